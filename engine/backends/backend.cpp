@@ -66,7 +66,7 @@ std::string Backend::device_name(int device) const {
 
 std::string Backend::lacks(const StepDefinition& definition) const {
     try {
-        require_library(definition);
+        require_step(definition);
         if (!plan_pipeline) {
             std::ignore = implementation(definition);
         }

@@ -92,15 +92,15 @@ struct Backend {
     std::string simd;         ///< The instruction set that it uses, where that varies.
     std::string unavailable;  ///< Why it cannot run here; empty when it can.
     bool float64 = false;
-    std::vector<StepImplementation> steps;
+    std::vector<StepImplementation> steps;  ///< The first of each kind is used.
 
     // A back end with devices plans whole pipelines, in place of `steps`. The bytes are those on the host.
     std::vector<Device> devices;
     std::function<double(const PipelineProblem&)> pipeline_bytes;
     std::function<std::unique_ptr<StepPlan>(const PipelineProblem&, const Job&)> plan_pipeline;
 
-    /// Refuses a step that needs a library that is not here.
-    void (*require_library)(const StepDefinition&) = [](const StepDefinition&) {};
+    /// Refuses a step that needs a library that is not here, or that `plan_pipeline` does not know.
+    void (*require_step)(const StepDefinition&) = [](const StepDefinition&) {};
 
     [[nodiscard]] bool available() const { return unavailable.empty(); }
 

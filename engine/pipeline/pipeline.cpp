@@ -67,7 +67,7 @@ double require_runnable(const Request& request, const Shape& input) {
     require_passes(request);
     const std::vector<Signature> signatures = trace(request.steps, input);
     for (const Step& step : request.steps) {
-        backend.require_library(*step.definition);
+        backend.require_step(*step.definition);
     }
     const auto bytes_of = [](const Signature& signature, DType dtype) {
         return static_cast<double>(element_count(signature.shape) * dtype_bytes(dtype));

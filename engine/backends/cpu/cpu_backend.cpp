@@ -1,5 +1,6 @@
 #include "engine/backends/cpu/cpu_backend.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "engine/backends/cpu/simd.h"
@@ -10,11 +11,12 @@
 namespace scatterscope::cpu {
 
 Backend backend() {
-    Backend result{
-        .name = "cpu",
-        .description = "tuned SIMD kernels, in float32",
-        .steps = {resize(), scatter(), pool(), reference::fft(), net(net_step()), net(small_net_step())},
-        .require_library = require_library};
+    Backend result{.name = "cpu",
+                   .description = "tuned SIMD kernels, in float32",
+                   .steps = {resize(), scatter(), pool(), net(net_step()), net(small_net_step())},
+                   .require_step = require_library};
+    // A step that has not been tuned runs in its plain form.
+    std::ranges::copy(reference::backend().steps, std::back_inserter(result.steps));
     const char* const cap = std::getenv("SCATTERSCOPE_SIMD");
     try {
         if (cap != nullptr && *cap != '\0') {

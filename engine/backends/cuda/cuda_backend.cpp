@@ -86,7 +86,10 @@ Backend backend() {
         const Driver& driver = load_driver();
         result.devices = driver.devices();
         result.pipeline_bytes = host_bytes;
-        result.require_library = require_library;
+        result.require_step = [](const StepDefinition& definition) {
+            std::ignore = device_implementation(definition);
+            require_library(definition);
+        };
         result.plan_pipeline = [&driver](const PipelineProblem& problem, const Job& job) {
             require_sound(driver, problem.device);
             return std::make_unique<DevicePlan>(driver, problem, job);

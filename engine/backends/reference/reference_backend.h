@@ -5,13 +5,18 @@
 /// Every step written as plainly as its definition, for the tuned back ends to be tested against.
 namespace scatterscope::reference {
 
-Backend backend();
-
 StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
 StepImplementation fft();
 StepImplementation small_net();
+
+inline Backend backend() {
+    return {.name = "reference",
+            .description = "plain loops and FFTW, in float32 or float64",
+            .float64 = true,
+            .steps = {resize(), scatter(), pool(), fft(), small_net()}};
+}
 
 /// Makes `Plan<float>` or `Plan<double>`, as the problem asks.
 template <template <class> class Plan>
