@@ -1,19 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
-project(Scatterscope VERSION 0.1.0 LANGUAGES CXX)
+project(Scatterscope VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Explore and profile the 2-D wavelet scattering transform")
 
-option(SCATTERSCOPE_PROGRAMS "Build the window and the command line, not only the engine" ON)
+# Inside another project, only the engine's public library is built.
+option(SCATTERSCOPE_PROGRAMS "Build the window and the command line, not only the engine" ${PROJECT_IS_TOP_LEVEL})
+option(SCATTERSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCATTERSCOPE_CUDA "Build the CUDA module if nvcc is found" ON)
 option(SCATTERSCOPE_ONEDNN "Build the baseline networks for the CPU if oneDNN is found" ON)
-option(SCATTERSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCATTERSCOPE_SANITIZE "Instrument with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(packaging/cmake/BuildSettings.cmake)
 
 add_subdirectory(engine)
 if(SCATTERSCOPE_PROGRAMS)
-  find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport Svg Test)
+  find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport Svg)
   add_subdirectory(ui)
   add_subdirectory(app)
+  add_subdirectory(packaging)
 endif()
 if(SCATTERSCOPE_TESTS)
   enable_testing()

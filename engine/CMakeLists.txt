@@ -1,6 +1,5 @@
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
@@ -14,11 +13,12 @@ function(add_engine_layer folder)
   target_link_libraries(scatterscope_${folder} PUBLIC ${ARGN})
 endfunction()
 
-# A library that the programs load when they first need it.
+# A library that is loaded when it is first needed.
 function(add_module name)
   add_library(scatterscope_${name} MODULE ${ARGN})
   set_target_properties(scatterscope_${name} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_MODULE_FOLDER})
+    LIBRARY_OUTPUT_DIRECTORY ${SCATTERSCOPE_LIBRARY_OUTPUT}/${SCATTERSCOPE_MODULE_FOLDER})
+  install(TARGETS scatterscope_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${SCATTERSCOPE_MODULE_FOLDER} COMPONENT modules)
   if(NOT SCATTERSCOPE_SANITIZE)
     target_link_options(scatterscope_${name} PRIVATE LINKER:--no-undefined)
   endif()
@@ -28,14 +28,10 @@ add_engine_layer(core)
 add_engine_layer(steps core)
 add_engine_layer(backends steps)
 add_engine_layer(pipeline backends)
-add_engine_layer(profile pipeline)
-add_engine_layer(render steps)
-add_engine_layer(analysis steps)
-add_engine_layer(io profile render)
-add_engine_layer(features io analysis)
 
 target_link_libraries(scatterscope_core PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::FFTW ${CMAKE_DL_LIBS})
-target_compile_definitions(scatterscope_core PRIVATE SCATTERSCOPE_MODULE_FOLDER="${SCATTERSCOPE_MODULE_FOLDER}")
+target_compile_definitions(scatterscope_core PRIVATE
+  SCATTERSCOPE_LIBRARY_FOLDER="${SCATTERSCOPE_LIBRARY_FOLDER}" SCATTERSCOPE_MODULE_FOLDER="${SCATTERSCOPE_MODULE_FOLDER}")
 
 # The kernels keep vectors in arrays, which Highway's scalable targets cannot. SSSE3 adds little to SSE4.
 target_link_libraries(scatterscope_backends PRIVATE hwy::hwy)
@@ -44,10 +40,23 @@ target_compile_definitions(scatterscope_backends PRIVATE
 
 add_subdirectory(backends/cpu/onednn)
 add_subdirectory(backends/cuda/module)
+add_subdirectory(api)
+
+# The public library needs none of the layers above, nor the libraries of their file formats.
+if(NOT SCATTERSCOPE_PROGRAMS AND NOT SCATTERSCOPE_TESTS)
+  return()
+endif()
+
+add_engine_layer(profile pipeline)
+add_engine_layer(render steps)
+add_engine_layer(analysis steps)
+add_engine_layer(io profile render)
+add_engine_layer(features io analysis)
 
 target_compile_definitions(scatterscope_profile PRIVATE
   SCATTERSCOPE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
+find_package(nlohmann_json REQUIRED)
 target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json)
 add_subdirectory(io/codecs)
 add_subdirectory(io/decoders)

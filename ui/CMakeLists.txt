@@ -6,6 +6,7 @@ add_library(scatterscope_ui STATIC ${sources})
 set_target_properties(scatterscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(scatterscope_ui PUBLIC scatterscope_features Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
-set(sample ../share/scatterscope/samples/chelsea.png)
+set(sample ${SCATTERSCOPE_SAMPLE_FOLDER}/chelsea.png)
 configure_file(../resources/samples/chelsea.png ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${sample} COPYONLY)
 target_compile_definitions(scatterscope_ui PRIVATE SCATTERSCOPE_SAMPLE="${sample}")
+install(DIRECTORY ../resources/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/scatterscope COMPONENT programs)

@@ -1,195 +1,25 @@
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-
-#include "app/cli/commands.h"
-#include "app/cli/step_help.h"
+#include "app/cli/completion.h"
+#include "app/cli/program.h"
 #include "app/cli/terminal.h"
 #include "engine/core/text.h"
-#include "engine/core/version.h"
-#include "engine/profile/presets.h"
 
 namespace scatterscope::cli {
 namespace {
 
 constexpr int failed = 1;
 constexpr int refused = 2;
-constexpr int most_devices = 1024;
-constexpr Index most_rounds = 10'000'000;
-
-/// An option whose words stand for an enumeration's values, in order.
-template <class Enum, std::size_t Count>
-void add_choice(CLI::App& command, const std::string& name, Enum& target,
-                const std::array<const char*, Count>& words, const std::string& help) {
-    const std::vector<std::string> choices(words.begin(), words.end());
-    const auto store = [&target, choices](const std::string& word) {
-        target = static_cast<Enum>(std::ranges::find(choices, word) - choices.begin());
-    };
-    command.add_option_function<std::string>(name, store, help)
-        ->check(CLI::IsMember(choices).description(""))
-        ->type_name(fmt::to_string(fmt::join(choices, "|")))
-        ->default_str(choices.front());
-}
-
-void add_backend_options(CLI::App& command, Arguments& arguments) {
-    command.add_option("--backend", arguments.backends, "The back end; see the devices command")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->default_str("cpu");
-    command.add_option("--device", arguments.device, "Which GPU; see the devices command")
-        ->check(CLI::Range(0, most_devices - 1).description(""))
-        ->capture_default_str();
-    command.add_option("--threads", arguments.threads, "By default, every core that the process may use")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->check(CLI::Range(1, most_threads).description(""));
-}
-
-CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const std::string& help,
-                               Arguments& arguments) {
-    CLI::App& command = *program.add_subcommand(name, help);
-    InputOptions& input = arguments.input_options;
-    command.add_option("INPUT", arguments.inputs, "Image files or .npy arrays")->required();
-    command.add_option("-s,--step", arguments.steps, "A step; repeat it for a pipeline")
-        ->allow_extra_args(false);
-    add_backend_options(command, arguments);
-    command
-        .add_option("--layout", arguments.layouts, "The layout in memory while computing; files are the same")
-        ->expected(1)
-        ->allow_extra_args(false)
-        ->check(
-            CLI::IsMember(std::vector<std::string>(layout_names.begin(), layout_names.end())).description(""))
-        ->type_name("nchw|nhwc")
-        ->default_str("nchw");
-    add_choice(command, "--dtype", input.dtype, std::array{"float32", "float64"},
-               "float64 needs the reference back end");
-    add_choice(command, "--colour,--color", input.colour, colour_names,
-               "grey is 0.299 R + 0.587 G + 0.114 B");
-    add_choice(command, "--non-finite", input.non_finite, non_finite_names,
-               "What to do with NaN and infinity in an input");
-    command.add_option("--axes", input.axes, "The axes of .npy inputs, such as bhw or bhwc");
-    const std::map<std::string, double> units{
-        {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
-        {"k", 1e3},      {"m", 1e6},      {"g", 1e9},     {"t", 1e12}, {"kib", 0x1p10},
-        {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40}};
-    command
-        .add_option("--memory-limit", input.memory_limit,
-                    "Such as 2.5GB; by default, most of what is allowed")
-        ->transform(CLI::AsNumberWithUnit(units).description(""))
-        ->check([](const std::string& bytes) {
-            return std::stod(bytes) >= 1 ? "" : "it must be at least a byte";
-        })
-        ->type_name("SIZE");
-    command.footer(step_help());
-    return command;
-}
-
-void add_bench_options(CLI::App& command, Arguments& arguments) {
-    CLI::Option* const inputs = command.get_option("INPUT")->required(false);
-    for (const char* const name : {"--backend", "--threads", "--layout"}) {
-        CLI::Option* const option = command.get_option(name)->take_all()->delimiter(',');
-        option->description(option->get_description() + "; a list with commas times each");
-    }
-    CLI::Option* const shape =
-        command.add_option("--shape", arguments.shape, "Time seeded random data, such as 128x3x32x32")
-            ->excludes(inputs);
-    std::string presets = "A classic workload:";
-    for (const BenchmarkPreset& preset : benchmark_presets()) {
-        presets += fmt::format("\n  {:<12} {}", preset.name, preset.title);
-    }
-    command.add_option("--preset", arguments.preset, presets)
-        ->excludes(inputs, shape, command.get_option("-s"));
-    command
-        .add_option("--sweep", arguments.sweeps,
-                    "batch, size or a step's key, as in scatter.J=2,3,4; repeat it for a grid")
-        ->type_name("KEY=V1,V2,...")
-        ->allow_extra_args(false);
-    command
-        .add_option("--warmup", arguments.sampling.warmup,
-                    "Untimed executions after the first; by default 1, unless that was slow")
-        ->check(CLI::Range(Index{0}, most_rounds).description(""));
-    command
-        .add_option("--rounds", arguments.sampling.rounds, "By default, until the noise is low or time is up")
-        ->check(CLI::Range(Index{1}, most_rounds).description(""));
-    command.add_flag("--backward", arguments.backward, "Time the backward pass too");
-    command.add_flag("--with-indices", arguments.with_indices, "Have the last max pool compute its indices");
-    command.add_option("-o,--output", arguments.output, "A JSON profile to write");
-    command.add_option("--trace", arguments.trace, "A Chrome trace to write, which Perfetto opens");
-}
 
 int run_program(int argc, char** argv) {
-    CLI::App program("The 2-D wavelet scattering transform, with resizing before it and pooling after it.",
-                     "scatterscope-cli");
-    program.set_version_flag("--version", std::string(program_version));
-    program.require_subcommand(0, 1);
+    CLI::App program;
     Arguments arguments;
-    const auto on_choice = [&](CLI::App& command, void (*action)(const Arguments&, const Job&)) {
-        command.callback([&arguments, action] { action(arguments, terminal_job()); });
-    };
-
-    CLI::App& run_command = add_pipeline_command(
-        program, "run", "Write the result as an array, with a JSON description", arguments);
-    run_command.add_option("-o,--output", arguments.output, "The .npy file to write")->required();
-    run_command.add_option("--indices", arguments.indices,
-                           "A .npy file for the last max pool's int64 indices");
-    run_command.add_option("--grad", arguments.output_gradient,
-                           "A .npy gradient, shaped as the output; the gradient of the input is written");
-    on_choice(run_command, run);
-
-    CLI::App& export_command = add_pipeline_command(
-        program, "export", "Write each map as an image, with a labelled mosaic", arguments);
-    export_command.get_option("INPUT")->expected(1);
-    export_command.add_option("-o,--output", arguments.output, "The folder to write in")->required();
-    add_choice(export_command, "--format", arguments.format, map_format_names,
-               "Colour-mapped, 16-bit grey, or the float values");
-    on_choice(export_command, export_images);
-
-    CLI::App& features_command = add_pipeline_command(
-        program, "features", "Write a row of features for each image in a folder", arguments);
-    features_command.get_option("INPUT")->expected(1)->description(
-        "A folder; each subfolder's name is its images' label");
-    features_command.add_option("-o,--output", arguments.output, "The .csv or .npy table to write")
-        ->required();
-    add_choice(features_command, "--reduce", arguments.reduction, reduction_names,
-               "Each map's spatial mean, its logarithm, the isotropic summaries, or whole maps");
-    features_command.add_flag("--resume", arguments.resume,
-                              "Go on from where a stopped or killed run got to");
-    features_command
-        .add_option("--shard", arguments.shard, "Do only part K of N, from 1; merge joins the parts")
-        ->type_name("K/N");
-    on_choice(features_command, features);
-
-    CLI::App& merge_command = *program.add_subcommand("merge", "Join the shards of a table of features");
-    merge_command.add_option("PART", arguments.inputs, "Every shard's table, in any order")->required();
-    merge_command.add_option("-o,--output", arguments.output, "The table to write")->required();
-    on_choice(merge_command, merge);
-
-    CLI::App& bench_command = add_pipeline_command(program, "bench", "Time a pipeline", arguments);
-    add_bench_options(bench_command, arguments);
-    on_choice(bench_command, bench);
-
-    CLI::App& compare_command =
-        *program.add_subcommand("compare", "Say whether each run of a profile got faster or slower");
-    compare_command.add_option("PROFILES", arguments.inputs, "The old profile and the new one")
-        ->expected(2)
-        ->required();
-    compare_command
-        .add_option("--fail-above", arguments.fail_above,
-                    "Exit with 1 if a run is clearly slower by more than this")
-        ->type_name("PERCENT")
-        ->check([](const std::string& text) {
-            return parse_number<double>(text).value_or(-1) >= 0 ? ""
-                                                                : "must be a number from 0 up, such as 5";
-        });
-    on_choice(compare_command, compare);
-
-    on_choice(*program.add_subcommand("devices", "List each back end, or why it is unavailable"), devices);
-    CLI::App& selftest_command =
-        *program.add_subcommand("selftest", "Check a back end against the reference");
-    add_backend_options(selftest_command, arguments);
-    on_choice(selftest_command, selftest);
-    program.footer(step_help());
-
+    declare_program(program, arguments);
+    // The shells' scripts ask this. It is no part of the public interface.
+    if (argc > 1 && std::string_view(argv[1]) == "__complete") {
+        std::ranges::for_each(completions(program, {argv + 2, argv + argc}), say);
+        return 0;
+    }
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -198,9 +28,9 @@ int run_program(int argc, char** argv) {
         throw Refusal(fmt::format("{}; see --help", error.what()));
     }
     if (program.get_subcommands().empty()) {
-        throw Refusal(
-            "a command is needed: run, export, features, merge, bench, compare, devices or selftest; see "
-            "--help");
+        std::vector<std::string> names;
+        std::ranges::transform(commands_of(program), std::back_inserter(names), &CLI::App::get_name);
+        throw Refusal(fmt::format("a command is needed: {}; see --help", list_alternatives(names)));
     }
     return 0;
 }

@@ -1,15 +1,35 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QIcon>
+#include <algorithm>
+#include <functional>
 #include <iostream>
+#include <span>
 
 #include "engine/core/version.h"
 #include "ui/window/main_window.h"
+
+namespace {
+
+/// Without one, Qt aborts before the program can say anything.
+bool has_display(std::span<char*> words) {
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               std::not_fn(qEnvironmentVariableIsEmpty)) ||
+           std::ranges::any_of(words, [](std::string_view word) {
+               return word.ends_with("-platform") || word.ends_with("-display");
+           });
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
     using namespace scatterscope;
     constexpr int refused = 2;
 
+    const bool displayed = has_display(std::span(argv, argc));
+    if (!displayed) {
+        qputenv("QT_QPA_PLATFORM", "minimal");  // Enough for --help and --version.
+    }
     const QApplication application(argc, argv);
     QApplication::setApplicationName("scatterscope");
     QApplication::setApplicationVersion(QString::fromStdString(std::string(program_version)));
@@ -33,6 +53,9 @@ int main(int argc, char** argv) {
             steps.push_back(parse_step(step.toStdString()));
         }
         require_maps(steps);
+        if (!displayed) {
+            throw Refusal("there is no display; set DISPLAY, or use scatterscope-cli, which needs none");
+        }
     } catch (const Refusal& refusal) {
         std::cerr << "scatterscope: " << refusal.what() << '\n';
         return refused;

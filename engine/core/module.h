@@ -5,7 +5,7 @@
 
 namespace scatterscope {
 
-/// A module is found by its place relative to the program, so that the current folder can never supply it.
+/// A module is found from the program or library that asks, so that the current folder can never supply it.
 std::filesystem::path module_path(std::string_view name);
 
 /// Loads a module for good. If it cannot, it refuses with `failure` and the system's reason.

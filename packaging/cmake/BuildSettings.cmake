@@ -2,11 +2,17 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# Programs find their modules by this path from their own folder.
-set(SCATTERSCOPE_MODULE_FOLDER ../lib/scatterscope)
+# Programs find their modules and their sample by paths from their own folder, so the build folder is laid out
+# as an installation is, and either can be moved.
+include(GNUInstallDirs)
+file(RELATIVE_PATH SCATTERSCOPE_LIBRARY_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+set(SCATTERSCOPE_MODULE_FOLDER scatterscope/modules) # From the libraries. Any higher, CPack would run ldconfig.
+set(SCATTERSCOPE_SAMPLE_FOLDER ${to_data}/scatterscope/samples)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+cmake_path(SET SCATTERSCOPE_LIBRARY_OUTPUT NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_LIBRARY_FOLDER})
+set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/scatterscope)
 
 find_program(CCACHE ccache)
 if(CCACHE AND PROJECT_IS_TOP_LEVEL)
@@ -18,6 +24,8 @@ add_compile_definitions(SCATTERSCOPE_VERSION="${PROJECT_VERSION}")
 # Designated initialisers leave out the fields that keep their defaults.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-semantic-interposition>")
+# With no build type, CMake would leave the kernels unoptimised and many times slower.
+add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 
 if(SCATTERSCOPE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -6,7 +6,7 @@ set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 root=$here/../..
 program=$1/bin/scatterscope-cli
-module=$1/lib/scatterscope/libscatterscope_cuda.so
+modules=lib/scatterscope/modules
 name=scatterscope-headless-$("$program" --version)-$(uname -m)
 mkdir -p "$2"
 scratch=$(mktemp -d "$2/.partial-XXXXXX")
@@ -23,11 +23,8 @@ bundle() {
 }
 
 install -D -s "$program" "$stage/libexec/scatterscope-cli"
-if [[ -f $module ]]; then
-  install -D -s "$module" "$stage/lib/scatterscope/${module##*/}"
-  if [[ -f ${module%/*}/libscatterscope_cudnn.so ]]; then
-    install -s "${module%/*}/libscatterscope_cudnn.so" "$stage/lib/scatterscope"
-  fi
+if [[ -f $1/$modules/libscatterscope_cuda.so ]]; then
+  install -D -s -t "$stage/$modules" "$1/$modules"/libscatterscope_cud*.so
 else
   echo "This build has no CUDA module, so the archive will run on the CPU only." >&2
 fi

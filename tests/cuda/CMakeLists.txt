@@ -15,7 +15,8 @@ add_library(cuda_stand_in_module MODULE
 target_link_libraries(cuda_stand_in_module PRIVATE cuda_stand_in)
 target_compile_options(cuda_stand_in_module PRIVATE -Wno-unknown-pragmas)
 set_target_properties(cuda_stand_in_module PROPERTIES
-  OUTPUT_NAME scatterscope_cuda LIBRARY_OUTPUT_DIRECTORY ${home}/${SCATTERSCOPE_MODULE_FOLDER})
+  OUTPUT_NAME scatterscope_cuda
+  LIBRARY_OUTPUT_DIRECTORY ${home}/${SCATTERSCOPE_LIBRARY_FOLDER}/${SCATTERSCOPE_MODULE_FOLDER})
 
 add_executable(cuda_tests backend_test.cpp stand_in_test.cpp)
 target_link_libraries(cuda_tests PRIVATE scatterscope_test_support cuda_stand_in GTest::gtest_main)

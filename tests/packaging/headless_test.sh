@@ -1,16 +1,15 @@
 #!/usr/bin/env bash
-# usage: headless_test.sh BUILD_FOLDER
-set -euxo pipefail
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-archive=$("$(dirname "$0")/../../packaging/headless/make-archive.sh" "$1" "$scratch")
+# usage: headless_test.sh ARCHIVE
+archive=$(readlink -f "$1")
+# shellcheck source=tests/packaging/scratch.sh
+source "$(dirname "$0")/scratch.sh"
+
 (($(stat -c %s "$archive") < 40000000))
 home="$scratch/moved elsewhere"
 mkdir "$home"
 tar -C "$home" --strip-components=1 -xf "$archive"
 [[ -z $(find "$home" -name 'libcu*' -o -name 'libnv*' -o -name 'libQt*' -o -name 'libopencv*') ]]
 
-cd "$scratch"
 export CUDA_VISIBLE_DEVICES=-1 PYTHON=false
 "$home/measure.sh" results 'linear,dims=2,size=256'
 grep -q 'selftest: .* 0 failed' results/report.txt

@@ -10,6 +10,9 @@ namespace scatterscope::test {
 
 constexpr auto photograph = SCATTERSCOPE_SOURCE "/resources/samples/chelsea.png";
 
+/// As the first release wrote them. They are never edited or made again.
+constexpr auto version_1_files = SCATTERSCOPE_SOURCE "/tests/fixtures/version-1";
+
 /// A new folder that is removed with all that it holds.
 class ScratchFolder {
 public:

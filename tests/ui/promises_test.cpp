@@ -1,0 +1,98 @@
+#include <QProcess>
+
+#include "tests/ui/window_fixture.h"
+#include "ui/document/document_file.h"
+
+namespace scatterscope::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class VersionOneDocuments : public Window {
+protected:
+    VersionOneDocuments() {
+        std::filesystem::copy(version_1_files, folder / "study", std::filesystem::copy_options::recursive);
+    }
+
+    void expect_everything_restored() const {
+        const QString upright = qt(folder / "study/stripes/upright/a.pgm");
+        wait_for_image(upright);
+        EXPECT_EQ(visible_text("file_message"), "");
+        const ui::SavedDocument now = ui::SavedDocument::of(window->bench());
+        EXPECT_EQ(now.images, (QStringList{upright, qt(folder / "study/stripes/level/a.pgm")}));
+        EXPECT_EQ(now.options.colour, Colour::Grey);
+        EXPECT_EQ(now.options.non_finite, NonFinite::Zero);
+        EXPECT_EQ(now.options.axes, "hw");
+
+        EXPECT_EQ(result().request.backend, "reference");
+        EXPECT_EQ(result().request.threads, 1);
+        EXPECT_THAT(step_texts(result().request.steps),
+                    ElementsAre(StartsWith("resize:size=16x24,mode=cubic,align_corners=false,antialias=true"),
+                                StartsWith("scatter:J=2,L=4,order=2,border=zero,oversampling=1")));
+        EXPECT_THAT(now.state.entries,
+                    Contains(ui::Document::Entry{parse_step("pool:mode=avg,kernel=3,stride=2"), false}));
+        EXPECT_EQ(now.state.entries.at(now.state.last_entry.value_or(0)).step.definition->name, "scatter");
+
+        EXPECT_EQ(now.tab, "Disk");
+        EXPECT_EQ(now.view, (ui::ViewSettings{.map = "S2_j0_l1_j1_l2",
+                                              .colours = ColourMap::Magma,
+                                              .range = ui::RangeMode::Fixed,
+                                              .fixed = {0.001, 0.25},
+                                              .log = true,
+                                              .overlay = false,
+                                              .modulus = true}));
+    }
+};
+
+TEST_F(VersionOneDocuments, ADocumentOpensWhole) {
+    open({qt(folder / "study/document.json")});
+    expect_everything_restored();
+}
+
+TEST_F(VersionOneDocuments, TheWindowComesBackAsItWasLeft) {
+    const std::filesystem::path state = folder / "config/scatterscope/window.json";
+    std::filesystem::create_directories(state.parent_path());
+    std::filesystem::copy(folder / "study/window.json", state);
+    qputenv("XDG_CONFIG_HOME", (folder / "config").c_str());
+    const ui::WindowState kept = ui::SavedDocument::read(qt(state)).window.value_or(ui::WindowState{});
+    EXPECT_TRUE(QWidget().restoreGeometry(kept.geometry));
+    EXPECT_EQ(kept.recent_files.size(), 2);
+    open();
+    expect_everything_restored();
+}
+
+struct Exit {
+    int status;
+    std::string output;
+};
+
+Exit run_without_a_display(const QStringList& arguments) {
+    QProcess process;
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("env", QStringList{"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM",
+                                     QCoreApplication::applicationDirPath() + "/scatterscope"} +
+                             arguments);
+    process.waitForFinished();
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            process.readAll().toStdString()};
+}
+
+TEST(Promises, TheWindowKeepsItsOptions) {
+    const Exit help = run_without_a_display({"--help"});
+    EXPECT_EQ(help.status, 0);
+    for (const char* const option : {"[FILE...]", "-s, --step <STEP>", "-h, --help", "-v, --version"}) {
+        EXPECT_THAT(help.output, HasSubstr(option));
+    }
+}
+
+TEST(Program, SaysSoWhenThereIsNoDisplay) {
+    const Exit exit = run_without_a_display({"-s", "scatter"});
+    EXPECT_EQ(exit.status, 2);
+    EXPECT_THAT(exit.output, HasSubstr("there is no display"));
+}
+
+}  // namespace
+}  // namespace scatterscope::test
