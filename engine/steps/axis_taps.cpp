@@ -55,4 +55,8 @@ AxisTaps AxisTaps::transposed() const {
     return result;
 }
 
+AdaptiveRange::AdaptiveRange(Index index, Index inputs, Index outputs)
+    : first(static_cast<Index>(__int128_t{index} * inputs / outputs)),
+      end(static_cast<Index>((__int128_t{index + 1} * inputs + outputs - 1) / outputs)) {}
+
 }  // namespace scatterscope

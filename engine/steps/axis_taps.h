@@ -38,4 +38,12 @@ struct AxisTaps {
     [[nodiscard]] AxisTaps readers() const;
 };
 
+/// Output `index` of `outputs` covers inputs `first` up to, but not including, `end`.
+struct AdaptiveRange {
+    AdaptiveRange(Index index, Index inputs, Index outputs);
+
+    Index first;
+    Index end;
+};
+
 }  // namespace scatterscope

@@ -1,7 +1,5 @@
 #include "engine/steps/spatial_axes.h"
 
-#include <algorithm>
-
 #include "engine/core/errors.h"
 
 namespace scatterscope {
@@ -37,9 +35,5 @@ Signature with_spatial_axes(Signature input, const std::vector<NewAxis>& axes) {
     }
     return input;
 }
-
-AdaptiveRange::AdaptiveRange(Index index, Index inputs, Index outputs)
-    : first(static_cast<Index>(__int128_t{index} * inputs / outputs)),
-      end(static_cast<Index>((__int128_t{index + 1} * inputs + outputs - 1) / outputs)) {}
 
 }  // namespace scatterscope

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/errors.h"
+#include "engine/steps/spatial_axes.h"
 
 namespace scatterscope {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/steps/spatial_axes.h"
-
 namespace scatterscope {
 namespace {
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "engine/core/errors.h"
+#include "engine/steps/spatial_axes.h"
 
 namespace scatterscope {
 namespace {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/steps/resize/taps.h"
-#include "engine/steps/spatial_axes.h"
+#include "engine/steps/step.h"
+#include "engine/steps/volume_geometry.h"
 
 namespace scatterscope {
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/steps/spatial_axes.h"
-
 namespace scatterscope {
 namespace {
 

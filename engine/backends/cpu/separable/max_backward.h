@@ -4,7 +4,7 @@
 
 #include "engine/core/job.h"
 #include "engine/steps/axis_taps.h"
-#include "engine/steps/spatial_axes.h"
+#include "engine/steps/volume_geometry.h"
 
 namespace scatterscope::cpu {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "engine/backends/cpu/separable/kernels.h"
-#include "engine/steps/spatial_axes.h"
+#include "engine/steps/volume_geometry.h"
 
 namespace scatterscope::cpu {
 
