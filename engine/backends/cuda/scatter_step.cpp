@@ -53,7 +53,7 @@ public:
     void forward(const float* input, float* output, Index* /*indices*/) override {
         const PathOrder& paths = geometry_.paths;
         const Index orientations = paths.orientations;
-        const Interleaving maps{channels_, channels_ * paths.count() * geometry_.map_size()};
+        const Interleaving maps{channels_, channels_ * geometry_.output_size()};
         begin_order(0);
         session_.launch(PadCall{input,
                                 {channels_, channels_ * geometry_.input_size()},
@@ -126,9 +126,8 @@ private:
     void convolve(const Complex* spectra, Index count, Index level, Index j, Fft inverse) {
         const ScatterTables::Bank& bank = tables_.banks[j][level];
         session_.launch(PeriodizeCall{spectra, count, geometry_.rows.length(level),
-                                      geometry_.columns.length(level),
-                                      power_of_two(geometry_.level(j) - level), bank.gains, bank.needed,
-                                      geometry_.paths.orientations, products_});
+                                      geometry_.columns.length(level), geometry_.wavelet_stride(j, level),
+                                      bank.gains, bank.needed, geometry_.paths.orientations, products_});
         end_phase(Phase::Filter);
         transform(inverse, products_, products_);
     }
@@ -147,7 +146,7 @@ private:
             call.columns = columns;
             call.kernel = low_pass.kernel;
             call.reach = low_pass.reach;
-            call.stride = power_of_two(geometry_.output_level() - level);
+            call.stride = geometry_.output_stride(level);
             call.cut = axis.cut;
             call.outputs = axis.outputs;
             session_.launch(call);

@@ -10,14 +10,6 @@
 namespace scatterscope::cuda {
 namespace {
 
-const Index* store_sources(Session& session, const ScatterAxis& axis) {
-    std::vector<Index> sources(axis.padded);
-    for (Index position = 0; position < axis.padded; ++position) {
-        sources[position] = axis.source(position);
-    }
-    return store(session, sources);
-}
-
 ScatterTables::LowPass store_low_pass(Session& session, const ScatterGeometry& geometry,
                                       const ScatterAxis& axis, Index level) {
     const LowPassKernel low_pass(geometry, axis, level);
@@ -74,13 +66,13 @@ std::vector<ScatterTables::Bank> store_scale(Session& session, const ScatterGeom
 }  // namespace
 
 ScatterTables::ScatterTables(Session& session, const ScatterGeometry& geometry, int threads, const Job& job)
-    : source_rows(store_sources(session, geometry.rows)),
-      source_columns(store_sources(session, geometry.columns)) {
+    : source_rows(store(session, geometry.rows.sources())),
+      source_columns(store(session, geometry.columns.sources())) {
     for (Index level = 0; level <= geometry.deepest_level(); ++level) {
         vertical.push_back(store_low_pass(session, geometry, geometry.rows, level));
         horizontal.push_back(store_low_pass(session, geometry, geometry.columns, level));
     }
-    for (Index j = 0; geometry.paths.order >= 1 && j < geometry.paths.scales; ++j) {
+    for (Index j = 0; j < geometry.wavelet_scales(); ++j) {
         banks.push_back(store_scale(session, geometry, j, threads, job));
     }
 }

@@ -41,10 +41,9 @@ public:
     }
 
     void execute(const Forward& arrays, const Job& job) override {
-        const Index maps_size = geometry_.paths.count() * geometry_.map_size();
         parallel_for(geometry_.planes, static_cast<int>(workers_.size()), job, [&](Index plane, int worker) {
             scatter(arrays.input.data<T>() + plane * geometry_.input_size(),
-                    &arrays.output.values<T>()[plane * maps_size], workers_[worker], job);
+                    &arrays.output.values<T>()[plane * geometry_.output_size()], workers_[worker], job);
         });
     }
 
@@ -120,10 +119,8 @@ private:
     void pad(const T* plane, Signal& padded) const {
         for (Index y = 0; y < geometry_.rows.padded; ++y) {
             for (Index x = 0; x < geometry_.columns.padded; ++x) {
-                const Index row = geometry_.rows.source(y);
-                const Index column = geometry_.columns.source(x);
-                padded.values[y * geometry_.columns.padded + x] =
-                    row < 0 || column < 0 ? 0 : plane[row * geometry_.columns.inputs + column];
+                const Index source = geometry_.source(y, x);
+                padded.values[y * geometry_.columns.padded + x] = source < 0 ? 0 : plane[source];
             }
         }
     }

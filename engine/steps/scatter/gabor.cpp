@@ -16,10 +16,10 @@ double sigma_at(Index j) {
 
 Gabor Gabor::of_wavelet(Index j, Index l, Index orientations) {
     // Unlike a wavelet's degrees, this angle is not wrapped: a half turn would mirror the spectrum.
-    const Index turns = (orientations - 2) / 2 - l;
+    const Index steps = angle_steps(l, orientations);
     const auto count = static_cast<double>(orientations);
     return {.sigma = sigma_at(j),
-            .theta = static_cast<double>(turns) * pi / count,
+            .theta = static_cast<double>(steps) * pi / count,
             .xi = 0.75 * pi / static_cast<double>(power_of_two(j)),
             .slant = 4 / count};
 }

@@ -3,7 +3,7 @@
 #include <complex>
 #include <numbers>
 
-#include "engine/steps/scatter/paths.h"
+#include "engine/core/shape.h"
 
 namespace scatterscope {
 
@@ -35,6 +35,11 @@ struct Gabor {
     /// The distance in pixels beyond which it is lost in double precision.
     [[nodiscard]] double reach() const;
 };
+
+/// θ of orientation l, in steps of π / `orientations`. Kymatio counts it down, through zero.
+constexpr Index angle_steps(Index l, Index orientations) {
+    return (orientations - 2) / 2 - l;
+}
 
 /// A Gaussian this many standard deviations from its centre is below 1e-16 of its peak.
 constexpr double gaussian_reach = 8.6;

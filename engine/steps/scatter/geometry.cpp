@@ -15,4 +15,18 @@ Index ScatterAxis::source(Index position) const {
     return folded < inputs ? folded : period - folded;
 }
 
+std::vector<Index> ScatterAxis::sources() const {
+    std::vector<Index> all(padded);
+    for (Index position = 0; position < padded; ++position) {
+        all[position] = source(position);
+    }
+    return all;
+}
+
+Index ScatterGeometry::source(Index y, Index x) const {
+    const Index row = rows.source(y);
+    const Index column = columns.source(x);
+    return row < 0 || column < 0 ? -1 : row * columns.inputs + column;
+}
+
 }  // namespace scatterscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "engine/core/shape.h"
 #include "engine/steps/scatter/paths.h"
@@ -23,6 +24,9 @@ struct ScatterAxis {
     /// The input sample at a position of the padded grid, or −1 where the padding is zero.
     [[nodiscard]] Index source(Index position) const;
 
+    /// The same for every position.
+    [[nodiscard]] std::vector<Index> sources() const;
+
     /// The padded length after subsampling by 2^level.
     [[nodiscard]] Index length(Index level) const { return padded / power_of_two(level); }
 };
@@ -41,14 +45,28 @@ struct ScatterGeometry {
     [[nodiscard]] Index output_level() const { return level(paths.scales); }
     [[nodiscard]] Index points(Index level) const { return rows.length(level) * columns.length(level); }
 
+    /// The low-pass keeps samples this far apart of a signal at `level`.
+    [[nodiscard]] Index output_stride(Index level) const { return power_of_two(output_level() - level); }
+
+    /// A wavelet of scale j keeps samples this far apart of a signal at level `from`.
+    [[nodiscard]] Index wavelet_stride(Index j, Index from) const { return power_of_two(level(j) - from); }
+
+    /// The scales whose wavelets are used, which at order 0 is none.
+    [[nodiscard]] Index wavelet_scales() const { return paths.order >= 1 ? paths.scales : 0; }
+
     /// Wavelets of scale j filter signals at levels 0 to this.
     [[nodiscard]] Index deepest_input_level(Index j) const { return paths.order >= 2 ? level(j - 1) : 0; }
 
     /// The low-pass filters signals at levels 0 to this.
     [[nodiscard]] Index deepest_level() const { return paths.order >= 1 ? level(paths.scales - 1) : 0; }
 
+    /// Where an input plane holds a point of the padded grid, or −1 where the padding is zero.
+    [[nodiscard]] Index source(Index y, Index x) const;
+
+    // For one plane.
     [[nodiscard]] Index input_size() const { return rows.inputs * columns.inputs; }
     [[nodiscard]] Index map_size() const { return rows.outputs * columns.outputs; }
+    [[nodiscard]] Index output_size() const { return paths.count() * map_size(); }
 };
 
 }  // namespace scatterscope

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/steps/scatter/gabor.h"
+
 namespace scatterscope {
 
 double Wavelet::wavelength() const {
@@ -9,8 +11,8 @@ double Wavelet::wavelength() const {
 }
 
 Wavelet wavelet_at(Index j, Index l, Index orientations) {
-    const Index turns = wrap((orientations - 2) / 2 - l, orientations);
-    return {j, l, 180.0 * static_cast<double>(turns) / static_cast<double>(orientations)};
+    const Index steps = wrap(angle_steps(l, orientations), orientations);
+    return {j, l, 180.0 * static_cast<double>(steps) / static_cast<double>(orientations)};
 }
 
 std::string Path::name() const {

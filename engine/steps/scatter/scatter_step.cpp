@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -123,7 +124,7 @@ ScatterAxis scatter_axis(const Settings& settings, Index length) {
 
 Signature output(const Settings& settings, const Signature& input) {
     const ScatterGeometry geometry = scatter_geometry(settings, input.shape);
-    const auto placed = [stride = power_of_two(geometry.output_level())](const ScatterAxis& axis) {
+    const auto placed = [stride = geometry.output_stride(0)](const ScatterAxis& axis) {
         return Placement{static_cast<double>(axis.cut * stride - axis.padding_before()),
                          static_cast<double>(stride)};
     };
@@ -147,7 +148,7 @@ double flops(const Settings& settings, const Shape& input) {
     };
     const auto orientations = static_cast<double>(geometry.paths.orientations);
     double total = averaging(0);
-    for (Index j1 = 0; geometry.paths.order >= 1 && j1 < geometry.paths.scales; ++j1) {
+    for (Index j1 = 0; j1 < geometry.wavelet_scales(); ++j1) {
         total += orientations * path(0, geometry.level(j1));
         for (Index j2 = j1 + 1; geometry.paths.order >= 2 && j2 < geometry.paths.scales; ++j2) {
             total += orientations * orientations * path(geometry.level(j1), geometry.level(j2));

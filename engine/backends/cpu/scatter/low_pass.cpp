@@ -44,7 +44,7 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
     const LowPassKernel kernel(geometry, axis, level);
     const Index length = axis.length(level);
     const Index subsampled = axis.length(geometry.output_level());
-    const Index stride = length / subsampled;
+    const Index stride = geometry.output_stride(level);
 
     const auto banded_cost =
         static_cast<double>(2 * round_up(axis.outputs, BandedLowPass::block) * band_of(kernel, stride));

@@ -52,7 +52,6 @@ public:
         const ScatterGeometry& geometry = tables_.geometry;
         const auto* const planes = arrays.input.data<float>();
         float* const maps = arrays.output.values<float>().data();
-        const Index maps_size = geometry.paths.count() * geometry.map_size();
         std::ranges::for_each(cascades_, &Walker::forget_input);
         parallel_for(schedule_.tasks, schedule_.workers, job, [&](Index task, int worker) {
             const auto run = [&](Index group, Index branch) {
@@ -60,7 +59,7 @@ public:
                 const Index end = std::min(first + schedule_.group_size, geometry.planes);
                 cascades_[worker].run_branch(
                     {planes + first * geometry.input_size(), planes + end * geometry.input_size()}, branch,
-                    maps + first * maps_size, job);
+                    maps + first * geometry.output_size(), job);
             };
             const Index shared_task = task - schedule_.whole_groups;
             if (shared_task >= 0) {

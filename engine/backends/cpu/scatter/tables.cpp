@@ -8,8 +8,8 @@ namespace scatterscope::cpu {
 namespace {
 
 AliasGrid alias_grid(const ScatterGeometry& geometry, Index j, Index level, Index lanes) {
-    return {geometry.rows.length(level), geometry.columns.length(level),
-            power_of_two(geometry.level(j) - level), lanes};
+    return {geometry.rows.length(level), geometry.columns.length(level), geometry.wavelet_stride(j, level),
+            lanes};
 }
 
 }  // namespace
@@ -26,12 +26,10 @@ LevelTables::LevelTables(const ScatterGeometry& geometry, Index level, Index lan
 ScatterTables::ScatterTables(const ScatterGeometry& transform, int threads, const Job& job)
     : geometry(transform),
       kernels(scatter_kernels()),
+      source_columns(geometry.columns.sources()),
       natural_rows(consecutive_rows(std::max(geometry.rows.padded, geometry.columns.padded), kernels.lanes)) {
     for (Index level = 0; level <= geometry.deepest_level(); ++level) {
         levels.emplace_back(geometry, level, kernels.lanes);
-    }
-    for (Index x = 0; x < geometry.columns.padded; ++x) {
-        source_columns.push_back(geometry.columns.source(x));
     }
     auto wavelets = wavelet_table<SparseWavelet>(
         geometry, threads, job, [&](const SpectrumGrid& spectrum, Index j, Index level) {
@@ -53,7 +51,7 @@ double ScatterTables::estimated_bytes(const ScatterGeometry& geometry) {
     const Index lanes = scatter_kernels().lanes;
     const Index orientations = geometry.paths.orientations;
     double gains = 0;
-    for (Index j = 0; j < wavelet_scales(geometry); ++j) {
+    for (Index j = 0; j < geometry.wavelet_scales(); ++j) {
         // The share of the frequency plane under the two ellipses where the wavelet is not negligible.
         const Gabor gabor = Gabor::of_wavelet(j, 0, orientations);
         const double support =

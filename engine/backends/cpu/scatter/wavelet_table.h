@@ -9,10 +9,6 @@
 
 namespace scatterscope::cpu {
 
-inline Index wavelet_scales(const ScatterGeometry& geometry) {
-    return geometry.paths.first_order_count() / geometry.paths.orientations;
-}
-
 /// By scale, then by the level of the signal, then by orientation.
 template <class Entry>
 using WaveletTable = std::vector<std::vector<std::vector<Entry>>>;
@@ -22,7 +18,7 @@ template <class Entry, class Make>
 WaveletTable<Entry> wavelet_table(const ScatterGeometry& geometry, int threads, const Job& job,
                                   const Make& make) {
     const Index orientations = geometry.paths.orientations;
-    WaveletTable<Entry> wavelets(wavelet_scales(geometry));
+    WaveletTable<Entry> wavelets(geometry.wavelet_scales());
     for (Index j = 0; j < std::ssize(wavelets); ++j) {
         for (Index level = 0; level <= geometry.deepest_input_level(j); ++level) {
             wavelets[j].emplace_back(orientations);

@@ -42,7 +42,7 @@ double BundleCascade::estimated_bytes(const ScatterGeometry& geometry) {
 }
 
 Index BundleCascade::branches(const ScatterGeometry& geometry) {
-    return 1 + wavelet_scales(geometry) * ceil_div(geometry.paths.orientations, 2);
+    return 1 + geometry.wavelet_scales() * ceil_div(geometry.paths.orientations, 2);
 }
 
 void BundleCascade::run_branch(std::span<const float> planes, Index branch, float* maps, const Job& job) {
@@ -134,8 +134,7 @@ void BundleCascade::average(const BundleLevel& level, Index halves, float* maps)
     }
     for (Index half = 0; half < halves; ++half) {
         kernels_.store_bundle(averaged_.data() + half * lanes, tables_.outputs, plane_scales_,
-                              maps + half * geometry.map_size(),
-                              geometry.paths.count() * geometry.map_size());
+                              maps + half * geometry.map_size(), geometry.output_size());
     }
     end_phase(Phase::LowPass);
 }

@@ -9,7 +9,7 @@ BundleGrid grid_at(const ScatterGeometry& geometry, Index level, Index lanes) {
 
 BandedLowPass low_pass(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level,
                        RowOffset pitch) {
-    return {LowPassKernel(geometry, axis, level), axis, power_of_two(geometry.output_level() - level), pitch};
+    return {LowPassKernel(geometry, axis, level), axis, geometry.output_stride(level), pitch};
 }
 
 }  // namespace
@@ -40,9 +40,7 @@ BundleTables::BundleTables(const ScatterGeometry& transform, int threads, const 
             return BundleWavelet(spectrum, levels[level].grid, levels[geometry.level(j)].grid);
         });
     for (Index point = 0; point < geometry.points(0); ++point) {
-        const Index y = geometry.rows.source(point / geometry.columns.padded);
-        const Index x = geometry.columns.source(point % geometry.columns.padded);
-        sources.push_back(y < 0 || x < 0 ? -1 : y * geometry.columns.inputs + x);
+        sources.push_back(geometry.source(point / geometry.columns.padded, point % geometry.columns.padded));
     }
     for (Index sample = 0; sample < geometry.map_size(); ++sample) {
         const Index y = sample / geometry.columns.outputs;
