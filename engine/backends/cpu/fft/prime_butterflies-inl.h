@@ -78,7 +78,8 @@ HWY_INLINE void spilled_butterfly(const In& in, const Out& out) {
 /// the opposite order, so each column goes through the product and back before the next is touched.
 template <int N, class In, class Out>
 HWY_INLINE void rader_butterfly(const In& in, const Out& out, const float* kernel) {
-    constexpr int outer = N % 4 == 1 ? 4 : 2;
+    constexpr int outer = 4;
+    static_assert((N - 1) % outer == 0);
     constexpr int inner = (N - 1) / outer;
     using Map = Split<outer, inner>;
     static constexpr auto powers = [] {

@@ -37,13 +37,13 @@ double looped_cost(Index radix) {
     return static_cast<double>(2 * round_up(radix / 2, looped_block(radix))) + 2 * load_and_store_cost;
 }
 
-double rader_cost(Index prime, Index lanes) {
-    return 2 * StripFft::cost_per_row(prime - 1, lanes) + 6 * load_and_store_cost;
+double rader_cost(Index prime) {
+    return 2 * StripFft::cost_per_row(prime - 1) + 6 * load_and_store_cost;
 }
 
-double butterfly_cost(Index radix, Index lanes) {
+double butterfly_cost(Index radix) {
     if (radix > unrolled_radices.back()) {
-        return std::min(looped_cost(radix), rader_cost(radix, lanes));
+        return std::min(looped_cost(radix), rader_cost(radix));
     }
     const bool splits = radix % 2 == 0 || radix == 15;
     return load_and_store_cost + (splits ? std::log2(radix) : static_cast<double>(radix - 2));
@@ -63,8 +63,7 @@ struct Factorisation {
     std::vector<Index> radices;  ///< In the order of their passes.
 };
 
-const Factorisation& cheapest_factorisation(Index length, Index lanes,
-                                            std::map<Index, Factorisation>& known) {
+const Factorisation& cheapest_factorisation(Index length, std::map<Index, Factorisation>& known) {
     if (length == 1 || known.contains(length)) {
         return known[length];
     }
@@ -75,9 +74,8 @@ const Factorisation& cheapest_factorisation(Index length, Index lanes,
         if (length % radix != 0) {
             continue;
         }
-        Factorisation option = cheapest_factorisation(length / radix, lanes, known);
-        option.cost +=
-            butterfly_cost(radix, lanes) + (std::gcd(radix, length / radix) > 1 ? twiddle_cost : 0);
+        Factorisation option = cheapest_factorisation(length / radix, known);
+        option.cost += butterfly_cost(radix) + (std::gcd(radix, length / radix) > 1 ? twiddle_cost : 0);
         option.radices.push_back(radix);
         if (option.cost < best.cost) {
             best = std::move(option);
@@ -86,9 +84,9 @@ const Factorisation& cheapest_factorisation(Index length, Index lanes,
     return known[length] = best;
 }
 
-Factorisation cheapest_factorisation(Index length, Index lanes) {
+Factorisation cheapest_factorisation(Index length) {
     std::map<Index, Factorisation> known;
-    return cheapest_factorisation(length, lanes, known);
+    return cheapest_factorisation(length, known);
 }
 
 /// Appends the butterflies of a DFT of `rows` to `passes`, and returns where each frequency lands. The last
@@ -189,12 +187,12 @@ std::vector<RowOffset> consecutive_rows(Index count, Index lanes) {
     return rows;
 }
 
-double StripFft::cost_per_row(Index length, Index lanes) {
-    return cheapest_factorisation(length, lanes).cost;
+double StripFft::cost_per_row(Index length) {
+    return cheapest_factorisation(length).cost;
 }
 
 StripFft::StripFft(Index length, Index lanes) {
-    for (const Index radix : cheapest_factorisation(length, lanes).radices) {
+    for (const Index radix : cheapest_factorisation(length).radices) {
         FftPass& pass = passes.emplace_back(FftPass{.radix = radix});
         if (is_unrolled_by_rader(radix)) {
             pass.rader = std::make_shared<RaderTables>(radix, lanes);
@@ -202,7 +200,7 @@ StripFft::StripFft(Index length, Index lanes) {
         if (radix <= unrolled_radices.back()) {
             continue;
         }
-        if (looped_cost(radix) <= rader_cost(radix, lanes)) {
+        if (looped_cost(radix) <= rader_cost(radix)) {
             pass.block = looped_block(radix);
             pass.roots = odd_radix_roots(radix, pass.block);
             scratch_rows = std::max(scratch_rows, radix + pass.block);

@@ -74,7 +74,7 @@ struct StripFft {
     StripFft(Index lines, Index columns, Index pitch, Index lanes);
 
     /// A model of a transform's cost for each row, in vector operations.
-    static double cost_per_row(Index length, Index lanes);
+    static double cost_per_row(Index length);
 
     [[nodiscard]] Index length() const { return std::ssize(output_rows); }
 

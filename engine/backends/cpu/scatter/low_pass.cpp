@@ -48,8 +48,8 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
 
     const auto banded_cost =
         static_cast<double>(2 * round_up(axis.outputs, BandedLowPass::block) * band_of(kernel, stride));
-    const double spectral_cost = static_cast<double>(length) * (StripFft::cost_per_row(length, lanes) + 4) +
-                                 static_cast<double>(subsampled) * StripFft::cost_per_row(subsampled, lanes);
+    const double spectral_cost = static_cast<double>(length) * (StripFft::cost_per_row(length) + 4) +
+                                 static_cast<double>(subsampled) * StripFft::cost_per_row(subsampled);
     if (banded_cost <= spectral_cost) {
         method = BandedLowPass(kernel, axis, stride, row_offset(1, lanes));
         output_rows = consecutive_rows(axis.outputs, lanes);
