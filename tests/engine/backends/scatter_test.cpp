@@ -4,7 +4,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <numeric>
 
+#include "engine/backends/cpu/scatter/wavelet_bank.h"
 #include "engine/io/npy.h"
 #include "tests/support/arrays.h"
 #include "tests/support/every_target.h"
@@ -186,6 +188,21 @@ TEST_P(ScatterKernels, EqualTheReferenceWherePlanesAreLongOrHaveLargePrimes) {
     expect_like_reference({1, 1, 150, 200}, "scatter:J=3,L=2");
     expect_like_reference({1, 1, 64, 64}, "scatter:J=6,L=2,border=periodic");
     expect_like_reference({1, 1, 2, 2}, "scatter:J=1,border=periodic");
+}
+
+// Very wide strips stand in for a plane that would take tens of gigabytes.
+TEST(WaveletBank, RefusesBlocksBeyondItsOffsets) {
+    const auto bank_of = [](Index rows) {
+        std::vector<cpu::SparseWavelet> wavelets(1);
+        wavelets[0].blocks.resize(rows);
+        std::iota(wavelets[0].blocks.begin(), wavelets[0].blocks.end(), 0);
+        return cpu::WaveletBank(std::move(wavelets),
+                                {.rows = rows, .columns = 1, .factor = 1, .lanes = power_of_two(16)},
+                                std::vector<cpu::RowOffset>(rows));
+    };
+    constexpr Index fitting = power_of_two(15) - 1;
+    EXPECT_EQ(bank_of(fitting).wavelets[0].blocks.back(), (fitting - 1) * power_of_two(17));
+    EXPECT_THAT(refusal_of([&] { bank_of(fitting + 2); }), testing::HasSubstr("under 2^31 pixels"));
 }
 
 }  // namespace

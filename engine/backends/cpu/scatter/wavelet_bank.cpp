@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+
+#include "engine/core/errors.h"
 
 namespace scatterscope::cpu {
 namespace {
@@ -117,6 +120,10 @@ WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasG
                 columns.push_back(std::move(column));
             }
         }
+    }
+    if (gathered_blocks * 2 * grid.lanes > std::numeric_limits<std::uint32_t>::max()) {
+        throw Refusal(
+            "the cpu back end scatters planes of under 2^31 pixels, with their padding; lower the size");
     }
     for (SparseWavelet& wavelet : wavelets) {
         for (std::uint32_t& block : wavelet.blocks) {

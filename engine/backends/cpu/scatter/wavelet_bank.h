@@ -68,7 +68,8 @@ struct AliasColumn {
 /// The wavelets of one scale for signals at one level. The blocks that any of them needs are gathered once
 /// into an aligned array, which they then all read.
 struct WaveletBank {
-    /// `spectrum_rows` says where a half spectrum keeps each of its rows.
+    /// `spectrum_rows` says where a half spectrum keeps each of its rows. It refuses a gathered array that
+    /// 32-bit offsets cannot span.
     WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasGrid& grid,
                 const std::vector<RowOffset>& spectrum_rows);
 
