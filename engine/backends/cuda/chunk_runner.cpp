@@ -6,7 +6,6 @@
 #include "engine/core/stopwatch.h"
 
 namespace scatterscope::cuda {
-
 namespace {
 
 constexpr auto host_copy = "copy to and from pinned memory";
@@ -21,18 +20,18 @@ ChunkRunner::ChunkRunner(std::unique_ptr<Session> session, const Batch& batch, I
       batch_(batch),
       chunk_units_(chunk_units),
       differentiable_(batch.problem().steps.front().backward),
-      slots_(std::min<Index>(chunk_count(), 2)) {
+      slots_(std::min(chunk_count(), most_slots)) {
     const PipelineProblem& problem = batch.problem();
     const std::size_t count = problem.steps.size();
-    channels_ = {make_channel(batch.unit_floats(0) * Index{sizeof(float)}, true),
-                 make_channel(batch.unit_floats(count) * Index{sizeof(float)}, true)};
+    transfers_ = {make_transfer(batch.unit_floats(0) * Index{sizeof(float)}, true),
+                  make_transfer(batch.unit_floats(count) * Index{sizeof(float)}, true)};
     for (std::size_t position = 0; position < count; ++position) {
         const StepProblem step = batch.chunk_problem(position, chunk_units);
         const Index outputs = batch.unit_floats(position + 1);
         const bool spills = step.indices && differentiable_ && chunk_count() > 1;
-        channels_.push_back(step.indices
-                                ? make_channel(outputs * Index{sizeof(Index)}, spills || problem.indices)
-                                : Channel{});
+        transfers_.push_back(step.indices
+                                 ? make_transfer(outputs * Index{sizeof(Index)}, spills || problem.indices)
+                                 : Transfer{});
         spilled_.emplace_back(spills ? batch.units() * outputs : 0);
         intermediates_.push_back(position + 1 < count ? allocate<float>(*session_, chunk_units * outputs)
                                                       : nullptr);
@@ -40,24 +39,26 @@ ChunkRunner::ChunkRunner(std::unique_ptr<Session> session, const Batch& batch, I
     }
     session_->finish_planning();
     for (Slot& slot : slots_) {
-        std::ranges::generate(slot.marks, [&] { return session_->make_event(); });
+        for (Interval* const interval : {&slot.upload, &slot.compute, &slot.download}) {
+            *interval = {session_->make_event(), session_->make_event()};
+        }
     }
     warm_up();
     device_bytes_ = std::max<Index>(device_bytes_ - session_->free_bytes(), 0);
 }
 
-ChunkRunner::Channel ChunkRunner::make_channel(Index unit_bytes, bool crosses) {
-    Channel channel{.unit_bytes = unit_bytes};
+ChunkRunner::Transfer ChunkRunner::make_transfer(Index unit_bytes, bool crosses) {
+    Transfer transfer{.unit_bytes = unit_bytes};
     for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-        channel.device[slot] = session_->allocate(chunk_units_ * unit_bytes);
-        channel.pinned[slot] = crosses ? session_->allocate_pinned(chunk_units_ * unit_bytes) : nullptr;
+        transfer.device[slot] = session_->allocate(chunk_units_ * unit_bytes);
+        transfer.pinned[slot] = crosses ? session_->allocate_pinned(chunk_units_ * unit_bytes) : nullptr;
     }
-    return channel;
+    return transfer;
 }
 
 /// CUDA loads each kernel at its first launch, which must be neither timed nor captured.
 void ChunkRunner::warm_up() {
-    session_->clear(channels_[0].device[0], chunk_units_ * channels_[0].unit_bytes);
+    session_->clear(input_end().device[0], chunk_units_ * input_end().unit_bytes);
     for (const Pass pass : {Forward, Backward}) {
         if (pass == Backward && !differentiable_) {
             break;
@@ -85,8 +86,8 @@ void ChunkRunner::enqueue_steps(Pass pass, std::size_t slot) {
     for (std::size_t turn = 0; turn < steps_.size(); ++turn) {
         const std::size_t position = pass == Forward ? turn : steps_.size() - 1 - turn;
         float* const before =
-            position == 0 ? static_cast<float*>(channels_[0].device[slot]) : intermediates_[position - 1];
-        float* const after = position + 1 == steps_.size() ? static_cast<float*>(channels_[1].device[slot])
+            position == 0 ? static_cast<float*>(input_end().device[slot]) : intermediates_[position - 1];
+        float* const after = position + 1 == steps_.size() ? static_cast<float*>(output_end().device[slot])
                                                            : intermediates_[position];
         auto* const indices = static_cast<Index*>(indices_of(position).device[slot]);
         if (phase_timer == &timer_) {
@@ -113,10 +114,10 @@ DeviceTimes ChunkRunner::forward(const float* input, float* output, Index* indic
     if (indices_of(last_indexed).target == nullptr) {
         indices_of(last_indexed).target = indices;
     }
-    channels_[0].source = input;
-    channels_[0].target = nullptr;
-    channels_[1].source = nullptr;
-    channels_[1].target = output;
+    input_end().source = input;
+    input_end().target = nullptr;
+    output_end().source = nullptr;
+    output_end().target = output;
     const DeviceTimes times = run(Forward, breakdown, job);
     if (indices != nullptr) {
         std::ranges::copy(spilled_[last_indexed].span(), indices);
@@ -130,10 +131,10 @@ DeviceTimes ChunkRunner::backward(const float* output_gradient, float* input_gra
         indices_of(position).source = spilled_[position].size() > 0 ? spilled_[position].data() : nullptr;
         indices_of(position).target = nullptr;
     }
-    channels_[0].source = nullptr;
-    channels_[0].target = input_gradient;
-    channels_[1].source = output_gradient;
-    channels_[1].target = nullptr;
+    input_end().source = nullptr;
+    input_end().target = input_gradient;
+    output_end().source = output_gradient;
+    output_end().target = nullptr;
     return run(Backward, breakdown, job);
 }
 
@@ -162,69 +163,74 @@ Index ChunkRunner::first_unit(Index chunk) const {
 void ChunkRunner::start_chunk(Pass pass, Index chunk, Breakdown* breakdown) {
     const Stopwatch copying;
     const std::size_t slot = chunk % slots_.size();
-    const auto& marks = slots_[slot].marks;
-    for (const Channel& channel : channels_) {
-        if (channel.source != nullptr) {
+    const auto& [upload, compute, download, graphs] = slots_[slot];
+    for (const Transfer& transfer : transfers_) {
+        if (transfer.source != nullptr) {
             std::memcpy(
-                channel.pinned[slot],
-                static_cast<const std::byte*>(channel.source) + first_unit(chunk) * channel.unit_bytes,
-                chunk_units_ * channel.unit_bytes);
+                transfer.pinned[slot],
+                static_cast<const std::byte*>(transfer.source) + first_unit(chunk) * transfer.unit_bytes,
+                chunk_units_ * transfer.unit_bytes);
         }
     }
     if (breakdown != nullptr) {
         breakdown->add(host_copy, copying.elapsed_ms());
     }
-    session_->record(marks[0], Stream::Upload);
-    for (const Channel& channel : channels_) {
-        if (channel.source != nullptr) {
-            session_->upload(channel.device[slot], channel.pinned[slot], chunk_units_ * channel.unit_bytes);
+    session_->record(upload.start, Stream::Upload);
+    for (const Transfer& transfer : transfers_) {
+        if (transfer.source != nullptr) {
+            session_->upload(transfer.device[slot], transfer.pinned[slot],
+                             chunk_units_ * transfer.unit_bytes);
         }
     }
-    session_->record(marks[1], Stream::Upload);
+    session_->record(upload.end, Stream::Upload);
 
-    session_->hold_until(marks[1], Stream::Compute);
-    session_->record(marks[2], Stream::Compute);
+    session_->hold_until(upload.end, Stream::Compute);
+    session_->record(compute.start, Stream::Compute);
     if (breakdown != nullptr) {
         const PhaseTimerScope timed(&timer_);
         timer_.begin_chunk();
         enqueue_steps(pass, slot);
-    } else if (const std::optional<Graph>& graph = slots_[slot].graphs[pass]) {
+    } else if (const std::optional<Graph>& graph = graphs[pass]) {
         session_->replay(*graph);
     } else {
         enqueue_steps(pass, slot);
     }
-    session_->record(marks[3], Stream::Compute);
+    session_->record(compute.end, Stream::Compute);
 
-    session_->hold_until(marks[3], Stream::Download);
-    session_->record(marks[4], Stream::Download);
-    for (const Channel& channel : channels_) {
-        if (channel.target != nullptr) {
-            session_->download(channel.pinned[slot], channel.device[slot], chunk_units_ * channel.unit_bytes);
+    session_->hold_until(compute.end, Stream::Download);
+    session_->record(download.start, Stream::Download);
+    for (const Transfer& transfer : transfers_) {
+        if (transfer.target != nullptr) {
+            session_->download(transfer.pinned[slot], transfer.device[slot],
+                               chunk_units_ * transfer.unit_bytes);
         }
     }
-    session_->record(marks[5], Stream::Download);
+    session_->record(download.end, Stream::Download);
 }
 
 void ChunkRunner::finish_chunk(Index chunk, DeviceTimes& times, Breakdown* breakdown) {
     const std::size_t slot = chunk % slots_.size();
-    const auto& marks = slots_[slot].marks;
-    session_->wait_for(marks[5]);
+    const auto& [upload, compute, download, graphs] = slots_[slot];
+    session_->wait_for(download.end);
     const Stopwatch copying;
-    for (const Channel& channel : channels_) {
-        if (channel.target != nullptr) {
-            std::memcpy(static_cast<std::byte*>(channel.target) + first_unit(chunk) * channel.unit_bytes,
-                        channel.pinned[slot], chunk_units_ * channel.unit_bytes);
+    for (const Transfer& transfer : transfers_) {
+        if (transfer.target != nullptr) {
+            std::memcpy(static_cast<std::byte*>(transfer.target) + first_unit(chunk) * transfer.unit_bytes,
+                        transfer.pinned[slot], chunk_units_ * transfer.unit_bytes);
         }
     }
+    const auto ms_of = [&](const Interval& interval) {
+        return session_->elapsed_ms(interval.start, interval.end);
+    };
     if (breakdown != nullptr) {
         breakdown->add(host_copy, copying.elapsed_ms());
-        breakdown->add("upload", session_->elapsed_ms(marks[0], marks[1]));
+        breakdown->add("upload", ms_of(upload));
         timer_.collect(*breakdown);
-        breakdown->add("download", session_->elapsed_ms(marks[4], marks[5]));
+        breakdown->add("download", ms_of(download));
     }
-    times.upload_ms += session_->elapsed_ms(marks[0], marks[1]);
-    times.compute_ms += session_->elapsed_ms(marks[2], marks[3]);
-    times.download_ms += session_->elapsed_ms(marks[4], marks[5]);
+    times.upload_ms += ms_of(upload);
+    times.compute_ms += ms_of(compute);
+    times.download_ms += ms_of(download);
 }
 
 }  // namespace scatterscope::cuda

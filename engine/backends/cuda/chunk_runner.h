@@ -8,8 +8,7 @@
 
 namespace scatterscope::cuda {
 
-/// Everything on the device for one pipeline. Chunks alternate between two slots of buffers, so that one is
-/// copied while the other is computed. Running allocates and plans nothing.
+/// Everything on the device for one pipeline. Running allocates and plans nothing.
 class ChunkRunner {
 public:
     ChunkRunner(std::unique_ptr<Session> session, const Batch& batch, Index chunk_units, const Job& job);
@@ -27,23 +26,32 @@ private:
     enum Pass : std::uint8_t { Forward, Backward };
 
     /// An array that crosses between host and device, with room for a chunk in each slot.
-    struct Channel {
+    struct Transfer {
         Index unit_bytes = 0;
-        std::array<void*, 2> device{};
-        std::array<void*, 2> pinned{};
+        std::array<void*, most_slots> device{};
+        std::array<void*, most_slots> pinned{};
         const void* source = nullptr;  ///< The whole array on the host, while it is to be uploaded,
         void* target = nullptr;        ///< or downloaded.
     };
 
+    struct Interval {
+        Event start;
+        Event end;
+    };
+
     struct Slot {
-        std::array<Event, 6> marks{};  ///< The start and end of the upload, the computing and the download.
-        std::array<std::optional<Graph>, 2> graphs;
+        Interval upload{};
+        Interval compute{};
+        Interval download{};
+        std::array<std::optional<Graph>, 2> graphs;  ///< By pass.
     };
 
     [[nodiscard]] Index chunk_count() const { return ceil_div(batch_.units(), chunk_units_); }
     [[nodiscard]] Index first_unit(Index chunk) const;
-    [[nodiscard]] Channel make_channel(Index unit_bytes, bool crosses);
-    [[nodiscard]] Channel& indices_of(std::size_t position) { return channels_[2 + position]; }
+    [[nodiscard]] Transfer make_transfer(Index unit_bytes, bool crosses);
+    [[nodiscard]] Transfer& input_end() { return transfers_[0]; }
+    [[nodiscard]] Transfer& output_end() { return transfers_[1]; }
+    [[nodiscard]] Transfer& indices_of(std::size_t position) { return transfers_[2 + position]; }
 
     void warm_up();
     std::optional<Graph> try_capture(Pass pass, std::size_t slot);
@@ -61,9 +69,10 @@ private:
     std::vector<Slot> slots_;
     std::vector<std::unique_ptr<DeviceStep>> steps_;
     std::vector<float*> intermediates_;
-    std::vector<Channel> channels_;  ///< The input, the output, and then each step's indices.
-    std::vector<Buffer<Index>>
-        spilled_;  ///< Each step's indices, when a gradient needs them and chunks overwrite them.
+    std::vector<Transfer> transfers_;  ///< The input, the output, and then each step's indices.
+
+    /// Each step's indices, when a gradient needs them and chunks overwrite them.
+    std::vector<Buffer<Index>> spilled_;
 };
 
 }  // namespace scatterscope::cuda

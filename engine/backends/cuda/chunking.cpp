@@ -2,19 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/steps/net/net_step.h"
-
 namespace scatterscope::cuda {
-
-const DeviceImplementation& device_implementation(const StepDefinition& definition) {
-    static const std::vector implementations{resize(), scatter(),       pool(),
-                                             fft(),    net(net_step()), net(small_net_step())};
-    const auto found = std::ranges::find(implementations, &definition, &DeviceImplementation::definition);
-    if (found == implementations.end()) {
-        throw Refusal("the cuda back end has no " + definition.name + " step");
-    }
-    return *found;
-}
 
 Batch::Batch(PipelineProblem problem) : problem_(std::move(problem)) {
     const StepProblem& first = problem_.steps.front();
@@ -40,13 +28,14 @@ StepProblem Batch::chunk_problem(std::size_t position, Index chunk_units) const 
 }
 
 double Batch::unit_bytes() const {
-    constexpr Index slots = 2;
-    double bytes = static_cast<double>(slots * (unit_floats_.front() + unit_floats_.back())) * sizeof(float);
+    double bytes =
+        static_cast<double>(most_slots * (unit_floats_.front() + unit_floats_.back())) * sizeof(float);
     for (std::size_t position = 0; position < problem_.steps.size(); ++position) {
         const StepProblem step = chunk_problem(position, 1);
         bytes += device_implementation(*step.definition).scratch_bytes(step);
         bytes += position > 0 ? static_cast<double>(unit_floats_[position]) * sizeof(float) : 0;
-        bytes += step.indices ? static_cast<double>(slots * unit_floats_[position + 1]) * sizeof(Index) : 0;
+        bytes +=
+            step.indices ? static_cast<double>(most_slots * unit_floats_[position + 1]) * sizeof(Index) : 0;
     }
     return bytes;
 }

@@ -4,7 +4,8 @@
 
 namespace scatterscope::cuda {
 
-const DeviceImplementation& device_implementation(const StepDefinition& definition);
+/// Chunks alternate between slots of buffers, so that one is copied while the other is computed.
+constexpr Index most_slots = 2;
 
 /// A batch as units that are contiguous in memory and independent: planes with channels first, and images
 /// with channels last. A chunk is some number of them. A network's loss spans its batch, which is one unit.

@@ -34,6 +34,9 @@ struct DeviceImplementation {
     std::unique_ptr<DeviceStep> (*plan)(Session&, const StepProblem&, const Job&);
 };
 
+/// Refuses a step that the back end lacks.
+const DeviceImplementation& device_implementation(const StepDefinition& definition);
+
 DeviceImplementation resize();
 DeviceImplementation scatter();
 DeviceImplementation pool();
