@@ -22,10 +22,6 @@ Shape input_shape(const Network& network, const Layer& layer, Index batch) {
                                             : below.shape(batch);
 }
 
-TensorDescriptor whole(const Shape& shape, Layout layout) {
-    return describe(shape, shape, layout);
-}
-
 }  // namespace
 
 Convolution::Convolution(const Context& context, const Network& network, const Layer& layer,
@@ -33,9 +29,9 @@ Convolution::Convolution(const Context& context, const Network& network, const L
     : context_(context),
       layer_(layer),
       weight_shape_(network.weight_shape(layer)),
-      input_(whole(input_shape(network, layer, context.batch), context.layout)),
-      output_(whole(layer.shape(context.batch), context.layout)),
-      bias_(whole({1, layer.channels, 1, 1}, context.layout)),
+      input_(describe(input_shape(network, layer, context.batch), context.layout)),
+      output_(describe(layer.shape(context.batch), context.layout)),
+      bias_(describe({1, layer.channels, 1, 1}, context.layout)),
       weights_(store(context.session, rearranged(network.weights(layer), weight_shape_, Layout::ChannelsFirst,
                                                  context.layout))),
       biases_(store(context.session, network.biases(layer))) {

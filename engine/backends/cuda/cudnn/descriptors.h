@@ -75,4 +75,8 @@ inline TensorDescriptor describe(const Shape& shape, const Shape& whole, Layout 
     return tensor;
 }
 
+inline TensorDescriptor describe(const Shape& shape, Layout layout) {
+    return describe(shape, shape, layout);
+}
+
 }  // namespace scatterscope::cuda::cudnn

@@ -82,7 +82,7 @@ private:
             context_.session.clear(array, element_count(shape) * Index{sizeof(float)});
             return array;
         };
-        descriptors_.push_back(describe(shape, shape, context_.layout));
+        descriptors_.push_back(describe(shape, context_.layout));
         arrays_.push_back({cleared(), backward ? cleared() : nullptr});
         if (layer.has_weights()) {
             convolutions_.try_emplace(index, context_, network_, layer, arrays_[layer.inputs.front()],

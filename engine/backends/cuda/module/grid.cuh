@@ -16,7 +16,7 @@ constexpr int resident_blocks = 4;
 /// Grids are one-dimensional, because y and z end at 65,535, and kernels loop over whatever a grid leaves.
 template <class Call>
 cudaError_t launch_blocks(void (*kernel)(Call), Index blocks, const Call& call, cudaStream_t stream) {
-    constexpr Index most_blocks = Index{1} << 22U;
+    constexpr Index most_blocks = power_of_two(22);
     cudaLaunchConfig_t configuration{};
     configuration.gridDim = dim3(static_cast<unsigned>(std::min(blocks, most_blocks)));
     configuration.blockDim = dim3(block_threads);
@@ -28,6 +28,11 @@ cudaError_t launch_blocks(void (*kernel)(Call), Index blocks, const Call& call, 
 template <class Call>
 cudaError_t launch_items(void (*kernel)(Call), Index items, const Call& call, cudaStream_t stream) {
     return launch_blocks(kernel, ceil_div(items, block_threads), call, stream);
+}
+
+/// `ceil_div` is not a device function.
+__host__ __device__ inline Index groups_of(Index size, Index length) {
+    return (length + size - 1) / size;
 }
 
 __device__ inline Index first_item() {

@@ -156,10 +156,6 @@ __device__ void low_pass_block(const LowPassCall& call, Index column_group, int 
     }
 }
 
-__host__ __device__ inline Index groups_of(Index size, Index length) {
-    return (length + size - 1) / size;
-}
-
 template <int Outputs>
 __global__ void __launch_bounds__(block_threads, Outputs > tile ? resident_blocks - 1 : resident_blocks)
     low_pass_kernel(const LowPassCall call) {

@@ -45,11 +45,12 @@ __device__ inline Complex full_spectrum_at(const Complex* half, Index rows, Inde
     return {opposite.re, -opposite.im};
 }
 
+/// products[l][y][x] = Σ gains[l][a]·spectrum[a] over the aliases a of (y, x), on a grid of `rows` ×
+/// `columns`.
 __device__ inline void periodize_point(const PeriodizeCall& call, Index rows, Index columns, Index item) {
     const Index x = take_digit(item, columns);
     const Index y = take_digit(item, rows);
-    const Index first =
-        take_digit(item, (call.orientations + orientation_block - 1) / orientation_block) * orientation_block;
+    const Index first = take_digit(item, groups_of(orientation_block, call.orientations)) * orientation_block;
     const Index present = call.orientations - first;
     const Complex* const spectrum = call.spectra + item * call.rows * (call.columns / 2 + 1);
     const Index points = call.rows * call.columns;
@@ -78,8 +79,8 @@ __device__ inline void periodize_point(const PeriodizeCall& call, Index rows, In
 }
 
 __host__ __device__ inline Index periodize_items(const PeriodizeCall& call) {
-    return call.count * ((call.orientations + orientation_block - 1) / orientation_block) *
-           (call.rows / call.factor) * (call.columns / call.factor);
+    return call.count * groups_of(orientation_block, call.orientations) * (call.rows / call.factor) *
+           (call.columns / call.factor);
 }
 
 static __global__ void __launch_bounds__(block_threads, resident_blocks)
