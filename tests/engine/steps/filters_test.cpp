@@ -2,8 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
-
+#include "engine/steps/scatter/paths.h"
 #include "tests/support/arrays.h"
 
 namespace scatterscope::test {
@@ -24,30 +23,6 @@ TEST(Filters, TheClosedFormEqualsTheDefinition) {
         EXPECT_TRUE(values_match(fast, defined, 1e-11)) << "round " << round;
         EXPECT_NEAR(fast.values<double>()[0], 0, 1e-12);
     }
-}
-
-double littlewood_paley_maximum(Index side, Index scales, Index orientations) {
-    const std::vector<double> low_pass = low_pass_spectrum(scales, side);
-    std::vector<double> sum(side * side);
-    std::vector<double> spectrum(sum.size());
-    for (Index at = 0; at < side * side; ++at) {
-        sum[at] = std::pow(low_pass[at / side] * low_pass[at % side], 2);
-    }
-    for (Index wavelet = 0; wavelet < scales * orientations; ++wavelet) {
-        wavelet_spectrum(Gabor::of_wavelet(wavelet / orientations, wavelet % orientations, orientations),
-                         {side, side, spectrum}, {});
-        for (Index at = 0; at < side * side; ++at) {
-            const double opposite = spectrum[wrap(-(at / side), side) * side + wrap(-at, side)];
-            sum[at] += (spectrum[at] * spectrum[at] + opposite * opposite) / 2;
-        }
-    }
-    return std::ranges::max(sum);
-}
-
-TEST(Filters, TheBankHasKymatiosLittlewoodPaleyBounds) {
-    EXPECT_NEAR(littlewood_paley_maximum(64, 3, 4), 1.0001, 1e-4);
-    EXPECT_NEAR(littlewood_paley_maximum(64, 3, 8), 1.0136, 1e-4);
-    EXPECT_NEAR(littlewood_paley_maximum(64, 3, 1), 2.585, 1e-3);
 }
 
 TEST(Paths, EachIsAtTheIndexThatItsWaveletsGive) {

@@ -17,7 +17,6 @@
 
 enum cudaError_t {
     cudaSuccess = 0,
-    cudaErrorInvalidValue = 1,
     cudaErrorMemoryAllocation = 2,
     cudaErrorInvalidConfiguration = 9,
     cudaErrorStubLibrary = 34,
@@ -32,7 +31,6 @@ enum cudaError_t {
     cudaErrorHostMemoryAlreadyRegistered = 712,
     cudaErrorHostMemoryNotRegistered = 713,
     cudaErrorLaunchFailure = 719,
-    cudaErrorStreamCaptureInvalidated = 901,
     cudaErrorUnknown = 999,
 };
 
