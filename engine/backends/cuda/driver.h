@@ -49,9 +49,11 @@ public:
     [[nodiscard]] virtual void* allocate(Index bytes) = 0;
     [[nodiscard]] virtual void* allocate_pinned(Index bytes) = 0;
 
-    /// The first two are done when they return, and need no pinned memory.
+    // These are done when they return, and need no pinned memory.
     virtual void store_table(void* target, const void* source, Index bytes) = 0;
     virtual void fetch_table(void* target, const void* source, Index bytes) = 0;
+
+    /// Queued on the compute stream.
     virtual void clear(void* target, Index bytes) = 0;
 
     // Each on its own stream, from or to pinned memory.

@@ -1,5 +1,6 @@
 #include "engine/steps/fft/fft_step.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 

@@ -13,9 +13,8 @@ struct Layer {
 
     Kind kind = Kind::Input;
     std::string name;
-    std::vector<Index>
-        inputs;          ///< Earlier layers. Only a join has more than one, and it stacks their channels.
-    Index channels = 0;  ///< Of its output, which is square.
+    std::vector<Index> inputs;  ///< Earlier layers. Only a join has several, and it stacks their channels.
+    Index channels = 0;         ///< Of its output, which is square.
     Index side = 0;
     Index kernel = 1;  ///< A dense layer's is the side of its input.
     Index stride = 1;

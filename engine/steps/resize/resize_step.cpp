@@ -117,8 +117,8 @@ Signature output(const Settings& settings, const Signature& input) {
         if (axis.align_corners && axis.outputs > 1) {
             placement.first = 0;
         } else if (axis.mode == Interpolation::Nearest) {
-            placement.first =
-                std::min(placement.first, 0.0);  // Shrinking takes the first sample of each cell.
+            // Shrinking takes the first sample of each cell.
+            placement.first = std::min(placement.first, 0.0);
         }
         axes.push_back(
             {axis.outputs, ratio > 0 ? placement : Placement::of_cells(static_cast<double>(axis.inputs))});

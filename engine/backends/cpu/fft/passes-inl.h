@@ -79,8 +79,8 @@ HWY_INLINE void accumulate(Points<Block>& sums, const float*& weights, const flo
     }
 }
 
-/// `odd_butterfly` for radices that are too large to unroll. Sums and differences wait in
-/// `scratch`, and `Block` pairs of outputs are made at once: first their even parts, and then their odd ones.
+/// `odd_butterfly` for radices that are too large to unroll. Sums and differences wait in `scratch`, and
+/// `Block` pairs of outputs are made at once: first their even parts, and then their odd ones.
 template <int Block, bool Twiddled, Store What>
 HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, Strip<float> target,
                               float* scratch) {

@@ -31,7 +31,7 @@ HWY_INLINE void transpose_blocks(V& a, V& b, V& c, V& d) {
 }
 
 /// Calls `store(k, column k)`, given the address of each row. The halves of a vector are exchanged as they
-/// are loaded, which costs no shuffle.
+/// are loaded, which costs no shuffle. `D` keeps a target from compiling the branches that it lacks.
 template <class D = Tag, class RowAddress, class StoreColumn>
 HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
     constexpr Index halves = lanes > 4 ? 2 : 1;

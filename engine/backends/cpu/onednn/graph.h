@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/backends/backend.h"
 #include "engine/backends/cpu/onednn/program.h"
 #include "engine/steps/net/network.h"

@@ -23,7 +23,6 @@ ScatterKernels target_kernels() {
             .separate_pair = separate_pair,
             .gather = gather,
             .filter_and_periodize = filter_and_periodize,
-
             .clear_half = clear_half,
             .banded_low_pass = banded_low_pass,
             .periodize_low_pass = periodize_low_pass,

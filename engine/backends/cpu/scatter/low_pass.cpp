@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/steps/scatter/filters.h"
+
 namespace scatterscope::cpu {
 namespace {
 
@@ -34,7 +36,7 @@ BandedLowPass::BandedLowPass(const LowPassKernel& kernel, const ScatterAxis& axi
             rows.push_back(static_cast<RowOffset>(wrap(row, length) * pitch));
             for (Index output = 0; output < block; ++output) {
                 const double weight = kernel.taps[wrap(centre + output * stride - row, length)];
-                weights.push_back(std::abs(weight) < 1e-12 ? 0.0F : static_cast<float>(weight));
+                weights.push_back(std::abs(weight) < vanishing_weight ? 0.0F : static_cast<float>(weight));
             }
         }
     }

@@ -84,7 +84,7 @@ SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid
     // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
     const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
     const auto scaled = [scale](double gain) {
-        return std::abs(gain) < 1e-12 ? 0.0F : static_cast<float>(gain * scale);
+        return std::abs(gain) < vanishing_weight ? 0.0F : static_cast<float>(gain * scale);
     };
     gains = Buffer<float>(std::ssize(terms) * grid.lanes);
     float* next = gains.data();

@@ -90,8 +90,8 @@ HWY_INLINE void merge_pixel_rows(const ColumnTable& table, const Chunk chunk, co
         const AxisTaps::Span span = table.axis.spans[pixel];
         const float* const weights = table.weights.data() + span.first_weight;
         for (Index next = 0; next < channels; next += lanes) {
-            const Index channel =
-                std::min(next, channels - lanes);  // The last vector overlaps the one before it.
+            // The last vector overlaps the one before it.
+            const Index channel = std::min(next, channels - lanes);
             const Index start = span.first * channels + channel - chunk.source;
             std::array<Vector, Rows> merged;
             SCATTERSCOPE_UNROLL

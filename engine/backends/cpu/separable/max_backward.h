@@ -36,8 +36,9 @@ private:
     Index volumes_per_task_;
     std::vector<Band> bands_;
     Index outputs_per_turn_;  ///< In pixels. A band is cleared turn by turn, just ahead of the additions.
-    std::vector<Index>
-        reached_;  ///< For each turn, the end of the input pixels that it or an earlier one can reach.
+
+    /// For each turn, the end of the input pixels that it or an earlier one can reach.
+    std::vector<Index> reached_;
     int threads_;
 };
 

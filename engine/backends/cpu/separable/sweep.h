@@ -48,8 +48,9 @@ struct Sweep {
     Index input_size;
     Index task_rows;
     int workers;
-    bool stream;  ///< An output that would not stay in the cache is written past it, which saves reading it
-                  ///< first.
+
+    /// An output that would not stay in the cache is written past it, which saves reading it first.
+    bool stream;
 };
 
 inline std::span<const SourceRow> Sweep::source_rows(const float* input, const Geometry::Row& row,

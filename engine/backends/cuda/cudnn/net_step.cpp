@@ -46,7 +46,8 @@ public:
         }
     }
 
-    /// The input still lies where its gradient goes, and only the first layer reads it.
+    /// The input still lies where its gradient goes, and only the first layer reads it. So each backward pass
+    /// needs a forward pass of its own.
     void backward(const float* /*output_gradient*/, float* input_gradient,
                   const Index* /*indices*/) override {
         arrays_.front() = {input_gradient, input_gradient};
