@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/steps/scatter/filters.h"
+
 namespace scatterscope::cpu {
 namespace {
 
@@ -34,7 +36,7 @@ BandedLowPass::BandedLowPass(const LowPassKernel& kernel, const ScatterAxis& axi
             rows.push_back(static_cast<RowOffset>(wrap(row, length) * pitch));
             for (Index output = 0; output < block; ++output) {
                 const double weight = kernel.taps[wrap(centre + output * stride - row, length)];
-                weights.push_back(std::abs(weight) < 1e-12 ? 0.0F : static_cast<float>(weight));
+                weights.push_back(std::abs(weight) < vanishing_weight ? 0.0F : static_cast<float>(weight));
             }
         }
     }
@@ -44,12 +46,12 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
     const LowPassKernel kernel(geometry, axis, level);
     const Index length = axis.length(level);
     const Index subsampled = axis.length(geometry.output_level());
-    const Index stride = length / subsampled;
+    const Index stride = geometry.output_stride(level);
 
     const auto banded_cost =
         static_cast<double>(2 * round_up(axis.outputs, BandedLowPass::block) * band_of(kernel, stride));
-    const double spectral_cost = static_cast<double>(length) * (StripFft::cost_per_row(length, lanes) + 4) +
-                                 static_cast<double>(subsampled) * StripFft::cost_per_row(subsampled, lanes);
+    const double spectral_cost = static_cast<double>(length) * (StripFft::cost_per_row(length) + 4) +
+                                 static_cast<double>(subsampled) * StripFft::cost_per_row(subsampled);
     if (banded_cost <= spectral_cost) {
         method = BandedLowPass(kernel, axis, stride, row_offset(1, lanes));
         output_rows = consecutive_rows(axis.outputs, lanes);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+
+#include "engine/core/errors.h"
 
 namespace scatterscope::cpu {
 namespace {
@@ -81,7 +84,7 @@ SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid
     // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
     const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
     const auto scaled = [scale](double gain) {
-        return std::abs(gain) < 1e-12 ? 0.0F : static_cast<float>(gain * scale);
+        return std::abs(gain) < vanishing_weight ? 0.0F : static_cast<float>(gain * scale);
     };
     gains = Buffer<float>(std::ssize(terms) * grid.lanes);
     float* next = gains.data();
@@ -117,6 +120,10 @@ WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasG
                 columns.push_back(std::move(column));
             }
         }
+    }
+    if (gathered_blocks * 2 * grid.lanes > std::numeric_limits<std::uint32_t>::max()) {
+        throw Refusal(
+            "the cpu back end scatters planes of under 2^31 pixels, with their padding; lower the size");
     }
     for (SparseWavelet& wavelet : wavelets) {
         for (std::uint32_t& block : wavelet.blocks) {

@@ -46,7 +46,8 @@ public:
         }
     }
 
-    /// The input still lies where its gradient goes, and only the first layer reads it.
+    /// The input still lies where its gradient goes, and only the first layer reads it. So each backward pass
+    /// needs a forward pass of its own.
     void backward(const float* /*output_gradient*/, float* input_gradient,
                   const Index* /*indices*/) override {
         arrays_.front() = {input_gradient, input_gradient};
@@ -82,7 +83,7 @@ private:
             context_.session.clear(array, element_count(shape) * Index{sizeof(float)});
             return array;
         };
-        descriptors_.push_back(describe(shape, shape, context_.layout));
+        descriptors_.push_back(describe(shape, context_.layout));
         arrays_.push_back({cleared(), backward ? cleared() : nullptr});
         if (layer.has_weights()) {
             convolutions_.try_emplace(index, context_, network_, layer, arrays_[layer.inputs.front()],
