@@ -54,13 +54,17 @@ void set_step_key(Configuration& configuration, const std::string& name, const s
             continue;
         }
         const Parameter& parameter = *std::ranges::find(step.definition->parameters, key, &Parameter::key);
+        std::string& text = configuration.step_texts[position];
+        // The settings cannot hold a refused value, so a text that has one is only added to.
+        const bool has_refused_value = text != step.text();
+        std::string spelled = fmt::format("{}:{}={}", name, key, value);
         try {
             step.settings.set(key, parse_value(parameter, value));
-            configuration.step_texts[position] = step.text();
+            spelled = step.text();
         } catch (const Refusal& refusal) {
             configuration.refused = name + ": " + refusal.what();
-            configuration.step_texts[position] = fmt::format("{}:{}={}", name, key, value);
         }
+        text = has_refused_value ? fmt::format("{},{}={}", text, key, value) : spelled;
     }
 }
 

@@ -127,6 +127,14 @@ TEST(Sweep, SkipsWhatCannotRunAndGoesOn) {
     EXPECT_TRUE(runs.at(2).timed());
 }
 
+TEST(Sweep, ASkippedRunKeepsItsRefusedValueThroughALaterSweep) {
+    const auto grid =
+        experiment_on({1, 1, 8, 8}, {"scatter"}, {"scatter.J=0,2", "scatter.L=4"}).configurations();
+    EXPECT_THAT(grid.at(0).refused, HasSubstr("J must be"));
+    EXPECT_THAT(grid.at(0).step_texts, ElementsAre("scatter:J=0,L=4"));
+    EXPECT_THAT(grid.at(1).step_texts, ElementsAre(HasSubstr("J=2,L=4")));
+}
+
 TEST(Sweep, TheStrideFollowsASweptKernelAndAKeyThatDoesNotApplyIsSkipped) {
     EXPECT_THAT(
         experiment_on({1, 1, 8, 8}, {"pool:kernel=2"}, {"pool.kernel=3"}).configurations().at(0).step_texts,
