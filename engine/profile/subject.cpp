@@ -9,7 +9,11 @@
 namespace scatterscope {
 namespace {
 
-/// The first channels of the first image.
+bool ends_in_network(const Request& request) {
+    return !request.steps.empty() && request.steps.back().definition->trains;
+}
+
+/// The first channels of the first image, in float64.
 Tensor first_planes(const Tensor& tensor, Index channels) {
     Shape shape = tensor.shape();
     shape[0] = 1;
@@ -56,21 +60,29 @@ void Subject::execute(Probe& probe) {
 double Subject::bytes() const {
     const std::vector<Signature> signatures = trace(request_.steps, input_.shape());
     Index total = 0;
+    Index last_indices = 0;
+    Index all_indices = 0;
     for (std::size_t position = 0; position < request_.steps.size(); ++position) {
         const Index outputs = element_count(signatures[position + 1].shape);
         total += (element_count(signatures[position].shape) + outputs) * dtype_bytes(request_.dtype);
-        total += request_.steps[position].selects() && (request_.indices || request_.backward)
-                     ? outputs * Index{sizeof(Index)}
-                     : 0;
+        if (request_.steps[position].selects()) {
+            last_indices = outputs * dtype_bytes(DType::Int64);
+            all_indices += last_indices;
+        }
     }
-    if (!request_.steps.empty() && request_.steps.back().definition->trains) {
+    if (request_.backward) {
+        total += all_indices;
+    } else if (request_.indices) {
+        total += last_indices;
+    }
+    if (ends_in_network(request_)) {
         total += network_of(request_.steps.back().settings).parameter_count() * dtype_bytes(request_.dtype);
     }
     return static_cast<double>(total) * (request_.backward ? 2 : 1);
 }
 
 std::optional<double> Subject::largest_difference() const {
-    if (!request_.steps.empty() && request_.steps.back().definition->trains) {
+    if (ends_in_network(request_)) {
         return std::nullopt;
     }
     constexpr double quick_flops = 2e9;

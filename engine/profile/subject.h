@@ -23,8 +23,8 @@ public:
     /// What a pass would move if each step read its input once and wrote its output once.
     [[nodiscard]] double bytes() const;
 
-    /// Between the last execution's first planes and `reference` in float64. Nothing if a step has no
-    /// reference, or if one plane is too large for it.
+    /// Between the last execution's first planes and `reference` in float64. Nothing for a network, or if
+    /// the planes are too large for `reference`.
     [[nodiscard]] std::optional<double> largest_difference() const;
 
 private:

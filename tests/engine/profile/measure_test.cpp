@@ -74,6 +74,16 @@ TEST(Measure, KeepsSetUpFirstCallWarmUpAndSamplesApart) {
     EXPECT_THAT(stage_names(run), ElementsAre("resize", "pool", "idle"));
 }
 
+TEST(Measure, CountsOnlyTheIndicesThatAreComputed) {
+    Experiment experiment = experiment_on({1, 1, 8, 8}, {"pool:kernel=2", "pool:kernel=2"});
+    constexpr Index value_bytes = Index{4} * (64 + 16 + 16 + 4);
+    constexpr Index index_bytes = 8;
+    experiment.base.indices = true;
+    EXPECT_EQ(measure_all(experiment, {.rounds = 1}).at(0).bytes, value_bytes + index_bytes * 4);
+    experiment.base.backward = true;
+    EXPECT_EQ(measure_all(experiment, {.rounds = 1}).at(0).bytes, 2 * (value_bytes + index_bytes * (16 + 4)));
+}
+
 TEST(Measure, StopsOnceASteadyClockShowsLowNoise) {
     EXPECT_EQ(measure_all(experiment_on({1, 1, 4, 4}, {"pool:kernel=2"}),
                           {.clock = scripted_clock(std::vector<double>(13, 1))})
