@@ -44,6 +44,11 @@ Facets facets_of(const Run& run, const std::string& profile) {
     return facets;
 }
 
+/// Such a facet is named wherever it differs, and is never the axis of a sweep.
+bool is_essential(const std::string& key) {
+    return key == "profile" || key == "backend" || key == "pipeline";
+}
+
 std::string in_words(const Lineup::Facet& facet) {
     static const std::set<std::string> self_explaining{"profile", "backend", "pipeline", "layout",
                                                        "dtype",   "pass",    "indices",  "net.model"};
@@ -87,9 +92,7 @@ std::vector<const Lineup::Entry*> Lineup::timed() const {
 
 std::vector<std::string> Lineup::swept_keys() const {
     std::vector<std::string> keys = varying_;
-    std::erase_if(keys, [](const std::string& key) {
-        return key == "profile" || key == "backend" || key == "pipeline";
-    });
+    std::erase_if(keys, is_essential);
     return keys;
 }
 
@@ -113,13 +116,19 @@ bool Lineup::decides(const std::string& cause, const std::string& effect) const 
 
 void Lineup::find_varying_keys() {
     std::vector<std::string> keys;
-    std::map<std::string, std::set<std::string>> values;
+    // A step that comes twice gives a run two values of a key, and that alone is no difference between runs.
+    using Values = std::vector<std::string>;
+    std::map<std::string, std::set<Values>> values;
     for (const Entry& entry : entries_) {
+        std::map<std::string, Values> own;
         for (const Facet& facet : entry.facets) {
-            if (!values.contains(facet.key)) {
+            if (std::ranges::count(keys, facet.key) == 0) {
                 keys.push_back(facet.key);
             }
-            values[facet.key].insert(facet.value);
+            own[facet.key].push_back(facet.value);
+        }
+        for (auto& [key, list] : own) {
+            values[key].insert(std::move(list));
         }
     }
     for (const std::string& key : keys) {
@@ -127,8 +136,7 @@ void Lineup::find_varying_keys() {
         const auto leads = [&](const std::string& earlier) {
             return earlier.find('.') != std::string::npos && decides(earlier, key);
         };
-        const bool essential = key == "profile" || key == "pipeline" || key == "backend";
-        if (values[key].size() > 1 && (essential || std::ranges::none_of(varying_, leads))) {
+        if (values[key].size() > 1 && (is_essential(key) || std::ranges::none_of(varying_, leads))) {
             varying_.push_back(key);
         }
     }

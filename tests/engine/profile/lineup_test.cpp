@@ -26,6 +26,17 @@ TEST(Lineup, NamesRunsByWhatDiffersAndRatesThemWithinAWorkload) {
     EXPECT_THAT(gpu_finding(lineup).text, HasSubstr("cuda overtakes cpu at about batch 4."));
 }
 
+TEST(Lineup, AStepThatComesTwiceIsNoSweep) {
+    std::vector<NamedProfile> profiles{
+        {"a", {{}, {made_up_run("cpu", 1, {2}), made_up_run("cuda", 1, {8})}}}};
+    auto& runs = profiles[0].profile.runs;
+    runs[0].workload.steps = runs[1].workload.steps = {"pool:kernel=3", "pool:kernel=2"};
+    EXPECT_EQ(Lineup(profiles).entries()[1].label, "cuda");
+    EXPECT_THAT(Lineup(profiles).swept_keys(), testing::IsEmpty());
+    runs[1].workload.steps.back() = "pool:kernel=4";
+    EXPECT_EQ(Lineup(profiles).entries()[1].label, "cuda, kernel=3, kernel=4");
+}
+
 TEST(Lineup, SaysWhenTheGpuIsSlower) {
     const std::vector<NamedProfile> profiles{{"laptop", {{}, {made_up_run("cpu", 1, {2})}}},
                                              {"server", {{}, {made_up_run("cuda", 1, {8})}}}};
