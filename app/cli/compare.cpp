@@ -18,7 +18,7 @@ std::string describe(const Run& run) {
                        fmt::join(work.steps, " "));
 }
 
-/// Empty if they can be.
+/// Empty if they can be compared.
 std::string why_not_compared(const RunPair& pair) {
     if (pair.before == nullptr || pair.after == nullptr) {
         return pair.before == nullptr ? "only in the new profile" : "only in the old profile";

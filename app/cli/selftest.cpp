@@ -18,7 +18,8 @@ void selftest(const Arguments& arguments, const Job& job) {
         std::string where;
     };
     const Request target = arguments.request();
-    find_backend(target.backend).require(target.dtype, target.device);
+    const Backend& backend = find_backend(target.backend);
+    backend.require(target.dtype, target.device);
     const std::vector<SelfTestCase> cases = selftest_cases();
     std::map<std::string, Worst> by_pass;
     std::set<std::string> skipped;
@@ -26,8 +27,7 @@ void selftest(const Arguments& arguments, const Job& job) {
     Index checks = 0;
     for (const SelfTestCase& each : cases) {
         job.report(static_cast<double>(&each - cases.data()) / static_cast<double>(cases.size()));
-        if (const std::string reason =
-                find_backend(target.backend).lacks(*each.parsed_steps().back().definition);
+        if (const std::string reason = backend.lacks(*each.parsed_steps().back().definition);
             !reason.empty()) {
             skipped.insert(reason);
             continue;

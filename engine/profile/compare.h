@@ -25,7 +25,7 @@ struct Change {
     }
 };
 
-/// Either is null if the other has no partner.
+/// One of the two is null for a run that has no partner.
 struct RunPair {
     const Run* before;
     const Run* after;

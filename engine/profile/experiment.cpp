@@ -18,6 +18,10 @@ bool picks_target(const Sweep& sweep) {
     return sweep.key == "backend" || sweep.key == "threads" || sweep.key == "layout";
 }
 
+std::string sweep_key(const Step& step, const Parameter& parameter) {
+    return step.definition->name + "." + parameter.key;
+}
+
 Index whole_number(const std::string& key, std::string_view text, Index most) {
     const Index number = parse_number<Index>(text).value_or(0);
     if (number < 1 || number > most) {
@@ -89,7 +93,7 @@ void apply(Configuration& configuration, const std::string& key, const std::stri
 void refuse_unused_values(Configuration& configuration, const std::vector<Sweep>& sweeps) {
     for (const Step& step : configuration.request.steps) {
         for (const Parameter& parameter : step.definition->parameters) {
-            const std::string key = step.definition->name + "." + parameter.key;
+            const std::string key = sweep_key(step, parameter);
             if (std::ranges::count(sweeps, key, &Sweep::key) > 0 && !step.settings.applies(parameter.key) &&
                 !is_default(parameter, step.settings.stored(parameter.key))) {
                 configuration.refused = fmt::format("{} applies only {}", key, parameter.applies.wording);
@@ -168,6 +172,7 @@ std::vector<Configuration> Experiment::configurations() const {
         std::ranges::any_of(all, [](const Configuration& each) { return each.request.backend == "cuda"; });
     for (Configuration& configuration : all) {
         refuse_unused_values(configuration, sweeps);
+        // The device that was chosen is a GPU, and the other back ends would refuse its number.
         if (any_gpu && configuration.request.backend != "cuda") {
             configuration.request.device = 0;
         }
@@ -190,7 +195,7 @@ std::vector<std::string> sweep_keys(const std::vector<Step>& steps) {
     std::vector<std::string> keys{"batch", "size", "threads", "layout", "backend"};
     for (const Step& step : steps) {
         for (const Parameter& parameter : step.definition->parameters) {
-            const std::string key = step.definition->name + "." + parameter.key;
+            const std::string key = sweep_key(step, parameter);
             if (std::ranges::count(keys, key) == 0) {
                 keys.push_back(key);
             }

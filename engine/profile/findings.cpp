@@ -52,7 +52,8 @@ std::string copies(const Run& run) {
         return fmt::format("{} to and from the GPU.",
                            format_duration(std::max(run.median_ms() - run.compute_ms(), 0.0)));
     }
-    const auto copy = std::ranges::find(run.breakdown.stages, phase_names.back(), &Stage::name);
+    const std::string_view name = phase_names.at(static_cast<std::size_t>(Phase::LayoutCopy));
+    const auto copy = std::ranges::find(run.breakdown.stages, name, &Stage::name);
     return copy == run.breakdown.stages.end()
                ? "None: the input is read and the output written in place."
                : fmt::format("{} to change the layout, which nchw avoids.", format_duration(copy->ms));
@@ -80,6 +81,17 @@ std::string work(const Lineup::Entry& entry) {
     return text;
 }
 
+std::optional<double> fastest_cpu_ms(const Lineup& lineup, const Workload& workload) {
+    std::optional<double> fastest;
+    for (const Lineup::Entry* const entry : lineup.timed()) {
+        if (!entry->run->on_gpu() && entry->run->workload == workload) {
+            const double ms = entry->run->median_ms();
+            fastest = std::min(fastest.value_or(ms), ms);
+        }
+    }
+    return fastest;
+}
+
 }  // namespace
 
 std::vector<Finding> findings_on(const Lineup::Entry& entry) {
@@ -104,18 +116,13 @@ Finding gpu_finding(const Lineup& lineup) {
     std::string unavailable;
     for (const Lineup::Entry& entry : lineup.entries()) {
         const Run& run = *entry.run;
-        const auto rival = [&](const Lineup::Entry& other) {
-            return other.run->timed() && !other.run->on_gpu() && other.run->workload == run.workload;
-        };
-        if (run.on_gpu() && !run.timed()) {
+        if (!run.on_gpu()) {
+            continue;
+        }
+        if (!run.timed()) {
             unavailable = run.skipped;
-        } else if (run.on_gpu() && std::ranges::any_of(lineup.entries(), rival)) {
-            ++(std::ranges::any_of(lineup.entries(),
-                                   [&](const auto& other) {
-                                       return rival(other) && other.run->median_ms() < run.median_ms();
-                                   })
-                   ? losses
-                   : wins);
+        } else if (const std::optional<double> cpu_ms = fastest_cpu_ms(lineup, run.workload)) {
+            ++(*cpu_ms < run.median_ms() ? losses : wins);
         }
     }
     if (wins + losses == 0) {

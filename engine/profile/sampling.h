@@ -12,8 +12,7 @@ namespace scatterscope {
 double wall_ms(const std::function<void()>& action);
 
 struct Sampling {
-    std::optional<Index>
-        warmup;  ///< Untimed executions after the first; one by default, unless that was slow.
+    std::optional<Index> warmup;  ///< Untimed executions after the first; by default one, unless it was slow.
     std::optional<Index> rounds;  ///< Without it, sampling goes on until the noise is low or time is up.
     double budget_ms = 2000;      ///< For each run.
     Index least_rounds = 3;       ///< Taken even when time is up, unless it is up five times over.

@@ -1,13 +1,15 @@
 #include "engine/profile/measure.h"
 
 #include "engine/pipeline/pipeline.h"
-
 #include "engine/profile/presets.h"
 #include "tests/support/arrays.h"
 #include "tests/support/profiles.h"
 
 namespace scatterscope::test {
 namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
 
 TEST(Statistics, InterpolatesQuartiles) {
     const Statistics statistics({8, 1, 4, 2});
@@ -27,9 +29,6 @@ TEST(Sampling, EndsWhenTheNoiseIsLowOrTimeIsUp) {
     EXPECT_FALSE(sampling.enough({200, 200}));
     EXPECT_TRUE(sampling.enough({600}));
 }
-
-using testing::ElementsAre;
-using testing::HasSubstr;
 
 Experiment experiment_on(const Shape& shape, const std::vector<std::string>& steps,
                          const std::vector<std::string>& sweeps = {}) {
