@@ -12,6 +12,7 @@
 #include "engine/core/module.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/formats.h"
+#include "engine/io/naming_file.h"
 #include "engine/io/npy.h"
 #include "engine/io/pnm.h"
 
@@ -111,8 +112,11 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     if (format == nullptr) {
         throw Refusal("it is not an image; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, FITS, DICOM or .npy");
     }
-    if (format->name == "npy" || format->name == "pnm") {
-        return format->name == "npy" ? read_array(file, options) : read_pnm(file, options);
+    if (format->name == "npy") {
+        return read_array(file, options);
+    }
+    if (format->name == "pnm") {
+        return read_pnm(file, options);
     }
     Image image;
     load_module<decltype(scatterscope_decode)>(format->name, "scatterscope_decode",
@@ -124,7 +128,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
 }  // namespace
 
 Image read_image(const std::filesystem::path& path, const InputOptions& options) {
-    try {
+    return naming_file(path, [&] {
         Image image = decode(path, options);
         Tensor& tensor = image.values;
         with_type(options.dtype, [&]<class T>(T) {
@@ -134,9 +138,7 @@ Image read_image(const std::filesystem::path& path, const InputOptions& options)
             }
         });
         return image;
-    } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("cannot read '{}': {}", path.string(), refusal.what()));
-    }
+    });
 }
 
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options) {

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "engine/core/version.h"
+#include "engine/io/naming_file.h"
 
 namespace scatterscope {
 namespace {
@@ -47,7 +48,7 @@ void stage_json(StagedFiles& files, const std::filesystem::path& path, const Jso
 
 void read_versioned_json(const std::filesystem::path& path, std::string_view format, int version,
                          const std::function<void(const Json&)>& read) {
-    try {
+    naming_file(path, [&] {
         const Json json = parse_file(path);
         if (field_or<std::string>(json, "format", "") != format) {
             throw Refusal(fmt::format("it is not a {} file", format));
@@ -63,9 +64,7 @@ void read_versioned_json(const std::filesystem::path& path, std::string_view for
             throw Refusal("it is damaged: 'version' is under 1");
         }
         read(json);
-    } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("cannot read '{}': {}", path.string(), refusal.what()));
-    }
+    });
 }
 
 const Json::array_t& items(const Json& json, const char* key) {

@@ -14,6 +14,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/io/half_float.h"
+#include "engine/io/naming_file.h"
 
 namespace scatterscope {
 namespace {
@@ -161,21 +162,16 @@ Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOr
 }
 
 Tensor read_npy(const std::filesystem::path& path, DType dtype) {
-    try {
+    return naming_file(path, [&] {
         std::ifstream file(path, std::ios::binary);
         if (!file) {
             throw Refusal(std::generic_category().message(errno));
-        }
-        if (!starts_as_npy(file)) {
-            throw Refusal("it is not a .npy file");
         }
         const NpyHeader header = read_npy_header(file);
         AxisOrder order(header.shape.size());
         std::iota(order.begin(), order.end(), 0);
         return read_npy_values(file, header, order, {.dtype = dtype});
-    } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("cannot read '{}': {}", path.string(), refusal.what()));
-    }
+    });
 }
 
 void stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor) {

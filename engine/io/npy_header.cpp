@@ -80,17 +80,12 @@ Shape parse_shape(std::string_view text) {
 
 }  // namespace
 
-bool starts_as_npy(std::istream& file) {
-    const auto position = file.tellg();
-    std::string start(magic.size(), '\0');
-    file.read(start.data(), std::ssize(start));
-    file.clear();
-    file.seekg(position);
-    return start == magic;
-}
-
 NpyHeader read_npy_header(std::istream& file) {
-    const int version = static_cast<unsigned char>(read_exactly(file, std::ssize(magic) + 2)[magic.size()]);
+    if (std::string start(magic.size(), '\0');
+        !file.read(start.data(), std::ssize(start)) || start != magic) {
+        throw Refusal("it is not a .npy file");
+    }
+    const int version = static_cast<unsigned char>(read_exactly(file, 2).front());
     if (version < 1 || version > 3) {
         throw Refusal(fmt::format("it is a .npy file of version {}, and only 1 to 3 are known", version));
     }

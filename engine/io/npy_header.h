@@ -15,10 +15,7 @@ struct NpyHeader {
     Shape shape;
 };
 
-/// Leaves the stream where it was.
-bool starts_as_npy(std::istream& file);
-
-/// Leaves the stream at the first value.
+/// Leaves the stream at the first value. Refuses a file that is not an array.
 NpyHeader read_npy_header(std::istream& file);
 
 std::string format_npy_header(const NpyHeader& header);

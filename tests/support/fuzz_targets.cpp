@@ -22,9 +22,6 @@ const InputOptions small{.memory_limit = 1e6};
 
 void parse_npy(std::string_view bytes) {
     std::istringstream file{std::string(bytes)};
-    if (!starts_as_npy(file)) {
-        throw Refusal("not an array");
-    }
     const NpyHeader header = read_npy_header(file);
     read_npy_values(file, header, image_axes(header.shape, ""), small);
 }

@@ -93,6 +93,10 @@ TEST_F(Npy, RefusesWhatItCannotReadWhole) {
                 HasSubstr("larger than any memory"));
     EXPECT_THAT(refusal_of([&] { read({.kind = 'c', .item_bytes = 8, .shape = {1, 1}}, "12345678"); }),
                 HasSubstr("dtype '<c8'"));
+    for (const char* const text : {"", "1,2", "1,2,3,4,5,6,7,8"}) {
+        EXPECT_THAT(refusal_of([&] { read_npy(folder.write("text.npy", text), DType::Float32); }),
+                    HasSubstr("text.npy': it is not a .npy file"));
+    }
 }
 
 TEST_F(Npy, ADamagedHeaderIsReadOrRefusedButNeverCrashes) {
