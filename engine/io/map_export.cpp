@@ -41,6 +41,12 @@ std::string file_name(const Result& result, Index plane, MapFormat format) {
     return plane_name(result, plane) + (format == MapFormat::FloatTiff ? ".tiff" : ".png");
 }
 
+void stage_image(StagedFiles& files, const std::filesystem::path& target, const ImageCodecs::File& file,
+                 const Provenance& provenance) {
+    require_writable(target, provenance.inputs);
+    files.add(target, {std::as_bytes(std::span(file))});
+}
+
 Index count_maps(const std::filesystem::path& folder) {
     const std::regex map_name(R"((b\d+_)?c\d+(_[Sd]\w+)?\.(png|tiff))");
     std::error_code ignored;
@@ -65,10 +71,6 @@ std::string plane_name(const Result& result, Index plane) {
 std::string export_maps(const Result& result, const Provenance& provenance,
                         const std::filesystem::path& folder, MapFormat format, const Job& job) {
     StagedFiles files;
-    const auto stage_image = [&](const std::string& name, const ImageCodecs::File& file) {
-        require_writable(folder / name, provenance.inputs);
-        files.add(folder / name, {std::as_bytes(std::span(file))});
-    };
     files.add_folder(folder);
     Json manifest = describe_array(result, provenance);
     manifest["image_format"] = map_format_names.at(static_cast<std::size_t>(format));
@@ -77,21 +79,22 @@ std::string export_maps(const Result& result, const Provenance& provenance,
         job.check();
         job.report(static_cast<double>(plane) / static_cast<double>(planes));
         const std::string name = file_name(result, plane, format);
-        stage_image(name, encode_map(result.values, plane, format));
+        stage_image(files, folder / name, encode_map(result.values, plane, format), provenance);
         const ValueRange range = plane_range(result.values, plane);
         manifest["images"].push_back({{"file", name}, {"min", range.low}, {"max", range.high}});
     }
     const Mosaic mosaic = make_mosaic(result, job);
-    stage_image("mosaic.png", image_codecs().colour_png(mosaic.picture, mosaic.labels));
+    stage_image(files, folder / "mosaic.png", image_codecs().colour_png(mosaic.picture, mosaic.labels),
+                provenance);
     stage_json(files, folder / "manifest.json", manifest);
     job.check();
     files.commit();
     const Index earlier = count_maps(folder) - planes;
-    return earlier > 0 ? fmt::format(
-                             "{} maps from an earlier export are still in the folder; manifest.json lists "
-                             "the new ones",
-                             earlier)
-                       : "";
+    if (earlier <= 0) {
+        return {};
+    }
+    return fmt::format(
+        "{} maps from an earlier export are still in the folder; manifest.json lists the new ones", earlier);
 }
 
 std::vector<std::filesystem::path> map_files(const Result& result, const std::vector<Index>& planes,
@@ -107,10 +110,8 @@ void export_some_maps(const Result& result, const std::vector<Index>& planes, co
     StagedFiles files;
     for (const Index plane : planes) {
         job.check();
-        const std::filesystem::path target = folder / file_name(result, plane, format);
-        require_writable(target, provenance.inputs);
-        const ImageCodecs::File file = encode_map(result.values, plane, format);
-        files.add(target, {std::as_bytes(std::span(file))});
+        stage_image(files, folder / file_name(result, plane, format),
+                    encode_map(result.values, plane, format), provenance);
     }
     files.commit();
 }
