@@ -9,15 +9,14 @@ namespace {
 using namespace std::string_view_literals;
 using Start = std::string_view;
 
-constexpr std::size_t start_bytes = 132;
+constexpr std::size_t start_bytes = 132;  // Up to the end of DICOM's signature.
 
 }  // namespace
 
 const std::vector<Format>& formats() {
     static const std::vector<Format> all{
-        {"dicom",
-         {"dcm"},
-         [](Start start) { return start.ends_with("DICM"); }},  // Its preamble may be a TIFF header.
+        // First, because its preamble may be a TIFF header.
+        {"dicom", {"dcm"}, [](Start start) { return start.ends_with("DICM"); }},
         {"png", {"png"}, [](Start start) { return start.starts_with("\x89PNG"); }},
         {"jpeg", {"jpg", "jpeg"}, [](Start start) { return start.starts_with("\xFF\xD8\xFF"); }},
         {"tiff",

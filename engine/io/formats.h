@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +17,7 @@ const std::vector<Format>& formats();
 /// By the file's content. Null if it is none of them, or cannot be read.
 const Format* format_of(const std::filesystem::path& path);
 
+/// Also true of some image formats that cannot be read.
 bool has_image_extension(const std::filesystem::path& path);
 
 }  // namespace scatterscope

@@ -63,6 +63,7 @@ Mosaic make_mosaic(const Result& result, const Job& job) {
     const SheetLayout layout(map_sections(result.paths, maps), {tile_side, tile_height, line_height, gap});
     const Index block_width = std::max(layout.width, least_block_width) + 2 * gap;
     const Shape page{header_height + layout.height, channels * block_width};
+    // Three bytes a pixel here, again in OpenCV's order, and at worst again in the encoded file.
     require_memory(9 * static_cast<double>(element_count(page)), result.request.memory_limit, "the mosaic",
                    "lower J or L");
 

@@ -67,6 +67,7 @@ Image read_pnm(std::istream& file, const InputOptions& options) {
         require(std::isspace(file.get()) != 0, "no blank ends its header");
         bits = bitmap ? 1 : 8 * (1 + static_cast<int>(white > 255));
     }
+    // Only one row waits at a time, with 8 bytes for each sample and up to 2 more as it was stored.
     Raster raster(size, Raster::upright, options, 10.0 / static_cast<double>(std::max<Index>(size.rows, 1)));
     std::vector<Index> samples(size.columns * size.channels);
     for (Index row = 0; row < size.rows; ++row) {

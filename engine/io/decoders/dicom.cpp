@@ -108,7 +108,9 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     DcmFileFormat file;
     check(file.loadFile(std::filesystem::absolute(path).c_str()));
     DcmDataset& data = *file.getDataset();
-    Raster::require_room(Samples(data).size, options, 4 * static_cast<double>(Samples(data).size.pages));
+    const Raster::Size declared = Samples(data).size;
+    // DCMTK holds every frame at once, in words of up to 4 bytes.
+    Raster::require_room(declared, options, 4 * static_cast<double>(declared.pages));
     if (data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr).bad()) {
         refuse_form("this compression, or with damaged frames,");
     }

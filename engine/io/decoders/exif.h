@@ -7,9 +7,11 @@
 #include <span>
 #include <vector>
 
+#include "engine/io/decoders/raster.h"
+
 namespace scatterscope {
 
-/// From an EXIF block, with or without its "Exif" prefix. 1, which is upright, if it names none.
+/// From an EXIF block, with or without its "Exif" prefix. Upright if it names none.
 inline int exif_orientation(std::span<const unsigned char> block) {
     constexpr std::size_t most_bytes = 65'000;
     std::vector<unsigned char> prefixed{'E', 'x', 'i', 'f', 0, 0};
@@ -22,7 +24,7 @@ inline int exif_orientation(std::span<const unsigned char> block) {
     const ExifEntry* const entry =
         data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
     if (entry == nullptr || entry->size < 2) {
-        return 1;
+        return Raster::upright;
     }
     const ExifByteOrder order = exif_data_get_byte_order(data.get());
     return entry->format == EXIF_FORMAT_LONG ? static_cast<int>(exif_get_long(entry->data, order))

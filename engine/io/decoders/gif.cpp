@@ -73,6 +73,7 @@ Colour8 colour_in(const ColorMapObject* palette, int index) {
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const Raster::Size size = measure(path);
+    // There are two canvases, and giflib holds a byte for each pixel of every frame.
     Raster raster(size, Raster::upright, options, 2 + static_cast<double>(size.pages) / 3);
     const Gif gif = open_gif(path);
     const int status = DGifSlurp(gif.get());

@@ -22,9 +22,11 @@ public:
         Index columns;
     };
 
-    /// Refuses an empty size, or one that would not fit with `extra_bytes` for each sample of a page.
+    /// Refuses an empty size, or one that would not fit beside the decoder's own buffers, which take
+    /// `extra_bytes` for each sample of one page.
     static void require_room(const Size& size, const InputOptions& options, double extra_bytes = 0);
 
+    /// Refuses as `require_room` does, and starts at the first page.
     Raster(const Size& size, int orientation, const InputOptions& options, double extra_bytes = 0);
 
     /// Refuses a page that does not come out the size of the first.

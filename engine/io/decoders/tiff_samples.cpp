@@ -108,7 +108,7 @@ void TiffSamples::read_palette(const TiffFile& file) {
 }
 
 void TiffSamples::find_bands(const TiffFile& file) {
-    if (photometric_ > PHOTOMETRIC_MINISBLACK) {
+    if (photometric_ != PHOTOMETRIC_MINISBLACK && photometric_ != PHOTOMETRIC_MINISWHITE) {
         bands_ = {0, 1, 2};
         return;
     }
