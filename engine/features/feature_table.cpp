@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <fstream>
+
 #include "engine/io/array_export.h"
 #include "engine/io/npy_header.h"
 
@@ -56,6 +59,14 @@ void TableDescription::stage(StagedFiles& staged, const std::filesystem::path& t
     json["labels"] = labels;
     json["skipped"] = skipped;
     stage_json(staged, description_path(table), json);
+}
+
+bool is_feature_table(const std::filesystem::path& file) {
+    // A description can be vast, and its format comes first.
+    std::string start(64, '\0');
+    return file.extension() == ".npy" &&
+           std::ifstream(description_path(file)).read(start.data(), std::ssize(start)) &&
+           start.find(format_name) != std::string::npos;
 }
 
 void require_table_target(const std::filesystem::path& table,

@@ -30,6 +30,9 @@ struct TableDescription {
     std::vector<std::string> column_names;  ///< Empty for whole maps.
 };
 
+/// Whether a file is a .npy table, which would otherwise pass for an image.
+bool is_feature_table(const std::filesystem::path& file);
+
 /// Refuses a name that is not a table's, or a place that cannot be written.
 void require_table_target(const std::filesystem::path& table,
                           const std::vector<std::filesystem::path>& inputs);

@@ -6,8 +6,10 @@
 #include <deque>
 #include <future>
 
+#include "engine/features/digest.h"
 #include "engine/features/feature_table.h"
 #include "engine/features/journal.h"
+#include "engine/features/listing.h"
 #include "engine/io/csv.h"
 #include "engine/io/input.h"
 

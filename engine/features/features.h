@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "engine/features/listing.h"
 #include "engine/features/reduction.h"
+#include "engine/features/shard.h"
 #include "engine/io/input_options.h"
 
 namespace scatterscope {

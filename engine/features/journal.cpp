@@ -5,7 +5,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "engine/features/listing.h"
+#include "engine/features/digest.h"
+#include "engine/io/staged_files.h"
 
 namespace scatterscope {
 namespace {
@@ -33,15 +34,15 @@ bool read_all(int file, std::span<std::byte> bytes, Index offset) {
     return true;
 }
 
-}  // namespace
-
-std::filesystem::path Journal::path_for(const std::filesystem::path& table) {
+std::filesystem::path journal_path(const std::filesystem::path& table) {
     return std::filesystem::path(table).replace_filename(
         fmt::format(".{}.progress", table.filename().string()));
 }
 
+}  // namespace
+
 Journal::Journal(const std::filesystem::path& table)
-    : path_(path_for(table)),
+    : path_(journal_path(table)),
       file_(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666)) {
     if (file_ < 0) {
         fail();

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "engine/features/reduction.h"
-#include "engine/io/staged_files.h"
 
 namespace scatterscope {
 
@@ -18,8 +17,6 @@ public:
         Index rows = 0;
         std::string content;  ///< The values in the table's type or, with no rows, why the file was skipped.
     };
-
-    static std::filesystem::path path_for(const std::filesystem::path& table);
 
     /// Opens or makes it. Refuses if another run has it.
     explicit Journal(const std::filesystem::path& table);

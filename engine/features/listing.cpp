@@ -3,23 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
-#include "engine/core/text.h"
-#include "engine/io/array_export.h"
+#include "engine/features/feature_table.h"
 #include "engine/io/formats.h"
 
 namespace scatterscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_feature_table(const fs::path& file) {
-    std::string start(64, '\0');
-    return file.extension() == ".npy" &&
-           std::ifstream(description_path(file)).read(start.data(), std::ssize(start)) &&
-           start.find("scatterscope-features") != std::string::npos;
-}
 
 class Walk {
 public:
@@ -80,29 +71,6 @@ std::vector<std::string> list_images(const fs::path& folder, const Job& job) {
 
 std::string label_of(const std::string& file) {
     return fs::path(file).parent_path().filename().string();
-}
-
-Shard Shard::parse(std::string_view text) {
-    constexpr Index most = 1'000'000;
-    const std::vector<std::string_view> parts = split(text, '/');
-    const Shard shard{parse_number<Index>(parts.front()).value_or(0),
-                      parse_number<Index>(parts.back()).value_or(0)};
-    if (parts.size() != 2 || shard.number < 1 || shard.number > shard.count || shard.count > most) {
-        throw Refusal(fmt::format("--shard must be K/N with K from 1 to N, as in 1/8, not '{}'", text));
-    }
-    return shard;
-}
-
-std::vector<std::string> Shard::of(const std::vector<std::string>& files) const {
-    return {files.begin() + std::ssize(files) * (number - 1) / count,
-            files.begin() + std::ssize(files) * number / count};
-}
-
-std::uint64_t digest(std::string_view bytes, std::uint64_t earlier) {
-    for (const unsigned char byte : bytes) {
-        earlier = (earlier ^ byte) * 0x100000001B3;
-    }
-    return earlier;
 }
 
 }  // namespace scatterscope

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "engine/core/job.h"
-#include "engine/core/shape.h"
 
 namespace scatterscope {
 
@@ -19,19 +17,5 @@ std::vector<std::string> list_images(const std::filesystem::path& folder, const 
 
 /// The name of the folder that holds a listed file; empty at the top.
 std::string label_of(const std::string& file);
-
-/// Part `number` of `count`, from 1. Each is a run of the listing, so that merging is joining.
-struct Shard {
-    Index number = 1;
-    Index count = 1;
-
-    /// Reads "K/N".
-    static Shard parse(std::string_view text);
-
-    [[nodiscard]] std::vector<std::string> of(const std::vector<std::string>& files) const;
-};
-
-/// FNV-1a, which unlike `std::hash` is the same everywhere.
-std::uint64_t digest(std::string_view bytes, std::uint64_t earlier = 0xCBF29CE484222325);
 
 }  // namespace scatterscope
