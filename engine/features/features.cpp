@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
+#include <algorithm>
 #include <deque>
 #include <future>
 
@@ -10,7 +10,7 @@
 #include "engine/features/feature_table.h"
 #include "engine/features/journal.h"
 #include "engine/features/listing.h"
-#include "engine/io/csv.h"
+#include "engine/features/write_table.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {
@@ -35,6 +35,7 @@ std::uint64_t identity_of(const fs::path& folder, const std::string& file) {
                               fs::last_write_time(folder / file, ignored).time_since_epoch().count()));
 }
 
+/// Takes each file of a shard into the journal, and then has the table written from it.
 class Extraction {
 public:
     Extraction(const FeatureRequest& wanted, const std::vector<std::string>& listing)
@@ -59,7 +60,11 @@ public:
             }
             throw;
         }
-        write_table(job);
+        if (wanted_.reduction != Reduction::None) {
+            for_each_column(wanted_.request.steps, wanted_.reduction, description_.shape,
+                            [this](const std::string& name) { description_.column_names.push_back(name); });
+        }
+        write_table(wanted_, description_, journal_, job);
         journal_.cut_at(0);
         FeatureReport report = description_.report();
         report.resumed_files = resumed;
@@ -67,12 +72,15 @@ public:
     }
 
 private:
-    /// The first record holds the settings. Returns the number of files that are already done.
+    /// The first record has no rows, and its identity is that of the settings. Returns the number of files
+    /// that are already done.
     Index resume() {
         using Resume = FeatureRequest::Resume;
-        const Journal::Record opening{digest(fmt::format(
-            "1 {} {}/{}", settings_of(wanted_).dump(-1, ' ', false, Json::error_handler_t::replace),
-            wanted_.shard.number, wanted_.shard.count))};
+        constexpr int journal_version = 1;
+        const Journal::Record opening{
+            digest(fmt::format("{} {} {}/{}", journal_version,
+                               settings_of(wanted_).dump(-1, ' ', false, Json::error_handler_t::replace),
+                               wanted_.shard.number, wanted_.shard.count))};
         const std::optional<Journal::Record> found = journal_.next();
         if (found && found->identity != opening.identity && wanted_.resume == Resume::Yes) {
             throw Refusal(
@@ -84,18 +92,18 @@ private:
             journal_.append(opening);
             return 0;
         }
-        Index sound = journal_.position();
+        Index kept_end = journal_.position();
         for (auto record = journal_.next(); record && done_ < files_.size() &&
                                             record->identity == identity_of(wanted_.folder, files_[done_]);
              record = journal_.next()) {
-            note(*record);
-            sound = journal_.position();
+            mark_done(*record);
+            kept_end = journal_.position();
         }
-        journal_.cut_at(sound);
+        journal_.cut_at(kept_end);
         return static_cast<Index>(done_);
     }
 
-    void note(const Journal::Record& record) {
+    void mark_done(const Journal::Record& record) {
         const std::string& file = files_[done_++];
         if (record.rows == 0) {
             description_.skipped.push_back(record.content);
@@ -132,6 +140,7 @@ private:
             Journal::Record record{ahead.front().identity};
             try {
                 const Tensor image = ahead.front().image.get();
+                // Images that are read ahead may take about an eighth of the memory.
                 const double room =
                     wanted_.options.memory_limit / 8 / static_cast<double>(image.bytes().size());
                 depth = static_cast<std::size_t>(
@@ -141,7 +150,7 @@ private:
                 record.content = refusal.what();
             }
             ahead.pop_front();
-            note(record);
+            mark_done(record);
             journal_.append(record);
             job.report(static_cast<double>(done_ - first) / static_cast<double>(files_.size() - first));
         }
@@ -162,50 +171,6 @@ private:
         }
     }
 
-    void write_csv_row(const StagedFiles::Write& write, std::size_t row, std::string_view values) const {
-        std::string line = csv_text(description_.files[row]) + "," + csv_text(description_.labels[row]);
-        with_type(wanted_.request.dtype, [&]<class T>(T value) {
-            for (std::size_t at = 0; at < values.size(); at += sizeof(T)) {
-                std::memcpy(&value, &values[at], sizeof(T));
-                fmt::format_to(std::back_inserter(line), ",{}", std::isnan(value) ? std::abs(value) : value);
-            }
-        });
-        write(bytes_of(line += '\n'));
-    }
-
-    void write_table(const Job& job) {
-        const bool csv = wanted_.table.extension() == ".csv";
-        std::string header = fmt::format("{}file,label", description_.has_accents() ? byte_order_mark : "");
-        for_each_column(wanted_.request.steps, wanted_.reduction, description_.shape,
-                        [&](const std::string& name) {
-                            header += csv ? fmt::format(",{}", name) : "";
-                            if (wanted_.reduction != Reduction::None) {
-                                description_.column_names.push_back(name);
-                            }
-                        });
-        StagedFiles staged;
-        staged.add_streamed(wanted_.table, [&](const StagedFiles::Write& write) {
-            write(bytes_of(csv ? header + "\n" : description_.npy_header()));
-            journal_.rewind();
-            for (std::size_t row = 0; row < description_.files.size();) {
-                job.check();
-                const std::optional<Journal::Record> record = journal_.next();
-                if (!record) {
-                    throw std::runtime_error(
-                        "the record of progress was damaged during the run; run it again");
-                }
-                for (Index page = 0; page < record->rows; ++page, ++row) {
-                    const std::size_t size = record->content.size() / record->rows;
-                    const std::string_view values =
-                        std::string_view(record->content).substr(page * size, size);
-                    csv ? write_csv_row(write, row, values) : write(bytes_of(values));
-                }
-            }
-        });
-        description_.stage(staged, wanted_.table);
-        staged.commit();
-    }
-
     const FeatureRequest& wanted_;
     std::vector<std::string> files_;
     std::size_t done_ = 0;
@@ -223,6 +188,7 @@ FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
     if (listing.empty()) {
         throw Refusal(fmt::format("there are no images in '{}' or under it", wanted.folder.string()));
     }
+    // Refuses to write over an image. Asking the disk about every file would be slow in a large folder.
     for (const std::string& file : listing) {
         if (fs::path(file).filename() == wanted.table.filename()) {
             require_writable(wanted.table, {wanted.folder / file});
