@@ -6,18 +6,20 @@
 #include <fstream>
 
 #include "engine/io/array_export.h"
+#include "engine/io/csv.h"
 #include "engine/io/npy_header.h"
 
 namespace scatterscope {
 namespace {
 
 constexpr auto format_name = "scatterscope-features";
+constexpr int format_version = 1;
 
 }  // namespace
 
 TableDescription TableDescription::read(const std::filesystem::path& table) {
     TableDescription found;
-    read_versioned_json(description_path(table), format_name, 1, [&](const Json& json) {
+    read_versioned_json(description_path(table), format_name, format_version, [&](const Json& json) {
         using Texts = std::vector<std::string>;
         found = {field<Json>(json, "settings"),
                  field<std::string>(json, "folder"),
@@ -27,28 +29,28 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
                  field<Texts>(json, "labels"),
                  field<Texts>(json, "skipped"),
                  field<Texts>(json, "columns")};
-        if (std::ranges::min(found.shape) < 0 ||
-            element_count({found.shape.begin(), found.shape.end()}) < 0 ||
-            found.labels.size() != found.files.size()) {
+        if (std::ranges::min(found.shape) < 0 || found.labels.size() != found.files.size()) {
             throw Refusal("it is damaged: its rows do not add up");
         }
+        element_count({found.shape.begin(), found.shape.end()});  // Refuses a product that would overflow.
     });
     return found;
 }
 
+Index TableDescription::value_bytes() const {
+    return field<std::string>(settings, "dtype") == "float64" ? 8 : 4;
+}
+
 std::string TableDescription::npy_header() const {
-    return format_npy_header({.item_bytes = field<std::string>(settings, "dtype") == "float64" ? 8 : 4,
-                              .shape = {std::ssize(files), columns()}});
+    return format_npy_header({.item_bytes = value_bytes(), .shape = {std::ssize(files), columns()}});
 }
 
 bool TableDescription::has_accents() const {
-    return std::ranges::any_of(files, [](const std::string& file) {
-        return std::ranges::any_of(file, [](unsigned char byte) { return byte >= 0x80; });
-    });
+    return std::ranges::any_of(files, needs_byte_order_mark);
 }
 
 void TableDescription::stage(StagedFiles& staged, const std::filesystem::path& table) const {
-    Json json = versioned_json(format_name, 1);
+    Json json = versioned_json(format_name, format_version);
     json["folder"] = folder;
     json["settings"] = settings;
     json["shard"] = fmt::format("{}/{}", shard.number, shard.count);

@@ -12,6 +12,7 @@ struct TableDescription {
     static TableDescription read(const std::filesystem::path& table);
 
     [[nodiscard]] Index columns() const { return shape[0] * shape[1] * shape[2] * shape[3]; }
+    [[nodiscard]] Index value_bytes() const;
     [[nodiscard]] std::string npy_header() const;
 
     /// Whether a CSV table needs a byte-order mark.

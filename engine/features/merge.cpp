@@ -68,32 +68,50 @@ TableDescription joined(const std::map<Index, Part>& parts) {
     return whole;
 }
 
-/// Copies a part's rows, and its heading too if `with_heading`. Returns whether it held just what it should.
-bool copy_rows(const Part& part, bool with_heading, const StagedFiles::Write& write, const Job& job) {
-    std::ifstream file(part.table, std::ios::binary);
-    const bool csv = part.table.extension() == ".csv";
-    Index expected = std::ssize(part.description.files);
-    if (std::string heading; csv && std::getline(file, heading)) {
-        heading.erase(0, heading.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-        write(bytes_of(with_heading ? heading + "\n" : ""));
-    } else if (std::string header = part.description.npy_header();
-               file.read(heading.assign(header).data(), std::ssize(header)) && heading == header) {
-        expected *= part.description.columns() * (header.find("f8") != std::string::npos ? 8 : 4);
-    } else {
-        return false;
-    }
-    Index found = 0;
-    bool quoted = false;
+/// Returns the number of bytes.
+Index copy_the_rest(std::istream& file, const StagedFiles::Write& write, const Job& job) {
+    Index copied = 0;
     for (std::string block(1 << 16, '\0'); file.read(block.data(), std::ssize(block)).gcount() > 0;) {
         job.check();
-        const std::string_view bytes(block.data(), file.gcount());
-        for (const char byte : bytes) {
-            quoted = quoted != (byte == '"');
-            found += !csv || (byte == '\n' && !quoted) ? 1 : 0;
-        }
-        write(bytes_of(bytes));
+        write(bytes_of(block).first(file.gcount()));
+        copied += file.gcount();
     }
-    return found == expected;
+    return copied;
+}
+
+/// Returns whether the part held just the rows that its description lists.
+bool copy_csv_rows(const Part& part, bool with_heading, const StagedFiles::Write& write, const Job& job) {
+    std::ifstream file(part.table, std::ios::binary);
+    std::string heading;
+    if (!std::getline(file, heading)) {
+        return false;
+    }
+    if (with_heading) {
+        heading.erase(0, heading.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+        write(bytes_of(heading + "\n"));
+    }
+    Index rows = 0;
+    bool quoted = false;  // A file's name may hold a line end.
+    const auto count_and_write = [&](Bytes bytes) {
+        for (const std::byte byte : bytes) {
+            quoted = quoted != (byte == std::byte{'"'});
+            rows += byte == std::byte{'\n'} && !quoted ? 1 : 0;
+        }
+        write(bytes);
+    };
+    copy_the_rest(file, count_and_write, job);
+    return rows == std::ssize(part.description.files);
+}
+
+/// Returns whether the part held just the rows that its description lists.
+bool copy_npy_rows(const Part& part, const StagedFiles::Write& write, const Job& job) {
+    const TableDescription& description = part.description;
+    const std::string expected = description.npy_header();
+    std::string header(expected.size(), '\0');
+    std::ifstream file(part.table, std::ios::binary);
+    return file.read(header.data(), std::ssize(header)) && header == expected &&
+           copy_the_rest(file, write, job) ==
+               std::ssize(description.files) * description.columns() * description.value_bytes();
 }
 
 }  // namespace
@@ -105,15 +123,22 @@ FeatureReport merge_features(const std::vector<fs::path>& parts, const fs::path&
     if (whole.files.empty()) {
         throw Refusal("no part has any rows");
     }
+    const bool csv = table.extension() == ".csv";
     StagedFiles staged;
     staged.add_streamed(table, [&](const StagedFiles::Write& write) {
-        write(bytes_of(table.extension() == ".npy"
-                           ? whole.npy_header()
-                           : std::string(whole.has_accents() ? byte_order_mark : "")));
+        if (!csv) {
+            write(bytes_of(whole.npy_header()));
+        } else if (whole.has_accents()) {
+            write(bytes_of(byte_order_mark));
+        }
         bool first = true;
         for (const auto& [number, part] : shards) {
-            if (!part.description.files.empty() &&
-                !copy_rows(part, std::exchange(first, false), write, job)) {
+            if (part.description.files.empty()) {
+                continue;
+            }
+            const bool complete = csv ? copy_csv_rows(part, std::exchange(first, false), write, job)
+                                      : copy_npy_rows(part, write, job);
+            if (!complete) {
                 refuse_part(part.table,
                             "it is missing, cut short, or not the table that its description is of");
             }

@@ -19,6 +19,10 @@ std::string csv_cell(const Table::Cell& cell) {
 
 }  // namespace
 
+bool needs_byte_order_mark(std::string_view text) {
+    return std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; });
+}
+
 std::string csv_text(std::string_view text) {
     const bool formula = (trim(text).find_first_of("=+-@") == 0 && !parse_number<int>(text)) ||
                          text.find_first_of("\t\r") == 0;
@@ -41,8 +45,7 @@ std::string to_csv(const Table& table) {
     for (const auto& row : table.rows) {
         add_line(row, csv_cell);
     }
-    const bool ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-    return ascii ? text : std::string(byte_order_mark) + text;
+    return needs_byte_order_mark(text) ? std::string(byte_order_mark) + text : text;
 }
 
 }  // namespace scatterscope

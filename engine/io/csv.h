@@ -10,6 +10,9 @@ namespace scatterscope {
 /// Opens a file that holds users' text, so that spreadsheets take it for UTF-8.
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
+/// Whether it has anything but ASCII.
+bool needs_byte_order_mark(std::string_view text);
+
 /// Quoted where it must be. Text that a spreadsheet would take for a formula gets an apostrophe before it.
 std::string csv_text(std::string_view text);
 

@@ -152,5 +152,21 @@ TEST_F(Features, ShardsFromGnuParallelMergeIntoTheWholeTable) {
     }
 }
 
+TEST_F(Features, MergesFloat64EmptyShardsAndNamesWithLineEnds) {
+    add("a\n\"b.npy");
+    add("é.npy");
+    const std::string command = "features in -s scatter:L=1 --backend reference --dtype float64";
+    for (const std::string kind : {"csv", "npy"}) {
+        ASSERT_EQ(run(fmt::format("{} -o whole.{}", command, kind)), 0) << errors();
+        for (const int number : {1, 2, 3}) {
+            ASSERT_EQ(run(fmt::format("{0} --shard {1}/3 -o part{1}.{2}", command, number, kind)), 0)
+                << errors();
+        }
+        ASSERT_EQ(run(fmt::format("merge part?.{0} -o t.{0}", kind)), 0) << errors();
+        EXPECT_EQ(file("t." + kind), file("whole." + kind));
+        EXPECT_EQ(file("t.json"), file("whole.json"));
+    }
+}
+
 }  // namespace
 }  // namespace scatterscope::test
