@@ -27,9 +27,13 @@ double value_at(const Pattern& pattern, double u, double v) {
 }  // namespace
 
 Tensor Pattern::draw() const {
-    Tensor image = random_tensor({1, 1, side, side}, DType::Float32, 0);
+    const Shape shape{1, 1, side, side};
+    if (kind == Kind::Noise) {
+        return random_tensor(shape, DType::Float32, 0);
+    }
+    Tensor image(shape);
     const std::span<float> values = image.values<float>();
-    for (Index at = 0; kind != Kind::Noise && at < image.size(); ++at) {
+    for (Index at = 0; at < image.size(); ++at) {
         const Index row = at / side - side / 2;
         const Index column = at % side - side / 2;
         values[at] =

@@ -22,7 +22,7 @@ struct Pattern {
 
     [[nodiscard]] Tensor draw() const;
 
-    /// As in "grating-256-45deg-5.33px".
+    /// As in "grating-256-45deg-5.333px".
     [[nodiscard]] std::string name() const;
 };
 

@@ -21,8 +21,8 @@ Named isotropic_features(std::span<const double> means, const PathOrder& paths) 
     for (const auto& pair : summary.pairs) {
         features.emplace_back(fmt::format("_s21_j{}_j{}", pair.j1, pair.j2), pair.s21);
     }
-    for (const auto& pair : summary.pairs) {
-        if (paths.orientations % 2 == 0) {
+    if (paths.orientations % 2 == 0) {
+        for (const auto& pair : summary.pairs) {
             features.emplace_back(fmt::format("_s22_j{}_j{}", pair.j1, pair.j2), pair.s22);
         }
     }
@@ -57,17 +57,17 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction) {
 
 FeatureRows reduce(const Result& result, Reduction reduction) {
     const Tensor& maps = result.values;
-    const Index planes = maps.shape()[0] * maps.shape()[1];
-    const Index per_plane = maps.plane_count() / planes;
-    FeatureRows rows{{maps.shape()[1], per_plane, 1, 1}, maps.shape()[0]};
+    const Index channels = maps.shape()[0] * maps.shape()[1];  // Of all the pages together.
+    const Index per_channel = maps.plane_count() / channels;
+    FeatureRows rows{{maps.shape()[1], per_channel, 1, 1}, maps.shape()[0]};
     if (reduction == Reduction::None) {
-        rows.shape = {maps.shape()[1], per_plane, maps.rows(), maps.columns()};
+        rows.shape = {maps.shape()[1], per_channel, maps.rows(), maps.columns()};
         with_type(maps.dtype(),
                   [&]<class T>(T) { rows.values.assign(maps.values<T>().begin(), maps.values<T>().end()); });
         return rows;
     }
-    for (Index plane = 0; plane < planes; ++plane) {
-        std::vector<double> means = spatial_means(maps, plane * per_plane, per_plane);
+    for (Index channel = 0; channel < channels; ++channel) {
+        std::vector<double> means = spatial_means(maps, channel * per_channel, per_channel);
         if (reduction == Reduction::Log) {
             std::transform(means.begin() + 1, means.end(), means.begin() + 1,
                            [](double mean) { return std::log(std::max(mean, 1e-12)); });

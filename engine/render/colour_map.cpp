@@ -73,9 +73,10 @@ Rgb colour_at(ColourMap map, double fraction) {
 }
 
 ValueRange ColourScale::ends() const {
-    constexpr double decades = 1e-4;
-    return log && range.high > 0 ? ValueRange{range.low > 0 ? range.low : decades * range.high, range.high}
-                                 : range;
+    constexpr double four_decades_down = 1e-4;
+    return log && range.high > 0
+               ? ValueRange{range.low > 0 ? range.low : four_decades_down * range.high, range.high}
+               : range;
 }
 
 double ColourScale::fraction(double value) const {

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/render/colour_map.h"
-
 namespace scatterscope {
 
 ValueRange plane_range(const Tensor& tensor, Index plane, Index count) {
