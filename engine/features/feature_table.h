@@ -12,6 +12,7 @@ struct TableDescription {
     static TableDescription read(const std::filesystem::path& table);
 
     [[nodiscard]] Index columns() const { return shape[0] * shape[1] * shape[2] * shape[3]; }
+    [[nodiscard]] Index value_bytes() const;
     [[nodiscard]] std::string npy_header() const;
 
     /// Whether a CSV table needs a byte-order mark.
@@ -29,6 +30,9 @@ struct TableDescription {
     std::vector<std::string> skipped;
     std::vector<std::string> column_names;  ///< Empty for whole maps.
 };
+
+/// Whether a file is a .npy table, which would otherwise pass for an image.
+bool is_feature_table(const std::filesystem::path& file);
 
 /// Refuses a name that is not a table's, or a place that cannot be written.
 void require_table_target(const std::filesystem::path& table,

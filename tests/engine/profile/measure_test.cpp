@@ -1,13 +1,15 @@
 #include "engine/profile/measure.h"
 
 #include "engine/pipeline/pipeline.h"
-
 #include "engine/profile/presets.h"
 #include "tests/support/arrays.h"
 #include "tests/support/profiles.h"
 
 namespace scatterscope::test {
 namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
 
 TEST(Statistics, InterpolatesQuartiles) {
     const Statistics statistics({8, 1, 4, 2});
@@ -27,9 +29,6 @@ TEST(Sampling, EndsWhenTheNoiseIsLowOrTimeIsUp) {
     EXPECT_FALSE(sampling.enough({200, 200}));
     EXPECT_TRUE(sampling.enough({600}));
 }
-
-using testing::ElementsAre;
-using testing::HasSubstr;
 
 Experiment experiment_on(const Shape& shape, const std::vector<std::string>& steps,
                          const std::vector<std::string>& sweeps = {}) {
@@ -72,6 +71,16 @@ TEST(Measure, KeepsSetUpFirstCallWarmUpAndSamplesApart) {
     EXPECT_EQ(run.bytes, 4 * 4 * (256 + 128 + 128 + 32));
     EXPECT_GE(run.peak_memory_bytes, 4 * 4 * 256);
     EXPECT_THAT(stage_names(run), ElementsAre("resize", "pool", "idle"));
+}
+
+TEST(Measure, CountsOnlyTheIndicesThatAreComputed) {
+    Experiment experiment = experiment_on({1, 1, 8, 8}, {"pool:kernel=2", "pool:kernel=2"});
+    constexpr Index value_bytes = Index{4} * (64 + 16 + 16 + 4);
+    constexpr Index index_bytes = 8;
+    experiment.base.indices = true;
+    EXPECT_EQ(measure_all(experiment, {.rounds = 1}).at(0).bytes, value_bytes + index_bytes * 4);
+    experiment.base.backward = true;
+    EXPECT_EQ(measure_all(experiment, {.rounds = 1}).at(0).bytes, 2 * (value_bytes + index_bytes * (16 + 4)));
 }
 
 TEST(Measure, StopsOnceASteadyClockShowsLowNoise) {
@@ -125,6 +134,14 @@ TEST(Sweep, SkipsWhatCannotRunAndGoesOn) {
     EXPECT_THAT(runs.at(2).workload.steps, ElementsAre(HasSubstr("J=1,L=2")));
     EXPECT_EQ(runs.at(2).workload.shape, (Shape{2, 1, 8, 8}));
     EXPECT_TRUE(runs.at(2).timed());
+}
+
+TEST(Sweep, ASkippedRunKeepsItsRefusedValueThroughALaterSweep) {
+    const auto grid =
+        experiment_on({1, 1, 8, 8}, {"scatter"}, {"scatter.J=0,2", "scatter.L=4"}).configurations();
+    EXPECT_THAT(grid.at(0).refused, HasSubstr("J must be"));
+    EXPECT_THAT(grid.at(0).step_texts, ElementsAre("scatter:J=0,L=4"));
+    EXPECT_THAT(grid.at(1).step_texts, ElementsAre(HasSubstr("J=2,L=4")));
 }
 
 TEST(Sweep, TheStrideFollowsASweptKernelAndAKeyThatDoesNotApplyIsSkipped) {
