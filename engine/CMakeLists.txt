@@ -7,7 +7,7 @@ pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 # One library for each folder. It can link only the layers named after it, which keeps dependencies one way.
 function(add_engine_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/engine/(io/codecs|io/decoders|backends/cpu/onednn|backends/cuda/module|backends/cuda/cudnn)/")
+  list(FILTER sources EXCLUDE REGEX "/engine/(io/encoders|io/decoders|backends/cpu/onednn|backends/cuda/module|backends/cuda/cudnn)/")
   add_library(scatterscope_${folder} STATIC ${sources})
   list(TRANSFORM ARGN PREPEND scatterscope_)
   target_link_libraries(scatterscope_${folder} PUBLIC ${ARGN})
@@ -58,5 +58,5 @@ target_compile_definitions(scatterscope_profile PRIVATE
 
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json)
-add_subdirectory(io/codecs)
+add_subdirectory(io/encoders)
 add_subdirectory(io/decoders)

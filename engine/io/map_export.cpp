@@ -6,7 +6,7 @@
 #include <cmath>
 #include <regex>
 
-#include "engine/io/image_codecs.h"
+#include "engine/io/image_encoders.h"
 #include "engine/io/json.h"
 #include "engine/io/mosaic.h"
 #include "engine/io/npy.h"
@@ -27,21 +27,21 @@ std::vector<std::uint16_t> grey_levels(const Tensor& values, Index plane) {
     return levels;
 }
 
-ImageCodecs::File encode_map(const Tensor& values, Index plane, MapFormat format) {
+ImageEncoders::File encode_map(const Tensor& values, Index plane, MapFormat format) {
     if (format == MapFormat::FloatTiff) {
-        return image_codecs().float_tiff(values, plane);
+        return image_encoders().float_tiff(values, plane);
     }
     if (format == MapFormat::GreyPng) {
-        return image_codecs().grey_png(grey_levels(values, plane), values.columns());
+        return image_encoders().grey_png(grey_levels(values, plane), values.columns());
     }
-    return image_codecs().colour_png(map_picture(values, plane), {});
+    return image_encoders().colour_png(map_picture(values, plane), {});
 }
 
 std::string file_name(const Result& result, Index plane, MapFormat format) {
     return plane_name(result, plane) + (format == MapFormat::FloatTiff ? ".tiff" : ".png");
 }
 
-void stage_image(StagedFiles& files, const std::filesystem::path& target, const ImageCodecs::File& file,
+void stage_image(StagedFiles& files, const std::filesystem::path& target, const ImageEncoders::File& file,
                  const Provenance& provenance) {
     require_writable(target, provenance.inputs);
     files.add(target, {std::as_bytes(std::span(file))});
@@ -84,7 +84,7 @@ std::string export_maps(const Result& result, const Provenance& provenance,
         manifest["images"].push_back({{"file", name}, {"min", range.low}, {"max", range.high}});
     }
     const Mosaic mosaic = make_mosaic(result, job);
-    stage_image(files, folder / "mosaic.png", image_codecs().colour_png(mosaic.picture, mosaic.labels),
+    stage_image(files, folder / "mosaic.png", image_encoders().colour_png(mosaic.picture, mosaic.labels),
                 provenance);
     stage_json(files, folder / "manifest.json", manifest);
     job.check();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/image_codecs.h"
+#include "engine/io/image_encoders.h"
 #include "engine/pipeline/result.h"
 
 namespace scatterscope {

@@ -1,4 +1,4 @@
-#include "engine/io/image_codecs.h"
+#include "engine/io/image_encoders.h"
 #include "engine/io/input.h"
 #include "tests/support/arrays.h"
 #include "tests/support/files.h"
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 TEST(Images, AreReadByContentAsRedGreenBlue) {
     Picture picture(1, 2);
     picture.pixels = {{255, 0, 51}, {0, 255, 102}};
-    const ImageCodecs::File png = image_codecs().colour_png(picture, {});
+    const ImageEncoders::File png = image_encoders().colour_png(picture, {});
     ScratchFolder folder;
     const Tensor image =
         read_input(folder.write("é, really a PNG.jpg", std::string(png.begin(), png.end())), {});

@@ -19,14 +19,14 @@ struct Label {
 
 /// Writes image files, with OpenCV. It lives in a module that is loaded at first use, because OpenCV's
 /// libraries take longer to load than most commands take to run.
-class ImageCodecs {
+class ImageEncoders {
 public:
     using File = std::vector<unsigned char>;
 
-    ImageCodecs() = default;
-    ImageCodecs(const ImageCodecs&) = delete;
-    ImageCodecs& operator=(const ImageCodecs&) = delete;
-    virtual ~ImageCodecs() = default;
+    ImageEncoders() = default;
+    ImageEncoders(const ImageEncoders&) = delete;
+    ImageEncoders& operator=(const ImageEncoders&) = delete;
+    virtual ~ImageEncoders() = default;
 
     [[nodiscard]] virtual File colour_png(const Picture& picture, const std::vector<Label>& labels) const = 0;
     [[nodiscard]] virtual File grey_png(std::span<const std::uint16_t> samples, Index columns) const = 0;
@@ -34,9 +34,9 @@ public:
 };
 
 /// Refuses if the module cannot be loaded.
-const ImageCodecs& image_codecs();
+const ImageEncoders& image_encoders();
 
 }  // namespace scatterscope
 
 /// The module's one entry point.
-extern "C" const scatterscope::ImageCodecs* scatterscope_image_codecs();
+extern "C" const scatterscope::ImageEncoders* scatterscope_image_encoders();

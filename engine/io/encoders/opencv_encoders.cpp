@@ -2,9 +2,9 @@
 #include <opencv2/imgproc.hpp>
 #include <stdexcept>
 
-#include "engine/io/image_codecs.h"
+#include "engine/io/image_encoders.h"
 
-namespace scatterscope::codecs {
+namespace scatterscope::encoders {
 namespace {
 
 /// A view for reading: OpenCV has no matrix of constants.
@@ -14,8 +14,8 @@ cv::Mat as_matrix(std::span<const Pixel> pixels, Index columns) {
             cv::traits::Type<Pixel>::value, const_cast<Pixel*>(pixels.data())};
 }
 
-ImageCodecs::File encode(const char* extension, const cv::Mat& image, const std::vector<int>& options = {}) {
-    ImageCodecs::File file;
+ImageEncoders::File encode(const char* extension, const cv::Mat& image, const std::vector<int>& options = {}) {
+    ImageEncoders::File file;
     if (!cv::imencode(extension, image, file, options)) {
         throw std::runtime_error(std::string("an image could not be encoded as ") + extension);
     }
@@ -33,7 +33,7 @@ void draw(cv::Mat& image, const Label& label) {
     cv::putText(image, label.text, origin, font, scale, {30, 30, 30}, 1, cv::LINE_AA);
 }
 
-class OpenCvCodecs final : public ImageCodecs {
+class OpenCvEncoders final : public ImageEncoders {
 public:
     [[nodiscard]] File colour_png(const Picture& picture, const std::vector<Label>& labels) const override {
         const std::span pixels(reinterpret_cast<const cv::Vec3b*>(picture.pixels.data()),
@@ -60,9 +60,9 @@ public:
 };
 
 }  // namespace
-}  // namespace scatterscope::codecs
+}  // namespace scatterscope::encoders
 
-const scatterscope::ImageCodecs* scatterscope_image_codecs() {
-    static const scatterscope::codecs::OpenCvCodecs codecs;
-    return &codecs;
+const scatterscope::ImageEncoders* scatterscope_image_encoders() {
+    static const scatterscope::encoders::OpenCvEncoders encoders;
+    return &encoders;
 }
