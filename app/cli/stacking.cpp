@@ -45,7 +45,8 @@ void require_stackable(const Tensor& next, const std::vector<Tensor>& earlier, c
 /// The gradient of the stacked output, handed out input by input.
 class GradientFeed {
 public:
-    GradientFeed(const std::filesystem::path& path, DType dtype) : whole_(read_npy(path, dtype)) {}
+    GradientFeed(const std::filesystem::path& path, const Request& request)
+        : whole_(read_npy(path, request.dtype, request.memory_limit)) {}
 
     /// The view lasts until the next call.
     TensorView next(const Shape& output, bool last) {
@@ -86,9 +87,8 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
             "--grad does not apply to a network, whose backward pass starts from its own loss; time it with "
             "bench --backward");
     }
-    const auto gradients = request.backward
-                               ? std::make_unique<GradientFeed>(provenance.output_gradient, request.dtype)
-                               : nullptr;
+    const auto gradients =
+        request.backward ? std::make_unique<GradientFeed>(provenance.output_gradient, request) : nullptr;
     const auto count = static_cast<double>(provenance.inputs.size());
     PlanCache cache;
     Result result;

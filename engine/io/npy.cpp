@@ -161,7 +161,7 @@ Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOr
     return tensor;
 }
 
-Tensor read_npy(const std::filesystem::path& path, DType dtype) {
+Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_limit) {
     return naming_file(path, [&] {
         std::ifstream file(path, std::ios::binary);
         if (!file) {
@@ -170,7 +170,7 @@ Tensor read_npy(const std::filesystem::path& path, DType dtype) {
         const NpyHeader header = read_npy_header(file);
         AxisOrder order(header.shape.size());
         std::iota(order.begin(), order.end(), 0);
-        return read_npy_values(file, header, order, {.dtype = dtype});
+        return read_npy_values(file, header, order, {.dtype = dtype, .memory_limit = memory_limit});
     });
 }
 

@@ -16,7 +16,7 @@ Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOr
                        const InputOptions& options);
 
 /// An array with its own axes.
-Tensor read_npy(const std::filesystem::path& path, DType dtype);
+Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_limit = default_memory_limit());
 
 /// Little-endian and C-ordered.
 void stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor);

@@ -36,6 +36,13 @@ TEST_F(Cli, RunStacksSeveralInputsOrSaysWhyItCannot) {
                 testing::AllOf(HasSubstr("b.npy"), HasSubstr("resize"), HasSubstr("--colour grey")));
 }
 
+TEST_F(Cli, TheMemoryLimitHoldsForTheGradientsFileToo) {
+    folder.write("a.npy", tensor_of({1, 1, 1, 2}, {1, 3}));
+    folder.write("g.npy", random_tensor({1, 1, 1000, 1000}, DType::Float32, 1));
+    EXPECT_EQ(run("run a.npy -s pool:kernel=1x2 --grad g.npy --memory-limit 1MB -o back.npy"), 2);
+    EXPECT_THAT(errors(), testing::AllOf(HasSubstr("g.npy"), HasSubstr("over the memory limit of 1 MB")));
+}
+
 TEST_F(Cli, RunWritesIndicesAndGradientsForStackedInputs) {
     folder.write("a.npy", tensor_of({1, 1, 1, 2}, {1, 3}));
     folder.write("b.npy", tensor_of({1, 1, 1, 2}, {7, 5}));
