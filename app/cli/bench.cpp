@@ -7,6 +7,7 @@
 #include "app/cli/terminal.h"
 #include "engine/core/text.h"
 #include "engine/io/profile_file.h"
+#include "engine/io/trace_file.h"
 #include "engine/profile/findings.h"
 #include "engine/profile/presets.h"
 

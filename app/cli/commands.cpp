@@ -10,7 +10,7 @@ Request Arguments::request() const {
             .threads = threads.front(),
             .dtype = input_options.dtype,
             .memory_limit = input_options.memory_limit,
-            .layout = layouts.front() == layout_names[0] ? Layout::ChannelsFirst : Layout::ChannelsLast,
+            .layout = parse_layout(layouts.front()),
             .indices = with_indices || !indices.empty(),
             .backward = backward || !output_gradient.empty(),
             .device = device};

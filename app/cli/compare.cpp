@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "engine/core/enum_names.h"
 #include "engine/core/text.h"
 #include "engine/io/profile_file.h"
 
@@ -43,10 +44,9 @@ void compare(const Arguments& arguments, const Job& /*job*/) {
             continue;
         }
         const Change change(pair.before->statistics(), pair.after->statistics());
-        say(fmt::format("{:<9} {:>+7.1f}% {:>9} -> {:<9} {}",
-                        verdict_names.at(static_cast<std::size_t>(change.verdict)), change.percent,
-                        format_duration(pair.before->median_ms()), format_duration(pair.after->median_ms()),
-                        name));
+        say(fmt::format("{:<9} {:>+7.1f}% {:>9} -> {:<9} {}", name_of(change.verdict, verdict_names),
+                        change.percent, format_duration(pair.before->median_ms()),
+                        format_duration(pair.after->median_ms()), name));
         ++compared;
         failures += arguments.fail_above && change.slower_by_more_than(*arguments.fail_above) ? 1 : 0;
     }

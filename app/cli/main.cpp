@@ -48,7 +48,7 @@ int main(int argc, char** argv) {
     } catch (const Cancelled&) {
         cli::complain("interrupted; nothing was written");
     } catch (const std::bad_alloc&) {
-        cli::complain("out of memory; lower the size or the batch");
+        cli::complain(out_of_memory);
     } catch (const std::exception& error) {
         cli::complain(error.what());
     }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/core/enum_names.h"
+
 namespace scatterscope {
 namespace {
 
@@ -43,7 +45,7 @@ Tensor Pattern::draw() const {
 }
 
 std::string Pattern::name() const {
-    std::string name = fmt::format("{}-{}", kind_names.at(static_cast<std::size_t>(kind)), side);
+    std::string name = fmt::format("{}-{}", name_of(kind, kind_names), side);
     std::ranges::replace(name, ' ', '-');
     return kind == Kind::Grating ? fmt::format("{}-{:g}deg-{:.4g}px", name, degrees, wavelength) : name;
 }

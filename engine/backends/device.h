@@ -32,4 +32,8 @@ struct Probe : DeviceTimes {
     }
 };
 
+inline Breakdown* breakdown_of(const Probe* probe) {
+    return probe != nullptr ? probe->breakdown : nullptr;
+}
+
 }  // namespace scatterscope

@@ -1,5 +1,8 @@
 #include "engine/core/tensor_view.h"
 
+#include "engine/core/enum_names.h"
+#include "engine/core/errors.h"
+
 namespace scatterscope {
 
 std::string_view dtype_name(DType dtype) {
@@ -8,6 +11,13 @@ std::string_view dtype_name(DType dtype) {
 
 Index dtype_bytes(DType dtype) {
     return dtype == DType::Float32 ? 4 : 8;
+}
+
+Layout parse_layout(std::string_view name) {
+    if (const auto layout = value_named<Layout>(name, layout_names)) {
+        return *layout;
+    }
+    throw Refusal("layout must be nchw or nhwc, not '" + std::string(name) + "'");
 }
 
 Shape dense_strides(const Shape& shape, Layout layout) {

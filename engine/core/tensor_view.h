@@ -41,6 +41,9 @@ enum class Layout : std::uint8_t { ChannelsFirst, ChannelsLast };
 /// In the order of the enumerators.
 inline constexpr std::array layout_names{"nchw", "nhwc"};
 
+/// Refuses an unknown name.
+Layout parse_layout(std::string_view name);
+
 /// In elements.
 Shape dense_strides(const Shape& shape, Layout layout);
 

@@ -6,6 +6,7 @@
 #include <deque>
 #include <future>
 
+#include "engine/core/enum_names.h"
 #include "engine/features/digest.h"
 #include "engine/features/feature_table.h"
 #include "engine/features/journal.h"
@@ -20,9 +21,9 @@ namespace fs = std::filesystem;
 
 Json settings_of(const FeatureRequest& wanted) {
     return {{"steps", step_texts(wanted.request.steps)},
-            {"reduce", reduction_names.at(static_cast<std::size_t>(wanted.reduction))},
-            {"colour", colour_names.at(static_cast<std::size_t>(wanted.options.colour))},
-            {"non_finite", non_finite_names.at(static_cast<std::size_t>(wanted.options.non_finite))},
+            {"reduce", name_of(wanted.reduction, reduction_names)},
+            {"colour", name_of(wanted.options.colour, colour_names)},
+            {"non_finite", name_of(wanted.options.non_finite, non_finite_names)},
             {"axes", wanted.options.axes},
             {"backend", wanted.request.backend},
             {"dtype", dtype_name(wanted.request.dtype)}};

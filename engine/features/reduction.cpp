@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/analysis/summaries.h"
+#include "engine/core/enum_names.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
@@ -51,7 +52,7 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction) {
     require_maps(steps);
     if ((reduction == Reduction::Log || reduction == Reduction::Isotropic) && paths_of(steps).scales == 0) {
         throw Refusal(fmt::format("--reduce {} needs a scattering step, as in -s scatter:J=3",
-                                  reduction_names.at(static_cast<std::size_t>(reduction))));
+                                  name_of(reduction, reduction_names)));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/core/enum_names.h"
 #include "engine/io/json.h"
 #include "engine/io/npy.h"
 
@@ -36,8 +37,8 @@ void require_npy_target(const std::filesystem::path& target,
 Json describe_array(const Result& result, const Provenance& provenance) {
     Json json = versioned_json("scatterscope-array", 1);
     json["inputs"] = std::vector<std::string>(provenance.inputs.begin(), provenance.inputs.end());
-    json["colour"] = colour_names.at(static_cast<std::size_t>(provenance.options.colour));
-    json["non_finite"] = non_finite_names.at(static_cast<std::size_t>(provenance.options.non_finite));
+    json["colour"] = name_of(provenance.options.colour, colour_names);
+    json["non_finite"] = name_of(provenance.options.non_finite, non_finite_names);
     if (!provenance.options.axes.empty()) {
         json["axes"] = provenance.options.axes;
     }

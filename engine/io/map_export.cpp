@@ -6,6 +6,7 @@
 #include <cmath>
 #include <regex>
 
+#include "engine/core/enum_names.h"
 #include "engine/io/image_encoders.h"
 #include "engine/io/json.h"
 #include "engine/io/mosaic.h"
@@ -73,7 +74,7 @@ std::string export_maps(const Result& result, const Provenance& provenance,
     StagedFiles files;
     files.add_folder(folder);
     Json manifest = describe_array(result, provenance);
-    manifest["image_format"] = map_format_names.at(static_cast<std::size_t>(format));
+    manifest["image_format"] = name_of(format, map_format_names);
     const Index planes = result.values.plane_count();
     for (Index plane = 0; plane < planes; ++plane) {
         job.check();

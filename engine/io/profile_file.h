@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "engine/io/staged_files.h"
-#include "engine/profile/lineup.h"
+#include "engine/profile/profile.h"
 
 namespace scatterscope {
 
@@ -12,8 +12,5 @@ void stage_profile(StagedFiles& files, const std::filesystem::path& path, const 
 
 /// Refuses one that is damaged or newer.
 Profile read_profile(const std::filesystem::path& path);
-
-/// A Chrome trace, with a track for each run. Its calls are laid end to end, and then its stages.
-void stage_trace(StagedFiles& files, const std::filesystem::path& path, const Lineup& lineup);
 
 }  // namespace scatterscope

@@ -1,5 +1,6 @@
+#include "engine/io/trace_file.h"
+
 #include "engine/io/json.h"
-#include "engine/io/profile_file.h"
 
 namespace scatterscope {
 namespace {

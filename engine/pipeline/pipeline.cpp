@@ -138,7 +138,7 @@ void Pipeline::for_each_link(bool in_reverse, const Job& job, Probe* probe, Acti
     // Each step takes its share of the progress by its operations, and at least some.
     const double total = flops() + static_cast<double>(links_.size());
     double done = 0;
-    Breakdown* const breakdown = probe != nullptr ? probe->breakdown : nullptr;
+    Breakdown* const breakdown = breakdown_of(probe);
     std::optional<double> idle_ms;
     for (std::size_t turn = 0; turn < links_.size(); ++turn) {
         const std::size_t position = in_reverse ? links_.size() - 1 - turn : turn;

@@ -24,7 +24,7 @@ void Contestant::attempt(Action action) {
     } catch (const std::runtime_error& error) {
         skip(error.what());
     } catch (const std::bad_alloc&) {
-        skip("out of memory; lower the size or the batch");
+        skip(out_of_memory);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/backends/backend.h"
+#include "engine/core/enum_names.h"
 #include "engine/core/text.h"
 
 namespace scatterscope {
@@ -28,14 +29,6 @@ Index whole_number(const std::string& key, std::string_view text, Index most) {
         throw Refusal(fmt::format("{} must be a whole number from 1 to {}, not '{}'", key, most, text));
     }
     return number;
-}
-
-Layout parse_layout(const std::string& name) {
-    const auto* const found = std::ranges::find(layout_names, name);
-    if (found == layout_names.end()) {
-        throw Refusal(fmt::format("layout must be nchw or nhwc, not '{}'", name));
-    }
-    return static_cast<Layout>(found - layout_names.begin());
 }
 
 void set_size(Shape& shape, const std::string& value) {
@@ -124,8 +117,7 @@ void require_known_keys(const Experiment& experiment) {
 Run Configuration::blank_run() const {
     return {.workload = {shape, step_texts, std::string(dtype_name(request.dtype)), request.backward,
                          request.indices},
-            .target = {request.backend, request.threads,
-                       layout_names.at(static_cast<std::size_t>(request.layout))},
+            .target = {request.backend, request.threads, name_of(request.layout, layout_names)},
             .device = find_backend(request.backend).device_name(request.device),
             .skipped = refused};
 }

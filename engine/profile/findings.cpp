@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/enum_names.h"
 #include "engine/core/memory_limit.h"
 #include "engine/core/text.h"
 #include "engine/profile/curves.h"
@@ -52,7 +53,7 @@ std::string copies(const Run& run) {
         return fmt::format("{} to and from the GPU.",
                            format_duration(std::max(run.median_ms() - run.compute_ms(), 0.0)));
     }
-    const std::string_view name = phase_names.at(static_cast<std::size_t>(Phase::LayoutCopy));
+    const std::string_view name = name_of(Phase::LayoutCopy, phase_names);
     const auto copy = std::ranges::find(run.breakdown.stages, name, &Stage::name);
     return copy == run.breakdown.stages.end()
                ? "None: the input is read and the output written in place."

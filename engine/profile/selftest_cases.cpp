@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/core/enum_names.h"
 #include "engine/profile/selftest.h"
 #include "engine/steps/net/net_step.h"
 
@@ -63,8 +64,7 @@ std::vector<Step> SelfTestCase::parsed_steps() const {
 }
 
 std::string SelfTestCase::description() const {
-    return fmt::format("{} {} {}", format_shape(shape), layout_names.at(static_cast<std::size_t>(layout)),
-                       fmt::join(steps, " "));
+    return fmt::format("{} {} {}", format_shape(shape), name_of(layout, layout_names), fmt::join(steps, " "));
 }
 
 std::vector<SelfTestCase> selftest_cases() {

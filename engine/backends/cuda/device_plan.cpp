@@ -38,7 +38,7 @@ void DevicePlan::prepare(const Job& job) {
 template <class Pass>
 void DevicePlan::run(Probe* probe, Pass pass) {
     try {
-        const DeviceTimes times = pass(probe != nullptr ? probe->breakdown : nullptr);
+        const DeviceTimes times = pass(breakdown_of(probe));
         if (probe != nullptr) {
             probe->add(times);
             probe->device_bytes = runner_->device_bytes();

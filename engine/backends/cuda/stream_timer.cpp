@@ -1,5 +1,7 @@
 #include "engine/backends/cuda/stream_timer.h"
 
+#include "engine/core/enum_names.h"
+
 namespace scatterscope::cuda {
 
 void StreamTimer::begin_chunk() {
@@ -15,7 +17,7 @@ void StreamTimer::begin_step(std::string name) {
 
 void StreamTimer::end(Phase phase) {
     if (phase != Phase::Rest || !step_has_parts_) {
-        end_layer({phase == Phase::Rest ? step_ : phase_names.at(static_cast<std::size_t>(phase))});
+        end_layer({phase == Phase::Rest ? step_ : name_of(phase, phase_names)});
     }
 }
 

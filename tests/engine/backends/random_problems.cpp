@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/core/enum_names.h"
+
 namespace scatterscope::test {
 namespace {
 
@@ -64,8 +66,7 @@ Shape Problem::output_shape() const {
 }
 
 std::string Problem::description() const {
-    return fmt::format("{} {} {}", format_shape(shape), step,
-                       layout_names.at(static_cast<std::size_t>(layout)));
+    return fmt::format("{} {} {}", format_shape(shape), step, name_of(layout, layout_names));
 }
 
 Result Problem::solve(const std::string& backend, const TensorView& input, bool indices,

@@ -15,10 +15,6 @@ std::span<float> values_of(const dnnl::memory& plain) {
     return {static_cast<float*>(plain.get_data_handle()), plain.get_desc().get_size() / sizeof(float)};
 }
 
-Breakdown* breakdown_of(const Probe* probe) {
-    return probe != nullptr ? probe->breakdown : nullptr;
-}
-
 class NetPlan final : public StepPlan {
 public:
     NetPlan(const StepProblem& problem, const Job& job)
