@@ -14,9 +14,6 @@ LoadedImage load(const QString& path, const InputOptions& options) {
     const QDateTime modified = QFileInfo(path).lastModified();
     auto [values, encoding] = read_image(path.toStdString(), options);
     const Shape& shape = values.shape();
-    const auto counted = [](Index count, const char* noun) {
-        return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
-    };
     const ValueRange range = plane_range(values, 0, values.plane_count());
     QString description = QString("%1. %2, %3, %4. Values %5 to %6.")
                               .arg(qt(encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),

@@ -46,7 +46,11 @@ signals:
     /// An empty one clears the last. A problem is with the settings, and a complaint with anything else.
     void problem(const scatterscope::ui::Problem& problem);
     void complaint(const QString& message);
+
+    /// A report passes through the status bar. A notice, of a success with a catch, stays as a complaint
+    /// does.
     void report(const QString& message);
+    void notice(const QString& message);
 
     /// The output's shape and the memory that the current settings need.
     void forecast(const QString& text);

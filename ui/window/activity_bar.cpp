@@ -5,6 +5,7 @@
 #include "engine/core/stopwatch.h"
 #include "engine/core/text.h"
 #include "ui/controls/plain_label.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
@@ -66,7 +67,7 @@ void ActivityBar::show_summary() {
                  QString::fromStdString(format_duration(result.setup_ms)),
                  QString::fromStdString(device.empty() ? backend.name : backend.name + " (" + device + ")"));
     if (backend.devices.empty()) {
-        summary += QString(" with %1 thread%2").arg(request.threads).arg(request.threads == 1 ? "" : "s");
+        summary += " with " + counted(request.threads, "thread");
     }
     summary_->setText(summary);
 }

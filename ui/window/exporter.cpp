@@ -4,7 +4,6 @@
 #include <QDir>
 #include <QGuiApplication>
 
-#include "engine/features/features.h"
 #include "engine/io/profile_file.h"
 #include "ui/document/text.h"
 #include "ui/viewer/figure.h"
@@ -30,39 +29,41 @@ QStringList replacing_description(const QString& path) {
                : QStringList();
 }
 
-/// Skipped files deserve the banner, so they are thrown.
 QString features_in_words(const FeatureReport& report, const std::filesystem::path& table) {
-    QString words = QString("Wrote %1 rows of %2 features to %3")
-                        .arg(QString::number(report.rows), QString::number(report.columns), qt(table));
-    if (report.skipped.empty()) {
-        return words;
-    }
-    words += QString(". %1 skipped, and named in its description:").arg(report.skipped.size());
+    return QString("Wrote %1 of %2 to %3")
+        .arg(counted(report.rows, "row"), counted(report.columns, "feature"), qt(table));
+}
+
+QString skipped_in_words(const FeatureReport& report) {
+    constexpr std::size_t most_reasons = 3;
+    QString words =
+        QString("Skipped %1, named in its description:").arg(counted(std::ssize(report.skipped), "file"));
     for (const std::string& reason :
-         std::span(report.skipped).first(std::min<std::size_t>(report.skipped.size(), 3))) {
+         std::span(report.skipped).first(std::min(report.skipped.size(), most_reasons))) {
         words += "\n" + qt(reason);
     }
-    throw std::runtime_error(words.toStdString());
+    return words;
 }
 
 }  // namespace
 
 void Exporter::export_array(const std::vector<Index>& planes) {
     const QString name = image_name() + (planes.empty() ? "-coefficients" : "-selection");
-    prompts_.new_file("Export the array", {"NumPy arrays (*.npy)"}, name,
-                      [this, planes, outcome = bench_.preview.outcome()](const QString& path) {
-                          write_result(replacing_description(path), [=](const Job& /*job*/) {
-                              if (planes.empty()) {
-                                  scatterscope::export_array(outcome->result, outcome->image->provenance(),
-                                                             path.toStdString());
-                              } else {
-                                  export_some_planes(outcome->result, planes, outcome->image->provenance(),
-                                                     path.toStdString());
-                              }
-                              return QString("Exported %1 and %2")
-                                  .arg(path, qt(description_path(path.toStdString()).filename()));
-                          });
-                      });
+    prompts_.new_file(
+        "Export the array", {"NumPy arrays (*.npy)"}, name,
+        [this, planes, outcome = bench_.preview.outcome()](const QString& path) {
+            write_result(replacing_description(path), [=](const Job& /*job*/) {
+                if (planes.empty()) {
+                    scatterscope::export_array(outcome->result, outcome->image->provenance(),
+                                               path.toStdString());
+                } else {
+                    export_some_planes(outcome->result, planes, outcome->image->provenance(),
+                                       path.toStdString());
+                }
+                return Written{QString("Exported %1 and %2")
+                                   .arg(path, qt(description_path(path.toStdString()).filename()))};
+            });
+        });
 }
 
 void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
@@ -86,7 +87,7 @@ void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
                 export_some_maps(outcome->result, planes, outcome->image->provenance(), folder.toStdString(),
                                  format, job);
             }
-            return QString("Exported to %1. %2").arg(folder, qt(warning));
+            return Written{QString("Exported to %1. %2").arg(folder, qt(warning))};
         });
     });
 }
@@ -96,20 +97,16 @@ void Exporter::export_figure(Figure& figure) {
     if (figure.figure_table()) {
         filters += "The numbers as CSV (*.csv)";
     }
-    prompts_.new_file(
-        "Export the figure", filters, image_name() + "-" + bench_.view.tab().toLower(),
-        [this, &figure](const QString& path) {
-            bench_.attempt([&] {
-                write([path, content = encode_figure(figure, QFileInfo(path).suffix().toLower())](
-                          const Job& /*job*/) {
-                    StagedFiles files;
-                    files.add(path.toStdString(),
-                              {std::as_bytes(std::span(content.constData(), content.size()))});
-                    files.commit();
-                    return "Exported " + path;
-                });
-            });
+    const auto write_to = [this, &figure](const QString& path) {
+        bench_.attempt([&] {
+            const std::string content =
+                encode_figure(figure, QFileInfo(path).suffix().toLower()).toStdString();
+            write_file("Exported", path,
+                       [=](StagedFiles& files) { files.add(path.toStdString(), {bytes_of(content)}); });
         });
+    };
+    prompts_.new_file("Export the figure", filters, image_name() + "-" + bench_.view.tab().toLower(),
+                      write_to);
 }
 
 void Exporter::copy_figure(Figure& figure) {
@@ -129,45 +126,33 @@ void Exporter::export_features(Reduction reduction) {
     if (!possible) {
         return;
     }
-    prompts_.folder("Choose a folder of images; its subfolders' names are their labels",
-                    [this, wanted](const QString& folder) {
-                        prompts_.new_file(
-                            "Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
-                            QFileInfo(folder).fileName() + "-features", [=, this](const QString& path) {
-                                FeatureRequest placed = wanted;
-                                placed.folder = folder.toStdString();
-                                placed.table = path.toStdString();
-                                prompts_.confirm(replacing_description(path), [=, this] {
-                                    write([placed](const Job& job) {
-                                        return features_in_words(extract_features(placed, job), placed.table);
-                                    });
-                                });
-                            });
-                    });
+    const auto ask_for_table = [this, wanted](const QString& folder) {
+        const auto write_to = [=, this](const QString& path) {
+            FeatureRequest placed = wanted;
+            placed.folder = folder.toStdString();
+            placed.table = path.toStdString();
+            prompts_.confirm(replacing_description(path), [=, this] { write_features(placed); });
+        };
+        prompts_.new_file("Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
+                          QFileInfo(folder).fileName() + "-features", write_to);
+    };
+    prompts_.folder("Choose a folder of images; its subfolders' names are their labels", ask_for_table);
 }
 
 void Exporter::save_profile() {
-    prompts_.new_file("Save this machine's profile", {"Profiles (*.json)"}, "profile",
-                      [this, profile = bench_.profiler.latest()](const QString& path) {
-                          write([=](const Job& /*job*/) {
-                              StagedFiles files;
-                              stage_profile(files, path.toStdString(), profile);
-                              files.commit();
-                              return "Saved " + path;
-                          });
-                      });
+    const auto write_to = [this, profile = bench_.profiler.latest()](const QString& path) {
+        write_file("Saved", path,
+                   [=](StagedFiles& files) { stage_profile(files, path.toStdString(), profile); });
+    };
+    prompts_.new_file("Save this machine's profile", {"Profiles (*.json)"}, "profile", write_to);
 }
 
 void Exporter::export_trace() {
-    prompts_.new_file("Export a trace for Perfetto", {"Chrome traces (*.json)"}, "trace",
-                      [this, profiles = bench_.profiler.profiles()](const QString& path) {
-                          write([=](const Job& /*job*/) {
-                              StagedFiles files;
-                              stage_trace(files, path.toStdString(), Lineup(profiles));
-                              files.commit();
-                              return "Exported " + path;
-                          });
-                      });
+    const auto write_to = [this, profiles = bench_.profiler.profiles()](const QString& path) {
+        write_file("Exported", path,
+                   [=](StagedFiles& files) { stage_trace(files, path.toStdString(), Lineup(profiles)); });
+    };
+    prompts_.new_file("Export a trace for Perfetto", {"Chrome traces (*.json)"}, "trace", write_to);
 }
 
 void Exporter::write(const Writer& writer) {
@@ -177,7 +162,28 @@ void Exporter::write(const Writer& writer) {
     }
     emit bench_.complaint({});
     bench_.exporting.start([&bench = bench_, writer](const Job& job, const TaskRunner::Deliver& deliver) {
-        deliver([&bench, report = writer(job)] { emit bench.report(report); });
+        deliver([&bench, written = writer(job)] {
+            emit bench.report(written.report);
+            emit bench.notice(written.notice);
+        });
+    });
+}
+
+void Exporter::write_file(const QString& verb, const QString& path,
+                          const std::function<void(StagedFiles&)>& stage) {
+    write([=](const Job& /*job*/) {
+        StagedFiles files;
+        stage(files);
+        files.commit();
+        return Written{verb + " " + path};
+    });
+}
+
+void Exporter::write_features(const FeatureRequest& wanted) {
+    write([wanted](const Job& job) {
+        const FeatureReport report = extract_features(wanted, job);
+        const QString words = features_in_words(report, wanted.table);
+        return Written{words, report.skipped.empty() ? QString() : words + ". " + skipped_in_words(report)};
     });
 }
 

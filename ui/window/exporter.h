@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/features/reduction.h"
+#include "engine/features/features.h"
 #include "engine/io/map_export.h"
+#include "engine/io/staged_files.h"
 #include "ui/document/workbench.h"
 #include "ui/window/prompts.h"
 
@@ -29,9 +30,18 @@ public:
     void export_trace();
 
 private:
-    using Writer = std::function<QString(const Job&)>;  ///< Returns its report.
+    struct Written {
+        QString report;
+        QString notice;
+    };
+    using Writer = std::function<Written(const Job&)>;
 
     void write(const Writer& writer);
+
+    /// The one file that `stage` adds. The report is `verb` and the path.
+    void write_file(const QString& verb, const QString& path, const std::function<void(StagedFiles&)>& stage);
+
+    void write_features(const FeatureRequest& wanted);
 
     /// Asks first, if there are `concerns` or the result is outdated.
     void write_result(QStringList concerns, const Writer& writer);

@@ -39,10 +39,11 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::lay_out(QWidget* workspace) {
-    auto* const file_message = new MessageBanner;
-    auto* const run_message = new MessageBanner;
-    file_message->setObjectName("file_message");
-    run_message->setObjectName("run_message");
+    auto* const file_message = new MessageBanner("file_message", PlainLabel::Tone::Alert);
+    auto* const run_message = new MessageBanner("run_message", PlainLabel::Tone::Alert);
+    auto* const notice = new MessageBanner("notice", PlainLabel::Tone::Normal);
+    connect(&bench_, &Workbench::notice, notice, &MessageBanner::show_message);
+    connect(&bench_, &Workbench::complaint, notice, [notice] { notice->show_message({}); });
     connect(&bench_, &Workbench::complaint, file_message, &MessageBanner::show_message);
     connect(&bench_, &Workbench::problem, run_message, [run_message](const Problem& problem) {
         run_message->show_message(problem.step ? QString() : problem.message);
@@ -51,6 +52,7 @@ void MainWindow::lay_out(QWidget* workspace) {
     auto* const layout = new QVBoxLayout(right);
     layout->setContentsMargins(0, 4, 0, 0);
     layout->setSpacing(4);
+    layout->addWidget(notice);
     layout->addWidget(file_message);
     layout->addWidget(run_message);
     layout->addWidget(workspace, 1);

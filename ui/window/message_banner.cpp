@@ -3,11 +3,10 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
-#include "ui/controls/plain_label.h"
-
 namespace scatterscope::ui {
 
-MessageBanner::MessageBanner() : label_(new PlainLabel(PlainLabel::Tone::Alert)) {
+MessageBanner::MessageBanner(const QString& name, PlainLabel::Tone tone) : label_(new PlainLabel(tone)) {
+    setObjectName(name);
     setFrameShape(QFrame::StyledPanel);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
@@ -21,10 +20,6 @@ MessageBanner::MessageBanner() : label_(new PlainLabel(PlainLabel::Tone::Alert))
     layout->addWidget(dismiss);
     connect(dismiss, &QToolButton::clicked, this, [this] { show_message({}); });
     hide();
-}
-
-QString MessageBanner::message() const {
-    return label_->text();
 }
 
 void MessageBanner::show_message(const QString& message) {

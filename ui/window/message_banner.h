@@ -2,18 +2,16 @@
 
 #include <QFrame>
 
-namespace scatterscope::ui {
+#include "ui/controls/plain_label.h"
 
-class PlainLabel;
+namespace scatterscope::ui {
 
 /// A message that belongs to no control. It stays until it is dismissed or no longer true.
 class MessageBanner : public QFrame {
     Q_OBJECT
 
 public:
-    MessageBanner();
-
-    [[nodiscard]] QString message() const;
+    MessageBanner(const QString& name, PlainLabel::Tone tone);
 
     /// An empty message hides the banner.
     void show_message(const QString& message);

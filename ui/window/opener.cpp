@@ -51,7 +51,7 @@ QString store_pasted(const QImage& image) {
     const QString digest = QCryptographicHash::hash(png.data(), QCryptographicHash::Sha256).toHex().left(12);
     QString path = user_file(QStandardPaths::GenericDataLocation, "pasted-" + digest + ".png");
     StagedFiles files;
-    files.add(path.toStdString(), {std::as_bytes(std::span(png.data().constData(), png.size()))});
+    files.add(path.toStdString(), {bytes_of(png.data().toStdString())});
     files.commit();
     return path;
 }
