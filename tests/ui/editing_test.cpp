@@ -1,3 +1,5 @@
+#include <QAbstractSpinBox>
+#include <QLineEdit>
 #include <QProgressBar>
 
 #include "engine/io/input.h"
@@ -76,6 +78,21 @@ TEST_F(Window, ABadValueIsExplainedBesideItsControlAndTheLastResultStays) {
     type("pool/kernel/rows", "2");
     wait_until([&] { return visible_text("outdated").empty(); });
     EXPECT_EQ(result().values.shape(), (Shape{1, 3, 217, 2, 3}));
+}
+
+TEST_F(Window, AFiveDigitSizeIsShownWholeInANarrowBox) {
+    open_small({"resize:size=20"});
+    press("Ctrl+Shift+L");
+    QTest::mouseClick(&find("resize/more"), Qt::LeftButton);  // Its longer labels narrow the boxes.
+    type("resize/size/rows", "20000");
+    QCoreApplication::processEvents();
+    for (const char* const path : {"resize/size/rows", "resize/size/columns"}) {
+        const auto* const field = find(path).findChild<QLineEdit*>();
+        EXPECT_EQ(field->text(), "20000") << path;
+        EXPECT_GE(field->width(), field->fontMetrics().horizontalAdvance("20000") + 4) << path;
+    }
+    type("resize/size/rows", "20");
+    EXPECT_EQ(find<QAbstractSpinBox>("resize/size/columns").buttonSymbols(), QAbstractSpinBox::UpDownArrows);
 }
 
 TEST_F(Window, AJobThatCannotFitInMemoryIsRefused) {

@@ -1,32 +1,14 @@
 #include "ui/controls/number_editor.h"
 
-#include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QToolButton>
-#include <QWheelEvent>
 #include <algorithm>
+#include "ui/controls/number_box.h"
 
 namespace scatterscope::ui {
 namespace {
 
 using Kind = Parameter::Kind;
-
-class NumberBox final : public QDoubleSpinBox {
-public:
-    [[nodiscard]] QString textFromValue(double number) const override {
-        return QString::number(number, 'g', 13);
-    }
-
-protected:
-    // Scrolling the side panel should not edit whatever passes under the pointer.
-    void wheelEvent(QWheelEvent* event) override {
-        if (hasFocus()) {
-            QDoubleSpinBox::wheelEvent(event);
-        } else {
-            event->ignore();
-        }
-    }
-};
 
 bool is_optional(const Parameter& parameter) {
     return std::holds_alternative<std::monostate>(parameter.default_value);
@@ -71,16 +53,12 @@ NumberEditor::NumberEditor(const Parameter& parameter) : parameter_(parameter) {
     set_axis_count(2);
 }
 
-QDoubleSpinBox* NumberEditor::make_box() {
+NumberBox* NumberEditor::make_box() {
     auto* const box = new NumberBox;
     const bool whole = parameter_.kind != Kind::AxisFactors;
-    box->setLocale(QLocale::c());
     box->setDecimals(whole ? 0 : 12);
     box->setSingleStep(whole ? 1 : 0.25);
     box->setRange(0, std::max(parameter_.maximum, 9999.0));
-    box->setKeyboardTracking(false);
-    box->setFocusPolicy(Qt::StrongFocus);
-    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     if (is_optional(parameter_)) {
         box->setSpecialValueText(parameter_.default_from.empty() ? "off" : "auto");
     }
@@ -110,12 +88,11 @@ Value NumberEditor::value() const {
 void NumberEditor::set_value(const Value& value) {
     const Factors numbers = numbers_of(value);
     copy_to_all(numbers.front());
-    const QSignalBlocker quiet(this);
     if (link_ != nullptr) {
         link_->setChecked(numbers.size() == 1);
     }
     for (Index back = 1; back <= std::min(std::ssize(numbers), std::ssize(boxes_)); ++back) {
-        boxes_.end()[-back]->setValue(numbers.end()[-back]);
+        boxes_.end()[-back]->set_quietly(numbers.end()[-back]);
     }
 }
 
@@ -127,9 +104,8 @@ void NumberEditor::set_axis_count(Index count) {
 }
 
 void NumberEditor::copy_to_all(double number) {
-    for (QDoubleSpinBox* const box : boxes_) {
-        const QSignalBlocker quiet(box);
-        box->setValue(number);
+    for (NumberBox* const box : boxes_) {
+        box->set_quietly(number);
     }
 }
 

@@ -4,10 +4,11 @@
 
 #include "ui/controls/parameter_editor.h"
 
-class QDoubleSpinBox;
 class QToolButton;
 
 namespace scatterscope::ui {
+
+class NumberBox;
 
 /// One number, or one for each axis with a button that keeps them equal. Zero stands for unset where a
 /// parameter has no default.
@@ -20,11 +21,11 @@ public:
     void set_axis_count(Index count) override;
 
 private:
-    [[nodiscard]] QDoubleSpinBox* make_box();
+    [[nodiscard]] NumberBox* make_box();
     void copy_to_all(double number);
 
     const Parameter& parameter_;
-    std::vector<QDoubleSpinBox*> boxes_;  ///< Depth, rows and columns; the last `axes_` are in use.
+    std::vector<NumberBox*> boxes_;  ///< Depth, rows and columns; the last `axes_` are in use.
     QToolButton* link_ = nullptr;
     Index axes_ = 1;
 };
