@@ -80,6 +80,13 @@ TEST_F(Window, ABadValueIsExplainedBesideItsControlAndTheLastResultStays) {
     EXPECT_EQ(result().values.shape(), (Shape{1, 3, 217, 2, 3}));
 }
 
+TEST_F(Window, AnOutputTooLargeToCountIsExplainedUnderItsOwnStep) {
+    open_small({"scatter", "pool:size=1"});
+    type("pool/size/rows", "1000000000");
+    EXPECT_THAT(visible_text("pool/problem"), HasSubstr("larger than any memory"));
+    EXPECT_EQ(visible_text("scatter/problem"), "");
+}
+
 TEST_F(Window, AFiveDigitSizeIsShownWholeInANarrowBox) {
     open_small({"resize:size=20"});
     press("Ctrl+Shift+L");

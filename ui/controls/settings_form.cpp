@@ -55,6 +55,7 @@ SettingsForm::SettingsForm(const std::vector<Parameter>& parameters)
     add_rows(true);
     grid->addWidget(general_problem_, grid->rowCount(), 0, 1, 2);
 
+    general_problem_->setObjectName("problem");
     more_->setObjectName("more");
     more_->setCheckable(true);
     more_->setAutoRaise(true);

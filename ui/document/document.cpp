@@ -69,7 +69,6 @@ Document::Document(const std::vector<Step>& steps)
 
 Request Document::request(const Shape& input) const {
     Request request{.backend = state_.backend, .threads = state_.threads, .device = state_.device};
-    Signature signature{.shape = input};
     for (Index position = 0;
          position < std::ssize(entries()) && position <= state_.last_entry.value_or(position); ++position) {
         const auto& [step, enabled] = entries()[position];
@@ -77,8 +76,11 @@ Request Document::request(const Shape& input) const {
             continue;
         }
         try {
-            signature =
-                step.definition->output(request.steps.emplace_back(checked(step)).settings, signature);
+            request.steps.push_back(checked(step));
+            trace(request.steps, input);
+        } catch (const StepRefusal& refusal) {
+            // Its position does not count the entries that are switched off.
+            throw StepRefusal(Refusal(refusal.reason(), refusal.key()), step, position);
         } catch (const Refusal& refusal) {
             throw StepRefusal(refusal, step, position);
         }
