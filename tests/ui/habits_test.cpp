@@ -156,6 +156,14 @@ TEST_F(Window, ADocumentOpensWholeAfterAnEditorAndReportsAMovedImage) {
     EXPECT_EQ(window->bench().view.settings(), view);
 }
 
+TEST_F(Window, ADocumentThatLacksAKindOfStepStillStopsAfterItsOwnLastStep) {
+    open_small();
+    drop({qt(folder.write("old.json", R"({"format": "scatterscope-document", "version": 1, "last_step": 0,
+        "steps": [{"name": "scatter"}, {"name": "pool", "settings": {"kernel": "2"}}]})"))});
+    wait_for_result();
+    EXPECT_EQ(step_texts(result().request.steps), step_texts(parse_steps({"scatter"})));
+}
+
 TEST_F(Window, ExportsTheSelectionAndATiffReadsBackExactly) {
     open_small();
     auto& maps = find<ui::SheetView>("maps");

@@ -21,7 +21,8 @@ Sizes starting_size(Index rows, Index columns) {
 }
 
 /// Adds each missing kind of step in its usual place, switched off unless there were none at all.
-std::vector<Document::Entry> completed(std::vector<Document::Entry> entries) {
+Document::State completed(Document::State state) {
+    std::vector<Document::Entry>& entries = state.entries;
     const bool fresh = entries.empty();
     auto next = entries.begin();
     for (const StepDefinition* definition : step_definitions()) {
@@ -30,6 +31,9 @@ std::vector<Document::Entry> completed(std::vector<Document::Entry> entries) {
         }
         auto found = std::ranges::find(entries, definition, definition_of);
         if (found == entries.end()) {
+            if (state.last_entry && *state.last_entry >= next - entries.begin()) {
+                ++*state.last_entry;
+            }
             const bool enabled = fresh && (definition == &resize_step() || definition == &scatter_step());
             found = entries.insert(
                 next, {{definition, Settings::parse(definition->parameters, definition->starting_settings)},
@@ -37,16 +41,15 @@ std::vector<Document::Entry> completed(std::vector<Document::Entry> entries) {
         }
         next = found + 1;
     }
-    return entries;
+    return state;
 }
 
 std::vector<Document::Entry> entries_for(const std::vector<Step>& steps) {
-    std::vector<Document::Entry> entries;
-    entries.reserve(steps.size());
+    Document::State state;
     for (const Step& step : steps) {
-        entries.push_back({step, true});
+        state.entries.push_back({step, true});
     }
-    return completed(std::move(entries));
+    return completed(std::move(state)).entries;
 }
 
 /// Going through text checks each range, and drops whatever does not apply.
@@ -119,9 +122,8 @@ void Document::set_steps(const std::vector<Step>& steps) {
 }
 
 void Document::restore(State state) {
-    state.entries = completed(std::move(state.entries));
     keeps_next_size_ = true;
-    edit(std::move(state), false);
+    edit(completed(std::move(state)), false);
 }
 
 void Document::edit(State state, bool from_control) {
