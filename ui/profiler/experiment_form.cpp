@@ -65,6 +65,7 @@ ExperimentForm::ExperimentForm(const Document& document, const ImageLibrary& lib
                               sweeps_[1].key, sweeps_[1].values}));
 
     connect(&document, &Document::edited, this, &ExperimentForm::list_sweep_keys);
+    connect(&document, &Document::size_fitted, this, &ExperimentForm::list_sweep_keys);
     connect(workload_, &QComboBox::activated, this, [this](int index) {
         findChild<QCheckBox*>("reference")->setChecked(index == 0);  // It would take minutes over a preset.
         list_sweep_keys();
