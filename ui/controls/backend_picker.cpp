@@ -9,6 +9,7 @@
 #include <QStandardItemModel>
 
 #include "engine/backends/backend.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
@@ -22,11 +23,10 @@ QStandardItem* item_for(const Backend& backend, int device) {
     if (!backend.devices.empty()) {
         text = fmt::format("{} {}: {}", backend.name, device, backend.devices[device].description());
     }
-    auto* const item = new QStandardItem(QString::fromStdString(text));
-    item->setToolTip(QString::fromStdString(backend.available() ? backend.description : backend.unavailable)
-                         .toHtmlEscaped());
+    auto* const item = new QStandardItem(qt(text));
+    item->setToolTip(qt(backend.available() ? backend.description : backend.unavailable).toHtmlEscaped());
     item->setEnabled(backend.available());
-    item->setData(QString::fromStdString(backend.name), name_role);
+    item->setData(qt(backend.name), name_role);
     item->setData(device, device_role);
     return item;
 }
@@ -58,7 +58,7 @@ BackendPicker::BackendPicker(Document& document) {
 
     const auto read_document = [&document, backend, threads] {
         const Document::State& state = document.state();
-        const int first = backend->findData(QString::fromStdString(state.backend), name_role);
+        const int first = backend->findData(qt(state.backend), name_role);
         backend->setCurrentIndex(backend->itemData(first + state.device, device_role) == state.device
                                      ? first + state.device
                                      : first);

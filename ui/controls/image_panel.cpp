@@ -3,10 +3,10 @@
 #include <QComboBox>
 #include <QFileInfo>
 #include <QVBoxLayout>
-#include <algorithm>
 
 #include "ui/controls/plain_label.h"
 #include "ui/controls/settings_form.h"
+#include "ui/document/enum_names.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -33,22 +33,20 @@ const std::vector<Parameter>& reading_parameters() {
     return parameters;
 }
 
-template <class Enum, class Names>
-Enum enumerator(const Names& names, const std::string& name) {
-    return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
-}
-
 InputOptions input_options(const Settings& settings) {
     const auto& axes = settings.get<std::string>("axes");
-    return {.colour = enumerator<Colour>(colour_names, settings.get<std::string>("colour")),
-            .non_finite = enumerator<NonFinite>(non_finite_names, settings.get<std::string>("non-finite")),
-            .axes = axes == "auto" ? "" : axes};
+    return {
+        .colour = enumerator_named<Colour>(settings.get<std::string>("colour"), colour_names)
+                      .value_or(Colour::Keep),
+        .non_finite = enumerator_named<NonFinite>(settings.get<std::string>("non-finite"), non_finite_names)
+                          .value_or(NonFinite::Refuse),
+        .axes = axes == "auto" ? "" : axes};
 }
 
 Settings reading_settings(const InputOptions& options) {
     Settings settings(reading_parameters());
-    settings.set("colour", colour_names.at(static_cast<std::size_t>(options.colour)));
-    settings.set("non-finite", non_finite_names.at(static_cast<std::size_t>(options.non_finite)));
+    settings.set("colour", name_of(options.colour, colour_names));
+    settings.set("non-finite", name_of(options.non_finite, non_finite_names));
     settings.set("axes", options.axes.empty() ? "auto" : options.axes);
     return settings;
 }

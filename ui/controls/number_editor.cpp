@@ -3,7 +3,9 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 #include <algorithm>
+
 #include "ui/controls/number_box.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -37,7 +39,7 @@ NumberEditor::NumberEditor(const Parameter& parameter) : parameter_(parameter) {
     for (const char* const axis : {"depth", "rows", "columns"}) {
         layout->addWidget(boxes_.emplace_back(make_box()), 1);
         boxes_.back()->setObjectName(axis);
-        boxes_.back()->setAccessibleName(QString::fromStdString(parameter.label) + ", " + axis);
+        boxes_.back()->setAccessibleName(qt(parameter.label) + ", " + axis);
     }
     link_ = new QToolButton;
     link_->setText("▢");

@@ -5,6 +5,7 @@
 #include <QHBoxLayout>
 
 #include "ui/controls/number_editor.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -37,15 +38,13 @@ public:
 class ChoiceEditor final : public SingleControlEditor<QComboBox> {
 public:
     explicit ChoiceEditor(const Parameter& parameter) {
-        for (const std::string& choice : parameter.choices) {
-            control().addItem(QString::fromStdString(choice));
-        }
+        control().addItems(qt_list(parameter.choices));
         connect(&control(), &QComboBox::activated, this, &ParameterEditor::edited);
     }
 
     [[nodiscard]] Value value() const override { return control().currentText().toStdString(); }
     void set_value(const Value& value) override {
-        control().setCurrentText(QString::fromStdString(std::get<std::string>(value)));
+        control().setCurrentText(qt(std::get<std::string>(value)));
     }
 };
 
@@ -63,8 +62,8 @@ ParameterEditor* editor_for(const Parameter& parameter) {
 
 ParameterEditor* ParameterEditor::create(const Parameter& parameter) {
     ParameterEditor* const editor = editor_for(parameter);
-    editor->setObjectName(QString::fromStdString(parameter.key));
-    editor->setAccessibleName(QString::fromStdString(parameter.label));
+    editor->setObjectName(qt(parameter.key));
+    editor->setAccessibleName(qt(parameter.label));
     return editor;
 }
 

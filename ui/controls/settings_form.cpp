@@ -6,19 +6,20 @@
 
 #include "ui/controls/parameter_editor.h"
 #include "ui/controls/plain_label.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
 
 QString tool_tip(const Parameter& parameter) {
-    QString text = QString::fromStdString(parameter.help) + ".";
+    QString text = qt(parameter.help) + ".";
     if (!parameter.default_from.empty()) {
-        text += QString(" Auto is the %1.").arg(QString::fromStdString(parameter.default_from));
+        text += QString(" Auto is the %1.").arg(qt(parameter.default_from));
     }
     if (parameter.applies.holds) {
-        text += QString(" Applies only %1.").arg(QString::fromStdString(parameter.applies.wording));
+        text += QString(" Applies only %1.").arg(qt(parameter.applies.wording));
     }
-    return QString("<b>%1</b><br>%2").arg(QString::fromStdString(parameter.key), text.toHtmlEscaped());
+    return QString("<b>%1</b><br>%2").arg(qt(parameter.key), text.toHtmlEscaped());
 }
 
 }  // namespace
@@ -37,9 +38,9 @@ SettingsForm::SettingsForm(const std::vector<Parameter>& parameters)
             if (parameter.advanced != advanced) {
                 continue;
             }
-            const Row& row = rows_.emplace_back(Row{
-                &parameter, new PlainLabel(PlainLabel::Tone::Normal, QString::fromStdString(parameter.label)),
-                ParameterEditor::create(parameter), new PlainLabel(PlainLabel::Tone::Alert)});
+            const Row& row = rows_.emplace_back(
+                Row{&parameter, new PlainLabel(PlainLabel::Tone::Normal, qt(parameter.label)),
+                    ParameterEditor::create(parameter), new PlainLabel(PlainLabel::Tone::Alert)});
             row.label->setToolTip(tool_tip(parameter));
             row.editor->setToolTip(tool_tip(parameter));
             row.problem->setObjectName(row.editor->objectName() + "_problem");

@@ -4,6 +4,7 @@
 
 #include "ui/controls/plain_label.h"
 #include "ui/controls/settings_form.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
@@ -13,9 +14,9 @@ StepPanel::StepPanel(Document& document, Index position)
       form_(new SettingsForm(document.entries()[position].step.definition->parameters)),
       note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
     const StepDefinition& definition = *document.entries()[position].step.definition;
-    setObjectName(QString::fromStdString(definition.name));
-    setTitle(QString::fromStdString(definition.title));
-    setToolTip(QString::fromStdString(definition.help));
+    setObjectName(qt(definition.name));
+    setTitle(qt(definition.title));
+    setToolTip(qt(definition.help));
     setCheckable(true);
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 3);

@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
+#include "ui/document/enum_names.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -25,10 +26,9 @@ QString command_line(const Request& request, const Provenance& provenance) {
     for (const Step& step : request.steps) {
         words += {"-s", qt(step.text())};
     }
-    add_if(options.colour != Colour::Keep, "--colour",
-           colour_names.at(static_cast<std::size_t>(options.colour)));
+    add_if(options.colour != Colour::Keep, "--colour", name_of(options.colour, colour_names));
     add_if(options.non_finite != NonFinite::Refuse, "--non-finite",
-           non_finite_names.at(static_cast<std::size_t>(options.non_finite)));
+           name_of(options.non_finite, non_finite_names));
     add_if(!options.axes.empty(), "--axes", qt(options.axes));
     add_if(request.backend != "cpu", "--backend", qt(request.backend));
     add_if(request.device != 0, "--device", QString::number(request.device));

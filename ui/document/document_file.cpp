@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 
 #include "engine/io/json.h"
+#include "ui/document/enum_names.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -12,23 +13,18 @@ namespace {
 
 constexpr auto format_name = "scatterscope-document";
 
+/// The first enumerator, if it is left out.
 template <class Enum, class Names>
-const char* name_of(Enum value, const Names& names) {
-    return names.at(static_cast<std::size_t>(value));
-}
-
-template <class Enum, class Names>
-Enum named(const Json& json, const char* key, const Names& names) {
-    const auto found = std::ranges::find(names, field_or<std::string>(json, key, names.front()));
-    if (found == names.end()) {
-        throw Refusal(std::string("it is damaged: '") + key + "' has an unknown value");
+Enum enum_field(const Json& json, const char* key, const Names& names) {
+    if (const auto value = enumerator_named<Enum>(field_or<std::string>(json, key, names.front()), names)) {
+        return *value;
     }
-    return static_cast<Enum>(found - names.begin());
+    throw Refusal(std::string("it is damaged: '") + key + "' has an unknown value");
 }
 
-/// Within limits. If it is left out, an index is 0 and a count the most.
-Index count(const Json& json, const char* key, Index least, Index most) {
-    return static_cast<Index>(std::clamp(field_or(json, key, static_cast<double>(most * least)),
+/// It is read as a double, so that a huge number is brought within limits and cannot overflow.
+Index clamped_field(const Json& json, const char* key, Index fallback, Index least, Index most) {
+    return static_cast<Index>(std::clamp(field_or(json, key, static_cast<double>(fallback)),
                                          static_cast<double>(least), static_cast<double>(most)));
 }
 
@@ -63,14 +59,16 @@ Document::Entry read_entry(const Json& json, QStringList& warnings) {
 }
 
 Document::State read_state(const Json& json, QStringList& warnings) {
-    Document::State state{.backend = field_or<std::string>(json, "backend", "cpu"),
-                          .device = static_cast<int>(count(json, "device", 0, 1023)),
-                          .threads = static_cast<int>(count(json, "threads", 1, available_threads()))};
+    const Document::State usual;
+    Document::State state{
+        .backend = field_or(json, "backend", usual.backend),
+        .device = static_cast<int>(clamped_field(json, "device", usual.device, 0, 1023)),
+        .threads = static_cast<int>(clamped_field(json, "threads", usual.threads, 1, available_threads()))};
     for (const Json& step : items(json, "steps")) {
         state.entries.push_back(read_entry(step, warnings));
     }
     if (json.contains("last_step") && !state.entries.empty()) {
-        state.last_entry = count(json, "last_step", 0, std::ssize(state.entries) - 1);
+        state.last_entry = clamped_field(json, "last_step", 0, 0, std::ssize(state.entries) - 1);
     }
     return state;
 }
@@ -92,11 +90,11 @@ Json describe_view(const ViewSettings& view, const QString& tab) {
 ViewSettings read_view(const Json& json) {
     constexpr Index most = 1'000'000'000;
     const ViewSettings usual;
-    return {count(json, "image", 0, most),
-            count(json, "channel", 0, most),
+    return {clamped_field(json, "image", 0, 0, most),
+            clamped_field(json, "channel", 0, 0, most),
             field_or(json, "map", usual.map),
-            named<ColourMap>(json, "colours", colour_map_names),
-            named<RangeMode>(json, "range", range_mode_names),
+            enum_field<ColourMap>(json, "colours", colour_map_names),
+            enum_field<RangeMode>(json, "range", range_mode_names),
             {field_or(json, "low", usual.fixed.low), field_or(json, "high", usual.fixed.high)},
             field_or(json, "log", usual.log),
             field_or(json, "overlay", usual.overlay),
@@ -131,18 +129,17 @@ SavedDocument SavedDocument::read(const QString& path) {
     SavedDocument saved;
     read_versioned_json(path.toStdString(), format_name, 1, [&](const Json& json) {
         read_images(json, QFileInfo(path).absoluteDir(), saved);
-        saved.options = {named<Colour>(json, "colour", colour_names),
-                         named<NonFinite>(json, "non_finite", non_finite_names),
+        saved.options = {enum_field<Colour>(json, "colour", colour_names),
+                         enum_field<NonFinite>(json, "non_finite", non_finite_names),
                          field_or<std::string>(json, "axes", "")};
         saved.state = read_state(json, saved.warnings);
         const Json view = field_or(json, "view", Json::object());
         saved.view = read_view(view);
         saved.tab = qt(field_or<std::string>(view, "tab", "Coefficients"));
         if (json.contains("window")) {
-            WindowState& window = saved.window.emplace(WindowState{
-                QByteArray::fromBase64(field_or<std::string>(json["window"], "geometry", "").c_str())});
-            std::ranges::transform(field_or<std::vector<std::string>>(json["window"], "recent_files", {}),
-                                   std::back_inserter(window.recent_files), qt);
+            saved.window = WindowState{
+                QByteArray::fromBase64(field_or<std::string>(json["window"], "geometry", "").c_str()),
+                qt_list(field_or<std::vector<std::string>>(json["window"], "recent_files", {}))};
         }
     });
     return saved;

@@ -1,12 +1,13 @@
 #include "ui/document/problem.h"
 
 #include "engine/pipeline/request.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
 Problem Problem::from(const std::exception& error) {
     if (const auto* const refusal = dynamic_cast<const StepRefusal*>(&error)) {
-        return {QString::fromStdString(refusal->reason()), refusal->position(), refusal->key()};
+        return {qt(refusal->reason()), refusal->position(), refusal->key()};
     }
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return {"Out of memory; lower M × N."};

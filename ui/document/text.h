@@ -1,12 +1,20 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
+#include <algorithm>
 #include <string>
+#include <vector>
 
 namespace scatterscope::ui {
 
 inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
+}
+
+inline QStringList qt_list(const std::vector<std::string>& texts) {
+    QStringList list;
+    std::ranges::transform(texts, std::back_inserter(list), qt);
+    return list;
 }
 
 inline QString brief(double value, int digits = 3) {

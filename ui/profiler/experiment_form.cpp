@@ -16,11 +16,10 @@ namespace {
 constexpr auto no_sweep = "nothing";
 
 QString usual_values(const Parameter& parameter) {
-    QStringList values;
-    std::ranges::transform(parameter.choices, std::back_inserter(values), qt);
     if (parameter.kind == Parameter::Kind::Switch) {
         return "false, true";
     }
+    QStringList values = qt_list(parameter.choices);
     for (int step = 0; parameter.kind == Parameter::Kind::Integer && step < 4 &&
                        parameter.minimum + step <= parameter.maximum;
          ++step) {
@@ -141,8 +140,7 @@ std::vector<Step> ExperimentForm::steps() const {
 }
 
 void ExperimentForm::list_sweep_keys() {
-    QStringList keys{no_sweep};
-    std::ranges::transform(sweep_keys(steps()), std::back_inserter(keys), qt);
+    QStringList keys = QStringList{no_sweep} + qt_list(sweep_keys(steps()));
     keys.removeOne("backend");
     for (const SweepRow& row : sweeps_) {
         replace_items(*row.key, keys);

@@ -185,7 +185,7 @@ Chart sweep_chart(const Lineup& lineup, const std::string& key, bool log, bool p
     if (const auto skipped = lineup.entries().size() - lineup.timed().size(); skipped > 0 && !key.empty()) {
         chart.title += QString(" (%1 skipped: see Overview)").arg(skipped);
     }
-    std::ranges::transform(sweep.names, std::back_inserter(chart.keys.names), qt);
+    chart.keys.names = qt_list(sweep.names);
     for (const Curve& curve : sweep.curves) {
         for (const auto& [x, entry] : curve.points) {
             chart.series_named(qt(curve.label)).points.push_back(median_point(*entry, x, per_image));

@@ -151,9 +151,7 @@ void ProfileTabs::add_sweep() {
     QCheckBox* const per_image = make_switch("per_image", "For one image", "Divide each time by the batch");
     QCheckBox* const log = log_switch(true);
     add_chart("Sweep", {new QLabel("Against"), key, per_image, nullptr, log}, [=](const Lineup& lineup) {
-        QStringList keys;
-        std::ranges::transform(lineup.swept_keys(), std::back_inserter(keys), qt);
-        replace_items(*key, keys);
+        replace_items(*key, qt_list(lineup.swept_keys()));
         return sweep_chart(lineup, key->currentText().toStdString(), log->isChecked(),
                            per_image->isChecked());
     });

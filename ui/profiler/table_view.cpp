@@ -49,9 +49,7 @@ void TableView::show_table(Table table) {
         std::ranges::transform(row, std::back_inserter(items), item_for);
         model_->appendRow(items);
     }
-    QStringList headings;
-    std::ranges::transform(table_.headings, std::back_inserter(headings), qt);
-    model_->setHorizontalHeaderLabels(headings);
+    model_->setHorizontalHeaderLabels(qt_list(table_.headings));
     model_->sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
     resizeColumnsToContents();
 }

@@ -3,6 +3,8 @@
 #include <QPainter>
 #include <QRegularExpression>
 
+#include "ui/document/text.h"
+
 namespace scatterscope::ui {
 
 QImage to_image(const Picture& picture) {
@@ -31,7 +33,7 @@ void paint_fitted(QPainter& painter, const QRect& frame, const QImage& image) {
 
 QString typeset(const std::string& ascii) {
     static const QRegularExpression letter_l(R"(\bl(?=\d|\b))");  // In most fonts it passes for a 1.
-    return QString::fromStdString(ascii).replace("->", "→").replace(letter_l, "ℓ");
+    return qt(ascii).replace("->", "→").replace(letter_l, "ℓ");
 }
 
 }  // namespace scatterscope::ui

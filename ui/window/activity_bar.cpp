@@ -28,8 +28,7 @@ ActivityBar::ActivityBar(Workbench& bench)
                     if (std::ranges::none_of(runners.begin(), std::ranges::find(runners, runner),
                                              &TaskRunner::busy)) {
                         progress_->setValue(percent);
-                        time_left_ =
-                            QString::fromStdString(format_time_left(clock.elapsed_ms(), percent / 100.0));
+                        time_left_ = qt(format_time_left(clock.elapsed_ms(), percent / 100.0));
                     }
                     show_activity();
                 });
@@ -61,11 +60,9 @@ void ActivityBar::show_summary() {
     const Request& request = result.request;
     const Backend& backend = find_backend(request.backend);
     const std::string device = backend.device_name(request.device);
-    QString summary =
-        QString("Computed in %1 after %2 of set-up, on %3")
-            .arg(QString::fromStdString(format_duration(result.compute_ms)),
-                 QString::fromStdString(format_duration(result.setup_ms)),
-                 QString::fromStdString(device.empty() ? backend.name : backend.name + " (" + device + ")"));
+    QString summary = QString("Computed in %1 after %2 of set-up, on %3")
+                          .arg(qt(format_duration(result.compute_ms)), qt(format_duration(result.setup_ms)),
+                               qt(device.empty() ? backend.name : backend.name + " (" + device + ")"));
     if (backend.devices.empty()) {
         summary += " with " + counted(request.threads, "thread");
     }
