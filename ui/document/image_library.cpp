@@ -1,7 +1,5 @@
 #include "ui/document/image_library.h"
 
-#include <QFileInfo>
-
 #include "engine/io/input.h"
 #include "engine/render/plane_picture.h"
 #include "ui/document/text.h"

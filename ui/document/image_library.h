@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QDateTime>
+#include <QFileInfo>
 #include <QFileSystemWatcher>
 #include <QStringList>
 #include <QTimer>
@@ -18,6 +19,7 @@ struct LoadedImage {
     QDateTime modified;
     QString description;  ///< Its size, depth, channels, pages and range.
 
+    [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
     [[nodiscard]] Provenance provenance() const { return {{path.toStdString()}, options}; }
 };
 

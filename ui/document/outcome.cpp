@@ -15,6 +15,18 @@ Outcome::Outcome(std::shared_ptr<const LoadedImage> source, const Request& reque
                  [this](Index plane, int /*worker*/) { ranges[plane] = plane_range(result.values, plane); });
 }
 
+Index Outcome::scattering_position() const {
+    return steps_before_scattering(result.request.steps);
+}
+
+PathOrder Outcome::bank() const {
+    return paths_of(result.request.steps);
+}
+
+ScatterGeometry Outcome::geometry_for(const Tensor& plane) const {
+    return scatter_geometry(result.request.steps[scattering_position()].settings, plane.shape());
+}
+
 Tensor Outcome::scattered_plane(Index batch_index, Index channel, const Job& job) const {
     const Tensor& values = image->values;
     Shape shape = values.shape();
@@ -22,8 +34,7 @@ Tensor Outcome::scattered_plane(Index batch_index, Index channel, const Job& job
     const TensorView one_channel{
         &values.values<float>()[batch_index * values.strides()[0] + channel * values.strides()[1]],
         values.dtype(), shape, values.strides()};
-    return copy_of_plane(
-        compute_part(result.request, 0, steps_before_scattering(result.request.steps), one_channel, job), 0);
+    return copy_of_plane(compute_part(result.request, 0, scattering_position(), one_channel, job), 0);
 }
 
 Tensor compute_part(const Request& request, Index first, Index end, const TensorView& input, const Job& job) {

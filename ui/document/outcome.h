@@ -4,6 +4,7 @@
 
 #include "engine/pipeline/result.h"
 #include "engine/render/colour_map.h"
+#include "engine/steps/scatter/geometry.h"
 #include "ui/document/image_library.h"
 
 namespace scatterscope::ui {
@@ -14,9 +15,20 @@ struct Outcome {
     Outcome(std::shared_ptr<const LoadedImage> source, const Request& request, PlanCache& cache,
             const Job& job);
 
+    /// The position of the scattering step, or the number of steps if there is none.
+    [[nodiscard]] Index scattering_position() const;
+
+    /// Empty without scattering.
+    [[nodiscard]] PathOrder bank() const;
+
+    /// Only with scattering.
+    [[nodiscard]] ScatterGeometry geometry_for(const Tensor& plane) const;
+
     /// What the scattering step saw of one plane of the input, as [1,1,H,W]. It is computed again, on the
     /// CPU.
     [[nodiscard]] Tensor scattered_plane(Index batch_index, Index channel, const Job& job) const;
+
+    [[nodiscard]] const Signature& scattered_signature() const { return signatures[scattering_position()]; }
 
     std::shared_ptr<const LoadedImage> image;
     Result result;

@@ -27,6 +27,11 @@ struct ViewSettings {
     bool overlay = true;
     bool modulus = false;
 
+    /// Over `range_of_values`, unless the user has fixed the range.
+    [[nodiscard]] ColourScale scale(const ValueRange& range_of_values) const {
+        return {range == RangeMode::Fixed ? fixed : range_of_values, colours, log};
+    }
+
     bool operator==(const ViewSettings&) const = default;
 };
 

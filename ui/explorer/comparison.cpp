@@ -1,9 +1,6 @@
 #include "ui/explorer/comparison.h"
 
-#include <QFileInfo>
-
 #include "engine/render/plane_picture.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/document/text.h"
 #include "ui/viewer/picture_painting.h"
 
@@ -13,27 +10,26 @@ namespace {
 struct Side {
     Side(const MapSet& source, const Motion& motion, const Job& job)
         : maps(source),
-          input(source.outcome().scattered_plane(source.view().batch_index, source.view().channel, job)) {
+          input(source.scattered_plane(job)),
+          values(source.channel_values()),
+          input_place(place_of(source.outcome().scattered_signature())) {
         const Request& request = source.outcome().result.request;
-        const Index first = steps_before_scattering(request.steps);
-        const Index size = source.values().rows() * source.values().columns();
-        values = source.values().values<float>().subspan(source.plane(0) * size, source.count() * size);
-        if (motion != Motion{} &&
-            source.count() == std::max<Index>(std::ssize(source.outcome().result.paths), 1)) {
+        // The slices of a volume are shown as they are.
+        if (motion != Motion{} && (source.has_paths() || source.count() == 1)) {
             input = moved(input, motion, job);
-            recomputed = compute_part(request, first, std::ssize(request.steps), input, job);
+            recomputed = compute_part(request, source.outcome().scattering_position(),
+                                      std::ssize(request.steps), input, job);
             values = recomputed.values<float>();
         }
         map = recomputed.size() > 0 ? copy_of_plane(recomputed, source.current())
                                     : copy_of_plane(source.values(), source.plane(source.current()));
-        input_place = place_of(source.outcome().signatures[first]);
     }
 
     [[nodiscard]] QString description() const {
         const Request& request = maps.outcome().result.request;
-        const PathOrder paths = paths_of(request.steps);
+        const PathOrder paths = maps.outcome().bank();
         return QString("%1, %2×%3%4, %5")
-            .arg(QFileInfo(maps.outcome().image->path).fileName(), QString::number(input.rows()),
+            .arg(maps.outcome().image->file_name(), QString::number(input.rows()),
                  QString::number(input.columns()),
                  paths.scales > 0 ? QString(", J=%1, L=%2").arg(paths.scales).arg(paths.orientations)
                                   : QString(),
@@ -101,7 +97,7 @@ QString verdict_on(const Side& a, const Side& b) {
     if (alike) {
         parts += (parts.empty() ? "all coefficients differ by " : "all coefficients by ") +
                  percent(a.values, b.values);
-        if (a.maps.path(0) != nullptr && a.maps.count() > 1) {
+        if (a.maps.has_paths() && a.maps.count() > 1) {
             parts += "those of orders 1 and 2 by " +
                      percent(a.values.subspan(a.map.size()), b.values.subspan(a.map.size()));
         }
@@ -118,7 +114,6 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
     const Side a(baseline, {}, job);
     const Side b(current, motion, job);
     const Painter painter(a, b);
-    const ViewSettings& view = current.view();
     const auto both = [](const Tensor& first, const Tensor& second) {
         return plane_range(first, 0).joined(plane_range(second, 0));
     };
@@ -130,7 +125,7 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
     maps = painter.exhibits(
         {"A: " + name(baseline), "B: " + name(current), "B − A in " + name(current)}, a.map, b.map,
         {place_of(baseline.outcome().signatures.back()), place_of(current.outcome().signatures.back())},
-        {view.range == RangeMode::Fixed ? view.fixed : both(a.map, b.map), view.colours, view.log});
+        current.view().scale(both(a.map, b.map)));
     const Path* const path = current.path(current.current());
     const Path* const baseline_path = baseline.path(baseline.current());
     if (name(baseline) != name(current)) {

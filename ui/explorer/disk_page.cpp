@@ -1,10 +1,8 @@
 #include "ui/explorer/disk_page.h"
 
-#include <QFileInfo>
 #include <QGridLayout>
 
 #include "engine/analysis/summaries.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/plain_label.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_view.h"
@@ -15,18 +13,15 @@ namespace {
 
 Chart energy_chart(const MapSet& maps, const Job& job) {
     const Request& request = maps.outcome().result.request;
-    const Index position = steps_before_scattering(request.steps);
-    if (maps.path(0) == nullptr) {
+    const Index position = maps.outcome().scattering_position();
+    if (!maps.has_paths()) {
         return {.placeholder = "Tick Scattering to see its disk."};
     }
-    const Tensor plane = maps.outcome().scattered_plane(maps.view().batch_index, maps.view().channel, job);
+    const Tensor plane = maps.scattered_plane(job);
     const bool last = position + 1 == std::ssize(request.steps);
     const Tensor again = last ? Tensor() : compute_part(request, position, position + 1, plane, job);
-    const ScatterGeometry geometry = scatter_geometry(request.steps[position].settings, plane.shape());
-    const std::span<const float> values =
-        last ? maps.values().values<float>().subspan(maps.plane(0) * geometry.map_size(),
-                                                     maps.count() * geometry.map_size())
-             : again.values<float>();
+    const ScatterGeometry geometry = maps.outcome().geometry_for(plane);
+    const std::span<const float> values = last ? maps.channel_values() : again.values<float>();
     const std::array<double, 3> shares = energy_by_order(plane.values<float>(), values, geometry);
     Chart chart{.title = "Energy by order",
                 .values = {"Share of the image's energy (%), on a log scale", true}};
@@ -95,7 +90,7 @@ void DiskPage::refresh(const MapSet& maps) {
         means_ = std::move(found.first);
         energy_->show_chart(std::move(found.second));
         for (DiskView* const disk : disks_) {
-            disk->set_paths(paths_of(maps.outcome().result.request.steps));
+            disk->set_paths(maps.outcome().bank());
         }
         show_values();
     });
@@ -114,7 +109,7 @@ void DiskPage::show_values() {
     }
     caption_->setText(
         QString("%1, channel %2, %3")
-            .arg(QFileInfo(maps.outcome().image->path).fileName(), QString::number(maps.view().channel),
+            .arg(maps.outcome().image->file_name(), QString::number(maps.view().channel),
                  sample ? QString("at row %1, column %2 of the maps.").arg(sample->y()).arg(sample->x())
                         : "averaged over the image."));
     for (std::size_t side = 0; side < disks_.size(); ++side) {
@@ -123,9 +118,7 @@ void DiskPage::show_values() {
             const ValueRange own{values[cell.path], values[cell.path]};
             range = own.joined(range.value_or(own));
         }
-        const ColourScale scale{
-            maps.view().range == RangeMode::Fixed ? maps.view().fixed : range.value_or(ValueRange{}),
-            maps.view().colours, maps.view().log};
+        const ColourScale scale = maps.view().scale(range.value_or(ValueRange{}));
         disks_[side]->show_values(values, scale, maps.current());
         bars_[side]->set_legend(range ? Legend::of_scale(scale) : Legend{});
     }

@@ -4,7 +4,6 @@
 
 #include "engine/analysis/littlewood_paley.h"
 #include "engine/render/plane_picture.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/plain_label.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/viewer/picture_painting.h"
@@ -44,7 +43,7 @@ FilterPage::FilterPage(Workbench& workbench)
 }
 
 void FilterPage::refresh(const MapSet& maps) {
-    bank_ = paths_of(maps.outcome().result.request.steps);
+    bank_ = maps.outcome().bank();
     const bool scatters = bank_.scales > 0;
     sheet_->set_sheet(scatters ? filter_sheet(bank_) : Sheet{"Tick Scattering to see its filters."});
     filter_->setVisible(scatters);

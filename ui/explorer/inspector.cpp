@@ -1,12 +1,10 @@
 #include "ui/explorer/inspector.h"
 
 #include <QCheckBox>
-#include <QFileInfo>
 #include <QToolButton>
 
 #include "engine/analysis/modulus.h"
 #include "engine/render/plane_picture.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/plain_label.h"
 #include "ui/controls/row.h"
 #include "ui/document/text.h"
@@ -40,16 +38,10 @@ Layer overlay_of(const Layer& map, std::span<const float> values, const ColourSc
     return Layer(image, map.place);
 }
 
-const Signature& scattered_signature(const Outcome& outcome) {
-    return outcome.signatures[steps_before_scattering(outcome.result.request.steps)];
-}
-
 Tensor modulus_of(const MapSet& maps, const Job& job) {
-    const std::vector<Step>& steps = maps.outcome().result.request.steps;
-    const Tensor plane = maps.outcome().scattered_plane(maps.view().batch_index, maps.view().channel, job);
-    return path_modulus(plane.values<float>(),
-                        scatter_geometry(steps[steps_before_scattering(steps)].settings, plane.shape()),
-                        *maps.path(maps.current()), job);
+    const Tensor plane = maps.scattered_plane(job);
+    return path_modulus(plane.values<float>(), maps.outcome().geometry_for(plane), *maps.path(maps.current()),
+                        job);
 }
 
 }  // namespace
@@ -122,7 +114,7 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& 
     std::span<const float> values = maps.values().plane<float>(maps.plane(maps.current()));
     ColourScale scale = maps.scale(maps.current());
     if (path != nullptr) {
-        pictures.filters = Scene::of(filter_strip(paths_of(maps.outcome().result.request.steps), *path));
+        pictures.filters = Scene::of(filter_strip(maps.outcome().bank(), *path));
     }
     if (path != nullptr && maps.view().modulus) {
         pictures.modulus = modulus_of(maps, job);
@@ -131,14 +123,14 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& 
         pictures.selection.title += " before averaging";
         pictures.selection.legend = Legend::of_scale(scale);
         pictures.selection.scene.layers = {Layer(to_image(map_picture(pictures.modulus, 0, scale)),
-                                                 place_of(scattered_signature(maps.outcome())))};
+                                                 place_of(maps.outcome().scattered_signature()))};
     }
     pictures.histogram = histogram_of({values.begin(), values.end()}, "Value", "count");
     job.check();
     if (input.image.isNull()) {
         input = Layer(to_image(image_picture(image.values, maps.view().batch_index)));
     }
-    pictures.input = {"Input: " + QFileInfo(image.path).fileName(), {pictures.selection.scene.size, {input}}};
+    pictures.input = {"Input: " + image.file_name(), {pictures.selection.scene.size, {input}}};
     if (maps.view().overlay && path != nullptr) {
         pictures.input.scene.layers.push_back(
             overlay_of(pictures.selection.scene.layers.front(), values, scale));
@@ -150,7 +142,7 @@ void Inspector::refresh(const MapSet& maps) {
     overlay_->setChecked(maps.view().overlay);
     modulus_->setChecked(maps.view().modulus);
     for (QCheckBox* const box : {overlay_, modulus_}) {
-        box->setEnabled(maps.path(0) != nullptr);
+        box->setEnabled(maps.has_paths());
     }
     const bool same_input = shown_ && shown_->outcome().image == maps.outcome().image &&
                             shown_->view().batch_index == maps.view().batch_index;
@@ -188,7 +180,7 @@ void Inspector::read_out() const {
                               shown_->view().channel * input.strides()[1] + row * input.columns() + column];
     QString text = QString("Input, row %1, column %2: %3").arg(row).arg(column).arg(brief(pixel, 4));
     if (shown_modulus_.size() > 0) {
-        const auto& [rows, columns] = scattered_signature(shown_->outcome()).placement;
+        const auto& [rows, columns] = shown_->outcome().scattered_signature().placement;
         const auto [y, x] =
             nearest(shown_modulus_, rows.sample_at(cursor->y()), columns.sample_at(cursor->x()));
         text += "  |  modulus: " + brief(shown_modulus_.values<float>()[y * shown_modulus_.columns() + x], 4);

@@ -1,7 +1,5 @@
 #include "ui/explorer/map_set.h"
 
-#include <QFileInfo>
-
 #include "engine/io/map_export.h"
 #include "engine/render/plane_picture.h"
 #include "engine/render/sheet.h"
@@ -33,25 +31,30 @@ MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
     for (Index map = 0; map < count_; ++map) {
         current_ = current_ == 0 && name(map) == view.map ? map : current_;
         const ValueRange& own = outcome_->ranges[plane(map)];
-        std::optional<ValueRange>& shared = order_ranges_[path(map) != nullptr ? path(map)->order() : 0];
+        std::optional<ValueRange>& shared = order_ranges_[order_of(map)];
         shared = own.joined(shared.value_or(own));
     }
 }
 
+std::span<const float> MapSet::channel_values() const {
+    const Index size = values().rows() * values().columns();
+    return values().values<float>().subspan(first_ * size, count_ * size);
+}
+
 const Path* MapSet::path(Index map) const {
-    return outcome_->result.paths.empty() ? nullptr : &outcome_->result.paths[map];
+    return has_paths() ? &outcome_->result.paths[map] : nullptr;
 }
 
 std::string MapSet::name(Index map) const {
-    return path(map) != nullptr ? path(map)->name() : slice_caption(map, count_);
+    return has_paths() ? path(map)->name() : slice_caption(map, count_);
 }
 
 ColourScale MapSet::scale(Index map) const {
     ValueRange range = outcome_->ranges[plane(map)];
     if (view_.range == RangeMode::EachOrder) {
-        range = order_ranges_[path(map) != nullptr ? path(map)->order() : 0].value_or(range);
+        range = order_ranges_[order_of(map)].value_or(range);
     }
-    return {view_.range == RangeMode::Fixed ? view_.fixed : range, view_.colours, view_.log};
+    return view_.scale(range);
 }
 
 std::optional<QPoint> MapSet::sample_at(const QPointF& position) const {
@@ -86,8 +89,8 @@ Exhibit MapSet::exhibit(Index map) const {
     return {qt(plane_name(outcome_->result, plane(map))),
             {place_of(outcome_->signatures.front()).size(), {layer}},
             Legend::of_scale(scale(map)),
-            path(map) != nullptr ? in_words(*path(map))
-                                 : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())};
+            has_paths() ? in_words(*path(map))
+                        : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())};
 }
 
 Sheet MapSet::sheet() const {
@@ -101,12 +104,12 @@ Sheet MapSet::sheet() const {
             std::max<Index>(std::max(maps.values().columns(), maps.values().rows()) / (Index{2} * width), 1);
         return to_image(map_picture(maps.values(), maps.plane(map), maps.scale(map), step));
     };
-    return {QString("%1%2, channel %3")
-                .arg(QFileInfo(outcome_->image->path).fileName(), image, QString::number(view_.channel)),
-            map_sections(outcome_->result.paths, count_),
-            {legend},
-            static_cast<double>(values().rows()) / static_cast<double>(values().columns()),
-            picture};
+    return {
+        QString("%1%2, channel %3").arg(outcome_->image->file_name(), image, QString::number(view_.channel)),
+        map_sections(outcome_->result.paths, count_),
+        {legend},
+        static_cast<double>(values().rows()) / static_cast<double>(values().columns()),
+        picture};
 }
 
 QRectF place_of(const Signature& signature) {

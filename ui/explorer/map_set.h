@@ -25,6 +25,15 @@ public:
     [[nodiscard]] Index current() const { return current_; }
     [[nodiscard]] Index plane(Index map) const { return first_ + map; }
 
+    /// The values of all of them, one map after another.
+    [[nodiscard]] std::span<const float> channel_values() const;
+
+    [[nodiscard]] Tensor scattered_plane(const Job& job) const {
+        return outcome_->scattered_plane(view_.batch_index, view_.channel, job);
+    }
+
+    [[nodiscard]] bool has_paths() const { return !outcome_->result.paths.empty(); }
+
     /// Null without scattering.
     [[nodiscard]] const Path* path(Index map) const;
 
@@ -46,6 +55,8 @@ public:
     [[nodiscard]] Sheet sheet() const;
 
 private:
+    [[nodiscard]] Index order_of(Index map) const { return has_paths() ? path(map)->order() : 0; }
+
     std::shared_ptr<const Outcome> outcome_;
     ViewSettings view_;
     Index count_;

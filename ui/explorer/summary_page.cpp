@@ -4,7 +4,6 @@
 #include <QVBoxLayout>
 
 #include "engine/io/input.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/plain_label.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_row.h"
@@ -22,10 +21,9 @@ IsotropicSummary summarise(const QString& path, const MapSet& maps, const Job& j
     const Index channels = image.shape()[1];
     const Index plane = std::min(maps.view().batch_index, image.shape()[0] - 1) * channels +
                         std::min(maps.view().channel, channels - 1);
-    const Request& request = outcome.result.request;
-    const Tensor values = compute_part(request, 0, steps_before_scattering(request.steps) + 1,
+    const Tensor values = compute_part(outcome.result.request, 0, outcome.scattering_position() + 1,
                                        copy_of_plane(image, plane), job);
-    return {spatial_means(values, 0, values.plane_count()), paths_of(request.steps)};
+    return {spatial_means(values, 0, values.plane_count()), outcome.bank()};
 }
 
 /// With as much of its folder as tells it from the others.
@@ -72,7 +70,7 @@ void SummaryPage::refresh(const MapSet& maps) {
         "and s22 where edges run straight on. " +
         (paths.size() > most_images ? QString("The first %1 images are shown.").arg(most_images)
                                     : QString("Open more images to set them side by side.")));
-    runner.start([this, maps, paths = maps.path(0) != nullptr ? paths.mid(0, most_images) : QStringList()](
+    runner.start([this, maps, paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList()](
                      const Job& job, const TaskRunner::Deliver& deliver) {
         for (const QString& path : paths) {
             const QString name = distinct_name(path, paths);
