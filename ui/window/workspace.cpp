@@ -3,12 +3,9 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QToolButton>
 
-#include "engine/backends/backend.h"
 #include "ui/controls/plain_label.h"
 #include "ui/controls/row.h"
-#include "ui/document/text.h"
 #include "ui/explorer/coefficient_page.h"
 #include "ui/explorer/compare_page.h"
 #include "ui/explorer/disk_page.h"
@@ -16,10 +13,8 @@
 #include "ui/explorer/filter_page.h"
 #include "ui/explorer/inspector.h"
 #include "ui/explorer/summary_page.h"
-#include "ui/plots/chart_view.h"
-#include "ui/profiler/experiment_form.h"
-#include "ui/profiler/profile_charts.h"
-#include "ui/profiler/profile_tabs.h"
+#include "ui/profiler/profiler_page.h"
+#include "ui/profiler/quick_timings.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -49,13 +44,13 @@ Workspace::Workspace(Workbench& bench)
       pages_(new QStackedWidget),
       coefficients_(new CoefficientPage(bench)),
       compare_(new ComparePage(bench, *compare_camera_)),
-      experiment_(new ExperimentForm(bench.document, bench.library)),
+      profiler_(new ProfilerPage(bench)),
       display_(new DisplayBar(bench)),
       inspector_(new Inspector(bench, *camera_)),
-      timings_(new ChartView("timings")) {
+      timings_(new QuickTimings(bench.preview)) {
     for (QWidget* const page :
          std::initializer_list<QWidget*>{coefficients_, new FilterPage(bench), new DiskPage(bench),
-                                         new SummaryPage(bench), compare_, make_profiler_page()}) {
+                                         new SummaryPage(bench), compare_, profiler_}) {
         pages_->addWidget(page);
         tabs_->addTab(page->objectName());
     }
@@ -79,9 +74,6 @@ Workspace::Workspace(Workbench& bench)
     });
     connect(inspector_, &Inspector::enlarge_clicked, this, &Workspace::toggle_enlarged);
     connect(&coefficients_->sheet(), &SheetView::activated, this, &Workspace::toggle_enlarged);
-    connect(experiment_, &ExperimentForm::submitted, this, &Workspace::benchmark);
-    connect(&bench.preview, &Preview::runs_changed, this, &Workspace::show_timings);
-    connect(&bench.preview.runner(), &TaskRunner::busy_changed, this, &Workspace::show_timings);
     show_tab();
 }
 
@@ -108,22 +100,6 @@ Camera& Workspace::camera() const {
     return pages_->currentWidget() == compare_ ? *compare_camera_ : *camera_;
 }
 
-void Workspace::add_profiler_actions(const QList<QAction*>& actions) {
-    auto* const row = findChild<QHBoxLayout*>("profiler_actions");
-    for (QAction* const action : actions) {
-        auto* const button = new QToolButton;
-        button->setDefaultAction(action);
-        row->addWidget(button);
-    }
-    row->insertStretch(1, 1);
-}
-
-void Workspace::benchmark() {
-    bench_.view.set_tab("Profiler");
-    bench_.attempt(
-        [this] { bench_.benchmark(experiment_->experiment(), experiment_->keeps_earlier_runs()); });
-}
-
 void Workspace::flip() {
     bench_.view.set_tab(compare_->objectName());
     compare_->flip();
@@ -135,19 +111,6 @@ void Workspace::toggle_enlarged() {
     }
     enlarged_ = !enlarged_;
     show_tab();
-}
-
-QWidget* Workspace::make_profiler_page() {
-    auto* const page = new QWidget;
-    page->setObjectName("Profiler");
-    auto* const actions = new QHBoxLayout;
-    actions->setObjectName("profiler_actions");
-    auto* const layout = new QVBoxLayout(page);
-    layout->setContentsMargins(4, 2, 8, 4);
-    layout->addWidget(experiment_);
-    layout->addLayout(actions);
-    layout->addWidget(new ProfileTabs(bench_.profiler), 1);
-    return page;
 }
 
 QWidget* Workspace::make_outdated_mark() {
@@ -187,23 +150,6 @@ void Workspace::show_tab() {
     if (!enlarged_) {
         pages_->currentWidget()->setFocus();
     }
-}
-
-void Workspace::show_timings() {
-    const std::vector<NamedProfile> profiles{{{}, {{}, bench_.preview.runs()}}};
-    Chart chart = timing_chart(Lineup(profiles), false);
-    chart.title.clear();
-    for (qsizetype row = 0; row < std::ssize(backends()); ++row) {
-        const Backend& backend = backends()[row];
-        if (row == chart.remarks.size()) {
-            chart.keys.names += qt(backend.name);
-            chart.remarks += bench_.preview.timing() ? "timing…" : "not timed";
-        }
-        if (!backend.available()) {
-            chart.remarks[row] = "unavailable: " + qt(backend.unavailable);
-        }
-    }
-    timings_->show_chart(std::move(chart));
 }
 
 }  // namespace scatterscope::ui

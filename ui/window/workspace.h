@@ -10,13 +10,13 @@ class QTabBar;
 
 namespace scatterscope::ui {
 
-class ChartView;
 class CoefficientPage;
 class ComparePage;
 class DisplayBar;
-class ExperimentForm;
 class Figure;
 class Inspector;
+class ProfilerPage;
+class QuickTimings;
 
 /// The tabs, with the parts that only some of them show: the display bar, the inspector and the quick
 /// timings.
@@ -31,20 +31,15 @@ public:
     /// The one that was clicked last, or else the first in the tab.
     [[nodiscard]] Figure* current_figure() const;
     [[nodiscard]] CoefficientPage& coefficients() const { return *coefficients_; }
+    [[nodiscard]] ProfilerPage& profiler() const { return *profiler_; }
     [[nodiscard]] Camera& camera() const;
 
-    /// For buttons that show the profiler's actions.
-    void add_profiler_actions(const QList<QAction*>& actions);
-
-    void benchmark();
     void flip();
     void toggle_enlarged();
 
 private:
-    [[nodiscard]] QWidget* make_profiler_page();
     [[nodiscard]] QWidget* make_outdated_mark();
     void show_tab();
-    void show_timings();
 
     Workbench& bench_;
     Camera* camera_;
@@ -53,10 +48,10 @@ private:
     QStackedWidget* pages_;
     CoefficientPage* coefficients_;
     ComparePage* compare_;
-    ExperimentForm* experiment_;
+    ProfilerPage* profiler_;
     DisplayBar* display_;
     Inspector* inspector_;
-    ChartView* timings_;
+    QuickTimings* timings_;
     QWidget* middle_ = nullptr;
     bool enlarged_ = false;
 };
