@@ -1,35 +1,21 @@
 #include "ui/window/opener.h"
 
-#include <QBuffer>
 #include <QCoreApplication>
-#include <QCryptographicHash>
 #include <QDir>
 #include <QImage>
 #include <QMimeData>
-#include <QStandardPaths>
 #include <QUrl>
 #include <iostream>
 
 #include "engine/io/formats.h"
-#include "engine/io/npy.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {
 
 QString bundled_photograph() {
     return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/" SCATTERSCOPE_SAMPLE);
-}
-
-/// Its folder is made if need be.
-QString user_file(QStandardPaths::StandardLocation location, const QString& name) {
-    const QDir folder(QStandardPaths::writableLocation(location) + "/scatterscope");
-    folder.mkpath(".");
-    return folder.filePath(name);
-}
-
-QString state_file() {
-    return user_file(QStandardPaths::GenericConfigLocation, "window.json");
 }
 
 QStringList local_files(const QMimeData& data) {
@@ -42,28 +28,15 @@ QStringList local_files(const QMimeData& data) {
     return files;
 }
 
-/// Named by its content, so that pasting again makes no second file and overwrites no other.
-QString store_pasted(const QImage& image) {
-    QBuffer png;
-    if (!image.save(&png, "PNG")) {
-        throw Refusal("the clipboard's image could not be read");
-    }
-    const QString digest = QCryptographicHash::hash(png.data(), QCryptographicHash::Sha256).toHex().left(12);
-    QString path = user_file(QStandardPaths::GenericDataLocation, "pasted-" + digest + ".png");
-    StagedFiles files;
-    files.add(path.toStdString(), {bytes_of(png.data().toStdString())});
-    files.commit();
-    return path;
-}
-
 }  // namespace
 
 QByteArray Opener::start(const QStringList& files, bool steps_given) {
     std::optional<SavedDocument> last;
     QString failure;
     try {
-        last =
-            QFileInfo::exists(state_file()) ? std::optional(SavedDocument::read(state_file())) : std::nullopt;
+        if (const QString path = window_state_file(); QFileInfo::exists(path)) {
+            last = SavedDocument::read(path);
+        }
     } catch (const Refusal& refusal) {
         may_save_state_ = false;  // It may be a newer release's.
         failure = Problem::from(refusal).message +
@@ -90,7 +63,7 @@ void Opener::save_state(const QByteArray& geometry) const {
     state.window = {geometry, recent_};
     try {
         if (may_save_state_ && bench_.library.current()) {
-            state.write(state_file());
+            state.write(window_state_file());
         }
     } catch (const std::runtime_error& error) {
         std::cerr << "scatterscope: " << error.what() << '\n';  // The window is closing, so it cannot say so.
@@ -161,13 +134,7 @@ void Opener::take(const QMimeData& data) {
 }
 
 void Opener::open_made(const QString& name, const Tensor& image) {
-    bench_.attempt([&] {
-        const QString path = user_file(QStandardPaths::GenericDataLocation, name + ".npy");
-        StagedFiles files;
-        stage_npy(files, path.toStdString(), image);
-        files.commit();
-        open({path});
-    });
+    bench_.attempt([&] { open({store_made(name, image)}); });
 }
 
 void Opener::remember(const QString& path) {

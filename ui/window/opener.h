@@ -27,8 +27,7 @@ public:
     static bool can_take(const QMimeData& data);
     void take(const QMimeData& data);
 
-    /// An image that has no file gets one in the user's data folder, so that documents and commands can name
-    /// it.
+    /// An image that has no file yet.
     void open_made(const QString& name, const Tensor& image);
 
     [[nodiscard]] const QStringList& recent_files() const { return recent_; }

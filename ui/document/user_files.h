@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QString>
+
+#include "engine/core/tensor.h"
+
+class QImage;
+
+namespace scatterscope::ui {
+
+/// Where the window's state is kept between starts.
+QString window_state_file();
+
+// An image that has no file gets one in the user's data folder, so that documents and commands can name it.
+// Each returns the path.
+QString store_pasted(const QImage& image);
+QString store_made(const QString& name, const Tensor& image);
+
+}  // namespace scatterscope::ui
