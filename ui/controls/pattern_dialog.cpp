@@ -6,8 +6,8 @@
 #include <QFormLayout>
 #include <QSpinBox>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/plain_label.h"
-#include "ui/controls/row.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -26,8 +26,9 @@ public:
         std::string backend = "cpu";
         int device = 0;
         int threads = available_threads();
-        std::optional<Index>
-            last_entry;  ///< To look at a picture on the way, the pipeline stops after this one.
+
+        /// To look at a picture on the way, the pipeline stops after this one.
+        std::optional<Index> last_entry;
 
         bool operator==(const State&) const = default;
     };
@@ -83,8 +84,8 @@ private:
     State state_;
     std::vector<State> past_;
     std::vector<State> future_;
-    bool size_chosen_ = false;
-    bool keeps_next_size_ = false;
+    bool size_chosen_ = false;      ///< By the user, and not by `fit_size_to`.
+    bool keeps_next_size_ = false;  ///< It was given for the image that is about to open.
 };
 
 }  // namespace scatterscope::ui

@@ -29,7 +29,7 @@ public:
     void run();
     void stop();
 
-    /// While it is not, an edit only shows what a run would make.
+    /// Unless it is live, an edit only forecasts what a run would make.
     void set_live(bool live);
 
     /// Previews wait until it ends, so that they cannot disturb it. Throws `Refusal`.

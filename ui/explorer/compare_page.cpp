@@ -4,8 +4,8 @@
 #include <QPushButton>
 #include <QSlider>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/plain_label.h"
-#include "ui/controls/row.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

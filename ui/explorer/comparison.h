@@ -15,9 +15,8 @@ struct Comparison {
     std::array<Exhibit, 3> inputs;
     std::array<Exhibit, 3> maps;
 
-    /// How far the pixels and the coefficients are apart.
-    QString sides;  ///< What A and B are.
-    QString verdict;
+    QString sides;    ///< What A and B are.
+    QString verdict;  ///< How far the pixels and the coefficients are apart.
 };
 
 }  // namespace scatterscope::ui

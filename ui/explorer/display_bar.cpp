@@ -5,7 +5,7 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-#include "ui/controls/row.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

@@ -5,8 +5,8 @@
 
 #include "engine/analysis/modulus.h"
 #include "engine/render/plane_picture.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/plain_label.h"
-#include "ui/controls/row.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/plots/chart_view.h"

@@ -26,7 +26,7 @@ IsotropicSummary summarise(const QString& path, const MapSet& maps, const Job& j
     return {spatial_means(values, 0, values.plane_count()), outcome.bank()};
 }
 
-/// With as much of its folder as tells it from the others.
+/// The whole path, if another file has the same name.
 QString distinct_name(const QString& path, const QStringList& paths) {
     const QString name = QFileInfo(path).fileName();
     return std::ranges::count_if(

@@ -7,7 +7,7 @@
 
 #include "engine/backends/backend.h"
 #include "engine/profile/presets.h"
-#include "ui/controls/row.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

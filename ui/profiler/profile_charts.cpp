@@ -61,7 +61,7 @@ QString time_axis(bool per_image) {
         .arg(per_image ? "image" : "call");
 }
 
-/// As many as there are colours for.
+/// As many as there are colours for, leaving one for the rest.
 std::vector<std::string> largest_stage_names(const Lineup& lineup) {
     std::map<std::string, double> shares;
     for (const Entry* const entry : lineup.timed()) {

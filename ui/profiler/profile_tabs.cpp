@@ -7,7 +7,7 @@
 
 #include "engine/profile/findings.h"
 #include "engine/profile/summary.h"
-#include "ui/controls/row.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_view.h"
 #include "ui/profiler/profile_charts.h"

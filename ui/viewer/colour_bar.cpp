@@ -48,7 +48,7 @@ void Legend::paint(QPainter& painter, const QRect& box) const {
     painter.drawImage(box - labels, to_image(gradient));
 }
 
-ColourBar::ColourBar(Legend legend) : legend_(std::move(legend)) {
+ColourBar::ColourBar() {
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 

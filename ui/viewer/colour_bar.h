@@ -23,7 +23,7 @@ struct Legend {
 
 class ColourBar : public QWidget {
 public:
-    explicit ColourBar(Legend legend = {});
+    ColourBar();
 
     void set_legend(Legend legend);
     [[nodiscard]] QSize sizeHint() const override {

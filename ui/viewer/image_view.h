@@ -10,7 +10,7 @@ namespace scatterscope::ui {
 struct Layer {
     Layer() = default;
 
-    /// It makes a small copy of a large image, which is slow, so that painting never has to. A null `where`
+    /// Makes a small copy of a large image now, because that is too slow to do while painting. A null `where`
     /// is the image's own pixels.
     explicit Layer(const QImage& full, const QRectF& where = {});
 
@@ -32,8 +32,6 @@ class ImageView : public QWidget {
 
 public:
     ImageView();
-
-    [[nodiscard]] const Scene& scene() const { return scene_; }
 
     /// Without a camera, the scene just fits.
     void show_scene(Scene scene, Camera* camera);

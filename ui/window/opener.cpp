@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "engine/io/formats.h"
+#include "ui/document/document_file.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/tensor.h"
-#include "ui/document/document_file.h"
+#include "ui/document/workbench.h"
 #include "ui/window/prompts.h"
 
 class QMimeData;
@@ -18,7 +18,7 @@ public:
     QByteArray start(const QStringList& files, bool steps_given);
     void save_state(const QByteArray& geometry) const;
 
-    /// Each is told by its content.
+    /// Images, documents and profiles are told apart by their content.
     void open(const QStringList& files);
     void ask_and_open();
     void save_document();

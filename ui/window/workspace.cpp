@@ -4,8 +4,8 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/plain_label.h"
-#include "ui/controls/row.h"
 #include "ui/explorer/coefficient_page.h"
 #include "ui/explorer/compare_page.h"
 #include "ui/explorer/disk_page.h"

@@ -1,4 +1,4 @@
-#include "ui/controls/row.h"
+#include "ui/controls/common_widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>
