@@ -1,7 +1,9 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
+#include <algorithm>
 #include <string>
+#include <vector>
 
 namespace scatterscope::ui {
 
@@ -9,8 +11,19 @@ inline QString qt(const std::string& text) {
     return QString::fromStdString(text);
 }
 
+inline QStringList qt_list(const std::vector<std::string>& texts) {
+    QStringList list;
+    std::ranges::transform(texts, std::back_inserter(list), qt);
+    return list;
+}
+
 inline QString brief(double value, int digits = 3) {
     return QString::number(value, 'g', digits);
+}
+
+/// As in "1 page" or "3 pages".
+inline QString counted(qint64 count, const char* noun) {
+    return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
 }
 
 /// Tool tips guess whether their text is markup, so users' text must go through this.

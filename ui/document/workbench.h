@@ -29,7 +29,7 @@ public:
     void run();
     void stop();
 
-    /// While it is not, an edit only shows what a run would make.
+    /// Unless it is live, an edit only forecasts what a run would make.
     void set_live(bool live);
 
     /// Previews wait until it ends, so that they cannot disturb it. Throws `Refusal`.
@@ -46,7 +46,11 @@ signals:
     /// An empty one clears the last. A problem is with the settings, and a complaint with anything else.
     void problem(const scatterscope::ui::Problem& problem);
     void complaint(const QString& message);
+
+    /// A report passes through the status bar. A notice, of a success with a catch, stays as a complaint
+    /// does.
     void report(const QString& message);
+    void notice(const QString& message);
 
     /// The output's shape and the memory that the current settings need.
     void forecast(const QString& text);

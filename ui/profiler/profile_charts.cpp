@@ -61,7 +61,7 @@ QString time_axis(bool per_image) {
         .arg(per_image ? "image" : "call");
 }
 
-/// As many as there are colours for.
+/// As many as there are colours for, leaving one for the rest.
 std::vector<std::string> largest_stage_names(const Lineup& lineup) {
     std::map<std::string, double> shares;
     for (const Entry* const entry : lineup.timed()) {
@@ -185,7 +185,7 @@ Chart sweep_chart(const Lineup& lineup, const std::string& key, bool log, bool p
     if (const auto skipped = lineup.entries().size() - lineup.timed().size(); skipped > 0 && !key.empty()) {
         chart.title += QString(" (%1 skipped: see Overview)").arg(skipped);
     }
-    std::ranges::transform(sweep.names, std::back_inserter(chart.keys.names), qt);
+    chart.keys.names = qt_list(sweep.names);
     for (const Curve& curve : sweep.curves) {
         for (const auto& [x, entry] : curve.points) {
             chart.series_named(qt(curve.label)).points.push_back(median_point(*entry, x, per_image));

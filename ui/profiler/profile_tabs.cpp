@@ -7,7 +7,7 @@
 
 #include "engine/profile/findings.h"
 #include "engine/profile/summary.h"
-#include "ui/controls/row.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_view.h"
 #include "ui/profiler/profile_charts.h"
@@ -151,9 +151,7 @@ void ProfileTabs::add_sweep() {
     QCheckBox* const per_image = make_switch("per_image", "For one image", "Divide each time by the batch");
     QCheckBox* const log = log_switch(true);
     add_chart("Sweep", {new QLabel("Against"), key, per_image, nullptr, log}, [=](const Lineup& lineup) {
-        QStringList keys;
-        std::ranges::transform(lineup.swept_keys(), std::back_inserter(keys), qt);
-        replace_items(*key, keys);
+        replace_items(*key, qt_list(lineup.swept_keys()));
         return sweep_chart(lineup, key->currentText().toStdString(), log->isChecked(),
                            per_image->isChecked());
     });
