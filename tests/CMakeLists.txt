@@ -25,6 +25,10 @@ add_test_program(engine Scatterscope::engine GTest::gtest_main GIF::GIF TIFF::TI
 add_executable(dump_weights EXCLUDE_FROM_ALL benchmarks/dump_weights.cpp)
 target_link_libraries(dump_weights PRIVATE scatterscope_io)
 
+# For the linter. Its test builds it against an installation.
+add_executable(version_1_program EXCLUDE_FROM_ALL packaging/version_1_program.cpp)
+target_link_libraries(version_1_program PRIVATE Scatterscope::engine)
+
 # Only the fuzz preset can link it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp support/fuzz_targets.cpp)
 target_link_libraries(fuzzer PRIVATE scatterscope_io -fsanitize=fuzzer)

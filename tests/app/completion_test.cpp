@@ -56,7 +56,7 @@ TEST(Completion, LeavesFilesToTheShell) {
 }
 
 TEST(Completion, OffersTheWindowOnlyTheStepsThatItShows) {
-    EXPECT_THAT(offered("scatterscope -s "), AllOf(Contains("pool:"), Not(Contains("net:"))));
+    EXPECT_THAT(offered("scatterscope -s "), testing::AllOf(Contains("pool:"), Not(Contains("net:"))));
 }
 
 TEST_F(Cli, CompletingACommandDoesNotRunIt) {

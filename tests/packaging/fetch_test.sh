@@ -10,4 +10,4 @@ manual_block FetchContent | sed "s|file:///path/to|file://$scratch|" >CMakeLists
 cmake -B build -G Ninja --no-warn-unused-cli \
   -DCMAKE_DISABLE_FIND_PACKAGE_{Qt6,CLI11,GTest,nlohmann_json,TIFF}=ON >/dev/null
 cmake --build build --parallel "$(nproc)" | tail -n 5
-[[ $(build/example) == "$(manual_block 'maps of')" ]]
+[[ $(build/example) == "$(manual_block '81 maps')" ]]

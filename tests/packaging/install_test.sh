@@ -30,7 +30,7 @@ manual_block 'int main' >main.cpp
 } >CMakeLists.txt
 cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build build
-[[ $(build/example) == "$(manual_block 'maps of')" ]]
+[[ $(build/example) == "$(manual_block '81 maps')" ]]
 build/version_1 >said
 
 # The library finds its modules beside itself, as the command line does.

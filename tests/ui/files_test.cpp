@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QMessageBox>
 #include <QStatusBar>
+#include <QWindow>
 #include <cmath>
 
 #include "engine/io/npy.h"
@@ -35,6 +36,11 @@ TEST_F(Window, ASizeThatTheUserChoseStaysForTheNextImage) {
     drop({photograph});
     wait_for_image(photograph);
     EXPECT_THAT(result().request.steps[0].text(), HasSubstr("size=64x56"));
+}
+
+TEST_F(Window, TheTitleNamesTheImageAsItIsWritten) {
+    open({qt(folder.write("a[*]%1.npy", random_tensor({16, 16}, DType::Float32, 1)))});
+    EXPECT_EQ(window->windowHandle()->title().toStdString(), "a[*]%1.npy - Scatterscope");
 }
 
 TEST_F(Window, AFileThatIsNoImageIsNamedAndChangesNothing) {

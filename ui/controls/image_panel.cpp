@@ -4,9 +4,9 @@
 #include <QFileInfo>
 #include <QVBoxLayout>
 
+#include "engine/core/enum_names.h"
 #include "ui/controls/plain_label.h"
 #include "ui/controls/settings_form.h"
-#include "ui/document/enum_names.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -35,12 +35,11 @@ const std::vector<Parameter>& reading_parameters() {
 
 InputOptions input_options(const Settings& settings) {
     const auto& axes = settings.get<std::string>("axes");
-    return {
-        .colour = enumerator_named<Colour>(settings.get<std::string>("colour"), colour_names)
-                      .value_or(Colour::Keep),
-        .non_finite = enumerator_named<NonFinite>(settings.get<std::string>("non-finite"), non_finite_names)
-                          .value_or(NonFinite::Refuse),
-        .axes = axes == "auto" ? "" : axes};
+    return {.colour =
+                value_named<Colour>(settings.get<std::string>("colour"), colour_names).value_or(Colour::Keep),
+            .non_finite = value_named<NonFinite>(settings.get<std::string>("non-finite"), non_finite_names)
+                              .value_or(NonFinite::Refuse),
+            .axes = axes == "auto" ? "" : axes};
 }
 
 Settings reading_settings(const InputOptions& options) {

@@ -3,7 +3,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include "ui/document/enum_names.h"
+#include "engine/core/enum_names.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

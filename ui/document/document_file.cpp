@@ -4,8 +4,8 @@
 #include <QFile>
 #include <QRegularExpression>
 
+#include "engine/core/enum_names.h"
 #include "engine/io/json.h"
-#include "ui/document/enum_names.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -16,7 +16,7 @@ constexpr auto format_name = "scatterscope-document";
 /// The first enumerator, if it is left out.
 template <class Enum, class Names>
 Enum enum_field(const Json& json, const char* key, const Names& names) {
-    if (const auto value = enumerator_named<Enum>(field_or<std::string>(json, key, names.front()), names)) {
+    if (const auto value = value_named<Enum>(field_or<std::string>(json, key, names.front()), names)) {
         return *value;
     }
     throw Refusal(std::string("it is damaged: '") + key + "' has an unknown value");

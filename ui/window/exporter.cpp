@@ -5,6 +5,7 @@
 #include <QGuiApplication>
 
 #include "engine/io/profile_file.h"
+#include "engine/io/trace_file.h"
 #include "ui/document/text.h"
 #include "ui/viewer/figure.h"
 

@@ -3,6 +3,7 @@
 #include <QAbstractSpinBox>
 #include <QCoreApplication>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QScreen>
 #include <QSplitter>
 #include <QToolBar>
@@ -19,6 +20,11 @@ namespace scatterscope::ui {
 MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     : bench_(steps), prompts_(*this), opener_(bench_, prompts_), exporter_(bench_, prompts_) {
     setWindowTitle("Scatterscope");
+    connect(&bench_.library, &ImageLibrary::current_changed, this, [this] {
+        // Qt would take a single [*] in the name for its mark of unsaved changes.
+        setWindowTitle(QFileInfo(bench_.library.current()->path).fileName().replace("[*]", "[*][*]") +
+                       " - Scatterscope");
+    });
     setAcceptDrops(true);
     QCoreApplication::instance()->installEventFilter(this);
     auto* const workspace = new Workspace(bench_);
