@@ -1,5 +1,6 @@
 #include "engine/steps/step.h"
 
+#include "engine/core/text.h"
 #include "tests/support/arrays.h"
 
 namespace scatterscope::test {
@@ -35,8 +36,10 @@ TEST(Step, EveryDefinitionStartsWithSettingsThatWork) {
 }
 
 TEST(Step, RefusalsNameTheCauseAndWhatWouldWork) {
+    std::vector<std::string> names;
+    std::ranges::transform(step_definitions(), std::back_inserter(names), &StepDefinition::name);
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"blur", "there is no step 'blur'; use resize, scatter, pool, fft or net"},
+        {"blur", "there is no step 'blur'; use " + list_alternatives(names)},
         {"scatter:Q=2", "there is no key 'Q'; use J, L, order"},
         {"scatter:J=0", "J must be a whole number from 1 to 16, not '0'"},
         {"scatter:J=2.5", "J must be a whole number"},
