@@ -58,14 +58,14 @@ Words value_completions(const CLI::Option& option, const std::string& word) {
     return prefixed(option.get_delimiter() == ',' ? through_last(word, ",") : "", choices_of(option));
 }
 
-/// Of the command among `words`, or of the program while there is none.
-const CLI::App& chosen_command(const CLI::App& program, const Words& words) {
+/// The program itself, while there is none.
+const CLI::App* chosen_command(const CLI::App& program, const Words& words) {
     for (const CLI::App* const command : commands_of(program)) {
         if (words.size() > 2 && words[1] == command->get_name()) {
-            return *command;
+            return command;
         }
     }
-    return program;
+    return &program;
 }
 
 Words candidates(const CLI::App& program, const Words& words) {
@@ -77,7 +77,7 @@ Words candidates(const CLI::App& program, const Words& words) {
         }
         return word.starts_with('-') ? Words{"--help", "--step", "--version"} : Words{};
     }
-    const CLI::App& command = chosen_command(program, words);
+    const CLI::App& command = *chosen_command(program, words);
     Words found;
     for (const CLI::Option* const option : command.get_options()) {
         const bool takes_value = option->get_items_expected_max() > 0;

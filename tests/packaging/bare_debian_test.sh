@@ -25,7 +25,7 @@ cp -a with_package with_clone
 cp "$package" with_package/scatterscope.deb
 ./inside with_package 'apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends /scatterscope.deb >/dev/null
-  for binary in /usr/lib/scatterscope/modules/*.so; do ldd $binary; done | grep "not found" | grep -v libcu && exit 1
+  ldd /usr/lib/scatterscope/modules/*.so | grep "not found" | grep -v libcu && exit 1
   scatterscope-cli export /usr/share/scatterscope/samples/chelsea.png -s scatter:L=2 -o /tmp/maps
   scatterscope-cli selftest'
 shows_the_sample with_package scatterscope

@@ -8,7 +8,10 @@ source "$(dirname "$0")/scratch.sh"
 cmake --install "$build" --prefix "$scratch/first" >/dev/null
 prefix="$scratch/moved elsewhere"
 mv first "$prefix"
-[[ -z $(grep -rlF -e "$checkout/build" -e "$scratch/first" "$prefix"/{bin,lib*}) ]]
+if grep -rlF -e "$build" -e "$scratch/first" "$prefix"/{bin,lib*}; then
+  echo "Those files name the build folder or the first prefix" >&2
+  exit 1
+fi
 [[ $(cd "$prefix/include" && find . -type f) == ./scatterscope/scatterscope.h ]]
 library=$(find "$prefix" -name libscatterscope.so.1)
 nm --dynamic --defined-only --demangle "$library" | sed -E 's/^[0-9a-f]+ . //; s/[[(].*//' | LC_ALL=C sort -u >exported

@@ -3,7 +3,6 @@
 #include <QAbstractSpinBox>
 #include <QCoreApplication>
 #include <QDropEvent>
-#include <QFileInfo>
 #include <QScreen>
 #include <QSplitter>
 #include <QToolBar>
@@ -22,8 +21,7 @@ MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     setWindowTitle("Scatterscope");
     connect(&bench_.library, &ImageLibrary::current_changed, this, [this] {
         // Qt would take a single [*] in the name for its mark of unsaved changes.
-        setWindowTitle(QFileInfo(bench_.library.current()->path).fileName().replace("[*]", "[*][*]") +
-                       " - Scatterscope");
+        setWindowTitle(bench_.library.current()->file_name().replace("[*]", "[*][*]") + " - Scatterscope");
     });
     setAcceptDrops(true);
     QCoreApplication::instance()->installEventFilter(this);

@@ -14,7 +14,8 @@ cv::Mat as_matrix(std::span<const Pixel> pixels, Index columns) {
             cv::traits::Type<Pixel>::value, const_cast<Pixel*>(pixels.data())};
 }
 
-ImageEncoders::File encode(const char* extension, const cv::Mat& image, const std::vector<int>& options = {}) {
+ImageEncoders::File encode(const char* extension, const cv::Mat& image,
+                           const std::vector<int>& options = {}) {
     ImageEncoders::File file;
     if (!cv::imencode(extension, image, file, options)) {
         throw std::runtime_error(std::string("an image could not be encoded as ") + extension);
