@@ -203,6 +203,12 @@ TEST_F(Cuda, TheUserPicksTheDeviceAndAWrongOneIsRefused) {
     EXPECT_EQ(controls().current_device, 1);
 }
 
+TEST_F(Cuda, NamesAStepThatItLacks) {
+    const Backend& backend = find_backend("cuda");
+    EXPECT_EQ(backend.lacks({.name = "blur"}), "the cuda back end has no blur step");
+    EXPECT_EQ(backend.lacks(*parse_step("scatter").definition), "");
+}
+
 TEST_F(Cuda, SaysWhyThereIsNoGpu) {
     const auto reason = [](cudaError_t status, int driver) {
         controls().device_count_status = status;
