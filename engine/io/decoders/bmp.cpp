@@ -24,15 +24,24 @@ struct Header {
         columns = oldest_form ? number(18, 2) : number(18, 4);
         rows = oldest_form ? number(20, 2) : std::abs(number(22, 4));
         bits = number(oldest_form ? 24 : 28, 2);
-        if (constexpr Index bit_fields = 3; !oldest_form && number(30, 4) == bit_fields) {
+        const Index compression = oldest_form ? none : number(30, 4);
+        if (compression == bit_fields) {
             masks = {number(54, 4), number(58, 4), number(62, 4)};
         }
+        const Index row_bytes =
+            compression == none || compression == bit_fields ? (columns * bits + 31) / 32 * 4 : 0;
+        least_file_bytes =
+            static_cast<double>(number(10, 4)) + static_cast<double>(rows) * static_cast<double>(row_bytes);
     }
+
+    static constexpr Index none = 0;
+    static constexpr Index bit_fields = 3;
 
     Index rows;
     Index columns;
     Index bits;
     Shape masks;
+    double least_file_bytes;
 };
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
@@ -40,6 +49,10 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     Raster::require_room({1, header.bits <= 8 ? 1 : 3, header.rows, header.columns}, options, 3);
     if (header.bits == 32 && !header.masks.empty() && header.masks != Shape{0xFF0000, 0xFF00, 0xFF}) {
         throw Refusal("BMP files with channels in an unusual order cannot be read right; convert it to PNG");
+    }
+    // OpenCV would notice too, but it prints its own complaint and does not say why.
+    if (static_cast<double>(std::filesystem::file_size(path)) < header.least_file_bytes) {
+        refuse_damaged("BMP", "its pixels end early");
     }
     cv::Mat pixels;
     try {

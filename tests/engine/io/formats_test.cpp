@@ -143,12 +143,14 @@ TEST_F(Formats, AFileCutAnywhereIsRefused) {
                                          encoded(".bmp", image),
                                          encoded(".ppm", image),
                                          dicom("MONOCHROME2 ", 16, 0, "abcd")};
+    testing::internal::CaptureStderr();
     for (const std::string& file : files) {
         EXPECT_NO_THROW(read(file));
         for (Index length = std::ssize(file) - 2; length > 0; length -= 37) {
             EXPECT_THROW(read(file.substr(0, length)), Refusal) << file.substr(0, 4) << length;
         }
     }
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "") << "a library spoke beside the refusal";
     std::string holed = files[1];
     holed.erase(holed.size() - 200, 100);
     EXPECT_THAT(refusal_of([&] { read(holed); }), HasSubstr("JPEG file that is damaged"));
