@@ -8,7 +8,7 @@
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/viewer/sheet_view.h"
+#include "ui/explorer/coefficient_page.h"
 
 namespace scatterscope::test {
 namespace {
@@ -178,6 +178,21 @@ TEST_F(Window, ExportsTheSelectionAndATiffReadsBackExactly) {
     EXPECT_TRUE(same_bits(copy_of_plane(read_npy(folder / "some.npy", DType::Float32), 1),
                           copy_of_plane(result().values, 13)));
     EXPECT_THAT(read_file(folder / "some.json"), HasSubstr("c0_S1_j1_l4"));
+}
+
+TEST_F(Window, TheSelectionOutlastsAChangeMadeInAnotherTab) {
+    open_small();
+    QTest::keyClick(&find("maps"), Qt::Key_Right, Qt::ShiftModifier);
+    show_tab("Summaries");
+    window->bench().view.set(&ui::ViewSettings::channel, 1);
+    wait_for_result();
+    std::filesystem::create_directory(folder / "some");
+    save_with("Alt+Shift+T", folder / "some");
+    EXPECT_THAT(folder.names("some"), testing::ElementsAre("c1_S1_j1_l3.tiff", "c1_S1_j1_l4.tiff"));
+
+    window->bench().view.set(&ui::ViewSettings::map, "S0");
+    EXPECT_THAT(find<ui::CoefficientPage>("Coefficients").selected_planes(),
+                testing::ElementsAre(1 + 24 + 192));
 }
 
 TEST_F(Window, EveryTabCopiesAsAFigure) {

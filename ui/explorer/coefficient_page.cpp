@@ -20,7 +20,8 @@ CoefficientPage::CoefficientPage(Workbench& workbench)
 
 std::vector<Index> CoefficientPage::selected_planes() const {
     const MapSet maps(bench.preview.outcome(), bench.view.settings());
-    if (busy()) {
+    // While hidden, the sheet may be behind. Its selection holds if a refresh would keep it.
+    if (!shown_ || shown_->count() != maps.count() || sheet_->current() != maps.current()) {
         return {maps.plane(maps.current())};
     }
     std::vector<Index> planes;
