@@ -74,6 +74,36 @@ TEST_F(Window, AFileRefusedForItsNaNsOpensOnceTheyAreAllowed) {
     EXPECT_EQ(visible_text("file_message"), "");
 }
 
+TEST_F(Window, AFileNamedLikeAnOptionKeepsItsNameInARefusal) {
+    open_small();
+    drop({qt(folder.write("a --axes b --reduce c.npy", random_tensor({5, 8, 8}, DType::Float32, 1)))});
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    EXPECT_THAT(visible_text("file_message"),
+                testing::AllOf(HasSubstr("a --axes b --reduce c.npy'"), HasSubstr("with Axes: bhw")));
+}
+
+TEST_F(Window, AVolumeOpensOnceItsAxesAreChosen) {
+    open({qt(folder.write("first.npy", random_tensor({1, 1, 4, 6, 6}, DType::Float32, 1)))},
+         {"resize:dims=3,size=4"});
+    const QString path = qt(folder.write("volume.npy", random_tensor({5, 8, 9}, DType::Float32, 1)));
+    drop({path});
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    choose("image/axes", "dhw");
+    wait_for_image(path);
+    EXPECT_EQ(window->bench().library.current()->values.shape(), (Shape{1, 1, 5, 8, 9}));
+}
+
+TEST_F(Window, ADocumentsUnlistedAxesAreShownAndOutlastAnotherEdit) {
+    open_small();
+    const QString path = qt(folder.write("turned.npy", random_tensor({20, 30}, DType::Float32, 1)));
+    drop({qt(folder.write("turned.json", R"({"format": "scatterscope-document", "version": 1,
+        "images": [{"path": "turned.npy"}], "axes": "wh", "steps": [{"name": "scatter"}]})"))});
+    wait_for_image(path);
+    EXPECT_EQ(find("image/axes").findChild<QComboBox*>()->currentText(), "wh");
+    choose("image/colour", "grey");
+    EXPECT_EQ(window->bench().library.options().axes, "wh");
+}
+
 TEST_F(Window, SaysWhatItReadAndTurnsAFolderIntoFeatures) {
     open({photograph}, {"resize:size=16", "scatter:J=1,L=1"});
     EXPECT_EQ(visible_text("facts"), "PNG, 8-bit. 300 × 451, 3 channels, 1 page. Values 0 to 0.906.");

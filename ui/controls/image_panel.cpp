@@ -27,8 +27,8 @@ const std::vector<Parameter>& reading_parameters() {
                {colour_names.begin(), colour_names.end()}),
         choice("non-finite", "Non-finite", "What to do with NaN and infinity in a file",
                {non_finite_names.begin(), non_finite_names.end()}),
-        choice("axes", "Axes", "The axes of a .npy file: batch, channel, height and width",
-               {"auto", "bhw", "chw", "hwc", "bchw", "bhwc"}),
+        choice("axes", "Axes", "The axes of a .npy file: batch, channel, depth, height and width",
+               {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"}),
     };
     return parameters;
 }

@@ -44,7 +44,11 @@ public:
 
     [[nodiscard]] Value value() const override { return control().currentText().toStdString(); }
     void set_value(const Value& value) override {
-        control().setCurrentText(qt(std::get<std::string>(value)));
+        const QString text = qt(std::get<std::string>(value));
+        if (control().findText(text) < 0) {
+            control().addItem(text);  // A document may hold a rare order of axes.
+        }
+        control().setCurrentText(text);
     }
 };
 

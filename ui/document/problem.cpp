@@ -4,6 +4,19 @@
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
+namespace {
+
+/// The engine names the command line's options, after any quoted file name, which must stay as it is.
+QString with_controls_for_options(const QString& message) {
+    const qsizetype advice = message.lastIndexOf('\'') + 1;
+    return message.left(advice) + message.mid(advice)
+                                      .replace(" --non-finite ", " Non-finite: ")
+                                      .replace("--reduce ", "")
+                                      .replace(" --axes ", " Axes: ")
+                                      .replace(" --colour ", " Colour: ");
+}
+
+}  // namespace
 
 Problem Problem::from(const std::exception& error) {
     if (const auto* const refusal = dynamic_cast<const StepRefusal*>(&error)) {
@@ -12,12 +25,7 @@ Problem Problem::from(const std::exception& error) {
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return {"Out of memory; lower M × N."};
     }
-    // The engine names the command line's options, and here they are controls.
-    QString message = QString::fromUtf8(error.what());
-    message.replace(" --non-finite ", " Non-finite: ")
-        .replace("--reduce ", "")
-        .replace(" --axes ", " Axes: ")
-        .replace(" --colour ", " Colour: ");
+    const QString message = with_controls_for_options(QString::fromUtf8(error.what()));
     return {message.left(1).toUpper() + message.mid(1)};
 }
 
