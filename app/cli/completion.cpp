@@ -78,7 +78,7 @@ Words candidates(const CLI::App& program, const Words& words) {
         return word.starts_with('-') ? Words{"--help", "--step", "--version"} : Words{};
     }
     const CLI::App& command = *chosen_command(program, words);
-    Words found;
+    Words found = command_names(command);
     for (const CLI::Option* const option : command.get_options()) {
         const bool takes_value = option->get_items_expected_max() > 0;
         for (const std::string& name : names_of(*option)) {
@@ -93,7 +93,6 @@ Words candidates(const CLI::App& program, const Words& words) {
             }
         }
     }
-    std::ranges::transform(commands_of(command), std::back_inserter(found), &CLI::App::get_name);
     return found;
 }
 

@@ -28,9 +28,8 @@ int run_program(int argc, char** argv) {
         throw Refusal(fmt::format("{}; see --help", error.what()));
     }
     if (program.get_subcommands().empty()) {
-        std::vector<std::string> names;
-        std::ranges::transform(commands_of(program), std::back_inserter(names), &CLI::App::get_name);
-        throw Refusal(fmt::format("a command is needed: {}; see --help", list_alternatives(names)));
+        throw Refusal(
+            fmt::format("a command is needed: {}; see --help", list_alternatives(command_names(program))));
     }
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "app/cli/step_help.h"
 #include "app/cli/terminal.h"
+#include "engine/core/enum_names.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
 #include "engine/profile/presets.h"
@@ -19,8 +20,8 @@ template <class Enum, std::size_t Count>
 void add_choice(CLI::App& command, const std::string& name, Enum& target,
                 const std::array<const char*, Count>& words, const std::string& help) {
     const std::vector<std::string> choices(words.begin(), words.end());
-    const auto store = [&target, choices](const std::string& word) {
-        target = static_cast<Enum>(std::ranges::find(choices, word) - choices.begin());
+    const auto store = [&target, words](const std::string& word) {
+        target = value_named<Enum>(word, words).value_or(target);
     };
     command.add_option_function<std::string>(name, store, help)
         ->check(CLI::IsMember(choices).description(""))
@@ -194,6 +195,12 @@ void declare_program(CLI::App& program, Arguments& arguments) {
 
 std::vector<const CLI::App*> commands_of(const CLI::App& program) {
     return program.get_subcommands({});
+}
+
+std::vector<std::string> command_names(const CLI::App& program) {
+    std::vector<std::string> names;
+    std::ranges::transform(commands_of(program), std::back_inserter(names), &CLI::App::get_name);
+    return names;
 }
 
 std::vector<std::string> names_of(const CLI::Option& option) {

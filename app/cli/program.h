@@ -11,6 +11,7 @@ namespace scatterscope::cli {
 void declare_program(CLI::App& program, Arguments& arguments);
 
 std::vector<const CLI::App*> commands_of(const CLI::App& program);
+std::vector<std::string> command_names(const CLI::App& program);
 
 /// With their dashes. A positional argument has none.
 std::vector<std::string> names_of(const CLI::Option& option);

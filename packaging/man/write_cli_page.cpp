@@ -75,8 +75,9 @@ void print_commands(const CLI::App& program) {
             if (option == command->get_help_ptr()) {
                 continue;
             }
-            if (described.insert(option_entry(*option)).second || option->get_required()) {
-                fmt::print("{}", option_entry(*option));
+            const std::string text = option_entry(*option);
+            if (described.insert(text).second || option->get_required()) {
+                fmt::print("{}", text);
             } else {
                 shared.push_back(option->get_name());
             }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/core/enum_names.h"
 #include "engine/core/errors.h"
 #include "engine/steps/spatial_axes.h"
 
@@ -13,16 +14,11 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-const std::vector<std::string>& mode_names() {
-    static const std::vector<std::string> in_enum_order{"nearest", "nearest-exact", "linear", "cubic",
-                                                        "area"};
-    return in_enum_order;
-}
+constexpr std::array mode_names{"nearest", "nearest-exact", "linear", "cubic", "area"};
 
 Interpolation interpolation(const Settings& settings) {
-    const auto& names = mode_names();
-    return static_cast<Interpolation>(std::ranges::find(names, settings.get<std::string>("mode")) -
-                                      names.begin());
+    return value_named<Interpolation>(settings.get<std::string>("mode"), mode_names)
+        .value_or(Interpolation::Linear);
 }
 
 std::vector<Parameter> parameters() {
@@ -51,7 +47,7 @@ std::vector<Parameter> parameters() {
          .help = "The interpolation, as in PyTorch",
          .kind = Kind::Choice,
          .default_value = std::string("linear"),
-         .choices = mode_names()},
+         .choices = {mode_names.begin(), mode_names.end()}},
         {.key = "align_corners",
          .label = "Align corners",
          .help = "Align the centres of the corner pixels instead of their outer edges",
