@@ -6,21 +6,28 @@ add_library(scatterscope_test_support STATIC ${support_sources})
 target_link_libraries(scatterscope_test_support PUBLIC scatterscope_features scatterscope_profile scatterscope_render GTest::gmock)
 target_compile_definitions(scatterscope_test_support PUBLIC SCATTERSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
 
-# One program for each folder, which mirrors the folder that it tests.
-function(add_test_program folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE scatterscope_test_support ${ARGN})
+function(add_test_program name sources)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE scatterscope_test_support ${ARGN})
   if(NOT SCATTERSCOPE_SANITIZE)
-    target_compile_options(${folder}_tests PRIVATE -O1) # Test code gains nothing from more, and builds faster.
+    target_compile_options(${name}_tests PRIVATE -O1) # Test code gains nothing from more, and builds faster.
   endif()
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
+
+# Each folder mirrors the folder that it tests.
+foreach(folder app engine ui)
+  file(GLOB_RECURSE ${folder}_sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+endforeach()
+file(GLOB every_backend_tests CONFIGURE_DEPENDS engine/backends/*.cpp engine/pipeline/*.cpp)
+list(FILTER every_backend_tests EXCLUDE REGEX net_test) # It loads the real modules.
+list(REMOVE_ITEM engine_sources ${every_backend_tests})
 
 find_package(GIF REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
-add_test_program(engine Scatterscope::engine GTest::gtest_main GIF::GIF TIFF::TIFF ZLIB::ZLIB scatterscope_opencv)
+add_test_program(engine "${engine_sources}"
+  Scatterscope::engine GTest::gtest_main GIF::GIF TIFF::TIFF ZLIB::ZLIB scatterscope_opencv)
 
 add_executable(dump_weights EXCLUDE_FROM_ALL benchmarks/dump_weights.cpp)
 target_link_libraries(dump_weights PRIVATE scatterscope_io)
@@ -49,9 +56,9 @@ if(NOT SCATTERSCOPE_SANITIZE)
 endif()
 if(SCATTERSCOPE_PROGRAMS)
   find_package(Qt6 REQUIRED COMPONENTS Test)
-  add_test_program(app scatterscope_cli GTest::gtest_main)
+  add_test_program(app "${app_sources}" scatterscope_cli GTest::gtest_main)
   add_dependencies(app_tests scatterscope-cli)
-  add_test_program(ui scatterscope_ui Qt6::Test)
+  add_test_program(ui "${ui_sources}" scatterscope_ui Qt6::Test)
   add_dependencies(ui_tests scatterscope scatterscope-cli)
   add_executable(responsiveness benchmarks/responsiveness.cpp)
   target_link_libraries(responsiveness PRIVATE scatterscope_ui Qt6::Test)

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "engine/api/arguments.h"
+#include "engine/backends/cuda/cuda_backend.h"
 #include "engine/pipeline/plan_cache.h"
 
 namespace scatterscope {
@@ -57,6 +58,28 @@ Index checked_batch(std::span<const Array> arrays, std::span<const std::byte> wo
     return batch;
 }
 
+/// A kernel that is given the wrong memory spoils the GPU for the whole process, and a thread crashes.
+void require_places(std::span<const Array> arrays, const Call& call, int device) {
+    const auto require = [&](const char* name, std::span<const std::byte> bytes) {
+        const cuda::Place place = cuda::place_of(bytes.data(), device);
+        if (call.on_device && place == cuda::Place::Pageable) {
+            throw Refusal(fmt::format("on_device is set, but the {} is in host memory", name));
+        }
+        if (call.on_device && place == cuda::Place::OtherDevice) {
+            throw Refusal(fmt::format("the {} is not on device {}, but on another", name, device));
+        }
+        if (!call.on_device && (place == cuda::Place::Device || place == cuda::Place::OtherDevice)) {
+            throw Refusal(fmt::format("the {} is on a GPU; set on_device", name));
+        }
+    };
+    for (const Array& array : arrays) {
+        require(array.name, array.bytes);
+    }
+    if (call.on_device && !call.workspace.empty()) {
+        require("workspace", call.workspace);
+    }
+}
+
 /// All of an operator that does not depend on its type.
 class AnyOperator {
 public:
@@ -71,6 +94,7 @@ public:
         both.memory_limit = std::numeric_limits<double>::infinity();
         both.backward = has_backward_ = std::ranges::all_of(
             outline_.links, [](const auto& link) { return link.implementation->has_backward; });
+        const cuda::CurrentDeviceGuard guard(*outline_.backend);
         pipeline_ = PlanCache().pipeline(Outline(both, with_batch(1, image)), Job(stop, {}));
     }
 
@@ -84,6 +108,7 @@ public:
             element_count(with_batch(batch, signature.shape));  // It refuses a batch that would overflow.
         }
         require_pass(pass, false);
+        const cuda::CurrentDeviceGuard guard(*outline_.backend);
         const Index bytes = batch > 0 ? pipeline_->workspace_bytes(pass, items(batch), request_.threads) : 0;
         return bytes > 0 ? bytes + Workspace::alignment : 0;  // Its start need not be aligned.
     }
@@ -156,6 +181,10 @@ private:
         const Job job(call.stop, {});
         if (batch == 0) {
             return;
+        }
+        const cuda::CurrentDeviceGuard guard(*outline_.backend);
+        if (has_devices) {
+            require_places(arrays, call, request_.device);
         }
         if (call.on_device || (!has_devices && !call.workspace.empty())) {
             invoke(*pipeline_, Context{items(batch), request_.threads, lent_workspace(pass, batch, call), job,

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/api/arguments.h"
+#include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/installation.h"
 #include "engine/pipeline/executor.h"
 
@@ -29,8 +30,11 @@ struct Transform::State {
 };
 
 Transform::Transform(const std::vector<std::string>& steps, const Shape& input_shape, const Options& options)
-    : state_(with_standard_errors(
-          [&] { return std::make_unique<State>(outline_for(steps, input_shape, options)); })) {}
+    : state_(with_standard_errors([&] {
+          const Outline outline = outline_for(steps, input_shape, options);
+          const cuda::CurrentDeviceGuard guard(*outline.backend);
+          return std::make_unique<State>(outline);
+      })) {}
 
 Transform::Transform(Transform&& other) noexcept = default;
 Transform& Transform::operator=(Transform&& other) noexcept = default;
@@ -57,6 +61,7 @@ std::span<const float> Transform::run(std::span<const float> input) & {
         if (overlap(std::as_bytes(input), std::as_bytes(result))) {
             copy.assign(input.begin(), input.end());
         }
+        const cuda::CurrentDeviceGuard guard(*state_->computation.outline.backend);
         state_->computation.runner->forward(
             {copy.empty() ? input.data() : copy.data(), state_->output.data()}, {}, nullptr);
         return result;

@@ -14,6 +14,14 @@ struct Device {
     [[nodiscard]] std::string description() const;
 };
 
+/// The most that a processor was measured to do. Zero where it was not measured.
+struct Roof {
+    double peak_gflops = 0;  ///< Of float32 multiply-adds.
+    double bandwidth_gbps = 0;
+
+    bool operator==(const Roof&) const = default;
+};
+
 struct Backend {
     std::string name;
     std::string description;

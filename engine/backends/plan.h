@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 #include "engine/core/job.h"
@@ -88,6 +89,10 @@ public:
 
     /// What it holds on a device.
     [[nodiscard]] virtual Index device_bytes() const { return 0; }
+
+    /// Which of a back end's ways it computes by, and why if that is not the usual one. Empty where there is
+    /// only one.
+    [[nodiscard]] virtual std::string method() const { return {}; }
 
     virtual void forward(const Forward& arrays, const Context& context) const = 0;
 

@@ -4,7 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "engine/backends/cuda/driver.h"
+#include "engine/backends/plan.h"
+
+namespace scatterscope::cuda {
+class Session;
+}
 
 namespace scatterscope {
 

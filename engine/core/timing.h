@@ -49,6 +49,7 @@ enum class Phase : std::uint8_t {
     Pad,
     Fft,
     Filter,
+    FilterAndFft,
     Modulus,
     FftAndModulus,
     LowPass,
@@ -57,10 +58,15 @@ enum class Phase : std::uint8_t {
 };
 
 /// In the order of the enumerators.
-inline constexpr std::array phase_names{"",           "pad",
-                                        "FFT",        "filter and periodize",
-                                        "modulus",    "FFT and modulus",
-                                        "low-pass",   "modulus and low-pass",
+inline constexpr std::array phase_names{"",
+                                        "pad",
+                                        "FFT",
+                                        "filter and periodize",
+                                        "filter and FFT",
+                                        "modulus",
+                                        "FFT and modulus",
+                                        "low-pass",
+                                        "modulus and low-pass",
                                         "layout copy"};
 
 /// Times the phases of one thread or one GPU stream, during an instrumented execution.

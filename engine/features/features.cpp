@@ -11,6 +11,7 @@
 #include "engine/features/journal.h"
 #include "engine/features/listing.h"
 #include "engine/io/input.h"
+#include "engine/pipeline/catalogue.h"
 
 namespace scatterscope {
 namespace {
@@ -34,11 +35,21 @@ std::uint64_t identity_of(const fs::path& folder, const std::string& file) {
                               fs::last_write_time(folder / file, ignored).time_since_epoch().count()));
 }
 
+/// Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not downloaded.
+Request request_for_rows(const FeatureRequest& wanted) {
+    Request request = wanted.request;
+    if (wanted.reduction != Reduction::None && !find_backend(request.backend).devices.empty()) {
+        request.steps.push_back(parse_step("pool:mode=avg,size=1"));
+    }
+    return request;
+}
+
 /// Takes each file of a shard into the journal, and then has the table written from it.
 class Extraction {
 public:
     Extraction(const FeatureRequest& wanted, const std::vector<std::string>& listing)
         : wanted_(wanted),
+          request_(request_for_rows(wanted)),
           files_(wanted.shard.of(listing)),
           journal_(wanted.table),
           description_{settings_of(wanted), wanted.folder.string(), wanted.shard} {
@@ -156,7 +167,7 @@ private:
 
     void fill(Journal::Record& record, const Tensor& image, Executor& executor, const Job& job) const {
         try {
-            const FeatureRows rows = reduce(executor.compute(wanted_.request, image, job), wanted_.reduction);
+            const FeatureRows rows = reduce(executor.compute(request_, image, job), wanted_.reduction);
             with_type(wanted_.request.dtype, [&]<class T>(T) {
                 const std::vector<T> values(rows.values.begin(), rows.values.end());
                 record = {record.identity,
@@ -170,6 +181,7 @@ private:
     }
 
     const FeatureRequest& wanted_;
+    Request request_;
     std::vector<std::string> files_;
     std::size_t done_ = 0;
     Journal journal_;

@@ -108,6 +108,16 @@ Index Pipeline::device_bytes() const {
     return total;
 }
 
+std::string Pipeline::method() const {
+    std::string all;
+    for (const std::shared_ptr<const Plan>& plan : plans_) {
+        if (const std::string own = plan->method(); !own.empty()) {
+            all += (all.empty() ? "" : "; ") + own;
+        }
+    }
+    return all;
+}
+
 void Pipeline::forward(const Forward& arrays, const Context& context) const {
     if (links_.empty()) {
         std::memcpy(arrays.output, arrays.input, context.batch * item_bytes_);

@@ -16,6 +16,7 @@ public:
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override;
     [[nodiscard]] Index device_bytes() const override;
+    [[nodiscard]] std::string method() const override;
     void forward(const Forward& arrays, const Context& context) const override;
     void backward(const Backward& arrays, const Context& context) const override;
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
+#include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/memory.h"
 #include "engine/core/text.h"
 #include "engine/profile/curves.h"
@@ -17,17 +19,20 @@ std::string first_call(const Run& run) {
     if (run.setup_ms + extra_ms > 0.2 * run.median_ms()) {
         cause = run.setup_ms >= extra_ms ? "Most of the wait is for filters, plans and buffers, made once."
                                          : "Most of the wait is for fresh memory and cold caches.";
+        cause += run.on_gpu() ? " A program's first set-up also starts and checks the GPU." : "";
     }
     return fmt::format("{} of set-up, then {}, against {} warm. {}", format_duration(run.setup_ms),
                        format_duration(run.first_ms), format_duration(run.median_ms()), cause);
 }
 
+double percent_of(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
 std::string largest_stages(const Breakdown& breakdown) {
     std::vector<Stage> stages = breakdown.stages;
     std::ranges::sort(stages, std::greater(), &Stage::ms);
-    const auto percent = [total = breakdown.total_ms()](double ms) {
-        return total > 0 ? 100 * ms / total : 0;
-    };
+    const auto percent = [total = breakdown.total_ms()](double ms) { return percent_of(ms, total); };
     std::vector<std::string> parts;
     for (std::size_t index = 0; index < stages.size() && index < 6 && percent(stages[index].ms) >= 0.5;
          ++index) {
@@ -35,33 +40,45 @@ std::string largest_stages(const Breakdown& breakdown) {
     }
     std::vector<std::size_t> orders;
     std::vector<std::string> shares;
+    const double scattering_ms = std::reduce(breakdown.order_ms.begin(), breakdown.order_ms.end());
     for (const double ms : breakdown.order_ms) {
         orders.push_back(orders.size());
-        shares.push_back(fmt::format("{:.0f}%", percent(ms)));
+        shares.push_back(fmt::format("{:.0f}%", percent_of(ms, scattering_ms)));
     }
     const auto listed = [](const auto& all) {
         return fmt::format("{} and {}", fmt::join(all.begin(), all.end() - 1, ", "), all.back());
     };
-    return fmt::format(
-        "{}.{}", fmt::join(parts, ", "),
-        orders.size() > 1 ? fmt::format(" Orders {} take {}.", listed(orders), listed(shares)) : "");
+    return fmt::format("{}.{}", fmt::join(parts, ", "),
+                       orders.size() > 1 ? fmt::format(" Orders {} take {} of the scattering.",
+                                                       listed(orders), listed(shares))
+                                         : "");
 }
 
-std::string copies(const Run& run) {
-    if (!run.upload_samples_ms.empty() && !run.download_samples_ms.empty()) {
-        return fmt::format(
-            "Upload {}, compute {}, download {}.", format_duration(Statistics(run.upload_samples_ms).median),
-            format_duration(run.compute_ms()), format_duration(Statistics(run.download_samples_ms).median));
-    }
-    if (run.on_gpu()) {
+std::optional<double> stage_ms(const Run& run, std::string_view name) {
+    const auto stage = std::ranges::find(run.breakdown.stages, name, &Stage::name);
+    return stage != run.breakdown.stages.end() ? std::optional(stage->ms) : std::nullopt;
+}
+
+std::string gpu_copies(const Run& run) {
+    if (run.upload_samples_ms.empty() || run.download_samples_ms.empty()) {
         return fmt::format("{} to and from the GPU.",
                            format_duration(std::max(run.median_ms() - run.compute_ms(), 0.0)));
     }
-    const std::string_view name = name_of(Phase::LayoutCopy, phase_names);
-    const auto copy = std::ranges::find(run.breakdown.stages, name, &Stage::name);
-    return copy == run.breakdown.stages.end()
-               ? "None: the input is read and the output written in place."
-               : fmt::format("{} to change the layout, which nchw avoids.", format_duration(copy->ms));
+    const double upload_ms = Statistics(run.upload_samples_ms).median;
+    const double download_ms = Statistics(run.download_samples_ms).median;
+    const std::optional<double> staging_ms = stage_ms(run, cuda::staging_stage);
+    const double sum_ms = upload_ms + run.compute_ms() + download_ms + staging_ms.value_or(0);
+    return fmt::format(
+        "Upload {}, compute {}, download {}{}.{}", format_duration(upload_ms),
+        format_duration(run.compute_ms()), format_duration(download_ms),
+        staging_ms ? ", and " + format_duration(*staging_ms) + " on the host, to and from pinned memory" : "",
+        sum_ms > 1.1 * run.median_ms() ? " They overlap, so a call takes less than their sum." : "");
+}
+
+std::string cpu_copies(const Run& run) {
+    const std::optional<double> ms = stage_ms(run, name_of(Phase::LayoutCopy, phase_names));
+    return ms ? fmt::format("{} to change the layout, which nchw avoids.", format_duration(*ms))
+              : "None: the input is read and the output written in place.";
 }
 
 std::string work(const RunSet::Entry& entry) {
@@ -101,11 +118,15 @@ std::optional<double> fastest_cpu_ms(const RunSet& run_set, const Workload& work
 
 std::vector<Finding> findings_on(const RunSet::Entry& entry) {
     const Run& run = *entry.run;
-    std::vector<Finding> findings{{"First call", first_call(run)}};
+    std::vector<Finding> findings;
+    if (!run.method.empty()) {
+        findings.push_back({"Method", "It ran " + run.method + "."});
+    }
+    findings.push_back({"First call", first_call(run)});
     if (!run.breakdown.stages.empty()) {
         findings.push_back({"Stages", largest_stages(run.breakdown)});
     }
-    findings.push_back({"Copies", copies(run)});
+    findings.push_back({"Copies", run.on_gpu() ? gpu_copies(run) : cpu_copies(run)});
     findings.push_back({"Work", work(entry)});
     if (run.reference_difference) {
         findings.push_back(
@@ -119,6 +140,7 @@ Finding gpu_finding(const RunSet& run_set) {
     Index wins = 0;
     Index losses = 0;
     std::string unavailable;
+    std::string speeds;
     for (const RunSet::Entry& entry : run_set.entries()) {
         const Run& run = *entry.run;
         if (!run.on_gpu()) {
@@ -128,11 +150,17 @@ Finding gpu_finding(const RunSet& run_set) {
             unavailable = run.skipped;
         } else if (const std::optional<double> cpu_ms = fastest_cpu_ms(run_set, run.workload)) {
             ++(*cpu_ms < run.median_ms() ? losses : wins);
+            speeds =
+                fmt::format("It runs at {:.3g}× the CPU's speed with its copies, and {:.3g}× without them.",
+                            *cpu_ms / run.median_ms(), *cpu_ms / run.compute_ms());
         }
     }
     if (wins + losses == 0) {
         return {"GPU", unavailable.empty() ? "No GPU run stands beside a CPU run of the same workload."
                                            : "Not timed: " + unavailable + "."};
+    }
+    if (wins + losses == 1) {
+        return {"GPU", speeds + (wins > 0 ? "" : " It is slower than the CPU here; try a larger batch.")};
     }
     if (wins == 0 || losses == 0) {
         return {"GPU", wins > 0

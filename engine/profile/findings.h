@@ -11,7 +11,7 @@ struct Finding {
     std::string text;
 };
 
-/// About one timed run: its first call, its stages, its copies, its work and its accuracy.
+/// About one timed run: its method, its first call, its stages, its copies, its work and its accuracy.
 std::vector<Finding> findings_on(const RunSet::Entry& entry);
 
 /// When the GPU wins, as far as the runs show.
@@ -23,7 +23,7 @@ std::string time_in_words(const RunSet::Entry& entry);
 /// Every figure of every run.
 Table summary_table(const RunSet& run_set);
 
-/// Of what its threads could do. These are known only for the CPU of a machine that was measured.
+/// Of what its threads or its GPU could do, if that was measured.
 std::optional<double> percent_of_peak(const RunSet::Entry& entry);
 std::optional<double> percent_of_bandwidth(const RunSet::Entry& entry);
 

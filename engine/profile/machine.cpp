@@ -5,9 +5,12 @@
 #include <unistd.h>
 #include <algorithm>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <string>
 
 #include "engine/backends/cpu/processor.h"
+#include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/memory.h"
 #include "engine/core/parallel.h"
 #include "engine/core/text.h"
@@ -101,6 +104,17 @@ const Machine& measured_machine() {
         return machine;
     }();
     return measured;
+}
+
+Roof measured_gpu(int device) {
+    static std::mutex mutex;
+    static std::map<int, Roof> roofs;
+    const std::scoped_lock lock(mutex);
+    try {
+        return roofs.contains(device) ? roofs[device] : roofs[device] = cuda::measure_roof(device);
+    } catch (const cuda::OutOfDeviceMemory&) {
+        return {};
+    }
 }
 
 MemoryWatch::MemoryWatch() : peak_was_reset_(reset_peak()), start_bytes_(status_bytes("VmRSS:")) {}

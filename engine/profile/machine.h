@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/core/shape.h"
+#include "engine/backends/backend.h"
 
 namespace scatterscope {
 
@@ -26,6 +26,9 @@ Machine this_machine();
 
 /// The same with its peak and bandwidth, which the first call takes a fraction of a second to measure.
 const Machine& measured_machine();
+
+/// Likewise for a GPU. They are zero while others leave too little of its memory.
+Roof measured_gpu(int device);
 
 /// How far the process's resident memory has risen, at its highest, since this was made.
 class MemoryWatch {

@@ -18,6 +18,7 @@ public:
     /// Forward, and backward too if the request says so.
     void execute(Probe& probe);
 
+    [[nodiscard]] std::string method() const { return computation_.pipeline->method(); }
     [[nodiscard]] double flops() const;
 
     /// What a pass would move if each step read its input once and wrote its output once.

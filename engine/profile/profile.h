@@ -57,6 +57,7 @@ struct Run {
     Target target;
     std::string device;
     std::string skipped;  ///< Why there are no timings, if there are none.
+    std::string method;   ///< How it was computed, where a back end has more than one way.
 
     double setup_ms = 0;
     double first_ms = 0;
@@ -71,6 +72,7 @@ struct Run {
     double peak_memory_bytes = 0;
     double device_memory_bytes = 0;
     std::optional<double> reference_difference;
+    Roof gpu_roof;
 
     [[nodiscard]] bool timed() const { return skipped.empty(); }
     [[nodiscard]] bool on_gpu() const { return !upload_samples_ms.empty() || target.backend == "cuda"; }

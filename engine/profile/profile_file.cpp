@@ -36,6 +36,9 @@ Json describe_run(const Run& run) {
         json["skipped"] = run.skipped;
         return json;
     }
+    if (!run.method.empty()) {
+        json["method"] = run.method;
+    }
     json.update({{"setup_ms", run.setup_ms},
                  {"first_ms", run.first_ms},
                  {"samples_ms", run.samples_ms},
@@ -44,6 +47,10 @@ Json describe_run(const Run& run) {
         json.update({{"upload_samples_ms", run.upload_samples_ms},
                      {"download_samples_ms", run.download_samples_ms},
                      {"device_memory_bytes", run.device_memory_bytes}});
+    }
+    if (run.gpu_roof.peak_gflops > 0) {
+        json.update({{"device_peak_gflops", run.gpu_roof.peak_gflops},
+                     {"device_bandwidth_gbps", run.gpu_roof.bandwidth_gbps}});
     }
     json.update({{"flops", run.flops}, {"bytes", run.bytes}, {"peak_memory_bytes", run.peak_memory_bytes}});
     if (run.reference_difference) {
@@ -85,6 +92,7 @@ Shape shape_of(const Json& json) {
 
 void read_timings(const Json& json, Run& run) {
     constexpr double shortest_ms = 1e-9;
+    run.method = field_or<std::string>(json, "method", "");
     run.setup_ms = amount(json, "setup_ms");
     run.first_ms = amount(json, "first_ms");
     run.samples_ms = numbers(json, "samples_ms", shortest_ms);
@@ -101,6 +109,7 @@ void read_timings(const Json& json, Run& run) {
     run.bytes = amount(json, "bytes");
     run.peak_memory_bytes = amount(json, "peak_memory_bytes");
     run.device_memory_bytes = amount(json, "device_memory_bytes");
+    run.gpu_roof = {amount(json, "device_peak_gflops"), amount(json, "device_bandwidth_gbps")};
     if (json.contains("reference_difference")) {
         run.reference_difference = amount(json, "reference_difference", std::numeric_limits<double>::max());
     }

@@ -35,6 +35,7 @@ void RunSampler::start(const Tensor& input, const Job& job) {
             sampling_.clock([&] { prepared_ = std::make_unique<PreparedCase>(request_, input, job); });
         prepared_->arrange_inputs();
         run_.first_ms = timed_execution();
+        run_.method = prepared_->method();
         run_.flops = prepared_->flops();
         run_.bytes = prepared_->bytes();
         run_.device_memory_bytes = static_cast<double>(probe_.device_bytes);
@@ -76,6 +77,10 @@ void RunSampler::finish() {
         attempt([&] { run_.reference_difference = prepared_->largest_difference(); });
     }
     prepared_.reset();
+    // Measured last, so that the set-up includes starting the GPU, as a user's does.
+    if (run_.timed() && sampling_.explains && run_.on_gpu()) {
+        attempt([&] { run_.gpu_roof = measured_gpu(request_.device); });
+    }
 }
 
 double RunSampler::timed_execution() {

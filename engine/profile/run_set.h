@@ -32,6 +32,11 @@ public:
         /// alone.
         double ratio = 0;
 
+        /// Of its GPU, or of all the cores of its machine.
+        [[nodiscard]] Roof roof() const {
+            return run->on_gpu() ? run->gpu_roof : Roof{machine->peak_gflops, machine->bandwidth_gbps};
+        }
+
         /// Empty if it has no such facet.
         [[nodiscard]] std::string facet(const std::string& key) const;
     };

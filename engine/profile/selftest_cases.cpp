@@ -23,6 +23,13 @@ void add_scattering(std::vector<SelfTestCase>& cases) {
     cases.push_back({{1, 1, 24, 28}, {"scatter:L=2,pre_pad=true"}});
     cases.push_back({{1, 1, 560, 8}, {"scatter:J=3,L=2"}});
     cases.push_back({{1, 1, 8, 380}, {"scatter:J=2,L=2"}});
+    cases.push_back({{3, 1, 10, 12}, {"scatter:L=6"}});
+    cases.push_back({{1, 1, 4, 6}, {"scatter:J=1,L=36"}});
+    cases.push_back({{1, 2, 4, 1500}, {"scatter:J=1,L=4"}});
+    // A GPU leaves a prime factor over 131 to cuFFT.
+    cases.push_back({{2, 3, 5, 270}, {"scatter:J=1,L=3"}, Layout::ChannelsLast});
+    cases.push_back({{2, 1, 540, 6}, {"scatter:L=2,border=zero"}});
+    cases.push_back({{1, 1, 4, 548}, {"scatter:L=9,border=periodic,oversampling=1"}});
 }
 
 void add_windows(std::vector<SelfTestCase>& cases) {
@@ -49,6 +56,13 @@ void add_windows(std::vector<SelfTestCase>& cases) {
             for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
                 cases.push_back({shape, {fmt::format("{},dims={}", step, dims)}, layout});
             }
+        }
+    }
+    for (const char* const step :
+         {"pool:size=1", "pool:kernel=2x27,stride=1x9", "pool:kernel=9,stride=5", "pool:mode=avg,size=1",
+          "resize:mode=cubic,size=4x9,antialias=true", "resize:mode=linear,size=70x2500"}) {
+        for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
+            cases.push_back({{1, 2, 30, 61}, {step}, layout});
         }
     }
 }

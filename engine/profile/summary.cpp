@@ -62,7 +62,9 @@ Figures figures(const RunSet::Entry& entry) {
                            {"layout", run.target.layout},
                            {"device", run.device},
                            {"processor", entry.machine->processor},
-                           {"skipped", run.skipped}});
+                           {"skipped", run.skipped},
+                           {"method", run.method},
+                           {"profile", entry.facet("profile")}});
     return all;
 }
 
@@ -82,20 +84,19 @@ Table summary_table(const RunSet& run_set) {
 }
 
 std::optional<double> percent_of_peak(const RunSet::Entry& entry) {
-    const Machine& machine = *entry.machine;
-    if (entry.run->on_gpu() || machine.peak_gflops <= 0 || machine.cores <= 0) {
-        return std::nullopt;
-    }
+    const Run& run = *entry.run;
+    const int cores = entry.machine->cores;
     const double share_of_cores =
-        static_cast<double>(std::min(entry.run->target.threads, machine.cores)) / machine.cores;
-    return 100 * entry.run->gflops_per_second() / (machine.peak_gflops * share_of_cores);
+        static_cast<double>(std::min(run.target.threads, cores)) / std::max(cores, 1);
+    const double peak = entry.roof().peak_gflops * (run.on_gpu() ? 1 : share_of_cores);
+    return peak > 0 ? std::optional(100 * run.gflops_per_second() / peak) : std::nullopt;
 }
 
 std::optional<double> percent_of_bandwidth(const RunSet::Entry& entry) {
-    if (entry.run->on_gpu() || entry.machine->bandwidth_gbps <= 0 || entry.run->bytes <= 0) {
-        return std::nullopt;
-    }
-    return 100 * entry.run->gigabytes_per_second() / entry.machine->bandwidth_gbps;
+    const double bandwidth = entry.roof().bandwidth_gbps;
+    return bandwidth > 0 && entry.run->bytes > 0
+               ? std::optional(100 * entry.run->gigabytes_per_second() / bandwidth)
+               : std::nullopt;
 }
 
 }  // namespace scatterscope

@@ -4,6 +4,15 @@
 
 namespace scatterscope {
 
+AxisTaps AxisTaps::identity(Index length) {
+    AxisTaps result{.inputs = length, .weights = {1}};
+    result.spans.reserve(length);
+    for (Index input = 0; input < length; ++input) {
+        result.spans.push_back({input, 1, 0});
+    }
+    return result;
+}
+
 Index AxisTaps::most_taps() const {
     return std::ranges::max(spans, {}, &Span::count).count;
 }

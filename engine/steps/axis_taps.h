@@ -20,6 +20,8 @@ struct AxisTaps {
     std::vector<Span> spans;
     std::vector<double> weights;  ///< Empty for a maximum. Spans with equal weights may share them.
 
+    static AxisTaps identity(Index length);
+
     [[nodiscard]] Index outputs() const { return std::ssize(spans); }
     [[nodiscard]] Index most_taps() const;
     [[nodiscard]] bool is_identity() const;

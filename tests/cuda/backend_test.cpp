@@ -1,68 +1,15 @@
-#include <scatterscope/scatterscope.h>
+// Host arrays on their way through the device, and what happens when that fails.
 
 #include <cmath>
 
 #include "engine/backends/cuda/cuda_backend.h"
-#include "engine/pipeline/executor.h"
-#include "engine/profile/selftest.h"
-#include "tests/cuda/stand_in/controls.h"
-#include "tests/support/arrays.h"
-#include "tests/support/profiles.h"
+#include "engine/features/features.h"
+#include "engine/io/npy.h"
+#include "tests/cuda/cuda_fixture.h"
+#include "tests/support/files.h"
 
 namespace scatterscope::test {
 namespace {
-
-using stand_in::controls;
-using testing::HasSubstr;
-
-class Cuda : public testing::Test {
-protected:
-    void SetUp() override {
-        controls() = {.created = controls().created};
-        run_steps(random_tensor({1, 1, 2, 2}, DType::Float32, 0), {"pool:kernel=2"},
-                  "cuda");  // The check at first use.
-    }
-
-    void TearDown() override {
-        EXPECT_EQ(controls().live, 0) << "something leaked";
-        EXPECT_THAT(controls().violations, testing::IsEmpty());
-    }
-
-    static Request on_gpu(const std::vector<std::string>& steps, bool backward = false) {
-        return {.steps = parse_steps(steps),
-                .backend = "cuda",
-                .threads = 1,
-                .indices = backward,
-                .backward = backward};
-    }
-
-    static Result solve(const Request& request, const Tensor& input) {
-        Executor executor;
-        const Tensor gradient =
-            random_tensor(trace(request.steps, input.shape()).back().shape, DType::Float32, 9);
-        const TensorView view = gradient;
-        return executor.compute(request, input, {}, request.backward ? &view : nullptr);
-    }
-
-    const std::vector<std::string> scattering{"resize:size=8x12", "scatter:L=1", "pool:kernel=2"};
-    const std::vector<std::string> two_maxima{"pool:kernel=2,stride=1", "resize:size=14x9",
-                                              "pool:kernel=3,stride=2"};
-};
-
-TEST_F(Cuda, PassesTheSelfTestThatTheCpuPasses) {
-    controls().most_blocks = 5;
-    for (const SelfTestCase& each : selftest_cases()) {
-        if (each.steps.back() == "net") {
-            continue;  // The stand-in has no cuDNN.
-        }
-        for (const char* const backend : {"cuda", "cpu"}) {
-            for (const Discrepancy& found : check_case(each, {.backend = backend, .threads = 1}, {})) {
-                EXPECT_TRUE(found.acceptable()) << backend << " " << found.pass << " is off by "
-                                                << found.error << " in " << each.description();
-            }
-        }
-    }
-}
 
 TEST_F(Cuda, FollowsTheRulesForTiesAndNonFiniteValues) {
     const Tensor input =
@@ -83,15 +30,6 @@ TEST_F(Cuda, APipelineIsOneUploadOneGraphAndOneDownload) {
     EXPECT_EQ(controls().graph_launches - before.graph_launches, 1);
 }
 
-TEST_F(Cuda, LaunchesDoNotGrowWithTheNumberOfPaths) {
-    const auto launches = [&](const std::string& step) {
-        const std::int64_t before = controls().launches;
-        solve(on_gpu({step}), random_tensor({1, 1, 4, 4}, DType::Float32, 1));
-        return controls().launches - before;
-    };
-    EXPECT_EQ(launches("scatter:L=9"), launches("scatter:L=1"));
-}
-
 TEST_F(Cuda, ChunkedEqualsUnchunked) {
     const Tensor input = random_tensor({7, 2, 15, 13}, DType::Float32, 2);
     for (Request request : {on_gpu(scattering), on_gpu(two_maxima, true)}) {
@@ -101,15 +39,63 @@ TEST_F(Cuda, ChunkedEqualsUnchunked) {
             const Result whole = solve(request, input);
             // Once with little memory, and once with less than it seems, so that planning must try again.
             for (const std::size_t unseen : {0, 1'000'000}) {
-                controls().capacity = (request.backward ? 36'000 : 75'000) + unseen;
+                controls().capacity = (request.backward ? 36'000 : 50'000) + unseen;
                 controls().unseen_bytes = unseen;
                 const std::int64_t before = controls().graph_launches;
                 const Result chunked = solve(request, input);
                 EXPECT_GE(controls().graph_launches - before, 3);
-                EXPECT_TRUE(same_bits(chunked.values, whole.values));
+                // Scattering pairs the rows of neighbouring planes in one FFT, so its rounding can differ.
+                EXPECT_TRUE(values_match(chunked.values, whole.values, request.backward ? 0 : 1e-6));
                 EXPECT_TRUE(same_bits(chunked.indices, whole.indices));
             }
         }
+    }
+}
+
+TEST_F(Cuda, AnyNumberOfThreadsStageTheSameBytes) {
+    const Tensor input = random_tensor({3, 1, 211, 307}, DType::Float32, 2);
+    const Tensor expected = run_steps(input, {"pool:kernel=1x2,stride=1"});
+    for (const int threads : {1, 2, 5}) {
+        EXPECT_TRUE(same_bits(run_steps(input, {"pool:kernel=1x2,stride=1"}, "cuda", threads), expected));
+    }
+}
+
+TEST_F(Cuda, PinnedArraysAreCopiedWhereTheyLie) {
+    const Tensor input = random_tensor({2, 1, 4, 6}, DType::Float32, 2);
+    const Tensor expected = run_steps(input, {"pool:kernel=2"});
+    const Computation computation({on_gpu({"pool:kernel=2"}), input.shape()}, {});
+    const std::unique_ptr<cuda::Session> session = cuda::open_device(0);
+    auto* const source = static_cast<float*>(session->allocate_pinned(std::ssize(input.bytes())));
+    auto* const target = static_cast<float*>(session->allocate_pinned(std::ssize(expected.bytes())));
+    std::ranges::copy(input.values<float>(), source);
+    computation.runner->forward({source, target}, {}, nullptr);
+    EXPECT_EQ(controls().latest_upload, source);
+    EXPECT_EQ(controls().latest_download, target);
+    EXPECT_TRUE(std::ranges::equal(std::span(target, expected.size()), expected.values<float>()));
+
+    computation.runner->forward({input.data(), target}, {}, nullptr);
+    EXPECT_NE(controls().latest_upload, input.data());
+    EXPECT_EQ(controls().latest_download, target);
+}
+
+TEST_F(Cuda, FeaturesAreReducedBeforeTheyAreDownloaded) {
+    ScratchFolder folder;
+    std::filesystem::create_directory(folder / "in");
+    folder.write("in/a.npy", random_tensor({2, 1, 24, 20}, DType::Float32, 1));
+    for (const Reduction reduction :
+         {Reduction::Mean, Reduction::Log, Reduction::Isotropic, Reduction::None}) {
+        const auto table = [&](const std::string& backend) {
+            extract_features({.folder = folder / "in",
+                              .table = folder / (backend + ".npy"),
+                              .request = {parse_steps({"scatter:L=2"}), backend},
+                              .reduction = reduction},
+                             {});
+            return read_npy(folder / (backend + ".npy"), DType::Float32);
+        };
+        controls().downloaded_bytes = 0;
+        EXPECT_TRUE(values_match(table("cuda"), table("cpu"), 1e-5));
+        EXPECT_EQ(controls().downloaded_bytes,
+                  sizeof(float) * 2 * 9 * (reduction == Reduction::None ? 6 * 5 : 1));
     }
 }
 
@@ -194,112 +180,6 @@ TEST_F(Cuda, RunningOutOfMemoryIsRefusedWithTheAmounts) {
                 testing::AllOf(HasSubstr("kB free"), HasSubstr("the smallest chunk needs about 16 kB")));
 }
 
-TEST_F(Cuda, TheUserPicksTheDeviceAndAWrongOneIsRefused) {
-    const Tensor input = random_tensor({1, 1, 4, 4}, DType::Float32, 8);
-    Request request = on_gpu({"pool:kernel=2"});
-    request.device = 2;
-    EXPECT_THAT(refusal_of([&] { solve(request, input); }),
-                HasSubstr("there is no device 2; use a device from 0 to 1"));
-    request.device = 1;
-    controls().wrong_ffts = true;
-    EXPECT_THAT(refusal_of([&] { solve(request, input); }), HasSubstr("device 1 gave a wrong answer"));
-    controls().wrong_ffts = false;
-    EXPECT_TRUE(same_bits(solve(request, input).values, run_steps(input, {"pool:kernel=2"})));
-    EXPECT_EQ(controls().current_device, 1);
-}
-
-/// A caller's own stream and memory on the device.
-class Caller {
-public:
-    Caller() { EXPECT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess); }
-    Caller(const Caller&) = delete;
-    Caller& operator=(const Caller&) = delete;
-
-    ~Caller() {
-        cudaStreamDestroy(stream);
-        std::ranges::for_each(memory_, cudaFree);
-    }
-
-    template <class T>
-    std::span<T> allocate(std::size_t count) {
-        EXPECT_EQ(cudaMalloc(&memory_.emplace_back(), std::max<std::size_t>(count * sizeof(T), 1)),
-                  cudaSuccess);
-        return {static_cast<T*>(memory_.back()), count};
-    }
-
-    std::span<float> upload(const Tensor& values) {
-        const std::span<float> array = allocate<float>(values.size());
-        cudaMemcpyAsync(array.data(), values.data(), array.size_bytes(), cudaMemcpyHostToDevice, stream);
-        return array;
-    }
-
-    [[nodiscard]] Tensor download(std::span<const float> array, const Shape& shape) const {
-        Tensor values(shape);
-        cudaMemcpyAsync(values.data(), array.data(), array.size_bytes(), cudaMemcpyDeviceToHost, stream);
-        cudaStreamSynchronize(stream);
-        return values;
-    }
-
-    Call call(std::size_t workspace_bytes) { return {allocate<std::byte>(workspace_bytes), true, stream}; }
-
-    cudaStream_t stream = nullptr;
-
-private:
-    std::vector<void*> memory_;
-};
-
-TEST_F(Cuda, AnOperatorQueuesOnTheCallersStreamAndCanBeCaptured) {
-    const Operator<float> chained(scattering, {2, 10, 10}, {.backend = "cuda"});
-    for (const Index batch : {3, 1}) {
-        const Tensor input = random_tensor({batch, 2, 10, 10}, DType::Float32, 1);
-        const Tensor expected = run_steps(input, scattering);
-        Caller caller;
-        const Call call = caller.call(chained.forward_workspace_bytes(batch));
-        const std::span<float> source = caller.upload(input);
-        const std::span<float> target = caller.allocate<float>(expected.size());
-        const auto before = controls();
-        cudaGraph_t graph = nullptr;
-        cudaStreamBeginCapture(caller.stream, cudaStreamCaptureModeRelaxed);
-        chained.forward(source, target, call);
-        cudaStreamEndCapture(caller.stream, &graph);
-        cudaGraphDestroy(graph);
-        EXPECT_EQ(controls().created, before.created + 1) << "only the graph may be made";
-        EXPECT_TRUE(std::isnan(values_of(caller.download(target, expected.shape()))[0]))
-            << "nothing may have run";
-
-        chained.forward(source, target, call);
-        EXPECT_TRUE(values_match(caller.download(target, expected.shape()), expected, 1e-6));
-        EXPECT_EQ(controls().uploads + controls().downloads, before.uploads + before.downloads);
-
-        Tensor on_host(expected.shape());
-        chained.forward(input.values<float>(), on_host.values<float>());
-        EXPECT_TRUE(values_match(on_host, expected, 1e-6));
-    }
-}
-
-TEST_F(Cuda, AnOperatorTakesAGradientOnTheDeviceOrSaysWhyNot) {
-    const Tensor input = random_tensor({3, 2, 15, 13}, DType::Float32, 2);
-    const Result expected = solve({.steps = parse_steps(two_maxima), .backward = true}, input);
-    const Tensor weights = random_tensor(run_steps(input, two_maxima).shape(), DType::Float32, 9);
-    const Operator<float> chained(two_maxima, {2, 15, 13}, {.backend = "cuda"});
-    Caller caller;
-    const std::span<float> gradient = caller.allocate<float>(input.size());
-    chained.backward(caller.upload(input), caller.upload(weights), gradient,
-                     caller.call(chained.backward_workspace_bytes(3)));
-    EXPECT_TRUE(values_match(caller.download(gradient, input.shape()), expected.values, 1e-6));
-
-    EXPECT_THAT([&] { Operator<float>(scattering, {1, 8, 8}, {.backend = "cuda"}).backward({}, {}, {}); },
-                testing::ThrowsMessage<std::invalid_argument>(
-                    HasSubstr("scatter has no backward pass on the cuda back end; use cpu or reference")));
-}
-
-TEST_F(Cuda, ScatteringHasNoOrderBuiltIn) {
-    Request request = on_gpu({"scatter:J=3,L=2"});
-    request.steps[0].settings.set("order", Index{3});
-    const Tensor input = random_tensor({2, 1, 9, 12}, DType::Float32, 3);
-    EXPECT_TRUE(maps_match(solve(request, input).values, solve({request.steps, "reference"}, input).values));
-}
-
 TEST_F(Cuda, NamesAStepThatItLacks) {
     const Backend& backend = find_backend("cuda");
     EXPECT_EQ(backend.lacks({.name = "blur"}), "the cuda back end has no blur step");
@@ -317,33 +197,6 @@ TEST_F(Cuda, SaysWhyThereIsNoGpu) {
               "the NVIDIA driver supports CUDA 12.4, and this build needs 13.0");
     EXPECT_THAT(reason(cudaErrorStubLibrary, 0), HasSubstr("stub"));
     EXPECT_EQ(reason(cudaErrorNoDevice, 13000), "no NVIDIA GPU is visible");
-}
-
-TEST_F(Cuda, TheMemoryThatARunReportsIsAllThatItHolds) {
-    const Tensor input = random_tensor({2, 1, 8, 8}, DType::Float32, 3);
-    const Computation computation({on_gpu(scattering), input.shape()}, {});
-    Tensor output(computation.outline.signatures.back().shape);
-    Probe probe;
-    computation.runner->forward({input.data(), output.data()}, {}, &probe);
-    std::size_t free = 0;
-    std::size_t total = 0;
-    cudaMemGetInfo(&free, &total);
-    EXPECT_NEAR(probe.device_bytes, total - free, 16);  // An empty table takes a byte.
-}
-
-TEST_F(Cuda, ARunKeepsUploadComputeAndDownloadApart) {
-    const Benchmark benchmark{
-        .base_cases = {{{1, 1, 4, 4}, parse_steps({"scatter:J=1,L=1", "pool:kernel=2"})}},
-        .base = on_gpu({})};
-    const auto run = measure_all(benchmark, {.rounds = 3}).at(0);
-    EXPECT_EQ(run.device, "Stand-in");
-    EXPECT_THAT(run.compute_samples_ms, testing::AllOf(testing::SizeIs(3), testing::Each(testing::IsNan())));
-    EXPECT_GT(run.device_memory_bytes, 0);
-    std::vector<std::string> names;
-    std::ranges::transform(run.breakdown.stages, std::back_inserter(names), &Stage::name);
-    EXPECT_THAT(names,
-                testing::ElementsAre("copy to and from pinned memory", "upload", "pad", "low-pass", "FFT",
-                                     "filter and periodize", "modulus and low-pass", "pool", "download"));
 }
 
 }  // namespace

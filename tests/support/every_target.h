@@ -19,7 +19,7 @@ protected:
     void TearDown() override { cpu::cap_simd(cpu::supported_simd().front()); }
 };
 
-/// A fixture whose parameter is a back end's name.
+/// A fixture whose parameter is a back end's name. cuda runs on the stand-in.
 using EveryBackend = testing::TestWithParam<std::string>;
 
 inline std::string parameter_name(const testing::TestParamInfo<std::string>& info) {
@@ -32,4 +32,4 @@ inline std::string parameter_name(const testing::TestParamInfo<std::string>& inf
     INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(cpu::supported_simd()), parameter_name)
 
 #define SCATTERSCOPE_ON_EVERY_BACKEND(suite) \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("cpu", "reference"), parameter_name)
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("cpu", "cuda", "reference"), parameter_name)

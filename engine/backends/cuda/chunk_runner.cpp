@@ -3,12 +3,22 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/backends/cuda/cuda_backend.h"
+#include "engine/core/parallel.h"
 #include "engine/core/timing.h"
 
 namespace scatterscope::cuda {
 namespace {
 
-constexpr auto host_copy = "copy to and from pinned memory";
+/// One thread copies at a tenth of the speed that the link to the device carries.
+void copy_together(void* target, const void* source, Index bytes, int threads) {
+    constexpr Index piece = power_of_two(18);
+    parallel_for(ceil_div(bytes, piece), threads, {}, [&](Index index, int) {
+        std::memcpy(static_cast<std::byte*>(target) + index * piece,
+                    static_cast<const std::byte*>(source) + index * piece,
+                    std::min(piece, bytes - index * piece));
+    });
+}
 
 }  // namespace
 
@@ -82,36 +92,52 @@ void ChunkRunner::enqueue(Pass pass, std::size_t slot, StepTimer* timer) {
     }
 }
 
+template <class Byte, class Void>
+ChunkRunner::Copy<Byte> ChunkRunner::copy_of(const Transfer& transfer, Void* array) const {
+    auto* const host = static_cast<Byte*>(array);
+    const auto is_pinned = [&](const Byte* at) { return place_of(at, batch_.device) == Place::Pinned; };
+    return {
+        transfer, host,
+        host != nullptr && !(is_pinned(host) && is_pinned(host + batch_.count * transfer.item_bytes - 1))};
+}
+
 void ChunkRunner::forward(const Plan::Forward& arrays, const Job& job, Probe* probe) {
     Probe unread;
+    session_->activate();
     run({Pass::Forward,
-         {{{input_, arrays.input}, {output_, nullptr}}},
-         {{{output_, arrays.output}, {indices_, arrays.indices}}},
+         {copy_of<const std::byte>(input_, arrays.input), {output_}},
+         {copy_of<std::byte>(output_, arrays.output), copy_of<std::byte, void>(indices_, arrays.indices)},
          probe != nullptr ? *probe : unread},
         job);
 }
 
 void ChunkRunner::backward(const Plan::Backward& arrays, const Job& job, Probe* probe) {
     Probe unread;
+    session_->activate();
     run({Pass::Backward,
-         {{{input_, batch_.backward_input ? arrays.input : nullptr}, {output_, arrays.output_gradient}}},
-         {{{input_gradient_, arrays.input_gradient}, {indices_, nullptr}}},
+         {copy_of<const std::byte>(input_, batch_.backward_input ? arrays.input : nullptr),
+          copy_of<const std::byte>(output_, arrays.output_gradient)},
+         {copy_of<std::byte>(input_gradient_, arrays.input_gradient), {indices_}},
          probe != nullptr ? *probe : unread},
         job);
 }
 
 void ChunkRunner::run(const Call& call, const Job& job) {
-    session_->settle();  // A cancelled run may have left chunks in flight.
     const Index in_flight = call.probe.breakdown != nullptr ? 1 : std::ssize(slots_);
-    for (Index chunk = 0; chunk < chunk_count() + in_flight; ++chunk) {
-        job.check();
-        if (chunk >= in_flight) {
-            finish_chunk(call, chunk - in_flight);
-            job.report(static_cast<double>(chunk - in_flight + 1) / static_cast<double>(chunk_count()));
+    try {
+        for (Index chunk = 0; chunk < chunk_count() + in_flight; ++chunk) {
+            job.check();
+            if (chunk >= in_flight) {
+                finish_chunk(call, chunk - in_flight);
+                job.report(static_cast<double>(chunk - in_flight + 1) / static_cast<double>(chunk_count()));
+            }
+            if (chunk < chunk_count()) {
+                start_chunk(call, chunk);
+            }
         }
-        if (chunk < chunk_count()) {
-            start_chunk(call, chunk);
-        }
+    } catch (const Cancelled&) {
+        session_->settle();  // Copies in flight may use the caller's arrays.
+        throw;
     }
     call.probe.device_bytes = device_bytes_;
 }
@@ -125,21 +151,21 @@ void ChunkRunner::start_chunk(const Call& call, Index chunk) {
     const Stopwatch copying;
     const std::size_t slot = chunk % slots_.size();
     const auto& [upload, compute, download, graphs] = slots_[slot];
-    for (const auto& [transfer, host] : call.uploads) {
-        if (host != nullptr) {
-            std::memcpy(transfer.pinned[slot],
-                        static_cast<const std::byte*>(host) + first_item(chunk) * transfer.item_bytes,
-                        chunk_size_ * transfer.item_bytes);
+    for (const auto& [transfer, host, staged] : call.uploads) {
+        if (staged) {
+            copy_together(transfer.pinned[slot], host + first_item(chunk) * transfer.item_bytes,
+                          chunk_size_ * transfer.item_bytes, batch_.threads);
         }
     }
     if (call.probe.breakdown != nullptr) {
-        call.probe.breakdown->add(host_copy, copying.elapsed_ms());
+        call.probe.breakdown->add(staging_stage, copying.elapsed_ms());
     }
     session_->record(upload.start, upload_stream_);
-    for (const auto& [transfer, host] : call.uploads) {
+    for (const auto& [transfer, host, staged] : call.uploads) {
         if (host != nullptr) {
-            session_->upload(transfer.device[slot], transfer.pinned[slot], chunk_size_ * transfer.item_bytes,
-                             upload_stream_);
+            session_->upload(transfer.device[slot],
+                             staged ? transfer.pinned[slot] : host + first_item(chunk) * transfer.item_bytes,
+                             chunk_size_ * transfer.item_bytes, upload_stream_);
         }
     }
     session_->record(upload.end, upload_stream_);
@@ -159,10 +185,11 @@ void ChunkRunner::start_chunk(const Call& call, Index chunk) {
 
     session_->hold_until(compute.end, download_stream_);
     session_->record(download.start, download_stream_);
-    for (const auto& [transfer, host] : call.downloads) {
+    for (const auto& [transfer, host, staged] : call.downloads) {
         if (host != nullptr) {
-            session_->download(transfer.pinned[slot], transfer.device[slot],
-                               chunk_size_ * transfer.item_bytes, download_stream_);
+            session_->download(
+                staged ? transfer.pinned[slot] : host + first_item(chunk) * transfer.item_bytes,
+                transfer.device[slot], chunk_size_ * transfer.item_bytes, download_stream_);
         }
     }
     session_->record(download.end, download_stream_);
@@ -173,17 +200,17 @@ void ChunkRunner::finish_chunk(const Call& call, Index chunk) {
     const auto& [upload, compute, download, graphs] = slots_[slot];
     session_->wait_for(download.end);
     const Stopwatch copying;
-    for (const auto& [transfer, host] : call.downloads) {
-        if (host != nullptr) {
-            std::memcpy(static_cast<std::byte*>(host) + first_item(chunk) * transfer.item_bytes,
-                        transfer.pinned[slot], chunk_size_ * transfer.item_bytes);
+    for (const auto& [transfer, host, staged] : call.downloads) {
+        if (staged) {
+            copy_together(host + first_item(chunk) * transfer.item_bytes, transfer.pinned[slot],
+                          chunk_size_ * transfer.item_bytes, batch_.threads);
         }
     }
     const auto ms_of = [&](const Interval& interval) {
         return session_->elapsed_ms(interval.start, interval.end);
     };
     if (Breakdown* const breakdown = call.probe.breakdown) {
-        breakdown->add(host_copy, copying.elapsed_ms());
+        breakdown->add(staging_stage, copying.elapsed_ms());
         breakdown->add("upload", ms_of(upload));
         timer_.collect(*breakdown);
         breakdown->add("download", ms_of(download));

@@ -31,13 +31,14 @@ private:
     template <class Byte>
     struct Copy {
         const Transfer& transfer;
-        Byte* host;
+        Byte* host = nullptr;
+        bool staged = false;  ///< Whether it goes by way of our pinned memory, not being pinned itself.
     };
 
     struct Call {
         Pass pass;
-        std::array<Copy<const void>, 2> uploads;
-        std::array<Copy<void>, 2> downloads;
+        std::array<Copy<const std::byte>, 2> uploads;
+        std::array<Copy<std::byte>, 2> downloads;
         Probe& probe;
     };
 
@@ -56,6 +57,9 @@ private:
     [[nodiscard]] Index chunk_count() const { return ceil_div(batch_.count, chunk_size_); }
     [[nodiscard]] Index first_item(Index chunk) const;
     [[nodiscard]] Transfer make_transfer(Index item_bytes);
+
+    template <class Byte, class Void>
+    [[nodiscard]] Copy<Byte> copy_of(const Transfer& transfer, Void* array) const;
 
     void warm_up(Pass pass);
     std::optional<Graph> try_capture(Pass pass, std::size_t slot);

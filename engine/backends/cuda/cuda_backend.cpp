@@ -2,14 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-#include <mutex>
-#include <set>
-
-#include "engine/backends/reference/reference_backend.h"
+#include "engine/backends/cuda/device_check.h"
 #include "engine/core/installation.h"
-#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -27,43 +21,29 @@ const Driver& load_driver() {
     return *driver;
 }
 
-/// A small transform, held against the reference, shows a broken driver or card before any result rests on
-/// it.
-void require_sound(int device) {
-    static std::mutex mutex;
-    static std::set<int> sound;
-    const std::scoped_lock lock(mutex);
-    if (sound.contains(device)) {
-        return;
-    }
-    const PlanKey key{.definition = &scatter_step(),
-                      .settings = Settings::parse(scatter_step().parameters, "J=2,L=2"),
-                      .input = {1, 2, 37, 61},  // Padded, the sides have factors 11 and 17.
-                      .device = device};
-    const Tensor input = random_tensor(key.input, DType::Float32, 0);
-    Tensor expected(key.output());
-    Tensor actual(key.output());
-    const Batch one{.count = 1,
-                    .input_bytes = std::ssize(input.bytes()),
-                    .output_bytes = std::ssize(actual.bytes()),
-                    .device = device};
-    host_runner(*reference::scatter().plan(key, 1, {}), one)
-        ->forward({input.data(), expected.data()}, {}, nullptr);
-    staged_runner(*scatter().plan(key, 1, {}), one)->forward({input.data(), actual.data()}, {}, nullptr);
-    if (!std::ranges::equal(actual.values<float>(), expected.values<float>(),
-                            [](float a, float b) { return std::abs(a - b) < 1e-5F; })) {
-        throw Refusal(fmt::format(
-            "device {} gave a wrong answer to a small check, so it is not used; use the cpu back end",
-            device));
-    }
-    sound.insert(device);
+const Driver& driver() {
+    static const Driver& loaded = load_driver();
+    return loaded;
 }
 
 }  // namespace
 
 std::unique_ptr<Session> open_device(int device) {
-    static const Driver& driver = load_driver();
-    return driver.open(device);
+    return driver().open(device);
+}
+
+Place place_of(const void* address, int device) {
+    return driver().place_of(address, device);
+}
+
+CurrentDeviceGuard::CurrentDeviceGuard(const Backend& backend)
+    : driver_(backend.devices.empty() ? nullptr : &driver()),
+      device_(driver_ != nullptr ? driver_->current_device() : 0) {}
+
+CurrentDeviceGuard::~CurrentDeviceGuard() {
+    if (driver_ != nullptr) {
+        driver_->restore_device(device_);
+    }
 }
 
 std::unique_ptr<Plan> plan_on_device(
@@ -85,9 +65,9 @@ Backend backend() {
         .steps = {resize(), scatter(), pool()},
         .runner = staged_runner,
         .runner_bytes = [](const Batch& batch, double /*workspace*/) { return pinned_bytes(batch); },
-        .require_sound = require_sound};
+        .require_sound = [](int device) { checked_device(device); }};
     try {
-        result.devices = load_driver().devices();
+        result.devices = driver().devices();
     } catch (const std::runtime_error& error) {
         result.unavailable = error.what();
     }

@@ -11,6 +11,25 @@ Backend backend();
 /// Each plan keeps its tables in a session of its own, and each runner its buffers.
 std::unique_ptr<Session> open_device(int device);
 
+Place place_of(const void* address, int device);
+
+/// Gives the thread its current device back when it ends, if the back end has devices. Our own programs do
+/// without, because choosing a device takes some of its memory.
+class CurrentDeviceGuard {
+public:
+    explicit CurrentDeviceGuard(const Backend& backend);
+    CurrentDeviceGuard(const CurrentDeviceGuard&) = delete;
+    CurrentDeviceGuard& operator=(const CurrentDeviceGuard&) = delete;
+    ~CurrentDeviceGuard();
+
+private:
+    const Driver* driver_;
+    int device_;
+};
+
+/// It takes a fraction of a second, and up to a quarter of the free memory.
+Roof measure_roof(int device);
+
 /// Hands `make` a session on the key's device. If that runs out of memory, the refusal says how much it had.
 std::unique_ptr<Plan> plan_on_device(
     const PlanKey& key, const std::function<std::unique_ptr<Plan>(std::unique_ptr<Session>)>& make);
@@ -22,6 +41,9 @@ StepImplementation pool();
 /// Takes host arrays through a plan on a device, chunk by chunk. After an error it frees all that it holds
 /// there, and starts again when next used.
 std::unique_ptr<Runner> staged_runner(const Plan& plan, const Batch& batch);
+
+/// The stage of a profile in which such a runner copies on the host.
+inline constexpr auto staging_stage = "copy to and from pinned memory";
 
 /// The host memory that such a runner pins.
 double pinned_bytes(const Batch& batch);

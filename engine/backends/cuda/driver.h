@@ -39,12 +39,24 @@ struct Fft {
     bool operator==(const Fft&) const = default;
 };
 
+/// What a device's work must be fitted to.
+struct DeviceLimits {
+    Index memory_bytes;
+    Index shared_bytes;  ///< The most that a block may ask for.
+    Index cache_bytes;   ///< Of the second level.
+    Index multiprocessors;
+};
+
+/// Where an address lies, as seen from one device. Both host and device can use managed memory.
+enum class Place : std::uint8_t { Pageable, Pinned, Managed, Device, OtherDevice };
+
 // Handles that a session gives out.
 enum class Event : std::size_t {};
 enum class Graph : std::size_t {};
 
-/// Things made on one device, which are all freed with the session. A call that fails throws. Any number of
-/// threads may activate it, launch kernels and use its FFTs at once; the rest serves one thread at a time.
+/// Things made on one device, which are all freed with the session, whichever device is current then. A call
+/// that fails throws. Any number of threads may activate it, launch kernels and use its FFTs at once; the
+/// rest serves one thread at a time.
 class Session {
 public:
     Session() = default;
@@ -58,6 +70,7 @@ public:
     /// The same, and waits for all that was queued on the session's own streams.
     virtual void settle() = 0;
 
+    [[nodiscard]] virtual DeviceLimits limits() = 0;
     [[nodiscard]] virtual Index free_bytes() = 0;
     [[nodiscard]] virtual Index allocated_bytes() const = 0;
     [[nodiscard]] virtual void* allocate(Index bytes) = 0;
@@ -118,6 +131,11 @@ public:
     /// Refuses, with the reason, if there are none.
     [[nodiscard]] virtual std::vector<Device> devices() const = 0;
     [[nodiscard]] virtual std::unique_ptr<Session> open(int device) const = 0;
+    [[nodiscard]] virtual Place place_of(const void* address, int device) const = 0;
+
+    // Of this thread.
+    [[nodiscard]] virtual int current_device() const = 0;
+    virtual void restore_device(int device) const noexcept = 0;
 };
 
 }  // namespace scatterscope::cuda

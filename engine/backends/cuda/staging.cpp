@@ -24,7 +24,7 @@ double device_bytes_each(const Batch& batch) {
 Index chunk_size(const Batch& batch, Index free_bytes) {
     constexpr double usable_share = 0.8;  // The rest is for cuFFT's own needs.
     constexpr double ample_bytes = 2e9;   // More keeps the device no busier.
-    constexpr double copy_bytes = 64e6;   // A copy this long costs little to start, and pins little memory.
+    constexpr double copy_bytes = 128e6;  // Smaller chunks compute more slowly, and larger ones pin too much.
     const double usable = std::min(usable_share * static_cast<double>(free_bytes), ample_bytes);
     const double wanted = std::min(usable / device_bytes_each(batch),
                                    copy_bytes / static_cast<double>(batch.input_bytes + batch.output_bytes));

@@ -116,6 +116,11 @@ void Convolution::choose(Choice<Algorithm>& choice, Find find, Measure measure) 
             return;
         }
     }
+    for (const Performance& result : std::span(results).first(count)) {
+        if (result.status == CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED) {
+            check(result.status, action);
+        }
+    }
     throw Refusal("cuDNN has no algorithm for layer " + layer_.name +
                       " within the workspace; raise the net step's workspace",
                   "workspace");

@@ -1,27 +1,16 @@
 #pragma once
 
-#include <cudnn.h>
-
 #include <limits>
 #include <memory>
-#include <stdexcept>
 
 #include "engine/backends/cuda/driver.h"
+#include "engine/baselines/cudnn/library.h"
 #include "engine/core/tensor_view.h"
 
 namespace scatterscope::cudnn {
 
 inline constexpr float zero = 0;
 inline constexpr float one = 1;
-
-/// `action` completes "while ...".
-inline void check(cudnnStatus_t status, const char* action) {
-    if (status != CUDNN_STATUS_SUCCESS) {
-        // cuDNN loads its parts late, so this is also where a missing one shows.
-        throw std::runtime_error(std::string("cuDNN failed while ") + action + ": " +
-                                 cudnnGetErrorString(status) + ". The CPU back ends still work");
-    }
-}
 
 /// A cuDNN object that is freed with its last copy.
 template <class Handle, auto Create, auto Destroy>

@@ -206,5 +206,6 @@ private:
 void scatterscope_plan_device_network(std::unique_ptr<scatterscope::cuda::Session> session,
                                       const scatterscope::PlanKey& key, const scatterscope::Job& job,
                                       std::unique_ptr<scatterscope::Plan>& plan) {
+    scatterscope::cudnn::require_sub_libraries();
     plan = std::make_unique<scatterscope::cudnn::CudnnPlan>(std::move(session), key, job);
 }

@@ -14,7 +14,7 @@
 #endif
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier): these are CUDA's names.
-dim3 threadIdx, blockIdx, gridDim;
+dim3 threadIdx, blockIdx, blockDim, gridDim;
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 namespace stand_in {
@@ -26,8 +26,12 @@ struct Context {
     std::size_t stack_bytes = 0;
 };
 
+using Stack =
+    std::array<std::byte, (std::size_t{256} << 10U) + 320>;  // An odd size spreads them over the cache.
+
 struct Fiber : Context {
-    std::vector<std::byte> memory = std::vector<std::byte>(std::size_t{32} << 10U);
+    /// It is left uninitialised, so that only the pages in use take memory.
+    std::unique_ptr<Stack> memory = std::make_unique_for_overwrite<Stack>();
     bool started = false;
     bool finished = false;
 };
@@ -86,8 +90,8 @@ bool resume(Fiber& fiber, unsigned thread) {
     } else {
         ucontext_t entry{};
         getcontext(&entry);
-        fiber.stack = entry.uc_stack.ss_sp = fiber.memory.data();
-        fiber.stack_bytes = entry.uc_stack.ss_size = fiber.memory.size();
+        fiber.stack = entry.uc_stack.ss_sp = fiber.memory->data();
+        fiber.stack_bytes = entry.uc_stack.ss_size = fiber.memory->size();
         makecontext(&entry, fiber_loop, 0);
         switch_context(scheduler, fiber, &entry);
     }

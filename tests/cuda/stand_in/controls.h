@@ -3,7 +3,10 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <set>
+#include <span>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 namespace stand_in {
@@ -13,20 +16,30 @@ struct Controls {
     cudaError_t device_count_status = cudaSuccess;
     int driver_version = CUDART_VERSION;
     std::size_t capacity = std::size_t{1} << 30U;
+    std::size_t shared_limit = std::size_t{227} << 10U;  ///< Of a block, once its kernel has opted in.
     std::size_t unseen_bytes = 0;    ///< Taken by others, but not shown when free memory is asked for.
-    unsigned most_blocks = 0;        ///< If set, grids are cut to this, as if a kernel had far more work.
+    unsigned most_blocks = 0;        ///< If set, the grids of kernels that loop are cut to this.
     std::int64_t failing_call = -1;  ///< The call of this number fails.
     cudaError_t failure = cudaErrorUnknown;
     bool wrong_ffts = false;
     bool graphs_fail = false;
+    const std::type_info* idle_call =
+        nullptr;             ///< Kernels that take this do nothing, as if they were broken.
+    float elapsed_ms = NAN;  ///< Between any two events.
 
     std::int64_t calls = 0;
     std::int64_t live = 0;     ///< Allocations, streams, events, plans and graphs.
     std::int64_t created = 0;  ///< The same, ever.
     std::int64_t launches = 0;
+    std::set<std::type_index> calls_launched;
+    std::size_t most_shared_bytes = 0;
+    std::int64_t waits = 0;  ///< Of the host, for a stream or an event.
     std::int64_t graph_launches = 0;
     std::int64_t uploads = 0;
     std::int64_t downloads = 0;
+    std::size_t downloaded_bytes = 0;
+    const void* latest_upload = nullptr;    ///< Its source.
+    const void* latest_download = nullptr;  ///< Its target.
     int current_device = 0;
 
     /// Whatever a real device would have got wrong, or only right by luck.
@@ -34,5 +47,18 @@ struct Controls {
 };
 
 Controls& controls();
+
+/// Makes arrays of the host count as the device's while it lives, and waits for the default stream when it
+/// ends. A test can then call the plans of any back end in the same way.
+class AsDeviceMemory {
+public:
+    explicit AsDeviceMemory(std::vector<std::span<const std::byte>> arrays);
+    AsDeviceMemory(const AsDeviceMemory&) = delete;
+    AsDeviceMemory& operator=(const AsDeviceMemory&) = delete;
+    ~AsDeviceMemory();
+
+private:
+    std::vector<std::span<const std::byte>> arrays_;
+};
 
 }  // namespace stand_in

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <optional>
 
 #include "tests/cuda/stand_in/device.h"
 
@@ -16,7 +17,7 @@ struct Plan {
     std::array<int, 2> lengths{};
     int count = 0;
     cufftType type = CUFFT_C2C;
-    cudaStream_t stream = nullptr;
+    std::optional<cudaStream_t> stream;
     void* work_area = nullptr;
 
     [[nodiscard]] int points() const { return lengths[0] * lengths[1]; }
@@ -30,7 +31,7 @@ struct Plan {
 std::map<cufftHandle, Plan> plans;
 
 template <class Action>
-cufftResult attempt(Action action) {
+cufftResult attempt_fft(Action action) {
     if (fails()) {
         return controls().failure == cudaErrorMemoryAllocation ? CUFFT_ALLOC_FAILED : CUFFT_INTERNAL_ERROR;
     }
@@ -47,14 +48,14 @@ void require_usable(const void* memory, std::size_t bytes) {
 template <class Planner>
 cufftResult execute(const Plan& plan, cufftType type, const void* source, cufftComplex* target,
                     Planner planner) {
-    require(plan.type == type && plan.stream != nullptr && !plan.allocates,
-            "a plan is run as it was made, on a stream of ours");
+    require(plan.type == type && plan.stream && !plan.allocates,
+            "a plan is run as it was made, on a stream that was chosen");
     require_usable(source,
                    plan.bytes_of(plan.points(), type == CUFFT_R2C ? sizeof(float) : sizeof(cufftComplex)));
     require_usable(target, plan.work_bytes());
     require_usable(plan.work_area, plan.work_bytes());
-    return plan.stream == nullptr ? CUFFT_INTERNAL_ERROR : attempt([&] {
-        plan.stream->queue->add([=] {
+    return attempt_fft([&] {
+        queue_of(plan.stream.value_or(nullptr)).add([=] {
             fftwf_plan made = planner(plan, reinterpret_cast<fftwf_complex*>(target));
             fftwf_execute(made);
             fftwf_destroy_plan(made);
@@ -68,7 +69,7 @@ cufftResult execute(const Plan& plan, cufftType type, const void* source, cufftC
 
 // NOLINTBEGIN(readability-identifier-naming): these are cuFFT's names.
 cufftResult cufftCreate(cufftHandle* made) {
-    return attempt([&] {
+    return attempt_fft([&] {
         plans[*made = static_cast<cufftHandle>(controls().created)] = {};
         note_created();
     });
@@ -81,7 +82,7 @@ cufftResult cufftDestroy(cufftHandle handle) {
 
 cufftResult cufftSetAutoAllocation(cufftHandle handle, int automatic) {
     require(plans.at(handle).count == 0, "allocation is switched off before planning");
-    return attempt([&] { plans.at(handle).allocates = automatic != 0; });
+    return attempt_fft([&] { plans.at(handle).allocates = automatic != 0; });
 }
 
 cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, const long long* lengths,
@@ -93,7 +94,7 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, const long long* l
     require(rank <= 2 && input_embedding == nullptr && output_embedding == nullptr,
             "the stand-in has packed 1-D and 2-D plans only");
     require(plan.count == 0 && count > 0, "a handle is planned once, for at least one transform");
-    return attempt([&] {
+    return attempt_fft([&] {
         plan = {plan.allocates,
                 {static_cast<int>(lengths[0]), rank == 2 ? static_cast<int>(lengths[1]) : 1},
                 static_cast<int>(count),
@@ -104,11 +105,11 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, const long long* l
 }
 
 cufftResult cufftSetStream(cufftHandle handle, cudaStream_t stream) {
-    return attempt([&] { plans.at(handle).stream = stream; });
+    return attempt_fft([&] { plans.at(handle).stream = stream; });
 }
 
 cufftResult cufftSetWorkArea(cufftHandle handle, void* area) {
-    return attempt([&] { plans.at(handle).work_area = area; });
+    return attempt_fft([&] { plans.at(handle).work_area = area; });
 }
 
 cufftResult cufftExecR2C(cufftHandle handle, cufftReal* source, cufftComplex* target) {

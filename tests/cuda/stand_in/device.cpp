@@ -11,6 +11,7 @@ namespace {
 struct Allocation {
     Memory kind;
     std::size_t bytes;
+    int device;
 };
 
 std::map<const std::byte*, Allocation>& allocations() {
@@ -23,6 +24,19 @@ std::map<const std::byte*, Allocation>& allocations() {
 Controls& controls() {
     static Controls state;
     return state;
+}
+
+AsDeviceMemory::AsDeviceMemory(std::vector<std::span<const std::byte>> arrays) : arrays_(std::move(arrays)) {
+    for (const std::span<const std::byte> array : arrays_) {
+        allocations()[array.data()] = {Memory::Device, array.size(), controls().current_device};
+    }
+}
+
+AsDeviceMemory::~AsDeviceMemory() {
+    queue_of(nullptr).run_until(queue_of(nullptr).queued);
+    for (const std::span<const std::byte> array : arrays_) {
+        allocations().erase(array.data());
+    }
 }
 
 void Queue::add(Work work) {
@@ -48,7 +62,7 @@ void* allocate(Memory kind, std::size_t bytes) {
         std::abort();
     }
     std::memset(memory, 0xFF, bytes);
-    allocations()[static_cast<const std::byte*>(memory)] = {kind, bytes};
+    allocations()[static_cast<const std::byte*>(memory)] = {kind, bytes, controls().current_device};
     note_created();
     return memory;
 }
@@ -81,6 +95,15 @@ Memory memory_at(const void* start, std::size_t bytes) {
     }
     require(std::cmp_less_equal(bytes, end - first), "a range stays within its allocation");
     return found->second.kind;
+}
+
+int device_of(const void* memory) {
+    return std::prev(allocations().upper_bound(static_cast<const std::byte*>(memory)))->second.device;
+}
+
+Queue& queue_of(cudaStream_t stream) {
+    static Queue default_stream;
+    return stream != nullptr ? *stream->queue : default_stream;
 }
 
 bool fails() {

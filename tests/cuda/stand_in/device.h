@@ -32,10 +32,26 @@ std::size_t used_bytes();
 /// Of a whole range, which must not run past its allocation.
 Memory memory_at(const void* start, std::size_t bytes);
 
+/// On which it was allocated.
+int device_of(const void* memory);
+
+/// A null stream is the default one.
+Queue& queue_of(cudaStream_t stream);
+
 /// Counts a call, and says whether it is the one to fail.
 bool fails();
 void note_created();
 void require(bool condition, const char* rule);
+
+/// Does `action` unless this is the call that is to fail.
+template <class Action>
+cudaError_t attempt(Action action) {
+    if (fails()) {
+        return controls().failure;
+    }
+    action();
+    return cudaSuccess;
+}
 
 /// Runs a block's threads in shuffled order between barriers.
 void run_block(unsigned threads, const Work& thread);

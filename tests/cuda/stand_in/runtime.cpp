@@ -1,5 +1,4 @@
 #include <cstring>
-#include <limits>
 #include <span>
 #include <utility>
 
@@ -21,17 +20,7 @@ struct CUgraphExec_st : CUgraph_st {};
 
 namespace {
 
-constexpr int device_count = 2;
-
-/// Does `action` unless this is the call that is to fail.
-template <class Action>
-cudaError_t attempt(Action action) {
-    if (fails()) {
-        return controls().failure;
-    }
-    action();
-    return cudaSuccess;
-}
+constexpr int device_count = 3;
 
 template <class Object, class... Parts>
 cudaError_t create(Object** made, Parts... parts) {
@@ -68,7 +57,16 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*number*/) {
-    return attempt([&] { *properties = {"Stand-in", controls().capacity}; });
+    return attempt(
+        [&] { *properties = {"Stand-in", controls().capacity, controls().shared_limit, 1024, 1}; });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*number*/) {
+    return attempt([&] { *value = static_cast<int>(controls().shared_limit); });
+}
+
+cudaError_t cudaGetDevice(int* number) {
+    return attempt([&] { *number = controls().current_device; });
 }
 
 cudaError_t cudaSetDevice(int number) {
@@ -78,6 +76,17 @@ cudaError_t cudaSetDevice(int number) {
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
     return attempt([&] { *free = (*total = controls().capacity) - used_bytes(); });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address) {
+    return attempt([&] {
+        const Memory kind = memory_at(address, 0);
+        *attributes =
+            kind == Memory::Pageable
+                ? cudaPointerAttributes{cudaMemoryTypeUnregistered, -2}
+                : cudaPointerAttributes{kind == Memory::Pinned ? cudaMemoryTypeHost : cudaMemoryTypeDevice,
+                                        device_of(address)};
+    });
 }
 
 cudaError_t cudaMalloc(void** made, std::size_t bytes) {
@@ -107,20 +116,22 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, std::size_t bytes,
             "a copy goes the way that it says");
     return attempt([&] {
         (up ? controls().uploads : controls().downloads) += host == Memory::Pinned ? 1 : 0;
+        controls().downloaded_bytes += up ? 0 : bytes;
+        (up ? controls().latest_upload : controls().latest_download) = up ? source : target;
         if (up && host == Memory::Pageable) {  // The runtime stages such a source before it returns.
             const std::span from(static_cast<const char*>(source), bytes);
-            stream->queue->add([target, staged = std::string(from.begin(), from.end())] {
+            queue_of(stream).add([target, staged = std::string(from.begin(), from.end())] {
                 staged.copy(static_cast<char*>(target), staged.size());
             });
         } else {
-            stream->queue->add([=] { std::memcpy(target, source, bytes); });
+            queue_of(stream).add([=] { std::memcpy(target, source, bytes); });
         }
     });
 }
 
 cudaError_t cudaMemsetAsync(void* target, int value, std::size_t bytes, cudaStream_t stream) {
     require(memory_at(target, bytes) == Memory::Device, "only device memory is set");
-    return attempt([&] { stream->queue->add([=] { std::memset(target, value, bytes); }); });
+    return attempt([&] { queue_of(stream).add([=] { std::memset(target, value, bytes); }); });
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* made, unsigned /*flags*/) {
@@ -135,13 +146,15 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    require(!stream->queue->captured, "a capturing stream is not waited for");
-    stream->queue->run_until(stream->queue->queued);
+    Queue& queue = queue_of(stream);
+    require(!queue.captured, "a capturing stream is not waited for");
+    ++controls().waits;
+    queue.run_until(queue.queued);
     return attempt([] {});
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-    return attempt([&] { stream->queue->add([mark = *event] { mark.queue->run_until(mark.position); }); });
+    return attempt([&] { queue_of(stream).add([mark = *event] { mark.queue->run_until(mark.position); }); });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* made) {
@@ -157,13 +170,14 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    ++controls().waits;
     return attempt([&] { event->queue->run_until(event->position); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t from, cudaEvent_t to) {
     require(from->queue->done >= from->position && to->queue->done >= to->position,
             "events are timed only once they have happened");
-    return attempt([&] { *milliseconds = std::numeric_limits<float>::quiet_NaN(); });
+    return attempt([&] { *milliseconds = controls().elapsed_ms; });
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
@@ -191,38 +205,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
     return attempt([&] {
         ++controls().graph_launches;
         for (const Work& work : graph->work) {
-            stream->queue->add(work);
+            queue_of(stream).add(work);
         }
-    });
-}
-
-cudaError_t stand_in_launch(const cudaLaunchConfig_t& configuration, std::function<void()> thread,
-                            const void* words, std::size_t bytes) {
-    const auto& [grid, block, stream] = configuration;
-    if (grid.x < 1 || grid.x > 0x7FFFFFFF || block.x < 1 || block.x > 1024 || bytes > 4096) {
-        return cudaErrorInvalidConfiguration;
-    }
-    require(grid.y * grid.z * block.y * block.z == 1, "the stand-in runs one-dimensional launches only");
-    for (std::size_t at = 0; at < bytes; at += sizeof(void*)) {
-        // No size or stride in a test is as large as an address.
-        std::intptr_t number = 0;
-        const void* address = nullptr;
-        std::memcpy(&number, static_cast<const std::byte*>(words) + at, sizeof(number));
-        std::memcpy(static_cast<void*>(&address), &number, sizeof(address));
-        require(
-            number < std::intptr_t{1} << 40U || (memory_at(address, 0) == Memory::Device && number % 8 == 0),
-            "a kernel is given only aligned device memory");
-    }
-    const unsigned blocks = controls().most_blocks > 0 ? std::min(grid.x, controls().most_blocks) : grid.x;
-    return attempt([&, threads = block.x, queue = stream->queue.get()] {
-        ++controls().launches;
-        queue->add([blocks, threads, thread = std::move(thread)] {
-            gridDim = dim3(blocks);
-            for (unsigned left = blocks; left > 0; --left) {
-                blockIdx = dim3(left - 1, 0, 0);
-                run_block(threads, thread);
-            }
-        });
     });
 }
 // NOLINTEND(readability-identifier-naming)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tests/cuda/stand_in/controls.h"
 #include "tests/engine/backends/random_cases.h"
 #include "tests/support/every_target.h"
 
@@ -15,20 +16,21 @@ SCATTERSCOPE_ON_EVERY_TARGET(PoolAndResize);
 
 constexpr double tolerance = 1e-5;
 
-void expect_like_reference(const RandomCase& drawn, Dice& dice, bool hostile) {
+void expect_like_reference(const RandomCase& drawn, Dice& dice, bool hostile,
+                           const std::string& backend = "cpu") {
     SCOPED_TRACE(drawn.description());
     const Tensor input = random_values(dice, drawn.shape, hostile);
     const RandomCase plain{drawn.shape, drawn.step};
     const Result expected = plain.solve("reference", input, drawn.has_indices());
-    EXPECT_TRUE(
-        values_match(drawn.solve("cpu", input).values, expected.values, drawn.has_indices() ? 0 : tolerance));
+    EXPECT_TRUE(values_match(drawn.solve(backend, input).values, expected.values,
+                             drawn.has_indices() ? 0 : tolerance));
     if (drawn.has_indices()) {
-        const Result located = drawn.solve("cpu", input, true);
+        const Result located = drawn.solve(backend, input, true);
         EXPECT_TRUE(values_match(located.values, expected.values, 0));
         EXPECT_TRUE(same_bits(located.indices, expected.indices));
     }
     const Tensor gradient = random_values(dice, drawn.output_shape());
-    EXPECT_TRUE(values_match(drawn.solve("cpu", input, false, &gradient).values,
+    EXPECT_TRUE(values_match(drawn.solve(backend, input, false, &gradient).values,
                              plain.solve("reference", input, false, &gradient).values, tolerance));
 }
 
@@ -52,6 +54,53 @@ TEST_P(PoolAndResize, EqualTheReferenceAcrossBandsAndWithLookahead) {
                           true);
     expect_like_reference({{1, 3, 1, 70001}, "pool:mode=max,dims=1,kernel=3,stride=1", Layout::ChannelsLast},
                           dice, true);
+}
+
+// A resize of infinities is left out, since there a GPU skips the zero weights that give NaN elsewhere.
+TEST(CudaWindows, EqualTheReferenceOnRandomCases) {
+    Dice dice(7);
+    for (int round = 0; round < 200; ++round) {
+        expect_like_reference(random_pool(dice), dice, round % 2 == 1, "cuda");
+        expect_like_reference(random_resize(dice), dice, false, "cuda");
+    }
+}
+
+TEST(CudaWindows, EqualTheReferenceInTallBandsAndStackedRows) {
+    Dice dice(8);
+    for (const RandomCase& each :
+         std::vector<RandomCase>{{{1, 2, 700, 601}, "pool:mode=max,kernel=3,stride=2,padding=1,dilation=2"},
+                                 {{1, 2, 53, 40}, "resize:mode=cubic,size=700x650", Layout::ChannelsLast},
+                                 {{1, 2, 5, 90, 90}, "resize:dims=3,size=21x110x100"},
+                                 {{6000, 2, 2, 36}, "pool:mode=max,dims=1,kernel=2"},
+                                 {{12'007, 1, 1, 72}, "pool:mode=avg,dims=1,kernel=3,stride=2"}}) {
+        expect_like_reference(each, dice, each.has_indices(), "cuda");
+    }
+}
+
+TEST(CudaWindows, EqualTheReferenceWhereWindowsAreLong) {
+    Dice dice(9);
+    for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
+        for (const char* const step : {"pool:mode=max,size=1", "pool:mode=max,kernel=25x2,stride=4x3",
+                                       "pool:mode=max,kernel=24,stride=13", "pool:mode=max,dims=3,size=1x2x1",
+                                       "pool:mode=avg,kernel=48x47,stride=5", "pool:mode=avg,size=1x2"}) {
+            expect_like_reference({{2, 2, 3, 58, 101}, step, layout}, dice, true, "cuda");
+            expect_like_reference({{2, 2, 3, 58, 101}, step, layout}, dice, false, "cuda");
+        }
+        for (const char* const step :
+             {"pool:mode=max,dims=3,size=1x2x1", "pool:mode=avg,dims=3,size=2x1x1"}) {
+            expect_like_reference({{2, 9, 130, 3, 4}, step, layout}, dice, true, "cuda");
+        }
+    }
+}
+
+TEST(CudaWindows, AZeroWeightLeavesAnInfinityOut) {
+    const Tensor row = tensor_of({1, 1, 1, 3}, {1, INFINITY, 3});
+    EXPECT_THAT(values_of(run_steps(row, {"resize:dims=1,size=5,align_corners=true"}, "cuda")),
+                testing::ElementsAre(1, INFINITY, INFINITY, INFINITY, 3));
+    // The last window is filled up with a weight of zero.
+    EXPECT_THAT(values_of(run_steps(tensor_of({1, 1, 3, 1}, {1, 2, INFINITY}),
+                                    {"pool:mode=avg,kernel=2x1,ceil_mode=true"}, "cuda")),
+                testing::ElementsAre(1.5, INFINITY));
 }
 
 /// An output of many cache sizes is streamed, so it must equal the same images done a few at a time.
@@ -140,11 +189,18 @@ protected:
     void TearDown() override { munmap(memory_, bytes); }
 
     [[nodiscard]] Result solve(const std::string& step, bool indices) const {
-        const Shape shape{1, 1, side, side};
-        Executor executor;
-        return executor.compute(
+        const Outline outline(
             {.steps = parse_steps({step}), .backend = GetParam(), .memory_limit = 1e12, .indices = indices},
-            {memory_, DType::Float32, shape, dense_strides(shape, Layout::ChannelsFirst)}, {});
+            {1, 1, side, side});
+        const auto pipeline = PlanCache().pipeline(outline, {});
+        Result result{.values = Tensor(outline.signatures.back().shape),
+                      .indices = indices ? Tensor(outline.indices, DType::Int64) : Tensor()};
+        Buffer<std::byte> workspace(largest_workspace(*pipeline, outline.batch, 1));
+        const stand_in::AsDeviceMemory lent(
+            {{static_cast<const std::byte*>(memory_), bytes}, result.values.bytes(), result.indices.bytes()});
+        pipeline->forward({memory_, result.values.data(), static_cast<Index*>(result.indices.data())},
+                          {1, outline.batch.threads, {workspace.data(), workspace.size()}, Job()});
+        return result;
     }
 
 private:

@@ -28,6 +28,9 @@ TEST_P(Pipelines, EqualTheirStepsOneByOne) {
 }
 
 TEST_P(Pipelines, ReportProgressUpToOne) {
+    if (GetParam() == "cuda") {
+        GTEST_SKIP() << "a GPU reports and stops between chunks, which its own tests cover";
+    }
     std::vector<double> reports;
     Executor executor;
     executor.compute({parse_steps(chain()), GetParam(), 1}, random_tensor({1, 3, 30, 30}, DType::Float32, 2),
@@ -38,6 +41,9 @@ TEST_P(Pipelines, ReportProgressUpToOne) {
 }
 
 TEST_P(Pipelines, CarryNothingOverFromACancelledOrEarlierExecution) {
+    if (GetParam() == "cuda") {
+        GTEST_SKIP() << "a GPU reports and stops between chunks, which its own tests cover";
+    }
     Tensor input = random_tensor({1, 1, 30, 30}, DType::Float32, 3);
     const Request request{parse_steps(chain()), GetParam(), 1};
     Executor executor;

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "engine/steps/scatter/scatter_step.h"
+#include "tests/cuda/stand_in/controls.h"
 #include "tests/engine/backends/random_cases.h"
 #include "tests/support/every_target.h"
 
@@ -34,7 +36,8 @@ Tensor run_on(std::byte fill, const Outline& outline, const Plan& plan, Pass pas
     Tensor output = random_tensor(outline.signatures.back().shape, DType::Float32, 2);
     Tensor gradient(input.shape());
     std::ranges::fill(gradient.bytes(), fill);
-    if (pass == Pass::Forward) {
+    if (const stand_in::AsDeviceMemory lent({memory.span(), input.bytes(), output.bytes(), gradient.bytes()});
+        pass == Pass::Forward) {
         plan.forward({input.data(), output.data()}, context);
     } else {
         plan.backward({input.data(), output.data(), gradient.data()}, context);
@@ -91,7 +94,13 @@ TEST_P(Workspaces, OfABackwardPassAreAtMostThreeTimesAForwardOnesAndWithinTheEst
                 return needed;
             };
             SCOPED_TRACE(format_shape(shape) + " " + steps.front() + " on " + std::to_string(load[1]));
-            EXPECT_LE(bytes(Pass::Backward), 3 * bytes(Pass::Forward));
+            // At order 0 the fused kernels never store a padded plane going forward, but must going back.
+            const bool only_low_pass = GetParam() == "cuda" && paths_of(request.steps).order == 0;
+            const Index padded_planes =
+                only_low_pass
+                    ? leading_count(shape, 2) * scatter_geometry(request.steps[0].settings, shape).points(0)
+                    : 0;
+            EXPECT_LE(bytes(Pass::Backward) - padded_planes * Index{sizeof(float)}, 3 * bytes(Pass::Forward));
         }
     }
 }

@@ -32,6 +32,8 @@ TEST_F(ProfileFile, ReopensUnchangedEvenAfterAnEditorHasSavedIt) {
     profile.machine.peak_gflops = 1.0 / 3;
     profile.runs.push_back(made_up_run("cuda", 1, {0.1}));
     profile.runs.back().upload_samples_ms = profile.runs.back().download_samples_ms = {0.01};
+    profile.runs.back().method = "scatter on the fused kernels";
+    profile.runs.back().gpu_roof = {50'000, 4000};
     profile.runs.back().breakdown.stages.push_back({"conv", 1, {1, 2, 3, 4}, 5});
     const std::string text = saved(profile);
     EXPECT_EQ(read_profile(folder / "p.json"), profile);

@@ -5,15 +5,19 @@ if(NOT SCATTERSCOPE_CUDA OR NOT SCATTERSCOPE_NVCC)
 endif()
 
 set(CMAKE_CUDA_COMPILER ${SCATTERSCOPE_NVCC})
-set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90) # The last also as PTX, for later cards.
+set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 90) # 8.9 runs 8.6's code, and later cards 9.0's PTX.
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
-add_module(cuda driver.cpp fft_plans.cpp session.cpp status.cpp launch.cu)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cu)
+add_module(cuda driver.cpp fft_plans.cpp session.cpp status.cpp ${kernels})
 set_target_properties(scatterscope_cuda PROPERTIES
   CUDA_STANDARD 17 # CMake 3.25 knows no later one for CUDA.
   CUDA_RUNTIME_LIBRARY Shared)
 target_compile_options(scatterscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=--warn-on-spills>")
+# At its usual level, ptxas hoists loads out of these kernels' loops until registers spill.
+set_source_files_properties(kernels/fused_forward.cu kernels/fused_backward.cu PROPERTIES
+  COMPILE_OPTIONS -Xptxas=--register-usage-level=3)
 if(DEFINED ENV{CI}) # Elsewhere, another version of nvcc should not break the build.
   target_compile_options(scatterscope_cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xptxas=--warning-as-error>")
@@ -21,7 +25,7 @@ endif()
 target_link_libraries(scatterscope_cuda PRIVATE CUDA::cudart CUDA::cufft)
 add_dependencies(scatterscope_pipeline scatterscope_cuda)
 
-find_path(CUDNN_INCLUDE_DIR cudnn.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDAToolkit_INCLUDE_DIRS}) # Version 9 or later has it.
 find_library(CUDNN_LIBRARY cudnn HINTS ${CUDAToolkit_LIBRARY_DIR})
 if(CUDNN_INCLUDE_DIR AND CUDNN_LIBRARY)
   add_subdirectory(${PROJECT_SOURCE_DIR}/engine/baselines/cudnn cudnn)

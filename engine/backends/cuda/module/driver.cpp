@@ -45,9 +45,39 @@ public:
     }
 
     [[nodiscard]] std::unique_ptr<Session> open(int device) const override { return open_session(device); }
+
+    [[nodiscard]] Place place_of(const void* address, int device) const override {
+        cudaPointerAttributes attributes{};
+        check(cudaPointerGetAttributes(&attributes, address), "asking where an array lies");
+        switch (attributes.type) {
+            case cudaMemoryTypeHost:
+                return Place::Pinned;
+            case cudaMemoryTypeDevice:
+                return attributes.device == device ? Place::Device : Place::OtherDevice;
+            case cudaMemoryTypeManaged:
+                return Place::Managed;
+            default:
+                return Place::Pageable;
+        }
+    }
+
+    [[nodiscard]] int current_device() const override {
+        int device = 0;
+        check(cudaGetDevice(&device), "asking for the current device");
+        return device;
+    }
+
+    void restore_device(int device) const noexcept override { give_back_device(device); }
 };
 
 }  // namespace
+
+void give_back_device(int device) noexcept {
+    if (cudaSetDevice(device) != cudaSuccess) {
+        cudaGetLastError();
+    }
+}
+
 }  // namespace scatterscope::cuda
 
 const scatterscope::cuda::Driver* scatterscope_cuda_driver(const char* version) {

@@ -13,8 +13,9 @@ FftPlans::~FftPlans() {
     }
 }
 
-const FftPlans::Entry& FftPlans::find_or_plan(const Fft& fft) {
+const FftPlans::Entry& FftPlans::find_or_plan(Fft fft) {
     constexpr auto action = "planning an FFT";
+    fft.kind = fft.kind == Fft::Kind::Inverse ? Fft::Kind::Forward : fft.kind;  // One plan serves both.
     if (const auto same = std::ranges::find(entries_, fft, &Entry::fft); same != entries_.end()) {
         return *same;
     }

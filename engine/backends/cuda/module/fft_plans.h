@@ -29,7 +29,7 @@ private:
         std::size_t work_bytes;
     };
 
-    const Entry& find_or_plan(const Fft& fft);
+    const Entry& find_or_plan(Fft fft);
 
     std::mutex mutex_;  ///< A handle holds its stream and its work area until the transform has been queued.
     std::vector<Entry> entries_;

@@ -7,15 +7,14 @@
 
 #include <memory>
 
-#include "engine/backends/cuda/kernel_calls.h"
-
 namespace scatterscope::cuda {
 
 class Session;
 
 std::unique_ptr<Session> open_session(int device);
 
-cudaError_t launch_kernel(const KernelCall& call, cudaStream_t stream);
+/// Makes a caller's device current again. If that fails, no error is left for the caller to find.
+void give_back_device(int device) noexcept;
 
 // Each throws unless the status is success. `action` completes "while ...".
 void check(cudaError_t status, const char* action);

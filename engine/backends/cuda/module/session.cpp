@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/backends/cuda/module/fft_plans.h"
+#include "engine/backends/cuda/module/kernels/launch.h"
 #include "engine/backends/cuda/module/module.h"
 
 namespace scatterscope::cuda {
@@ -23,6 +24,21 @@ struct Owned {
     std::unique_ptr<std::remove_pointer_t<Handle>, Deleter> handle;
 };
 
+/// Makes a device current again when it ends.
+struct DeviceToRestore {
+    DeviceToRestore() = default;
+    DeviceToRestore(const DeviceToRestore&) = delete;
+    DeviceToRestore& operator=(const DeviceToRestore&) = delete;
+
+    ~DeviceToRestore() {
+        if (number >= 0) {
+            give_back_device(number);
+        }
+    }
+
+    int number = -1;
+};
+
 class CudaSession final : public Session {
 public:
     explicit CudaSession(int device) : device_(device) {
@@ -34,6 +50,7 @@ public:
     CudaSession& operator=(const CudaSession&) = delete;
 
     ~CudaSession() override {
+        cudaGetDevice(&callers_device_.number);
         cudaSetDevice(device_);
         for (const auto& each : streams_) {
             cudaStreamSynchronize(each.handle.get());
@@ -47,6 +64,14 @@ public:
         for (const auto& each : streams_) {
             check(cudaStreamSynchronize(each.handle.get()), "waiting for the device");
         }
+    }
+
+    DeviceLimits limits() override {
+        cudaDeviceProp properties{};
+        check(cudaGetDeviceProperties(&properties, device_), "asking for the device's limits");
+        return {static_cast<Index>(properties.totalGlobalMem),
+                static_cast<Index>(properties.sharedMemPerBlockOptin), properties.l2CacheSize,
+                properties.multiProcessorCount};
     }
 
     Index free_bytes() override {
@@ -132,7 +157,8 @@ public:
     }
 
     void launch(const KernelCall& call, Stream stream) override {
-        check(launch_kernel(call, get(stream)), "launching a kernel");
+        check(std::visit([&](const auto& each) { return cuda::launch(each, get(stream)); }, call),
+              "launching a kernel");
     }
 
     Graph capture(Stream stream, const std::function<void()>& enqueue) override {
@@ -171,6 +197,7 @@ private:
 
     int device_;
     Index allocated_bytes_ = 0;
+    DeviceToRestore callers_device_;  ///< Once all below are freed.
 
     // Each is freed before those above it, which it may refer to.
     std::vector<Owned<cudaStream_t, cudaStreamDestroy>> streams_;

@@ -4,19 +4,24 @@
 // compiler. It proves indexing, ordering and clean-up. It says nothing of speed, and never yields a time.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <typeinfo>
 
 #define CUDART_VERSION 13000
 #define __global__
 #define __device__
 #define __host__
 #define __launch_bounds__(threads, blocks)
-#define __shared__ static
+#define __forceinline__ inline
+#define __grid_constant__
+#define __shared__  // Kernels declare it static or extern, and blocks run one at a time.
 
 enum cudaError_t {
     cudaSuccess = 0,
+    cudaErrorInvalidValue = 1,
     cudaErrorMemoryAllocation = 2,
     cudaErrorInvalidConfiguration = 9,
     cudaErrorStubLibrary = 34,
@@ -36,6 +41,14 @@ enum cudaError_t {
 
 enum cudaMemcpyKind { cudaMemcpyHostToDevice = 1, cudaMemcpyDeviceToHost = 2 };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeRelaxed = 2 };
+enum cudaMemoryType {
+    cudaMemoryTypeUnregistered,
+    cudaMemoryTypeHost,
+    cudaMemoryTypeDevice,
+    cudaMemoryTypeManaged
+};
+enum cudaDeviceAttr { cudaDevAttrMaxSharedMemoryPerBlockOptin = 97 };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8 };
 constexpr unsigned cudaStreamNonBlocking = 1;
 
 using cudaStream_t = struct CUstream_st*;
@@ -49,31 +62,76 @@ struct dim3 {
     unsigned x, y, z;
 };
 
+struct alignas(8) float2 {
+    float x, y;
+};
+
+struct alignas(16) float4 {
+    float x, y, z, w;
+};
+
+struct alignas(16) int4 {
+    int x, y, z, w;
+};
+
 struct cudaLaunchConfig_t {
     dim3 gridDim;
     dim3 blockDim;
+    std::size_t dynamicSmemBytes;
     cudaStream_t stream;
 };
 
 struct cudaDeviceProp {
     char name[256];
     std::size_t totalGlobalMem;
+    std::size_t sharedMemPerBlockOptin;
+    int l2CacheSize;
+    int multiProcessorCount;
 };
 
-extern dim3 threadIdx, blockIdx, gridDim;
+struct cudaPointerAttributes {
+    cudaMemoryType type;
+    int device;
+};
+
+extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 void __syncthreads();
 using std::isnan;
 using std::max;
 using std::min;
+
+template <class Value>
+Value __ldg(const Value* address) {
+    return *address;
+}
+
+inline int __clz(int bits) {
+    return std::countl_zero(static_cast<unsigned>(bits));
+}
+
+inline unsigned __float_as_uint(float value) {
+    return std::bit_cast<unsigned>(value);
+}
+
+inline float __uint_as_float(unsigned bits) {
+    return std::bit_cast<float>(bits);
+}
+
+inline void atomicMax(unsigned* address, unsigned value) {
+    *address = max(*address, value);
+}
 
 const char* cudaGetErrorString(cudaError_t status);
 cudaError_t cudaGetLastError();
 cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int number);
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number);
+cudaError_t cudaGetDevice(int* number);
 cudaError_t cudaSetDevice(int number);
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total);
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* address);
 cudaError_t cudaMalloc(void** made, std::size_t bytes);
 cudaError_t cudaMallocHost(void** made, std::size_t bytes);
 cudaError_t cudaFree(void* memory);
@@ -100,12 +158,22 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* made, cudaGraph_t gra
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream);
 
+cudaError_t stand_in_allow_shared(const void* kernel, int bytes);
+
 /// `words` are the kernel's arguments, which are searched for pointers to memory that a device cannot use.
-cudaError_t stand_in_launch(const cudaLaunchConfig_t& configuration, std::function<void()> thread,
-                            const void* words, std::size_t bytes);
+cudaError_t stand_in_launch(const cudaLaunchConfig_t& configuration, const void* kernel,
+                            const std::type_info& call, std::function<void()> thread, const void* words,
+                            std::size_t bytes);
+
+template <class Call>
+cudaError_t cudaFuncSetAttribute(void (*kernel)(Call), cudaFuncAttribute /*attribute*/, int bytes) {
+    return stand_in_allow_shared(reinterpret_cast<const void*>(kernel), bytes);
+}
 
 template <class Call>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration, void (*kernel)(Call),
                                const Call& call) {
-    return stand_in_launch(*configuration, [kernel, call] { kernel(call); }, &call, sizeof(call));
+    return stand_in_launch(
+        *configuration, reinterpret_cast<const void*>(kernel), typeid(Call), [kernel, call] { kernel(call); },
+        &call, sizeof(call));
 }

@@ -1,5 +1,3 @@
-#pragma once
-
 // result[column][o] = Σ kernel[(cut + o)·stride − row] · |signal[row][column]|, as a banded matrix product.
 //
 // A block makes 32 or 64 outputs for 32 columns, which are counted across all signals so that narrow ones
@@ -7,10 +5,11 @@
 // memory. Each warp accumulates a run of the outputs, reading values without bank conflicts and weights by
 // broadcast.
 
-#include "engine/backends/cuda/module/grid.cuh"
+#include "engine/backends/cuda/module/kernels/planes.cuh"
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array's members are not device functions.
 namespace scatterscope::cuda {
+namespace {
 
 constexpr int tile = 32;
 constexpr int warps = block_threads / tile;
@@ -19,11 +18,11 @@ constexpr int warp_lines = tile / warps;
 /// The rows that a block reads, which may wrap around, and those whose modulus it is the one to store.
 struct Band {
     __device__ Band(const LowPassCall& call, int first_output, int outputs) {
-        const int rows = static_cast<int>(call.rows);
-        const int stride = static_cast<int>(call.stride);
-        const int reach = static_cast<int>(call.reach);
-        const int outputs_left = static_cast<int>(call.outputs) - first_output;
-        centre = (static_cast<int>(call.cut) + first_output) * stride;
+        const int rows = static_cast<int>(call.taps.length);
+        const int stride = static_cast<int>(call.taps.stride);
+        const int reach = static_cast<int>(call.taps.reach);
+        const int outputs_left = static_cast<int>(call.taps.outputs) - first_output;
+        centre = (static_cast<int>(call.taps.cut) + first_output) * stride;
         first = centre - reach;
         end = centre + (min(outputs_left, outputs) - 1) * stride + reach + 1;
         if (call.modulus != nullptr) {
@@ -45,22 +44,11 @@ struct Band {
     int end_owned = 0;
 };
 
-/// For values that are seldom more than a period out of range, this is cheaper than a division.
-__device__ inline int wrapped(int value, int period) {
-    while (value < 0) {
-        value += period;
-    }
-    while (value >= period) {
-        value -= period;
-    }
-    return value;
-}
-
 /// One thread's share of a tile. All its loads come before any use or store, so that they are in flight
 /// together.
-__device__ inline void load_values(const LowPassCall& call, const Band& band, Index column_start, int top,
-                                   int end, float* values) {
-    const int rows = static_cast<int>(call.rows);
+__device__ void load_values(const LowPassCall& call, const Band& band, Index column_start, int top, int end,
+                            float* values) {
+    const int rows = static_cast<int>(call.taps.length);
     Complex samples[warp_lines] = {};
 #pragma unroll
     for (int line = 0; line < warp_lines; ++line) {
@@ -71,7 +59,6 @@ __device__ inline void load_values(const LowPassCall& call, const Band& band, In
     }
 #pragma unroll
     for (int line = 0; line < warp_lines; ++line) {
-        // The plain squares would overflow on large data.
         const float value =
             call.complex != nullptr ? hypotf(samples[line].re, samples[line].im) : samples[line].re;
         const int row = wrapped(top + line, rows);
@@ -82,20 +69,11 @@ __device__ inline void load_values(const LowPassCall& call, const Band& band, In
     }
 }
 
-__device__ inline float* map_start(const LowPassCall& call, Index signal) {
-    const MapPlacement& placement = call.placement;
-    Index run = take_digit(signal, placement.per_plane);
-    const Index within_run = take_digit(run, placement.run);
-    const Index map = placement.run_starts[run] + within_run;
-    return call.result + plane_start(placement.planes, signal) +
-           map * call.columns * call.outputs * placement.planes.channels;
-}
-
 /// Whether any row of a tile is within the kernel's reach of any of a warp's outputs.
-__device__ inline bool tile_matters(const LowPassCall& call, int warp_centre, int warp_outputs, int top) {
-    const int rows = static_cast<int>(call.rows);
-    const int reach = static_cast<int>(call.reach);
-    const int extent = (warp_outputs - 1) * static_cast<int>(call.stride) + 2 * reach;
+__device__ bool tile_matters(const LowPassCall& call, int warp_centre, int warp_outputs, int top) {
+    const int rows = static_cast<int>(call.taps.length);
+    const int reach = static_cast<int>(call.taps.reach);
+    const int extent = (warp_outputs - 1) * static_cast<int>(call.taps.stride) + 2 * reach;
     const int offset = wrapped(top - (warp_centre - reach), rows);
     return offset <= extent || offset + tile > rows;
 }
@@ -103,19 +81,19 @@ __device__ inline bool tile_matters(const LowPassCall& call, int warp_centre, in
 template <int Outputs>
 __device__ void low_pass_block(const LowPassCall& call, Index column_group, int first_output) {
     constexpr int warp_outputs = Outputs / warps;
-    __shared__ float values[tile][tile];
-    alignas(16) __shared__ float weights[tile][Outputs];
+    static __shared__ float values[tile][tile];
+    alignas(16) static __shared__ float weights[tile][Outputs];
     const int lane = static_cast<int>(threadIdx.x) % tile;
     const int warp = static_cast<int>(threadIdx.x) / tile;
-    const int rows = static_cast<int>(call.rows);
-    const int stride = static_cast<int>(call.stride);
+    const int rows = static_cast<int>(call.taps.length);
+    const int stride = static_cast<int>(call.taps.stride);
     const int own_output = first_output + warp * warp_outputs;
     const int own_line = warp * warp_lines;
     const Band band(call, first_output, Outputs);
     Index signal = column_group * tile + lane;
     const Index column = take_digit(signal, call.columns);
     const bool present = signal < call.count;
-    const Index column_start = signal * call.rows * call.columns + column;
+    const Index column_start = signal * call.taps.length * call.columns + column;
 
     float sums[warp_outputs] = {};
     for (int top = band.first; top < band.end; top += tile) {
@@ -123,15 +101,15 @@ __device__ void low_pass_block(const LowPassCall& call, Index column_group, int 
                     &values[own_line][lane]);
         for (int output = lane; output < Outputs; output += tile) {
             // Outputs past the last take its weights, and are never stored.
-            const int offset = min(output, static_cast<int>(call.outputs) - 1 - first_output) * stride;
+            const int offset = min(output, static_cast<int>(call.taps.outputs) - 1 - first_output) * stride;
 #pragma unroll
             for (int line = 0; line < warp_lines; ++line) {
                 weights[own_line + line][output] =
-                    call.kernel[wrapped(band.centre + offset - top - own_line - line, rows)];
+                    call.taps.kernel[wrapped(band.centre + offset - top - own_line - line, rows)];
             }
         }
         __syncthreads();
-        if (own_output < call.outputs &&
+        if (own_output < call.taps.outputs &&
             tile_matters(call, band.centre + warp * warp_outputs * stride, warp_outputs, top)) {
 #pragma unroll 4
             for (int line = 0; line < tile; ++line) {
@@ -146,12 +124,13 @@ __device__ void low_pass_block(const LowPassCall& call, Index column_group, int 
     if (!present) {
         return;
     }
-    float* const map = map_start(call, signal);
+    const Map map(call.result, signal);
+    const float scale = call.result.largest != nullptr ? scale_back(call.result.largest[map.plane]) : 1;
 #pragma unroll
     for (int output = 0; output < warp_outputs; ++output) {
-        if (own_output + output < call.outputs) {
-            map[(column * call.outputs + own_output + output) * call.placement.planes.channels] =
-                sums[output];
+        if (own_output + output < call.taps.outputs) {
+            map.start[(column * call.taps.outputs + own_output + output) * call.result.planes.channels] =
+                sums[output] * scale;
         }
     }
 }
@@ -159,7 +138,7 @@ __device__ void low_pass_block(const LowPassCall& call, Index column_group, int 
 template <int Outputs>
 __global__ void __launch_bounds__(block_threads, Outputs > tile ? resident_blocks - 1 : resident_blocks)
     low_pass_kernel(const LowPassCall call) {
-    const Index output_groups = groups_of(Outputs, call.outputs);
+    const Index output_groups = groups_of(Outputs, call.taps.outputs);
     for (Index block = blockIdx.x; block < groups_of(tile, call.count * call.columns) * output_groups;
          block += gridDim.x) {
         Index column_group = block;
@@ -168,10 +147,12 @@ __global__ void __launch_bounds__(block_threads, Outputs > tile ? resident_block
     }
 }
 
-inline cudaError_t launch(const LowPassCall& call, cudaStream_t stream) {
-    const bool wide = call.outputs > tile;
+}  // namespace
+
+cudaError_t launch(const LowPassCall& call, cudaStream_t stream) {
+    const bool wide = call.taps.outputs > tile;
     const Index blocks =
-        groups_of(tile, call.count * call.columns) * groups_of(wide ? 2 * tile : tile, call.outputs);
+        groups_of(tile, call.count * call.columns) * groups_of(wide ? 2 * tile : tile, call.taps.outputs);
     return launch_blocks(wide ? low_pass_kernel<2 * tile> : low_pass_kernel<tile>, blocks, call, stream);
 }
 

@@ -1,0 +1,119 @@
+#include "engine/backends/cuda/device_check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
+
+#include "engine/backends/cuda/cuda_backend.h"
+#include "engine/backends/cuda/scatter/scatter_plan.h"
+#include "engine/backends/reference/reference_backend.h"
+
+namespace scatterscope::cuda {
+namespace {
+
+/// One step on a small input, and what the reference makes of it.
+class Trial {
+public:
+    Trial(const StepImplementation& reference, std::string_view settings, const Shape& shape, int device)
+        : key{.definition = reference.definition,
+              .settings = Settings::parse(reference.definition->parameters, settings),
+              .input = shape,
+              .device = device,
+              .backward = true},
+          input_(random_tensor(shape, DType::Float32, 0)),
+          output_gradient_(random_tensor(key.output(), DType::Float32, 1)),
+          expected_(results_of(*reference.plan(key, 1, {}), host_runner)) {}
+
+    [[nodiscard]] bool is_passed_by(const Plan& plan) const {
+        return std::ranges::equal(results_of(plan, staged_runner), expected_, is_close);
+    }
+
+    const PlanKey key;
+
+private:
+    using Results = std::array<Tensor, 2>;
+
+    static bool is_close(const Tensor& actual, const Tensor& expected) {
+        double error = 0;
+        double norm = 0;
+        for (Index at = 0; at < expected.size(); ++at) {
+            error += std::pow(actual.values<float>()[at] - expected.values<float>()[at], 2);
+            norm += std::pow(expected.values<float>()[at], 2);
+        }
+        return std::sqrt(error) <= 1e-4 * std::sqrt(norm);
+    }
+
+    [[nodiscard]] Results results_of(const Plan& plan, decltype(Backend::runner) make_runner) const {
+        Results results{Tensor(key.output()), Tensor(key.input)};
+        const std::unique_ptr<Runner> runner =
+            make_runner(plan, {.count = 1,
+                               .input_bytes = std::ssize(input_.bytes()),
+                               .output_bytes = std::ssize(output_gradient_.bytes()),
+                               .backward = true,
+                               .backward_input = true,
+                               .device = key.device});
+        runner->forward({input_.data(), results[0].data()}, {}, nullptr);
+        runner->backward({input_.data(), output_gradient_.data(), results[1].data()}, {}, nullptr);
+        return results;
+    }
+
+    Tensor input_;
+    Tensor output_gradient_;
+    Results expected_;
+};
+
+void require_passed(const Trial& trial, const Plan& plan) {
+    if (!trial.is_passed_by(plan)) {
+        throw Refusal(fmt::format(
+            "device {} gave a wrong answer to a small check of {}, so it is not used; use the cpu back end",
+            trial.key.device, trial.key.definition->name));
+    }
+}
+
+std::string fault_of_fused(const Trial& trial) {
+    const std::string kernels =
+        fmt::format("the fused kernels failed a small check on device {}", trial.key.device);
+    try {
+        return trial.is_passed_by(*plan_scatter(trial.key, 1, {}, "")) ? "" : kernels;
+    } catch (const OutOfDeviceMemory&) {
+        throw;
+    } catch (const std::runtime_error& error) {
+        open_device(trial.key.device)
+            ->settle();  // It throws if the fault has spoilt the device for cuFFT too.
+        return fmt::format("{} ({})", kernels, error.what());
+    }
+}
+
+}  // namespace
+
+DeviceVerdict check_device(int device) {
+    // Short and long windows, of both kinds. A maximum's backward pass finds its indices.
+    for (const char* const settings :
+         {"mode=max,kernel=3,stride=2", "mode=avg,kernel=3,stride=2", "mode=max,size=1", "mode=avg,size=1"}) {
+        const Trial trial(reference::pool(), settings, {1, 2, 5, 51}, device);
+        require_passed(trial, *pool().plan(trial.key, 1, {}));
+    }
+    // Padded, its rows have the large prime 19, and need over 48 KB of shared memory going backward.
+    const Trial trial(reference::scatter(), "J=2,L=2", {1, 2, 4, 144}, device);
+    require_passed(trial, *plan_scatter(trial.key, 1, {}, "it is being checked"));
+    return {fault_of_fused(trial)};
+}
+
+const DeviceVerdict& checked_device(int device) {
+    static std::mutex mutex;
+    static std::map<int, DeviceVerdict> verdicts;
+    const std::scoped_lock lock(mutex);
+    if (!verdicts.contains(device)) {
+        const DeviceVerdict& verdict = verdicts.emplace(device, check_device(device)).first->second;
+        if (!verdict.fused_fault.empty()) {
+            fmt::print(stderr, "scatterscope: scattering will use cuFFT, which is slower, because {}\n",
+                       verdict.fused_fault);
+        }
+    }
+    return verdicts.at(device);
+}
+
+}  // namespace scatterscope::cuda
