@@ -1,3 +1,4 @@
+#include <QComboBox>
 #include <QLineEdit>
 #include <QTableView>
 #include <QTextDocumentFragment>
@@ -54,6 +55,31 @@ TEST_F(Profiling, PlotsTheValuesOfProfilesSideBySide) {
     auto& table = find<QTableView>("table");
     table.sortByColumn(1, Qt::DescendingOrder);
     EXPECT_EQ(table.model()->index(0, 1).data(), "32");
+}
+
+TEST_F(Profiling, TheGpuExampleNamesItsCardAndCommitAndAccountsForItsTime) {
+    open_small();
+    press("Ctrl+Shift+G");
+    press("Ctrl+Shift+G");
+    EXPECT_EQ(profiler().profiles().size(), 2U);
+    EXPECT_THAT(chart("Overview").chart().title.toStdString(), HasSubstr("H200 example, commit 3dd8aa3"));
+    auto& run = find<QComboBox>("Overview/run");
+    QTest::keyClick(&run, Qt::Key_End);
+    EXPECT_THAT(visible_text("findings"),
+                testing::AllOf(HasSubstr("on NVIDIA H200"), HasSubstr("2.19 ms on the host"),
+                               HasSubstr("4%, 29% and 67% of the scattering"),
+                               HasSubstr("3.05× the CPU's speed with its copies, and 8.33× without")));
+    EXPECT_EQ(chart("Roofline").chart().series[1].name, "cuda (its roof was not measured)");
+}
+
+TEST_F(Profiling, AGpuHasARoofOfItsOwn) {
+    open_small();
+    auto run = made_up_run("cuda", 1, {8});
+    run.gpu_roof = {4, 2};
+    open_profile("server.json", {{.cores = 2, .peak_gflops = 100, .bandwidth_gbps = 20}, {run}});
+    EXPECT_THAT(chart("Roofline").plotted_values(), ElementsAre(ElementsAre(1), ElementsAre(0.2, 4, 4)));
+    chart("Overview");
+    EXPECT_THAT(visible_text("findings"), HasSubstr("(25% of peak)"));
 }
 
 TEST_F(Profiling, HoveringGivesTheNumbersAndUsersTextStaysText) {

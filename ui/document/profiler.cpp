@@ -4,8 +4,14 @@
 
 #include "engine/profile/measure.h"
 #include "engine/profile/profile_file.h"
+#include "ui/document/samples.h"
 
 namespace scatterscope::ui {
+namespace {
+
+constexpr auto gpu_example = "H200 example, commit 3dd8aa3";
+
+}  // namespace
 
 void Profiler::start(const Benchmark& benchmark, bool keep_earlier) {
     require_any_runnable(benchmark);
@@ -34,6 +40,15 @@ void Profiler::open(const QString& path) {
     }
     profiles_.push_back({name, std::move(profile)});
     emit changed();
+}
+
+void Profiler::open_gpu_example() {
+    profiles_.push_back({gpu_example, read_profile(sample_path("h200-3dd8aa3.json").toStdString())});
+    emit changed();
+}
+
+bool Profiler::shows_gpu_example() const {
+    return std::ranges::count(profiles_, gpu_example, &NamedProfile::name) > 0;
 }
 
 void Profiler::close_opened() {

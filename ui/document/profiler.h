@@ -22,8 +22,11 @@ public:
     /// `Refusal`.
     void start(const Benchmark& benchmark, bool keep_earlier);
 
-    /// Throws `Refusal`.
+    // These throw `Refusal`.
     void open(const QString& path);
+    void open_gpu_example();
+
+    [[nodiscard]] bool shows_gpu_example() const;
     void close_opened();
 
 signals:

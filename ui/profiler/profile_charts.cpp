@@ -61,6 +61,30 @@ QString time_axis(bool per_image) {
         .arg(per_image ? "image" : "call");
 }
 
+/// A CPU's stages run on many threads at once, and a GPU's are timed one after another.
+QString stage_axis(const std::vector<const Entry*>& entries) {
+    const auto gpus = std::ranges::count_if(entries, [](const Entry* entry) { return entry->run->on_gpu(); });
+    if (gpus == 0) {
+        return "Time (ms), averaged over the threads";
+    }
+    return gpus == std::ssize(entries)
+               ? "Time (ms), with no copy overlapping"
+               : "Time (ms): a CPU's averaged over its threads, a GPU's with no copy overlapping";
+}
+
+/// The roof over a run, from the intensity `least` to `most`.
+Chart::Series roof_line(const Entry& entry, double least, double most) {
+    const auto [peak, bandwidth] = entry.roof();
+    const double ridge = peak / bandwidth;
+    const double start = std::min(least, ridge);
+    const QString name = QString("%1 roof, %2: %3 GFLOP/s, %4 GB/s")
+                             .arg(entry.run->on_gpu() ? qt(entry.run->device) : "CPU",
+                                  qt(entry.facet("profile")), brief(peak, 5), brief(bandwidth, 4));
+    return {name,
+            {{start, start * bandwidth, name}, {ridge, peak, name}, {std::max(most, ridge), peak, name}},
+            Chart::Style::Guide};
+}
+
 /// As many as there are colours for, leaving one for the rest.
 std::vector<std::string> largest_stage_names(const RunSet& run_set) {
     std::map<std::string, double> shares;
@@ -83,12 +107,16 @@ std::vector<std::string> largest_stage_names(const RunSet& run_set) {
 }  // namespace
 
 Chart timing_chart(const RunSet& run_set, bool log, bool per_image) {
-    return rows_of(run_set, {.title = "Warm calls", .values = {time_axis(per_image), log}},
-                   [&](Chart& chart, const Entry& entry, double row) {
-                       chart.series_named("median").points.push_back(median_point(entry, row, per_image));
-                       return per_image ? duration(entry.run->ms_per_image()) + " an image"
-                                        : qt(time_in_words(entry));
-                   });
+    return rows_of(
+        run_set, {.title = "Warm calls", .values = {time_axis(per_image), log}},
+        [&](Chart& chart, const Entry& entry, double row) {
+            chart.series_named("median").points.push_back(median_point(entry, row, per_image));
+            if (per_image) {
+                return duration(entry.run->ms_per_image()) + " an image";
+            }
+            return qt(time_in_words(entry)) +
+                   (entry.run->on_gpu() ? "; computing takes " + duration(entry.run->compute_ms()) : "");
+        });
 }
 
 Chart rate_chart(const RunSet& run_set) {
@@ -119,28 +147,28 @@ Chart cold_and_warm_chart(const RunSet& run_set, bool log) {
 
 Chart stacked_stage_chart(const RunSet& run_set) {
     const std::vector<std::string> named = largest_stage_names(run_set);
-    return rows_of(
-        run_set,
-        {.title = "Stages of one call",
-         .kind = Chart::Kind::StackedBars,
-         .values = {"Time (ms), averaged over the threads; an idle thread is waiting for the others"}},
-        [&](Chart& chart, const Entry& entry, double row) {
-            Breakdown shown;
-            for (const Stage& stage : entry.run->breakdown.stages) {
-                shown.add(std::ranges::count(named, stage.name) > 0 ? stage.name : "the rest", stage.ms);
-            }
-            for (const Stage& stage : shown.stages) {
-                add_part(chart, qt(stage.name), entry, row, stage.ms);
-            }
-            return shown.stages.empty() ? "not measured" : duration(shown.total_ms());
-        });
+    return rows_of(run_set,
+                   {.title = "Stages of one call",
+                    .kind = Chart::Kind::StackedBars,
+                    .values = {stage_axis(run_set.timed())}},
+                   [&](Chart& chart, const Entry& entry, double row) {
+                       Breakdown shown;
+                       for (const Stage& stage : entry.run->breakdown.stages) {
+                           shown.add(std::ranges::count(named, stage.name) > 0 ? stage.name : "the rest",
+                                     stage.ms);
+                       }
+                       for (const Stage& stage : shown.stages) {
+                           add_part(chart, qt(stage.name), entry, row, stage.ms);
+                       }
+                       return shown.stages.empty() ? "not measured" : duration(shown.total_ms());
+                   });
 }
 
 Chart order_chart(const RunSet& run_set) {
     return rows_of(run_set,
                    {.title = "Orders of scattering in one call",
                     .kind = Chart::Kind::StackedBars,
-                    .values = {"Time (ms), averaged over the threads"}},
+                    .values = {stage_axis(run_set.timed())}},
                    [](Chart& chart, const Entry& entry, double row) {
                        const auto& orders = entry.run->breakdown.order_ms;
                        for (std::size_t order = 0; order < orders.size(); ++order) {
@@ -153,7 +181,7 @@ Chart order_chart(const RunSet& run_set) {
 
 Chart stage_chart(const Entry& entry) {
     Chart chart{.title = "Stages of " + qt(entry.label),
-                .values = {"Time (ms), averaged over the threads"},
+                .values = {stage_axis({&entry})},
                 .placeholder = "This run has no stages."};
     for (const Stage& stage : entry.run->breakdown.stages) {
         QString remark = duration(stage.ms);
@@ -209,7 +237,7 @@ Chart roofline_chart(const RunSet& run_set) {
                 .keys = {"Operations for each byte moved (FLOP/byte)", true},
                 .values = {"Rate (GFLOP/s)", true},
                 .placeholder = "No run has a count of operations and bytes."};
-    std::vector<const Entry*> machines;
+    std::vector<const Entry*> roofed;
     double least = 0.1;
     double most = 100;
     for (const Entry* const entry : run_set.timed()) {
@@ -223,26 +251,22 @@ Chart roofline_chart(const RunSet& run_set) {
         const QString tip = QString("%1\n%2 GFLOP/s, %3 GB/s, %4 FLOP/byte")
                                 .arg(qt(entry->label), brief(run.gflops_per_second(), 4),
                                      brief(run.gigabytes_per_second()), brief(intensity));
+        const Roof roof = entry->roof();
+        const bool has_roof = roof.peak_gflops > 0 && roof.bandwidth_gbps > 0;
         Chart::Series& series =
-            chart.series_named(qt(run_set.timed().size() > 10 ? run.target.backend : entry->label));
+            chart.series_named(qt(run_set.timed().size() > 10 ? run.target.backend : entry->label) +
+                               (has_roof ? "" : " (its roof was not measured)"));
         series.style = Chart::Style::Dots;
         series.points.push_back({intensity, run.gflops_per_second(), tip});
-        if (entry->machine->peak_gflops > 0 && entry->machine->bandwidth_gbps > 0 &&
-            std::ranges::count(machines, entry->machine, &Entry::machine) == 0) {
-            machines.push_back(entry);
+        const auto shares_roof = [&](const Entry* other) {
+            return other->machine == entry->machine && other->roof() == roof;
+        };
+        if (has_roof && std::ranges::none_of(roofed, shares_roof)) {
+            roofed.push_back(entry);
         }
     }
-    for (const Entry* const entry : machines) {
-        const double peak = entry->machine->peak_gflops;
-        const double bandwidth = entry->machine->bandwidth_gbps;
-        const double ridge = peak / bandwidth;
-        const double start = std::min(least, ridge);
-        const QString name = QString("CPU roof, %1: %2 GFLOP/s, %3 GB/s")
-                                 .arg(qt(entry->facet("profile")), brief(peak, 4), brief(bandwidth));
-        chart.series.push_back(
-            {name,
-             {{start, start * bandwidth, name}, {ridge, peak, name}, {std::max(most, ridge), peak, name}},
-             Chart::Style::Guide});
+    for (const Entry* const entry : roofed) {
+        chart.series.push_back(roof_line(*entry, least, most));
     }
     return chart;
 }

@@ -102,12 +102,17 @@ void ProfileTabs::add_chart(const QString& title, std::initializer_list<QWidget*
     }
     addTab(page, title);
     updates_.emplace_back([this, view, make](const RunSet& run_set) {
-        const Chart chart = make(run_set);
-        view->show_chart(run_set.entries().empty()
-                             ? Chart{.placeholder = profiler_.runner().busy()
-                                                        ? "Timing…"
-                                                        : "Press Benchmark, or open a profile."}
-                             : chart);
+        Chart chart = make(run_set);
+        // The runs' own labels name their profiles only when there are several.
+        if (profiler_.profiles().size() == 2 && profiler_.latest().runs.empty() && !chart.title.isEmpty()) {
+            chart.title += " (" + qt(profiler_.profiles().back().name) + ")";
+        }
+        view->show_chart(
+            run_set.entries().empty()
+                ? Chart{.placeholder = profiler_.runner().busy()
+                                           ? "Timing…"
+                                           : "Press Benchmark, open a profile, or look at the GPU example."}
+                : chart);
     });
 }
 

@@ -1,4 +1,5 @@
 #include "ui/window/opener.h"
+#include "ui/document/samples.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -13,10 +14,6 @@
 
 namespace scatterscope::ui {
 namespace {
-
-QString bundled_photograph() {
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/" SCATTERSCOPE_SAMPLE);
-}
 
 QStringList local_files(const QMimeData& data) {
     QStringList files;
@@ -45,11 +42,11 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
     const WindowState window = last ? last->window.value_or(WindowState{}) : WindowState{};
     recent_ = window.recent_files;
     if (last && files.empty() && !steps_given) {
-        last->restore(bench_, bundled_photograph());
+        last->restore(bench_, sample_path("chelsea.png"));
     } else {
-        bench_.library.open_or({}, {bundled_photograph()});
+        bench_.library.open_or({}, {sample_path("chelsea.png")});
         if (const QStringList images = open_json_files(files); !images.empty()) {
-            bench_.library.open_or(images, {bundled_photograph()});
+            bench_.library.open_or(images, {sample_path("chelsea.png")});
         }
     }
     if (!failure.isEmpty()) {
@@ -87,7 +84,7 @@ QStringList Opener::open_json_files(const QStringList& files) {
                 bench_.view.set_tab("Profiler");
             }
         } else if (!format.isEmpty() || path.endsWith(".json", Qt::CaseInsensitive)) {
-            bench_.attempt([&] { SavedDocument::read(path).restore(bench_, bundled_photograph()); });
+            bench_.attempt([&] { SavedDocument::read(path).restore(bench_, sample_path("chelsea.png")); });
         } else {
             images += path;
         }

@@ -31,6 +31,12 @@ QList<QAction*> add_profile_actions(const Menus& m, QMenu& menu) {
             m.prompts.files("Open profiles", {"Profiles (*.json)"},
                             [m](const QStringList& files) { open_profiles(m.bench, files); });
         });
+    QAction* const example =
+        add_action(menu, "&GPU example", "Ctrl+Shift+G",
+                   "Open a profile of a CPU and an NVIDIA H200, from an earlier commit", [m] {
+                       m.bench.attempt([&] { m.bench.profiler.open_gpu_example(); });
+                       m.bench.view.set_tab("Profiler");
+                   });
     QAction* const close =
         add_action(menu, "&Close profiles", "Ctrl+Shift+W", "Keep only this machine's runs",
                    [m] { m.bench.profiler.close_opened(); });
@@ -39,10 +45,11 @@ QList<QAction*> add_profile_actions(const Menus& m, QMenu& menu) {
     QAction* const export_trace =
         add_action(menu, "E&xport trace…", "Ctrl+Shift+R", "Write a Chrome trace, which Perfetto opens",
                    [m] { m.exporter.export_trace(); });
+    m.enable_when(example, [m] { return !m.bench.profiler.shows_gpu_example(); });
     m.enable_when(close, any_opened);
     m.enable_when(save, any_runs);
     m.enable_when(export_trace, [=] { return any_runs() || any_opened(); });
-    return {open, close, save, export_trace};
+    return {example, open, close, save, export_trace};
 }
 
 }  // namespace

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QCoreApplication>
+#include <QDir>
+
+namespace scatterscope::ui {
+
+/// A file that comes with the program.
+inline QString sample_path(const QString& name) {
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/" SCATTERSCOPE_SAMPLE_FOLDER "/" +
+                           name);
+}
+
+}  // namespace scatterscope::ui
