@@ -17,9 +17,10 @@ std::string first_call(const Run& run) {
     const double extra_ms = run.first_ms - run.median_ms();
     std::string cause = "It is hardly slower than a warm one.";
     if (run.setup_ms + extra_ms > 0.2 * run.median_ms()) {
-        cause = run.setup_ms >= extra_ms ? "Most of the wait is for filters, plans and buffers, made once."
-                                         : "Most of the wait is for fresh memory and cold caches.";
-        cause += run.on_gpu() ? " A program's first set-up also starts and checks the GPU." : "";
+        const char* const set_up = run.on_gpu() ? "starting the GPU and making plans, both done once"
+                                                : "filters, plans and buffers, made once";
+        cause = fmt::format("Most of the extra time is for {}.",
+                            run.setup_ms >= extra_ms ? set_up : "fresh memory and cold caches");
     }
     return fmt::format("{} of set-up, then {}, against {} warm. {}", format_duration(run.setup_ms),
                        format_duration(run.first_ms), format_duration(run.median_ms()), cause);
@@ -176,6 +177,10 @@ Finding gpu_finding(const RunSet& run_set) {
         }
     }
     return {"GPU", text};
+}
+
+bool is_gpu_copy(std::string_view stage) {
+    return stage == cuda::staging_stage || stage == "upload" || stage == "download";
 }
 
 std::string time_in_words(const RunSet::Entry& entry) {

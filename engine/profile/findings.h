@@ -17,6 +17,8 @@ std::vector<Finding> findings_on(const RunSet::Entry& entry);
 /// When the GPU wins, as far as the runs show.
 Finding gpu_finding(const RunSet& run_set);
 
+bool is_gpu_copy(std::string_view stage);
+
 /// As in "31.5 ms, 2.10× the fastest (12 calls, noisy)".
 std::string time_in_words(const RunSet::Entry& entry);
 

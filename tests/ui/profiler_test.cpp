@@ -69,6 +69,7 @@ TEST_F(Profiling, TheGpuExampleNamesItsCardAndCommitAndAccountsForItsTime) {
                 testing::AllOf(HasSubstr("on NVIDIA H200"), HasSubstr("2.19 ms on the host"),
                                HasSubstr("4%, 29% and 67% of the scattering"),
                                HasSubstr("3.05× the CPU's speed with its copies, and 8.33× without")));
+    EXPECT_EQ(chart("Stages").chart().series.end()[-4].name, "modulus and low-pass");
     EXPECT_EQ(chart("Roofline").chart().series[1].name, "cuda (its roof was not measured)");
 }
 

@@ -147,21 +147,25 @@ Chart cold_and_warm_chart(const RunSet& run_set, bool log) {
 
 Chart stacked_stage_chart(const RunSet& run_set) {
     const std::vector<std::string> named = largest_stage_names(run_set);
-    return rows_of(run_set,
-                   {.title = "Stages of one call",
-                    .kind = Chart::Kind::StackedBars,
-                    .values = {stage_axis(run_set.timed())}},
-                   [&](Chart& chart, const Entry& entry, double row) {
-                       Breakdown shown;
-                       for (const Stage& stage : entry.run->breakdown.stages) {
-                           shown.add(std::ranges::count(named, stage.name) > 0 ? stage.name : "the rest",
-                                     stage.ms);
-                       }
-                       for (const Stage& stage : shown.stages) {
-                           add_part(chart, qt(stage.name), entry, row, stage.ms);
-                       }
-                       return shown.stages.empty() ? "not measured" : duration(shown.total_ms());
-                   });
+    Chart stacked = rows_of(
+        run_set,
+        {.title = "Stages of one call",
+         .kind = Chart::Kind::StackedBars,
+         .values = {stage_axis(run_set.timed())}},
+        [&](Chart& chart, const Entry& entry, double row) {
+            Breakdown shown;
+            for (const Stage& stage : entry.run->breakdown.stages) {
+                shown.add(std::ranges::count(named, stage.name) > 0 ? stage.name : "the rest", stage.ms);
+            }
+            for (const Stage& stage : shown.stages) {
+                add_part(chart, qt(stage.name), entry, row, stage.ms);
+            }
+            return shown.stages.empty() ? "not measured" : duration(shown.total_ms());
+        });
+    // A GPU's computing then starts at zero and stays in one piece, to be compared with a CPU's.
+    std::ranges::stable_partition(
+        stacked.series, [](const Chart::Series& series) { return !is_gpu_copy(series.name.toStdString()); });
+    return stacked;
 }
 
 Chart order_chart(const RunSet& run_set) {

@@ -1,5 +1,7 @@
 #include "ui/profiler/profile_tabs.h"
 
+#include <fmt/format.h>
+
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
@@ -36,9 +38,12 @@ QString findings_in_markup(const RunSet& run_set, const RunSet::Entry* entry) {
     }
     const Workload& work = entry->run->workload;
     std::vector<Finding> findings = findings_on(*entry);
-    findings.insert(findings.begin(),
-                    {"Timed", format_shape(work.shape, "×") + " on " +
-                                  (entry->run->on_gpu() ? entry->run->device : entry->machine->processor)});
+    const int threads = entry->run->target.threads;
+    const std::string device =
+        entry->run->on_gpu()
+            ? entry->run->device
+            : fmt::format("{} with {} thread{}", entry->machine->processor, threads, threads == 1 ? "" : "s");
+    findings.insert(findings.begin(), {"Timed", format_shape(work.shape, "×") + " on " + device});
     for (const std::string& step : work.steps) {
         findings.front().text += ", " + step;
     }
