@@ -104,15 +104,23 @@ std::string work(const RunSet::Entry& entry) {
     return text;
 }
 
-std::optional<double> fastest_cpu_ms(const RunSet& run_set, const Workload& workload) {
-    std::optional<double> fastest;
+/// Null if no CPU has run the workload.
+const RunSet::Entry* fastest_cpu(const RunSet& run_set, const Workload& workload) {
+    const RunSet::Entry* fastest = nullptr;
     for (const RunSet::Entry* const entry : run_set.timed()) {
-        if (!entry->run->on_gpu() && entry->run->workload == workload) {
-            const double ms = entry->run->median_ms();
-            fastest = std::min(fastest.value_or(ms), ms);
+        if (!entry->run->on_gpu() && entry->run->workload == workload &&
+            (fastest == nullptr || entry->run->median_ms() < fastest->run->median_ms())) {
+            fastest = entry;
         }
     }
     return fastest;
+}
+
+/// It names both, since either can be of another machine than the reader's.
+std::string speed_beside(const Run& gpu, const RunSet::Entry& cpu) {
+    return fmt::format("{} runs at {:.3g}× the speed of {} with its copies, and {:.3g}× without them.",
+                       gpu.device, cpu.run->median_ms() / gpu.median_ms(), cpu.machine->processor,
+                       cpu.run->median_ms() / gpu.compute_ms());
 }
 
 }  // namespace
@@ -149,11 +157,9 @@ Finding gpu_finding(const RunSet& run_set) {
         }
         if (!run.timed()) {
             unavailable = run.skipped;
-        } else if (const std::optional<double> cpu_ms = fastest_cpu_ms(run_set, run.workload)) {
-            ++(*cpu_ms < run.median_ms() ? losses : wins);
-            speeds =
-                fmt::format("It runs at {:.3g}× the CPU's speed with its copies, and {:.3g}× without them.",
-                            *cpu_ms / run.median_ms(), *cpu_ms / run.compute_ms());
+        } else if (const RunSet::Entry* const cpu = fastest_cpu(run_set, run.workload)) {
+            ++(cpu->run->median_ms() < run.median_ms() ? losses : wins);
+            speeds = speed_beside(run, *cpu);
         }
     }
     if (wins + losses == 0) {

@@ -107,7 +107,10 @@ TEST_F(StandIn, ChecksLaunchesAndTheDirectionOfCopies) {
     const auto nothing = +[](float*) {};
     EXPECT_EQ(cudaLaunchKernelEx(&configuration, nothing, values.data()), cudaErrorInvalidConfiguration);
     configuration.blockDim = 1;
-    cudaLaunchKernelEx(&configuration, nothing, values.data());
+    // An address whose low half is small is taken for a count, so one is chosen that has bit 20 set.
+    std::vector<float> on_host(1U << 19U);
+    const bool set = (reinterpret_cast<std::uintptr_t>(on_host.data()) >> 20U & 1U) != 0;
+    cudaLaunchKernelEx(&configuration, nothing, &on_host[set ? 0 : 1U << 18U]);
     cudaMemcpyAsync(memory, values.data(), sizeof(values), cudaMemcpyDeviceToHost, stream);
     EXPECT_THAT(stand_in::controls().violations, testing::ElementsAre(testing::HasSubstr("device memory"),
                                                                       testing::HasSubstr("goes the way")));

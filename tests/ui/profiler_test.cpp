@@ -62,13 +62,14 @@ TEST_F(Profiling, TheGpuExampleNamesItsCardAndCommitAndAccountsForItsTime) {
     press("Ctrl+Shift+G");
     press("Ctrl+Shift+G");
     EXPECT_EQ(profiler().profiles().size(), 2U);
-    EXPECT_THAT(chart("Overview").chart().title.toStdString(), HasSubstr("H200 example, commit 3dd8aa3"));
+    EXPECT_THAT(chart("Overview").chart().title.toStdString(), HasSubstr("H200 at commit 3dd8aa3"));
     auto& run = find<QComboBox>("Overview/run");
     QTest::keyClick(&run, Qt::Key_End);
     EXPECT_THAT(visible_text("findings"),
                 testing::AllOf(HasSubstr("on NVIDIA H200"), HasSubstr("2.19 ms on the host"),
                                HasSubstr("4%, 29% and 67% of the scattering"),
-                               HasSubstr("3.05× the CPU's speed with its copies, and 8.33× without")));
+                               HasSubstr("H200 runs at 3.05× the speed of Intel(R) Xeon(R) Processor"),
+                               HasSubstr("8.33× without")));
     EXPECT_EQ(chart("Stages").chart().series.end()[-4].name, "modulus and low-pass");
     EXPECT_EQ(chart("Roofline").chart().series[1].name, "cuda (its roof was not measured)");
 }

@@ -6,8 +6,6 @@
 #include "engine/analysis/test_images.h"
 #include "ui/document/document.h"
 
-class QWidget;
-
 namespace scatterscope::ui {
 
 /// Chooses the back end, its device and the thread count. An unavailable back end is listed, with the reason.

@@ -9,7 +9,7 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr auto gpu_example = "H200 example, commit 3dd8aa3";
+constexpr auto gpu_example = "H200 at commit 3dd8aa3";
 
 }  // namespace
 

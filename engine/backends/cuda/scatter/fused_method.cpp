@@ -14,7 +14,7 @@ constexpr int fewest_lanes = 4;
 
 /// The signal values of one plane's largest layer.
 Index most_points(const ScatterGeometry& geometry) {
-    Index most = 0;
+    Index most = 1;
     for (const Layer& layer : geometry.cascade.layers) {
         most = std::max(most, layer.signal_count * geometry.points(layer.level));
     }

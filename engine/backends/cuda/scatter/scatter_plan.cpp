@@ -68,7 +68,7 @@ struct Padding {
             inputs.push_back(static_cast<int>(axis.source(sample)));
         }
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        std::ranges::stable_sort(positions, {}, [&](int position) { return inputs[position]; });
+        std::ranges::sort(positions, {}, [&](int position) { return std::pair(inputs[position], position); });
         sources = session.store(inputs);
         copies = {session.store(starts), session.store(positions), static_cast<int>(axis.inputs),
                   static_cast<int>(axis.padded)};
