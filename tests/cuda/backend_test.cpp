@@ -1,5 +1,6 @@
 // Host arrays on their way through the device, and what happens when that fails.
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/backends/cuda/cuda_backend.h"
@@ -156,6 +157,17 @@ TEST_F(Cuda, ACachedPlanFreesEverythingAfterAnErrorAndThenRecovers) {
     EXPECT_EQ(controls().live, 0);
     EXPECT_TRUE(values_match(run_steps(input, scattering, "cpu"), expected.values, 1e-6));
     EXPECT_TRUE(same_bits(executor.compute(on_gpu(scattering), input, {}).values, expected.values));
+}
+
+TEST_F(Cuda, ReportsProgressChunkByChunkUpToOne) {
+    controls().capacity = 40'000;
+    std::vector<double> reports;
+    Executor executor;
+    executor.compute(on_gpu(scattering), random_tensor({9, 1, 15, 13}, DType::Float32, 6),
+                     Job(nullptr, [&](double fraction) { reports.push_back(fraction); }));
+    EXPECT_TRUE(std::ranges::is_sorted(reports));
+    ASSERT_THAT(reports, testing::Contains(testing::AllOf(testing::Gt(0.2), testing::Lt(0.8))));
+    EXPECT_DOUBLE_EQ(reports.back(), 1);
 }
 
 TEST_F(Cuda, ACancelledRunLeavesAUsablePlan) {
