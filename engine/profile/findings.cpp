@@ -186,7 +186,7 @@ Finding gpu_finding(const RunSet& run_set) {
 }
 
 bool is_gpu_copy(std::string_view stage) {
-    return stage == cuda::staging_stage || stage == "upload" || stage == "download";
+    return stage == cuda::staging_stage || stage == cuda::upload_stage || stage == cuda::download_stage;
 }
 
 std::string time_in_words(const RunSet::Entry& entry) {

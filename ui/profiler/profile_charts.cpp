@@ -162,7 +162,8 @@ Chart stacked_stage_chart(const RunSet& run_set) {
             }
             return shown.stages.empty() ? "not measured" : duration(shown.total_ms());
         });
-    // A GPU's computing then starts at zero and stays in one piece, to be compared with a CPU's.
+    // Copies go last, so that a GPU's computing starts at zero and can be compared with a CPU's.
+    // Under Clang, libstdc++ 12's `stable_partition` warns of a deprecated call of its own.
     const auto is_copy = [](const Chart::Series& series) { return is_gpu_copy(series.name.toStdString()); };
     const std::vector<Chart::Series> all = stacked.series;
     std::ranges::copy_if(all, std::ranges::remove_copy_if(all, stacked.series.begin(), is_copy).out, is_copy);

@@ -1,7 +1,5 @@
 #include "ui/profiler/profile_tabs.h"
 
-#include <fmt/format.h>
-
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
@@ -38,11 +36,10 @@ QString findings_in_markup(const RunSet& run_set, const RunSet::Entry* entry) {
     }
     const Workload& work = entry->run->workload;
     std::vector<Finding> findings = findings_on(*entry);
-    const int threads = entry->run->target.threads;
-    const std::string device =
-        entry->run->on_gpu()
-            ? entry->run->device
-            : fmt::format("{} with {} thread{}", entry->machine->processor, threads, threads == 1 ? "" : "s");
+    const std::string device = entry->run->on_gpu()
+                                   ? entry->run->device
+                                   : entry->machine->processor + " with " +
+                                         counted(entry->run->target.threads, "thread").toStdString();
     findings.insert(findings.begin(), {"Timed", format_shape(work.shape, "×") + " on " + device});
     for (const std::string& step : work.steps) {
         findings.front().text += ", " + step;

@@ -1,8 +1,5 @@
 #include "ui/window/opener.h"
-#include "ui/document/samples.h"
 
-#include <QCoreApplication>
-#include <QDir>
 #include <QImage>
 #include <QMimeData>
 #include <QUrl>
@@ -10,10 +7,15 @@
 
 #include "engine/io/input.h"
 #include "ui/document/document_file.h"
+#include "ui/document/samples.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
+
+QString bundled_photograph() {
+    return sample_path("chelsea.png");
+}
 
 QStringList local_files(const QMimeData& data) {
     QStringList files;
@@ -42,11 +44,11 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
     const WindowState window = last ? last->window.value_or(WindowState{}) : WindowState{};
     recent_ = window.recent_files;
     if (last && files.empty() && !steps_given) {
-        last->restore(bench_, sample_path("chelsea.png"));
+        last->restore(bench_, bundled_photograph());
     } else {
-        bench_.library.open_or({}, {sample_path("chelsea.png")});
+        bench_.library.open_or({}, {bundled_photograph()});
         if (const QStringList images = open_json_files(files); !images.empty()) {
-            bench_.library.open_or(images, {sample_path("chelsea.png")});
+            bench_.library.open_or(images, {bundled_photograph()});
         }
     }
     if (!failure.isEmpty()) {
@@ -84,7 +86,7 @@ QStringList Opener::open_json_files(const QStringList& files) {
                 bench_.view.set_tab("Profiler");
             }
         } else if (!format.isEmpty() || path.endsWith(".json", Qt::CaseInsensitive)) {
-            bench_.attempt([&] { SavedDocument::read(path).restore(bench_, sample_path("chelsea.png")); });
+            bench_.attempt([&] { SavedDocument::read(path).restore(bench_, bundled_photograph()); });
         } else {
             images += path;
         }

@@ -211,9 +211,9 @@ void ChunkRunner::finish_chunk(const Call& call, Index chunk) {
     };
     if (Breakdown* const breakdown = call.probe.breakdown) {
         breakdown->add(staging_stage, copying.elapsed_ms());
-        breakdown->add("upload", ms_of(upload));
+        breakdown->add(upload_stage, ms_of(upload));
         timer_.collect(*breakdown);
-        breakdown->add("download", ms_of(download));
+        breakdown->add(download_stage, ms_of(download));
     }
     call.probe.upload_ms += ms_of(upload);
     call.probe.compute_ms += ms_of(compute);

@@ -42,8 +42,10 @@ StepImplementation pool();
 /// there, and starts again when next used.
 std::unique_ptr<Runner> staged_runner(const Plan& plan, const Batch& batch);
 
-/// The stage of a profile in which such a runner copies on the host.
+// The stages of a profile in which such a runner copies: on the host, and over the link.
 inline constexpr auto staging_stage = "copy to and from pinned memory";
+inline constexpr auto upload_stage = "upload";
+inline constexpr auto download_stage = "download";
 
 /// The host memory that such a runner pins.
 double pinned_bytes(const Batch& batch);

@@ -61,11 +61,12 @@ struct Padding {
         std::vector<int> positions;
         std::vector<int> starts(axis.inputs + 1);
         for (const Index sample : order) {
-            if (const Index input = axis.source(sample); input >= 0) {
+            const Index input = axis.source(sample);
+            if (input >= 0) {
                 positions.push_back(static_cast<int>(inputs.size()));
                 ++starts[input + 1];
             }
-            inputs.push_back(static_cast<int>(axis.source(sample)));
+            inputs.push_back(static_cast<int>(input));
         }
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
         std::ranges::sort(positions, {}, [&](int position) { return std::pair(inputs[position], position); });
