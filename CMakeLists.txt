@@ -11,7 +11,15 @@ option(SCATTERSCOPE_SANITIZE "Instrument with AddressSanitizer and UndefinedBeha
 
 include(packaging/cmake/BuildSettings.cmake)
 
+# pip sets SKBUILD, and pyproject.toml the options above.
+if(SKBUILD)
+  include(packaging/cmake/PythonPackage.cmake)
+endif()
+
 add_subdirectory(engine)
+if(SKBUILD)
+  add_subdirectory(app/python)
+endif()
 if(SCATTERSCOPE_PROGRAMS)
   find_package(Qt6 REQUIRED COMPONENTS Widgets PrintSupport Svg)
   add_subdirectory(ui)

@@ -44,7 +44,7 @@ add_subdirectory(baselines/onednn)
 add_subdirectory(api)
 
 # The public library needs none of the layers above, nor the libraries of their file formats.
-if(NOT SCATTERSCOPE_PROGRAMS AND NOT SCATTERSCOPE_TESTS)
+if(NOT SCATTERSCOPE_PROGRAMS AND NOT SCATTERSCOPE_TESTS AND NOT SKBUILD)
   return()
 endif()
 
@@ -59,5 +59,7 @@ target_compile_definitions(scatterscope_profile PRIVATE
 
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json)
-add_subdirectory(io/encoders)
 add_subdirectory(io/decoders)
+if(NOT SKBUILD) # Python writes no pictures, and so needs no OpenCV.
+  add_subdirectory(io/encoders)
+endif()

@@ -1,9 +1,14 @@
+# The Python binding and the GPU's tests build these in, so that they find modules of their own.
+add_library(scatterscope_api OBJECT arguments.cpp operator.cpp transform.cpp)
+target_include_directories(scatterscope_api PUBLIC include)
+target_link_libraries(scatterscope_api PUBLIC scatterscope_pipeline)
+
 # The one library that is installed. It holds the layers below it, so its users need no other package.
-add_library(scatterscope_engine SHARED arguments.cpp operator.cpp transform.cpp)
+add_library(scatterscope_engine SHARED)
 add_library(Scatterscope::engine ALIAS scatterscope_engine)
 target_sources(scatterscope_engine PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/scatterscope/scatterscope.h)
 target_compile_features(scatterscope_engine PUBLIC cxx_std_20)
-target_link_libraries(scatterscope_engine PRIVATE scatterscope_pipeline)
+target_link_libraries(scatterscope_engine PRIVATE scatterscope_api)
 target_link_options(scatterscope_engine PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(scatterscope_engine PROPERTIES
   OUTPUT_NAME scatterscope

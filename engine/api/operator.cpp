@@ -213,9 +213,10 @@ private:
         return {start, static_cast<Index>(size)};
     }
 
+    /// It never waits, because after a fork the lock's holder may no longer exist.
     Idle exchange_idle(Pass pass, Idle next) const {
-        const std::scoped_lock lock(mutex_);
-        return std::exchange(idle_[static_cast<std::size_t>(pass)], std::move(next));
+        const std::unique_lock lock(mutex_, std::try_to_lock);
+        return lock ? std::exchange(idle_[static_cast<std::size_t>(pass)], std::move(next)) : Idle{};
     }
 
     Request request_;

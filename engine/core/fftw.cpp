@@ -1,6 +1,7 @@
 #include "engine/core/fftw.h"
 
 #include <fftw3.h>
+#include <pthread.h>
 
 #include <mutex>
 
@@ -30,6 +31,10 @@ struct Fftw<double> {
 
 // Of FFTW's functions, only execution is thread-safe.
 std::mutex planner_mutex;
+
+// A child that was forked while another thread was planning would find it locked for good.
+[[maybe_unused]] const int lock_planner_over_fork = pthread_atfork(
+    [] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); }, [] { planner_mutex.unlock(); });
 
 }  // namespace
 

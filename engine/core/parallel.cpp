@@ -1,10 +1,12 @@
 #include "engine/core/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <memory>
 
 #include "engine/core/thread_team.h"
 #include "engine/core/timing.h"
@@ -14,6 +16,12 @@ namespace {
 
 /// Of the tasks that this thread is working on.
 thread_local const std::atomic<bool>* any_task_failed = nullptr;
+
+thread_local std::unique_ptr<ThreadTeam> team;
+
+// A forked child has none of the helpers, so it can neither use its team nor wait for it to end.
+[[maybe_unused]] const int forget_team_on_fork =
+    pthread_atfork(nullptr, nullptr, [] { std::ignore = team.release(); });
 
 }  // namespace
 
@@ -53,8 +61,10 @@ void run_tasks(Index count, int threads, const Job& job, const Task& task) {
     };
     const int size = static_cast<int>(std::min<Index>(threads, count));
     if (size > 1) {
-        thread_local ThreadTeam team;
-        team.run(size, std::cref(work));
+        if (!team) {
+            team = std::make_unique<ThreadTeam>();
+        }
+        team->run(size, std::cref(work));
     } else {
         work(0);
     }

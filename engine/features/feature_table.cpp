@@ -45,6 +45,24 @@ std::string TableDescription::npy_header() const {
     return format_npy_header({.item_bytes = value_bytes(), .shape = {std::ssize(files), columns()}});
 }
 
+void TableDescription::add_rows(const std::string& file, const RowShape& row_shape, Index pages) {
+    if (files.empty()) {
+        shape = row_shape;
+    } else {
+        require_same_shape(shape, files.front(), row_shape, file);
+    }
+    for (Index page = 0; page < pages; ++page) {
+        files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
+        labels.push_back(label_of(file));
+    }
+}
+
+void TableDescription::require_rows() const {
+    if (files.empty() && shard.count == 1) {
+        throw Refusal("no image could be used: " + skipped.front());
+    }
+}
+
 bool TableDescription::has_accents() const {
     return std::ranges::any_of(files, needs_byte_order_mark);
 }

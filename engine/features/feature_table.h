@@ -16,6 +16,12 @@ struct TableDescription {
     [[nodiscard]] Index value_bytes() const;
     [[nodiscard]] std::string npy_header() const;
 
+    /// Adds a file's rows, one for each page. Refuses them if they are unlike the earlier ones.
+    void add_rows(const std::string& file, const RowShape& row_shape, Index pages);
+
+    /// Refuses a whole run that has no rows.
+    void require_rows() const;
+
     /// Whether a CSV table needs a byte-order mark.
     [[nodiscard]] bool has_accents() const;
 

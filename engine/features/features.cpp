@@ -61,9 +61,7 @@ public:
         const Index resumed = resume();
         try {
             compute_the_rest(job);
-            if (description_.files.empty() && wanted_.shard.count == 1) {
-                throw Refusal("no image could be used: " + description_.skipped.front());
-            }
+            description_.require_rows();
         } catch (const Refusal&) {
             if (resumed == 0) {
                 journal_.cut_at(0);  // A refusal writes nothing.
@@ -117,16 +115,8 @@ private:
         const std::string& file = files_[done_++];
         if (record.rows == 0) {
             description_.skipped.push_back(record.content);
-            return;
-        }
-        if (description_.files.empty()) {
-            description_.shape = record.shape;
         } else {
-            require_same_shape(description_.shape, description_.files.front(), record.shape, file);
-        }
-        for (Index page = 0; page < record.rows; ++page) {
-            description_.files.push_back(record.rows > 1 ? fmt::format("{}#{}", file, page) : file);
-            description_.labels.push_back(label_of(file));
+            description_.add_rows(file, record.shape, record.rows);
         }
     }
 
@@ -195,9 +185,6 @@ FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
     require_reducible(wanted.request.steps, wanted.reduction);
     require_table_target(wanted.table, {});
     const std::vector<std::string> listing = list_images(wanted.folder, job);
-    if (listing.empty()) {
-        throw Refusal(fmt::format("there are no images in '{}' or under it", wanted.folder.string()));
-    }
     // Refuses to write over an image. Asking the disk about every file would be slow in a large folder.
     for (const std::string& file : listing) {
         if (fs::path(file).filename() == wanted.table.filename()) {

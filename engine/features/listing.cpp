@@ -66,6 +66,9 @@ private:
 std::vector<std::string> list_images(const fs::path& folder, const Job& job) {
     Walk walk(job);
     walk.enter(folder, {});
+    if (walk.files.empty()) {
+        throw Refusal(fmt::format("there are no images in '{}' or under it", folder.string()));
+    }
     std::ranges::sort(walk.files);
     return std::move(walk.files);
 }

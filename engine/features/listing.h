@@ -14,7 +14,7 @@ namespace scatterscope {
 ///
 /// Hidden files and folders are passed over, and so are files that are images by neither name nor content,
 /// and tables of features. A folder that cannot be read is listed as if it were an image, so that it gets
-/// reported.
+/// reported. Refuses a folder that has none.
 std::vector<std::string> list_images(const std::filesystem::path& folder, const Job& job);
 
 /// The name of the folder that holds a listed file; empty at the top.

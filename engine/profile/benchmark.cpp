@@ -116,9 +116,11 @@ void require_known_keys(const Benchmark& benchmark) {
 Run BenchmarkCase::blank_run() const {
     return {.workload = {shape, step_texts, std::string(dtype_name(request.dtype)), request.backward,
                          request.indices},
-            .target = {request.backend, request.threads, name_of(request.layout, layout_names)},
-            .device = find_backend(request.backend).device_name(request.device),
-            .skipped = refused};
+            .target = {external ? external->name : request.backend, request.threads,
+                       name_of(request.layout, layout_names)},
+            .device = external ? external->device : find_backend(request.backend).device_name(request.device),
+            .skipped = refused,
+            .external = external.has_value()};
 }
 
 Sweep Sweep::parse(std::string_view text) {
@@ -145,6 +147,10 @@ std::vector<BenchmarkCase> Benchmark::cases() const {
         timed.request.steps = base_case.steps;
         timed.request.indices = base.indices || base_case.indices;
     }
+    std::vector<BenchmarkCase> external;
+    for (const ExternalCall& call : external_calls) {
+        external.emplace_back(all.back()).external = call;
+    }
     std::vector<Sweep> ordered;
     std::ranges::remove_copy_if(sweeps, std::back_inserter(ordered), picks_target);
     std::ranges::copy_if(sweeps, std::back_inserter(ordered), picks_target);
@@ -167,6 +173,7 @@ std::vector<BenchmarkCase> Benchmark::cases() const {
             timed.request.device = 0;
         }
     }
+    all.insert(all.end(), external.begin(), external.end());
     return all;
 }
 

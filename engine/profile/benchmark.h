@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,12 +11,20 @@
 
 namespace scatterscope {
 
+/// Other code than ours, such as a Python function, that is timed as a back end is.
+struct ExternalCall {
+    std::string name;
+    std::string device;                ///< Empty for the processor.
+    std::function<double()> timed_ms;  ///< Makes one call.
+};
+
 /// One thing to time. Timing it gives a run, which is made of samples.
 struct BenchmarkCase {
     Request request;
     Shape shape;
     std::string refused;                  ///< Why a swept value could not be applied, if it could not.
     std::vector<std::string> step_texts;  ///< As they were asked for, even then.
+    std::optional<ExternalCall> external;  ///< It runs instead of the request's back end.
 
     /// With no timings yet.
     [[nodiscard]] Run blank_run() const;
@@ -42,6 +52,9 @@ struct Benchmark {
 
     /// Repeated as needed to fill each shape. Without it, the data is seeded and random.
     std::shared_ptr<const Tensor> input;
+
+    /// They do the last base case's work, and come last.
+    std::vector<ExternalCall> external_calls;
 
     /// Those that differ only in where they run come together. Refuses a sweep that makes no sense.
     [[nodiscard]] std::vector<BenchmarkCase> cases() const;

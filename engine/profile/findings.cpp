@@ -14,6 +14,10 @@ namespace scatterscope {
 namespace {
 
 std::string first_call(const Run& run) {
+    if (run.external) {
+        return fmt::format("{}, against {} warm. It is not our code, so its set-up and stages are not measured.",
+                           format_duration(run.first_ms), format_duration(run.median_ms()));
+    }
     const double extra_ms = run.first_ms - run.median_ms();
     std::string cause = "It is hardly slower than a warm one.";
     if (run.setup_ms + extra_ms > 0.2 * run.median_ms()) {
@@ -108,7 +112,7 @@ std::string work(const RunSet::Entry& entry) {
 const RunSet::Entry* fastest_cpu(const RunSet& run_set, const Workload& workload) {
     const RunSet::Entry* fastest = nullptr;
     for (const RunSet::Entry* const entry : run_set.timed()) {
-        if (!entry->run->on_gpu() && entry->run->workload == workload &&
+        if (!entry->run->on_gpu() && !entry->run->external && entry->run->workload == workload &&
             (fastest == nullptr || entry->run->median_ms() < fastest->run->median_ms())) {
             fastest = entry;
         }
@@ -135,8 +139,12 @@ std::vector<Finding> findings_on(const RunSet::Entry& entry) {
     if (!run.breakdown.stages.empty()) {
         findings.push_back({"Stages", largest_stages(run.breakdown)});
     }
-    findings.push_back({"Copies", run.on_gpu() ? gpu_copies(run) : cpu_copies(run)});
-    findings.push_back({"Work", work(entry)});
+    if (!run.external) {
+        findings.push_back({"Copies", run.on_gpu() ? gpu_copies(run) : cpu_copies(run)});
+    }
+    if (!run.workload.steps.empty()) {
+        findings.push_back({"Work", work(entry)});
+    }
     if (run.reference_difference) {
         findings.push_back(
             {"Accuracy", fmt::format("Within {:.2g} of reference in float64, on the first planes.",

@@ -14,7 +14,7 @@ double checked_bytes(const BenchmarkCase& timed) {
     if (!timed.refused.empty()) {
         throw Refusal(timed.refused);
     }
-    return Outline(timed.request, timed.shape).bytes;
+    return timed.external ? 0 : Outline(timed.request, timed.shape).bytes;
 }
 
 /// `source` again and again along each axis.
@@ -63,7 +63,7 @@ std::list<RunSampler> next_group(std::span<const BenchmarkCase> waiting, const S
         } catch (const Refusal& refusal) {
             run.skipped = refusal.what();
         }
-        group.emplace_back(timed.request, std::move(run), sampling);
+        group.emplace_back(timed, std::move(run), sampling);
     }
     return group;
 }
@@ -71,7 +71,9 @@ std::list<RunSampler> next_group(std::span<const BenchmarkCase> waiting, const S
 void sample_in_turns(std::list<RunSampler>& group, const Benchmark& benchmark, const Job& job) {
     std::shared_ptr<const Tensor> input;
     for (RunSampler& sampler : group) {
-        if (!sampler.done()) {
+        if (sampler.run().external) {
+            sampler.start_external();
+        } else if (!sampler.done()) {
             input = input ? input : input_for(benchmark, sampler.run().workload.shape);
             sampler.start(*input, job);
         }

@@ -25,6 +25,42 @@ double distance(double a, double b) {
 
 }  // namespace
 
+double counted_flops(const Request& request, const Shape& input) {
+    const std::vector<Signature> signatures = trace(request.steps, input);
+    double forward = 0;
+    double last = 0;
+    for (std::size_t position = 0; position < request.steps.size(); ++position) {
+        const Step& step = request.steps[position];
+        forward += last = step.definition->flops(step.settings, signatures[position].shape);
+    }
+    const double to_weights = ends_in_network(request.steps) ? last : 0;
+    return request.backward ? 2 * forward + to_weights : forward;
+}
+
+double counted_bytes(const Request& request, const Shape& input) {
+    const std::vector<Signature> signatures = trace(request.steps, input);
+    Index total = 0;
+    Index last_indices = 0;
+    Index all_indices = 0;
+    for (std::size_t position = 0; position < request.steps.size(); ++position) {
+        const Index outputs = element_count(signatures[position + 1].shape);
+        total += (element_count(signatures[position].shape) + outputs) * dtype_bytes(request.dtype);
+        if (request.steps[position].selects()) {
+            last_indices = outputs * dtype_bytes(DType::Int64);
+            all_indices += last_indices;
+        }
+    }
+    if (request.backward) {
+        total += all_indices;
+    } else if (request.indices) {
+        total += last_indices;
+    }
+    if (ends_in_network(request.steps)) {
+        total += network_of(request.steps.back().settings).parameter_count() * dtype_bytes(request.dtype);
+    }
+    return static_cast<double>(total) * (request.backward ? 2 : 1);
+}
+
 PreparedCase::PreparedCase(const Request& request, const Tensor& input, const Job& job)
     : request_(request),
       input_(input),
@@ -57,48 +93,13 @@ void PreparedCase::execute(Probe& probe) {
     }
 }
 
-double PreparedCase::flops() const {
-    const Outline& outline = computation_.outline;
-    double forward = 0;
-    for (const Outline::Link& link : outline.links) {
-        forward += link.flops;
-    }
-    const double to_weights = ends_in_network(request_.steps) ? outline.links.back().flops : 0;
-    return static_cast<double>(outline.batch.count) *
-           (request_.backward ? 2 * forward + to_weights : forward);
-}
-
-double PreparedCase::bytes() const {
-    const std::vector<Signature>& signatures = computation_.outline.signatures;
-    Index total = 0;
-    Index last_indices = 0;
-    Index all_indices = 0;
-    for (std::size_t position = 0; position < request_.steps.size(); ++position) {
-        const Index outputs = element_count(signatures[position + 1].shape);
-        total += (element_count(signatures[position].shape) + outputs) * dtype_bytes(request_.dtype);
-        if (request_.steps[position].selects()) {
-            last_indices = outputs * dtype_bytes(DType::Int64);
-            all_indices += last_indices;
-        }
-    }
-    if (request_.backward) {
-        total += all_indices;
-    } else if (request_.indices) {
-        total += last_indices;
-    }
-    if (ends_in_network(request_.steps)) {
-        total += network_of(request_.steps.back().settings).parameter_count() * dtype_bytes(request_.dtype);
-    }
-    return static_cast<double>(total) * (request_.backward ? 2 : 1);
-}
-
 std::optional<double> PreparedCase::largest_difference() const {
     if (ends_in_network(request_.steps)) {
         return std::nullopt;
     }
     constexpr double quick_flops = 2e9;
     constexpr double most_bytes = 1.5e9;
-    const double plane_flops = flops() / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
+    const double plane_flops = counted_flops(request_, input_.shape()) / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
     const Index planes = std::min(input_.shape()[1],
                                   static_cast<Index>(std::clamp(quick_flops / (plane_flops + 1), 1.0, 3.0)));
     const Request reference{.steps = request_.steps,

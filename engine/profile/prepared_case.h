@@ -6,6 +6,12 @@
 
 namespace scatterscope {
 
+/// By the count in docs/profiling.md, which is the same wherever the request runs.
+double counted_flops(const Request& request, const Shape& input);
+
+/// What a pass would move if each step read its input once and wrote its output once.
+double counted_bytes(const Request& request, const Shape& input);
+
 /// A request with a new plan and all its arrays, so that executing it copies and allocates none.
 class PreparedCase {
 public:
@@ -19,10 +25,6 @@ public:
     void execute(Probe& probe);
 
     [[nodiscard]] std::string method() const { return computation_.pipeline->method(); }
-    [[nodiscard]] double flops() const;
-
-    /// What a pass would move if each step read its input once and wrote its output once.
-    [[nodiscard]] double bytes() const;
 
     /// Between the last execution's first planes and `reference` in float64. Nothing for a network, or if
     /// the planes are too large for `reference`.

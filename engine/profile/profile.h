@@ -58,6 +58,7 @@ struct Run {
     std::string device;
     std::string skipped;  ///< Why there are no timings, if there are none.
     std::string method;   ///< How it was computed, where a back end has more than one way.
+    bool external = false;  ///< Whether it timed other code than ours, which `target.backend` then names.
 
     double setup_ms = 0;
     double first_ms = 0;
@@ -75,7 +76,9 @@ struct Run {
     Roof gpu_roof;
 
     [[nodiscard]] bool timed() const { return skipped.empty(); }
-    [[nodiscard]] bool on_gpu() const { return !upload_samples_ms.empty() || target.backend == "cuda"; }
+    [[nodiscard]] bool on_gpu() const {
+        return !external && (!upload_samples_ms.empty() || target.backend == "cuda");
+    }
 
     // These need a run that was timed.
     [[nodiscard]] Statistics statistics() const { return Statistics(samples_ms); }

@@ -32,6 +32,9 @@ Json describe_run(const Run& run) {
               {"dtype", run.workload.dtype},
               {"backward", run.workload.backward},
               {"with_indices", run.workload.with_indices}};
+    if (run.external) {
+        json["external"] = true;
+    }
     if (!run.timed()) {
         json["skipped"] = run.skipped;
         return json;
@@ -128,7 +131,8 @@ Run read_run(const Json& json) {
                        static_cast<int>(amount(json, "threads", most_threads)),
                        field_or<std::string>(json, "layout", "nchw")},
             .device = field_or<std::string>(json, "device", ""),
-            .skipped = field_or<std::string>(json, "skipped", "")};
+            .skipped = field_or<std::string>(json, "skipped", ""),
+            .external = field_or(json, "external", false)};
     require_range(run.target.threads, 1, most_threads, "threads");
     if (run.workload.shape.size() < 4) {
         throw Refusal("it is damaged: a 'shape' has fewer than four axes");

@@ -1,6 +1,8 @@
 #include "engine/profile/run_sampler.h"
 
 #include <algorithm>
+#include <ctime>
+#include <thread>
 
 #include "engine/profile/machine.h"
 
@@ -11,13 +13,27 @@ constexpr double turn_ms = 50;
 constexpr Index most_samples_a_turn = 10;
 constexpr Index least_turns = 4;
 
+/// OpenMP's threads spin for up to 200 ms after their work, and would take cores from the next run's turn.
+void wait_for_threads_to_sleep() {
+    constexpr double most_ms = 300;
+    constexpr std::clock_t idle = CLOCKS_PER_SEC / 1000;
+    for (const Stopwatch waited; waited.elapsed_ms() < most_ms;) {
+        const std::clock_t before = std::clock();
+        // The kernel adds up other threads' time only at its ticks, which can be 10 ms apart.
+        std::this_thread::sleep_for(std::chrono::milliseconds(12));
+        if (std::clock() - before < idle) {
+            return;
+        }
+    }
+}
+
 }  // namespace
 
 template <class Action>
 void RunSampler::attempt(Action action) {
     const auto skip = [this](const char* reason) {
         prepared_.reset();
-        run_ = {.workload = run_.workload, .target = run_.target, .device = run_.device, .skipped = reason};
+        run_ = {.workload = run_.workload, .target = run_.target, .device = run_.device, .skipped = reason, .external = run_.external};
     };
     try {
         action();
@@ -36,16 +52,29 @@ void RunSampler::start(const Tensor& input, const Job& job) {
         prepared_->arrange_inputs();
         run_.first_ms = timed_execution();
         run_.method = prepared_->method();
-        run_.flops = prepared_->flops();
-        run_.bytes = prepared_->bytes();
+        run_.flops = counted_flops(request_, input.shape());
+        run_.bytes = counted_bytes(request_, input.shape());
         run_.device_memory_bytes = static_cast<double>(probe_.device_bytes);
         run_.peak_memory_bytes =
             memory ? memory->peak_growth_bytes() + static_cast<double>(input.bytes().size()) : 0;
-        for (Index left = sampling_.warmup.value_or(run_.first_ms < sampling_.budget_ms ? 1 : 0); left > 0;
-             --left) {
-            timed_execution();
-        }
+        warm_up();
     });
+}
+
+void RunSampler::start_external() {
+    attempt([&] {
+        run_.flops = counted_flops(request_, run_.workload.shape);
+        run_.bytes = counted_bytes(request_, run_.workload.shape);
+        run_.first_ms = timed_execution();
+        warm_up();
+        wait_for_threads_to_sleep();
+    });
+}
+
+void RunSampler::warm_up() {
+    for (Index left = sampling_.warmup.value_or(run_.first_ms < sampling_.budget_ms ? 1 : 0); left > 0; --left) {
+        timed_execution();
+    }
 }
 
 void RunSampler::take_turn(bool displaced) {
@@ -63,29 +92,32 @@ void RunSampler::take_turn(bool displaced) {
         }
         // These are spread through the sampling, so that they meet its noise, and take about a third as long.
         const double breakdowns_ms = static_cast<double>(breakdowns_.size()) * latest_ms_;
-        if (sampling_.explains && breakdowns_.size() < 100 && breakdowns_ms < sampling_.budget_ms / 3) {
+        if (explains() && breakdowns_.size() < 100 && breakdowns_ms < sampling_.budget_ms / 3) {
             Probe probe{.breakdown = &breakdowns_.emplace_back()};
             prepared_->execute(probe);
+        }
+        if (external_) {
+            wait_for_threads_to_sleep();
         }
     });
 }
 
 void RunSampler::finish() {
-    if (run_.timed() && sampling_.explains) {
+    if (run_.timed() && explains()) {
         std::ranges::sort(breakdowns_, {}, &Breakdown::total_ms);
         run_.breakdown = breakdowns_[(breakdowns_.size() - 1) / 2];
         attempt([&] { run_.reference_difference = prepared_->largest_difference(); });
     }
     prepared_.reset();
     // Measured last, so that the set-up includes starting the GPU, as a user's does.
-    if (run_.timed() && sampling_.explains && run_.on_gpu()) {
+    if (run_.timed() && explains() && run_.on_gpu()) {
         attempt([&] { run_.gpu_roof = measured_gpu(request_.device); });
     }
 }
 
 double RunSampler::timed_execution() {
     probe_ = {};
-    return latest_ms_ = sampling_.clock([&] { prepared_->execute(probe_); });
+    return latest_ms_ = external_ ? external_->timed_ms() : sampling_.clock([&] { prepared_->execute(probe_); });
 }
 
 void RunSampler::take_sample() {

@@ -9,8 +9,8 @@ namespace scatterscope {
 /// One run while it is being measured. If anything fails, the run is skipped with the reason.
 class RunSampler {
 public:
-    RunSampler(const Request& request, Run run, const Sampling& sampling)
-        : request_(request), sampling_(sampling), run_(std::move(run)) {}
+    RunSampler(const BenchmarkCase& timed, Run run, const Sampling& sampling)
+        : request_(timed.request), external_(timed.external), sampling_(sampling), run_(std::move(run)) {}
 
     [[nodiscard]] const Run& run() const { return run_; }
     [[nodiscard]] bool done() const { return !run_.timed() || sampling_.enough(run_.samples_ms); }
@@ -18,6 +18,9 @@ public:
 
     /// The set-up, the first call and the warm-up.
     void start(const Tensor& input, const Job& job);
+
+    /// The same for an external call, which brings its own input and was set up beforehand.
+    void start_external();
 
     /// A few samples, and perhaps an instrumented execution. `displaced` says that another has used the
     /// caches.
@@ -30,10 +33,13 @@ private:
     template <class Action>
     void attempt(Action action);
 
+    [[nodiscard]] bool explains() const { return sampling_.explains && !external_; }
+    void warm_up();
     double timed_execution();
     void take_sample();
 
     const Request& request_;
+    const std::optional<ExternalCall>& external_;
     const Sampling& sampling_;
     Run run_;
     std::unique_ptr<PreparedCase> prepared_;

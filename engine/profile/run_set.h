@@ -32,9 +32,10 @@ public:
         /// alone.
         double ratio = 0;
 
-        /// Of its GPU, or of all the cores of its machine.
+        /// Of its GPU, or of all the cores of its machine. An external call's device has none.
         [[nodiscard]] Roof roof() const {
-            return run->on_gpu() ? run->gpu_roof : Roof{machine->peak_gflops, machine->bandwidth_gbps};
+            const bool elsewhere = run->on_gpu() || (run->external && !run->device.empty());
+            return elsewhere ? run->gpu_roof : Roof{machine->peak_gflops, machine->bandwidth_gbps};
         }
 
         /// Empty if it has no such facet.

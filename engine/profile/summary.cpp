@@ -33,11 +33,11 @@ Figures timings(const RunSet::Entry& entry) {
             {"noisy", times.noisy() ? "yes" : "no"},
             {"ms an image", run.ms_per_image()},
             {"images a second", 1000 / run.ms_per_image()},
-            {"set-up ms", run.setup_ms},
+            {"set-up ms", run.external ? Cell() : Cell(run.setup_ms)},
             {"first call ms", run.first_ms},
             {"compute ms", run.compute_ms()},
-            {"GFLOP", run.flops / 1e9},
-            {"GFLOP/s", run.gflops_per_second()},
+            {"GFLOP", if_known(run.flops / 1e9)},
+            {"GFLOP/s", if_known(run.gflops_per_second())},
             {"% of peak", cell(percent_of_peak(entry))},
             {"MB moved", if_known(run.bytes / 1e6)},
             {"GB/s", if_known(run.gigabytes_per_second())},
@@ -89,7 +89,7 @@ std::optional<double> percent_of_peak(const RunSet::Entry& entry) {
     const double share_of_cores =
         static_cast<double>(std::min(run.target.threads, cores)) / std::max(cores, 1);
     const double peak = entry.roof().peak_gflops * (run.on_gpu() ? 1 : share_of_cores);
-    return peak > 0 ? std::optional(100 * run.gflops_per_second() / peak) : std::nullopt;
+    return peak > 0 && run.flops > 0 ? std::optional(100 * run.gflops_per_second() / peak) : std::nullopt;
 }
 
 std::optional<double> percent_of_bandwidth(const RunSet::Entry& entry) {

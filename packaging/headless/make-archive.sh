@@ -15,11 +15,7 @@ stage=$scratch/$name
 
 bundle() {
   install -D "$1" "$stage/$2"
-  local package
-  package=$(dpkg-query -S "*/$(basename "$1")" 2>/dev/null | sed -n '1s/:.*//p') || return 0
-  if [[ -f /usr/share/doc/$package/copyright ]]; then
-    install -D -m 644 "/usr/share/doc/$package/copyright" "$stage/licences/$package"
-  fi
+  "$root/packaging/copy-licence.sh" "$1" "$stage/licences"
 }
 
 install -D -s "$program" "$stage/libexec/scatterscope-cli"

@@ -2,8 +2,8 @@
 # usage: measure.sh [FOLDER [TEXT]]
 #
 # Runs the self-tests, then times each case of benchmarks/cases.txt that holds TEXT on the CPU and the GPU, with
-# PyTorch and Kymatio beside them where they are installed. FOLDER, ./results by default, takes a profile for
-# each case and report.txt. DEVICE picks the GPU, and PYTHON the interpreter.
+# PyTorch and Kymatio beside them where those and our wheel are installed. FOLDER, ./results by default, takes the
+# profiles and report.txt. DEVICE picks the GPU, and PYTHON the interpreter.
 set -u
 home=$(dirname "$(readlink -f "$0")")
 cli=$home/scatterscope-cli
@@ -45,9 +45,9 @@ measure() {
     echo "There is no usable GPU, so only the CPU is tested and timed."
   fi
   peers=yes
-  if ! "$python" -c 'import torch' 2>/dev/null; then
+  if ! "$python" -c 'import scatterscope, torch' 2>/dev/null; then
     peers=no
-    echo "$python has no PyTorch, so no peer is timed."
+    echo "$python lacks PyTorch or the scatterscope wheel, so no peer is timed."
   fi
   while read -r suite shape step <&3; do
     case "$suite $shape $step" in

@@ -1,29 +1,22 @@
-"""Times PyTorch or Kymatio on the case of a profile, and prints it beside that profile's runs.
+"""Times PyTorch or Kymatio on the case of a profile, prints the ratios, and saves a profile beside that one.
 
 Both sides are judged by their best call, compute against compute: on a GPU, neither counts its copies.
 """
 
 import argparse
 import json
-import time
 from pathlib import Path
+from typing import Any
 
 import torch
 from cases import Case, parse_case
 from peer_calls import Call, torch_call
 
-BUDGET_MS = 1000
-MOST_ROUNDS = 200
-
-
-def host_ms(call: Call) -> float:
-    start = time.perf_counter()
-    call()
-    return 1000 * (time.perf_counter() - start)
+from scatterscope import Profile
 
 
 def device_ms(call: Call) -> float:
-    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+    start, end = (torch.Event("cuda", enable_timing=True) for _ in range(2))
     start.record()
     call()
     end.record()
@@ -31,13 +24,16 @@ def device_ms(call: Call) -> float:
     return float(start.elapsed_time(end))
 
 
-def peer_samples(case: Case, device: str) -> list[float]:
-    call, clock = torch_call(case, device), host_ms if device == "cpu" else device_ms
-    clock(call)
-    samples: list[float] = []
-    while sum(samples) < BUDGET_MS and len(samples) < MOST_ROUNDS:
-        samples.append(clock(call))
-    return samples
+def best_peer_ms(profile: Profile, peer: str, case: Case, device: str, threads: int) -> float:
+    torch.set_num_threads(threads)
+    on_gpu: dict[str, Any] = {}
+    if device != "cpu":
+        torch.cuda.set_device(device)
+        on_gpu = {"clock": device_ms, "calls_device": torch.cuda.get_device_name()}
+    name = f"{peer} on {device}"
+    calls = {name: torch_call(case, device)}
+    runs = profile.time(case.shape, case.step_text(), calls=calls, backends=[], threads=threads, **on_gpu)
+    return min(runs[name].samples_ms)
 
 
 def main() -> None:
@@ -46,30 +42,21 @@ def main() -> None:
         parser.add_argument(name)
     parser.add_argument("--device", type=int, default=0)
     options = parser.parse_args()
-    case, profile = parse_case(options.shape, options.step), Path(options.profile)
+    case, ours, theirs = parse_case(options.shape, options.step), Path(options.profile), Profile()
     peer = "Kymatio" if case.step == "scatter" else "PyTorch"
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = False  # As ours computes.
-    results = []
-    for run in json.loads(profile.read_text())["runs"]:
+    for run in json.loads(ours.read_text())["runs"]:
         if "skipped" in run:
             continue
         device = f"cuda:{options.device}" if run["backend"] == "cuda" else "cpu"
-        torch.set_num_threads(run["threads"])
         try:
-            if device != "cpu":
-                torch.cuda.set_device(device)
-            samples = peer_samples(case, device)
+            peer_ms = best_peer_ms(theirs, peer, case, device, run["threads"])
         except (ImportError, RuntimeError, AssertionError, AttributeError) as error:
             print(f"{peer} on {device} is skipped: {str(error).splitlines()[0]}")
             continue
-        ratio = min(samples) / min(run["compute_samples_ms"])
-        print(f"{peer} on {device}: {min(samples):.4g} ms, {ratio:.2f}x our compute time")
-        results.append({"peer": peer, "device": device, "samples_ms": samples, "ratio": ratio})
-    document = {"format": "scatterscope-peers", "version": 1, "torch": torch.__version__, "runs": results}
-    partial = profile.with_suffix(".peers.partial")
-    partial.write_text(json.dumps(document))
-    partial.replace(profile.with_suffix(".peers.json"))
+        print(f"{peer} on {device}: {peer_ms:.4g} ms, {peer_ms / min(run['compute_samples_ms']):.2f}x our compute time")
+        theirs.save(ours.with_suffix(".peers.json"))
 
 
 if __name__ == "__main__":

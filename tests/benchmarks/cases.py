@@ -15,12 +15,13 @@ class Case:
     indices: bool = False
     backward: bool = False
 
-    def arguments(self) -> list[str]:
-        settings = ",".join(f"{key}={spell(value)}" for key, value in self.settings.items())
-        flags = {"--layout=nhwc": self.channels_last, "--with-indices": self.indices}
-        flags["--backward"] = self.backward
-        chosen = [flag for flag, wanted in flags.items() if wanted]
-        return ["--shape", spell(self.shape), "-s", f"{self.step}:{settings}", *chosen]
+    def step_text(self) -> str:
+        return f"{self.step}:" + ",".join(f"{key}={spell(value)}" for key, value in self.settings.items())
+
+    def options(self) -> dict[str, Any]:
+        """For `Profile.time`."""
+        layout = "nhwc" if self.channels_last else "nchw"
+        return {"layout": layout, "with_indices": self.indices, "backward": self.backward}
 
 
 def spell(value: object) -> str:

@@ -1,28 +1,23 @@
-"""Times scatterscope-cli and its peers in turns, and prints each side's best call as a Markdown table.
+"""Times Scatterscope and its peers in turns, and prints each side's best call as a Markdown table.
 
-Needs: pip install torch kymatio==0.3.0 scipy opencv-python-headless
+Needs, beyond the tests' environment: pip install opencv-python-headless
 """
 
 import argparse
 import ctypes
-import json
 import os
 import resource
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from collections import defaultdict
-from pathlib import Path
 
 import cv2
 import torch
-from cases import Case, suite, variants
+from cases import Case, spell, suite, variants
 from peer_calls import Call, peer_calls, torch_call
 
-PROGRAM = Path(__file__).resolve().parents[2] / "build/release/bin/scatterscope-cli"
-TURN_MS = 250
+from scatterscope import Profile
+
 MOST_WARM_UPS = 8
 FEW_FAULTS = 100
 
@@ -35,47 +30,32 @@ def page_faults() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
 
 
-def peer_turn(call: Call) -> float:
+def warm_up(call: Call) -> None:
     for _ in range(MOST_WARM_UPS):
         before = page_faults()
         call()
         if page_faults() - before < FEW_FAULTS:
-            break
-    else:
-        print("warning: this peer's time includes page faults", file=sys.stderr)
-    samples: list[float] = []
-    while sum(samples) < TURN_MS:
-        start = time.perf_counter()
-        call()
-        samples.append(1000 * (time.perf_counter() - start))
-    ctypes.CDLL("libc.so.6").malloc_trim(0)  # The largest cases do not fit twice.
-    return min(samples)
+            return
+    print("warning: this peer's time includes page faults", file=sys.stderr)
 
 
-def our_turn(case: Case, threads: int, rounds: int) -> float:
-    with tempfile.NamedTemporaryFile(suffix=".json") as profile:
-        options = [f"--threads={threads}", f"--rounds={rounds}", "-o", profile.name]
-        subprocess.run([PROGRAM, "bench", *case.arguments(), *options], check=True, stdout=subprocess.DEVNULL)
-        return float(min(json.loads(Path(profile.name).read_text())["runs"][0]["samples_ms"]))
-
-
-def best_times(case: Case, calls: dict[str, Call], threads: int, turns: int) -> tuple[str, float, float]:
+def best_times(profile: Profile, case: Case, calls: dict[str, Call], threads: int) -> tuple[str, float, float]:
     """The fastest peer, its time, and ours, in milliseconds."""
-    theirs: list[tuple[float, str]] = []
-    ours: list[float] = []
-    for _ in range(turns):
-        theirs += [(peer_turn(call), name) for name, call in calls.items()]
-        ours.append(our_turn(case, threads, rounds=max(round(TURN_MS / min(theirs)[0]), 3)))
-    peer_ms, peer = min(theirs)
-    return peer, peer_ms, min(ours)
+    for call in calls.values():
+        warm_up(call)
+    runs = profile.time(case.shape, case.step_text(), calls=calls, threads=threads, **case.options())
+    if runs["cpu"].skipped:
+        sys.exit(runs["cpu"].skipped)
+    peer_ms, peer = min((min(runs[name].samples_ms), name) for name in calls)
+    return peer, peer_ms, min(runs["cpu"].samples_ms)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", choices=["scatter", "gradient", "pool", "resize", "net"])
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--turns", type=int, default=3)
-    parser.add_argument("--only", default="", help="keep the cases whose arguments hold this text")
+    parser.add_argument("-o", "--output", help="save the runs as a profile")
+    parser.add_argument("--only", default="", help="keep the cases whose labels hold this text")
     parser.add_argument("--variants", action="store_true", help="layouts, indices, averages and gradients")
     options = parser.parse_args()
     if options.variants and options.suite not in ("pool", "resize"):
@@ -86,15 +66,16 @@ def main() -> None:
     cv2.setNumThreads(options.threads)
 
     print("| case | fastest peer | its ms | our ms | ratio |\n| --- | --- | ---: | ---: | ---: |")
-    ratios = defaultdict(list)
+    profile, ratios = Profile(), defaultdict(list)
     for base in suite(options.suite):
         for kind, case in variants(base) if options.variants else [(options.suite, base)]:
-            label = " ".join(case.arguments())
+            label = f"{spell(case.shape)} {case.step_text()}" + (f" {kind}" if options.variants else "")
             if options.only not in label:
                 continue
             calls = {"PyTorch": torch_call(case)} if options.variants else dict(peer_calls(case))
-            peer, peer_ms, our_ms = best_times(case, calls, options.threads, options.turns)
+            peer, peer_ms, our_ms = best_times(profile, case, calls, options.threads)
             calls.clear()
+            ctypes.CDLL("libc.so.6").malloc_trim(0)  # The largest cases do not fit twice.
             ratios[kind].append(peer_ms / our_ms)
             print(
                 f"| `{label}` | {peer} | {peer_ms:.4g} | {our_ms:.3g} | {peer_ms / our_ms:.1f}× |", flush=True
@@ -102,6 +83,8 @@ def main() -> None:
     print("\n| kind | lowest ratio | geometric mean |\n| --- | ---: | ---: |")
     for kind, values in ratios.items():
         print(f"| {kind} | {min(values):.1f}× | {statistics.geometric_mean(values):.1f}× |")
+    if options.output:
+        profile.save(options.output)
 
 
 if __name__ == "__main__":

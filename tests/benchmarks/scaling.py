@@ -1,7 +1,4 @@
-"""How scattering scales: its set-up beside Kymatio's, threads, sizes, memory and instruction sets.
-
-Needs: pip install torch kymatio==0.3.0 scipy
-"""
+"""How scattering scales: its set-up beside Kymatio's, threads, sizes, memory and instruction sets."""
 
 import json
 import os

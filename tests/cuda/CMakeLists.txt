@@ -23,13 +23,9 @@ set_target_properties(cuda_stand_in_module PROPERTIES
   OUTPUT_NAME scatterscope_cuda
   LIBRARY_OUTPUT_DIRECTORY ${home}/${SCATTERSCOPE_LIBRARY_FOLDER}/${SCATTERSCOPE_MODULE_FOLDER})
 
-# The cases that every back end runs are here too, so that cuda is one of them. The installed library would
-# load the real module, so its source is built in.
-set(api ${PROJECT_SOURCE_DIR}/engine/api)
+# The cases that every back end runs are here too, so that cuda is one of them.
 file(GLOB own_tests CONFIGURE_DEPENDS *.cpp)
-add_test_program(backend "${own_tests};${every_backend_tests}" cuda_stand_in GTest::gtest_main)
-target_sources(backend_tests PRIVATE ${api}/arguments.cpp ${api}/operator.cpp ${api}/transform.cpp)
-target_include_directories(backend_tests PRIVATE ${api}/include)
+add_test_program(backend "${own_tests};${every_backend_tests}" scatterscope_api cuda_stand_in GTest::gtest_main)
 set_target_properties(backend_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${home})
 add_dependencies(backend_tests cuda_stand_in_module)
 

@@ -8,11 +8,11 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export CUDA_VISIBLE_DEVICES=-1
 
-# The first fenced block of the library's page that holds some text, so that the manual's own words are tested.
+# The first fenced block that holds some text, by default in the library's page, so that the manual is tested.
 manual_block() {
   awk -v wanted="$1" '
     /^```/ { if (inside && index(block, wanted)) { printf "%s", block; exit } inside = !inside; block = ""; next }
-    inside { block = block $0 "\n" }' "$checkout/docs/library.md"
+    inside { block = block $0 "\n" }' "$checkout/${2:-docs/library.md}"
 }
 
 # The checkout's files as they stand, committed or not, as a repository of their own.

@@ -83,6 +83,24 @@ TEST_F(Window, TheCopiedCommandWritesTheSameBytesWhateverTheFileIsCalled) {
     EXPECT_TRUE(same_bits(read_npy(folder / (name + "-coefficients.npy"), DType::Float32), result().values));
 }
 
+TEST_F(Window, TheCopiedPythonComputesTheSameBytesWhateverTheFileIsCalled) {
+    open({qt(folder.write("it's \"é\" \\n\n%1.npy", random_tensor({3, 16, 24}, DType::Float32, 1)))});
+    choose("image/colour", "grey");
+    wait_for_result();
+    press("Ctrl+Shift+Y");
+    const QString code = QApplication::clipboard()->text();
+    EXPECT_THAT(code.toStdString(), testing::HasSubstr(R"(/it's \"é\" \\n\x0a%1.npy", colour="grey"))"));
+    const QString interpreter = qEnvironmentVariable("SCATTERSCOPE_PYTHON");
+    if (interpreter.isEmpty()) {
+        GTEST_SKIP() << "set SCATTERSCOPE_PYTHON to a Python that has the package, as ./dev test does";
+    }
+    QProcess python;
+    python.setWorkingDirectory(qt(folder / ""));
+    python.start(interpreter, {"-c", code + "import numpy; numpy.save('result.npy', result)"});
+    ASSERT_TRUE(python.waitForFinished());
+    EXPECT_TRUE(same_bits(read_npy(folder / "result.npy", DType::Float32), result().values));
+}
+
 TEST_F(Window, PastesAnImage) {
     open_small();
     QImage image(24, 16, QImage::Format_RGB32);

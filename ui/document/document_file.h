@@ -46,6 +46,9 @@ QString json_format_of(const QString& path);
 /// A command for a POSIX shell that writes the same array.
 QString command_line(const Request& request, const Provenance& provenance);
 
+/// Lines of Python that compute the same array.
+QString python_code(const Request& request, const Provenance& provenance);
+
 /// Where the window's state is kept between starts.
 QString window_state_file();
 

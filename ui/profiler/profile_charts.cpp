@@ -123,7 +123,10 @@ Chart rate_chart(const RunSet& run_set) {
     return rows_of(run_set, {.title = "Rate of work", .values = {"GFLOP/s, without a GPU's copies"}},
                    [](Chart& chart, const Entry& entry, double row) {
                        const Run& run = *entry.run;
-                       const QString words =
+                       if (run.workload.steps.empty()) {
+                           return QString("not counted");
+                       }
+                       QString words =
                            QString("%1 GFLOP/s, %2 GFLOP an image")
                                .arg(brief(run.gflops_per_second(), 4),
                                     brief(run.flops / 1e9 / static_cast<double>(run.workload.shape[0])));
@@ -137,11 +140,13 @@ Chart cold_and_warm_chart(const RunSet& run_set, bool log) {
     return rows_of(run_set, {.title = "Cold against warm", .values = {"Time (ms)", log}},
                    [](Chart& chart, const Entry& entry, double row) {
                        const Run& run = *entry.run;
-                       add_part(chart, "set-up", entry, row, run.setup_ms);
+                       if (!run.external) {
+                           add_part(chart, "set-up", entry, row, run.setup_ms);
+                       }
                        add_part(chart, "first call", entry, row, run.first_ms);
                        add_part(chart, "warm call", entry, row, run.median_ms());
-                       return QString("%1 cold, %2 warm")
-                           .arg(duration(run.setup_ms + run.first_ms), duration(run.median_ms()));
+                       return QString("%1 %2, %3 warm")
+                           .arg(duration(run.setup_ms + run.first_ms), run.external ? "without its set-up" : "cold", duration(run.median_ms()));
                    });
 }
 
@@ -180,8 +185,8 @@ Chart order_chart(const RunSet& run_set) {
                        for (std::size_t order = 0; order < orders.size(); ++order) {
                            add_part(chart, QString("order %1").arg(order), entry, row, orders[order]);
                        }
-                       return orders.empty() ? "no scattering"
-                                             : duration(std::reduce(orders.begin(), orders.end()));
+                       const char* const none = entry.run->external ? "not measured" : "no scattering";
+                       return orders.empty() ? none : duration(std::reduce(orders.begin(), orders.end()));
                    });
 }
 

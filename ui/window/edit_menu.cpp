@@ -27,13 +27,13 @@ void add_presets(QMenu& menu, Document& document) {
     }
 }
 
-void copy_command(Workbench& bench) {
+void copy_code(Workbench& bench, decltype(command_line) write, const QString& message) {
     const LoadedImage& image = *bench.library.current();
     if (bench.attempt([&] {
             QGuiApplication::clipboard()->setText(
-                command_line(bench.document.request(image.values.shape()), image.provenance()));
+                write(bench.document.request(image.values.shape()), image.provenance()));
         })) {
-        emit bench.status_message("Copied a command that writes this result");
+        emit bench.status_message(message);
     }
 }
 
@@ -54,7 +54,10 @@ void Menus::add_edit_menu() const {
         }
     });
     enable_when(add_action(menu, "Copy as command &line", "Ctrl+Shift+C",
-                           "Copy a command that writes this result", [m] { copy_command(m.bench); }),
+                           "Copy a command that writes this result", [m] { copy_code(m.bench, command_line, "Copied a command that writes this result"); }),
+                [m] { return m.bench.library.current() != nullptr; });
+    enable_when(add_action(menu, "Copy as P&ython", "Ctrl+Shift+Y",
+                           "Copy Python that computes this result", [m] { copy_code(m.bench, python_code, "Copied Python that computes this result"); }),
                 [m] { return m.bench.library.current() != nullptr; });
     add_action(menu, "&Paste", "Ctrl+V", "Open the image or the files on the clipboard", [m] {
         if (const QMimeData* const data = QGuiApplication::clipboard()->mimeData()) {

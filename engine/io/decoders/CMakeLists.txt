@@ -24,7 +24,7 @@ endforeach()
 add_library(scatterscope_dcmtk INTERFACE)
 target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
 
-add_decoder(bmp LIBRARIES scatterscope_opencv)
+add_decoder(bmp)
 add_decoder(dicom LIBRARIES scatterscope_dcmtk)
 add_decoder(fits LIBRARIES PkgConfig::cfitsio)
 add_decoder(gif LIBRARIES GIF::GIF)

@@ -1,81 +1,172 @@
+// BMP is read here because the Python package has no OpenCV, and Debian has no small library that reads all
+// of its forms.
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
-#include <opencv2/imgcodecs.hpp>
+#include <vector>
 
 #include "engine/io/decoders/raster.h"
 
 namespace scatterscope {
 namespace {
 
-/// What OpenCV does not pass on.
-struct Header {
-    explicit Header(const std::filesystem::path& path) {
-        std::array<char, 66> bytes{};
-        std::ignore = std::fread(bytes.data(), 1, bytes.size(), open_for_reading(path).get());
-        const auto number = [&](std::size_t offset, std::size_t width) {
-            std::int32_t value = 0;
-            std::memcpy(&value, &bytes.at(offset), width);
-            return Index{value};
-        };
-        const bool oldest_form = number(14, 4) == 12;
-        columns = oldest_form ? number(18, 2) : number(18, 4);
-        rows = oldest_form ? number(20, 2) : std::abs(number(22, 4));
-        bits = number(oldest_form ? 24 : 28, 2);
-        const Index compression = oldest_form ? none : number(30, 4);
-        if (compression == bit_fields) {
-            masks = {number(54, 4), number(58, 4), number(62, 4)};
+class BmpFile {
+public:
+    explicit BmpFile(const std::filesystem::path& path) : file_(open_for_reading(path)) {}
+
+    void seek(Index offset) const { std::fseek(file_.get(), offset, SEEK_SET); }
+
+    void read(std::span<std::uint8_t> bytes) const {
+        if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+            refuse_damaged("BMP", "it ends early");
         }
-        const Index row_bytes =
-            compression == none || compression == bit_fields ? (columns * bits + 31) / 32 * 4 : 0;
-        least_file_bytes =
-            static_cast<double>(number(10, 4)) + static_cast<double>(rows) * static_cast<double>(row_bytes);
     }
 
-    static constexpr Index none = 0;
-    static constexpr Index bit_fields = 3;
+    template <class Number>
+    [[nodiscard]] Number next() const {
+        std::array<std::uint8_t, sizeof(Number)> bytes{};
+        read(bytes);
+        return std::bit_cast<Number>(bytes);
+    }
 
-    Index rows;
-    Index columns;
-    Index bits;
-    Shape masks;
-    double least_file_bytes;
+private:
+    std::unique_ptr<std::FILE, CloseFile> file_;
 };
 
+/// The bits of a pixel that hold red, green and blue.
+using Masks = std::array<std::uint32_t, 3>;
+constexpr Masks byte_masks{0xFF0000, 0xFF00, 0xFF};
+
+struct Header {
+    explicit Header(const BmpFile& file) {
+        constexpr Index info_start = 14;
+        file.seek(10);
+        pixels_start = file.next<std::uint32_t>();
+        const Index info_bytes = file.next<std::uint32_t>();
+        const bool oldest_form = info_bytes == 12;
+        columns = oldest_form ? file.next<std::uint16_t>() : file.next<std::int32_t>();
+        const Index height = oldest_form ? file.next<std::uint16_t>() : file.next<std::int32_t>();
+        rows = std::abs(height);
+        orientation = height < 0 ? Raster::upright : Raster::bottom_up;
+        std::ignore = file.next<std::uint16_t>();  // The planes, of which there is always one.
+        bits = file.next<std::uint16_t>();
+        // Later forms only add fields, and those that a file leaves out are zero.
+        const Index compression = info_bytes >= 20 ? file.next<std::uint32_t>() : 0;
+        run_lengths = (compression == 1 && bits == 8) || (compression == 2 && bits == 4);
+        const bool has_masks = (compression == 3 || compression == 6) && (bits == 16 || bits == 32);
+        const bool plain = compression == 0 && std::ranges::count(std::array{1, 2, 4, 8, 16, 24, 32}, bits) > 0;
+        if (!plain && !run_lengths && !has_masks) {
+            throw Refusal(fmt::format("it is a BMP file with {} bits a pixel and compression {}, which cannot "
+                                      "be read; convert it to PNG",
+                                      bits, compression));
+        }
+        if (has_masks) {
+            file.seek(info_start + 40);
+            masks = file.next<Masks>();
+        } else if (bits == 16) {
+            masks = {0x7C00, 0x3E0, 0x1F};
+        } else if (bits <= 8) {
+            read_palette(file, info_start + info_bytes, oldest_form ? 3 : 4);
+        }
+    }
+
+    /// The palette fills the room before the pixels.
+    void read_palette(const BmpFile& file, Index start, std::size_t entry_bytes) {
+        Index count = std::min(Index{1} << bits, (pixels_start - start) / static_cast<Index>(entry_bytes));
+        for (file.seek(start); count > 0; --count) {
+            std::array<std::uint8_t, 4> entry{};
+            file.read({entry.data(), entry_bytes});
+            palette.push_back(std::bit_cast<std::uint32_t>(entry) & 0xFFFFFFU);
+        }
+    }
+
+    [[nodiscard]] bool grey() const {
+        return bits <= 8 &&
+               std::ranges::all_of(palette, [](std::uint32_t rgb) { return rgb == (rgb & 0xFFU) * 0x10101U; });
+    }
+
+    Index pixels_start;
+    Index rows;
+    Index columns;
+    int orientation;
+    int bits;
+    bool run_lengths;
+    Masks masks = byte_masks;
+    std::vector<std::uint32_t> palette;
+};
+
+/// Pixel `column` of a packed row. Those under a byte come highest first.
+std::uint32_t pixel_at(const std::uint8_t* row, Index column, int bits) {
+    std::uint32_t pixel = 0;
+    std::memcpy(&pixel, row + column * bits / 8, (bits + 7) / 8);
+    return bits < 8 ? (pixel >> (8 - bits - column * bits % 8)) & ((1U << bits) - 1) : pixel;
+}
+
+/// A byte for each pixel. Those that the runs pass over take the palette's first colour.
+std::vector<std::uint8_t> expand_runs(const BmpFile& file, const Header& header) {
+    enum Escape : std::uint8_t { EndOfRow, EndOfImage, Jump };
+    std::vector<std::uint8_t> pixels(header.rows * header.columns);
+    Index row = 0;
+    Index column = 0;
+    const auto put = [&](std::uint32_t pixel) {
+        if (column >= round_up(header.columns, 32 / header.bits)) {
+            refuse_damaged("BMP", "a run passes the end of its row");
+        }
+        if (column++ < header.columns) {  // Some writers encode a row's padding too.
+            pixels[row * header.columns + column - 1] = pixel;
+        }
+    };
+    while (row < header.rows) {
+        const auto [count, code] = file.next<std::array<std::uint8_t, 2>>();
+        if (count > 0) {
+            for (Index at = 0; at < count; ++at) {
+                put(pixel_at(&code, at % (8 / header.bits), header.bits));
+            }
+        } else if (code == EndOfRow) {
+            ++row;
+            column = 0;
+        } else if (code == EndOfImage) {
+            break;
+        } else if (code == Jump) {
+            column += file.next<std::uint8_t>();
+            row += file.next<std::uint8_t>();
+        } else {
+            std::vector<std::uint8_t> literal(round_up(Index{code} * header.bits, 16) / 8);
+            file.read(literal);
+            for (Index at = 0; at < code; ++at) {
+                put(pixel_at(literal.data(), at, header.bits));
+            }
+        }
+    }
+    return pixels;
+}
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
-    const Header header(path);
-    Raster::require_room({1, header.bits <= 8 ? 1 : 3, header.rows, header.columns}, options, 3);
-    if (header.bits == 32 && !header.masks.empty() && header.masks != Shape{0xFF0000, 0xFF00, 0xFF}) {
-        throw Refusal("BMP files with channels in an unusual order cannot be read right; convert it to PNG");
+    const BmpFile file(path);
+    const Header header(file);
+    if (std::ranges::count(header.masks, 0) > 0) {
+        refuse_damaged("BMP", "one of its colours has no bits");
     }
-    // OpenCV would notice too, but it prints its own complaint and does not say why.
-    if (static_cast<double>(std::filesystem::file_size(path)) < header.least_file_bytes) {
-        refuse_damaged("BMP", "its pixels end early");
-    }
-    cv::Mat pixels;
-    try {
-        pixels = cv::imread(path.string(), cv::IMREAD_COLOR);
-    } catch (const cv::Exception& error) {
-        refuse_damaged("BMP", error.err);
-    }
-    if (pixels.empty()) {
-        refuse_damaged("BMP", "or else it is of a rare form");
-    }
-    const bool grey =
-        header.bits <= 8 && cv::imread(path.string(), cv::IMREAD_ANYCOLOR).channels() == 1 &&
-        std::all_of(pixels.begin<cv::Vec3b>(), pixels.end<cv::Vec3b>(),
-                    [](const cv::Vec3b& pixel) { return pixel[0] == pixel[1] && pixel[1] == pixel[2]; });
-    // OpenCV widens 5 and 6 bits with zeros, so their white falls short of 255.
-    const double five_bit_white = header.bits == 16 ? 248 : 255;
-    const std::array white{
-        five_bit_white,
-        header.bits == 16 && header.masks == Shape{0xF800, 0x7E0, 0x1F} ? 252 : five_bit_white,
-        five_bit_white};
-    Raster raster({1, grey ? 1 : 3, pixels.rows, pixels.cols}, Raster::upright, options);
-    for (int row = 0; row < pixels.rows; ++row) {
+    Raster raster({1, header.grey() ? 1 : 3, header.rows, header.columns}, header.orientation, options, 1);
+    file.seek(header.pixels_start);
+    const std::vector expanded = header.run_lengths ? expand_runs(file, header) : std::vector<std::uint8_t>();
+    std::vector<std::uint8_t> packed(header.run_lengths ? 0 : round_up(header.columns * header.bits, 32) / 8);
+    for (Index row = 0; row < header.rows; ++row) {
+        if (!header.run_lengths) {
+            file.read(packed);
+        }
         raster.set_row(row, [&](Index column, Index channel) {
-            return pixels.ptr(row)[3 * column + 2 - channel] / white[channel];
+            const std::uint32_t pixel = header.run_lengths ? expanded[row * header.columns + column]
+                                                           : pixel_at(packed.data(), column, header.bits);
+            if (header.bits <= 8 && pixel >= header.palette.size()) {
+                refuse_damaged("BMP", "a pixel lies beyond its palette");
+            }
+            const std::uint32_t mask = header.masks[channel];
+            return static_cast<double>((header.bits <= 8 ? header.palette[pixel] : pixel) & mask) / mask;
         });
     }
     return raster.finish(fmt::format("BMP, {} bits a pixel", header.bits));

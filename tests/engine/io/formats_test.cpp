@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <opencv2/imgcodecs.hpp>
+#include <random>
 
 #include "engine/io/input.h"
 #include "tests/support/arrays.h"
@@ -50,6 +51,14 @@ std::string png(int bits, int colour_type, Index columns, const std::string& row
     return "\x89PNG\r\n\x1A\n" +
            png_chunk("IHDR" + big(columns, 4) + big(1, 4) + big(bits, 1) + big(colour_type, 1) + big(0, 3)) +
            more + png_chunk("IDAT" + packed.substr(0, length)) + png_chunk("IEND");
+}
+
+/// `table` is the palette or the bit masks.
+std::string bmp(Index columns, Index rows, int bits, int compression, const std::string& table,
+                const std::string& pixels) {
+    return "BM" + little(0, 8) + little(54 + std::ssize(table), 4) + little(40, 4) + little(columns, 4) +
+           little(rows, 4) + little(1, 2) + little(bits, 2) + little(compression, 4) + std::string(20, '\0') +
+           table + pixels;
 }
 
 std::string encoded(const char* extension, const cv::Mat& image, const std::vector<int>& options = {}) {
@@ -180,12 +189,50 @@ TEST_F(Formats, PnmInEveryForm) {
     }
 }
 
-TEST_F(Formats, BmpWithAGreyPaletteOrSixteenBits) {
+TEST_F(Formats, BmpInEveryForm) {
+    const std::string greys = little(0, 4) + little(0x333333, 4) + little(0xFFFFFF, 4);
     EXPECT_THAT(values(encoded(".bmp", cv::Mat(1, 1, CV_8UC1, 51))), ElementsAre(0.2));
-    const std::string header = "BM" + little(58, 4) + little(0, 4) + little(54, 4) + little(40, 4) +
-                               little(1, 4) + little(1, 4) + little(1, 2) + little(16, 2) +
-                               std::string(24, '\0');
-    EXPECT_THAT(values(header + little(0x7C01, 4)), ElementsAre(1, 0, 1.0 / 31));
+    EXPECT_THAT(values(bmp(1, 1, 16, 0, "", little(0x7C01, 4))), ElementsAre(1, 0, 1.0 / 31));
+    EXPECT_THAT(values(bmp(1, 1, 16, 3, little(0xF800, 4) + little(0x7E0, 4) + little(0x1F, 4), little(0x3F, 4))),
+                ElementsAre(0, 1.0 / 63, 1));
+    EXPECT_THAT(values(bmp(1, 1, 32, 3, little(0xFF, 4) + little(0xFF00, 4) + little(0xFF0000, 4), "\x33\0\xFF\7"s)),
+                ElementsAre(0.2, 0, 1));
+    EXPECT_THAT(values(bmp(1, 2, 8, 0, greys, little(1, 4) + little(2, 4))), ElementsAre(1, 0.2));
+    EXPECT_THAT(values(bmp(1, -2, 8, 0, greys, little(1, 4) + little(2, 4))), ElementsAre(0.2, 1));
+    EXPECT_THAT(values(bmp(3, 1, 4, 0, greys, "\x12\0\0\0"s)), ElementsAre(0.2, 1, 0));
+    EXPECT_THAT(values(bmp(2, 1, 1, 0, little(0xFF, 4) + little(0x330000, 4), little(0x80, 4))),
+                ElementsAre(0.2, 0, 0, 0, 0, 1));
+    // A run, a row's end, literal pixels, a row's end, a jump, a run and the image's end.
+    EXPECT_THAT(values(bmp(3, 3, 8, 1, greys, "\3\1\0\0\0\3\2\1\2\0\0\0\0\2\2\0\1\2\0\1"s)),
+                ElementsAre(0, 0, 1, 1, 0.2, 1, 0.2, 0.2, 0.2));
+    EXPECT_THAT(values(bmp(6, 1, 4, 2, greys, "\3\x12\0\3\x21\0\0\1"s)), ElementsAre(0.2, 1, 0.2, 1, 0.2, 0));
+    EXPECT_THAT(values("BM" + little(0, 8) + little(29, 4) + little(12, 4) + little(0x10001, 4) + little(0x80001, 4) +
+                       "\x33\x33\x33" + little(0, 4)),
+                ElementsAre(0.2));
+    for (const auto& [file, cause] : {std::pair{bmp(1, 1, 8, 0, greys, little(3, 4)), "beyond its palette"},
+                                      {bmp(3, 1, 8, 1, greys, "\7\1\0\1"s), "end of its row"},
+                                      {bmp(3, 2, 8, 1, greys, "\3\1\0\0"s), "ends early"},
+                                      {bmp(1, 1, 0, 4, "", "JPEG"), "compression 4"}}) {
+        EXPECT_THAT(refusal_of([&, bytes = file] { read(bytes); }), HasSubstr(cause));
+    }
+}
+
+TEST_F(Formats, ADamagedBmpIsRefusedOrInRange) {
+    const std::string palette = little(0x10203, 4) + little(0xFFFFFF, 4) + little(0, 4);
+    std::mt19937 random(1);
+    for (const std::string& whole : {bmp(3, 2, 8, 1, palette, "\3\1\0\0\0\3\2\1\2\0\0\1"s),
+                                     bmp(2, 2, 16, 3, palette, "abcdefgh"), bmp(3, 1, 4, 0, palette, "\x12\0\0\0"s)}) {
+        for (int trial = 0; trial < 300; ++trial) {
+            std::string file = whole;
+            file[random() % file.size()] = static_cast<char>(random() >> (trial % 2 == 0 ? 24 : 29));
+            try {
+                EXPECT_THAT(values_of(read_input(folder.write("a.bmp", file), {.memory_limit = 1e5})),
+                            testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
+            } catch (const Refusal& refusal) {
+                EXPECT_THAT(refusal.what(), HasSubstr("a.bmp"));
+            }
+        }
+    }
 }
 
 TEST_F(Formats, AGifsFramesAreLaidOverEachOther) {

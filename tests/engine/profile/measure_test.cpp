@@ -2,6 +2,7 @@
 
 #include "engine/pipeline/executor.h"
 #include "engine/profile/benchmark.h"
+#include "engine/profile/findings.h"
 #include "tests/support/arrays.h"
 #include "tests/support/profiles.h"
 
@@ -185,6 +186,22 @@ TEST(Sweep, CancellingKeepsTheFinishedRuns) {
                          Job(&stop, {}), keep),
                  Cancelled);
     EXPECT_THAT(batches, ElementsAre(1, 2));
+}
+
+TEST(ExternalCalls, DoTheSameWorkAndClaimNothingThatWasNotMeasured) {
+    Benchmark benchmark = benchmark_on({2, 1, 8, 8}, {"scatter"});
+    benchmark.external_calls = {{"peer", "", [] { return 5000.0; }}, {"cuda", "a card", [] { return 7.0; }}};
+    const std::vector<NamedProfile> profiles{{"", {{.cores = 2, .peak_gflops = 100}, measure_all(benchmark, {.rounds = 2})}}};
+    const RunSet run_set(profiles);
+    const auto& [ours, peer, on_card] = std::tie(run_set.entries().at(0), run_set.entries().at(1), run_set.entries().at(2));
+    EXPECT_THAT(peer.run->samples_ms, ElementsAre(5000, 5000));
+    EXPECT_EQ(peer.run->flops, ours.run->flops);
+    EXPECT_DOUBLE_EQ(peer.ratio / on_card.ratio, 5000.0 / 7);
+    EXPECT_THAT(findings_on(peer), ElementsAre(testing::Field(&Finding::text, HasSubstr("not measured")),
+                                               testing::Field(&Finding::topic, "Work")));
+    EXPECT_TRUE(percent_of_peak(peer));
+    EXPECT_FALSE(percent_of_peak(on_card));
+    EXPECT_THAT(gpu_finding(run_set).text, HasSubstr("No GPU run"));
 }
 
 TEST(Presets, FitTheirShapes) {

@@ -1,0 +1,44 @@
+#pragma once
+
+// `scatterscope._engine` is private to the package, which checks arguments and allocates results.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <atomic>
+#include <functional>
+
+#include "engine/core/tensor.h"
+
+namespace scatterscope::python {
+
+namespace nb = nanobind;
+
+using Texts = std::vector<std::string>;
+
+// Python makes a copy where one is needed, so arguments of these types are never converted.
+using Input = nb::ndarray<nb::ro, nb::c_contig>;
+using Output = nb::ndarray<nb::c_contig>;
+
+/// A file's name, or a message that holds one, may not be UTF-8.
+nb::str decoded(std::string_view text);
+nb::list decoded(const Texts& texts);
+
+/// Lets other Python threads run meanwhile.
+void without_gil(const std::function<void()>& action);
+
+/// The same for long work, on a thread of its own. If a signal's handler raises, as Ctrl-C's does, `stop`
+/// becomes true and that exception is passed on.
+void interruptibly(const std::function<void(const std::atomic<bool>* stop)>& action);
+
+void bind_operator(nb::module_& module);
+void bind_files(nb::module_& module);
+void bind_profile(nb::module_& module);
+
+}  // namespace scatterscope::python

@@ -1,0 +1,117 @@
+#include <scatterscope/scatterscope.h>
+
+#include <bit>
+#include <variant>
+
+#include "app/python/binding/binding.h"
+#include "engine/api/arguments.h"
+#include "engine/profile/prepared_case.h"
+
+namespace scatterscope::python {
+namespace {
+
+template <class T, class Array>
+std::span<T> values_of(const Array& array) {
+    if (array.dtype() != nb::dtype<std::remove_const_t<T>>()) {
+        throw std::logic_error("an array of the wrong type reached the engine");
+    }
+    return {static_cast<T*>(array.data()), array.size()};
+}
+
+/// The public `Operator` of either type, on arrays that come through DLPack.
+class PythonOperator {
+public:
+    using Workspace = std::optional<Output>;
+
+    PythonOperator(const Texts& steps, const Shape& image, bool float64, const std::string& backend, int device,
+                   int threads)
+        : on_gpu_(backend == "cuda") {
+        const Options options{.backend = backend, .device = device, .threads = threads};
+        const DType dtype = float64 ? DType::Float64 : DType::Float32;
+        run(!on_gpu_, [&](const std::atomic<bool>* stop) {
+            with_type(dtype, [&]<class T>(T) { typed_ = std::make_shared<Typed>(Operator<T>(steps, image, options, stop)); });
+        });
+        Request request = request_for(steps, options);
+        request.dtype = dtype;
+        Shape one = image;
+        one.insert(one.begin(), 1);
+        const Outline outline(request, one);
+        const Shape& output = outline.signatures.back().shape;
+        output_shape = {output.begin() + 1, output.end()};
+        bytes = outline.bytes;
+
+        // A thread of its own costs a call about 0.1 ms, so only those that take some 50 ms or more get one.
+        const double quick_flops = backend == "cpu" ? 4e9 * request.threads : 1e8;
+        quick_values_ = quick_flops / (counted_flops(request, one) + 1) * static_cast<double>(element_count(one));
+    }
+
+    [[nodiscard]] std::size_t workspace_bytes(Index batch, bool backward) const {
+        return std::visit(
+            [&](const auto& typed) {
+                return backward ? typed.backward_workspace_bytes(batch) : typed.forward_workspace_bytes(batch);
+            },
+            *typed_);
+    }
+
+    void forward(const Input& input, const Output& output, const Workspace& workspace, std::uintptr_t stream) const {
+        call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
+            typed.forward(values_of<const T>(input), values_of<T>(output), how);
+        });
+    }
+
+    void backward(const Input& input, const Input& output_gradient, const Output& input_gradient,
+                  const Workspace& workspace, std::uintptr_t stream) const {
+        call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
+            typed.backward(values_of<const T>(input), values_of<const T>(output_gradient),
+                           values_of<T>(input_gradient), how);
+        });
+    }
+
+    Shape output_shape;  ///< Of one image.
+    double bytes = 0;        ///< The estimate of the host memory that one image takes.
+
+private:
+    using Typed = std::variant<Operator<float>, Operator<double>>;
+
+    /// Work for a GPU is never long: a new thread would also start CUDA on the first card, whichever is meant.
+    static void run(bool is_long, const std::function<void(const std::atomic<bool>*)>& action) {
+        if (is_long) {
+            interruptibly(action);
+        } else {
+            without_gil([&] { action(nullptr); });
+        }
+    }
+
+    template <class Pass>
+    void call(const Input& input, const Workspace& workspace, std::uintptr_t stream, const Pass& pass) const {
+        Call how{.on_device = input.device_type() != nb::device::cpu::value, .stream = std::bit_cast<void*>(stream)};
+        if (workspace) {
+            how.workspace = std::as_writable_bytes(values_of<std::uint8_t>(*workspace));
+        }
+        run(!on_gpu_ && static_cast<double>(input.size()) > quick_values_, [&](const std::atomic<bool>* stop) {
+            how.stop = stop;
+            std::visit([&](const auto& typed) { pass(typed, how); }, *typed_);
+        });
+    }
+
+    bool on_gpu_;
+    double quick_values_ = 0;
+    std::shared_ptr<const Typed> typed_;
+};
+
+}  // namespace
+
+void bind_operator(nb::module_& module) {
+    const auto array = nb::arg().noconvert();
+    const auto workspace = nb::arg("workspace").noconvert().none() = nb::none();
+    const auto stream = nb::arg("stream") = 0;
+    nb::class_<PythonOperator>(module, "Operator")
+        .def(nb::init<const Texts&, const Shape&, bool, const std::string&, int, int>())
+        .def_ro("output_shape", &PythonOperator::output_shape)
+        .def_ro("bytes", &PythonOperator::bytes)
+        .def("workspace_bytes", &PythonOperator::workspace_bytes)
+        .def("forward", &PythonOperator::forward, array, array, workspace, stream)
+        .def("backward", &PythonOperator::backward, array, array, array, workspace, stream);
+}
+
+}  // namespace scatterscope::python

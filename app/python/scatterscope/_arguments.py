@@ -1,0 +1,84 @@
+"""Checks of what callers pass, shared by the front ends."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from scatterscope import _engine
+from scatterscope._errors import Refusal, TypeRefusal
+
+Array = NDArray[np.floating[Any]]
+Shape = tuple[int, ...]
+
+# It is in every pickle, so that a later release can tell which attributes to expect.
+PICKLE_VERSION = 1
+
+_LARGEST = 2**31 - 1
+
+
+def whole_number(name: str, value: SupportsIndex, least: int = -_LARGEST) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeRefusal(f"{name} must be a whole number, not {value!r}") from None
+    if not least <= number <= _LARGEST:
+        bound = f"at least {least}" if number < least else f"at most {_LARGEST}"
+        raise Refusal(f"{name} must be {bound}, not {number}")
+    return number
+
+
+def checked_shape(shape: Sequence[SupportsIndex], least: int = 0) -> Shape:
+    if not np.iterable(shape):
+        raise TypeRefusal(f"a shape must be a sequence of lengths, not {shape!r}")
+    return tuple(whole_number("each length of a shape", length, least) for length in shape)
+
+
+def checked_steps(steps: Sequence[object]) -> tuple[str, ...]:
+    for step in steps:
+        if not isinstance(step, str):
+            raise TypeRefusal(f"each step must be a string, as in 'scatter:J=2', not {step!r}")
+    return tuple(map(str, steps))
+
+
+def pipeline_steps(steps: Sequence[object]) -> tuple[str, ...]:
+    texts = checked_steps(steps)
+    if not texts:
+        raise Refusal("a Pipeline needs at least one step, such as 'scatter:J=2'")
+    _engine.check_steps(texts)
+    return texts
+
+
+def require_batch(shape: Sequence[int]) -> None:
+    if len(shape) not in (4, 5) or 0 in shape[1:]:
+        raise Refusal(
+            f"the input must be [B,C,H,W] or [B,C,D,H,W], where only B may be 0, but its shape is {tuple(shape)}"
+        )
+
+
+def trace(steps: Sequence[str], shape: Sequence[int]) -> tuple[Shape, list[str]]:
+    """The shape of one image's output, and its paths. Nothing is planned or computed."""
+    require_batch(shape)
+    output, paths = _engine.trace(steps, checked_shape((1, *shape[1:])))
+    return tuple(output[1:]), paths
+
+
+def is_float64(name: str, dtype: DTypeLike) -> bool:
+    """Refuses any type but float32 and float64. Integers are not scaled, since their range is not known."""
+    code = np.dtype(dtype).char
+    if code not in "fd":
+        raise TypeRefusal(f"{name} must be float32 or float64, not {np.dtype(dtype)}")
+    return code == "d"
+
+
+def dense(name: str, values: ArrayLike) -> Array:
+    """The values as the engine reads them. They are copied only if they are not arranged so already."""
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
+        raise Refusal(f"{name} has masked values, which would be taken as data; fill them first")
+    array = np.asarray(values)
+    float64 = is_float64(name, array.dtype)
+    if array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative:
+        return array
+    return np.array(array, np.float64 if float64 else np.float32, order="C")

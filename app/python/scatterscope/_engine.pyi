@@ -1,0 +1,74 @@
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, final
+
+from numpy.typing import NDArray
+
+_RowShape = Sequence[int]
+
+version: str
+
+def available_threads() -> int: ...
+def memory_limit() -> float: ...
+def check_steps(steps: Sequence[str], /) -> None: ...
+def check_backend(backend: str, device: int, float64: bool, /) -> None: ...
+def trace(steps: Sequence[str], shape: Sequence[int], /) -> tuple[list[int], list[str]]: ...
+
+@final
+class Operator:
+    def __init__(
+        self,
+        steps: Sequence[str],
+        image: Sequence[int],
+        float64: bool,
+        backend: str,
+        device: int,
+        threads: int,
+        /,
+    ) -> None: ...
+    @property
+    def output_shape(self) -> list[int]: ...
+    @property
+    def bytes(self) -> float: ...
+    def workspace_bytes(self, batch: int, backward: bool, /) -> int: ...
+    def forward(self, x: object, output: object, /, workspace: object = None, stream: int = 0) -> None: ...
+    def backward(
+        self, x: object, output_gradient: object, gradient: object, /, workspace: object = None, stream: int = 0
+    ) -> None: ...
+
+@final
+class InputOptions:
+    def __init__(self, colour: str, non_finite: str, axes: str, float64: bool, /) -> None: ...
+
+def read(path: str | os.PathLike[str], options: InputOptions, /) -> NDArray[Any]: ...
+def list_images(folder: str | os.PathLike[str], /) -> list[bytes]: ...
+def check_reduction(steps: Sequence[str], reduction: str, /) -> None: ...
+def reduce(maps: NDArray[Any], steps: Sequence[str], reduction: str, /) -> tuple[_RowShape, NDArray[Any]]: ...
+def describe_table(
+    used: Sequence[tuple[str, _RowShape, int]], skipped: Sequence[str], steps: Sequence[str], reduction: str, /
+) -> tuple[list[str], list[str], list[str]]: ...
+
+@final
+class Run:
+    @property
+    def name(self) -> str: ...
+    @property
+    def skipped(self) -> str: ...
+    @property
+    def samples_ms(self) -> list[float]: ...
+
+def measure(
+    shape: Sequence[int],
+    steps: Sequence[str],
+    calls: Sequence[tuple[str, Callable[[], float]]],
+    call_device: str,
+    backends: Sequence[str],
+    device: int,
+    threads: int,
+    layout: str,
+    backward: bool,
+    with_indices: bool,
+    rounds: int | None,
+    /,
+) -> list[Run]: ...
+def save_profile(path: str | os.PathLike[str], runs: Sequence[Run], /) -> None: ...

@@ -1,0 +1,90 @@
+"""The process's plans, so that copies of one transform, such as a Dask worker's, share their filters."""
+
+import ctypes
+import functools
+import importlib.util
+import itertools
+import os
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from scatterscope import _engine
+from scatterscope._arguments import Shape
+
+_Key = tuple[tuple[str, ...], Shape, bool, str, int, int]
+
+_MOST_OPERATORS = 64
+_MOST_BYTES = _engine.memory_limit() / 8
+
+
+@dataclass
+class _Entry:
+    operator: _engine.Operator
+    last_use: int
+
+
+_entries: dict[_Key, _Entry] = {}  # Reading it takes no lock, so no call waits for another's set-up.
+_uses = itertools.count()
+_planning = threading.RLock()
+
+
+def _renew_lock() -> None:
+    global _planning
+    _planning = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_renew_lock)  # Its holder would not exist in the child.
+
+
+@functools.cache
+def load_cuda_libraries() -> None:
+    """Loads those of NVIDIA's wheels, which PyTorch installs, so that the CUDA module finds them by name."""
+    nvidia = importlib.util.find_spec("nvidia")
+    for folder in (nvidia and nvidia.submodule_search_locations) or ():
+        for library in ("cudart", "cufft"):
+            for path in Path(folder).glob(f"*/lib/lib{library}.so.*"):
+                ctypes.CDLL(str(path))
+
+
+def default_threads() -> int:
+    """joblib, Slurm and the like give each process its share of the cores as OMP_NUM_THREADS."""
+    cores, share = _engine.available_threads(), os.environ.get("OMP_NUM_THREADS", "")
+    return min(int(share) or cores, cores) if share.isdecimal() else cores
+
+
+def checked_backend(backend: str, device: int, float64: bool) -> str:
+    """The back end that computes for the one that was asked for. Refuses if it cannot run here."""
+    if backend == "cuda":
+        load_cuda_libraries()
+    computing = "reference" if float64 and backend == "cpu" else backend
+    _engine.check_backend(computing, device, float64)
+    return computing
+
+
+def operator_for(
+    steps: tuple[str, ...], image: Shape, float64: bool, backend: str, device: int, threads: int
+) -> _engine.Operator:
+    key = (steps, image, float64, backend, device, threads)
+    entry = _entries.get(key) or _plan(key)
+    entry.last_use = next(_uses)
+    return entry.operator
+
+
+def _plan(key: _Key) -> _Entry:
+    with _planning:
+        if key not in _entries:
+            steps, image, float64, backend, device, threads = key
+            backend = checked_backend(backend, device, float64)
+            _drop_least_used()
+            operator = _engine.Operator(steps, image, float64, backend, device, threads)
+            _entries[key] = _Entry(operator, next(_uses))
+        return _entries[key]
+
+
+def _drop_least_used() -> None:
+    kept_bytes = 0.0
+    for rank, key in enumerate(sorted(_entries, key=lambda key: -_entries[key].last_use), start=1):
+        kept_bytes += _entries[key].operator.bytes
+        if rank >= _MOST_OPERATORS or kept_bytes > _MOST_BYTES:
+            del _entries[key]

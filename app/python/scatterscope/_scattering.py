@@ -1,0 +1,87 @@
+"""What the `Scattering2D` of each front end has in common: Kymatio's arguments, as a step."""
+
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+from scatterscope._arguments import PICKLE_VERSION, Shape, checked_shape, trace, whole_number
+from scatterscope._errors import Refusal
+
+
+def list_keys(step: str, plane: Shape, orientations: int) -> list[dict[str, Any]]:
+    """For each path, what Kymatio puts beside `coef`."""
+    keys = []
+    for path in trace((step,), (1, 1, *plane))[1]:
+        numbers = [int(part[1:]) for part in path.split("_")[1:]]  # From "S2_j0_l3_j1_l1".
+        scales, angles = tuple(numbers[::2]), tuple(numbers[1::2])
+        wavelets = tuple(j * orientations + theta for j, theta in zip(scales, angles, strict=True))
+        keys.append({"j": scales, "n": wavelets, "theta": angles})
+    return keys
+
+
+class ScatteringBase:
+    def __init__(
+        self,
+        J: SupportsIndex,
+        shape: Sequence[SupportsIndex],
+        L: SupportsIndex = 8,
+        max_order: SupportsIndex = 2,
+        pre_pad: bool = False,
+        backend: object = None,
+        out_type: str = "array",
+        **settings: object,
+    ) -> None:
+        """The arguments are Kymatio's.
+
+        Args:
+            J: The number of scales. Maps are averaged over 2**J pixels.
+            shape: The rows and columns of an image.
+            L: The number of orientations at each scale.
+            max_order: The most wavelets along a path.
+            pre_pad: Whether inputs come already padded, to the size that Kymatio would give them.
+            backend: Ignored. The input's type and device decide where it is computed.
+            out_type: "array", or "list" for a dictionary for each path, with `coef`, `j`, `n` and `theta`.
+            settings: Further keys of the `scatter` step, as in `border="periodic"` or `oversampling=1`.
+        """
+        super().__init__()
+        self._version_of_pickle = PICKLE_VERSION
+        self.J = whole_number("J", J)
+        self.shape = checked_shape(shape, least=1)
+        self.L = whole_number("L", L)
+        self.max_order = whole_number("max_order", max_order)
+        self.pre_pad = bool(pre_pad)
+        self.out_type = out_type
+        self._settings = {
+            key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in settings.items()
+        }
+        if len(self.shape) != 2:
+            raise Refusal(f"shape must be the rows and columns of an image, not {self.shape}")
+        self._wants_list()
+        trace((self._step(pre_pad=False),), (1, 1, *self.shape))
+
+    def _step(self, pre_pad: bool) -> str:
+        """It is made for each call, since Kymatio's users change attributes such as `max_order`."""
+        step = f"scatter:J={self.J},L={self.L},order={self.max_order},pre_pad={'true' if pre_pad else 'false'}"
+        for key, value in self._settings.items():
+            step += f",{key}={value}"
+        return step
+
+    def _plane(self) -> Shape:
+        if self.pre_pad and self._settings.get("border") != "periodic":
+            return tuple((length // 2**self.J + 2) * 2**self.J for length in self.shape)
+        return tuple(self.shape)
+
+    def _checked_plane(self, shape: Sequence[int]) -> Shape:
+        plane = self._plane()
+        if tuple(shape[-2:]) != plane:
+            kind = "padded input" if self.pre_pad else "input"
+            raise Refusal(f"the {kind} must be of spatial size {plane}, but its shape is {tuple(shape)}")
+        return plane
+
+    def _wants_list(self) -> bool:
+        if self.out_type not in ("array", "list"):
+            raise Refusal(f"out_type must be 'array' or 'list', not {self.out_type!r}")
+        return self.out_type == "list"
+
+    def _described(self) -> str:
+        more = "".join(f", {key}={value}" for key, value in self._settings.items())
+        return f"J={self.J}, shape={self.shape}, L={self.L}, max_order={self.max_order}{more}"

@@ -1,0 +1,72 @@
+"""From a notebook to the window."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from scatterscope import _engine
+from scatterscope._arguments import checked_steps
+from scatterscope._errors import Refusal
+from scatterscope._profile import Profile
+
+_SECONDS_TO_FAIL = 1
+
+
+def show(x: Any, *steps: str) -> None:
+    """Opens the window on an array, a tensor, a file or a `Profile`, and returns while it stays open.
+
+    An array is read as a .npy file would be. The `scatterscope` program must be on the PATH.
+    """
+    _engine.check_steps(checked_steps(steps))
+    program = shutil.which("scatterscope")
+    if program is None:
+        raise Refusal("the window is not part of this package; install the scatterscope program on the PATH")
+    if isinstance(x, str | os.PathLike):
+        path = Path(x).resolve(strict=True)
+    elif isinstance(x, Profile):
+        path = _store("profile", ".json", x.save)
+    else:
+        array = np.asarray(x.numpy(force=True) if hasattr(x, "requires_grad") else x)
+        if array.dtype.kind not in "biuf" or not 2 <= array.ndim <= 5 or array.size == 0:
+            raise Refusal(f"the window shows real numbers on 2 to 5 axes, not {array.dtype} of shape {array.shape}")
+        path = _store("array", ".npy", lambda target: np.save(target, array))
+    _start([program, *(f"--step={step}" for step in steps), str(path)])
+
+
+def _store(kind: str, suffix: str, write: Callable[[Path], None]) -> Path:
+    """Beside the window's pasted images, and named by its content, so that a saved document can name it."""
+    folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "scatterscope").absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+        staged = Path(scratch, kind + suffix)
+        write(staged)
+        return staged.replace(folder / f"{kind}-{hashlib.sha256(staged.read_bytes()).hexdigest()[:12]}{suffix}")
+
+
+def _start(command: list[str]) -> None:
+    # Importing cv2 points this at the plug-ins of its own Qt, which ours cannot load.
+    environment = {key: value for key, value in os.environ.items() if key != "QT_QPA_PLATFORM_PLUGIN_PATH"}
+    with tempfile.TemporaryFile("w+", errors="replace") as errors:
+        # In a session of its own, interrupting the notebook does not close it.
+        window = subprocess.Popen(
+            command,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,
+        )
+        waiter = threading.Thread(target=window.wait, daemon=True)
+        waiter.start()
+        waiter.join(_SECONDS_TO_FAIL)
+        if window.returncode:
+            errors.seek(0)
+            raise Refusal(f"the window did not open: {errors.read().strip()}")

@@ -1,0 +1,141 @@
+"""Stacks of images and folders of files, on Dask's threads or on a cluster.
+
+A worker plans once for each size of image. Dask gives each of a worker's threads one core, so a task computes
+on one thread unless its pipeline names a number.
+"""
+
+import copy
+import math
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import dask.array
+import numpy as np
+from dask.base import compute
+from dask.delayed import delayed
+from numpy.typing import DTypeLike
+
+from scatterscope import _engine
+from scatterscope._arguments import Array, is_float64, trace
+from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._operators import checked_backend
+from scatterscope.numpy import Pipeline
+
+__all__ = ["FeatureTable", "apply", "features"]
+
+# Enough tasks to keep a cluster busy, and each short enough to be repeated when a worker is lost.
+_LEAST_TASKS = 256
+_MOST_FILES_A_TASK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """What `scatterscope-cli features` would write.
+
+    Attributes:
+        values: A row for each image or page.
+        files: Each row's path from the folder, with "#N" after it for a page.
+        labels: The name of the folder that holds each row's file.
+        columns: The name of each column.
+        skipped: A message for each file that was left out, which names it and says why.
+    """
+
+    values: Array
+    files: list[str]
+    labels: list[str]
+    columns: list[str]
+    skipped: list[str]
+
+
+def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
+    """`pipeline(stack)` as a lazy array, in the stack's chunks along the batch. Images are kept whole."""
+    task, stack = _for_a_task(pipeline), dask.array.asarray(stack)  # type: ignore[no-untyped-call]
+    dtype = np.float64 if is_float64("the stack", stack.dtype) else np.float32
+    output, _ = trace(task.steps, stack.shape)
+    result: dask.array.Array = stack.rechunk(dict.fromkeys(range(1, stack.ndim), -1)).map_blocks(
+        task,
+        chunks=(stack.chunks[0], *output),
+        new_axis=list(range(stack.ndim, 1 + len(output))),
+        meta=np.empty((0,) * (1 + len(output)), dtype),
+        token="scatterscope",
+    )
+    return result
+
+
+def features(
+    pipeline: Pipeline,
+    folder: str | os.PathLike[str],
+    *,
+    reduce: str = "mean",
+    colour: str = "keep",
+    non_finite: str = "refuse",
+    axes: str = "",
+    dtype: DTypeLike = np.float32,
+) -> FeatureTable:
+    """Computes a row for each image under a folder, which every worker must see at the same path.
+
+    The keywords are the options of `scatterscope-cli features`. A file that cannot be read or computed is
+    skipped, with a warning.
+    """
+    task, folder = _for_a_task(pipeline), Path(folder).absolute()
+    reading = (colour, non_finite, axes, is_float64("dtype", dtype))
+    _engine.InputOptions(*reading)  # It refuses here what each worker would.
+    _engine.check_reduction(task.steps, reduce)
+    files = [os.fsdecode(name) for name in _engine.list_images(folder)]
+    count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
+    tasks = [
+        delayed(partial(_rows_of_files, task, folder, files[first : first + count], reduce, reading))()
+        for first in range(0, len(files), count)
+    ]
+    outcomes = [outcome for part in compute(*tasks) for outcome in part]  # type: ignore[no-untyped-call]
+    skipped = [outcome for outcome in outcomes if isinstance(outcome, str)]
+    used = [outcome for outcome in outcomes if isinstance(outcome, _Rows)]
+    names = _engine.describe_table(
+        [(rows.file, rows.shape, len(rows.values)) for rows in used], skipped, task.steps, reduce
+    )
+    if skipped:
+        warnings.warn(f"{len(skipped)} of {len(files)} files were skipped, first: {skipped[0]}", stacklevel=2)
+    return FeatureTable(np.concatenate([rows.values for rows in used]), *names, skipped)
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    file: str
+    shape: Sequence[int]
+    values: Array
+
+
+def _for_a_task(pipeline: Pipeline) -> Pipeline:
+    if not isinstance(pipeline, Pipeline):
+        raise TypeRefusal(f"the first argument must be a scatterscope.Pipeline, not {pipeline!r}")
+    task = copy.copy(pipeline)
+    task.threads = pipeline.threads or 1
+    return task
+
+
+def _rows_of_files(
+    pipeline: Pipeline, folder: Path, files: list[str], reduction: str, reading: tuple[str, str, str, bool]
+) -> list[_Rows | str]:
+    """For each file, its rows or why it was skipped."""
+    # What is wrong with the worker must fail the task, and not pass for a fault of each file.
+    if not folder.is_dir():
+        raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
+    options = _engine.InputOptions(*reading)
+    checked_backend(pipeline.backend, pipeline.device, float64=reading[-1])
+
+    def rows_of(file: str) -> _Rows | str:
+        path, subject = f"{folder}/{file}", ""
+        try:
+            image = _engine.read(path, options)
+            subject = f"'{path}': "  # A reader's message names the file itself.
+            shape, values = _engine.reduce(pipeline(image), pipeline.steps, reduction)
+        except Refusal as refusal:
+            return subject + str(refusal)
+        return _Rows(file, shape, values.astype(image.dtype))
+
+    return [rows_of(file) for file in files]

@@ -1,0 +1,118 @@
+"""Scattering, and any other steps, on NumPy arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scatterscope import _engine
+from scatterscope._arguments import (
+    PICKLE_VERSION,
+    Array,
+    checked_shape,
+    dense,
+    pipeline_steps,
+    require_batch,
+    trace,
+    whole_number,
+)
+from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._operators import default_threads, operator_for
+from scatterscope._scattering import ScatteringBase, list_keys
+
+__all__ = ["Pipeline", "Scattering2D"]
+
+
+class Scattering2D(ScatteringBase):
+    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`.
+
+    float32 is the fast type. float64 is computed by the plain `reference` back end.
+    """
+
+    def scattering(self, input: ArrayLike) -> Any:
+        """Returns the maps of all K paths as an array, or as dictionaries if `out_type` is "list"."""
+        x = dense("the input", input)
+        step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
+        operator = operator_for((step,), (1, *plane), x.itemsize == 8, "cpu", 0, default_threads())
+        maps = np.empty((*x.shape[:-2], *operator.output_shape[1:]), x.dtype)
+        operator.forward(x, maps)
+        if self._wants_list():
+            keys = list_keys(step, plane, self.L)
+            return [{"coef": maps[..., path, :, :], **others} for path, others in enumerate(keys)]
+        return maps
+
+    def __call__(self, input: ArrayLike) -> Any:
+        """The same as `scattering`."""
+        return self.scattering(input)
+
+    def __repr__(self) -> str:
+        return f"Scattering2D({self._described()})"
+
+
+class Pipeline:
+    """Steps, one after another, on batches of float32 or float64 images of any size.
+
+    Args:
+        steps: Each as on the command line, such as "resize:size=224" or "scatter:J=3".
+        backend: "cpu", "cuda" or "reference". With "cpu", float64 is computed by "reference".
+        device: Which GPU.
+        threads: By default, OMP_NUM_THREADS or every core that the process may use.
+    """
+
+    def __init__(self, *steps: str, backend: str = "cpu", device: int = 0, threads: int | None = None) -> None:
+        self._version_of_pickle = PICKLE_VERSION
+        self.steps = pipeline_steps(steps)
+        self.backend = str(backend)
+        self.device = whole_number("device", device, least=0)
+        self.threads = None if threads is None else whole_number("threads", threads, least=1)
+
+    def __call__(self, x: ArrayLike, out: Array | None = None) -> Array:
+        """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`, into `out` if it is given.
+
+        Scattering adds an axis of paths, and gives `[B,C,K,h,w]`.
+        """
+        x = dense("the input", x)
+        operator = self._operator(x)
+        shape = (len(x), *operator.output_shape)
+        if out is None:
+            out = np.empty(shape, x.dtype)
+        elif not isinstance(out, np.ndarray):
+            raise TypeRefusal(f"out must be a NumPy array, not {type(out).__name__}")
+        else:
+            _require_like("out", out, shape, x)
+            if not out.flags.writeable:
+                raise Refusal("out is read-only")
+        if out.flags.carray:
+            operator.forward(x, out)
+        else:
+            out[...] = self(x)
+        return out
+
+    def backward(self, x: ArrayLike, output_gradient: ArrayLike) -> Array:
+        """The gradient at `x` of the sum of `output_gradient` times the output. It needs no forward call."""
+        x, output_gradient = dense("the input", x), dense("the output gradient", output_gradient)
+        operator = self._operator(x)
+        _require_like("the output gradient", output_gradient, (len(x), *operator.output_shape), x)
+        gradient = np.empty(x.shape, x.dtype)
+        operator.backward(x, output_gradient, gradient)
+        return gradient
+
+    def paths(self, shape: Sequence[int]) -> list[str]:
+        """For inputs of this shape, each map's name along K, such as "S1_j0_l3". None without scattering."""
+        return trace(self.steps, checked_shape(shape))[1]
+
+    def _operator(self, x: Array) -> _engine.Operator:
+        require_batch(x.shape)
+        threads = self.threads or default_threads()
+        return operator_for(self.steps, x.shape[1:], x.itemsize == 8, self.backend, self.device, threads)
+
+    def __repr__(self) -> str:
+        return f"Pipeline({', '.join(map(repr, self.steps))}, backend={self.backend!r})"
+
+
+def _require_like(name: str, array: Array, shape: Sequence[int], x: Array) -> None:
+    if array.shape != shape:
+        raise Refusal(f"{name} must have the shape {shape}, not {array.shape}")
+    if array.dtype != x.dtype:
+        raise TypeRefusal(f"{name} must be {x.dtype}, as the input is, not {array.dtype}")

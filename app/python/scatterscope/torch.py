@@ -1,0 +1,162 @@
+"""Scattering, and any other steps, as PyTorch modules: on the CPU and on CUDA, with autograd.
+
+Tensors reach the engine through DLPack, so the package is not tied to a version of PyTorch.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils.dlpack import to_dlpack
+
+from scatterscope._arguments import PICKLE_VERSION, checked_shape, pipeline_steps, require_batch, trace
+from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._operators import operator_for
+from scatterscope._scattering import ScatteringBase, list_keys
+
+__all__ = ["Pipeline", "Scattering2D"]
+
+_STEP_SEPARATOR = ";"  # An operator's schema has no list of strings.
+
+
+def _output_shape(x: Tensor, steps: str) -> tuple[int, ...]:
+    """Under torch.compile only the batch stays symbolic, since filters are made for one size of image."""
+    return (x.shape[0], *trace(steps.split(_STEP_SEPARATOR), (1, *map(int, x.shape[1:])))[0])
+
+
+def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Tensor:
+    """A backward pass if there is a gradient, and otherwise a forward one."""
+    backward = output_gradient is not None
+    operator = operator_for(
+        tuple(steps.split(_STEP_SEPARATOR)),
+        tuple(x.shape[1:]),
+        x.dtype == torch.float64,
+        x.device.type,
+        (x.device.index or 0) if x.is_cuda else 0,
+        1 if x.is_cuda else torch.get_num_threads(),
+    )
+    result = x.new_empty(x.shape if backward else (len(x), *operator.output_shape))
+    inputs = (x,) if output_gradient is None else (x, output_gradient)
+    arrays = [to_dlpack(tensor.detach().contiguous()) for tensor in (*inputs, result)]
+    call = operator.backward if backward else operator.forward
+    if x.is_cuda:
+        # PyTorch's allocator reuses memory in the order of the stream, so these may be freed while queued.
+        workspace = x.new_empty(operator.workspace_bytes(len(x), backward), dtype=torch.uint8)
+        call(*arrays, workspace=to_dlpack(workspace), stream=torch.cuda.current_stream(x.device).cuda_stream)
+    else:
+        call(*arrays)
+    return result
+
+
+@torch.library.custom_op("scatterscope::forward", mutates_args=(), device_types=("cpu", "cuda"))
+def _forward(x: Tensor, steps: str) -> Tensor:
+    return _compute(steps, x)
+
+
+@torch.library.custom_op("scatterscope::backward", mutates_args=(), device_types=("cpu", "cuda"))
+def _backward(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
+    return _compute(steps, x, output_gradient)
+
+
+@_forward.register_fake
+def _(x: Tensor, steps: str) -> Tensor:
+    return x.new_empty(_output_shape(x, steps))
+
+
+@_backward.register_fake
+def _(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
+    return x.new_empty(x.shape)
+
+
+def _keep_input(ctx: Any, inputs: tuple[Tensor, str], output: Tensor) -> None:
+    x, ctx.steps = inputs
+    ctx.save_for_backward(x)
+
+
+def _differentiate(ctx: Any, output_gradient: Tensor) -> tuple[Tensor, None]:
+    return _backward(*ctx.saved_tensors, output_gradient, ctx.steps), None
+
+
+def _refuse_second_derivative(ctx: Any, gradient: Tensor) -> None:
+    raise Refusal("Scatterscope's steps have a first derivative, but no second")
+
+
+_forward.register_autograd(_differentiate, setup_context=_keep_input)
+_backward.register_autograd(_refuse_second_derivative)
+
+_list_keys = torch.compiler.assume_constant_result(lambda *arguments: list_keys(*arguments))  # type: ignore[no-untyped-call]
+
+
+def _checked(x: Tensor) -> Tensor:
+    if not isinstance(x, Tensor):
+        raise TypeRefusal(f"the input must be a PyTorch tensor, not {type(x).__name__}")
+    if x.layout != torch.strided or x.is_nested:
+        raise TypeRefusal(f"the input must be a dense tensor, not {'a nested one' if x.is_nested else x.layout}")
+    if x.device.type not in ("cpu", "cuda", "meta"):
+        raise Refusal(f"the input must be on the CPU or on a CUDA device, not on {x.device}")
+    if x.dtype in (torch.float32, torch.float64):
+        return x
+    if x.is_floating_point() and not x.is_meta and torch.is_autocast_enabled(x.device.type):
+        return x.float()  # As autocast does for PyTorch's own FFTs.
+    raise TypeRefusal(f"the input must be float32 or float64, not {x.dtype}")
+
+
+def _apply(x: Tensor, steps: str) -> Tensor:
+    through_host = x.is_cuda and x.dtype == torch.float64  # Only `reference` has float64.
+    output: Tensor = _forward(x.cpu() if through_host else x, steps)
+    return output.to(x.device) if through_host else output
+
+
+class Scattering2D(ScatteringBase, torch.nn.Module):
+    """Kymatio's 2-D scattering transform as a module, from `[..., H, W]` to `[..., K, h, w]`.
+
+    It computes where its input lies, and in its input's type. It has no parameters and no buffers.
+    """
+
+    def scattering(self, input: Tensor) -> Any:
+        """Returns the maps of all K paths as a tensor, or as dictionaries if `out_type` is "list"."""
+        x = _checked(input)
+        step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
+        maps = _apply(x.reshape(-1, 1, *plane), step)
+        maps = maps.reshape(x.shape[:-2] + maps.shape[2:])
+        if self._wants_list():
+            keys = _list_keys(step, plane, self.L)
+            return [{"coef": coef, **others} for coef, others in zip(maps.unbind(-3), keys, strict=True)]
+        return maps
+
+    def forward(self, input: Tensor) -> Any:
+        """The same as `scattering`."""
+        return self.scattering(input)
+
+    def extra_repr(self) -> str:
+        return self._described()
+
+    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any, **named: Any) -> None:
+        """Kymatio's module keeps its filters in the state. Ours follow from the arguments."""
+        filters = re.compile(re.escape(prefix) + r"tensor\d+")
+        others = {key: value for key, value in state.items() if not filters.fullmatch(key)}
+        super()._load_from_state_dict(others, prefix, *rest, **named)
+
+
+class Pipeline(torch.nn.Module):
+    """Steps, each as on the command line, as a module. It computes where its input lies."""
+
+    def __init__(self, *steps: str) -> None:
+        super().__init__()
+        self._version_of_pickle = PICKLE_VERSION
+        self.steps = pipeline_steps(steps)
+
+    def forward(self, x: Tensor) -> Tensor:
+        """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`. Scattering gives `[B,C,K,h,w]`."""
+        x = _checked(x)
+        require_batch(x.shape)
+        return _apply(x, _STEP_SEPARATOR.join(self.steps))
+
+    def paths(self, shape: Sequence[int]) -> list[str]:
+        """For inputs of this shape, each map's name along K, such as "S1_j0_l3". None without scattering."""
+        return trace(self.steps, checked_shape(shape))[1]
+
+    def extra_repr(self) -> str:
+        return ", ".join(map(repr, self.steps))

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# usage: wheel_test.sh WHEEL
+# Runs the README's Python example in fresh virtual environments, from the wheel and from a git URL.
+wheel=$(readlink -f "$1")
+# shellcheck source=tests/packaging/scratch.sh
+source "$(dirname "$0")/scratch.sh"
+pip=$checkout/build/tools/bin/pip
+
+manual_block scatterscope.numpy README.md >example.py
+install_and_run() {
+  "${PYTHON:-python3}" -m venv --without-pip "$1"
+  "$pip" --python "$1/bin/python" install --quiet "$2"
+  [[ $("$1/bin/python" example.py) == '(128, 3, 81, 8, 8)' ]]
+}
+
+install_and_run 'from wheel' "$wheel"
+packages=$(echo 'from wheel'/lib/python*/site-packages)
+[[ -z $(find "$packages"/scatterscope* -regex '.*/lib\(cudart\|cufft\|cudnn\|nv\|Qt\|opencv\).*') ]]
+compgen -G "$packages/scatterscope-*/licenses/libfftw3-*" >/dev/null
+
+# Only what every Linux has may come from the system. The CUDA module also needs NVIDIA's libraries.
+system='lib(c|m|dl|rt|pthread|resolv|z|gcc_s|stdc\+\+)\.so|ld-linux|libcudart|libcufft'
+find "$packages/scatterscope" -name '*.so' -exec ldd {} + | grep '=>' >loaded
+[[ $(grep -vF scatterscope.libs loaded | grep -cvE "^\s*($system)") == 0 ]]
+'from wheel/bin/python' -c 'import scatterscope, sys
+assert scatterscope.read(sys.argv[1]).shape == (1, 3, 300, 451)' "$checkout/resources/samples/chelsea.png"
+
+# The CUDA module takes its runtime from where PyTorch's wheels put it.
+module=$packages/scatterscope/_modules/libscatterscope_cuda.so
+if [[ -f $module ]]; then
+  install -D -t "$packages/nvidia/cu13/lib" "$(awk '/libcudart/ { print $3; exit }' loaded)"
+  'from wheel/bin/python' -c 'import numpy, pathlib, scatterscope
+try:
+    scatterscope.Pipeline("scatter", backend="cuda")(numpy.ones((1, 1, 8, 8), "f"))
+except scatterscope.Refusal as refusal:
+    print(refusal, pathlib.Path("/proc/self/maps").read_text())' >said
+  grep -qE 'unavailable: .*(NVIDIA|stub)' said
+  [[ $(grep -o '[^ ]*/libcudart' said | sort -u) == */nvidia/cu13/lib/libcudart ]]
+fi
+
+snapshot_into "$scratch/scatterscope"
+install_and_run 'from git' "git+file://$scratch/scatterscope"
+
+# Hiding the system's headers stands in for a machine that lacks them.
+"$pip" wheel --no-deps ./scatterscope --config-settings cmake.define.CMAKE_IGNORE_PATH=/usr/include >refused 2>&1 && false
+grep -q 'sudo apt install .*libfftw3-dev libhwy-dev' refused

@@ -1,0 +1,33 @@
+import re
+import shutil
+
+import pytest
+from support import ROOT, run_python
+
+
+def percentages(example, *arguments):
+    said = run_python(ROOT / "docs/examples" / example, *arguments)
+    return [float(number) for number in re.findall(r"([\d.]+)%", said)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "least"), [([], 97), (["/usr/share/datasets/fashion-mnist", "--train=3000"], 85)]
+)
+def test_scattering_classifies_better_than_pixels(arguments, least):
+    pixels, scattering = percentages("digits.py", *arguments)
+    assert scattering > max(least, pixels + 2)
+
+
+def test_a_network_trains_through_scattering():
+    accuracy, change = percentages("network.py")
+    assert accuracy > 95 and change > 5
+
+
+def test_the_python_pages_snippets_run(tmp_path):
+    for group in ("photos/cats", "photos/more cats"):
+        (tmp_path / group).mkdir(parents=True)
+        shutil.copy(ROOT / "resources/samples/chelsea.png", tmp_path / group)
+    snippets = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    no_window = "import scatterscope; scatterscope.show = print\n"
+    run_python("-c", no_window + "".join(snippets), cwd=tmp_path)
+    assert (tmp_path / "profile.json").exists()

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from kymatio.scattering2d.frontend.numpy_frontend import ScatteringNumPy2D as Kymatio
+from sklearn.base import clone
+from sklearn.datasets import load_digits
+from sklearn.linear_model import RidgeClassifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+from support import assert_near, noise
+
+from scatterscope import Refusal
+from scatterscope.sklearn import Scattering2D
+
+
+@pytest.mark.parametrize("shape", [(3, 96), (3, 2 * 96), (3, 8, 12)])
+def test_rows_are_kymatios(shape):
+    x, ours = noise(*shape), Scattering2D(2, (8, 12))
+    rows = ours.fit_transform(x)
+    assert rows.dtype == np.float32 and len(ours.get_feature_names_out()) == rows.shape[1]
+    assert_near(rows, Kymatio(2, (8, 12))(x.reshape(-1, 8, 12)).reshape(3, -1))
+    np.testing.assert_array_equal(ours.predict(x), rows)
+
+
+def test_columns_are_named_as_the_command_lines():
+    assert Scattering2D(2, (8, 12)).get_feature_names_out()[11] == "c0_S1_j0_l0_y1_x2"
+
+
+def test_a_clone_keeps_further_keys_to_itself():
+    first, x = Scattering2D(2, (8, 8), border="zero"), noise(2, 64)
+    np.testing.assert_array_equal(clone(first).transform(x), first.transform(x))
+    assert clone(first).set_params(oversampling=1, L=1).transform(x).shape == (2, 4 * 16)
+    assert repr(first) == "Scattering2D(J=2, border='zero', shape=(8, 8))"
+
+
+def test_a_grid_search_tells_settings_apart():
+    x, y = load_digits(return_X_y=True)
+    model = Pipeline([("maps", Scattering2D(1, (8, 8))), ("scale", StandardScaler()), ("fit", RidgeClassifier())])
+    grid = {"maps__J": [1, 3], "maps__border": ["zero", "reflect"]}
+    search = GridSearchCV(model, grid, cv=2, error_score="raise").fit(x[:400].astype(np.uint8), y[:400])
+    assert len(set(search.cv_results_["mean_test_score"])) == 4
+    assert search.best_score_ > 0.85
+
+
+def test_no_rows_give_no_rows():
+    assert Scattering2D(2, (8, 8)).transform(noise(0, 64)).shape == (0, 324)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "shape", "cause"),
+    [
+        ({}, (2, 32), "64 pixels, not 32"),
+        ({}, (2, 8, 8, 3), "spatial size"),
+        ({"J": 9}, (2, 64), "J=9 is too large"),
+        ({"angles": 4}, (2, 64), "angles"),
+        ({"out_type": "list"}, (2, 64), "must be 'array'"),
+    ],
+)
+def test_fit_refuses_by_name(parameters, shape, cause):
+    with pytest.raises(Refusal, match=cause):
+        Scattering2D(2, (8, 8)).set_params(**parameters).fit(noise(*shape))

@@ -1,0 +1,172 @@
+import copy
+import io
+
+import pytest
+import torch
+from kymatio.scattering2d.frontend.torch_frontend import ScatteringTorch2D as Kymatio
+from support import assert_near, noise
+from torch import nn
+from torch._subclasses.fake_tensor import FakeTensorMode
+
+from scatterscope import Refusal
+from scatterscope.torch import Pipeline, Scattering2D
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+
+
+def tensor(*shape, seed=0, **options):
+    return torch.from_numpy(noise(*shape, seed=seed)).to(**options).requires_grad_()
+
+
+def values_and_gradient(module, x):
+    output = module(x)
+    (gradient,) = torch.autograd.grad(output, x, tensor(*output.shape, seed=1).to(output))
+    assert (output.device, output.dtype) == (x.device, x.dtype)
+    return output.detach().cpu(), gradient.cpu()
+
+
+def assert_alike(ours, theirs, x):
+    for our, their in zip(values_and_gradient(ours, x), values_and_gradient(theirs, x), strict=True):
+        assert_near(our, their, 1e-4)
+
+
+@on_each_device
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize(
+    ("arguments", "shape"),
+    [((2, (32, 32)), (2, 3, 32, 32)), ((3, (17, 28), 4), (17, 28)), ((2, (14, 16), 4, 1, True), (3, 20, 24))],
+)
+def test_values_and_gradients_are_kymatios(arguments, shape, dtype, device):
+    ours, theirs = (kind(*arguments).to(device, dtype) for kind in (Scattering2D, Kymatio))
+    assert_alike(ours, theirs, tensor(*shape, device=device, dtype=dtype))
+
+
+@on_each_device
+def test_a_pipeline_is_pytorchs_layers_on_any_strides(device):
+    ours = Pipeline("resize:size=20x14,mode=linear", "pool:kernel=3,stride=2")
+    theirs = nn.Sequential(nn.Upsample((20, 14), mode="bilinear"), nn.MaxPool2d(3, 2))
+    x = tensor(2, 3, 9, 11, device=device)
+    for view in (x, x.contiguous(memory_format=torch.channels_last), x.mT, x[:, :1].expand(2, 4, 9, 11), x[1:]):
+        assert_alike(ours, theirs, view)
+
+
+def test_a_list_has_kymatios_keys_and_carries_gradients():
+    x = tensor(2, 8, 8)
+    ours, theirs = (kind(2, (8, 8), L=2, out_type="list") for kind in (Scattering2D, Kymatio))
+    assert [path | {"coef": 0} for path in ours(x)] == [path | {"coef": 0} for path in theirs(x)]
+    assert_alike(lambda x: ours(x)[5]["coef"], lambda x: theirs(x)[5]["coef"], x)
+
+
+@pytest.mark.parametrize("module", [Scattering2D(2, (6, 8), L=2), Pipeline("resize:size=9", "pool:kernel=2")])
+def test_gradcheck(module):
+    assert torch.autograd.gradcheck(module.double(), tensor(2, 1, 6, 8, dtype=torch.float64))
+
+
+@on_each_device
+def test_opcheck(device):
+    x, step = tensor(3, 2, 8, 12, device=device), "scatter:J=2,L=2"
+    gradient = tensor(3, 2, 9, 2, 3, device=device).detach()
+    results = torch.library.opcheck(torch.ops.scatterscope.forward.default, (x, step))
+    results |= torch.library.opcheck(torch.ops.scatterscope.backward.default, (x.detach(), gradient, step))
+    assert set(results.values()) == {"SUCCESS"}
+
+
+@pytest.mark.parametrize("dynamic", [None, True])
+def test_it_compiles_as_one_graph_for_any_batch(dynamic):
+    torch.compiler.reset()
+    model = nn.Sequential(Pipeline("resize:size=8"), Scattering2D(1, (8, 8), border="zero"), nn.Flatten())
+    compiled = torch.compile(model, fullgraph=True, dynamic=dynamic, backend="aot_eager")
+    for batch in (2, 3, 5):
+        assert_alike(compiled, model, tensor(batch, 2, 10, 12))
+
+
+def test_a_list_compiles_too():
+    module, x = Scattering2D(1, (8, 8), out_type="list"), tensor(2, 8, 8)
+    last = torch.compile(module, fullgraph=True, backend="aot_eager")(x)[-1]
+    assert last["theta"] == (7,) and torch.equal(last["coef"], module(x)[-1]["coef"])
+
+
+@on_each_device
+def test_under_autocast_it_computes_in_float32(device):
+    convolution = nn.Conv2d(1, 1, 1, device=device)
+    with torch.autocast(device):
+        maps = Scattering2D(1, (8, 8))(convolution(tensor(2, 1, 8, 8, device=device)))
+    maps.sum().backward()
+    assert maps.dtype == torch.float32 and convolution.weight.grad.abs() > 0
+
+
+def test_shapes_are_known_without_data():
+    assert Scattering2D(2, (8, 12))(torch.empty(5, 8, 12, device="meta")).shape == (5, 81, 2, 3)
+    with FakeTensorMode():
+        maps = Pipeline("scatter:J=2")(torch.empty(5, 3, 8, 12, device="cuda"))
+    assert (maps.shape, maps.device.type) == ((5, 3, 81, 2, 3), "cuda")
+
+
+def test_a_state_saved_with_kymatio_loads_strictly():
+    theirs = nn.Sequential(Kymatio(1, (8, 8)), nn.Linear(4, 2))
+    ours = nn.Sequential(Scattering2D(1, (8, 8)), nn.Linear(4, 2))
+    ours.load_state_dict(theirs.state_dict(), strict=True)
+    assert_alike(ours, theirs, tensor(2, 8, 8))
+    with pytest.raises(RuntimeError, match="0.weight"):
+        ours.load_state_dict(theirs.state_dict() | {"0.weight": torch.ones(1)})
+
+
+def test_a_module_is_copied_and_saved_whole():
+    module, x, file = Scattering2D(1, (8, 8), border="zero"), tensor(8, 8), io.BytesIO()
+    torch.save(module, file)
+    for other in (copy.deepcopy(module), torch.load(io.BytesIO(file.getvalue()), weights_only=False)):
+        assert torch.equal(other(x), module(x))
+
+
+def test_a_data_loaders_workers_compute_after_their_parent_has():
+    module, images = Scattering2D(2, (32, 32)), tensor(4, 8, 32, 32).detach()
+    expected = module(images)
+    loader = torch.utils.data.DataLoader(
+        images, None, collate_fn=module, num_workers=2, multiprocessing_context="fork", timeout=60
+    )
+    assert torch.equal(torch.stack(list(loader)), expected)
+
+
+@on_each_device
+def test_no_images_give_an_empty_result_and_gradient(device):
+    maps, gradient = values_and_gradient(Scattering2D(2, (8, 8)), tensor(0, 3, 8, 8, device=device))
+    assert (maps.shape, gradient.shape) == ((0, 3, 81, 2, 2), (0, 3, 8, 8))
+
+
+@needs_gpu
+def test_work_follows_the_current_stream_without_waiting():
+    module, x = Scattering2D(2, (32, 32)), tensor(64, 32, 32, device="cuda").detach()
+    expected, stream = module(x + 1), torch.cuda.Stream()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(stream):
+        module(x + 2)  # The allocator now has this stream's memory.
+        torch.cuda._sleep(10**9)
+        maps = module(x + 1)
+    assert not stream.query()
+    stream.synchronize()
+    assert torch.equal(maps, expected)
+
+
+@pytest.mark.parametrize(
+    ("x", "cause"),
+    [
+        (noise(1, 1, 8, 8), "not ndarray"),
+        (torch.ones(1, 1, 8, 8, dtype=torch.int64), "not torch.int64"),
+        (torch.ones(1, 1, 8, 8, dtype=torch.float16), "not torch.float16"),
+        (torch.ones(1, 1, 8, 8).to_sparse(), "not torch.sparse_coo"),
+        (torch.ones(8), r"its shape is \(8,\)"),
+        (torch.ones(1, 1, 2, 2), "2, 2|2x2"),
+    ],
+)
+def test_a_refusal_names_its_cause(x, cause):
+    for module in (Scattering2D(2, (8, 8)), Pipeline("scatter:J=2")):
+        with pytest.raises(Refusal, match=cause):
+            module(x)
+
+
+def test_a_second_derivative_is_refused_and_not_zero():
+    x = tensor(8, 8)
+    (gradient,) = torch.autograd.grad(Scattering2D(1, (8, 8))(x).sum(), x, create_graph=True)
+    with pytest.raises(Refusal, match="no second"):
+        gradient.square().sum().backward()
