@@ -22,7 +22,9 @@ from scatterscope.sklearn import Scattering2D
 def read_mnist(folder: Path, part: str) -> tuple[Any, Any]:
     images = gzip.decompress((folder / f"{part}-images-idx3-ubyte.gz").read_bytes())
     labels = gzip.decompress((folder / f"{part}-labels-idx1-ubyte.gz").read_bytes())
-    return np.frombuffer(images, np.uint8, offset=16).reshape(-1, 28 * 28), np.frombuffer(labels, np.uint8, offset=8)
+    return np.frombuffer(images, np.uint8, offset=16).reshape(-1, 28 * 28), np.frombuffer(
+        labels, np.uint8, offset=8
+    )
 
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -22,8 +22,8 @@ struct ExternalCall {
 struct BenchmarkCase {
     Request request;
     Shape shape;
-    std::string refused;                  ///< Why a swept value could not be applied, if it could not.
-    std::vector<std::string> step_texts;  ///< As they were asked for, even then.
+    std::string refused;                   ///< Why a swept value could not be applied, if it could not.
+    std::vector<std::string> step_texts;   ///< As they were asked for, even then.
     std::optional<ExternalCall> external;  ///< It runs instead of the request's back end.
 
     /// With no timings yet.

@@ -15,8 +15,9 @@ namespace {
 
 std::string first_call(const Run& run) {
     if (run.external) {
-        return fmt::format("{}, against {} warm. It is not our code, so its set-up and stages are not measured.",
-                           format_duration(run.first_ms), format_duration(run.median_ms()));
+        return fmt::format(
+            "{}, against {} warm. It is not our code, so its set-up and stages are not measured.",
+            format_duration(run.first_ms), format_duration(run.median_ms()));
     }
     const double extra_ms = run.first_ms - run.median_ms();
     std::string cause = "It is hardly slower than a warm one.";

@@ -99,7 +99,8 @@ std::optional<double> PreparedCase::largest_difference() const {
     }
     constexpr double quick_flops = 2e9;
     constexpr double most_bytes = 1.5e9;
-    const double plane_flops = counted_flops(request_, input_.shape()) / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
+    const double plane_flops =
+        counted_flops(request_, input_.shape()) / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
     const Index planes = std::min(input_.shape()[1],
                                   static_cast<Index>(std::clamp(quick_flops / (plane_flops + 1), 1.0, 3.0)));
     const Request reference{.steps = request_.steps,

@@ -56,8 +56,8 @@ struct Run {
     Workload workload;
     Target target;
     std::string device;
-    std::string skipped;  ///< Why there are no timings, if there are none.
-    std::string method;   ///< How it was computed, where a back end has more than one way.
+    std::string skipped;    ///< Why there are no timings, if there are none.
+    std::string method;     ///< How it was computed, where a back end has more than one way.
     bool external = false;  ///< Whether it timed other code than ours, which `target.backend` then names.
 
     double setup_ms = 0;

@@ -33,7 +33,11 @@ template <class Action>
 void RunSampler::attempt(Action action) {
     const auto skip = [this](const char* reason) {
         prepared_.reset();
-        run_ = {.workload = run_.workload, .target = run_.target, .device = run_.device, .skipped = reason, .external = run_.external};
+        run_ = {.workload = run_.workload,
+                .target = run_.target,
+                .device = run_.device,
+                .skipped = reason,
+                .external = run_.external};
     };
     try {
         action();
@@ -72,7 +76,8 @@ void RunSampler::start_external() {
 }
 
 void RunSampler::warm_up() {
-    for (Index left = sampling_.warmup.value_or(run_.first_ms < sampling_.budget_ms ? 1 : 0); left > 0; --left) {
+    for (Index left = sampling_.warmup.value_or(run_.first_ms < sampling_.budget_ms ? 1 : 0); left > 0;
+         --left) {
         timed_execution();
     }
 }
@@ -117,7 +122,8 @@ void RunSampler::finish() {
 
 double RunSampler::timed_execution() {
     probe_ = {};
-    return latest_ms_ = external_ ? external_->timed_ms() : sampling_.clock([&] { prepared_->execute(probe_); });
+    return latest_ms_ =
+               external_ ? external_->timed_ms() : sampling_.clock([&] { prepared_->execute(probe_); });
 }
 
 void RunSampler::take_sample() {

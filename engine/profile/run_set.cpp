@@ -99,7 +99,8 @@ std::vector<std::string> RunSet::swept_keys() const {
 std::string RunSet::label_without(const Entry& entry, const std::string& key) const {
     std::vector<std::string> words;
     for (const Facet& facet : entry.facets) {
-        if (facet.key != key && !facet.value.empty() && (facet.key == "backend" || std::ranges::count(varying_, facet.key) > 0)) {
+        if (facet.key != key && !facet.value.empty() &&
+            (facet.key == "backend" || std::ranges::count(varying_, facet.key) > 0)) {
             words.push_back(in_words(facet));
         }
     }

@@ -55,7 +55,9 @@ def main() -> None:
         except (ImportError, RuntimeError, AssertionError, AttributeError) as error:
             print(f"{peer} on {device} is skipped: {str(error).splitlines()[0]}")
             continue
-        print(f"{peer} on {device}: {peer_ms:.4g} ms, {peer_ms / min(run['compute_samples_ms']):.2f}x our compute time")
+        print(
+            f"{peer} on {device}: {peer_ms:.4g} ms, {peer_ms / min(run['compute_samples_ms']):.2f}x our compute time"
+        )
         theirs.save(ours.with_suffix(".peers.json"))
 
 

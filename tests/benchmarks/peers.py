@@ -39,7 +39,9 @@ def warm_up(call: Call) -> None:
     print("warning: this peer's time includes page faults", file=sys.stderr)
 
 
-def best_times(profile: Profile, case: Case, calls: dict[str, Call], threads: int) -> tuple[str, float, float]:
+def best_times(
+    profile: Profile, case: Case, calls: dict[str, Call], threads: int
+) -> tuple[str, float, float]:
     """The fastest peer, its time, and ours, in milliseconds."""
     for call in calls.values():
         warm_up(call)

@@ -46,7 +46,9 @@ def main() -> None:
     parser.add_argument("-o", "--output", help="save the runs as a profile")
     options, profile = parser.parse_args(), Profile()
 
-    print("| forward call | engine ms | NumPy's share of its speed | PyTorch's |\n| --- | ---: | ---: | ---: |")
+    print(
+        "| forward call | engine ms | NumPy's share of its speed | PyTorch's |\n| --- | ---: | ---: | ---: |"
+    )
     for case in suite("scatter"):
         times = forward_ms(profile, case.shape, case.settings["J"], rounds=40)
         shares = " | ".join(f"{times['cpu'] / times[name]:.0%}" for name in ("NumPy", "PyTorch"))
@@ -57,11 +59,16 @@ def main() -> None:
         print(f"\nOverhead on one 32×32 image in {name}: {1000 * (times[name] - times['cpu']):.0f} µs")
 
     images = torch.rand(128, 3, 32, 32)
-    modules = {"Kymatio": kymatio_transform(2, (32, 32), "cpu"), "ours": scatterscope.torch.Scattering2D(2, (32, 32))}
+    modules = {
+        "Kymatio": kymatio_transform(2, (32, 32), "cpu"),
+        "ours": scatterscope.torch.Scattering2D(2, (32, 32)),
+    }
     calls = {name: training_step(module, images) for name, module in modules.items()}
     times = best_ms(profile.time(images.shape, calls=calls, backward=True, rounds=12))
     theirs, ours = times.values()
-    print(f"\nA training step at 128×3×32×32: {ours:.3g} ms, against Kymatio's {theirs:.4g}: {theirs / ours:.1f}×")
+    print(
+        f"\nA training step at 128×3×32×32: {ours:.3g} ms, against Kymatio's {theirs:.4g}: {theirs / ours:.1f}×"
+    )
     if options.output:
         profile.save(options.output)
 

@@ -47,7 +47,13 @@ def assert_table_is_the_command_lines(folder, target, **options):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"reduce": "log", "colour": "grey"}, {"reduce": "isotropic"}, {"reduce": "none", "non_finite": "zero"}]
+    "options",
+    [
+        {},
+        {"reduce": "log", "colour": "grey"},
+        {"reduce": "isotropic"},
+        {"reduce": "none", "non_finite": "zero"},
+    ],
 )
 def test_a_folder_gives_the_command_lines_table(folder, tmp_path, options):
     assert_table_is_the_command_lines(folder, tmp_path, **options)
@@ -57,7 +63,7 @@ def test_a_folder_gives_the_command_lines_table(folder, tmp_path, options):
 def test_a_stack_stays_lazy_and_keeps_its_chunks_along_the_batch(steps):
     x = noise(7, 2, 16, 16)
     result = scatterscope.dask.apply(Pipeline(*steps), da.from_array(x, ((3, 0, 4), 1, 8, 8)))
-    expected = Pipeline(*steps)(x)
+    expected = np.concatenate([Pipeline(*steps)(chunk) for chunk in (x[:3], x[3:])])
     assert result.chunks == ((3, 0, 4), *((length,) for length in expected.shape[1:]))
     np.testing.assert_array_equal(result.compute(), expected, strict=True)
 
@@ -124,5 +130,5 @@ def test_a_worker_can_be_killed_on_the_way(client, folder, tmp_path):
     client.register_plugin(KillOnce(tmp_path / "stack killed"), name="second")
     x = noise(60, 2, 16, 16)
     result = scatterscope.dask.apply(Pipeline(*STEPS), da.from_array(x, (2, 2, 16, 16)))
-    np.testing.assert_array_equal(result.compute(), Pipeline(*STEPS)(x))
+    np.testing.assert_array_equal(result.compute(), np.concatenate([*map(Pipeline(*STEPS), np.split(x, 30))]))
     assert len(list(tmp_path.glob("* killed"))) == 2

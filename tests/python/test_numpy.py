@@ -75,7 +75,9 @@ def test_any_arrangement_in_memory_gives_the_same_values():
 
 def test_a_pipeline_gives_the_command_lines_bytes(tmp_path):
     picture = ROOT / "resources/samples/chelsea.png"
-    assert cli("run", picture, *step_options(STEPS), "--colour=grey", "-o", tmp_path / "a.npy").returncode == 0
+    assert (
+        cli("run", picture, *step_options(STEPS), "--colour=grey", "-o", tmp_path / "a.npy").returncode == 0
+    )
     x = scatterscope.read(picture, colour="grey")
     np.testing.assert_array_equal(Pipeline(*STEPS)(x), np.load(tmp_path / "a.npy"))
 
@@ -122,7 +124,10 @@ SMALL, SAME = Scattering2D(1, (8, 8)), Pipeline("pool:kernel=1")
         (lambda: Scattering2D(1, (0, 8)), "at least 1, not 0"),
         (lambda: Scattering2D(1, (8, 8), boarder="zero"), "boarder"),
         (lambda: Scattering2D(1, (8, 8), out_type="dict"), "out_type .* not 'dict'"),
-        (lambda: Scattering2D(1, (8, 8), pre_pad=True)(X), r"padded input must be of spatial size \(12, 12\)"),
+        (
+            lambda: Scattering2D(1, (8, 8), pre_pad=True)(X),
+            r"padded input must be of spatial size \(12, 12\)",
+        ),
         (lambda: scatterscope.Scattering2D(1, (8, 8), frontend="jax"), "not 'jax'"),
         (lambda: SMALL(noise(8, 9)), r"size \(8, 8\), but its shape is \(8, 9\)"),
         (lambda: SMALL(noise(8)), r"its shape is \(8,\)"),

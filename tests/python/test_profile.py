@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 
@@ -12,18 +13,20 @@ SHAPE = (2, 1, 16, 16)
 
 def test_a_callable_stands_beside_our_back_ends_in_an_ordinary_profile(tmp_path):
     profile, path = Profile(), tmp_path / "profile.json"
-    times = iter([50, 40, 3, 1, 2])  # The first call, the warm-up and the samples.
+    times = itertools.chain([50, 40], itertools.repeat(2))  # The first call, the warm-up and the rest.
     runs = profile.time(
         SHAPE, "scatter", calls={"mine": times.__next__}, clock=lambda call: call(), threads=1, rounds=3
     )
     assert list(runs) == ["cpu", "mine"]
-    assert (runs["mine"].samples_ms, runs["mine"].median_ms) == ([3, 1, 2], 2)
+    assert (runs["mine"].samples_ms, runs["mine"].median_ms) == ([2, 2, 2], 2)
     profile.time(SHAPE, calls={"model": list}, calls_device="a card", rounds=3)
     profile.save(path)
 
     ours, mine, model = json.loads(path.read_text())["runs"]
     assert (mine["backend"], mine["first_ms"], mine["external"]) == ("mine", 50, True)
-    assert [mine[key] for key in ("shape", "steps", "flops")] == [ours[key] for key in ("shape", "steps", "flops")]
+    assert [mine[key] for key in ("shape", "steps", "flops")] == [
+        ours[key] for key in ("shape", "steps", "flops")
+    ]
     assert ours["stages"] and not mine["stages"]
     assert (model["steps"], model["device"]) == ([], "a card")
     compared = cli("compare", path, path)

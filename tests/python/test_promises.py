@@ -22,7 +22,10 @@ def described(name, function):
 
 
 def interface():
-    for module in (scatterscope, *(getattr(scatterscope, name) for name in ("numpy", "torch", "sklearn", "dask"))):
+    for module in (
+        scatterscope,
+        *(getattr(scatterscope, name) for name in ("numpy", "torch", "sklearn", "dask")),
+    ):
         for name in module.__all__:
             value, name = getattr(module, name), f"{module.__name__}.{name}"
             assert value.__doc__, f"{name} needs a docstring"
@@ -42,7 +45,9 @@ def test_the_public_names_and_arguments_are_pinned():
 
 
 def test_pickles_of_version_1_still_compute():
-    arrays, pipeline, rows, module, layers = pickle.loads((FIXTURES / "version-1/objects.pickle").read_bytes())
+    arrays, pipeline, rows, module, layers = pickle.loads(
+        (FIXTURES / "version-1/objects.pickle").read_bytes()
+    )
     x = noise(2, 1, 8, 12)
     expected = scatterscope.Pipeline("scatter:J=2,L=3,border=zero")(x)
     for maps in (arrays(x), pipeline(x), rows.transform(x), module(torch.tensor(x)), layers(torch.tensor(x))):

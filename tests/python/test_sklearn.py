@@ -1,10 +1,12 @@
+import itertools
+
 import numpy as np
 import pytest
 from kymatio.scattering2d.frontend.numpy_frontend import ScatteringNumPy2D as Kymatio
 from sklearn.base import clone
 from sklearn.datasets import load_digits
 from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from support import assert_near, noise
@@ -33,13 +35,18 @@ def test_a_clone_keeps_further_keys_to_itself():
     assert repr(first) == "Scattering2D(J=2, border='zero', shape=(8, 8))"
 
 
-def test_a_grid_search_tells_settings_apart():
-    x, y = load_digits(return_X_y=True)
-    model = Pipeline([("maps", Scattering2D(1, (8, 8))), ("scale", StandardScaler()), ("fit", RidgeClassifier())])
+def test_a_grid_search_scores_each_setting_as_a_model_made_with_it():
+    def model(**settings):
+        maps = Scattering2D(shape=(8, 8), **settings)
+        return Pipeline([("maps", maps), ("scale", StandardScaler()), ("fit", RidgeClassifier())])
+
+    x, y = (array[:400].astype(np.uint8) for array in load_digits(return_X_y=True))
     grid = {"maps__J": [1, 3], "maps__border": ["zero", "reflect"]}
-    search = GridSearchCV(model, grid, cv=2, error_score="raise").fit(x[:400].astype(np.uint8), y[:400])
-    assert len(set(search.cv_results_["mean_test_score"])) == 4
-    assert search.best_score_ > 0.85
+    search = GridSearchCV(model(J=2), grid, cv=2, error_score="raise").fit(x, y)
+    models = [model(J=scales, border=border) for scales, border in itertools.product(*grid.values())]
+    expected = [cross_val_score(each, x, y, cv=2).mean() for each in models]
+    assert list(search.cv_results_["mean_test_score"]) == expected
+    assert search.best_score_ == max(expected) > min(expected) > 0.8
 
 
 def test_no_rows_give_no_rows():

@@ -47,7 +47,13 @@ def test_a_pipeline_is_pytorchs_layers_on_any_strides(device):
     ours = Pipeline("resize:size=20x14,mode=linear", "pool:kernel=3,stride=2")
     theirs = nn.Sequential(nn.Upsample((20, 14), mode="bilinear"), nn.MaxPool2d(3, 2))
     x = tensor(2, 3, 9, 11, device=device)
-    for view in (x, x.contiguous(memory_format=torch.channels_last), x.mT, x[:, :1].expand(2, 4, 9, 11), x[1:]):
+    for view in (
+        x,
+        x.contiguous(memory_format=torch.channels_last),
+        x.mT,
+        x[:, :1].expand(2, 4, 9, 11),
+        x[1:],
+    ):
         assert_alike(ours, theirs, view)
 
 
@@ -121,7 +127,7 @@ def test_a_module_is_copied_and_saved_whole():
 
 def test_a_data_loaders_workers_compute_after_their_parent_has():
     module, images = Scattering2D(2, (32, 32)), tensor(4, 8, 32, 32).detach()
-    expected = module(images)
+    expected = torch.stack([module(batch) for batch in images])
     loader = torch.utils.data.DataLoader(
         images, None, collate_fn=module, num_workers=2, multiprocessing_context="fork", timeout=60
     )

@@ -12,7 +12,7 @@ import scatterscope
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("PATH", str(tmp_path))
 
 
@@ -20,7 +20,9 @@ def home(tmp_path, monkeypatch):
 def shown(tmp_path):
     """Shows in a program that only records its arguments, and returns those."""
     program, record = tmp_path / "scatterscope", tmp_path / "arguments.json"
-    program.write_text(f"#!{sys.executable}\nimport json, sys\njson.dump(sys.argv[1:], open({str(record)!r}, 'w'))")
+    program.write_text(
+        f"#!{sys.executable}\nimport json, sys\njson.dump(sys.argv[1:], open({str(record)!r}, 'w'))"
+    )
     program.chmod(0o755)
 
     def show(*arguments):

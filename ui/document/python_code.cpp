@@ -28,7 +28,8 @@ QString python_code(const Request& request, const Provenance& provenance) {
         reading += wanted ? QStringList{keyword + "=" + literal(value)} : QStringList();
     };
     add_if(options.colour != Colour::Keep, "colour", name_of(options.colour, colour_names));
-    add_if(options.non_finite != NonFinite::Refuse, "non_finite", name_of(options.non_finite, non_finite_names));
+    add_if(options.non_finite != NonFinite::Refuse, "non_finite",
+           name_of(options.non_finite, non_finite_names));
     add_if(!options.axes.empty(), "axes", qt(options.axes));
     QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
     if (request.steps.empty()) {

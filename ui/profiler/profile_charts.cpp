@@ -146,7 +146,8 @@ Chart cold_and_warm_chart(const RunSet& run_set, bool log) {
                        add_part(chart, "first call", entry, row, run.first_ms);
                        add_part(chart, "warm call", entry, row, run.median_ms());
                        return QString("%1 %2, %3 warm")
-                           .arg(duration(run.setup_ms + run.first_ms), run.external ? "without its set-up" : "cold", duration(run.median_ms()));
+                           .arg(duration(run.setup_ms + run.first_ms),
+                                run.external ? "without its set-up" : "cold", duration(run.median_ms()));
                    });
 }
 

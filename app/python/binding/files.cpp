@@ -20,8 +20,8 @@ Enum chosen(const char* argument, const std::string& name, const std::array<cons
     if (const std::optional value = value_named<Enum>(name, names)) {
         return *value;
     }
-    throw Refusal(
-        fmt::format("{} must be {}, not '{}'", argument, list_alternatives({names.begin(), names.end()}), name));
+    throw Refusal(fmt::format("{} must be {}, not '{}'", argument,
+                              list_alternatives({names.begin(), names.end()}), name));
 }
 
 Reduction reduction_named(const std::string& name) {
@@ -33,7 +33,7 @@ template <class Owner>
 NumpyArray array_owning(std::unique_ptr<Owner> owner, void* values, const Shape& shape, DType dtype) {
     const std::vector<std::size_t> lengths(shape.begin(), shape.end());
     const nb::capsule keeper(owner.release(), [](void* held) noexcept { delete static_cast<Owner*>(held); });
-    return {values,  lengths.size(), lengths.data(),
+    return {values, lengths.size(), lengths.data(),
             keeper, nullptr,        dtype == DType::Float64 ? nb::dtype<double>() : nb::dtype<float>()};
 }
 
@@ -54,7 +54,8 @@ std::vector<nb::bytes> list(const fs::path& folder) {
     return names;
 }
 
-std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps, const std::string& reduction) {
+std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps,
+                                         const std::string& reduction) {
     Result result{{.steps = parse_steps(steps)},
                   Tensor({maps.shape_ptr(), maps.shape_ptr() + maps.ndim()},
                          maps.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32)};

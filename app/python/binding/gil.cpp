@@ -31,7 +31,8 @@ void interruptibly(const std::function<void(const std::atomic<bool>*)>& action) 
     std::atomic<bool> stop = false;
     std::future<void> work = std::async(std::launch::async, std::cref(action), &stop);
     for (bool done = false; !done;) {
-        without_gil([&] { done = work.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready; });
+        without_gil(
+            [&] { done = work.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready; });
         if (PyErr_CheckSignals() != 0) {
             stop = true;
             without_gil([&] { work.wait(); });

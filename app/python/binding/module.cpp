@@ -47,7 +47,8 @@ void bind(nb::module_& module) {
     module.def("memory_limit", default_memory_limit);
     module.def("check_steps", [](const Texts& steps) { require_maps(parse_steps(steps)); });
     module.def("check_backend", [](const std::string& backend, int device, bool float64) {
-        const Request request{.backend = backend, .dtype = float64 ? DType::Float64 : DType::Float32, .device = device};
+        const Request request{
+            .backend = backend, .dtype = float64 ? DType::Float64 : DType::Float32, .device = device};
         without_gil([&] { request.require_backend(); });
     });
     module.def("trace", trace_steps);

@@ -23,13 +23,15 @@ class PythonOperator {
 public:
     using Workspace = std::optional<Output>;
 
-    PythonOperator(const Texts& steps, const Shape& image, bool float64, const std::string& backend, int device,
-                   int threads)
+    PythonOperator(const Texts& steps, const Shape& image, bool float64, const std::string& backend,
+                   int device, int threads)
         : on_gpu_(backend == "cuda") {
         const Options options{.backend = backend, .device = device, .threads = threads};
         const DType dtype = float64 ? DType::Float64 : DType::Float32;
         run(!on_gpu_, [&](const std::atomic<bool>* stop) {
-            with_type(dtype, [&]<class T>(T) { typed_ = std::make_shared<Typed>(Operator<T>(steps, image, options, stop)); });
+            with_type(dtype, [&]<class T>(T) {
+                typed_ = std::make_shared<Typed>(Operator<T>(steps, image, options, stop));
+            });
         });
         Request request = request_for(steps, options);
         request.dtype = dtype;
@@ -42,18 +44,21 @@ public:
 
         // A thread of its own costs a call about 0.1 ms, so only those that take some 50 ms or more get one.
         const double quick_flops = backend == "cpu" ? 4e9 * request.threads : 1e8;
-        quick_values_ = quick_flops / (counted_flops(request, one) + 1) * static_cast<double>(element_count(one));
+        quick_values_ =
+            quick_flops / (counted_flops(request, one) + 1) * static_cast<double>(element_count(one));
     }
 
     [[nodiscard]] std::size_t workspace_bytes(Index batch, bool backward) const {
         return std::visit(
             [&](const auto& typed) {
-                return backward ? typed.backward_workspace_bytes(batch) : typed.forward_workspace_bytes(batch);
+                return backward ? typed.backward_workspace_bytes(batch)
+                                : typed.forward_workspace_bytes(batch);
             },
             *typed_);
     }
 
-    void forward(const Input& input, const Output& output, const Workspace& workspace, std::uintptr_t stream) const {
+    void forward(const Input& input, const Output& output, const Workspace& workspace,
+                 std::uintptr_t stream) const {
         call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
             typed.forward(values_of<const T>(input), values_of<T>(output), how);
         });
@@ -68,12 +73,13 @@ public:
     }
 
     Shape output_shape;  ///< Of one image.
-    double bytes = 0;        ///< The estimate of the host memory that one image takes.
+    double bytes = 0;    ///< The estimate of the host memory that one image takes.
 
 private:
     using Typed = std::variant<Operator<float>, Operator<double>>;
 
-    /// Work for a GPU is never long: a new thread would also start CUDA on the first card, whichever is meant.
+    /// Work for a GPU is never long: a new thread would also start CUDA on the first card, whichever is
+    /// meant.
     static void run(bool is_long, const std::function<void(const std::atomic<bool>*)>& action) {
         if (is_long) {
             interruptibly(action);
@@ -84,14 +90,16 @@ private:
 
     template <class Pass>
     void call(const Input& input, const Workspace& workspace, std::uintptr_t stream, const Pass& pass) const {
-        Call how{.on_device = input.device_type() != nb::device::cpu::value, .stream = std::bit_cast<void*>(stream)};
+        Call how{.on_device = input.device_type() != nb::device::cpu::value,
+                 .stream = std::bit_cast<void*>(stream)};
         if (workspace) {
             how.workspace = std::as_writable_bytes(values_of<std::uint8_t>(*workspace));
         }
-        run(!on_gpu_ && static_cast<double>(input.size()) > quick_values_, [&](const std::atomic<bool>* stop) {
-            how.stop = stop;
-            std::visit([&](const auto& typed) { pass(typed, how); }, *typed_);
-        });
+        run(!on_gpu_ && static_cast<double>(input.size()) > quick_values_,
+            [&](const std::atomic<bool>* stop) {
+                how.stop = stop;
+                std::visit([&](const auto& typed) { pass(typed, how); }, *typed_);
+            });
     }
 
     bool on_gpu_;

@@ -33,7 +33,13 @@ class Operator:
     def workspace_bytes(self, batch: int, backward: bool, /) -> int: ...
     def forward(self, x: object, output: object, /, workspace: object = None, stream: int = 0) -> None: ...
     def backward(
-        self, x: object, output_gradient: object, gradient: object, /, workspace: object = None, stream: int = 0
+        self,
+        x: object,
+        output_gradient: object,
+        gradient: object,
+        /,
+        workspace: object = None,
+        stream: int = 0,
     ) -> None: ...
 
 @final
@@ -45,7 +51,11 @@ def list_images(folder: str | os.PathLike[str], /) -> list[bytes]: ...
 def check_reduction(steps: Sequence[str], reduction: str, /) -> None: ...
 def reduce(maps: NDArray[Any], steps: Sequence[str], reduction: str, /) -> tuple[_RowShape, NDArray[Any]]: ...
 def describe_table(
-    used: Sequence[tuple[str, _RowShape, int]], skipped: Sequence[str], steps: Sequence[str], reduction: str, /
+    used: Sequence[tuple[str, _RowShape, int]],
+    skipped: Sequence[str],
+    steps: Sequence[str],
+    reduction: str,
+    /,
 ) -> tuple[list[str], list[str], list[str]]: ...
 
 @final

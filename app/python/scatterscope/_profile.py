@@ -92,7 +92,9 @@ class Profile:
             raise TypeRefusal(f"calls must map names to functions, as in {{'mine': function}}, not {calls!r}")
         for name, call in calls.items():
             if not isinstance(name, str) or not name or name in backends or not callable(call):
-                raise TypeRefusal(f"each call must be a function with a name of its own, not {name!r}: {call!r}")
+                raise TypeRefusal(
+                    f"each call must be a function with a name of its own, not {name!r}: {call!r}"
+                )
         if "cuda" in backends:
             load_cuda_libraries()
         runs = _engine.measure(
@@ -110,7 +112,9 @@ class Profile:
         )
         self._runs += runs
         return {
-            run.name: Run(run.name, statistics.median(run.samples_ms or [math.nan]), run.samples_ms, run.skipped)
+            run.name: Run(
+                run.name, statistics.median(run.samples_ms or [math.nan]), run.samples_ms, run.skipped
+            )
             for run in runs
         }
 

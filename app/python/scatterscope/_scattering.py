@@ -1,21 +1,16 @@
 """What the `Scattering2D` of each front end has in common: Kymatio's arguments, as a step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
 
 from scatterscope._arguments import PICKLE_VERSION, Shape, checked_shape, trace, whole_number
 from scatterscope._errors import Refusal
 
 
-def list_keys(step: str, plane: Shape, orientations: int) -> list[dict[str, Any]]:
-    """For each path, what Kymatio puts beside `coef`."""
-    keys = []
-    for path in trace((step,), (1, 1, *plane))[1]:
-        numbers = [int(part[1:]) for part in path.split("_")[1:]]  # From "S2_j0_l3_j1_l1".
-        scales, angles = tuple(numbers[::2]), tuple(numbers[1::2])
-        wavelets = tuple(j * orientations + theta for j, theta in zip(scales, angles, strict=True))
-        keys.append({"j": scales, "n": wavelets, "theta": angles})
-    return keys
+def wavelets_of_paths(step: str, plane: Shape) -> tuple[tuple[Shape, Shape], ...]:
+    """The scales and the angles along each path, from names such as "S2_j0_l3_j1_l1"."""
+    numbers = ([int(part[1:]) for part in path.split("_")[1:]] for path in trace((step,), (1, 1, *plane))[1])
+    return tuple((tuple(path[::2]), tuple(path[1::2])) for path in numbers)
 
 
 class ScatteringBase:
@@ -51,7 +46,8 @@ class ScatteringBase:
         self.pre_pad = bool(pre_pad)
         self.out_type = out_type
         self._settings = {
-            key: str(value).lower() if isinstance(value, bool) else str(value) for key, value in settings.items()
+            key: str(value).lower() if isinstance(value, bool) else str(value)
+            for key, value in settings.items()
         }
         if len(self.shape) != 2:
             raise Refusal(f"shape must be the rows and columns of an image, not {self.shape}")
@@ -60,7 +56,9 @@ class ScatteringBase:
 
     def _step(self, pre_pad: bool) -> str:
         """It is made for each call, since Kymatio's users change attributes such as `max_order`."""
-        step = f"scatter:J={self.J},L={self.L},order={self.max_order},pre_pad={'true' if pre_pad else 'false'}"
+        step = (
+            f"scatter:J={self.J},L={self.L},order={self.max_order},pre_pad={'true' if pre_pad else 'false'}"
+        )
         for key, value in self._settings.items():
             step += f",{key}={value}"
         return step
@@ -81,6 +79,13 @@ class ScatteringBase:
         if self.out_type not in ("array", "list"):
             raise Refusal(f"out_type must be 'array' or 'list', not {self.out_type!r}")
         return self.out_type == "list"
+
+    def _as_list(self, maps: Iterable[Any], paths: Iterable[tuple[Shape, Shape]]) -> list[dict[str, Any]]:
+        dictionaries = []
+        for coef, (scales, angles) in zip(maps, paths, strict=True):
+            wavelets = tuple(j * self.L + theta for j, theta in zip(scales, angles, strict=True))
+            dictionaries.append({"coef": coef, "j": scales, "n": wavelets, "theta": angles})
+        return dictionaries
 
     def _described(self) -> str:
         more = "".join(f", {key}={value}" for key, value in self._settings.items())

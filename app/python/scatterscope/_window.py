@@ -36,7 +36,9 @@ def show(x: Any, *steps: str) -> None:
     else:
         array = np.asarray(x.numpy(force=True) if hasattr(x, "requires_grad") else x)
         if array.dtype.kind not in "biuf" or not 2 <= array.ndim <= 5 or array.size == 0:
-            raise Refusal(f"the window shows real numbers on 2 to 5 axes, not {array.dtype} of shape {array.shape}")
+            raise Refusal(
+                f"the window shows real numbers on 2 to 5 axes, not {array.dtype} of shape {array.shape}"
+            )
         path = _store("array", ".npy", lambda target: np.save(target, array))
     _start([program, *(f"--step={step}" for step in steps), str(path)])
 
@@ -48,7 +50,9 @@ def _store(kind: str, suffix: str, write: Callable[[Path], None]) -> Path:
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
         staged = Path(scratch, kind + suffix)
         write(staged)
-        return staged.replace(folder / f"{kind}-{hashlib.sha256(staged.read_bytes()).hexdigest()[:12]}{suffix}")
+        return staged.replace(
+            folder / f"{kind}-{hashlib.sha256(staged.read_bytes()).hexdigest()[:12]}{suffix}"
+        )
 
 
 def _start(command: list[str]) -> None:

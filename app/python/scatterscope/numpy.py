@@ -19,7 +19,7 @@ from scatterscope._arguments import (
 )
 from scatterscope._errors import Refusal, TypeRefusal
 from scatterscope._operators import default_threads, operator_for
-from scatterscope._scattering import ScatteringBase, list_keys
+from scatterscope._scattering import ScatteringBase, wavelets_of_paths
 
 __all__ = ["Pipeline", "Scattering2D"]
 
@@ -38,8 +38,7 @@ class Scattering2D(ScatteringBase):
         maps = np.empty((*x.shape[:-2], *operator.output_shape[1:]), x.dtype)
         operator.forward(x, maps)
         if self._wants_list():
-            keys = list_keys(step, plane, self.L)
-            return [{"coef": maps[..., path, :, :], **others} for path, others in enumerate(keys)]
+            return self._as_list(np.moveaxis(maps, -3, 0), wavelets_of_paths(step, plane))
         return maps
 
     def __call__(self, input: ArrayLike) -> Any:
@@ -60,7 +59,9 @@ class Pipeline:
         threads: By default, OMP_NUM_THREADS or every core that the process may use.
     """
 
-    def __init__(self, *steps: str, backend: str = "cpu", device: int = 0, threads: int | None = None) -> None:
+    def __init__(
+        self, *steps: str, backend: str = "cpu", device: int = 0, threads: int | None = None
+    ) -> None:
         self._version_of_pickle = PICKLE_VERSION
         self.steps = pipeline_steps(steps)
         self.backend = str(backend)

@@ -83,7 +83,9 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         (_, _, rows, columns), paths = trace((transform._step(transform.pre_pad),), (1, 1, *plane))
         channels = getattr(self, "n_features_in_", math.prod(plane)) // math.prod(plane)
         cells = [f"y{row}_x{column}" for row in range(rows) for column in range(columns)]
-        return np.array([f"c{c}_{path}_{cell}" for c in range(channels) for path in paths for cell in cells], object)
+        return np.array(
+            [f"c{c}_{path}_{cell}" for c in range(channels) for path in paths for cell in cells], object
+        )
 
     def _transform(self) -> numpy_frontend.Scattering2D:
         if self.out_type != "array":

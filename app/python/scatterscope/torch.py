@@ -14,7 +14,7 @@ from torch.utils.dlpack import to_dlpack
 from scatterscope._arguments import PICKLE_VERSION, checked_shape, pipeline_steps, require_batch, trace
 from scatterscope._errors import Refusal, TypeRefusal
 from scatterscope._operators import operator_for
-from scatterscope._scattering import ScatteringBase, list_keys
+from scatterscope._scattering import ScatteringBase, wavelets_of_paths
 
 __all__ = ["Pipeline", "Scattering2D"]
 
@@ -86,14 +86,16 @@ def _refuse_second_derivative(ctx: Any, gradient: Tensor) -> None:
 _forward.register_autograd(_differentiate, setup_context=_keep_input)
 _backward.register_autograd(_refuse_second_derivative)
 
-_list_keys = torch.compiler.assume_constant_result(lambda *arguments: list_keys(*arguments))  # type: ignore[no-untyped-call]
+torch.compiler.assume_constant_result(wavelets_of_paths)  # type: ignore[no-untyped-call]
 
 
 def _checked(x: Tensor) -> Tensor:
     if not isinstance(x, Tensor):
         raise TypeRefusal(f"the input must be a PyTorch tensor, not {type(x).__name__}")
     if x.layout != torch.strided or x.is_nested:
-        raise TypeRefusal(f"the input must be a dense tensor, not {'a nested one' if x.is_nested else x.layout}")
+        raise TypeRefusal(
+            f"the input must be a dense tensor, not {'a nested one' if x.is_nested else x.layout}"
+        )
     if x.device.type not in ("cpu", "cuda", "meta"):
         raise Refusal(f"the input must be on the CPU or on a CUDA device, not on {x.device}")
     if x.dtype in (torch.float32, torch.float64):
@@ -122,8 +124,7 @@ class Scattering2D(ScatteringBase, torch.nn.Module):
         maps = _apply(x.reshape(-1, 1, *plane), step)
         maps = maps.reshape(x.shape[:-2] + maps.shape[2:])
         if self._wants_list():
-            keys = _list_keys(step, plane, self.L)
-            return [{"coef": coef, **others} for coef, others in zip(maps.unbind(-3), keys, strict=True)]
+            return self._as_list(maps.unbind(-3), wavelets_of_paths(step, plane))
         return maps
 
     def forward(self, input: Tensor) -> Any:

@@ -58,11 +58,13 @@ struct Header {
         const Index compression = info_bytes >= 20 ? file.next<std::uint32_t>() : 0;
         run_lengths = (compression == 1 && bits == 8) || (compression == 2 && bits == 4);
         const bool has_masks = (compression == 3 || compression == 6) && (bits == 16 || bits == 32);
-        const bool plain = compression == 0 && std::ranges::count(std::array{1, 2, 4, 8, 16, 24, 32}, bits) > 0;
+        const bool plain =
+            compression == 0 && std::ranges::count(std::array{1, 2, 4, 8, 16, 24, 32}, bits) > 0;
         if (!plain && !run_lengths && !has_masks) {
-            throw Refusal(fmt::format("it is a BMP file with {} bits a pixel and compression {}, which cannot "
-                                      "be read; convert it to PNG",
-                                      bits, compression));
+            throw Refusal(
+                fmt::format("it is a BMP file with {} bits a pixel and compression {}, which cannot "
+                            "be read; convert it to PNG",
+                            bits, compression));
         }
         if (has_masks) {
             file.seek(info_start + 40);
@@ -85,8 +87,8 @@ struct Header {
     }
 
     [[nodiscard]] bool grey() const {
-        return bits <= 8 &&
-               std::ranges::all_of(palette, [](std::uint32_t rgb) { return rgb == (rgb & 0xFFU) * 0x10101U; });
+        return bits <= 8 && std::ranges::all_of(
+                                palette, [](std::uint32_t rgb) { return rgb == (rgb & 0xFFU) * 0x10101U; });
     }
 
     Index pixels_start;

@@ -193,10 +193,12 @@ TEST_F(Formats, BmpInEveryForm) {
     const std::string greys = little(0, 4) + little(0x333333, 4) + little(0xFFFFFF, 4);
     EXPECT_THAT(values(encoded(".bmp", cv::Mat(1, 1, CV_8UC1, 51))), ElementsAre(0.2));
     EXPECT_THAT(values(bmp(1, 1, 16, 0, "", little(0x7C01, 4))), ElementsAre(1, 0, 1.0 / 31));
-    EXPECT_THAT(values(bmp(1, 1, 16, 3, little(0xF800, 4) + little(0x7E0, 4) + little(0x1F, 4), little(0x3F, 4))),
-                ElementsAre(0, 1.0 / 63, 1));
-    EXPECT_THAT(values(bmp(1, 1, 32, 3, little(0xFF, 4) + little(0xFF00, 4) + little(0xFF0000, 4), "\x33\0\xFF\7"s)),
-                ElementsAre(0.2, 0, 1));
+    EXPECT_THAT(
+        values(bmp(1, 1, 16, 3, little(0xF800, 4) + little(0x7E0, 4) + little(0x1F, 4), little(0x3F, 4))),
+        ElementsAre(0, 1.0 / 63, 1));
+    EXPECT_THAT(
+        values(bmp(1, 1, 32, 3, little(0xFF, 4) + little(0xFF00, 4) + little(0xFF0000, 4), "\x33\0\xFF\7"s)),
+        ElementsAre(0.2, 0, 1));
     EXPECT_THAT(values(bmp(1, 2, 8, 0, greys, little(1, 4) + little(2, 4))), ElementsAre(1, 0.2));
     EXPECT_THAT(values(bmp(1, -2, 8, 0, greys, little(1, 4) + little(2, 4))), ElementsAre(0.2, 1));
     EXPECT_THAT(values(bmp(3, 1, 4, 0, greys, "\x12\0\0\0"s)), ElementsAre(0.2, 1, 0));
@@ -206,8 +208,8 @@ TEST_F(Formats, BmpInEveryForm) {
     EXPECT_THAT(values(bmp(3, 3, 8, 1, greys, "\3\1\0\0\0\3\2\1\2\0\0\0\0\2\2\0\1\2\0\1"s)),
                 ElementsAre(0, 0, 1, 1, 0.2, 1, 0.2, 0.2, 0.2));
     EXPECT_THAT(values(bmp(6, 1, 4, 2, greys, "\3\x12\0\3\x21\0\0\1"s)), ElementsAre(0.2, 1, 0.2, 1, 0.2, 0));
-    EXPECT_THAT(values("BM" + little(0, 8) + little(29, 4) + little(12, 4) + little(0x10001, 4) + little(0x80001, 4) +
-                       "\x33\x33\x33" + little(0, 4)),
+    EXPECT_THAT(values("BM" + little(0, 8) + little(29, 4) + little(12, 4) + little(0x10001, 4) +
+                       little(0x80001, 4) + "\x33\x33\x33" + little(0, 4)),
                 ElementsAre(0.2));
     for (const auto& [file, cause] : {std::pair{bmp(1, 1, 8, 0, greys, little(3, 4)), "beyond its palette"},
                                       {bmp(3, 1, 8, 1, greys, "\7\1\0\1"s), "end of its row"},
@@ -220,8 +222,9 @@ TEST_F(Formats, BmpInEveryForm) {
 TEST_F(Formats, ADamagedBmpIsRefusedOrInRange) {
     const std::string palette = little(0x10203, 4) + little(0xFFFFFF, 4) + little(0, 4);
     std::mt19937 random(1);
-    for (const std::string& whole : {bmp(3, 2, 8, 1, palette, "\3\1\0\0\0\3\2\1\2\0\0\1"s),
-                                     bmp(2, 2, 16, 3, palette, "abcdefgh"), bmp(3, 1, 4, 0, palette, "\x12\0\0\0"s)}) {
+    for (const std::string& whole :
+         {bmp(3, 2, 8, 1, palette, "\3\1\0\0\0\3\2\1\2\0\0\1"s), bmp(2, 2, 16, 3, palette, "abcdefgh"),
+          bmp(3, 1, 4, 0, palette, "\x12\0\0\0"s)}) {
         for (int trial = 0; trial < 300; ++trial) {
             std::string file = whole;
             file[random() % file.size()] = static_cast<char>(random() >> (trial % 2 == 0 ? 24 : 29));

@@ -191,9 +191,11 @@ TEST(Sweep, CancellingKeepsTheFinishedRuns) {
 TEST(ExternalCalls, DoTheSameWorkAndClaimNothingThatWasNotMeasured) {
     Benchmark benchmark = benchmark_on({2, 1, 8, 8}, {"scatter"});
     benchmark.external_calls = {{"peer", "", [] { return 5000.0; }}, {"cuda", "a card", [] { return 7.0; }}};
-    const std::vector<NamedProfile> profiles{{"", {{.cores = 2, .peak_gflops = 100}, measure_all(benchmark, {.rounds = 2})}}};
+    const std::vector<NamedProfile> profiles{
+        {"", {{.cores = 2, .peak_gflops = 100}, measure_all(benchmark, {.rounds = 2})}}};
     const RunSet run_set(profiles);
-    const auto& [ours, peer, on_card] = std::tie(run_set.entries().at(0), run_set.entries().at(1), run_set.entries().at(2));
+    const auto& [ours, peer, on_card] =
+        std::tie(run_set.entries().at(0), run_set.entries().at(1), run_set.entries().at(2));
     EXPECT_THAT(peer.run->samples_ms, ElementsAre(5000, 5000));
     EXPECT_EQ(peer.run->flops, ours.run->flops);
     EXPECT_DOUBLE_EQ(peer.ratio / on_card.ratio, 5000.0 / 7);
