@@ -5,6 +5,7 @@
 set -euo pipefail
 root=$(dirname "$(readlink -f "$0")")/../..
 tools=$root/build/tools/bin
+PATH=$root/build/tools/conda/bin:$PATH
 mkdir -p "$1"
 scratch=$(mktemp -d "$1/.partial-XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
