@@ -14,7 +14,8 @@ trap 'rm -rf "$scratch"' EXIT
 "$tools/wheel" unpack --dest "$scratch/stage" "$scratch"/*.whl >/dev/null
 stage=$(echo "$scratch"/stage/*)
 rm -f "$scratch"/*.whl "$stage"/scatterscope/_modules/libscatterscope_{onednn,cudnn}.so
-find "$stage" -name '*.so' -exec ldd {} + | awk '$2 == "=>" && $1 !~ /^lib(cudart|cufft)/ { print $1 }' | sort -u |
+cp /usr/share/*dcmtk*/dicom.dic "$stage/scatterscope/_modules"
+find "$stage" -name '*.so' -exec ldd {} + | awk '$2 == "=>" && $1 !~ /^lib(cudart|cufft|c\.|m\.|resolv|gcc_s|stdc)/ { print $1 }' | sort -u |
   xargs -I {} "$root/packaging/copy-licence.sh" {} "$(echo "$stage"/*.dist-info)/licenses"
 "$tools/wheel" pack --dest-dir "$scratch" "$stage" >/dev/null
 "$tools/auditwheel" repair --exclude 'libcudart.so*' --exclude 'libcufft.so*' --wheel-dir "$scratch/repaired" \

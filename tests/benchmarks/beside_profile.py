@@ -55,9 +55,8 @@ def main() -> None:
         except (ImportError, RuntimeError, AssertionError, AttributeError) as error:
             print(f"{peer} on {device} is skipped: {str(error).splitlines()[0]}")
             continue
-        print(
-            f"{peer} on {device}: {peer_ms:.4g} ms, {peer_ms / min(run['compute_samples_ms']):.2f}x our compute time"
-        )
+        ratio = peer_ms / min(run["compute_samples_ms"])
+        print(f"{peer} on {device}: {peer_ms:.4g} ms, {ratio:.2f}x our compute time")
         theirs.save(ours.with_suffix(".peers.json"))
 
 

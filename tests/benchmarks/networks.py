@@ -30,16 +30,18 @@ MODELS = {
 BRANCHES = ("c{0},1", "c{1},1 c{2},3", "c{3},1 c{4},5", "m3,1,1 c{5},1")
 
 
-class Join(nn.ModuleList):  # type: ignore[misc]
+class Join(nn.ModuleList):
     def forward(self, data: Any) -> Any:
         return torch.cat([branch(data) for branch in self], dim=1)
 
 
 def layers(recipe: str) -> Iterator[Any]:
     for word in recipe.split():
-        kind, numbers = word[0], [int(number) for number in word[1:].split(",")]
+        kind = word[0]
+        numbers: list[Any] = [int(number) for number in word[1:].split(",")]
         if kind == "c":
-            yield nn.LazyConv2d(*numbers) if numbers[2:] else nn.LazyConv2d(*numbers, padding=numbers[1] // 2)
+            stride, padding = numbers[2:] or (1, numbers[1] // 2)
+            yield nn.LazyConv2d(numbers[0], numbers[1], stride, padding)
         elif kind == "d":
             yield from (nn.Flatten(), nn.LazyLinear(*numbers))
         elif kind == "i":

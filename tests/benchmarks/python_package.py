@@ -66,9 +66,7 @@ def main() -> None:
     calls = {name: training_step(module, images) for name, module in modules.items()}
     times = best_ms(profile.time(images.shape, calls=calls, backward=True, rounds=12))
     theirs, ours = times.values()
-    print(
-        f"\nA training step at 128×3×32×32: {ours:.3g} ms, against Kymatio's {theirs:.4g}: {theirs / ours:.1f}×"
-    )
+    print(f"\nA training step, 128×3×32×32: {ours:.3g} ms, Kymatio's {theirs:.4g}: {theirs / ours:.1f}×")
     if options.output:
         profile.save(options.output)
 

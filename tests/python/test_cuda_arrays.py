@@ -1,4 +1,4 @@
-"""The binding's calls on a GPU's memory, against the CUDA stand-in. PyTorch's own side of them needs a card."""
+"""The binding's calls on a GPU's memory, against the CUDA stand-in. PyTorch's side needs a card."""
 
 import os
 import shutil
@@ -39,7 +39,8 @@ CODE = r"""
 
     operator, stream = _engine.Operator(steps, host.shape[1:], False, "cuda", 0, 1), ctypes.c_void_p()
     runtime("cudaStreamCreateWithFlags")(ctypes.byref(stream), 1)
-    for call, inputs, expected in (operator.forward, [host], maps), (operator.backward, [host, maps], gradient):
+    passes = (operator.forward, [host], maps), (operator.backward, [host, maps], gradient)
+    for call, inputs, expected in passes:
         result = on_device(0 * expected)
         workspace = on_device(np.zeros(operator.workspace_bytes(3, len(inputs) == 2) + 1, np.uint8))
         arrays = [*map(on_device, inputs), result]

@@ -29,16 +29,27 @@ def test_copies_share_a_plan_and_old_plans_are_dropped():
     assert len(_operators._entries) <= 64
 
 
+def test_a_plan_that_kept_a_large_workspace_makes_way(monkeypatch):
+    monkeypatch.setattr(_operators, "_MOST_BYTES", 5e6)
+    pipeline, x = Pipeline("resize:size=128", "pool:size=1"), noise(200, 1, 4, 4)
+    operator = pipeline._operator(x)
+    pipeline(noise(1, 1, 4, 5))
+    assert pipeline._operator(x) is operator
+    pipeline(x)  # 13 MB lie between its steps.
+    pipeline(noise(1, 1, 4, 6))
+    assert pipeline._operator(x) is not operator
+
+
 @pytest.mark.parametrize(
     "call",
     [
-        "scatterscope.Pipeline('scatter:J=4,L=16,oversampling=4', 'pool:size=1,mode=avg')(np.ones((8, 1, 96, 96)))",
+        "scatterscope.Scattering2D(6, (64, 64), L=64)(np.ones((90, 64, 64)))",
         "scatterscope.Scattering2D(6, (64, 64), L=64)(np.ones((900, 64, 64), 'f'))",
         "scatterscope.Profile().time((1, 1, 32, 32), 'scatter', rounds=10**9)",
     ],
 )
 def test_ctrl_c_stops_a_long_call(call):
-    # The signal comes from a Python thread, which runs only if the GIL was released. Each call takes minutes.
+    # The signal comes from a Python thread, which runs only if the GIL was released.
     said = in_new_process(f"""
         import os, signal, threading
         signal.signal(signal.SIGINT, signal.default_int_handler)

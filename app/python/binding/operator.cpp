@@ -40,12 +40,12 @@ public:
         const Outline outline(request, one);
         const Shape& output = outline.signatures.back().shape;
         output_shape = {output.begin() + 1, output.end()};
-        bytes = outline.bytes;
+        one_image_bytes_ = outline.bytes;
+        image_values_ = element_count(image);
 
         // A thread of its own costs a call about 0.1 ms, so only those that take some 50 ms or more get one.
         const double quick_flops = backend == "cpu" ? 4e9 * request.threads : 1e8;
-        quick_values_ =
-            quick_flops / (counted_flops(request, one) + 1) * static_cast<double>(element_count(one));
+        quick_batch_ = quick_flops / (counted_flops(request, one) + 1);
     }
 
     [[nodiscard]] std::size_t workspace_bytes(Index batch, bool backward) const {
@@ -57,29 +57,36 @@ public:
             *typed_);
     }
 
+    /// An estimate of the host memory that it holds: its filters, and the workspaces of its latest calls.
+    [[nodiscard]] double bytes() const {
+        const std::size_t kept =
+            on_gpu_ ? 0 : workspace_bytes(forward_batch_, false) + workspace_bytes(backward_batch_, true);
+        return one_image_bytes_ + static_cast<double>(kept);
+    }
+
     void forward(const Input& input, const Output& output, const Workspace& workspace,
-                 std::uintptr_t stream) const {
-        call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
-            typed.forward(values_of<const T>(input), values_of<T>(output), how);
-        });
+                 std::uintptr_t stream) {
+        forward_batch_ =
+            call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
+                typed.forward(values_of<const T>(input), values_of<T>(output), how);
+            });
     }
 
     void backward(const Input& input, const Input& output_gradient, const Output& input_gradient,
-                  const Workspace& workspace, std::uintptr_t stream) const {
-        call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
-            typed.backward(values_of<const T>(input), values_of<const T>(output_gradient),
-                           values_of<T>(input_gradient), how);
-        });
+                  const Workspace& workspace, std::uintptr_t stream) {
+        backward_batch_ =
+            call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
+                typed.backward(values_of<const T>(input), values_of<const T>(output_gradient),
+                               values_of<T>(input_gradient), how);
+            });
     }
 
     Shape output_shape;  ///< Of one image.
-    double bytes = 0;    ///< The estimate of the host memory that one image takes.
 
 private:
     using Typed = std::variant<Operator<float>, Operator<double>>;
 
-    /// Work for a GPU is never long: a new thread would also start CUDA on the first card, whichever is
-    /// meant.
+    /// Work for a GPU never counts as long, because a new thread would start CUDA on the first card too.
     static void run(bool is_long, const std::function<void(const std::atomic<bool>*)>& action) {
         if (is_long) {
             interruptibly(action);
@@ -88,22 +95,29 @@ private:
         }
     }
 
+    /// Returns the batch.
     template <class Pass>
-    void call(const Input& input, const Workspace& workspace, std::uintptr_t stream, const Pass& pass) const {
+    [[nodiscard]] Index call(const Input& input, const Workspace& workspace, std::uintptr_t stream,
+                             const Pass& pass) const {
         Call how{.on_device = input.device_type() != nb::device::cpu::value,
                  .stream = std::bit_cast<void*>(stream)};
         if (workspace) {
             how.workspace = std::as_writable_bytes(values_of<std::uint8_t>(*workspace));
         }
-        run(!on_gpu_ && static_cast<double>(input.size()) > quick_values_,
-            [&](const std::atomic<bool>* stop) {
-                how.stop = stop;
-                std::visit([&](const auto& typed) { pass(typed, how); }, *typed_);
-            });
+        const Index batch = static_cast<Index>(input.size()) / image_values_;
+        run(!on_gpu_ && static_cast<double>(batch) > quick_batch_, [&](const std::atomic<bool>* stop) {
+            how.stop = stop;
+            std::visit([&](const auto& typed) { pass(typed, how); }, *typed_);
+        });
+        return batch;
     }
 
     bool on_gpu_;
-    double quick_values_ = 0;
+    Index image_values_ = 0;
+    double one_image_bytes_ = 0;
+    double quick_batch_ = 0;
+    Index forward_batch_ = 0;  ///< The GIL guards these two.
+    Index backward_batch_ = 0;
     std::shared_ptr<const Typed> typed_;
 };
 
@@ -116,7 +130,7 @@ void bind_operator(nb::module_& module) {
     nb::class_<PythonOperator>(module, "Operator")
         .def(nb::init<const Texts&, const Shape&, bool, const std::string&, int, int>())
         .def_ro("output_shape", &PythonOperator::output_shape)
-        .def_ro("bytes", &PythonOperator::bytes)
+        .def_prop_ro("bytes", &PythonOperator::bytes)
         .def("workspace_bytes", &PythonOperator::workspace_bytes)
         .def("forward", &PythonOperator::forward, array, array, workspace, stream)
         .def("backward", &PythonOperator::backward, array, array, array, workspace, stream);

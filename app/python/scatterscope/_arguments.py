@@ -54,7 +54,7 @@ def pipeline_steps(steps: Sequence[object]) -> tuple[str, ...]:
 def require_batch(shape: Sequence[int]) -> None:
     if len(shape) not in (4, 5) or 0 in shape[1:]:
         raise Refusal(
-            f"the input must be [B,C,H,W] or [B,C,D,H,W], where only B may be 0, but its shape is {tuple(shape)}"
+            f"the input must be [B,C,H,W] or [B,C,D,H,W], where only B may be 0, not {tuple(shape)}"
         )
 
 

@@ -54,7 +54,7 @@ class FeatureTable:
 
 def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
     """`pipeline(stack)` as a lazy array, in the stack's chunks along the batch. Images are kept whole."""
-    task, stack = _for_a_task(pipeline), dask.array.asarray(stack)  # type: ignore[no-untyped-call]
+    task, stack = _for_a_task(pipeline), dask.array.asarray(stack)
     dtype = np.float64 if is_float64("the stack", stack.dtype) else np.float32
     output, _ = trace(task.steps, stack.shape)
     result: dask.array.Array = stack.rechunk(dict.fromkeys(range(1, stack.ndim), -1)).map_blocks(
@@ -92,7 +92,7 @@ def features(
         delayed(partial(_rows_of_files, task, folder, files[first : first + count], reduce, reading))()
         for first in range(0, len(files), count)
     ]
-    outcomes = [outcome for part in compute(*tasks) for outcome in part]  # type: ignore[no-untyped-call]
+    outcomes = [outcome for part in compute(*tasks) for outcome in part]
     skipped = [outcome for outcome in outcomes if isinstance(outcome, str)]
     used = [outcome for outcome in outcomes if isinstance(outcome, _Rows)]
     names = _engine.describe_table(

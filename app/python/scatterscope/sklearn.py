@@ -108,7 +108,5 @@ def _images(table: ArrayLike, transform: numpy_frontend.Scattering2D) -> Array:
     plane = transform._plane() if x.ndim == 2 else transform._checked_plane(x.shape)
     channels, rest = divmod(math.prod(x.shape[1:]), math.prod(plane))
     if rest:
-        raise Refusal(
-            f"each row must hold images of {plane[0]}x{plane[1]} = {math.prod(plane)} pixels, not {x.shape[1]} values"
-        )
+        raise Refusal(f"each row must hold images of {math.prod(plane)} pixels, not {x.shape[1]} values")
     return x.reshape(len(x), channels, *plane)

@@ -4,12 +4,12 @@ Tensors reach the engine through DLPack, so the package is not tied to a version
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils.dlpack import to_dlpack
 
 from scatterscope._arguments import PICKLE_VERSION, checked_shape, pipeline_steps, require_batch, trace
 from scatterscope._errors import Refusal, TypeRefusal
@@ -26,6 +26,11 @@ def _output_shape(x: Tensor, steps: str) -> tuple[int, ...]:
     return (x.shape[0], *trace(steps.split(_STEP_SEPARATOR), (1, *map(int, x.shape[1:])))[0])
 
 
+def _on_device_of(x: Tensor) -> AbstractContextManager[object]:
+    """The engine would put the current device back, and so start CUDA on a card that is not in use."""
+    return torch.cuda.device(x.device) if x.is_cuda else nullcontext()
+
+
 def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Tensor:
     """A backward pass if there is a gradient, and otherwise a forward one."""
     backward = output_gradient is not None
@@ -39,12 +44,16 @@ def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Te
     )
     result = x.new_empty(x.shape if backward else (len(x), *operator.output_shape))
     inputs = (x,) if output_gradient is None else (x, output_gradient)
-    arrays = [to_dlpack(tensor.detach().contiguous()) for tensor in (*inputs, result)]
-    call = operator.backward if backward else operator.forward
+    arrays = [torch.to_dlpack(tensor.detach().contiguous()) for tensor in (*inputs, result)]
+    call: Callable[..., None] = operator.backward if backward else operator.forward
     if x.is_cuda:
         # PyTorch's allocator reuses memory in the order of the stream, so these may be freed while queued.
         workspace = x.new_empty(operator.workspace_bytes(len(x), backward), dtype=torch.uint8)
-        call(*arrays, workspace=to_dlpack(workspace), stream=torch.cuda.current_stream(x.device).cuda_stream)
+        call(
+            *arrays,
+            workspace=torch.to_dlpack(workspace),
+            stream=torch.cuda.current_stream(x.device).cuda_stream,
+        )
     else:
         call(*arrays)
     return result
@@ -52,12 +61,14 @@ def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Te
 
 @torch.library.custom_op("scatterscope::forward", mutates_args=(), device_types=("cpu", "cuda"))
 def _forward(x: Tensor, steps: str) -> Tensor:
-    return _compute(steps, x)
+    with _on_device_of(x):
+        return _compute(steps, x)
 
 
 @torch.library.custom_op("scatterscope::backward", mutates_args=(), device_types=("cpu", "cuda"))
 def _backward(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
-    return _compute(steps, x, output_gradient)
+    with _on_device_of(x):
+        return _compute(steps, x, output_gradient)
 
 
 @_forward.register_fake
@@ -86,7 +97,7 @@ def _refuse_second_derivative(ctx: Any, gradient: Tensor) -> None:
 _forward.register_autograd(_differentiate, setup_context=_keep_input)
 _backward.register_autograd(_refuse_second_derivative)
 
-torch.compiler.assume_constant_result(wavelets_of_paths)  # type: ignore[no-untyped-call]
+torch.compiler.assume_constant_result(wavelets_of_paths)
 
 
 def _checked(x: Tensor) -> Tensor:
@@ -134,10 +145,12 @@ class Scattering2D(ScatteringBase, torch.nn.Module):
     def extra_repr(self) -> str:
         return self._described()
 
-    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any, **named: Any) -> None:
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, *rest: Any, **named: Any
+    ) -> None:
         """Kymatio's module keeps its filters in the state. Ours follow from the arguments."""
         filters = re.compile(re.escape(prefix) + r"tensor\d+")
-        others = {key: value for key, value in state.items() if not filters.fullmatch(key)}
+        others = {key: value for key, value in state_dict.items() if not filters.fullmatch(key)}
         super()._load_from_state_dict(others, prefix, *rest, **named)
 
 

@@ -25,7 +25,7 @@ add_library(scatterscope_dcmtk INTERFACE)
 target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
 
 add_decoder(bmp)
-add_decoder(dicom LIBRARIES scatterscope_dcmtk)
+add_decoder(dicom LIBRARIES scatterscope_dcmtk ${CMAKE_DL_LIBS})
 add_decoder(fits LIBRARIES PkgConfig::cfitsio)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)

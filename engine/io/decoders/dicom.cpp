@@ -2,6 +2,7 @@
 #include <dcmtk/dcmdata/dctk.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstring>
@@ -103,8 +104,20 @@ struct RegisteredCodecs {
     }
 };
 
+/// Files that leave their elements' types unsaid need DCMTK's dictionary. The wheel brings one beside this
+/// module.
+bool load_own_dictionary() {
+    Dl_info self{};
+    dladdr(reinterpret_cast<void*>(&load_own_dictionary), &self);
+    const auto path = std::filesystem::path(self.dli_fname).replace_filename("dicom.dic");
+    const bool loaded = dcmDataDict.wrlock().loadDictionary(path.c_str(), false);
+    dcmDataDict.wrunlock();
+    return loaded;
+}
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     static const RegisteredCodecs codecs;
+    [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
     DcmFileFormat file;
     check(file.loadFile(std::filesystem::absolute(path).c_str()));
     DcmDataset& data = *file.getDataset();
