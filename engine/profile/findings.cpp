@@ -16,7 +16,7 @@ namespace {
 std::string first_call(const Run& run) {
     if (run.external) {
         return fmt::format(
-            "{}, against {} warm. It is not our code, so its set-up and stages are not measured.",
+            "{}, against {} warm. It was timed from outside, so its set-up and stages are not measured.",
             format_duration(run.first_ms), format_duration(run.median_ms()));
     }
     const double extra_ms = run.first_ms - run.median_ms();

@@ -80,6 +80,8 @@ struct Run {
         return !external && (!upload_samples_ms.empty() || target.backend == "cuda");
     }
 
+    [[nodiscard]] bool on_processor() const { return external ? device.empty() : !on_gpu(); }
+
     // These need a run that was timed.
     [[nodiscard]] Statistics statistics() const { return Statistics(samples_ms); }
     [[nodiscard]] double median_ms() const { return statistics().median; }

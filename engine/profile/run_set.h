@@ -34,8 +34,7 @@ public:
 
         /// Of its GPU, or of all the cores of its machine. An external call's device has none.
         [[nodiscard]] Roof roof() const {
-            const bool elsewhere = run->on_gpu() || (run->external && !run->device.empty());
-            return elsewhere ? run->gpu_roof : Roof{machine->peak_gflops, machine->bandwidth_gbps};
+            return run->on_processor() ? Roof{machine->peak_gflops, machine->bandwidth_gbps} : run->gpu_roof;
         }
 
         /// Empty if it has no such facet.

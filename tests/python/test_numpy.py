@@ -141,7 +141,7 @@ SMALL, SAME = Scattering2D(1, (8, 8)), Pipeline("pool:kernel=1")
         (lambda: Pipeline("scatter", backend="tpu")(X), "tpu"),
         (lambda: Pipeline("scatter", device=1)(X), "device 1 applies only to the cuda"),
         (lambda: Pipeline("resize:size=1000000")(X), "over the memory limit"),
-        (lambda: SAME(X[0]), r"\[B,C,H,W\].*\(1, 8, 8\)"),
+        (lambda: SAME(X[0]), r"\[B,C,H,W\].* not \(1, 8, 8\)"),
         (lambda: SAME(noise(1, 0, 8, 8)), "only B may be 0"),
         (lambda: SAME(X, out=X), "output overlaps the input"),
         (lambda: SAME(X, out=[]), "not list"),

@@ -49,6 +49,21 @@ def test_a_grid_search_scores_each_setting_as_a_model_made_with_it():
     assert search.best_score_ == max(expected) > min(expected) > 0.8
 
 
+def test_a_subclass_may_have_arguments_of_its_own():
+    class Small(Scattering2D):
+        def __init__(self, scale=1):
+            super().__init__(2, (8, 8), L=4, max_order=1)
+            self.scale = scale
+
+    assert clone(Small(scale=2)).fit_transform(noise(3, 64)).shape == (3, 9 * 4)
+    assert Small()(noise(8, 8)).shape == (9, 2, 2)
+
+
+def test_rows_must_be_as_wide_as_those_that_it_was_fitted_on():
+    with pytest.raises(Refusal, match="192 features, but it was fitted on 64"):
+        Scattering2D(2, (8, 8)).fit(noise(2, 64)).transform(noise(2, 192))
+
+
 def test_no_rows_give_no_rows():
     assert Scattering2D(2, (8, 8)).transform(noise(0, 64)).shape == (0, 324)
 

@@ -61,7 +61,7 @@ def test_a_list_has_kymatios_keys_and_carries_gradients():
     x = tensor(2, 8, 8)
     ours, theirs = (kind(2, (8, 8), L=2, out_type="list") for kind in (Scattering2D, Kymatio))
     assert [path | {"coef": 0} for path in ours(x)] == [path | {"coef": 0} for path in theirs(x)]
-    assert_alike(lambda x: ours(x)[5]["coef"], lambda x: theirs(x)[5]["coef"], x)
+    assert_alike(lambda x: ours(x)[5]["coef"].mul_(2), lambda x: theirs(x)[5]["coef"].mul_(2), x)
 
 
 @pytest.mark.parametrize("module", [Scattering2D(2, (6, 8), L=2), Pipeline("resize:size=9", "pool:kernel=2")])
@@ -95,11 +95,14 @@ def test_a_list_compiles_too():
 
 @on_each_device
 def test_under_autocast_it_computes_in_float32(device):
-    convolution = nn.Conv2d(1, 1, 1, device=device)
-    with torch.autocast(device):
-        maps = Scattering2D(1, (8, 8))(convolution(tensor(2, 1, 8, 8, device=device)))
-    maps.sum().backward()
-    assert maps.dtype == torch.float32 and convolution.weight.grad.abs() > 0
+    x = tensor(2, 1, 8, 8, device=device)
+    model = nn.Sequential(nn.Conv2d(1, 1, 1, bias=False, device=device), Scattering2D(1, (8, 8)))
+    nn.init.constant_(model[0].weight, 0.7)
+    for form in (model, torch.export.export(model, (x,)).module()):
+        with torch.autocast(device):
+            mixed = values_and_gradient(form, x)
+        assert_near(mixed[0], values_and_gradient(model, x)[0], 0.02)
+        assert_near(mixed[1], values_and_gradient(model, x)[1], 0.1)
 
 
 def test_shapes_are_known_without_data():
@@ -161,7 +164,7 @@ def test_work_follows_the_current_stream_without_waiting():
         (torch.ones(1, 1, 8, 8, dtype=torch.int64), "not torch.int64"),
         (torch.ones(1, 1, 8, 8, dtype=torch.float16), "not torch.float16"),
         (torch.ones(1, 1, 8, 8).to_sparse(), "not torch.sparse_coo"),
-        (torch.ones(8), r"its shape is \(8,\)"),
+        (torch.ones(8), r"(its shape is|not) \(8,\)"),
         (torch.ones(1, 1, 2, 2), "2, 2|2x2"),
     ],
 )
@@ -169,6 +172,12 @@ def test_a_refusal_names_its_cause(x, cause):
     for module in (Scattering2D(2, (8, 8)), Pipeline("scatter:J=2")):
         with pytest.raises(Refusal, match=cause):
             module(x)
+
+
+def test_forward_mode_is_refused_and_not_zero():
+    x = tensor(8, 8).detach()
+    with pytest.raises(Refusal, match="forward-mode"):
+        torch.func.jvp(Scattering2D(1, (8, 8)), (x,), (x,))
 
 
 def test_a_second_derivative_is_refused_and_not_zero():

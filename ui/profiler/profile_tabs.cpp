@@ -36,7 +36,7 @@ QString findings_in_markup(const RunSet& run_set, const RunSet::Entry* entry) {
     }
     const Workload& work = entry->run->workload;
     std::vector<Finding> findings = findings_on(*entry);
-    const std::string device = entry->run->on_gpu()
+    const std::string device = !entry->run->on_processor()
                                    ? entry->run->device
                                    : entry->machine->processor + " with " +
                                          counted(entry->run->target.threads, "thread").toStdString();

@@ -26,5 +26,5 @@ def read(
         axes: An array's axes, such as "bhwc", where they cannot be guessed.
         dtype: float32 or float64.
     """
-    options = _engine.InputOptions(colour, non_finite, axes, is_float64("dtype", dtype))
+    options = _engine.InputOptions(str(colour), str(non_finite), axes or "", is_float64("dtype", dtype))
     return _engine.read(os.fspath(path), options)

@@ -83,6 +83,7 @@ def _plan(key: _Key) -> _Entry:
 
 
 def _drop_least_used() -> None:
+    """Work may still be queued on a GPU. Freeing a plan's memory there waits for it."""
     kept_bytes = 0.0
     for rank, key in enumerate(sorted(_entries, key=lambda key: -_entries[key].last_use), start=1):
         kept_bytes += _entries[key].operator.bytes

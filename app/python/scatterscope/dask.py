@@ -83,9 +83,9 @@ def features(
     skipped, with a warning.
     """
     task, folder = _for_a_task(pipeline), Path(folder).absolute()
-    reading = (colour, non_finite, axes, is_float64("dtype", dtype))
+    reading = (str(colour), str(non_finite), axes or "", is_float64("dtype", dtype))
     _engine.InputOptions(*reading)  # It refuses here what each worker would.
-    _engine.check_reduction(task.steps, reduce)
+    _engine.check_reduction(task.steps, str(reduce))
     files = [os.fsdecode(name) for name in _engine.list_images(folder)]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
     tasks = [

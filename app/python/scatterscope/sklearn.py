@@ -65,7 +65,10 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: ArrayLike) -> Array:
         """Returns a row of features for each row, or for each `[..., H, W]` array, of `X`."""
         transform = self._transform()
-        maps: Array = transform(_images(X, transform))
+        images = _images(X, transform)
+        if (width := math.prod(images.shape[1:])) != getattr(self, "n_features_in_", width):
+            raise Refusal(f"X has {width} features, but it was fitted on {self.n_features_in_}")
+        maps: Array = transform(images)
         return maps.reshape(len(maps), math.prod(maps.shape[1:]))
 
     def predict(self, X: ArrayLike) -> Array:
@@ -74,7 +77,11 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def scattering(self, input: ArrayLike) -> Any:
         """The maps of `[..., H, W]`, as `scatterscope.numpy.Scattering2D` gives them."""
-        return numpy_frontend.Scattering2D(**self.get_params())(input)
+        return self._transform()(input)
+
+    def __call__(self, input: ArrayLike) -> Any:
+        """The same as `scattering`."""
+        return self.scattering(input)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The columns' names, as the command line gives them: "c0_S1_j0_l3_y2_x5"."""
@@ -90,7 +97,10 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _transform(self) -> numpy_frontend.Scattering2D:
         if self.out_type != "array":
             raise Refusal(f"a transformer gives rows, so out_type must be 'array', not {self.out_type!r}")
-        return numpy_frontend.Scattering2D(**self.get_params())
+        # Not from get_params, which follows a subclass's own arguments.
+        return numpy_frontend.Scattering2D(
+            self.J, self.shape, self.L, self.max_order, self.pre_pad, None, "array", **self._settings
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -10,6 +10,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
+from torch.utils.dlpack import to_dlpack  # type: ignore[attr-defined]
 
 from scatterscope._arguments import PICKLE_VERSION, checked_shape, pipeline_steps, require_batch, trace
 from scatterscope._errors import Refusal, TypeRefusal
@@ -26,6 +28,11 @@ def _output_shape(x: Tensor, steps: str) -> tuple[int, ...]:
     return (x.shape[0], *trace(steps.split(_STEP_SEPARATOR), (1, *map(int, x.shape[1:])))[0])
 
 
+def _computed_type(x: Tensor) -> torch.dtype:
+    """Under autocast, half precision is widened, as it is for PyTorch's own FFTs."""
+    return torch.float64 if x.dtype == torch.float64 else torch.float32
+
+
 def _on_device_of(x: Tensor) -> AbstractContextManager[object]:
     """The engine would put the current device back, and so start CUDA on a card that is not in use."""
     return torch.cuda.device(x.device) if x.is_cuda else nullcontext()
@@ -33,7 +40,7 @@ def _on_device_of(x: Tensor) -> AbstractContextManager[object]:
 
 def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Tensor:
     """A backward pass if there is a gradient, and otherwise a forward one."""
-    backward = output_gradient is not None
+    backward, x = output_gradient is not None, x.to(_computed_type(x))
     operator = operator_for(
         tuple(steps.split(_STEP_SEPARATOR)),
         tuple(x.shape[1:]),
@@ -44,14 +51,14 @@ def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Te
     )
     result = x.new_empty(x.shape if backward else (len(x), *operator.output_shape))
     inputs = (x,) if output_gradient is None else (x, output_gradient)
-    arrays = [torch.to_dlpack(tensor.detach().contiguous()) for tensor in (*inputs, result)]
+    arrays = [to_dlpack(tensor.detach().contiguous()) for tensor in (*inputs, result)]
     call: Callable[..., None] = operator.backward if backward else operator.forward
     if x.is_cuda:
         # PyTorch's allocator reuses memory in the order of the stream, so these may be freed while queued.
         workspace = x.new_empty(operator.workspace_bytes(len(x), backward), dtype=torch.uint8)
         call(
             *arrays,
-            workspace=torch.to_dlpack(workspace),
+            workspace=to_dlpack(workspace),
             stream=torch.cuda.current_stream(x.device).cuda_stream,
         )
     else:
@@ -73,12 +80,12 @@ def _backward(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
 
 @_forward.register_fake
 def _(x: Tensor, steps: str) -> Tensor:
-    return x.new_empty(_output_shape(x, steps))
+    return x.new_empty(_output_shape(x, steps), dtype=_computed_type(x))
 
 
 @_backward.register_fake
 def _(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
-    return x.new_empty(x.shape)
+    return x.new_empty(x.shape, dtype=_computed_type(x))
 
 
 def _keep_input(ctx: Any, inputs: tuple[Tensor, str], output: Tensor) -> None:
@@ -109,10 +116,12 @@ def _checked(x: Tensor) -> Tensor:
         )
     if x.device.type not in ("cpu", "cuda", "meta"):
         raise Refusal(f"the input must be on the CPU or on a CUDA device, not on {x.device}")
+    if forward_ad.unpack_dual(x).tangent is not None:  # PyTorch would take the derivative to be zero.
+        raise Refusal("Scatterscope's steps have no forward-mode derivative; use backward or autograd.grad")
     if x.dtype in (torch.float32, torch.float64):
         return x
     if x.is_floating_point() and not x.is_meta and torch.is_autocast_enabled(x.device.type):
-        return x.float()  # As autocast does for PyTorch's own FFTs.
+        return x
     raise TypeRefusal(f"the input must be float32 or float64, not {x.dtype}")
 
 
@@ -135,7 +144,8 @@ class Scattering2D(ScatteringBase, torch.nn.Module):
         maps = _apply(x.reshape(-1, 1, *plane), step)
         maps = maps.reshape(x.shape[:-2] + maps.shape[2:])
         if self._wants_list():
-            return self._as_list(maps.unbind(-3), wavelets_of_paths(step, plane))
+            # The views themselves could not be changed in place, as Kymatio's maps can.
+            return self._as_list(map(torch.clone, maps.unbind(-3)), wavelets_of_paths(step, plane))
         return maps
 
     def forward(self, input: Tensor) -> Any:
