@@ -9,7 +9,7 @@ pip=$checkout/build/tools/bin/pip
 manual_block scatterscope.numpy README.md >example.py
 install_and_run() {
   "${PYTHON:-python3}" -m venv --without-pip "$1"
-  "$pip" --python "$1/bin/python" install --quiet "$2"
+  "$pip" --python "$1/bin/python" install --quiet "${@:2}"
   [[ $("$1/bin/python" example.py) == '(128, 3, 81, 8, 8)' ]]
 }
 
@@ -48,7 +48,8 @@ except scatterscope.Refusal as refusal:
 fi
 
 snapshot_into "$scratch/scatterscope"
-install_and_run 'from git' "git+file://$scratch/scatterscope"
+# The wheel has shown that pip builds the CUDA module, which would take minutes in a new folder.
+install_and_run 'from git' "git+file://$scratch/scatterscope" --config-settings cmake.define.SCATTERSCOPE_CUDA=OFF
 
 # Hiding the system's headers stands in for a machine that lacks them.
 "$pip" wheel --no-deps ./scatterscope --config-settings cmake.define.CMAKE_IGNORE_PATH=/usr/include >refused 2>&1 && false
