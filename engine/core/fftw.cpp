@@ -33,8 +33,10 @@ struct Fftw<double> {
 std::mutex planner_mutex;
 
 // A child that was forked while another thread was planning would find it locked for good.
-[[maybe_unused]] const int lock_planner_over_fork = pthread_atfork(
-    [] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); }, [] { planner_mutex.unlock(); });
+[[gnu::constructor]] void lock_planner_over_fork() {
+    pthread_atfork([] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); },
+                   [] { planner_mutex.unlock(); });
+}
 
 }  // namespace
 

@@ -20,8 +20,9 @@ thread_local const std::atomic<bool>* any_task_failed = nullptr;
 thread_local std::unique_ptr<ThreadTeam> team;
 
 // A forked child has none of the helpers, so it can neither use its team nor wait for it to end.
-[[maybe_unused]] const int forget_team_on_fork =
+[[gnu::constructor]] void forget_team_on_fork() {
     pthread_atfork(nullptr, nullptr, [] { std::ignore = team.release(); });
+}
 
 }  // namespace
 

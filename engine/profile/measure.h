@@ -18,6 +18,7 @@ struct Sampling {
     double budget_ms = 2000;      ///< For each run.
     Index least_rounds = 3;       ///< Taken even when time is up, unless it is up five times over.
     bool explains = true;         ///< Whether to add stages, memory and the difference from the reference.
+    Index most_samples_a_turn = 10;
     std::function<double(const std::function<void()>&)> clock = wall_ms;
 
     [[nodiscard]] bool enough(const std::vector<double>& samples_ms) const;

@@ -10,7 +10,6 @@ namespace scatterscope {
 namespace {
 
 constexpr double turn_ms = 50;
-constexpr Index most_samples_a_turn = 10;
 constexpr Index least_turns = 4;
 
 /// OpenMP's threads spin for up to 200 ms after their work, and would take cores from the next run's turn.
@@ -88,9 +87,9 @@ void RunSampler::take_turn(bool displaced) {
             timed_execution();
         }
         double spent_ms = 0;
-        Index left =
-            std::clamp<Index>(sampling_.rounds.value_or(least_turns * most_samples_a_turn) / least_turns, 1,
-                              most_samples_a_turn);
+        Index left = std::clamp<Index>(
+            sampling_.rounds.value_or(least_turns * sampling_.most_samples_a_turn) / least_turns, 1,
+            sampling_.most_samples_a_turn);
         for (; left > 0 && spent_ms < turn_ms && !done(); --left) {
             take_sample();
             spent_ms += latest_ms_;

@@ -27,7 +27,7 @@ using Input = nb::ndarray<nb::ro, nb::c_contig>;
 using Output = nb::ndarray<nb::c_contig>;
 
 /// A file's name, or a message that holds one, may not be UTF-8.
-nb::str decoded(std::string_view text);
+nb::str decoded(const std::string& text);
 nb::list decoded(const Texts& texts);
 
 /// Lets other Python threads run meanwhile.

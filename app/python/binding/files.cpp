@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nanobind/stl/array.h>
 
-#include <cstring>
+#include <algorithm>
 
 #include "app/python/binding/binding.h"
 #include "engine/core/text.h"
@@ -62,7 +62,8 @@ std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps,
     auto owner = std::make_unique<FeatureRows>();
     FeatureRows& rows = *owner;
     without_gil([&] {
-        std::memcpy(result.values.data(), maps.data(), result.values.bytes().size());
+        std::ranges::copy(std::span(static_cast<const std::byte*>(maps.data()), maps.nbytes()),
+                          result.values.bytes().begin());
         rows = reduce(result, reduction_named(reduction));
     });
     return {rows.shape, array_owning(std::move(owner), rows.values.data(),

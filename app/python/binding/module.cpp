@@ -4,7 +4,7 @@
 
 namespace scatterscope::python {
 
-nb::str decoded(std::string_view text) {
+nb::str decoded(const std::string& text) {
     return nb::steal<nb::str>(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
 }
 

@@ -30,12 +30,15 @@ std::vector<Run> measure_runs(const Shape& shape, const Texts& steps, const std:
     for (const auto& [name, timed_ms] : calls) {
         benchmark.external_calls.push_back({name, call_device, timed_ms});
     }
+    Sampling sampling{.rounds = rounds, .clock = wall_ms_unless_interrupted};
+    if (!calls.empty()) {
+        sampling.most_samples_a_turn = 100;  // Each turn of theirs can end in a long wait, so take fewer.
+    }
     std::vector<Run> runs;
     // The calls stay on this thread, whose settings, such as PyTorch's no_grad, they may rely on.
     without_gil([&] {
         require_any_runnable(benchmark);
-        measure(benchmark, {.rounds = rounds, .clock = wall_ms_unless_interrupted}, {},
-                [&](Run run) { runs.push_back(std::move(run)); });
+        measure(benchmark, sampling, {}, [&](Run run) { runs.push_back(std::move(run)); });
     });
     return runs;
 }

@@ -125,7 +125,7 @@ std::vector<std::uint8_t> expand_runs(const BmpFile& file, const Header& header)
     while (row < header.rows) {
         const auto [count, code] = file.next<std::array<std::uint8_t, 2>>();
         if (count > 0) {
-            for (Index at = 0; at < count; ++at) {
+            for (Index at = 0; at < Index{count}; ++at) {
                 put(pixel_at(&code, at % (8 / header.bits), header.bits));
             }
         } else if (code == EndOfRow) {
@@ -139,7 +139,7 @@ std::vector<std::uint8_t> expand_runs(const BmpFile& file, const Header& header)
         } else {
             std::vector<std::uint8_t> literal(round_up(Index{code} * header.bits, 16) / 8);
             file.read(literal);
-            for (Index at = 0; at < code; ++at) {
+            for (Index at = 0; at < Index{code}; ++at) {
                 put(pixel_at(literal.data(), at, header.bits));
             }
         }

@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include <opencv2/imgcodecs.hpp>
-#include <random>
 
 #include "engine/io/input.h"
 #include "tests/support/arrays.h"
@@ -215,19 +214,20 @@ TEST_F(Formats, BmpInEveryForm) {
                                       {bmp(3, 1, 8, 1, greys, "\7\1\0\1"s), "end of its row"},
                                       {bmp(3, 2, 8, 1, greys, "\3\1\0\0"s), "ends early"},
                                       {bmp(1, 1, 0, 4, "", "JPEG"), "compression 4"}}) {
-        EXPECT_THAT(refusal_of([&, bytes = file] { read(bytes); }), HasSubstr(cause));
+        EXPECT_THAT(refusal_of([this, &bytes = file] { read(bytes); }), HasSubstr(cause));
     }
 }
 
 TEST_F(Formats, ADamagedBmpIsRefusedOrInRange) {
     const std::string palette = little(0x10203, 4) + little(0xFFFFFF, 4) + little(0, 4);
-    std::mt19937 random(1);
+    Dice dice(1);
     for (const std::string& whole :
          {bmp(3, 2, 8, 1, palette, "\3\1\0\0\0\3\2\1\2\0\0\1"s), bmp(2, 2, 16, 3, palette, "abcdefgh"),
           bmp(3, 1, 4, 0, palette, "\x12\0\0\0"s)}) {
         for (int trial = 0; trial < 300; ++trial) {
             std::string file = whole;
-            file[random() % file.size()] = static_cast<char>(random() >> (trial % 2 == 0 ? 24 : 29));
+            const Index at = dice.between(0, std::ssize(file) - 1);
+            file[at] = static_cast<char>(dice.between(0, dice.flip() ? 255 : 7));
             try {
                 EXPECT_THAT(values_of(read_input(folder.write("a.bmp", file), {.memory_limit = 1e5})),
                             testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
