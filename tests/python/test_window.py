@@ -14,6 +14,7 @@ import scatterscope
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(scatterscope._window, "_SECONDS_TO_FAIL", 60)  # Each program here ends by itself.
 
 
 @pytest.fixture
@@ -62,7 +63,6 @@ def test_a_missing_program_is_named():
 
 def test_the_real_program_says_why_it_cannot_open(monkeypatch):
     monkeypatch.setenv("PATH", str(BUILD / "bin"))
-    monkeypatch.setattr(scatterscope._window, "_SECONDS_TO_FAIL", 60)
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(scatterscope.Refusal, match="there is no display"):
