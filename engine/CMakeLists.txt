@@ -58,7 +58,8 @@ target_compile_definitions(scatterscope_profile PRIVATE
   SCATTERSCOPE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
 find_package(nlohmann_json REQUIRED)
-target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json)
+find_package(ZLIB REQUIRED)
+target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB)
 add_subdirectory(io/decoders)
 if(NOT SKBUILD) # Python writes no pictures, and so needs no OpenCV.
   add_subdirectory(io/encoders)

@@ -67,6 +67,8 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
     add_choice(command, "--non-finite", input.non_finite, non_finite_names,
                "What to do with NaN and infinity in an input");
     command.add_option("--axes", input.axes, "The axes of .npy inputs, such as bhw or bhwc");
+    add_choice(command, "--fits-rows", input.fits_rows, fits_rows_names,
+               "flipped is the picture as DS9 shows it; stored is the array as astropy reads it");
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
         {"k", 1e3},      {"m", 1e6},      {"g", 1e9},     {"t", 1e12}, {"kib", 0x1p10},

@@ -50,9 +50,7 @@ private:
         }
         if (entry.is_directory(ignored)) {
             enter(entry.path(), prefix + name + "/");
-        } else if ((has_image_extension(name) ||
-                    (entry.is_regular_file(ignored) && format_of(entry.path()) != nullptr)) &&
-                   !is_feature_table(entry.path())) {
+        } else if (seems_an_image(entry) && !is_feature_table(entry.path())) {
             files.push_back(prefix + name);
         }
     }

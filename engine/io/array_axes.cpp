@@ -15,6 +15,7 @@ std::string guess_letters(const Shape& shape) {
                                    format_shape(shape), examples));
     };
     const auto could_be_channels = [](Index length) { return length == 1 || length == 3 || length == 4; };
+    constexpr Index most_channels = 16;  // A longer axis is more likely a side of the image.
     switch (shape.size()) {
         case 2:
             return "hw";
@@ -24,11 +25,14 @@ std::string guess_letters(const Shape& shape) {
             }
             return could_be_channels(shape.front()) ? "chw" : "hwc";
         case 4:
-            if (shape.back() == 3 && shape[1] > 16) {
+            if (could_be_channels(shape.back()) && shape[1] > most_channels) {
                 throw ambiguous("bchw or bhwc");
             }
             return "bchw";
         case 5:
+            if (could_be_channels(shape.back()) && std::min({shape[1], shape[2], shape[3]}) > most_channels) {
+                throw ambiguous("bcdhw or bdhwc");
+            }
             return "bcdhw";
         default:
             throw Refusal(fmt::format("it has {} axes, and an image or a batch has 2 to 5", shape.size()));

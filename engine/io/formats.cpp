@@ -11,16 +11,43 @@ using Start = std::string_view;
 
 constexpr std::size_t start_bytes = 132;  // Up to the end of DICOM's signature.
 
+/// A DICOM data set with no preamble has no signature. It opens with one of the first elements of group 2 or
+/// 8, followed by that element's type or a short length.
+bool is_bare_dicom(Start start) {
+    const bool big_endian = start[0] == 0;
+    const auto word = [&](std::size_t at) {
+        const int first = static_cast<unsigned char>(start[at]);
+        const int second = static_cast<unsigned char>(start[at + 1]);
+        return big_endian ? 256 * first + second : 256 * second + first;
+    };
+    const std::array types{"UL"sv, "OB"sv, "UI"sv, "CS"sv, "DA"sv, "SQ"sv};
+    const bool typed = std::ranges::count(types, start.substr(4, 2)) > 0;
+    const bool sized = word(6) == 0 && (word(2) == 0 ? word(4) == 4 : word(4) < 256);
+    return (word(0) == 2 || word(0) == 8) && word(2) <= 0x20 && (typed || (sized && word(0) == 8));
+}
+
+std::string start_of(const std::filesystem::path& path) {
+    std::string start(start_bytes, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start;
+}
+
+const Format* format_starting(Start start) {
+    const auto found =
+        std::ranges::find_if(formats(), [&](const Format& format) { return format.recognises(start); });
+    return found != formats().end() ? &*found : nullptr;
+}
+
 }  // namespace
 
 const std::vector<Format>& formats() {
     static const std::vector<Format> all{
         // First, because its preamble may be a TIFF header.
-        {"dicom", {"dcm"}, [](Start start) { return start.ends_with("DICM"); }},
+        {"dicom", {"dcm"}, [](Start start) { return start.ends_with("DICM") || is_bare_dicom(start); }},
         {"png", {"png"}, [](Start start) { return start.starts_with("\x89PNG"); }},
         {"jpeg", {"jpg", "jpeg"}, [](Start start) { return start.starts_with("\xFF\xD8\xFF"); }},
         {"tiff",
-         {"tif", "tiff"},
+         {"tif", "tiff", "svs", "stk"},
          [](Start start) {
              return start.starts_with("II*\0"sv) || start.starts_with("II+\0"sv) ||
                     start.starts_with("MM\0*"sv) || start.starts_with("MM\0+"sv);
@@ -36,7 +63,7 @@ const std::vector<Format>& formats() {
         {"gif",
          {"gif"},
          [](Start start) { return start.starts_with("GIF87a") || start.starts_with("GIF89a"); }},
-        {"fits", {"fits", "fit", "fts", "fz"}, [](Start start) { return start.starts_with("SIMPLE  ="); }},
+        {"fits", {"fits", "fit", "fts", "fz", "fits.gz", "fit.gz", "fts.gz", "fits.bz2", "fit.bz2", "fts.bz2"}, [](Start start) { return start.starts_with("SIMPLE  =") || is_compressed(start); }},
         {"npy", {"npy"}, [](Start start) { return start.starts_with("\x93NUMPY"); }},
         {"pnm", {"pbm", "pgm", "ppm", "pnm"}, [](Start start) {
              const std::size_t next = start.find_first_not_of(" \t\r\n", 2);
@@ -47,23 +74,30 @@ const std::vector<Format>& formats() {
 }
 
 const Format* format_of(const std::filesystem::path& path) {
-    std::string start(start_bytes, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    const auto found =
-        std::ranges::find_if(formats(), [&](const Format& format) { return format.recognises(start); });
-    return found != formats().end() ? &*found : nullptr;
+    return format_starting(start_of(path));
 }
 
-bool has_image_extension(const std::filesystem::path& path) {
-    std::string extension = path.extension().string().erase(0, 1);
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
-    // These are images too, so a folder's user must hear that they were left out.
+std::string ending_of(const std::filesystem::path& path) {
+    std::string name = path.filename().string();
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::filesystem::path lower = name;
+    const std::string last = lower.extension().string();
+    return last == ".gz" || last == ".bz2" ? lower.stem().extension().string() + last : last;
+}
+
+bool seems_an_image(const std::filesystem::directory_entry& entry) {
+    const std::string extension = ending_of(entry.path()).erase(0, 1);
+    // These are images too, so a folder's user must hear of each one that is left out.
     const std::vector unreadable{"heic"sv, "heif"sv, "avif"sv, "jxl"sv, "jp2"sv, "exr"sv, "dng"sv};
-    return std::ranges::count(unreadable, extension) > 0 ||
-           std::ranges::any_of(formats(), [&](const Format& format) {
-               return std::ranges::count(format.extensions, extension) > 0;
-           });
+    const auto has_it = [&](const Format& format) { return std::ranges::count(format.extensions, extension) > 0; };
+    if (std::ranges::count(unreadable, extension) > 0 || std::ranges::any_of(formats(), has_it)) {
+        return true;
+    }
+    if (std::error_code ignored; !entry.is_regular_file(ignored)) {
+        return false;
+    }
+    const std::string start = start_of(entry.path());
+    return !is_compressed(start) && format_starting(start) != nullptr;  // Few compressed files hold FITS.
 }
 
 }  // namespace scatterscope

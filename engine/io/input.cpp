@@ -107,7 +107,9 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     }
     const Format* const format = format_of(path);
     if (format == nullptr) {
-        throw Refusal("it is not an image; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, FITS, DICOM or .npy");
+        throw Refusal(
+            "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, FITS, "
+            "DICOM or .npy");
     }
     if (format->name == "npy") {
         return read_array(file, options);
@@ -127,6 +129,9 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
 Image read_image(const std::filesystem::path& path, const InputOptions& options) {
     return naming_file(path, [&] {
         Image image = decode(path, options);
+        if (!image.warning.empty()) {
+            image.warning = fmt::format("'{}' {}", path.string(), image.warning);
+        }
         Tensor& tensor = image.values;
         with_type(options.dtype, [&]<class T>(T) {
             handle_non_finite<T>(tensor, options.non_finite);

@@ -18,16 +18,19 @@ namespace scatterscope {
 
 enum class Colour : std::uint8_t { Keep, Grey };
 enum class NonFinite : std::uint8_t { Refuse, Zero, Mean, Keep };
+enum class FitsRows : std::uint8_t { Flipped, Stored };
 
 /// In the order of the enumerators.
 inline constexpr std::array colour_names{"keep", "grey"};
 inline constexpr std::array non_finite_names{"refuse", "zero", "mean", "keep"};
+inline constexpr std::array fits_rows_names{"flipped", "stored"};
 
 /// How a file becomes numbers.
 struct InputOptions {
     Colour colour = Colour::Keep;
     NonFinite non_finite = NonFinite::Refuse;
     std::string axes;  ///< An array file's axes, such as "bhwc"; guessed when empty.
+    FitsRows fits_rows = FitsRows::Flipped;
     DType dtype = DType::Float32;
     double memory_limit = default_memory_limit();
 
@@ -38,6 +41,7 @@ struct InputOptions {
 struct Image {
     Tensor values;
     std::string encoding;  ///< As in "PNG, 16-bit".
+    std::string warning;   ///< Names the file and the images in it that were not read. Usually empty.
 };
 
 struct Format {
@@ -51,8 +55,16 @@ const std::vector<Format>& formats();
 /// By the file's content. Null if it is none of them, or cannot be read.
 const Format* format_of(const std::filesystem::path& path);
 
-/// Also true of some image formats that cannot be read.
-bool has_image_extension(const std::filesystem::path& path);
+/// In lower case, as in ".png" or ".nii.gz". Empty if the name has none.
+std::string ending_of(const std::filesystem::path& path);
+
+/// By name or by content. Also true of some image formats that cannot be read.
+bool seems_an_image(const std::filesystem::directory_entry& entry);
+
+/// Whether a file starts as gzip or bzip2 does.
+inline bool is_compressed(std::string_view start) {
+    return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
+}
 
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
@@ -70,7 +82,7 @@ auto naming_file(const std::filesystem::path& path, Read read) {
     try {
         return read();
     } catch (const Refusal& refusal) {
-        throw Refusal("cannot read '" + path.string() + "': " + refusal.what());
+        throw Refusal("cannot read '" + path.string() + "': " + refusal.what(), refusal.key());
     }
 }
 

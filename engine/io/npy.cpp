@@ -13,7 +13,7 @@
 #include <ranges>
 
 #include "engine/core/errors.h"
-#include "engine/io/input.h"
+#include "engine/io/decoders/raster.h"
 
 namespace scatterscope {
 namespace {
@@ -144,6 +144,7 @@ Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOr
     std::vector<std::byte> bytes(chunk * header.item_bytes);
     std::vector<double> values;
     Destination destination(header, order);
+    Magnitude magnitude;
     for (Index left = count; left > 0; left -= chunk) {
         values.resize(std::min(left, chunk));
         if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(values) * header.item_bytes)) {
@@ -153,10 +154,12 @@ Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOr
         with_type(options.dtype, [&]<class T>(T) {
             const std::span<T> target = tensor.values<T>();
             for (const double value : values) {
+                magnitude.include(value);
                 target[destination.next()] = static_cast<T>(value);
             }
         });
     }
+    magnitude.require_fits(options.dtype);
     return tensor;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 LoadedImage load(const QString& path, const InputOptions& options) {
     const QDateTime modified = QFileInfo(path).lastModified();
-    auto [values, encoding] = read_image(path.toStdString(), options);
+    auto [values, encoding, warning] = read_image(path.toStdString(), options);
     const Shape& shape = values.shape();
     const ValueRange range = plane_range(values, 0, values.plane_count());
     QString description = QString("%1. %2, %3, %4. Values %5 to %6.")

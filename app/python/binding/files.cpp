@@ -86,7 +86,7 @@ nb::tuple describe(const std::vector<std::tuple<fs::path, RowShape, Index>>& use
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,
                            bool float64) {
     return {chosen<Colour>("colour", colour, colour_names),
-            chosen<NonFinite>("non_finite", non_finite, non_finite_names), axes,
+            chosen<NonFinite>("non_finite", non_finite, non_finite_names), axes, FitsRows::Flipped,
             float64 ? DType::Float64 : DType::Float32};
 }
 

@@ -18,16 +18,18 @@ void on_error(j_common_ptr jpeg) {
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
     if (jpeg->err->msg_code == JERR_BAD_PRECISION || jpeg->err->msg_code == JERR_SOF_UNSUPPORTED) {
-        throw Refusal("12-bit and lossless JPEG files cannot be read; convert it to PNG or TIFF");
+        refuse_unsupported("JPEG", "12-bit or lossless coding");
     }
     refuse_damaged("JPEG", message.data());
 }
 
-/// libjpeg fills in lost pixels with only a warning. Those about the headers are harmless.
+/// libjpeg fills in lost pixels with only a warning. Those about the headers are harmless, and so are
+/// spare bytes after the last pixel.
 void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
     const bool in_headers = reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number == 0;
-    if (level < 0 && code != JWRN_NOT_SEQUENTIAL && (!in_headers || code == JWRN_JPEG_EOF)) {
+    const bool spare_bytes = code == JWRN_EXTRANEOUS_DATA && jpeg->err->msg_parm.i[1] == JPEG_EOI;
+    if (level < 0 && code != JWRN_NOT_SEQUENTIAL && !spare_bytes && (!in_headers || code == JWRN_JPEG_EOF)) {
         on_error(jpeg);
     }
 }

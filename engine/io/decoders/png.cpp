@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <png.h>
 
+#include <array>
+#include <cctype>
+
 #include "engine/io/decoders/exif.h"
 #include "engine/io/decoders/raster.h"
 
@@ -22,6 +25,15 @@ void on_warning(png_structp png, const char* message) {
     }
 }
 
+/// libpng reads only the still image of an animation, and would not tell.
+int note_animation(png_structp png, png_unknown_chunkp chunk) {
+    if (std::string_view(reinterpret_cast<const char*>(chunk->name), 4) == "acTL" && chunk->size >= 4) {
+        *static_cast<Index*>(png_get_user_chunk_ptr(png)) = png_get_uint_32(chunk->data);
+    }
+    const bool optional = std::islower(chunk->name[0]) != 0;
+    return optional ? 1 : 0;
+}
+
 struct Reader {
     Reader() = default;
     Reader(const Reader&) = delete;
@@ -38,6 +50,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const auto& [png, info] = reader;
     png_init_io(png, file.get());
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    Index frames = 1;
+    png_set_read_user_chunk_fn(png, &frames, note_animation);
     png_read_info(png, info);
     const int bits = png_get_bit_depth(png, info);
     const int colour = png_get_color_type(png, info);
@@ -45,7 +59,14 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
                             png_get_image_width(png, info)};
     const Index sample_bytes = bits == 16 ? 2 : 1;
     Raster::require_room(size, options, static_cast<double>(sample_bytes));
-    png_set_expand(png);
+    png_colorp palette = nullptr;
+    int palette_size = 0;
+    if (colour == PNG_COLOR_TYPE_PALETTE) {
+        png_get_PLTE(png, info, &palette, &palette_size);
+        png_set_packing(png);  // If libpng looked the colours up, a missing one would be black.
+    } else {
+        png_set_expand(png);
+    }
     png_set_strip_alpha(png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
@@ -63,13 +84,21 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     Raster raster(size, exif_orientation({exif, exif_bytes}), options);
     for (Index row = 0; row < size.rows; ++row) {
         raster.set_row(row, [&](Index column, Index channel) {
+            if (colour == PNG_COLOR_TYPE_PALETTE) {
+                const png_byte index = stored[row * row_bytes + column];
+                if (index >= palette_size) {
+                    refuse_damaged("PNG", "a pixel lies beyond its palette");
+                }
+                return std::array{palette[index].red, palette[index].green, palette[index].blue}[channel] / 255.0;
+            }
             const png_byte* const sample =
                 &stored[row * row_bytes + (column * size.channels + channel) * sample_bytes];
             return bits == 16 ? (sample[0] * 256 + sample[1]) / 65535.0 : sample[0] / 255.0;
         });
     }
     return raster.finish(
-        fmt::format("PNG, {}-bit{}", bits, colour == PNG_COLOR_TYPE_PALETTE ? " palette" : ""));
+        fmt::format("PNG, {}-bit{}", bits, colour == PNG_COLOR_TYPE_PALETTE ? " palette" : ""),
+        frames > 1 ? fmt::format("is an animation of {} frames, and only its still image was read", frames) : "");
 }
 
 }  // namespace

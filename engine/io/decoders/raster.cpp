@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/errors.h"
+#include "engine/core/text.h"
 
 namespace scatterscope {
 namespace {
@@ -58,6 +59,34 @@ void Raster::turn_to_page(Index page, const Size& size, int orientation) {
               (flipped ? plane_size_ - values_.columns() : 0);
     row_step_ = transposes(orientation) ? across : down;
     column_step_ = transposes(orientation) ? down : across;
+}
+
+void Magnitude::require_fits(DType dtype) const {
+    using Limits = std::numeric_limits<float>;
+    if (dtype == DType::Float32 && (largest_ > Limits::max() || (largest_ > 0 && largest_ < Limits::min()))) {
+        throw Refusal(fmt::format(
+            "its largest value is of size {:.3g}, which float32 cannot hold; rescale it, or give "
+            "--dtype float64 --backend reference",
+            largest_));
+    }
+}
+
+Image Raster::finish(std::string encoding, std::string warning) {
+    magnitude_.require_fits(values_.dtype());
+    return {std::move(values_), std::move(encoding), std::move(warning)};
+}
+
+double number_in(std::string_view text, std::string_view format, std::string_view role) {
+    text = trim(text);
+    if (const std::optional number = parse_number<double>(text.substr(text.starts_with('+') ? 1 : 0))) {
+        return *number;
+    }
+    refuse_damaged(format, fmt::format("its {} is not a number", role));
+}
+
+void refuse_unsupported(std::string_view format, std::string_view form) {
+    throw Refusal(fmt::format("it is a {} file with {}, which is unsupported; convert it to plain TIFF or .npy",
+                              format, form));
 }
 
 void refuse_damaged(std::string_view format, std::string_view detail) {

@@ -22,6 +22,21 @@ inline std::unique_ptr<std::FILE, CloseFile> open_for_reading(const std::filesys
     return file;
 }
 
+/// Watches a file's values, since float32 turns large ones into infinity and small ones into zero.
+class Magnitude {
+public:
+    void include(double value) {
+        if (std::abs(value) > largest_ && std::isfinite(value)) {
+            largest_ = std::abs(value);
+        }
+    }
+
+    void require_fits(DType dtype) const;
+
+private:
+    double largest_ = 0;
+};
+
 /// Collects a file's samples in their stored order, and turns them the right way up.
 class Raster {
 public:
@@ -50,6 +65,7 @@ public:
     void set(Index channel, Index row, Index column, double value) {
         const Index at = origin_ + channel * plane_size_ + row * row_step_ + column * column_step_;
         if (floats_ != nullptr) {
+            magnitude_.include(value);
             floats_[at] = static_cast<float>(value);
         } else {
             doubles_[at] = value;
@@ -66,11 +82,13 @@ public:
         }
     }
 
-    Image finish(std::string encoding) { return {std::move(values_), std::move(encoding)}; }
+    /// `warning` goes after the file's name, as in "holds 3 images, and only the first was read".
+    Image finish(std::string encoding, std::string warning = {});
 
 private:
     Size size_;
     Tensor values_;
+    Magnitude magnitude_;
     float* floats_ = nullptr;
     double* doubles_ = nullptr;
     Index plane_size_ = 0;
@@ -80,6 +98,21 @@ private:
 };
 
 [[noreturn]] void refuse_damaged(std::string_view format, std::string_view detail);
+
+/// `form` is as in "complex samples".
+[[noreturn]] void refuse_unsupported(std::string_view format, std::string_view form);
+
+/// From a stored sample to its physical value, where a file declares one.
+struct Rescale {
+    double slope = 1;
+    double intercept = 0;
+
+    double operator()(double stored) const { return slope * stored + intercept; }
+    bool operator==(const Rescale&) const = default;
+};
+
+/// A number that a file holds as text. Refuses anything else, and says that it was the file's `role`.
+double number_in(std::string_view text, std::string_view format, std::string_view role);
 
 }  // namespace scatterscope
 

@@ -3,33 +3,15 @@
 #include <algorithm>
 
 #include "engine/core/errors.h"
-#include "engine/core/text.h"
+#include "engine/io/decoders/tiff_pages.h"
 #include "engine/io/decoders/tiff_samples.h"
 
 namespace scatterscope {
 namespace {
 
-bool is_full_page(const TiffFile& file) {
-    return (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
-}
-
-Raster::Size page_size(const TiffFile& file, Index pages) {
-    return {pages, TiffSamples(file).channels(), file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+Raster::Size page_size(const TiffFile& file, const TiffSamples& samples, Index pages) {
+    return {pages, samples.channels(), file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
             file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH)};
-}
-
-/// ImageJ writes a stack over 4 GB as one directory, with the other pages' pixels straight after the first's.
-Index imagej_pages(const TiffFile& file) {
-    const char* description = nullptr;
-    if (TIFFGetField(file.get(), TIFFTAG_IMAGEDESCRIPTION, &description) != 0 &&
-        std::string_view(description).starts_with("ImageJ=")) {
-        for (const std::string_view line : split(description, '\n')) {
-            if (line.starts_with("images=")) {
-                return std::max<Index>(parse_number<Index>(line.substr(7)).value_or(1), 1);
-            }
-        }
-    }
-    return 1;
 }
 
 /// One strip or tile, in each plane of samples.
@@ -45,41 +27,39 @@ public:
                      : 1),
           file_(file),
           tiled_(TIFFIsTiled(file.get()) != 0),
-          row_bytes_(tiled_ ? TIFFTileRowSize(file.get()) : TIFFScanlineSize(file.get())) {
+          row_bytes_(tiled_ ? TIFFTileRowSize(file.get()) : TIFFScanlineSize(file.get())),
+          absent_(planes) {
         file.require(rows > 0 && columns > 0 && row_bytes_ > 0);
         require_memory(static_cast<double>(planes * rows) * static_cast<double>(row_bytes_),
                        options.memory_limit, "one of its tiles", "save it with smaller ones");
         bytes_ = Buffer<std::uint8_t>(planes * rows * row_bytes_);
     }
 
-    void decode(Index top, Index left, Index present_rows) {
+    /// `shift` is the distance in the file from the directory's own page to this page of its stack.
+    void decode(Index top, Index left, Index present_rows, Index shift) {
         TIFF* const tiff = file_.get();
         const Index wanted = (tiled_ ? rows : present_rows) * row_bytes_;
+        const bool plain = file_.field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
         for (Index plane = 0; plane < planes; ++plane) {
+            const std::uint32_t number = tiled_ ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane);
+            const auto start = static_cast<Index>(TIFFGetStrileOffset(tiff, number));
+            const auto stored = static_cast<Index>(TIFFGetStrileByteCount(tiff, number));
+            absent_[plane] = stored == 0;
             file_.checked([&] {
-                return (tiled_ ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane),
-                                                     row(plane, 0), wanted)
-                               : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), row(plane, 0),
-                                                      wanted)) == wanted;
+                if (stored == 0) {
+                    return true;
+                }
+                if (start == 0 || (plain && stored < wanted)) {  // libtiff would read whatever lies there.
+                    return false;
+                }
+                return shift > 0 ? read_raw(start + shift, {row(plane, 0), static_cast<std::size_t>(wanted)})
+                                 : (tiled_ ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, number, row(plane, 0), wanted) == wanted;
             });
         }
     }
 
-    /// For a page of an ImageJ stack, counted in rows from the first page's top.
-    void read_raw(Index first_row, Index count) {
-        const Index width = file_.field(TIFFTAG_BITSPERSAMPLE) / 8;
-        file_.require(!tiled_ && planes == 1 && width > 0 &&
-                      file_.field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE);
-        const auto start = static_cast<Index>(TIFFGetStrileOffset(file_.get(), 0));
-        for (Index line = 0; line < count; ++line) {
-            file_.require(pread(TIFFFileno(file_.get()), row(0, line), row_bytes_,
-                                start + (first_row + line) * row_bytes_) == row_bytes_);
-        }
-        for (Index at = 0; TIFFIsByteSwapped(file_.get()) != 0 && at + width <= count * row_bytes_;
-             at += width) {
-            std::ranges::reverse(bytes_.span().subspan(at, width));
-        }
-    }
+    /// A sparse file leaves out the strips and tiles that hold nothing.
+    [[nodiscard]] bool absent(Index plane) const { return absent_[plane]; }
 
     [[nodiscard]] std::uint8_t* row(Index plane, Index line) {
         return &bytes_[(plane * rows + line) * row_bytes_];
@@ -90,14 +70,40 @@ public:
     Index planes;
 
 private:
+    [[nodiscard]] bool read_raw(Index start, std::span<std::uint8_t> target) const {
+        for (ssize_t done = 0, count = 0; done < std::ssize(target); done += count) {
+            count = pread(TIFFFileno(file_.get()), &target[done], target.size() - done, start + done);
+            if (count <= 0) {
+                return false;
+            }
+        }
+        const int bits = file_.field(TIFFTAG_BITSPERSAMPLE);
+        if (TIFFIsByteSwapped(file_.get()) != 0 && bits % 8 == 0) {
+            for (Index at = 0; at < std::ssize(target); at += bits / 8) {
+                std::ranges::reverse(target.subspan(at, bits / 8));
+            }
+        }
+        return true;
+    }
+
     TiffFile& file_;
     bool tiled_;
     Index row_bytes_;
     Buffer<std::uint8_t> bytes_;
+    std::vector<bool> absent_;
 };
 
 /// Subsampled YCbCr outside JPEG is old and rare, and libtiff's general reader knows it.
 void read_as_rgb(TiffFile& file, const Raster::Size& size, Raster& raster) {
+    const std::uint32_t blocks = (TIFFIsTiled(file.get()) != 0 ? TIFFNumberOfTiles : TIFFNumberOfStrips)(file.get());
+    for (std::uint32_t number = 0; number < blocks; ++number) {
+        if (TIFFGetStrileByteCount(file.get(), number) == 0 || TIFFGetStrileOffset(file.get(), number) == 0) {
+            refuse_unsupported("TIFF", "sparse YCbCr samples");
+        }
+    }
+    if (size.channels != 3) {
+        refuse_unsupported("TIFF", "YCbCr samples and further bands");
+    }
     Buffer<std::uint32_t> pixels(size.rows * size.columns);
     file.checked([&] {
         return TIFFReadRGBAImageOriented(file.get(), size.columns, size.rows, pixels.data(),
@@ -110,8 +116,7 @@ void read_as_rgb(TiffFile& file, const Raster::Size& size, Raster& raster) {
     }
 }
 
-/// `raw_page` is above zero for the pages of an ImageJ stack that have no directory.
-void read_page(TiffFile& file, const Raster::Size& size, Index raw_page, const InputOptions& options,
+void read_page(TiffFile& file, const TiffSamples& samples, const Raster::Size& size, Index shift, const InputOptions& options,
                Raster& raster) {
     if (file.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
         if (file.field(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG ||
@@ -121,19 +126,21 @@ void read_page(TiffFile& file, const Raster::Size& size, Index raw_page, const I
         }
         TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     }
-    const TiffSamples samples(file);
     Block block(file, size, options);
     const Index across = ceil_div(size.columns, block.columns);
     for (Index number = 0; number < ceil_div(size.rows, block.rows) * across; ++number) {
         const Index top = number / across * block.rows;
         const Index left = number % across * block.columns;
         const Index rows = std::min(block.rows, size.rows - top);
-        raw_page > 0 ? block.read_raw(raw_page * size.rows + top, rows) : block.decode(top, left, rows);
+        block.decode(top, left, rows, shift);
         for (Index line = 0; line < rows * size.channels; ++line) {
             const Index y = line / size.channels;
             const Index channel = line % size.channels;
             for (Index x = 0; x < std::min(block.columns, size.columns - left); ++x) {
                 raster.set(channel, top + y, left + x, samples.channel(channel, [&](Index band) {
+                    if (block.absent(block.planes > 1 ? band : 0)) {
+                        return samples.absent();
+                    }
                     return block.planes > 1 ? samples.read(block.row(band, y), x)
                                             : samples.read(block.row(0, y), x * samples.per_pixel() + band);
                 }));
@@ -144,32 +151,21 @@ void read_page(TiffFile& file, const Raster::Size& size, Index raw_page, const I
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     TiffFile file(path);
-    std::vector<std::uint64_t> directories;
-    do {
-        if (is_full_page(file)) {
-            directories.push_back(TIFFCurrentDirOffset(file.get()));
+    const TiffPages pages(file);
+    file.require(TIFFSetSubDirectory(file.get(), pages.stacks.front().directory) != 0);
+    const TiffSamples first(file);
+    Raster raster(page_size(file, first, pages.count), file.field(TIFFTAG_ORIENTATION), options, 2);
+    Index page = 0;
+    for (const TiffPages::Stack& stack : pages.stacks) {
+        file.require(TIFFSetSubDirectory(file.get(), stack.directory) != 0);
+        const TiffSamples samples(file, &first);
+        const Raster::Size size = page_size(file, samples, pages.count);
+        for (Index within = 0; within < stack.pages; ++within) {
+            raster.turn_to_page(page++, size, file.field(TIFFTAG_ORIENTATION));
+            read_page(file, samples, size, within * stack.page_bytes, options, raster);
         }
-    } while (file.next_directory());
-    if (directories.empty()) {
-        throw Refusal(
-            "it is a TIFF file with only thumbnails, as a camera's raw files are; develop it first");
     }
-    const auto turn_to = [&](std::uint64_t offset) {
-        file.require(TIFFSetSubDirectory(file.get(), offset) != 0);
-    };
-    turn_to(directories.front());
-    const bool one_directory = directories.size() == 1;
-    const Index pages = one_directory ? imagej_pages(file) : std::ssize(directories);
-    Raster raster(page_size(file, pages), file.field(TIFFTAG_ORIENTATION), options, 2);
-    const std::string encoding = TiffSamples(file).description();
-    for (Index page = 0; page < pages; ++page) {
-        if (!one_directory) {
-            turn_to(directories[page]);
-        }
-        raster.turn_to_page(page, page_size(file, pages), file.field(TIFFTAG_ORIENTATION));
-        read_page(file, page_size(file, pages), one_directory ? page : 0, options, raster);
-    }
-    return raster.finish(encoding);
+    return raster.finish(first.description(), pages.warning);
 }
 
 }  // namespace

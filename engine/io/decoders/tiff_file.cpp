@@ -2,37 +2,66 @@
 
 #include <array>
 #include <cstdio>
+#include <cstring>
 
 #include "engine/io/decoders/raster.h"
 
 namespace scatterscope {
-namespace {
 
-int keep_error(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format,
+int TiffFile::keep_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
                va_list arguments) {
     std::array<char, 200> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
-    *static_cast<std::string*>(complaint) = text.data();
+    static_cast<TiffFile*>(self)->complaint_ = text.data();
     return 1;
 }
 
 /// The fax, JPEG and PackBits decoders only warn of lost pixels. Other warnings are about form.
-int keep_warning(TIFF* tiff, void* complaint, const char* module, const char* format, va_list arguments) {
+int TiffFile::keep_warning(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments) {
     const std::string_view source = module != nullptr ? module : "";
-    const bool loses_pixels = source.starts_with("Fax") || source == "JPEGLib" || source == "PackBitsDecode";
-    return loses_pixels ? keep_error(tiff, complaint, module, format, arguments) : 1;
+    if (source == "TIFFFetchStripThing") {
+        // libtiff fills a short list of strips with zeros, which would pass for a sparse file.
+        static_cast<TiffFile*>(self)->lacks_strips_ = true;
+    }
+    const bool loses_pixels = source.starts_with("Fax") || source == "JPEGLib" || source == "PackBitsDecode" ||
+                              std::string_view(format).starts_with("Improper JPEG strip");
+    if (loses_pixels) {
+        std::string& complaint = static_cast<TiffFile*>(self)->complaint_;
+        const std::string earlier = complaint;
+        keep_error(tiff, self, module, format, arguments);
+        if (complaint.ends_with("extraneous bytes before marker 0xd9")) {  // They follow the last pixel.
+            complaint = earlier;
+        }
+    }
+    return 1;
 }
-
-}  // namespace
 
 TiffFile::TiffFile(const std::filesystem::path& path) : tiff_(nullptr, TIFFClose) {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &complaint_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_warning, &complaint_);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_warning, this);
     // Not mapped, because a file that shrinks meanwhile would then end the program.
     tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
     require(tiff_ != nullptr);
+}
+
+std::pair<std::uint32_t, const void*> TiffFile::values(std::uint32_t tag) const {
+    const TIFFField* const known = TIFFFindField(get(), tag, TIFF_ANY);
+    std::uint32_t count = 0;
+    const void* address = nullptr;
+    if (known != nullptr && TIFFFieldPassCount(known) != 0) {
+        TIFFGetField(get(), tag, &count, &address);
+    } else if (known != nullptr && TIFFGetField(get(), tag, &address) != 0) {
+        count = std::strlen(static_cast<const char*>(address));  // Only text comes without a count.
+    }
+    return {count, address};
+}
+
+std::string_view TiffFile::text(std::uint32_t tag) const {
+    const auto [count, address] = values(tag);
+    const std::string_view whole(static_cast<const char*>(address), count);
+    return whole.substr(0, whole.find('\0'));
 }
 
 bool TiffFile::next_directory() const {
@@ -47,6 +76,15 @@ void TiffFile::require(bool condition) const {
     if (!condition) {
         refuse_damaged("TIFF", complaint_.empty() ? "its parts do not add up" : complaint_);
     }
+}
+
+std::optional<std::string_view> text_after(std::string_view text, std::string_view opening, std::string_view ends) {
+    const std::size_t start = text.find(opening);
+    if (start == std::string_view::npos) {
+        return std::nullopt;
+    }
+    text.remove_prefix(start + opening.size());
+    return text.substr(0, text.find_first_of(ends));
 }
 
 }  // namespace scatterscope

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace scatterscope {
@@ -12,6 +13,8 @@ namespace scatterscope {
 class TiffFile {
 public:
     explicit TiffFile(const std::filesystem::path& path);
+    TiffFile(const TiffFile&) = delete;
+    TiffFile& operator=(const TiffFile&) = delete;
 
     [[nodiscard]] TIFF* get() const { return tiff_.get(); }
 
@@ -23,6 +26,12 @@ public:
         return value;
     }
 
+    /// The number of values in a field that libtiff may not know, and their address.
+    [[nodiscard]] std::pair<std::uint32_t, const void*> values(std::uint32_t tag) const;
+
+    /// Empty if the field is missing.
+    [[nodiscard]] std::string_view text(std::uint32_t tag) const;
+
     /// Returns false after the last.
     [[nodiscard]] bool next_directory() const;
 
@@ -30,14 +39,23 @@ public:
     template <class Decode>
     void checked(Decode decode) {
         complaint_.clear();
-        require(decode() && complaint_.empty());
+        require(!lacks_strips_ && decode() && complaint_.empty());
     }
 
     void require(bool condition) const;
 
 private:
-    mutable std::string complaint_;  ///< libtiff writes it, from any call.
+    static int keep_error(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments);
+    static int keep_warning(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments);
+
+    // libtiff writes these, from any call.
+    mutable std::string complaint_;
+    mutable bool lacks_strips_ = false;
+
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_;
 };
+
+/// What follows the first `opening`, up to the next of the characters in `ends`. Nothing without `opening`.
+std::optional<std::string_view> text_after(std::string_view text, std::string_view opening, std::string_view ends);
 
 }  // namespace scatterscope

@@ -5,17 +5,21 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
 
 #include "engine/core/errors.h"
+#include "engine/core/text.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {
 namespace {
 
+constexpr std::uint32_t gdal_metadata_tag = 42112;
+constexpr std::uint32_t gdal_no_data_tag = 42113;
+
 void require_form(bool readable, std::string_view form) {
     if (!readable) {
-        throw Refusal(fmt::format(
-            "TIFF files with {} cannot be read right; convert it to grey or RGB, or to .npy", form));
+        refuse_unsupported("TIFF", form);
     }
 }
 
@@ -37,7 +41,7 @@ std::uint64_t word_at(const std::uint8_t* row, Index index, int bits) {
 
 }  // namespace
 
-TiffSamples::TiffSamples(const TiffFile& file)
+TiffSamples::TiffSamples(const TiffFile& file, const TiffSamples* first)
     : bits_(file.field(TIFFTAG_BITSPERSAMPLE)),
       format_(file.field(TIFFTAG_SAMPLEFORMAT)),
       per_pixel_(file.field(TIFFTAG_SAMPLESPERPIXEL)) {
@@ -50,6 +54,9 @@ TiffSamples::TiffSamples(const TiffFile& file)
     require_form(integers || (format_ == SAMPLEFORMAT_IEEEFP && (bits_ == 16 || bits_ == 32 || bits_ == 64)),
                  "complex or odd-sized samples");
     require_form(file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) <= 1, "volumetric tiles");
+    const int compression = file.field(TIFFTAG_COMPRESSION);
+    require_form(TIFFIsCODECConfigured(compression) != 0, fmt::format("compression {}", compression));
+    require_form(compression != COMPRESSION_JPEG || bits_ == 8, "12-bit JPEG coding");
     white_ = format_ == SAMPLEFORMAT_UINT ? std::ldexp(1, bits_) - 1 : 1;
     const bool plain =
         photometric_ == PHOTOMETRIC_MINISBLACK || (photometric_ == PHOTOMETRIC_RGB && per_pixel_ >= 3);
@@ -62,11 +69,14 @@ TiffSamples::TiffSamples(const TiffFile& file)
     if (indexed) {
         read_palette(file);
     }
-    find_bands(file);
-}
-
-Index TiffSamples::channels() const {
-    return std::ssize(bands_);
+    find_channels(file);
+    read_no_data(file);
+    read_units(file);
+    if (first != nullptr && first->per_pixel_ == per_pixel_) {
+        no_data_ = no_data_ ? no_data_ : first->no_data_;
+        rescales_ = rescales_.empty() ? first->rescales_ : rescales_;
+    }
+    require_form(rescales_.empty() || !(inks || indexed), "both a calibration and a palette or inks");
 }
 
 std::string TiffSamples::description() const {
@@ -76,7 +86,11 @@ std::string TiffSamples::description() const {
 }
 
 double TiffSamples::read(const std::uint8_t* row, Index index) const {
-    const std::uint64_t word = word_at(row, index, bits_);
+    const double value = number(word_at(row, index, bits_));
+    return value == no_data_ ? std::nan("") : value;
+}
+
+double TiffSamples::number(std::uint64_t word) const {
     if (format_ == SAMPLEFORMAT_UINT) {
         return static_cast<double>(word);
     }
@@ -107,18 +121,53 @@ void TiffSamples::read_palette(const TiffFile& file) {
     }
 }
 
-void TiffSamples::find_bands(const TiffFile& file) {
-    if (photometric_ != PHOTOMETRIC_MINISBLACK && photometric_ != PHOTOMETRIC_MINISWHITE) {
-        bands_ = {0, 1, 2};
-        return;
+void TiffSamples::find_channels(const TiffFile& file) {
+    const bool grey = photometric_ == PHOTOMETRIC_MINISBLACK || photometric_ == PHOTOMETRIC_MINISWHITE;
+    const bool indexed = photometric_ == PHOTOMETRIC_PALETTE;
+    for (Index channel = 0; channel < (grey ? 1 : 3); ++channel) {
+        channels_.push_back({indexed ? 0 : channel, photometric_});
     }
     std::uint16_t extras = 0;
     std::uint16_t* kinds = nullptr;
     TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    for (Index band = 0; band < per_pixel_; ++band) {
+    for (Index band = photometric_ == PHOTOMETRIC_SEPARATED ? 4 : channels_.back().band + 1; band < per_pixel_; ++band) {
         const Index extra = band - (per_pixel_ - extras);
-        if (band == 0 || extra < 0 || kinds[extra] == EXTRASAMPLE_UNSPECIFIED) {
-            bands_.push_back(band);
+        if (extra < 0 || kinds[extra] == EXTRASAMPLE_UNSPECIFIED) {
+            channels_.push_back({band, grey ? photometric_ : PHOTOMETRIC_MINISBLACK});
+        }
+    }
+}
+
+void TiffSamples::read_no_data(const TiffFile& file) {
+    if (const std::string_view text = file.text(gdal_no_data_tag); !text.empty()) {
+        double value = number_in(text, "TIFF", "no-data value");
+        if (format_ == SAMPLEFORMAT_IEEEFP && bits_ == 32 && std::isfinite(value)) {
+            // The largest float is often written with too few digits to come back.
+            constexpr double largest = std::numeric_limits<float>::max();
+            const bool extreme = std::abs(std::abs(value) / largest - 1) < 1e-5;
+            value = extreme ? std::copysign(largest, value) : static_cast<float>(value);
+        }
+        no_data_ = value;
+    }
+}
+
+void TiffSamples::read_units(const TiffFile& file) {
+    const std::string_view description = file.text(TIFFTAG_IMAGEDESCRIPTION);
+    if (const auto function = text_after(description, "\ncf=", "\r\n"); function && description.starts_with("ImageJ=")) {
+        require_form(function == "0", "an ImageJ calibration that is not a straight line");
+        const auto term = [&](std::string_view key) {
+            return number_in(text_after(description, key, "\n").value_or(""), "TIFF", "ImageJ calibration");
+        };
+        rescales_.assign(per_pixel_, {term("\nc1="), term("\nc0=")});
+    }
+    // GDAL writes items such as <Item name="SCALE" sample="0" role="scale">0.01</Item>.
+    for (const std::string_view item : split(file.text(gdal_metadata_tag), '<')) {
+        if (const auto role = text_after(item, " role=\"", "\""); role == "scale" || role == "offset") {
+            const Index band = parse_number<Index>(text_after(item, " sample=\"", "\"").value_or("")).value_or(-1);
+            file.require(band >= 0 && band < per_pixel_);
+            rescales_.resize(per_pixel_);
+            (role == "scale" ? rescales_[band].slope : rescales_[band].intercept) =
+                number_in(text_after(item, ">", "").value_or(""), "TIFF", "scale or offset");
         }
     }
 }

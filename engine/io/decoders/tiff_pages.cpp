@@ -1,0 +1,99 @@
+#include "engine/io/decoders/tiff_pages.h"
+
+#include <fmt/format.h>
+
+#include "engine/core/text.h"
+#include "engine/io/decoders/raster.h"
+
+namespace scatterscope {
+namespace {
+
+constexpr std::uint32_t metamorph_planes_tag = 33629;
+
+Shape page_shape(const TiffFile& file) {
+    return {file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH), file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+            file.field(TIFFTAG_SAMPLESPERPIXEL)};
+}
+
+std::vector<std::uint64_t> full_size_directories(const TiffFile& file) {
+    // Aperio gives a slide's thumbnail, label and smaller levels no flag.
+    const bool slide = file.text(TIFFTAG_IMAGEDESCRIPTION).starts_with("Aperio");
+    const Shape first = page_shape(file);
+    std::vector<std::uint64_t> directories;
+    do {
+        const bool flagged = (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+        if (!flagged && (!slide || page_shape(file) == first)) {
+            directories.push_back(TIFFCurrentDirOffset(file.get()));
+        }
+    } while (file.next_directory());
+    if (directories.empty()) {
+        throw Refusal("it is a TIFF file with only thumbnails, as a camera's raw files are; develop it first");
+    }
+    return directories;
+}
+
+/// By the description that ImageJ or tifffile gave the current directory.
+Index described_pages(const TiffFile& file, bool only_directory) {
+    const std::string_view description = file.text(TIFFTAG_IMAGEDESCRIPTION);
+    if (!only_directory && !text_after(description, R"("truncated": true)", "")) {
+        return 1;
+    }
+    if (description.starts_with("ImageJ=")) {
+        return parse_number<Index>(text_after(description, "\nimages=", "\r\n").value_or("")).value_or(1);
+    }
+    const auto lengths = description.starts_with("shape=") ? text_after(description, "(", ")")
+                                                           : text_after(description, R"("shape": [)", "]");
+    Shape shape;
+    for (const std::string_view length : split(lengths.value_or(""), ',')) {
+        shape.push_back(std::max<Index>(parse_number<Index>(length).value_or(1), 1));
+    }
+    const Index page = element_count(page_shape(file));
+    return page > 0 && element_count(shape) % page == 0 ? element_count(shape) / page : 1;
+}
+
+Index uncompressed_bytes(const TiffFile& file) {
+    TIFF* const tiff = file.get();
+    const Shape shape = page_shape(file);
+    const Index planes = file.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? shape[2] : 1;
+    return element_count(TIFFIsTiled(tiff) != 0 ? Shape{TIFFNumberOfTiles(tiff), TIFFTileSize(tiff)}
+                                                : Shape{planes, shape[0], TIFFScanlineSize(tiff)});
+}
+
+/// From the first pixel to the end of the file, or to the directory if that comes after the pixels.
+Index room_for_pixels(const TiffFile& file) {
+    TIFF* const tiff = file.get();
+    const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
+    const std::uint64_t directory = TIFFCurrentDirOffset(tiff);
+    return static_cast<Index>((directory > start ? directory : TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))) - start);
+}
+
+}  // namespace
+
+TiffPages::TiffPages(const TiffFile& file) {
+    const std::vector<std::uint64_t> directories = full_size_directories(file);
+    for (const std::uint64_t directory : directories) {
+        file.require(TIFFSetSubDirectory(file.get(), directory) != 0);
+        const bool alone = directories.size() == 1;
+        const Index planes = alone ? file.values(metamorph_planes_tag).first : 0;
+        Stack stack{directory, std::max({planes, described_pages(file, alone), Index{1}}), 0};
+        if (stack.pages > 1) {
+            const bool plain = file.field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                               file.field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR;
+            if (planes > 1 && !plain) {
+                refuse_unsupported("TIFF", "a compressed MetaMorph stack");
+            }
+            stack.page_bytes = uncompressed_bytes(file);
+            // Programs that save one page of a stack keep the stack's description.
+            if (planes <= 1 && (!plain || room_for_pixels(file) <= round_up(stack.page_bytes, 2))) {
+                warning = fmt::format("describes a stack of {} pages, but holds only one", stack.pages);
+                stack.pages = 1;
+            } else if (room_for_pixels(file) / std::max<Index>(stack.page_bytes, 1) < stack.pages) {
+                refuse_damaged("TIFF", fmt::format("it has no room for its {} pages", stack.pages));
+            }
+        }
+        stacks.push_back(stack);
+        count += stack.pages;
+    }
+}
+
+}  // namespace scatterscope
