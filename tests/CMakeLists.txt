@@ -45,7 +45,7 @@ add_test(NAME Architecture.IncludesPointOneWay COMMAND ${CMAKE_CURRENT_SOURCE_DI
 
 # ThreadSanitizer cannot share a program with ASan, so the code that makes threads is built once more, alone.
 if(NOT SCATTERSCOPE_SANITIZE)
-  set(threaded core/parallel core/thread_team core/timing pipeline/worker)
+  set(threaded core/control_groups core/parallel core/thread_team core/timing pipeline/worker)
   list(TRANSFORM threaded REPLACE .+ ../engine/\\0.cpp)
   add_executable(race_tests engine/core/parallel_test.cpp engine/pipeline/worker_test.cpp ${threaded})
   target_compile_options(race_tests PRIVATE -fsanitize=thread -O1 -g1)

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/core/text.h"
+#include "engine/io/json.h"
 #include "engine/profile/benchmark.h"
 #include "engine/profile/findings.h"
 #include "engine/profile/profile_file.h"
@@ -89,7 +90,7 @@ void say_ranking(const RunSet& run_set) {
 void require_targets(const Arguments& arguments) {
     for (const std::string& target : {arguments.output, arguments.trace}) {
         if (!target.empty()) {
-            require_writable(target, arguments.provenance().inputs);
+            require_json_target(target, arguments.provenance().inputs);
         }
     }
     if (!arguments.trace.empty() && !arguments.output.empty() &&
@@ -125,7 +126,7 @@ void bench(const Arguments& arguments, const Job& job) {
     if (profile.runs.size() > 1) {
         say_ranking(run_set);
     }
-    StagedFiles files;
+    StagedFiles files(job);
     if (!arguments.output.empty()) {
         stage_profile(files, arguments.output, profile);
     }

@@ -33,6 +33,7 @@ struct Arguments {
 
     MapFormat format = MapFormat::ColourPng;
     Reduction reduction = Reduction::Mean;
+    double log_floor = default_log_floor;
     std::string shard = "1/1";
     bool resume = false;
 
@@ -63,7 +64,8 @@ void devices(const Arguments& arguments, const Job& job);
 /// Puts each input through the request's steps, one by one, and joins the results along the batch axis.
 Result compute_stacked(const Request& request, const Provenance& provenance, const Job& job);
 
-/// A job that Ctrl-C stops, and that shows its progress on a terminal once it has run for a while.
+/// A job that Ctrl-C or a hang-up stops, and that shows its progress on a terminal once it has run for a
+/// while.
 Job terminal_job();
 
 /// Prints a line on standard output, or on standard error after the program's name. Control characters from

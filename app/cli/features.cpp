@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/features/features.h"
+#include "engine/io/description.h"
 
 namespace scatterscope::cli {
 namespace {
@@ -10,6 +11,7 @@ void say_written(const FeatureReport& report, const std::string& table) {
     for (const std::string& reason : report.skipped) {
         say_error("skipped: " + reason);
     }
+    std::ranges::for_each(report.notes, say_error);
     say(fmt::format(
         "wrote {} ({} rows of {} features) and {}{}", table, report.rows, report.columns,
         description_path(table).string(),
@@ -24,15 +26,17 @@ void features(const Arguments& arguments, const Job& job) {
         report =
             extract_features({arguments.inputs.front(), arguments.output, arguments.request(),
                               arguments.input_options, arguments.reduction, Shard::parse(arguments.shard),
-                              arguments.resume ? FeatureRequest::Resume::Yes : FeatureRequest::Resume::No},
+                              arguments.resume ? FeatureRequest::Resume::Yes : FeatureRequest::Resume::No,
+                              arguments.log_floor},
                              job);
     } catch (const Cancelled&) {
         throw std::runtime_error("interrupted; the same command with --resume goes on from here");
     }
     say_written(report, arguments.output);
     if (!report.skipped.empty()) {
-        throw std::runtime_error(fmt::format("{} file{} skipped", report.skipped.size(),
-                                             report.skipped.size() == 1 ? " was" : "s were"));
+        throw std::runtime_error(fmt::format(
+            "{} file{} skipped{}", report.skipped.size(), report.skipped.size() == 1 ? " was" : "s were",
+            report.worth_resuming ? "; --resume tries just those again" : ""));
     }
 }
 

@@ -167,8 +167,12 @@ void declare_program(CLI::App& program, Arguments& arguments) {
         ->required();
     add_choice(features_command, "--reduce", arguments.reduction, reduction_names,
                "Each map's spatial mean, its logarithm, the isotropic summaries, or whole maps");
+    features_command
+        .add_option("--log-floor", arguments.log_floor,
+                    "With --reduce log, smaller means are raised to this; lower it for faint images")
+        ->capture_default_str();
     features_command.add_flag("--resume", arguments.resume,
-                              "Go on from where a stopped or killed run got to");
+                              "Go on from where a stopped or killed run got to, and try skipped files again");
     features_command
         .add_option("--shard", arguments.shard, "Do only part K of N, from 1; merge joins the parts")
         ->type_name("K/N");

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
+#include "engine/render/manifest.h"
 
 namespace scatterscope::cli {
 
@@ -9,8 +10,7 @@ void run(const Arguments& arguments, const Job& job) {
     const Provenance provenance = arguments.provenance();
     require_array_target(arguments.output, provenance, arguments.indices);
     const Result result = compute_stacked(request, provenance, job);
-    job.check();
-    export_array(result, provenance, arguments.output, arguments.indices);
+    export_array(result, provenance, arguments.output, job, arguments.indices);
     say(fmt::format("wrote {} ({}){} and {}", arguments.output, format_shape(result.values.shape()),
                     arguments.indices.empty() ? "" : ", " + arguments.indices,
                     description_path(arguments.output).string()));
@@ -19,6 +19,7 @@ void run(const Arguments& arguments, const Job& job) {
 void export_images(const Arguments& arguments, const Job& job) {
     const Provenance provenance = arguments.provenance();
     require_maps(arguments.request().steps);
+    std::ignore = EarlierExports(arguments.output);  // It refuses a foreign manifest before the work.
     const Result result = compute_stacked(arguments.request(), provenance, job.part(0, 0.5));
     const std::string warning =
         export_maps(result, provenance, arguments.output, arguments.format, job.part(0.5, 1));

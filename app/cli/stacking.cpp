@@ -112,10 +112,13 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
     double bytes = 0;
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
-        const Tensor input = read_input(path, provenance.options);
+        const Image input = read_image(path, provenance.options);
+        if (!input.warning.empty()) {
+            say_error(input.warning);
+        }
         const auto done = static_cast<double>(values.size());
         try {
-            result = compute_one(request, input, gradients.get(), done + 1 == count,
+            result = compute_one(request, input.values, gradients.get(), done + 1 == count,
                                  bytes + (gradients ? gradients->bytes() : 0), executor,
                                  job.part(done / count, (done + 1) / count));
         } catch (const Refusal& refusal) {

@@ -8,6 +8,8 @@
 #include "app/cli/commands.h"
 #include "engine/core/text.h"
 #include "engine/core/timing.h"
+#include "engine/io/file_names.h"
+#include "engine/io/staged_files.h"
 
 namespace scatterscope::cli {
 namespace {
@@ -15,12 +17,13 @@ namespace {
 std::atomic<bool> interrupted = false;
 bool progress_shown = false;
 
+// It does not use fmt::print, which throws once the terminal has gone.
 void print_line(std::FILE* stream, std::string line) {
     if (std::exchange(progress_shown, false)) {
-        fmt::print(stderr, "\r\x1b[K");
+        std::fputs("\r\x1b[K", stderr);
     }
     std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
-    fmt::print(stream, "{}\n", line);
+    std::fputs((as_text(line) + "\n").c_str(), stream);
     std::fflush(stream);
 }
 
@@ -32,15 +35,19 @@ Job terminal_job() {
     action.sa_flags = static_cast<int>(SA_RESETHAND);  // A second Ctrl-C ends the program at once.
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
-    std::signal(SIGXFSZ, SIG_IGN);  // So that a file-size limit is an error that can be cleaned up after.
+    // Under nohup it stays ignored. A closing terminal may send two, so the second must not end the program.
+    if (std::signal(SIGHUP, action.sa_handler) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
+    prepare_process_for_writing();
     if (isatty(STDERR_FILENO) == 0) {
         return {&interrupted, {}};
     }
     return {&interrupted, [clock = Stopwatch(), due_ms = 500.0](double fraction) mutable {
                 if (clock.elapsed_ms() >= due_ms) {
                     due_ms = clock.elapsed_ms() + 100;
-                    fmt::print(stderr, "\r{:3.0f}%  {}\x1b[K", 100 * fraction,
-                               format_time_left(clock.elapsed_ms(), fraction));
+                    const std::string left = format_time_left(clock.elapsed_ms(), fraction);
+                    std::fputs(fmt::format("\r{:3.0f}%  {}\x1b[K", 100 * fraction, left).c_str(), stderr);
                     progress_shown = true;
                 }
             }};

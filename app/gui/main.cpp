@@ -7,6 +7,8 @@
 #include <span>
 
 #include "engine/core/installation.h"
+#include "engine/io/staged_files.h"
+#include "ui/document/text.h"
 #include "ui/window/main_window.h"
 
 namespace {
@@ -26,6 +28,7 @@ int main(int argc, char** argv) {
     using namespace scatterscope;
     constexpr int refused = 2;
 
+    prepare_process_for_writing();
     const bool displayed = has_display(std::span(argv, argc));
     if (!displayed) {
         qputenv("QT_QPA_PLATFORM", "minimal");  // Enough for --help and --version.
@@ -45,10 +48,11 @@ int main(int argc, char** argv) {
 
     std::vector<Step> steps;
     try {
-        if (!parser.parse(QApplication::arguments())) {
+        const QStringList words = ui::qt_list({argv, argv + argc});  // Qt's own list drops what is not UTF-8.
+        if (!parser.parse(words)) {
             throw Refusal(parser.errorText().toStdString());
         }
-        parser.process(application);
+        parser.process(words);
         for (const QString& step : parser.values("step")) {
             steps.push_back(parse_step(step.toStdString()));
         }

@@ -7,38 +7,16 @@
 #include <unistd.h>
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <new>
 
+#include "engine/core/control_groups.h"
 #include "engine/core/errors.h"
 
 namespace scatterscope {
 namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
-
-double limit_in_file(const std::filesystem::path& path) {
-    double bytes = 0;
-    return std::ifstream(path) >> bytes ? bytes : unlimited;
-}
-
-double cgroup_limit() {
-    const std::filesystem::path root = "/sys/fs/cgroup";
-    double limit =
-        std::min(limit_in_file(root / "memory.max"), limit_in_file(root / "memory/memory.limit_in_bytes"));
-    std::ifstream groups("/proc/self/cgroup");
-    for (std::string line; std::getline(groups, line);) {
-        if (line.starts_with("0::/")) {
-            for (std::filesystem::path group = line.substr(4); group.has_relative_path();
-                 group = group.parent_path()) {
-                limit = std::min(limit, limit_in_file(root / group / "memory.max"));
-            }
-        }
-    }
-    return limit;
-}
 
 double address_space_limit() {
     rlimit limit{};
@@ -51,7 +29,7 @@ double address_space_limit() {
 double default_memory_limit() {
     static const double limit = [] {
         const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-        return 0.8 * std::min({installed, cgroup_limit(), address_space_limit()});
+        return 0.8 * std::min({installed, GroupLimits::read().memory_bytes, address_space_limit()});
     }();
     return limit;
 }
@@ -68,7 +46,8 @@ std::string format_bytes(double bytes) {
 void require_memory(double bytes, double limit, std::string_view subject, std::string_view remedy) {
     if (bytes > limit) {
         throw Refusal(fmt::format("{} needs about {}, over the memory limit of {}; {}", subject,
-                                  format_bytes(bytes), format_bytes(limit), remedy));
+                                  format_bytes(bytes), format_bytes(limit), remedy),
+                      memory_limit_key);
     }
 }
 

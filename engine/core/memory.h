@@ -26,6 +26,9 @@ std::string format_bytes(double bytes);
 /// What to say when an allocation fails all the same.
 constexpr auto out_of_memory = "out of memory; lower the size or the batch";
 
+/// The key of a refusal by `require_memory`.
+constexpr auto memory_limit_key = "memory-limit";
+
 /// Refuses `subject` if it needs more than `limit`. `remedy` says what to lower.
 void require_memory(double bytes, double limit, std::string_view subject, std::string_view remedy);
 

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <exception>
 #include <memory>
 
+#include "engine/core/control_groups.h"
 #include "engine/core/thread_team.h"
 #include "engine/core/timing.h"
 
@@ -29,7 +31,9 @@ thread_local std::unique_ptr<ThreadTeam> team;
 int available_threads() {
     cpu_set_t allowed;
     const bool known = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;
-    return std::max(1, known ? CPU_COUNT(&allowed) : static_cast<int>(std::thread::hardware_concurrency()));
+    const int cores = known ? CPU_COUNT(&allowed) : static_cast<int>(std::thread::hardware_concurrency());
+    static const double quota = std::ceil(GroupLimits::read().cores);
+    return static_cast<int>(std::clamp<double>(cores, 1, quota));
 }
 
 void run_tasks(Index count, int threads, const Job& job, const Task& task) {

@@ -3,23 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
-#include "engine/io/array_export.h"
 #include "engine/io/csv.h"
 #include "engine/io/npy.h"
 
 namespace scatterscope {
 namespace {
 
-constexpr auto format_name = "scatterscope-features";
 constexpr int format_version = 1;
 
 }  // namespace
 
 TableDescription TableDescription::read(const std::filesystem::path& table) {
     TableDescription found;
-    read_versioned_json(description_path(table), format_name, format_version, [&](const Json& json) {
+    read_versioned_json(find_description(table), features_format, format_version, [&](const Json& json) {
         using Texts = std::vector<std::string>;
         found = {field<Json>(json, "settings"),
                  field<std::string>(json, "folder"),
@@ -28,7 +25,13 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
                  field<Texts>(json, "files"),
                  field<Texts>(json, "labels"),
                  field<Texts>(json, "skipped"),
-                 field<Texts>(json, "columns")};
+                 field<Texts>(json, "columns"),
+                 field_or<Texts>(json, "warnings", {}),
+                 field_or<EndingCounts>(json, "passed_over", {}),
+                 field_or<Index>(json, "floored", 0)};
+        if (json.contains("data")) {
+            found.fingerprint = field<Fingerprint>(json, "data");
+        }
         if (std::ranges::min(found.shape) < 0 || found.labels.size() != found.files.size()) {
             throw Refusal("it is damaged: its rows do not add up");
         }
@@ -45,16 +48,20 @@ std::string TableDescription::npy_header() const {
     return format_npy_header({.item_bytes = value_bytes(), .shape = {std::ssize(files), columns()}});
 }
 
-void TableDescription::add_rows(const std::string& file, const RowShape& row_shape, Index pages) {
-    if (files.empty()) {
-        shape = row_shape;
-    } else {
-        require_same_shape(shape, files.front(), row_shape, file);
+bool TableDescription::add_rows(const std::string& file, const RowShape& row_shape, Index pages) {
+    if (!usual) {
+        usual = {row_shape, file};
     }
+    if (std::string reason = usual->mismatch(row_shape, file); !reason.empty()) {
+        skipped.push_back(std::move(reason));
+        return false;
+    }
+    shape = row_shape;
     for (Index page = 0; page < pages; ++page) {
         files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
         labels.push_back(label_of(file));
     }
+    return true;
 }
 
 void TableDescription::require_rows() const {
@@ -67,8 +74,9 @@ bool TableDescription::has_accents() const {
     return std::ranges::any_of(files, needs_byte_order_mark);
 }
 
-void TableDescription::stage(StagedFiles& staged, const std::filesystem::path& table) const {
-    Json json = versioned_json(format_name, format_version);
+void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& table,
+                              const Fingerprint& written) const {
+    Json json = versioned_json(features_format, format_version);
     json["folder"] = folder;
     json["settings"] = settings;
     json["shard"] = fmt::format("{}/{}", shard.number, shard.count);
@@ -78,42 +86,45 @@ void TableDescription::stage(StagedFiles& staged, const std::filesystem::path& t
     json["files"] = files;
     json["labels"] = labels;
     json["skipped"] = skipped;
-    stage_json(staged, description_path(table), json);
+    json["warnings"] = warnings;
+    json["passed_over"] = passed_over;
+    json["floored"] = floored;
+    commit_described(staged, table, written, std::move(json));
+}
+
+FeatureReport TableDescription::report() const {
+    FeatureReport report{std::ssize(files), columns(), 0, skipped};
+    if (!passed_over.empty()) {
+        report.notes.push_back("passed over, as not images that can be read: " + format_endings(passed_over));
+    }
+    if (!warnings.empty()) {
+        report.notes.push_back(
+            warnings.front() +
+            (warnings.size() > 1 ? fmt::format("; {} more files are like it", warnings.size() - 1) : ""));
+    }
+    if (floored > 0) {
+        report.notes.push_back(fmt::format(
+            "{} of {} features had means at or under the logarithm's floor of {}, so they all came out the "
+            "same; for faint images, choose a lower --log-floor or --reduce mean",
+            floored, report.rows * report.columns, field_or(settings, "log_floor", default_log_floor)));
+    }
+    return report;
 }
 
 bool is_feature_table(const std::filesystem::path& file) {
-    // A description can be vast, and its format comes first.
-    std::string start(64, '\0');
-    return file.extension() == ".npy" &&
-           std::ifstream(description_path(file)).read(start.data(), std::ssize(start)) &&
-           start.find(format_name) != std::string::npos;
+    if (file.extension() != ".npy") {
+        return false;
+    }
+    const std::filesystem::path description = find_description(file);
+    return own_format_of(description) == features_format && describes(description, file);
 }
 
 void require_table_target(const std::filesystem::path& table,
                           const std::vector<std::filesystem::path>& inputs) {
     if (table.extension() != ".csv" && table.extension() != ".npy") {
-        throw Refusal(
-            fmt::format("cannot write '{}': a table's name must end in .csv or .npy", table.string()));
+        refuse_target(table, "a table's name must end in .csv or .npy");
     }
-    require_writable(table, inputs);
-    require_writable(description_path(table), inputs);
-}
-
-void require_same_shape(const RowShape& first, const std::string& first_name, const RowShape& next,
-                        const std::string& next_name) {
-    if (first[0] != next[0]) {
-        throw Refusal(
-            fmt::format("'{}' has {} channels but '{}' has {}, so their rows differ; choose --colour grey "
-                        "for one channel",
-                        next_name, next[0], first_name, first[0]));
-    }
-    if (first != next) {
-        throw Refusal(
-            fmt::format("'{}' gives maps of {} but '{}' gives {}, so their rows differ; start with a resize "
-                        "step, or take the mean",
-                        next_name, format_shape({next.begin() + 1, next.end()}), first_name,
-                        format_shape({first.begin() + 1, first.end()})));
-    }
+    require_described_target(table, inputs);
 }
 
 }  // namespace scatterscope

@@ -4,7 +4,8 @@
 
 #include "engine/features/features.h"
 #include "engine/features/journal.h"
-#include "engine/io/json.h"
+#include "engine/features/survey.h"
+#include "engine/io/description.h"
 
 namespace scatterscope {
 
@@ -16,8 +17,9 @@ struct TableDescription {
     [[nodiscard]] Index value_bytes() const;
     [[nodiscard]] std::string npy_header() const;
 
-    /// Adds a file's rows, one for each page. Refuses them if they are unlike the earlier ones.
-    void add_rows(const std::string& file, const RowShape& row_shape, Index pages);
+    /// Adds a file's rows, one for each page. If they are unlike `usual`, which the first rows set if nothing
+    /// else has, it adds the file to `skipped` and returns false.
+    bool add_rows(const std::string& file, const RowShape& row_shape, Index pages);
 
     /// Refuses a whole run that has no rows.
     void require_rows() const;
@@ -25,8 +27,9 @@ struct TableDescription {
     /// Whether a CSV table needs a byte-order mark.
     [[nodiscard]] bool has_accents() const;
 
-    void stage(StagedFiles& staged, const std::filesystem::path& table) const;
-    [[nodiscard]] FeatureReport report() const { return {std::ssize(files), columns(), 0, skipped}; }
+    /// Adds this to `staged`, which holds the table, and commits both.
+    void commit(StagedFiles& staged, const std::filesystem::path& table, const Fingerprint& written) const;
+    [[nodiscard]] FeatureReport report() const;
 
     Json settings;  ///< All that decides a row's values, and the digest of the whole listing.
     std::string folder;
@@ -36,6 +39,11 @@ struct TableDescription {
     std::vector<std::string> labels;
     std::vector<std::string> skipped;
     std::vector<std::string> column_names;  ///< Empty for whole maps.
+    std::vector<std::string> warnings;      ///< Each names a file that holds more than was read.
+    EndingCounts passed_over;
+    Index floored = 0;                       ///< How many values are the logarithm of the floor.
+    std::optional<Fingerprint> fingerprint;  ///< Of the table, if a description that was read has it.
+    std::optional<UsualRow> usual;
 };
 
 /// Whether a file is a .npy table, which would otherwise pass for an image.
@@ -45,12 +53,8 @@ bool is_feature_table(const std::filesystem::path& file);
 void require_table_target(const std::filesystem::path& table,
                           const std::vector<std::filesystem::path>& inputs);
 
-/// Refuses rows that cannot stand in one table, and says what would make them.
-void require_same_shape(const RowShape& first, const std::string& first_name, const RowShape& next,
-                        const std::string& next_name);
-
-/// Writes the rows of a finished journal as `wanted.table`, with its description; or neither.
+/// Writes the journal's records at `positions` as `wanted.table`, with its description; or neither.
 void write_table(const FeatureRequest& wanted, const TableDescription& description, Journal& journal,
-                 const Job& job);
+                 const std::vector<Index>& positions, const Job& job);
 
 }  // namespace scatterscope

@@ -1,10 +1,14 @@
 #include "engine/features/features.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <deque>
 #include <future>
+#include <unordered_map>
 
 #include "engine/core/text.h"
 #include "engine/features/feature_table.h"
@@ -19,13 +23,21 @@ namespace {
 namespace fs = std::filesystem;
 
 Json settings_of(const FeatureRequest& wanted) {
-    return {{"steps", step_texts(wanted.request.steps)},
-            {"reduce", name_of(wanted.reduction, reduction_names)},
-            {"colour", name_of(wanted.options.colour, colour_names)},
-            {"non_finite", name_of(wanted.options.non_finite, non_finite_names)},
-            {"axes", wanted.options.axes},
-            {"backend", wanted.request.backend},
-            {"dtype", dtype_name(wanted.request.dtype)}};
+    Json settings{{"steps", step_texts(wanted.request.steps)},
+                  {"reduce", name_of(wanted.reduction, reduction_names)},
+                  {"colour", name_of(wanted.options.colour, colour_names)},
+                  {"non_finite", name_of(wanted.options.non_finite, non_finite_names)},
+                  {"axes", wanted.options.axes},
+                  {"backend", wanted.request.backend},
+                  {"dtype", dtype_name(wanted.request.dtype)}};
+    // These are left out at their defaults, so that shards and journals from before they existed still match.
+    if (wanted.options.fits_rows != FitsRows::Flipped) {
+        settings["fits_rows"] = name_of(wanted.options.fits_rows, fits_rows_names);
+    }
+    if (wanted.reduction == Reduction::Log && wanted.log_floor != default_log_floor) {
+        settings["log_floor"] = wanted.log_floor;
+    }
+    return settings;
 }
 
 /// It changes if the file is renamed or rewritten.
@@ -44,45 +56,82 @@ Request request_for_rows(const FeatureRequest& wanted) {
     return request;
 }
 
-/// Takes each file of a shard into the journal, and then has the table written from it.
+/// The identity of the record that holds a reader's warning about a file.
+std::uint64_t warning_identity(std::uint64_t file_identity) {
+    return digest("warning", file_identity);
+}
+
+Index count_floored(const FeatureRequest& wanted, std::string_view values) {
+    Index count = 0;
+    if (wanted.reduction == Reduction::Log) {
+        with_type(wanted.request.dtype, [&]<class T>(T value) {
+            const auto floor = static_cast<T>(std::log(wanted.log_floor));
+            for (std::size_t at = 0; at + sizeof(T) <= values.size(); at += sizeof(T)) {
+                std::memcpy(&value, &values[at], sizeof(T));
+                count += value == floor ? 1 : 0;
+            }
+        });
+    }
+    return count;
+}
+
+/// Takes each file of a shard into the journal, and then has the table written from it. Only rows are
+/// journalled, so a file that was skipped is always tried again.
 class Extraction {
 public:
-    Extraction(const FeatureRequest& wanted, const std::vector<std::string>& listing)
+    Extraction(const FeatureRequest& wanted, const Listing& listing, std::optional<UsualRow> usual)
         : wanted_(wanted),
           request_(request_for_rows(wanted)),
-          files_(wanted.shard.of(listing)),
           journal_(wanted.table),
-          description_{settings_of(wanted), wanted.folder.string(), wanted.shard} {
+          description_{.settings = settings_of(wanted),
+                       .folder = wanted.folder.string(),
+                       .shard = wanted.shard,
+                       .passed_over = listing.passed_over,
+                       .usual = std::move(usual)} {
         description_.settings["listing"] =
-            fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing, "\n"))));
+            fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
+        for (std::string& name : wanted.shard.of(listing.images)) {
+            files_.push_back({std::move(name)});
+        }
     }
 
     FeatureReport run(const Job& job) {
-        const Index resumed = resume();
-        try {
-            compute_the_rest(job);
-            description_.require_rows();
-        } catch (const Refusal&) {
-            if (resumed == 0) {
-                journal_.cut_at(0);  // A refusal writes nothing.
-            }
-            throw;
+        open_journal();
+        const std::vector<File*> rest = unfinished_files(job);
+        compute(rest, job);
+        const std::vector<Index> positions = describe_rows();
+        if (journalled_.empty()) {
+            journal_.cut_at(0);  // There is nothing to go on from.
         }
-        if (wanted_.reduction != Reduction::None) {
-            for_each_column(wanted_.request.steps, wanted_.reduction, description_.shape,
-                            [this](const std::string& name) { description_.column_names.push_back(name); });
-        }
-        write_table(wanted_, description_, journal_, job);
-        journal_.cut_at(0);
+        description_.require_rows();
+        write_table(wanted_, description_, journal_, positions, job);
         FeatureReport report = description_.report();
-        report.resumed_files = resumed;
+        report.resumed_files = std::ssize(files_) - std::ssize(rest);
+        report.worth_resuming = worth_resuming_ && !journalled_.empty();
+        if (!report.worth_resuming) {
+            journal_.cut_at(0);
+        }
         return report;
     }
 
 private:
-    /// The first record has no rows, and its identity is that of the settings. Returns the number of files
-    /// that are already done.
-    Index resume() {
+    struct File {
+        std::string name;
+        std::uint64_t identity = 0;
+        std::string skipped;  ///< Why, if it was.
+    };
+
+    /// A record, without its values.
+    struct Journalled {
+        Index position;
+        RowShape shape;
+        Index rows;
+        Index floored;
+        std::string message;
+    };
+
+    /// The first record has no rows, and its identity is that of the settings.
+    void open_journal() {
         using Resume = FeatureRequest::Resume;
         constexpr int journal_version = 1;
         const Journal::Record opening{
@@ -98,83 +147,123 @@ private:
         if (!found || found->identity != opening.identity || wanted_.resume == Resume::No) {
             journal_.cut_at(0);
             journal_.append(opening);
-            return 0;
+            return;
         }
-        Index kept_end = journal_.position();
-        for (auto record = journal_.next(); record && done_ < files_.size() &&
-                                            record->identity == identity_of(wanted_.folder, files_[done_]);
-             record = journal_.next()) {
-            mark_done(*record);
-            kept_end = journal_.position();
+        Index position = journal_.position();
+        for (auto record = journal_.next(); record; record = journal_.next()) {
+            index(*record, std::exchange(position, journal_.position()));
         }
-        journal_.cut_at(kept_end);
-        return static_cast<Index>(done_);
+        journal_.cut_at(position);
     }
 
-    void mark_done(const Journal::Record& record) {
-        const std::string& file = files_[done_++];
-        if (record.rows == 0) {
-            description_.skipped.push_back(record.content);
-        } else {
-            description_.add_rows(file, record.shape, record.rows);
-        }
+    void index(const Journal::Record& record, Index position) {
+        const bool values = record.rows > 0;
+        journalled_[record.identity] = {position, record.shape, record.rows,
+                                        values ? count_floored(wanted_, record.content) : 0,
+                                        values ? "" : record.content};
     }
 
-    void compute_the_rest(const Job& job) {
-        struct Reading {
-            std::uint64_t identity;
-            std::future<Tensor> image;
-        };
-        Executor executor;
-        std::deque<Reading> ahead;
-        std::size_t depth = 1;
-        for (const std::size_t first = done_; done_ < files_.size();) {
+    void append(const Journal::Record& record) { index(record, journal_.append(record)); }
+
+    std::vector<File*> unfinished_files(const Job& job) {
+        std::vector<File*> rest;
+        for (File& file : files_) {
             job.check();
-            while (ahead.size() <= depth && done_ + ahead.size() < files_.size()) {
-                const std::string& file = files_[done_ + ahead.size()];
-                ahead.push_back(
-                    {identity_of(wanted_.folder, file),
-                     std::async(std::launch::async, read_input, wanted_.folder / file, wanted_.options)});
+            file.identity = journalled_.empty() ? 0 : identity_of(wanted_.folder, file.name);
+            const auto found = journalled_.find(file.identity);
+            if (found == journalled_.end() || found->second.rows == 0) {
+                rest.push_back(&file);
             }
-            Journal::Record record{ahead.front().identity};
+        }
+        return rest;
+    }
+
+    void compute(const std::vector<File*>& files, const Job& job) {
+        Executor executor;
+        std::deque<std::future<Image>> ahead;
+        std::size_t depth = 1;
+        for (std::size_t done = 0; done < files.size(); ++done) {
+            job.check();
+            while (ahead.size() <= depth && done + ahead.size() < files.size()) {
+                File& next = *files[done + ahead.size()];
+                next.identity = identity_of(wanted_.folder, next.name);
+                ahead.push_back(
+                    std::async(std::launch::async, read_image, wanted_.folder / next.name, wanted_.options));
+            }
+            File& file = *files[done];
             try {
-                const Tensor image = ahead.front().image.get();
+                const Image image = ahead.front().get();
                 // Images that are read ahead may take about an eighth of the memory.
                 const double room =
-                    wanted_.options.memory_limit / 8 / static_cast<double>(image.bytes().size());
+                    wanted_.options.memory_limit / 8 / static_cast<double>(image.values.bytes().size());
                 depth = static_cast<std::size_t>(
                     std::clamp<double>(room, 1, std::min(wanted_.request.threads, 16)));
-                fill(record, image, executor, job.quiet());
+                if (!image.warning.empty()) {
+                    append({.identity = warning_identity(file.identity), .content = image.warning});
+                }
+                append(rows_of(file, image.values, executor, job.quiet()));
             } catch (const Refusal& refusal) {
-                record.content = refusal.what();
+                file.skipped = refusal.what();
+                worth_resuming_ = worth_resuming_ || refusal.key() == memory_limit_key || out_of_reach(file);
             }
             ahead.pop_front();
-            mark_done(record);
-            journal_.append(record);
-            job.report(static_cast<double>(done_ - first) / static_cast<double>(files_.size() - first));
+            job.report(static_cast<double>(done + 1) / static_cast<double>(files.size()));
         }
     }
 
-    void fill(Journal::Record& record, const Tensor& image, Executor& executor, const Job& job) const {
+    [[nodiscard]] bool out_of_reach(const File& file) const {
+        return access((wanted_.folder / file.name).c_str(), R_OK) != 0 ||
+               identity_of(wanted_.folder, file.name) != file.identity;
+    }
+
+    Journal::Record rows_of(const File& file, const Tensor& image, Executor& executor, const Job& job) const {
         try {
-            const FeatureRows rows = reduce(executor.compute(request_, image, job), wanted_.reduction);
+            const FeatureRows rows =
+                reduce(executor.compute(request_, image, job), wanted_.reduction, wanted_.log_floor);
+            Journal::Record record{file.identity, rows.shape, rows.count};
             with_type(wanted_.request.dtype, [&]<class T>(T) {
                 const std::vector<T> values(rows.values.begin(), rows.values.end());
-                record = {record.identity,
-                          rows.shape,
-                          rows.count,
-                          {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)}};
+                record.content.assign(reinterpret_cast<const char*>(values.data()),
+                                      values.size() * sizeof(T));
             });
+            return record;
         } catch (const Refusal& refusal) {
-            throw Refusal(fmt::format("'{}': {}", (wanted_.folder / files_[done_]).string(), refusal.what()));
+            throw Refusal(fmt::format("'{}': {}", (wanted_.folder / file.name).string(), refusal.what()),
+                          refusal.key());
         }
+    }
+
+    /// Returns the positions of the table's records.
+    std::vector<Index> describe_rows() {
+        std::vector<Index> positions;
+        for (const File& file : files_) {
+            if (!file.skipped.empty()) {
+                description_.skipped.push_back(file.skipped);
+                continue;
+            }
+            const Journalled& record = journalled_.at(file.identity);
+            if (description_.add_rows(file.name, record.shape, record.rows)) {
+                positions.push_back(record.position);
+                description_.floored += record.floored;
+            }
+            if (const auto warning = journalled_.find(warning_identity(file.identity));
+                warning != journalled_.end()) {
+                description_.warnings.push_back(warning->second.message);
+            }
+        }
+        if (wanted_.reduction != Reduction::None) {
+            for_each_column(wanted_.request.steps, wanted_.reduction, description_.shape,
+                            [this](const std::string& name) { description_.column_names.push_back(name); });
+        }
+        return positions;
     }
 
     const FeatureRequest& wanted_;
     Request request_;
-    std::vector<std::string> files_;
-    std::size_t done_ = 0;
+    std::vector<File> files_;
     Journal journal_;
+    std::unordered_map<std::uint64_t, Journalled> journalled_;
+    bool worth_resuming_ = false;
     TableDescription description_;
 };
 
@@ -182,16 +271,17 @@ private:
 
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
     wanted.request.require_backend();
-    require_reducible(wanted.request.steps, wanted.reduction);
+    require_reducible(wanted.request.steps, wanted.reduction, wanted.log_floor);
     require_table_target(wanted.table, {});
-    const std::vector<std::string> listing = list_images(wanted.folder, job);
+    const Listing listing = list_images(wanted.folder, job);
     // Refuses to write over an image. Asking the disk about every file would be slow in a large folder.
-    for (const std::string& file : listing) {
-        if (fs::path(file).filename() == wanted.table.filename()) {
+    const fs::path name = destination_of(wanted.table).filename();
+    for (const std::string& file : listing.images) {
+        if (const fs::path own = fs::path(file).filename(); own == name || own == wanted.table.filename()) {
             require_writable(wanted.table, {wanted.folder / file});
         }
     }
-    return Extraction(wanted, listing).run(job);
+    return Extraction(wanted, listing, survey(wanted, listing.images, job)).run(job);
 }
 
 }  // namespace scatterscope

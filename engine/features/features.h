@@ -19,6 +19,7 @@ struct FeatureRequest {
     Reduction reduction = Reduction::Mean;
     Shard shard;
     Resume resume = Resume::No;
+    double log_floor = default_log_floor;
 };
 
 struct FeatureReport {
@@ -26,10 +27,12 @@ struct FeatureReport {
     Index columns = 0;
     Index resumed_files = 0;
     std::vector<std::string> skipped;  ///< Each names a file and says why.
+    std::vector<std::string> notes;    ///< What else the user should know, such as the files not taken.
+    bool worth_resuming = false;       ///< A file was out of reach or too large, so the rows are kept.
 };
 
-/// Writes the table and its description. An image that cannot be read or computed is skipped. If the run is
-/// stopped or killed, its finished files are kept for `resume`.
+/// Writes the table and its description. An image that cannot be read or computed, or whose row is unlike the
+/// others, is skipped. If the run is stopped or killed, its finished files are kept for `resume`.
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job);
 
 /// Joins every shard of one run, given in any order, into the table that the whole run would have written.

@@ -5,7 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "engine/io/staged_files.h"
+#include "engine/io/part_file.h"
 
 namespace scatterscope {
 namespace {
@@ -83,13 +83,15 @@ void Journal::cut_at(Index position) {
     }
 }
 
-void Journal::append(const Record& record) {
+Index Journal::append(const Record& record) {
+    const Index position = lseek(file_, 0, SEEK_END);
     Header header{0, record.identity, record.shape, record.rows, std::ssize(record.content)};
     header.checksum = checksum_of(header, record.content);
     if (!write_all(file_, std::as_bytes(std::span(&header, 1))) ||
         !write_all(file_, bytes_of(record.content))) {
         fail();
     }
+    return position;
 }
 
 void Journal::fail() const {

@@ -25,7 +25,7 @@ public:
         std::uint64_t identity = 0;  ///< Of the file as it was when it was read.
         RowShape shape{};
         Index rows = 0;
-        std::string content;  ///< The values in the table's type or, with no rows, why the file was skipped.
+        std::string content;  ///< The values in the table's type or, with no rows, a message.
     };
 
     /// Opens or makes it. Refuses if another run has it.
@@ -36,7 +36,7 @@ public:
     /// It stays on disk only while it holds something to go on from.
     ~Journal();
 
-    void rewind() { position_ = 0; }
+    void seek(Index position) { position_ = position; }
     [[nodiscard]] Index position() const { return position_; }
 
     /// Nothing at the end, or at a record that is not sound.
@@ -44,7 +44,9 @@ public:
 
     /// Drops all from `position` on.
     void cut_at(Index position);
-    void append(const Record& record);
+
+    /// Returns the record's position.
+    Index append(const Record& record);
 
 private:
     [[noreturn]] void fail() const;

@@ -6,6 +6,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
 #include "engine/features/feature_table.h"
+#include "engine/io/file_names.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {
@@ -34,12 +35,12 @@ public:
             throw Refusal(fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
         }
         if (error) {
-            files.push_back(prefix);
+            found.images.push_back(prefix);
         }
         trail_.pop_back();
     }
 
-    std::vector<std::string> files;
+    Listing found;
 
 private:
     void visit(const fs::directory_entry& entry, const std::string& prefix) {
@@ -48,10 +49,16 @@ private:
         if (name.starts_with('.') || name == "__MACOSX") {
             return;
         }
+        if (const std::string text = as_text(name);
+            text != name && fs::exists(entry.path().parent_path() / text, ignored)) {
+            throw Refusal(fmt::format("two names would both be written as '{}{}'; rename one", prefix, text));
+        }
         if (entry.is_directory(ignored)) {
             enter(entry.path(), prefix + name + "/");
         } else if (seems_an_image(entry) && !is_feature_table(entry.path())) {
-            files.push_back(prefix + name);
+            found.images.push_back(prefix + name);
+        } else {
+            ++found.passed_over[as_text(ending_of(name))];
         }
     }
 
@@ -61,14 +68,25 @@ private:
 
 }  // namespace
 
-std::vector<std::string> list_images(const fs::path& folder, const Job& job) {
+std::string format_endings(const EndingCounts& counts) {
+    std::vector<std::string> words;
+    for (const auto& [ending, count] : counts) {
+        words.push_back(fmt::format("{} {}", count, ending.empty() ? "with no ending" : ending));
+    }
+    return fmt::to_string(fmt::join(words, ", "));
+}
+
+Listing list_images(const fs::path& folder, const Job& job) {
     Walk walk(job);
     walk.enter(folder, {});
-    if (walk.files.empty()) {
-        throw Refusal(fmt::format("there are no images in '{}' or under it", folder.string()));
+    Listing& found = walk.found;
+    if (found.images.empty()) {
+        throw Refusal(fmt::format(
+            "there are no images in '{}' or under it{}", folder.string(),
+            found.passed_over.empty() ? "" : ", only other files: " + format_endings(found.passed_over)));
     }
-    std::ranges::sort(walk.files);
-    return std::move(walk.files);
+    std::ranges::sort(found.images);
+    return std::move(found);
 }
 
 std::string label_of(const std::string& file) {

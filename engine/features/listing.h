@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,12 +11,20 @@
 
 namespace scatterscope {
 
-/// The images under a folder, by their paths from it, in the order of those paths' bytes.
-///
-/// Hidden files and folders are passed over, and so are files that are images by neither name nor content,
-/// and tables of features. A folder that cannot be read is listed as if it were an image, so that it gets
-/// reported. Refuses a folder that has none.
-std::vector<std::string> list_images(const std::filesystem::path& folder, const Job& job);
+/// How many files there are with each ending.
+using EndingCounts = std::map<std::string, Index>;
+
+/// As in "2 .mrc, 1 .nii.gz".
+std::string format_endings(const EndingCounts& counts);
+
+struct Listing {
+    std::vector<std::string> images;  ///< By their paths from the folder, in the order of those paths' bytes.
+    EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
+};
+
+/// What is under a folder, except hidden files and folders. A folder that cannot be read is listed as if it
+/// were an image, so that it gets reported. Refuses a folder that has no image.
+Listing list_images(const std::filesystem::path& folder, const Job& job);
 
 /// The name of the folder that holds a listed file; empty at the top.
 std::string label_of(const std::string& file);

@@ -4,13 +4,14 @@
 #include <map>
 
 #include "engine/features/feature_table.h"
-#include "engine/io/array_export.h"
 #include "engine/io/csv.h"
 
 namespace scatterscope {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr auto not_as_described = "it is missing, cut short, or not the table that its description is of";
 
 struct Part {
     fs::path table;
@@ -21,7 +22,8 @@ struct Part {
     throw Refusal(fmt::format("cannot merge '{}': {}", part.string(), reason));
 }
 
-std::map<Index, Part> read_parts(const std::vector<fs::path>& tables, const fs::path& target) {
+std::map<Index, Part> read_parts(const std::vector<fs::path>& tables, const fs::path& target,
+                                 const Job& job) {
     std::map<Index, Part> parts;
     for (const fs::path& table : tables) {
         if (table.extension() != target.extension()) {
@@ -30,6 +32,10 @@ std::map<Index, Part> read_parts(const std::vector<fs::path>& tables, const fs::
         }
         require_writable(description_path(target), {description_path(table)});
         Part part{table, TableDescription::read(table)};
+        if (const auto& described = part.description.fingerprint;
+            described && *described != Fingerprint::of(table, job)) {
+            refuse_part(table, not_as_described);
+        }
         const TableDescription& first = parts.empty() ? part.description : parts.begin()->second.description;
         if (part.description.settings != first.settings ||
             part.description.shard.count != first.shard.count) {
@@ -59,20 +65,25 @@ TableDescription joined(const std::map<Index, Part>& parts) {
             whole.shape = own.shape;
             whole.column_names = own.column_names;
         } else if (!own.files.empty()) {
-            require_same_shape(whole.shape, whole.files.front(), own.shape, own.files.front());
+            const UsualRow usual{whole.shape, whole.files.front()};
+            if (const std::string reason = usual.mismatch(own.shape, own.files.front()); !reason.empty()) {
+                throw Refusal(reason);
+            }
         }
         append(whole.files, own.files);
         append(whole.labels, own.labels);
         append(whole.skipped, own.skipped);
+        append(whole.warnings, own.warnings);
+        whole.passed_over = own.passed_over;  // Each shard lists the whole folder.
+        whole.floored += own.floored;
     }
     return whole;
 }
 
 /// Returns the number of bytes.
-Index copy_the_rest(std::istream& file, const StagedFiles::Write& write, const Job& job) {
+Index copy_the_rest(std::istream& file, const StagedFiles::Write& write) {
     Index copied = 0;
     for (std::string block(1 << 16, '\0'); file.read(block.data(), std::ssize(block)).gcount() > 0;) {
-        job.check();
         write(bytes_of(block).first(file.gcount()));
         copied += file.gcount();
     }
@@ -80,7 +91,7 @@ Index copy_the_rest(std::istream& file, const StagedFiles::Write& write, const J
 }
 
 /// Returns whether the part held just the rows that its description lists.
-bool copy_csv_rows(const Part& part, bool with_heading, const StagedFiles::Write& write, const Job& job) {
+bool copy_csv_rows(const Part& part, bool with_heading, const StagedFiles::Write& write) {
     std::ifstream file(part.table, std::ios::binary);
     std::string heading;
     if (!std::getline(file, heading)) {
@@ -99,18 +110,18 @@ bool copy_csv_rows(const Part& part, bool with_heading, const StagedFiles::Write
         }
         write(bytes);
     };
-    copy_the_rest(file, count_and_write, job);
+    copy_the_rest(file, count_and_write);
     return rows == std::ssize(part.description.files);
 }
 
 /// Returns whether the part held just the rows that its description lists.
-bool copy_npy_rows(const Part& part, const StagedFiles::Write& write, const Job& job) {
+bool copy_npy_rows(const Part& part, const StagedFiles::Write& write) {
     const TableDescription& description = part.description;
     const std::string expected = description.npy_header();
     std::string header(expected.size(), '\0');
     std::ifstream file(part.table, std::ios::binary);
     return file.read(header.data(), std::ssize(header)) && header == expected &&
-           copy_the_rest(file, write, job) ==
+           copy_the_rest(file, write) ==
                std::ssize(description.files) * description.columns() * description.value_bytes();
 }
 
@@ -118,14 +129,14 @@ bool copy_npy_rows(const Part& part, const StagedFiles::Write& write, const Job&
 
 FeatureReport merge_features(const std::vector<fs::path>& parts, const fs::path& table, const Job& job) {
     require_table_target(table, parts);
-    const std::map<Index, Part> shards = read_parts(parts, table);
+    const std::map<Index, Part> shards = read_parts(parts, table, job);
     const TableDescription whole = joined(shards);
     if (whole.files.empty()) {
         throw Refusal("no part has any rows");
     }
     const bool csv = table.extension() == ".csv";
-    StagedFiles staged;
-    staged.add_streamed(table, [&](const StagedFiles::Write& write) {
+    StagedFiles staged(job);
+    const Fingerprint written = staged.add_streamed(table, [&](const StagedFiles::Write& write) {
         if (!csv) {
             write(bytes_of(whole.npy_header()));
         } else if (whole.has_accents()) {
@@ -136,17 +147,24 @@ FeatureReport merge_features(const std::vector<fs::path>& parts, const fs::path&
             if (part.description.files.empty()) {
                 continue;
             }
-            const bool complete = csv ? copy_csv_rows(part, std::exchange(first, false), write, job)
-                                      : copy_npy_rows(part, write, job);
+            const bool complete =
+                csv ? copy_csv_rows(part, std::exchange(first, false), write) : copy_npy_rows(part, write);
             if (!complete) {
-                refuse_part(part.table,
-                            "it is missing, cut short, or not the table that its description is of");
+                refuse_part(part.table, not_as_described);
             }
         }
     });
-    whole.stage(staged, table);
-    staged.commit();
-    return whole.report();
+    whole.commit(staged, table, written);
+    FeatureReport report = whole.report();
+    for (const auto& [number, part] : shards) {
+        if (!part.description.fingerprint && has_content(namesake_of(part.table))) {
+            report.notes.push_back(
+                fmt::format("the description of '{}' has no checksum, and may be of '{}'; to be sure, run "
+                            "that shard again",
+                            part.table.string(), namesake_of(part.table).string()));
+        }
+    }
+    return report;
 }
 
 }  // namespace scatterscope

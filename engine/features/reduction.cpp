@@ -48,8 +48,11 @@ std::vector<std::string> map_names(const PathOrder& paths, Reduction reduction, 
 
 }  // namespace
 
-void require_reducible(const std::vector<Step>& steps, Reduction reduction) {
+void require_reducible(const std::vector<Step>& steps, Reduction reduction, double log_floor) {
     require_maps(steps);
+    if (!std::isfinite(log_floor) || log_floor <= 0) {
+        throw Refusal(fmt::format("--log-floor must be above 0, as in 1e-30, not {}", log_floor));
+    }
     if ((reduction == Reduction::Log || reduction == Reduction::Isotropic) &&
         paths_of(steps).bank.scales == 0) {
         throw Refusal(fmt::format("--reduce {} needs a scattering step, as in -s scatter:J=3",
@@ -57,13 +60,21 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction) {
     }
 }
 
-FeatureRows reduce(const Result& result, Reduction reduction) {
+RowShape row_shape(const Shape& output, const std::vector<Step>& steps, Reduction reduction) {
+    const Index maps = output.size() == 5 ? output[2] : 1;
+    if (reduction == Reduction::None) {
+        return {output[1], maps, output[output.size() - 2], output.back()};
+    }
+    const bool isotropic = reduction == Reduction::Isotropic;
+    return {output[1], isotropic ? std::ssize(map_names(paths_of(steps), reduction, 0)) : maps, 1, 1};
+}
+
+FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) {
     const Tensor& maps = result.values;
     const Index channels = maps.shape()[0] * maps.shape()[1];  // Of all the pages together.
     const Index per_channel = maps.plane_count() / channels;
-    FeatureRows rows{{maps.shape()[1], per_channel, 1, 1}, maps.shape()[0]};
+    FeatureRows rows{row_shape(maps.shape(), result.request.steps, reduction), maps.shape()[0]};
     if (reduction == Reduction::None) {
-        rows.shape = {maps.shape()[1], per_channel, maps.rows(), maps.columns()};
         with_type(maps.dtype(),
                   [&]<class T>(T) { rows.values.assign(maps.values<T>().begin(), maps.values<T>().end()); });
         return rows;
@@ -72,13 +83,12 @@ FeatureRows reduce(const Result& result, Reduction reduction) {
         std::vector<double> means = spatial_means(maps, channel * per_channel, per_channel);
         if (reduction == Reduction::Log) {
             std::transform(means.begin() + 1, means.end(), means.begin() + 1,
-                           [](double mean) { return std::log(std::max(mean, 1e-12)); });
+                           [&](double mean) { return std::log(std::max(mean, log_floor)); });
         } else if (reduction == Reduction::Isotropic) {
             const Named features = isotropic_features(means, paths_of(result.request.steps));
             means.resize(features.size());
             std::ranges::transform(features, means.begin(), &Named::value_type::second);
         }
-        rows.shape[1] = std::ssize(means);
         rows.values.insert(rows.values.end(), means.begin(), means.end());
     }
     return rows;

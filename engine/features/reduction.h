@@ -12,6 +12,9 @@ enum class Reduction : std::uint8_t { Mean, Log, Isotropic, None };
 /// In the order of the enumerators.
 inline constexpr std::array reduction_names{"mean", "log", "isotropic", "none"};
 
+/// `Reduction::Log` raises a smaller mean to this, since a blank image has means of zero.
+constexpr double default_log_floor = 1e-12;
+
 /// Channels, maps for each channel, rows and columns. The last two are 1 unless whole maps are kept.
 using RowShape = std::array<Index, 4>;
 
@@ -23,9 +26,13 @@ struct FeatureRows {
 };
 
 /// Refuses a reduction that the steps cannot feed.
-void require_reducible(const std::vector<Step>& steps, Reduction reduction);
+void require_reducible(const std::vector<Step>& steps, Reduction reduction,
+                       double log_floor = default_log_floor);
 
-FeatureRows reduce(const Result& result, Reduction reduction);
+/// Of the rows that `reduce` makes from the steps' output.
+RowShape row_shape(const Shape& output, const std::vector<Step>& steps, Reduction reduction);
+
+FeatureRows reduce(const Result& result, Reduction reduction, double log_floor = default_log_floor);
 
 /// Calls `visit` with each column's name, since whole maps can have millions.
 void for_each_column(const std::vector<Step>& steps, Reduction reduction, const RowShape& shape,

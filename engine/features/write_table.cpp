@@ -34,14 +34,14 @@ std::string csv_row(const TableDescription& description, std::size_t row, std::s
 }  // namespace
 
 void write_table(const FeatureRequest& wanted, const TableDescription& description, Journal& journal,
-                 const Job& job) {
+                 const std::vector<Index>& positions, const Job& job) {
     const bool csv = wanted.table.extension() == ".csv";
-    StagedFiles staged;
-    staged.add_streamed(wanted.table, [&](const StagedFiles::Write& write) {
+    StagedFiles staged(job);
+    const Fingerprint written = staged.add_streamed(wanted.table, [&](const StagedFiles::Write& write) {
         write(bytes_of(csv ? csv_heading(wanted, description) : description.npy_header()));
-        journal.rewind();
-        for (std::size_t row = 0; row < description.files.size();) {
-            job.check();
+        std::size_t row = 0;
+        for (const Index position : positions) {
+            journal.seek(position);
             const std::optional<Journal::Record> record = journal.next();
             if (!record) {
                 throw std::runtime_error("the record of progress was damaged during the run; run it again");
@@ -57,8 +57,7 @@ void write_table(const FeatureRequest& wanted, const TableDescription& descripti
             }
         }
     });
-    description.stage(staged, wanted.table);
-    staged.commit();
+    description.commit(staged, wanted.table, written);
 }
 
 }  // namespace scatterscope

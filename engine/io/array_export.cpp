@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/core/text.h"
-#include "engine/io/json.h"
+#include "engine/io/description.h"
 #include "engine/io/npy.h"
 
 namespace scatterscope {
@@ -26,8 +26,7 @@ Json describe_path(const Path& path) {
 void require_npy_target(const std::filesystem::path& target,
                         const std::vector<std::filesystem::path>& sources) {
     if (target.extension() != ".npy") {
-        throw Refusal(
-            fmt::format("cannot write '{}': it would be an array, so end its name in .npy", target.string()));
+        refuse_target(target, "it would be an array, so end its name in .npy");
     }
     require_writable(target, sources);
 }
@@ -35,12 +34,15 @@ void require_npy_target(const std::filesystem::path& target,
 }  // namespace
 
 Json describe_array(const Result& result, const Provenance& provenance) {
-    Json json = versioned_json("scatterscope-array", 1);
+    Json json = versioned_json(array_format, 1);
     json["inputs"] = std::vector<std::string>(provenance.inputs.begin(), provenance.inputs.end());
     json["colour"] = name_of(provenance.options.colour, colour_names);
     json["non_finite"] = name_of(provenance.options.non_finite, non_finite_names);
     if (!provenance.options.axes.empty()) {
         json["axes"] = provenance.options.axes;
+    }
+    if (provenance.options.fits_rows != FitsRows::Flipped) {
+        json["fits_rows"] = name_of(provenance.options.fits_rows, fits_rows_names);
     }
     json["steps"] = step_texts(result.request.steps);
     if (!provenance.output_gradient.empty()) {
@@ -56,16 +58,12 @@ Json describe_array(const Result& result, const Provenance& provenance) {
     return json;
 }
 
-std::filesystem::path description_path(const std::filesystem::path& array) {
-    return std::filesystem::path(array).replace_extension(".json");
-}
-
 void require_array_target(const std::filesystem::path& array, const Provenance& provenance,
                           const std::filesystem::path& indices) {
     std::vector<std::filesystem::path> sources = provenance.inputs;
     sources.push_back(provenance.output_gradient);
     require_npy_target(array, sources);
-    require_writable(description_path(array), sources);
+    require_described_target(array, sources);
     if (indices.empty()) {
         return;
     }
@@ -77,15 +75,14 @@ void require_array_target(const std::filesystem::path& array, const Provenance& 
 }
 
 void export_array(const Result& result, const Provenance& provenance, const std::filesystem::path& array,
-                  const std::filesystem::path& indices) {
+                  const Job& job, const std::filesystem::path& indices) {
     require_array_target(array, provenance, indices);
-    StagedFiles files;
-    stage_npy(files, array, result.values);
-    stage_json(files, description_path(array), describe_array(result, provenance));
+    StagedFiles files(job);
+    const Fingerprint fingerprint = stage_npy(files, array, result.values);
     if (!indices.empty()) {
         stage_npy(files, indices, result.indices);
     }
-    files.commit();
+    commit_described(files, array, fingerprint, describe_array(result, provenance));
 }
 
 }  // namespace scatterscope

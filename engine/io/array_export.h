@@ -19,15 +19,12 @@ struct Provenance {
 /// A `scatterscope-array` document.
 nlohmann::ordered_json describe_array(const Result& result, const Provenance& provenance);
 
-/// OUT.json for OUT.npy.
-std::filesystem::path description_path(const std::filesystem::path& array);
-
 /// Refuses targets for `export_array` before any work is spent on them.
 void require_array_target(const std::filesystem::path& array, const Provenance& provenance,
                           const std::filesystem::path& indices = {});
 
 /// Writes the array, its description and, given a path, its indices; or none of them.
 void export_array(const Result& result, const Provenance& provenance, const std::filesystem::path& array,
-                  const std::filesystem::path& indices = {});
+                  const Job& job, const std::filesystem::path& indices = {});
 
 }  // namespace scatterscope

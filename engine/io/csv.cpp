@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/io/file_names.h"
 
 namespace scatterscope {
 namespace {
@@ -20,14 +21,14 @@ std::string csv_cell(const Table::Cell& cell) {
 }  // namespace
 
 bool needs_byte_order_mark(std::string_view text) {
-    return std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; });
+    return std::ranges::any_of(as_text(text), [](unsigned char byte) { return byte >= 0x80; });
 }
 
 std::string csv_text(std::string_view text) {
     const bool formula = (trim(text).find_first_of("=+-@") == 0 && !parse_number<int>(text)) ||
                          text.find_first_of("\t\r") == 0;
     std::string cell = formula ? "'" : "";
-    for (const char character : text) {
+    for (const char character : as_text(text)) {
         cell.append(character == '"' ? 2 : 1, character);
     }
     // Some locales' spreadsheets split at semicolons, and some importers at tabs.

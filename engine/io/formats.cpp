@@ -63,7 +63,9 @@ const std::vector<Format>& formats() {
         {"gif",
          {"gif"},
          [](Start start) { return start.starts_with("GIF87a") || start.starts_with("GIF89a"); }},
-        {"fits", {"fits", "fit", "fts", "fz", "fits.gz", "fit.gz", "fts.gz", "fits.bz2", "fit.bz2", "fts.bz2"}, [](Start start) { return start.starts_with("SIMPLE  =") || is_compressed(start); }},
+        {"fits",
+         {"fits", "fit", "fts", "fz", "fits.gz", "fit.gz", "fts.gz", "fits.bz2", "fit.bz2", "fts.bz2"},
+         [](Start start) { return start.starts_with("SIMPLE  =") || is_compressed(start); }},
         {"npy", {"npy"}, [](Start start) { return start.starts_with("\x93NUMPY"); }},
         {"pnm", {"pbm", "pgm", "ppm", "pnm"}, [](Start start) {
              const std::size_t next = start.find_first_not_of(" \t\r\n", 2);
@@ -89,7 +91,9 @@ bool seems_an_image(const std::filesystem::directory_entry& entry) {
     const std::string extension = ending_of(entry.path()).erase(0, 1);
     // These are images too, so a folder's user must hear of each one that is left out.
     const std::vector unreadable{"heic"sv, "heif"sv, "avif"sv, "jxl"sv, "jp2"sv, "exr"sv, "dng"sv};
-    const auto has_it = [&](const Format& format) { return std::ranges::count(format.extensions, extension) > 0; };
+    const auto has_it = [&](const Format& format) {
+        return std::ranges::count(format.extensions, extension) > 0;
+    };
     if (std::ranges::count(unreadable, extension) > 0 || std::ranges::any_of(formats(), has_it)) {
         return true;
     }

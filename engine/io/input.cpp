@@ -108,7 +108,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const Format* const format = format_of(path);
     if (format == nullptr) {
         throw Refusal(
-            "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, FITS, "
+            "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, "
+            "FITS, "
             "DICOM or .npy");
     }
     if (format->name == "npy") {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <regex>
 
 #include "engine/core/installation.h"
+#include "engine/io/file_names.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {
@@ -35,15 +37,43 @@ Json parse_file(const std::filesystem::path& path) {
     }
 }
 
+void spell_as_text(Json& json) {
+    if (json.is_string()) {
+        json = as_text(json.get_ref<const std::string&>());
+    } else if (json.is_structured()) {
+        std::ranges::for_each(json, spell_as_text);
+    }
+}
+
 }  // namespace
 
 Json versioned_json(std::string_view format, int version) {
     return {{"format", format}, {"version", version}, {"program", program_version}};
 }
 
-void stage_json(StagedFiles& files, const std::filesystem::path& path, const Json& json) {
-    // A file's name need not be UTF-8, and JSON must be.
-    files.add(path, {bytes_of(json.dump(1, ' ', false, Json::error_handler_t::replace)), bytes_of("\n")});
+void require_json_target(const std::filesystem::path& path,
+                         const std::vector<std::filesystem::path>& inputs) {
+    require_writable(path, inputs);
+    if (ending_of(path) != ".json" && has_content(path) && own_format_of(path).empty()) {
+        refuse_target(path, "a file of another kind is there, and would be lost; end the name in .json");
+    }
+}
+
+void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json) {
+    require_json_target(path);
+    spell_as_text(json);
+    files.add(path, {bytes_of(json.dump(1)), bytes_of("\n")});
+}
+
+std::string own_format_of(const std::filesystem::path& path) {
+    // A description can be vast, and its format comes first.
+    static const std::regex opening(R"re(^(?:\xEF\xBB\xBF)?\s*\{\s*"format"\s*:\s*"(scatterscope-\w+)")re");
+    std::string start(128, '\0');
+    if (has_content(path)) {
+        std::ifstream(path).read(start.data(), std::ssize(start));
+    }
+    std::smatch match;
+    return std::regex_search(start, match, opening) ? match.str(1) : "";
 }
 
 void read_versioned_json(const std::filesystem::path& path, std::string_view format, int version,

@@ -13,7 +13,15 @@ using Json = nlohmann::ordered_json;
 /// The keys that open every JSON file that the programs write.
 Json versioned_json(std::string_view format, int version);
 
-void stage_json(StagedFiles& files, const std::filesystem::path& path, const Json& json);
+/// As `require_writable`. It also refuses to replace a file of another kind, such as a picture.
+void require_json_target(const std::filesystem::path& path,
+                         const std::vector<std::filesystem::path>& inputs = {});
+
+/// Bytes that are not UTF-8 are spelled by `as_text`.
+void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json);
+
+/// The format that a file opens with, if the programs wrote it, as in "scatterscope-array". Else empty.
+std::string own_format_of(const std::filesystem::path& path);
 
 /// Hands `read` a document of this format, of `version` or an earlier one. Any fault, in the file or found by
 /// `read`, is refused with the file's name.

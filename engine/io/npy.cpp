@@ -176,11 +176,11 @@ Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_li
     });
 }
 
-void stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor) {
+Fingerprint stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor) {
     const std::string header = format_npy_header({.kind = tensor.dtype() == DType::Int64 ? 'i' : 'f',
                                                   .item_bytes = dtype_bytes(tensor.dtype()),
                                                   .shape = tensor.shape()});
-    files.add(path, {bytes_of(header), tensor.bytes()});
+    return files.add(path, {bytes_of(header), tensor.bytes()});
 }
 
 }  // namespace scatterscope

@@ -41,6 +41,6 @@ Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOr
 Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_limit = default_memory_limit());
 
 /// Little-endian and C-ordered.
-void stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor);
+Fingerprint stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor);
 
 }  // namespace scatterscope

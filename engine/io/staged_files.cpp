@@ -2,49 +2,66 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <random>
+#include <csignal>
+#include <optional>
 #include <ranges>
 #include <system_error>
+#include <thread>
 
-#include "engine/core/errors.h"
+#include "engine/core/timing.h"
 
 namespace scatterscope {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Smaller files are not flushed one by one, because an export has thousands.
-constexpr std::size_t flush_threshold = std::size_t{1} << 20U;
+/// The wait is bounded, since a script may hold the same lock around the whole command.
+class FolderLock {
+public:
+    explicit FolderLock(const fs::path& folder) : folder_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+        constexpr double most_wait_ms = 5000;
+        for (const Stopwatch waited; flock(folder_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                                     waited.elapsed_ms() < most_wait_ms;) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+    }
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock() { close(folder_); }
 
-[[noreturn]] void refuse_target(const fs::path& target, std::string_view reason) {
-    throw Refusal(fmt::format("cannot write '{}': {}", target.string(), reason));
-}
+private:
+    int folder_;
+};
 
 }  // namespace
 
-bool write_all(int file, Bytes bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(file, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes = bytes.subspan(std::max<ssize_t>(written, 0));
+void prepare_process_for_writing() {
+    std::signal(SIGXFSZ, SIG_IGN);
+    if (rlimit open_files{}; getrlimit(RLIMIT_NOFILE, &open_files) == 0) {
+        open_files.rlim_cur = std::clamp<rlim_t>(65536, open_files.rlim_cur, open_files.rlim_max);
+        setrlimit(RLIMIT_NOFILE, &open_files);
     }
-    return true;
+}
+
+void refuse_target(const fs::path& target, std::string_view reason) {
+    throw Refusal(fmt::format("cannot write '{}': {}", target.string(), reason));
 }
 
 void require_writable(const fs::path& target, const std::vector<fs::path>& inputs) {
     std::error_code ignored;
-    const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+    const fs::path place = fs::is_symlink(target, ignored) ? destination_of(target) : target;
+    const fs::path folder = place.has_parent_path() ? place.parent_path() : ".";
     if (!fs::is_directory(folder, ignored)) {
         refuse_target(target, fmt::format("there is no folder '{}'", folder.string()));
     }
     const bool exists = fs::exists(target, ignored);
-    if (!target.has_filename() || (exists && !fs::is_regular_file(target, ignored))) {
+    if (!place.has_filename() || (exists && !fs::is_regular_file(target, ignored))) {
         refuse_target(target, "it is a folder or a device; name a file");
     }
     if (access(folder.c_str(), W_OK | X_OK) != 0 || (exists && access(target.c_str(), W_OK) != 0)) {
@@ -57,15 +74,29 @@ void require_writable(const fs::path& target, const std::vector<fs::path>& input
     }
 }
 
-bool same_file(const fs::path& first, const fs::path& second) {
-    return weakly_canonical(absolute(first)) == weakly_canonical(absolute(second));
+bool has_content(const fs::path& file) {
+    std::error_code error;
+    return fs::file_size(file, error) > 0 && !error;
+}
+
+fs::path destination_of(const fs::path& path) {
+    constexpr int most_links = 40;
+    std::error_code error;
+    fs::path place = fs::absolute(path);
+    // The library follows only the links that lead to something.
+    for (int links = 0; links < most_links && fs::is_symlink(place, error); ++links) {
+        place = place.parent_path() / fs::read_symlink(place);
+    }
+    place = fs::weakly_canonical(place, error);
+    if (error) {
+        refuse_target(path, error.message());
+    }
+    return place;
 }
 
 StagedFiles::~StagedFiles() {
+    files_.clear();
     std::error_code ignored;
-    for (const File& file : files_) {
-        fs::remove(file.temporary, ignored);
-    }
     for (const fs::path& folder : std::views::reverse(new_folders_)) {
         fs::remove(folder, ignored);
     }
@@ -76,6 +107,9 @@ void StagedFiles::add_folder(const fs::path& folder) {
     for (const fs::path& name : folder) {
         partial /= name;
         std::error_code error;
+        if (fs::is_symlink(partial, error)) {
+            partial = destination_of(partial);
+        }
         if (fs::create_directory(partial, error)) {
             new_folders_.push_back(partial);
         } else if (error) {
@@ -85,47 +119,42 @@ void StagedFiles::add_folder(const fs::path& folder) {
     }
 }
 
-void StagedFiles::add(const fs::path& target, std::initializer_list<Bytes> parts) {
-    add_streamed(target, [parts](const Write& write) { std::ranges::for_each(parts, write); });
+Fingerprint StagedFiles::add(const fs::path& target, std::initializer_list<Bytes> parts) {
+    return add_streamed(target, [parts](const Write& write) { std::ranges::for_each(parts, write); });
 }
 
-void StagedFiles::add_streamed(const fs::path& target, const std::function<void(const Write&)>& produce) {
+Fingerprint StagedFiles::add_streamed(const fs::path& target,
+                                      const std::function<void(const Write&)>& produce) {
+    constexpr std::size_t bytes_between_checks = std::size_t{4} << 20U;
     require_writable(target);
     // Renaming over a link would replace the link, not the file that it points to.
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(target));
-    std::random_device random;
-    const fs::path temporary =
-        resolved.parent_path() / fmt::format(".scatterscope-{:08x}{:08x}.part", random(), random());
-    const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    const auto require = [&](bool done) {
-        if (!done) {
-            throw std::system_error(errno, std::generic_category(),
-                                    fmt::format("cannot write '{}'", target.string()));
+    const fs::path destination = destination_of(target);
+    if (cleaned_folders_.insert(destination.parent_path()).second) {
+        PartFile::remove_abandoned(destination.parent_path());
+    }
+    PartFile& file = files_.emplace_back(destination);
+    Fingerprint fingerprint;
+    produce([&](Bytes bytes) {
+        for (Bytes piece; !bytes.empty(); bytes = bytes.subspan(piece.size())) {
+            job_.check();
+            piece = bytes.first(std::min(bytes.size(), bytes_between_checks));
+            file.write(piece);
+            fingerprint.add(piece);
         }
-    };
-    require(file >= 0);
-    files_.push_back({temporary, resolved});
-    try {
-        std::size_t total = 0;
-        produce([&](Bytes bytes) {
-            require(write_all(file, bytes));
-            total += bytes.size();
-        });
-        require(total < flush_threshold || fdatasync(file) == 0);
-    } catch (...) {
-        close(file);
-        throw;
-    }
-    require(close(file) == 0);
-    if (fs::exists(resolved)) {
-        fs::permissions(temporary, fs::status(resolved).permissions());
-    }
+    });
+    file.finish_writing();
+    return fingerprint;
 }
 
-void StagedFiles::commit() {
-    for (const File& file : files_) {
-        fs::rename(file.temporary, file.target);
+void StagedFiles::commit(const std::function<void()>& make_way) {
+    std::optional<FolderLock> turn;
+    if (files_.size() > 1) {
+        turn.emplace(files_.back().target().parent_path());
     }
+    job_.check();
+    std::ranges::for_each(files_, &PartFile::take_name);
+    make_way();
+    std::ranges::for_each(files_, &PartFile::replace_target);
     files_.clear();
     new_folders_.clear();
 }

@@ -1,56 +1,63 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
-#include <span>
+#include <list>
+#include <set>
 #include <string_view>
 #include <vector>
 
+#include "engine/io/part_file.h"
+
 namespace scatterscope {
 
-using Bytes = std::span<const std::byte>;
+/// For a program's start. A limit on file size becomes an error and not the program's end, and an export may
+/// keep thousands of files open.
+void prepare_process_for_writing();
 
-inline Bytes bytes_of(std::string_view text) {
-    return std::as_bytes(std::span(text));
-}
-
-/// Returns false, with `errno` set, if it could not.
-bool write_all(int file, Bytes bytes);
+[[noreturn]] void refuse_target(const std::filesystem::path& target, std::string_view reason);
 
 /// Refuses a path where no file can be written, or that is one of `inputs`, before any work is spent on it.
 void require_writable(const std::filesystem::path& target,
                       const std::vector<std::filesystem::path>& inputs = {});
 
-/// Whether two paths, which need not exist, lead to one place.
-bool same_file(const std::filesystem::path& first, const std::filesystem::path& second);
+/// Whether a file is there, and has anything in it to lose.
+bool has_content(const std::filesystem::path& file);
+
+/// The place that a path leads to, through any links, whether or not a file is there yet.
+std::filesystem::path destination_of(const std::filesystem::path& path);
+
+inline bool same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+    return destination_of(first) == destination_of(second);
+}
 
 /// Files written beside their targets and renamed only when all are whole. Without `commit`, nothing is left.
 class StagedFiles {
 public:
-    StagedFiles() = default;
+    /// Stopping the job stops a write in the middle.
+    explicit StagedFiles(const Job& job = {}) : job_(job.quiet()) {}
     StagedFiles(const StagedFiles&) = delete;
     StagedFiles& operator=(const StagedFiles&) = delete;
     ~StagedFiles();
 
     /// Makes a folder and any missing parents.
     void add_folder(const std::filesystem::path& folder);
-    void add(const std::filesystem::path& target, std::initializer_list<Bytes> parts);
+    Fingerprint add(const std::filesystem::path& target, std::initializer_list<Bytes> parts);
 
     /// For a file too large to hold: `produce` hands over its bytes piece by piece.
     using Write = std::function<void(Bytes)>;
-    void add_streamed(const std::filesystem::path& target, const std::function<void(const Write&)>& produce);
+    Fingerprint add_streamed(const std::filesystem::path& target,
+                             const std::function<void(const Write&)>& produce);
 
-    void commit();
+    /// Runs that commit to one folder take turns, so that their files do not mix. `make_way` is called in
+    /// this one's turn, just before the files are renamed.
+    void commit(const std::function<void()>& make_way = [] {});
 
 private:
-    struct File {
-        std::filesystem::path temporary;
-        std::filesystem::path target;
-    };
-
-    std::vector<File> files_;
+    Job job_;
+    std::list<PartFile> files_;
+    std::set<std::filesystem::path> cleaned_folders_;
     std::vector<std::filesystem::path> new_folders_;
 };
 

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
 
 #include "engine/core/text.h"
 #include "engine/io/image_encoders.h"
-#include "engine/io/json.h"
 #include "engine/io/npy.h"
 #include "engine/render/colour_map.h"
+#include "engine/render/manifest.h"
 
 namespace scatterscope {
 namespace {
@@ -41,18 +40,10 @@ std::string file_name(const Result& result, Index plane, MapFormat format) {
     return plane_name(result, plane) + (format == MapFormat::FloatTiff ? ".tiff" : ".png");
 }
 
-void stage_image(StagedFiles& files, const std::filesystem::path& target, const ImageEncoders::File& file,
-                 const Provenance& provenance) {
+Fingerprint stage_image(StagedFiles& files, const std::filesystem::path& target,
+                        const ImageEncoders::File& file, const Provenance& provenance) {
     require_writable(target, provenance.inputs);
-    files.add(target, {std::as_bytes(std::span(file))});
-}
-
-Index count_maps(const std::filesystem::path& folder) {
-    const std::regex map_name(R"((b\d+_)?c\d+(_[Sd]\w+)?\.(png|tiff))");
-    std::error_code ignored;
-    return std::ranges::count_if(
-        std::filesystem::directory_iterator(folder, ignored),
-        [&](const auto& entry) { return std::regex_match(entry.path().filename().string(), map_name); });
+    return files.add(target, {std::as_bytes(std::span(file))});
 }
 
 }  // namespace
@@ -70,31 +61,36 @@ std::string plane_name(const Result& result, Index plane) {
 
 std::string export_maps(const Result& result, const Provenance& provenance,
                         const std::filesystem::path& folder, MapFormat format, const Job& job) {
-    StagedFiles files;
+    const EarlierExports earlier(folder);
+    StagedFiles files(job);
     files.add_folder(folder);
+    const auto stage = [&](const std::string& name, const ImageEncoders::File& file) {
+        const Fingerprint fingerprint = stage_image(files, folder / name, file, provenance);
+        earlier.require_replaceable(name, fingerprint);
+        return manifest_entry(name, fingerprint);
+    };
     Json manifest = describe_array(result, provenance);
     manifest["image_format"] = name_of(format, map_format_names);
     const Index planes = result.values.plane_count();
     for (Index plane = 0; plane < planes; ++plane) {
-        job.check();
         job.report(static_cast<double>(plane) / static_cast<double>(planes));
-        const std::string name = file_name(result, plane, format);
-        stage_image(files, folder / name, encode_map(result.values, plane, format), provenance);
         const ValueRange range = plane_range(result.values, plane);
-        manifest["images"].push_back({{"file", name}, {"min", range.low}, {"max", range.high}});
+        Json image = stage(file_name(result, plane, format), encode_map(result.values, plane, format));
+        image.update({{"min", range.low}, {"max", range.high}});
+        manifest["images"].push_back(std::move(image));
     }
     const Mosaic mosaic = make_mosaic(result, job);
-    stage_image(files, folder / "mosaic.png", image_encoders().colour_png(mosaic.picture, mosaic.labels),
-                provenance);
-    stage_json(files, folder / "manifest.json", manifest);
-    job.check();
+    manifest["mosaic"] = stage("mosaic.png", image_encoders().colour_png(mosaic.picture, mosaic.labels));
+    const Json left = earlier.left_beside(manifest["images"]);
+    manifest["earlier_images"] = left;
+    stage_json(files, folder / "manifest.json", std::move(manifest));
     files.commit();
-    const Index earlier = count_maps(folder) - planes;
-    if (earlier <= 0) {
+    if (left.empty()) {
         return {};
     }
     return fmt::format(
-        "{} maps from an earlier export are still in the folder; manifest.json lists the new ones", earlier);
+        "{} maps from an earlier export are still in the folder; manifest.json lists the new ones",
+        left.size());
 }
 
 std::vector<std::filesystem::path> map_files(const Result& result, const std::vector<Index>& planes,
@@ -107,9 +103,8 @@ std::vector<std::filesystem::path> map_files(const Result& result, const std::ve
 
 void export_some_maps(const Result& result, const std::vector<Index>& planes, const Provenance& provenance,
                       const std::filesystem::path& folder, MapFormat format, const Job& job) {
-    StagedFiles files;
+    StagedFiles files(job);
     for (const Index plane : planes) {
-        job.check();
         stage_image(files, folder / file_name(result, plane, format),
                     encode_map(result.values, plane, format), provenance);
     }
@@ -117,7 +112,7 @@ void export_some_maps(const Result& result, const std::vector<Index>& planes, co
 }
 
 void export_some_planes(const Result& result, const std::vector<Index>& planes, const Provenance& provenance,
-                        const std::filesystem::path& array) {
+                        const std::filesystem::path& array, const Job& job) {
     require_array_target(array, provenance);
     const Tensor& all = result.values;
     Result some{result.request, Tensor({1, 1, std::ssize(planes), all.rows(), all.columns()}, all.dtype())};
@@ -132,10 +127,8 @@ void export_some_planes(const Result& result, const std::vector<Index>& planes, 
     }
     Json description = describe_array(some, provenance);
     description["selection"] = names;
-    StagedFiles files;
-    stage_npy(files, array, some.values);
-    stage_json(files, description_path(array), description);
-    files.commit();
+    StagedFiles files(job);
+    commit_described(files, array, stage_npy(files, array, some.values), std::move(description));
 }
 
 }  // namespace scatterscope

@@ -27,7 +27,8 @@ inline constexpr std::array map_format_names{"png", "png16", "tiff"};
 std::string plane_name(const Result& result, Index plane);
 
 /// Writes an image for each map, mosaic.png and manifest.json, or none of them. Returns a warning if the
-/// folder also holds maps from an earlier export, which are left alone.
+/// folder also holds maps from an earlier export, which are left alone. It refuses to replace a file that no
+/// export wrote.
 std::string export_maps(const Result& result, const Provenance& provenance,
                         const std::filesystem::path& folder, MapFormat format, const Job& job);
 
@@ -41,6 +42,6 @@ void export_some_maps(const Result& result, const std::vector<Index>& planes, co
 
 /// Writes `planes`, all of one channel, as an array shaped [1,1,k,h,w], with its description.
 void export_some_planes(const Result& result, const std::vector<Index>& planes, const Provenance& provenance,
-                        const std::filesystem::path& array);
+                        const std::filesystem::path& array, const Job& job);
 
 }  // namespace scatterscope

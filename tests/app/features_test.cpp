@@ -124,6 +124,99 @@ TEST_F(Features, ResumesAfterAStopOrATornRecordAndRereadsWhatChanged) {
     EXPECT_EQ(file("t.csv"), file("whole.csv"));
 }
 
+TEST_F(Features, SaysWhatItPassedOverByEnding) {
+    add("a.npy");
+    for (const char* const name : {"b.nii", "c.NII", "d.mrc", "e.nii.gz", "README"}) {
+        folder.write(std::string("in/") + name, "other");
+    }
+    const auto endings = HasSubstr("1 with no ending, 1 .mrc, 2 .nii, 1 .nii.gz");
+    EXPECT_EQ(run("features in -o t.csv"), 0);
+    EXPECT_THAT(errors(), endings);
+    EXPECT_EQ(json("t.json")["passed_over"][".nii"], 2);
+    std::filesystem::remove(folder / "in/a.npy");
+    EXPECT_EQ(run("features in -o t.csv"), 2);
+    EXPECT_THAT(errors(), endings);
+}
+
+TEST_F(Features, SaysWhenLogarithmsReachTheFloorAndCanLowerIt) {
+    add("a.npy");
+    const std::string command = "features in -s scatter:L=2 --reduce log -o t.npy";
+    ASSERT_EQ(run(command), 0);
+    EXPECT_EQ(errors(), "");
+    const std::vector<double> bright = values_of(read_npy(folder / "t.npy", DType::Float64));
+    for (const double flux : {1e-17, 1e-26}) {
+        Tensor image = random_tensor({1, 1, 8, 8}, DType::Float32, 1);
+        std::ranges::for_each(image.values<float>(),
+                              [&](float& value) { value *= static_cast<float>(flux); });
+        folder.write("in/a.npy", image);
+        ASSERT_EQ(run(command), 0);
+        EXPECT_THAT(errors(), testing::AllOf(HasSubstr("8 of 9 features"), HasSubstr("--log-floor")));
+        ASSERT_EQ(run(command + " --log-floor 1e-35"), 0);
+        EXPECT_EQ(errors(), "");
+        const std::vector<double> faint = values_of(read_npy(folder / "t.npy", DType::Float64));
+        for (std::size_t column = 1; column < faint.size(); ++column) {
+            EXPECT_NEAR(faint[column], bright[column] + std::log(flux), 1e-4) << flux;
+        }
+    }
+    EXPECT_EQ(run(command + " --log-floor 0"), 2);
+}
+
+TEST_F(Features, NamesThatAreNotUtf8StayApartAndReadable) {
+    add("caf\xE9/a.npy");
+    add("caf\xE8/a.npy");
+    ASSERT_EQ(run("features in -s scatter:order=0 -o t.csv"), 0) << errors();
+    EXPECT_THAT(json("t.json")["labels"], ElementsAre(R"(caf\xE8)", R"(caf\xE9)"));
+    EXPECT_THAT(file("t.csv"), testing::StartsWith("file,label,c0_S0\ncaf\\xE8/a.npy,caf\\xE8,"));
+    add(R"(caf\xE9/a.npy)");
+    EXPECT_EQ(run("features in -o t.csv"), 2);
+}
+
+TEST_F(Features, AnOddImageIsSkippedWhereverItComes) {
+    for (int number = 0; number < 20; ++number) {
+        add(fmt::format("m{}.npy", number), {1, 3, 8, 8});
+    }
+    add("a-grey.npy");
+    add("z-grey.npy");
+    EXPECT_EQ(run("features in -s scatter:L=1 -o t.csv"), 1);
+    EXPECT_THAT(json("t.json")["skipped"],
+                ElementsAre(HasSubstr("'a-grey.npy' has 1 channel"), HasSubstr("z-grey.npy")));
+    EXPECT_EQ(json("t.json")["files"].size(), 20);
+}
+
+TEST_F(Features, ImpossibleStepsAreRefusedBeforeAnyWorkOrLoss) {
+    add_many();
+    stop_a_run("t.csv");
+    const std::string journal = file(".t.csv.progress");
+    const Job job(nullptr, [](double) { ADD_FAILURE() << "a file was computed"; });
+    EXPECT_THAT(refusal_of([&] {
+                    extract_features({folder / "in", folder / "t.csv", {parse_steps({"scatter:J=5"})}}, job);
+                }),
+                HasSubstr("J=5"));
+    EXPECT_EQ(file(".t.csv.progress"), journal);
+    add("b/00-large.npy", {1, 1, 40, 40});
+    EXPECT_EQ(run("features in -s scatter:J=5,L=1 -o t.csv"), 1);
+    EXPECT_THAT(json("t.json")["files"], ElementsAre("b/00-large.npy"));
+}
+
+TEST_F(Features, ResumeTriesSkippedFilesAgainAndKeepsAllOtherWork) {
+    add_many();
+    add("a-large.npy", {1, 1, 700, 700});
+    std::filesystem::create_symlink("../away.npy", folder / "in/a-link.npy");
+    const std::string command = "features in -s scatter:L=1 -o t.csv --resume";
+    stop_a_run("t.csv");
+    EXPECT_EQ(run(command + " --memory-limit 8MB"), 1);
+    EXPECT_THAT(json("t.json")["skipped"], ElementsAre(HasSubstr("a-link.npy")));
+    add("a-large.npy", {1, 1, 701, 700});
+    EXPECT_EQ(run(command + " --memory-limit 8MB"), 1);
+    EXPECT_THAT(errors(), testing::AllOf(HasSubstr("memory limit"), HasSubstr("--resume")));
+    folder.write("away.npy", random_tensor({8, 8}, DType::Float32, 99));
+    ASSERT_EQ(run(command), 0) << errors();
+    EXPECT_THAT(output(), HasSubstr("30 files were already done"));
+    ASSERT_EQ(run("features in -s scatter:L=1 -o whole.csv"), 0);
+    EXPECT_EQ(file("t.csv"), file("whole.csv"));
+    EXPECT_FALSE(std::filesystem::exists(folder / ".t.csv.progress"));
+}
+
 TEST_F(Features, AFullDiskKeepsTheEarlierTable) {
     add_many();
     folder.write("t.csv", "earlier");

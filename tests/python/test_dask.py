@@ -28,7 +28,7 @@ def folder(tmp_path_factory):
     np.save(root / "cats/tiny.npy", noise(1, 3, 2, 2))
     np.save(root / "cats/holed.npy", np.full((1, 3, 16, 16), np.nan))
     (root / "cut.png").write_bytes((root / "cats/0.png").read_bytes()[:60])
-    (root / "notes.txt").write_text("not an image")
+    np.save(root / "a-grey.npy", noise(16, 16))
     return root
 
 
@@ -66,6 +66,16 @@ def test_a_stack_stays_lazy_and_keeps_its_chunks_along_the_batch(steps):
     expected = np.concatenate([Pipeline(*steps)(chunk) for chunk in (x[:3], x[3:])])
     assert result.chunks == ((3, 0, 4), *((length,) for length in expected.shape[1:]))
     np.testing.assert_array_equal(result.compute(), expected, strict=True)
+
+
+def test_what_was_passed_over_or_floored_is_told(tmp_path):
+    np.save(tmp_path / "faint.npy", 1e-17 * noise(16, 16))
+    with pytest.warns(UserWarning, match="24 of 25 features"):
+        scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log")
+    (tmp_path / "brain.nii").touch()
+    with pytest.warns(UserWarning, match="1 .nii"):
+        table = scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log", log_floor=1e-30)
+    assert len(np.unique(table.values)) == 25
 
 
 def test_what_cannot_work_is_refused_by_name(tmp_path):

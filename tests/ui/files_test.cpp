@@ -2,12 +2,14 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QStatusBar>
 #include <QWindow>
 #include <cmath>
 
 #include "engine/io/npy.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/document/document_file.h"
 
 namespace scatterscope::test {
 namespace {
@@ -36,6 +38,47 @@ TEST_F(Window, ASizeThatTheUserChoseStaysForTheNextImage) {
     drop({photograph});
     wait_for_image(photograph);
     EXPECT_THAT(result().request.steps[0].text(), HasSubstr("size=64x56"));
+}
+
+TEST_F(Window, FittingAPhotographLeavesAResizeAfterScatteringAlone) {
+    open({qt(folder.write("large.npy", random_tensor({1200, 900}, DType::Float32, 1)))},
+         {"scatter:order=0", "resize:scale=2"});
+    EXPECT_THAT(step_texts(result().request.steps),
+                testing::ElementsAre(HasSubstr("size=512x384"), HasSubstr("scatter"), HasSubstr("scale=2")));
+}
+
+TEST_F(Window, ChangingAnOptionTriesEveryRefusedFileAgain) {
+    open_small();
+    Tensor holed = random_tensor({16, 16}, DType::Float32, 1);
+    holed.values<float>()[0] = std::nanf("");
+    const QString first = qt(folder.write("first.npy", holed));
+    drop({first, qt(folder.write("notes.png", "no image")), qt(folder.write("last.npy", holed))});
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    choose("image/non-finite", "zero");
+    wait_for_image(first);
+    EXPECT_THAT(visible_text("file_message"),
+                testing::AllOf(HasSubstr("notes.png"), testing::Not(HasSubstr(".npy"))));
+    EXPECT_GT(find<QComboBox>("image/files").findText("last.npy"), 0);
+    EXPECT_EQ(find<QComboBox>("image/files").count(), 3);
+}
+
+TEST_F(Window, ANameThatIsNotUtf8OpensAndIsRememberedAndCopied) {
+    open_small({"scatter:order=0"});
+    const auto path = folder.write("caf\xE9 'x'.npy", random_tensor({16, 16}, DType::Float32, 1));
+    QMimeData data;
+    data.setData("text/uri-list", "file://" + QByteArray::fromStdString(path).toPercentEncoding("/"));
+    QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window.get(), &enter);
+    QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window.get(), &release);
+    wait_for_image(qt(path));
+    window->close();
+    open();
+    EXPECT_EQ(find<QComboBox>("image/files").currentText(), R"(caf\xE9 'x'.npy)");
+    const Provenance provenance = window->bench().library.current()->provenance();
+    EXPECT_THAT(ui::command_line(result().request, provenance).toStdString(),
+                HasSubstr(R"(caf\xE9\x20\x27x\x27.npy')"));
+    EXPECT_THAT(ui::python_code(result().request, provenance).toStdString(), HasSubstr(R"(caf\udcE9\x20)"));
 }
 
 TEST_F(Window, TheTitleNamesTheImageAsItIsWritten) {

@@ -6,6 +6,7 @@
 #include "engine/profile/profile_file.h"
 #include "tests/support/profiles.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/explorer/page.h"
 #include "ui/plots/chart_view.h"
 
 namespace scatterscope::test {
@@ -99,6 +100,35 @@ TEST_F(Profiling, HoveringGivesTheNumbersAndUsersTextStaysText) {
         EXPECT_THAT(read_file(folder / name), testing::StartsWith(start));
     }
     EXPECT_THAT(read_file(folder / "chart.svg"), HasSubstr("=&lt;i&gt;cmd"));
+}
+
+TEST_F(Profiling, ABenchmarkPausesExportsAndViewsAndStopSparesTheExport) {
+    open_small();
+    ui::Workbench& bench = window->bench();
+    const auto exported = std::make_shared<std::atomic<int>>();
+    bench.exporting.start([exported](const Job& job, const ui::TaskRunner::Deliver&) {
+        for (;; ++*exported) {
+            job.check();
+            job.report(0);
+        }
+    });
+    wait_until([&] { return *exported > 0; });
+    const auto at_start = std::make_shared<std::atomic<int>>();
+    profiler().runner().start([=](const Job& job, const ui::TaskRunner::Deliver&) {
+        for (*at_start = exported->load();; std::this_thread::yield()) {
+            job.check();
+        }
+    });
+    wait_until([&] { return *at_start > 0; });
+    show_tab("Summaries");
+    QTest::qWait(200);
+    EXPECT_EQ(*exported, *at_start);
+    EXPECT_TRUE(find<ui::Page>("Summaries").busy());
+    bench.stop();
+    wait_until([&] { return *exported > *at_start; });
+    wait_for_result();
+    bench.stop();
+    EXPECT_FALSE(bench.exporting.busy());
 }
 
 TEST_F(Profiling, ADamagedProfileIsRefusedAndChangesNothing) {

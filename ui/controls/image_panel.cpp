@@ -11,13 +11,15 @@
 namespace scatterscope::ui {
 namespace {
 
-Parameter choice(const char* key, const char* label, const char* help, std::vector<std::string> choices) {
+Parameter choice(const char* key, const char* label, const char* help, std::vector<std::string> choices,
+                 bool advanced = false) {
     return {.key = key,
             .label = label,
             .help = help,
             .kind = Parameter::Kind::Choice,
             .default_value = choices.front(),
-            .choices = std::move(choices)};
+            .choices = std::move(choices),
+            .advanced = advanced};
 }
 
 const std::vector<Parameter>& reading_parameters() {
@@ -28,6 +30,10 @@ const std::vector<Parameter>& reading_parameters() {
                {non_finite_names.begin(), non_finite_names.end()}),
         choice("axes", "Axes", "The axes of a .npy file: batch, channel, depth, height and width",
                {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"}),
+        choice("fits-rows", "FITS rows",
+               "Flipped is the picture as DS9 shows it. Stored is the array as astropy reads it, in which "
+               "every angle is mirrored.",
+               {fits_rows_names.begin(), fits_rows_names.end()}, true),
     };
     return parameters;
 }
@@ -38,7 +44,9 @@ InputOptions input_options(const Settings& settings) {
                 value_named<Colour>(settings.get<std::string>("colour"), colour_names).value_or(Colour::Keep),
             .non_finite = value_named<NonFinite>(settings.get<std::string>("non-finite"), non_finite_names)
                               .value_or(NonFinite::Refuse),
-            .axes = axes == "auto" ? "" : axes};
+            .axes = axes == "auto" ? "" : axes,
+            .fits_rows = value_named<FitsRows>(settings.get<std::string>("fits-rows"), fits_rows_names)
+                             .value_or(FitsRows::Flipped)};
 }
 
 Settings reading_settings(const InputOptions& options) {
@@ -46,6 +54,7 @@ Settings reading_settings(const InputOptions& options) {
     settings.set("colour", name_of(options.colour, colour_names));
     settings.set("non-finite", name_of(options.non_finite, non_finite_names));
     settings.set("axes", options.axes.empty() ? "auto" : options.axes);
+    settings.set("fits-rows", name_of(options.fits_rows, fits_rows_names));
     return settings;
 }
 

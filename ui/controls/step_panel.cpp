@@ -26,8 +26,8 @@ StepPanel::StepPanel(Document& document, Index position)
 
     connect(this, &QGroupBox::clicked, this, &StepPanel::write_document);
     connect(form_, &SettingsForm::edited, this, &StepPanel::write_document);
-    connect(&document, &Document::size_fitted, this, [this](Index fitted, const QString& note) {
-        if (fitted == position_) {
+    connect(&document, &Document::size_fitted, this, [this](const QString& note) {
+        if (position_ == 0) {
             read_document();
             note_->show_text(note);
         }

@@ -10,6 +10,10 @@ namespace {
 
 QString quoted(QString word) {
     static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:,=+-]+\z)");
+    if (const std::string bytes = native(word); bytes != word.toStdString()) {
+        // Only this kind of quotation can hold bytes that are not UTF-8.
+        return "$'" + QByteArray::fromStdString(bytes).toPercentEncoding("/").replace('%', "\\x") + "'";
+    }
     return plain.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
 }
 
@@ -29,6 +33,8 @@ QString command_line(const Request& request, const Provenance& provenance) {
     add_if(options.non_finite != NonFinite::Refuse, "--non-finite",
            name_of(options.non_finite, non_finite_names));
     add_if(!options.axes.empty(), "--axes", qt(options.axes));
+    add_if(options.fits_rows != FitsRows::Flipped, "--fits-rows",
+           name_of(options.fits_rows, fits_rows_names));
     add_if(request.backend != "cpu", "--backend", qt(request.backend));
     add_if(request.device != 0, "--device", QString::number(request.device));
     words += {"-o", "./" + input.completeBaseName() + "-coefficients.npy"};

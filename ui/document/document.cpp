@@ -30,7 +30,8 @@ Document::State completed(Document::State state) {
             continue;
         }
         auto found = std::ranges::find(entries, definition, definition_of);
-        if (found == entries.end()) {
+        // A resize that comes later acts on maps, so it cannot stand for the input's.
+        if (found == entries.end() || (definition == &resize_step() && found != entries.begin())) {
             if (state.last_entry && *state.last_entry >= next - entries.begin()) {
                 ++*state.last_entry;
             }
@@ -52,6 +53,10 @@ std::vector<Document::Entry> entries_for(const std::vector<Step>& steps) {
     return completed(std::move(state)).entries;
 }
 
+bool starts_with_resize(const std::vector<Step>& steps) {
+    return !steps.empty() && steps.front().definition == &resize_step();
+}
+
 /// Going through text checks each range, and drops whatever does not apply.
 Step checked(const Step& step) {
     Step result{step.definition, Settings::parse(step.definition->parameters, step.settings.text())};
@@ -66,9 +71,8 @@ Step checked(const Step& step) {
 }  // namespace
 
 Document::Document(const std::vector<Step>& steps)
-    : state_{entries_for(steps)},
-      size_chosen_(std::ranges::count(steps, &resize_step(), &Step::definition) > 0),
-      keeps_next_size_(size_chosen_) {}
+    : state_{.entries = entries_for(steps), .size_chosen = starts_with_resize(steps)},
+      keeps_next_size_(starts_with_resize(steps)) {}
 
 Request Document::request(const Shape& input) const {
     Request request{.backend = state_.backend, .threads = state_.threads, .device = state_.device};
@@ -91,12 +95,22 @@ Request Document::request(const Shape& input) const {
     return request;
 }
 
+Request Document::request_for_folder(const Shape& input) const {
+    Request for_folder = request(input);
+    if (entries().front().enabled && state_.size_chosen == false) {
+        for_folder.steps.erase(for_folder.steps.begin());
+    }
+    return for_folder;
+}
+
 void Document::set_entry(Index position, const Entry& entry) {
     State state = state_;
     const Entry previous = std::exchange(state.entries[position], entry);
-    if (position == resize_position() &&
-        previous.step.settings.stored("size") != entry.step.settings.stored("size")) {
-        size_chosen_ = true;
+    const auto changed = [&](const char* key) {
+        return previous.step.settings.stored(key) != entry.step.settings.stored(key);
+    };
+    if (position == 0 && (changed("size") || changed("scale"))) {
+        state.size_chosen = true;
     }
     if (previous.enabled != entry.enabled) {
         state.last_entry.reset();
@@ -105,20 +119,20 @@ void Document::set_entry(Index position, const Entry& entry) {
 }
 
 void Document::set_backend(const std::string& name, int device) {
-    edit({entries(), name, device, state_.threads, state_.last_entry});
+    edit({entries(), name, device, state_.threads, state_.last_entry, state_.size_chosen});
 }
 
 void Document::set_threads(int threads) {
-    edit({entries(), state_.backend, state_.device, threads, state_.last_entry});
+    edit({entries(), state_.backend, state_.device, threads, state_.last_entry, state_.size_chosen});
 }
 
 void Document::set_last_entry(std::optional<Index> position) {
-    edit({entries(), state_.backend, state_.device, state_.threads, position});
+    edit({entries(), state_.backend, state_.device, state_.threads, position, state_.size_chosen});
 }
 
 void Document::set_steps(const std::vector<Step>& steps) {
-    size_chosen_ = true;
-    edit({entries_for(steps), state_.backend, state_.device, state_.threads}, false);
+    edit({entries_for(steps), state_.backend, state_.device, state_.threads, {}, starts_with_resize(steps)},
+         false);
 }
 
 void Document::restore(State state) {
@@ -149,31 +163,30 @@ void Document::travel(std::vector<State>& from, std::vector<State>& to) {
 }
 
 void Document::fit_size_to(Index rows, Index columns) {
-    const Index position = resize_position();
-    Settings& settings = state_.entries[position].step.settings;
+    auto& [resize, enabled] = state_.entries.front();
+    Settings& settings = resize.settings;
     const bool large = std::max(rows, columns) > largest_starting_side;
     const auto* const size = std::get_if<Sizes>(&settings.value("size"));
-    const bool small_choice = size_chosen_ && state_.entries[position].enabled && size != nullptr &&
-                              std::ranges::max(*size) <= largest_starting_side;
+    if (!state_.size_chosen) {
+        state_.size_chosen = size == nullptr || *size != starting_size(rows, columns);
+    }
+    const bool small_choice =
+        *state_.size_chosen && enabled && size != nullptr && std::ranges::max(*size) <= largest_starting_side;
     const bool scaled_and_small = settings.is_set("scale") && !large;
     QString note;
     if (!std::exchange(keeps_next_size_, false) && !small_choice && !scaled_and_small) {
-        size_chosen_ = false;
+        state_.size_chosen = false;
         settings.set("size", starting_size(rows, columns));
         settings.set("scale", {});
         settings.set("dims", Index{2});
         if (large) {
-            state_.entries[position].enabled = true;
+            enabled = true;
             note = QString("Opened smaller than its %1 × %2, for speed. Untick Resize for full size.")
                        .arg(rows)
                        .arg(columns);
         }
     }
-    emit size_fitted(position, note);
-}
-
-Index Document::resize_position() const {
-    return std::ranges::find(entries(), &resize_step(), definition_of) - entries().begin();
+    emit size_fitted(note);
 }
 
 }  // namespace scatterscope::ui

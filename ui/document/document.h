@@ -30,12 +30,16 @@ public:
         /// To look at a picture on the way, the pipeline stops after this one.
         std::optional<Index> last_entry;
 
+        /// Whether the user set the first resize's size, and not `fit_size_to`. A saved document may not say.
+        std::optional<bool> size_chosen;
+
         bool operator==(const State&) const = default;
     };
 
     static constexpr Index largest_starting_side = 512;
 
-    /// Has the given steps, and each other kind of step switched off. With none, it resizes and scatters.
+    /// Has the given steps, and each other kind of step switched off. With none, it resizes and scatters. The
+    /// first entry is always the input's resize.
     explicit Document(const std::vector<Step>& steps);
 
     [[nodiscard]] const State& state() const { return state_; }
@@ -43,6 +47,9 @@ public:
 
     /// The request that the command line would build. Throws `StepRefusal`, with the position of an entry.
     [[nodiscard]] Request request(const Shape& input) const;
+
+    /// The same for other images, which a size that was only fitted to this one must not reach.
+    [[nodiscard]] Request request_for_folder(const Shape& input) const;
 
     void set_entry(Index position, const Entry& entry);
     void set_backend(const std::string& name, int device);
@@ -65,7 +72,7 @@ public:
     void fit_size_to(Index rows, Index columns);
 
     /// The next image starts at its own size, whatever the user chose for this one.
-    void forget_chosen_size() { size_chosen_ = false; }
+    void forget_chosen_size() { state_.size_chosen = false; }
 
 signals:
     void edited();
@@ -73,18 +80,16 @@ signals:
     /// Before `edited`, when the change did not come from a control, so that all must read it.
     void replaced();
 
-    /// `note` says if the image was reduced.
-    void size_fitted(scatterscope::Index position, const QString& note);
+    /// Of the first entry. `note` says if the image was reduced.
+    void size_fitted(const QString& note);
 
 private:
-    [[nodiscard]] Index resize_position() const;
     void edit(State state, bool from_control = true);
     void travel(std::vector<State>& from, std::vector<State>& to);
 
     State state_;
     std::vector<State> past_;
     std::vector<State> future_;
-    bool size_chosen_ = false;      ///< By the user, and not by `fit_size_to`.
     bool keeps_next_size_ = false;  ///< It was given for the image that is about to open.
 };
 

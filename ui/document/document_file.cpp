@@ -1,8 +1,8 @@
 #include "ui/document/document_file.h"
 
 #include <QDir>
-#include <QFile>
 #include <QRegularExpression>
+#include <fstream>
 
 #include "engine/core/text.h"
 #include "engine/io/json.h"
@@ -70,6 +70,9 @@ Document::State read_state(const Json& json, QStringList& warnings) {
     if (json.contains("last_step") && !state.entries.empty()) {
         state.last_entry = clamped_field(json, "last_step", 0, 0, std::ssize(state.entries) - 1);
     }
+    if (json.contains("size_chosen")) {
+        state.size_chosen = field<bool>(json, "size_chosen");
+    }
     return state;
 }
 
@@ -107,8 +110,8 @@ void read_images(const Json& json, const QDir& folder, SavedDocument& saved) {
         const QString absolute = folder.absoluteFilePath(qt(field<std::string>(image, "path")));
         const QString beside =
             QDir::cleanPath(folder.absoluteFilePath(qt(field_or(image, "relative", absolute.toStdString()))));
-        const QString path = QFileInfo(beside).isFile() ? beside : absolute;
-        if (!QFileInfo::exists(path)) {
+        const QString path = is_file(beside) ? beside : absolute;
+        if (!is_file(path)) {
             saved.warnings += QString("The image %1 has moved or is gone.").arg(path);
             continue;
         }
@@ -127,11 +130,12 @@ SavedDocument SavedDocument::of(const Workbench& bench) {
 
 SavedDocument SavedDocument::read(const QString& path) {
     SavedDocument saved;
-    read_versioned_json(path.toStdString(), format_name, 1, [&](const Json& json) {
+    read_versioned_json(native(path), format_name, 1, [&](const Json& json) {
         read_images(json, QFileInfo(path).absoluteDir(), saved);
         saved.options = {enum_field<Colour>(json, "colour", colour_names),
                          enum_field<NonFinite>(json, "non_finite", non_finite_names),
-                         field_or<std::string>(json, "axes", "")};
+                         field_or<std::string>(json, "axes", ""),
+                         enum_field<FitsRows>(json, "fits_rows", fits_rows_names)};
         saved.state = read_state(json, saved.warnings);
         const Json view = field_or(json, "view", Json::object());
         saved.view = read_view(view);
@@ -157,10 +161,14 @@ void SavedDocument::write(const QString& path) const {
     }
     json.update({{"colour", name_of(options.colour, colour_names)},
                  {"non_finite", name_of(options.non_finite, non_finite_names)},
-                 {"axes", options.axes}});
+                 {"axes", options.axes},
+                 {"fits_rows", name_of(options.fits_rows, fits_rows_names)}});
     std::ranges::transform(state.entries, std::back_inserter(json["steps"]), describe_entry);
     if (state.last_entry) {
         json["last_step"] = *state.last_entry;
+    }
+    if (state.size_chosen) {
+        json["size_chosen"] = *state.size_chosen;
     }
     json.update({{"backend", state.backend},
                  {"device", state.device},
@@ -190,14 +198,18 @@ void SavedDocument::restore(Workbench& bench, const QString& fallback) const {
 }
 
 QString json_format_of(const QString& path) {
-    QFile file(path);
-    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) {
+    if (!is_file(path)) {
         return {};
     }
+    const auto start = [&](qsizetype most_bytes) {
+        QByteArray bytes(most_bytes, Qt::Uninitialized);
+        bytes.truncate(std::ifstream(native(path), std::ios::binary).read(bytes.data(), most_bytes).gcount());
+        return bytes;
+    };
     static const QRegularExpression opens_as_json(R"(^\x{FEFF}?\s*\{)");
     static const QRegularExpression format(R"re("format"\s*:\s*"([^"]*)")re");
-    return opens_as_json.match(file.peek(64)).hasMatch() ? format.match(file.read(64'000'000)).captured(1)
-                                                         : QString();
+    return opens_as_json.match(start(64)).hasMatch() ? format.match(start(64'000'000)).captured(1)
+                                                     : QString();
 }
 
 }  // namespace scatterscope::ui

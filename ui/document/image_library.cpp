@@ -10,14 +10,14 @@ namespace {
 
 LoadedImage load(const QString& path, const InputOptions& options) {
     const QDateTime modified = QFileInfo(path).lastModified();
-    auto [values, encoding, warning] = read_image(path.toStdString(), options);
+    auto [values, encoding, warning] = read_image(native(path), options);
     const Shape& shape = values.shape();
     const ValueRange range = plane_range(values, 0, values.plane_count());
     QString description = QString("%1. %2, %3, %4. Values %5 to %6.")
                               .arg(qt(encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
                                    counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
                                    brief(range.high));
-    return {path, options, std::move(values), modified, std::move(description)};
+    return {path, options, std::move(values), modified, std::move(description), qt(warning)};
 }
 
 }  // namespace
@@ -69,19 +69,30 @@ void ImageLibrary::watch_current() {
 
 void ImageLibrary::open_or(const QStringList& paths, const QStringList& fallback) {
     paths_ += paths;
+    read(paths + fallback, 0);
+}
+
+void ImageLibrary::set_options(const InputOptions& options) {
+    options_ = options;
+    paths_ += refused_;
+    const bool current_too = current_ && !refused_.contains(current_->path);
+    read(current_too ? refused_ + QStringList{current_->path} : refused_, refused_.size());
+}
+
+void ImageLibrary::read(const QStringList& candidates, qsizetype to_try) {
     paths_.removeDuplicates();
     emit paths_changed();
-    runner_.start([this, paths = paths + fallback, options = options_](const Job& job,
-                                                                       const TaskRunner::Deliver& deliver) {
+    runner_.start([=, this, options = options_](const Job& job, const TaskRunner::Deliver& deliver) {
         std::shared_ptr<const LoadedImage> image;
         QStringList unreadable;
         QStringList messages;
-        for (auto path = paths.begin(); path != paths.end() && !image; ++path) {
+        for (qsizetype next = 0; next < candidates.size() && (!image || next < to_try); ++next) {
             job.check();
             try {
-                image = std::make_shared<LoadedImage>(load(*path, options));
+                auto loaded = std::make_shared<const LoadedImage>(load(candidates[next], options));
+                image = image ? image : std::move(loaded);
             } catch (const std::exception& error) {
-                unreadable += *path;
+                unreadable += candidates[next];
                 messages += Error::from(error).message;
             }
         }
@@ -89,18 +100,10 @@ void ImageLibrary::open_or(const QStringList& paths, const QStringList& fallback
     });
 }
 
-void ImageLibrary::set_options(const InputOptions& options) {
-    options_ = options;
-    QStringList candidates{last_refused_, current_ ? current_->path : QString()};
-    candidates.removeAll(QString());
-    candidates.removeDuplicates();
-    open(candidates);
-}
-
 void ImageLibrary::finish(std::shared_ptr<const LoadedImage> image, const QStringList& unreadable,
                           const QStringList& messages) {
     constexpr qsizetype most_messages = 3;
-    last_refused_ = unreadable.value(0);
+    refused_ = unreadable;
     const bool loaded = image != nullptr;
     const bool another_file =
         loaded && (std::exchange(restoring_, false) || !current_ || current_->path != image->path);

@@ -9,6 +9,7 @@
 
 #include "engine/io/array_export.h"
 #include "ui/document/task_runner.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
@@ -18,9 +19,10 @@ struct LoadedImage {
     Tensor values;
     QDateTime modified;
     QString description;  ///< Its size, depth, channels, pages and range.
+    QString warning;
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
-    [[nodiscard]] Provenance provenance() const { return {{path.toStdString()}, options}; }
+    [[nodiscard]] Provenance provenance() const { return {{native(path)}, options}; }
 };
 
 /// The files that the user has opened. Only the current one is held in memory, and it stays current until
@@ -42,7 +44,7 @@ public:
     /// The same, with a file to turn to if none of them can be read.
     void open_or(const QStringList& paths, const QStringList& fallback);
 
-    /// Tries the file that was last refused again, or else reads the current one again.
+    /// Tries every file that was refused again. If none can be read, it reads the current one again.
     void set_options(const InputOptions& options);
 
     /// Replaces the list and the options, and opens the first of `wanted` that can be read.
@@ -57,12 +59,14 @@ signals:
     void refused(const QString& message);
 
 private:
+    /// Makes the first readable file current, but goes on through the first `to_try` of them.
+    void read(const QStringList& candidates, qsizetype to_try);
     void watch_current();
     void finish(std::shared_ptr<const LoadedImage> image, const QStringList& unreadable,
                 const QStringList& messages);
 
     QStringList paths_;
-    QString last_refused_;
+    QStringList refused_;
     InputOptions options_;
     std::shared_ptr<const LoadedImage> current_;
     bool restoring_ = false;

@@ -5,6 +5,7 @@
 #include "engine/profile/measure.h"
 #include "engine/profile/profile_file.h"
 #include "ui/document/samples.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -32,7 +33,7 @@ void Profiler::start(const Benchmark& benchmark, bool keep_earlier) {
 }
 
 void Profiler::open(const QString& path) {
-    Profile profile = read_profile(path.toStdString());
+    Profile profile = read_profile(native(path));
     const std::string stem = QFileInfo(path).completeBaseName().toStdString();
     std::string name = stem;
     for (int copy = 2; std::ranges::count(profiles_, name, &NamedProfile::name) > 0; ++copy) {

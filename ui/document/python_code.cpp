@@ -1,4 +1,5 @@
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include "engine/core/text.h"
 #include "ui/document/document_file.h"
@@ -8,6 +9,14 @@ namespace scatterscope::ui {
 namespace {
 
 QString literal(const QString& text) {
+    if (const std::string bytes = native(text); bytes != text.toStdString()) {
+        // Python holds each byte of a name that is not UTF-8 as a lone surrogate.
+        return '"' +
+               QString(QByteArray::fromStdString(bytes).toPercentEncoding("/"))
+                   .replace(QRegularExpression("%([89A-F])"), R"(\udc\1)")
+                   .replace('%', "\\x") +
+               '"';
+    }
     QString escaped;
     for (const QChar letter : text) {
         if (letter == '"' || letter == '\\') {
@@ -31,6 +40,7 @@ QString python_code(const Request& request, const Provenance& provenance) {
     add_if(options.non_finite != NonFinite::Refuse, "non_finite",
            name_of(options.non_finite, non_finite_names));
     add_if(!options.axes.empty(), "axes", qt(options.axes));
+    add_if(options.fits_rows != FitsRows::Flipped, "fits_rows", name_of(options.fits_rows, fits_rows_names));
     QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
     if (request.steps.empty()) {
         return code + "result = x\n";

@@ -4,19 +4,19 @@
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
-namespace {
 
-/// The engine names the command line's options, after any quoted file name, which must stay as it is.
-QString with_controls_for_options(const QString& message) {
-    const qsizetype advice = message.lastIndexOf('\'') + 1;
-    return message.left(advice) + message.mid(advice)
-                                      .replace(" --non-finite ", " Non-finite: ")
-                                      .replace("--reduce ", "")
-                                      .replace(" --axes ", " Axes: ")
-                                      .replace(" --colour ", " Colour: ");
+QString in_window_words(const std::string& message) {
+    const QString text = qt(message);
+    const qsizetype advice = text.lastIndexOf('\'') + 1;  // A quoted file name must stay as it is.
+    const QString words = text.left(advice) + text.mid(advice)
+                                                  .replace(" --non-finite ", " Non-finite: ")
+                                                  .replace("a lower --log-floor or --reduce mean",
+                                                           "the mean, or --log-floor in scatterscope-cli")
+                                                  .replace("--reduce ", "")
+                                                  .replace(" --axes ", " Axes: ")
+                                                  .replace(" --colour ", " Colour: ");
+    return words.left(1).toUpper() + words.mid(1);
 }
-
-}  // namespace
 
 Error Error::from(const std::exception& error) {
     if (const auto* const refusal = dynamic_cast<const StepRefusal*>(&error)) {
@@ -25,8 +25,12 @@ Error Error::from(const std::exception& error) {
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return {"Out of memory; lower M × N."};
     }
-    const QString message = with_controls_for_options(QString::fromUtf8(error.what()));
-    return {message.left(1).toUpper() + message.mid(1)};
+    return {in_window_words(error.what())};
+}
+
+void TaskRunner::take_turns(std::shared_ptr<BenchmarkGate> gate, BenchmarkGate::Role role) {
+    gate_ = std::move(gate);
+    role_ = role;
 }
 
 void TaskRunner::start(Task task) {
@@ -53,13 +57,16 @@ void TaskRunner::run(const Task& task, std::uint64_t number, const std::atomic<b
         QMetaObject::invokeMethod(this, if_latest, Qt::QueuedConnection);
     };
     int reported = 0;
+    BenchmarkGate::Pass pass(*gate_, role_, {&stop, {}});
     const Job job(&stop, [&](double fraction) {
+        pass.wait_for_turn();
         if (const int percent = static_cast<int>(100 * fraction);
             percent != std::exchange(reported, percent)) {
             deliver([this, percent] { emit progressed(percent); });
         }
     });
     try {
+        pass.wait_for_turn();
         task(job, deliver);
     } catch (const Cancelled&) {
         return;

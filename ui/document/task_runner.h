@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "engine/core/job.h"
 #include "engine/core/shape.h"
 #include "engine/pipeline/worker.h"
+#include "ui/document/benchmark_gate.h"
 
 namespace scatterscope::ui {
 
@@ -23,6 +25,9 @@ struct Error {
     static Error from(const std::exception& error);
 };
 
+/// A message of the engine's as a sentence, with the window's controls for the command line's options.
+QString in_window_words(const std::string& message);
+
 /// Runs tasks on a worker thread, the latest winning. Nothing that a replaced or stopped task sends arrives.
 class TaskRunner : public QObject {
     Q_OBJECT
@@ -31,6 +36,9 @@ public:
     /// Runs a function on the window's thread, if the task is still the latest by then.
     using Deliver = std::function<void(std::function<void()>)>;
     using Task = std::function<void(const Job&, const Deliver&)>;
+
+    /// Its tasks then wait for their turn as they start, and whenever they report progress. Call it first.
+    void take_turns(std::shared_ptr<BenchmarkGate> gate, BenchmarkGate::Role role);
 
     void start(Task task);
     void stop();
@@ -47,6 +55,8 @@ private:
 
     std::uint64_t latest_ = 0;
     bool busy_ = false;
+    std::shared_ptr<BenchmarkGate> gate_ = std::make_shared<BenchmarkGate>();
+    BenchmarkGate::Role role_ = BenchmarkGate::Role::Pausing;
     Worker worker_;
 };
 

@@ -5,10 +5,27 @@
 #include <string>
 #include <vector>
 
+#include "engine/io/file_names.h"
+
 namespace scatterscope::ui {
 
 inline QString qt(const std::string& text) {
-    return QString::fromStdString(text);
+    return QString::fromStdString(as_text(text));
+}
+
+/// The window keeps paths as `qt` spells them. Qt cannot open a name that is not UTF-8, and this path can.
+inline std::filesystem::path native(const QString& path) {
+    return path_from_text(path.toStdString());
+}
+
+inline QString absolute_path(const QString& path) {
+    std::error_code ignored;
+    return qt(std::filesystem::absolute(native(path), ignored).lexically_normal());
+}
+
+inline bool is_file(const QString& path) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(native(path), ignored);
 }
 
 inline QStringList qt_list(const std::vector<std::string>& texts) {

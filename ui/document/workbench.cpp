@@ -5,6 +5,8 @@
 namespace scatterscope::ui {
 
 Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
+    profiler.runner().take_turns(gate, BenchmarkGate::Role::Benchmark);
+    exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
     connect(&document, &Document::edited, this, [this] {
         emit error_message({});
         recompute(live_);
@@ -14,6 +16,11 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
             document.fit_size_to(library.current()->values.rows(), library.current()->values.columns());
         }
         recompute(live_ || !preview.outcome());
+    });
+    connect(&library, &ImageLibrary::current_changed, this, [this, shown = QString()]() mutable {
+        if (const QString warning = library.current()->warning; warning != std::exchange(shown, warning)) {
+            emit warning_message(warning);
+        }
     });
     connect(&library.runner(), &TaskRunner::busy_changed, this, [this] {
         if (library.runner().busy()) {
@@ -40,8 +47,11 @@ void Workbench::run() {
 
 void Workbench::stop() {
     postponed_ = false;
+    const TaskRunner* const spared = profiler.runner().busy() ? &exporting : nullptr;
     for (TaskRunner* const runner : runners()) {
-        runner->stop();
+        if (runner != spared) {
+            runner->stop();
+        }
     }
     emit status_message(preview.outdated() ? "Stopped. Press Run to compute these settings." : "Stopped");
 }

@@ -20,19 +20,22 @@ public:
     Profiler profiler;
     View view;
     TaskRunner exporting;  ///< Edits do not interrupt it.
+    const std::shared_ptr<BenchmarkGate> gate = std::make_shared<BenchmarkGate>();
 
     /// In the order of their claim on the progress bar.
     [[nodiscard]] std::array<TaskRunner*, 4> runners() {
-        return {&exporting, &library.runner(), &profiler.runner(), &preview.runner()};
+        return {&profiler.runner(), &exporting, &library.runner(), &preview.runner()};
     }
 
     void run();
+
+    /// An export that a benchmark has paused is spared, and goes on.
     void stop();
 
     /// Unless it is live, an edit only forecasts what a run would make.
     void set_live(bool live);
 
-    /// Previews wait until it ends, so that they cannot disturb it. Throws `Refusal`.
+    /// Previews, views and exports wait until it ends, so that they cannot disturb it. Throws `Refusal`.
     void benchmark(const Benchmark& benchmark, bool keep_earlier);
 
     /// Null if there is none.

@@ -4,6 +4,7 @@ namespace scatterscope::ui {
 
 Page::Page(Workbench& workbench, const QString& name) : bench(workbench) {
     setObjectName(name);
+    runner.take_turns(bench.gate, BenchmarkGate::Role::Pausing);
     connect(&bench.preview, &Preview::outcome_changed, this, &Page::invalidate);
     connect(&bench.view, &View::changed, this, &Page::invalidate);
     connect(&runner, &TaskRunner::failed, this,

@@ -15,7 +15,7 @@ constexpr qsizetype most_images = 20;
 IsotropicSummary summarise(const QString& path, const MapSet& maps, const Job& job) {
     const Outcome& outcome = maps.outcome();
     const Tensor read =
-        path == outcome.image->path ? Tensor() : read_input(path.toStdString(), outcome.image->options);
+        path == outcome.image->path ? Tensor() : read_input(native(path), outcome.image->options);
     const Tensor& image = read.size() > 0 ? read : outcome.image->values;
     const Index channels = image.shape()[1];
     const Index plane = std::min(maps.view().batch_index, image.shape()[0] - 1) * channels +
@@ -76,7 +76,7 @@ void SummaryPage::refresh(const MapSet& maps) {
             try {
                 deliver([this, name, summary = summarise(path, maps, job)] { add_image(name, summary); });
             } catch (const Refusal& refusal) {
-                deliver([this, line = QString("\n%1 is left out: %2").arg(name, refusal.what())] {
+                deliver([this, line = QString("\n%1 is left out: %2").arg(name, qt(refusal.what()))] {
                     note_->setText(note_->text() + line);
                 });
             }

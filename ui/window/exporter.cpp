@@ -1,10 +1,11 @@
 #include "ui/window/exporter.h"
 
 #include <QClipboard>
-#include <QDir>
 #include <QGuiApplication>
 
+#include "engine/io/description.h"
 #include "engine/profile/profile_file.h"
+#include "engine/steps/resize/resize_step.h"
 #include "ui/document/text.h"
 #include "ui/viewer/figure.h"
 
@@ -19,19 +20,12 @@ QStringList overwriting(const std::vector<std::filesystem::path>& files) {
                : QStringList();
 }
 
-/// The dialog has asked about the file, but it knows nothing of its description.
-QStringList replacing_description(const QString& path) {
-    const QFileInfo description(qt(description_path(path.toStdString())));
-    return description.exists() && !QFileInfo::exists(path)
-               ? QStringList{QString(
-                                 "A description is written beside %1, and will replace the %2 that is there.")
-                                 .arg(QFileInfo(path).fileName(), description.fileName())}
-               : QStringList();
-}
-
-QString features_in_words(const FeatureReport& report, const std::filesystem::path& table) {
-    return QString("Wrote %1 of %2 to %3")
-        .arg(counted(report.rows, "row"), counted(report.columns, "feature"), qt(table));
+QString features_in_words(const FeatureReport& report, const FeatureRequest& wanted) {
+    const std::vector<Step>& steps = wanted.request.steps;
+    const bool resized = !steps.empty() && steps.front().definition == &resize_step();
+    return QString("Wrote %1 of %2 to %3, %4")
+        .arg(counted(report.rows, "row"), counted(report.columns, "feature"), qt(wanted.table),
+             resized ? "after " + qt(steps.front().text()) : "with each image at its own size");
 }
 
 QString skipped_in_words(const FeatureReport& report) {
@@ -52,13 +46,13 @@ void Exporter::export_array(const std::vector<Index>& planes) {
     prompts_.new_file(
         "Export the array", {"NumPy arrays (*.npy)"}, name,
         [this, planes, outcome = bench_.preview.outcome()](const QString& path) {
-            write_result(replacing_description(path), [=](const Job& /*job*/) {
+            write_result({}, [=](const Job& job) {
                 if (planes.empty()) {
                     scatterscope::export_array(outcome->result, outcome->image->provenance(),
-                                               path.toStdString());
+                                               path.toStdString(), job);
                 } else {
                     export_some_planes(outcome->result, planes, outcome->image->provenance(),
-                                       path.toStdString());
+                                       path.toStdString(), job);
                 }
                 return Written{QString("Exported %1 and %2")
                                    .arg(path, qt(description_path(path.toStdString()).filename()))};
@@ -71,12 +65,9 @@ void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
                                                                   outcome = bench_.preview.outcome()](
                                                                      const QString& folder) {
         QStringList concerns = overwriting(map_files(outcome->result, planes, folder.toStdString(), format));
-        if (planes.empty() &&
-            !QDir(folder)
-                 .entryList({"manifest.json", "mosaic.png", "c[0-9]*", "b[0-9]*_c[0-9]*"}, QDir::Files)
-                 .empty()) {
-            concerns +=
-                QString("%1 holds an earlier export. Files of the same names will be replaced.").arg(folder);
+        if (planes.empty() && own_format_of(native(folder) / "manifest.json") == array_format) {
+            concerns += QString("%1 holds an earlier export. Its files of the same names will be replaced.")
+                            .arg(folder);
         }
         write_result(concerns, [=](const Job& job) {
             std::string warning;
@@ -120,7 +111,7 @@ void Exporter::export_features(Reduction reduction) {
                           .reduction = reduction,
                           .resume = FeatureRequest::Resume::IfSettingsMatch};
     const bool possible = bench_.attempt([&] {
-        wanted.request = bench_.document.request(bench_.library.current()->values.shape());
+        wanted.request = bench_.document.request_for_folder(bench_.library.current()->values.shape());
         require_reducible(wanted.request.steps, reduction);
     });
     if (!possible) {
@@ -131,7 +122,7 @@ void Exporter::export_features(Reduction reduction) {
             FeatureRequest placed = wanted;
             placed.folder = folder.toStdString();
             placed.table = path.toStdString();
-            prompts_.confirm(replacing_description(path), [=, this] { write_features(placed); });
+            write_features(placed);
         };
         prompts_.new_file("Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
                           QFileInfo(folder).fileName() + "-features", write_to);
@@ -171,8 +162,8 @@ void Exporter::write(const Writer& writer) {
 
 void Exporter::write_file(const QString& verb, const QString& path,
                           const std::function<void(StagedFiles&)>& stage) {
-    write([=](const Job& /*job*/) {
-        StagedFiles files;
+    write([=](const Job& job) {
+        StagedFiles files(job);
         stage(files);
         files.commit();
         return Written{verb + " " + path};
@@ -182,8 +173,13 @@ void Exporter::write_file(const QString& verb, const QString& path,
 void Exporter::write_features(const FeatureRequest& wanted) {
     write([wanted](const Job& job) {
         const FeatureReport report = extract_features(wanted, job);
-        const QString words = features_in_words(report, wanted.table);
-        return Written{words, report.skipped.empty() ? QString() : words + ". " + skipped_in_words(report)};
+        const QString words = features_in_words(report, wanted);
+        QStringList concerns;
+        std::ranges::transform(report.notes, std::back_inserter(concerns), in_window_words);
+        if (!report.skipped.empty()) {
+            concerns += skipped_in_words(report);
+        }
+        return Written{words, concerns.empty() ? QString() : words + ".\n" + concerns.join('\n')};
     });
 }
 

@@ -21,7 +21,7 @@ QStringList local_files(const QMimeData& data) {
     QStringList files;
     for (const QUrl& url : data.urls()) {
         if (url.isLocalFile()) {
-            files += url.toLocalFile();
+            files += qt(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
         }
     }
     return files;
@@ -78,7 +78,7 @@ void Opener::open(const QStringList& files) {
 QStringList Opener::open_json_files(const QStringList& files) {
     QStringList images;
     for (const QString& file : files) {
-        const QString path = QFileInfo(file).absoluteFilePath();
+        const QString path = absolute_path(file);
         const QString format = json_format_of(path);
         remember(path);
         if (format == "scatterscope-profile") {
@@ -125,7 +125,7 @@ void Opener::take(const QMimeData& data) {
         open(files);
     } else if (data.hasImage()) {
         bench_.attempt([&] { open({store_pasted(qvariant_cast<QImage>(data.imageData()))}); });
-    } else if (const QString path = data.text().trimmed(); QFileInfo(path).isFile()) {
+    } else if (const QString path = data.text().trimmed(); is_file(path)) {
         open({path});
     } else {
         emit bench_.error_message("The clipboard holds no image and no file.");
@@ -138,7 +138,7 @@ void Opener::open_made(const QString& name, const Tensor& image) {
 
 void Opener::remember(const QString& path) {
     constexpr qsizetype most_recent_files = 10;
-    if (QFileInfo(path).isFile()) {
+    if (is_file(path)) {
         recent_.removeAll(path);
         recent_ = (QStringList{path} + recent_).mid(0, most_recent_files);
     }

@@ -37,25 +37,72 @@ NumpyArray array_owning(std::unique_ptr<Owner> owner, void* values, const Shape&
             keeper, nullptr,        dtype == DType::Float64 ? nb::dtype<double>() : nb::dtype<float>()};
 }
 
-NumpyArray read(const fs::path& path, const InputOptions& options) {
-    auto image = std::make_unique<Tensor>();
-    without_gil([&] { *image = read_input(path, options); });
-    Tensor& values = *image;
-    return array_owning(std::move(image), values.data(), values.shape(), values.dtype());
+/// With the reader's warning, which is usually empty.
+std::tuple<NumpyArray, nb::str> read(const fs::path& path, const InputOptions& options) {
+    auto owner = std::make_unique<Image>();
+    Image& image = *owner;
+    without_gil([&] { image = read_image(path, options); });
+    return {array_owning(std::move(owner), image.values.data(), image.values.shape(), image.values.dtype()),
+            decoded(image.warning)};
 }
 
-/// As bytes, since a path object would drop the slash that ends an unreadable folder's name.
-std::vector<nb::bytes> list(const fs::path& folder) {
-    Texts files;
-    interruptibly([&](const std::atomic<bool>* stop) { files = list_images(folder, Job(stop, {})); });
-    std::vector<nb::bytes> names;
-    std::ranges::transform(files, std::back_inserter(names),
-                           [](const std::string& file) { return nb::bytes(file.data(), file.size()); });
-    return names;
-}
+/// Gathers what Dask's workers found, as `features` gathers its own rows.
+class FolderTable {
+public:
+    FolderTable(const fs::path& folder, const Texts& steps, const std::string& reduction, double log_floor,
+                const InputOptions& options)
+        : wanted_{.folder = folder,
+                  .request = {parse_steps(steps)},
+                  .options = options,
+                  .reduction = reduction_named(reduction)},
+          table_{.settings = {{"log_floor", log_floor}}} {
+        require_reducible(wanted_.request.steps, wanted_.reduction, log_floor);
+        interruptibly([&](const std::atomic<bool>* stop) {
+            Listing listing = list_images(folder, {stop, {}});
+            table_.usual = survey(wanted_, listing.images, {stop, {}});
+            table_.passed_over = listing.passed_over;
+            images_ = std::move(listing.images);
+        });
+    }
 
-std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps,
-                                         const std::string& reduction) {
+    /// Not paths, since one would drop the slash that ends an unreadable folder's name.
+    [[nodiscard]] std::vector<nb::bytes> images() const {
+        std::vector<nb::bytes> names;
+        std::ranges::transform(images_, std::back_inserter(names),
+                               [](const std::string& file) { return nb::bytes(file.data(), file.size()); });
+        return names;
+    }
+
+    bool add_rows(std::size_t image, const RowShape& shape, Index pages, Index floored,
+                  const fs::path& warning) {
+        const bool taken = table_.add_rows(images_.at(image), shape, pages);
+        table_.floored += taken ? floored : 0;
+        if (!warning.empty()) {
+            table_.warnings.push_back(warning);
+        }
+        return taken;
+    }
+
+    void skip(const fs::path& reason) { table_.skipped.push_back(reason); }
+
+    /// Each row's file and label, the columns' names, the files skipped, and notes for the user.
+    [[nodiscard]] nb::tuple describe() const {
+        table_.require_rows();
+        Texts columns;
+        for_each_column(wanted_.request.steps, wanted_.reduction, table_.shape,
+                        [&](const std::string& name) { columns.push_back(name); });
+        return nb::make_tuple(decoded(table_.files), decoded(table_.labels), columns, decoded(table_.skipped),
+                              decoded(table_.report().notes));
+    }
+
+private:
+    FeatureRequest wanted_;
+    TableDescription table_;
+    Texts images_;
+};
+
+std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps, const std::string& reduction,
+                                         double log_floor) {
     Result result{{.steps = parse_steps(steps)},
                   Tensor({maps.shape_ptr(), maps.shape_ptr() + maps.ndim()},
                          maps.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32)};
@@ -64,29 +111,17 @@ std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps,
     without_gil([&] {
         std::ranges::copy(std::span(static_cast<const std::byte*>(maps.data()), maps.nbytes()),
                           result.values.bytes().begin());
-        rows = reduce(result, reduction_named(reduction));
+        rows = reduce(result, reduction_named(reduction), log_floor);
     });
     return {rows.shape, array_owning(std::move(owner), rows.values.data(),
                                      {rows.count, std::ssize(rows.values) / rows.count}, DType::Float64)};
 }
 
-/// Each row's file and label, and the columns' names.
-nb::tuple describe(const std::vector<std::tuple<fs::path, RowShape, Index>>& used,
-                   const std::vector<fs::path>& skipped, const Texts& steps, const std::string& reduction) {
-    TableDescription table{.skipped = {skipped.begin(), skipped.end()}};
-    for (const auto& [file, shape, pages] : used) {
-        table.add_rows(file, shape, pages);
-    }
-    table.require_rows();
-    for_each_column(parse_steps(steps), reduction_named(reduction), table.shape,
-                    [&](const std::string& name) { table.column_names.push_back(name); });
-    return nb::make_tuple(decoded(table.files), decoded(table.labels), table.column_names);
-}
-
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,
-                           bool float64) {
+                           const std::string& fits_rows, bool float64) {
     return {chosen<Colour>("colour", colour, colour_names),
-            chosen<NonFinite>("non_finite", non_finite, non_finite_names), axes, FitsRows::Flipped,
+            chosen<NonFinite>("non_finite", non_finite, non_finite_names), axes,
+            chosen<FitsRows>("fits_rows", fits_rows, fits_rows_names),
             float64 ? DType::Float64 : DType::Float32};
 }
 
@@ -94,13 +129,14 @@ InputOptions input_options(const std::string& colour, const std::string& non_fin
 
 void bind_files(nb::module_& module) {
     nb::class_<InputOptions>(module, "InputOptions").def(nb::new_(&input_options));
+    nb::class_<FolderTable>(module, "FolderTable")
+        .def(nb::init<const fs::path&, const Texts&, const std::string&, double, const InputOptions&>())
+        .def("images", &FolderTable::images)
+        .def("add_rows", &FolderTable::add_rows)
+        .def("skip", &FolderTable::skip)
+        .def("describe", &FolderTable::describe);
     module.def("read", read);
-    module.def("list_images", list);
-    module.def("check_reduction", [](const Texts& steps, const std::string& reduction) {
-        require_reducible(parse_steps(steps), reduction_named(reduction));
-    });
     module.def("reduce", rows_of);
-    module.def("describe_table", describe);
 }
 
 }  // namespace scatterscope::python

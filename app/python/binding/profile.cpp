@@ -45,7 +45,6 @@ std::vector<Run> measure_runs(const Shape& shape, const Texts& steps, const std:
 
 void save_profile(const std::filesystem::path& path, const std::vector<Run>& runs) {
     without_gil([&] {
-        require_writable(path);
         StagedFiles files;
         stage_profile(files, path, {measured_machine(), runs});
         files.commit();

@@ -1,6 +1,7 @@
 """Files as arrays."""
 
 import os
+import warnings
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -15,6 +16,7 @@ def read(
     colour: str = "keep",
     non_finite: str = "refuse",
     axes: str = "",
+    fits_rows: str = "flipped",
     dtype: DTypeLike = np.float32,
 ) -> Array:
     """Reads an image or a .npy file as `[B,C,H,W]` or `[B,C,D,H,W]`, just as the window does.
@@ -24,7 +26,13 @@ def read(
         colour: "keep" or "grey".
         non_finite: What becomes of NaN and infinity: "refuse", "zero", "mean" or "keep".
         axes: An array's axes, such as "bhwc", where they cannot be guessed.
+        fits_rows: "flipped" gives the picture as DS9 shows it, and "stored" the array as astropy reads it.
         dtype: float32 or float64.
     """
-    options = _engine.InputOptions(str(colour), str(non_finite), axes or "", is_float64("dtype", dtype))
-    return _engine.read(os.fspath(path), options)
+    options = _engine.InputOptions(
+        str(colour), str(non_finite), axes or "", str(fits_rows), is_float64("dtype", dtype)
+    )
+    image, warning = _engine.read(os.fspath(path), options)
+    if warning:
+        warnings.warn(warning, stacklevel=2)
+    return image

@@ -72,42 +72,48 @@ def features(
     folder: str | os.PathLike[str],
     *,
     reduce: str = "mean",
+    log_floor: float = 1e-12,
     colour: str = "keep",
     non_finite: str = "refuse",
     axes: str = "",
+    fits_rows: str = "flipped",
     dtype: DTypeLike = np.float32,
 ) -> FeatureTable:
     """Computes a row for each image under a folder, which every worker must see at the same path.
 
-    The keywords are the options of `scatterscope-cli features`. A file that cannot be read or computed is
-    skipped, with a warning.
+    The keywords are the options of `scatterscope-cli features`. A file that cannot be read or computed, or
+    whose row is unlike the others, is skipped with a warning.
     """
     task, folder = _for_a_task(pipeline), Path(folder).absolute()
-    reading = (str(colour), str(non_finite), axes or "", is_float64("dtype", dtype))
-    _engine.InputOptions(*reading)  # It refuses here what each worker would.
-    _engine.check_reduction(task.steps, str(reduce))
-    files = [os.fsdecode(name) for name in _engine.list_images(folder)]
+    reading = (str(colour), str(non_finite), axes or "", str(fits_rows), is_float64("dtype", dtype))
+    reducing = (str(reduce), float(log_floor))
+    table = _engine.FolderTable(folder, task.steps, *reducing, _engine.InputOptions(*reading))
+    files = [os.fsdecode(name) for name in table.images()]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
     tasks = [
-        delayed(partial(_rows_of_files, task, folder, files[first : first + count], reduce, reading))()
+        delayed(partial(_rows_of_files, task, folder, files[first : first + count], reducing, reading))()
         for first in range(0, len(files), count)
     ]
-    outcomes = [outcome for part in compute(*tasks) for outcome in part]
-    skipped = [outcome for outcome in outcomes if isinstance(outcome, str)]
-    used = [outcome for outcome in outcomes if isinstance(outcome, _Rows)]
-    names = _engine.describe_table(
-        [(rows.file, rows.shape, len(rows.values)) for rows in used], skipped, task.steps, reduce
-    )
+    used = []
+    for image, rows in enumerate(outcome for part in compute(*tasks) for outcome in part):
+        if isinstance(rows, str):
+            table.skip(rows)
+        elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.warning):
+            used.append(rows.values)
+    row_files, labels, columns, skipped, notes = table.describe()
     if skipped:
-        warnings.warn(f"{len(skipped)} of {len(files)} files were skipped, first: {skipped[0]}", stacklevel=2)
-    return FeatureTable(np.concatenate([rows.values for rows in used]), *names, skipped)
+        notes.append(f"{len(skipped)} of {len(files)} files were skipped, first: {skipped[0]}")
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return FeatureTable(np.concatenate(used), row_files, labels, columns, skipped)
 
 
 @dataclass(frozen=True, eq=False)
 class _Rows:
-    file: str
     shape: Sequence[int]
     values: Array
+    floored: int
+    warning: str
 
 
 def _for_a_task(pipeline: Pipeline) -> Pipeline:
@@ -119,23 +125,29 @@ def _for_a_task(pipeline: Pipeline) -> Pipeline:
 
 
 def _rows_of_files(
-    pipeline: Pipeline, folder: Path, files: list[str], reduction: str, reading: tuple[str, str, str, bool]
+    pipeline: Pipeline,
+    folder: Path,
+    files: list[str],
+    reducing: tuple[str, float],
+    reading: tuple[str, str, str, str, bool],
 ) -> list[_Rows | str]:
     """For each file, its rows or why it was skipped."""
     # What is wrong with the worker must fail the task, and not pass for a fault of each file.
     if not folder.is_dir():
         raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
     options = _engine.InputOptions(*reading)
+    reduction, log_floor = reducing
     checked_backend(pipeline.backend, pipeline.device, float64=reading[-1])
 
     def rows_of(file: str) -> _Rows | str:
         path, subject = f"{folder}/{file}", ""
         try:
-            image = _engine.read(path, options)
+            image, warning = _engine.read(path, options)
             subject = f"'{path}': "  # A reader's message names the file itself.
-            shape, values = _engine.reduce(pipeline(image), pipeline.steps, reduction)
+            shape, values = _engine.reduce(pipeline(image), pipeline.steps, reduction, log_floor)
         except Refusal as refusal:
             return subject + str(refusal)
-        return _Rows(file, shape, values.astype(image.dtype))
+        floored = np.count_nonzero(values == math.log(log_floor)) if reduction == "log" else 0
+        return _Rows(shape, values.astype(image.dtype), int(floored), warning)
 
     return [rows_of(file) for file in files]

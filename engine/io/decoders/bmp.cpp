@@ -62,8 +62,8 @@ struct Header {
             compression == 0 && std::ranges::count(std::array{1, 2, 4, 8, 16, 24, 32}, bits) > 0;
         if (!plain && !run_lengths && !has_masks) {
             throw Refusal(
-                fmt::format("it is a BMP file with {} bits a pixel and compression {}, which cannot "
-                            "be read; convert it to PNG",
+                fmt::format("it is a BMP file with {} bits a pixel and compression {}, which is "
+                            "unsupported; convert it to PNG",
                             bits, compression));
         }
         if (has_masks) {

@@ -26,7 +26,8 @@ void check(const OFCondition& status) {
 Raster::Size stored_size(DcmDataset& data) {
     Sint32 frames = 0;
     return {data.findAndGetSint32(DCM_NumberOfFrames, frames).good() ? frames : 1,
-            dicom_number(data, DCM_SamplesPerPixel, 1), dicom_number(data, DCM_Rows, 0), dicom_number(data, DCM_Columns, 0)};
+            dicom_number(data, DCM_SamplesPerPixel, 1), dicom_number(data, DCM_Rows, 0),
+            dicom_number(data, DCM_Columns, 0)};
 }
 
 /// Joins the fragments of each frame.
@@ -34,7 +35,8 @@ std::vector<std::string> jpeg2000_frames(DcmDataset& data) {
     DcmElement* element = nullptr;
     DcmPixelSequence* fragments = nullptr;
     check(data.findAndGetElement(DCM_PixelData, element));
-    check(dynamic_cast<DcmPixelData&>(*element).getEncapsulatedRepresentation(data.getOriginalXfer(), nullptr, fragments));
+    check(dynamic_cast<DcmPixelData&>(*element).getEncapsulatedRepresentation(data.getOriginalXfer(), nullptr,
+                                                                              fragments));
     std::vector<std::string> frames;
     for (unsigned long number = 1; number < fragments->card(); ++number) {  // The first holds offsets.
         DcmPixelItem* fragment = nullptr;
@@ -65,22 +67,27 @@ public:
         OFString model;
         data.findAndGetOFString(DCM_PhotometricInterpretation, model);
         shared_chroma_ = model == "YBR_FULL_422" && size.channels == 3;
-        const bool usual = floating_ ? allocated_ == 32 || allocated_ == 64 : allocated_ == 1 || allocated_ == 8 || allocated_ == 16 || allocated_ == 32;
+        const bool usual = floating_
+                               ? allocated_ == 32 || allocated_ == 64
+                               : allocated_ == 1 || allocated_ == 8 || allocated_ == 16 || allocated_ == 32;
         if (!usual || stored_ < 1 || shift_ < 0 || shift_ + stored_ > allocated_) {
             refuse_unsupported("DICOM", fmt::format("{} bits stored in {}", stored_, allocated_));
         }
         if (!floating_ && allocated_ == 32 && data.getOriginalXfer() == EXS_BigEndianExplicit) {
-            refuse_unsupported("DICOM", "32-bit big-endian samples");  // Writers disagree on the halves' order.
+            refuse_unsupported("DICOM",
+                               "32-bit big-endian samples");  // Writers disagree on the halves' order.
         }
         if (jpeg2000) {
             compressed_ = jpeg2000_frames(data);
         } else {
             find_bytes(data);
         }
-        const Index frames = jpeg2000 ? std::ssize(compressed_) : 8 * std::ssize(bytes_) / (allocated_ * frame_samples());
+        const Index frames =
+            jpeg2000 ? std::ssize(compressed_) : 8 * std::ssize(bytes_) / (allocated_ * frame_samples());
         const bool padding_is_a_frame = !jpeg2000 && frame_samples() * allocated_ < 16;
         if (frames < size.pages || (frames > size.pages && !padding_is_a_frame)) {
-            refuse_damaged("DICOM", fmt::format("its frames number {}, not the {} declared", frames, size.pages));
+            refuse_damaged("DICOM",
+                           fmt::format("its frames number {}, not the {} declared", frames, size.pages));
         }
     }
 
@@ -98,7 +105,8 @@ public:
         std::vector<double> levels(size.channels * size.rows * size.columns);
         for (Index pixel = 0; pixel < size.rows * size.columns; ++pixel) {
             for (Index channel = 0; channel < size.channels; ++channel) {
-                levels[pixel * size.channels + channel] = level(frame * frame_samples() + place(pixel, channel));
+                levels[pixel * size.channels + channel] =
+                    level(frame * frame_samples() + place(pixel, channel));
             }
         }
         return levels;
@@ -108,7 +116,9 @@ public:
 
 private:
     void find_bytes(DcmDataset& data) {
-        const auto find = [&]<class Word>(const DcmTagKey& key, OFCondition (DcmItem::*get)(const DcmTagKey&, const Word*&, unsigned long*, OFBool)) {
+        const auto find = [&]<class Word>(const DcmTagKey& key,
+                                          OFCondition (DcmItem::*get)(const DcmTagKey&, const Word*&,
+                                                                      unsigned long*, OFBool)) {
             const Word* words = nullptr;
             unsigned long count = 0;
             check((data.*get)(key, words, &count, OFFalse));
@@ -139,7 +149,8 @@ private:
         std::uint64_t word = 0;
         std::memcpy(&word, &bytes_[sample * allocated_ / 8], ceil_div(allocated_, 8));
         if (floating_) {
-            return allocated_ == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(word)) : std::bit_cast<double>(word);
+            return allocated_ == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(word))
+                                    : std::bit_cast<double>(word);
         }
         const std::uint64_t levels = std::uint64_t{1} << stored_;
         word = (word >> (shift_ + sample * allocated_ % 8)) & (levels - 1);
@@ -199,7 +210,8 @@ void load(DcmFileFormat& file, const std::filesystem::path& path) {
 
 void decompress(DcmDataset& data) {
     const DcmXfer syntax(data.getOriginalXfer());
-    if (syntax.isEncapsulated() && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
+    if (syntax.isEncapsulated() &&
+        !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
         refuse_unsupported("DICOM", fmt::format("the compression '{}'", syntax.getXferName()));
     }
     check(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr));
@@ -214,7 +226,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     // DCMTK holds every frame at once, in words of up to 4 bytes, and one frame is held as doubles.
     const double extra_bytes = 4 * static_cast<double>(stored_size(data).pages) + 8;
     Raster::require_room(stored_size(data), options, extra_bytes);
-    const bool jpeg2000 = data.getOriginalXfer() == EXS_JPEG2000LosslessOnly || data.getOriginalXfer() == EXS_JPEG2000;
+    const bool jpeg2000 =
+        data.getOriginalXfer() == EXS_JPEG2000LosslessOnly || data.getOriginalXfer() == EXS_JPEG2000;
     if (!jpeg2000) {
         decompress(data);  // First, since it can change how the samples are arranged.
     }
@@ -229,7 +242,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         const std::vector<double> levels = frames.levels(page);
         for (Index row = 0; row < size.rows; ++row) {
             raster.set_row(row, [&](Index column, Index channel) {
-                return values.channel(std::span(levels).subspan((row * size.columns + column) * samples, samples), channel);
+                return values.channel(
+                    std::span(levels).subspan((row * size.columns + column) * samples, samples), channel);
             });
         }
     }

@@ -11,7 +11,8 @@ namespace {
 /// Null if there is none.
 DcmItem* item_of(DcmItem* parent, const DcmTagKey& sequence, Index number = 0) {
     DcmItem* item = nullptr;
-    return parent != nullptr && parent->findAndGetSequenceItem(sequence, item, number).good() ? item : nullptr;
+    return parent != nullptr && parent->findAndGetSequenceItem(sequence, item, number).good() ? item
+                                                                                              : nullptr;
 }
 
 /// DCMTK would read "1,5" as 1.
@@ -64,8 +65,8 @@ DicomValues::DicomValues(DcmDataset& data, Index samples, double white) : data_(
     // A JPEG 2000 decoder undoes RCT and ICT itself.
     const std::map<std::string_view, Model> models{
         {"MONOCHROME2", Model::Grey}, {"MONOCHROME1", Model::Inverted}, {"PALETTE COLOR", Model::Palette},
-        {"RGB", Model::Rgb}, {"YBR_RCT", Model::Rgb}, {"YBR_ICT", Model::Rgb},
-        {"YBR_FULL", Model::Ybr}, {"YBR_FULL_422", Model::Ybr}};
+        {"RGB", Model::Rgb},          {"YBR_RCT", Model::Rgb},          {"YBR_ICT", Model::Rgb},
+        {"YBR_FULL", Model::Ybr},     {"YBR_FULL_422", Model::Ybr}};
     OFString name;
     data.findAndGetOFString(DCM_PhotometricInterpretation, name);
     const auto found = models.find(name.c_str());
@@ -76,7 +77,8 @@ DicomValues::DicomValues(DcmDataset& data, Index samples, double white) : data_(
     if (samples != (model_ == Model::Rgb || model_ == Model::Ybr ? 3 : 1)) {
         refuse_damaged("DICOM", fmt::format("{} does not have {} samples a pixel", name.c_str(), samples));
     }
-    if (model_ != Model::Grey && model_ != Model::Rgb && dicom_number(data, DCM_PixelRepresentation, 0) != 0) {
+    if (model_ != Model::Grey && model_ != Model::Rgb &&
+        dicom_number(data, DCM_PixelRepresentation, 0) != 0) {
         refuse_unsupported("DICOM", fmt::format("signed {} samples", name.c_str()));
     }
     if (model_ == Model::Palette) {
@@ -117,7 +119,8 @@ double DicomValues::channel(std::span<const double> pixel, Index channel) const 
         case Model::Palette: {
             // The standard gives levels beyond the table its first or last colour.
             const auto& [first_level, colours] = palettes_[channel];
-            return colours[static_cast<std::size_t>(std::clamp(pixel[0] - first_level, 0.0, static_cast<double>(colours.size() - 1)))];
+            return colours[static_cast<std::size_t>(
+                std::clamp(pixel[0] - first_level, 0.0, static_cast<double>(colours.size() - 1)))];
         }
         default: {
             const double level = model_ == Model::Inverted ? white_ - pixel[0] : pixel[0];

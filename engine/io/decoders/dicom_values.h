@@ -23,7 +23,9 @@ public:
     /// read right.
     DicomValues(DcmDataset& data, Index samples, double white);
 
-    [[nodiscard]] Index channels() const { return model_ == Model::Grey || model_ == Model::Inverted ? 1 : 3; }
+    [[nodiscard]] Index channels() const {
+        return model_ == Model::Grey || model_ == Model::Inverted ? 1 : 3;
+    }
 
     /// Each frame may have units of its own.
     void turn_to_frame(Index frame);

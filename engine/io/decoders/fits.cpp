@@ -67,12 +67,14 @@ public:
         LONGLONG start = 0;
         fits_get_hduaddrll(get(), nullptr, &start, nullptr, &status);
         check(status);
-        // These are the stored unit's own keywords, so they also hold for the table of a tile-compressed image.
+        // These are the stored unit's own keywords, so they also hold for the table of a tile-compressed
+        // image.
         double values = 1;
         for (int axis = 1; axis <= static_cast<int>(keyword(get(), "NAXIS", 0)); ++axis) {
             values *= keyword(get(), fmt::format("NAXIS{}", axis).c_str(), 0);
         }
-        const double needed = (values + keyword(get(), "PCOUNT", 0)) * std::abs(keyword(get(), "BITPIX", 0)) / 8;
+        const double needed =
+            (values + keyword(get(), "PCOUNT", 0)) * std::abs(keyword(get(), "BITPIX", 0)) / 8;
         if (needed > static_cast<double>(bytes_ - start)) {
             refuse_damaged("FITS", "it ends before its last pixel");
         }
@@ -82,7 +84,8 @@ private:
     void load(const std::filesystem::path& path, double memory_limit) {
         unpack(path, [&](std::string_view piece) {
             if (content_.empty() && !piece.empty() && !piece.starts_with("SIMPLE  =")) {
-                throw Refusal("it is compressed, which is unsupported for anything but FITS; unpack it first");
+                throw Refusal(
+                    "it is compressed, which is unsupported for anything but FITS; unpack it first");
             }
             // A string that grows is held twice for a moment.
             require_memory(2 * static_cast<double>(content_.size() + piece.size()), memory_limit,
@@ -116,7 +119,8 @@ std::optional<Raster::Size> image_size(fitsfile* file, int& status) {
     if (status != 0 || axes < 2 || axes > most_axes || lengths[0] <= 0) {
         return std::nullopt;
     }
-    return Raster::Size{element_count({lengths.begin() + 2, lengths.begin() + axes}), 1, lengths[1], lengths[0]};
+    return Raster::Size{element_count({lengths.begin() + 2, lengths.begin() + axes}), 1, lengths[1],
+                        lengths[0]};
 }
 
 /// Moves to the first image, which many instruments put in an extension.
@@ -189,7 +193,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             raster.set_row(row, [&](Index column, Index /*channel*/) { return line[column] / white; });
         }
     }
-    return raster.finish(fmt::format("FITS, {}-bit{}", std::abs(bitpix), bitpix < 0 ? " float" : ""), warning_of_later_images(opened));
+    return raster.finish(fmt::format("FITS, {}-bit{}", std::abs(bitpix), bitpix < 0 ? " float" : ""),
+                         warning_of_later_images(opened));
 }
 
 }  // namespace

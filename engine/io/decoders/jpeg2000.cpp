@@ -24,7 +24,8 @@ struct Source {
 };
 
 auto open_stream(Source& source) {
-    std::unique_ptr<opj_stream_t, decltype(&opj_stream_destroy)> stream(opj_stream_default_create(OPJ_TRUE), opj_stream_destroy);
+    std::unique_ptr<opj_stream_t, decltype(&opj_stream_destroy)> stream(opj_stream_default_create(OPJ_TRUE),
+                                                                        opj_stream_destroy);
     opj_stream_set_user_data(stream.get(), &source, nullptr);
     opj_stream_set_user_data_length(stream.get(), source.bytes.size());
     opj_stream_set_read_function(stream.get(), [](void* target, OPJ_SIZE_T most, void* user) {
@@ -48,7 +49,9 @@ auto open_stream(Source& source) {
 }
 
 void require_size(const opj_image_t& image, const Raster::Size& size) {
-    const auto fits = [&](const opj_image_comp_t& part) { return part.h == size.rows && part.w == size.columns; };
+    const auto fits = [&](const opj_image_comp_t& part) {
+        return part.h == size.rows && part.w == size.columns;
+    };
     const std::span parts(image.comps, image.numcomps);
     require(std::ssize(parts) == size.channels && fits(parts.front()), "a frame is not of the declared size");
     if (!std::ranges::all_of(parts, fits)) {
@@ -66,15 +69,18 @@ std::vector<double> decode_jpeg2000(std::string_view bytes, const Raster::Size& 
     Source source{bytes};
     const auto stream = open_stream(source);
     const std::unique_ptr<opj_codec_t, decltype(&opj_destroy_codec)> codec(
-        opj_create_decompress(bytes.starts_with(bare_start) ? OPJ_CODEC_J2K : OPJ_CODEC_JP2), opj_destroy_codec);
+        opj_create_decompress(bytes.starts_with(bare_start) ? OPJ_CODEC_J2K : OPJ_CODEC_JP2),
+        opj_destroy_codec);
     opj_dparameters_t parameters{};
     opj_set_default_decoder_parameters(&parameters);
     opj_image_t* header = nullptr;
-    const bool opened = opj_setup_decoder(codec.get(), &parameters) != 0 && opj_read_header(stream.get(), codec.get(), &header) != 0;
+    const bool opened = opj_setup_decoder(codec.get(), &parameters) != 0 &&
+                        opj_read_header(stream.get(), codec.get(), &header) != 0;
     const std::unique_ptr<opj_image_t, decltype(&opj_image_destroy)> image(header, opj_image_destroy);
     require(opened);
     require_size(*image, size);
-    require(opj_decode(codec.get(), stream.get(), image.get()) != 0 && opj_end_decompress(codec.get(), stream.get()) != 0);
+    require(opj_decode(codec.get(), stream.get(), image.get()) != 0 &&
+            opj_end_decompress(codec.get(), stream.get()) != 0);
     require_size(*image, size);  // A JP2 palette can add channels.
 
     std::vector<double> levels(size.channels * size.rows * size.columns);

@@ -89,7 +89,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
                 if (index >= palette_size) {
                     refuse_damaged("PNG", "a pixel lies beyond its palette");
                 }
-                return std::array{palette[index].red, palette[index].green, palette[index].blue}[channel] / 255.0;
+                return std::array{palette[index].red, palette[index].green, palette[index].blue}[channel] /
+                       255.0;
             }
             const png_byte* const sample =
                 &stored[row * row_bytes + (column * size.channels + channel) * sample_bytes];
@@ -98,7 +99,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     }
     return raster.finish(
         fmt::format("PNG, {}-bit{}", bits, colour == PNG_COLOR_TYPE_PALETTE ? " palette" : ""),
-        frames > 1 ? fmt::format("is an animation of {} frames, and only its still image was read", frames) : "");
+        frames > 1 ? fmt::format("is an animation of {} frames, and only its still image was read", frames)
+                   : "");
 }
 
 }  // namespace

@@ -64,10 +64,10 @@ void Raster::turn_to_page(Index page, const Size& size, int orientation) {
 void Magnitude::require_fits(DType dtype) const {
     using Limits = std::numeric_limits<float>;
     if (dtype == DType::Float32 && (largest_ > Limits::max() || (largest_ > 0 && largest_ < Limits::min()))) {
-        throw Refusal(fmt::format(
-            "its largest value is of size {:.3g}, which float32 cannot hold; rescale it, or give "
-            "--dtype float64 --backend reference",
-            largest_));
+        throw Refusal(
+            fmt::format("its largest value is of size {:.3g}, which float32 cannot hold; rescale it, or give "
+                        "--dtype float64 --backend reference",
+                        largest_));
     }
 }
 
@@ -85,8 +85,8 @@ double number_in(std::string_view text, std::string_view format, std::string_vie
 }
 
 void refuse_unsupported(std::string_view format, std::string_view form) {
-    throw Refusal(fmt::format("it is a {} file with {}, which is unsupported; convert it to plain TIFF or .npy",
-                              format, form));
+    throw Refusal(fmt::format(
+        "it is a {} file with {}, which is unsupported; convert it to plain TIFF or .npy", format, form));
 }
 
 void refuse_damaged(std::string_view format, std::string_view detail) {

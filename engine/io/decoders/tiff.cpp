@@ -41,7 +41,8 @@ public:
         const Index wanted = (tiled_ ? rows : present_rows) * row_bytes_;
         const bool plain = file_.field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
         for (Index plane = 0; plane < planes; ++plane) {
-            const std::uint32_t number = tiled_ ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane);
+            const std::uint32_t number =
+                tiled_ ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane);
             const auto start = static_cast<Index>(TIFFGetStrileOffset(tiff, number));
             const auto stored = static_cast<Index>(TIFFGetStrileByteCount(tiff, number));
             absent_[plane] = stored == 0;
@@ -53,7 +54,8 @@ public:
                     return false;
                 }
                 return shift > 0 ? read_raw(start + shift, {row(plane, 0), static_cast<std::size_t>(wanted)})
-                                 : (tiled_ ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, number, row(plane, 0), wanted) == wanted;
+                                 : (tiled_ ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+                                       tiff, number, row(plane, 0), wanted) == wanted;
             });
         }
     }
@@ -95,7 +97,8 @@ private:
 
 /// Subsampled YCbCr outside JPEG is old and rare, and libtiff's general reader knows it.
 void read_as_rgb(TiffFile& file, const Raster::Size& size, Raster& raster) {
-    const std::uint32_t blocks = (TIFFIsTiled(file.get()) != 0 ? TIFFNumberOfTiles : TIFFNumberOfStrips)(file.get());
+    const std::uint32_t blocks =
+        (TIFFIsTiled(file.get()) != 0 ? TIFFNumberOfTiles : TIFFNumberOfStrips)(file.get());
     for (std::uint32_t number = 0; number < blocks; ++number) {
         if (TIFFGetStrileByteCount(file.get(), number) == 0 || TIFFGetStrileOffset(file.get(), number) == 0) {
             refuse_unsupported("TIFF", "sparse YCbCr samples");
@@ -116,8 +119,8 @@ void read_as_rgb(TiffFile& file, const Raster::Size& size, Raster& raster) {
     }
 }
 
-void read_page(TiffFile& file, const TiffSamples& samples, const Raster::Size& size, Index shift, const InputOptions& options,
-               Raster& raster) {
+void read_page(TiffFile& file, const TiffSamples& samples, const Raster::Size& size, Index shift,
+               const InputOptions& options, Raster& raster) {
     if (file.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
         if (file.field(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG ||
             file.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE) {

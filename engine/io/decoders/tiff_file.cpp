@@ -9,7 +9,7 @@
 namespace scatterscope {
 
 int TiffFile::keep_error(TIFF* /*tiff*/, void* self, const char* /*module*/, const char* format,
-               va_list arguments) {
+                         va_list arguments) {
     std::array<char, 200> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
     static_cast<TiffFile*>(self)->complaint_ = text.data();
@@ -17,13 +17,15 @@ int TiffFile::keep_error(TIFF* /*tiff*/, void* self, const char* /*module*/, con
 }
 
 /// The fax, JPEG and PackBits decoders only warn of lost pixels. Other warnings are about form.
-int TiffFile::keep_warning(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments) {
+int TiffFile::keep_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                           va_list arguments) {
     const std::string_view source = module != nullptr ? module : "";
     if (source == "TIFFFetchStripThing") {
         // libtiff fills a short list of strips with zeros, which would pass for a sparse file.
         static_cast<TiffFile*>(self)->lacks_strips_ = true;
     }
-    const bool loses_pixels = source.starts_with("Fax") || source == "JPEGLib" || source == "PackBitsDecode" ||
+    const bool loses_pixels = source.starts_with("Fax") || source == "JPEGLib" ||
+                              source == "PackBitsDecode" ||
                               std::string_view(format).starts_with("Improper JPEG strip");
     if (loses_pixels) {
         std::string& complaint = static_cast<TiffFile*>(self)->complaint_;
@@ -78,7 +80,8 @@ void TiffFile::require(bool condition) const {
     }
 }
 
-std::optional<std::string_view> text_after(std::string_view text, std::string_view opening, std::string_view ends) {
+std::optional<std::string_view> text_after(std::string_view text, std::string_view opening,
+                                           std::string_view ends) {
     const std::size_t start = text.find(opening);
     if (start == std::string_view::npos) {
         return std::nullopt;

@@ -46,7 +46,8 @@ public:
 
 private:
     static int keep_error(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments);
-    static int keep_warning(TIFF* tiff, void* self, const char* module, const char* format, va_list arguments);
+    static int keep_warning(TIFF* tiff, void* self, const char* module, const char* format,
+                            va_list arguments);
 
     // libtiff writes these, from any call.
     mutable std::string complaint_;
@@ -56,6 +57,7 @@ private:
 };
 
 /// What follows the first `opening`, up to the next of the characters in `ends`. Nothing without `opening`.
-std::optional<std::string_view> text_after(std::string_view text, std::string_view opening, std::string_view ends);
+std::optional<std::string_view> text_after(std::string_view text, std::string_view opening,
+                                           std::string_view ends);
 
 }  // namespace scatterscope

@@ -21,13 +21,15 @@ std::vector<std::uint64_t> full_size_directories(const TiffFile& file) {
     const Shape first = page_shape(file);
     std::vector<std::uint64_t> directories;
     do {
-        const bool flagged = (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+        const bool flagged =
+            (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
         if (!flagged && (!slide || page_shape(file) == first)) {
             directories.push_back(TIFFCurrentDirOffset(file.get()));
         }
     } while (file.next_directory());
     if (directories.empty()) {
-        throw Refusal("it is a TIFF file with only thumbnails, as a camera's raw files are; develop it first");
+        throw Refusal(
+            "it is a TIFF file with only thumbnails, as a camera's raw files are; develop it first");
     }
     return directories;
 }
@@ -64,7 +66,8 @@ Index room_for_pixels(const TiffFile& file) {
     TIFF* const tiff = file.get();
     const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
     const std::uint64_t directory = TIFFCurrentDirOffset(tiff);
-    return static_cast<Index>((directory > start ? directory : TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))) - start);
+    return static_cast<Index>((directory > start ? directory : TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))) -
+                              start);
 }
 
 }  // namespace

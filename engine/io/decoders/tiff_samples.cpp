@@ -130,7 +130,8 @@ void TiffSamples::find_channels(const TiffFile& file) {
     std::uint16_t extras = 0;
     std::uint16_t* kinds = nullptr;
     TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    for (Index band = photometric_ == PHOTOMETRIC_SEPARATED ? 4 : channels_.back().band + 1; band < per_pixel_; ++band) {
+    for (Index band = photometric_ == PHOTOMETRIC_SEPARATED ? 4 : channels_.back().band + 1;
+         band < per_pixel_; ++band) {
         const Index extra = band - (per_pixel_ - extras);
         if (extra < 0 || kinds[extra] == EXTRASAMPLE_UNSPECIFIED) {
             channels_.push_back({band, grey ? photometric_ : PHOTOMETRIC_MINISBLACK});
@@ -153,7 +154,8 @@ void TiffSamples::read_no_data(const TiffFile& file) {
 
 void TiffSamples::read_units(const TiffFile& file) {
     const std::string_view description = file.text(TIFFTAG_IMAGEDESCRIPTION);
-    if (const auto function = text_after(description, "\ncf=", "\r\n"); function && description.starts_with("ImageJ=")) {
+    if (const auto function = text_after(description, "\ncf=", "\r\n");
+        function && description.starts_with("ImageJ=")) {
         require_form(function == "0", "an ImageJ calibration that is not a straight line");
         const auto term = [&](std::string_view key) {
             return number_in(text_after(description, key, "\n").value_or(""), "TIFF", "ImageJ calibration");
@@ -163,7 +165,8 @@ void TiffSamples::read_units(const TiffFile& file) {
     // GDAL writes items such as <Item name="SCALE" sample="0" role="scale">0.01</Item>.
     for (const std::string_view item : split(file.text(gdal_metadata_tag), '<')) {
         if (const auto role = text_after(item, " role=\"", "\""); role == "scale" || role == "offset") {
-            const Index band = parse_number<Index>(text_after(item, " sample=\"", "\"").value_or("")).value_or(-1);
+            const Index band =
+                parse_number<Index>(text_after(item, " sample=\"", "\"").value_or("")).value_or(-1);
             file.require(band >= 0 && band < per_pixel_);
             rescales_.resize(per_pixel_);
             (role == "scale" ? rescales_[band].slope : rescales_[band].intercept) =

@@ -36,7 +36,9 @@ public:
         }
         switch (photometric) {
             case PHOTOMETRIC_PALETTE:
-                return std::isnan(stored) ? stored : palette_[channel][static_cast<std::size_t>(stored)] / palette_white_;
+                return std::isnan(stored)
+                           ? stored
+                           : palette_[channel][static_cast<std::size_t>(stored)] / palette_white_;
             case PHOTOMETRIC_SEPARATED:
                 return (1 - stored / white_) * (1 - sample(3) / white_);
             case PHOTOMETRIC_MINISWHITE:

@@ -38,13 +38,15 @@ void unpack_bzip2(const std::filesystem::path& path, const Take& take) {
     std::string piece(piece_bytes, '\0');
     while (std::ungetc(std::fgetc(file.get()), file.get()) == 'B') {
         int status = BZ_OK;
-        const std::unique_ptr<BZFILE, decltype(close)> stream(BZ2_bzReadOpen(&status, file.get(), 0, 0, nullptr, 0));
+        const std::unique_ptr<BZFILE, decltype(close)> stream(
+            BZ2_bzReadOpen(&status, file.get(), 0, 0, nullptr, 0));
         while (status == BZ_OK) {
             const int count = BZ2_bzRead(&status, stream.get(), piece.data(), piece_bytes);
             take(std::string_view(piece).substr(0, count));
         }
         if (status != BZ_STREAM_END) {
-            refuse_damaged("bzip2", status == BZ_UNEXPECTED_EOF ? "it ends early" : "its data or its checksum is wrong");
+            refuse_damaged(
+                "bzip2", status == BZ_UNEXPECTED_EOF ? "it ends early" : "its data or its checksum is wrong");
         }
         void* unused = nullptr;
         int unused_bytes = 0;

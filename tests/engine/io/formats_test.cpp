@@ -2,11 +2,7 @@
 #include <gif_lib.h>
 #include <zlib.h>
 
-#include <opencv2/imgcodecs.hpp>
-
-#include "engine/io/input.h"
-#include "tests/support/arrays.h"
-#include "tests/support/files.h"
+#include "tests/engine/io/formats_fixture.h"
 
 namespace scatterscope::test {
 namespace {
@@ -14,19 +10,6 @@ namespace {
 using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::string little(Index number, int bytes) {
-    std::string text;
-    for (int byte = 0; byte < bytes; ++byte) {
-        text += static_cast<char>(number >> (8 * byte));
-    }
-    return text;
-}
-
-std::string big(Index number, int bytes) {
-    const std::string text = little(number, bytes);
-    return {text.rbegin(), text.rend()};
-}
 
 std::string exif(int orientation) {
     const auto number = orientation % 2 == 0 ? little : big;
@@ -59,53 +42,6 @@ std::string bmp(Index columns, Index rows, int bits, int compression, const std:
            little(rows, 4) + little(1, 2) + little(bits, 2) + little(compression, 4) + std::string(20, '\0') +
            table + pixels;
 }
-
-std::string encoded(const char* extension, const cv::Mat& image, const std::vector<int>& options = {}) {
-    std::vector<unsigned char> bytes;
-    cv::imencode(extension, image, bytes, options);
-    return {bytes.begin(), bytes.end()};
-}
-
-std::string fits_unit(const std::vector<std::pair<std::string, std::string>>& cards, std::string data) {
-    std::string header;
-    for (const auto& [key, value] : cards) {
-        header +=
-            fmt::format("{:<8}= {:<70}", key, value.starts_with('\'') ? value : fmt::format("{:>20}", value));
-    }
-    data.resize(round_up(std::ssize(data), 2880));
-    return fmt::format("{:<2880}", header + "END") + data;
-}
-
-/// One row of two pixels, in explicit little-endian form. `more` are elements of group 0028 from 0x1000 on.
-std::string dicom(const std::string& colours, int stored, int is_signed, const std::string& pixels,
-                  const std::string& more = {}) {
-    const auto element = [](Index group, Index tag, const char* type, const std::string& value) {
-        return little(group, 2) + little(tag, 2) + type + little(std::ssize(value), 2) + value;
-    };
-    const std::string syntax = element(2, 0x10, "UI", "1.2.840.10008.1.2.1\0"s);
-    std::string file = std::string(128, '\0') + "DICM" + element(2, 0, "UL", little(std::ssize(syntax), 4)) +
-                       syntax + element(0x28, 4, "CS", colours);
-    for (const auto& [tag, value] : {std::pair{0x10, 1},
-                                     {0x11, 2},
-                                     {0x100, 16},
-                                     {0x101, stored},
-                                     {0x102, stored - 1},
-                                     {0x103, is_signed}}) {
-        file += element(0x28, tag, "US", little(value, 2));
-    }
-    return file + more + little(0x7FE0, 2) + little(0x10, 2) + "OW\0\0"s + little(4, 4) + pixels;
-}
-
-class Formats : public testing::Test {
-protected:
-    Tensor read(const std::string& bytes) {
-        return read_input(folder.write("file [1]", bytes),
-                          {.non_finite = NonFinite::Keep, .dtype = DType::Float64});
-    }
-    std::vector<double> values(const std::string& bytes) { return values_of(read(bytes)); }
-
-    ScratchFolder folder;
-};
 
 TEST_F(Formats, EveryExifOrientationInPngJpegAndWebp) {
     const cv::Mat image = (cv::Mat_<std::uint8_t>(2, 3) << 0, 51, 102, 153, 204, 255);
@@ -149,8 +85,7 @@ TEST_F(Formats, AFileCutAnywhereIsRefused) {
                                          encoded(".jpg", image, {cv::IMWRITE_JPEG_PROGRESSIVE, 1}),
                                          encoded(".webp", image),
                                          encoded(".bmp", image),
-                                         encoded(".ppm", image),
-                                         dicom("MONOCHROME2 ", 16, 0, "abcd")};
+                                         encoded(".ppm", image)};
     testing::internal::CaptureStderr();
     for (const std::string& file : files) {
         EXPECT_NO_THROW(read(file));
@@ -175,6 +110,29 @@ TEST_F(Formats, ADeclaredSizeIsHeldAgainstTheLimitFirst) {
                     HasSubstr("over the memory limit"))
             << file.substr(0, 4);
     }
+}
+
+TEST_F(Formats, APaletteIndexOutOfRangeIsRefusedButSpareJpegBytesAreNot) {
+    EXPECT_THAT(refusal_of([&] { read(png(8, 3, 1, "\1", png_chunk("PLTE\x33\x33\x33"))); }),
+                HasSubstr("beyond its palette"));
+    const std::string whole = encoded(".jpg", cv::Mat(8, 8, CV_8UC1, 51));
+    EXPECT_EQ(values(std::string(whole).insert(whole.size() - 2, 20, '\0')), values(whole));
+}
+
+TEST_F(Formats, AnAnimatedPngWarnsOfItsOtherFrames) {
+    const auto path = folder.write("a.png", png(8, 0, 1, "3", png_chunk("acTL" + big(5, 4) + big(0, 4))));
+    EXPECT_THAT(read_image(path, {}).warning, HasSubstr("a.png' is an animation of 5 frames"));
+}
+
+TEST_F(Formats, ArraysWhoseChannelsMayBeLastOrWhoseValuesOverflowNameTheOption) {
+    for (const Index last : {1, 3, 4}) {
+        const auto path = folder.write("a.npy", random_tensor({2, 17, 17, last}, DType::Float32, 1));
+        EXPECT_THAT(refusal_of([&] { read_input(path, {}); }), HasSubstr("--axes")) << last;
+    }
+    Tensor vast({2, 2}, DType::Float64);
+    std::ranges::fill(vast.values<double>(), 1e300);
+    EXPECT_THAT(refusal_of([&] { read_input(folder.write("a.npy", vast), {.non_finite = NonFinite::Zero}); }),
+                HasSubstr("--dtype"));
 }
 
 TEST_F(Formats, PnmInEveryForm) {
@@ -253,41 +211,6 @@ TEST_F(Formats, AGifsFramesAreLaidOverEachOther) {
     const std::string file = read_file(folder / "a.gif");
     EXPECT_THAT(values(file), ElementsAre(0.2, 0.2, 0, 0, 1, 1, 0.2, 1, 0, 1, 1, 0));
     EXPECT_THROW(read(file.substr(0, file.size() - 4)), Refusal);
-}
-
-TEST_F(Formats, FitsIsBottomUpAndUnsignedOnlyByItsConvention) {
-    const auto image = [](int bits, std::vector<std::pair<std::string, std::string>> cards,
-                          const std::string& data) {
-        cards.insert(cards.begin(), {{"XTENSION", "'IMAGE   '"},
-                                     {"BITPIX", std::to_string(bits)},
-                                     {"NAXIS", "2"},
-                                     {"NAXIS1", "1"},
-                                     {"NAXIS2", "2"},
-                                     {"PCOUNT", "0"},
-                                     {"GCOUNT", "1"}});
-        return fits_unit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}, {"EXTEND", "T"}}, "") +
-               fits_unit(cards, data);
-    };
-    EXPECT_THAT(values(image(8, {}, "\x33\xFF")), ElementsAre(1, 0.2));
-    EXPECT_THAT(values(image(16, {{"BZERO", "32768"}}, big(-32768, 2) + big(32767, 2))), ElementsAre(1, 0));
-    EXPECT_THAT(values(image(32, {{"BZERO", "2147483648"}}, big(-2147483648, 4) + big(2147483647, 4))),
-                ElementsAre(1, 0));
-    EXPECT_THAT(
-        values(image(16, {{"BSCALE", "0.5"}, {"BZERO", "10"}, {"BLANK", "7"}}, big(-4, 2) + big(7, 2))),
-        ElementsAre(testing::IsNan(), 8));
-    EXPECT_THAT(values(image(-32, {}, big(0xC0200000, 4) + big(0, 4))), ElementsAre(0, -2.5));
-    EXPECT_THROW(read(image(8, {}, "")), Refusal);
-}
-
-TEST_F(Formats, DicomIsInvertedMaskedAndRescaledOrElseRefused) {
-    EXPECT_THAT(values(dicom("MONOCHROME1 ", 12, 0, little(0xF000 + 819, 2) + little(0, 2))),
-                ElementsAre(0.8, 1));
-    EXPECT_THAT(values(dicom("MONOCHROME2 ", 12, 1, little(0xFFF, 2) + little(5, 2))), ElementsAre(-1, 5));
-    EXPECT_THAT(values(dicom("MONOCHROME2 ", 16, 0, little(0, 2) + little(5, 2),
-                             "\x28\0\x52\x10"s + "DS\2\0-8\x28\0\x53\x10"s + "DS\2\0"s + "2 ")),
-                ElementsAre(-8, 2));
-    EXPECT_THAT(refusal_of([&] { read(dicom("PALETTE COLOR ", 16, 0, "abcd")); }),
-                HasSubstr("cannot be read right"));
 }
 
 }  // namespace

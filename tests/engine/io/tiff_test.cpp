@@ -26,7 +26,21 @@ struct Page {
     /// The stored bits of a sample.
     std::function<std::uint64_t(Index row, Index column, Index sample)> word =
         [](Index row, Index column, Index) { return row + column; };
+    Index absent_block = -1;
 };
+
+/// For a text tag, which libtiff need not know.
+std::function<void(TIFF*)> with_text(std::uint32_t tag, const char* text) {
+    return [=](TIFF* tiff) {
+        static std::array<char, 5> name{"text"};
+        const TIFFFieldInfo field{tag, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()};
+        TIFFMergeFieldInfo(tiff, &field, 1);
+        TIFFSetField(tiff, tag, text);
+    };
+}
+
+constexpr std::uint32_t gdal_metadata = 42112;
+constexpr std::uint32_t gdal_no_data = 42113;
 
 void put_word(std::vector<std::uint8_t>& block, Index first_bit, int bits, std::uint64_t word) {
     for (int bit = 0; bit < bits; ++bit) {
@@ -56,6 +70,9 @@ void write_page(TIFF* tiff, const Page& page) {
     const Index across = ceil_div(page.columns, block_columns);
     const Index blocks = across * ceil_div(page.rows, block_rows);
     for (Index number = 0; number < blocks * page.samples / together; ++number) {
+        if (number == page.absent_block) {
+            continue;
+        }
         const Index top = number % blocks / across * block_rows;
         const Index rows = page.tiled ? block_rows : std::min(block_rows, page.rows - top);
         std::vector<std::uint8_t> block(rows * row_bits / 8);
@@ -82,7 +99,7 @@ protected:
     }
 
     Tensor read(const std::vector<Page>& pages, const char* mode = "w") {
-        return read_input(write(pages, mode), {.dtype = DType::Float64});
+        return read_input(write(pages, mode), {.non_finite = NonFinite::Keep, .dtype = DType::Float64});
     }
 
     /// One pixel, of these samples.
@@ -182,17 +199,50 @@ TEST_F(Tiff, PagesAreABatchWithoutThumbnailsAndAreNeverHalfRead) {
     }
 }
 
-TEST_F(Tiff, AnImageJStackInOneDirectoryHasAllItsPages) {
-    const Page both{
-        .bits = 16, .format = SAMPLEFORMAT_INT, .rows = 2, .columns = 2, .more_tags = [](TIFF* tiff) {
-            TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.54\nimages=2\n");
-        }};
-    std::string bytes = read_file(write({both}, "wb"));
-    bytes[bytes.find(std::string("\x01\x01\0\x03\0\0\0\x01\0\x02", 10)) + 9] =
-        1;  // The directory now claims only the first row.
-    const Tensor stack = read_input(folder.write("stack.tif", bytes), {});
-    EXPECT_EQ(stack.shape(), (Shape{2, 1, 1, 2}));
-    EXPECT_THAT(values_of(stack), ElementsAre(0, 1, 1, 2));
+TEST_F(Tiff, AStackInOneDirectoryHasAllItsPages) {
+    for (const char* const description :
+         {"ImageJ=1.54\nimages=2\n", R"({"shape": [2, 1, 2], "truncated": true})"}) {
+        const Page both{.bits = 16,
+                        .format = SAMPLEFORMAT_INT,
+                        .rows = 2,
+                        .columns = 2,
+                        .more_tags = with_text(TIFFTAG_IMAGEDESCRIPTION, description)};
+        std::string bytes = read_file(write({both}, "wb"));
+        // The directory now claims only the first row.
+        bytes[bytes.find(std::string("\x01\x01\0\x03\0\0\0\x01\0\x02", 10)) + 9] = 1;
+        const Tensor stack = read_input(folder.write("stack.tif", bytes), {});
+        EXPECT_EQ(stack.shape(), (Shape{2, 1, 1, 2})) << description;
+        EXPECT_THAT(values_of(stack), ElementsAre(0, 1, 1, 2));
+    }
+}
+
+TEST_F(Tiff, AnAbsentStripOrTileIsZerosOrNoData) {
+    for (const bool tiled : {false, true}) {
+        Page page{.tiled = tiled, .word = [](Index, Index, Index) { return 51; }, .absent_block = 0};
+        const std::vector<double> values = values_of(read({page}));
+        EXPECT_EQ(std::ranges::count(values, 0), tiled ? 16 * 16 : 5 * 21);
+        EXPECT_EQ(values.back(), 0.2);
+        page.more_tags = with_text(gdal_no_data, "9");
+        EXPECT_THAT(values_of(read({page})).front(), testing::IsNan());
+    }
+}
+
+TEST_F(Tiff, NoDataIsMissingAndDeclaredUnitsAreApplied) {
+    const Page elevations{
+        .bits = 16, .format = SAMPLEFORMAT_INT, .more_tags = with_text(gdal_no_data, "-9999")};
+    EXPECT_THAT(pixel(elevations, {static_cast<std::uint64_t>(-9999), 7}), ElementsAre(testing::IsNan(), 7));
+    const Page floats{
+        .bits = 32, .format = SAMPLEFORMAT_IEEEFP, .more_tags = with_text(gdal_no_data, "-3.40282e+38")};
+    EXPECT_THAT(pixel(floats, {0xFF7FFFFF}), ElementsAre(testing::IsNan()));
+    const auto scaled = with_text(gdal_metadata, R"(<Item name="SCALE" sample="0" role="scale">0.5</Item>)");
+    EXPECT_THAT(pixel({.more_tags = scaled}, {7}), ElementsAre(3.5));
+    const auto offset = with_text(TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.54\ncf=0\nc0=-32768.0\nc1=1.0\n");
+    EXPECT_THAT(pixel({.bits = 16, .more_tags = offset}, {32765}), ElementsAre(-3));
+}
+
+TEST_F(Tiff, OnlyABandDeclaredAsAlphaIsDropped) {
+    EXPECT_THAT(pixel({.photometric = PHOTOMETRIC_RGB}, {0, 51, 102, 255}), ElementsAre(0, 0.2, 0.4, 1));
+    EXPECT_THAT(pixel({}, {51, 255}), ElementsAre(0.2, 1));
 }
 
 }  // namespace

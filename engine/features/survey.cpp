@@ -1,0 +1,85 @@
+#include "engine/features/survey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace scatterscope {
+namespace {
+
+struct Findings {
+    std::vector<UsualRow> rows;
+    std::string misfit;  ///< Why the steps do not fit the last file that they did not.
+
+    void add(const FeatureRequest& wanted, const std::string& file) {
+        const std::filesystem::path path = wanted.folder / file;
+        const std::vector<Step>& steps = wanted.request.steps;
+        Shape input;
+        try {
+            input = read_input(path, wanted.options).shape();
+            rows.push_back({row_shape(trace(steps, input).back().shape, steps, wanted.reduction), file});
+        } catch (const Refusal& refusal) {
+            // The run itself names the files that cannot be read.
+            misfit = input.empty() ? misfit : fmt::format("'{}': {}", path.string(), refusal.what());
+        }
+    }
+};
+
+}  // namespace
+
+std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& other_file) const {
+    if (shape[0] != other_shape[0]) {
+        return fmt::format(
+            "'{}' has {} channel{} but '{}' has {}, so their rows differ; choose --colour grey for one "
+            "channel",
+            other_file, other_shape[0], other_shape[0] == 1 ? "" : "s", file, shape[0]);
+    }
+    if (shape != other_shape) {
+        return fmt::format(
+            "'{}' gives maps of {} but '{}' gives {}, so their rows differ; start with a resize step, or "
+            "take "
+            "the mean",
+            other_file, format_shape({other_shape.begin() + 1, other_shape.end()}), file,
+            format_shape({shape.begin() + 1, shape.end()}));
+    }
+    return {};
+}
+
+std::optional<UsualRow> survey(const FeatureRequest& wanted, const std::vector<std::string>& images,
+                               const Job& job) {
+    constexpr std::size_t most_samples = 16;
+    const std::size_t samples = std::min(images.size(), most_samples);
+    Findings found;
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+        job.check();
+        found.add(wanted, images[(2 * sample + 1) * images.size() / (2 * samples)]);
+    }
+    if (found.rows.empty() && !found.misfit.empty()) {
+        // Steps mostly fail on images that are too small, so the largest file has the best chance.
+        found.add(wanted, std::ranges::max(images, {}, [&](const std::string& file) {
+                      job.check();
+                      std::error_code error;
+                      const std::uintmax_t bytes = std::filesystem::file_size(wanted.folder / file, error);
+                      return error ? 0 : bytes;
+                  }));
+    }
+    if (found.rows.empty()) {
+        if (!found.misfit.empty()) {
+            throw Refusal("the steps fit none of the images that were tried: " + found.misfit);
+        }
+        return std::nullopt;
+    }
+    const auto count_alike = [&](const UsualRow& row) {
+        return std::ranges::count(found.rows, row.shape, &UsualRow::shape);
+    };
+    const UsualRow usual = *std::ranges::max_element(found.rows, {}, count_alike);
+    // A few odd images are skipped. Where they are over a quarter, the user has surely left out an option.
+    if (4 * count_alike(usual) < 3 * std::ssize(found.rows)) {
+        const UsualRow& odd =
+            *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return row.shape != usual.shape; });
+        throw Refusal(usual.mismatch(odd.shape, odd.file));
+    }
+    return usual;
+}
+
+}  // namespace scatterscope

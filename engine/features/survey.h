@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/features/features.h"
+
+namespace scatterscope {
+
+/// The shape that a table's rows must have, and a file that gives it.
+struct UsualRow {
+    RowShape shape{};
+    std::string file;
+
+    /// Why another file's rows cannot stand beside it, and what would let them. Empty if they can.
+    [[nodiscard]] std::string mismatch(const RowShape& other_shape, const std::string& other_file) const;
+};
+
+/// Reads a few images from all over a folder, before hours are spent on it. Refuses steps that fit none of
+/// them, and images of which many give unlike rows. Returns nothing if none could be read.
+std::optional<UsualRow> survey(const FeatureRequest& wanted, const std::vector<std::string>& images,
+                               const Job& job);
+
+}  // namespace scatterscope

@@ -1,0 +1,26 @@
+#include "engine/io/fingerprint.h"
+
+#include <zlib.h>
+
+#include <fstream>
+
+namespace scatterscope {
+
+Fingerprint Fingerprint::of(const std::filesystem::path& file, const Job& job) {
+    Fingerprint fingerprint;
+    std::ifstream stream(file, std::ios::binary);
+    for (std::string block(1 << 16, '\0'); stream.read(block.data(), std::ssize(block)).gcount() > 0;) {
+        job.check();
+        fingerprint.add(bytes_of(block).first(stream.gcount()));
+    }
+    return fingerprint;
+}
+
+void Fingerprint::add(Bytes more) {
+    if (!more.empty()) {  // zlib starts again when it is given null.
+        crc32 = crc32_z(crc32, reinterpret_cast<const Bytef*>(more.data()), more.size());
+        bytes += more.size();
+    }
+}
+
+}  // namespace scatterscope

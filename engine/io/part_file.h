@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/io/fingerprint.h"
+
+namespace scatterscope {
+
+/// Returns false, with `errno` set, if it could not.
+bool write_all(int file, Bytes bytes);
+
+/// A file on its way to `target`, which is no link. Where the file system allows, it has no name until it is
+/// whole, so that a killed program leaves nothing. Elsewhere it is a hidden `.part` file beside the target.
+/// Failures throw `std::system_error`.
+class PartFile {
+public:
+    explicit PartFile(std::filesystem::path target);
+    PartFile(const PartFile&) = delete;
+    PartFile& operator=(const PartFile&) = delete;
+    ~PartFile();
+
+    /// Removes the `.part` files of programs that have ended.
+    static void remove_abandoned(const std::filesystem::path& folder);
+
+    [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+
+    void write(Bytes bytes);
+    void finish_writing();
+
+    /// The last step that a full disk can fail.
+    void take_name();
+    void replace_target();
+
+private:
+    void require(bool done) const;
+
+    std::filesystem::path target_;
+    std::filesystem::path part_;
+    int file_ = -1;
+    bool named_ = false;
+};
+
+}  // namespace scatterscope

@@ -1,0 +1,140 @@
+#include <map>
+
+#include "tests/engine/io/formats_fixture.h"
+
+namespace scatterscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Element {
+    std::string type;
+    std::string value;
+};
+
+/// By group and element, as in 0x00280010.
+using Elements = std::map<std::uint32_t, Element>;
+
+constexpr std::uint32_t pixel_data = 0x7FE00010;
+constexpr std::uint32_t colour_model = 0x00280004;
+constexpr std::uint32_t frame_count = 0x00280008;
+constexpr std::uint32_t intercept = 0x00281052;
+constexpr std::uint32_t slope = 0x00281053;
+
+Element number(Index value) {
+    return {"US", little(value, 2)};
+}
+
+std::string item(const std::string& content) {
+    return little(0xE000FFFE, 4) + little(std::ssize(content), 4) + content;
+}
+
+/// In explicit little-endian form. OB stands for fragments, whose length is not given.
+std::string data_set(const Elements& elements) {
+    std::string bytes;
+    for (auto [tag, element] : elements) {
+        auto& [type, value] = element;
+        value.resize(round_up(std::ssize(value), 2), type == "UI" ? '\0' : ' ');
+        bytes += little(tag >> 16, 2) + little(tag, 2) + type;
+        if (type == "OB") {
+            bytes += little(0, 2) + little(-1, 4) + value + little(0xE0DDFFFE, 8);
+        } else if (type == "OW" || type == "SQ") {
+            bytes += little(0, 2) + little(std::ssize(value), 4) + value;
+        } else {
+            bytes += little(std::ssize(value), 2) + value;
+        }
+    }
+    return bytes;
+}
+
+/// One row of two grey pixels, 0 and 5, except as `changes` say.
+Elements two_pixels(Elements changes, int stored_bits = 16) {
+    changes.insert({{0x00080016, {"UI", "1.2.840.10008.5.1.4.1.1.7"}},
+                    {colour_model, {"CS", "MONOCHROME2"}},
+                    {0x00280010, number(1)},
+                    {0x00280011, number(2)},
+                    {0x00280100, number(round_up(stored_bits, 8))},
+                    {0x00280101, number(stored_bits)},
+                    {0x00280102, number(stored_bits - 1)},
+                    {pixel_data, {"OW", little(0, 2) + little(5, 2)}}});
+    return changes;
+}
+
+std::string dicom(const Elements& changes, int stored_bits = 16, const char* syntax = "1.2.840.10008.1.2.1") {
+    const std::string meta = data_set({{0x00020010, {"UI", syntax}}});
+    return std::string(128, '\0') + "DICM" + data_set({{0x00020000, {"UL", little(std::ssize(meta), 4)}}}) +
+           meta + data_set(two_pixels(changes, stored_bits));
+}
+
+TEST_F(Formats, DicomIsInvertedAndMasked) {
+    EXPECT_THAT(
+        values(dicom({{colour_model, {"CS", "MONOCHROME1"}}, {pixel_data, {"OW", little(0xF000 + 819, 4)}}},
+                     12)),
+        ElementsAre(0.8, 1));
+    EXPECT_THAT(values(dicom({{0x00280103, number(1)}, {pixel_data, {"OW", little(0x50FFF, 4)}}}, 12)),
+                ElementsAre(-1, 5));
+}
+
+TEST_F(Formats, DicomUnitsFollowWhatIsDeclared) {
+    EXPECT_THAT(values(dicom({})), ElementsAre(0, 5.0 / 65535));
+    EXPECT_THAT(values(dicom({{intercept, {"DS", "0"}}, {slope, {"DS", "1"}}})), ElementsAre(0, 5));
+    EXPECT_THAT(values(dicom({{intercept, {"DS", "-8"}}, {slope, {"DS", "2"}}})), ElementsAre(-8, 2));
+    EXPECT_THAT(values(dicom({{0x3004000E, {"DS", "0.5"}}})), ElementsAre(0, 2.5));
+    const std::string line = data_set({{0x00409224, {"FD", little(0x4000000000000000, 8)}},
+                                       {0x00409225, {"FD", little(0x4008000000000000, 8)}}});
+    EXPECT_THAT(values(dicom({{0x00409096, {"SQ", item(line)}}})), ElementsAre(2, 17));
+    EXPECT_THAT(refusal_of([&] { read(dicom({{slope, {"DS", "1,5"}}})); }), HasSubstr("RescaleSlope"));
+}
+
+TEST_F(Formats, EachDicomFrameHasItsOwnRescale) {
+    const auto frame = [](const char* factor) {
+        return item(data_set({{0x00289145, {"SQ", item(data_set({{slope, {"DS", factor}}}))}}}));
+    };
+    EXPECT_THAT(values(dicom({{frame_count, {"IS", "2"}},
+                              {0x52009230, {"SQ", frame("2") + frame("3")}},
+                              {pixel_data, {"OW", little(0x0004000300020001, 8)}}})),
+                ElementsAre(2, 4, 9, 12));
+}
+
+TEST_F(Formats, DicomPalettesLumaAndChromaAndBareDataSets) {
+    Elements palette{{colour_model, {"CS", "PALETTE COLOR"}}};
+    for (const std::uint32_t channel : {0, 1, 2}) {
+        palette[0x00281101 + channel] = {"US", little(2, 2) + little(4, 2) + little(16, 2)};
+        palette[0x00281201 + channel] = {"OW", little(Index{13107} * channel, 2) + little(65535, 2)};
+    }
+    EXPECT_THAT(values(dicom(palette)), ElementsAre(0, 1, 0.2, 1, 0.4, 1));
+    EXPECT_THAT(values(dicom({{0x00280002, number(3)},
+                              {colour_model, {"CS", "YBR_FULL_422"}},
+                              {pixel_data, {"OW", "\x33\xFF\x80\x80"}}},
+                             8)),
+                ElementsAre(0.2, 1, 0.2, 1, 0.2, 1));
+    EXPECT_EQ(values(data_set(two_pixels({}))), values(dicom({})));
+}
+
+TEST_F(Formats, DicomInJpeg2000) {
+    cv::Mat image(64, 64, CV_8UC1, 51);
+    image.col(1) = 255;
+    std::string stream = encoded(".jp2", image, {cv::IMWRITE_JPEG2000_COMPRESSION_X1000, 1000});
+    stream.erase(0, stream.find("jp2c") + 4);
+    stream.resize(round_up(std::ssize(stream), 2));
+    const Elements elements{
+        {0x00280010, number(64)}, {0x00280011, number(64)}, {pixel_data, {"OB", item("") + item(stream)}}};
+    EXPECT_EQ(values(dicom(elements, 8, "1.2.840.10008.1.2.4.90")), values(encoded(".png", image)));
+    EXPECT_THAT(refusal_of([&] { read(dicom(elements, 8, "1.2.840.10008.1.2.4.100")); }),
+                HasSubstr("unsupported"));
+}
+
+TEST_F(Formats, DicomThatIsCutOrHasOtherFramesThanDeclaredIsRefused) {
+    const std::string whole = dicom({});
+    testing::internal::CaptureStderr();
+    for (std::size_t length = 130; length < whole.size(); ++length) {
+        EXPECT_THROW(read(whole.substr(0, length)), Refusal) << length;
+    }
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), "") << "a library spoke beside the refusal";
+    EXPECT_THAT(refusal_of([&] { read(dicom({{pixel_data, {"OW", "abcdefgh"}}})); }),
+                HasSubstr("frames number 2"));
+}
+
+}  // namespace
+}  // namespace scatterscope::test

@@ -1,0 +1,77 @@
+#include <cstdlib>
+
+#include "tests/engine/io/formats_fixture.h"
+
+namespace scatterscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+using Cards = std::vector<std::pair<std::string, std::string>>;
+
+std::string extension(int bits, Cards cards, const std::string& data) {
+    cards.insert(cards.begin(), {{"XTENSION", "'IMAGE   '"},
+                                 {"BITPIX", std::to_string(bits)},
+                                 {"NAXIS", "2"},
+                                 {"NAXIS1", "1"},
+                                 {"NAXIS2", "2"},
+                                 {"PCOUNT", "0"},
+                                 {"GCOUNT", "1"}});
+    return fits_unit(cards, data);
+}
+
+/// A column of two pixels.
+std::string image(int bits, const Cards& cards, const std::string& data) {
+    return fits_unit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}, {"EXTEND", "T"}}, "") +
+           extension(bits, cards, data);
+}
+
+TEST_F(Formats, FitsIsBottomUpAndUnsignedOnlyByItsConvention) {
+    EXPECT_THAT(values(image(8, {}, "\x33\xFF")), ElementsAre(1, 0.2));
+    EXPECT_THAT(values(image(16, {{"BZERO", "32768"}}, big(-32768, 2) + big(32767, 2))), ElementsAre(1, 0));
+    EXPECT_THAT(values(image(32, {{"BZERO", "2147483648"}}, big(-2147483648, 4) + big(2147483647, 4))),
+                ElementsAre(1, 0));
+    EXPECT_THAT(
+        values(image(16, {{"BSCALE", "0.5"}, {"BZERO", "10"}, {"BLANK", "7"}}, big(-4, 2) + big(7, 2))),
+        ElementsAre(testing::IsNan(), 8));
+    EXPECT_THAT(values(image(-32, {}, big(0xC0200000, 4) + big(0, 4))), ElementsAre(0, -2.5));
+    EXPECT_THROW(read(image(8, {}, "")), Refusal);
+}
+
+TEST_F(Formats, FitsRowsCanStayAsStored) {
+    const auto path = folder.write("a.fits", image(8, {}, "\x33\xFF"));
+    EXPECT_THAT(values_of(read_input(path, {.fits_rows = FitsRows::Stored, .dtype = DType::Float64})),
+                ElementsAre(0.2, 1));
+}
+
+TEST_F(Formats, CompressedFitsIsReadWhateverItsNameButNotWhenCut) {
+    const auto plain = folder.write("a.fits", image(8, {}, "\x33\xFF"));
+    for (const char* const packer : {"gzip", "bzip2"}) {
+        const std::string command = fmt::format("{0} -c '{1}' > '{1}.packed'", packer, plain.string());
+        ASSERT_EQ(std::system(command.c_str()), 0);
+        const std::string packed = read_file(folder / "a.fits.packed");
+        EXPECT_THAT(values(packed), ElementsAre(1, 0.2)) << packer;
+        EXPECT_THROW(read(packed.substr(0, packed.size() - 6)), Refusal) << packer;
+    }
+}
+
+TEST_F(Formats, FitsMayLackItsPaddingButNoPixel) {
+    const std::string whole = image(8, {}, "\x33\xFF");
+    EXPECT_THAT(values(whole.substr(0, whole.size() - 2878)), ElementsAre(1, 0.2));
+    EXPECT_THAT(refusal_of([&] { read(whole.substr(0, whole.size() - 2879)); }), HasSubstr("last pixel"));
+}
+
+TEST_F(Formats, AFitsChecksumIsVerified) {
+    const Cards sum{{"DATASUM", fmt::format("'{}'", 0x33FF0000)}};
+    EXPECT_THAT(values(image(8, sum, "\x33\xFF")), ElementsAre(1, 0.2));
+    EXPECT_THAT(refusal_of([&] { read(image(8, sum, "\x34\xFF")); }), HasSubstr("checksum"));
+}
+
+TEST_F(Formats, LaterFitsImagesAreNotDroppedInSilence) {
+    const auto path = folder.write("a.fits", image(8, {}, "ab") + extension(8, {}, "cd"));
+    EXPECT_THAT(read_image(path, {}).warning, HasSubstr("holds 2 images"));
+}
+
+}  // namespace
+}  // namespace scatterscope::test

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <opencv2/imgcodecs.hpp>
+
+#include "engine/io/input.h"
+#include "tests/support/arrays.h"
+#include "tests/support/files.h"
+
+namespace scatterscope::test {
+
+inline std::string little(Index number, int bytes) {
+    std::string text;
+    for (int byte = 0; byte < bytes; ++byte) {
+        text += static_cast<char>(number >> (8 * byte));
+    }
+    return text;
+}
+
+inline std::string big(Index number, int bytes) {
+    const std::string text = little(number, bytes);
+    return {text.rbegin(), text.rend()};
+}
+
+inline std::string encoded(const char* extension, const cv::Mat& image,
+                           const std::vector<int>& options = {}) {
+    std::vector<unsigned char> bytes;
+    cv::imencode(extension, image, bytes, options);
+    return {bytes.begin(), bytes.end()};
+}
+
+inline std::string fits_unit(const std::vector<std::pair<std::string, std::string>>& cards,
+                             std::string data) {
+    std::string header;
+    for (const auto& [key, value] : cards) {
+        header +=
+            fmt::format("{:<8}= {:<70}", key, value.starts_with('\'') ? value : fmt::format("{:>20}", value));
+    }
+    data.resize(round_up(std::ssize(data), 2880));
+    return fmt::format("{:<2880}", header + "END") + data;
+}
+
+class Formats : public testing::Test {
+protected:
+    Tensor read(const std::string& bytes) {
+        return read_input(folder.write("file [1]", bytes),
+                          {.non_finite = NonFinite::Keep, .dtype = DType::Float64});
+    }
+    std::vector<double> values(const std::string& bytes) { return values_of(read(bytes)); }
+
+    ScratchFolder folder;
+};
+
+}  // namespace scatterscope::test

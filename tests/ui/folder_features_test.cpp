@@ -1,0 +1,96 @@
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QListView>
+#include <QStatusBar>
+#include <fstream>
+
+#include "engine/io/json.h"
+#include "tests/ui/window_fixture.h"
+
+namespace scatterscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class FolderFeatures : public Window {
+protected:
+    FolderFeatures() {
+        std::filesystem::create_directories(folder / "in");
+        std::filesystem::create_directories(folder / "other");
+        folder.write("in/a.npy", random_tensor({32, 32}, DType::Float32, 1));
+    }
+
+    /// Once the folder has been chosen.
+    Json finish_export() {
+        QTest::qWait(20);
+        window->statusBar()->clearMessage();
+        std::filesystem::remove(folder / "t.csv");
+        answer_dialog(folder / "t.csv");
+        wait_until([&] { return window->statusBar()->currentMessage().startsWith("Wrote"); });
+        return Json::parse(read_file(folder / "t.json"));
+    }
+
+    std::vector<std::string> exported_steps() {
+        press("Ctrl+F");
+        answer_dialog(folder / "in");
+        return finish_export()["settings"]["steps"];
+    }
+};
+
+TEST_F(FolderFeatures, ATypedPathWinsOverAHighlightedRow) {
+    open_small();
+    for (const QString& highlighted : {"in", "other"}) {
+        press("Ctrl+F");
+        wait_until([] { return qobject_cast<QFileDialog*>(QApplication::activeWindow()) != nullptr; });
+        auto* const dialog = qobject_cast<QFileDialog*>(QApplication::activeWindow());
+        dialog->setDirectory(qt(folder / ""));
+        auto* const list = dialog->findChild<QListView*>("listView");
+        wait_until([&] { return list->model()->rowCount(list->rootIndex()) == 2; });
+        auto* const name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setCompleter(nullptr);
+        name->setFocus();
+        QTest::keyClicks(name, qt(folder / "") + highlighted);
+        std::cerr << "rows " << list->selectionModel()->selectedRows().size()
+                  << dialog->selectedFiles().join("|").toStdString() << "\n";
+        name->selectAll();
+        QTest::keyClicks(name, qt(folder / "in"));
+        std::cerr << "rows " << list->selectionModel()->selectedRows().size()
+                  << dialog->selectedFiles().join("|").toStdString() << "\n";
+        QTest::keyClick(name, Qt::Key_Return);
+        EXPECT_EQ(finish_export()["folder"], (folder / "in").string());
+    }
+}
+
+TEST_F(FolderFeatures, OnlyASizeThatTheUserChoseReachesTheFolder) {
+    const QString large = qt(folder.write("large.npy", random_tensor({600, 500}, DType::Float32, 1)));
+    open({large}, {"scatter:order=0"});
+    ASSERT_THAT(result().request.steps[0].text(), HasSubstr("size=512x427"));
+    EXPECT_THAT(exported_steps(), ElementsAre(StartsWith("scatter")));
+    EXPECT_THAT(window->statusBar()->currentMessage().toStdString(), HasSubstr("its own size"));
+    window->close();
+    open();
+    EXPECT_THAT(exported_steps(), ElementsAre(StartsWith("scatter")));
+    type("resize/size/rows", "64");
+    EXPECT_THAT(exported_steps(), ElementsAre(HasSubstr("size=64x427"), StartsWith("scatter")));
+    window->close();
+    open();
+    EXPECT_THAT(exported_steps(), ElementsAre(HasSubstr("size=64x427"), StartsWith("scatter")));
+    window->bench().document.set_steps(parse_steps({"resize:size=16", "scatter:order=0"}));
+    EXPECT_THAT(exported_steps(), ElementsAre(HasSubstr("size=16"), StartsWith("scatter")));
+}
+
+TEST_F(FolderFeatures, ADocumentThatDoesNotSayWhoChoseItsSizeIsJudgedByItsImage) {
+    for (const auto& [size, steps] : {std::pair{"resize:size=512x427", 1}, {"resize:size=64", 2}}) {
+        ui::Document document({});
+        document.restore({.entries = {{parse_step(size), true}, {parse_step("scatter"), true}}});
+        document.fit_size_to(600, 500);
+        EXPECT_EQ(std::ssize(document.request_for_folder({1, 1, 600, 500}).steps), steps) << size;
+    }
+}
+
+}  // namespace
+}  // namespace scatterscope::test

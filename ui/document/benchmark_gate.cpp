@@ -1,0 +1,30 @@
+#include "ui/document/benchmark_gate.h"
+
+namespace scatterscope::ui {
+
+BenchmarkGate::Pass::Pass(BenchmarkGate& gate, Role role, const Job& job)
+    : gate_(gate), role_(role), job_(job) {
+    const std::scoped_lock lock(gate_.mutex_);
+    gate_.benchmarks_ += role_ == Role::Benchmark ? 1 : 0;
+}
+
+BenchmarkGate::Pass::~Pass() {
+    const std::scoped_lock lock(gate_.mutex_);
+    gate_.benchmarks_ -= role_ == Role::Benchmark ? 1 : 0;
+    gate_.working_ -= working_ ? 1 : 0;
+    gate_.changed_.notify_all();
+}
+
+void BenchmarkGate::Pass::wait_for_turn() {
+    constexpr std::chrono::milliseconds between_checks(20);
+    std::unique_lock lock(gate_.mutex_);
+    gate_.working_ -= std::exchange(working_, false) ? 1 : 0;
+    for (const int& others = role_ == Role::Benchmark ? gate_.working_ : gate_.benchmarks_; others > 0;) {
+        gate_.changed_.wait_for(lock, between_checks);
+        job_.check();
+    }
+    working_ = role_ == Role::Pausing;
+    gate_.working_ += working_ ? 1 : 0;
+}
+
+}  // namespace scatterscope::ui

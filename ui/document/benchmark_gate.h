@@ -1,0 +1,41 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+#include "engine/core/job.h"
+
+namespace scatterscope::ui {
+
+/// Keeps other workers off the cores while a benchmark runs. A benchmark starts once they have all paused.
+class BenchmarkGate {
+public:
+    enum class Role : std::uint8_t { Benchmark, Pausing };
+
+    /// Held by a task while it runs. Any wait ends with `Cancelled` if the job is stopped.
+    class Pass {
+    public:
+        Pass(BenchmarkGate& gate, Role role, const Job& job);
+        Pass(const Pass&) = delete;
+        Pass& operator=(const Pass&) = delete;
+        ~Pass();
+
+        /// A pausing task waits here while a benchmark runs, and a benchmark until the others have paused.
+        void wait_for_turn();
+
+    private:
+        BenchmarkGate& gate_;
+        Role role_;
+        Job job_;
+        bool working_ = false;
+    };
+
+private:
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    int benchmarks_ = 0;
+    int working_ = 0;  ///< Pausing tasks that are not paused.
+};
+
+}  // namespace scatterscope::ui
