@@ -54,7 +54,7 @@ bool write_all(int file, Bytes bytes) {
     return true;
 }
 
-PartFile::PartFile(fs::path target) : target_(std::move(target)) {
+PartFile::PartFile(fs::path target, std::string name) : target_(std::move(target)), name_(std::move(name)) {
     static const std::string prefix = local_prefix();
     std::random_device random;
     part_ =
@@ -129,8 +129,7 @@ void PartFile::replace_target() {
 
 void PartFile::require(bool done) const {
     if (!done) {
-        throw std::system_error(errno, std::generic_category(),
-                                fmt::format("cannot write '{}'", target_.string()));
+        throw std::system_error(errno, std::generic_category(), fmt::format("cannot write '{}'", name_));
     }
 }
 

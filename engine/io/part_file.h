@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "engine/io/fingerprint.h"
 
@@ -14,7 +15,8 @@ bool write_all(int file, Bytes bytes);
 /// Failures throw `std::system_error`.
 class PartFile {
 public:
-    explicit PartFile(std::filesystem::path target);
+    /// Messages call it by `name`, as the user wrote it.
+    PartFile(std::filesystem::path target, std::string name);
     PartFile(const PartFile&) = delete;
     PartFile& operator=(const PartFile&) = delete;
     ~PartFile();
@@ -35,6 +37,7 @@ private:
     void require(bool done) const;
 
     std::filesystem::path target_;
+    std::string name_;
     std::filesystem::path part_;
     int file_ = -1;
     bool named_ = false;

@@ -132,7 +132,7 @@ Fingerprint StagedFiles::add_streamed(const fs::path& target,
     if (cleaned_folders_.insert(destination.parent_path()).second) {
         PartFile::remove_abandoned(destination.parent_path());
     }
-    PartFile& file = files_.emplace_back(destination);
+    PartFile& file = files_.emplace_back(destination, target);
     Fingerprint fingerprint;
     produce([&](Bytes bytes) {
         for (Bytes piece; !bytes.empty(); bytes = bytes.subspan(piece.size())) {

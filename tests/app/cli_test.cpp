@@ -171,7 +171,7 @@ TEST_F(Cli, AFailedWriteExitsWithOneAndKeepsTheEarlierFile) {
 TEST_F(Cli, ANameThatIsNotUtf8StillGivesValidJson) {
     folder.write("caf\xE9.npy", random_tensor({4, 4}, DType::Float32, 1));
     ASSERT_EQ(run("run caf*.npy -o out.npy"), 0) << errors();
-    EXPECT_EQ(json("out.json")["inputs"][0], "caf\uFFFD.npy");
+    EXPECT_EQ(json("out.json")["inputs"][0], R"(caf\xE9.npy)");
 }
 
 TEST_F(Cli, ExportWritesMapsAMosaicAndAManifest) {

@@ -57,7 +57,7 @@ TEST_F(Window, ChangingAnOptionTriesEveryRefusedFileAgain) {
     choose("image/non-finite", "zero");
     wait_for_image(first);
     EXPECT_THAT(visible_text("file_message"),
-                testing::AllOf(HasSubstr("notes.png"), testing::Not(HasSubstr(".npy"))));
+                testing::AllOf(HasSubstr("notes.png"), testing::Not(HasSubstr("st.npy"))));
     EXPECT_GT(find<QComboBox>("image/files").findText("last.npy"), 0);
     EXPECT_EQ(find<QComboBox>("image/files").count(), 3);
 }

@@ -1,10 +1,7 @@
-#include <QAbstractItemView>
 #include <QApplication>
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QListView>
 #include <QStatusBar>
-#include <fstream>
 
 #include "engine/io/json.h"
 #include "tests/ui/window_fixture.h"
@@ -20,7 +17,6 @@ class FolderFeatures : public Window {
 protected:
     FolderFeatures() {
         std::filesystem::create_directories(folder / "in");
-        std::filesystem::create_directories(folder / "other");
         folder.write("in/a.npy", random_tensor({32, 32}, DType::Float32, 1));
     }
 
@@ -41,27 +37,22 @@ protected:
     }
 };
 
-TEST_F(FolderFeatures, ATypedPathWinsOverAHighlightedRow) {
+TEST_F(FolderFeatures, ATypedPathWinsOverTheRowsThatTypingItHighlighted) {
+    std::filesystem::create_directories(folder / "in/b/c");
+    folder.write("in/b/c/d.npy", random_tensor({32, 32}, DType::Float32, 1));
     open_small();
-    for (const QString& highlighted : {"in", "other"}) {
+    for (const char* const name : {"in", "in/b", "in/b/c", "in/b", "in"}) {
         press("Ctrl+F");
         wait_until([] { return qobject_cast<QFileDialog*>(QApplication::activeWindow()) != nullptr; });
-        auto* const dialog = qobject_cast<QFileDialog*>(QApplication::activeWindow());
-        dialog->setDirectory(qt(folder / ""));
-        auto* const list = dialog->findChild<QListView*>("listView");
-        wait_until([&] { return list->model()->rowCount(list->rootIndex()) == 2; });
-        auto* const name = dialog->findChild<QLineEdit*>("fileNameEdit");
-        name->setCompleter(nullptr);
-        name->setFocus();
-        QTest::keyClicks(name, qt(folder / "") + highlighted);
-        std::cerr << "rows " << list->selectionModel()->selectedRows().size()
-                  << dialog->selectedFiles().join("|").toStdString() << "\n";
-        name->selectAll();
-        QTest::keyClicks(name, qt(folder / "in"));
-        std::cerr << "rows " << list->selectionModel()->selectedRows().size()
-                  << dialog->selectedFiles().join("|").toStdString() << "\n";
-        QTest::keyClick(name, Qt::Key_Return);
-        EXPECT_EQ(finish_export()["folder"], (folder / "in").string());
+        QTest::qWait(50);  // Until the dialog has listed its folder.
+        auto* const field = QApplication::activeWindow()->findChild<QLineEdit*>("fileNameEdit");
+        field->setFocus();
+        QTest::keyClicks(field, qt(folder / name));
+        QTest::qWait(50);
+        auto* const dialog = qobject_cast<QFileDialog*>(field->window());
+        ASSERT_EQ(dialog->selectedFiles(), QStringList{qt(folder / name)});
+        QMetaObject::invokeMethod(dialog, "accept");
+        EXPECT_EQ(finish_export()["folder"], (folder / name).string());
     }
 }
 

@@ -1,4 +1,6 @@
+#include <QDir>
 #include <QProcess>
+#include <csignal>
 
 #include "tests/ui/window_fixture.h"
 #include "ui/document/document_file.h"
@@ -86,6 +88,17 @@ TEST(Promises, TheWindowKeepsItsOptions) {
     for (const char* const option : {"[FILE...]", "-s, --step <STEP>", "-h, --help", "-v, --version"}) {
         EXPECT_THAT(help.output, HasSubstr(option));
     }
+}
+
+TEST_F(Window, TheProgramSurvivesTheSignalOfAFileSizeLimit) {
+    QProcess process;
+    process.start(QCoreApplication::applicationDirPath() + "/scatterscope", {"-platform", "offscreen"});
+    const auto threads = [&] { return QDir(QString("/proc/%1/task").arg(process.processId())).count(); };
+    wait_until([&] { return threads() > 4; });  // It has reached its own code.
+    kill(static_cast<pid_t>(process.processId()), SIGXFSZ);
+    EXPECT_FALSE(process.waitForFinished(300));
+    process.kill();
+    process.waitForFinished();
 }
 
 TEST(Program, SaysSoWhenThereIsNoDisplay) {

@@ -1,10 +1,26 @@
 #include "ui/window/prompts.h"
 
+#include <QAbstractItemView>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 
 namespace scatterscope::ui {
+namespace {
+
+/// Qt's own dialog highlights each folder that a path passes through as it is typed, and leaves some of them
+/// highlighted. It would then answer with those rows, or not at all. A desktop's dialog has no such widgets.
+void show(QFileDialog& dialog) {
+    dialog.open();
+    const auto* const field = dialog.findChild<QLineEdit*>("fileNameEdit");
+    const auto* const rows = dialog.findChild<QAbstractItemView*>("listView");
+    if (field != nullptr && rows != nullptr) {
+        QObject::connect(field, &QLineEdit::textEdited, rows, &QAbstractItemView::clearSelection);
+    }
+}
+
+}  // namespace
 
 void Prompts::files(const QString& title, const QStringList& filters,
                     const std::function<void(const QStringList&)>& use) {
@@ -12,15 +28,17 @@ void Prompts::files(const QString& title, const QStringList& filters,
     dialog->setFileMode(QFileDialog::ExistingFiles);
     dialog->setNameFilters(filters + QStringList{"All files (*)"});
     QObject::connect(dialog, &QFileDialog::filesSelected, &window_, use, Qt::QueuedConnection);
-    dialog->open();
+    show(*dialog);
 }
 
 void Prompts::folder(const QString& title, const PathUser& use) {
     QFileDialog* const dialog = make_dialog(title);
     dialog->setFileMode(QFileDialog::Directory);
     dialog->setOption(QFileDialog::ShowDirsOnly);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &window_, use, Qt::QueuedConnection);
-    dialog->open();
+    // The signal for one file is not sent when several rows are highlighted.
+    const auto use_latest = [use](const QStringList& folders) { use(folders.value(folders.size() - 1)); };
+    QObject::connect(dialog, &QFileDialog::filesSelected, &window_, use_latest, Qt::QueuedConnection);
+    show(*dialog);
 }
 
 void Prompts::new_file(const QString& title, const QStringList& filters, const QString& suggested,
@@ -35,7 +53,7 @@ void Prompts::new_file(const QString& title, const QStringList& filters, const Q
     dialog->selectFile(suggested + "." + dialog->defaultSuffix());
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, use_suffix_of);
     QObject::connect(dialog, &QFileDialog::fileSelected, &window_, use, Qt::QueuedConnection);
-    dialog->open();
+    show(*dialog);
 }
 
 void Prompts::confirm(const QStringList& concerns, const std::function<void()>& go_on) {

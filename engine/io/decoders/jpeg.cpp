@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
@@ -23,12 +26,24 @@ void on_error(j_common_ptr jpeg) {
     refuse_damaged("JPEG", message.data());
 }
 
-/// libjpeg fills in lost pixels with only a warning. Those about the headers are harmless, and so are
-/// spare bytes after the last pixel.
+/// Whether the `count` bytes just passed over are padding or text. A hole in the file can also leave bytes
+/// over, but those are coded pixels, which look random.
+bool passed_over_filler(const jpeg_decompress_struct& jpeg, int count) {
+    auto* const file = static_cast<std::FILE*>(jpeg.client_data);
+    const off_t end = ftello(file) - static_cast<off_t>(jpeg.src->bytes_in_buffer);
+    std::vector<unsigned char> bytes(std::clamp(count, 1, 4096));
+    return pread(fileno(file), bytes.data(), bytes.size(), end - std::ssize(bytes)) == std::ssize(bytes) &&
+           (std::ranges::max(bytes) < 0x80 || std::ranges::min(bytes) == std::ranges::max(bytes));
+}
+
+/// libjpeg fills in lost pixels with only a warning. Those about the headers are harmless, and so is filler
+/// after the last pixel.
 void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
-    const bool in_headers = reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number == 0;
-    const bool spare_bytes = code == JWRN_EXTRANEOUS_DATA && jpeg->err->msg_parm.i[1] == JPEG_EOI;
+    const jpeg_decompress_struct& reader = *reinterpret_cast<j_decompress_ptr>(jpeg);
+    const bool in_headers = reader.input_scan_number == 0;
+    const bool spare_bytes = code == JWRN_EXTRANEOUS_DATA && jpeg->err->msg_parm.i[1] == JPEG_EOI &&
+                             passed_over_filler(reader, jpeg->err->msg_parm.i[0]);
     if (level < 0 && code != JWRN_NOT_SEQUENTIAL && !spare_bytes && (!in_headers || code == JWRN_JPEG_EOF)) {
         on_error(jpeg);
     }
@@ -64,6 +79,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const auto file = open_for_reading(path);
     Reader reader;
     jpeg_decompress_struct& jpeg = reader.jpeg;
+    jpeg.client_data = file.get();
     jpeg_stdio_src(&jpeg, file.get());
     jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
     jpeg_read_header(&jpeg, TRUE);

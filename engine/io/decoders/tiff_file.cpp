@@ -27,15 +27,7 @@ int TiffFile::keep_warning(TIFF* tiff, void* self, const char* module, const cha
     const bool loses_pixels = source.starts_with("Fax") || source == "JPEGLib" ||
                               source == "PackBitsDecode" ||
                               std::string_view(format).starts_with("Improper JPEG strip");
-    if (loses_pixels) {
-        std::string& complaint = static_cast<TiffFile*>(self)->complaint_;
-        const std::string earlier = complaint;
-        keep_error(tiff, self, module, format, arguments);
-        if (complaint.ends_with("extraneous bytes before marker 0xd9")) {  // They follow the last pixel.
-            complaint = earlier;
-        }
-    }
-    return 1;
+    return loses_pixels ? keep_error(tiff, self, module, format, arguments) : 1;
 }
 
 TiffFile::TiffFile(const std::filesystem::path& path) : tiff_(nullptr, TIFFClose) {

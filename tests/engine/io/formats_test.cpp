@@ -116,7 +116,9 @@ TEST_F(Formats, APaletteIndexOutOfRangeIsRefusedButSpareJpegBytesAreNot) {
     EXPECT_THAT(refusal_of([&] { read(png(8, 3, 1, "\1", png_chunk("PLTE\x33\x33\x33"))); }),
                 HasSubstr("beyond its palette"));
     const std::string whole = encoded(".jpg", cv::Mat(8, 8, CV_8UC1, 51));
-    EXPECT_EQ(values(std::string(whole).insert(whole.size() - 2, 20, '\0')), values(whole));
+    for (const std::string& spare : {std::string(20, '\0'), std::string(5000, '\xAA'), "made by a camera"s}) {
+        EXPECT_EQ(values(std::string(whole).insert(whole.size() - 2, spare)), values(whole));
+    }
 }
 
 TEST_F(Formats, AnAnimatedPngWarnsOfItsOtherFrames) {

@@ -63,7 +63,7 @@ TEST(StagedFiles, AStopEndsAWriteAndKeepsTheOldFile) {
 TEST(StagedFiles, AKillLeavesNothingThatTheNextWriteDoesNotRemove) {
     ScratchFolder folder;
     const auto die_writing = [&](bool named) {
-        PartFile file(folder / "a");
+        PartFile file(folder / "a", "a");
         file.write(bytes_of("half"));
         if (named) {
             file.take_name();
@@ -79,7 +79,7 @@ TEST(StagedFiles, AKillLeavesNothingThatTheNextWriteDoesNotRemove) {
     const auto from_elsewhere = folder.write(".scatterscope-0123456789abcdef.part", "half");
     fs::last_write_time(from_elsewhere, fs::last_write_time(from_elsewhere) - std::chrono::hours(25));
     folder.write(".scatterscope-fedcba9876543210.part", "still being written");
-    PartFile living(folder / "b");
+    PartFile living(folder / "b", "b");
     living.take_name();
     StagedFiles files;
     files.add(folder / "c", {});

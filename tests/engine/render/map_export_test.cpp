@@ -45,15 +45,17 @@ TEST(MapExport, TiffKeepsTheValuesAndPng16RestoresThemWithTheManifest) {
 
 TEST(MapExport, AStoppedExportLeavesEverythingAsItWas) {
     ScratchFolder folder;
-    folder.write("c0_S0.png", "earlier");
+    export_maps(scattered({1, 1, 12, 12}), {}, folder / "", MapFormat::ColourPng, {});
+    const std::vector<std::string> names = folder.names();
+    const std::string earlier = read_file(folder / "c0_S0.png");
     for (const char* const target : {"", "new/maps"}) {
         std::atomic<bool> stop = false;
         const Job job(&stop, [&](double fraction) { stop = fraction >= 0.5; });
         EXPECT_THROW(export_maps(scattered({1, 1, 8, 8}), {}, folder / target, MapFormat::ColourPng, job),
                      Cancelled);
     }
-    EXPECT_THAT(folder.names(), ElementsAre("c0_S0.png"));
-    EXPECT_EQ(read_file(folder / "c0_S0.png"), "earlier");
+    EXPECT_EQ(folder.names(), names);
+    EXPECT_EQ(read_file(folder / "c0_S0.png"), earlier);
 }
 
 }  // namespace
