@@ -34,7 +34,7 @@ QString skipped_in_words(const FeatureReport& report) {
         QString("Skipped %1, named in its description:").arg(counted(std::ssize(report.skipped), "file"));
     for (const std::string& reason :
          std::span(report.skipped).first(std::min(report.skipped.size(), most_reasons))) {
-        words += "\n" + qt(reason);
+        words += "\n" + in_window_words(reason);
     }
     return words;
 }

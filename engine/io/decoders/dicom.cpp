@@ -171,6 +171,8 @@ private:
 struct RegisteredCodecs {
     RegisteredCodecs() {
         OFLog::configure(OFLogger::OFF_LOG_LEVEL);
+        // Otherwise a number whose type was saved as unknown would be read as its bytes in hexadecimal.
+        dcmEnableUnknownVRConversion.set(OFTrue);
         DcmRLEDecoderRegistration::registerCodecs();
         DJDecoderRegistration::registerCodecs();
         DJLSDecoderRegistration::registerCodecs();

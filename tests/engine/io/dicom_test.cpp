@@ -39,7 +39,7 @@ std::string data_set(const Elements& elements) {
         bytes += little(tag >> 16, 2) + little(tag, 2) + type;
         if (type == "OB") {
             bytes += little(0, 2) + little(-1, 4) + value + little(0xE0DDFFFE, 8);
-        } else if (type == "OW" || type == "SQ") {
+        } else if (type == "OW" || type == "SQ" || type == "UN") {
             bytes += little(0, 2) + little(std::ssize(value), 4) + value;
         } else {
             bytes += little(std::ssize(value), 2) + value;
@@ -81,6 +81,7 @@ TEST_F(Formats, DicomUnitsFollowWhatIsDeclared) {
     EXPECT_THAT(values(dicom({{intercept, {"DS", "0"}}, {slope, {"DS", "1"}}})), ElementsAre(0, 5));
     EXPECT_THAT(values(dicom({{intercept, {"DS", "-8"}}, {slope, {"DS", "2"}}})), ElementsAre(-8, 2));
     EXPECT_THAT(values(dicom({{0x3004000E, {"DS", "0.5"}}})), ElementsAre(0, 2.5));
+    EXPECT_THAT(values(dicom({{slope, {"UN", "0.5"}}})), ElementsAre(0, 2.5));
     const std::string line = data_set({{0x00409224, {"FD", little(0x4000000000000000, 8)}},
                                        {0x00409225, {"FD", little(0x4008000000000000, 8)}}});
     EXPECT_THAT(values(dicom({{0x00409096, {"SQ", item(line)}}})), ElementsAre(2, 17));
