@@ -51,11 +51,10 @@ class FolderTable {
 public:
     FolderTable(const fs::path& folder, const Texts& steps, const std::string& reduction, double log_floor,
                 const InputOptions& options)
-        : wanted_{.folder = folder,
-                  .request = {parse_steps(steps)},
-                  .options = options,
-                  .reduction = reduction_named(reduction)},
-          table_{.settings = {{"log_floor", log_floor}}} {
+        : wanted_{.folder = folder, .options = options}, table_{.settings = {{"log_floor", log_floor}}} {
+        // Not in the braces above, where GCC 12 frees a nested member twice if a later one throws.
+        wanted_.request.steps = parse_steps(steps);
+        wanted_.reduction = reduction_named(reduction);
         require_reducible(wanted_.request.steps, wanted_.reduction, log_floor);
         interruptibly([&](const std::atomic<bool>* stop) {
             Listing listing = list_images(folder, {stop, {}});
