@@ -72,7 +72,7 @@ std::optional<UsualRow> survey(const FeatureRequest& wanted, const std::vector<s
     const auto count_alike = [&](const UsualRow& row) {
         return std::ranges::count(found.rows, row.shape, &UsualRow::shape);
     };
-    const UsualRow usual = *std::ranges::max_element(found.rows, {}, count_alike);
+    const UsualRow& usual = *std::ranges::max_element(found.rows, {}, count_alike);
     // A few odd images are skipped. Where they are over a quarter, the user has surely left out an option.
     if (4 * count_alike(usual) < 3 * std::ssize(found.rows)) {
         const UsualRow& odd =

@@ -39,8 +39,8 @@ std::string ending_described(const fs::path& description, const fs::path& data) 
     return ending;
 }
 
-void require_own_or_absent(const fs::path& description, const fs::path& data, const fs::path& target) {
-    if (has_content(description) && !describes(description, data)) {
+void require_own_or_absent(const fs::path& description, const fs::path& owner, const fs::path& target) {
+    if (has_content(description) && !describes(description, owner)) {
         refuse_target(target, fmt::format("'{}' is in the way of its description, and would be lost; choose "
                                           "another name, or move that file",
                                           description.string()));

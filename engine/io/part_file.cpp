@@ -33,8 +33,9 @@ std::string local_prefix() {
 bool is_abandoned(const fs::directory_entry& part, const std::string& prefix) {
     const std::string name = part.path().filename().string();
     if (name.starts_with(prefix)) {
-        const auto process = parse_number<pid_t>(split(std::string_view(name).substr(prefix.size()), '-')[0]);
-        return process > 0 && kill(*process, 0) != 0 && errno == ESRCH;
+        const std::string_view number = split(std::string_view(name).substr(prefix.size()), '-')[0];
+        const pid_t process = parse_number<pid_t>(number).value_or(0);
+        return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
     }
     std::error_code error;
     const fs::file_time_type written = part.last_write_time(error);

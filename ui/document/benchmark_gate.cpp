@@ -19,7 +19,7 @@ void BenchmarkGate::Pass::wait_for_turn() {
     constexpr std::chrono::milliseconds between_checks(20);
     std::unique_lock lock(gate_.mutex_);
     gate_.working_ -= std::exchange(working_, false) ? 1 : 0;
-    for (const int& others = role_ == Role::Benchmark ? gate_.working_ : gate_.benchmarks_; others > 0;) {
+    while ((role_ == Role::Benchmark ? gate_.working_ : gate_.benchmarks_) > 0) {
         gate_.changed_.wait_for(lock, between_checks);
         job_.check();
     }

@@ -50,7 +50,7 @@ auto open_stream(Source& source) {
 
 void require_size(const opj_image_t& image, const Raster::Size& size) {
     const auto fits = [&](const opj_image_comp_t& part) {
-        return part.h == size.rows && part.w == size.columns;
+        return std::cmp_equal(part.h, size.rows) && std::cmp_equal(part.w, size.columns);
     };
     const std::span parts(image.comps, image.numcomps);
     require(std::ssize(parts) == size.channels && fits(parts.front()), "a frame is not of the declared size");

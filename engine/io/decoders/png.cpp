@@ -85,7 +85,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     for (Index row = 0; row < size.rows; ++row) {
         raster.set_row(row, [&](Index column, Index channel) {
             if (colour == PNG_COLOR_TYPE_PALETTE) {
-                const png_byte index = stored[row * row_bytes + column];
+                const int index = stored[row * row_bytes + column];
                 if (index >= palette_size) {
                     refuse_damaged("PNG", "a pixel lies beyond its palette");
                 }

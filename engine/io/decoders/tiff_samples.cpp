@@ -23,6 +23,11 @@ void require_form(bool readable, std::string_view form) {
     }
 }
 
+int sample_format(const TiffFile& file) {
+    const int format = file.field(TIFFTAG_SAMPLEFORMAT);
+    return format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format;
+}
+
 /// libtiff puts samples of whole bytes in this machine's order. Others are packed from the highest bit down.
 std::uint64_t word_at(const std::uint8_t* row, Index index, int bits) {
     std::uint64_t word = 0;
@@ -43,12 +48,11 @@ std::uint64_t word_at(const std::uint8_t* row, Index index, int bits) {
 
 TiffSamples::TiffSamples(const TiffFile& file, const TiffSamples* first)
     : bits_(file.field(TIFFTAG_BITSPERSAMPLE)),
-      format_(file.field(TIFFTAG_SAMPLEFORMAT)),
+      format_(sample_format(file)),
       per_pixel_(file.field(TIFFTAG_SAMPLESPERPIXEL)) {
     std::uint16_t photometric = per_pixel_ < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
     TIFFGetField(file.get(), TIFFTAG_PHOTOMETRIC, &photometric);
     photometric_ = photometric == PHOTOMETRIC_YCBCR ? PHOTOMETRIC_RGB : photometric;  // libtiff converts it.
-    format_ = format_ == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format_;
     const bool integers = (format_ == SAMPLEFORMAT_UINT || format_ == SAMPLEFORMAT_INT) && bits_ >= 1 &&
                           (bits_ <= 32 || bits_ == 64);
     require_form(integers || (format_ == SAMPLEFORMAT_IEEEFP && (bits_ == 16 || bits_ == 32 || bits_ == 64)),
@@ -72,9 +76,10 @@ TiffSamples::TiffSamples(const TiffFile& file, const TiffSamples* first)
     find_channels(file);
     read_no_data(file);
     read_units(file);
-    if (first != nullptr && first->per_pixel_ == per_pixel_) {
-        no_data_ = no_data_ ? no_data_ : first->no_data_;
-        rescales_ = rescales_.empty() ? first->rescales_ : rescales_;
+    const bool like_first = first != nullptr && first->per_pixel_ == per_pixel_;
+    no_data_ = like_first && !no_data_ ? first->no_data_ : no_data_;
+    if (like_first && rescales_.empty()) {
+        rescales_ = first->rescales_;
     }
     require_form(rescales_.empty() || !(inks || indexed), "both a calibration and a palette or inks");
 }
