@@ -103,6 +103,9 @@ void require_targets(const Arguments& arguments) {
 
 void bench(const Arguments& arguments, const Job& job) {
     require_targets(arguments);
+    if (arguments.input_options.masks()) {
+        throw Refusal("bench cannot honour a mask; choose --non-finite mean, or time it with score");
+    }
     const Benchmark benchmark = benchmark_of(arguments, job);
     require_any_runnable(benchmark);
     std::vector<NamedProfile> profiles{{{}, {measured_machine()}}};

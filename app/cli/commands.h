@@ -10,6 +10,7 @@
 #include "engine/io/array_export.h"
 #include "engine/profile/measure.h"
 #include "engine/render/map_export.h"
+#include "engine/study/score.h"
 
 namespace scatterscope::cli {
 
@@ -36,6 +37,7 @@ struct Arguments {
     double log_floor = default_log_floor;
     std::string shard = "1/1";
     bool resume = false;
+    Index folds = default_folds;
 
     std::string shape;
     std::string preset;
@@ -47,6 +49,8 @@ struct Arguments {
     /// With the first of each list.
     [[nodiscard]] Request request() const;
 
+    [[nodiscard]] FeatureRequest feature_request() const;
+
     [[nodiscard]] Provenance provenance() const {
         return {{inputs.begin(), inputs.end()}, input_options, output_gradient};
     }
@@ -55,6 +59,7 @@ struct Arguments {
 void run(const Arguments& arguments, const Job& job);
 void export_images(const Arguments& arguments, const Job& job);
 void features(const Arguments& arguments, const Job& job);
+void score(const Arguments& arguments, const Job& job);
 void merge(const Arguments& arguments, const Job& job);
 void bench(const Arguments& arguments, const Job& job);
 void compare(const Arguments& arguments, const Job& job);

@@ -23,12 +23,7 @@ void say_written(const FeatureReport& report, const std::string& table) {
 void features(const Arguments& arguments, const Job& job) {
     FeatureReport report;
     try {
-        report =
-            extract_features({arguments.inputs.front(), arguments.output, arguments.request(),
-                              arguments.input_options, arguments.reduction, Shard::parse(arguments.shard),
-                              arguments.resume ? FeatureRequest::Resume::Yes : FeatureRequest::Resume::No,
-                              arguments.log_floor},
-                             job);
+        report = extract_features(arguments.feature_request(), job);
     } catch (const Cancelled&) {
         throw std::runtime_error("interrupted; the same command with --resume goes on from here");
     }

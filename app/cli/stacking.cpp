@@ -6,6 +6,8 @@
 #include "app/cli/commands.h"
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
+#include "engine/steps/mask/mask.h"
+#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope::cli {
 namespace {
@@ -76,6 +78,20 @@ private:
     Index taken_ = 0;
 };
 
+/// A result with one number for each plane is made of means.
+void warn_of_holes(const std::filesystem::path& path, const Image& input, const Result& result) {
+    const Request& request = result.request;
+    if (request.backward || request.steps.empty() || ends_in_network(request.steps) || result.values.rows() * result.values.columns() > 1) {
+        return;
+    }
+    if (input.filled > 0) {
+        say_error(warning_for_means(path, {.filled = input.filled}));
+    } else if (request.masked && std::ranges::none_of(request.steps, averages_globally) && has_missing(input.values)) {
+        say_error(fmt::format("'{}' has holes that were filled, and means over them are biased; only "
+                              "scatter:average=global leaves them out", path.string()));
+    }
+}
+
 /// `held_bytes` are the gradient and the earlier results, which count against the limit too.
 Result compute_one(Request request, const Tensor& input, GradientFeed* gradients, bool last,
                    double held_bytes, Executor& executor, const Job& job) {
@@ -97,6 +113,7 @@ Result compute_one(Request request, const Tensor& input, GradientFeed* gradients
 Result compute_stacked(const Request& request, const Provenance& provenance, const Job& job) {
     request.require_backend();
     require_results(request.steps);
+    require_maskable(request);
     if (request.backward && ends_in_network(request.steps)) {
         throw Refusal(
             "--grad does not apply to a network, whose backward pass starts from its own loss; time it with "
@@ -124,6 +141,7 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
         } catch (const Refusal& refusal) {
             throw count > 1 ? Refusal(fmt::format("'{}': {}", path.string(), refusal.what())) : refusal;
         }
+        warn_of_holes(path, input, result);
         bytes += static_cast<double>(result.values.bytes().size() + result.indices.bytes().size());
         // While they are joined, one result exists twice.
         require_memory(bytes / (done + 1) * (count > 1 ? count + 1 : 1), request.memory_limit,

@@ -40,6 +40,9 @@ struct Parameter {
     std::vector<std::string> choices;
     Condition applies;      ///< Always, when empty.
     bool advanced = false;  ///< The window keeps it folded away at first.
+
+    /// A step's text leaves it out at its default, so that the text stays as releases without it saved it.
+    bool added_later = false;
 };
 
 /// Refuses, naming the key and its range, unless `text` is an allowed value.

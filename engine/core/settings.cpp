@@ -52,7 +52,8 @@ std::string Settings::text() const {
     std::vector<std::string> assignments;
     for (const Parameter& parameter : *parameters_) {
         const std::string written = format_value(value(parameter.key));
-        if (applies(parameter.key) && !written.empty()) {
+        const bool implied = parameter.added_later && is_default(parameter, stored(parameter.key));
+        if (applies(parameter.key) && !written.empty() && !implied) {
             assignments.push_back(parameter.key + "=" + written);
         }
     }

@@ -54,7 +54,8 @@ enum class Phase : std::uint8_t {
     FftAndModulus,
     LowPass,
     ModulusAndLowPass,
-    LayoutCopy
+    LayoutCopy,
+    Products
 };
 
 /// In the order of the enumerators.
@@ -67,7 +68,7 @@ inline constexpr std::array phase_names{"",
                                         "FFT and modulus",
                                         "low-pass",
                                         "modulus and low-pass",
-                                        "layout copy"};
+                                        "layout copy", "products of spectra"};
 
 /// Times the phases of one thread or one GPU stream, during an instrumented execution.
 class PhaseTimer {

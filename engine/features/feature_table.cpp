@@ -57,9 +57,15 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
         return false;
     }
     shape = row_shape;
+    std::string label = label_of(file);
+    if (pages > 1 && named.contains(file)) {
+        // Stacks of one name in different folders must stay apart.
+        const bool unique = std::ranges::count(named, stem_of(file), stem_of) == 1;
+        label = unique ? stem_of(file) : file;
+    }
     for (Index page = 0; page < pages; ++page) {
         files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
-        labels.push_back(label_of(file));
+        labels.push_back(label);
     }
     return true;
 }

@@ -4,41 +4,17 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <deque>
 #include <future>
 #include <unordered_map>
 
-#include "engine/core/text.h"
-#include "engine/features/feature_table.h"
-#include "engine/features/journal.h"
-#include "engine/features/listing.h"
-#include "engine/io/input.h"
-#include "engine/pipeline/catalogue.h"
+#include "engine/features/rows.h"
 
 namespace scatterscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-Json settings_of(const FeatureRequest& wanted) {
-    Json settings{{"steps", step_texts(wanted.request.steps)},
-                  {"reduce", name_of(wanted.reduction, reduction_names)},
-                  {"colour", name_of(wanted.options.colour, colour_names)},
-                  {"non_finite", name_of(wanted.options.non_finite, non_finite_names)},
-                  {"axes", wanted.options.axes},
-                  {"backend", wanted.request.backend},
-                  {"dtype", dtype_name(wanted.request.dtype)}};
-    // These are left out at their defaults, so that shards and journals from before they existed still match.
-    if (wanted.options.fits_rows != FitsRows::Flipped) {
-        settings["fits_rows"] = name_of(wanted.options.fits_rows, fits_rows_names);
-    }
-    if (wanted.reduction == Reduction::Log && wanted.log_floor != default_log_floor) {
-        settings["log_floor"] = wanted.log_floor;
-    }
-    return settings;
-}
 
 /// It changes if the file is renamed or rewritten.
 std::uint64_t identity_of(const fs::path& folder, const std::string& file) {
@@ -47,50 +23,27 @@ std::uint64_t identity_of(const fs::path& folder, const std::string& file) {
                               fs::last_write_time(folder / file, ignored).time_since_epoch().count()));
 }
 
-/// Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not downloaded.
-Request request_for_rows(const FeatureRequest& wanted) {
-    Request request = wanted.request;
-    if (wanted.reduction != Reduction::None && !find_backend(request.backend).devices.empty()) {
-        request.steps.push_back(parse_step("pool:mode=avg,size=1"));
-    }
-    return request;
-}
-
 /// The identity of the record that holds a reader's warning about a file.
 std::uint64_t warning_identity(std::uint64_t file_identity) {
     return digest("warning", file_identity);
 }
 
-Index count_floored(const FeatureRequest& wanted, std::string_view values) {
-    Index count = 0;
-    if (wanted.reduction == Reduction::Log) {
-        with_type(wanted.request.dtype, [&]<class T>(T value) {
-            const auto floor = static_cast<T>(std::log(wanted.log_floor));
-            for (std::size_t at = 0; at + sizeof(T) <= values.size(); at += sizeof(T)) {
-                std::memcpy(&value, &values[at], sizeof(T));
-                count += value == floor ? 1 : 0;
-            }
-        });
-    }
-    return count;
+Index floored_in(const FeatureRequest& wanted, std::string_view bytes) {
+    return with_type(wanted.request.dtype, [&]<class T>(T) {
+        std::vector<T> values(bytes.size() / sizeof(T));
+        std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+        return count_floored<T>(wanted, values);
+    });
 }
 
 /// Takes each file of a shard into the journal, and then has the table written from it. Only rows are
 /// journalled, so a file that was skipped is always tried again.
 class Extraction {
 public:
-    Extraction(const FeatureRequest& wanted, const Listing& listing, std::optional<UsualRow> usual)
-        : wanted_(wanted),
-          request_(request_for_rows(wanted)),
-          journal_(wanted.table),
-          description_{.settings = settings_of(wanted),
-                       .folder = wanted.folder.string(),
-                       .shard = wanted.shard,
-                       .passed_over = listing.passed_over,
-                       .usual = std::move(usual)} {
-        description_.settings["listing"] =
-            fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
-        for (std::string& name : wanted.shard.of(listing.images)) {
+    explicit Extraction(const FeatureSource& source)
+        : source_(source), wanted_(source.wanted), folder_(source.listing.folder), journal_(wanted_.table),
+          description_(source.blank_description()) {
+        for (std::string& name : wanted_.shard.of(source.listing.images)) {
             files_.push_back({std::move(name)});
         }
     }
@@ -136,7 +89,7 @@ private:
         constexpr int journal_version = 1;
         const Journal::Record opening{
             digest(fmt::format("{} {} {}/{}", journal_version,
-                               settings_of(wanted_).dump(-1, ' ', false, Json::error_handler_t::replace),
+                               source_.settings().dump(-1, ' ', false, Json::error_handler_t::replace),
                                wanted_.shard.number, wanted_.shard.count))};
         const std::optional<Journal::Record> found = journal_.next();
         if (found && found->identity != opening.identity && wanted_.resume == Resume::Yes) {
@@ -159,7 +112,7 @@ private:
     void index(const Journal::Record& record, Index position) {
         const bool values = record.rows > 0;
         journalled_[record.identity] = {position, record.shape, record.rows,
-                                        values ? count_floored(wanted_, record.content) : 0,
+                                        values ? floored_in(wanted_, record.content) : 0,
                                         values ? "" : record.content};
     }
 
@@ -169,7 +122,7 @@ private:
         std::vector<File*> rest;
         for (File& file : files_) {
             job.check();
-            file.identity = journalled_.empty() ? 0 : identity_of(wanted_.folder, file.name);
+            file.identity = journalled_.empty() ? 0 : identity_of(folder_, file.name);
             const auto found = journalled_.find(file.identity);
             if (found == journalled_.end() || found->second.rows == 0) {
                 rest.push_back(&file);
@@ -179,16 +132,17 @@ private:
     }
 
     void compute(const std::vector<File*>& files, const Job& job) {
-        Executor executor;
+        RowMaker maker(wanted_);
         std::deque<std::future<Image>> ahead;
         std::size_t depth = 1;
+        const auto share = [&](std::size_t done) { return static_cast<double>(done) / static_cast<double>(files.size()); };
         for (std::size_t done = 0; done < files.size(); ++done) {
             job.check();
             while (ahead.size() <= depth && done + ahead.size() < files.size()) {
                 File& next = *files[done + ahead.size()];
-                next.identity = identity_of(wanted_.folder, next.name);
+                next.identity = identity_of(folder_, next.name);
                 ahead.push_back(
-                    std::async(std::launch::async, read_image, wanted_.folder / next.name, wanted_.options));
+                    std::async(std::launch::async, read_image, folder_ / next.name, wanted_.options));
             }
             File& file = *files[done];
             try {
@@ -198,28 +152,28 @@ private:
                     wanted_.options.memory_limit / 8 / static_cast<double>(image.values.bytes().size());
                 depth = static_cast<std::size_t>(
                     std::clamp<double>(room, 1, std::min(wanted_.request.threads, 16)));
-                if (!image.warning.empty()) {
-                    append({.identity = warning_identity(file.identity), .content = image.warning});
+                if (const std::string warning = source_.warning_about(file.name, image); !warning.empty()) {
+                    append({.identity = warning_identity(file.identity), .content = warning});
                 }
-                append(rows_of(file, image.values, executor, job.quiet()));
+                append(rows_of(file, image.values, maker, image.values.shape()[0] > 1 ? job.part(share(done), share(done + 1)) : job.quiet()));
             } catch (const Refusal& refusal) {
                 file.skipped = refusal.what();
                 worth_resuming_ = worth_resuming_ || refusal.key() == memory_limit_key || out_of_reach(file);
             }
             ahead.pop_front();
-            job.report(static_cast<double>(done + 1) / static_cast<double>(files.size()));
+            job.report(share(done + 1));
         }
     }
 
     [[nodiscard]] bool out_of_reach(const File& file) const {
-        return access((wanted_.folder / file.name).c_str(), R_OK) != 0 ||
-               identity_of(wanted_.folder, file.name) != file.identity;
+        return access((folder_ / file.name).c_str(), R_OK) != 0 ||
+               identity_of(folder_, file.name) != file.identity;
     }
 
-    Journal::Record rows_of(const File& file, const Tensor& image, Executor& executor, const Job& job) const {
+    Journal::Record rows_of(const File& file, const Tensor& image, RowMaker& maker, const Job& job) const {
         try {
             const FeatureRows rows =
-                reduce(executor.compute(request_, image, job), wanted_.reduction, wanted_.log_floor);
+                maker.rows_of(image, job);
             Journal::Record record{file.identity, rows.shape, rows.count};
             with_type(wanted_.request.dtype, [&]<class T>(T) {
                 const std::vector<T> values(rows.values.begin(), rows.values.end());
@@ -228,7 +182,7 @@ private:
             });
             return record;
         } catch (const Refusal& refusal) {
-            throw Refusal(fmt::format("'{}': {}", (wanted_.folder / file.name).string(), refusal.what()),
+            throw Refusal(fmt::format("'{}': {}", (folder_ / file.name).string(), refusal.what()),
                           refusal.key());
         }
     }
@@ -258,8 +212,9 @@ private:
         return positions;
     }
 
+    const FeatureSource& source_;
     const FeatureRequest& wanted_;
-    Request request_;
+    const fs::path& folder_;
     std::vector<File> files_;
     Journal journal_;
     std::unordered_map<std::uint64_t, Journalled> journalled_;
@@ -270,18 +225,16 @@ private:
 }  // namespace
 
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
-    wanted.request.require_backend();
-    require_reducible(wanted.request.steps, wanted.reduction, wanted.log_floor);
-    require_table_target(wanted.table, {});
-    const Listing listing = list_images(wanted.folder, job);
+    require_table_target(wanted.table, {wanted.options.mask});
+    const FeatureSource source(wanted, job);
     // Refuses to write over an image. Asking the disk about every file would be slow in a large folder.
     const fs::path name = destination_of(wanted.table).filename();
-    for (const std::string& file : listing.images) {
+    for (const std::string& file : source.listing.images) {
         if (const fs::path own = fs::path(file).filename(); own == name || own == wanted.table.filename()) {
-            require_writable(wanted.table, {wanted.folder / file});
+            require_writable(wanted.table, {source.listing.folder / file});
         }
     }
-    return Extraction(wanted, listing, survey(wanted, listing.images, job)).run(job);
+    return Extraction(source).run(job);
 }
 
 }  // namespace scatterscope

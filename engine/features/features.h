@@ -8,11 +8,11 @@
 
 namespace scatterscope {
 
-/// A folder of images, to be turned into a table with a row for each image or page.
+/// Folders of images, or files, to be turned into a table with a row for each image or page.
 struct FeatureRequest {
     enum class Resume : std::uint8_t { No, Yes, IfSettingsMatch };
 
-    std::filesystem::path folder;
+    std::vector<std::filesystem::path> inputs;
     std::filesystem::path table;  ///< Ends in .csv or .npy.
     Request request;
     InputOptions options;

@@ -32,7 +32,7 @@ public:
             visit(*next, prefix);
         }
         if (error && prefix.empty()) {
-            throw Refusal(fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
+            throw Refusal(fmt::format("cannot read '{}': {}", folder.string(), error.message()));
         }
         if (error) {
             found.images.push_back(prefix);
@@ -66,17 +66,7 @@ private:
     std::vector<fs::path> trail_;
 };
 
-}  // namespace
-
-std::string format_endings(const EndingCounts& counts) {
-    std::vector<std::string> words;
-    for (const auto& [ending, count] : counts) {
-        words.push_back(fmt::format("{} {}", count, ending.empty() ? "with no ending" : ending));
-    }
-    return fmt::to_string(fmt::join(words, ", "));
-}
-
-Listing list_images(const fs::path& folder, const Job& job) {
+Listing list_folder(const fs::path& folder, const Job& job) {
     Walk walk(job);
     walk.enter(folder, {});
     Listing& found = walk.found;
@@ -89,8 +79,46 @@ Listing list_images(const fs::path& folder, const Job& job) {
     return std::move(found);
 }
 
+}  // namespace
+
+std::string format_endings(const EndingCounts& counts) {
+    std::vector<std::string> words;
+    for (const auto& [ending, count] : counts) {
+        words.push_back(fmt::format("{} {}", count, ending.empty() ? "with no ending" : ending));
+    }
+    return fmt::to_string(fmt::join(words, ", "));
+}
+
+Listing list_images(const std::vector<fs::path>& inputs, const Job& job) {
+    if (inputs.empty()) {
+        throw Refusal("there are no images; name a folder or files");
+    }
+    const bool alone = inputs.size() == 1;
+    Listing all;
+    for (const fs::path& input : inputs) {
+        if (std::error_code ignored; fs::is_regular_file(input, ignored)) {
+            all.folder = alone ? input.parent_path() : "";
+            all.named.insert(all.images.emplace_back(alone ? input.filename() : input));
+            continue;
+        }
+        all.folder = alone ? input : "";
+        const Listing found = list_folder(input, job);
+        std::ranges::transform(found.images, std::back_inserter(all.images),
+                               [&](const std::string& name) { return alone ? name : (input / name).string(); });
+        for (const auto& [ending, count] : found.passed_over) {
+            all.passed_over[ending] += count;
+        }
+    }
+    return all;
+}
+
 std::string label_of(const std::string& file) {
     return fs::path(file).parent_path().filename().string();
+}
+
+std::string stem_of(const std::string& file) {
+    const std::string name = fs::path(file).filename();
+    return name.substr(0, name.size() - ending_of(name).size());
 }
 
 Shard Shard::parse(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,16 +19,21 @@ using EndingCounts = std::map<std::string, Index>;
 std::string format_endings(const EndingCounts& counts);
 
 struct Listing {
+    std::filesystem::path folder;     ///< Empty with several inputs, whose paths then stay as they were given.
+    std::set<std::string> named;      ///< The images that were inputs themselves.
     std::vector<std::string> images;  ///< By their paths from the folder, in the order of those paths' bytes.
     EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
 };
 
-/// What is under a folder, except hidden files and folders. A folder that cannot be read is listed as if it
+/// The inputs that are files, and what is under those that are folders, except hidden files and folders. A folder that cannot be read is listed as if it
 /// were an image, so that it gets reported. Refuses a folder that has no image.
-Listing list_images(const std::filesystem::path& folder, const Job& job);
+Listing list_images(const std::vector<std::filesystem::path>& inputs, const Job& job);
 
 /// The name of the folder that holds a listed file; empty at the top.
 std::string label_of(const std::string& file);
+
+/// A file's name without its folders or its ending.
+std::string stem_of(const std::string& file);
 
 /// Part `number` of `count`, from 1. Each is an unbroken stretch of the listing, so that merging is joining.
 struct Shard {

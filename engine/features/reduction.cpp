@@ -6,6 +6,7 @@
 
 #include "engine/analysis/summaries.h"
 #include "engine/core/text.h"
+#include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
@@ -31,13 +32,15 @@ Named isotropic_features(std::span<const double> means, const PathOrder& paths) 
 }
 
 /// What follows the channel in each name.
-std::vector<std::string> map_names(const PathOrder& paths, Reduction reduction, Index count) {
+std::vector<std::string> map_names(const std::vector<Step>& steps, Reduction reduction, Index count) {
+    const PathOrder paths = paths_of(steps);
+    const auto covariance = std::ranges::find(steps, &covariance_step(), &Step::definition);
     std::vector<std::string> names;
     if (reduction == Reduction::Isotropic) {
         std::ranges::transform(isotropic_features(std::vector<double>(paths.count()), paths),
                                std::back_inserter(names), &Named::value_type::first);
-    } else if (paths.bank.scales > 0) {
-        std::ranges::transform(paths.list(), std::back_inserter(names),
+    } else if (paths.bank.scales > 0 || covariance != steps.end()) {
+        std::ranges::transform(covariance != steps.end() ? CovarianceLayout(covariance->settings).entries() : paths.list(), std::back_inserter(names),
                                [](const Path& path) { return fmt::format("_{}", path.name()); });
     }
     while (std::ssize(names) < count) {
@@ -66,7 +69,7 @@ RowShape row_shape(const Shape& output, const std::vector<Step>& steps, Reductio
         return {output[1], maps, output[output.size() - 2], output.back()};
     }
     const bool isotropic = reduction == Reduction::Isotropic;
-    return {output[1], isotropic ? std::ssize(map_names(paths_of(steps), reduction, 0)) : maps, 1, 1};
+    return {output[1], isotropic ? std::ssize(map_names(steps, reduction, 0)) : maps, 1, 1};
 }
 
 FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) {
@@ -97,7 +100,7 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
 void for_each_column(const std::vector<Step>& steps, Reduction reduction, const RowShape& shape,
                      const std::function<void(const std::string&)>& visit) {
     const auto [channels, maps, rows, columns] = shape;
-    const std::vector<std::string> names = map_names(paths_of(steps), reduction, maps);
+    const std::vector<std::string> names = map_names(steps, reduction, maps);
     for (Index map = 0; map < channels * maps; ++map) {
         const std::string name = fmt::format("c{}{}", map / maps, names[map % maps]);
         for (Index sample = 0; sample < rows * columns; ++sample) {

@@ -8,11 +8,12 @@ namespace scatterscope {
 namespace {
 
 struct Findings {
+    std::filesystem::path folder;
     std::vector<UsualRow> rows;
     std::string misfit;  ///< Why the steps do not fit the last file that they did not.
 
     void add(const FeatureRequest& wanted, const std::string& file) {
-        const std::filesystem::path path = wanted.folder / file;
+        const std::filesystem::path path = folder / file;
         const std::vector<Step>& steps = wanted.request.steps;
         Shape input;
         try {
@@ -45,11 +46,12 @@ std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& o
     return {};
 }
 
-std::optional<UsualRow> survey(const FeatureRequest& wanted, const std::vector<std::string>& images,
+std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing,
                                const Job& job) {
     constexpr std::size_t most_samples = 16;
+    const std::vector<std::string>& images = listing.images;
     const std::size_t samples = std::min(images.size(), most_samples);
-    Findings found;
+    Findings found{listing.folder};
     for (std::size_t sample = 0; sample < samples; ++sample) {
         job.check();
         found.add(wanted, images[(2 * sample + 1) * images.size() / (2 * samples)]);
@@ -59,7 +61,7 @@ std::optional<UsualRow> survey(const FeatureRequest& wanted, const std::vector<s
         found.add(wanted, std::ranges::max(images, {}, [&](const std::string& file) {
                       job.check();
                       std::error_code error;
-                      const std::uintmax_t bytes = std::filesystem::file_size(wanted.folder / file, error);
+                      const std::uintmax_t bytes = std::filesystem::file_size(listing.folder / file, error);
                       return error ? 0 : bytes;
                   }));
     }

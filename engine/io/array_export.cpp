@@ -44,6 +44,9 @@ Json describe_array(const Result& result, const Provenance& provenance) {
     if (provenance.options.fits_rows != FitsRows::Flipped) {
         json["fits_rows"] = name_of(provenance.options.fits_rows, fits_rows_names);
     }
+    if (!provenance.options.mask.empty()) {
+        json["mask"] = provenance.options.mask.string();
+    }
     json["steps"] = step_texts(result.request.steps);
     if (!provenance.output_gradient.empty()) {
         json["grad"] = provenance.output_gradient.string();
@@ -61,7 +64,7 @@ Json describe_array(const Result& result, const Provenance& provenance) {
 void require_array_target(const std::filesystem::path& array, const Provenance& provenance,
                           const std::filesystem::path& indices) {
     std::vector<std::filesystem::path> sources = provenance.inputs;
-    sources.push_back(provenance.output_gradient);
+    sources.insert(sources.end(), {provenance.output_gradient, provenance.options.mask});
     require_npy_target(array, sources);
     require_described_target(array, sources);
     if (indices.empty()) {

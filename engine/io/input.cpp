@@ -28,7 +28,7 @@ void refuse_non_finite(const Tensor& tensor) {
     const Index count = std::ranges::count_if(values, bad);
     throw Refusal(fmt::format(
         "it has {} NaN or infinite value{}, the first at row {}, column {}{}; "
-        "choose --non-finite zero, mean or keep",
+        "choose --non-finite mask, zero, mean or keep",
         count, count == 1 ? "" : "s", first / tensor.columns() % tensor.rows(), first % tensor.columns(),
         tensor.plane_count() > 1 ? fmt::format(" of plane {}", plane) : ""));
 }
@@ -46,16 +46,41 @@ T finite_mean(std::span<T> plane) {
     return static_cast<T>(count > 0 ? sum / count : 0);
 }
 
+/// Returns how many values it filled.
 template <class T>
-void handle_non_finite(Tensor& tensor, NonFinite policy) {
+Index handle_non_finite(Tensor& tensor, NonFinite policy) {
     if (policy == NonFinite::Refuse) {
         refuse_non_finite<T>(tensor);
-    } else if (policy != NonFinite::Keep) {
-        const Index plane_size = tensor.rows() * tensor.columns();
-        for (Index index = 0; index < tensor.plane_count(); ++index) {
-            const std::span<T> plane = tensor.values<T>().subspan(index * plane_size, plane_size);
-            const T replacement = policy == NonFinite::Mean ? finite_mean(plane) : T{0};
-            std::ranges::replace_if(plane, [](T value) { return !std::isfinite(value); }, replacement);
+    }
+    if (policy == NonFinite::Refuse || policy == NonFinite::Keep) {
+        return 0;
+    }
+    const auto bad = [](T value) { return !std::isfinite(value); };
+    const Index count = std::ranges::count_if(tensor.values<T>(), bad);
+    const T fixed = policy == NonFinite::Mask ? std::numeric_limits<T>::quiet_NaN() : 0;
+    const Index plane_size = tensor.rows() * tensor.columns();
+    for (Index index = 0; count > 0 && index < tensor.plane_count(); ++index) {
+        const std::span<T> plane = tensor.values<T>().subspan(index * plane_size, plane_size);
+        std::ranges::replace_if(plane, bad, policy == NonFinite::Mean ? finite_mean(plane) : fixed);
+    }
+    return policy == NonFinite::Mask ? 0 : count;
+}
+
+/// A pixel is missing where no channel of the mask has anything but 0 or NaN.
+template <class T>
+void set_missing(Tensor& images, const Tensor& mask, T value) {
+    const Index size = images.rows() * images.columns();
+    const Index channels = mask.shape()[1];
+    for (Index plane = 0; plane < images.plane_count(); ++plane) {
+        const Index page = mask.shape()[0] > 1 ? plane / (images.plane_count() / images.shape()[0]) : 0;
+        const T* const flags = mask.plane<T>(page * channels).data();
+        T* const values = &images.values<T>()[plane * size];
+        for (Index at = 0; at < size; ++at) {
+            bool present = false;
+            for (Index channel = 0; channel < channels; ++channel) {
+                present = present || std::abs(flags[channel * size + at]) > 0;
+            }
+            values[at] = present ? values[at] : value;
         }
     }
 }
@@ -125,23 +150,76 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return image;
 }
 
+bool has_format(const std::filesystem::path& path, std::string_view name) {
+    const Format* const format = format_of(path);
+    return format != nullptr && format->name == name;
+}
+
+Tensor read_mask(InputOptions options, const Tensor& images) {
+    const std::string name = options.mask;
+    Tensor mask;
+    try {
+        // One plane can mask a whole stack, whose axes are then not its own.
+        if (std::ifstream file(options.mask, std::ios::binary);
+            has_format(options.mask, "npy") && read_npy_header(file).shape.size() != options.axes.size()) {
+            options.axes.clear();
+        }
+        mask = decode(options.mask, options).values;
+    } catch (const Refusal& refusal) {
+        throw Refusal(fmt::format("its mask '{}' cannot be read: {}", name, refusal.what()), refusal.key());
+    }
+    if (mask.shape().size() != 4 || mask.rows() != images.rows() || mask.columns() != images.columns() ||
+        (mask.shape()[0] != 1 && mask.shape()[0] != images.shape()[0])) {
+        throw Refusal(fmt::format("it is {}, but its mask '{}' is {}; a mask needs the image's size, and one page or as many",
+                                  format_shape(images.shape()), name, format_shape(mask.shape())));
+    }
+    return mask;
+}
+
+/// An array made with astropy has the rows of a FITS file as they are stored.
+bool mask_may_be_upside_down(const std::filesystem::path& image, const InputOptions& options) {
+    return options.fits_rows == FitsRows::Flipped && ((has_format(image, "fits") && has_format(options.mask, "npy")) ||
+                                                      (has_format(image, "npy") && has_format(options.mask, "fits")));
+}
+
 }  // namespace
 
 Image read_image(const std::filesystem::path& path, const InputOptions& options) {
     return naming_file(path, [&] {
         Image image = decode(path, options);
+        Tensor& tensor = image.values;
+        const bool masked = !options.mask.empty();
+        const Tensor mask = masked ? read_mask(options, tensor) : Tensor();
+        if (masked && mask_may_be_upside_down(path, options)) {
+            image.warning += image.warning.empty() ? "" : ", and ";
+            image.warning += "may lie upside down against its mask, since FITS is flipped and .npy is not; for an "
+                             "array from astropy, choose --fits-rows stored";
+        }
         if (!image.warning.empty()) {
             image.warning = fmt::format("'{}' {}", path.string(), image.warning);
         }
-        Tensor& tensor = image.values;
         with_type(options.dtype, [&]<class T>(T) {
-            handle_non_finite<T>(tensor, options.non_finite);
+            if (masked && options.non_finite == NonFinite::Refuse) {
+                set_missing<T>(tensor, mask, 0);  // What lies under the mask is no fault.
+            }
+            image.filled = handle_non_finite<T>(tensor, options.non_finite);
+            if (masked) {
+                set_missing(tensor, mask, std::numeric_limits<T>::quiet_NaN());
+            }
             if (options.colour == Colour::Grey && tensor.shape()[1] != 1) {
                 tensor = to_grey<T>(tensor);
             }
         });
         return image;
     });
+}
+
+std::string warning_for_means(const std::filesystem::path& path, const Image& image) {
+    if (image.filled == 0) {
+        return image.warning;
+    }
+    return fmt::format("{}'{}' has holes that were filled, and means over them are biased; choose --non-finite mask",
+                       image.warning.empty() ? "" : image.warning + "; ", path.string());
 }
 
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options) {

@@ -17,12 +17,12 @@
 namespace scatterscope {
 
 enum class Colour : std::uint8_t { Keep, Grey };
-enum class NonFinite : std::uint8_t { Refuse, Zero, Mean, Keep };
+enum class NonFinite : std::uint8_t { Refuse, Zero, Mean, Keep, Mask };
 enum class FitsRows : std::uint8_t { Flipped, Stored };
 
 /// In the order of the enumerators.
 inline constexpr std::array colour_names{"keep", "grey"};
-inline constexpr std::array non_finite_names{"refuse", "zero", "mean", "keep"};
+inline constexpr std::array non_finite_names{"refuse", "zero", "mean", "keep", "mask"};
 inline constexpr std::array fits_rows_names{"flipped", "stored"};
 
 /// How a file becomes numbers.
@@ -33,6 +33,10 @@ struct InputOptions {
     FitsRows fits_rows = FitsRows::Flipped;
     DType dtype = DType::Float32;
     double memory_limit = default_memory_limit();
+    std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
+
+    /// Whether missing pixels are read as NaN, for a masked request.
+    [[nodiscard]] bool masks() const { return non_finite == NonFinite::Mask || !mask.empty(); }
 
     bool operator==(const InputOptions&) const = default;
 };
@@ -42,6 +46,7 @@ struct Image {
     Tensor values;
     std::string encoding;  ///< As in "PNG, 16-bit".
     std::string warning;   ///< Names the file and the images in it that were not read. Usually empty.
+    Index filled = 0;      ///< The values that were not finite, and became zero or the mean.
 };
 
 struct Format {
@@ -68,6 +73,9 @@ inline bool is_compressed(std::string_view start) {
 
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
+
+/// The image's warning, with one more if it has filled holes, which bias any mean. Usually empty.
+std::string warning_for_means(const std::filesystem::path& path, const Image& image);
 
 /// Just its values.
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options);

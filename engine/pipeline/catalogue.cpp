@@ -8,6 +8,7 @@
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/core/text.h"
+#include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/pool/pool_step.h"
 #include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
@@ -15,8 +16,12 @@
 namespace scatterscope {
 namespace {
 
+/// Also adds the masked form of its scattering.
 Backend with_baselines(Backend backend, std::initializer_list<StepImplementation> baselines) {
     backend.steps.insert(backend.steps.end(), baselines);
+    StepImplementation masked = backend.implementation(scatter_step());
+    masked.definition = &masked_scatter_step();
+    backend.steps.push_back(masked);
     return backend;
 }
 
@@ -43,7 +48,7 @@ constexpr std::array makers{cpu_backend, reference_backend, cuda_backend};
 }  // namespace
 
 const std::vector<const StepDefinition*>& step_definitions() {
-    static const std::vector definitions{&resize_step(), &scatter_step(), &pool_step(), &fft_step(),
+    static const std::vector definitions{&resize_step(), &scatter_step(), &pool_step(), &covariance_step(), &fft_step(),
                                          &net_step()};
     return definitions;
 }

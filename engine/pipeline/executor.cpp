@@ -32,7 +32,7 @@ Computation::Computation(std::unique_ptr<const Pipeline> planned, Outline checke
       pipeline(std::move(planned)),
       runner((outline.links.empty() ? host_runner : outline.backend->runner)(*pipeline, outline.batch)) {}
 
-Result Executor::compute(const Request& request, const TensorView& input, const Job& job,
+Result Executor::compute_whole(const Request& request, const TensorView& input, const Job& job,
                          const TensorView* output_gradient) {
     const Stopwatch stopwatch;
     Outline outline(request, {input.shape.begin(), input.shape.end()});

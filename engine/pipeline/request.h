@@ -22,6 +22,7 @@ struct Request {
     bool indices = false;                   ///< Keep the last max pool's.
     bool backward = false;
     int device = 0;
+    bool masked = false;  ///< Whether NaN in the input marks a missing pixel.
 
     /// The same with only steps `first` up to `end`.
     [[nodiscard]] Request part(Index first, Index end) const;
@@ -31,6 +32,13 @@ struct Request {
 
     bool operator==(const Request&) const = default;
 };
+
+/// The request with its scattering made global if it is masked, since only those means honour a mask. Refuses
+/// steps after scattering, which would then have no maps.
+Request for_means(Request request);
+
+/// Refuses a masked request that has a step which cannot honour a mask.
+void require_maskable(const Request& request);
 
 /// A refusal that knows which step of a pipeline it is about.
 class StepRefusal : public Refusal {

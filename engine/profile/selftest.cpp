@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "engine/pipeline/executor.h"
+#include "engine/steps/covariance/covariance_step.h"
 
 namespace scatterscope {
 namespace {
@@ -78,9 +79,10 @@ std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Reque
     };
     const std::string name = tested.steps.size() > 1 ? "pipeline" : tested.steps.front().definition->name;
     const auto [actual, expected] = answers();
+    const Index maps = has_covariance(tested.steps) ? 0 : std::ssize(expected.result.paths);
     std::vector<Discrepancy> found{
         {name,
-         relative_error(actual.result.values, expected.result.values, std::ssize(expected.result.paths)),
+         relative_error(actual.result.values, expected.result.values, maps),
          tolerance}};
     const Backend& backend = find_backend(target.backend);
     if (!std::ranges::all_of(tested.steps, [&](const Step& step) {

@@ -32,6 +32,16 @@ void add_scattering(std::vector<SelfTestCase>& cases) {
     cases.push_back({{1, 1, 4, 548}, {"scatter:L=9,border=periodic,oversampling=1"}});
 }
 
+void add_statistics(std::vector<SelfTestCase>& cases) {
+    for (const char* const step : {"scatter:L=3,average=global", "scatter:J=3,L=2,oversampling=1,border=zero,average=global",
+                                   "covariance:J=2,L=3", "covariance:J=3,L=2,isotropic=true"}) {
+        cases.push_back({{1, 1, 19, 37}, {step}});
+        cases.push_back({{2, 3, 12, 9}, {step}, Layout::ChannelsLast});
+    }
+    cases.push_back({{1, 1, 16, 20}, {"scatter:L=2,pre_pad=true,average=global"}});
+    cases.push_back({{1, 1, 16, 8}, {"scatter:L=2,border=periodic,average=global"}});
+}
+
 void add_windows(std::vector<SelfTestCase>& cases) {
     const Steps steps{"pool:kernel=2",
                       "pool:kernel=3,stride=2,padding=1,ceil_mode=true",
@@ -84,6 +94,7 @@ std::string SelfTestCase::description() const {
 std::vector<SelfTestCase> selftest_cases() {
     std::vector<SelfTestCase> cases;
     add_scattering(cases);
+    add_statistics(cases);
     add_windows(cases);
     for (const Shape& shape : {Shape{2, 3, 16, 16}, Shape{1, 1, 17, 30}, Shape{3, 1, 1, 97},
                                Shape{1, 2, 6, 1}, Shape{2, 1, 1, 1}}) {

@@ -10,6 +10,7 @@
 #include "engine/io/npy.h"
 #include "engine/render/colour_map.h"
 #include "engine/render/manifest.h"
+#include "engine/steps/covariance/covariance_step.h"
 
 namespace scatterscope {
 namespace {
@@ -43,6 +44,7 @@ std::string file_name(const Result& result, Index plane, MapFormat format) {
 Fingerprint stage_image(StagedFiles& files, const std::filesystem::path& target,
                         const ImageEncoders::File& file, const Provenance& provenance) {
     require_writable(target, provenance.inputs);
+    require_writable(target, {provenance.options.mask});
     return files.add(target, {std::as_bytes(std::span(file))});
 }
 
@@ -61,6 +63,9 @@ std::string plane_name(const Result& result, Index plane) {
 
 std::string export_maps(const Result& result, const Provenance& provenance,
                         const std::filesystem::path& folder, MapFormat format, const Job& job) {
+    if (has_covariance(result.request.steps)) {
+        throw Refusal("a covariance is a list of numbers, and has no maps; write it as an array");
+    }
     const EarlierExports earlier(folder);
     StagedFiles files(job);
     files.add_folder(folder);

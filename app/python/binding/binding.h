@@ -26,6 +26,20 @@ using Texts = std::vector<std::string>;
 using Input = nb::ndarray<nb::ro, nb::c_contig>;
 using Output = nb::ndarray<nb::c_contig>;
 
+using NumpyArray = nb::ndarray<nb::numpy>;
+
+/// A copy of an array on the host.
+Tensor tensor_of(const Input& array);
+
+/// The array takes over `owner`, which holds `values`.
+template <class Owner>
+NumpyArray array_owning(std::unique_ptr<Owner> owner, void* values, const Shape& shape, DType dtype) {
+    const std::vector<std::size_t> lengths(shape.begin(), shape.end());
+    const nb::capsule keeper(owner.release(), [](void* held) noexcept { delete static_cast<Owner*>(held); });
+    return {values, lengths.size(), lengths.data(),
+            keeper, nullptr,        dtype == DType::Float64 ? nb::dtype<double>() : nb::dtype<float>()};
+}
+
 /// A file's name, or a message that holds one, may not be UTF-8.
 nb::str decoded(const std::string& text);
 nb::list decoded(const Texts& texts);
@@ -38,6 +52,7 @@ void without_gil(const std::function<void()>& action);
 void interruptibly(const std::function<void(const std::atomic<bool>* stop)>& action);
 
 void bind_operator(nb::module_& module);
+void bind_masks(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_profile(nb::module_& module);
 

@@ -1,4 +1,4 @@
-// Reading images, and the parts of `features` that Dask spreads over its workers.
+// Reading images, and scores, and the parts of `features` that Dask spreads over its workers.
 
 #include <fmt/format.h>
 #include <nanobind/stl/array.h>
@@ -7,13 +7,13 @@
 
 #include "app/python/binding/binding.h"
 #include "engine/core/text.h"
-#include "engine/features/feature_table.h"
+#include "engine/features/rows.h"
+#include "engine/study/trials.h"
 
 namespace scatterscope::python {
 namespace {
 
 namespace fs = std::filesystem;
-using NumpyArray = nb::ndarray<nb::numpy>;
 
 template <class Enum, std::size_t Count>
 Enum chosen(const char* argument, const std::string& name, const std::array<const char*, Count>& names) {
@@ -28,41 +28,54 @@ Reduction reduction_named(const std::string& name) {
     return chosen<Reduction>("reduce", name, reduction_names);
 }
 
-/// The array takes over `owner`, which holds `values`.
-template <class Owner>
-NumpyArray array_owning(std::unique_ptr<Owner> owner, void* values, const Shape& shape, DType dtype) {
-    const std::vector<std::size_t> lengths(shape.begin(), shape.end());
-    const nb::capsule keeper(owner.release(), [](void* held) noexcept { delete static_cast<Owner*>(held); });
-    return {values, lengths.size(), lengths.data(),
-            keeper, nullptr,        dtype == DType::Float64 ? nb::dtype<double>() : nb::dtype<float>()};
-}
-
 /// With the reader's warning, which is usually empty.
-std::tuple<NumpyArray, nb::str> read(const fs::path& path, const InputOptions& options) {
+std::tuple<NumpyArray, nb::str> read(const fs::path& path, const InputOptions& options, bool for_means) {
     auto owner = std::make_unique<Image>();
     Image& image = *owner;
     without_gil([&] { image = read_image(path, options); });
     return {array_owning(std::move(owner), image.values.data(), image.values.shape(), image.values.dtype()),
-            decoded(image.warning)};
+            decoded(for_means ? warning_for_means(path, image) : image.warning)};
+}
+
+FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts& steps, const std::string& reduction,
+                               double log_floor, const InputOptions& options) {
+    FeatureRequest wanted{.options = options, .log_floor = log_floor};
+    wanted.inputs = inputs;
+    wanted.request.steps = parse_steps(steps);
+    wanted.reduction = reduction_named(reduction);
+    return wanted;
+}
+
+/// The `scatterscope-scores` document, as text.
+std::string score(FeatureRequest wanted, const Texts& sweeps, Index folds, const std::string& backend, int device, int threads) {
+    wanted.request.backend = backend;
+    wanted.request.device = device;
+    wanted.request.threads = threads;
+    wanted.request.dtype = wanted.options.dtype;
+    std::vector<Sweep> parsed;
+    std::ranges::transform(sweeps, std::back_inserter(parsed), Sweep::parse);
+    std::vector<Trial> trials;
+    interruptibly([&](const std::atomic<bool>* stop) {
+        run_trials(wanted, parsed, folds, {stop, {}}, [&](Trial trial) { trials.push_back(std::move(trial)); });
+    });
+    return describe_trials(wanted, folds, trials).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 /// Gathers what Dask's workers found, as `features` gathers its own rows.
 class FolderTable {
 public:
-    FolderTable(const fs::path& folder, const Texts& steps, const std::string& reduction, double log_floor,
-                const InputOptions& options)
-        : wanted_{.folder = folder, .options = options}, table_{.settings = {{"log_floor", log_floor}}} {
-        // Not in the braces above, where GCC 12 frees a nested member twice if a later one throws.
-        wanted_.request.steps = parse_steps(steps);
-        wanted_.reduction = reduction_named(reduction);
-        require_reducible(wanted_.request.steps, wanted_.reduction, log_floor);
+    explicit FolderTable(const FeatureRequest& wanted) {
         interruptibly([&](const std::atomic<bool>* stop) {
-            Listing listing = list_images(folder, {stop, {}});
-            table_.usual = survey(wanted_, listing.images, {stop, {}});
-            table_.passed_over = listing.passed_over;
-            images_ = std::move(listing.images);
+            FeatureSource source(wanted, {stop, {}});
+            table_ = source.blank_description();
+            wanted_ = source.wanted;
+            images_ = std::move(source.listing.images);
         });
     }
+
+    /// Those that will run, which a mask can change.
+    [[nodiscard]] Texts steps() const { return step_texts(wanted_.request.steps); }
+    [[nodiscard]] fs::path folder() const { return table_.folder; }
 
     /// Not paths, since one would drop the slash that ends an unreadable folder's name.
     [[nodiscard]] std::vector<nb::bytes> images() const {
@@ -102,14 +115,12 @@ private:
 
 std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps, const std::string& reduction,
                                          double log_floor) {
-    Result result{{.steps = parse_steps(steps)},
-                  Tensor({maps.shape_ptr(), maps.shape_ptr() + maps.ndim()},
-                         maps.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32)};
+    Result result;
+    result.request.steps = parse_steps(steps);
     auto owner = std::make_unique<FeatureRows>();
     FeatureRows& rows = *owner;
     without_gil([&] {
-        std::ranges::copy(std::span(static_cast<const std::byte*>(maps.data()), maps.nbytes()),
-                          result.values.bytes().begin());
+        result.values = tensor_of(maps);
         rows = reduce(result, reduction_named(reduction), log_floor);
     });
     return {rows.shape, array_owning(std::move(owner), rows.values.data(),
@@ -117,24 +128,29 @@ std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps, 
 }
 
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,
-                           const std::string& fits_rows, bool float64) {
+                           const std::string& fits_rows, const std::optional<fs::path>& mask, bool float64) {
     return {chosen<Colour>("colour", colour, colour_names),
             chosen<NonFinite>("non_finite", non_finite, non_finite_names), axes,
             chosen<FitsRows>("fits_rows", fits_rows, fits_rows_names),
-            float64 ? DType::Float64 : DType::Float32};
+            float64 ? DType::Float64 : DType::Float32, default_memory_limit(), mask.value_or("")};
 }
 
 }  // namespace
 
 void bind_files(nb::module_& module) {
-    nb::class_<InputOptions>(module, "InputOptions").def(nb::new_(&input_options));
+    nb::class_<InputOptions>(module, "InputOptions").def(nb::new_(&input_options), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
+        .def_prop_ro("masks", &InputOptions::masks);
+    nb::class_<FeatureRequest>(module, "FeatureRequest").def(nb::new_(&feature_request));
     nb::class_<FolderTable>(module, "FolderTable")
-        .def(nb::init<const fs::path&, const Texts&, const std::string&, double, const InputOptions&>())
+        .def(nb::init<const FeatureRequest&>())
+.def("steps", &FolderTable::steps)
+.def("folder", &FolderTable::folder)
         .def("images", &FolderTable::images)
         .def("add_rows", &FolderTable::add_rows)
         .def("skip", &FolderTable::skip)
         .def("describe", &FolderTable::describe);
     module.def("read", read);
+    module.def("score", score);
     module.def("reduce", rows_of);
 }
 

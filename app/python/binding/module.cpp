@@ -4,6 +4,12 @@
 
 namespace scatterscope::python {
 
+Tensor tensor_of(const Input& array) {
+    Tensor tensor({array.shape_ptr(), array.shape_ptr() + array.ndim()}, array.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32);
+    std::ranges::copy(std::span(static_cast<const std::byte*>(array.data()), array.nbytes()), tensor.bytes().begin());
+    return tensor;
+}
+
 nb::str decoded(const std::string& text) {
     return nb::steal<nb::str>(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
 }
@@ -53,6 +59,7 @@ void bind(nb::module_& module) {
     });
     module.def("trace", trace_steps);
     bind_operator(module);
+    bind_masks(module);
     bind_files(module);
     bind_profile(module);
 }

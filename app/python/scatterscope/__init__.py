@@ -12,10 +12,11 @@ from scatterscope import _engine
 from scatterscope._errors import Refusal
 from scatterscope._files import read
 from scatterscope._profile import Profile, Run
+from scatterscope._score import score
 from scatterscope._window import show
 from scatterscope.numpy import Pipeline
 
-__all__ = ["Pipeline", "Profile", "Refusal", "Run", "Scattering2D", "read", "show"]
+__all__ = ["Pipeline", "Profile", "Refusal", "Run", "Scattering2D", "read", "score", "show"]
 __version__: str = _engine.version
 
 _FRONTENDS = ("numpy", "torch", "sklearn")

@@ -23,6 +23,7 @@ from numpy.typing import DTypeLike
 from scatterscope import _engine
 from scatterscope._arguments import Array, is_float64, trace
 from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._files import FilePath, Reading, absolute_paths
 from scatterscope._operators import checked_backend
 from scatterscope.numpy import Pipeline
 
@@ -69,7 +70,7 @@ def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
 
 def features(
     pipeline: Pipeline,
-    folder: str | os.PathLike[str],
+    folder: FilePath | Sequence[FilePath],
     *,
     reduce: str = "mean",
     log_floor: float = 1e-12,
@@ -77,21 +78,22 @@ def features(
     non_finite: str = "refuse",
     axes: str = "",
     fits_rows: str = "flipped",
+    mask: FilePath | None = None,
     dtype: DTypeLike = np.float32,
 ) -> FeatureTable:
-    """Computes a row for each image under a folder, which every worker must see at the same path.
+    """Computes a row for each image under a folder, or in some files. Every worker must see the same paths.
 
     The keywords are the options of `scatterscope-cli features`. A file that cannot be read or computed, or
     whose row is unlike the others, is skipped with a warning.
     """
-    task, folder = _for_a_task(pipeline), Path(folder).absolute()
-    reading = (str(colour), str(non_finite), axes or "", str(fits_rows), is_float64("dtype", dtype))
-    reducing = (str(reduce), float(log_floor))
-    table = _engine.FolderTable(folder, task.steps, *reducing, _engine.InputOptions(*reading))
+    task, reducing = _for_a_task(pipeline), (str(reduce), float(log_floor))
+    reading = Reading.of(colour, non_finite, axes, fits_rows, mask, dtype)
+    table = _engine.FolderTable(_engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading.options()))
+    task.steps, root = tuple(table.steps()), Path(table.folder())
     files = [os.fsdecode(name) for name in table.images()]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
     tasks = [
-        delayed(partial(_rows_of_files, task, folder, files[first : first + count], reducing, reading))()
+        delayed(partial(_rows_of_files, task, root, files[first : first + count], reducing, reading))()
         for first in range(0, len(files), count)
     ]
     used = []
@@ -129,22 +131,23 @@ def _rows_of_files(
     folder: Path,
     files: list[str],
     reducing: tuple[str, float],
-    reading: tuple[str, str, str, str, bool],
+    reading: Reading,
 ) -> list[_Rows | str]:
     """For each file, its rows or why it was skipped."""
     # What is wrong with the worker must fail the task, and not pass for a fault of each file.
     if not folder.is_dir():
         raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
-    options = _engine.InputOptions(*reading)
+    options = reading.options()
     reduction, log_floor = reducing
-    checked_backend(pipeline.backend, pipeline.device, float64=reading[-1])
+    checked_backend(pipeline.backend, pipeline.device, reading.float64)
 
     def rows_of(file: str) -> _Rows | str:
-        path, subject = f"{folder}/{file}", ""
+        path, subject = os.path.join(folder, file), ""
         try:
-            image, warning = _engine.read(path, options)
+            image, warning = _engine.read(path, options, reduction != "none")
             subject = f"'{path}': "  # A reader's message names the file itself.
-            shape, values = _engine.reduce(pipeline(image), pipeline.steps, reduction, log_floor)
+            maps = pipeline(image, mask=True if options.masks else None)
+            shape, values = _engine.reduce(maps, pipeline.steps, reduction, log_floor)
         except Refusal as refusal:
             return subject + str(refusal)
         floored = np.count_nonzero(values == math.log(log_floor)) if reduction == "log" else 0

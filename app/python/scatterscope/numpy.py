@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scatterscope import _engine
+from scatterscope import _engine, _masks
 from scatterscope._arguments import (
     PICKLE_VERSION,
     Array,
@@ -68,10 +68,11 @@ class Pipeline:
         self.device = whole_number("device", device, least=0)
         self.threads = None if threads is None else whole_number("threads", threads, least=1)
 
-    def __call__(self, x: ArrayLike, out: Array | None = None) -> Array:
+    def __call__(self, x: ArrayLike, out: Array | None = None, *, mask: ArrayLike | None = None) -> Array:
         """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`, into `out` if it is given.
 
-        Scattering adds an axis of paths, and gives `[B,C,K,h,w]`.
+        Scattering adds an axis of paths, and gives `[B,C,K,h,w]`. In `mask`, 0 marks a missing pixel. With
+        any mask, even `True`, NaN and infinity in `x` are missing too.
         """
         x = dense("the input", x)
         operator = self._operator(x)
@@ -84,17 +85,21 @@ class Pipeline:
             _require_like("out", out, shape, x)
             if not out.flags.writeable:
                 raise Refusal("out is read-only")
-        if out.flags.carray:
+        if mask is not None and len(x) > 0:
+            out[...] = self._masked(x, mask)
+        elif out.flags.carray:
             operator.forward(x, out)
         else:
             out[...] = self(x)
         return out
 
-    def backward(self, x: ArrayLike, output_gradient: ArrayLike) -> Array:
+    def backward(self, x: ArrayLike, output_gradient: ArrayLike, *, mask: ArrayLike | None = None) -> Array:
         """The gradient at `x` of the sum of `output_gradient` times the output. It needs no forward call."""
         x, output_gradient = dense("the input", x), dense("the output gradient", output_gradient)
         operator = self._operator(x)
         _require_like("the output gradient", output_gradient, (len(x), *operator.output_shape), x)
+        if mask is not None and len(x) > 0:
+            return self._masked(x, mask, output_gradient)
         gradient = np.empty(x.shape, x.dtype)
         operator.backward(x, output_gradient, gradient)
         return gradient
@@ -102,6 +107,10 @@ class Pipeline:
     def paths(self, shape: Sequence[int]) -> list[str]:
         """For inputs of this shape, each map's name along K, such as "S1_j0_l3". None without scattering."""
         return trace(self.steps, checked_shape(shape))[1]
+
+    def _masked(self, x: Array, mask: ArrayLike, output_gradient: Array | None = None) -> Array:
+        threads = self.threads or default_threads()
+        return _masks.compute(self.steps, _masks.with_holes(x, mask), output_gradient, self.backend, self.device, threads)
 
     def _operator(self, x: Array) -> _engine.Operator:
         require_batch(x.shape)

@@ -13,7 +13,8 @@ from torch import Tensor
 from torch.autograd import forward_ad
 from torch.utils.dlpack import to_dlpack  # type: ignore[attr-defined]
 
-from scatterscope._arguments import PICKLE_VERSION, checked_shape, pipeline_steps, require_batch, trace
+from scatterscope import _masks
+from scatterscope._arguments import PICKLE_VERSION, Array, checked_shape, pipeline_steps, require_batch, trace
 from scatterscope._errors import Refusal, TypeRefusal
 from scatterscope._operators import operator_for
 from scatterscope._scattering import ScatteringBase, wavelets_of_paths
@@ -131,6 +132,27 @@ def _apply(x: Tensor, steps: str) -> Tensor:
     return output.to(x.device) if through_host else output
 
 
+def _through_host(x: Tensor, steps: tuple[str, ...], holed: Array, output_gradient: Array | None) -> Tensor:
+    on_gpu = x.is_cuda and x.dtype != torch.float64
+    where = ("cuda", x.device.index or 0) if on_gpu else ("cpu", 0)
+    result = _masks.compute(steps, holed, output_gradient, *where, torch.get_num_threads())
+    return torch.from_numpy(result).to(x.device)
+
+
+class _Masked(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, mask: Tensor, steps: tuple[str, ...]) -> Tensor:
+        ctx.steps, ctx.holed = steps, _masks.with_holes(x.numpy(force=True), mask.numpy(force=True))
+        return _through_host(x, steps, ctx.holed, None)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        if torch.is_grad_enabled():
+            _refuse_second_derivative(ctx, gradients[0])
+        gradient = gradients[0].contiguous().numpy(force=True)
+        return _through_host(gradients[0], ctx.steps, ctx.holed, gradient), None, None
+
+
 class Scattering2D(ScatteringBase, torch.nn.Module):
     """Kymatio's 2-D scattering transform as a module, from `[..., H, W]` to `[..., K, h, w]`.
 
@@ -172,10 +194,16 @@ class Pipeline(torch.nn.Module):
         self._version_of_pickle = PICKLE_VERSION
         self.steps = pipeline_steps(steps)
 
-    def forward(self, x: Tensor) -> Tensor:
-        """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`. Scattering gives `[B,C,K,h,w]`."""
+    def forward(self, x: Tensor, *, mask: Tensor | bool | None = None) -> Tensor:
+        """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`. Scattering gives `[B,C,K,h,w]`.
+
+        In `mask`, 0 marks a missing pixel. With any mask, even `True`, NaN and infinity are missing too.
+        """
         x = _checked(x)
         require_batch(x.shape)
+        if mask is not None and len(x) > 0:
+            masked: Tensor = _Masked.apply(x.to(_computed_type(x)), torch.as_tensor(mask), self.steps)  # type: ignore[no-untyped-call]
+            return masked
         return _apply(x, _STEP_SEPARATOR.join(self.steps))
 
     def paths(self, shape: Sequence[int]) -> list[str]:

@@ -12,7 +12,7 @@ namespace scatterscope::cpu {
 Backend backend() {
     Backend result{.name = "cpu",
                    .description = "tuned SIMD kernels, in float32",
-                   .steps = {resize(), scatter(), pool()}};
+                   .steps = {resize(), scatter(), pool(), covariance()}};
     // A step that has not been tuned runs in its plain form.
     std::ranges::copy(reference::backend().steps, std::back_inserter(result.steps));
     const char* const cap = std::getenv("SCATTERSCOPE_SIMD");

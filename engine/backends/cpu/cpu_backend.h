@@ -10,5 +10,6 @@ Backend backend();
 StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
+StepImplementation covariance();
 
 }  // namespace scatterscope::cpu

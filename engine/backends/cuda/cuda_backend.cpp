@@ -62,7 +62,7 @@ Backend backend() {
     Backend result{
         .name = "cuda",
         .description = "NVIDIA GPUs, in float32",
-        .steps = {resize(), scatter(), pool()},
+        .steps = {resize(), scatter(), pool(), covariance()},
         .runner = staged_runner,
         .runner_bytes = [](const Batch& batch, double /*workspace*/) { return pinned_bytes(batch); },
         .require_sound = [](int device) { checked_device(device); }};

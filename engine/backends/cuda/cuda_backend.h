@@ -37,6 +37,7 @@ std::unique_ptr<Plan> plan_on_device(
 StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
+StepImplementation covariance();
 
 /// Takes host arrays through a plan on a device, chunk by chunk. After an error it frees all that it holds
 /// there, and starts again when next used.

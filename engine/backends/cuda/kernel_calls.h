@@ -1,10 +1,11 @@
 #pragma once
 
-// The arguments of each kernel, here and in the three headers below. Pointers are to device memory. nvcc
+// The arguments of each kernel, here and in the headers below. Pointers are to device memory. nvcc
 // reads these headers too, as C++17.
 
 #include <variant>
 
+#include "engine/backends/cuda/covariance/covariance_call.h"
 #include "engine/backends/cuda/scatter/cufft_calls.h"
 #include "engine/backends/cuda/scatter/fused_calls.h"
 #include "engine/backends/cuda/windows/window_calls.h"
@@ -37,8 +38,8 @@ using KernelCall =
                  FilterColumnsCall, ModulusRowsCall, ForwardColumnsCall, AverageColumnsCall,
                  SpreadColumnsCall, InverseColumnsCall, PhaseRowsCall, UnfilterColumnsCall,  // The fused way.
                  PadCall, PeriodizeCall, LowPassCall, ModulusCall, SpreadRowsCall, PhaseCall,
-                 UnperiodizeCall,                                            // The way on cuFFT.
+                 UnperiodizeCall, TallyCall, MeanCall, MeanPhaseCall,                                          // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, RouteGradientCall,  // Pooling and resizing.
-                 WidenCall, MultiplyAddCall, IncrementCall>;
+                 CovarianceCall, WidenCall, MultiplyAddCall, IncrementCall>;
 
 }  // namespace scatterscope::cuda

@@ -8,12 +8,13 @@ namespace scatterscope::reference {
 StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
+StepImplementation covariance();
 
 inline Backend backend() {
     return {.name = "reference",
             .description = "plain loops and FFTW, in float32 or float64",
             .float64 = true,
-            .steps = {resize(), scatter(), pool()}};
+            .steps = {resize(), scatter(), pool(), covariance()}};
 }
 
 /// Makes `TypedPlan<float>` or `TypedPlan<double>`, as the key asks.

@@ -77,6 +77,18 @@ public:
         const Layer& layer = *signal.layer;
         Complex* const spectrum = held_[layer.order].spectrum;
         convolve_parent(signal, spectrum);
+        if (geometry_.average != Average::Local) {
+            double sum = 0;
+            const double count = for_each_averaged(layer, [&](Index point) {
+                sum += layer.order > 0 ? std::abs(spectrum[point]) : spectrum[point].real();
+            });
+            maps_[geometry_.cascade.map(layer, signal.first)] = static_cast<T>(sum / count);
+            end_phase(Phase::LowPass);
+            if (!layer.children.empty()) {
+                take_spectrum(layer, spectrum, spectrum);
+            }
+            return;
+        }
         take_spectrum(layer, spectrum, spectrum);
         convolve(spectrum, layer.level, tables_.low_pass, geometry_.output_level, map_);
         tables_.inverse.back().execute(map_);
@@ -98,13 +110,21 @@ public:
         const Layer& layer = *signal.layer;
         const auto& [spectrum, convolved, gradient] = held_[layer.order];
         begin_order(layer.order);
-        std::fill_n(map_, geometry_.points(geometry_.output_level), Complex{});
-        for_each_kept(signal, [&](Index point, Index sample) { map_[point] = map_gradients_[sample]; });
-        tables_.forward.back().execute(map_);
-        add_adjoint(gradient, layer.level, tables_.low_pass, geometry_.output_level, map_);
-        end_phase(Phase::LowPass);
+        if (geometry_.average == Average::Local) {
+            std::fill_n(map_, geometry_.points(geometry_.output_level), Complex{});
+            for_each_kept(signal, [&](Index point, Index sample) { map_[point] = map_gradients_[sample]; });
+            tables_.forward.back().execute(map_);
+            add_adjoint(gradient, layer.level, tables_.low_pass, geometry_.output_level, map_);
+            end_phase(Phase::LowPass);
+        }
         tables_.inverse[layer.level].execute(gradient);
         end_phase(Phase::Fft);
+        if (geometry_.average != Average::Local) {
+            const auto share = static_cast<T>(map_gradients_[geometry_.cascade.map(layer, signal.first)] /
+                                              for_each_averaged(layer, [](Index /*point*/) {}));
+            for_each_averaged(layer, [&](Index point) { held_[layer.order].gradient[point] += share; });
+            end_phase(Phase::LowPass);
+        }
         if (layer.order == 0) {
             std::fill_n(plane_gradient_, geometry_.input_size(), T{0});
             for_each_source(
@@ -218,6 +238,18 @@ private:
         }
     }
 
+    /// Visits each point of a signal that a global average takes, and returns their number.
+    template <class Visit>
+    double for_each_averaged(const Layer& layer, Visit visit) {
+        const Index columns = geometry_.columns.length(layer.level);
+        double count = 0;
+        geometry_.for_each_averaged(layer, plane_, [&](Index y, Index x) {
+            visit(y * columns + x);
+            ++count;
+        });
+        return count;
+    }
+
     /// Visits each point of an averaged signal that is not cut, with its place among the plane's maps.
     template <class Visit>
     void for_each_kept(const SignalGroup& signal, Visit visit) const {
@@ -246,7 +278,7 @@ class ScatterPlan final : public Plan {
 public:
     ScatterPlan(const PlanKey& key, int threads, const Job& job)
         : geometry_(scatter_geometry(key.settings, key.input)),
-          planes_(leading_count(key.input, 2)),
+          planes_(key.input[0] * key.input[1]),
           tables_(geometry_, threads, job) {}
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
@@ -282,7 +314,7 @@ private:
         Workspace memory = context.workspace;
         std::vector<Worker<T>> workers = lay_out(pass, context, memory);
         parallel_for(context.batch * planes_, context.threads, context.job, [&](Index plane, int worker) {
-            visit(workers[worker], plane * geometry_.input_size(), plane * geometry_.output_size());
+            visit(workers[worker], plane * geometry_.input_stride(), plane * geometry_.output_size());
         });
     }
 
@@ -295,7 +327,7 @@ MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
     const Index order = geometry.paths.order;
     const auto grid = static_cast<double>(geometry.points(0) * dtype_bytes(key.dtype));
-    const Index workers = std::min<Index>(threads, batch * leading_count(key.input, 2));
+    const Index workers = std::min<Index>(threads, batch * key.input[0] * key.input[1]);
     const Index grids_each = 2 * (1 + (order + 1) * (key.backward ? 3 : 1));
     return {grid * static_cast<double>(1 + (order > 0 ? geometry.bank().wavelet_count() : 0)),
             std::max(grid * static_cast<double>(workers * grids_each),

@@ -11,6 +11,15 @@ namespace scatterscope {
 
 enum class Border : std::uint8_t { Reflect, Zero, Periodic };
 
+/// `Masked` is global, over the samples that a second plane of the input allows. See `usable_for`.
+enum class Average : std::uint8_t { Local, Global, Masked };
+
+/// Whether a pixel counts towards the means of paths whose last scale is `scale`, or −1 for order 0. Its
+/// flags are a whole number, with a bit for each.
+constexpr bool usable_for(double flags, Index scale) {
+    return (static_cast<std::uint32_t>(flags) >> (scale + 1)) % 2 == 1;
+}
+
 /// One axis of the transform, from the input through the padded grid to the kept outputs.
 struct ScatterAxis {
     Index inputs = 0;
@@ -18,6 +27,15 @@ struct ScatterAxis {
     Index cut = 0;  ///< Output samples dropped at each end.
     Index outputs = 0;
     Border border = Border::Reflect;
+    Index given_padding = 0;  ///< Of an input that is already padded, at each end.
+
+    /// The samples at `level` that lie inside the image are those from this one up to `end_inside`.
+    [[nodiscard]] Index first_inside(Index level) const {
+        return ceil_div(padding_before() + given_padding, power_of_two(level));
+    }
+    [[nodiscard]] Index end_inside(Index level) const {
+        return ceil_div(padding_before() + inputs - given_padding, power_of_two(level));
+    }
 
     [[nodiscard]] Index padding_before() const { return (padded - inputs) / 2; }
 
@@ -39,6 +57,7 @@ struct ScatterGeometry {
     Index output_level = 0;
     ScatterAxis rows;
     ScatterAxis columns;
+    Average average = Average::Local;
 
     [[nodiscard]] const FilterBank& bank() const { return paths.bank; }
     [[nodiscard]] Index points(Index level) const { return rows.length(level) * columns.length(level); }
@@ -53,8 +72,25 @@ struct ScatterGeometry {
     [[nodiscard]] Index source(Index y, Index x) const;
 
     [[nodiscard]] Index input_size() const { return rows.inputs * columns.inputs; }
+    [[nodiscard]] Index input_stride() const { return input_size() * (average == Average::Masked ? 2 : 1); }
     [[nodiscard]] Index map_size() const { return rows.outputs * columns.outputs; }
     [[nodiscard]] Index output_size() const { return paths.count() * map_size(); }
+
+    /// Visits the row and column of each sample of a layer's signals that a global average of `plane` takes.
+    template <class T, class Visit>
+    void for_each_averaged(const Layer& layer, const T* plane, const Visit& visit) const {
+        const Index step = power_of_two(layer.level);
+        const Index first_column = columns.first_inside(layer.level);
+        const Index end_column = columns.end_inside(layer.level);
+        for (Index y = rows.first_inside(layer.level); y < rows.end_inside(layer.level); ++y) {
+            const Index flags = input_size() + rows.source(y * step) * columns.inputs - columns.padding_before();
+            for (Index x = first_column; x < end_column; ++x) {
+                if (average != Average::Masked || usable_for(plane[flags + x * step], layer.scale)) {
+                    visit(y, x);
+                }
+            }
+        }
+    }
 };
 
 /// The wavelets of one scale, cropped for signals at one level. Several layers may be made by the same.
@@ -88,13 +124,13 @@ struct Filterings {
     std::vector<Index> of_layer;  ///< The root's is unused.
 };
 
-/// φ along one axis, for a signal at one level.
+/// φ along one axis, for a signal at one level. For a global average, it is a box over the image.
 struct LowPassKernel {
     LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level);
 
-    std::vector<double> gains;  ///< Its cropped spectrum, with the inverse transform's normalisation.
+    std::vector<double> gains;  ///< φ's cropped spectrum, with the inverse transform's normalisation.
     std::vector<double> taps;   ///< The same in space, wrapped around.
-    Index reach;                ///< Taps farther than this from the centre are negligible.
+    Index reach = 0;                ///< Taps farther than this from the centre are negligible.
 };
 
 }  // namespace scatterscope

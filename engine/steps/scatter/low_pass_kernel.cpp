@@ -46,7 +46,20 @@ Index reach_of(const std::vector<double>& kernel) {
 
 }  // namespace
 
-LowPassKernel::LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level)
-    : gains(cropped_gains(geometry, axis, level)), taps(kernel_of(gains)), reach(reach_of(taps)) {}
+LowPassKernel::LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level) {
+    if (geometry.average == Average::Local) {
+        gains = cropped_gains(geometry, axis, level);
+        taps = kernel_of(gains);
+        reach = reach_of(taps);
+        return;
+    }
+    taps.resize(axis.length(level));
+    reach = std::ssize(taps) / 2;
+    const Index first = axis.first_inside(level);
+    const Index end = axis.end_inside(level);
+    for (Index sample = first; sample < end; ++sample) {
+        taps[wrap(-sample, std::ssize(taps))] = 1 / static_cast<double>(end - first);
+    }
+}
 
 }  // namespace scatterscope

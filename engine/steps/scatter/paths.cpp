@@ -17,11 +17,14 @@ Index continuations(const FilterBank& bank, Index scale, Index wavelets) {
 }  // namespace
 
 std::string Path::name() const {
-    std::string name = fmt::format("S{}", order());
+    std::string name = statistic.empty() ? fmt::format("S{}", order()) : std::string(statistic);
     for (const Wavelet& wavelet : wavelets) {
-        name += fmt::format("_j{}_l{}", wavelet.j, wavelet.l);
+        name += fmt::format("_j{}", wavelet.j);
+        if (!isotropic || &wavelet != wavelets.data()) {
+            name += fmt::format("_{}l{}", isotropic ? "d" : "", wavelet.l);
+        }
     }
-    return name;
+    return part.empty() ? name : fmt::format("{}_{}", name, part);
 }
 
 std::vector<Path> PathOrder::list() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/steps/scatter/filter_bank.h"
@@ -11,9 +12,14 @@ namespace scatterscope {
 struct Path {
     std::vector<Wavelet> wavelets;
 
+    // An entry of a covariance has these too.
+    std::string_view statistic;  ///< As in "C01".
+    std::string_view part;       ///< "re", "im" or nothing.
+    bool isotropic = false;      ///< Its orientations then count from the first wavelet's.
+
     [[nodiscard]] Index order() const { return std::ssize(wavelets); }
 
-    /// As in "S2_j0_l3_j1_l1".
+    /// As in "S2_j0_l3_j1_l1" or "C01_j0_l1_j2_l3_re".
     [[nodiscard]] std::string name() const;
 
     bool operator==(const Path&) const = default;

@@ -40,6 +40,14 @@ std::vector<Parameter> parameters() {
          .kind = Kind::Integer,
          .default_value = Index{2},
          .maximum = 2},
+        {.key = "average",
+         .label = "Average",
+         .help = "Over 2^J pixels, which gives maps, or over the whole image, which gives a number for each path",
+         .kind = Kind::Choice,
+         .default_value = std::string("local"),
+         .choices = {"local", "global"},
+         .advanced = true,
+         .added_later = true},
         {.key = "border",
          .label = "Border",
          .help = "What lies beyond the image's edges",
@@ -66,6 +74,10 @@ PathOrder path_order(const Settings& settings) {
     return {{settings.get<Index>("J"), settings.get<Index>("L")}, settings.get<Index>("order")};
 }
 
+bool is_global(const Settings& settings) {
+    return settings.get<std::string>("average") == "global";
+}
+
 Border border(const Settings& settings) {
     const auto& name = settings.get<std::string>("border");
     if (name == "periodic") {
@@ -77,20 +89,9 @@ Border border(const Settings& settings) {
 void require_fit(const Settings& settings, const Shape& plane) {
     const Index scales = settings.get<Index>("J");
     const Index cell = power_of_two(scales);
-    const auto [shortest, longest] = std::ranges::minmax(plane);
+    const Index shortest = std::ranges::min(plane);
     const std::string size = format_shape(plane);
-    if (shortest < cell) {
-        const auto largest = std::bit_width(static_cast<std::uint64_t>(shortest)) - 1;
-        const std::string lower = largest >= 1 ? fmt::format("use J from 1 to {}, or ", largest) : "";
-        throw Refusal(
-            fmt::format("J={} is too large for a {} image; {}resize it to at least {} pixels a side", scales,
-                        size, lower, cell),
-            "J");
-    }
-    if (longest > longest_side) {
-        throw Refusal(fmt::format("a {} image is too large; resize it to at most {} pixels a side", size,
-                                  longest_side));
-    }
+    require_scales_fit(scales, plane);
     if (settings.get<Index>("oversampling") > scales) {
         throw Refusal(fmt::format("oversampling must be from 0 to J, which is {}", scales), "oversampling");
     }
@@ -117,14 +118,18 @@ ScatterAxis scatter_axis(const Settings& settings, Index length) {
     ScatterAxis axis{.inputs = length, .border = border(settings)};
     const bool periodic = axis.border == Border::Periodic;
     axis.padded = periodic || settings.get<bool>("pre_pad") ? length : (length / cell + 2) * cell;
-    axis.cut = periodic ? 0 : samples_per_cell;
-    axis.outputs = axis.padded / cell * samples_per_cell - 2 * axis.cut;
+    axis.given_padding = !periodic && settings.get<bool>("pre_pad") ? cell : 0;
+    axis.cut = periodic || is_global(settings) ? 0 : samples_per_cell;
+    axis.outputs = is_global(settings) ? 1 : axis.padded / cell * samples_per_cell - 2 * axis.cut;
     return axis;
 }
 
 Signature output(const Settings& settings, const Signature& input) {
     const ScatterGeometry geometry = scatter_geometry(settings, input.shape);
-    const auto placed = [stride = geometry.output_stride(0)](const ScatterAxis& axis) {
+    const auto placed = [&, stride = geometry.output_stride(0)](const ScatterAxis& axis) {
+        if (is_global(settings)) {
+            return Placement::of_cells(static_cast<double>(axis.inputs));
+        }
         return Placement{static_cast<double>(axis.cut * stride - axis.padding_before()),
                          static_cast<double>(stride)};
     };
@@ -140,14 +145,19 @@ double flops(const Settings& settings, const Shape& input) {
     const auto points = [&](Index level) { return static_cast<double>(geometry.points(level)); };
     const auto fft = [&](Index level) { return 5 * points(level) * std::log2(points(level)); };
     const auto filtering = [&](Index from, Index to) { return 4 * points(from) + fft(to); };
-    const auto averaging = [&](Index level) { return fft(level) + filtering(level, geometry.output_level); };
-    double total = averaging(0);
+    const auto averaging = [&](const Layer& layer) {
+        if (is_global(settings)) {
+            return points(layer.level) + (layer.children.empty() ? 0 : fft(layer.level));
+        }
+        return fft(layer.level) + filtering(layer.level, geometry.output_level);
+    };
+    double total = averaging(geometry.cascade.layers.front());
     for (const Layer& layer : std::span(geometry.cascade.layers).subspan(1)) {
         total += static_cast<double>(layer.signal_count) *
                  (filtering(geometry.cascade.parent(layer).level, layer.level) + 4 * points(layer.level) +
-                  averaging(layer.level));
+                  averaging(layer));
     }
-    return total * static_cast<double>(leading_count(input, 2));
+    return total * static_cast<double>(input[0] * input[1]);
 }
 
 }  // namespace
@@ -159,9 +169,51 @@ const StepDefinition& scatter_step() {
         .help = "The 2-D wavelet scattering transform, equal to Kymatio's Scattering2D",
         .parameters = parameters(),
         .starting_settings = "J=3",
-        .output = output,
+        .output = [](const Settings& settings, const Signature& input) {
+            require_images(input.shape);
+            return output(settings, input);
+        },
         .flops = flops};
     return definition;
+}
+
+const StepDefinition& masked_scatter_step() {
+    static const StepDefinition definition{.name = "scatter", .output = output, .flops = flops};
+    return definition;
+}
+
+bool averages_globally(const Step& step) {
+    return step.definition == &scatter_step() && is_global(step.settings);
+}
+
+Step with_average(Step scatter, Average average) {
+    scatter.settings.set("average", average == Average::Local ? "local" : "global");
+    scatter.definition = average == Average::Masked ? &masked_scatter_step() : &scatter_step();
+    return scatter;
+}
+
+void require_images(const Shape& input) {
+    if (input.size() != 4) {
+        throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}", format_shape(input)));
+    }
+}
+
+void require_scales_fit(Index scales, const Shape& plane) {
+    const Index cell = power_of_two(scales);
+    const auto [shortest, longest] = std::ranges::minmax(plane);
+    const std::string size = format_shape(plane);
+    if (shortest < cell) {
+        const auto largest = std::bit_width(static_cast<std::uint64_t>(shortest)) - 1;
+        const std::string lower = largest >= 1 ? fmt::format("use J from 1 to {}, or ", largest) : "";
+        throw Refusal(
+            fmt::format("J={} is too large for a {} image; {}resize it to at least {} pixels a side", scales,
+                        size, lower, cell),
+            "J");
+    }
+    if (longest > longest_side) {
+        throw Refusal(fmt::format("a {} image is too large; resize it to at most {} pixels a side", size,
+                                  longest_side));
+    }
 }
 
 Index steps_before_scattering(const std::vector<Step>& steps) {
@@ -174,10 +226,9 @@ PathOrder paths_of(const std::vector<Step>& steps) {
 }
 
 ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input) {
-    if (input.size() != 4) {
-        throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}", format_shape(input)));
-    }
-    require_fit(settings, {input[2], input[3]});
+    const Shape plane(input.end() - 2, input.end());
+    require_fit(settings, plane);
+    const Average global = input.size() == 5 ? Average::Masked : Average::Global;
     const PathOrder paths = path_order(settings);
     if (paths.count() > most_paths) {
         throw Refusal(fmt::format("J={} and L={} make {} paths, and the most is {}; lower L, J or order",
@@ -188,8 +239,9 @@ ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input) {
     return {.paths = paths,
             .cascade = Cascade(paths, oversampling),
             .output_level = paths.bank.scales - oversampling,
-            .rows = scatter_axis(settings, input[2]),
-            .columns = scatter_axis(settings, input[3])};
+            .rows = scatter_axis(settings, plane[0]),
+            .columns = scatter_axis(settings, plane[1]),
+.average = is_global(settings) ? global : Average::Local};
 }
 
 }  // namespace scatterscope

@@ -7,6 +7,17 @@ namespace scatterscope {
 
 const StepDefinition& scatter_step();
 
+/// What the executor puts in place of a global `scatter` when pixels are missing. It takes [B,C,2,H,W], where
+/// each second plane has the flags of `usable_for`. Its backward pass leaves those planes undefined.
+const StepDefinition& masked_scatter_step();
+
+bool averages_globally(const Step& step);
+Step with_average(Step scatter, Average average);
+
+// These refuse.
+void require_images(const Shape& input);
+void require_scales_fit(Index scales, const Shape& plane);
+
 /// Refuses settings that do not fit the input.
 ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input);
 

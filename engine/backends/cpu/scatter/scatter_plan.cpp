@@ -96,10 +96,10 @@ private:
             return array != nullptr ? array + first * size : array;
         };
         return {std::min(group_size_, planes_ - first),
-                part(all.input, geometry_.input_size()),
+                part(all.input, geometry_.input_stride()),
                 part(all.maps, geometry_.output_size()),
                 part(all.map_gradients, geometry_.output_size()),
-                part(all.input_gradient, geometry_.input_size()),
+                part(all.input_gradient, geometry_.input_stride()),
                 sums};
     }
 
@@ -124,7 +124,7 @@ public:
     ScatterPlan(const PlanKey& key, int threads, const Job& job)
         : geometry_(scatter_geometry(key.settings, key.input)),
           filterings_(geometry_.cascade),
-          planes_(leading_count(key.input, 2)),
+          planes_(key.input[0] * key.input[1]),
           strips_(geometry_, filterings_) {
         if (BundleTables::fit(geometry_)) {
             bundles_.emplace(geometry_, filterings_);
@@ -185,7 +185,7 @@ private:
 MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
     const Filterings filterings(geometry.cascade);
-    const Index planes = batch * leading_count(key.input, 2);
+    const Index planes = batch * key.input[0] * key.input[1];
     const bool small = BundleTables::fit(geometry);
     const double each = small && BundleTables::filled(planes, scatter_kernels().lanes)
                             ? BundleWorker::estimated_bytes(geometry)

@@ -64,8 +64,12 @@ struct Buffers {
         real = take_for_layers<float>(memory, geometry, planes, [&](const Layer& layer) {
             return points_if(layer, layer.order == 0 || !layer.children.empty());
         });
+        const bool local = geometry.average == Average::Local;
         narrow = take_for_layers<float>(memory, geometry, planes, [&](const Layer& layer) {
-            return geometry.rows.outputs * geometry.columns.length(layer.level);
+            return local ? geometry.rows.outputs * geometry.columns.length(layer.level) : 0;
+        });
+        tallies = take_for_layers<Tally>(memory, geometry, planes, [&](const Layer& layer) {
+            return local ? 0 : geometry.columns.length(layer.level);
         });
     }
 
@@ -76,6 +80,7 @@ struct Buffers {
 
     float* real;    ///< The padded input, or the moduli of a layer that has children.
     float* narrow;  ///< Between the passes of the low-pass.
+    Tally* tallies;
 };
 
 Fft fft_of(const ScatterGeometry& geometry, const Layer& layer, Index planes, Fft::Kind kind) {
@@ -123,13 +128,18 @@ struct Launcher {
         if (children != nullptr) {
             transform(layer, Fft::Kind::Inverse, children, children);
         }
+        const PhaseCall phase{buffers.narrow, planes.signals(layer), geometry.columns.length(layer.level),
+                         tables.vertical[layer.level], children,
+                         layer.order > 0 ? buffers.products[layer.order] : nullptr, planes.padded_gradient};
+        if (geometry.average != Average::Local) {
+            take_means({}, layer, Pass::Backward);
+            launch(MeanPhaseCall{phase, region_of(layer), buffers.tallies}, Phase::ModulusAndLowPass);
+            return;
+        }
         launch(SpreadRowsCall{planes.maps[layer.number], planes.signals(layer),
                               tables.horizontal[layer.level], buffers.narrow},
                Phase::LowPass);
-        launch(PhaseCall{buffers.narrow, planes.signals(layer), geometry.columns.length(layer.level),
-                         tables.vertical[layer.level], children,
-                         layer.order > 0 ? buffers.products[layer.order] : nullptr, planes.padded_gradient},
-               Phase::ModulusAndLowPass);
+        launch(phase, Phase::ModulusAndLowPass);
     }
 
     void add_to_parent(const SignalGroup& group) const {
@@ -159,8 +169,30 @@ struct Launcher {
         transform(layer, Fft::Kind::Inverse, products, products);
     }
 
+    [[nodiscard]] Region region_of(const Layer& layer) const {
+        const ScatterAxis& rows = geometry.rows;
+        const ScatterAxis& columns = geometry.columns;
+        return {rows.length(layer.level), columns.length(layer.level), rows.first_inside(layer.level),
+                rows.end_inside(layer.level), columns.first_inside(layer.level), columns.end_inside(layer.level),
+                power_of_two(layer.level), layer.signal_count, planes.image,
+                geometry.input_stride() - geometry.input_size(), static_cast<unsigned>(power_of_two(layer.scale + 1))};
+    }
+
+    /// `source` names the signals, which a backward pass has no need of.
+    void take_means(const LowPassCall& source, const Layer& layer, Pass pass) const {
+        const Region region = region_of(layer);
+        launch(TallyCall{source.real, source.complex, source.modulus, planes.signals(layer), region, buffers.tallies},
+               Phase::ModulusAndLowPass);
+        launch(MeanCall{buffers.tallies, planes.signals(layer), region.columns, planes.maps[layer.number], pass == Pass::Backward},
+               Phase::LowPass);
+    }
+
     /// `down` names the source, and the rest of both calls is filled in here.
     void average(LowPassCall down, const Layer& layer) const {
+        if (geometry.average != Average::Local) {
+            take_means(down, layer, Pass::Forward);
+            return;
+        }
         down.count = planes.signals(layer);
         down.columns = geometry.columns.length(layer.level);
         down.taps = tables.vertical[layer.level];

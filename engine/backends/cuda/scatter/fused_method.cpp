@@ -217,6 +217,9 @@ private:
 }  // namespace
 
 std::string obstacle_to_fusing(const ScatterGeometry& geometry, Index shared_limit) {
+    if (geometry.average != Average::Local) {
+        return "the fused kernels average only locally";
+    }
     for (const auto& [axis, tiles] :
          {std::pair(geometry.rows, Tiles::Padded), std::pair(geometry.columns, Tiles::WithPairs)}) {
         if (shared_bytes(tiles, axis.padded, fewest_lanes) > shared_limit) {

@@ -95,7 +95,7 @@ public:
                 std::string reason_for_cufft)
         : session_(std::move(session)),
           geometry_(scatter_geometry(key.settings, key.input)),
-          planes_(leading_count(key.input, 2)),
+          planes_(key.input[0] * key.input[1]),
           channels_(key.layout == Layout::ChannelsLast ? key.input[1] : 1),
           reason_for_cufft_(std::move(reason_for_cufft)) {
         constexpr Index most = std::numeric_limits<int>::max();
@@ -170,7 +170,7 @@ private:
             const auto [image_largest, padded_gradient] = GroupBuffers(geometry_, pass, count, memory);
             unsigned* const gradient_largest = image_largest + count;
             const Image image{static_cast<const float*>(input),
-                              {channels_, channels_ * geometry_.input_size(), first},
+                              {channels_, channels_ * geometry_.input_stride(), first},
                               image_largest,
                               rows_.sources,
                               columns_.sources,
@@ -240,7 +240,7 @@ MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const Index each =
         memory.used() + (fused ? fused_workspace_estimate : cufft_workspace_estimate)(geometry, pass);
     return {values * sizeof(float) + filterings.building_bytes(geometry, threads),
-            static_cast<double>(each) * static_cast<double>(batch * leading_count(key.input, 2))};
+            static_cast<double>(each) * static_cast<double>(batch * key.input[0] * key.input[1])};
 }
 
 std::unique_ptr<Plan> plan(const PlanKey& key, int threads, const Job& job) {

@@ -70,7 +70,7 @@ void BundleTables::add_wavelet(const SpectrumGrid& spectrum, Index filtering, In
 
 bool BundleTables::fit(const ScatterGeometry& geometry) {
     constexpr Index longest_side = 96;
-    return scatter_kernels().lanes > 1 &&
+    return scatter_kernels().lanes > 1 && geometry.average != Average::Masked &&
            std::max(geometry.rows.padded, geometry.columns.padded) <= longest_side;
 }
 

@@ -23,7 +23,10 @@ void StripWorker::differentiate(const SignalGroup& signal) {
     const Held& held = held_[layer.number];
     const bool has_children = !layer.children.empty();
     begin_order(layer.order);
-    averager_.spread(level, 1 / gradient_scale_, planes_.map_gradients + map_offset(signal));
+    const float* const map_gradient = planes_.map_gradients + map_offset(signal);
+    if (!masked_) {
+        averager_.spread(level, 1 / gradient_scale_, map_gradient);
+    }
     if (has_children) {
         transform_columns(level, held.sums, level.half_columns);
     }
@@ -34,7 +37,7 @@ void StripWorker::differentiate(const SignalGroup& signal) {
     const StripFft& fft = level.horizontal_fft;
     for (Index pair = 0; pair * 2 * lanes < level.rows; ++pair) {
         job_.check();
-        const StripRows total = averager_.spread_pair(level, pair);
+        const StripRows total = masked_ ? masked_->spread_pair(layer, pair, *map_gradient / gradient_scale_) : averager_.spread_pair(level, pair);
         if (has_children) {
             add_children(level, held.sums, pair, total);
         }

@@ -36,6 +36,9 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
         memory.take<float>(row_offset(std::max(top.rows, 2 * round_up(top.half_columns, lanes)), lanes));
     pair_ = memory.take<float>(row_offset(top.columns, lanes));
     fft_scratch_ = memory.take<float>(row_offset(tables.scratch_rows, lanes));
+    if (tables.geometry.average == Average::Masked) {
+        masked_.emplace(tables, memory);
+    }
     lay_out(cascade_.layers.front(), pass, memory);
 }
 
@@ -72,8 +75,9 @@ void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
 double StripWorker::estimated_bytes(const ScatterGeometry& geometry) {
     constexpr double strip_floats = 5 * 32;  // A few single strips, of the widest vectors.
     const auto rows = static_cast<double>(geometry.rows.padded);
+    const Index regions = geometry.average == Average::Masked ? MaskedAverager::floats(geometry, 16) : 0;
     return sizeof(float) *
-           (estimated_floats(geometry, geometry.cascade.layers.front()) +
+           (static_cast<double>(regions) + estimated_floats(geometry, geometry.cascade.layers.front()) +
             (rows + 32) * static_cast<double>(geometry.columns.outputs + 32) +
             strip_floats * (std::max(rows, static_cast<double>(geometry.columns.padded)) + 32));
 }
@@ -84,6 +88,9 @@ void StripWorker::take(const Planes& planes) {
     plane_scale_ = magnitude_of(planes.input, tables_.geometry.input_size());
     if (planes.map_gradients != nullptr) {
         gradient_scale_ = magnitude_of(planes.map_gradients, tables_.geometry.output_size());
+    }
+    if (masked_) {
+        masked_->take(planes.input);
     }
     std::ranges::fill(gathered_, Gathered{});
 }
@@ -159,13 +166,15 @@ void StripWorker::pass_on(const Layer& layer, float* map, const FillHalf& fill_h
             end_phase(Phase::FftAndModulus);
         }
         if (map != nullptr) {
-            averager_.add(level, pair, pair_);
+            masked_ ? masked_->add(layer, pair, pair_) : averager_.add(level, pair, pair_);
         }
         if (held.spectrum != nullptr) {
             begin_spectrum(level, pair, held.spectrum);
         }
     }
-    if (map != nullptr) {
+    if (map != nullptr && masked_) {
+        *map = plane_scale_ * masked_->mean(layer);
+    } else if (map != nullptr) {
         averager_.finish(level, plane_scale_, map);
     }
     if (held.spectrum != nullptr) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/backends/cpu/scatter/planes.h"
 #include "engine/backends/cpu/scatter/strips/averager.h"
+#include "engine/backends/cpu/scatter/strips/masked_averager.h"
 
 namespace scatterscope::cpu {
 
@@ -75,6 +78,7 @@ private:
     const ScatterKernels& kernels_;
     const Job& job_;
     Averager averager_;
+    std::optional<MaskedAverager> masked_;
     float* strips_;
     float* pair_;
     float* fft_scratch_;

@@ -1,7 +1,7 @@
 // The kernels between cuFFT's transforms, going backward. Each is a gather, with a thread for each value that
 // is written, so a gradient has the same bits on every run.
 
-#include "engine/backends/cuda/module/kernels/planes.cuh"
+#include "engine/backends/cuda/module/kernels/phase.cuh"
 
 namespace scatterscope::cuda {
 namespace {
@@ -48,16 +48,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) multiply_by_ph
         const Index x = take_digit(signal, call.columns);
         const auto y = static_cast<int>(take_digit(signal, call.taps.length));
         const float* const column = call.narrow + signal * call.taps.outputs * call.columns + x;
-        const float gradient = spread(call.taps, y, [&](Index row) { return column[row * call.columns]; }) +
-                               (call.children != nullptr ? call.children[item].re : 0);
-        if (call.signals == nullptr) {
-            call.padded[item] = gradient;
-            continue;
-        }
-        const Complex z = call.signals[item];
-        const float modulus = hypotf(z.re, z.im);
-        call.signals[item] =
-            modulus > 0 ? Complex{z.re / modulus * gradient, z.im / modulus * gradient} : Complex{0, 0};
+        finish_gradient(call, item, spread(call.taps, y, [&](Index row) { return column[row * call.columns]; }));
     }
 }
 

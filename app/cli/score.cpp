@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/cli/commands.h"
+#include "engine/core/text.h"
+#include "engine/study/trials.h"
+
+namespace scatterscope::cli {
+namespace {
+
+void say_confusion(const Score& score, const std::vector<std::string>& groups) {
+    constexpr std::size_t most_classes = 20;
+    if (groups.size() > most_classes) {
+        return;
+    }
+    const std::size_t width = std::ranges::max(groups, {}, &std::string::size).size();
+    say("A row for each true class, and a column for each predicted one:");
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+        say(fmt::format("  {:<{}}{:>7}", groups[group], width, fmt::join(score.confusion[group], "")));
+    }
+}
+
+void say_trial(const Trial& trial, bool alone) {
+    const std::string name = trial.swept.empty() ? "" : trial.swept + ": ";
+    if (!trial.score) {
+        say(fmt::format("{}skipped: {}", name, trial.skipped));
+        return;
+    }
+    say(fmt::format("{}accuracy {:.1f}% ± {:.1f}% over the folds; {} images, {} features, {} an image", name,
+                    100 * trial.score->accuracy, 100 * trial.score->spread, trial.images, trial.features, format_duration(trial.ms_per_image)));
+    if (alone) {
+        say_confusion(*trial.score, trial.groups);
+    }
+}
+
+}  // namespace
+
+void score(const Arguments& arguments, const Job& job) {
+    const FeatureRequest wanted = arguments.feature_request();
+    if (!arguments.output.empty()) {
+        require_json_target(arguments.output, wanted.inputs);
+    }
+    std::vector<Sweep> sweeps;
+    std::ranges::transform(arguments.sweeps, std::back_inserter(sweeps), Sweep::parse);
+    std::vector<Trial> trials;
+    std::set<std::string> skipped;
+    std::set<std::string> notes;
+    run_trials(wanted, sweeps, arguments.folds, job, [&](Trial trial) {
+        skipped.insert(trial.report.skipped.begin(), trial.report.skipped.end());
+        notes.insert(trial.report.notes.begin(), trial.report.notes.end());
+        say_trial(trials.emplace_back(std::move(trial)), sweeps.empty());
+    });
+    std::vector<std::string> best;
+    for (const Trial& trial : trials) {
+        if (trials.size() > 1 && is_best_trade_off(trial, trials)) {
+            best.push_back(trial.swept);
+        }
+    }
+    if (!best.empty()) {
+        say(fmt::format("The best trade-offs of accuracy and time: {}", fmt::join(best, "; ")));
+    }
+    std::ranges::for_each(notes, say_error);
+    std::ranges::for_each(skipped, [](const std::string& reason) { say_error("skipped: " + reason); });
+    if (!arguments.output.empty()) {
+        StagedFiles files(job);
+        stage_json(files, arguments.output, describe_trials(wanted, arguments.folds, trials));
+        files.commit();
+    }
+    if (!skipped.empty()) {
+        throw std::runtime_error("files were skipped, so the scores are of the rest");
+    }
+}
+
+}  // namespace scatterscope::cli

@@ -1,0 +1,58 @@
+"""How well a pipeline's features tell labelled images apart."""
+
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from scatterscope import _engine
+from scatterscope._arguments import whole_number
+from scatterscope._errors import TypeRefusal
+from scatterscope._files import FilePath, Reading, absolute_paths
+from scatterscope._operators import checked_backend, default_threads
+from scatterscope.numpy import Pipeline
+
+
+def score(
+    pipeline: Pipeline,
+    inputs: FilePath | Sequence[FilePath],
+    *,
+    sweep: Mapping[str, Sequence[object]] | None = None,
+    folds: int = 5,
+    reduce: str = "mean",
+    log_floor: float = 1e-12,
+    colour: str = "keep",
+    non_finite: str = "refuse",
+    axes: str = "",
+    fits_rows: str = "flipped",
+    mask: FilePath | None = None,
+) -> list[dict[str, Any]]:
+    """Returns the `runs` that `scatterscope-cli score` would write, and warns of whatever was skipped.
+
+    Args:
+        pipeline: The steps, and where they run.
+        inputs: A folder with a subfolder for each class, or a stack for each.
+        sweep: The values to try for each key, as in `{"J": [2, 3]}`. The other keywords are the command's options.
+    """
+    if not isinstance(pipeline, Pipeline):
+        raise TypeRefusal(f"the first argument must be a scatterscope.Pipeline, not {pipeline!r}")
+    options = Reading.of(colour, non_finite, axes, fits_rows, mask, np.float32).options()
+    wanted = _engine.FeatureRequest(absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options)
+    sweeps = [
+        f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"
+        for key, values in (sweep or {}).items()
+    ]
+    backend = checked_backend(pipeline.backend, pipeline.device, float64=False)
+    threads = pipeline.threads or default_threads()
+    scores = json.loads(_engine.score(wanted, sweeps, whole_number("folds", folds, least=2), backend, pipeline.device, threads))
+    runs: list[dict[str, Any]] = scores["runs"]
+    notes = [f"skipped: {run['reason']}" for run in scores["skipped"]]
+    for run in runs:
+        notes += run["notes"]
+        if files := run["skipped_files"]:
+            notes.append(f"{len(files)} files were skipped, first: {files[0]}")
+    for note in dict.fromkeys(notes):
+        warnings.warn(note, stacklevel=2)
+    return runs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/backends/cpu/scatter/strips/strip_tables.h"
+
+namespace scatterscope::cpu {
+
+/// Takes an `Averager`'s place where each plane has its own region to be averaged over.
+class MaskedAverager {
+public:
+    MaskedAverager(const StripTables& tables, Workspace& memory);
+
+    static Index floats(const ScatterGeometry& geometry, Index lanes);
+
+    /// The plane is followed by its flags.
+    void take(const float* plane);
+
+    /// Pair number `index` of a signal whose lanes run along y. They come in order.
+    void add(const Layer& layer, Index index, const float* pair);
+
+    /// Once every pair has been added. It is NaN where the region is empty.
+    [[nodiscard]] float mean(const Layer& layer) const;
+
+    /// The gradient of one pair of a signal, from that of its mean. It lasts until the next call.
+    [[nodiscard]] StripRows spread_pair(const Layer& layer, Index index, float gradient);
+
+private:
+    struct Region {
+        const Layer* layer;  ///< The first whose last scale is this one.
+        float* inside;       ///< 1 or 0, in pairs as a signal is.
+        double count = 0;
+    };
+
+    [[nodiscard]] Index pair_floats(const Layer& layer) const;
+
+    const StripTables& tables_;
+    std::vector<Region> regions_;  ///< By last scale, from −1.
+    float* spread_;
+    double sum_ = 0;
+};
+
+}  // namespace scatterscope::cpu

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/backends/cuda/scatter/plane_calls.h"
+#include "engine/steps/covariance/moments.h"
+
+namespace scatterscope::cuda {
+
+/// One stage of the reference's method, between cuFFT's transforms. All the stages see the same arrays.
+struct CovarianceCall {
+    enum class Stage : std::uint8_t {
+        SumPixels,
+        MeasureSpread,
+        Standardise,
+        Filter,
+        Modulus,
+        SumProducts,
+        GatherMoments,
+        WriteEntries,
+        MomentGradients,
+        SpectrumGradients,
+        MultiplyByPhase,
+        Unfilter,
+        WriteGradient
+    };
+
+    /// A long sum is shared by this many threads, whose parts are then added in order.
+    static constexpr Index slices = 64;
+
+    Stage stage;
+    MomentTables tables;
+    Index count;  ///< Of planes.
+    Index points;
+    const float* gains;  ///< [wavelet][point]
+
+    const float* input;
+    float* input_gradient;
+    Interleaving input_planes;
+    float* entries;  ///< In a backward pass, their gradients.
+    Interleaving entry_planes;
+
+    // A signal is divided by the number of points before its FFT.
+    Complex* spectrum;   ///< [plane][point]
+    Complex* convolved;  ///< [plane][wavelet][point]
+    Complex* moduli;     ///< Forward, this is the same array.
+    double* pixel_sums;  ///< [plane][slice][2]
+    Complex* product_sums;  ///< [plane][product][slice]
+    double* moments;        ///< [plane][moment]
+
+    float* moment_gradients;
+    Complex* spectrum_gradient;
+    Complex* modulus_gradients;
+};
+
+}  // namespace scatterscope::cuda

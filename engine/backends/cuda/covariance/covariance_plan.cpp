@@ -1,0 +1,173 @@
+#include <algorithm>
+
+#include "engine/backends/cuda/cuda_backend.h"
+#include "engine/core/parallel.h"
+#include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/scatter/filters.h"
+
+namespace scatterscope::cuda {
+namespace {
+
+using Stage = CovarianceCall::Stage;
+
+/// A call with its arrays, for `planes` planes.
+CovarianceCall lay_out(const CovarianceLayout& layout, Index points, Pass pass, Index planes, Workspace& memory) {
+    const Index backward = pass == Pass::Backward ? 1 : 0;
+    const Index wavelets = layout.bank.wavelet_count();
+    const Index moments = 2 * layout.product_count() + wavelets + 2;
+    CovarianceCall call{.count = planes, .points = points};
+    call.spectrum = memory.take<Complex>(planes * points);
+    call.convolved = memory.take<Complex>(planes * wavelets * points);
+    call.moduli = backward != 0 ? memory.take<Complex>(planes * wavelets * points) : call.convolved;
+    call.pixel_sums = memory.take<double>(planes * 2 * CovarianceCall::slices);
+    call.product_sums = memory.take<Complex>(planes * layout.product_count() * CovarianceCall::slices);
+    call.moments = memory.take<double>(planes * moments);
+    call.moment_gradients = memory.take<float>(backward * planes * moments);
+    call.spectrum_gradient = memory.take<Complex>(backward * planes * points);
+    call.modulus_gradients = memory.take<Complex>(backward * planes * wavelets * points);
+    return call;
+}
+
+/// For one plane. cuFFT usually asks for as much as it transforms.
+Index workspace_estimate(const CovarianceLayout& layout, Index points, Pass pass) {
+    Workspace memory;
+    std::ignore = lay_out(layout, points, pass, 1, memory);
+    return memory.used() + layout.bank.wavelet_count() * points * Index{sizeof(Complex)};
+}
+
+class CovariancePlan final : public Plan {
+public:
+    CovariancePlan(std::unique_ptr<Session> session, const PlanKey& key, int threads, const Job& job)
+        : session_(std::move(session)),
+          layout_(key.settings),
+          rows_(key.input[2]),
+          columns_(key.input[3]),
+          planes_(leading_count(key.input, 2)),
+          channels_(key.layout == Layout::ChannelsLast ? key.input[1] : 1),
+          tables_(MomentLists(layout_).tables([this](const auto& list) { return session_->store(list); })),
+          most_planes_(std::max<Index>(session_->limits().memory_bytes / 8 / workspace_estimate(layout_, points(), Pass::Backward), 1)) {
+        const FilterBank& bank = layout_.bank;
+        std::vector<float> gains(bank.wavelet_count() * points());
+        parallel_for(bank.wavelet_count(), threads, job, [&](Index number, int /*worker*/) {
+            std::vector<double> spectrum(points());
+            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations), {rows_, columns_, spectrum}, job);
+            std::ranges::transform(spectrum, &gains[number * points()], [](double gain) {
+                return std::abs(gain) > negligible_gain ? static_cast<float>(gain) : 0.0F;
+            });
+        });
+        gains_ = session_->store(gains);
+    }
+
+    /// The first question about a batch has cuFFT plan for it.
+    [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int /*threads*/) const override {
+        session_->activate();
+        const Index size = std::min(batch * planes_, most_planes_);
+        const Index rest = batch * planes_ % size;
+        Workspace memory;
+        std::ignore = lay_out(layout_, points(), pass, size, memory);
+        std::ignore = memory.take<std::byte>(std::max(fft_work_bytes(size), rest > 0 ? fft_work_bytes(rest) : 0));
+        return memory.used();
+    }
+
+    [[nodiscard]] Index device_bytes() const override { return session_->allocated_bytes(); }
+
+    void forward(const Forward& arrays, const Context& context) const override {
+        run(Pass::Forward, {arrays.input, arrays.output, nullptr}, context);
+    }
+
+    void backward(const Backward& arrays, const Context& context) const override { run(Pass::Backward, arrays, context); }
+
+private:
+    [[nodiscard]] Index points() const { return rows_ * columns_; }
+
+    [[nodiscard]] Index fft_work_bytes(Index planes) const {
+        Index bytes = 0;
+        for (const Fft::Kind kind : {Fft::Kind::Forward, Fft::Kind::Inverse}) {
+            for (const Index count : {planes, planes * tables_.wavelets}) {
+                bytes = std::max(bytes, session_->fft_work_bytes({kind, rows_, columns_, count}));
+            }
+        }
+        return bytes;
+    }
+
+    /// Forward, `arrays.output_gradient` is the output.
+    void run(Pass pass, const Backward& arrays, const Context& context) const {
+        session_->activate();
+        for (Index first = 0; first < context.batch * planes_; first += most_planes_) {
+            Workspace memory = context.workspace;
+            CovarianceCall call = lay_out(layout_, points(), pass, std::min(most_planes_, context.batch * planes_ - first), memory);
+            call.tables = tables_;
+            call.gains = gains_;
+            call.input = static_cast<const float*>(arrays.input);
+            call.input_gradient = static_cast<float*>(arrays.input_gradient);
+            call.input_planes = {channels_, channels_ * points(), first};
+            call.entries = static_cast<float*>(const_cast<void*>(arrays.output_gradient));
+            call.entry_planes = {channels_, channels_ * tables_.entry_count, first};
+            queue(pass, call, memory.take<std::byte>(fft_work_bytes(call.count)), context.stream);
+        }
+    }
+
+    void queue(Pass pass, CovarianceCall call, void* fft_work, Stream stream) const {
+        const auto launch = [&](std::initializer_list<Stage> stages, Phase phase) {
+            for (const Stage stage : stages) {
+                call.stage = stage;
+                session_->launch(call, stream);
+            }
+            end_phase(phase);
+        };
+        const auto transform = [&](Fft::Kind kind, Complex* signals, Index each) {
+            session_->run_fft({kind, rows_, columns_, call.count * each}, signals, signals, fft_work, stream);
+            end_phase(Phase::Fft);
+        };
+        launch({Stage::SumPixels, Stage::MeasureSpread, Stage::Standardise}, Phase::Pad);
+        transform(Fft::Kind::Forward, call.spectrum, 1);
+        launch({Stage::Filter}, Phase::Filter);
+        transform(Fft::Kind::Inverse, call.convolved, tables_.wavelets);
+        launch({Stage::Modulus}, Phase::Modulus);
+        transform(Fft::Kind::Forward, call.moduli, tables_.wavelets);
+        launch({Stage::SumProducts, Stage::GatherMoments}, Phase::Products);
+        if (pass == Pass::Forward) {
+            launch({Stage::WriteEntries}, Phase::Rest);
+            return;
+        }
+        launch({Stage::MomentGradients, Stage::SpectrumGradients}, Phase::Products);
+        transform(Fft::Kind::Inverse, call.modulus_gradients, tables_.wavelets);
+        launch({Stage::MultiplyByPhase}, Phase::Modulus);
+        transform(Fft::Kind::Forward, call.convolved, tables_.wavelets);
+        launch({Stage::Unfilter}, Phase::Filter);
+        transform(Fft::Kind::Inverse, call.spectrum_gradient, 1);
+        launch({Stage::WriteGradient}, Phase::Pad);
+    }
+
+    std::unique_ptr<Session> session_;
+    CovarianceLayout layout_;
+    Index rows_;
+    Index columns_;
+    Index planes_;    ///< Of one item.
+    Index channels_;  ///< That are interleaved.
+    MomentTables tables_;
+    Index most_planes_;  ///< At once, so that the caller keeps most of the device's memory.
+    const float* gains_ = nullptr;
+};
+
+MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
+    const CovarianceLayout layout(key.settings);
+    const Index points = key.input[2] * key.input[3];
+    return {MomentLists::estimated_bytes(layout) + static_cast<double>(points) * static_cast<double>(4 * layout.bank.wavelet_count() + Index{8} * threads),
+            static_cast<double>(workspace_estimate(layout, points, key.backward ? Pass::Backward : Pass::Forward)) *
+                static_cast<double>(batch * leading_count(key.input, 2))};
+}
+
+std::unique_ptr<Plan> plan(const PlanKey& key, int threads, const Job& job) {
+    return plan_on_device(key, [&](std::unique_ptr<Session> session) {
+        return std::make_unique<CovariancePlan>(std::move(session), key, threads, job);
+    });
+}
+
+}  // namespace
+
+StepImplementation covariance() {
+    return {&covariance_step(), estimate, plan, true};
+}
+
+}  // namespace scatterscope::cuda

@@ -1,0 +1,211 @@
+// The stages of a covariance. Each is a gather, with a thread for each value that is written.
+
+#include "engine/backends/cuda/module/kernels/phase.cuh"
+
+namespace scatterscope::cuda {
+namespace {
+
+using Call = CovarianceCall;
+using Stage = CovarianceCall::Stage;
+
+__device__ Index pixel_place(const Call& call, Index plane, Index pixel) {
+    return plane_start(call.input_planes, plane) + pixel * call.input_planes.channels;
+}
+
+__device__ float& entry_at(const Call& call, Index plane, Index number) {
+    return call.entries[plane_start(call.entry_planes, plane) + number * call.entry_planes.channels];
+}
+
+__device__ double* moments_of(const Call& call, Index plane) {
+    return call.moments + plane * call.tables.moment_count();
+}
+
+__device__ const Complex* signal_of(const Call& call, Index plane, int signal) {
+    return signal == call.tables.wavelets ? call.spectrum + plane * call.points
+                                          : call.moduli + (plane * call.tables.wavelets + signal) * call.points;
+}
+
+__device__ double standardised(const Call& call, Index plane, Index pixel) {
+    const double* const moments = moments_of(call, plane);
+    return (call.input[pixel_place(call, plane, pixel)] - moments[call.tables.mean()]) / moments[call.tables.deviation()];
+}
+
+__device__ void sum_pixels(const Call& call, Index plane, Index slice) {
+    const double origin = call.input[pixel_place(call, plane, 0)];
+    double sum = 0;
+    double squares = 0;
+    for (Index pixel = slice; pixel < call.points; pixel += Call::slices) {
+        const double offset = call.input[pixel_place(call, plane, pixel)] - origin;
+        sum += offset;
+        squares += offset * offset;
+    }
+    call.pixel_sums[2 * (plane * Call::slices + slice)] = sum;
+    call.pixel_sums[2 * (plane * Call::slices + slice) + 1] = squares;
+}
+
+__device__ void measure_spread(const Call& call, Index plane, Index /*item*/) {
+    double sum = 0;
+    double squares = 0;
+#pragma unroll 1
+    for (Index slice = plane * Call::slices; slice < (plane + 1) * Call::slices; ++slice) {
+        sum += call.pixel_sums[2 * slice];
+        squares += call.pixel_sums[2 * slice + 1];
+    }
+    const auto count = static_cast<double>(call.points);
+    moments_of(call, plane)[call.tables.mean()] = call.input[pixel_place(call, plane, 0)] + sum / count;
+    moments_of(call, plane)[call.tables.deviation()] = sqrt((squares - sum * sum / count) / (count - 1));
+}
+
+__device__ void standardise(const Call& call, Index plane, Index pixel) {
+    call.spectrum[plane * call.points + pixel] = {
+        static_cast<float>(standardised(call, plane, pixel)) / static_cast<float>(call.points), 0};
+}
+
+__device__ void filter(const Call& call, Index plane, Index item) {
+    Index wavelet = item;
+    const Complex z = call.spectrum[plane * call.points + take_digit(wavelet, call.points)];
+    call.convolved[plane * call.tables.wavelets * call.points + item] = {z.re * call.gains[item], z.im * call.gains[item]};
+}
+
+__device__ void modulus_of_transform(const Call& call, Index plane, Index item) {
+    const Index at = plane * call.tables.wavelets * call.points + item;
+    const Complex z = call.convolved[at];
+    call.moduli[at] = {hypotf(z.re, z.im) / static_cast<float>(call.points), 0};
+}
+
+__device__ void sum_products(const Call& call, Index plane, Index item) {
+    const Product product = call.tables.products[item / Call::slices];
+    const Complex* const first = signal_of(call, plane, product.first);
+    const Complex* const second = signal_of(call, plane, product.second);
+    const float* const gains = call.gains + product.wavelet * call.points;
+    Complex sum{0, 0};
+    for (Index k = item % Call::slices; k < call.points; k += Call::slices) {
+        if (const float gain = gains[k]; gain != 0) {
+            const float weight = product.squared != 0 ? gain * gain : gain;
+            const Complex a = first[k];
+            const Complex b = second[k];
+            sum = {sum.re + weight * (a.re * b.re + a.im * b.im), sum.im + weight * (a.im * b.re - a.re * b.im)};
+        }
+    }
+    call.product_sums[plane * call.tables.product_count * Call::slices + item] = sum;
+}
+
+__device__ void gather_moments(const Call& call, Index plane, Index moment) {
+    if (const auto wavelet = static_cast<int>(moment) - call.tables.modulus_mean(0); wavelet >= 0) {
+        moments_of(call, plane)[moment] = signal_of(call, plane, wavelet)->re;
+        return;
+    }
+    const Complex* const parts = call.product_sums + (plane * call.tables.product_count + moment / 2) * Call::slices;
+    double sum = 0;
+#pragma unroll 4
+    for (Index slice = 0; slice < Call::slices; ++slice) {
+        sum += moment % 2 == 0 ? parts[slice].re : parts[slice].im;
+    }
+    moments_of(call, plane)[moment] = sum;
+}
+
+__device__ void write_entries(const Call& call, Index plane, Index number) {
+    entry_at(call, plane, number) = static_cast<float>(call.tables.entry(moments_of(call, plane), static_cast<int>(number)));
+}
+
+__device__ void moment_gradients(const Call& call, Index plane, Index moment) {
+    call.moment_gradients[plane * call.tables.mean() + moment] =
+        static_cast<float>(call.tables.moment_gradient(moments_of(call, plane), static_cast<int>(moment), &entry_at(call, plane, 0), call.entry_planes.channels));
+}
+
+__device__ void spectrum_gradients(const Call& call, Index plane, Index item) {
+    const MomentTables& tables = call.tables;
+    Index signal = item;
+    const Index k = take_digit(signal, call.points);
+    const float* const gradients = call.moment_gradients + plane * tables.mean();
+    const bool own = signal == tables.wavelets;
+    Complex sum{k == 0 && !own ? gradients[tables.modulus_mean(static_cast<int>(signal))] : 0, 0};
+    for (int wavelet = 0; wavelet < tables.wavelets; ++wavelet) {
+        const float gain = call.gains[wavelet * call.points + k];
+        const int* const starts = tables.use_starts + signal * tables.wavelets + wavelet;
+#pragma unroll 1
+        for (int at = starts[0]; gain != 0 && at < starts[1]; ++at) {
+            const ProductUse use = tables.uses[at];
+            const float weight = tables.products[use.product].squared != 0 ? gain * gain : gain;
+            const float re = weight * gradients[2 * Index{use.product}];
+            const float im = (use.conjugate != 0 ? -weight : weight) * gradients[2 * Index{use.product} + 1];
+            const Complex z = signal_of(call, plane, use.other)[k];
+            sum = {sum.re + re * z.re - im * z.im, sum.im + re * z.im + im * z.re};
+        }
+    }
+    (own ? call.spectrum_gradient[plane * call.points + k] : call.modulus_gradients[plane * tables.wavelets * call.points + item]) = sum;
+}
+
+__device__ void modulus_adjoint(const Call& call, Index plane, Index item) {
+    const Index at = plane * call.tables.wavelets * call.points + item;
+    call.convolved[at] = along(call.convolved[at], call.modulus_gradients[at].re / static_cast<float>(call.points));
+}
+
+__device__ void unfilter(const Call& call, Index plane, Index k) {
+    Complex sum = call.spectrum_gradient[plane * call.points + k];
+    for (Index wavelet = 0; wavelet < call.tables.wavelets; ++wavelet) {
+        const float gain = call.gains[wavelet * call.points + k];
+        const Complex z = call.convolved[(plane * call.tables.wavelets + wavelet) * call.points + k];
+        sum = {sum.re + gain * z.re, sum.im + gain * z.im};
+    }
+    call.spectrum_gradient[plane * call.points + k] = sum;
+}
+
+__device__ void write_gradient(const Call& call, Index plane, Index pixel) {
+    call.input_gradient[pixel_place(call, plane, pixel)] = static_cast<float>(call.tables.pixel_gradient(
+        moments_of(call, plane), static_cast<double>(call.points), standardised(call, plane, pixel),
+        call.spectrum_gradient[plane * call.points + pixel].re, entry_at(call, plane, 0)));
+}
+
+struct Launch {
+    Call call;
+    Index items;  ///< Of one plane.
+};
+
+template <void (*Work)(const Call&, Index plane, Index item)>
+__global__ void __launch_bounds__(block_threads, 2) run_stage(const Launch launch) {
+    for (Index item = first_item(); item < launch.call.count * launch.items; item += item_stride()) {
+        Index plane = item;
+        const Index own = take_digit(plane, launch.items);
+        Work(launch.call, plane, own);
+    }
+}
+
+}  // namespace
+
+cudaError_t launch(const CovarianceCall& call, cudaStream_t stream) {
+    const auto run = [&](void (*kernel)(Launch), Index items) {
+        return launch_items(kernel, call.count * items, Launch{call, items}, stream);
+    };
+    const Index wavelet_points = call.tables.wavelets * call.points;
+    switch (call.stage) {
+        case Stage::SumPixels:
+            return run(run_stage<sum_pixels>, Call::slices);
+        case Stage::MeasureSpread:
+            return run(run_stage<measure_spread>, 1);
+        case Stage::Standardise:
+            return run(run_stage<standardise>, call.points);
+        case Stage::Filter:
+            return run(run_stage<filter>, wavelet_points);
+        case Stage::Modulus:
+            return run(run_stage<modulus_of_transform>, wavelet_points);
+        case Stage::SumProducts:
+            return run(run_stage<sum_products>, call.tables.product_count * Call::slices);
+        case Stage::GatherMoments:
+            return run(run_stage<gather_moments>, call.tables.mean());
+        case Stage::WriteEntries:
+            return run(run_stage<write_entries>, call.tables.entry_count);
+        case Stage::MomentGradients:
+            return run(run_stage<moment_gradients>, call.tables.mean());
+        case Stage::SpectrumGradients:
+            return run(run_stage<spectrum_gradients>, wavelet_points + call.points);
+        case Stage::MultiplyByPhase:
+            return run(run_stage<modulus_adjoint>, wavelet_points);
+        case Stage::Unfilter:
+            return run(run_stage<unfilter>, call.points);
+        default:
+            return run(run_stage<write_gradient>, call.points);
+    }
+}
+
+}  // namespace scatterscope::cuda

@@ -1,0 +1,218 @@
+// Spectra are divided by the number of pixels, so that sums over frequencies are means over pixels.
+// Gradients are that number times too large until the end.
+
+#include <complex>
+
+#include "engine/backends/reference/reference_backend.h"
+#include "engine/core/fftw.h"
+#include "engine/core/parallel.h"
+#include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/scatter/filters.h"
+
+namespace scatterscope::reference {
+namespace {
+
+template <class T>
+struct Tables {
+    Tables(const PlanKey& key, int threads, const Job& job)
+        : lists(CovarianceLayout(key.settings)),
+          moments(lists.on_host()),
+          points(key.input[2] * key.input[3]),
+          wavelets(lists.wavelets),
+          forward(key.input[2], key.input[3], FftDirection::Forward),
+          inverse(key.input[2], key.input[3], FftDirection::Inverse) {
+        const FilterBank bank = CovarianceLayout(key.settings).bank;
+        parallel_for(lists.wavelets, threads, job, [&](Index number, int /*worker*/) {
+            std::vector<double> gains(points);
+            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations),
+                             {key.input[2], key.input[3], gains}, job);
+            wavelets[number].assign(gains.begin(), gains.end());
+        });
+    }
+
+    [[nodiscard]] T weight(const Product& product, Index k) const {
+        const T gain = wavelets[product.wavelet][k];
+        return product.squared != 0 ? gain * gain : gain;
+    }
+
+    MomentLists lists;
+    MomentTables moments;
+    Index points;
+    std::vector<std::vector<T>> wavelets;
+    FftwPlan<T> forward;
+    FftwPlan<T> inverse;
+};
+
+template <class T>
+class Worker {
+public:
+    Worker(const Tables<T>& tables, Pass pass, Workspace& memory, const Job& job)
+        : tables_(tables),
+          layout_(tables.moments),
+          points_(tables.points),
+          job_(job),
+          moments_(memory.take<double>(layout_.moment_count())),
+          convolved_(memory.take<Complex>(points_)) {
+        for (int signal = 0; signal <= layout_.wavelets; ++signal) {
+            spectra_.push_back(memory.take<Complex>(points_));
+            gradients_.push_back(memory.take<Complex>(pass == Pass::Backward ? points_ : 0));
+        }
+    }
+
+    void forward(const T* plane, T* entries) {
+        measure(plane);
+        for (int entry = 0; entry < layout_.entry_count; ++entry) {
+            entries[entry] = static_cast<T>(layout_.entry(moments_, entry));
+        }
+    }
+
+    void backward(const T* plane, const T* entry_gradients, T* plane_gradient) {
+        measure(plane);
+        const auto gradient_of = [&](int moment) {
+            return static_cast<T>(layout_.moment_gradient(moments_, moment, entry_gradients));
+        };
+        for (Complex* const gradient : gradients_) {
+            std::fill_n(gradient, points_, Complex{});
+        }
+        for (int number = 0; number < layout_.product_count; ++number) {
+            job_.check();
+            const Product& product = layout_.products[number];
+            const Complex gradient(gradient_of(2 * number), gradient_of(2 * number + 1));
+            for (Index k = 0; k < points_; ++k) {
+                gradients_[product.first][k] += gradient * spectra_[product.second][k] * tables_.weight(product, k);
+                gradients_[product.second][k] += conj(gradient) * spectra_[product.first][k] * tables_.weight(product, k);
+            }
+        }
+        for (int wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
+            Complex* const gradient = gradients_[wavelet];
+            gradient[0] += gradient_of(layout_.modulus_mean(wavelet));
+            tables_.inverse.execute(gradient);
+            convolve(wavelet);
+            std::transform(convolved_, convolved_ + points_, gradient, gradient, [](Complex z, Complex own) {
+                return z == Complex{} ? z : z / std::abs(z) * own.real();
+            });
+            to_spectrum(gradient);
+            for (Index k = 0; k < points_; ++k) {
+                gradients_.back()[k] += gradient[k] * tables_.wavelets[wavelet][k];
+            }
+        }
+        tables_.inverse.execute(gradients_.back());
+        for (Index at = 0; at < points_; ++at) {
+            plane_gradient[at] = static_cast<T>(layout_.pixel_gradient(moments_, static_cast<double>(points_), standardised(plane[at]),
+                                                                       gradients_.back()[at].real(), entry_gradients[0]));
+        }
+    }
+
+private:
+    using Complex = std::complex<T>;
+
+    [[nodiscard]] T standardised(T value) const {
+        return static_cast<T>((value - moments_[layout_.mean()]) / moments_[layout_.deviation()]);
+    }
+
+    void measure(const T* plane) {
+        measure_spread(std::span(plane, points_), layout_, moments_);
+        std::transform(plane, plane + points_, spectra_.back(), [this](T value) { return standardised(value); });
+        to_spectrum(spectra_.back());
+        for (int wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
+            convolve(wavelet);
+            std::transform(convolved_, convolved_ + points_, spectra_[wavelet], [](Complex z) { return std::abs(z); });
+            to_spectrum(spectra_[wavelet]);
+            moments_[layout_.modulus_mean(wavelet)] = spectra_[wavelet][0].real();
+        }
+        for (Index number = 0; number < layout_.product_count; ++number) {
+            job_.check();
+            const Product& product = layout_.products[number];
+            std::complex<double> sum;
+            for (Index k = 0; k < points_; ++k) {
+                sum += spectra_[product.first][k] * conj(spectra_[product.second][k]) * tables_.weight(product, k);
+            }
+            moments_[2 * number] = sum.real();
+            moments_[2 * number + 1] = sum.imag();
+        }
+        end_phase(Phase::Products);
+    }
+
+    void convolve(int wavelet) {
+        job_.check();
+        std::transform(spectra_.back(), spectra_.back() + points_, tables_.wavelets[wavelet].begin(), convolved_, std::multiplies());
+        tables_.inverse.execute(convolved_);
+        end_phase(Phase::FilterAndFft);
+    }
+
+    void to_spectrum(Complex* values) const {
+        tables_.forward.execute(values);
+        std::for_each(values, values + points_, [this](Complex& value) { value /= static_cast<T>(points_); });
+        end_phase(Phase::FftAndModulus);
+    }
+
+    const Tables<T>& tables_;
+    const MomentTables& layout_;
+    Index points_;
+    const Job& job_;
+    double* moments_;
+    Complex* convolved_;
+    std::vector<Complex*> spectra_;  ///< By signal.
+    std::vector<Complex*> gradients_;
+};
+
+template <class T>
+class CovariancePlan final : public Plan {
+public:
+    CovariancePlan(const PlanKey& key, int threads, const Job& job)
+        : planes_(leading_count(key.input, 2)), tables_(key, threads, job) {}
+
+    [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
+        Workspace memory;
+        std::ignore = workers_for(pass, {batch, threads, {}, {}}, memory);
+        return memory.used();
+    }
+
+    void forward(const Forward& arrays, const Context& context) const override {
+        run(Pass::Forward, context, [&](Worker<T>& worker, Index pixel, Index entry) {
+            worker.forward(static_cast<const T*>(arrays.input) + pixel, static_cast<T*>(arrays.output) + entry);
+        });
+    }
+
+    void backward(const Backward& arrays, const Context& context) const override {
+        run(Pass::Backward, context, [&](Worker<T>& worker, Index pixel, Index entry) {
+            worker.backward(static_cast<const T*>(arrays.input) + pixel, static_cast<const T*>(arrays.output_gradient) + entry,
+                            static_cast<T*>(arrays.input_gradient) + pixel);
+        });
+    }
+
+private:
+    [[nodiscard]] std::vector<Worker<T>> workers_for(Pass pass, const Context& context, Workspace& memory) const {
+        return make_workers(std::min<Index>(context.threads, context.batch * planes_), memory,
+                            [&] { return Worker<T>(tables_, pass, memory, context.job); });
+    }
+
+    template <class Visit>
+    void run(Pass pass, const Context& context, Visit visit) const {
+        Workspace memory = context.workspace;
+        std::vector<Worker<T>> workers = workers_for(pass, context, memory);
+        parallel_for(context.batch * planes_, context.threads, context.job, [&](Index plane, int worker) {
+            visit(workers[worker], plane * tables_.points, plane * tables_.moments.entry_count);
+        });
+    }
+
+    Index planes_;  ///< Of one item.
+    Tables<T> tables_;
+};
+
+MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
+    const CovarianceLayout layout(key.settings);
+    const auto grid = static_cast<double>(key.input[2] * key.input[3] * dtype_bytes(key.dtype));
+    const auto wavelets = static_cast<double>(layout.bank.wavelet_count());
+    const auto workers = static_cast<double>(std::min<Index>(threads, batch * leading_count(key.input, 2)));
+    const double lists = MomentLists::estimated_bytes(layout);
+    return {lists + wavelets * grid, workers * (lists + 2 * grid * (wavelets + 2) * (key.backward ? 2 : 1))};
+}
+
+}  // namespace
+
+StepImplementation covariance() {
+    return {&covariance_step(), estimate, typed_plan<CovariancePlan>};
+}
+
+}  // namespace scatterscope::reference

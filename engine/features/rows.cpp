@@ -1,0 +1,90 @@
+#include "engine/features/rows.h"
+
+#include <fmt/format.h>
+
+#include "engine/core/text.h"
+
+namespace scatterscope {
+
+FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(std::move(request)) {
+    wanted.request.require_backend();
+    wanted.request.masked = wanted.options.masks();
+    require_maskable(wanted.request);
+    require_reducible(wanted.request.steps, wanted.reduction, wanted.log_floor);
+    if (wanted.reduction != Reduction::None) {
+        wanted.request = for_means(wanted.request);
+    }
+    listing = list_images(wanted.inputs, job);
+    // The mask may lie among the images. Asking the disk about every file would be slow in a large folder.
+    std::erase_if(listing.images, [&](const std::string& file) {
+        return !wanted.options.mask.empty() && file.ends_with(wanted.options.mask.filename().string()) &&
+               !listing.named.contains(file) && same_file(listing.folder / file, wanted.options.mask);
+    });
+    if (listing.images.empty()) {
+        throw Refusal("there are no images but the mask");
+    }
+    usual = survey(wanted, listing, job);
+}
+
+TableDescription FeatureSource::blank_description() const {
+    TableDescription description{.folder = listing.folder.string(), .shard = wanted.shard,
+                                 .passed_over = listing.passed_over, .usual = usual, .named = listing.named};
+    description.settings = settings();
+    description.settings["listing"] = fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
+    return description;
+}
+
+Json FeatureSource::settings() const {
+    Json settings{{"steps", step_texts(wanted.request.steps)},
+                  {"reduce", name_of(wanted.reduction, reduction_names)},
+                  {"colour", name_of(wanted.options.colour, colour_names)},
+                  {"non_finite", name_of(wanted.options.non_finite, non_finite_names)},
+                  {"axes", wanted.options.axes},
+                  {"backend", wanted.request.backend},
+                  {"dtype", dtype_name(wanted.request.dtype)}};
+    // These are left out at their defaults, so that shards and journals from before they existed still match.
+    if (wanted.options.fits_rows != FitsRows::Flipped) {
+        settings["fits_rows"] = name_of(wanted.options.fits_rows, fits_rows_names);
+    }
+    if (wanted.reduction == Reduction::Log && wanted.log_floor != default_log_floor) {
+        settings["log_floor"] = wanted.log_floor;
+    }
+    if (!wanted.options.mask.empty()) {
+        settings["mask"] = Fingerprint::of(wanted.options.mask, {});
+    }
+    return settings;
+}
+
+std::string FeatureSource::warning_about(const std::string& file, const Image& image) const {
+    return wanted.reduction == Reduction::None ? image.warning : warning_for_means(listing.folder / file, image);
+}
+
+RowMaker::RowMaker(const FeatureRequest& wanted) : wanted_(wanted), request_(wanted.request) {
+    // Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not downloaded.
+    if (wanted.reduction != Reduction::None && !find_backend(request_.backend).devices.empty()) {
+        request_.steps.push_back(parse_step("pool:mode=avg,size=1"));
+    }
+}
+
+FeatureRows RowMaker::rows_of(const Tensor& pages, const Job& job) {
+    const double most_bytes = std::min(64e6, request_.memory_limit / 16);
+    Shape shape = pages.shape();
+    const Index count = std::exchange(shape[0], 1);
+    const Index page_bytes = pages.strides()[0] * dtype_bytes(pages.dtype());
+    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, shape).back().shape) * dtype_bytes(pages.dtype()) : 0;
+    const auto at_once = std::max<Index>(static_cast<Index>(most_bytes) / (page_bytes + map_bytes), 1);
+    FeatureRows rows;
+    for (; rows.count < count; rows.count += shape[0]) {
+        shape[0] = std::min(at_once, count - rows.count);
+        const auto share = [&](Index done) { return static_cast<double>(done) / static_cast<double>(count); };
+        const Result result = executor_.compute(request_, {&pages.bytes()[rows.count * page_bytes], pages.dtype(), shape, pages.strides()},
+                                                job.part(share(rows.count), share(rows.count + shape[0])));
+        const FeatureRows some = reduce(result, wanted_.reduction, wanted_.log_floor);
+        compute_ms += result.compute_ms;
+        rows.shape = some.shape;
+        rows.values.insert(rows.values.end(), some.values.begin(), some.values.end());
+    }
+    return rows;
+}
+
+}  // namespace scatterscope

@@ -1,0 +1,50 @@
+#pragma once
+
+// What tables on disk and data sets in memory share.
+
+#include "engine/features/feature_table.h"
+
+namespace scatterscope {
+
+/// A request that has been checked, with the images that it is about.
+struct FeatureSource {
+    /// Refuses what cannot work, as early as it can be told.
+    FeatureSource(FeatureRequest request, const Job& job);
+
+    /// Of a table that has no rows yet.
+    [[nodiscard]] TableDescription blank_description() const;
+
+    /// All that decides a row's values.
+    [[nodiscard]] Json settings() const;
+
+    /// What the user should know of a file that was read. Usually empty.
+    [[nodiscard]] std::string warning_about(const std::string& file, const Image& image) const;
+
+    FeatureRequest wanted;  ///< With the steps that will run, which a mask can change.
+    Listing listing;
+    std::optional<UsualRow> usual;
+};
+
+/// Turns pages into rows, a few at a time, so that a tall stack's maps never exist all at once.
+class RowMaker {
+public:
+    explicit RowMaker(const FeatureRequest& wanted);
+
+    [[nodiscard]] FeatureRows rows_of(const Tensor& pages, const Job& job);
+
+    double compute_ms = 0;  ///< So far, without set-up.
+
+private:
+    const FeatureRequest& wanted_;
+    Request request_;
+    Executor executor_;
+};
+
+/// How many of a row's values are the logarithm of the floor.
+template <class T, class Values>
+Index count_floored(const FeatureRequest& wanted, const Values& values) {
+    const auto floor = static_cast<T>(std::log(wanted.log_floor));
+    return wanted.reduction == Reduction::Log ? std::ranges::count(values, floor) : 0;
+}
+
+}  // namespace scatterscope

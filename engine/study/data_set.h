@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/analysis/summaries.h"
+#include "engine/features/feature_table.h"
+
+namespace scatterscope {
+
+/// A table of features in memory, with its rows in groups.
+struct DataSet {
+    /// `wanted.table` is not used. With `gaussian`, each image gives way to its Gaussian baseline.
+    static DataSet compute(const FeatureRequest& wanted, const Job& job, bool gaussian = false);
+
+    /// Of a table that `features` wrote, with its description beside it.
+    static DataSet read(const std::filesystem::path& table, double memory_limit, const Job& job);
+
+    [[nodiscard]] Index rows() const { return std::ssize(group_of); }
+    [[nodiscard]] Index columns() const { return description.columns(); }
+    [[nodiscard]] std::span<const float> row(Index number) const {
+        return std::span(values).subspan(number * columns(), columns());
+    }
+
+    /// One channel's mean of each map, whatever logarithms or whole maps the row holds. Not for isotropic rows.
+    [[nodiscard]] std::vector<double> means(Index number, Index channel) const;
+
+    /// Only with scattering.
+    [[nodiscard]] IsotropicSummary summary(Index number, Index channel) const;
+
+    /// Where a row's image is.
+    struct Place {
+        std::string file;  ///< From `description.folder`.
+        std::optional<Index> page;
+    };
+    [[nodiscard]] Place place(Index number) const;
+
+    TableDescription description;
+    std::vector<Step> steps;
+    Reduction reduction = Reduction::Mean;
+    std::vector<float> values;  ///< Row by row.
+
+    /// A group is a subfolder, or else the pages of a stack, or else the rest of the folder.
+    std::vector<std::string> groups;
+    std::vector<Index> group_of;  ///< Each row.
+
+    double ms_per_image = 0;  ///< Of computing, without reading or set-up. Zero for a table.
+
+private:
+    void find_groups();
+};
+
+}  // namespace scatterscope

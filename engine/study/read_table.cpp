@@ -1,0 +1,78 @@
+#include <fstream>
+
+#include "engine/core/text.h"
+#include "engine/io/npy.h"
+#include "engine/steps/scatter/scatter_step.h"
+#include "engine/study/data_set.h"
+
+namespace scatterscope {
+namespace {
+
+[[noreturn]] void refuse_changed() {
+    throw Refusal("it is not as features wrote it, so its description does not fit; write it again");
+}
+
+/// A row's numbers come after its file and its label, which may hold commas and line ends between quotes.
+void read_csv_values(const std::filesystem::path& table, Index columns, std::vector<float>& values, const Job& job) {
+    std::ifstream file(table, std::ios::binary);
+    std::string line;
+    std::getline(file, line);
+    for (bool quoted = false; std::getline(file, line);) {
+        job.check();
+        quoted = quoted != (std::ranges::count(line, '"') % 2 == 1);
+        if (quoted) {
+            continue;
+        }
+        const std::vector<std::string_view> cells = split(line, ',');
+        if (std::ssize(cells) <= columns) {
+            refuse_changed();
+        }
+        for (const std::string_view cell : std::span(cells).last(columns)) {
+            const std::optional<double> value = parse_number<double>(cell);
+            value ? values.push_back(static_cast<float>(*value)) : refuse_changed();
+        }
+    }
+}
+
+/// A damaged description must not send a view beyond a row's end.
+void require_consistent(const DataSet& data) {
+    const PathOrder paths = paths_of(data.steps);
+    const Index maps = data.description.shape[1];
+    require_reducible(data.steps, data.reduction);
+    if (data.description.files.empty() || data.columns() == 0 || std::ssize(data.values) != std::ssize(data.description.files) * data.columns() ||
+        (paths.bank.scales > 0 && (paths.count() > 1'000'000 || maps != row_shape({1, 1, paths.count(), 1, 1}, data.steps, data.reduction)[1]))) {
+        refuse_changed();
+    }
+}
+
+}  // namespace
+
+DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, const Job& job) {
+    DataSet data;
+    TableDescription& description = data.description = TableDescription::read(table);
+    naming_file(table, [&] {
+        if (description.fingerprint && *description.fingerprint != Fingerprint::of(table, job)) {
+            refuse_changed();
+        }
+        data.steps = parse_steps(field<std::vector<std::string>>(description.settings, "steps"));
+        data.reduction = value_named<Reduction>(field<std::string>(description.settings, "reduce"), reduction_names).value_or(Reduction::Mean);
+        require_memory(2 * sizeof(float) * static_cast<double>(description.files.size()) * static_cast<double>(data.columns()),
+                       memory_limit, "it", "open a smaller table");
+        if (table.extension() == ".csv") {
+            read_csv_values(table, data.columns(), data.values, job);
+        }
+    });
+    if (table.extension() != ".csv") {
+        const Tensor array = read_npy(table, DType::Float32, memory_limit);
+        data.values.assign(array.values<float>().begin(), array.values<float>().end());
+    }
+    naming_file(table, [&] { require_consistent(data); });
+    // The folder was recorded as it was typed, and that is most often from where the table lies.
+    if (std::error_code ignored; is_directory(table.parent_path() / description.folder, ignored)) {
+        description.folder = table.parent_path() / description.folder;
+    }
+    data.find_groups();
+    return data;
+}
+
+}  // namespace scatterscope

@@ -1,0 +1,130 @@
+#include "engine/study/trials.h"
+
+#include <fmt/format.h>
+
+#include "engine/core/text.h"
+#include "engine/steps/resize/resize_step.h"
+
+namespace scatterscope {
+namespace {
+
+/// As in scatter.J.
+std::string whole_key(const std::string& key, const std::vector<Step>& steps) {
+    std::vector<std::string> keys = sweep_keys(steps);
+    std::erase_if(keys, [](const std::string& each) { return each.find('.') == std::string::npos; });
+    std::vector<std::string> matches;
+    std::ranges::copy_if(keys, std::back_inserter(matches), [&](const std::string& each) { return each == key || each.ends_with("." + key); });
+    if (matches.size() != 1) {
+        throw Refusal(fmt::format("cannot sweep '{}'; use {}", key,
+                                  keys.empty() ? "a step first" : list_alternatives(matches.empty() ? keys : matches)));
+    }
+    return matches.front();
+}
+
+std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& sweeps) {
+    std::vector<Step> steps = base.steps;
+    for (Sweep& sweep : sweeps) {
+        if (sweep.key == "size" || sweep.key == "resize.size") {
+            if (steps.empty() || steps.front().definition != &resize_step()) {
+                steps.insert(steps.begin(), parse_step("resize:antialias=true"));
+            }
+            steps.front().settings.set("scale", {});
+            sweep.key = "resize.size";
+        }
+    }
+    for (Sweep& sweep : sweeps) {
+        sweep.key = whole_key(sweep.key, steps);
+    }
+    Benchmark benchmark;
+    benchmark.base_cases = {{{}, steps}};
+    benchmark.sweeps = sweeps;
+    benchmark.base = base;
+    return benchmark.cases();
+}
+
+/// The last sweep turns fastest.
+std::string swept_values(const std::vector<Sweep>& sweeps, std::size_t number) {
+    std::vector<std::string> words(sweeps.size());
+    for (std::size_t at = sweeps.size(); at-- > 0; number /= sweeps[at].values.size()) {
+        words[at] = sweeps[at].key + "=" + sweeps[at].values[number % sweeps[at].values.size()];
+    }
+    return fmt::to_string(fmt::join(words, " "));
+}
+
+void score(Trial& trial, const FeatureRequest& wanted, Index folds, const Job& job) {
+    const DataSet data = DataSet::compute(wanted, job.part(0, 0.6));
+    trial.score.emplace(data, folds, wanted.request, job.part(0.6, 1));
+    trial.steps = step_texts(data.steps);
+    trial.groups = data.groups;
+    trial.images = data.rows();
+    trial.features = data.columns();
+    trial.ms_per_image = data.ms_per_image;
+    trial.report = data.description.report();
+}
+
+}  // namespace
+
+void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index folds, const Job& job,
+                const std::function<void(Trial)>& take) {
+    const std::vector<BenchmarkCase> cases = cases_of(wanted.request, sweeps);
+    const auto share = [&](std::size_t done) { return static_cast<double>(done) / static_cast<double>(cases.size()); };
+    std::vector<Trial> waiting;  // Those that were skipped may turn out to be all that there is.
+    bool any_scored = false;
+    for (std::size_t number = 0; number < cases.size(); ++number) {
+        Trial trial{cases[number].step_texts, swept_values(sweeps, number), cases[number].refused};
+        FeatureRequest own = wanted;
+        own.request = cases[number].request;
+        try {
+            if (trial.skipped.empty()) {
+                score(trial, own, folds, job.part(share(number), share(number + 1)));
+            }
+        } catch (const Refusal& refusal) {
+            if (refusal.key() == groups_key && !any_scored) {
+                throw;
+            }
+            trial.skipped = refusal.what();
+        }
+        any_scored = any_scored || trial.score.has_value();
+        waiting.push_back(std::move(trial));
+        if (any_scored) {
+            std::ranges::for_each(std::exchange(waiting, {}), take);
+        }
+    }
+    if (!any_scored) {
+        throw Refusal(waiting.front().skipped);
+    }
+}
+
+bool is_best_trade_off(const Trial& trial, const std::vector<Trial>& all) {
+    const auto merits = [](const Trial& each) { return std::pair(each.score ? each.score->accuracy : -1, -each.ms_per_image); };
+    const auto own = merits(trial);
+    return trial.score && std::ranges::none_of(all, [&](const Trial& other) {
+               const auto others = merits(other);
+               return others.first >= own.first && others.second >= own.second && others != own;
+           });
+}
+
+Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vector<Trial>& trials) {
+    Json json = versioned_json("scatterscope-scores", 1);
+    json["inputs"] = std::vector<std::string>(wanted.inputs.begin(), wanted.inputs.end());
+    json["reduce"] = name_of(wanted.reduction, reduction_names);
+    json["backend"] = wanted.request.backend;
+    json["threads"] = wanted.request.threads;
+    json["folds"] = folds;
+    json["runs"] = Json::array();
+    json["skipped"] = Json::array();
+    for (const Trial& trial : trials) {
+        if (!trial.score) {
+            json["skipped"].push_back({{"steps", trial.steps}, {"reason", trial.skipped}});
+            continue;
+        }
+        json["runs"].push_back({{"steps", trial.steps}, {"accuracy", trial.score->accuracy}, {"spread", trial.score->spread},
+                                {"fold_accuracies", trial.score->fold_accuracies}, {"classes", trial.groups},
+                                {"confusion", trial.score->confusion}, {"images", trial.images}, {"features", trial.features},
+                                {"ms_per_image", trial.ms_per_image}, {"best_trade_off", is_best_trade_off(trial, trials)},
+                                {"skipped_files", trial.report.skipped}, {"notes", trial.report.notes}});
+    }
+    return json;
+}
+
+}  // namespace scatterscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/profile/benchmark.h"
+#include "engine/study/score.h"
+
+namespace scatterscope {
+
+/// One choice of steps, scored on a data set.
+struct Trial {
+    std::vector<std::string> steps;
+    std::string swept;    ///< As in "scatter.J=3".
+    std::string skipped;  ///< Why there is no score, if there is none.
+    std::optional<Score> score;
+    std::vector<std::string> groups;
+    Index images = 0;
+    Index features = 0;
+    double ms_per_image = 0;
+    FeatureReport report;
+};
+
+/// Scores every combination of the sweeps' values, and hands over each as it is done. A sweep's key is a
+/// step's, as in scatter.J; J will do where only one step has it. Sweeping the size adds a resize if need be.
+/// Refuses if none could be scored.
+void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index folds, const Job& job,
+                const std::function<void(Trial)>& take);
+
+/// Whether no other trial is as accurate and as quick, and better in one of the two.
+bool is_best_trade_off(const Trial& trial, const std::vector<Trial>& all);
+
+/// A `scatterscope-scores` document.
+Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vector<Trial>& trials);
+
+}  // namespace scatterscope
