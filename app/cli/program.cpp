@@ -70,7 +70,10 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
     add_choice(command, "--fits-rows", input.fits_rows, fits_rows_names,
                "flipped is the picture as DS9 shows it; stored is the array as astropy reads it");
     if (name != "bench") {
-        command.add_option("--mask", input.mask, "An image of the inputs' size, in which 0 marks a missing pixel")->type_name("FILE");
+        command
+            .add_option("--mask", input.mask,
+                        "An image of the inputs' size, in which 0 marks a missing pixel")
+            ->type_name("FILE");
     }
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
@@ -88,12 +91,15 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
     return command;
 }
 
-CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const std::string& help, Arguments& arguments) {
+CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const std::string& help,
+                               Arguments& arguments) {
     CLI::App& command = add_pipeline_command(program, name, help, arguments);
-    command.get_option("INPUT")->description("Folders, images or stacks. An image's label is the name of its subfolder or of its stack");
+    command.get_option("INPUT")->description(
+        "Folders, images or stacks. An image's label is the name of its subfolder or of its stack");
     add_choice(command, "--reduce", arguments.reduction, reduction_names,
                "Each map's spatial mean, its logarithm, the isotropic summaries, or whole maps");
-    command.add_option("--log-floor", arguments.log_floor,
+    command
+        .add_option("--log-floor", arguments.log_floor,
                     "With --reduce log, smaller means are raised to this; lower it for faint images")
         ->capture_default_str();
     return command;
@@ -148,8 +154,11 @@ Request Arguments::request() const {
 }
 
 FeatureRequest Arguments::feature_request() const {
-    FeatureRequest wanted{.table = output, .options = input_options, .reduction = reduction,
-                          .resume = resume ? FeatureRequest::Resume::Yes : FeatureRequest::Resume::No, .log_floor = log_floor};
+    FeatureRequest wanted{.table = output,
+                          .options = input_options,
+                          .reduction = reduction,
+                          .resume = resume ? FeatureRequest::Resume::Yes : FeatureRequest::Resume::No,
+                          .log_floor = log_floor};
     wanted.inputs = provenance().inputs;
     wanted.request = request();
     wanted.shard = Shard::parse(shard);
@@ -183,8 +192,10 @@ void declare_program(CLI::App& program, Arguments& arguments) {
                "Colour-mapped, 16-bit grey, or the float values");
     on_choice(export_command, export_images);
 
-    CLI::App& features_command = add_data_set_command(program, "features", "Write a row of features for each image or page", arguments);
-    features_command.add_option("-o,--output", arguments.output, "The .csv or .npy table to write")->required();
+    CLI::App& features_command = add_data_set_command(
+        program, "features", "Write a row of features for each image or page", arguments);
+    features_command.add_option("-o,--output", arguments.output, "The .csv or .npy table to write")
+        ->required();
     features_command.add_flag("--resume", arguments.resume,
                               "Go on from where a stopped or killed run got to, and try skipped files again");
     features_command
@@ -192,8 +203,11 @@ void declare_program(CLI::App& program, Arguments& arguments) {
         ->type_name("K/N");
     on_choice(features_command, features);
 
-    CLI::App& score_command = add_data_set_command(program, "score", "Say how well a linear classifier tells the labels from the features", arguments);
-    score_command.add_option("--sweep", arguments.sweeps, "size or a step's key, as in scatter.J=2,3,4; repeat it for a grid")
+    CLI::App& score_command = add_data_set_command(
+        program, "score", "Say how well a linear classifier tells the labels from the features", arguments);
+    score_command
+        .add_option("--sweep", arguments.sweeps,
+                    "size or a step's key, as in scatter.J=2,3,4; repeat it for a grid")
         ->type_name("KEY=V1,V2,...")
         ->allow_extra_args(false);
     score_command.add_option("--folds", arguments.folds, "Of the cross-validation")

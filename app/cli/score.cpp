@@ -28,7 +28,8 @@ void say_trial(const Trial& trial, bool alone) {
         return;
     }
     say(fmt::format("{}accuracy {:.1f}% ± {:.1f}% over the folds; {} images, {} features, {} an image", name,
-                    100 * trial.score->accuracy, 100 * trial.score->spread, trial.images, trial.features, format_duration(trial.ms_per_image)));
+                    100 * trial.score->accuracy, 100 * trial.score->spread, trial.images, trial.features,
+                    format_duration(trial.ms_per_image)));
     if (alone) {
         say_confusion(*trial.score, trial.groups);
     }

@@ -12,7 +12,8 @@ Tensor gaussian_baseline(const Tensor& images, std::uint32_t seed, const Job& jo
     const Index size = images.rows() * images.columns();
     const FftwPlan<double> forward(images.rows(), images.columns(), FftDirection::Forward);
     const FftwPlan<double> inverse(images.rows(), images.columns(), FftDirection::Inverse);
-    Tensor result = has_missing(images) ? HoleFilling{.periodic = true, .threads = 1}.filled(images, job) : copy_of(images);
+    Tensor result = has_missing(images) ? HoleFilling{.periodic = true, .threads = 1}.filled(images, job)
+                                        : copy_of(images);
     Buffer<Complex> spectrum(size);
     Buffer<Complex> noise(size);
     with_type(images.dtype(), [&]<class T>(T) {
@@ -20,18 +21,22 @@ Tensor gaussian_baseline(const Tensor& images, std::uint32_t seed, const Job& jo
             job.check();
             const std::span<T> values = result.values<T>().subspan(plane * size, size);
             // The phases of real noise have the symmetry that keeps the result real.
-            const Tensor white = random_tensor({size}, DType::Float64, seed + static_cast<std::uint32_t>(plane));
+            const Tensor white =
+                random_tensor({size}, DType::Float64, seed + static_cast<std::uint32_t>(plane));
             std::ranges::copy(white.values<double>(), noise.data());
             std::ranges::copy(values, spectrum.data());
             forward.execute(noise.data());
             forward.execute(spectrum.data());
             for (Index k = 1; k < size; ++k) {
-                spectrum[k] = noise[k] * std::sqrt(std::norm(spectrum[k]) / std::max(std::norm(noise[k]), 1e-300));
+                spectrum[k] =
+                    noise[k] * std::sqrt(std::norm(spectrum[k]) / std::max(std::norm(noise[k]), 1e-300));
             }
             inverse.execute(spectrum.data());
             for (Index at = 0; at < size; ++at) {
                 const T original = images.plane<T>(plane)[at];
-                values[at] = std::isnan(original) ? original : static_cast<T>(spectrum[at].real() / static_cast<double>(size));
+                values[at] = std::isnan(original)
+                                 ? original
+                                 : static_cast<T>(spectrum[at].real() / static_cast<double>(size));
             }
         }
     });

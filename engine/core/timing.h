@@ -68,7 +68,8 @@ inline constexpr std::array phase_names{"",
                                         "FFT and modulus",
                                         "low-pass",
                                         "modulus and low-pass",
-                                        "layout copy", "products of spectra"};
+                                        "layout copy",
+                                        "products of spectra"};
 
 /// Times the phases of one thread or one GPU stream, during an instrumented execution.
 class PhaseTimer {

@@ -44,7 +44,8 @@ struct TableDescription {
     Index floored = 0;                       ///< How many values are the logarithm of the floor.
     std::optional<Fingerprint> fingerprint;  ///< Of the table, if a description that was read has it.
     std::optional<UsualRow> usual;
-    std::set<std::string> named;  ///< The files that were inputs themselves. Such a stack is its pages' label.
+    std::set<std::string>
+        named;  ///< The files that were inputs themselves. Such a stack is its pages' label.
 };
 
 /// Whether a file is a .npy table, which would otherwise pass for an image.

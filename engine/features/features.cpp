@@ -41,7 +41,10 @@ Index floored_in(const FeatureRequest& wanted, std::string_view bytes) {
 class Extraction {
 public:
     explicit Extraction(const FeatureSource& source)
-        : source_(source), wanted_(source.wanted), folder_(source.listing.folder), journal_(wanted_.table),
+        : source_(source),
+          wanted_(source.wanted),
+          folder_(source.listing.folder),
+          journal_(wanted_.table),
           description_(source.blank_description()) {
         for (std::string& name : wanted_.shard.of(source.listing.images)) {
             files_.push_back({std::move(name)});
@@ -135,7 +138,9 @@ private:
         RowMaker maker(wanted_);
         std::deque<std::future<Image>> ahead;
         std::size_t depth = 1;
-        const auto share = [&](std::size_t done) { return static_cast<double>(done) / static_cast<double>(files.size()); };
+        const auto share = [&](std::size_t done) {
+            return static_cast<double>(done) / static_cast<double>(files.size());
+        };
         for (std::size_t done = 0; done < files.size(); ++done) {
             job.check();
             while (ahead.size() <= depth && done + ahead.size() < files.size()) {
@@ -155,7 +160,9 @@ private:
                 if (const std::string warning = source_.warning_about(file.name, image); !warning.empty()) {
                     append({.identity = warning_identity(file.identity), .content = warning});
                 }
-                append(rows_of(file, image.values, maker, image.values.shape()[0] > 1 ? job.part(share(done), share(done + 1)) : job.quiet()));
+                append(rows_of(
+                    file, image.values, maker,
+                    image.values.shape()[0] > 1 ? job.part(share(done), share(done + 1)) : job.quiet()));
             } catch (const Refusal& refusal) {
                 file.skipped = refusal.what();
                 worth_resuming_ = worth_resuming_ || refusal.key() == memory_limit_key || out_of_reach(file);
@@ -172,8 +179,7 @@ private:
 
     Journal::Record rows_of(const File& file, const Tensor& image, RowMaker& maker, const Job& job) const {
         try {
-            const FeatureRows rows =
-                maker.rows_of(image, job);
+            const FeatureRows rows = maker.rows_of(image, job);
             Journal::Record record{file.identity, rows.shape, rows.count};
             with_type(wanted_.request.dtype, [&]<class T>(T) {
                 const std::vector<T> values(rows.values.begin(), rows.values.end());

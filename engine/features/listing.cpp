@@ -103,8 +103,9 @@ Listing list_images(const std::vector<fs::path>& inputs, const Job& job) {
         }
         all.folder = alone ? input : "";
         const Listing found = list_folder(input, job);
-        std::ranges::transform(found.images, std::back_inserter(all.images),
-                               [&](const std::string& name) { return alone ? name : (input / name).string(); });
+        std::ranges::transform(found.images, std::back_inserter(all.images), [&](const std::string& name) {
+            return alone ? name : (input / name).string();
+        });
         for (const auto& [ending, count] : found.passed_over) {
             all.passed_over[ending] += count;
         }

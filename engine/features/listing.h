@@ -19,14 +19,15 @@ using EndingCounts = std::map<std::string, Index>;
 std::string format_endings(const EndingCounts& counts);
 
 struct Listing {
-    std::filesystem::path folder;     ///< Empty with several inputs, whose paths then stay as they were given.
-    std::set<std::string> named;      ///< The images that were inputs themselves.
+    std::filesystem::path folder;  ///< Empty with several inputs, whose paths then stay as they were given.
+    std::set<std::string> named;   ///< The images that were inputs themselves.
     std::vector<std::string> images;  ///< By their paths from the folder, in the order of those paths' bytes.
     EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
 };
 
-/// The inputs that are files, and what is under those that are folders, except hidden files and folders. A folder that cannot be read is listed as if it
-/// were an image, so that it gets reported. Refuses a folder that has no image.
+/// The inputs that are files, and what is under those that are folders, except hidden files and folders. A
+/// folder that cannot be read is listed as if it were an image, so that it gets reported. Refuses a folder
+/// that has no image.
 Listing list_images(const std::vector<std::filesystem::path>& inputs, const Job& job);
 
 /// The name of the folder that holds a listed file; empty at the top.

@@ -40,8 +40,9 @@ std::vector<std::string> map_names(const std::vector<Step>& steps, Reduction red
         std::ranges::transform(isotropic_features(std::vector<double>(paths.count()), paths),
                                std::back_inserter(names), &Named::value_type::first);
     } else if (paths.bank.scales > 0 || covariance != steps.end()) {
-        std::ranges::transform(covariance != steps.end() ? CovarianceLayout(covariance->settings).entries() : paths.list(), std::back_inserter(names),
-                               [](const Path& path) { return fmt::format("_{}", path.name()); });
+        std::ranges::transform(
+            covariance != steps.end() ? CovarianceLayout(covariance->settings).entries() : paths.list(),
+            std::back_inserter(names), [](const Path& path) { return fmt::format("_{}", path.name()); });
     }
     while (std::ssize(names) < count) {
         names.push_back(count > 1 ? fmt::format("_d{}", names.size()) : "");

@@ -27,10 +27,14 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(st
 }
 
 TableDescription FeatureSource::blank_description() const {
-    TableDescription description{.folder = listing.folder.string(), .shard = wanted.shard,
-                                 .passed_over = listing.passed_over, .usual = usual, .named = listing.named};
+    TableDescription description{.folder = listing.folder.string(),
+                                 .shard = wanted.shard,
+                                 .passed_over = listing.passed_over,
+                                 .usual = usual,
+                                 .named = listing.named};
     description.settings = settings();
-    description.settings["listing"] = fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
+    description.settings["listing"] =
+        fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
     return description;
 }
 
@@ -56,11 +60,13 @@ Json FeatureSource::settings() const {
 }
 
 std::string FeatureSource::warning_about(const std::string& file, const Image& image) const {
-    return wanted.reduction == Reduction::None ? image.warning : warning_for_means(listing.folder / file, image);
+    return wanted.reduction == Reduction::None ? image.warning
+                                               : warning_for_means(listing.folder / file, image);
 }
 
 RowMaker::RowMaker(const FeatureRequest& wanted) : wanted_(wanted), request_(wanted.request) {
-    // Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not downloaded.
+    // Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not
+    // downloaded.
     if (wanted.reduction != Reduction::None && !find_backend(request_.backend).devices.empty()) {
         request_.steps.push_back(parse_step("pool:mode=avg,size=1"));
     }
@@ -71,14 +77,17 @@ FeatureRows RowMaker::rows_of(const Tensor& pages, const Job& job) {
     Shape shape = pages.shape();
     const Index count = std::exchange(shape[0], 1);
     const Index page_bytes = pages.strides()[0] * dtype_bytes(pages.dtype());
-    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, shape).back().shape) * dtype_bytes(pages.dtype()) : 0;
+    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, shape).back().shape) *
+                                            dtype_bytes(pages.dtype())
+                                      : 0;
     const auto at_once = std::max<Index>(static_cast<Index>(most_bytes) / (page_bytes + map_bytes), 1);
     FeatureRows rows;
     for (; rows.count < count; rows.count += shape[0]) {
         shape[0] = std::min(at_once, count - rows.count);
         const auto share = [&](Index done) { return static_cast<double>(done) / static_cast<double>(count); };
-        const Result result = executor_.compute(request_, {&pages.bytes()[rows.count * page_bytes], pages.dtype(), shape, pages.strides()},
-                                                job.part(share(rows.count), share(rows.count + shape[0])));
+        const Result result = executor_.compute(
+            request_, {&pages.bytes()[rows.count * page_bytes], pages.dtype(), shape, pages.strides()},
+            job.part(share(rows.count), share(rows.count + shape[0])));
         const FeatureRows some = reduce(result, wanted_.reduction, wanted_.log_floor);
         compute_ms += result.compute_ms;
         rows.shape = some.shape;

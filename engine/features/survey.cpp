@@ -46,8 +46,7 @@ std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& o
     return {};
 }
 
-std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing,
-                               const Job& job) {
+std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing, const Job& job) {
     constexpr std::size_t most_samples = 16;
     const std::vector<std::string>& images = listing.images;
     const std::size_t samples = std::min(images.size(), most_samples);

@@ -17,7 +17,6 @@ struct UsualRow {
 
 /// Reads a few images from all over a folder, before hours are spent on it. Refuses steps that fit none of
 /// them, and images of which many give unlike rows. Returns nothing if none could be read.
-std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing,
-                               const Job& job);
+std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing, const Job& job);
 
 }  // namespace scatterscope

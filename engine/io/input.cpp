@@ -170,16 +170,18 @@ Tensor read_mask(InputOptions options, const Tensor& images) {
     }
     if (mask.shape().size() != 4 || mask.rows() != images.rows() || mask.columns() != images.columns() ||
         (mask.shape()[0] != 1 && mask.shape()[0] != images.shape()[0])) {
-        throw Refusal(fmt::format("it is {}, but its mask '{}' is {}; a mask needs the image's size, and one page or as many",
-                                  format_shape(images.shape()), name, format_shape(mask.shape())));
+        throw Refusal(fmt::format(
+            "it is {}, but its mask '{}' is {}; a mask needs the image's size, and one page or as many",
+            format_shape(images.shape()), name, format_shape(mask.shape())));
     }
     return mask;
 }
 
 /// An array made with astropy has the rows of a FITS file as they are stored.
 bool mask_may_be_upside_down(const std::filesystem::path& image, const InputOptions& options) {
-    return options.fits_rows == FitsRows::Flipped && ((has_format(image, "fits") && has_format(options.mask, "npy")) ||
-                                                      (has_format(image, "npy") && has_format(options.mask, "fits")));
+    return options.fits_rows == FitsRows::Flipped &&
+           ((has_format(image, "fits") && has_format(options.mask, "npy")) ||
+            (has_format(image, "npy") && has_format(options.mask, "fits")));
 }
 
 }  // namespace
@@ -192,8 +194,9 @@ Image read_image(const std::filesystem::path& path, const InputOptions& options)
         const Tensor mask = masked ? read_mask(options, tensor) : Tensor();
         if (masked && mask_may_be_upside_down(path, options)) {
             image.warning += image.warning.empty() ? "" : ", and ";
-            image.warning += "may lie upside down against its mask, since FITS is flipped and .npy is not; for an "
-                             "array from astropy, choose --fits-rows stored";
+            image.warning +=
+                "may lie upside down against its mask, since FITS is flipped and .npy is not; for an "
+                "array from astropy, choose --fits-rows stored";
         }
         if (!image.warning.empty()) {
             image.warning = fmt::format("'{}' {}", path.string(), image.warning);
@@ -218,8 +221,9 @@ std::string warning_for_means(const std::filesystem::path& path, const Image& im
     if (image.filled == 0) {
         return image.warning;
     }
-    return fmt::format("{}'{}' has holes that were filled, and means over them are biased; choose --non-finite mask",
-                       image.warning.empty() ? "" : image.warning + "; ", path.string());
+    return fmt::format(
+        "{}'{}' has holes that were filled, and means over them are biased; choose --non-finite mask",
+        image.warning.empty() ? "" : image.warning + "; ", path.string());
 }
 
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options) {

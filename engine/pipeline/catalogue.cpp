@@ -48,8 +48,8 @@ constexpr std::array makers{cpu_backend, reference_backend, cuda_backend};
 }  // namespace
 
 const std::vector<const StepDefinition*>& step_definitions() {
-    static const std::vector definitions{&resize_step(), &scatter_step(), &pool_step(), &covariance_step(), &fft_step(),
-                                         &net_step()};
+    static const std::vector definitions{&resize_step(),     &scatter_step(), &pool_step(),
+                                         &covariance_step(), &fft_step(),     &net_step()};
     return definitions;
 }
 

@@ -33,7 +33,7 @@ Computation::Computation(std::unique_ptr<const Pipeline> planned, Outline checke
       runner((outline.links.empty() ? host_runner : outline.backend->runner)(*pipeline, outline.batch)) {}
 
 Result Executor::compute_whole(const Request& request, const TensorView& input, const Job& job,
-                         const TensorView* output_gradient) {
+                               const TensorView* output_gradient) {
     const Stopwatch stopwatch;
     Outline outline(request, {input.shape.begin(), input.shape.end()});
     Result result{.request = request,

@@ -41,8 +41,10 @@ public:
     [[nodiscard]] const Pipeline& pipeline() const { return *latest_->pipeline; }
 
 private:
-    Result compute_whole(const Request& request, const TensorView& input, const Job& job, const TensorView* output_gradient);
-    Result compute_masked(const Request& request, const Tensor& input, const Job& job, const TensorView* output_gradient);
+    Result compute_whole(const Request& request, const TensorView& input, const Job& job,
+                         const TensorView* output_gradient);
+    Result compute_masked(const Request& request, const Tensor& input, const Job& job,
+                          const TensorView* output_gradient);
     void prepare(Outline outline, double memory_limit, const Job& job);
     void run(const TensorView& input, const TensorView* output_gradient, const Job& job,
              Result& result) const;

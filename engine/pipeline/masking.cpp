@@ -11,13 +11,15 @@ namespace scatterscope {
 
 Request for_means(Request request) {
     const Index position = steps_before_scattering(request.steps);
-    if (!request.masked || position == std::ssize(request.steps) || averages_globally(request.steps[position])) {
+    if (!request.masked || position == std::ssize(request.steps) ||
+        averages_globally(request.steps[position])) {
         return request;
     }
     if (position + 1 < std::ssize(request.steps)) {
-        throw StepRefusal(Refusal("after scattering it cannot honour a mask, since means would take in the filled holes; "
-                                  "leave it out, or keep whole maps"),
-                          request.steps[position + 1], position + 1);
+        throw StepRefusal(
+            Refusal("after scattering it cannot honour a mask, since means would take in the filled holes; "
+                    "leave it out, or keep whole maps"),
+            request.steps[position + 1], position + 1);
     }
     request.steps[position] = with_average(request.steps[position], Average::Global);
     return request;
@@ -27,12 +29,15 @@ void require_maskable(const Request& request) {
     for (Index position = 0; request.masked && position < std::ssize(request.steps); ++position) {
         const Step& step = request.steps[position];
         if (step.definition == &covariance_step() || is_baseline(*step.definition)) {
-            throw StepRefusal(Refusal("it cannot honour a mask; use scatter:average=global, or leave the mask out"), step, position);
+            throw StepRefusal(
+                Refusal("it cannot honour a mask; use scatter:average=global, or leave the mask out"), step,
+                position);
         }
     }
 }
 
-Result Executor::compute(const Request& request, const TensorView& input, const Job& job, const TensorView* output_gradient) {
+Result Executor::compute(const Request& request, const TensorView& input, const Job& job,
+                         const TensorView* output_gradient) {
     require_maskable(request);
     if (request.masked) {
         if (const Tensor dense = copy_of(input); has_missing(dense)) {
@@ -42,7 +47,8 @@ Result Executor::compute(const Request& request, const TensorView& input, const 
     return compute_whole(request, input, job, output_gradient);
 }
 
-Result Executor::compute_masked(const Request& request, const Tensor& input, const Job& job, const TensorView* output_gradient) {
+Result Executor::compute_masked(const Request& request, const Tensor& input, const Job& job,
+                                const TensorView* output_gradient) {
     const Stopwatch stopwatch;
     const Outline outline(request, input.shape());
     const Index position = steps_before_scattering(request.steps);
@@ -51,8 +57,9 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
         geometry = scatter_geometry(request.steps[position].settings, outline.signatures[position].shape);
     }
     const HoleFilling filling{geometry && geometry->rows.border == Border::Periodic, request.threads};
-    require_memory(outline.bytes + 7 * static_cast<double>(input.bytes().size()) + filling.workspace_bytes(input),
-                   request.memory_limit, "this job, with its mask,", "lower the size or the batch");
+    require_memory(
+        outline.bytes + 7 * static_cast<double>(input.bytes().size()) + filling.workspace_bytes(input),
+        request.memory_limit, "this job, with its mask,", "lower the size or the batch");
     const Tensor filled = filling.filled(input, job.part(0, 0.3));
     Result result;
     if (!geometry || geometry->average == Average::Local) {
@@ -64,9 +71,10 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
         after.steps.front() = with_average(after.steps.front(), Average::Masked);
         after.layout = Layout::ChannelsFirst;
         // The mask goes through the same steps as the image, and comes out as each pixel's missing share.
-        const Tensor flagged = with_usable_flags(compute_whole(before, filled, job.quiet(), nullptr).values,
-                                                 compute_whole(before, missing_pixels(input), job.quiet(), nullptr).values,
-                                                 *geometry, request.threads, job.part(0.3, 0.5));
+        const Tensor flagged =
+            with_usable_flags(compute_whole(before, filled, job.quiet(), nullptr).values,
+                              compute_whole(before, missing_pixels(input), job.quiet(), nullptr).values,
+                              *geometry, request.threads, job.part(0.3, 0.5));
         result = compute_whole(after, flagged, job.part(0.5, 1), output_gradient);
         if (output_gradient != nullptr) {
             const Tensor gradient = without_flags(result.values);

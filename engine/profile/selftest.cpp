@@ -81,9 +81,7 @@ std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Reque
     const auto [actual, expected] = answers();
     const Index maps = has_covariance(tested.steps) ? 0 : std::ssize(expected.result.paths);
     std::vector<Discrepancy> found{
-        {name,
-         relative_error(actual.result.values, expected.result.values, maps),
-         tolerance}};
+        {name, relative_error(actual.result.values, expected.result.values, maps), tolerance}};
     const Backend& backend = find_backend(target.backend);
     if (!std::ranges::all_of(tested.steps, [&](const Step& step) {
             return backend.implementation(*step.definition).has_backward;

@@ -23,12 +23,16 @@ public:
         constexpr double most_files = 512;
         const double most_bytes = std::min(16e6, wanted_.options.memory_limit / 16);
         const std::span<const std::string> names = source_.listing.images;
-        const auto share = [&](std::size_t done) { return static_cast<double>(done) / static_cast<double>(names.size()); };
+        const auto share = [&](std::size_t done) {
+            return static_cast<double>(done) / static_cast<double>(names.size());
+        };
         double largest = 1;
         for (std::size_t first = 0, count = 1; first < names.size();) {
-            std::vector<File> files = read(names.subspan(first, std::min(count, names.size() - first)), job.quiet());
+            std::vector<File> files =
+                read(names.subspan(first, std::min(count, names.size() - first)), job.quiet());
             for (auto next = files.begin(); next != files.end();) {
-                const auto end = std::find_if(next, files.end(), [&](const File& file) { return !file.joins(*next); });
+                const auto end =
+                    std::find_if(next, files.end(), [&](const File& file) { return !file.joins(*next); });
                 const std::size_t done = std::exchange(first, first + (end - next));
                 add({next, end}, job.part(share(done), share(first)));
                 next = end;
@@ -36,9 +40,11 @@ public:
             for (const File& file : files) {
                 largest = std::max(largest, static_cast<double>(file.image.values.bytes().size()));
             }
-            count = static_cast<std::size_t>(std::clamp(most_bytes / largest, 1.0, std::min(most_files, 8.0 * static_cast<double>(count))));
+            count = static_cast<std::size_t>(std::clamp(
+                most_bytes / largest, 1.0, std::min(most_files, 8.0 * static_cast<double>(count))));
         }
-        data_.ms_per_image = maker_.compute_ms / static_cast<double>(std::max<std::size_t>(data_.description.files.size(), 1));
+        data_.ms_per_image =
+            maker_.compute_ms / static_cast<double>(std::max<std::size_t>(data_.description.files.size(), 1));
     }
 
 private:
@@ -60,7 +66,8 @@ private:
             try {
                 file.image = read_image(source_.listing.folder / file.name, wanted_.options);
                 if (gaussian_) {
-                    file.image.values = gaussian_baseline(file.image.values, static_cast<std::uint32_t>(digest(file.name)), job);
+                    file.image.values = gaussian_baseline(file.image.values,
+                                                          static_cast<std::uint32_t>(digest(file.name)), job);
                 }
             } catch (const Refusal& refusal) {
                 file.fault = refusal.what();
@@ -88,10 +95,12 @@ private:
         }
         FeatureRows rows;
         try {
-            rows = files.size() > 1 ? maker_.rows_of(joined(files), job) : maker_.rows_of(files.front().image.values, job);
+            rows = files.size() > 1 ? maker_.rows_of(joined(files), job)
+                                    : maker_.rows_of(files.front().image.values, job);
         } catch (const Refusal& refusal) {
             for (const File& file : files) {
-                table.skipped.push_back(fmt::format("'{}': {}", (source_.listing.folder / file.name).string(), refusal.what()));
+                table.skipped.push_back(
+                    fmt::format("'{}': {}", (source_.listing.folder / file.name).string(), refusal.what()));
             }
             return;
         }
@@ -115,8 +124,8 @@ private:
     void make_room(std::size_t each_file, std::size_t more) {
         const std::size_t needed = data_.values.size() + more;
         const std::size_t likely = data_.values.empty() ? each_file * source_.listing.images.size() : 0;
-        require_memory(sizeof(float) * static_cast<double>(needed), wanted_.request.memory_limit / 2, "this data set so far",
-                       "take fewer images, or lower J or L");
+        require_memory(sizeof(float) * static_cast<double>(needed), wanted_.request.memory_limit / 2,
+                       "this data set so far", "take fewer images, or lower J or L");
         if (sizeof(float) * static_cast<double>(likely) < wanted_.request.memory_limit / 2) {
             data_.values.reserve(likely);
         }
@@ -147,8 +156,10 @@ std::vector<double> DataSet::means(Index number, Index channel) const {
     const auto [channels, maps, height, width] = description.shape;
     std::vector<double> found(maps);
     for (Index map = 0; map < maps; ++map) {
-        const std::span samples = row(number).subspan((channel * maps + map) * height * width, height * width);
-        const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
+        const std::span samples =
+            row(number).subspan((channel * maps + map) * height * width, height * width);
+        const double mean =
+            std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
         found[map] = reduction == Reduction::Log && map > 0 ? std::exp(mean) : mean;
     }
     return found;
@@ -178,16 +189,20 @@ DataSet::Place DataSet::place(Index number) const {
     const std::vector<std::string>& files = description.files;
     const std::string& name = files[number];
     const std::size_t mark = name.rfind('#');
-    const Index page = mark == std::string::npos ? -1 : parse_number<Index>(name.substr(mark + 1)).value_or(-1);
+    const Index page =
+        mark == std::string::npos ? -1 : parse_number<Index>(name.substr(mark + 1)).value_or(-1);
     const std::string file = name.substr(0, mark);
     const Index first = number - page;
-    const bool paged = page >= 0 && first >= 0 && first + 1 < std::ssize(files) && files[first] == file + "#0" && files[first + 1] == file + "#1";
+    const bool paged = page >= 0 && first >= 0 && first + 1 < std::ssize(files) &&
+                       files[first] == file + "#0" && files[first + 1] == file + "#1";
     return paged ? Place{file, page} : Place{name, std::nullopt};
 }
 
 void DataSet::find_groups() {
     std::error_code ignored;
-    const std::string rest = std::filesystem::weakly_canonical(std::filesystem::path(description.folder) / ".", ignored).filename();
+    const std::string rest =
+        std::filesystem::weakly_canonical(std::filesystem::path(description.folder) / ".", ignored)
+            .filename();
     std::map<std::string, Index> numbers;
     for (Index number = 0; number < std::ssize(description.files); ++number) {
         std::string name = description.labels[number];

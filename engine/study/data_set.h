@@ -19,7 +19,8 @@ struct DataSet {
         return std::span(values).subspan(number * columns(), columns());
     }
 
-    /// One channel's mean of each map, whatever logarithms or whole maps the row holds. Not for isotropic rows.
+    /// One channel's mean of each map, whatever logarithms or whole maps the row holds. Not for isotropic
+    /// rows.
     [[nodiscard]] std::vector<double> means(Index number, Index channel) const;
 
     /// Only with scattering.

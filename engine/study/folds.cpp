@@ -33,8 +33,11 @@ std::vector<Index> assign_folds(const DataSet& data, Index folds) {
         throw Refusal(fmt::format("--folds must be at least 2, not {}", folds), groups_key);
     }
     if (data.groups.size() < 2) {
-        throw Refusal(fmt::format("a score needs two classes or more, and there is only '{}'; give each a subfolder or a stack",
-                                  data.groups.front()), groups_key);
+        throw Refusal(
+            fmt::format(
+                "a score needs two classes or more, and there is only '{}'; give each a subfolder or a stack",
+                data.groups.front()),
+            groups_key);
     }
     std::vector<std::vector<Index>> members(data.groups.size());
     for (Index row = 0; row < data.rows(); ++row) {
@@ -45,8 +48,10 @@ std::vector<Index> assign_folds(const DataSet& data, Index folds) {
     Index next = 0;
     for (std::size_t group = 0; group < members.size(); ++group) {
         if (const Index count = std::ssize(members[group]); count < folds) {
-            throw Refusal(fmt::format("the class '{}' has {} image{}, too few for {} folds; each class needs one for every fold",
-                                      data.groups[group], count, count == 1 ? "" : "s", folds), groups_key);
+            throw Refusal(fmt::format("the class '{}' has {} image{}, too few for {} folds; each class needs "
+                                      "one for every fold",
+                                      data.groups[group], count, count == 1 ? "" : "s", folds),
+                          groups_key);
         }
         // Unlike std::shuffle, this is the same with every standard library.
         std::vector<Unit> units = units_of(data, members[group], folds);

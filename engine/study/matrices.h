@@ -21,11 +21,13 @@ Eigen::MatrixX<T> scaled_rows(const DataSet& data, std::span<const Index> rows, 
 
 /// Visits `rows` in blocks, so that no copy of a whole data set is made, with each block's first position.
 template <class T, class Visit>
-void for_each_block(const DataSet& data, std::span<const Index> rows, const Scaling& scaling, const Job& job, const Visit& visit) {
+void for_each_block(const DataSet& data, std::span<const Index> rows, const Scaling& scaling, const Job& job,
+                    const Visit& visit) {
     constexpr Index block = 256;
     for (Index first = 0; first < std::ssize(rows); first += block) {
         job.check();
-        visit(first, scaled_rows<T>(data, rows.subspan(first, std::min(block, std::ssize(rows) - first)), scaling));
+        visit(first,
+              scaled_rows<T>(data, rows.subspan(first, std::min(block, std::ssize(rows) - first)), scaling));
     }
 }
 

@@ -19,7 +19,8 @@ Projection::Projection(const DataSet& data, const Job& job) : points(data.rows()
     // More directions than are wanted make the first two settle sooner.
     const Index width = std::min<Index>(data.columns(), 12);
     const Tensor start = random_tensor({data.columns() * width}, DType::Float64, 1);
-    MatrixXd image = Eigen::Map<const MatrixXd>(start.values<double>().data(), data.columns(), width).array() - 0.5;
+    MatrixXd image =
+        Eigen::Map<const MatrixXd>(start.values<double>().data(), data.columns(), width).array() - 0.5;
     MatrixXd basis;
     Eigen::SelfAdjointEigenSolver<MatrixXd> small;
     const Index kept = std::min<Index>(width, 2);
@@ -36,7 +37,8 @@ Projection::Projection(const DataSet& data, const Job& job) : points(data.rows()
             total += block.squaredNorm();
         });
         small.compute(basis.transpose() * image);
-        if (const double next = small.eigenvalues()[width - kept]; std::abs(next - std::exchange(second, next)) <= settled * next) {
+        if (const double next = small.eigenvalues()[width - kept];
+            std::abs(next - std::exchange(second, next)) <= settled * next) {
             break;
         }
     }

@@ -13,7 +13,8 @@ namespace {
 }
 
 /// A row's numbers come after its file and its label, which may hold commas and line ends between quotes.
-void read_csv_values(const std::filesystem::path& table, Index columns, std::vector<float>& values, const Job& job) {
+void read_csv_values(const std::filesystem::path& table, Index columns, std::vector<float>& values,
+                     const Job& job) {
     std::ifstream file(table, std::ios::binary);
     std::string line;
     std::getline(file, line);
@@ -39,8 +40,11 @@ void require_consistent(const DataSet& data) {
     const PathOrder paths = paths_of(data.steps);
     const Index maps = data.description.shape[1];
     require_reducible(data.steps, data.reduction);
-    if (data.description.files.empty() || data.columns() == 0 || std::ssize(data.values) != std::ssize(data.description.files) * data.columns() ||
-        (paths.bank.scales > 0 && (paths.count() > 1'000'000 || maps != row_shape({1, 1, paths.count(), 1, 1}, data.steps, data.reduction)[1]))) {
+    if (data.description.files.empty() || data.columns() == 0 ||
+        std::ssize(data.values) != std::ssize(data.description.files) * data.columns() ||
+        (paths.bank.scales > 0 &&
+         (paths.count() > 1'000'000 ||
+          maps != row_shape({1, 1, paths.count(), 1, 1}, data.steps, data.reduction)[1]))) {
         refuse_changed();
     }
 }
@@ -55,8 +59,11 @@ DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, c
             refuse_changed();
         }
         data.steps = parse_steps(field<std::vector<std::string>>(description.settings, "steps"));
-        data.reduction = value_named<Reduction>(field<std::string>(description.settings, "reduce"), reduction_names).value_or(Reduction::Mean);
-        require_memory(2 * sizeof(float) * static_cast<double>(description.files.size()) * static_cast<double>(data.columns()),
+        data.reduction =
+            value_named<Reduction>(field<std::string>(description.settings, "reduce"), reduction_names)
+                .value_or(Reduction::Mean);
+        require_memory(2 * sizeof(float) * static_cast<double>(description.files.size()) *
+                           static_cast<double>(data.columns()),
                        memory_limit, "it", "open a smaller table");
         if (table.extension() == ".csv") {
             read_csv_values(table, data.columns(), data.values, job);

@@ -70,11 +70,15 @@ using Fit = std::function<MatrixXd(const Rows& sets, double penalty, const Rows&
 class OverFeatures {
 public:
     OverFeatures(const DataSet& data, const Split& split, int threads, const Job& job)
-        : data_(data), job_(job.quiet()), units_(data, split.rows_of(split.training_sets(-1, -1))), sums_(split.sets.size()) {
+        : data_(data),
+          job_(job.quiet()),
+          units_(data, split.rows_of(split.training_sets(-1, -1))),
+          sums_(split.sets.size()) {
         const Index size = data.columns();
         const Index classes = std::ssize(data.groups);
         parallel_for(std::ssize(sums_), threads, job, [&](Index set, int /*worker*/) {
-            Sums& sums = sums_[set] = {MatrixXd::Zero(size, size), MatrixXd::Zero(size, classes), VectorXd::Zero(classes)};
+            Sums& sums = sums_[set] = {MatrixXd::Zero(size, size), MatrixXd::Zero(size, classes),
+                                       VectorXd::Zero(classes)};
             const std::span rows = split.sets[set];
             for_each_block<double>(data, rows, units_, job, [&](Index first, const MatrixXd& block) {
                 const MatrixXd targets = targets_of(data, rows.subspan(first, block.cols()));
@@ -99,7 +103,8 @@ public:
         for (double& squares : total.products.diagonal()) {
             squares = squares > 1e-9 * count ? squares * (1 + penalty) : count;
         }
-        const MatrixXd weights = Eigen::LLT<Eigen::Ref<MatrixXd>>(total.products).solve(total.by_class - mean * total.counts.transpose());
+        const MatrixXd weights = Eigen::LLT<Eigen::Ref<MatrixXd>>(total.products)
+                                     .solve(total.by_class - mean * total.counts.transpose());
         const VectorXd intercepts = total.counts / count - weights.transpose() * mean;
         MatrixXd predictions(std::ssize(predicted), weights.cols());
         for_each_block<double>(data_, predicted, units_, job_, [&](Index first, const MatrixXd& block) {
@@ -125,12 +130,14 @@ private:
 Fit over_rows(const DataSet& data, const Split& split, Index fold, const Job& job) {
     Rows all(data.rows());
     std::iota(all.begin(), all.end(), 0);
-    const MatrixXd scaled = scaled_rows<double>(data, all, Scaling(data, split.rows_of(split.training_sets(fold, -1))));
+    const MatrixXd scaled =
+        scaled_rows<double>(data, all, Scaling(data, split.rows_of(split.training_sets(fold, -1))));
     const auto products = std::make_shared<MatrixXd>(MatrixXd::Zero(data.rows(), data.rows()));
     constexpr Index block = 256;
     for (Index first = 0; first < scaled.rows(); first += block) {
         job.check();
-        products->selfadjointView<Eigen::Lower>().rankUpdate(scaled.middleRows(first, std::min(block, scaled.rows() - first)).transpose());
+        products->selfadjointView<Eigen::Lower>().rankUpdate(
+            scaled.middleRows(first, std::min(block, scaled.rows() - first)).transpose());
     }
     products->triangularView<Eigen::StrictlyUpper>() = products->transpose();
     return [&, products](const Rows& sets, double penalty, const Rows& predicted) -> MatrixXd {
@@ -165,7 +172,8 @@ double chosen_penalty(const DataSet& data, const Split& split, Index fold, const
     int best = -2;
     double least = error_at(best);
     for (const int step : {-1, 1}) {
-        for (const int start = best; best + step >= lowest && best + step <= highest && (step < 0 || start == -2);) {
+        for (const int start = best;
+             best + step >= lowest && best + step <= highest && (step < 0 || start == -2);) {
             const double error = error_at(best + step);
             if (!(error < least)) {
                 break;
@@ -186,16 +194,20 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
     const auto columns = static_cast<double>(data.columns());
     const auto workers = static_cast<double>(std::min<Index>(request.threads, folds));
     const bool by_features = columns < rows;
-    require_memory(sizeof(float) * rows * columns + sizeof(double) * (by_features ? (static_cast<double>(split.sets.size()) + workers) * columns * columns
-                                                                                  : workers * rows * (2 * rows + columns)),
+    require_memory(sizeof(float) * rows * columns +
+                       sizeof(double) * (by_features ? (static_cast<double>(split.sets.size()) + workers) *
+                                                           columns * columns
+                                                     : workers * rows * (2 * rows + columns)),
                    request.memory_limit, "this score", "take fewer features, images or threads");
-    const Fit shared = by_features ? Fit(OverFeatures(data, split, request.threads, job.part(0, 0.4))) : Fit();
+    const Fit shared =
+        by_features ? Fit(OverFeatures(data, split, request.threads, job.part(0, 0.4))) : Fit();
     Rows predicted(data.rows());
     fold_accuracies.resize(folds);
     parallel_for(folds, request.threads, job.part(0.4, 1), [&](Index fold, int /*worker*/) {
         const Fit fit = by_features ? Fit(std::cref(shared)) : over_rows(data, split, fold, job);
         const Rows tested = split.test_rows(fold);
-        const MatrixXd scores = fit(split.training_sets(fold, -1), chosen_penalty(data, split, fold, fit, job), tested);
+        const MatrixXd scores =
+            fit(split.training_sets(fold, -1), chosen_penalty(data, split, fold, fit, job), tested);
         Index right = 0;
         for (Index at = 0; at < scores.rows(); ++at) {
             scores.row(at).maxCoeff(&predicted[tested[at]]);

@@ -13,10 +13,12 @@ std::string whole_key(const std::string& key, const std::vector<Step>& steps) {
     std::vector<std::string> keys = sweep_keys(steps);
     std::erase_if(keys, [](const std::string& each) { return each.find('.') == std::string::npos; });
     std::vector<std::string> matches;
-    std::ranges::copy_if(keys, std::back_inserter(matches), [&](const std::string& each) { return each == key || each.ends_with("." + key); });
+    std::ranges::copy_if(keys, std::back_inserter(matches),
+                         [&](const std::string& each) { return each == key || each.ends_with("." + key); });
     if (matches.size() != 1) {
-        throw Refusal(fmt::format("cannot sweep '{}'; use {}", key,
-                                  keys.empty() ? "a step first" : list_alternatives(matches.empty() ? keys : matches)));
+        throw Refusal(
+            fmt::format("cannot sweep '{}'; use {}", key,
+                        keys.empty() ? "a step first" : list_alternatives(matches.empty() ? keys : matches)));
     }
     return matches.front();
 }
@@ -67,7 +69,9 @@ void score(Trial& trial, const FeatureRequest& wanted, Index folds, const Job& j
 void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index folds, const Job& job,
                 const std::function<void(Trial)>& take) {
     const std::vector<BenchmarkCase> cases = cases_of(wanted.request, sweeps);
-    const auto share = [&](std::size_t done) { return static_cast<double>(done) / static_cast<double>(cases.size()); };
+    const auto share = [&](std::size_t done) {
+        return static_cast<double>(done) / static_cast<double>(cases.size());
+    };
     std::vector<Trial> waiting;  // Those that were skipped may turn out to be all that there is.
     bool any_scored = false;
     for (std::size_t number = 0; number < cases.size(); ++number) {
@@ -96,7 +100,9 @@ void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index f
 }
 
 bool is_best_trade_off(const Trial& trial, const std::vector<Trial>& all) {
-    const auto merits = [](const Trial& each) { return std::pair(each.score ? each.score->accuracy : -1, -each.ms_per_image); };
+    const auto merits = [](const Trial& each) {
+        return std::pair(each.score ? each.score->accuracy : -1, -each.ms_per_image);
+    };
     const auto own = merits(trial);
     return trial.score && std::ranges::none_of(all, [&](const Trial& other) {
                const auto others = merits(other);
@@ -118,11 +124,18 @@ Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vecto
             json["skipped"].push_back({{"steps", trial.steps}, {"reason", trial.skipped}});
             continue;
         }
-        json["runs"].push_back({{"steps", trial.steps}, {"accuracy", trial.score->accuracy}, {"spread", trial.score->spread},
-                                {"fold_accuracies", trial.score->fold_accuracies}, {"classes", trial.groups},
-                                {"confusion", trial.score->confusion}, {"images", trial.images}, {"features", trial.features},
-                                {"ms_per_image", trial.ms_per_image}, {"best_trade_off", is_best_trade_off(trial, trials)},
-                                {"skipped_files", trial.report.skipped}, {"notes", trial.report.notes}});
+        json["runs"].push_back({{"steps", trial.steps},
+                                {"accuracy", trial.score->accuracy},
+                                {"spread", trial.score->spread},
+                                {"fold_accuracies", trial.score->fold_accuracies},
+                                {"classes", trial.groups},
+                                {"confusion", trial.score->confusion},
+                                {"images", trial.images},
+                                {"features", trial.features},
+                                {"ms_per_image", trial.ms_per_image},
+                                {"best_trade_off", is_best_trade_off(trial, trials)},
+                                {"skipped_files", trial.report.skipped},
+                                {"notes", trial.report.notes}});
     }
     return json;
 }

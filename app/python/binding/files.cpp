@@ -37,8 +37,8 @@ std::tuple<NumpyArray, nb::str> read(const fs::path& path, const InputOptions& o
             decoded(for_means ? warning_for_means(path, image) : image.warning)};
 }
 
-FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts& steps, const std::string& reduction,
-                               double log_floor, const InputOptions& options) {
+FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts& steps,
+                               const std::string& reduction, double log_floor, const InputOptions& options) {
     FeatureRequest wanted{.options = options, .log_floor = log_floor};
     wanted.inputs = inputs;
     wanted.request.steps = parse_steps(steps);
@@ -47,7 +47,8 @@ FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts&
 }
 
 /// The `scatterscope-scores` document, as text.
-std::string score(FeatureRequest wanted, const Texts& sweeps, Index folds, const std::string& backend, int device, int threads) {
+std::string score(FeatureRequest wanted, const Texts& sweeps, Index folds, const std::string& backend,
+                  int device, int threads) {
     wanted.request.backend = backend;
     wanted.request.device = device;
     wanted.request.threads = threads;
@@ -56,7 +57,8 @@ std::string score(FeatureRequest wanted, const Texts& sweeps, Index folds, const
     std::ranges::transform(sweeps, std::back_inserter(parsed), Sweep::parse);
     std::vector<Trial> trials;
     interruptibly([&](const std::atomic<bool>* stop) {
-        run_trials(wanted, parsed, folds, {stop, {}}, [&](Trial trial) { trials.push_back(std::move(trial)); });
+        run_trials(wanted, parsed, folds, {stop, {}},
+                   [&](Trial trial) { trials.push_back(std::move(trial)); });
     });
     return describe_trials(wanted, folds, trials).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -130,21 +132,26 @@ std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps, 
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,
                            const std::string& fits_rows, const std::optional<fs::path>& mask, bool float64) {
     return {chosen<Colour>("colour", colour, colour_names),
-            chosen<NonFinite>("non_finite", non_finite, non_finite_names), axes,
+            chosen<NonFinite>("non_finite", non_finite, non_finite_names),
+            axes,
             chosen<FitsRows>("fits_rows", fits_rows, fits_rows_names),
-            float64 ? DType::Float64 : DType::Float32, default_memory_limit(), mask.value_or("")};
+            float64 ? DType::Float64 : DType::Float32,
+            default_memory_limit(),
+            mask.value_or("")};
 }
 
 }  // namespace
 
 void bind_files(nb::module_& module) {
-    nb::class_<InputOptions>(module, "InputOptions").def(nb::new_(&input_options), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
+    nb::class_<InputOptions>(module, "InputOptions")
+        .def(nb::new_(&input_options), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg())
         .def_prop_ro("masks", &InputOptions::masks);
     nb::class_<FeatureRequest>(module, "FeatureRequest").def(nb::new_(&feature_request));
     nb::class_<FolderTable>(module, "FolderTable")
         .def(nb::init<const FeatureRequest&>())
-.def("steps", &FolderTable::steps)
-.def("folder", &FolderTable::folder)
+        .def("steps", &FolderTable::steps)
+        .def("folder", &FolderTable::folder)
         .def("images", &FolderTable::images)
         .def("add_rows", &FolderTable::add_rows)
         .def("skip", &FolderTable::skip)

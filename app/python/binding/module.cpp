@@ -5,8 +5,10 @@
 namespace scatterscope::python {
 
 Tensor tensor_of(const Input& array) {
-    Tensor tensor({array.shape_ptr(), array.shape_ptr() + array.ndim()}, array.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32);
-    std::ranges::copy(std::span(static_cast<const std::byte*>(array.data()), array.nbytes()), tensor.bytes().begin());
+    Tensor tensor({array.shape_ptr(), array.shape_ptr() + array.ndim()},
+                  array.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32);
+    std::ranges::copy(std::span(static_cast<const std::byte*>(array.data()), array.nbytes()),
+                      tensor.bytes().begin());
     return tensor;
 }
 

@@ -53,13 +53,26 @@ class InputOptions:
 @final
 class FeatureRequest:
     def __init__(
-        self, inputs: Sequence[str], steps: Sequence[str], reduction: str, log_floor: float, options: InputOptions, /
+        self,
+        inputs: Sequence[str],
+        steps: Sequence[str],
+        reduction: str,
+        log_floor: float,
+        options: InputOptions,
+        /,
     ) -> None: ...
 
 @final
 class MaskedExecutor:
     def compute(
-        self, steps: Sequence[str], x: NDArray[Any], output_gradient: NDArray[Any] | None, backend: str, device: int, threads: int, /
+        self,
+        steps: Sequence[str],
+        x: NDArray[Any],
+        output_gradient: NDArray[Any] | None,
+        backend: str,
+        device: int,
+        threads: int,
+        /,
     ) -> NDArray[Any]: ...
 
 def score(
@@ -76,7 +89,9 @@ class FolderTable:
     def skip(self, reason: str, /) -> None: ...
     def describe(self) -> tuple[list[str], list[str], list[str], list[str], list[str]]: ...
 
-def read(path: str | os.PathLike[str], options: InputOptions, for_means: bool, /) -> tuple[NDArray[Any], str]: ...
+def read(
+    path: str | os.PathLike[str], options: InputOptions, for_means: bool, /
+) -> tuple[NDArray[Any], str]: ...
 def reduce(
     maps: NDArray[Any], steps: Sequence[str], reduction: str, log_floor: float, /
 ) -> tuple[_RowShape, NDArray[Any]]: ...

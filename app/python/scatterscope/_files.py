@@ -25,9 +25,13 @@ class Reading(NamedTuple):
     float64: bool
 
     @classmethod
-    def of(cls, colour: str, non_finite: str, axes: str, fits_rows: str, mask: FilePath | None, dtype: DTypeLike) -> "Reading":
+    def of(
+        cls, colour: str, non_finite: str, axes: str, fits_rows: str, mask: FilePath | None, dtype: DTypeLike
+    ) -> "Reading":
         place = None if mask is None else os.path.abspath(mask)
-        return cls(str(colour), str(non_finite), axes or "", str(fits_rows), place, is_float64("dtype", dtype))
+        return cls(
+            str(colour), str(non_finite), axes or "", str(fits_rows), place, is_float64("dtype", dtype)
+        )
 
     def options(self) -> _engine.InputOptions:
         return _engine.InputOptions(*self)

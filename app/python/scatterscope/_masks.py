@@ -26,7 +26,12 @@ def with_holes(x: Array, mask: ArrayLike) -> Array:
 
 
 def compute(
-    steps: tuple[str, ...], holed: Array, output_gradient: Array | None, backend: str, device: int, threads: int
+    steps: tuple[str, ...],
+    holed: Array,
+    output_gradient: Array | None,
+    backend: str,
+    device: int,
+    threads: int,
 ) -> Array:
     """A backward pass if there is a gradient, and otherwise a forward one."""
     if not hasattr(_own, "executor"):

@@ -46,7 +46,11 @@ def score(
     ]
     backend = checked_backend(pipeline.backend, pipeline.device, float64=False)
     threads = pipeline.threads or default_threads()
-    scores = json.loads(_engine.score(wanted, sweeps, whole_number("folds", folds, least=2), backend, pipeline.device, threads))
+    scores = json.loads(
+        _engine.score(
+            wanted, sweeps, whole_number("folds", folds, least=2), backend, pipeline.device, threads
+        )
+    )
     runs: list[dict[str, Any]] = scores["runs"]
     notes = [f"skipped: {run['reason']}" for run in scores["skipped"]]
     for run in runs:

@@ -88,7 +88,9 @@ def features(
     """
     task, reducing = _for_a_task(pipeline), (str(reduce), float(log_floor))
     reading = Reading.of(colour, non_finite, axes, fits_rows, mask, dtype)
-    table = _engine.FolderTable(_engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading.options()))
+    table = _engine.FolderTable(
+        _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading.options())
+    )
     task.steps, root = tuple(table.steps()), Path(table.folder())
     files = [os.fsdecode(name) for name in table.images()]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)

@@ -110,7 +110,9 @@ class Pipeline:
 
     def _masked(self, x: Array, mask: ArrayLike, output_gradient: Array | None = None) -> Array:
         threads = self.threads or default_threads()
-        return _masks.compute(self.steps, _masks.with_holes(x, mask), output_gradient, self.backend, self.device, threads)
+        return _masks.compute(
+            self.steps, _masks.with_holes(x, mask), output_gradient, self.backend, self.device, threads
+        )
 
     def _operator(self, x: Array) -> _engine.Operator:
         require_batch(x.shape)

@@ -37,8 +37,8 @@ using KernelCall =
     std::variant<LargestCall, FoldPaddingCall,  // Both ways of scattering use these.
                  FilterColumnsCall, ModulusRowsCall, ForwardColumnsCall, AverageColumnsCall,
                  SpreadColumnsCall, InverseColumnsCall, PhaseRowsCall, UnfilterColumnsCall,  // The fused way.
-                 PadCall, PeriodizeCall, LowPassCall, ModulusCall, SpreadRowsCall, PhaseCall,
-                 UnperiodizeCall, TallyCall, MeanCall, MeanPhaseCall,                                          // The way on cuFFT.
+                 PadCall, PeriodizeCall, LowPassCall, ModulusCall, SpreadRowsCall, PhaseCall, UnperiodizeCall,
+                 TallyCall, MeanCall, MeanPhaseCall,                         // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, RouteGradientCall,  // Pooling and resizing.
                  CovarianceCall, WidenCall, MultiplyAddCall, IncrementCall>;
 

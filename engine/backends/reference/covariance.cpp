@@ -79,8 +79,10 @@ public:
             const Product& product = layout_.products[number];
             const Complex gradient(gradient_of(2 * number), gradient_of(2 * number + 1));
             for (Index k = 0; k < points_; ++k) {
-                gradients_[product.first][k] += gradient * spectra_[product.second][k] * tables_.weight(product, k);
-                gradients_[product.second][k] += conj(gradient) * spectra_[product.first][k] * tables_.weight(product, k);
+                gradients_[product.first][k] +=
+                    gradient * spectra_[product.second][k] * tables_.weight(product, k);
+                gradients_[product.second][k] +=
+                    conj(gradient) * spectra_[product.first][k] * tables_.weight(product, k);
             }
         }
         for (int wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
@@ -98,8 +100,9 @@ public:
         }
         tables_.inverse.execute(gradients_.back());
         for (Index at = 0; at < points_; ++at) {
-            plane_gradient[at] = static_cast<T>(layout_.pixel_gradient(moments_, static_cast<double>(points_), standardised(plane[at]),
-                                                                       gradients_.back()[at].real(), entry_gradients[0]));
+            plane_gradient[at] = static_cast<T>(
+                layout_.pixel_gradient(moments_, static_cast<double>(points_), standardised(plane[at]),
+                                       gradients_.back()[at].real(), entry_gradients[0]));
         }
     }
 
@@ -112,11 +115,13 @@ private:
 
     void measure(const T* plane) {
         measure_spread(std::span(plane, points_), layout_, moments_);
-        std::transform(plane, plane + points_, spectra_.back(), [this](T value) { return standardised(value); });
+        std::transform(plane, plane + points_, spectra_.back(),
+                       [this](T value) { return standardised(value); });
         to_spectrum(spectra_.back());
         for (int wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
             convolve(wavelet);
-            std::transform(convolved_, convolved_ + points_, spectra_[wavelet], [](Complex z) { return std::abs(z); });
+            std::transform(convolved_, convolved_ + points_, spectra_[wavelet],
+                           [](Complex z) { return std::abs(z); });
             to_spectrum(spectra_[wavelet]);
             moments_[layout_.modulus_mean(wavelet)] = spectra_[wavelet][0].real();
         }
@@ -125,7 +130,8 @@ private:
             const Product& product = layout_.products[number];
             std::complex<double> sum;
             for (Index k = 0; k < points_; ++k) {
-                sum += spectra_[product.first][k] * conj(spectra_[product.second][k]) * tables_.weight(product, k);
+                sum += spectra_[product.first][k] * conj(spectra_[product.second][k]) *
+                       tables_.weight(product, k);
             }
             moments_[2 * number] = sum.real();
             moments_[2 * number + 1] = sum.imag();
@@ -135,7 +141,8 @@ private:
 
     void convolve(int wavelet) {
         job_.check();
-        std::transform(spectra_.back(), spectra_.back() + points_, tables_.wavelets[wavelet].begin(), convolved_, std::multiplies());
+        std::transform(spectra_.back(), spectra_.back() + points_, tables_.wavelets[wavelet].begin(),
+                       convolved_, std::multiplies());
         tables_.inverse.execute(convolved_);
         end_phase(Phase::FilterAndFft);
     }
@@ -170,19 +177,22 @@ public:
 
     void forward(const Forward& arrays, const Context& context) const override {
         run(Pass::Forward, context, [&](Worker<T>& worker, Index pixel, Index entry) {
-            worker.forward(static_cast<const T*>(arrays.input) + pixel, static_cast<T*>(arrays.output) + entry);
+            worker.forward(static_cast<const T*>(arrays.input) + pixel,
+                           static_cast<T*>(arrays.output) + entry);
         });
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
         run(Pass::Backward, context, [&](Worker<T>& worker, Index pixel, Index entry) {
-            worker.backward(static_cast<const T*>(arrays.input) + pixel, static_cast<const T*>(arrays.output_gradient) + entry,
+            worker.backward(static_cast<const T*>(arrays.input) + pixel,
+                            static_cast<const T*>(arrays.output_gradient) + entry,
                             static_cast<T*>(arrays.input_gradient) + pixel);
         });
     }
 
 private:
-    [[nodiscard]] std::vector<Worker<T>> workers_for(Pass pass, const Context& context, Workspace& memory) const {
+    [[nodiscard]] std::vector<Worker<T>> workers_for(Pass pass, const Context& context,
+                                                     Workspace& memory) const {
         return make_workers(std::min<Index>(context.threads, context.batch * planes_), memory,
                             [&] { return Worker<T>(tables_, pass, memory, context.job); });
     }

@@ -26,11 +26,13 @@ std::vector<Choice> choices(const FilterBank& bank, int count) {
     std::vector<Choice> all;
     for (Index scales = 0; scales < combinations(bank.scales); ++scales) {
         const Choice j = digits(scales, bank.scales);
-        const Index turns = std::is_sorted(j.begin(), j.begin() + count) ? combinations(bank.orientations) : 0;
+        const Index turns =
+            std::is_sorted(j.begin(), j.begin() + count) ? combinations(bank.orientations) : 0;
         for (Index angles = 0; angles < turns; ++angles) {
             Choice& chosen = all.emplace_back(digits(angles, bank.orientations));
-            std::ranges::transform(chosen, j, chosen.begin(),
-                                   [&](int l, int scale) { return static_cast<int>(scale * bank.orientations + l); });
+            std::ranges::transform(chosen, j, chosen.begin(), [&](int l, int scale) {
+                return static_cast<int>(scale * bank.orientations + l);
+            });
         }
     }
     return all;
@@ -64,14 +66,16 @@ Signature output(const Settings& settings, const Signature& input) {
     const CovarianceLayout layout(settings);
     require_scales_fit(layout.bank.scales, {input.shape[2], input.shape[3]});
     if (layout.product_count() > most_products) {
-        throw Refusal(fmt::format("J={} and L={} make {} covariances, and the most is {}; lower L or J",
-                                  layout.bank.scales, layout.bank.orientations, layout.product_count(), most_products),
-                      "L");
+        throw Refusal(
+            fmt::format("J={} and L={} make {} covariances, and the most is {}; lower L or J",
+                        layout.bank.scales, layout.bank.orientations, layout.product_count(), most_products),
+            "L");
     }
     const auto whole = [&](int axis) {
         return input.placement[axis].then(Placement::of_cells(static_cast<double>(input.shape[2 + axis])));
     };
-    return {{input.shape[0], input.shape[1], layout.entry_count(), 1, 1}, layout.entries(), {whole(0), whole(1)}};
+    return {
+        {input.shape[0], input.shape[1], layout.entry_count(), 1, 1}, layout.entries(), {whole(0), whole(1)}};
 }
 
 /// A product counts only the frequencies up to about twice its wavelet's centre.
@@ -133,7 +137,8 @@ Index CovarianceLayout::product_count() const {
 }
 
 Index CovarianceLayout::entry_count() const {
-    return 1 + (isotropic ? (product_count() + bank.wavelet_count()) / bank.orientations : 2 * product_count());
+    return 1 +
+           (isotropic ? (product_count() + bank.wavelet_count()) / bank.orientations : 2 * product_count());
 }
 
 std::vector<Path> CovarianceLayout::entries() const {
@@ -162,16 +167,20 @@ MomentLists::MomentLists(const CovarianceLayout& layout)
     for (int count = 1; count <= 3; ++count) {
         first_product[count] = static_cast<int>(products.size());
         for (const auto& [a, b, c] : choices(layout.bank, count)) {
-            products.push_back(std::array<Product, 3>{{{plane, plane, a, 1}, {plane, a, b, 0}, {a, b, c, 1}}}[count - 1]);
+            products.push_back(
+                std::array<Product, 3>{{{plane, plane, a, 1}, {plane, a, b, 0}, {a, b, c, 1}}}[count - 1]);
         }
     }
     Index first_entry = 1;
     for (const auto& [statistic, part, count] : sections) {
-        const std::vector<Choice> all = layout.isotropic && part == "im" ? std::vector<Choice>() : choices(layout.bank, count);
+        const std::vector<Choice> all =
+            layout.isotropic && part == "im" ? std::vector<Choice>() : choices(layout.bank, count);
         for (Index number = 0; number < std::ssize(all); ++number) {
             const Index of_product = 2 * (first_product[count] + number) + (part == "im" ? 1 : 0);
             const Index moment = statistic == "S1" ? 2 * std::ssize(products) + number : of_product;
-            const Index entry = first_entry + (layout.isotropic ? isotropic_number(number, all[number], count, terms_per_entry) : number);
+            const Index entry =
+                first_entry +
+                (layout.isotropic ? isotropic_number(number, all[number], count, terms_per_entry) : number);
             entry_of[moment] = static_cast<int>(entry);
             terms[entry * terms_per_entry + all[number][0] % terms_per_entry] = static_cast<int>(moment);
         }
@@ -190,7 +199,8 @@ MomentLists::MomentLists(const CovarianceLayout& layout)
 }
 
 double MomentLists::estimated_bytes(const CovarianceLayout& layout) {
-    return static_cast<double>(layout.product_count()) * (sizeof(Product) + 4 * sizeof(ProductUse) + 4 * sizeof(int));
+    return static_cast<double>(layout.product_count()) *
+           (sizeof(Product) + 4 * sizeof(ProductUse) + 4 * sizeof(int));
 }
 
 }  // namespace scatterscope

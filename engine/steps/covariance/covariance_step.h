@@ -32,8 +32,15 @@ struct MomentLists {
     /// `place` returns where a list lies for whoever will read it.
     template <class Place>
     [[nodiscard]] MomentTables tables(const Place& place) const {
-        return {wavelets, static_cast<int>(products.size()), static_cast<int>(terms.size()) / terms_per_entry,
-                terms_per_entry, place(products), place(terms), place(entry_of), place(uses), place(use_starts)};
+        return {wavelets,
+                static_cast<int>(products.size()),
+                static_cast<int>(terms.size()) / terms_per_entry,
+                terms_per_entry,
+                place(products),
+                place(terms),
+                place(entry_of),
+                place(uses),
+                place(use_starts)};
     }
 
     [[nodiscard]] MomentTables on_host() const {

@@ -47,7 +47,9 @@ struct MomentTables {
     const ProductUse* uses;
     const int* use_starts;
 
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int modulus_mean(int wavelet) const { return 2 * product_count + wavelet; }
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int modulus_mean(int wavelet) const {
+        return 2 * product_count + wavelet;
+    }
     [[nodiscard]] SCATTERSCOPE_ANYWHERE int mean() const { return modulus_mean(wavelets); }
     [[nodiscard]] SCATTERSCOPE_ANYWHERE int deviation() const { return mean() + 1; }
     [[nodiscard]] SCATTERSCOPE_ANYWHERE int moment_count() const { return mean() + 2; }
@@ -65,7 +67,8 @@ struct MomentTables {
     /// Of a product's part or a modulus's mean. The entries' gradients lie `stride` apart.
     template <class T>
     [[nodiscard]] SCATTERSCOPE_ANYWHERE double moment_gradient(const double* moments, int moment,
-                                                               const T* gradients, std::ptrdiff_t stride = 1) const {
+                                                               const T* gradients,
+                                                               std::ptrdiff_t stride = 1) const {
         const int number = entry_of[moment];
         if (number < 0) {
             return 0;
@@ -74,7 +77,8 @@ struct MomentTables {
                           (number > 2 * logarithms() ? norm(moments, moment) : average(moments, number));
         // P00 also divides the covariances.
         for (int other = 2 * wavelets; moment < 2 * wavelets && other < 2 * product_count; ++other) {
-            const int times = (first_power(other) == moment ? 1 : 0) + (second_power(other) == moment ? 1 : 0);
+            const int times =
+                (first_power(other) == moment ? 1 : 0) + (second_power(other) == moment ? 1 : 0);
             if (times > 0 && entry_of[other] >= 0) {
                 gradient -= 0.5 * times * gradients[entry_of[other] * stride] * moments[other] /
                             (norm(moments, other) * moments[moment]);
@@ -85,10 +89,13 @@ struct MomentTables {
 
     /// Of one of `pixels`, from its standardised value, `pixels` times that value's gradient, and the first
     /// entry's gradient. Nothing else depends on the scale by which the plane was divided.
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE double pixel_gradient(const double* moments, double pixels, double standardised,
-                                                              double gradient, double first_gradient) const {
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double pixel_gradient(const double* moments, double pixels,
+                                                              double standardised, double gradient,
+                                                              double first_gradient) const {
         const double spread = moments[deviation()];
-        return (gradient / pixels + first_gradient * (1 / pixels - moments[mean()] / spread * standardised / (pixels - 1))) / spread;
+        return (gradient / pixels +
+                first_gradient * (1 / pixels - moments[mean()] / spread * standardised / (pixels - 1))) /
+               spread;
     }
 
 private:
@@ -99,7 +106,9 @@ private:
         const Product& product = products[moment / 2];
         return 2 * (product.first == wavelets ? product.wavelet : product.first);
     }
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int second_power(int moment) const { return 2 * products[moment / 2].second; }
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int second_power(int moment) const {
+        return 2 * products[moment / 2].second;
+    }
 
     [[nodiscard]] SCATTERSCOPE_ANYWHERE double norm(const double* moments, int moment) const {
         return sqrt(moments[first_power(moment)] * moments[second_power(moment)]);

@@ -23,7 +23,10 @@ constexpr double least_weight = 0.01;
 class Blur {
 public:
     Blur(Index rows, Index columns)
-        : rows_(rows), columns_(columns), forward_(rows, columns, FftDirection::Forward), inverse_(rows, columns, FftDirection::Inverse) {}
+        : rows_(rows),
+          columns_(columns),
+          forward_(rows, columns, FftDirection::Forward),
+          inverse_(rows, columns, FftDirection::Inverse) {}
 
     [[nodiscard]] Index columns() const { return columns_; }
     [[nodiscard]] Buffer<Complex> make_grid() const { return Buffer<Complex>(rows_ * columns_); }
@@ -44,7 +47,9 @@ private:
     /// Of a sampled Gaussian that sums to 1, with the inverse FFT's normalisation.
     static std::vector<double> gains(Index length, double sigma) {
         const auto at = [&](double turns) {
-            const auto bell = [&](double alias) { return std::exp(-2 * std::pow(std::numbers::pi * sigma * (turns + alias), 2)); };
+            const auto bell = [&](double alias) {
+                return std::exp(-2 * std::pow(std::numbers::pi * sigma * (turns + alias), 2));
+            };
             return bell(-2) + bell(-1) + bell(0) + bell(1);
         };
         const auto count = static_cast<double>(length);
@@ -73,8 +78,13 @@ template <class T>
 class PlaneFilling {
 public:
     PlaneFilling(std::span<const T> plane, Index columns, const Blur& blur, const Job& job)
-        : plane_(plane), columns_(columns), blur_(blur), job_(job), grid_(blur.make_grid()),
-          valid_count_(std::max<double>(std::ranges::count_if(plane, [](T value) { return !std::isnan(value); }), 1)) {}
+        : plane_(plane),
+          columns_(columns),
+          blur_(blur),
+          job_(job),
+          grid_(blur.make_grid()),
+          valid_count_(std::max<double>(
+              std::ranges::count_if(plane, [](T value) { return !std::isnan(value); }), 1)) {}
 
     void fill(T* filled) {
         double sum = 0;
@@ -82,9 +92,12 @@ public:
         std::vector<double> estimate(plane_.size(), sum / valid_count_);
         for (const double sigma : fill_sigmas) {
             blur(sigma, [&](Index at) { return valid(at) ? Complex(plane_[at] - estimate[at], 1) : 0; });
-            for_each_pixel([&](Index at, Complex& cell) { estimate[at] += cell.real() / (cell.imag() + least_weight); });
+            for_each_pixel(
+                [&](Index at, Complex& cell) { estimate[at] += cell.real() / (cell.imag() + least_weight); });
         }
-        for_each_pixel([&](Index at, Complex& /*cell*/) { filled[at] = valid(at) ? plane_[at] : static_cast<T>(estimate[at]); });
+        for_each_pixel([&](Index at, Complex& /*cell*/) {
+            filled[at] = valid(at) ? plane_[at] : static_cast<T>(estimate[at]);
+        });
     }
 
     void adjoint(const T* filled_gradient, T* gradient) {
@@ -96,7 +109,9 @@ public:
         std::vector<double> weighted(plane_.size());
         for (const double sigma : std::views::reverse(fill_sigmas)) {
             blur(sigma, [&](Index at) { return valid(at) ? 1.0 : 0.0; });
-            for_each_pixel([&](Index at, Complex& cell) { weighted[at] = of_estimate[at] / (cell.real() + least_weight); });
+            for_each_pixel([&](Index at, Complex& cell) {
+                weighted[at] = of_estimate[at] / (cell.real() + least_weight);
+            });
             blur(sigma, [&](Index at) { return weighted[at]; });
             for_each_pixel([&](Index at, Complex& cell) {
                 const double moved = valid(at) ? cell.real() : 0;
@@ -104,7 +119,8 @@ public:
                 of_estimate[at] -= moved;
             });
         }
-        const auto share = static_cast<T>(std::accumulate(of_estimate.begin(), of_estimate.end(), 0.0) / valid_count_);
+        const auto share =
+            static_cast<T>(std::accumulate(of_estimate.begin(), of_estimate.end(), 0.0) / valid_count_);
         for_each_pixel([&](Index at, Complex& /*cell*/) { gradient[at] += valid(at) ? share : 0; });
     }
 
@@ -144,15 +160,18 @@ Tensor fill_planes(const HoleFilling& how, const Tensor& images, const Tensor* g
         parallel_for(images.plane_count(), how.threads, job, [&](Index plane, int /*worker*/) {
             PlaneFilling<T> filling(images.plane<T>(plane), images.columns(), blur, job);
             T* const target = &result.values<T>()[plane * images.rows() * images.columns()];
-            gradient != nullptr ? filling.adjoint(gradient->plane<T>(plane).data(), target) : filling.fill(target);
+            gradient != nullptr ? filling.adjoint(gradient->plane<T>(plane).data(), target)
+                                : filling.fill(target);
         });
     });
     return result;
 }
 
-/// A scale may use a pixel if under 5% of its wavelet's envelope there lies on holes, or on their reflections.
+/// A scale may use a pixel if under 5% of its wavelet's envelope there lies on holes, or on their
+/// reflections.
 template <class T>
-void flag_plane(std::span<const T> missing, const ScatterGeometry& geometry, const Blur& blur, const Job& job, T* flags) {
+void flag_plane(std::span<const T> missing, const ScatterGeometry& geometry, const Blur& blur, const Job& job,
+                T* flags) {
     constexpr double most_missing = 0.05;
     const ScatterAxis& rows = geometry.rows;
     const ScatterAxis& columns = geometry.columns;
@@ -168,9 +187,11 @@ void flag_plane(std::span<const T> missing, const ScatterGeometry& geometry, con
         }
         blur.apply(grid, 0.8 * static_cast<double>(power_of_two(j)));
         for (Index y = 0; y < rows.inputs; ++y) {
-            const Complex* const near = &grid[(y + rows.padding_before()) * columns.padded + columns.padding_before()];
+            const Complex* const near =
+                &grid[(y + rows.padding_before()) * columns.padded + columns.padding_before()];
             for (Index x = 0; x < columns.inputs; ++x) {
-                flags[y * columns.inputs + x] += near[x].real() < most_missing ? static_cast<T>(power_of_two(j + 1)) : 0;
+                flags[y * columns.inputs + x] +=
+                    near[x].real() < most_missing ? static_cast<T>(power_of_two(j + 1)) : 0;
             }
         }
     }
@@ -187,7 +208,8 @@ bool has_missing(const Tensor& images) {
 Tensor missing_pixels(const Tensor& images) {
     Tensor missing(images.shape(), images.dtype());
     with_type(images.dtype(), [&]<class T>(T) {
-        std::ranges::transform(images.values<T>(), missing.values<T>().begin(), [](T value) { return std::isnan(value) ? T{1} : T{0}; });
+        std::ranges::transform(images.values<T>(), missing.values<T>().begin(),
+                               [](T value) { return std::isnan(value) ? T{1} : T{0}; });
     });
     return missing;
 }
@@ -201,17 +223,22 @@ Tensor HoleFilling::adjoint(const Tensor& images, const Tensor& gradient, const 
 }
 
 double HoleFilling::workspace_bytes(const Tensor& images) const {
-    return 32 * static_cast<double>(fill_length(images.rows(), periodic) * fill_length(images.columns(), periodic)) *
+    return 32 *
+           static_cast<double>(fill_length(images.rows(), periodic) *
+                               fill_length(images.columns(), periodic)) *
            static_cast<double>(std::min<Index>(threads, images.plane_count()));
 }
 
-Tensor with_usable_flags(const Tensor& filled, const Tensor& missing, const ScatterGeometry& geometry, int threads, const Job& job) {
+Tensor with_usable_flags(const Tensor& filled, const Tensor& missing, const ScatterGeometry& geometry,
+                         int threads, const Job& job) {
     const Shape& shape = filled.shape();
     Tensor flagged({shape[0], shape[1], 2, shape[2], shape[3]}, filled.dtype());
     const Blur blur(geometry.rows.padded, geometry.columns.padded);
     with_type(filled.dtype(), [&]<class T>(T) {
         parallel_for(filled.plane_count(), threads, job, [&](Index plane, int /*worker*/) {
-            T* const flags = std::ranges::copy(filled.plane<T>(plane), &flagged.values<T>()[2 * plane * geometry.input_size()]).out;
+            T* const flags = std::ranges::copy(filled.plane<T>(plane),
+                                               &flagged.values<T>()[2 * plane * geometry.input_size()])
+                                 .out;
             flag_plane(missing.plane<T>(plane), geometry, blur, job, flags);
         });
     });

@@ -28,8 +28,8 @@ struct HoleFilling {
 };
 
 /// Filled [B,C,H,W] images as `masked_scatter_step` takes them. `missing` may hold fractions, after a resize.
-Tensor with_usable_flags(const Tensor& filled, const Tensor& missing, const ScatterGeometry& geometry, int threads,
-                         const Job& job);
+Tensor with_usable_flags(const Tensor& filled, const Tensor& missing, const ScatterGeometry& geometry,
+                         int threads, const Job& job);
 
 /// The first plane of each pair of such an array.
 Tensor without_flags(const Tensor& flagged);

@@ -83,7 +83,8 @@ struct ScatterGeometry {
         const Index first_column = columns.first_inside(layer.level);
         const Index end_column = columns.end_inside(layer.level);
         for (Index y = rows.first_inside(layer.level); y < rows.end_inside(layer.level); ++y) {
-            const Index flags = input_size() + rows.source(y * step) * columns.inputs - columns.padding_before();
+            const Index flags =
+                input_size() + rows.source(y * step) * columns.inputs - columns.padding_before();
             for (Index x = first_column; x < end_column; ++x) {
                 if (average != Average::Masked || usable_for(plane[flags + x * step], layer.scale)) {
                     visit(y, x);
@@ -130,7 +131,7 @@ struct LowPassKernel {
 
     std::vector<double> gains;  ///< φ's cropped spectrum, with the inverse transform's normalisation.
     std::vector<double> taps;   ///< The same in space, wrapped around.
-    Index reach = 0;                ///< Taps farther than this from the centre are negligible.
+    Index reach = 0;            ///< Taps farther than this from the centre are negligible.
 };
 
 }  // namespace scatterscope

@@ -42,7 +42,8 @@ std::vector<Parameter> parameters() {
          .maximum = 2},
         {.key = "average",
          .label = "Average",
-         .help = "Over 2^J pixels, which gives maps, or over the whole image, which gives a number for each path",
+         .help =
+             "Over 2^J pixels, which gives maps, or over the whole image, which gives a number for each path",
          .kind = Kind::Choice,
          .default_value = std::string("local"),
          .choices = {"local", "global"},
@@ -169,10 +170,11 @@ const StepDefinition& scatter_step() {
         .help = "The 2-D wavelet scattering transform, equal to Kymatio's Scattering2D",
         .parameters = parameters(),
         .starting_settings = "J=3",
-        .output = [](const Settings& settings, const Signature& input) {
-            require_images(input.shape);
-            return output(settings, input);
-        },
+        .output =
+            [](const Settings& settings, const Signature& input) {
+                require_images(input.shape);
+                return output(settings, input);
+            },
         .flops = flops};
     return definition;
 }
@@ -241,7 +243,7 @@ ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input) {
             .output_level = paths.bank.scales - oversampling,
             .rows = scatter_axis(settings, plane[0]),
             .columns = scatter_axis(settings, plane[1]),
-.average = is_global(settings) ? global : Average::Local};
+            .average = is_global(settings) ? global : Average::Local};
 }
 
 }  // namespace scatterscope

@@ -18,8 +18,9 @@ public:
           convolved_(memory.take<float>(tables.plane_floats)),
           between_(memory.take<float>(tables.plane_floats)),
           strip_(memory.take<float>(std::max(tables.space.strip_floats, tables.frequency.strip_floats))),
-          scratch_(memory.take<float>(row_offset(std::max(tables.space.fft.scratch_rows, tables.frequency.fft.scratch_rows),
-                                                 tables.strip_kernels.lanes))) {}
+          scratch_(memory.take<float>(
+              row_offset(std::max(tables.space.fft.scratch_rows, tables.frequency.fft.scratch_rows),
+                         tables.strip_kernels.lanes))) {}
 
     void to_space(float* plane) const { transform(plane, tables_.frequency, tables_.space, 1, 1); }
 
@@ -49,7 +50,9 @@ private:
         for (Index strip = 0; strip < from.strips; ++strip) {
             job_.check();
             kernels.fft(from.fft, plane + strip * from.strip_floats, strip_, scratch_);
-            kernels.transpose_strip(strip_, from.fft.output_rows, between_ + row_offset(strip * kernels.lanes, kernels.lanes), to.strip_floats);
+            kernels.transpose_strip(strip_, from.fft.output_rows,
+                                    between_ + row_offset(strip * kernels.lanes, kernels.lanes),
+                                    to.strip_floats);
         }
         for (Index strip = 0; strip < to.strips; ++strip) {
             kernels.fft(to.fft, between_ + strip * to.strip_floats, strip_, scratch_);
@@ -94,8 +97,8 @@ public:
     void backward(const float* plane, const float* entry_gradients, float* plane_gradient) {
         measure(plane);
         for (int moment = 0; moment < layout_.mean(); ++moment) {
-            moment_gradients_[moment] = static_cast<float>(
-                layout_.moment_gradient(moments_, moment, entry_gradients));
+            moment_gradients_[moment] =
+                static_cast<float>(layout_.moment_gradient(moments_, moment, entry_gradients));
         }
         share_out(layout_.wavelets + 1, [this](Index signal, const Transformer& transformer) {
             gather_gradient(signal);
@@ -110,8 +113,8 @@ public:
         transformers_.front().to_space(total);
         const auto pixels = static_cast<double>(tables_.rows * tables_.columns);
         for_each_pixel([&](Index pixel, Index place) {
-            plane_gradient[pixel] = static_cast<float>(
-                layout_.pixel_gradient(moments_, pixels, standardised(plane[pixel]), total[place], entry_gradients[0]));
+            plane_gradient[pixel] = static_cast<float>(layout_.pixel_gradient(
+                moments_, pixels, standardised(plane[pixel]), total[place], entry_gradients[0]));
         });
     }
 
@@ -155,20 +158,23 @@ private:
         std::fill_n(moments_, layout_.moment_count(), 0.0);
         measure_spread(std::span(plane, tables_.rows * tables_.columns), layout_, moments_);
         std::fill_n(image, tables_.plane_floats, 0.0F);
-        for_each_pixel([&](Index pixel, Index place) { image[place] = static_cast<float>(standardised(plane[pixel])); });
+        for_each_pixel(
+            [&](Index pixel, Index place) { image[place] = static_cast<float>(standardised(plane[pixel])); });
         transformers_.front().to_frequency(image);
         share_out(layout_.wavelets, [&](Index wavelet, const Transformer& transformer) {
             float* const convolved = transformer.convolve(image, wavelet);
             for (Index strip = 0; strip < tables_.space.strips; ++strip) {
                 const StripRows modulus = strip_of(spectra_[wavelet], strip);
                 tables_.strip_kernels.modulus(strip_of(convolved, strip), modulus);
-                tables_.strip_kernels.clear_half(tables_.columns, modulus.start + tables_.strip_kernels.lanes);
+                tables_.strip_kernels.clear_half(tables_.columns,
+                                                 modulus.start + tables_.strip_kernels.lanes);
             }
             end_phase(Phase::Modulus);
             transformer.to_frequency(spectra_[wavelet]);
             moments_[layout_.modulus_mean(static_cast<int>(wavelet))] = spectra_[wavelet][0];
         });
-        share_out(layout_.wavelets, [this](Index wavelet, const Transformer& /*transformer*/) { take_products(wavelet); });
+        share_out(layout_.wavelets,
+                  [this](Index wavelet, const Transformer& /*transformer*/) { take_products(wavelet); });
     }
 
     void take_products(Index wavelet) {
@@ -176,8 +182,9 @@ private:
             job_.check();
             for (const Index number : tables_.products_of[wavelet]) {
                 const Product& product = layout_.products[number];
-                const std::complex<float> sum = tables_.kernels.product(spectra_[product.first], spectra_[product.second],
-                                                                        tables_.piece(wavelet, piece, product.squared != 0));
+                const std::complex<float> sum =
+                    tables_.kernels.product(spectra_[product.first], spectra_[product.second],
+                                            tables_.piece(wavelet, piece, product.squared != 0));
                 moments_[2 * number] += sum.real();
                 moments_[2 * number + 1] += sum.imag();
             }
@@ -193,9 +200,10 @@ private:
                 job_.check();
                 for (const ProductUse& use : std::span(layout_.uses + starts[0], layout_.uses + starts[1])) {
                     const float* const parts = &moment_gradients_[2 * Index{use.product}];
-                    tables_.kernels.add_weighted({parts[0], use.conjugate != 0 ? -parts[1] : parts[1]}, spectra_[use.other],
-                                                 tables_.piece(wavelet, piece, layout_.products[use.product].squared != 0),
-                                                 gradients_[signal]);
+                    tables_.kernels.add_weighted(
+                        {parts[0], use.conjugate != 0 ? -parts[1] : parts[1]}, spectra_[use.other],
+                        tables_.piece(wavelet, piece, layout_.products[use.product].squared != 0),
+                        gradients_[signal]);
                 }
             }
         }
@@ -209,7 +217,8 @@ private:
         transformer.to_space(gradient);
         float* const convolved = transformer.convolve(spectra_.back(), wavelet);
         for (Index strip = 0; strip < tables_.space.strips; ++strip) {
-            tables_.strip_kernels.modulus_adjoint(strip_of(convolved, strip), strip_of(gradient, strip), strip_of(gradient, strip));
+            tables_.strip_kernels.modulus_adjoint(strip_of(convolved, strip), strip_of(gradient, strip),
+                                                  strip_of(gradient, strip));
         }
         end_phase(Phase::Modulus);
         transformer.to_frequency(gradient);  // The kernel left the conjugate, which is what this needs.
@@ -233,7 +242,8 @@ Index planes_at_once(const Shape& input, Index batch, int threads) {
 
 class CovariancePlan final : public Plan {
 public:
-    CovariancePlan(const PlanKey& key, int threads, const Job& job) : input_(key.input), tables_(key, threads, job) {}
+    CovariancePlan(const PlanKey& key, int threads, const Job& job)
+        : input_(key.input), tables_(key, threads, job) {}
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
         Workspace memory;
@@ -254,7 +264,8 @@ public:
         const auto* const entries = static_cast<const float*>(arrays.output_gradient);
         auto* const gradient = static_cast<float*>(arrays.input_gradient);
         run(Pass::Backward, context, [&](Worker& worker, Index plane) {
-            worker.backward(input + plane * pixels(), entries + plane * tables_.moments.entry_count, gradient + plane * pixels());
+            worker.backward(input + plane * pixels(), entries + plane * tables_.moments.entry_count,
+                            gradient + plane * pixels());
         });
     }
 
@@ -264,7 +275,8 @@ private:
     [[nodiscard]] std::vector<Worker> lay_out(Pass pass, const Context& context, Workspace& memory) const {
         const Index count = planes_at_once(input_, context.batch, context.threads);
         const int threads = count > 1 ? 1 : std::min(context.threads, tables_.moments.wavelets);
-        return make_workers(count, memory, [&] { return Worker(tables_, pass, threads, memory, context.job); });
+        return make_workers(count, memory,
+                            [&] { return Worker(tables_, pass, threads, memory, context.job); });
     }
 
     template <class Visit>
@@ -291,7 +303,8 @@ MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const CovarianceLayout layout(key.settings);
     const Index workers = planes_at_once(key.input, batch, threads);
     const Index signals = layout.bank.wavelet_count() + 1;
-    const Index planes = workers * signals * (key.backward ? 2 : 1) + 3 * std::min<Index>(threads, workers * signals);
+    const Index planes =
+        workers * signals * (key.backward ? 2 : 1) + 3 * std::min<Index>(threads, workers * signals);
     return {CovarianceTables::estimated_bytes(key),
             8 * static_cast<double>(planes) * static_cast<double>((key.input[2] + 16) * (key.input[3] + 16)) +
                 static_cast<double>(workers) * MomentLists::estimated_bytes(layout)};
@@ -300,7 +313,8 @@ MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
 }  // namespace
 
 StepImplementation covariance() {
-    return {&covariance_step(), estimate, [](const PlanKey& key, int threads, const Job& job) -> std::unique_ptr<Plan> {
+    return {&covariance_step(), estimate,
+            [](const PlanKey& key, int threads, const Job& job) -> std::unique_ptr<Plan> {
                 return std::make_unique<CovariancePlan>(key, threads, job);
             }};
 }

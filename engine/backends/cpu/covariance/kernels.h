@@ -18,7 +18,8 @@ struct CovarianceKernels {
     std::complex<float> (*product)(const float* first, const float* second, const Support& support);
 
     /// Adds factor · weight · source to the target.
-    void (*add_weighted)(std::complex<float> factor, const float* source, const Support& support, float* target);
+    void (*add_weighted)(std::complex<float> factor, const float* source, const Support& support,
+                         float* target);
 
     /// Puts a strip's rows in order, with a factor for their real parts and another for the imaginary ones.
     void (*order_rows)(const float* strip, Rows rows, float re, float im, float* target);

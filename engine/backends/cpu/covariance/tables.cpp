@@ -13,12 +13,13 @@ CovarianceTables::SparseGains sparse(const SpectrumGrid& spectrum, const StripGr
     const auto matters = [](double gain) { return std::abs(gain) > negligible_gain; };
     for (Index strip = 0; strip < grid.strips; ++strip) {
         for (Index y = 0; y < spectrum.rows; ++y) {
-            const std::span gains = spectrum.values.subspan(y * spectrum.columns + strip * lanes,
-                                                            std::min(lanes, spectrum.columns - strip * lanes));
+            const std::span gains = spectrum.values.subspan(
+                y * spectrum.columns + strip * lanes, std::min(lanes, spectrum.columns - strip * lanes));
             if (std::ranges::any_of(gains, matters)) {
                 found.rows.push_back(strip * grid.strip_floats + row_offset(y, lanes));
-                std::ranges::transform(gains, std::back_inserter(found.gains),
-                                       [&](double gain) { return matters(gain) ? static_cast<float>(gain) : 0.0F; });
+                std::ranges::transform(gains, std::back_inserter(found.gains), [&](double gain) {
+                    return matters(gain) ? static_cast<float>(gain) : 0.0F;
+                });
                 found.gains.resize(found.rows.size() * lanes);
             }
         }
@@ -53,7 +54,8 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
 }
 
 double CovarianceTables::estimated_bytes(const PlanKey& key) {
-    // Supports shrink fourfold with each scale after the second, so all come to less than three grids an angle.
+    // Supports shrink fourfold with each scale after the second, so all come to less than three grids an
+    // angle.
     const CovarianceLayout layout(key.settings);
     return MomentLists::estimated_bytes(layout) +
            static_cast<double>(3 * layout.bank.orientations * key.input[2] * (key.input[3] + 16)) * 6;

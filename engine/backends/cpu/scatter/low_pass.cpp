@@ -103,7 +103,8 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
     const double spectral_cost = static_cast<double>(length) * (StripFft::cost_per_row(length) + 4) +
                                  static_cast<double>(subsampled) * StripFft::cost_per_row(subsampled);
     const auto banded_is_cheaper = [&](Index outputs, Index band) {
-        return geometry.average != Average::Local || static_cast<double>(2 * round_up(outputs, BandedLowPass::block) * band) <= spectral_cost;
+        return geometry.average != Average::Local ||
+               static_cast<double>(2 * round_up(outputs, BandedLowPass::block) * band) <= spectral_cost;
     };
     forward = banded_is_cheaper(axis.outputs, band_of(kernel, stride))
                   ? LowPassMethod{BandedLowPass::forward(kernel, axis, stride, pitch),

@@ -41,10 +41,10 @@ struct CovarianceCall {
     Interleaving entry_planes;
 
     // A signal is divided by the number of points before its FFT.
-    Complex* spectrum;   ///< [plane][point]
-    Complex* convolved;  ///< [plane][wavelet][point]
-    Complex* moduli;     ///< Forward, this is the same array.
-    double* pixel_sums;  ///< [plane][slice][2]
+    Complex* spectrum;      ///< [plane][point]
+    Complex* convolved;     ///< [plane][wavelet][point]
+    Complex* moduli;        ///< Forward, this is the same array.
+    double* pixel_sums;     ///< [plane][slice][2]
     Complex* product_sums;  ///< [plane][product][slice]
     double* moments;        ///< [plane][moment]
 

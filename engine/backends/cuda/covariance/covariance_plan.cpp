@@ -11,7 +11,8 @@ namespace {
 using Stage = CovarianceCall::Stage;
 
 /// A call with its arrays, for `planes` planes.
-CovarianceCall lay_out(const CovarianceLayout& layout, Index points, Pass pass, Index planes, Workspace& memory) {
+CovarianceCall lay_out(const CovarianceLayout& layout, Index points, Pass pass, Index planes,
+                       Workspace& memory) {
     const Index backward = pass == Pass::Backward ? 1 : 0;
     const Index wavelets = layout.bank.wavelet_count();
     const Index moments = 2 * layout.product_count() + wavelets + 2;
@@ -45,12 +46,15 @@ public:
           planes_(leading_count(key.input, 2)),
           channels_(key.layout == Layout::ChannelsLast ? key.input[1] : 1),
           tables_(MomentLists(layout_).tables([this](const auto& list) { return session_->store(list); })),
-          most_planes_(std::max<Index>(session_->limits().memory_bytes / 8 / workspace_estimate(layout_, points(), Pass::Backward), 1)) {
+          most_planes_(std::max<Index>(
+              session_->limits().memory_bytes / 8 / workspace_estimate(layout_, points(), Pass::Backward),
+              1)) {
         const FilterBank& bank = layout_.bank;
         std::vector<float> gains(bank.wavelet_count() * points());
         parallel_for(bank.wavelet_count(), threads, job, [&](Index number, int /*worker*/) {
             std::vector<double> spectrum(points());
-            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations), {rows_, columns_, spectrum}, job);
+            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations),
+                             {rows_, columns_, spectrum}, job);
             std::ranges::transform(spectrum, &gains[number * points()], [](double gain) {
                 return std::abs(gain) > negligible_gain ? static_cast<float>(gain) : 0.0F;
             });
@@ -65,7 +69,8 @@ public:
         const Index rest = batch * planes_ % size;
         Workspace memory;
         std::ignore = lay_out(layout_, points(), pass, size, memory);
-        std::ignore = memory.take<std::byte>(std::max(fft_work_bytes(size), rest > 0 ? fft_work_bytes(rest) : 0));
+        std::ignore =
+            memory.take<std::byte>(std::max(fft_work_bytes(size), rest > 0 ? fft_work_bytes(rest) : 0));
         return memory.used();
     }
 
@@ -75,7 +80,9 @@ public:
         run(Pass::Forward, {arrays.input, arrays.output, nullptr}, context);
     }
 
-    void backward(const Backward& arrays, const Context& context) const override { run(Pass::Backward, arrays, context); }
+    void backward(const Backward& arrays, const Context& context) const override {
+        run(Pass::Backward, arrays, context);
+    }
 
 private:
     [[nodiscard]] Index points() const { return rows_ * columns_; }
@@ -95,7 +102,8 @@ private:
         session_->activate();
         for (Index first = 0; first < context.batch * planes_; first += most_planes_) {
             Workspace memory = context.workspace;
-            CovarianceCall call = lay_out(layout_, points(), pass, std::min(most_planes_, context.batch * planes_ - first), memory);
+            CovarianceCall call = lay_out(layout_, points(), pass,
+                                          std::min(most_planes_, context.batch * planes_ - first), memory);
             call.tables = tables_;
             call.gains = gains_;
             call.input = static_cast<const float*>(arrays.input);
@@ -153,8 +161,11 @@ private:
 MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const CovarianceLayout layout(key.settings);
     const Index points = key.input[2] * key.input[3];
-    return {MomentLists::estimated_bytes(layout) + static_cast<double>(points) * static_cast<double>(4 * layout.bank.wavelet_count() + Index{8} * threads),
-            static_cast<double>(workspace_estimate(layout, points, key.backward ? Pass::Backward : Pass::Forward)) *
+    return {MomentLists::estimated_bytes(layout) +
+                static_cast<double>(points) *
+                    static_cast<double>(4 * layout.bank.wavelet_count() + Index{8} * threads),
+            static_cast<double>(
+                workspace_estimate(layout, points, key.backward ? Pass::Backward : Pass::Forward)) *
                 static_cast<double>(batch * leading_count(key.input, 2))};
 }
 

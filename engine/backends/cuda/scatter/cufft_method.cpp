@@ -128,9 +128,13 @@ struct Launcher {
         if (children != nullptr) {
             transform(layer, Fft::Kind::Inverse, children, children);
         }
-        const PhaseCall phase{buffers.narrow, planes.signals(layer), geometry.columns.length(layer.level),
-                         tables.vertical[layer.level], children,
-                         layer.order > 0 ? buffers.products[layer.order] : nullptr, planes.padded_gradient};
+        const PhaseCall phase{buffers.narrow,
+                              planes.signals(layer),
+                              geometry.columns.length(layer.level),
+                              tables.vertical[layer.level],
+                              children,
+                              layer.order > 0 ? buffers.products[layer.order] : nullptr,
+                              planes.padded_gradient};
         if (geometry.average != Average::Local) {
             take_means({}, layer, Pass::Backward);
             launch(MeanPhaseCall{phase, region_of(layer), buffers.tallies}, Phase::ModulusAndLowPass);
@@ -172,18 +176,27 @@ struct Launcher {
     [[nodiscard]] Region region_of(const Layer& layer) const {
         const ScatterAxis& rows = geometry.rows;
         const ScatterAxis& columns = geometry.columns;
-        return {rows.length(layer.level), columns.length(layer.level), rows.first_inside(layer.level),
-                rows.end_inside(layer.level), columns.first_inside(layer.level), columns.end_inside(layer.level),
-                power_of_two(layer.level), layer.signal_count, planes.image,
-                geometry.input_stride() - geometry.input_size(), static_cast<unsigned>(power_of_two(layer.scale + 1))};
+        return {rows.length(layer.level),
+                columns.length(layer.level),
+                rows.first_inside(layer.level),
+                rows.end_inside(layer.level),
+                columns.first_inside(layer.level),
+                columns.end_inside(layer.level),
+                power_of_two(layer.level),
+                layer.signal_count,
+                planes.image,
+                geometry.input_stride() - geometry.input_size(),
+                static_cast<unsigned>(power_of_two(layer.scale + 1))};
     }
 
     /// `source` names the signals, which a backward pass has no need of.
     void take_means(const LowPassCall& source, const Layer& layer, Pass pass) const {
         const Region region = region_of(layer);
-        launch(TallyCall{source.real, source.complex, source.modulus, planes.signals(layer), region, buffers.tallies},
+        launch(TallyCall{source.real, source.complex, source.modulus, planes.signals(layer), region,
+                         buffers.tallies},
                Phase::ModulusAndLowPass);
-        launch(MeanCall{buffers.tallies, planes.signals(layer), region.columns, planes.maps[layer.number], pass == Pass::Backward},
+        launch(MeanCall{buffers.tallies, planes.signals(layer), region.columns, planes.maps[layer.number],
+                        pass == Pass::Backward},
                Phase::LowPass);
     }
 

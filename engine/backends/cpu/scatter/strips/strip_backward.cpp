@@ -37,7 +37,8 @@ void StripWorker::differentiate(const SignalGroup& signal) {
     const StripFft& fft = level.horizontal_fft;
     for (Index pair = 0; pair * 2 * lanes < level.rows; ++pair) {
         job_.check();
-        const StripRows total = masked_ ? masked_->spread_pair(layer, pair, *map_gradient / gradient_scale_) : averager_.spread_pair(level, pair);
+        const StripRows total = masked_ ? masked_->spread_pair(layer, pair, *map_gradient / gradient_scale_)
+                                        : averager_.spread_pair(level, pair);
         if (has_children) {
             add_children(level, held.sums, pair, total);
         }

@@ -21,13 +21,15 @@ __device__ double* moments_of(const Call& call, Index plane) {
 }
 
 __device__ const Complex* signal_of(const Call& call, Index plane, int signal) {
-    return signal == call.tables.wavelets ? call.spectrum + plane * call.points
-                                          : call.moduli + (plane * call.tables.wavelets + signal) * call.points;
+    return signal == call.tables.wavelets
+               ? call.spectrum + plane * call.points
+               : call.moduli + (plane * call.tables.wavelets + signal) * call.points;
 }
 
 __device__ double standardised(const Call& call, Index plane, Index pixel) {
     const double* const moments = moments_of(call, plane);
-    return (call.input[pixel_place(call, plane, pixel)] - moments[call.tables.mean()]) / moments[call.tables.deviation()];
+    return (call.input[pixel_place(call, plane, pixel)] - moments[call.tables.mean()]) /
+           moments[call.tables.deviation()];
 }
 
 __device__ void sum_pixels(const Call& call, Index plane, Index slice) {
@@ -64,7 +66,8 @@ __device__ void standardise(const Call& call, Index plane, Index pixel) {
 __device__ void filter(const Call& call, Index plane, Index item) {
     Index wavelet = item;
     const Complex z = call.spectrum[plane * call.points + take_digit(wavelet, call.points)];
-    call.convolved[plane * call.tables.wavelets * call.points + item] = {z.re * call.gains[item], z.im * call.gains[item]};
+    call.convolved[plane * call.tables.wavelets * call.points + item] = {z.re * call.gains[item],
+                                                                         z.im * call.gains[item]};
 }
 
 __device__ void modulus_of_transform(const Call& call, Index plane, Index item) {
@@ -84,7 +87,8 @@ __device__ void sum_products(const Call& call, Index plane, Index item) {
             const float weight = product.squared != 0 ? gain * gain : gain;
             const Complex a = first[k];
             const Complex b = second[k];
-            sum = {sum.re + weight * (a.re * b.re + a.im * b.im), sum.im + weight * (a.im * b.re - a.re * b.im)};
+            sum = {sum.re + weight * (a.re * b.re + a.im * b.im),
+                   sum.im + weight * (a.im * b.re - a.re * b.im)};
         }
     }
     call.product_sums[plane * call.tables.product_count * Call::slices + item] = sum;
@@ -95,7 +99,8 @@ __device__ void gather_moments(const Call& call, Index plane, Index moment) {
         moments_of(call, plane)[moment] = signal_of(call, plane, wavelet)->re;
         return;
     }
-    const Complex* const parts = call.product_sums + (plane * call.tables.product_count + moment / 2) * Call::slices;
+    const Complex* const parts =
+        call.product_sums + (plane * call.tables.product_count + moment / 2) * Call::slices;
     double sum = 0;
 #pragma unroll 4
     for (Index slice = 0; slice < Call::slices; ++slice) {
@@ -105,12 +110,14 @@ __device__ void gather_moments(const Call& call, Index plane, Index moment) {
 }
 
 __device__ void write_entries(const Call& call, Index plane, Index number) {
-    entry_at(call, plane, number) = static_cast<float>(call.tables.entry(moments_of(call, plane), static_cast<int>(number)));
+    entry_at(call, plane, number) =
+        static_cast<float>(call.tables.entry(moments_of(call, plane), static_cast<int>(number)));
 }
 
 __device__ void moment_gradients(const Call& call, Index plane, Index moment) {
-    call.moment_gradients[plane * call.tables.mean() + moment] =
-        static_cast<float>(call.tables.moment_gradient(moments_of(call, plane), static_cast<int>(moment), &entry_at(call, plane, 0), call.entry_planes.channels));
+    call.moment_gradients[plane * call.tables.mean() + moment] = static_cast<float>(
+        call.tables.moment_gradient(moments_of(call, plane), static_cast<int>(moment),
+                                    &entry_at(call, plane, 0), call.entry_planes.channels));
 }
 
 __device__ void spectrum_gradients(const Call& call, Index plane, Index item) {
@@ -133,12 +140,14 @@ __device__ void spectrum_gradients(const Call& call, Index plane, Index item) {
             sum = {sum.re + re * z.re - im * z.im, sum.im + re * z.im + im * z.re};
         }
     }
-    (own ? call.spectrum_gradient[plane * call.points + k] : call.modulus_gradients[plane * tables.wavelets * call.points + item]) = sum;
+    (own ? call.spectrum_gradient[plane * call.points + k]
+         : call.modulus_gradients[plane * tables.wavelets * call.points + item]) = sum;
 }
 
 __device__ void modulus_adjoint(const Call& call, Index plane, Index item) {
     const Index at = plane * call.tables.wavelets * call.points + item;
-    call.convolved[at] = along(call.convolved[at], call.modulus_gradients[at].re / static_cast<float>(call.points));
+    call.convolved[at] =
+        along(call.convolved[at], call.modulus_gradients[at].re / static_cast<float>(call.points));
 }
 
 __device__ void unfilter(const Call& call, Index plane, Index k) {

@@ -48,7 +48,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) multiply_by_ph
         const Index x = take_digit(signal, call.columns);
         const auto y = static_cast<int>(take_digit(signal, call.taps.length));
         const float* const column = call.narrow + signal * call.taps.outputs * call.columns + x;
-        finish_gradient(call, item, spread(call.taps, y, [&](Index row) { return column[row * call.columns]; }));
+        finish_gradient(call, item,
+                        spread(call.taps, y, [&](Index row) { return column[row * call.columns]; }));
     }
 }
 

@@ -64,16 +64,19 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) take_means(con
         }
         const Map map(call.means, signal);
         if (call.backward) {
-            tallies->sum = scaled_down(*map.start, map.gradient_largest(call.means)) / static_cast<float>(count);
+            tallies->sum =
+                scaled_down(*map.start, map.gradient_largest(call.means)) / static_cast<float>(count);
         } else {
-            *map.start = static_cast<float>(sum) / static_cast<float>(count) * scale_back(call.means.largest[map.plane]);
+            *map.start = static_cast<float>(sum) / static_cast<float>(count) *
+                         scale_back(call.means.largest[map.plane]);
         }
     }
 }
 
 __global__ void __launch_bounds__(block_threads, resident_blocks) spread_means(const MeanPhaseCall call) {
     const Region& region = call.region;
-    for (Index item = first_item(); item < call.phase.count * region.rows * region.columns; item += item_stride()) {
+    for (Index item = first_item(); item < call.phase.count * region.rows * region.columns;
+         item += item_stride()) {
         Index signal = item;
         const Index x = take_digit(signal, region.columns);
         const Index y = take_digit(signal, region.rows);
@@ -94,7 +97,8 @@ cudaError_t launch(const MeanCall& call, cudaStream_t stream) {
 }
 
 cudaError_t launch(const MeanPhaseCall& call, cudaStream_t stream) {
-    return launch_items(spread_means, call.phase.count * call.region.rows * call.region.columns, call, stream);
+    return launch_items(spread_means, call.phase.count * call.region.rows * call.region.columns, call,
+                        stream);
 }
 
 }  // namespace scatterscope::cuda
