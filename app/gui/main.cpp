@@ -44,7 +44,8 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     parser.addOption(
         {{"s", "step"}, "A step to start with, such as scatter:J=3. See scatterscope-cli --help.", "STEP"});
-    parser.addPositionalArgument("FILE", "Images, .npy arrays, documents or profiles.", "[FILE...]");
+    parser.addPositionalArgument(
+        "FILE", "Images, .npy arrays, documents, profiles, or a data set's folder or table.", "[FILE...]");
 
     std::vector<Step> steps;
     try {

@@ -56,7 +56,7 @@ std::string swept_values(const std::vector<Sweep>& sweeps, std::size_t number) {
 void score(Trial& trial, const FeatureRequest& wanted, Index folds, const Job& job) {
     const DataSet data = DataSet::compute(wanted, job.part(0, 0.6));
     trial.score.emplace(data, folds, wanted.request, job.part(0.6, 1));
-    trial.steps = step_texts(data.steps);
+    trial.steps_run = step_texts(data.steps);
     trial.groups = data.groups;
     trial.images = data.rows();
     trial.features = data.columns();
@@ -75,7 +75,8 @@ void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index f
     std::vector<Trial> waiting;  // Those that were skipped may turn out to be all that there is.
     bool any_scored = false;
     for (std::size_t number = 0; number < cases.size(); ++number) {
-        Trial trial{cases[number].step_texts, swept_values(sweeps, number), cases[number].refused};
+        Trial trial{.steps = cases[number].step_texts, .skipped = cases[number].refused};
+        trial.swept = swept_values(sweeps, number);
         FeatureRequest own = wanted;
         own.request = cases[number].request;
         try {
@@ -124,7 +125,7 @@ Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vecto
             json["skipped"].push_back({{"steps", trial.steps}, {"reason", trial.skipped}});
             continue;
         }
-        json["runs"].push_back({{"steps", trial.steps},
+        json["runs"].push_back({{"steps", trial.steps_run},
                                 {"accuracy", trial.score->accuracy},
                                 {"spread", trial.score->spread},
                                 {"fold_accuracies", trial.score->fold_accuracies},

@@ -7,9 +7,10 @@ namespace scatterscope {
 
 /// One choice of steps, scored on a data set.
 struct Trial {
-    std::vector<std::string> steps;
-    std::string swept;    ///< As in "scatter.J=3".
-    std::string skipped;  ///< Why there is no score, if there is none.
+    std::vector<std::string> steps;      ///< As they were asked for.
+    std::vector<std::string> steps_run;  ///< A mask can change them.
+    std::string swept;                   ///< As in "scatter.J=3".
+    std::string skipped;                 ///< Why there is no score, if there is none.
     std::optional<Score> score;
     std::vector<std::string> groups;
     Index images = 0;

@@ -32,7 +32,7 @@ protected:
     void stop_a_run(const std::string& table) {
         std::atomic<bool> stop = false;
         const Job job(&stop, [&](double fraction) { stop = fraction > 0.5; });
-        EXPECT_THROW(extract_features({folder / "in", folder / table, {parse_steps({"scatter:L=1"})}}, job),
+        EXPECT_THROW(extract_features({{folder / "in"}, folder / table, {parse_steps({"scatter:L=1"})}}, job),
                      Cancelled);
     }
 
@@ -189,7 +189,8 @@ TEST_F(Features, ImpossibleStepsAreRefusedBeforeAnyWorkOrLoss) {
     const std::string journal = file(".t.csv.progress");
     const Job job(nullptr, [](double) { ADD_FAILURE() << "a file was computed"; });
     EXPECT_THAT(refusal_of([&] {
-                    extract_features({folder / "in", folder / "t.csv", {parse_steps({"scatter:J=5"})}}, job);
+                    extract_features({{folder / "in"}, folder / "t.csv", {parse_steps({"scatter:J=5"})}},
+                                     job);
                 }),
                 HasSubstr("J=5"));
     EXPECT_EQ(file(".t.csv.progress"), journal);

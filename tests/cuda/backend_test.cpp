@@ -86,7 +86,7 @@ TEST_F(Cuda, FeaturesAreReducedBeforeTheyAreDownloaded) {
     for (const Reduction reduction :
          {Reduction::Mean, Reduction::Log, Reduction::Isotropic, Reduction::None}) {
         const auto table = [&](const std::string& backend) {
-            extract_features({.folder = folder / "in",
+            extract_features({.inputs = {folder / "in"},
                               .table = folder / (backend + ".npy"),
                               .request = {parse_steps({"scatter:L=2"}), backend},
                               .reduction = reduction},

@@ -26,7 +26,8 @@ const std::vector<Parameter>& reading_parameters() {
     static const std::vector parameters{
         choice("colour", "Colour", "Grey is 0.299 R + 0.587 G + 0.114 B",
                {colour_names.begin(), colour_names.end()}),
-        choice("non-finite", "Non-finite", "What to do with NaN and infinity in a file",
+        choice("non-finite", "Non-finite",
+               "What to do with NaN and infinity in a file. Mask takes them as missing.",
                {non_finite_names.begin(), non_finite_names.end()}),
         choice("axes", "Axes", "The axes of a .npy file: batch, channel, depth, height and width",
                {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"}),
@@ -82,8 +83,11 @@ ImagePanel::ImagePanel(ImageLibrary& library) : QGroupBox("Image"), library_(lib
             [this, form] { form->set_settings(reading_settings(library_.options())); });
     connect(files_, &QComboBox::activated, this,
             [this](int index) { library_.open({library_.paths().at(index)}); });
-    connect(form, &SettingsForm::edited, this,
-            [this, form] { library_.set_options(input_options(form->settings())); });
+    connect(form, &SettingsForm::edited, this, [this, form] {
+        InputOptions options = input_options(form->settings());
+        options.mask = library_.options().mask;
+        library_.set_options(options);
+    });
 }
 
 void ImagePanel::list_files() {

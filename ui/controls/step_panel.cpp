@@ -19,7 +19,6 @@ StepPanel::StepPanel(Document& document, Index position)
     setToolTip(qt(definition.help));
     setCheckable(true);
     auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 6, 8, 3);
     layout->addWidget(note_);
     layout->addWidget(form_);
     note_->setObjectName("note");
@@ -44,9 +43,18 @@ void StepPanel::read_document() {
     note_->hide();
     setChecked(entry.enabled);
     form_->set_settings(entry.step.settings);
+    show_form();
+}
+
+/// A step that is switched off folds away, which leaves room for those that are on.
+void StepPanel::show_form() {
+    form_->setVisible(isChecked());
+    setFlat(!isChecked());
+    layout()->setContentsMargins(isChecked() ? QMargins(8, 6, 8, 3) : QMargins());
 }
 
 void StepPanel::write_document() {
+    show_form();
     document_.set_entry(position_,
                         {{document_.entries()[position_].step.definition, form_->settings()}, isChecked()});
 }

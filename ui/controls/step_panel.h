@@ -23,6 +23,7 @@ public:
     void read_document();
 
 private:
+    void show_form();
     void write_document();
 
     Document& document_;

@@ -35,6 +35,7 @@ QString command_line(const Request& request, const Provenance& provenance) {
     add_if(!options.axes.empty(), "--axes", qt(options.axes));
     add_if(options.fits_rows != FitsRows::Flipped, "--fits-rows",
            name_of(options.fits_rows, fits_rows_names));
+    add_if(!options.mask.empty(), "--mask", qt(options.mask));
     add_if(request.backend != "cpu", "--backend", qt(request.backend));
     add_if(request.device != 0, "--device", QString::number(request.device));
     words += {"-o", "./" + input.completeBaseName() + "-coefficients.npy"};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
@@ -74,8 +75,9 @@ Document::Document(const std::vector<Step>& steps)
     : state_{.entries = entries_for(steps), .size_chosen = starts_with_resize(steps)},
       keeps_next_size_(starts_with_resize(steps)) {}
 
-Request Document::request(const Shape& input) const {
-    Request request{.backend = state_.backend, .threads = state_.threads, .device = state_.device};
+Request Document::request(const Shape& input, bool masked) const {
+    Request request{
+        .backend = state_.backend, .threads = state_.threads, .device = state_.device, .masked = masked};
     for (Index position = 0;
          position < std::ssize(entries()) && position <= state_.last_entry.value_or(position); ++position) {
         const auto& [step, enabled] = entries()[position];
@@ -85,6 +87,7 @@ Request Document::request(const Shape& input) const {
         try {
             request.steps.push_back(checked(step));
             trace(request.steps, input);
+            require_maskable(request);
         } catch (const StepRefusal& refusal) {
             // Its position does not count the entries that are switched off.
             throw StepRefusal(Refusal(refusal.reason(), refusal.key()), step, position);
@@ -115,7 +118,20 @@ void Document::set_entry(Index position, const Entry& entry) {
     if (previous.enabled != entry.enabled) {
         state.last_entry.reset();
     }
-    edit(std::move(state));
+    // Scattering and the covariance both start from the image, so ticking one unticks the other.
+    const auto transforms = [](const Entry& each) {
+        return each.enabled &&
+               (each.step.definition == &scatter_step() || each.step.definition == &covariance_step());
+    };
+    bool others_changed = false;
+    for (Entry& other : state.entries) {
+        if (transforms(entry) && !previous.enabled && transforms(other) &&
+            other.step.definition != entry.step.definition) {
+            other.enabled = false;
+            others_changed = true;
+        }
+    }
+    edit(std::move(state), !others_changed);
 }
 
 void Document::set_backend(const std::string& name, int device) {

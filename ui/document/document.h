@@ -46,7 +46,7 @@ public:
     [[nodiscard]] const std::vector<Entry>& entries() const { return state_.entries; }
 
     /// The request that the command line would build. Throws `StepRefusal`, with the position of an entry.
-    [[nodiscard]] Request request(const Shape& input) const;
+    [[nodiscard]] Request request(const Shape& input, bool masked = false) const;
 
     /// The same for other images, which a size that was only fitted to this one must not reach.
     [[nodiscard]] Request request_for_folder(const Shape& input) const;

@@ -104,38 +104,67 @@ ViewSettings read_view(const Json& json) {
             field_or(json, "modulus", usual.modulus)};
 }
 
-/// An image is sought beside the document first, so that a folder holding both can be moved or copied.
-void read_images(const Json& json, const QDir& folder, SavedDocument& saved) {
-    for (const Json& image : items(json, "images")) {
-        const QString absolute = folder.absoluteFilePath(qt(field<std::string>(image, "path")));
-        const QString beside =
-            QDir::cleanPath(folder.absoluteFilePath(qt(field_or(image, "relative", absolute.toStdString()))));
-        const QString path = is_file(beside) ? beside : absolute;
-        if (!is_file(path)) {
-            saved.warnings += QString("The image %1 has moved or is gone.").arg(path);
-            continue;
+Json describe_place(const QString& file, const QDir& folder) {
+    const QString absolute = QFileInfo(file).absoluteFilePath();
+    return {{"path", absolute.toStdString()}, {"relative", folder.relativeFilePath(absolute).toStdString()}};
+}
+
+/// A file is sought beside the document first, so that a folder holding both can be moved or copied. Empty,
+/// with a warning, if it is in neither place.
+QString read_place(const Json& place, const QDir& folder, const char* kind, QStringList& warnings) {
+    const QString absolute = folder.absoluteFilePath(qt(field<std::string>(place, "path")));
+    const QString beside =
+        QDir::cleanPath(folder.absoluteFilePath(qt(field_or(place, "relative", absolute.toStdString()))));
+    for (const QString& path : {beside, absolute}) {
+        if (std::error_code ignored; exists(native(path), ignored)) {
+            return path;
         }
-        saved.images += path;
-        saved.current_image = field_or(image, "current", false) ? path : saved.current_image;
+    }
+    warnings += QString("The %1 %2 has moved or is gone.").arg(kind, absolute);
+    return {};
+}
+
+void read_files(const Json& json, const QDir& folder, SavedDocument& saved) {
+    for (const Json& image : items(json, "images")) {
+        if (const QString path = read_place(image, folder, "image", saved.warnings); !path.isEmpty()) {
+            saved.images += path;
+            saved.current_image = field_or(image, "current", false) ? path : saved.current_image;
+        }
+    }
+    for (const Json& source : items(json, "data_set")) {
+        saved.data_set += read_place(source, folder, "data set", saved.warnings);
+    }
+    saved.data_set.removeAll(QString());
+    if (json.contains("mask")) {
+        saved.options.mask = native(read_place(json["mask"], folder, "mask", saved.warnings));
     }
 }
 
 }  // namespace
 
 SavedDocument SavedDocument::of(const Workbench& bench) {
-    return {bench.library.paths(),   bench.library.current() ? bench.library.current()->path : QString(),
-            bench.library.options(), bench.document.state(),
-            bench.view.settings(),   bench.view.tab()};
+    return {bench.library.paths(),
+            bench.library.current() ? bench.library.current()->path : QString(),
+            bench.library.options(),
+            bench.document.state(),
+            bench.view.settings(),
+            bench.view.tab(),
+            {},
+            {},
+            bench.study.sources(),
+            bench.study.reduction()};
 }
 
 SavedDocument SavedDocument::read(const QString& path) {
     SavedDocument saved;
     read_versioned_json(native(path), format_name, 1, [&](const Json& json) {
-        read_images(json, QFileInfo(path).absoluteDir(), saved);
         saved.options = {enum_field<Colour>(json, "colour", colour_names),
                          enum_field<NonFinite>(json, "non_finite", non_finite_names),
                          field_or<std::string>(json, "axes", ""),
                          enum_field<FitsRows>(json, "fits_rows", fits_rows_names)};
+        read_files(json, QFileInfo(path).absoluteDir(), saved);
+        saved.reduction = json.contains("reduce") ? enum_field<Reduction>(json, "reduce", reduction_names)
+                                                  : saved.reduction;
         saved.state = read_state(json, saved.warnings);
         const Json view = field_or(json, "view", Json::object());
         saved.view = read_view(view);
@@ -152,12 +181,16 @@ SavedDocument SavedDocument::read(const QString& path) {
 void SavedDocument::write(const QString& path) const {
     Json json = versioned_json(format_name, 1);
     json["images"] = Json::array();
+    const QDir folder = QFileInfo(path).absoluteDir();
     for (const QString& image : images) {
-        const QString absolute = QFileInfo(image).absoluteFilePath();
-        json["images"].push_back(
-            {{"path", absolute.toStdString()},
-             {"relative", QFileInfo(path).absoluteDir().relativeFilePath(absolute).toStdString()},
-             {"current", image == current_image}});
+        json["images"].emplace_back(describe_place(image, folder))["current"] = image == current_image;
+    }
+    for (const QString& source : data_set) {
+        json["data_set"].push_back(describe_place(source, folder));
+    }
+    json["reduce"] = name_of(reduction, reduction_names);
+    if (!options.mask.empty()) {
+        json["mask"] = describe_place(qt(options.mask), folder);
     }
     json.update({{"colour", name_of(options.colour, colour_names)},
                  {"non_finite", name_of(options.non_finite, non_finite_names)},
@@ -192,6 +225,8 @@ void SavedDocument::restore(Workbench& bench, const QString& fallback) const {
     wanted.removeDuplicates();
     bench.document.restore(state);
     bench.library.restore(images, wanted, options);
+    bench.study.open(data_set);
+    bench.study.set_reduction(reduction);
     bench.view.set_settings(view);
     bench.view.set_tab(tab);
     emit bench.error_message(warnings.join('\n'));

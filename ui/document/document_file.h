@@ -38,6 +38,8 @@ struct SavedDocument {
     QString tab;
     std::optional<WindowState> window;
     QStringList warnings;
+    QStringList data_set;
+    Reduction reduction = Reduction::Log;
 };
 
 /// The value of a JSON file's "format" key, or nothing.
@@ -54,7 +56,8 @@ QString window_state_file();
 
 // An image that has no file gets one in the user's data folder, so that documents and commands can name it.
 // Each returns the path.
-QString store_pasted(const QImage& image);
+QString store_image(const QString& kind, const QImage& image);
 QString store_made(const QString& name, const Tensor& image);
+bool is_made(const QString& path);
 
 }  // namespace scatterscope::ui

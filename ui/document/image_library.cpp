@@ -2,22 +2,30 @@
 
 #include "engine/io/input.h"
 #include "engine/render/colour_map.h"
+#include "ui/document/document_file.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
 namespace {
 
-LoadedImage load(const QString& path, const InputOptions& options) {
+LoadedImage load(const QString& path, InputOptions options) {
+    if (is_made(path)) {
+        options.axes.clear();  // The user's axes are those of other files.
+    }
     const QDateTime modified = QFileInfo(path).lastModified();
-    auto [values, encoding, warning] = read_image(native(path), options);
+    auto [values, encoding, warning, filled] = read_image(native(path), options);
     const Shape& shape = values.shape();
     const ValueRange range = plane_range(values, 0, values.plane_count());
     QString description = QString("%1. %2, %3, %4. Values %5 to %6.")
                               .arg(qt(encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
                                    counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
                                    brief(range.high));
-    return {path, options, std::move(values), modified, std::move(description), qt(warning)};
+    if (!options.mask.empty()) {
+        description += QString(" Masked by %1.")
+                           .arg(is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
+    }
+    return {path, options, std::move(values), modified, std::move(description), qt(warning), filled > 0};
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct LoadedImage {
     QDateTime modified;
     QString description;  ///< Its size, depth, channels, pages and range.
     QString warning;
+    bool has_filled_holes = false;
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
     [[nodiscard]] Provenance provenance() const { return {{native(path)}, options}; }

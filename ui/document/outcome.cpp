@@ -1,6 +1,7 @@
 #include "ui/document/outcome.h"
 
 #include "engine/render/colour_map.h"
+#include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope::ui {
@@ -16,7 +17,9 @@ Outcome::Outcome(std::shared_ptr<const LoadedImage> source, const Request& reque
 }
 
 Index Outcome::scattering_position() const {
-    return steps_before_scattering(result.request.steps);
+    const std::vector<Step>& steps = result.request.steps;
+    return std::min(steps_before_scattering(steps),
+                    std::ranges::find(steps, &covariance_step(), &Step::definition) - steps.begin());
 }
 
 PathOrder Outcome::paths() const {
@@ -24,23 +27,28 @@ PathOrder Outcome::paths() const {
 }
 
 ScatterGeometry Outcome::geometry_for(const Tensor& plane) const {
-    return scatter_geometry(result.request.steps[scattering_position()].settings, plane.shape());
+    return scatter_geometry(
+        with_average(result.request.steps[scattering_position()], Average::Local).settings, plane.shape());
 }
 
-Tensor Outcome::scattered_plane(Index batch_index, Index channel, const Job& job) const {
+Tensor Outcome::input_channel(Index batch_index, Index channel) const {
     const Tensor& values = image->values;
     Shape shape = values.shape();
     shape[0] = shape[1] = 1;
-    const TensorView one_channel{
-        &values.values<float>()[batch_index * values.strides()[0] + channel * values.strides()[1]],
-        values.dtype(), shape, values.strides()};
-    return copy_of_plane(compute_part(result.request, 0, scattering_position(), one_channel, job), 0);
+    return copy_of(
+        {&values.values<float>()[batch_index * values.strides()[0] + channel * values.strides()[1]],
+         values.dtype(), shape, values.strides()});
+}
+
+Tensor Outcome::scattered_plane(Index batch_index, Index channel, const Job& job) const {
+    return copy_of_plane(
+        compute_part(result.request, 0, scattering_position(), input_channel(batch_index, channel), job), 0);
 }
 
 Tensor compute_part(const Request& request, Index first, Index end, const TensorView& input, const Job& job) {
-    Executor executor;
-    return executor.compute({.steps = request.part(first, end).steps, .threads = request.threads}, input, job)
-        .values;
+    Request part{.threads = request.threads, .masked = request.masked};
+    part.steps = request.part(first, end).steps;
+    return Executor().compute(part, input, job).values;
 }
 
 }  // namespace scatterscope::ui

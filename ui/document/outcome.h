@@ -15,18 +15,21 @@ struct Outcome {
     Outcome(std::shared_ptr<const LoadedImage> source, const Request& request, Executor& executor,
             const Job& job);
 
-    /// The position of the scattering step, or the number of steps if there is none.
+    /// The position of the scattering or the covariance, or the number of steps if there is none.
     [[nodiscard]] Index scattering_position() const;
 
     /// Empty without scattering.
     [[nodiscard]] PathOrder paths() const;
 
-    /// Only with scattering.
+    /// Only with scattering, and as if its average were local.
     [[nodiscard]] ScatterGeometry geometry_for(const Tensor& plane) const;
 
     /// What the scattering step saw of one plane of the input, as [1,1,H,W]. It is computed again, on the
     /// CPU.
     [[nodiscard]] Tensor scattered_plane(Index batch_index, Index channel, const Job& job) const;
+
+    /// One channel of one image of the input, as [1,1,H,W] or [1,1,D,H,W].
+    [[nodiscard]] Tensor input_channel(Index batch_index, Index channel) const;
 
     [[nodiscard]] const Signature& scattered_signature() const { return signatures[scattering_position()]; }
 

@@ -41,6 +41,7 @@ QString python_code(const Request& request, const Provenance& provenance) {
            name_of(options.non_finite, non_finite_names));
     add_if(!options.axes.empty(), "axes", qt(options.axes));
     add_if(options.fits_rows != FitsRows::Flipped, "fits_rows", name_of(options.fits_rows, fits_rows_names));
+    add_if(!options.mask.empty(), "mask", qt(options.mask));
     QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
     if (request.steps.empty()) {
         return code + "result = x\n";
@@ -55,7 +56,7 @@ QString python_code(const Request& request, const Provenance& provenance) {
     if (request.device != 0) {
         code += QString("    device=%1,\n").arg(request.device);
     }
-    return code + ")\nresult = pipeline(x)\n";
+    return code + (options.masks() ? ")\nresult = pipeline(x, mask=True)\n" : ")\nresult = pipeline(x)\n");
 }
 
 }  // namespace scatterscope::ui

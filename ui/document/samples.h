@@ -11,4 +11,8 @@ inline QString sample_path(const QString& name) {
                            name);
 }
 
+inline QString bundled_photograph() {
+    return sample_path("chelsea.png");
+}
+
 }  // namespace scatterscope::ui

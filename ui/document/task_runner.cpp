@@ -13,6 +13,7 @@ QString in_window_words(const std::string& message) {
                                                   .replace("a lower --log-floor or --reduce mean",
                                                            "the mean, or --log-floor in scatterscope-cli")
                                                   .replace("--reduce ", "")
+                                                  .replace(" --fits-rows ", " FITS rows: ")
                                                   .replace(" --axes ", " Axes: ")
                                                   .replace(" --colour ", " Colour: ");
     return words.left(1).toUpper() + words.mid(1);

@@ -20,18 +20,23 @@ QString user_file(QStandardPaths::StandardLocation location, const QString& name
 
 }  // namespace
 
+bool is_made(const QString& path) {
+    return path.startsWith(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+                           "/scatterscope/");
+}
+
 QString window_state_file() {
     return user_file(QStandardPaths::GenericConfigLocation, "window.json");
 }
 
-/// Named by its content, so that pasting again makes no second file and overwrites no other.
-QString store_pasted(const QImage& image) {
+/// Named by its content, so that storing it again makes no second file and overwrites no other.
+QString store_image(const QString& kind, const QImage& image) {
     QBuffer png;
     if (!image.save(&png, "PNG")) {
-        throw Refusal("the clipboard's image could not be read");
+        throw Refusal("the image could not be read");
     }
     const QString digest = QCryptographicHash::hash(png.data(), QCryptographicHash::Sha256).toHex().left(12);
-    QString path = user_file(QStandardPaths::GenericDataLocation, "pasted-" + digest + ".png");
+    QString path = user_file(QStandardPaths::GenericDataLocation, kind + "-" + digest + ".png");
     StagedFiles files;
     files.add(path.toStdString(), {bytes_of(png.data().toStdString())});
     files.commit();

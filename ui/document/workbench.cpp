@@ -1,12 +1,21 @@
 #include "ui/document/workbench.h"
 
+#include "ui/document/row_images.h"
+#include "ui/document/samples.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
 Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     profiler.runner().take_turns(gate, BenchmarkGate::Role::Benchmark);
+    study.sweeping.take_turns(gate, BenchmarkGate::Role::Benchmark);
     exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
+    study.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
+    connect(&study, &Study::reopened, this, [this] {
+        if (study.is_open() && library.current() && !library.runner().busy()) {
+            attempt([this] { study.follow(request_for_folder(), library.options()); });
+        }
+    });
     connect(&document, &Document::edited, this, [this] {
         emit error_message({});
         recompute(live_);
@@ -28,16 +37,44 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
         }
     });
     connect(&library, &ImageLibrary::refused, this, &Workbench::error_message);
+    // A mask or an option that the image on screen cannot take may be just what the data set needs.
+    connect(&library, &ImageLibrary::refused, &study, &Study::reopened, Qt::QueuedConnection);
+    connect(&study, &Study::changed, this, &Workbench::replace_bundled_photograph);
     connect(&preview, &Preview::refused, this, &Workbench::settings_error);
-    for (const TaskRunner* const runner : {&exporting, &profiler.runner()}) {
+    for (const TaskRunner* const runner : {&exporting, &profiler.runner(), &study.sweeping, &row_reader_}) {
         connect(runner, &TaskRunner::failed, this,
                 [this](const Error& failure) { emit error_message(failure.message); });
     }
-    connect(&profiler.runner(), &TaskRunner::busy_changed, this, [this] {
-        if (!profiler.runner().busy() && std::exchange(postponed_, false)) {
-            recompute(true);
-        }
-    });
+    for (const TaskRunner* const runner : {&profiler.runner(), &study.sweeping}) {
+        connect(runner, &TaskRunner::busy_changed, this, [this] {
+            if (!timing() && std::exchange(postponed_, false)) {
+                recompute(true);
+            }
+        });
+    }
+}
+
+void Workbench::replace_bundled_photograph() {
+    const std::shared_ptr<const DataSet>& data = study.findings().data;
+    if (data && !study.is_table() && library.paths() == QStringList{bundled_photograph()} &&
+        std::exchange(sampled_, study.sources()) != study.sources()) {
+        open_row(data, 0);
+    }
+}
+
+void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) {
+    row_reader_.start(
+        [=, this, options = study.options()](const Job& /*job*/, const TaskRunner::Deliver& deliver) {
+            deliver([this, path = RowImages(data, options).file(row)] { library.open({path}); });
+        });
+}
+
+Request Workbench::request() const {
+    return document.request(library.current()->values.shape(), library.current()->options.masks());
+}
+
+Request Workbench::request_for_folder() const {
+    return document.request_for_folder(library.current()->values.shape());
 }
 
 void Workbench::run() {
@@ -47,7 +84,7 @@ void Workbench::run() {
 
 void Workbench::stop() {
     postponed_ = false;
-    const TaskRunner* const spared = profiler.runner().busy() ? &exporting : nullptr;
+    const TaskRunner* const spared = timing() ? &exporting : nullptr;
     for (TaskRunner* const runner : runners()) {
         if (runner != spared) {
             runner->stop();
@@ -93,14 +130,15 @@ void Workbench::recompute(bool now) {
     emit status_message({});
     try {
         const Shape& input = library.current()->values.shape();
-        const Request request = document.request(input);
+        const Request request = this->request();
         const Outline outline(request, input);
         emit forecast(QString("Output %1, with about %2 of memory")
                           .arg(qt(format_shape(outline.signatures.back().shape, " × ")),
                                qt(format_bytes(outline.bytes))));
-        postponed_ = now && profiler.runner().busy();
+        postponed_ = now && timing();
         if (now && !postponed_) {
             preview.update(request, library.current());
+            study.follow(request_for_folder(), library.options());
             return;
         }
     } catch (const Refusal& refusal) {

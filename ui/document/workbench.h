@@ -3,6 +3,7 @@
 #include "ui/document/document.h"
 #include "ui/document/preview.h"
 #include "ui/document/profiler.h"
+#include "ui/document/study.h"
 #include "ui/document/view.h"
 
 namespace scatterscope::ui {
@@ -18,14 +19,28 @@ public:
     ImageLibrary library;
     Preview preview;
     Profiler profiler;
+    Study study;
     View view;
     TaskRunner exporting;  ///< Edits do not interrupt it.
     const std::shared_ptr<BenchmarkGate> gate = std::make_shared<BenchmarkGate>();
 
     /// In the order of their claim on the progress bar.
-    [[nodiscard]] std::array<TaskRunner*, 4> runners() {
-        return {&profiler.runner(), &exporting, &library.runner(), &preview.runner()};
+    [[nodiscard]] std::array<TaskRunner*, 6> runners() {
+        return {&profiler.runner(), &study.sweeping, &exporting,
+                &library.runner(),  &study.runner,   &preview.runner()};
     }
+
+    /// Whether something is being timed, which other work would spoil.
+    [[nodiscard]] bool timing() { return profiler.runner().busy() || study.sweeping.busy(); }
+
+    /// For the current image, which there must be. Throws `StepRefusal`.
+    [[nodiscard]] Request request() const;
+
+    /// The same for a folder or a data set.
+    [[nodiscard]] Request request_for_folder() const;
+
+    /// Makes the image of a data set's row the current one.
+    void open_row(const std::shared_ptr<const DataSet>& data, Index row);
 
     void run();
 
@@ -60,9 +75,14 @@ signals:
 private:
     void recompute(bool now);
 
+    /// With an image of the data set, so that the other tabs and the settings' limits are about it.
+    void replace_bundled_photograph();
+
+    QStringList sampled_;  ///< The data set for which that was last tried.
     bool live_ = true;
     bool postponed_ = false;
     std::shared_ptr<const Outcome> baseline_;
+    TaskRunner row_reader_;
 };
 
 }  // namespace scatterscope::ui

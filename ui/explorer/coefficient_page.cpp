@@ -1,14 +1,17 @@
 #include <QVBoxLayout>
 
+#include "ui/explorer/covariance_view.h"
 #include "ui/explorer/pages.h"
 
 namespace scatterscope::ui {
 
 CoefficientPage::CoefficientPage(Workbench& workbench)
-    : Page(workbench, "Coefficients"), sheet_(new SheetView("maps")) {
+    : Page(workbench, "Coefficients"), sheet_(new SheetView("maps")), covariance_(new CovarianceView) {
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(sheet_);
+    layout->addWidget(covariance_);
+    covariance_->hide();
     setFocusProxy(sheet_);
     connect(sheet_, &SheetView::current_changed, this, [this] {
         if (shown_) {
@@ -31,6 +34,13 @@ std::vector<Index> CoefficientPage::selected_planes() const {
 }
 
 void CoefficientPage::refresh(const MapSet& maps) {
+    sheet_->setVisible(!maps.is_covariance());
+    covariance_->setVisible(maps.is_covariance());
+    if (maps.is_covariance()) {
+        covariance_->show_entries(maps);
+        shown_.reset();
+        return;
+    }
     const auto appearance = [](ViewSettings view) {
         view.map = {};
         return view;

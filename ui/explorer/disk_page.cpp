@@ -1,6 +1,7 @@
 #include <QGridLayout>
 
 #include "engine/analysis/summaries.h"
+#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/explorer/pages.h"
@@ -17,8 +18,11 @@ Chart energy_chart(const MapSet& maps, const Job& job) {
         return {.placeholder = "Tick Scattering to see its disk."};
     }
     const Tensor plane = maps.scattered_plane(job);
-    const bool last = position + 1 == std::ssize(request.steps);
-    const Tensor again = last ? Tensor() : compute_part(request, position, position + 1, plane, job);
+    const bool last =
+        position + 1 == std::ssize(request.steps) && !averages_globally(request.steps[position]);
+    Request local = request;
+    local.steps = {with_average(request.steps[position], Average::Local)};
+    const Tensor again = last ? Tensor() : compute_part(local, 0, 1, plane, job);
     const ScatterGeometry geometry = maps.outcome().geometry_for(plane);
     const std::span<const float> values = last ? maps.channel_values() : again.values<float>();
     const std::vector<double> shares = energy_by_order(plane.values<float>(), values, geometry);
@@ -43,6 +47,13 @@ DiskPage::DiskPage(Workbench& workbench)
       energy_(new ChartView("energy")) {
     caption_->setObjectName("caption");
     auto* const figure = new FigureWidget;
+    figure->numbers = [this] {
+        Table table{{"path", "mean"}};
+        for (Index map = 0; shown_ && map < shown_->count(); ++map) {
+            table.rows.push_back({shown_->name(map), means_[map]});
+        }
+        return table;
+    };
     auto* const grid = new QGridLayout(figure);
     grid->setHorizontalSpacing(20);
     for (int column = 0; column < 2; ++column) {
@@ -81,9 +92,7 @@ DiskPage::DiskPage(Workbench& workbench)
 }
 
 void DiskPage::refresh(const MapSet& maps) {
-    const auto work = [maps](const Job& job) {
-        return std::pair(spatial_means(maps.values(), maps.plane(0), maps.count()), energy_chart(maps, job));
-    };
+    const auto work = [maps](const Job& job) { return std::pair(maps.means(job), energy_chart(maps, job)); };
     in_background(work, [this, maps](std::pair<std::vector<double>, Chart> found) {
         shown_ = maps;
         means_ = std::move(found.first);
@@ -110,7 +119,7 @@ void DiskPage::show_values() {
         QString("%1, channel %2, %3")
             .arg(maps.outcome().image->file_name(), QString::number(maps.view().channel),
                  sample ? QString("at row %1, column %2 of the maps.").arg(sample->y()).arg(sample->x())
-                        : "averaged over the image."));
+                        : "averaged over the image." + holes_in_words(*maps.outcome().image)));
     for (std::size_t side = 0; side < disks_.size(); ++side) {
         std::optional<ValueRange> range;
         for (const DiskCell& cell : disks_[side]->cells()) {

@@ -59,6 +59,8 @@ Inspector::Inspector(Workbench& workbench, Camera& camera)
       input_(new PictureCard("input")),
       selection_(new PictureCard("selection")),
       filters_(new ImageView),
+      filter_caption_(
+          new PlainLabel(PlainLabel::Tone::Quiet, "Its filters in order: any wavelets, then the low-pass")),
       histogram_(new ChartView("histogram")),
       overlay_(make_switch("overlay", "Overlay", "Lay the map over the input, at its true position")),
       modulus_(make_switch("modulus", "Modulus", "Show the modulus before it is averaged, at every pixel")),
@@ -72,15 +74,13 @@ Inspector::Inspector(Workbench& workbench, Camera& camera)
     cards_->addWidget(selection_, 13);
     filters_->setMinimumSize(126, 40);
     filters_->setMaximumSize(126, 40);
-    auto* const caption =
-        new PlainLabel(PlainLabel::Tone::Quiet, "Its filters in order: any wavelets, then the low-pass");
     histogram_->setFixedHeight(6 * fontMetrics().height());
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 4);
     layout->setSpacing(2);
     layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge}));
     layout->addLayout(cards_, 1);
-    layout->addLayout(row_of({filters_, caption}));
+    layout->addLayout(row_of({filters_, filter_caption_}));
     layout->addWidget(histogram_);
 
     connect(fit, &QToolButton::clicked, &camera, &Camera::fit);
@@ -129,8 +129,9 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& 
     if (input.image.isNull()) {
         input = Layer(to_image(image_picture(image.values, maps.view().batch_index)));
     }
-    pictures.input = {"Input: " + image.file_name(), {pictures.selection.scene.size, {input}}};
-    if (maps.view().overlay && path != nullptr) {
+    pictures.input = {"Input: " + image.file_name(),
+                      {pictures.selection.scene.size, {input}, pictures.selection.scene.missing}};
+    if (maps.view().overlay && path != nullptr && values.size() > 1) {
         pictures.input.scene.layers.push_back(
             overlay_of(pictures.selection.scene.layers.front(), values, scale));
     }
@@ -142,6 +143,10 @@ void Inspector::refresh(const MapSet& maps) {
     modulus_->setChecked(maps.view().modulus);
     for (QCheckBox* const box : {overlay_, modulus_}) {
         box->setEnabled(maps.has_paths());
+    }
+    for (QWidget* const part :
+         std::initializer_list<QWidget*>{selection_, filters_, filter_caption_, histogram_}) {
+        part->setVisible(!maps.is_covariance());
     }
     const bool same_input = shown_ && shown_->outcome().image == maps.outcome().image &&
                             shown_->view().batch_index == maps.view().batch_index;

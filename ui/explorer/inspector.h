@@ -34,6 +34,7 @@ private:
     PictureCard* input_;
     PictureCard* selection_;
     ImageView* filters_;
+    QWidget* filter_caption_;
     ChartView* histogram_;
     QCheckBox* overlay_;
     QCheckBox* modulus_;

@@ -1,5 +1,8 @@
 #include "ui/explorer/map_set.h"
 
+#include <QPainter>
+
+#include "engine/analysis/summaries.h"
 #include "engine/render/colour_map.h"
 #include "engine/render/map_export.h"
 #include "engine/render/sheet.h"
@@ -17,6 +20,19 @@ QString in_words(const Path& path) {
     const QString again =
         path.order() == 2 ? ", filtered again for " + wavelet_in_words(path.wavelets[1]) : QString();
     return "The strength of " + wavelet_in_words(path.wavelets[0]) + again + ".";
+}
+
+/// A map's picture at the width of its tile, so that the hatching is as fine as on the input.
+QImage hatched(const QImage& map, int width, const QImage& missing, const Outcome& outcome) {
+    QImage tile = map.scaled(
+        QSize(width, width * map.height() / map.width()).boundedTo({2048, 2048}).expandedTo({1, 1}));
+    const QRectF place = place_of(outcome.signatures.back());
+    const QTransform onto_tile =
+        QTransform::fromScale(tile.width() / place.width(), tile.height() / place.height())
+            .translate(-place.x(), -place.y());
+    QPainter painter(&tile);
+    paint_hatching(painter, tile.rect(), missing, onto_tile.mapRect(place_of(outcome.signatures.front())));
+    return tile;
 }
 
 }  // namespace
@@ -46,12 +62,43 @@ const Path* MapSet::path(Index map) const {
 }
 
 std::string MapSet::name(Index map) const {
-    return has_paths() ? path(map)->name() : slice_caption(map, count_);
+    return outcome_->result.paths.empty() ? slice_caption(map, count_) : outcome_->result.paths[map].name();
+}
+
+std::vector<double> MapSet::means(const Job& job) const {
+    const Request& request = outcome_->result.request;
+    if (!request.masked || !has_paths()) {
+        return spatial_means(values(), first_, count_);
+    }
+    const Request global = for_means(request.part(0, outcome_->scattering_position() + 1));
+    return spatial_means(compute_part(global, 0, std::ssize(global.steps),
+                                      outcome_->input_channel(view_.batch_index, view_.channel), job),
+                         0, count_);
+}
+
+QImage MapSet::missing() const {
+    constexpr Index longest_side = 1024;
+    const Tensor& input = outcome_->image->values;
+    if (!outcome_->result.request.masked) {
+        return {};
+    }
+    const Index step = ceil_div(std::max(input.rows(), input.columns()), longest_side);
+    QImage holes(static_cast<int>(ceil_div(input.columns(), step)),
+                 static_cast<int>(ceil_div(input.rows(), step)), QImage::Format_Alpha8);
+    const float* const plane =
+        &input.values<float>()[view_.batch_index * input.strides()[0] + view_.channel * input.strides()[1]];
+    for (int y = 0; y < holes.height(); ++y) {
+        uchar* const line = holes.scanLine(y);
+        for (int x = 0; x < holes.width(); ++x) {
+            line[x] = std::isnan(plane[(y * input.columns() + x) * step]) ? 255 : 0;
+        }
+    }
+    return holes;
 }
 
 ColourScale MapSet::scale(Index map) const {
     ValueRange range = outcome_->ranges[plane(map)];
-    if (view_.range == RangeMode::EachOrder) {
+    if (range_mode() == RangeMode::EachOrder) {
         range = order_ranges_[order_of(map)].value_or(range);
     }
     return view_.scale(range);
@@ -87,22 +134,23 @@ Exhibit MapSet::exhibit(Index map) const {
     const Layer layer(to_image(map_picture(values(), plane(map), scale(map))),
                       place_of(outcome_->signatures.back()));
     return {qt(plane_name(outcome_->result, plane(map))),
-            {place_of(outcome_->signatures.front()).size(), {layer}},
+            {place_of(outcome_->signatures.front()).size(), {layer}, missing()},
             Legend::of_scale(scale(map)),
             has_paths() ? in_words(*path(map))
                         : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())};
 }
 
 Sheet MapSet::sheet() const {
-    const QString whose = view_.range == RangeMode::EachMap ? "each map's min" : "each order's min";
+    const QString whose = range_mode() == RangeMode::EachMap ? "each map's min" : "each order's min";
     const Legend legend = view_.range == RangeMode::Fixed
                               ? Legend::of_scale(scale(0))
                               : Legend::of_values((view_.log ? "log: " : "") + whose, "max", view_.colours);
     const QString image = values().shape()[0] > 1 ? QString(", image %1").arg(view_.batch_index) : QString();
-    const auto picture = [maps = *this](Index map, int width) {
+    const auto picture = [maps = *this, holes = missing()](Index map, int width) {
         const Index step =
             std::max<Index>(std::max(maps.values().columns(), maps.values().rows()) / (Index{2} * width), 1);
-        return to_image(map_picture(maps.values(), maps.plane(map), maps.scale(map), step));
+        const QImage plain = to_image(map_picture(maps.values(), maps.plane(map), maps.scale(map), step));
+        return holes.isNull() ? plain : hatched(plain, width, holes, maps.outcome());
     };
     return {
         QString("%1%2, channel %3").arg(outcome_->image->file_name(), image, QString::number(view_.channel)),

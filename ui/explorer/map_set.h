@@ -2,6 +2,7 @@
 
 #include <QRectF>
 
+#include "engine/steps/covariance/covariance_step.h"
 #include "ui/document/outcome.h"
 #include "ui/document/view.h"
 #include "ui/viewer/picture_card.h"
@@ -32,7 +33,14 @@ public:
         return outcome_->scattered_plane(view_.batch_index, view_.channel, job);
     }
 
-    [[nodiscard]] bool has_paths() const { return !outcome_->result.paths.empty(); }
+    [[nodiscard]] bool has_paths() const { return !outcome_->result.paths.empty() && !is_covariance(); }
+    [[nodiscard]] bool is_covariance() const { return has_covariance(outcome_->result.request.steps); }
+
+    /// Of each map. Those of a masked image keep away from its holes.
+    [[nodiscard]] std::vector<double> means(const Job& job) const;
+
+    /// Opaque where the input is missing, and null if none of it is.
+    [[nodiscard]] QImage missing() const;
 
     /// Null without scattering.
     [[nodiscard]] const Path* path(Index map) const;
@@ -55,6 +63,13 @@ public:
     [[nodiscard]] Sheet sheet() const;
 
 private:
+    /// A map of one sample has no range of its own.
+    [[nodiscard]] RangeMode range_mode() const {
+        return view_.range == RangeMode::EachMap && values().rows() * values().columns() == 1
+                   ? RangeMode::EachOrder
+                   : view_.range;
+    }
+
     [[nodiscard]] Index order_of(Index map) const { return has_paths() ? path(map)->order() : 0; }
 
     std::shared_ptr<const Outcome> outcome_;

@@ -2,11 +2,20 @@
 
 #include "engine/analysis/summaries.h"
 #include "ui/explorer/page.h"
+#include "ui/explorer/summary_bands.h"
 #include "ui/viewer/sheet_view.h"
+
+class QCheckBox;
+class QComboBox;
 
 namespace scatterscope::ui {
 
-/// Every map of one channel.
+class CovarianceView;
+
+/// What a caption must add about means over an image's holes, after a space. Usually empty.
+QString holes_in_words(const LoadedImage& image);
+
+/// Every map of one channel, or its covariances.
 class CoefficientPage : public Page {
 public:
     explicit CoefficientPage(Workbench& workbench);
@@ -21,6 +30,7 @@ private:
     void point_at(Index map, const QPointF& place);
 
     SheetView* sheet_;
+    CovarianceView* covariance_;
     std::optional<MapSet> shown_;
 };
 
@@ -42,6 +52,7 @@ private:
     FilterBank bank_;
 };
 
+class ChartRow;
 class ChartView;
 class DiskView;
 
@@ -62,17 +73,23 @@ private:
     std::vector<double> means_;
 };
 
-/// s1, s21 and s22 against scale, for every opened image at the current settings.
+/// s1, s21 and s22 against scale, for each group of the data set, or else for every opened image.
 class SummaryPage : public Page {
 public:
     explicit SummaryPage(Workbench& workbench);
 
 private:
     void refresh(const MapSet& maps) override;
-    void add_image(const QString& name, const IsotropicSummary& summary);
+    void show_groups(const MapSet& maps);
+    void show_images(const MapSet& maps);
+    void show_bands();
 
-    std::array<ChartView*, 3> views_;
+    ChartRow* charts_;
+    QComboBox* spread_;
+    QComboBox* patches_;
+    QCheckBox* baseline_;
     PlainLabel* note_;
+    std::vector<SummaryBand> bands_;
 };
 
 }  // namespace scatterscope::ui

@@ -1,29 +1,21 @@
+#include <QCheckBox>
+#include <QComboBox>
 #include <QFileInfo>
 #include <QVBoxLayout>
 
-#include "engine/io/input.h"
 #include "ui/controls/common_widgets.h"
+#include "ui/document/samples.h"
 #include "ui/document/text.h"
 #include "ui/explorer/pages.h"
-#include "ui/plots/chart_view.h"
+#include "ui/plots/chart_row.h"
 
 namespace scatterscope::ui {
 namespace {
 
 constexpr qsizetype most_images = 20;
-
-IsotropicSummary summarise(const QString& path, const MapSet& maps, const Job& job) {
-    const Outcome& outcome = maps.outcome();
-    const Tensor read =
-        path == outcome.image->path ? Tensor() : read_input(native(path), outcome.image->options);
-    const Tensor& image = read.size() > 0 ? read : outcome.image->values;
-    const Index channels = image.shape()[1];
-    const Index plane = std::min(maps.view().batch_index, image.shape()[0] - 1) * channels +
-                        std::min(maps.view().channel, channels - 1);
-    const Tensor values = compute_part(outcome.result.request, 0, outcome.scattering_position() + 1,
-                                       copy_of_plane(image, plane), job);
-    return {spatial_means(values, 0, values.plane_count()), outcome.paths()};
-}
+constexpr auto explanation =
+    "Averages over position and angle. s21 is high where structure is sparse, and s22 where edges run "
+    "straight on.";
 
 /// The whole path, if another file has the same name.
 QString distinct_name(const QString& path, const QStringList& paths) {
@@ -36,76 +28,108 @@ QString distinct_name(const QString& path, const QStringList& paths) {
 
 }  // namespace
 
+QString holes_in_words(const LoadedImage& image) {
+    return image.has_filled_holes ? " Its holes were filled, which biases the means; choose Non-finite: mask."
+                                  : "";
+}
+
 SummaryPage::SummaryPage(Workbench& workbench)
     : Page(workbench, "Summaries"),
-      views_{new ChartView("s1"), new ChartView("s21"), new ChartView("s22")},
+      charts_(new ChartRow({new ChartView("s1"), new ChartView("s21"), new ChartView("s22")})),
+      spread_(make_choice("spread", "What a band spans around its mean",
+                          {"± standard deviation", "± standard error"})),
+      patches_(make_choice("patches", "Cut each image into patches, to get a band from it",
+                           {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"})),
+      baseline_(make_switch("baseline", "Gaussian baseline",
+                            "The same power spectra with random phases, as dashed lines")),
       note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
     note_->setObjectName("note");
     auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 4, 4);
-    column->addWidget(new ChartRow({views_.begin(), views_.end()}), 1);
+    column->setContentsMargins(4, 0, 4, 4);
+    column->addLayout(row_of({patches_, spread_, baseline_, nullptr}));
+    column->addWidget(charts_, 1);
     column->addWidget(note_);
     connect(&bench.library, &ImageLibrary::paths_changed, this, &SummaryPage::invalidate);
+    connect(&bench.study, &Study::changed, this, &SummaryPage::invalidate);
+    connect(patches_, &QComboBox::activated, this, &SummaryPage::invalidate);
+    connect(spread_, &QComboBox::activated, this, &SummaryPage::show_bands);
+    connect(baseline_, &QCheckBox::clicked, this, [this](bool wanted) {
+        bench.study.want_baseline(wanted);
+        invalidate();
+    });
 }
 
 void SummaryPage::refresh(const MapSet& maps) {
-    const auto blank = [](const char* title, const char* keys, const char* values, bool log,
-                          const char* placeholder) {
-        return Chart{.title = title,
-                     .kind = Chart::Kind::Curves,
-                     .keys = {keys},
-                     .values = {values, log},
-                     .placeholder = placeholder};
+    patches_->setVisible(!bench.study.is_open());
+    spread_->setEnabled(bench.study.is_open() || patches_->currentIndex() > 0);
+    baseline_->setEnabled(!bench.study.is_table());
+    bench.study.is_open() ? show_groups(maps) : show_images(maps);
+}
+
+void SummaryPage::show_groups(const MapSet& maps) {
+    const Study& study = bench.study;
+    const Study::Findings& found = study.findings();
+    QStringList notes{explanation, "Each band is a group of the data set."};
+    if (!study.problem().isEmpty()) {
+        notes += study.problem();
+    } else if (study.outdated()) {
+        notes += study.runner.busy() ? "It is being computed again." : "These are not the current settings.";
+    } else if (found.data && !found.data->description.warnings.empty()) {
+        notes += in_window_words(found.data->description.warnings.front()) + ".";
+    }
+    note_->setText(notes.join(' '));
+    const auto work = [found, channel = maps.view().channel,
+                       baseline = baseline_->isChecked()](const Job& job) {
+        std::vector<SummaryBand> bands =
+            found.data ? group_bands(*found.data, channel, false, job) : std::vector<SummaryBand>();
+        if (baseline && found.baseline) {
+            std::ranges::move(group_bands(*found.baseline, channel, true, job), std::back_inserter(bands));
+        }
+        return bands;
     };
-    views_[0]->show_chart(
-        blank("s1: strength", "Scale", "Mean of order 1", maps.view().log, "This needs order 1."));
-    views_[1]->show_chart(blank("s21: sparsity", "Scales j1→j2", "Order 2 over order 1", maps.view().log,
-                                "This needs order 2 and J > 1."));
-    views_[2]->show_chart(blank("s22: straightness", "Scales j1→j2", "Parallel over perpendicular",
-                                maps.view().log, "This needs order 2 and an even L."));
-    const QStringList& paths = bench.library.paths();
+    in_background(work, [this](std::vector<SummaryBand> bands) {
+        bands_ = std::move(bands);
+        show_bands();
+    });
+}
+
+void SummaryPage::show_images(const MapSet& maps) {
+    QStringList paths = bench.library.paths();
+    if (paths.size() > 1) {
+        paths.removeAll(bundled_photograph());
+    }
     note_->setText(
-        "Averages over position and angle, at the current settings. s21 is high where structure is sparse, "
-        "and s22 where edges run straight on. " +
-        (paths.size() > most_images ? QString("The first %1 images are shown.").arg(most_images)
-                                    : QString("Open more images to set them side by side.")));
-    runner.start([this, maps, paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList()](
+        QString(explanation) +
+        (paths.size() > most_images
+             ? QString(" The first %1 images are shown. Open them as a data set to see all.").arg(most_images)
+             : QString(" Open more images, or a data set, to set them side by side.")) +
+        holes_in_words(*maps.outcome().image));
+    bands_.clear();
+    show_bands();
+    runner.start([this, maps, paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList(),
+                  patches = power_of_two(patches_->currentIndex()), kinds = baseline_->isChecked() ? 2 : 1](
                      const Job& job, const TaskRunner::Deliver& deliver) {
-        for (const QString& path : paths) {
-            const QString name = distinct_name(path, paths);
+        for (qsizetype number = 0; number < kinds * paths.size(); ++number) {
+            const QString name = distinct_name(paths[number / kinds], paths);
             try {
-                deliver([this, name, summary = summarise(path, maps, job)] { add_image(name, summary); });
+                SummaryBand band = image_band(paths[number / kinds], maps, patches, number % kinds == 1, job);
+                band.name = name;
+                band.colour = number / kinds;
+                deliver([this, band] {
+                    bands_.push_back(band);
+                    show_bands();
+                });
             } catch (const Refusal& refusal) {
                 deliver([this, line = QString("\n%1 is left out: %2").arg(name, qt(refusal.what()))] {
-                    note_->setText(note_->text() + line);
+                    note_->setText(note_->text().remove(line) + line);
                 });
             }
         }
     });
 }
 
-void SummaryPage::add_image(const QString& name, const IsotropicSummary& summary) {
-    std::array charts{views_[0]->chart(), views_[1]->chart(), views_[2]->chart()};
-    const auto add = [&](Chart& chart, const QString& key, double value) {
-        if (!std::isfinite(value)) {
-            return;
-        }
-        if (!chart.keys.names.contains(key)) {
-            chart.keys.names += key;
-        }
-        chart.series_named(name).points.push_back({static_cast<double>(chart.keys.names.indexOf(key)), value,
-                                                   QString("%1, %2: %3").arg(name, key, brief(value, 4))});
-    };
-    for (std::size_t j = 0; j < summary.s1.size(); ++j) {
-        add(charts[0], QString("j%1").arg(j), summary.s1[j]);
-    }
-    for (const auto& [j1, j2, s21, s22] : summary.pairs) {
-        add(charts[1], QString("%1→%2").arg(j1).arg(j2), s21);
-        add(charts[2], QString("%1→%2").arg(j1).arg(j2), s22);
-    }
-    for (std::size_t index = 0; index < charts.size(); ++index) {
-        views_[index]->show_chart(std::move(charts[index]));
-    }
+void SummaryPage::show_bands() {
+    charts_->show_charts(summary_charts(bands_, spread_->currentIndex() == 1, bench.view.settings().log));
 }
 
 }  // namespace scatterscope::ui

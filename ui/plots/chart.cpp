@@ -15,6 +15,11 @@ Chart::Series& Chart::series_named(const QString& name) {
 Table Chart::table() const {
     Table table{{"series", keys.label.isEmpty() ? "run" : keys.label.toStdString(),
                  values.label.toStdString(), "low", "high"}};
+    const bool labelled =
+        !series.empty() && !series.front().points.empty() && series.front().points.front().id >= 0;
+    if (labelled) {
+        table.headings.emplace_back("name");
+    }
     for (const Series& each : series) {
         for (const Point& point : each.points) {
             const Table::Cell key = keys.names.empty() ? Table::Cell(point.key)
@@ -22,6 +27,9 @@ Table Chart::table() const {
             table.rows.push_back({each.name.toStdString(), key, point.value,
                                   point.spread ? Table::Cell(point.spread->first) : Table::Cell(),
                                   point.spread ? Table::Cell(point.spread->second) : Table::Cell()});
+            if (labelled) {
+                table.rows.back().emplace_back(point.tip.section('\n', 0, 0).toStdString());
+            }
         }
     }
     return table;

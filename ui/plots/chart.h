@@ -13,7 +13,7 @@ namespace scatterscope::ui {
 struct Chart {
     /// Bars lie on their sides, one row for each of the key axis's names.
     enum class Kind : std::uint8_t { Bars, StackedBars, Curves, Histogram };
-    enum class Style : std::uint8_t { Line, Dots, Guide, Mark };
+    enum class Style : std::uint8_t { Line, Dots, Guide, Mark, Cloud };
 
     struct Axis {
         QString label;
@@ -26,12 +26,17 @@ struct Chart {
         double value;
         QString tip;
         std::optional<std::pair<double, double>> spread;
+        bool starts_line = false;  ///< No line joins it to the point before.
+        qsizetype id = -1;         ///< What pointing and clicking report.
+        QString label;             ///< Written beside it.
     };
 
     struct Series {
         QString name;
         std::vector<Point> points;
         Style style = Style::Line;
+        bool band = false;                  ///< Whether the spreads are shaded.
+        std::optional<std::size_t> colour;  ///< By default, its position decides.
     };
 
     QString title;
@@ -40,6 +45,7 @@ struct Chart {
     Axis values;
     std::vector<Series> series;
     QStringList remarks;  ///< Beside each row of bars.
+    bool has_legend = true;
     QString placeholder;  ///< Stands in for a chart with nothing in it.
 
     [[nodiscard]] bool has_rows() const { return kind == Kind::Bars || kind == Kind::StackedBars; }

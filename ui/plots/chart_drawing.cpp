@@ -18,6 +18,33 @@ constexpr std::array<QRgb, 11> series_colours{0x2B83C6, 0xE69F00, 0x009E73, 0xCC
 constexpr std::array marks{QCPScatterStyle::ssDisc, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,
                            QCPScatterStyle::ssDiamond};
 
+QColor faded(QColor colour, float opacity) {
+    colour.setAlphaF(opacity);
+    return colour;
+}
+
+/// How a series' line and points are drawn.
+struct Look {
+    Look(const Chart::Series& series, std::size_t position, const QColor& ink) {
+        const std::size_t number = series.colour.value_or(position);
+        const QColor colour(series_colours[number % series_colours.size()]);
+        const QCPScatterStyle::ScatterShape shape = marks[number % marks.size()];
+        pen = series.style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine) : QPen(colour, 2);
+        if (series.style == Chart::Style::Mark) {
+            mark = {QCPScatterStyle::ssCrossCircle, QPen(ink, 1.5), Qt::NoBrush, 15};
+        } else if (series.style == Chart::Style::Cloud) {
+            mark = {QCPScatterStyle::ssCircle, QPen(Qt::NoPen), faded(colour, 0.7F), 6};
+        } else if (series.style != Chart::Style::Guide) {
+            mark = {shape, colour, colour, series.style == Chart::Style::Dots ? 10.0 : 7.0};
+        } else if (series.band) {
+            mark = {QCPScatterStyle::ssCircle, QPen(colour), Qt::NoBrush, 5};
+        }
+    }
+
+    QPen pen;
+    QCPScatterStyle mark;
+};
+
 class Extent {
 public:
     explicit Extent(bool log) : log_(log) {}
@@ -82,6 +109,9 @@ public:
         plot_.clearPlottables();
         plot_.setBackground(host_.palette().base());
         for (const Chart::Series& series : chart_.series) {
+            point_count_ += series.points.size();
+        }
+        for (const Chart::Series& series : chart_.series) {
             add_series(series);
         }
         style_axis(keys_, chart_.keys);
@@ -98,6 +128,10 @@ public:
 
 private:
     [[nodiscard]] bool empty() const { return chart_.series.empty() && chart_.keys.names.empty(); }
+    [[nodiscard]] bool labelled() const {
+        return !chart_.series.empty() && !chart_.series.front().points.empty() &&
+               !chart_.series.front().points.front().label.isEmpty();
+    }
     [[nodiscard]] QColor ink() const { return host_.palette().color(QPalette::Text); }
     [[nodiscard]] QColor quiet() const { return quiet_colour(host_.palette()); }
 
@@ -129,18 +163,68 @@ private:
         return bars;
     }
 
-    QCPAbstractPlottable* add_graph(const QVector<double>& keys, const QVector<double>& values,
-                                    Chart::Style style, const QColor& colour) {
+    /// One that only adorns a series.
+    QCPGraph* add_helper(const QVector<double>& keys, const QVector<double>& values, const QPen& pen) {
         QCPGraph* const graph = plot_.addGraph(&keys_, &values_);
         graph->setData(keys, values, true);
-        graph->setLineStyle(style == Chart::Style::Line || style == Chart::Style::Guide ? QCPGraph::lsLine
-                                                                                        : QCPGraph::lsNone);
-        graph->setPen(style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine) : QPen(colour, 2));
-        if (style == Chart::Style::Mark) {
-            graph->setScatterStyle({QCPScatterStyle::ssCrossCircle, QPen(ink(), 1.5), Qt::NoBrush, 15});
-        } else if (style != Chart::Style::Guide) {
-            graph->setScatterStyle({marks[(plot_.graphCount() - 1) % marks.size()], colour, colour,
-                                    style == Chart::Style::Dots ? 10.0 : 7.0});
+        graph->setPen(pen);
+        graph->setProperty(helper_property, true);
+        return graph;
+    }
+
+    /// Lines and bands are drawn a stretch at a time, since some points start anew.
+    void add_lines(const std::vector<Chart::Point>& points, const Chart::Series& series, const Look& look) {
+        for (auto first = points.begin(); first != points.end();) {
+            const auto end = std::find_if(first + 1, points.end(),
+                                          [](const Chart::Point& point) { return point.starts_line; });
+            std::array<QVector<double>, 4> columns;
+            auto& [keys, values, lows, highs] = columns;
+            for (; first != end; ++first) {
+                const auto [low, high] = drawable_spread(*first);
+                keys += first->key;
+                values += first->value;
+                lows += low;
+                highs += high;
+            }
+            if (series.band) {
+                QCPGraph* const lower = add_helper(keys, lows, Qt::NoPen);
+                QCPGraph* const upper = add_helper(keys, highs, Qt::NoPen);
+                upper->setBrush(faded(look.pen.color(), series.style == Chart::Style::Guide ? 0.1F : 0.22F));
+                upper->setChannelFillGraph(lower);
+            }
+            add_helper(keys, values, look.pen);
+        }
+    }
+
+    /// A log axis cannot show a spread that reaches zero.
+    [[nodiscard]] std::pair<double, double> drawable_spread(const Chart::Point& point) const {
+        const auto [low, high] = point.spread.value_or(std::pair(point.value, point.value));
+        return {chart_.values.log && low <= 0 ? point.value / 10 : low, high};
+    }
+
+    QCPAbstractPlottable* add_graph(const QVector<double>& keys, const QVector<double>& values,
+                                    const std::vector<Chart::Point>& points, const Chart::Series& series,
+                                    const Look& look) {
+        const bool joined = series.style == Chart::Style::Line || series.style == Chart::Style::Guide;
+        const bool in_stretches =
+            joined && (series.band || std::ranges::any_of(points, &Chart::Point::starts_line));
+        if (in_stretches) {
+            add_lines(points, series, look);
+        }
+        QCPGraph* const graph = plot_.addGraph(&keys_, &values_);
+        graph->setData(keys, values, true);
+        graph->setLineStyle(joined && !in_stretches ? QCPGraph::lsLine : QCPGraph::lsNone);
+        graph->setPen(look.pen);
+        graph->setScatterStyle(look.mark);
+        // Smoothing many thousands of dots would hold up the window.
+        graph->setAntialiasedScatters(series.style != Chart::Style::Cloud || point_count_ < 10'000);
+        for (const Chart::Point& point : points) {
+            if (!point.label.isEmpty()) {
+                QCPItemText& text = add_text(point.label, ink());
+                text.setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
+                text.setPadding({9, 0, 0, 3});
+                text.position->setCoords(point.key, point.value);
+            }
         }
         return graph;
     }
@@ -154,8 +238,9 @@ private:
         QVector<double> values;
         QVector<double> below;
         QVector<double> above;
-        for (const Chart::Point& point : drawable_points(chart_, series)) {
-            const auto [low, high] = point.spread.value_or(std::pair(point.value, point.value));
+        const std::vector<Chart::Point> points = drawable_points(chart_, series);
+        for (const Chart::Point& point : points) {
+            const auto [low, high] = drawable_spread(point);
             keys += point.key + offset;
             values += point.value;
             below += point.value - low;
@@ -166,9 +251,10 @@ private:
             value_extent_.include(low);
             value_extent_.include(end);
         }
-        const QColor colour(series_colours[number % series_colours.size()]);
+        const Look look(series, number, ink());
+        const QColor colour = look.pen.color();
         QCPAbstractPlottable* const drawn = chart_.kind == Chart::Kind::Curves
-                                                ? add_graph(keys, values, series.style, colour)
+                                                ? add_graph(keys, values, points, series, look)
                                                 : add_bars(keys, values, colour);
         drawn->setName(host_.fontMetrics().elidedText(series.name, Qt::ElideMiddle, host_.width() * 2 / 3));
         drawn->addToLegend();
@@ -222,9 +308,7 @@ private:
         axis.setTickLabelFont(host_.font());
         axis.setLabelColor(quiet());
         axis.setLabelFont(host_.font());
-        QColor faint = ink();
-        faint.setAlphaF(0.1F);
-        axis.grid()->setPen(QPen(faint));
+        axis.grid()->setPen(QPen(faded(ink(), 0.1F)));
         axis.grid()->setZeroLinePen(Qt::NoPen);
         axis.grid()->setVisible(!empty() && chart_.kind == Chart::Kind::Curves);
     }
@@ -250,7 +334,15 @@ private:
         const double after = chart_.has_rows() ? 1.1 / (1 - remark_share()) - 1.1 : 0.08;
         values_.setRange(value_extent_.range(from_zero ? 0 : 0.1, after));
         const auto rows = static_cast<double>(chart_.keys.names.size());
-        keys_.setRange(rows > 0 ? QCPRange(-0.55, rows - 0.45) : key_extent_.range(0.06, 0.06));
+        // Names that do not fit side by side stand on end.
+        const int room = (host_.width() - 70) / std::max(static_cast<int>(rows), 1);
+        const bool crowded =
+            !chart_.has_rows() && std::ranges::any_of(chart_.keys.names, [&](const QString& name) {
+                return host_.fontMetrics().horizontalAdvance(name) + 4 > room;
+            });
+        keys_.setTickLabelRotation(crowded ? -90 : 0);
+        keys_.setRange(rows > 0 ? QCPRange(-0.55, rows - 0.45)
+                                : key_extent_.range(0.06, labelled() ? 0.2 : 0.06));
         for (QCPBars* const bars : bars_) {
             // A log axis has no zero, and the bar's value is added to its base, so the base is only very
             // small.
@@ -285,7 +377,7 @@ private:
             widest = std::max(widest, host_.fontMetrics().horizontalAdvance(plot_.plottable(index)->name()));
         }
         const bool wanted = chart_.series.size() > 1 || (chart_.kind == Chart::Kind::Curves && !empty());
-        if (!wanted || chart_.series.size() > 2 * series_colours.size()) {
+        if (!wanted || !chart_.has_legend || chart_.series.size() > 2 * series_colours.size()) {
             legend.clearItems();
         }
         legend.setVisible(legend.itemCount() > 0);
@@ -309,6 +401,7 @@ private:
     Extent value_extent_;
     std::map<double, double> row_ends_;
     std::vector<QCPBars*> bars_;
+    std::size_t point_count_ = 0;
 };
 
 }  // namespace
@@ -330,6 +423,15 @@ void prepare_plot(QCustomPlot& plot) {
 
 void draw_chart(QCustomPlot& plot, const Chart& chart, const QWidget& host) {
     Drawing(plot, chart, host).draw();
+}
+
+void paint_legend_mark(QCPPainter& painter, const QRectF& box, const Chart::Series& series,
+                       std::size_t position, const QColor& ink) {
+    const Look look(series, position, ink);
+    painter.setPen(look.pen);
+    painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()));
+    look.mark.applyTo(&painter, look.pen);
+    look.mark.drawShape(&painter, box.center());
 }
 
 std::vector<Chart::Point> drawable_points(const Chart& chart, const Chart::Series& series) {

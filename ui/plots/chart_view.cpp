@@ -7,11 +7,12 @@
 namespace scatterscope::ui {
 namespace {
 
-/// The plottable of each series, in order. The rest are whiskers.
+/// The plottable of each series, in order. The rest are whiskers and helpers.
 QList<QCPAbstractPlottable*> series_of(QCustomPlot& plot) {
     QList<QCPAbstractPlottable*> found;
     for (int index = 0; index < plot.plottableCount(); ++index) {
-        if (qobject_cast<QCPErrorBars*>(plot.plottable(index)) == nullptr) {
+        if (qobject_cast<QCPErrorBars*>(plot.plottable(index)) == nullptr &&
+            !plot.plottable(index)->property(helper_property).toBool()) {
             found += plot.plottable(index);
         }
     }
@@ -51,8 +52,19 @@ ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
-    QToolTip::showText(event->globalPosition().toPoint(), plain_tip(tip_at(event->position().toPoint())),
-                       this);
+    const Chart::Point point = point_at(event->position().toPoint()).value_or(Chart::Point{});
+    QToolTip::showText(event->globalPosition().toPoint(), plain_tip(point.tip), this);
+    setCursor(point.id >= 0 ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    if (point.id >= 0) {
+        emit pointed(point.id);
+    }
+}
+
+void ChartView::mousePressEvent(QMouseEvent* event) {
+    const qsizetype id = point_at(event->position().toPoint()).value_or(Chart::Point{}).id;
+    if (id >= 0 && event->button() == Qt::LeftButton) {
+        emit clicked(id);
+    }
 }
 
 void ChartView::show_chart(Chart chart) {
@@ -75,35 +87,52 @@ std::vector<std::vector<double>> ChartView::plotted_values() const {
     return values;
 }
 
-QString ChartView::tip_at(const QPoint& position) const {
-    double nearest = 2 * fontMetrics().height();
-    QString tip;
+template <class Visit>
+void ChartView::for_each_point(const Visit& visit) const {
     const QList<QCPAbstractPlottable*> drawn = series_of(*plot_);
-    for (qsizetype series = 0; series < drawn.size(); ++series) {
+    for (qsizetype series = 0; series < std::min(drawn.size(), qsizetype{std::ssize(chart_.series)});
+         ++series) {
         const std::vector<Chart::Point> points = drawable_points(chart_, chart_.series[series]);
         for (int index = 0; index < std::ssize(points); ++index) {
-            if (const double distance = distance_to(position, *drawn[series], index); distance < nearest) {
-                nearest = distance;
-                tip = points[index].tip;
-            }
+            visit(points[index], *drawn[series], index);
         }
     }
-    return tip;
+}
+
+std::optional<Chart::Point> ChartView::point_at(const QPoint& position) const {
+    double nearest = 2 * fontMetrics().height();
+    std::optional<Chart::Point> found;
+    for_each_point([&](const Chart::Point& point, QCPAbstractPlottable& series, int index) {
+        if (const double distance = distance_to(position, series, index); distance < nearest) {
+            nearest = distance;
+            found = point;
+        }
+    });
+    return found;
+}
+
+QString ChartView::tip_at(const QPoint& position) const {
+    return point_at(position).value_or(Chart::Point{}).tip;
+}
+
+QPoint ChartView::position_of(qsizetype id) const {
+    QPoint found;
+    for_each_point([&](const Chart::Point& point, QCPAbstractPlottable& series, int index) {
+        found = point.id == id ? series.interface1D()->dataPixelPosition(index).toPoint() : found;
+    });
+    return found;
 }
 
 void ChartView::draw_figure(QPaintDevice& device) {
-    draw_side_by_side({this}, device);
+    QCPPainter painter(&device);
+    draw_on(painter);
 }
 
-void ChartView::draw_side_by_side(const QList<ChartView*>& views, QPaintDevice& device) {
-    QCPPainter painter(&device);
+void ChartView::draw_on(QCPPainter& painter) const {
+    painter.save();
     painter.setMode(QCPPainter::pmVectorized);
-    for (ChartView* const view : views) {
-        painter.save();
-        view->plot_->toPainter(&painter, view->width(), view->height());
-        painter.restore();
-        painter.translate(view->width(), 0);
-    }
+    plot_->toPainter(&painter, width(), height());
+    painter.restore();
 }
 
 bool ChartView::event(QEvent* event) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <QHBoxLayout>
 #include <QWidget>
 
 #include "ui/plots/chart.h"
 #include "ui/viewer/figure.h"
 
+class QCPPainter;
 class QCustomPlot;
 class QWidget;
 
@@ -16,6 +16,13 @@ void prepare_plot(QCustomPlot& plot);
 
 /// Replaces what the plot shows, with one plottable for each series. `host` gives the size, font and palette.
 void draw_chart(QCustomPlot& plot, const Chart& chart, const QWidget& host);
+
+/// Is set on the plottables that only adorn a series.
+constexpr auto helper_property = "helper";
+
+/// A piece of a series' line, with its mark.
+void paint_legend_mark(QCPPainter& painter, const QRectF& box, const Chart::Series& series,
+                       std::size_t position, const QColor& ink);
 
 /// Without those that the axes cannot show, which would upset QCustomPlot's scaling.
 std::vector<Chart::Point> drawable_points(const Chart& chart, const Chart::Series& series);
@@ -40,38 +47,33 @@ public:
     void draw_figure(QPaintDevice& device) override;
     [[nodiscard]] std::optional<Table> figure_table() const override { return chart_.table(); }
 
-    static void draw_side_by_side(const QList<ChartView*>& views, QPaintDevice& device);
+    /// As vectors, with its corner at the painter's origin.
+    void draw_on(QCPPainter& painter) const;
+
+    /// Where the point with this id is drawn.
+    [[nodiscard]] QPoint position_of(qsizetype id) const;
+
+signals:
+    // With a point's id.
+    void pointed(qsizetype id);
+    void clicked(qsizetype id);
 
 protected:
+    void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     bool event(QEvent* event) override;
 
 private:
     void draw();
 
+    /// Visits each point that is drawn, with its plottable and its place there.
+    template <class Visit>
+    void for_each_point(const Visit& visit) const;
+
+    [[nodiscard]] std::optional<Chart::Point> point_at(const QPoint& position) const;
+
     Chart chart_;
     QCustomPlot* plot_;
-};
-
-/// Charts side by side, which export as one figure. A right click still exports one alone.
-class ChartRow : public QWidget, public Figure {
-public:
-    explicit ChartRow(QList<ChartView*> views) : views_(std::move(views)) {
-        auto* const row = new QHBoxLayout(this);
-        row->setContentsMargins({});
-        row->setSpacing(0);
-        for (ChartView* const view : views_) {
-            view->setFocusPolicy(Qt::NoFocus);
-            row->addWidget(view, 1);
-        }
-        setFocusPolicy(Qt::ClickFocus);
-    }
-
-    [[nodiscard]] QSize figure_size() const override { return size(); }
-    void draw_figure(QPaintDevice& device) override { ChartView::draw_side_by_side(views_, device); }
-
-private:
-    QList<ChartView*> views_;
 };
 
 }  // namespace scatterscope::ui

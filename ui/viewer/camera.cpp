@@ -1,8 +1,14 @@
 #include "ui/viewer/camera.h"
 
+#include <QPainter>
 #include <algorithm>
 
 namespace scatterscope::ui {
+
+void Camera::Stroke::paint(QPainter& painter, const QColor& colour) const {
+    painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    points.size() == 1 ? painter.drawPoint(points.front()) : painter.drawPolyline(points);
+}
 
 void Camera::aim(std::optional<Shot> next) {
     shot = next;

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <QObject>
-#include <QPointF>
+#include <QPolygonF>
 #include <optional>
+
+class QColor;
+class QPainter;
 
 namespace scatterscope::ui {
 
@@ -21,6 +24,17 @@ public:
     Shot fitted{1, {}};        ///< What fitting came to in the picture that was drawn last.
     std::optional<QPointF> cursor;
 
+    struct Stroke {
+        QPolygonF points;
+        double width = 1;
+        bool erases = false;
+
+        void paint(QPainter& painter, const QColor& colour) const;
+    };
+
+    bool brush = false;  ///< Whether a drag draws, and does not pan.
+    Stroke stroke;       ///< The one that is being drawn.
+
     void aim(std::optional<Shot> next);
     void zoom(double factor, std::optional<QPointF> around = {});
     void fit() { aim({}); }
@@ -30,6 +44,7 @@ public:
 signals:
     void moved();
     void cursor_moved();
+    void stroke_drawn(const scatterscope::ui::Camera::Stroke& stroke);
 };
 
 }  // namespace scatterscope::ui

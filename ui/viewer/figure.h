@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 #include <optional>
 
 #include "engine/io/csv.h"
@@ -27,6 +28,12 @@ class FigureWidget : public QWidget, public Figure {
 public:
     [[nodiscard]] QSize figure_size() const override { return size(); }
     void draw_figure(QPaintDevice& device) override;
+
+    [[nodiscard]] std::optional<Table> figure_table() const override {
+        return numbers ? std::optional(numbers()) : std::nullopt;
+    }
+
+    std::function<Table()> numbers;  ///< Unset if they make no table.
 
     /// Whether `part` is being painted for an export, where a selection's mark does not belong.
     static bool is_exporting(QWidget& part);

@@ -4,6 +4,8 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/viewer/picture_painting.h"
+
 namespace scatterscope::ui {
 
 Layer::Layer(const QImage& full, const QRectF& where)
@@ -63,9 +65,15 @@ void ImageView::paintEvent(QPaintEvent* /*event*/) {
             painter.drawImage(target, layer.image);
         }
     }
+    paint_hatching(painter, visible.toAlignedRect(), scene_.missing,
+                   transform().mapRect(QRectF({}, scene_.size)));
     if (camera_ == nullptr) {
         return;
     }
+    painter.setTransform(transform());
+    camera_->stroke.paint(painter,
+                          camera_->stroke.erases ? QColor(255, 255, 255, 140) : QColor(0, 0, 0, 140));
+    painter.resetTransform();
     camera_->fitted = fitted();
     if (camera_->cursor && !underMouse()) {
         const QPointF at = transform().map(*camera_->cursor);
@@ -87,7 +95,19 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
+    constexpr double brush_points = 24;
     grabbed_ = transform().inverted().map(event->position());
+    if (camera_ != nullptr && camera_->brush && event->button() == Qt::LeftButton) {
+        camera_->stroke = {QPolygonF({grabbed_}), std::max(brush_points / shot().scale, 1.0),
+                           event->modifiers().testFlag(Qt::ShiftModifier)};
+        emit camera_->moved();
+    }
+}
+
+void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+    if (camera_ != nullptr && !camera_->stroke.points.empty()) {
+        emit camera_->stroke_drawn(std::exchange(camera_->stroke, {}));
+    }
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
@@ -95,7 +115,10 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
         return;
     }
     const QPointF at = transform().inverted().map(event->position());
-    if (event->buttons().testFlag(Qt::LeftButton) && camera_->shot) {
+    if (!camera_->stroke.points.empty()) {
+        camera_->stroke.points += at;
+        emit camera_->moved();
+    } else if (event->buttons().testFlag(Qt::LeftButton) && camera_->shot) {
         const QPointF centre = shot().centre + grabbed_ - at;
         camera_->aim(Camera::Shot{shot().scale,
                                   {std::clamp(centre.x(), 0.0, scene_.size.width()),

@@ -22,11 +22,13 @@ struct Layer {
 struct Scene {
     QSizeF size;
     std::vector<Layer> layers;
+    QImage missing;  ///< Opaque where the whole scene is to be hatched. It may be null.
 
     static Scene of(const QImage& image) { return {image.size(), {Layer(image)}}; }
 };
 
-/// Shows a scene through a camera. The wheel zooms, a drag pans, and a double click fits.
+/// Shows a scene through a camera. The wheel zooms, a drag pans, and a double click fits. With the camera's
+/// brush, a drag draws.
 class ImageView : public QWidget {
     Q_OBJECT
 
@@ -44,6 +46,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
 

@@ -31,6 +31,22 @@ void paint_fitted(QPainter& painter, const QRect& frame, const QImage& image) {
         target, shrinks ? image.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation) : image);
 }
 
+void paint_hatching(QPainter& painter, const QRect& bounds, const QImage& missing, const QRectF& place) {
+    if (missing.isNull() || bounds.isEmpty()) {
+        return;
+    }
+    QImage hatching(bounds.size(), QImage::Format_ARGB32_Premultiplied);
+    hatching.fill(Qt::transparent);
+    QPainter own(&hatching);
+    own.drawImage(place.translated(-bounds.topLeft()), missing);
+    own.setCompositionMode(QPainter::CompositionMode_SourceIn);
+    own.fillRect(hatching.rect(), QColor(40, 40, 40, 170));
+    own.setCompositionMode(QPainter::CompositionMode_SourceAtop);
+    own.fillRect(hatching.rect(), QBrush(Qt::white, Qt::BDiagPattern));
+    own.end();
+    painter.drawImage(bounds.topLeft(), hatching);
+}
+
 QString typeset(const std::string& ascii) {
     static const QRegularExpression letter_l(R"(\bl(?=\d|\b))");  // In most fonts it passes for a 1.
     return qt(ascii).replace("->", "→").replace(letter_l, "ℓ");

@@ -45,9 +45,14 @@ ActivityBar::ActivityBar(Workbench& bench)
 }
 
 void ActivityBar::show_activity() {
-    const std::array<const char*, 5> words{
-        bench_.exporting.busy() ? "Benchmarking, with the export paused" : "Benchmarking", "Exporting",
-        "Reading", bench_.preview.timing() ? "Timing the back ends" : "Computing", ""};
+    const std::array<const char*, 7> words{
+        bench_.exporting.busy() ? "Benchmarking, with the export paused" : "Benchmarking",
+        "Sweeping",
+        "Exporting",
+        "Reading",
+        "Computing the data set",
+        bench_.preview.timing() ? "Timing the back ends" : "Computing",
+        ""};
     const auto runners = bench_.runners();
     const QString activity = words.at(std::ranges::find_if(runners, &TaskRunner::busy) - runners.begin());
     activity_->show_text(activity.isEmpty() || time_left_.isEmpty() ? activity

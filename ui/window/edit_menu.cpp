@@ -29,10 +29,8 @@ void add_presets(QMenu& menu, Document& document) {
 
 void copy_code(Workbench& bench, decltype(command_line) write, const QString& message) {
     const LoadedImage& image = *bench.library.current();
-    if (bench.attempt([&] {
-            QGuiApplication::clipboard()->setText(
-                write(bench.document.request(image.values.shape()), image.provenance()));
-        })) {
+    if (bench.attempt(
+            [&] { QGuiApplication::clipboard()->setText(write(bench.request(), image.provenance())); })) {
         emit bench.status_message(message);
     }
 }

@@ -111,7 +111,7 @@ void Exporter::export_features(Reduction reduction) {
                           .reduction = reduction,
                           .resume = FeatureRequest::Resume::IfSettingsMatch};
     const bool possible = bench_.attempt([&] {
-        wanted.request = bench_.document.request_for_folder(bench_.library.current()->values.shape());
+        wanted.request = bench_.request_for_folder();
         require_reducible(wanted.request.steps, reduction);
     });
     if (!possible) {
@@ -120,7 +120,7 @@ void Exporter::export_features(Reduction reduction) {
     const auto ask_for_table = [this, wanted](const QString& folder) {
         const auto write_to = [=, this](const QString& path) {
             FeatureRequest placed = wanted;
-            placed.folder = folder.toStdString();
+            placed.inputs = {native(folder)};
             placed.table = path.toStdString();
             write_features(placed);
         };

@@ -26,6 +26,7 @@ QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const
 void Menus::add_all() const {
     add_file_menu();
     add_edit_menu();
+    add_data_menu();
     add_view_menu();
     bar.addSeparator();
     bar.addWidget(new BackendPicker(bench.document));
@@ -41,6 +42,7 @@ QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condit
     }
     QObject::connect(&bench.preview, &Preview::outdated_changed, action, update);
     QObject::connect(&bench.document, &Document::edited, action, update);
+    QObject::connect(&bench.study, &Study::changed, action, update);
     QObject::connect(&bench.profiler, &Profiler::changed, action, update);
     QObject::connect(&bench, &Workbench::baseline_changed, action, update);
     update();

@@ -25,6 +25,7 @@ struct Menus {
 
     void add_file_menu() const;
     void add_edit_menu() const;
+    void add_data_menu() const;
     void add_view_menu() const;
     void add_run_menu() const;
     void add_help_menu() const;

@@ -13,10 +13,6 @@
 namespace scatterscope::ui {
 namespace {
 
-QString bundled_photograph() {
-    return sample_path("chelsea.png");
-}
-
 QStringList local_files(const QMimeData& data) {
     QStringList files;
     for (const QUrl& url : data.urls()) {
@@ -47,7 +43,7 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
         last->restore(bench_, bundled_photograph());
     } else {
         bench_.library.open_or({}, {bundled_photograph()});
-        if (const QStringList images = open_json_files(files); !images.empty()) {
+        if (const QStringList images = open_all_but_images(files); !images.empty()) {
             bench_.library.open_or(images, {bundled_photograph()});
         }
     }
@@ -70,18 +66,21 @@ void Opener::save_state(const QByteArray& geometry) const {
 }
 
 void Opener::open(const QStringList& files) {
-    if (const QStringList images = open_json_files(files); !images.empty()) {
+    if (const QStringList images = open_all_but_images(files); !images.empty()) {
         bench_.library.open(images);
     }
 }
 
-QStringList Opener::open_json_files(const QStringList& files) {
+QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList images;
+    QStringList data_set;
     for (const QString& file : files) {
         const QString path = absolute_path(file);
         const QString format = json_format_of(path);
         remember(path);
-        if (format == "scatterscope-profile") {
+        if (Study::is_data_set(path)) {
+            data_set += path;
+        } else if (format == "scatterscope-profile") {
             if (bench_.attempt([&] { bench_.profiler.open(path); })) {
                 bench_.view.set_tab("Profiler");
             }
@@ -91,7 +90,16 @@ QStringList Opener::open_json_files(const QStringList& files) {
             images += path;
         }
     }
+    if (!data_set.empty()) {
+        open_data_set(data_set);
+    }
     return images;
+}
+
+void Opener::open_data_set(const QStringList& sources) {
+    emit bench_.error_message({});
+    bench_.study.open(sources);
+    bench_.view.set_tab("Data set");
 }
 
 void Opener::ask_and_open() {
@@ -124,7 +132,7 @@ void Opener::take(const QMimeData& data) {
     if (const QStringList files = local_files(data); !files.empty()) {
         open(files);
     } else if (data.hasImage()) {
-        bench_.attempt([&] { open({store_pasted(qvariant_cast<QImage>(data.imageData()))}); });
+        bench_.attempt([&] { open({store_image("pasted", qvariant_cast<QImage>(data.imageData()))}); });
     } else if (const QString path = data.text().trimmed(); is_file(path)) {
         open({path});
     } else {

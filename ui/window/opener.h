@@ -18,8 +18,9 @@ public:
     QByteArray start(const QStringList& files, bool steps_given);
     void save_state(const QByteArray& geometry) const;
 
-    /// Images, documents and profiles are told apart by their content.
+    /// Images, documents and profiles are told apart by their content. Folders and tables are a data set.
     void open(const QStringList& files);
+    void open_data_set(const QStringList& sources);
     void ask_and_open();
     void save_document();
 
@@ -34,7 +35,7 @@ public:
 
 private:
     /// Returns the rest, which should be images.
-    QStringList open_json_files(const QStringList& files);
+    QStringList open_all_but_images(const QStringList& files);
     void remember(const QString& path);
 
     Workbench& bench_;

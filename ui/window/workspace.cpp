@@ -10,6 +10,7 @@
 #include "ui/explorer/inspector.h"
 #include "ui/explorer/pages.h"
 #include "ui/profiler/profiler_page.h"
+#include "ui/study/study_page.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -40,12 +41,13 @@ Workspace::Workspace(Workbench& bench)
       coefficients_(new CoefficientPage(bench)),
       compare_(new ComparePage(bench, *compare_camera_)),
       profiler_(new ProfilerPage(bench)),
+      study_(new StudyPage(bench)),
       display_(new DisplayBar(bench)),
       inspector_(new Inspector(bench, *camera_)),
       timings_(new QuickTimings(bench.preview)) {
     for (QWidget* const page :
          std::initializer_list<QWidget*>{coefficients_, new FilterPage(bench), new DiskPage(bench),
-                                         new SummaryPage(bench), compare_, profiler_}) {
+                                         new SummaryPage(bench), compare_, profiler_, study_}) {
         pages_->addWidget(page);
         tabs_->addTab(page->objectName());
     }
@@ -141,7 +143,7 @@ void Workspace::show_tab() {
     middle_->setVisible(!enlarged_);
     timings_->setVisible(name == "Coefficients");
     inspector_->setVisible(name == "Coefficients" || name == "Disk");
-    display_->setVisible(name != "Profiler" && name != "Filters");
+    display_->setVisible(name != "Profiler" && name != "Filters" && name != "Data set");
     if (!enlarged_) {
         pages_->currentWidget()->setFocus();
     }

@@ -17,6 +17,7 @@ class Figure;
 class Inspector;
 class ProfilerPage;
 class QuickTimings;
+class StudyPage;
 
 /// The tabs, with the parts that only some of them show: the display bar, the inspector and the quick
 /// timings.
@@ -32,7 +33,10 @@ public:
     [[nodiscard]] Figure* current_figure() const;
     [[nodiscard]] CoefficientPage& coefficients() const { return *coefficients_; }
     [[nodiscard]] ProfilerPage& profiler() const { return *profiler_; }
+    [[nodiscard]] StudyPage& study() const { return *study_; }
     [[nodiscard]] Camera& camera() const;
+    [[nodiscard]] Camera& input_camera() const { return *camera_; }
+    [[nodiscard]] bool enlarged() const { return enlarged_; }
 
     void flip();
     void toggle_enlarged();
@@ -49,6 +53,7 @@ private:
     CoefficientPage* coefficients_;
     ComparePage* compare_;
     ProfilerPage* profiler_;
+    StudyPage* study_;
     DisplayBar* display_;
     Inspector* inspector_;
     QuickTimings* timings_;

@@ -1,0 +1,62 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from support import cli, noise
+
+import scatterscope
+import scatterscope.dask
+import scatterscope.torch
+from scatterscope import Pipeline, Refusal
+
+GLOBAL = "scatter:J=2,L=2,average=global"
+
+
+@pytest.fixture
+def mask():
+    flags = np.ones((24, 24), bool)
+    flags[2:6, 3:9] = False
+    return flags
+
+
+def test_a_mask_gives_the_command_lines_numbers(tmp_path, mask):
+    x = noise(2, 3, 24, 24)
+    np.save(tmp_path / "x.npy", x)
+    np.save(tmp_path / "mask.npy", mask)
+    options = ["-s", GLOBAL, "--mask", tmp_path / "mask.npy"]
+    cli("run", tmp_path / "x.npy", *options, "-o", tmp_path / "out.npy")
+    expected = np.load(tmp_path / "out.npy")
+    np.testing.assert_array_equal(Pipeline(GLOBAL)(x, mask=mask), expected)
+    holed = scatterscope.read(tmp_path / "x.npy", mask=tmp_path / "mask.npy")
+    np.testing.assert_array_equal(Pipeline(GLOBAL)(holed, mask=True), expected)
+    table = scatterscope.dask.features(Pipeline("scatter:J=2,L=2"), tmp_path / "x.npy", mask=tmp_path / "mask.npy")
+    np.testing.assert_array_equal(table.values, expected.reshape(2, -1))
+    assert table.labels == ["x", "x"]
+    with pytest.raises(Refusal, match="does not fit"):
+        Pipeline(GLOBAL)(x, mask=mask[1:])
+    with pytest.raises(Refusal, match="cannot honour a mask"):
+        Pipeline("covariance")(x, mask=mask)
+
+
+def test_autograd_goes_through_a_mask_and_a_covariance(mask):
+    x = torch.from_numpy(noise(1, 1, 24, 24)).double().requires_grad_()
+    masked = scatterscope.torch.Pipeline(GLOBAL)
+    assert torch.autograd.gradcheck(lambda x: masked(x, mask=torch.from_numpy(mask)), x, fast_mode=True)
+    assert torch.autograd.gradcheck(scatterscope.torch.Pipeline("covariance:L=2"), x, fast_mode=True)
+    gradient = Pipeline(GLOBAL).backward(x.detach().numpy(), np.ones((1, 1, 9, 1, 1)), mask=mask)
+    np.testing.assert_array_equal(gradient[0, 0] != 0, mask)
+    assert Pipeline("covariance").paths(x.shape)[:2] == ["mean_over_std", "P00_j0_l0"]
+
+
+def test_score_gives_the_command_lines_runs(tmp_path):
+    stacks = [tmp_path / "plain.npy", tmp_path / "peaked.npy"]
+    np.save(stacks[0], noise(12, 1, 16, 16))
+    np.save(stacks[1], noise(12, 1, 16, 16, seed=1) ** 2)
+    with pytest.warns(UserWarning, match="J=7 is too large"):
+        runs = scatterscope.score(Pipeline("scatter:L=2"), stacks, sweep={"J": [1, 2, 7]}, folds=3)
+    cli("score", *stacks, "-s", "scatter:L=2", "--sweep", "J=1,2", "--folds", "3", "-o", tmp_path / "s.json")
+    written = json.loads((tmp_path / "s.json").read_text())["runs"]
+    for key in ("steps", "accuracy", "confusion", "classes"):
+        assert [run[key] for run in runs] == [run[key] for run in written]
+    assert runs[1]["accuracy"] == 1

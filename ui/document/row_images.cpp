@@ -1,0 +1,44 @@
+#include "ui/document/row_images.h"
+
+#include "ui/document/document_file.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+
+RowImages::RowImages(std::shared_ptr<const DataSet> data, InputOptions options)
+    : data_(std::move(data)), options_(std::move(options)) {
+    options_.mask.clear();
+    options_.non_finite = NonFinite::Keep;
+    options_.axes = field_or<std::string>(data_->description.settings, "axes", "");
+}
+
+std::filesystem::path RowImages::path_of(Index row) const {
+    return path_from_text(
+        (std::filesystem::path(data_->description.folder) / data_->place(row).file).string());
+}
+
+Tensor RowImages::image(Index row) {
+    if (const std::filesystem::path path = path_of(row); last_path_ != path) {
+        last_pages_ = read_input(path, options_);
+        last_path_ = path;
+    }
+    Shape shape = last_pages_.shape();
+    const Index page = std::min(data_->place(row).page.value_or(0), std::exchange(shape[0], 1) - 1);
+    return copy_of({&last_pages_.values<float>()[page * last_pages_.strides()[0]], last_pages_.dtype(), shape,
+                    last_pages_.strides()});
+}
+
+QString RowImages::file(Index row) {
+    const auto [name, page] = data_->place(row);
+    if (!page) {
+        return absolute_path(qt(path_of(row)));
+    }
+    // The digest keeps apart the pages of stacks that share a name.
+    const Tensor values = image(row);
+    const std::uint64_t own = digest({static_cast<const char*>(values.data()), values.bytes().size()});
+    return store_made(QString("%1-page-%2-%3")
+                          .arg(qt(stem_of(name)), QString::number(*page), QString::number(own, 16).right(6)),
+                      values);
+}
+
+}  // namespace scatterscope::ui

@@ -1,0 +1,164 @@
+#include "ui/document/study.h"
+
+#include "engine/steps/pool/pool_step.h"
+#include "engine/steps/resize/resize_step.h"
+#include "engine/steps/scatter/scatter_step.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+namespace {
+
+bool names_a_table(const QString& path) {
+    return ending_of(native(path)) == ".csv" || is_feature_table(native(path));
+}
+
+/// A sweep of pooling brings its own step, and one of interpolation needs a size to resize to.
+void prepare_for(const Sweep& sweep, std::vector<Step>& steps) {
+    if (sweep.key == "resize.mode" && (steps.empty() || steps.front().definition != &resize_step())) {
+        throw Refusal("the images keep their own size, so none is interpolated; set M × N first");
+    }
+    if (sweep.key.starts_with("pool.") && std::ranges::count(steps, &pool_step(), &Step::definition) == 0) {
+        steps.push_back(parse_step("pool:mode=avg,size=2"));
+    } else if (sweep.key == "pool.size") {
+        Step& pool = *std::ranges::find(steps, &pool_step(), &Step::definition);
+        pool = parse_step("pool:size=1,mode=" + pool.settings.get<std::string>("mode"));
+    }
+}
+
+}  // namespace
+
+Study::Study() {
+    connect(&runner, &TaskRunner::failed, this, [this](const Error& error) {
+        problem_ = error.message;
+        emit changed();
+    });
+    connect(&runner, &TaskRunner::busy_changed, this, &Study::changed);
+}
+
+bool Study::is_data_set(const QString& path) {
+    std::error_code ignored;
+    return is_directory(native(path), ignored) || names_a_table(path);
+}
+
+bool Study::is_table() const {
+    return sources_.size() == 1 && names_a_table(sources_.front());
+}
+
+void Study::open(const QStringList& sources) {
+    runner.stop();
+    sources_ = sources;
+    wanted_ = {};
+    findings_ = {};
+    problem_.clear();
+    forget_trials();
+    emit reopened();
+    emit changed();
+}
+
+void Study::set_reduction(Reduction reduction) {
+    if (std::exchange(reduction_, reduction) != reduction && !wanted_.inputs.empty()) {
+        forget_trials();
+        compute();
+    }
+}
+
+void Study::want_baseline(bool wanted) {
+    wants_baseline_ = wanted;
+    if (!wanted || wanted_.inputs.empty() || is_table() || findings_.baseline) {
+        return;
+    }
+    if (runner.busy() || outdated_) {
+        compute();
+    } else {
+        runner.start([this, wanted = wanted_](const Job& job, const TaskRunner::Deliver& deliver) {
+            compute_baseline(wanted, job, deliver);
+        });
+    }
+}
+
+void Study::follow(const Request& request, const InputOptions& options) {
+    const bool begun = !wanted_.inputs.empty();
+    const bool whole = !outdated_ && (findings_.score || !findings_.no_score.isEmpty());
+    const bool same = is_table() || (request == wanted_.request && options == wanted_.options);
+    if (!is_open() || (begun && same && (whole || runner.busy()))) {
+        return;
+    }
+    if (options != wanted_.options) {
+        forget_trials();
+    }
+    wanted_.inputs.resize(sources_.size());
+    std::ranges::transform(sources_, wanted_.inputs.begin(), native);
+    wanted_.request = request;
+    wanted_.options = options;
+    compute();
+}
+
+void Study::compute() {
+    // Logarithms and summaries are of scattering. A covariance has its own logarithms.
+    const bool fits = paths_of(wanted_.request.steps).bank.scales > 0 || reduction_ == Reduction::None;
+    wanted_.reduction = fits ? reduction_ : Reduction::Mean;
+    outdated_ = true;
+    problem_.clear();
+    const bool table = is_table();
+    runner.start([this, wanted = wanted_, table, baseline = wants_baseline_ && !table](
+                     const Job& job, const TaskRunner::Deliver& deliver) {
+        const auto publish = [&](const std::function<void()>& keep) {
+            deliver([this, keep] {
+                keep();
+                emit changed();
+            });
+        };
+        const Job reading = job.part(0, 0.6);
+        const auto data = std::make_shared<const DataSet>(
+            table ? DataSet::read(wanted.inputs.front(), wanted.request.memory_limit, reading)
+                  : DataSet::compute(wanted, reading));
+        publish([this, data, projection = std::make_shared<const Projection>(*data, job)] {
+            findings_ = {data, projection};
+            outdated_ = false;
+        });
+        try {
+            publish(
+                [this, score = std::make_shared<const Score>(*data, default_folds, wanted.request,
+                                                             job.part(0.6, 1))] { findings_.score = score; });
+        } catch (const Refusal& refusal) {
+            publish([this, reason = in_window_words(refusal.what())] { findings_.no_score = reason; });
+        }
+        if (baseline) {
+            compute_baseline(wanted, job, deliver);
+        }
+    });
+    emit changed();
+}
+
+void Study::compute_baseline(const FeatureRequest& wanted, const Job& job,
+                             const TaskRunner::Deliver& deliver) {
+    deliver([this, baseline = std::make_shared<const DataSet>(DataSet::compute(wanted, job, true))] {
+        findings_.baseline = baseline;
+        emit changed();
+    });
+}
+
+void Study::sweep(const Sweep& sweep) {
+    if (wanted_.inputs.empty() || is_table()) {
+        throw Refusal("a sweep needs the images themselves; open a folder or stacks");
+    }
+    FeatureRequest wanted = wanted_;
+    prepare_for(sweep, wanted.request.steps);
+    std::erase_if(trials_, [](const Trial& earlier) { return !earlier.score; });
+    sweeping.start([this, wanted, sweep](const Job& job, const TaskRunner::Deliver& deliver) {
+        run_trials(wanted, {sweep}, default_folds, job, [&](Trial trial) {
+            deliver([this, trial = std::move(trial)] {
+                std::erase_if(trials_, [&](const Trial& earlier) { return earlier.steps == trial.steps; });
+                trials_.push_back(trial);
+                emit changed();
+            });
+        });
+    });
+}
+
+void Study::forget_trials() {
+    sweeping.stop();
+    trials_.clear();
+}
+
+}  // namespace scatterscope::ui

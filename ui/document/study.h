@@ -1,0 +1,80 @@
+#pragma once
+
+#include <QObject>
+#include <QStringList>
+
+#include "engine/study/statistics.h"
+#include "engine/study/trials.h"
+#include "ui/document/task_runner.h"
+
+namespace scatterscope::ui {
+
+/// The open data set, and what has been found from it. The findings arrive one by one from a worker.
+class Study : public QObject {
+    Q_OBJECT
+
+public:
+    struct Findings {
+        std::shared_ptr<const DataSet> data;
+        std::shared_ptr<const Projection> projection;
+        std::shared_ptr<const Score> score;
+        std::shared_ptr<const DataSet> baseline;
+        QString no_score;  ///< Why there can be none.
+    };
+
+    Study();
+
+    /// Whether a path is a folder or a table of features, which can only be a data set.
+    static bool is_data_set(const QString& path);
+
+    /// Folders and stacks, or one table. With none, it closes the data set.
+    void open(const QStringList& sources);
+    [[nodiscard]] const QStringList& sources() const { return sources_; }
+    [[nodiscard]] bool is_open() const { return !sources_.empty(); }
+
+    /// A table's rows are as they were written, so they follow no settings.
+    [[nodiscard]] bool is_table() const;
+
+    [[nodiscard]] Reduction reduction() const { return reduction_; }
+    void set_reduction(Reduction reduction);
+    void want_baseline(bool wanted);
+
+    /// Computes it again, unless these are the settings that it has or is about to have.
+    void follow(const Request& request, const InputOptions& options);
+
+    [[nodiscard]] const Findings& findings() const { return findings_; }
+    [[nodiscard]] const InputOptions& options() const { return wanted_.options; }
+    [[nodiscard]] const QString& problem() const { return problem_; }
+
+    /// Whether the findings are of earlier settings.
+    [[nodiscard]] bool outdated() const { return outdated_; }
+
+    /// Adds to the trials, which are kept while the images and the reduction stay the same. Throws `Refusal`.
+    void sweep(const Sweep& sweep);
+    [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
+
+    TaskRunner runner;
+    TaskRunner sweeping;
+
+signals:
+    void changed();
+
+    /// It needs to be told the settings.
+    void reopened();
+
+private:
+    void compute();
+    void compute_baseline(const FeatureRequest& wanted, const Job& job, const TaskRunner::Deliver& deliver);
+    void forget_trials();
+
+    QStringList sources_;
+    Reduction reduction_ = Reduction::Log;
+    bool wants_baseline_ = false;
+    FeatureRequest wanted_;  ///< It has no inputs until the settings are known.
+    Findings findings_;
+    QString problem_;
+    bool outdated_ = false;
+    std::vector<Trial> trials_;
+};
+
+}  // namespace scatterscope::ui

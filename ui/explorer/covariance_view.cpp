@@ -1,0 +1,96 @@
+#include "ui/explorer/covariance_view.h"
+
+#include <QGridLayout>
+
+#include "engine/study/statistics.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+namespace {
+
+constexpr std::array statistics{"P00", "S1", "C01", "C11"};
+constexpr std::array titles{"ln P00: power", "ln S1: strength", "C01: the image with an envelope",
+                            "C11: one envelope with another"};
+
+/// A lone wavelet's angle, or how far the later ones are turned from the first.
+std::vector<double> angles_of(const Path& entry) {
+    const double first = entry.wavelets.front().degrees;
+    std::vector<double> angles;
+    for (const Wavelet& wavelet : std::span(entry.wavelets).subspan(1)) {
+        angles.push_back(std::round(100 * std::fmod(first - wavelet.degrees + 180, 180)) / 100);
+    }
+    return angles.empty() ? std::vector{first} : angles;
+}
+
+Grid grid_of(const MapSet& maps, std::size_t part) {
+    std::map<Shape, std::map<std::vector<double>, Tally>> cells;
+    const std::vector<Path>& entries = maps.outcome().result.paths;
+    for (Index at = 0; at < maps.count(); ++at) {
+        if (const Path& entry = entries[at]; entry.statistic == statistics[part] && entry.part != "im") {
+            Shape scales(entry.order());
+            std::ranges::transform(entry.wavelets, scales.begin(), &Wavelet::j);
+            cells[scales][angles_of(entry)].add(maps.value(at, {}));
+        }
+    }
+    const bool logarithm = part < 2;
+    Grid grid{titles[part], logarithm ? "Scale" : "Scales",
+              logarithm ? "Edge angle" : "Turn from the first wavelet"};
+    const auto joined = [](const auto& numbers, const char* pattern) {
+        QStringList words;
+        std::ranges::transform(numbers, std::back_inserter(words), [&](auto number) {
+            return QString(pattern).arg(brief(static_cast<double>(number), 4));
+        });
+        return words.join(' ');
+    };
+    std::optional<ValueRange> range;
+    for (const auto& [scales, row] : cells) {
+        grid.rows += joined(scales, "j%1");
+        grid.columns.clear();
+        for (const auto& [angles, tally] : row) {
+            grid.columns += logarithm && entries.back().isotropic ? "all" : joined(angles, "%1°");
+            const double value = grid.values.emplace_back(tally.mean());
+            range =
+                std::isfinite(value)
+                    ? std::optional(ValueRange{value, value}.joined(range.value_or(ValueRange{value, value})))
+                    : range;
+        }
+    }
+    const auto [low, high] = range.value_or(ValueRange{});
+    const double reach = std::max(-low, high);
+    grid.scale = logarithm ? ColourScale{{low, high}, maps.view().colours}
+                           : ColourScale{{-reach, reach}, ColourMap::Signed};
+    return grid;
+}
+
+}  // namespace
+
+CovarianceView::CovarianceView() {
+    setObjectName("covariances");
+    setFocusPolicy(Qt::ClickFocus);
+    std::ranges::transform(statistics, parts_.begin(), [](const char* name) { return new HeatMap(name); });
+    auto* const grid = new QGridLayout(this);
+    grid->addWidget(parts_[0], 0, 0);
+    grid->addWidget(parts_[1], 0, 1);
+    grid->addWidget(parts_[2], 1, 0, 1, 2);
+    grid->addWidget(parts_[3], 0, 2, 2, 1);
+    grid->setRowStretch(0, 2);
+    grid->setRowStretch(1, 3);
+    for (int column = 0; column < 3; ++column) {
+        grid->setColumnStretch(column, column < 2 ? 1 : 2);
+    }
+}
+
+void CovarianceView::show_entries(const MapSet& maps) {
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+        parts_[part]->show_grid(grid_of(maps, part));
+    }
+    numbers = [maps] {
+        Table table{{"entry", "value"}};
+        for (Index at = 0; at < maps.count(); ++at) {
+            table.rows.push_back({maps.name(at), maps.value(at, {})});
+        }
+        return table;
+    };
+}
+
+}  // namespace scatterscope::ui

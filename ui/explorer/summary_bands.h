@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/study/statistics.h"
+#include "ui/explorer/map_set.h"
+#include "ui/plots/chart.h"
+
+namespace scatterscope::ui {
+
+/// The summaries of a group of images, or of one image's patches.
+struct SummaryBand {
+    void add(const IsotropicSummary& summary);
+
+    QString name;
+    std::size_t colour = 0;
+    bool gaussian = false;
+    std::array<std::vector<Tally>, 3> tallies;  ///< Of s1 by scale, and of s21 and s22 by pair.
+    std::vector<IsotropicSummary::ScalePair> pairs;
+};
+
+std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job);
+
+/// Of the file at `path`, at the settings of `maps`, cut into `patches` a side. Throws `Refusal`.
+SummaryBand image_band(const QString& path, const MapSet& maps, Index patches, bool gaussian, const Job& job);
+
+/// s1, s21 and s22, with the standard deviation or the standard error around each mean.
+std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool standard_error, bool log);
+
+}  // namespace scatterscope::ui

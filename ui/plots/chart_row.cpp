@@ -1,0 +1,105 @@
+#include "ui/plots/chart_row.h"
+
+#include <qcustomplot.h>
+
+namespace scatterscope::ui {
+namespace {
+
+constexpr int mark_width = 26;
+constexpr int gap = 8;
+
+}  // namespace
+
+ChartRow::ChartRow(QList<ChartView*> views) : views_(std::move(views)) {
+    auto* const row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    for (ChartView* const view : views_) {
+        view->setFocusPolicy(Qt::NoFocus);
+        row->addWidget(view, 1);
+    }
+    setFocusPolicy(Qt::ClickFocus);
+}
+
+void ChartRow::show_charts(std::vector<Chart> charts) {
+    series_ = charts.front().series;
+    std::ranges::for_each(series_, [](Chart::Series& series) { series.points.clear(); });
+    for (qsizetype index = 0; index < views_.size(); ++index) {
+        Chart& chart = charts[index];
+        chart.has_legend = false;
+        if (chart.keys.names.empty()) {
+            chart.series.clear();  // So that it shows its placeholder.
+        }
+        views_[index]->show_chart(std::move(chart));
+    }
+    lay_out_legend();
+}
+
+void ChartRow::resizeEvent(QResizeEvent* /*event*/) {
+    lay_out_legend();
+}
+
+/// Entries run on like words, for as many lines as leave most of the room to the charts.
+void ChartRow::lay_out_legend() {
+    constexpr int most_lines = 6;
+    const int line = fontMetrics().height() + 2;
+    entries_.clear();
+    QPoint next(2 * gap, gap);
+    for (const Chart::Series& series : series_) {
+        const int length =
+            mark_width + gap + std::min(fontMetrics().horizontalAdvance(series.name), width() / 2) + 2;
+        if (next.x() + length > width() - gap) {
+            next = {2 * gap, next.y() + line};
+        }
+        if (next.y() < most_lines * line) {
+            entries_.emplace_back(next, QSize(length, line));
+        }
+        next.rx() += length + 2 * gap;
+    }
+    layout()->setContentsMargins(0, entries_.empty() ? 0 : entries_.back().bottom() + 2, 0, 0);
+    update();
+}
+
+void ChartRow::paintEvent(QPaintEvent* /*event*/) {
+    QCPPainter painter(this);
+    paint_legend(painter);
+}
+
+void ChartRow::paint_legend(QCPPainter& painter) const {
+    const QColor ink = palette().color(QPalette::Text);
+    painter.fillRect(rect(), palette().base());
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setFont(font());
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+        const QRect text = entries_[index].adjusted(mark_width + gap, 0, 0, 0);
+        paint_legend_mark(painter, QRect(entries_[index].topLeft(), QSize(mark_width, text.height())),
+                          series_[index], index, ink);
+        painter.setPen(ink);
+        painter.drawText(text, Qt::AlignVCenter,
+                         fontMetrics().elidedText(series_[index].name, Qt::ElideMiddle, text.width()));
+    }
+}
+
+void ChartRow::draw_figure(QPaintDevice& device) {
+    QCPPainter painter(&device);
+    paint_legend(painter);
+    for (const ChartView* const view : views_) {
+        painter.translate(view->pos());
+        view->draw_on(painter);
+        painter.translate(-view->pos());
+    }
+}
+
+std::optional<Table> ChartRow::figure_table() const {
+    Table all{{"chart", "series", "scales", "value", "low", "high"}};
+    for (const ChartView* const view : views_) {
+        Table own = view->chart().table();
+        for (std::vector<Table::Cell>& row : own.rows) {
+            row.insert(row.begin(), view->objectName().toStdString());
+            all.rows.push_back(std::move(row));
+        }
+    }
+    return all;
+}
+
+}  // namespace scatterscope::ui

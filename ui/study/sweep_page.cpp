@@ -1,0 +1,117 @@
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "engine/core/text.h"
+#include "ui/controls/common_widgets.h"
+#include "ui/document/text.h"
+#include "ui/plots/chart_view.h"
+#include "ui/study/study_page.h"
+
+namespace scatterscope::ui {
+namespace {
+
+struct Setting {
+    const char* title;
+    const char* key;
+    const char* values;
+};
+
+constexpr std::array<Setting, 6> settings{{{"Scales J", "J", "1, 2, 3, 4"},
+                                           {"Angles L", "L", "2, 4, 6, 8"},
+                                           {"Size", "size", "16, 32, 64"},
+                                           {"Interpolation", "resize.mode", "nearest, linear, cubic, area"},
+                                           {"Pooling mode", "pool.mode", "max, avg"},
+                                           {"Pooled size", "pool.size", "1, 2, 4"}}};
+
+Chart chart_of(const std::vector<Trial>& trials) {
+    Chart chart{.kind = Chart::Kind::Curves,
+                .keys = {"Time an image (ms), on a log scale", true},
+                .values = {"Accuracy (%)"},
+                .placeholder = "Choose a setting and its values, and press Sweep."};
+    Chart::Series best{"Best trade-offs", {}, Chart::Style::Mark};
+    for (qsizetype id = 0; id < std::ssize(trials); ++id) {
+        const Trial& trial = trials[id];
+        if (!trial.score) {
+            continue;
+        }
+        const double percent = 100 * trial.score->accuracy;
+        const double spread = 100 * trial.score->spread;
+        Chart::Point point{.key = trial.ms_per_image, .value = percent, .id = id};
+        point.tip = QString("%1\n%2% ± %3%, from %4, at %5 an image")
+                        .arg(qt_list(trial.steps).join(' '), brief(percent), brief(spread, 2),
+                             counted(trial.features, "feature"), qt(format_duration(trial.ms_per_image)));
+        if (is_best_trade_off(trial, trials)) {
+            best.points.push_back(point);
+        }
+        point.spread = {percent - spread, percent + spread};
+        point.label = qt(trial.swept).section('.', 1);
+        Chart::Series& series = chart.series_named(qt(trial.swept).section('=', 0, 0));
+        series.style = Chart::Style::Dots;
+        series.points.push_back(std::move(point));
+    }
+    if (!best.points.empty()) {
+        chart.series.push_back(std::move(best));
+    }
+    return chart;
+}
+
+}  // namespace
+
+SweepPage::SweepPage(Workbench& workbench)
+    : Page(workbench, "Sweep settings"),
+      key_(make_choice("swept", "The setting to vary")),
+      values_(new QLineEdit(settings.front().values)),
+      start_(new QPushButton("Sweep")),
+      chart_(new ChartView("trials")),
+      note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+    for (const Setting& setting : settings) {
+        key_->addItem(setting.title);
+    }
+    values_->setObjectName("swept_values");
+    values_->setAccessibleName("Its values, between commas");
+    values_->setToolTip(values_->accessibleName());
+    start_->setObjectName("start_sweep");
+    note_->setObjectName("sweep_note");
+    auto* const column = new QVBoxLayout(this);
+    column->addLayout(row_of({key_, values_, start_, nullptr}));
+    column->addWidget(chart_, 1);
+    column->addWidget(note_);
+    connect(key_, &QComboBox::activated, this,
+            [this](int index) { values_->setText(settings.at(index).values); });
+    connect(values_, &QLineEdit::returnPressed, start_, &QPushButton::click);
+    connect(start_, &QPushButton::clicked, this, [this] {
+        emit bench.error_message({});
+        bench.attempt([this] {
+            bench.study.sweep(
+                Sweep::parse(QString("%1=%2").arg(settings.at(key_->currentIndex()).key, values_->text()).toStdString()));
+        });
+    });
+    connect(chart_, &ChartView::clicked, this, [this](qsizetype id) {
+        const Trial trial = shown_[id];
+        if (bench.attempt([&] { bench.document.set_steps(parse_steps(trial.steps)); })) {
+            emit bench.status_message("Took " + qt_list(trial.steps).join(' '));
+        }
+    });
+    connect(&bench.study, &Study::changed, this, &SweepPage::invalidate);
+}
+
+void SweepPage::refresh(const MapSet& /*maps*/) {
+    shown_ = bench.study.trials();
+    start_->setEnabled(!bench.study.is_table());
+    chart_->show_chart(chart_of(shown_));
+    QString note =
+        "Each sweep starts from the current settings, and adds to the chart. Click a point to take its "
+        "settings.";
+    if (const auto skipped =
+            std::ranges::find(shown_, false, [](const Trial& trial) { return trial.score.has_value(); });
+        skipped != shown_.end()) {
+        note += QString("\n%1 was skipped. %2.").arg(qt(skipped->swept), in_window_words(skipped->skipped));
+    }
+    note_->setText(bench.study.is_table()
+                       ? "A sweep needs the images themselves. Open their folder, not a table."
+                       : note);
+}
+
+}  // namespace scatterscope::ui

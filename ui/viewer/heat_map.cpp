@@ -1,0 +1,150 @@
+#include "ui/viewer/heat_map.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolTip>
+#include <cmath>
+
+#include "ui/controls/common_widgets.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+namespace {
+
+constexpr int gap = 6;
+
+}  // namespace
+
+Table Grid::table() const {
+    Table table{{row_label.toStdString(), column_label.toStdString(), "value"}};
+    for (qsizetype at = 0; at < std::ssize(values); ++at) {
+        table.rows.push_back({rows[at / columns.size()].toStdString(),
+                              columns[at % columns.size()].toStdString(), values[at]});
+    }
+    return table;
+}
+
+HeatMap::HeatMap(const QString& name) {
+    setObjectName(name);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setMinimumSize(180, 130);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    numbers = [this] { return grid_.table(); };
+}
+
+void HeatMap::show_grid(Grid grid) {
+    grid_ = std::move(grid);
+    setAccessibleName(grid_.title);
+    update();
+}
+
+int HeatMap::widest(const QStringList& names) const {
+    int most = 0;
+    for (const QString& name : names) {
+        most = std::max(most, fontMetrics().horizontalAdvance(name));
+    }
+    return std::min(most, std::min(width(), height()) / 3);
+}
+
+bool HeatMap::turns_names() const {
+    return (widest(grid_.columns) + gap) * grid_.columns.size() >
+           width() - widest(grid_.rows) - fontMetrics().height() - 3 * gap;
+}
+
+QRectF HeatMap::cells() const {
+    const int line = fontMetrics().height();
+    const int names = turns_names() ? widest(grid_.columns) + gap : line;
+    return rect().adjusted(line + widest(grid_.rows) + 2 * gap, line + gap, -gap, -names - 2 * line - gap);
+}
+
+void HeatMap::paintEvent(QPaintEvent* /*event*/) {
+    if (grid_.values.empty()) {
+        return;
+    }
+    QPainter painter(this);
+    const QRectF area = cells();
+    const QSizeF cell(area.width() / static_cast<double>(grid_.columns.size()),
+                      area.height() / static_cast<double>(grid_.rows.size()));
+    for (qsizetype row = 0; row < grid_.rows.size(); ++row) {
+        for (qsizetype column = 0; column < grid_.columns.size(); ++column) {
+            const QRectF box(area.topLeft() + QPointF(cell.width() * static_cast<double>(column),
+                                                      cell.height() * static_cast<double>(row)),
+                             cell);
+            const auto [red, green, blue] = grid_.scale.colour(grid_.at(row, column));
+            painter.fillRect(box.toAlignedRect(), QColor(red, green, blue));
+            if (const QString text = brief(grid_.at(row, column), 9);
+                grid_.spells_values &&
+                fontMetrics().size(0, text).boundedTo(cell.toSize()) == fontMetrics().size(0, text)) {
+                painter.setPen(qGray(red, green, blue) > 140 ? Qt::black : Qt::white);
+                painter.drawText(box, Qt::AlignCenter, text);
+            }
+        }
+    }
+    paint_names(painter);
+    const int line = fontMetrics().height();
+    const Legend legend = Legend::of_scale(grid_.scale);
+    const int bar = std::min(legend.width(fontMetrics()), width() - 2 * gap);
+    painter.setPen(palette().color(QPalette::Text));
+    legend.paint(painter, {width() - gap - bar, height() - line - 2, bar, line});
+    QFont bold = font();
+    bold.setBold(true);
+    painter.setFont(bold);
+    painter.drawText(QRect(gap, 0, width() - gap, line), Qt::AlignLeft,
+                     painter.fontMetrics().elidedText(grid_.title, Qt::ElideRight, width() - gap));
+}
+
+/// Where names would overlap, only every few are written.
+void HeatMap::paint_names(QPainter& painter) const {
+    const QRectF area = cells();
+    const double line = fontMetrics().height();
+    const auto write_down = [&](const QStringList& names, const QRectF& strip) {
+        const double pitch = strip.height() / static_cast<double>(names.size());
+        for (qsizetype at = 0; at < names.size();
+             at += std::lround(std::ceil(0.8 * line / std::max(pitch, 0.01)))) {
+            const QRectF box(strip.left(), strip.top() + pitch * static_cast<double>(at), strip.width(),
+                             pitch);
+            painter.drawText(
+                box, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
+                fontMetrics().elidedText(names[at], Qt::ElideMiddle, static_cast<int>(strip.width()) + 1));
+        }
+    };
+    painter.setPen(palette().color(QPalette::Text));
+    write_down(grid_.rows, {line + gap, area.top(), area.left() - line - 2 * gap, area.height()});
+    const double pitch = area.width() / static_cast<double>(grid_.columns.size());
+    for (qsizetype at = 0; !turns_names() && at < grid_.columns.size(); ++at) {
+        painter.drawText(
+            QRectF(area.left() + pitch * static_cast<double>(at), area.bottom() + 2, pitch, line),
+            Qt::AlignCenter, grid_.columns[at]);
+    }
+    painter.save();
+    painter.rotate(-90);
+    if (const double length = widest(grid_.columns); turns_names()) {
+        write_down(grid_.columns, {-area.bottom() - length - gap, area.left(), length, area.width()});
+    }
+    painter.setPen(quiet_colour(palette()));
+    painter.drawText(QRectF(-area.bottom(), 0, area.height(), line), Qt::AlignCenter | Qt::TextDontClip,
+                     grid_.row_label);
+    painter.restore();
+    painter.setPen(quiet_colour(palette()));
+    painter.drawText(QRectF(area.left(), height() - 2 * line - 4, area.width(), line),
+                     Qt::AlignCenter | Qt::TextDontClip, grid_.column_label);
+}
+
+void HeatMap::mouseMoveEvent(QMouseEvent* event) {
+    const QRectF area = cells();
+    QString tip;
+    if (const QPointF at = event->position() - area.topLeft();
+        !grid_.values.empty() && area.adjusted(0, 0, -0.5, -0.5).contains(event->position())) {
+        const auto row =
+            static_cast<qsizetype>(at.y() / area.height() * static_cast<double>(grid_.rows.size()));
+        const auto column =
+            static_cast<qsizetype>(at.x() / area.width() * static_cast<double>(grid_.columns.size()));
+        tip = QString("%1: %2\n%3: %4\n%5")
+                  .arg(grid_.row_label, grid_.rows[row], grid_.column_label, grid_.columns[column],
+                       brief(grid_.at(row, column), 6));
+    }
+    QToolTip::showText(event->globalPosition().toPoint(), plain_tip(tip), this);
+}
+
+}  // namespace scatterscope::ui
