@@ -38,7 +38,8 @@ void say_trial(const Trial& trial, bool alone) {
 }  // namespace
 
 void score(const Arguments& arguments, const Job& job) {
-    const FeatureRequest wanted = arguments.feature_request();
+    FeatureRequest wanted = arguments.feature_request();
+    wanted.table.clear();
     if (!arguments.output.empty()) {
         require_json_target(arguments.output, wanted.inputs);
     }

@@ -233,13 +233,6 @@ private:
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
     require_table_target(wanted.table, {wanted.options.mask});
     const FeatureSource source(wanted, job);
-    // Refuses to write over an image. Asking the disk about every file would be slow in a large folder.
-    const fs::path name = destination_of(wanted.table).filename();
-    for (const std::string& file : source.listing.images) {
-        if (const fs::path own = fs::path(file).filename(); own == name || own == wanted.table.filename()) {
-            require_writable(wanted.table, {source.listing.folder / file});
-        }
-    }
     return Extraction(source).run(job);
 }
 

@@ -5,6 +5,19 @@
 #include "engine/core/text.h"
 
 namespace scatterscope {
+namespace {
+
+/// Asking the disk about every file would be slow in a large folder.
+void require_not_an_image(const std::filesystem::path& table, const Listing& listing) {
+    const std::filesystem::path name = destination_of(table).filename();
+    for (const std::string& file : listing.images) {
+        if (const auto own = std::filesystem::path(file).filename(); own == name || own == table.filename()) {
+            require_writable(table, {listing.folder / file});
+        }
+    }
+}
+
+}  // namespace
 
 FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(std::move(request)) {
     wanted.request.require_backend();
@@ -15,13 +28,16 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(st
         wanted.request = for_means(wanted.request);
     }
     listing = list_images(wanted.inputs, job);
-    // The mask may lie among the images. Asking the disk about every file would be slow in a large folder.
+    // The mask may lie among the images.
     std::erase_if(listing.images, [&](const std::string& file) {
         return !wanted.options.mask.empty() && file.ends_with(wanted.options.mask.filename().string()) &&
                !listing.named.contains(file) && same_file(listing.folder / file, wanted.options.mask);
     });
     if (listing.images.empty()) {
         throw Refusal("there are no images but the mask");
+    }
+    if (!wanted.table.empty()) {
+        require_not_an_image(wanted.table, listing);
     }
     usual = survey(wanted, listing, job);
 }

@@ -60,6 +60,17 @@ Lines declared_interface() {
     return lines;
 }
 
+/// A list of choices may grow at its end, so each line also stands for those with fewer.
+Lines with_earlier_choices(const Lines& lines) {
+    Lines all = lines;
+    for (std::string line : lines) {
+        for (std::size_t bar = line.rfind('|'); bar != std::string::npos; bar = line.rfind('|')) {
+            all.insert(line.erase(bar, line.find(' ', bar) - bar));
+        }
+    }
+    return all;
+}
+
 std::string only_in(const Lines& lines, const Lines& others) {
     std::vector<std::string> rest;
     std::ranges::set_difference(lines, others, std::back_inserter(rest));
@@ -75,8 +86,9 @@ TEST(Promises, TheCommandsOptionsAndStepKeysAreThePinnedOnes) {
         }
     }
     const Lines declared = declared_interface();
-    EXPECT_TRUE(std::ranges::includes(declared, pinned)) << "These were released, and must keep working:\n"
-                                                         << only_in(pinned, declared);
+    const Lines kept = with_earlier_choices(declared);
+    EXPECT_TRUE(std::ranges::includes(kept, pinned)) << "These were released, and must keep working:\n"
+                                                     << only_in(pinned, kept);
     EXPECT_TRUE(std::ranges::includes(pinned, declared)) << "Add these to tests/fixtures/interface.txt:\n"
                                                          << only_in(declared, pinned);
 }

@@ -30,7 +30,9 @@ def test_a_mask_gives_the_command_lines_numbers(tmp_path, mask):
     np.testing.assert_array_equal(Pipeline(GLOBAL)(x, mask=mask), expected)
     holed = scatterscope.read(tmp_path / "x.npy", mask=tmp_path / "mask.npy")
     np.testing.assert_array_equal(Pipeline(GLOBAL)(holed, mask=True), expected)
-    table = scatterscope.dask.features(Pipeline("scatter:J=2,L=2"), tmp_path / "x.npy", mask=tmp_path / "mask.npy")
+    table = scatterscope.dask.features(
+        Pipeline("scatter:J=2,L=2"), tmp_path / "x.npy", mask=tmp_path / "mask.npy"
+    )
     np.testing.assert_array_equal(table.values, expected.reshape(2, -1))
     assert table.labels == ["x", "x"]
     with pytest.raises(Refusal, match="does not fit"):

@@ -18,12 +18,14 @@ Tensor gaussian_fields(Index count, Index side, std::uint32_t seed) {
         grid[0] = 0;
         double power = 0;
         for (Index k = 1; k < grid.size(); ++k) {
-            grid[k] *= std::pow(std::hypot(std::min(k / side, side - k / side), std::min(k % side, side - k % side)), -1.5);
+            grid[k] *= std::pow(
+                std::hypot(std::min(k / side, side - k / side), std::min(k % side, side - k % side)), -1.5);
             power += std::norm(grid[k]);
         }
         inverse.execute(grid.data());
-        std::ranges::transform(grid.span(), &fields.values<float>()[field * grid.size()],
-                               [&](std::complex<double> value) { return static_cast<float>(value.real() / std::sqrt(power)); });
+        std::ranges::transform(
+            grid.span(), &fields.values<float>()[field * grid.size()],
+            [&](std::complex<double> value) { return static_cast<float>(value.real() / std::sqrt(power)); });
     }
     return fields;
 }

@@ -4,7 +4,8 @@
 
 namespace scatterscope::test {
 
-/// Periodic Gaussian fields with unit variance and a power spectrum that falls as k⁻³, as [count,1,side,side].
+/// Periodic Gaussian fields with unit variance and a power spectrum that falls as k⁻³, as
+/// [count,1,side,side].
 Tensor gaussian_fields(Index count, Index side, std::uint32_t seed);
 
 /// Their exponentials, which are sparser.

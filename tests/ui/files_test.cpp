@@ -111,7 +111,7 @@ TEST_F(Window, AFileRefusedForItsNaNsOpensOnceTheyAreAllowed) {
     const QString path = qt(folder.write("holed.npy", holed));
     drop({path});
     wait_until([&] { return !visible_text("file_message").empty(); });
-    EXPECT_THAT(visible_text("file_message"), HasSubstr("choose Non-finite: zero, mean or keep"));
+    EXPECT_THAT(visible_text("file_message"), HasSubstr("choose Non-finite: mask, zero, mean or keep"));
     choose("image/non-finite", "zero");
     wait_for_image(path);
     EXPECT_EQ(visible_text("file_message"), "");

@@ -24,17 +24,22 @@ protected:
     }
 
     [[nodiscard]] ui::Study& study() const { return window->bench().study; }
-    [[nodiscard]] const ui::Chart& chart(const QString& name) const { return find<ui::ChartView>(name).chart(); }
+    [[nodiscard]] const ui::Chart& chart(const QString& name) const {
+        return find<ui::ChartView>(name).chart();
+    }
 
     void settle() const {
-        wait_until([&] { return study().findings().data && !study().runner.busy() && !study().sweeping.busy(); });
+        wait_until(
+            [&] { return study().findings().data && !study().runner.busy() && !study().sweeping.busy(); });
         wait_for_result();
         QTest::qWait(30);  // Until the plots have been laid out.
     }
 
     void open_fields() {
         open({qt(folder / "fields")}, {"scatter:J=3,L=2"});
-        wait_until([&] { return window->bench().preview.outcome()->image->file_name().startsWith("smooth-page-0"); });
+        wait_until([&] {
+            return window->bench().preview.outcome()->image->file_name().startsWith("smooth-page-0");
+        });
         settle();
     }
 
@@ -59,7 +64,7 @@ TEST_F(DataSets, TheScoreFollowsTheSettingsAndEveryChartExportsItsNumbers) {
     find("confusion").setFocus();
     save_with("Ctrl+G", folder / "confusion.csv");
     EXPECT_THAT(read_file(folder / "confusion.csv"), HasSubstr("smooth,sparse,0\n"));
-    find("separation_figure/disk_1").setFocus();
+    find("separation_1").setFocus();
     save_with("Ctrl+G", folder / "disks.csv");
     EXPECT_THAT(read_file(folder / "disks.csv"), HasSubstr("\nS2_j0_l1_j1_l1,"));
 }
@@ -67,13 +72,16 @@ TEST_F(DataSets, TheScoreFollowsTheSettingsAndEveryChartExportsItsNumbers) {
 TEST_F(DataSets, PointingShowsAnImageAndAClickOpensIt) {
     open_fields();
     auto& plot = find<ui::ChartView>("components");
-    QMouseEvent move(QEvent::MouseMove, plot.position_of(41), {}, Qt::NoButton, {}, {});
+    QMouseEvent move(QEvent::MouseMove, plot.position_of(41), QPointF(), Qt::NoButton, Qt::NoButton,
+                     Qt::NoModifier);
     QApplication::sendEvent(&plot, &move);
     wait_until([&] { return find<ui::PictureCard>("pointed").exhibit().details == "sparse.npy#11"; });
     const auto data = study().findings().data;
     click_point("components", 41);
-    wait_until([&] { return window->bench().preview.outcome()->image->file_name().startsWith("sparse-page-11"); });
-    EXPECT_TRUE(same_bits(window->bench().library.current()->values, copy_of_plane(log_normal_fields(30, 32, 2), 11)));
+    wait_until(
+        [&] { return window->bench().preview.outcome()->image->file_name().startsWith("sparse-page-11"); });
+    EXPECT_TRUE(same_bits(window->bench().library.current()->values,
+                          copy_of_plane(log_normal_fields(30, 32, 2), 11)));
     EXPECT_EQ(study().findings().data, data) << "looking at an image computed the data set again";
 }
 
@@ -108,7 +116,8 @@ TEST_F(DataSets, OneImageGivesABandFromItsPatchesAndTheCatStaysOut) {
     choose("patches", "4 × 4 patches");
     wait_for_result();
     ASSERT_EQ(chart("s1").series.size(), 1U);
-    EXPECT_THAT(chart("s1").series[0].points[0].tip.toStdString(), testing::AllOf(HasSubstr("field.npy"), HasSubstr("of 16")));
+    EXPECT_THAT(chart("s1").series[0].points[0].tip.toStdString(),
+                testing::AllOf(HasSubstr("field.npy"), HasSubstr("of 16")));
 }
 
 TEST_F(DataSets, ASweepIsDrawnAndAClickTakesItsSettings) {

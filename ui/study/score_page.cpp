@@ -100,6 +100,7 @@ QWidget* ScorePage::make_disks() {
     for (int column = 0; column < 2; ++column) {
         grid->addWidget(new PlainLabel(PlainLabel::Tone::Strong, QString("Order %1").arg(column + 1)), 0,
                         column, Qt::AlignHCenter);
+        disks_[column]->setObjectName(QString("separation_%1").arg(column + 1));
         grid->addWidget(disks_[column], 1, column);
         connect(disks_[column], &DiskView::hovered, this, [this](Index path) {
             emit bench.view.readout(

@@ -84,8 +84,8 @@ SweepPage::SweepPage(Workbench& workbench)
     connect(start_, &QPushButton::clicked, this, [this] {
         emit bench.error_message({});
         bench.attempt([this] {
-            bench.study.sweep(
-                Sweep::parse(QString("%1=%2").arg(settings.at(key_->currentIndex()).key, values_->text()).toStdString()));
+            bench.study.sweep(Sweep::parse(
+                QString("%1=%2").arg(settings.at(key_->currentIndex()).key, values_->text()).toStdString()));
         });
     });
     connect(chart_, &ChartView::clicked, this, [this](qsizetype id) {

@@ -96,6 +96,10 @@ DeviceVerdict check_device(int device) {
         const Trial trial(reference::pool(), settings, {1, 2, 5, 51}, device);
         require_passed(trial, *pool().plan(trial.key, 1, {}));
     }
+    const Trial means(reference::scatter(), "J=1,L=2,average=global", {1, 1, 4, 6}, device);
+    require_passed(means, *plan_scatter(means.key, 1, {}, ""));
+    const Trial moments(reference::covariance(), "J=2,L=2", {1, 1, 8, 8}, device);
+    require_passed(moments, *covariance().plan(moments.key, 1, {}));
     // Padded, its rows have the large prime 19, and need over 48 KB of shared memory going backward.
     const Trial trial(reference::scatter(), "J=2,L=2", {1, 2, 4, 144}, device);
     require_passed(trial, *plan_scatter(trial.key, 1, {}, "it is being checked"));

@@ -20,8 +20,13 @@ using testing::HasSubstr;
 using Texts = std::vector<std::string>;
 using Field = std::vector<std::complex<double>>;
 
-Tensor compute(const Texts& steps, const Tensor& input, const std::string& backend, bool masked, const Tensor* gradient = nullptr, int threads = 2) {
-    Request request{.backend = backend, .threads = threads, .dtype = input.dtype(), .backward = gradient != nullptr, .masked = masked};
+Tensor compute(const Texts& steps, const Tensor& input, const std::string& backend, bool masked,
+               const Tensor* gradient = nullptr, int threads = 2) {
+    Request request{.backend = backend,
+                    .threads = threads,
+                    .dtype = input.dtype(),
+                    .backward = gradient != nullptr,
+                    .masked = masked};
     request.steps = parse_steps(steps);
     const TensorView view = gradient != nullptr ? *gradient : input;
     return Executor().compute(request, input, {}, request.backward ? &view : nullptr).values;
@@ -54,26 +59,33 @@ Field convolved(const Field& field, Index rows, const FilterBank& bank, const Wa
     std::vector<double> gains(field.size());
     wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), {rows, std::ssize(field) / rows, gains}, {});
     Field spectrum = transformed(field, rows, FftDirection::Forward);
-    std::ranges::transform(spectrum, gains, spectrum.begin(), [&](auto value, double gain) { return value * gain / static_cast<double>(field.size()); });
+    std::ranges::transform(spectrum, gains, spectrum.begin(), [&](auto value, double gain) {
+        return value * gain / static_cast<double>(field.size());
+    });
     return transformed(spectrum, rows, FftDirection::Inverse);
 }
 
 std::complex<double> mean_product(const Field& first, const Field& second) {
     return std::inner_product(first.begin(), first.end(), second.begin(), std::complex<double>(), std::plus(),
-                              [](auto a, auto b) { return a * conj(b); }) / static_cast<double>(first.size());
+                              [](auto a, auto b) { return a * conj(b); }) /
+           static_cast<double>(first.size());
 }
 
 TEST(Covariance, EachNamedEntryIsItsDefinitionInSpace) {
     const Tensor input = random_tensor({1, 1, 9, 12}, DType::Float64, 1);
     const Field image(input.values<double>().begin(), input.values<double>().end());
     const CovarianceLayout layout(parse_step("covariance:J=2,L=3").settings);
-    const auto filter = [&](const Field& field, const Wavelet& wavelet) { return convolved(field, 9, layout.bank, wavelet); };
+    const auto filter = [&](const Field& field, const Wavelet& wavelet) {
+        return convolved(field, 9, layout.bank, wavelet);
+    };
     const auto modulus = [&](const Wavelet& wavelet) {
         Field field = filter(image, wavelet);
         std::ranges::transform(field, field.begin(), [](auto value) { return std::abs(value); });
         return field;
     };
-    const auto power = [&](const Wavelet& wavelet) { return mean_product(modulus(wavelet), modulus(wavelet)).real(); };
+    const auto power = [&](const Wavelet& wavelet) {
+        return mean_product(modulus(wavelet), modulus(wavelet)).real();
+    };
     const std::vector<double> found = values_of(compute({"covariance:J=2,L=3"}, input, "reference", false));
     const std::vector<Path> entries = layout.entries();
     ASSERT_EQ(found.size(), entries.size());
@@ -81,12 +93,16 @@ TEST(Covariance, EachNamedEntryIsItsDefinitionInSpace) {
         const std::vector<Wavelet>& w = entries[at].wavelets;
         std::complex<double> expected;
         if (w.size() == 1) {
-            expected = std::log(entries[at].statistic == "P00" ? power(w[0]) : mean_product(modulus(w[0]), Field(image.size(), 1)));
+            expected = std::log(entries[at].statistic == "P00"
+                                    ? power(w[0])
+                                    : mean_product(modulus(w[0]), Field(image.size(), 1)));
         } else {
-            expected = mean_product(w.size() == 2 ? image : filter(modulus(w[0]), w[2]), filter(modulus(w.end()[-2]), w.back())) /
+            expected = mean_product(w.size() == 2 ? image : filter(modulus(w[0]), w[2]),
+                                    filter(modulus(w.end()[-2]), w.back())) /
                        std::sqrt(power(w[0]) * power(w[1]));
         }
-        EXPECT_NEAR(found[at], entries[at].part == "im" ? expected.imag() : expected.real(), 1e-8) << entries[at].name();
+        EXPECT_NEAR(found[at], entries[at].part == "im" ? expected.imag() : expected.real(), 1e-8)
+            << entries[at].name();
     }
     EXPECT_EQ(entries[13 + 9 + 5].name(), "C01_j0_l1_j1_l2_re");
 }
@@ -106,55 +122,76 @@ TEST(Covariance, IsotropicEntriesAverageOverTheFirstAngle) {
     const auto all = named("covariance:L=3");
     const auto averaged = named("covariance:L=3,isotropic=true");
     EXPECT_NEAR(3 * averaged.at("C11_j0_j1_dl1_j1_dl2_re"),
-                all.at("C11_j0_l0_j1_l1_j1_l2_re") + all.at("C11_j0_l1_j1_l2_j1_l0_re") + all.at("C11_j0_l2_j1_l0_j1_l1_re"), 1e-12);
-    EXPECT_NEAR(3 * std::exp(averaged.at("S1_j1")), std::exp(all.at("S1_j1_l0")) + std::exp(all.at("S1_j1_l1")) + std::exp(all.at("S1_j1_l2")), 1e-12);
+                all.at("C11_j0_l0_j1_l1_j1_l2_re") + all.at("C11_j0_l1_j1_l2_j1_l0_re") +
+                    all.at("C11_j0_l2_j1_l0_j1_l1_re"),
+                1e-12);
+    EXPECT_NEAR(3 * std::exp(averaged.at("S1_j1")),
+                std::exp(all.at("S1_j1_l0")) + std::exp(all.at("S1_j1_l1")) + std::exp(all.at("S1_j1_l2")),
+                1e-12);
 }
 
 TEST(GlobalAverage, IsTheMeanOfEachModulusOverTheImage) {
     const Tensor input = random_tensor({1, 1, 8, 12}, DType::Float64, 1);
     const Field image(input.values<double>().begin(), input.values<double>().end());
-    const std::vector<double> found = values_of(compute({"scatter:L=2,border=periodic,average=global"}, input, "reference", false));
+    const std::vector<double> found =
+        values_of(compute({"scatter:L=2,border=periodic,average=global"}, input, "reference", false));
     const FilterBank bank{2, 2};
     const Field fine = convolved(image, 8, bank, bank.wavelet(1));
-    EXPECT_NEAR(found[2], std::accumulate(fine.begin(), fine.end(), 0.0, [](double sum, auto z) { return sum + std::abs(z); }) / 96, 1e-12);
-    EXPECT_NEAR(values_of(compute({"scatter:border=zero,average=global"}, input, "reference", false))[0], spatial_means(input, 0, 1)[0], 1e-12);
-    EXPECT_EQ(parse_step("scatter:average=local").text().find("average"), std::string::npos) << "released journals and shards would not match";
+    EXPECT_NEAR(
+        found[2],
+        std::accumulate(fine.begin(), fine.end(), 0.0, [](double sum, auto z) { return sum + std::abs(z); }) /
+            96,
+        1e-12);
+    EXPECT_NEAR(values_of(compute({"scatter:border=zero,average=global"}, input, "reference", false))[0],
+                spatial_means(input, 0, 1)[0], 1e-12);
+    EXPECT_EQ(parse_step("scatter:average=local").text().find("average"), std::string::npos)
+        << "released journals and shards would not match";
 }
 
 TEST(Statistics, GradientsAreThoseOfFiniteDifferences) {
     const Shape shape{1, 2, 20, 16};
-    for (const auto& [steps, masked] : std::vector<std::pair<Texts, bool>>{{{"covariance:L=2"}, false},
-                                                                          {{"covariance:L=3,isotropic=true"}, false},
-                                                                          {{"scatter:L=2,average=global"}, false},
-                                                                          {{"scatter:L=2"}, true},
-                                                                          {{"resize:size=24,mode=cubic", "scatter:L=2,average=global"}, true}}) {
+    for (const auto& [steps, masked] : std::vector<std::pair<Texts, bool>>{
+             {{"covariance:L=2"}, false},
+             {{"covariance:L=3,isotropic=true"}, false},
+             {{"scatter:L=2,average=global"}, false},
+             {{"scatter:L=2"}, true},
+             {{"resize:size=24,mode=cubic", "scatter:L=2,average=global"}, true}}) {
         const Tensor input = masked ? holed(shape, DType::Float64) : random_tensor(shape, DType::Float64, 1);
         const Tensor direction = random_tensor(shape, DType::Float64, 2);
-        const Tensor weights = random_tensor(trace(parse_steps(steps), shape).back().shape, DType::Float64, 3);
+        const Tensor weights =
+            random_tensor(trace(parse_steps(steps), shape).back().shape, DType::Float64, 3);
         const auto loss_at = [&, &texts = steps, masks = masked](double step) {
             std::vector<double> moved = values_of(input);
-            std::ranges::transform(moved, direction.values<double>(), moved.begin(), [step](double x, double d) { return x + step * d; });
+            std::ranges::transform(moved, direction.values<double>(), moved.begin(),
+                                   [step](double x, double d) { return x + step * d; });
             return dot(compute(texts, tensor_of(shape, moved, DType::Float64), "reference", masks), weights);
         };
         const double slope = (loss_at(1e-7) - loss_at(-1e-7)) / 2e-7;
-        EXPECT_NEAR(dot(compute(steps, input, "reference", masked, &weights), direction), slope, 1e-6 * (1 + std::abs(slope))) << steps.back();
+        EXPECT_NEAR(dot(compute(steps, input, "reference", masked, &weights), direction), slope,
+                    1e-6 * (1 + std::abs(slope)))
+            << steps.back();
     }
 }
 
 using StatisticsOnEveryBackend = EveryBackend;
 SCATTERSCOPE_ON_EVERY_BACKEND(StatisticsOnEveryBackend);
 
-void expect_as_the_reference(const Texts& steps, const Tensor& input, const std::string& backend, bool masked) {
+void expect_as_the_reference(const Texts& steps, const Tensor& input, const std::string& backend,
+                             bool masked) {
     const Tensor wide = input.converted(DType::Float64);
     const Tensor expected = compute(steps, wide, "reference", masked);
     const Tensor weights = random_tensor(expected.shape(), DType::Float32, 3);
     const Tensor wide_weights = weights.converted(DType::Float64);
     EXPECT_TRUE(values_match(compute(steps, input, backend, masked), expected, 2e-5)) << steps.back();
-    EXPECT_TRUE(values_match(compute(steps, input, backend, masked, &weights), compute(steps, wide, "reference", masked, &wide_weights), 1e-4)) << steps.back();
+    EXPECT_TRUE(values_match(compute(steps, input, backend, masked, &weights),
+                             compute(steps, wide, "reference", masked, &wide_weights), 1e-4))
+        << steps.back();
 }
 
 TEST_P(StatisticsOnEveryBackend, MaskedMeansAndTheirGradientsAreTheReferences) {
-    for (const char* const step : {"scatter:L=2,average=global", "scatter:L=2,border=periodic,oversampling=1,average=global", "scatter:J=1,L=3,pre_pad=true,average=global"}) {
+    for (const char* const step :
+         {"scatter:L=2,average=global", "scatter:L=2,border=periodic,oversampling=1,average=global",
+          "scatter:J=1,L=3,pre_pad=true,average=global"}) {
         expect_as_the_reference({step}, holed({2, 2, 20, 36}, DType::Float32), GetParam(), true);
     }
 }
@@ -162,13 +199,18 @@ TEST_P(StatisticsOnEveryBackend, MaskedMeansAndTheirGradientsAreTheReferences) {
 TEST_P(StatisticsOnEveryBackend, WhereNothingIsLeftTheValueIsNanAndOnlyThere) {
     Tensor input = random_tensor({2, 1, 8, 8}, DType::Float32, 1);
     std::ranges::fill(input.values<float>().first(56), std::nanf(""));
-    const std::vector<double> means = values_of(compute({"scatter:L=1,average=global"}, input, GetParam(), true));
-    EXPECT_NEAR(means[0], std::accumulate(&input.values<float>()[56], &input.values<float>()[64], 0.0) / 8, 1e-6);
+    const std::vector<double> means =
+        values_of(compute({"scatter:L=1,average=global"}, input, GetParam(), true));
+    EXPECT_NEAR(means[0], std::accumulate(&input.values<float>()[56], &input.values<float>()[64], 0.0) / 8,
+                1e-6);
     EXPECT_EQ(std::ranges::count_if(means, [](double mean) { return std::isnan(mean); }), 3);
     std::ranges::fill(input.values<float>().first(64), 0.1F);
     const std::vector<double> entries = values_of(compute({"covariance:J=1,L=2"}, input, GetParam(), false));
-    EXPECT_EQ(std::ranges::find_if_not(entries, [](double entry) { return std::isnan(entry); }) - entries.begin(), std::ssize(entries) / 2);
-    EXPECT_THAT(refusal_of([&] { compute({"covariance"}, input, GetParam(), true); }), HasSubstr("cannot honour a mask"));
+    EXPECT_EQ(
+        std::ranges::find_if_not(entries, [](double entry) { return std::isnan(entry); }) - entries.begin(),
+        std::ssize(entries) / 2);
+    EXPECT_THAT(refusal_of([&] { compute({"covariance"}, input, GetParam(), true); }),
+                HasSubstr("cannot honour a mask"));
 }
 
 using StatisticsOnEveryTarget = EveryTarget;
@@ -179,10 +221,12 @@ TEST_P(StatisticsOnEveryTarget, AnySizeBatchAndNumberOfThreads) {
         const Tensor input = random_tensor(shape, DType::Float32, 1);
         for (const char* const step : {"covariance:L=2", "scatter:L=3,average=global"}) {
             expect_as_the_reference({step}, input, "cpu", false);
-            EXPECT_TRUE(same_bits(compute({step}, input, "cpu", false, nullptr, 1), compute({step}, input, "cpu", false, nullptr, 3)));
+            EXPECT_TRUE(same_bits(compute({step}, input, "cpu", false, nullptr, 1),
+                                  compute({step}, input, "cpu", false, nullptr, 3)));
         }
     }
-    expect_as_the_reference({"scatter:L=2,average=global"}, holed({1, 1, 37, 19}, DType::Float32), "cpu", true);
+    expect_as_the_reference({"scatter:L=2,average=global"}, holed({1, 1, 37, 19}, DType::Float32), "cpu",
+                            true);
 }
 
 }  // namespace

@@ -7,28 +7,11 @@
 
 namespace scatterscope::cuda {
 
-/// One stage of the reference's method, between cuFFT's transforms. All the stages see the same arrays.
-struct CovarianceCall {
-    enum class Stage : std::uint8_t {
-        SumPixels,
-        MeasureSpread,
-        Standardise,
-        Filter,
-        Modulus,
-        SumProducts,
-        GatherMoments,
-        WriteEntries,
-        MomentGradients,
-        SpectrumGradients,
-        MultiplyByPhase,
-        Unfilter,
-        WriteGradient
-    };
-
+/// What all the stages of a covariance see.
+struct CovarianceArrays {
     /// A long sum is shared by this many threads, whose parts are then added in order.
     static constexpr Index slices = 64;
 
-    Stage stage;
     MomentTables tables;
     Index count;  ///< Of planes.
     Index points;
@@ -51,6 +34,28 @@ struct CovarianceCall {
     float* moment_gradients;
     Complex* spectrum_gradient;
     Complex* modulus_gradients;
+};
+
+/// One stage of the reference's method, between cuFFT's transforms.
+struct CovarianceCall {
+    enum class Stage : std::uint8_t {
+        SumPixels,
+        MeasureSpread,
+        Standardise,
+        Filter,
+        Modulus,
+        SumProducts,
+        GatherMoments,
+        WriteEntries,
+        MomentGradients,
+        SpectrumGradients,
+        MultiplyByPhase,
+        Unfilter,
+        WriteGradient
+    };
+
+    Stage stage;
+    CovarianceArrays arrays;
 };
 
 }  // namespace scatterscope::cuda

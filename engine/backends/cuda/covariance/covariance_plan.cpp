@@ -10,23 +10,23 @@ namespace {
 
 using Stage = CovarianceCall::Stage;
 
-/// A call with its arrays, for `planes` planes.
-CovarianceCall lay_out(const CovarianceLayout& layout, Index points, Pass pass, Index planes,
-                       Workspace& memory) {
+/// For `planes` planes.
+CovarianceArrays lay_out(const CovarianceLayout& layout, Index points, Pass pass, Index planes,
+                         Workspace& memory) {
     const Index backward = pass == Pass::Backward ? 1 : 0;
     const Index wavelets = layout.bank.wavelet_count();
     const Index moments = 2 * layout.product_count() + wavelets + 2;
-    CovarianceCall call{.count = planes, .points = points};
-    call.spectrum = memory.take<Complex>(planes * points);
-    call.convolved = memory.take<Complex>(planes * wavelets * points);
-    call.moduli = backward != 0 ? memory.take<Complex>(planes * wavelets * points) : call.convolved;
-    call.pixel_sums = memory.take<double>(planes * 2 * CovarianceCall::slices);
-    call.product_sums = memory.take<Complex>(planes * layout.product_count() * CovarianceCall::slices);
-    call.moments = memory.take<double>(planes * moments);
-    call.moment_gradients = memory.take<float>(backward * planes * moments);
-    call.spectrum_gradient = memory.take<Complex>(backward * planes * points);
-    call.modulus_gradients = memory.take<Complex>(backward * planes * wavelets * points);
-    return call;
+    CovarianceArrays work{.count = planes, .points = points};
+    work.spectrum = memory.take<Complex>(planes * points);
+    work.convolved = memory.take<Complex>(planes * wavelets * points);
+    work.moduli = backward != 0 ? memory.take<Complex>(planes * wavelets * points) : work.convolved;
+    work.pixel_sums = memory.take<double>(planes * 2 * CovarianceArrays::slices);
+    work.product_sums = memory.take<Complex>(planes * layout.product_count() * CovarianceArrays::slices);
+    work.moments = memory.take<double>(planes * moments);
+    work.moment_gradients = memory.take<float>(backward * planes * moments);
+    work.spectrum_gradient = memory.take<Complex>(backward * planes * points);
+    work.modulus_gradients = memory.take<Complex>(backward * planes * wavelets * points);
+    return work;
 }
 
 /// For one plane. cuFFT usually asks for as much as it transforms.
@@ -102,48 +102,47 @@ private:
         session_->activate();
         for (Index first = 0; first < context.batch * planes_; first += most_planes_) {
             Workspace memory = context.workspace;
-            CovarianceCall call = lay_out(layout_, points(), pass,
-                                          std::min(most_planes_, context.batch * planes_ - first), memory);
-            call.tables = tables_;
-            call.gains = gains_;
-            call.input = static_cast<const float*>(arrays.input);
-            call.input_gradient = static_cast<float*>(arrays.input_gradient);
-            call.input_planes = {channels_, channels_ * points(), first};
-            call.entries = static_cast<float*>(const_cast<void*>(arrays.output_gradient));
-            call.entry_planes = {channels_, channels_ * tables_.entry_count, first};
-            queue(pass, call, memory.take<std::byte>(fft_work_bytes(call.count)), context.stream);
+            CovarianceArrays work = lay_out(layout_, points(), pass,
+                                            std::min(most_planes_, context.batch * planes_ - first), memory);
+            work.tables = tables_;
+            work.gains = gains_;
+            work.input = static_cast<const float*>(arrays.input);
+            work.input_gradient = static_cast<float*>(arrays.input_gradient);
+            work.input_planes = {channels_, channels_ * points(), first};
+            work.entries = static_cast<float*>(const_cast<void*>(arrays.output_gradient));
+            work.entry_planes = {channels_, channels_ * tables_.entry_count, first};
+            queue(pass, work, memory.take<std::byte>(fft_work_bytes(work.count)), context.stream);
         }
     }
 
-    void queue(Pass pass, CovarianceCall call, void* fft_work, Stream stream) const {
+    void queue(Pass pass, const CovarianceArrays& work, void* fft_work, Stream stream) const {
         const auto launch = [&](std::initializer_list<Stage> stages, Phase phase) {
             for (const Stage stage : stages) {
-                call.stage = stage;
-                session_->launch(call, stream);
+                session_->launch(CovarianceCall{stage, work}, stream);
             }
             end_phase(phase);
         };
         const auto transform = [&](Fft::Kind kind, Complex* signals, Index each) {
-            session_->run_fft({kind, rows_, columns_, call.count * each}, signals, signals, fft_work, stream);
+            session_->run_fft({kind, rows_, columns_, work.count * each}, signals, signals, fft_work, stream);
             end_phase(Phase::Fft);
         };
         launch({Stage::SumPixels, Stage::MeasureSpread, Stage::Standardise}, Phase::Pad);
-        transform(Fft::Kind::Forward, call.spectrum, 1);
+        transform(Fft::Kind::Forward, work.spectrum, 1);
         launch({Stage::Filter}, Phase::Filter);
-        transform(Fft::Kind::Inverse, call.convolved, tables_.wavelets);
+        transform(Fft::Kind::Inverse, work.convolved, tables_.wavelets);
         launch({Stage::Modulus}, Phase::Modulus);
-        transform(Fft::Kind::Forward, call.moduli, tables_.wavelets);
+        transform(Fft::Kind::Forward, work.moduli, tables_.wavelets);
         launch({Stage::SumProducts, Stage::GatherMoments}, Phase::Products);
         if (pass == Pass::Forward) {
             launch({Stage::WriteEntries}, Phase::Rest);
             return;
         }
         launch({Stage::MomentGradients, Stage::SpectrumGradients}, Phase::Products);
-        transform(Fft::Kind::Inverse, call.modulus_gradients, tables_.wavelets);
+        transform(Fft::Kind::Inverse, work.modulus_gradients, tables_.wavelets);
         launch({Stage::MultiplyByPhase}, Phase::Modulus);
-        transform(Fft::Kind::Forward, call.convolved, tables_.wavelets);
+        transform(Fft::Kind::Forward, work.convolved, tables_.wavelets);
         launch({Stage::Unfilter}, Phase::Filter);
-        transform(Fft::Kind::Inverse, call.spectrum_gradient, 1);
+        transform(Fft::Kind::Inverse, work.spectrum_gradient, 1);
         launch({Stage::WriteGradient}, Phase::Pad);
     }
 

@@ -116,7 +116,7 @@ struct MeanCall {
     Index count;
     Index columns;
     Maps means;
-    bool backward;
+    int backward;
 };
 
 /// A `PhaseCall` for global averages, which reads neither `narrow` nor `taps`.

@@ -196,7 +196,7 @@ struct Launcher {
                          buffers.tallies},
                Phase::ModulusAndLowPass);
         launch(MeanCall{buffers.tallies, planes.signals(layer), region.columns, planes.maps[layer.number],
-                        pass == Pass::Backward},
+                        pass == Pass::Backward ? 1 : 0},
                Phase::LowPass);
     }
 

@@ -5,7 +5,7 @@
 namespace scatterscope::cuda {
 namespace {
 
-using Call = CovarianceCall;
+using Call = CovarianceArrays;
 using Stage = CovarianceCall::Stage;
 
 __device__ Index pixel_place(const Call& call, Index plane, Index pixel) {
@@ -183,37 +183,38 @@ __global__ void __launch_bounds__(block_threads, 2) run_stage(const Launch launc
 }  // namespace
 
 cudaError_t launch(const CovarianceCall& call, cudaStream_t stream) {
+    const Call& arrays = call.arrays;
     const auto run = [&](void (*kernel)(Launch), Index items) {
-        return launch_items(kernel, call.count * items, Launch{call, items}, stream);
+        return launch_items(kernel, arrays.count * items, Launch{arrays, items}, stream);
     };
-    const Index wavelet_points = call.tables.wavelets * call.points;
+    const Index wavelet_points = arrays.tables.wavelets * arrays.points;
     switch (call.stage) {
         case Stage::SumPixels:
             return run(run_stage<sum_pixels>, Call::slices);
         case Stage::MeasureSpread:
             return run(run_stage<measure_spread>, 1);
         case Stage::Standardise:
-            return run(run_stage<standardise>, call.points);
+            return run(run_stage<standardise>, arrays.points);
         case Stage::Filter:
             return run(run_stage<filter>, wavelet_points);
         case Stage::Modulus:
             return run(run_stage<modulus_of_transform>, wavelet_points);
         case Stage::SumProducts:
-            return run(run_stage<sum_products>, call.tables.product_count * Call::slices);
+            return run(run_stage<sum_products>, arrays.tables.product_count * Call::slices);
         case Stage::GatherMoments:
-            return run(run_stage<gather_moments>, call.tables.mean());
+            return run(run_stage<gather_moments>, arrays.tables.mean());
         case Stage::WriteEntries:
-            return run(run_stage<write_entries>, call.tables.entry_count);
+            return run(run_stage<write_entries>, arrays.tables.entry_count);
         case Stage::MomentGradients:
-            return run(run_stage<moment_gradients>, call.tables.mean());
+            return run(run_stage<moment_gradients>, arrays.tables.mean());
         case Stage::SpectrumGradients:
-            return run(run_stage<spectrum_gradients>, wavelet_points + call.points);
+            return run(run_stage<spectrum_gradients>, wavelet_points + arrays.points);
         case Stage::MultiplyByPhase:
             return run(run_stage<modulus_adjoint>, wavelet_points);
         case Stage::Unfilter:
-            return run(run_stage<unfilter>, call.points);
+            return run(run_stage<unfilter>, arrays.points);
         default:
-            return run(run_stage<write_gradient>, call.points);
+            return run(run_stage<write_gradient>, arrays.points);
     }
 }
 

@@ -63,7 +63,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) take_means(con
             count += tallies[x].count;
         }
         const Map map(call.means, signal);
-        if (call.backward) {
+        if (call.backward != 0) {
             tallies->sum =
                 scaled_down(*map.start, map.gradient_largest(call.means)) / static_cast<float>(count);
         } else {
