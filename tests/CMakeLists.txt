@@ -62,6 +62,8 @@ if(SCATTERSCOPE_PROGRAMS)
   add_dependencies(ui_tests scatterscope scatterscope-cli)
   add_executable(responsiveness benchmarks/responsiveness.cpp)
   target_link_libraries(responsiveness PRIVATE scatterscope_ui Qt6::Test)
+  add_executable(data_set_speed EXCLUDE_FROM_ALL benchmarks/data_set_speed.cpp)
+  target_link_libraries(data_set_speed PRIVATE scatterscope_ui)
   add_test(NAME Promises.AProgramBuildsAgainstTheInstalledEngine
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.sh ${PROJECT_BINARY_DIR})
 endif()

@@ -79,7 +79,7 @@ TEST_F(FolderFeatures, ADocumentThatDoesNotSayWhoChoseItsSizeIsJudgedByItsImage)
         ui::Document document({});
         document.restore({.entries = {{parse_step(size), true}, {parse_step("scatter"), true}}});
         document.fit_size_to(600, 500);
-        EXPECT_EQ(std::ssize(document.request_for_folder({1, 1, 600, 500}).steps), steps) << size;
+        EXPECT_EQ(std::ssize(document.request_for_folder().steps), steps) << size;
     }
 }
 

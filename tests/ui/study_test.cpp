@@ -36,7 +36,7 @@ protected:
     }
 
     void open_fields() {
-        open({qt(folder / "fields")}, {"scatter:J=3,L=2"});
+        open({qt(folder / "fields")}, {"scatter:J=3,L=2,border=periodic"});  // The cat's size would not do.
         wait_until([&] {
             return window->bench().preview.outcome()->image->file_name().startsWith("smooth-page-0");
         });
@@ -91,7 +91,7 @@ TEST_F(DataSets, SummariesShowsEachGroupAsABandWithItsBaseline) {
     click_checkbox("baseline");
     wait_until([&] { return chart("s21").series.size() == 4; });
     const std::vector<ui::Chart::Series>& series = chart("s21").series;
-    EXPECT_EQ(series[3].name, "sparse, Gaussian");
+    EXPECT_EQ(series[3].name, "sparse, baseline");
     EXPECT_GT(series[1].points[0].value, 1.1 * series[3].points[0].value);
     EXPECT_NEAR(series[0].points[0].value, series[2].points[0].value, 0.02);
     EXPECT_FALSE(series[0].points[1].starts_line);

@@ -19,6 +19,7 @@ StepPanel::StepPanel(Document& document, Index position)
     setToolTip(qt(definition.help));
     setCheckable(true);
     auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 6, 8, 3);
     layout->addWidget(note_);
     layout->addWidget(form_);
     note_->setObjectName("note");
@@ -49,8 +50,7 @@ void StepPanel::read_document() {
 /// A step that is switched off folds away, which leaves room for those that are on.
 void StepPanel::show_form() {
     form_->setVisible(isChecked());
-    setFlat(!isChecked());
-    layout()->setContentsMargins(isChecked() ? QMargins(8, 6, 8, 3) : QMargins());
+    setMaximumHeight(isChecked() ? QWIDGETSIZE_MAX : fontMetrics().height() + 2);
 }
 
 void StepPanel::write_document() {

@@ -76,6 +76,13 @@ Document::Document(const std::vector<Step>& steps)
       keeps_next_size_(starts_with_resize(steps)) {}
 
 Request Document::request(const Shape& input, bool masked) const {
+    return checked_request(masked, [&](const Request& so_far) {
+        trace(so_far.steps, input);
+        require_maskable(so_far);
+    });
+}
+
+Request Document::checked_request(bool masked, const std::function<void(const Request&)>& check) const {
     Request request{
         .backend = state_.backend, .threads = state_.threads, .device = state_.device, .masked = masked};
     for (Index position = 0;
@@ -86,8 +93,7 @@ Request Document::request(const Shape& input, bool masked) const {
         }
         try {
             request.steps.push_back(checked(step));
-            trace(request.steps, input);
-            require_maskable(request);
+            check(request);
         } catch (const StepRefusal& refusal) {
             // Its position does not count the entries that are switched off.
             throw StepRefusal(Refusal(refusal.reason(), refusal.key()), step, position);
@@ -98,8 +104,8 @@ Request Document::request(const Shape& input, bool masked) const {
     return request;
 }
 
-Request Document::request_for_folder(const Shape& input) const {
-    Request for_folder = request(input);
+Request Document::request_for_folder() const {
+    Request for_folder = checked_request(false, [](const Request& /*so_far*/) {});
     if (entries().front().enabled && state_.size_chosen == false) {
         for_folder.steps.erase(for_folder.steps.begin());
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -48,8 +49,8 @@ public:
     /// The request that the command line would build. Throws `StepRefusal`, with the position of an entry.
     [[nodiscard]] Request request(const Shape& input, bool masked = false) const;
 
-    /// The same for other images, which a size that was only fitted to this one must not reach.
-    [[nodiscard]] Request request_for_folder(const Shape& input) const;
+    /// The same for other images, of any size, which a size that was only fitted to this one must not reach.
+    [[nodiscard]] Request request_for_folder() const;
 
     void set_entry(Index position, const Entry& entry);
     void set_backend(const std::string& name, int device);
@@ -84,6 +85,8 @@ signals:
     void size_fitted(const QString& note);
 
 private:
+    [[nodiscard]] Request checked_request(bool masked,
+                                          const std::function<void(const Request&)>& check) const;
     void edit(State state, bool from_control = true);
     void travel(std::vector<State>& from, std::vector<State>& to);
 

@@ -1,7 +1,6 @@
 #include "ui/document/workbench.h"
 
 #include "ui/document/row_images.h"
-#include "ui/document/samples.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -12,8 +11,8 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
     study.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
     connect(&study, &Study::reopened, this, [this] {
-        if (study.is_open() && library.current() && !library.runner().busy()) {
-            attempt([this] { study.follow(request_for_folder(), library.options()); });
+        if (study.is_open() && !library.runner().busy()) {
+            update_study();
         }
     });
     connect(&document, &Document::edited, this, [this] {
@@ -39,7 +38,11 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     connect(&library, &ImageLibrary::refused, this, &Workbench::error_message);
     // A mask or an option that the image on screen cannot take may be just what the data set needs.
     connect(&library, &ImageLibrary::refused, &study, &Study::reopened, Qt::QueuedConnection);
-    connect(&study, &Study::changed, this, &Workbench::replace_bundled_photograph);
+    connect(&study, &Study::changed, this, [this] {
+        if (study.findings().data && std::exchange(wants_first_row_, false) && !study.is_table()) {
+            open_row(study.findings().data, 0);
+        }
+    });
     connect(&preview, &Preview::refused, this, &Workbench::settings_error);
     for (const TaskRunner* const runner : {&exporting, &profiler.runner(), &study.sweeping, &row_reader_}) {
         connect(runner, &TaskRunner::failed, this,
@@ -54,11 +57,18 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     }
 }
 
-void Workbench::replace_bundled_photograph() {
-    const std::shared_ptr<const DataSet>& data = study.findings().data;
-    if (data && !study.is_table() && library.paths() == QStringList{bundled_photograph()} &&
-        std::exchange(sampled_, study.sources()) != study.sources()) {
-        open_row(data, 0);
+void Workbench::open_data_set(const QStringList& sources) {
+    emit error_message({});
+    wants_first_row_ = true;
+    study.open(sources);
+    view.set_tab("Data set");
+}
+
+void Workbench::update_study() {
+    try {
+        study.follow(document.request_for_folder(), library.options());
+    } catch (const Refusal& refusal) {
+        emit settings_error(Error::from(refusal));
     }
 }
 
@@ -71,10 +81,6 @@ void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) 
 
 Request Workbench::request() const {
     return document.request(library.current()->values.shape(), library.current()->options.masks());
-}
-
-Request Workbench::request_for_folder() const {
-    return document.request_for_folder(library.current()->values.shape());
 }
 
 void Workbench::run() {
@@ -128,6 +134,9 @@ void Workbench::recompute(bool now) {
     }
     emit settings_error({});
     emit status_message({});
+    if (now && study.is_open()) {
+        update_study();  // Settings that do not fit the image on screen may still fit the data set.
+    }
     try {
         const Shape& input = library.current()->values.shape();
         const Request request = this->request();
@@ -138,7 +147,6 @@ void Workbench::recompute(bool now) {
         postponed_ = now && timing();
         if (now && !postponed_) {
             preview.update(request, library.current());
-            study.follow(request_for_folder(), library.options());
             return;
         }
     } catch (const Refusal& refusal) {

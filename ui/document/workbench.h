@@ -36,8 +36,8 @@ public:
     /// For the current image, which there must be. Throws `StepRefusal`.
     [[nodiscard]] Request request() const;
 
-    /// The same for a folder or a data set.
-    [[nodiscard]] Request request_for_folder() const;
+    /// Its first image then becomes the current one, so that the other tabs are about it too.
+    void open_data_set(const QStringList& sources);
 
     /// Makes the image of a data set's row the current one.
     void open_row(const std::shared_ptr<const DataSet>& data, Index row);
@@ -74,11 +74,9 @@ signals:
 
 private:
     void recompute(bool now);
+    void update_study();
 
-    /// With an image of the data set, so that the other tabs and the settings' limits are about it.
-    void replace_bundled_photograph();
-
-    QStringList sampled_;  ///< The data set for which that was last tried.
+    bool wants_first_row_ = false;
     bool live_ = true;
     bool postponed_ = false;
     std::shared_ptr<const Outcome> baseline_;

@@ -133,7 +133,7 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
         blank("s22: straightness", "Scales j1→j2", "Parallel over perpendicular",
               "This needs order 2 and an even L.")};
     for (const SummaryBand& band : bands) {
-        const QString name = band.gaussian ? band.name + ", Gaussian" : band.name;
+        const QString name = band.gaussian ? band.name + ", baseline" : band.name;
         for (std::size_t kind = 0; kind < charts.size(); ++kind) {
             charts[kind].series.push_back(
                 {name, {}, band.gaussian ? Chart::Style::Guide : Chart::Style::Line, true, band.colour});

@@ -33,7 +33,7 @@ struct Look {
         if (series.style == Chart::Style::Mark) {
             mark = {QCPScatterStyle::ssCrossCircle, QPen(ink, 1.5), Qt::NoBrush, 15};
         } else if (series.style == Chart::Style::Cloud) {
-            mark = {QCPScatterStyle::ssCircle, QPen(Qt::NoPen), faded(colour, 0.7F), 6};
+            mark = {QCPScatterStyle::ssCircle, QPen(Qt::transparent), faded(colour, 0.7F), 6};
         } else if (series.style != Chart::Style::Guide) {
             mark = {shape, colour, colour, series.style == Chart::Style::Dots ? 10.0 : 7.0};
         } else if (series.band) {

@@ -70,9 +70,10 @@ ScorePage::ScorePage(Workbench& workbench)
     grid->setHorizontalSpacing(16);
     grid->addWidget(accuracy_, 0, 0, 1, 2);
     grid->addWidget(confusion_, 1, 0, 2, 1);
-    grid->addLayout(
-        row_of({new QLabel("What parts"), groups_[0], new QLabel("from"), groups_[1], channel_, nullptr}), 1,
-        1);
+    QHBoxLayout* const choices =
+        row_of({new QLabel("What parts"), groups_[0], new QLabel("from"), groups_[1], channel_, nullptr});
+    choices->setSpacing(6);
+    grid->addLayout(choices, 1, 1);
     grid->addWidget(make_disks(), 2, 1);
     grid->setRowStretch(2, 1);
     grid->setColumnStretch(0, 4);

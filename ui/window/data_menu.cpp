@@ -80,7 +80,7 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
 void Menus::add_data_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&Data");
     const Menus m = *this;
-    const auto open = [m](const QStringList& sources) { m.opener.open_data_set(sources); };
+    const auto open = [m](const QStringList& sources) { m.bench.open_data_set(sources); };
     add_action(menu, "Open a &folder…", "Ctrl+D", "A data set with a subfolder or a stack for each group",
                [=] {
                    m.prompts.folder("Open a folder with a subfolder for each group",

@@ -111,7 +111,7 @@ void Exporter::export_features(Reduction reduction) {
                           .reduction = reduction,
                           .resume = FeatureRequest::Resume::IfSettingsMatch};
     const bool possible = bench_.attempt([&] {
-        wanted.request = bench_.request_for_folder();
+        wanted.request = bench_.document.request_for_folder();
         require_reducible(wanted.request.steps, reduction);
     });
     if (!possible) {

@@ -91,15 +91,9 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         }
     }
     if (!data_set.empty()) {
-        open_data_set(data_set);
+        bench_.open_data_set(data_set);
     }
     return images;
-}
-
-void Opener::open_data_set(const QStringList& sources) {
-    emit bench_.error_message({});
-    bench_.study.open(sources);
-    bench_.view.set_tab("Data set");
 }
 
 void Opener::ask_and_open() {

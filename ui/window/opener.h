@@ -20,7 +20,6 @@ public:
 
     /// Images, documents and profiles are told apart by their content. Folders and tables are a data set.
     void open(const QStringList& files);
-    void open_data_set(const QStringList& sources);
     void ask_and_open();
     void save_document();
 

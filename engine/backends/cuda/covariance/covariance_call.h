@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "engine/backends/cuda/scatter/plane_calls.h"
 #include "engine/steps/covariance/moments.h"
 
@@ -38,7 +36,7 @@ struct CovarianceArrays {
 
 /// One stage of the reference's method, between cuFFT's transforms.
 struct CovarianceCall {
-    enum class Stage : std::uint8_t {
+    enum class Stage : int {  // NOLINT(performance-enum-size): a byte would only add padding.
         SumPixels,
         MeasureSpread,
         Standardise,
@@ -56,6 +54,7 @@ struct CovarianceCall {
 
     Stage stage;
     CovarianceArrays arrays;
+    Index items = 0;  ///< Of one plane. The launch fills it in.
 };
 
 }  // namespace scatterscope::cuda

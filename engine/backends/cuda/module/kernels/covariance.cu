@@ -166,17 +166,12 @@ __device__ void write_gradient(const Call& call, Index plane, Index pixel) {
         call.spectrum_gradient[plane * call.points + pixel].re, entry_at(call, plane, 0)));
 }
 
-struct Launch {
-    Call call;
-    Index items;  ///< Of one plane.
-};
-
 template <void (*Work)(const Call&, Index plane, Index item)>
-__global__ void __launch_bounds__(block_threads, 2) run_stage(const Launch launch) {
-    for (Index item = first_item(); item < launch.call.count * launch.items; item += item_stride()) {
+__global__ void __launch_bounds__(block_threads, 2) run_stage(const CovarianceCall launch) {
+    for (Index item = first_item(); item < launch.arrays.count * launch.items; item += item_stride()) {
         Index plane = item;
         const Index own = take_digit(plane, launch.items);
-        Work(launch.call, plane, own);
+        Work(launch.arrays, plane, own);
     }
 }
 
@@ -184,8 +179,8 @@ __global__ void __launch_bounds__(block_threads, 2) run_stage(const Launch launc
 
 cudaError_t launch(const CovarianceCall& call, cudaStream_t stream) {
     const Call& arrays = call.arrays;
-    const auto run = [&](void (*kernel)(Launch), Index items) {
-        return launch_items(kernel, arrays.count * items, Launch{arrays, items}, stream);
+    const auto run = [&](void (*kernel)(CovarianceCall), Index items) {
+        return launch_items(kernel, arrays.count * items, CovarianceCall{call.stage, arrays, items}, stream);
     };
     const Index wavelet_points = arrays.tables.wavelets * arrays.points;
     switch (call.stage) {
