@@ -1,8 +1,10 @@
+import contextlib
+import json
 import re
 import shutil
 
 import pytest
-from support import ROOT, run_python
+from support import ROOT, cli, run_python
 
 
 def percentages(example, *arguments):
@@ -31,3 +33,13 @@ def test_the_python_pages_snippets_run(tmp_path):
     no_window = "import scatterscope; scatterscope.show = print\n"
     run_python("-c", no_window + "".join(snippets), cwd=tmp_path)
     assert (tmp_path / "profile.json").exists()
+
+
+def test_the_data_sets_pages_commands_run(tmp_path):
+    run_python(ROOT / "docs/examples/fields.py", cwd=tmp_path)
+    commands = re.findall(r"^scatterscope-cli (.*)", (ROOT / "docs/data-sets.md").read_text(), re.MULTILINE)
+    with contextlib.chdir(tmp_path):
+        for command in commands:
+            cli(*command.split())
+    assert len((tmp_path / "fields.csv").read_text().splitlines()) == 301
+    assert min(run["accuracy"] for run in json.loads((tmp_path / "scores.json").read_text())["runs"]) > 0.95

@@ -10,6 +10,9 @@
 namespace scatterscope::ui {
 namespace {
 
+constexpr auto drawing_help =
+    "Drag over what is to be left out. Shift erases, and zooming makes the brush finer.";
+
 void use_mask(Workbench& bench, const QString& path) {
     InputOptions options = bench.library.options();
     options.mask = native(path);
@@ -54,18 +57,19 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
                    m.prompts.files("Load a mask, in which 0 marks a missing pixel", {},
                                    [m](const QStringList& files) { use_mask(m.bench, files.value(0)); });
                });
-    QAction* const draw = add_action(
-        menu, "&Draw on the mask", "Ctrl+Shift+M",
-        "Drag over what is to be left out. Shift erases, and zooming makes the brush finer.", [] {});
+    QAction* const draw = add_action(menu, "&Draw on the mask", "Ctrl+Shift+M", drawing_help, [] {});
     draw->setCheckable(true);
-    QObject::connect(draw, &QAction::toggled, &m.workspace, [m](bool on) {
+    draw->setIconText("Draw mask");
+    m.bar.addAction(draw);
+    QObject::connect(draw, &QAction::toggled, &m.workspace, [m, overlay = false](bool on) mutable {
+        // An overlay would hide what is being drawn over.
+        overlay = on ? m.bench.view.settings().overlay : overlay;
+        m.bench.view.set(&ViewSettings::overlay, overlay && !on);
         m.workspace.input_camera().brush = on;
         if (m.workspace.enlarged() != on) {
             m.workspace.toggle_enlarged();
         }
-        emit m.bench.warning_message(on ? "Drag over what is to be left out. Shift erases, and zooming makes "
-                                          "the brush finer. Ctrl+Shift+M ends the drawing."
-                                        : "");
+        emit m.bench.status_message(on ? drawing_help : "");
     });
     QObject::connect(
         &m.workspace.input_camera(), &Camera::stroke_drawn, &m.workspace,
