@@ -27,7 +27,13 @@ Tensor gaussian_baseline(const Tensor& images, std::uint32_t seed, const Job& jo
             std::ranges::copy(values, spectrum.data());
             forward.execute(noise.data());
             forward.execute(spectrum.data());
+            // A filled hole has next to no power of its own.
+            const auto valid =
+                std::ranges::count_if(images.plane<T>(plane), [](T value) { return !std::isnan(value); });
+            const double gain =
+                std::sqrt(static_cast<double>(size) / static_cast<double>(std::max<Index>(valid, 1)));
             for (Index k = 1; k < size; ++k) {
+                spectrum[k] *= gain;
                 spectrum[k] =
                     noise[k] * std::sqrt(std::norm(spectrum[k]) / std::max(std::norm(noise[k]), 1e-300));
             }

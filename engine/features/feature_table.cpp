@@ -28,7 +28,7 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
                  field<Texts>(json, "columns"),
                  field_or<Texts>(json, "warnings", {}),
                  field_or<EndingCounts>(json, "passed_over", {}),
-                 field_or<Index>(json, "floored", 0)};
+                 {field_or<Index>(json, "floored", 0), field_or<Index>(json, "undefined", 0)}};
         if (json.contains("data")) {
             found.fingerprint = field<Fingerprint>(json, "data");
         }
@@ -94,7 +94,8 @@ void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& 
     json["skipped"] = skipped;
     json["warnings"] = warnings;
     json["passed_over"] = passed_over;
-    json["floored"] = floored;
+    json["floored"] = empty.floored;
+    json["undefined"] = empty.undefined;
     commit_described(staged, table, written, std::move(json));
 }
 
@@ -108,11 +109,17 @@ FeatureReport TableDescription::report() const {
             warnings.front() +
             (warnings.size() > 1 ? fmt::format("; {} more files are like it", warnings.size() - 1) : ""));
     }
-    if (floored > 0) {
+    if (empty.floored > 0) {
         report.notes.push_back(fmt::format(
             "{} of {} features had means at or under the logarithm's floor of {}, so they all came out the "
             "same; for faint images, choose a lower --log-floor or --reduce mean",
-            floored, report.rows * report.columns, field_or(settings, "log_floor", default_log_floor)));
+            empty.floored, report.rows * report.columns, field_or(settings, "log_floor", default_log_floor)));
+    }
+    if (empty.undefined > 0) {
+        report.notes.push_back(
+            fmt::format("{} of {} features are NaN, as when a mask leaves no pixels at a scale, or a "
+                        "constant image has no covariance",
+                        empty.undefined, report.rows * report.columns));
     }
     return report;
 }

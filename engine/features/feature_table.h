@@ -9,6 +9,17 @@
 
 namespace scatterscope {
 
+/// How many values of some rows say nothing about their image.
+struct EmptyValues {
+    Index floored = 0;    ///< The logarithm of the floor.
+    Index undefined = 0;  ///< NaN.
+
+    void operator+=(const EmptyValues& more) {
+        floored += more.floored;
+        undefined += more.undefined;
+    }
+};
+
 /// What a table's description says.
 struct TableDescription {
     static TableDescription read(const std::filesystem::path& table);
@@ -41,7 +52,7 @@ struct TableDescription {
     std::vector<std::string> column_names;  ///< Empty for whole maps.
     std::vector<std::string> warnings;      ///< Each names a file that holds more than was read.
     EndingCounts passed_over;
-    Index floored = 0;                       ///< How many values are the logarithm of the floor.
+    EmptyValues empty;
     std::optional<Fingerprint> fingerprint;  ///< Of the table, if a description that was read has it.
     std::optional<UsualRow> usual;
     std::set<std::string>

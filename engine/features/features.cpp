@@ -28,11 +28,11 @@ std::uint64_t warning_identity(std::uint64_t file_identity) {
     return digest("warning", file_identity);
 }
 
-Index floored_in(const FeatureRequest& wanted, std::string_view bytes) {
+EmptyValues empty_in(const FeatureRequest& wanted, std::string_view bytes) {
     return with_type(wanted.request.dtype, [&]<class T>(T) {
         std::vector<T> values(bytes.size() / sizeof(T));
         std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
-        return count_floored<T>(wanted, values);
+        return count_empty<T>(wanted, values);
     });
 }
 
@@ -82,7 +82,7 @@ private:
         Index position;
         RowShape shape;
         Index rows;
-        Index floored;
+        EmptyValues empty;
         std::string message;
     };
 
@@ -115,7 +115,7 @@ private:
     void index(const Journal::Record& record, Index position) {
         const bool values = record.rows > 0;
         journalled_[record.identity] = {position, record.shape, record.rows,
-                                        values ? floored_in(wanted_, record.content) : 0,
+                                        values ? empty_in(wanted_, record.content) : EmptyValues{},
                                         values ? "" : record.content};
     }
 
@@ -204,7 +204,7 @@ private:
             const Journalled& record = journalled_.at(file.identity);
             if (description_.add_rows(file.name, record.shape, record.rows)) {
                 positions.push_back(record.position);
-                description_.floored += record.floored;
+                description_.empty += record.empty;
             }
             if (const auto warning = journalled_.find(warning_identity(file.identity));
                 warning != journalled_.end()) {

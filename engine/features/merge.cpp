@@ -75,7 +75,7 @@ TableDescription joined(const std::map<Index, Part>& parts) {
         append(whole.skipped, own.skipped);
         append(whole.warnings, own.warnings);
         whole.passed_over = own.passed_over;  // Each shard lists the whole folder.
-        whole.floored += own.floored;
+        whole.empty += own.empty;
     }
     return whole;
 }

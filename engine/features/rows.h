@@ -40,11 +40,11 @@ private:
     Executor executor_;
 };
 
-/// How many of a row's values are the logarithm of the floor.
 template <class T, class Values>
-Index count_floored(const FeatureRequest& wanted, const Values& values) {
+EmptyValues count_empty(const FeatureRequest& wanted, const Values& values) {
     const auto floor = static_cast<T>(std::log(wanted.log_floor));
-    return wanted.reduction == Reduction::Log ? std::ranges::count(values, floor) : 0;
+    return {wanted.reduction == Reduction::Log ? std::ranges::count(values, floor) : 0,
+            std::ranges::count_if(values, [](auto value) { return std::isnan(value); })};
 }
 
 }  // namespace scatterscope

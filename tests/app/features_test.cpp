@@ -161,6 +161,17 @@ TEST_F(Features, SaysWhenLogarithmsReachTheFloorAndCanLowerIt) {
     EXPECT_EQ(run(command + " --log-floor 0"), 2);
 }
 
+TEST_F(Features, CountsFeaturesThatAreNotNumbers) {
+    add("a.npy");
+    Tensor flat({1, 1, 8, 8});
+    std::ranges::fill(flat.values<float>(), 1.0F);
+    folder.write("in/flat.npy", flat);
+    ASSERT_EQ(run("features in -s covariance:J=2 -o t.npy"), 0);
+    const std::vector<double> values = values_of(read_npy(folder / "t.npy", DType::Float64));
+    const auto undefined = std::ranges::count_if(values, [](double value) { return std::isnan(value); });
+    EXPECT_THAT(errors(), HasSubstr(fmt::format("{} of {} features are NaN", undefined, values.size())));
+}
+
 TEST_F(Features, NamesThatAreNotUtf8StayApartAndReadable) {
     add("caf\xE9/a.npy");
     add("caf\xE8/a.npy");

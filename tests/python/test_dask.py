@@ -78,6 +78,14 @@ def test_what_was_passed_over_or_floored_is_told(tmp_path):
     assert len(np.unique(table.values)) == 25
 
 
+def test_features_that_are_not_numbers_are_counted(tmp_path):
+    np.save(tmp_path / "field.npy", noise(16, 16))
+    np.save(tmp_path / "flat.npy", np.ones((16, 16), np.float32))
+    with pytest.warns(UserWarning, match="features are NaN") as caught:
+        table = scatterscope.dask.features(Pipeline("covariance:J=2"), tmp_path)
+    assert str(caught[0].message).startswith(f"{np.isnan(table.values).sum()} of {table.values.size} ")
+
+
 def test_what_cannot_work_is_refused_by_name(tmp_path):
     pipeline = Pipeline(*STEPS)
     features = partial(scatterscope.dask.features, pipeline, tmp_path)

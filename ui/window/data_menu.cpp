@@ -1,6 +1,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPainter>
+#include <QToolBar>
 
 #include "ui/document/document_file.h"
 #include "ui/document/text.h"

@@ -87,10 +87,12 @@ public:
         return names;
     }
 
-    bool add_rows(std::size_t image, const RowShape& shape, Index pages, Index floored,
+    bool add_rows(std::size_t image, const RowShape& shape, Index pages, Index floored, Index undefined,
                   const fs::path& warning) {
         const bool taken = table_.add_rows(images_.at(image), shape, pages);
-        table_.floored += taken ? floored : 0;
+        if (taken) {
+            table_.empty += {floored, undefined};
+        }
         if (!warning.empty()) {
             table_.warnings.push_back(warning);
         }

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Reading(NamedTuple):
     def of(
         cls, colour: str, non_finite: str, axes: str, fits_rows: str, mask: FilePath | None, dtype: DTypeLike
     ) -> "Reading":
-        place = None if mask is None else os.path.abspath(mask)
+        place = None if mask is None else str(Path(mask).absolute())
         return cls(
             str(colour), str(non_finite), axes or "", str(fits_rows), place, is_float64("dtype", dtype)
         )
@@ -39,7 +40,7 @@ class Reading(NamedTuple):
 
 def absolute_paths(inputs: FilePath | Sequence[FilePath]) -> list[str]:
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return [os.path.join(os.getcwd(), path) for path in paths]
+    return [str(Path(path).absolute()) for path in paths]
 
 
 def read(

@@ -34,7 +34,9 @@ def score(
     Args:
         pipeline: The steps, and where they run.
         inputs: A folder with a subfolder for each class, or a stack for each.
-        sweep: The values to try for each key, as in `{"J": [2, 3]}`. The other keywords are the command's options.
+        sweep: The values to try for each key, as in `{"J": [2, 3]}`.
+
+    The other keywords are the command's options.
     """
     if not isinstance(pipeline, Pipeline):
         raise TypeRefusal(f"the first argument must be a scatterscope.Pipeline, not {pipeline!r}")

@@ -102,7 +102,7 @@ def features(
     for image, rows in enumerate(outcome for part in compute(*tasks) for outcome in part):
         if isinstance(rows, str):
             table.skip(rows)
-        elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.warning):
+        elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.undefined, rows.warning):
             used.append(rows.values)
     row_files, labels, columns, skipped, notes = table.describe()
     if skipped:
@@ -117,6 +117,7 @@ class _Rows:
     shape: Sequence[int]
     values: Array
     floored: int
+    undefined: int
     warning: str
 
 
@@ -144,7 +145,7 @@ def _rows_of_files(
     checked_backend(pipeline.backend, pipeline.device, reading.float64)
 
     def rows_of(file: str) -> _Rows | str:
-        path, subject = os.path.join(folder, file), ""
+        path, subject = str(folder / file), ""
         try:
             image, warning = _engine.read(path, options, reduction != "none")
             subject = f"'{path}': "  # A reader's message names the file itself.
@@ -153,6 +154,6 @@ def _rows_of_files(
         except Refusal as refusal:
             return subject + str(refusal)
         floored = np.count_nonzero(values == math.log(log_floor)) if reduction == "log" else 0
-        return _Rows(shape, values.astype(image.dtype), int(floored), warning)
+        return _Rows(shape, values.astype(image.dtype), int(floored), int(np.isnan(values).sum()), warning)
 
     return [rows_of(file) for file in files]

@@ -81,17 +81,20 @@ __device__ void sum_products(const Call& call, Index plane, Index item) {
     const Complex* const first = signal_of(call, plane, product.first);
     const Complex* const second = signal_of(call, plane, product.second);
     const float* const gains = call.gains + product.wavelet * call.points;
-    Complex sum{0, 0};
+    // A slice of a large plane has too many terms to add up in float.
+    double re = 0;
+    double im = 0;
     for (Index k = item % Call::slices; k < call.points; k += Call::slices) {
         if (const float gain = gains[k]; gain != 0) {
             const float weight = product.squared != 0 ? gain * gain : gain;
             const Complex a = first[k];
             const Complex b = second[k];
-            sum = {sum.re + weight * (a.re * b.re + a.im * b.im),
-                   sum.im + weight * (a.im * b.re - a.re * b.im)};
+            re += weight * (a.re * b.re + a.im * b.im);
+            im += weight * (a.im * b.re - a.re * b.im);
         }
     }
-    call.product_sums[plane * call.tables.product_count * Call::slices + item] = sum;
+    call.product_sums[plane * call.tables.product_count * Call::slices + item] = {static_cast<float>(re),
+                                                                                  static_cast<float>(im)};
 }
 
 __device__ void gather_moments(const Call& call, Index plane, Index moment) {
