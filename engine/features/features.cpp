@@ -28,7 +28,7 @@ std::uint64_t warning_identity(std::uint64_t file_identity) {
     return digest("warning", file_identity);
 }
 
-EmptyValues empty_in(const FeatureRequest& wanted, std::string_view bytes) {
+EmptyValues empty_in(const FeatureRequest& wanted, std::span<const char> bytes) {
     return with_type(wanted.request.dtype, [&]<class T>(T) {
         std::vector<T> values(bytes.size() / sizeof(T));
         std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));

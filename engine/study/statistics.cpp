@@ -1,5 +1,7 @@
 #include "engine/study/statistics.h"
 
+#include <numbers>
+
 namespace scatterscope {
 
 Scaling::Scaling(const DataSet& data, std::span<const Index> rows) {
@@ -30,7 +32,7 @@ std::vector<double> separation(const DataSet& data, Index channel, Index first_g
     std::vector<double> gaps(maps.size());
     std::ranges::transform(maps, gaps.begin(), [](const std::array<Tally, 2>& pair) {
         return (pair[1].mean() - pair[0].mean()) /
-               (std::hypot(pair[0].deviation(), pair[1].deviation()) / std::sqrt(2.0));
+               (std::hypot(pair[0].deviation(), pair[1].deviation()) / std::numbers::sqrt2);
     });
     return gaps;
 }

@@ -154,6 +154,19 @@ TEST_F(Study, TheGaussianBaselineKeepsThePowerAndLosesTheSparsity) {
     EXPECT_LT(2 * before[2] - before[1], 2 * after[2] - after[1] - 0.2);
 }
 
+TEST_F(Study, TheBaselineOfAMaskedImageKeepsThePowerOfWhatIsLeft) {
+    const auto variance = [](const Tensor& image) {
+        std::vector<double> values = values_of(image);
+        std::erase_if(values, [](double value) { return std::isnan(value); });
+        const auto count = static_cast<double>(values.size());
+        const double mean = std::reduce(values.begin(), values.end()) / count;
+        return std::inner_product(values.begin(), values.end(), values.begin(), 0.0) / count - mean * mean;
+    };
+    Tensor image = random_tensor({1, 1, 96, 96}, DType::Float32, 1);
+    std::ranges::fill(image.values<float>().first(32UL * 96), NAN);
+    EXPECT_NEAR(variance(gaussian_baseline(image, 2, {})) / variance(image), 1, 0.1);
+}
+
 TEST_F(Study, ScoreSweepsAndWritesEachRun) {
     write_populations();
     ASSERT_EQ(run("score smooth.npy sparse.npy -s scatter:L=2 --reduce log --sweep J=1,2,9 --sweep "

@@ -85,6 +85,7 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
         return {};
     }
     std::vector<SummaryBand> bands;
+    bands.reserve(data.groups.size());
     for (const std::string& group : data.groups) {
         bands.push_back({qt(group), bands.size(), gaussian});
     }

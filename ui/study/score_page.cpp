@@ -140,8 +140,8 @@ void ScorePage::refresh(const MapSet& /*maps*/) {
     }
     in_background(
         [data = found.data, channel = std::max(channel_->currentIndex(), 0),
-         first = groups_[0]->currentIndex(), second = groups_[1]->currentIndex()](const Job& /*job*/) {
-            return separation(*data, channel, second, first);
+         against = groups_[0]->currentIndex(), group = groups_[1]->currentIndex()](const Job& /*job*/) {
+            return separation(*data, channel, group, against);
         },
         [this, data = found.data](const std::vector<double>& gaps) { show_separation(*data, gaps); });
 }
@@ -153,7 +153,7 @@ void ScorePage::show_separation(const DataSet& rows, const std::vector<double>& 
     const auto size = [&](std::size_t map) { return std::isfinite(gaps[map]) ? std::abs(gaps[map]) : 0; };
     std::vector<std::size_t> order(gaps.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), size);
+    std::ranges::sort(order, {}, [&](std::size_t map) { return std::pair(-size(map), map); });
     QStringList strongest;
     for (const std::size_t map : std::span(order).first(std::min(most_named, order.size()))) {
         strongest += QString("%1 (%2)").arg(qt(names_[map]), brief(gaps[map], 2));
