@@ -66,16 +66,22 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
         result = compute_whole(request, filled, job.part(0.3, 1), output_gradient);
     } else {
         Request before = request.part(0, position);
-        before.backward = before.indices = false;
         Request after = request.part(position, std::ssize(request.steps));
         after.steps.front() = with_average(after.steps.front(), Average::Masked);
         after.layout = Layout::ChannelsFirst;
+        after.indices = request.indices && std::ranges::any_of(after.steps, &Step::selects);
+        before.indices = request.indices && !after.indices;
+        before.backward = false;
+        Result prepared = compute_whole(before, filled, job.quiet(), nullptr);
+        before.indices = false;
         // The mask goes through the same steps as the image, and comes out as each pixel's missing share.
-        const Tensor flagged =
-            with_usable_flags(compute_whole(before, filled, job.quiet(), nullptr).values,
-                              compute_whole(before, missing_pixels(input), job.quiet(), nullptr).values,
-                              *geometry, request.threads, job.part(0.3, 0.5));
+        const Tensor flagged = with_usable_flags(
+            prepared.values, compute_whole(before, missing_pixels(input), job.quiet(), nullptr).values,
+            *geometry, request.threads, job.part(0.3, 0.5));
         result = compute_whole(after, flagged, job.part(0.5, 1), output_gradient);
+        if (!after.indices) {
+            result.indices = std::move(prepared.indices);
+        }
         if (output_gradient != nullptr) {
             const Tensor gradient = without_flags(result.values);
             const TensorView view = gradient;

@@ -109,6 +109,15 @@ TEST_F(Study, AMaskFileAndNanMeanTheSameAndWhatLiesUnderItDoesNotMatter) {
     }
 }
 
+TEST_F(Study, APoolBeforeMaskedMeansGivesItsIndices) {
+    folder.write("a.npy", gaussian_fields(1, 32, 1));
+    write_mask(32, [](Index y, Index) { return y < 4; });
+    const std::string pool = "run a.npy --mask mask.npy -s pool:mode=max,kernel=2 -o out.npy ";
+    ASSERT_EQ(run(pool + "--indices alone.npy"), 0) << errors();
+    ASSERT_EQ(run(pool + "-s scatter:J=1,average=global --indices first.npy"), 0) << errors();
+    EXPECT_EQ(read_file(folder / "first.npy"), read_file(folder / "alone.npy"));
+}
+
 TEST_F(Study, FeaturesTakesStacksAndFilesAndItsTablesOpenAsDataSets) {
     write_populations(3);
     write_mask(32, [](Index y, Index) { return y < 4; });
