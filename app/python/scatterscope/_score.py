@@ -9,10 +9,9 @@ import numpy as np
 
 from scatterscope import _engine
 from scatterscope._arguments import whole_number
-from scatterscope._errors import TypeRefusal
 from scatterscope._files import FilePath, Reading, absolute_paths
 from scatterscope._operators import checked_backend, default_threads
-from scatterscope.numpy import Pipeline
+from scatterscope.numpy import Pipeline, _require_pipeline
 
 
 def score(
@@ -38,8 +37,7 @@ def score(
 
     The other keywords are the command's options.
     """
-    if not isinstance(pipeline, Pipeline):
-        raise TypeRefusal(f"the first argument must be a scatterscope.Pipeline, not {pipeline!r}")
+    _require_pipeline(pipeline)
     options = Reading.of(colour, non_finite, axes, fits_rows, mask, np.float32).options()
     wanted = _engine.FeatureRequest(absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options)
     sweeps = [

@@ -22,10 +22,10 @@ from numpy.typing import DTypeLike
 
 from scatterscope import _engine
 from scatterscope._arguments import Array, is_float64, trace
-from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._errors import Refusal
 from scatterscope._files import FilePath, Reading, absolute_paths
 from scatterscope._operators import checked_backend
-from scatterscope.numpy import Pipeline
+from scatterscope.numpy import Pipeline, _require_pipeline
 
 __all__ = ["FeatureTable", "apply", "features"]
 
@@ -122,8 +122,7 @@ class _Rows:
 
 
 def _for_a_task(pipeline: Pipeline) -> Pipeline:
-    if not isinstance(pipeline, Pipeline):
-        raise TypeRefusal(f"the first argument must be a scatterscope.Pipeline, not {pipeline!r}")
+    _require_pipeline(pipeline)
     task = copy.copy(pipeline)
     task.threads = pipeline.threads or 1
     return task

@@ -128,3 +128,8 @@ def _require_like(name: str, array: Array, shape: Sequence[int], x: Array) -> No
         raise Refusal(f"{name} must have the shape {shape}, not {array.shape}")
     if array.dtype != x.dtype:
         raise TypeRefusal(f"{name} must be {x.dtype}, as the input is, not {array.dtype}")
+
+
+def _require_pipeline(pipeline: object) -> None:
+    if not isinstance(pipeline, Pipeline):
+        raise TypeRefusal(f"the first argument must be a scatterscope.Pipeline, not {pipeline!r}")
