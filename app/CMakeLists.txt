@@ -4,7 +4,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(scatterscope_cli STATIC ${cli_sources})
-target_link_libraries(scatterscope_cli PUBLIC scatterscope_study scatterscope_render CLI11::CLI11)
+target_link_libraries(scatterscope_cli PUBLIC scatterscope_study scatterscope_synthesis CLI11::CLI11)
 
 add_executable(scatterscope-cli cli/main.cpp)
 target_link_libraries(scatterscope-cli PRIVATE scatterscope_cli)

@@ -54,6 +54,7 @@ add_engine_layer(render io)
 add_engine_layer(analysis steps)
 add_engine_layer(features io analysis)
 add_engine_layer(study features profile)
+add_engine_layer(synthesis render)
 
 target_compile_definitions(scatterscope_profile PRIVATE
   SCATTERSCOPE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
@@ -62,6 +63,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(scatterscope_study PRIVATE Eigen3::Eigen)
+pkg_check_modules(LBFGS REQUIRED IMPORTED_TARGET GLOBAL liblbfgs)
+target_link_libraries(scatterscope_synthesis PRIVATE Eigen3::Eigen PkgConfig::LBFGS)
 target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB)
 add_subdirectory(io/decoders)
 if(NOT SKBUILD) # Python writes no pictures, and so needs no OpenCV.

@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 layers=(
-  engine/{core,steps,backends,baselines,pipeline,io,profile,render,analysis,features,study,api}
-  ui/{document,controls,viewer,plots,explorer,study,profiler,window}
+  engine/{core,steps,backends,baselines,pipeline,io,profile,render,analysis,features,study,synthesis,api}
+  ui/{document,controls,viewer,plots,explorer,synthesis,study,profiler,window}
   app/{cli,gui,python}
 )
 diff <(printf '%s\n' "${layers[@]}" | sort) <(find app engine ui -mindepth 1 -maxdepth 1 -type d | sort)

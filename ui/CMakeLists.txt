@@ -1,10 +1,12 @@
 # The plain QCustomPlot package is its Qt 5 build.
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(GIF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(scatterscope_ui STATIC ${sources})
 set_target_properties(scatterscope_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(scatterscope_ui PUBLIC scatterscope_study scatterscope_render Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(scatterscope_ui PUBLIC scatterscope_study scatterscope_synthesis Qt6::Widgets
+  PRIVATE GIF::GIF Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
 foreach(sample chelsea.png h200-3dd8aa3.json)
   configure_file(../resources/samples/${sample} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_SAMPLE_FOLDER}/${sample} COPYONLY)

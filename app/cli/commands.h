@@ -11,6 +11,7 @@
 #include "engine/profile/measure.h"
 #include "engine/render/map_export.h"
 #include "engine/study/score.h"
+#include "engine/synthesis/synthesizer.h"
 
 namespace scatterscope::cli {
 
@@ -39,6 +40,11 @@ struct Arguments {
     bool resume = false;
     Index folds = default_folds;
 
+    Index iterations = default_iterations;
+    std::uint32_t seed = 0;
+    std::optional<std::string> size;
+    Index count = 1;
+
     std::string shape;
     std::string preset;
     std::vector<std::string> sweeps;
@@ -60,6 +66,7 @@ void run(const Arguments& arguments, const Job& job);
 void export_images(const Arguments& arguments, const Job& job);
 void features(const Arguments& arguments, const Job& job);
 void score(const Arguments& arguments, const Job& job);
+void synthesize(const Arguments& arguments, const Job& job);
 void merge(const Arguments& arguments, const Job& job);
 void bench(const Arguments& arguments, const Job& job);
 void compare(const Arguments& arguments, const Job& job);

@@ -105,6 +105,22 @@ CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const
     return command;
 }
 
+void add_synthesis_options(CLI::App& command, Arguments& arguments) {
+    command.remove_option(command.get_option("--layout"));
+    command.get_option("INPUT")->description("Images or arrays. The target is the mean of their outputs");
+    command.add_option("-o,--output", arguments.output, "The .npy, .png or .tif file to write")->required();
+    command.add_option("--iterations", arguments.iterations, "Of L-BFGS, for each image")
+        ->check(CLI::Range(Index{0}, most_iterations).description(""))
+        ->capture_default_str();
+    command
+        .add_option("--seed", arguments.seed, "Of the first image's noise; each further image takes the next")
+        ->capture_default_str();
+    command.add_option("--size", arguments.size, "Of a texture; by default, the input's")->type_name("HxW");
+    command.add_option("--count", arguments.count, "How many images to make")
+        ->check(CLI::Range(Index{1}, most_iterations).description(""))
+        ->capture_default_str();
+}
+
 void add_bench_options(CLI::App& command, Arguments& arguments) {
     CLI::Option* const inputs = command.get_option("INPUT")->required(false);
     for (const char* const name : {"--backend", "--threads", "--layout"}) {
@@ -215,6 +231,12 @@ void declare_program(CLI::App& program, Arguments& arguments) {
         ->capture_default_str();
     score_command.add_option("-o,--output", arguments.output, "A JSON file for the scores");
     on_choice(score_command, score);
+
+    CLI::App& synthesize_command = add_pipeline_command(
+        program, "synthesize", "Rebuild an image from its maps, or make new textures from its statistics",
+        arguments);
+    add_synthesis_options(synthesize_command, arguments);
+    on_choice(synthesize_command, synthesize);
 
     CLI::App& merge_command = *program.add_subcommand("merge", "Join the shards of a table of features");
     merge_command.add_option("PART", arguments.inputs, "Every shard's table, in any order")->required();

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/backends/distance.h"
 #include "engine/backends/runner.h"
 
 namespace scatterscope {
@@ -38,6 +39,8 @@ struct Backend {
     double (*runner_bytes)(const Batch&, double workspace) = [](const Batch&, double workspace) {
         return workspace;
     };
+
+    std::unique_ptr<Plan> (*plan_distance)(const Distance&, int device) = distance_on_host;
 
     /// Refuses a device that computes wrongly. It is asked before any plan is made there.
     void (*require_sound)(int device) = [](int) {};

@@ -96,7 +96,7 @@ void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& 
     json["passed_over"] = passed_over;
     json["floored"] = empty.floored;
     json["undefined"] = empty.undefined;
-    commit_described(staged, table, written, std::move(json));
+    commit_described(staged, {{table, written, std::move(json)}});
 }
 
 FeatureReport TableDescription::report() const {

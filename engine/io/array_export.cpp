@@ -85,7 +85,7 @@ void export_array(const Result& result, const Provenance& provenance, const std:
     if (!indices.empty()) {
         stage_npy(files, indices, result.indices);
     }
-    commit_described(files, array, fingerprint, describe_array(result, provenance));
+    commit_described(files, {{array, fingerprint, describe_array(result, provenance)}});
 }
 
 }  // namespace scatterscope

@@ -47,16 +47,17 @@ void require_own_or_absent(const fs::path& description, const fs::path& owner, c
     }
 }
 
-/// Refuses if a file would be lost. Returns whether the namesake's description must move aside.
-bool displaces_namesake(const fs::path& data) {
-    const fs::path namesake = namesake_of(data);
-    const bool displaces = ending_described(description_path(data), data) == namesake.extension();
-    if (displaces) {
-        require_own_or_absent(aside_path(namesake), namesake, data);
-    } else {
+/// Refuses if a file would be lost. Returns the file whose description must move aside, if there is one.
+std::optional<fs::path> displaced_by(const fs::path& data) {
+    constexpr std::array endings{".npy", ".csv", ".png", ".tif", ".tiff"};
+    const std::string ending = ending_described(description_path(data), data);
+    if (ending == data.extension() || std::ranges::count(endings, ending) == 0) {
         require_own_or_absent(description_path(data), data, data);
+        return std::nullopt;
     }
-    return displaces;
+    fs::path owner = fs::path(data).replace_extension(ending);
+    require_own_or_absent(aside_path(owner), owner, data);
+    return owner;
 }
 
 }  // namespace
@@ -81,20 +82,24 @@ fs::path namesake_of(const fs::path& data) {
 void require_described_target(const fs::path& data, const std::vector<fs::path>& inputs) {
     require_writable(data, inputs);
     require_writable(description_path(data), inputs);
-    displaces_namesake(data);
+    displaced_by(data);
 }
 
-void commit_described(StagedFiles& files, const fs::path& data, const Fingerprint& fingerprint,
-                      Json description) {
-    description["data"] = fingerprint;
-    description["data"]["ending"] = data.extension().string();
-    stage_json(files, description_path(data), std::move(description));
+void commit_described(StagedFiles& files, std::vector<Described> all) {
+    for (auto& [data, fingerprint, description] : all) {
+        description["data"] = fingerprint;
+        description["data"]["ending"] = data.extension().string();
+        stage_json(files, description_path(data), std::move(description));
+    }
     files.commit([&] {
-        if (displaces_namesake(data)) {
-            fs::rename(destination_of(description_path(data)), aside_path(namesake_of(data)));
-        }
-        if (describes(aside_path(data), data)) {
-            fs::remove(aside_path(data));  // It is of the data that is being replaced.
+        for (const Described& described : all) {
+            const fs::path& data = described.data;
+            if (const std::optional<fs::path> owner = displaced_by(data)) {
+                fs::rename(destination_of(description_path(data)), aside_path(*owner));
+            }
+            if (describes(aside_path(data), data)) {
+                fs::remove(aside_path(data));  // It is of the data that is being replaced.
+            }
         }
     });
 }

@@ -5,9 +5,9 @@
 
 #include "engine/io/json.h"
 
-// An array or a table has a JSON description beside it, which records the data's fingerprint. OUT.csv and
-// OUT.npy share the name OUT.json: the later one takes it, and the other's moves to OUT.csv.json or
-// OUT.npy.json.
+// An array, a table or a synthesized image has a JSON description beside it, which records the data's
+// fingerprint. OUT.csv and OUT.npy share the name OUT.json: the later one takes it, and the other's moves to
+// OUT.csv.json or OUT.npy.json. Images do the same.
 
 namespace scatterscope {
 
@@ -23,16 +23,22 @@ std::filesystem::path find_description(const std::filesystem::path& data);
 /// Whether a file is a description of data with this one's ending. The fingerprint is not checked.
 bool describes(const std::filesystem::path& description, const std::filesystem::path& data);
 
-/// The file of the other kind that shares the description's name.
+/// The table of the other kind that shares the description's name.
 std::filesystem::path namesake_of(const std::filesystem::path& data);
 
 /// Refuses if `data` or its description cannot be written, or if a file that is not its own would be lost.
 void require_described_target(const std::filesystem::path& data,
                               const std::vector<std::filesystem::path>& inputs);
 
-/// Adds the description of `data`, which is among `files` with this fingerprint, and commits them all.
-void commit_described(StagedFiles& files, const std::filesystem::path& data, const Fingerprint& fingerprint,
-                      Json description);
+/// A file that has been staged, and what is to be said of it.
+struct Described {
+    std::filesystem::path data;
+    Fingerprint fingerprint;
+    Json description;
+};
+
+/// Adds the descriptions to `files`, and commits them all.
+void commit_described(StagedFiles& files, std::vector<Described> all);
 
 void to_json(Json& json, const Fingerprint& fingerprint);
 void from_json(const Json& json, Fingerprint& fingerprint);

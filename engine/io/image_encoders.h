@@ -29,8 +29,11 @@ public:
     virtual ~ImageEncoders() = default;
 
     [[nodiscard]] virtual File colour_png(const Picture& picture, const std::vector<Label>& labels) const = 0;
+    [[nodiscard]] virtual File plain_png(const Picture& picture, bool in_colour) const = 0;
     [[nodiscard]] virtual File grey_png(std::span<const std::uint16_t> samples, Index columns) const = 0;
-    [[nodiscard]] virtual File float_tiff(const Tensor& tensor, Index plane) const = 0;
+
+    /// Of one plane, or of three as red, green and blue.
+    [[nodiscard]] virtual File float_tiff(const Tensor& tensor, Index first_plane, Index planes) const = 0;
 };
 
 }  // namespace scatterscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <optional>
 
 #include "engine/core/picture.h"
 #include "engine/core/tensor.h"
@@ -56,8 +57,13 @@ Picture map_picture(const Tensor& tensor, Index plane);
 /// Of every `step`th row and column.
 Picture map_picture(const Tensor& tensor, Index plane, const ColourScale& scale, Index step = 1);
 
-/// One image of a [B,C,H,W] batch: in colour if it has three channels, else its first channel in grey. It is
-/// stretched to its own range only if it does not lie within 0 to 1.
-Picture image_picture(const Tensor& images, Index image);
+/// From black to white: 0 to 1 for values that lie within that, and otherwise their own range.
+inline ValueRange display_range(const ValueRange& values) {
+    return values.low >= 0 && values.high <= 1 ? ValueRange{0, 1} : values;
+}
+
+/// One image of a [B,C,H,W] batch: in colour if it has three channels, else its first channel in grey. By
+/// default it spans its own `display_range`.
+Picture image_picture(const Tensor& images, Index image, const std::optional<ValueRange>& shown = {});
 
 }  // namespace scatterscope

@@ -29,7 +29,7 @@ std::vector<std::uint16_t> grey_levels(const Tensor& values, Index plane) {
 
 ImageEncoders::File encode_map(const Tensor& values, Index plane, MapFormat format) {
     if (format == MapFormat::FloatTiff) {
-        return image_encoders().float_tiff(values, plane);
+        return image_encoders().float_tiff(values, plane, 1);
     }
     if (format == MapFormat::GreyPng) {
         return image_encoders().grey_png(grey_levels(values, plane), values.columns());
@@ -133,7 +133,7 @@ void export_some_planes(const Result& result, const std::vector<Index>& planes, 
     Json description = describe_array(some, provenance);
     description["selection"] = names;
     StagedFiles files(job);
-    commit_described(files, array, stage_npy(files, array, some.values), std::move(description));
+    commit_described(files, {{array, stage_npy(files, array, some.values), std::move(description)}});
 }
 
 }  // namespace scatterscope

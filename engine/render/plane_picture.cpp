@@ -37,14 +37,11 @@ Picture map_picture(const Tensor& tensor, Index plane, const ColourScale& scale,
     return picture;
 }
 
-Picture image_picture(const Tensor& images, Index image) {
+Picture image_picture(const Tensor& images, Index image, const std::optional<ValueRange>& shown) {
     const Index planes_per_image = images.plane_count() / images.shape()[0];
     const Index first = image * planes_per_image;
     const bool colour = planes_per_image == 3;
-    ValueRange range = plane_range(images, first, colour ? 3 : 1);
-    if (range.low >= 0 && range.high <= 1) {
-        range = {0, 1};
-    }
+    const ValueRange range = shown ? *shown : display_range(plane_range(images, first, colour ? 3 : 1));
     Picture picture(images.rows(), images.columns());
     with_type(images.dtype(), [&]<class T>(T) {
         for (Index channel = 0; channel < 3; ++channel) {

@@ -23,11 +23,22 @@ void Preview::hold() {
     set_outdated(true);
 }
 
+void Preview::hold_timing(bool held) {
+    timing_held_ = held;
+    if (held && timing()) {
+        runner_.stop();
+        timing_owed_ = true;
+    } else if (!held && std::exchange(timing_owed_, false) && !outdated_) {
+        time_backends();
+    }
+}
+
 void Preview::show(std::shared_ptr<const Outcome> outcome) {
     outcome_ = std::move(outcome);
     set_outdated(false);
     emit outcome_changed();
-    if (times_each_result_) {
+    timing_owed_ = times_each_result_ && timing_held_;
+    if (times_each_result_ && !timing_held_) {
         time_backends();
     } else {
         runs_.clear();

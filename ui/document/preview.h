@@ -34,6 +34,9 @@ public:
 
     void set_times_each_result(bool enabled) { times_each_result_ = enabled; }
 
+    /// Timing waits while other work needs the cores, which would spoil it.
+    void hold_timing(bool held);
+
 signals:
     void outcome_changed();
     void outdated_changed();
@@ -50,6 +53,8 @@ private:
     bool outdated_ = false;
     bool timing_ = false;
     bool times_each_result_ = true;
+    bool timing_held_ = false;
+    bool timing_owed_ = false;
     Executor executor_;  ///< The worker's alone, so it is declared before the runner and outlives it.
     TaskRunner runner_;
 };

@@ -9,6 +9,7 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     profiler.runner().take_turns(gate, BenchmarkGate::Role::Benchmark);
     study.sweeping.take_turns(gate, BenchmarkGate::Role::Benchmark);
     exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
+    synthesizing.take_turns(gate, BenchmarkGate::Role::Pausing);
     study.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
     connect(&study, &Study::reopened, this, [this] {
         if (study.is_open() && !library.runner().busy()) {

@@ -22,12 +22,13 @@ public:
     Study study;
     View view;
     TaskRunner exporting;  ///< Edits do not interrupt it.
+    TaskRunner synthesizing;
     const std::shared_ptr<BenchmarkGate> gate = std::make_shared<BenchmarkGate>();
 
     /// In the order of their claim on the progress bar.
-    [[nodiscard]] std::array<TaskRunner*, 6> runners() {
-        return {&profiler.runner(), &study.sweeping, &exporting,
-                &library.runner(),  &study.runner,   &preview.runner()};
+    [[nodiscard]] std::array<TaskRunner*, 7> runners() {
+        return {&profiler.runner(), &study.sweeping, &exporting,       &library.runner(),
+                &study.runner,      &synthesizing,   &preview.runner()};
     }
 
     /// Whether something is being timed, which other work would spoil.

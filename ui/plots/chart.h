@@ -13,7 +13,9 @@ namespace scatterscope::ui {
 struct Chart {
     /// Bars lie on their sides, one row for each of the key axis's names.
     enum class Kind : std::uint8_t { Bars, StackedBars, Curves, Histogram };
-    enum class Style : std::uint8_t { Line, Dots, Guide, Mark, Cloud };
+
+    /// A `Line` marks its points, and a `Trace` does not.
+    enum class Style : std::uint8_t { Line, Dots, Guide, Mark, Cloud, Trace };
 
     struct Axis {
         QString label;

@@ -34,7 +34,7 @@ struct Look {
             mark = {QCPScatterStyle::ssCrossCircle, QPen(ink, 1.5), Qt::NoBrush, 15};
         } else if (series.style == Chart::Style::Cloud) {
             mark = {QCPScatterStyle::ssCircle, QPen(Qt::transparent), faded(colour, 0.7F), 6};
-        } else if (series.style != Chart::Style::Guide) {
+        } else if (series.style == Chart::Style::Line || series.style == Chart::Style::Dots) {
             mark = {shape, colour, colour, series.style == Chart::Style::Dots ? 10.0 : 7.0};
         } else if (series.band) {
             mark = {QCPScatterStyle::ssCircle, QPen(colour), Qt::NoBrush, 5};
@@ -205,7 +205,8 @@ private:
     QCPAbstractPlottable* add_graph(const QVector<double>& keys, const QVector<double>& values,
                                     const std::vector<Chart::Point>& points, const Chart::Series& series,
                                     const Look& look) {
-        const bool joined = series.style == Chart::Style::Line || series.style == Chart::Style::Guide;
+        const bool joined = series.style == Chart::Style::Line || series.style == Chart::Style::Guide ||
+                            series.style == Chart::Style::Trace;
         const bool in_stretches =
             joined && (series.band || std::ranges::any_of(points, &Chart::Point::starts_line));
         if (in_stretches) {

@@ -45,12 +45,13 @@ ActivityBar::ActivityBar(Workbench& bench)
 }
 
 void ActivityBar::show_activity() {
-    const std::array<const char*, 7> words{
+    const std::array<const char*, 8> words{
         bench_.exporting.busy() ? "Benchmarking, with the export paused" : "Benchmarking",
         "Sweeping",
         "Exporting",
         "Reading",
         "Computing the data set",
+        "Synthesizing",
         bench_.preview.timing() ? "Timing the back ends" : "Computing",
         ""};
     const auto runners = bench_.runners();

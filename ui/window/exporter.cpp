@@ -7,6 +7,7 @@
 #include "engine/profile/profile_file.h"
 #include "engine/steps/resize/resize_step.h"
 #include "ui/document/text.h"
+#include "ui/synthesis/live_synthesis.h"
 #include "ui/viewer/figure.h"
 
 namespace scatterscope::ui {
@@ -43,21 +44,19 @@ QString skipped_in_words(const FeatureReport& report) {
 
 void Exporter::export_array(const std::vector<Index>& planes) {
     const QString name = image_name() + (planes.empty() ? "-coefficients" : "-selection");
-    prompts_.new_file(
-        "Export the array", {"NumPy arrays (*.npy)"}, name,
-        [this, planes, outcome = bench_.preview.outcome()](const QString& path) {
-            write_result({}, [=](const Job& job) {
-                if (planes.empty()) {
-                    scatterscope::export_array(outcome->result, outcome->image->provenance(),
-                                               path.toStdString(), job);
-                } else {
-                    export_some_planes(outcome->result, planes, outcome->image->provenance(),
-                                       path.toStdString(), job);
-                }
-                return Written{QString("Exported %1 and %2")
-                                   .arg(path, qt(description_path(path.toStdString()).filename()))};
-            });
-        });
+    prompts_.new_file("Export the array", {"NumPy arrays (*.npy)"}, name,
+                      [this, planes, outcome = bench_.preview.outcome()](const QString& path) {
+                          write_result({}, [=](const Job& job) {
+                              if (planes.empty()) {
+                                  scatterscope::export_array(outcome->result, outcome->image->provenance(),
+                                                             path.toStdString(), job);
+                              } else {
+                                  export_some_planes(outcome->result, planes, outcome->image->provenance(),
+                                                     path.toStdString(), job);
+                              }
+                              return described(path);
+                          });
+                      });
 }
 
 void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
@@ -128,6 +127,45 @@ void Exporter::export_features(Reduction reduction) {
                           QFileInfo(folder).fileName() + "-features", write_to);
     };
     prompts_.folder("Choose a folder of images; its subfolders' names are their labels", ask_for_table);
+}
+
+void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& frame) {
+    const auto write_to = [this, frame](const QString& path) {
+        write([=](const Job& job) {
+            export_syntheses(frame->report, {path.toStdString()}, job);
+            return described(path);
+        });
+    };
+    prompts_.new_file("Export the synthesis",
+                      {"PNG image (*.png)", "Float TIFF (*.tif)", "NumPy array (*.npy)"},
+                      image_name() + "-synthesis", write_to);
+}
+
+void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& frame) {
+    const auto write_to = [this, frame](const QString& path) {
+        write([=](const Job& job) {
+            if (!path.endsWith(".gif", Qt::CaseInsensitive)) {
+                refuse_target(path.toStdString(), "an animation's name must end in .gif");
+            }
+            require_writable(path.toStdString(), frame->report.provenance.inputs);
+            std::vector<AnimationFrame> frames = frame->animation;
+            if (const Index last = frame->synthesis().iterations(); frames.back().iteration < last) {
+                frames.emplace_back(frame->result.scene.layers.front().reduced, last);
+            }
+            StagedFiles files(job);
+            files.add(
+                path.toStdString(),
+                {bytes_of(encode_animation(frame->original.scene.layers.front().reduced, frames, job))});
+            files.commit();
+            return Written{"Exported " + path};
+        });
+    };
+    prompts_.new_file("Export the animation", {"GIF animation (*.gif)"}, image_name() + "-synthesis",
+                      write_to);
+}
+
+Exporter::Written Exporter::described(const QString& path) {
+    return {QString("Exported %1 and %2").arg(path, qt(description_path(path.toStdString()).filename()))};
 }
 
 void Exporter::save_profile() {

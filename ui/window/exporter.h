@@ -9,6 +9,7 @@
 namespace scatterscope::ui {
 
 class Figure;
+struct SynthesisFrame;
 
 /// Writes what was on screen when the user asked, on a worker, after asking where and about any overwriting.
 class Exporter {
@@ -26,6 +27,9 @@ public:
     /// With the current steps. A run that was stopped goes on, if its settings were the same.
     void export_features(Reduction reduction);
 
+    void export_synthesis(const std::shared_ptr<const SynthesisFrame>& frame);
+    void export_animation(const std::shared_ptr<const SynthesisFrame>& frame);
+
     void save_profile();
     void export_trace();
 
@@ -36,6 +40,7 @@ private:
     };
     using Writer = std::function<Written(const Job&)>;
 
+    [[nodiscard]] static Written described(const QString& path);
     void write(const Writer& writer);
 
     /// The one file that `stage` adds. The status is `verb` and the path.

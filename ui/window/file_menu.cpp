@@ -5,6 +5,7 @@
 #include "ui/controls/pickers.h"
 #include "ui/document/text.h"
 #include "ui/explorer/pages.h"
+#include "ui/synthesis/synthesis_page.h"
 #include "ui/window/menus.h"
 
 namespace scatterscope::ui {
@@ -42,6 +43,21 @@ QList<QAction*> add_exports(const Menus& m, QMenu& menu, const std::array<const 
     return menu.actions().mid(0, 2);
 }
 
+void add_synthesis_exports(const Menus& m, QMenu& menu) {
+    const LiveSynthesis& live = m.workspace.synthesis().live();
+    add_action(menu, "As an &image or array…", "Alt+Shift+Y",
+               "Write the best image so far, with a JSON description",
+               [m, &live] { m.exporter.export_synthesis(live.frame()); });
+    add_action(menu, "As an &animation…", "Alt+Shift+N", "Write a GIF in which it emerges from noise",
+               [m, &live] { m.exporter.export_animation(live.frame()); });
+    for (QAction* const action : menu.actions()) {
+        action->setEnabled(false);
+        QObject::connect(&live, &LiveSynthesis::frame_changed, action,
+                         [action, &live] { action->setEnabled(live.frame() != nullptr); });
+    }
+    m.workspace.synthesis().set_export_menu(&menu);
+}
+
 }  // namespace
 
 void Menus::add_file_menu() const {
@@ -76,6 +92,7 @@ void Menus::add_file_menu() const {
                                      m.exporter.export_figure(*figure);
                                  }
                              }));
+    add_synthesis_exports(m, *menu.addMenu("Export the s&ynthesis"));
     QMenu& features = *menu.addMenu("F&eatures of a folder");
     for (const auto& [text, keys] : {std::pair{"&Mean of each map…", "Ctrl+F"},
                                      {"&Logarithm of the means…", "Alt+Shift+L"},

@@ -10,7 +10,8 @@ void Menus::add_view_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&View");
     const Menus m = *this;
     for (const QString& name : workspace.tab_names()) {
-        add_action(menu, "&" + name, QString("Ctrl+%1").arg(menu.actions().size() + 1), "Show this tab",
+        add_action(menu, name == "Synthesis" ? "S&ynthesis" : "&" + name,
+                   QString("Ctrl+%1").arg(menu.actions().size() + 1), "Show this tab",
                    [m, name] { m.bench.view.set_tab(name); });
     }
     menu.addSeparator();

@@ -11,6 +11,7 @@
 #include "ui/explorer/pages.h"
 #include "ui/profiler/profiler_page.h"
 #include "ui/study/study_page.h"
+#include "ui/synthesis/synthesis_page.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -36,10 +37,12 @@ Workspace::Workspace(Workbench& bench)
     : bench_(bench),
       camera_(new Camera),
       compare_camera_(new Camera),
+      synthesis_camera_(new Camera),
       tabs_(new QTabBar),
       pages_(new QStackedWidget),
       coefficients_(new CoefficientPage(bench)),
       compare_(new ComparePage(bench, *compare_camera_)),
+      synthesis_(new SynthesisPage(bench, *synthesis_camera_)),
       profiler_(new ProfilerPage(bench)),
       study_(new StudyPage(bench)),
       display_(new DisplayBar(bench)),
@@ -47,7 +50,7 @@ Workspace::Workspace(Workbench& bench)
       timings_(new QuickTimings(bench.preview)) {
     for (QWidget* const page :
          std::initializer_list<QWidget*>{coefficients_, new FilterPage(bench), new DiskPage(bench),
-                                         new SummaryPage(bench), compare_, profiler_, study_}) {
+                                         new SummaryPage(bench), compare_, profiler_, study_, synthesis_}) {
         pages_->addWidget(page);
         tabs_->addTab(page->objectName());
     }
@@ -60,8 +63,9 @@ Workspace::Workspace(Workbench& bench)
     layout->addWidget(display_);
     layout->addWidget(splitter_of(Qt::Horizontal, middle_, inspector_, {760, 330}), 1);
     // Last, so that they outlive the widgets that look through them.
-    camera_->setParent(this);
-    compare_camera_->setParent(this);
+    for (Camera* const camera : {camera_, compare_camera_, synthesis_camera_}) {
+        camera->setParent(this);
+    }
 
     connect(tabs_, &QTabBar::currentChanged, this,
             [this](int index) { bench_.view.set_tab(tabs_->tabText(index)); });
@@ -94,6 +98,9 @@ Figure* Workspace::current_figure() const {
 }
 
 Camera& Workspace::camera() const {
+    if (pages_->currentWidget() == synthesis_) {
+        return *synthesis_camera_;
+    }
     return pages_->currentWidget() == compare_ ? *compare_camera_ : *camera_;
 }
 
@@ -143,7 +150,9 @@ void Workspace::show_tab() {
     middle_->setVisible(!enlarged_);
     timings_->setVisible(name == "Coefficients");
     inspector_->setVisible(name == "Coefficients" || name == "Disk");
-    display_->setVisible(name != "Profiler" && name != "Filters" && name != "Data set");
+    display_->setVisible(name != "Profiler" && name != "Filters" && name != "Data set" &&
+                         name != "Synthesis");
+    bench_.preview.hold_timing(name == "Synthesis");
     if (!enlarged_) {
         pages_->currentWidget()->setFocus();
     }

@@ -18,6 +18,7 @@ class Inspector;
 class ProfilerPage;
 class QuickTimings;
 class StudyPage;
+class SynthesisPage;
 
 /// The tabs, with the parts that only some of them show: the display bar, the inspector and the quick
 /// timings.
@@ -34,6 +35,7 @@ public:
     [[nodiscard]] CoefficientPage& coefficients() const { return *coefficients_; }
     [[nodiscard]] ProfilerPage& profiler() const { return *profiler_; }
     [[nodiscard]] StudyPage& study() const { return *study_; }
+    [[nodiscard]] SynthesisPage& synthesis() const { return *synthesis_; }
     [[nodiscard]] Camera& camera() const;
     [[nodiscard]] Camera& input_camera() const { return *camera_; }
     [[nodiscard]] bool enlarged() const { return enlarged_; }
@@ -48,10 +50,12 @@ private:
     Workbench& bench_;
     Camera* camera_;
     Camera* compare_camera_;
+    Camera* synthesis_camera_;
     QTabBar* tabs_;
     QStackedWidget* pages_;
     CoefficientPage* coefficients_;
     ComparePage* compare_;
+    SynthesisPage* synthesis_;
     ProfilerPage* profiler_;
     StudyPage* study_;
     DisplayBar* display_;

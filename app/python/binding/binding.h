@@ -40,6 +40,8 @@ NumpyArray array_owning(std::unique_ptr<Owner> owner, void* values, const Shape&
             keeper, nullptr,        dtype == DType::Float64 ? nb::dtype<double>() : nb::dtype<float>()};
 }
 
+NumpyArray array_of(Tensor tensor);
+
 /// A file's name, or a message that holds one, may not be UTF-8.
 nb::str decoded(const std::string& text);
 nb::list decoded(const Texts& texts);
@@ -47,13 +49,17 @@ nb::list decoded(const Texts& texts);
 /// Lets other Python threads run meanwhile.
 void without_gil(const std::function<void()>& action);
 
-/// The same for long work, on a thread of its own. If a signal's handler raises, as Ctrl-C's does, `stop`
-/// becomes true and that exception is passed on.
+/// Takes the GIL back for a while, within `without_gil`.
+void with_gil(const std::function<void()>& action);
+
+/// Like `without_gil`, for long work, on a thread of its own. If a signal's handler raises, as Ctrl-C's does,
+/// `stop` becomes true and that exception is passed on.
 void interruptibly(const std::function<void(const std::atomic<bool>* stop)>& action);
 
 void bind_operator(nb::module_& module);
 void bind_masks(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_profile(nb::module_& module);
+void bind_synthesis(nb::module_& module);
 
 }  // namespace scatterscope::python

@@ -5,15 +5,9 @@
 #include "app/python/binding/binding.h"
 
 namespace scatterscope::python {
+namespace {
 
-void without_gil(const std::function<void()>& action) {
-    std::exception_ptr failure;
-    PyThreadState* const state = PyEval_SaveThread();
-    try {
-        action();
-    } catch (...) {
-        failure = std::current_exception();
-    }
+void take_gil(PyThreadState* state) {
     try {
         PyEval_RestoreThread(state);
     } catch (...) {
@@ -22,9 +16,37 @@ void without_gil(const std::function<void()>& action) {
             pause();
         }
     }
+}
+
+std::exception_ptr failure_of(const std::function<void()>& action) {
+    try {
+        action();
+        return {};
+    } catch (...) {
+        return std::current_exception();
+    }
+}
+
+}  // namespace
+
+void without_gil(const std::function<void()>& action) {
+    PyThreadState* const state = PyEval_SaveThread();
+    const std::exception_ptr failure = failure_of(action);
+    take_gil(state);
     if (failure) {
         std::rethrow_exception(failure);
     }
+}
+
+void with_gil(const std::function<void()>& action) {
+    take_gil(PyGILState_GetThisThreadState());
+    try {
+        action();
+    } catch (const std::exception&) {
+        PyEval_SaveThread();
+        throw;
+    }
+    PyEval_SaveThread();
 }
 
 void interruptibly(const std::function<void(const std::atomic<bool>*)>& action) {

@@ -18,12 +18,11 @@ NumpyArray compute(Executor& executor, const Texts& steps, const Input& input,
                     .device = device,
                     .masked = true};
     request.steps = parse_steps(steps);
-    auto owner = std::make_unique<Tensor>();
-    Tensor& result = *owner;
+    Tensor result;
     interruptibly([&](const std::atomic<bool>* stop) {
         result = executor.compute(request, images, {stop, {}}, request.backward ? &view : nullptr).values;
     });
-    return array_owning(std::move(owner), result.data(), result.shape(), result.dtype());
+    return array_of(std::move(result));
 }
 
 }  // namespace

@@ -12,6 +12,12 @@ Tensor tensor_of(const Input& array) {
     return tensor;
 }
 
+NumpyArray array_of(Tensor tensor) {
+    auto owner = std::make_unique<Tensor>(std::move(tensor));
+    Tensor& held = *owner;
+    return array_owning(std::move(owner), held.data(), held.shape(), held.dtype());
+}
+
 nb::str decoded(const std::string& text) {
     return nb::steal<nb::str>(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
 }
@@ -64,6 +70,7 @@ void bind(nb::module_& module) {
     bind_masks(module);
     bind_files(module);
     bind_profile(module);
+    bind_synthesis(module);
 }
 
 }  // namespace

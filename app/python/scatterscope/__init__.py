@@ -13,10 +13,22 @@ from scatterscope._errors import Refusal
 from scatterscope._files import read
 from scatterscope._profile import Profile, Run
 from scatterscope._score import score
+from scatterscope._synthesis import Synthesis, synthesize
 from scatterscope._window import show
 from scatterscope.numpy import Pipeline
 
-__all__ = ["Pipeline", "Profile", "Refusal", "Run", "Scattering2D", "read", "score", "show"]
+__all__ = [
+    "Pipeline",
+    "Profile",
+    "Refusal",
+    "Run",
+    "Scattering2D",
+    "Synthesis",
+    "read",
+    "score",
+    "show",
+    "synthesize",
+]
 __version__: str = _engine.version
 
 _FRONTENDS = ("numpy", "torch", "sklearn")

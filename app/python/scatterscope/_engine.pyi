@@ -122,3 +122,25 @@ def measure(
     /,
 ) -> list[Run]: ...
 def save_profile(path: str | os.PathLike[str], runs: Sequence[Run], /) -> None: ...
+
+class Synthesis:
+    image: NDArray[Any]
+    losses: list[float]
+    psnr_db: float | None
+    seed: int
+    ending: str
+    ending_in_words: str
+
+class Synthesizer:
+    white_noise_loss: float
+    def __init__(
+        self,
+        steps: Sequence[str],
+        inputs: Sequence[NDArray[Any]],
+        size: Sequence[int],
+        count: int,
+        backend: str,
+        device: int,
+        threads: int,
+    ) -> None: ...
+    def make(self, seed: int, iterations: int, go_on: Callable[[Synthesis], bool], /) -> Synthesis: ...

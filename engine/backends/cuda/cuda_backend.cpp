@@ -65,6 +65,7 @@ Backend backend() {
         .steps = {resize(), scatter(), pool(), covariance()},
         .runner = staged_runner,
         .runner_bytes = [](const Batch& batch, double /*workspace*/) { return pinned_bytes(batch); },
+        .plan_distance = plan_distance,
         .require_sound = [](int device) { checked_device(device); }};
     try {
         result.devices = driver().devices();

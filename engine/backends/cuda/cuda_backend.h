@@ -38,6 +38,7 @@ StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
 StepImplementation covariance();
+std::unique_ptr<Plan> plan_distance(const Distance& distance, int device);
 
 /// Takes host arrays through a plan on a device, chunk by chunk. After an error it frees all that it holds
 /// there, and starts again when next used.

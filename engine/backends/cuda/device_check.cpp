@@ -14,24 +14,28 @@
 namespace scatterscope::cuda {
 namespace {
 
-/// One step on a small input, and what the reference makes of it.
+/// A small input, and what a plan on the host makes of it.
 class Trial {
 public:
-    Trial(const StepImplementation& reference, std::string_view settings, const Shape& shape, int device)
-        : key{.definition = reference.definition,
-              .settings = Settings::parse(reference.definition->parameters, settings),
-              .input = shape,
-              .device = device,
-              .backward = true},
-          input_(random_tensor(shape, DType::Float32, 0)),
-          output_gradient_(random_tensor(key.output(), DType::Float32, 1)),
-          expected_(results_of(*reference.plan(key, 1, {}), host_runner)) {}
+    Trial(std::string name, const Plan& reference, const Shape& input, const Shape& output, int device)
+        : name_(std::move(name)),
+          device_(device),
+          input_(random_tensor(input, DType::Float32, 0)),
+          output_gradient_(random_tensor(output, DType::Float32, 1)),
+          expected_(results_of(reference, host_runner)) {}
 
     [[nodiscard]] bool is_passed_by(const Plan& plan) const {
         return std::ranges::equal(results_of(plan, staged_runner), expected_, is_close);
     }
 
-    const PlanKey key;
+    void require_passed_by(const Plan& plan) const {
+        if (!is_passed_by(plan)) {
+            throw Refusal(
+                fmt::format("device {} gave a wrong answer to a small check of {}, so it is not used; use "
+                            "the cpu back end",
+                            device_, name_));
+        }
+    }
 
 private:
     using Results = std::array<Tensor, 2>;
@@ -47,33 +51,51 @@ private:
     }
 
     [[nodiscard]] Results results_of(const Plan& plan, decltype(Backend::runner) make_runner) const {
-        Results results{Tensor(key.output()), Tensor(key.input)};
+        Results results{Tensor(output_gradient_.shape()), Tensor(input_.shape())};
         const std::unique_ptr<Runner> runner =
             make_runner(plan, {.count = 1,
                                .input_bytes = std::ssize(input_.bytes()),
                                .output_bytes = std::ssize(output_gradient_.bytes()),
                                .backward = true,
                                .backward_input = true,
-                               .device = key.device});
+                               .device = device_});
         runner->forward({input_.data(), results[0].data()}, {}, nullptr);
         runner->backward({input_.data(), output_gradient_.data(), results[1].data()}, {}, nullptr);
         return results;
     }
 
+    std::string name_;
+    int device_;
     Tensor input_;
     Tensor output_gradient_;
     Results expected_;
 };
 
-void require_passed(const Trial& trial, const Plan& plan) {
-    if (!trial.is_passed_by(plan)) {
-        throw Refusal(fmt::format(
-            "device {} gave a wrong answer to a small check of {}, so it is not used; use the cpu back end",
-            trial.key.device, trial.key.definition->name));
-    }
+class StepTrial : public Trial {
+public:
+    StepTrial(const StepImplementation& reference, std::string_view settings, const Shape& shape, int device)
+        : StepTrial(reference, {.definition = reference.definition,
+                                .settings = Settings::parse(reference.definition->parameters, settings),
+                                .input = shape,
+                                .device = device,
+                                .backward = true}) {}
+
+    const PlanKey key;
+
+private:
+    StepTrial(const StepImplementation& reference, const PlanKey& step)
+        : Trial(step.definition->name, *reference.plan(step, 1, {}), step.input, step.output(), step.device),
+          key(step) {}
+};
+
+void check_distance(int device) {
+    const Distance distance{random_tensor({3, 7}, DType::Float32, 2), {{2, 0}, {1, 0.5}, {0, 0}}};
+    Trial("the loss", *distance_on_host(distance, 0), distance.target.shape(), {distance.part_count()},
+          device)
+        .require_passed_by(*plan_distance(distance, device));
 }
 
-std::string fault_of_fused(const Trial& trial) {
+std::string fault_of_fused(const StepTrial& trial) {
     const std::string kernels =
         fmt::format("the fused kernels failed a small check on device {}", trial.key.device);
     try {
@@ -93,16 +115,17 @@ DeviceVerdict check_device(int device) {
     // Short and long windows, of both kinds. A maximum's backward pass finds its indices.
     for (const char* const settings :
          {"mode=max,kernel=3,stride=2", "mode=avg,kernel=3,stride=2", "mode=max,size=1", "mode=avg,size=1"}) {
-        const Trial trial(reference::pool(), settings, {1, 2, 5, 51}, device);
-        require_passed(trial, *pool().plan(trial.key, 1, {}));
+        const StepTrial trial(reference::pool(), settings, {1, 2, 5, 51}, device);
+        trial.require_passed_by(*pool().plan(trial.key, 1, {}));
     }
-    const Trial means(reference::scatter(), "J=1,L=2,average=global", {1, 1, 4, 6}, device);
-    require_passed(means, *plan_scatter(means.key, 1, {}, ""));
-    const Trial moments(reference::covariance(), "J=2,L=2", {1, 1, 8, 8}, device);
-    require_passed(moments, *covariance().plan(moments.key, 1, {}));
+    const StepTrial means(reference::scatter(), "J=1,L=2,average=global", {1, 1, 4, 6}, device);
+    means.require_passed_by(*plan_scatter(means.key, 1, {}, ""));
+    const StepTrial moments(reference::covariance(), "J=2,L=2", {1, 1, 8, 8}, device);
+    moments.require_passed_by(*covariance().plan(moments.key, 1, {}));
+    check_distance(device);
     // Padded, its rows have the large prime 19, and need over 48 KB of shared memory going backward.
-    const Trial trial(reference::scatter(), "J=2,L=2", {1, 2, 4, 144}, device);
-    require_passed(trial, *plan_scatter(trial.key, 1, {}, "it is being checked"));
+    const StepTrial trial(reference::scatter(), "J=2,L=2", {1, 2, 4, 144}, device);
+    trial.require_passed_by(*plan_scatter(trial.key, 1, {}, "it is being checked"));
     return {fault_of_fused(trial)};
 }
 

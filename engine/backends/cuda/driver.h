@@ -111,8 +111,8 @@ public:
         return static_cast<T*>(allocate(count * Index{sizeof(T)}));
     }
 
-    template <class T>
-    [[nodiscard]] const T* store(const std::vector<T>& table) {
+    template <class Table, class T = Table::value_type>
+    [[nodiscard]] const T* store(const Table& table) {
         T* const stored = allocate_array<T>(std::ssize(table));
         if (!table.empty()) {
             store_table(stored, table.data(), std::ssize(table) * Index{sizeof(T)});

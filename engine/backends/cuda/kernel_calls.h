@@ -9,8 +9,21 @@
 #include "engine/backends/cuda/scatter/cufft_calls.h"
 #include "engine/backends/cuda/scatter/fused_calls.h"
 #include "engine/backends/cuda/windows/window_calls.h"
+#include "engine/backends/map_metric.h"
 
 namespace scatterscope::cuda {
+
+/// Either pass of a `Distance`: it writes whichever of `sums` and `gradient` is not null.
+struct DistanceCall {
+    const float* values;
+    const float* target;
+    const MapMetric* metrics;
+    Index count;
+    Index map_size;
+    Index parts;
+    float* sums;
+    float* gradient;
+};
 
 struct WidenCall {
     const float* real;
@@ -40,6 +53,6 @@ using KernelCall =
                  PadCall, PeriodizeCall, LowPassCall, ModulusCall, SpreadRowsCall, PhaseCall, UnperiodizeCall,
                  TallyCall, MeanCall, MeanPhaseCall,                         // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, RouteGradientCall,  // Pooling and resizing.
-                 CovarianceCall, WidenCall, MultiplyAddCall, IncrementCall>;
+                 CovarianceCall, DistanceCall, WidenCall, MultiplyAddCall, IncrementCall>;
 
 }  // namespace scatterscope::cuda

@@ -14,6 +14,13 @@ cv::Mat as_matrix(std::span<const Pixel> pixels, Index columns) {
             cv::traits::Type<Pixel>::value, const_cast<Pixel*>(pixels.data())};
 }
 
+cv::Mat converted(const Picture& picture, cv::ColorConversionCodes conversion) {
+    const std::span pixels(reinterpret_cast<const cv::Vec3b*>(picture.pixels.data()), picture.pixels.size());
+    cv::Mat image;
+    cv::cvtColor(as_matrix(pixels, picture.columns), image, conversion);
+    return image;
+}
+
 ImageEncoders::File encode(const char* extension, const cv::Mat& image,
                            const std::vector<int>& options = {}) {
     ImageEncoders::File file;
@@ -37,26 +44,32 @@ void draw(cv::Mat& image, const Label& label) {
 class OpenCvEncoders final : public ImageEncoders {
 public:
     [[nodiscard]] File colour_png(const Picture& picture, const std::vector<Label>& labels) const override {
-        const std::span pixels(reinterpret_cast<const cv::Vec3b*>(picture.pixels.data()),
-                               picture.pixels.size());
-        cv::Mat image;
-        cv::cvtColor(as_matrix(pixels, picture.columns), image, cv::COLOR_RGB2BGR);
+        cv::Mat image = converted(picture, cv::COLOR_RGB2BGR);
         for (const Label& label : labels) {
             draw(image, label);
         }
         return encode(".png", image);
     }
 
+    [[nodiscard]] File plain_png(const Picture& picture, bool in_colour) const override {
+        return encode(".png", converted(picture, in_colour ? cv::COLOR_RGB2BGR : cv::COLOR_RGB2GRAY));
+    }
+
     [[nodiscard]] File grey_png(std::span<const std::uint16_t> samples, Index columns) const override {
         return encode(".png", as_matrix(samples, columns));
     }
 
-    [[nodiscard]] File float_tiff(const Tensor& tensor, Index plane) const override {
+    [[nodiscard]] File float_tiff(const Tensor& tensor, Index first_plane, Index planes) const override {
         constexpr int uncompressed = 1;
-        return with_type(tensor.dtype(), [&]<class T>(T) {
-            return encode(".tiff", as_matrix(tensor.plane<T>(plane), tensor.columns()),
-                          {cv::IMWRITE_TIFF_COMPRESSION, uncompressed});
-        });
+        std::vector<cv::Mat> blue_first;
+        for (Index plane = first_plane + planes; plane-- > first_plane;) {
+            blue_first.push_back(with_type(tensor.dtype(), [&]<class T>(T) {
+                return as_matrix(tensor.plane<T>(plane), tensor.columns());
+            }));
+        }
+        cv::Mat image;
+        cv::merge(blue_first, image);
+        return encode(".tiff", image, {cv::IMWRITE_TIFF_COMPRESSION, uncompressed});
     }
 };
 

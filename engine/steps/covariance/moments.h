@@ -10,11 +10,7 @@
 #include <cmath>
 #include <cstddef>
 
-#ifdef __CUDACC__
-#define SCATTERSCOPE_ANYWHERE __host__ __device__
-#else
-#define SCATTERSCOPE_ANYWHERE
-#endif
+#include "engine/core/host_device.h"
 
 namespace scatterscope {
 

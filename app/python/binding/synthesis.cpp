@@ -1,0 +1,77 @@
+#include "app/python/binding/binding.h"
+#include "engine/backends/cuda/cuda_backend.h"
+#include "engine/core/text.h"
+#include "engine/synthesis/synthesizer.h"
+
+namespace scatterscope::python {
+namespace {
+
+/// It is told of each iteration on the caller's thread, where it may draw, and returns whether to go on.
+using Callback = std::function<bool(Synthesis)>;
+
+class PythonSynthesizer {
+public:
+    PythonSynthesizer(const Texts& steps, const std::vector<Input>& arrays, const Shape& size, Index count,
+                      const std::string& backend, int device, int threads) {
+        std::vector<Tensor> inputs;
+        std::ranges::transform(arrays, std::back_inserter(inputs), tensor_of);
+        request_ = {.steps = parse_steps(steps),
+                    .backend = backend,
+                    .threads = threads,
+                    .dtype = inputs.front().dtype(),
+                    .device = device};
+        interruptibly([&](const std::atomic<bool>* stop) {
+            const Job job(stop, {});
+            synthesizer_ = std::make_unique<Synthesizer>(Target(request_, inputs, {}, job), size, count, job);
+        });
+    }
+
+    [[nodiscard]] double white_noise_loss() const { return synthesizer_->white_noise_loss(); }
+
+    /// Signals are handled in the callback, which by then has a copy of the best image.
+    Synthesis make(std::uint32_t seed, Index iterations, const Callback& go_on) {
+        const auto observe = [&](const Synthesis& latest) {
+            with_gil([&] {
+                if (!go_on(latest)) {
+                    throw Cancelled();
+                }
+            });
+        };
+        Synthesis synthesis;
+        without_gil([&] {
+            const cuda::CurrentDeviceGuard guard(find_backend(request_.backend));
+            synthesis = synthesizer_->start(seed, {});
+            try {
+                observe(synthesis);
+            } catch (const Cancelled&) {
+                return;
+            }
+            synthesizer_->improve(synthesis, iterations, {}, observe);
+        });
+        return synthesis;
+    }
+
+private:
+    Request request_;
+    std::unique_ptr<Synthesizer> synthesizer_;
+};
+
+}  // namespace
+
+void bind_synthesis(nb::module_& module) {
+    nb::class_<Synthesis>(module, "Synthesis")
+        .def_prop_ro(
+            "image", [](const Synthesis& own) { return array_of(copy_of(*own.image)); }, nb::rv_policy::move)
+        .def_prop_ro("ending", [](const Synthesis& own) { return name_of(own.ending, ending_names); })
+        .def_prop_ro("ending_in_words", &Synthesis::ending_in_words)
+        .def_ro("seed", &Synthesis::seed)
+        .def_ro("losses", &Synthesis::losses)
+        .def_ro("psnr_db", &Synthesis::psnr_db);
+    nb::class_<PythonSynthesizer>(module, "Synthesizer")
+        .def(nb::init<const Texts&, const std::vector<Input>&, const Shape&, Index, const std::string&, int,
+                      int>())
+        .def_prop_ro("white_noise_loss", &PythonSynthesizer::white_noise_loss)
+        .def("make", &PythonSynthesizer::make);
+}
+
+}  // namespace scatterscope::python

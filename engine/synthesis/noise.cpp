@@ -1,0 +1,90 @@
+#include "engine/synthesis/noise.h"
+
+#include <numeric>
+
+#include "engine/core/fftw.h"
+
+namespace scatterscope {
+namespace {
+
+using Complex = std::complex<double>;
+
+/// A plane less its mean, on a grid of another size: wrapped around a smaller one, and padded with zeros in a
+/// larger. Either way its spectrum is the same function of frequency.
+void wrap_onto(const Tensor& images, Index plane, Index rows, Index columns, Buffer<Complex>& grid) {
+    std::ranges::fill(grid.span(), 0.0);
+    with_type(images.dtype(), [&]<class T>(T) {
+        const std::span<const T> values = images.plane<T>(plane);
+        const auto count = static_cast<double>(values.size());
+        const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+        for (Index at = 0; at < std::ssize(values); ++at) {
+            grid[at / images.columns() % rows * columns + at % images.columns() % columns] +=
+                (values[at] - mean) / std::sqrt(count);
+        }
+    });
+}
+
+}  // namespace
+
+Tensor white_noise(const Shape& shape, std::uint32_t seed) {
+    Tensor noise(shape, DType::Float64);
+    const Tensor channel = random_tensor({noise.strides()[1]}, DType::Float64, seed);
+    for (Index first = 0; first < noise.size(); first += channel.size()) {
+        std::ranges::copy(channel.values<double>(), noise.values<double>().begin() + first);
+    }
+    return noise;
+}
+
+Tensor spectral_noise(const std::vector<Tensor>& images, const Shape& shape, std::uint32_t seed,
+                      const Job& job) {
+    const Index channels = shape[1];
+    const Index size = shape[2] * shape[3];
+    const FftwPlan<double> forward(shape[2], shape[3], FftDirection::Forward);
+    const FftwPlan<double> inverse(shape[2], shape[3], FftDirection::Inverse);
+    Buffer<Complex> phases(size);
+    Buffer<Complex> grid(size);
+    Tensor noise(shape, DType::Float64);
+    std::ranges::fill(noise.values<double>(), 0.0);
+    for (const Tensor& batch : images) {
+        for (Index plane = 0; plane < batch.plane_count(); ++plane) {
+            job.check();
+            if (plane % channels == 0) {
+                // The phases of real noise have the symmetry that keeps the result real.
+                const Tensor white = random_tensor({size}, DType::Float64, seed);
+                std::ranges::copy(white.values<double>(), phases.data());
+                forward.execute(phases.data());
+                seed =
+                    seed * 1'664'525U + 1'013'904'223U;  // Not seed + 1, which the next result starts from.
+            }
+            wrap_onto(batch, plane, shape[2], shape[3], grid);
+            forward.execute(grid.data());
+            for (Index k = 0; k < size; ++k) {
+                grid[k] *= phases[k] / std::sqrt(std::max(std::norm(phases[k]), 1e-300));
+            }
+            inverse.execute(grid.data());
+            const std::span<double> sums = noise.values<double>().subspan(plane % channels * size, size);
+            std::ranges::transform(sums, grid.span(), sums.begin(),
+                                   [](double sum, Complex value) { return sum + value.real(); });
+        }
+    }
+    return noise;
+}
+
+Tensor with_moments(Tensor noise, const ChannelMoments& moments, double strength) {
+    const Index pixels = noise.strides()[1];
+    for (Index channel = 0; channel < moments.channels(); ++channel) {
+        const std::span<double> values = noise.values<double>().subspan(channel * pixels, pixels);
+        const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(pixels);
+        double variance = 0;
+        for (const double value : values) {
+            variance += (value - mean) * (value - mean) / static_cast<double>(pixels);
+        }
+        const double gain = variance > 0 ? strength * moments.deviation(channel) / std::sqrt(variance) : 0;
+        for (double& value : values) {
+            value = moments.means[channel] + (value - mean) * gain;
+        }
+    }
+    return noise;
+}
+
+}  // namespace scatterscope

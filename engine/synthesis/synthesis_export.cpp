@@ -1,0 +1,138 @@
+#include "engine/synthesis/synthesis_export.h"
+
+#include <fmt/format.h>
+
+#include "engine/core/text.h"
+#include "engine/io/description.h"
+#include "engine/io/image_encoders.h"
+#include "engine/io/npy.h"
+
+namespace scatterscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_array(const fs::path& file) {
+    return file.extension() == ".npy";
+}
+
+bool is_png(const fs::path& file) {
+    return file.extension() == ".png";
+}
+
+Json describe(const SynthesisReport& report, std::span<const Synthesis> syntheses) {
+    Json json{{"kind", report.texture ? "texture" : "reconstruction"},
+              {"white_noise_loss", report.white_noise_loss}};
+    if (report.page) {
+        json["page"] = *report.page;
+    }
+    if (report.omission != Omission{}) {
+        json["without"] = {{"orders", report.omission.orders}, {"scales", report.omission.scales}};
+    }
+    for (const Synthesis& synthesis : syntheses) {
+        Json& run = json["runs"].emplace_back(Json{{"seed", synthesis.seed},
+                                                   {"ending", name_of(synthesis.ending, ending_names)},
+                                                   {"iterations", synthesis.iterations()},
+                                                   {"evaluations", synthesis.evaluations}});
+        if (!synthesis.resumed_at.empty()) {
+            run["resumed_at"] = synthesis.resumed_at;
+        }
+        if (synthesis.psnr_db) {
+            run["psnr_db"] = *synthesis.psnr_db;
+        }
+        run["loss"] = synthesis.losses;
+    }
+    return json;
+}
+
+ImageEncoders::File encode(const Tensor& image, const fs::path& file, const ValueRange& shown) {
+    return is_png(file) ? image_encoders().plain_png(image_picture(image, 0, shown), image.plane_count() == 3)
+                        : image_encoders().float_tiff(image, 0, image.plane_count());
+}
+
+}  // namespace
+
+SynthesisReport::SynthesisReport(Request whole, Provenance source, Omission omitted,
+                                 const Synthesizer& synthesizer)
+    : request(std::move(whole)),
+      provenance(std::move(source)),
+      omission(std::move(omitted)),
+      texture(synthesizer.target().texture),
+      white_noise_loss(synthesizer.white_noise_loss()),
+      shown(plane_range(synthesizer.target().originals.front(), 0)) {
+    for (const Tensor& images : synthesizer.target().originals) {
+        shown = shown.joined(plane_range(images, 0, images.plane_count()));
+    }
+    shown = display_range(shown);
+}
+
+std::vector<fs::path> synthesis_files(const fs::path& output, Index count) {
+    if (is_array(output) || count == 1) {
+        return {output};
+    }
+    std::vector<fs::path> files(count, output);
+    for (Index number = 1; fs::path & file : files) {
+        file.replace_filename(
+            fmt::format("{}-{}{}", output.stem().string(), number++, output.extension().string()));
+    }
+    return files;
+}
+
+void require_synthesis_target(const fs::path& output, Index count, const Provenance& provenance,
+                              const Shape& image) {
+    if (!is_array(output) && !is_png(output) && output.extension() != ".tif" &&
+        output.extension() != ".tiff") {
+        refuse_target(output,
+                      "end its name in .npy for an array, .png for a picture, or .tif for float pixels");
+    }
+    if (!is_array(output) && !image.empty() && (image.size() != 4 || (image[1] != 1 && image[1] != 3))) {
+        refuse_target(output,
+                      fmt::format("an image has one plane or three, and this is {}; end its name in .npy",
+                                  format_shape({image.begin() + 1, image.end()})));
+    }
+    std::vector<fs::path> sources = provenance.inputs;
+    sources.push_back(provenance.options.mask);
+    for (const fs::path& file : synthesis_files(output, count)) {
+        require_described_target(file, sources);
+    }
+    if (!is_array(output)) {
+        image_encoders();
+    }
+}
+
+void export_syntheses(const SynthesisReport& report, const std::vector<fs::path>& files, const Job& job) {
+    StagedFiles staged(job);
+    std::vector<Described> described;
+    const std::size_t each = is_array(files.front()) ? report.syntheses.size() : 1;
+    for (std::size_t number = 0; number * each < report.syntheses.size(); ++number) {
+        const fs::path& file = files.at(number);
+        const std::span<const Synthesis> syntheses = std::span(report.syntheses).subspan(number, each);
+        const Result result{.request = report.request, .values = stacked_images(syntheses)};
+        require_synthesis_target(file, 1, report.provenance, result.values.shape());
+        Json description = describe_array(result, report.provenance);
+        description["synthesis"] = describe(report, syntheses);
+        if (is_png(file)) {
+            description["range"] = {report.shown.low, report.shown.high};
+        }
+        described.push_back({file,
+                             is_array(file)
+                                 ? stage_npy(staged, file, result.values)
+                                 : staged.add(file, {std::as_bytes(std::span<const unsigned char>(
+                                                        encode(result.values, file, report.shown)))}),
+                             std::move(description)});
+    }
+    commit_described(staged, std::move(described));
+}
+
+Tensor stacked_images(std::span<const Synthesis> syntheses) {
+    Shape shape = syntheses.front().image->shape();
+    shape[0] = std::ssize(syntheses);
+    Tensor all(shape, syntheses.front().image->dtype());
+    auto next = all.bytes().begin();
+    for (const Synthesis& synthesis : syntheses) {
+        next = std::ranges::copy(synthesis.image->bytes(), next).out;
+    }
+    return all;
+}
+
+}  // namespace scatterscope

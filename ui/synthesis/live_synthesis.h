@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/synthesis/synthesis_export.h"
+#include "ui/document/outcome.h"
+#include "ui/synthesis/animation.h"
+#include "ui/viewer/picture_card.h"
+
+namespace scatterscope::ui {
+
+/// A synthesis at one iteration, drawn. It never changes, and a paused synthesis goes on from it.
+struct SynthesisFrame {
+    [[nodiscard]] const Synthesis& synthesis() const { return report.syntheses.front(); }
+
+    SynthesisReport report;
+    Exhibit original;
+    Exhibit result;
+    Exhibit difference;
+    std::vector<AnimationFrame> animation;
+    std::shared_ptr<Synthesizer> synthesizer;  ///< Only the worker may use it.
+};
+
+/// Runs a synthesis on a worker, and hands over pictures as fast as they can be painted.
+class LiveSynthesis : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LiveSynthesis(TaskRunner& runner) : runner_(runner) {}
+
+    /// The latest, or null.
+    [[nodiscard]] const std::shared_ptr<const SynthesisFrame>& frame() const { return frame_; }
+
+    /// Whether the frame is of the latest start, so that it can be continued.
+    [[nodiscard]] bool started() const { return started_; }
+
+    void start(const std::shared_ptr<const Outcome>& outcome, Index page, const Omission& omission,
+               std::uint32_t seed, Index iterations);
+
+    /// Until it has had `iterations` in all.
+    void resume(Index iterations);
+
+    void clear();
+
+signals:
+    void frame_changed();
+
+private:
+    void improve(SynthesisFrame frame, Index iterations, const Job& job, const TaskRunner::Deliver& deliver);
+
+    TaskRunner& runner_;
+    std::shared_ptr<const SynthesisFrame> frame_;
+    bool started_ = false;
+};
+
+}  // namespace scatterscope::ui

@@ -1,0 +1,221 @@
+#include "ui/synthesis/synthesis_page.h"
+
+#include <QCheckBox>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "ui/controls/common_widgets.h"
+#include "ui/plots/chart_view.h"
+
+namespace scatterscope::ui {
+namespace {
+
+QSpinBox* make_count(const QString& name, const QString& help, int least, int most, int value) {
+    auto* const box = new QSpinBox;
+    box->setObjectName(name);
+    box->setAccessibleName(help);
+    box->setToolTip(help);
+    box->setRange(least, most);
+    box->setValue(value);
+    box->setKeyboardTracking(false);
+    box->setFixedWidth(box->fontMetrics().horizontalAdvance('0') * 10);
+    return box;
+}
+
+Chart loss_chart(const SynthesisFrame& frame) {
+    constexpr Index most_points = 300;
+    const Synthesis& synthesis = frame.synthesis();
+    Chart chart{.kind = Chart::Kind::Curves,
+                .keys = {"Iteration"},
+                .values = {"Loss over white noise's", true},
+                .series = {{.name = "loss", .style = Chart::Style::Trace}},
+                .has_legend = false};
+    const Index stride = ceil_div(std::ssize(synthesis.losses), most_points);
+    for (Index at = 0; at <= synthesis.iterations(); ++at) {
+        if (at % stride == 0 || at == synthesis.iterations()) {
+            chart.series.front().points.push_back(
+                {static_cast<double>(at), synthesis.losses[at] / frame.report.white_noise_loss,
+                 QString("Iteration %1: loss %2").arg(at).arg(brief(synthesis.losses[at]))});
+        }
+    }
+    return chart;
+}
+
+}  // namespace
+
+SynthesisPage::SynthesisPage(Workbench& workbench, Camera& camera)
+    : Page(workbench, "Synthesis"),
+      camera_(camera),
+      live_(bench.synthesizing),
+      pause_(new QPushButton("Continue")),
+      seed_(make_count("seed", "The seed of the noise", 0, std::numeric_limits<int>::max(), 0)),
+      iterations_(
+          make_count("iterations", "The number of iterations", 1, most_iterations, default_iterations)),
+      export_(new QPushButton("Export")),
+      switches_(new QWidget),
+      cards_{new PictureCard("original"), new PictureCard("result"), new PictureCard("difference")},
+      losses_(new ChartView("losses")),
+      state_(new PlainLabel),
+      refusal_(new PlainLabel(PlainLabel::Tone::Alert)) {
+    pause_->setObjectName("pause");
+    pause_->setMinimumWidth(pause_->sizeHint().width());
+    state_->setObjectName("state");
+    refusal_->setObjectName("refusal");
+    refusal_->hide();
+    iterations_->setSingleStep(50);
+    auto* const reseed = new QPushButton("Reseed");
+    reseed->setObjectName("reseed");
+    reseed->setToolTip("Start again from other noise");
+    switches_->setLayout(row_of({}));
+    switches_->layout()->setContentsMargins({});
+    switches_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* const figure = new FigureWidget;
+    auto* const column = new QVBoxLayout(figure);
+    column->setContentsMargins(0, 4, 0, 4);
+    column->addLayout(row_of({cards_[0], cards_[1], cards_[2]}), 2);
+    column->addWidget(losses_, 1);
+    column->addWidget(state_);
+    state_->setContentsMargins(4, 0, 4, 0);
+    auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 0, 4, 0);
+    layout->addLayout(row_of({pause_, reseed, new QLabel("  Seed"), seed_, new QLabel("  Iterations"),
+                              iterations_, nullptr, export_}));
+    layout->addWidget(switches_);
+    layout->addWidget(refusal_);
+    layout->addWidget(figure, 1);
+
+    connect(pause_, &QPushButton::clicked, this,
+            [this] { bench.synthesizing.busy() ? bench.synthesizing.stop() : go_on(); });
+    connect(reseed, &QPushButton::clicked, seed_, &QSpinBox::stepUp);
+    seed_->setWrapping(true);
+    for (const QSpinBox* const box : {seed_, iterations_}) {
+        connect(box, &QSpinBox::valueChanged, this, &SynthesisPage::restart);
+    }
+    connect(&live_, &LiveSynthesis::frame_changed, this, &SynthesisPage::show_frame);
+    connect(&bench.synthesizing, &TaskRunner::busy_changed, this, &SynthesisPage::show_state);
+    connect(&bench.synthesizing, &TaskRunner::failed, this, [this](const Error& error) {
+        refusal_->show_text(error.message);
+        live_.clear();
+    });
+    // The result that is on its way needs the cores, and will start this again.
+    connect(&bench.preview, &Preview::outdated_changed, this, [this] {
+        if (bench.preview.outdated()) {
+            bench.synthesizing.stop();
+        }
+    });
+}
+
+void SynthesisPage::set_export_menu(QMenu* menu) {
+    export_->setMenu(menu);
+}
+
+void SynthesisPage::refresh(const MapSet& maps) {
+    const bool was_running = std::exchange(hidden_while_running_, false);
+    if (outcome_ != bench.preview.outcome() || page_ != maps.view().batch_index) {
+        outcome_ = bench.preview.outcome();
+        page_ = maps.view().batch_index;
+        list_switches();
+        restart();
+    } else if (was_running) {
+        go_on();
+    }
+}
+
+void SynthesisPage::hideEvent(QHideEvent* event) {
+    Page::hideEvent(event);
+    hidden_while_running_ = hidden_while_running_ || bench.synthesizing.busy();
+    bench.synthesizing.stop();
+    invalidate();
+}
+
+void SynthesisPage::list_switches() {
+    std::set<Index> orders;
+    std::set<Index> scales;
+    for (const Path& path : outcome_->result.paths) {
+        orders.insert(path.order());
+        for (const Wavelet& wavelet : path.wavelets) {
+            scales.insert(wavelet.j);
+        }
+    }
+    auto& row = dynamic_cast<QHBoxLayout&>(*switches_->layout());
+    while (const std::unique_ptr<QLayoutItem> item{row.takeAt(0)}) {
+        delete item->widget();
+    }
+    const auto add = [&](const QString& title, const std::set<Index>& all, std::set<Index>& omitted,
+                         const std::function<QString(Index)>& label) {
+        std::erase_if(omitted, [&](Index number) { return !all.contains(number); });
+        row.addWidget(new QLabel(all.empty() ? "" : title + "s"));
+        for (const Index number : all) {
+            QCheckBox* const box = make_switch(title.toLower() + QString::number(number), label(number),
+                                               "Switch it off to see what it carries");
+            box->setChecked(!omitted.contains(number));
+            row.addWidget(box);
+            connect(box, &QCheckBox::clicked, this, [this, &omitted, number](bool matched) {
+                matched ? void(omitted.erase(number)) : void(omitted.insert(number));
+                restart();
+            });
+        }
+        row.addSpacing(2 * fontMetrics().height());
+    };
+    const bool covariance = has_covariance(outcome_->result.request.steps);
+    add(covariance ? "Statistic" : "Order", orders, omission_.orders, [covariance](Index order) {
+        return covariance ? QStringList{"mean", "P00, S1", "C01", "C11"}[order] : QString::number(order);
+    });
+    add("Scale", scales, omission_.scales, [](Index scale) { return QString("j=%1").arg(scale); });
+    row.addStretch();
+}
+
+void SynthesisPage::restart() {
+    if (outcome_) {
+        refusal_->show_text({});
+        goal_ = iterations_->value();
+        live_.start(outcome_, page_, omission_, seed_->value(), goal_);
+    }
+}
+
+void SynthesisPage::go_on() {
+    if (!live_.started()) {
+        restart();
+        return;
+    }
+    goal_ += live_.frame()->synthesis().iterations() >= goal_ ? iterations_->value() : 0;
+    live_.resume(goal_);
+}
+
+void SynthesisPage::show_frame() {
+    const SynthesisFrame* const frame = live_.frame().get();
+    if (frame != nullptr && frame->original.scene.size != cards_[0]->exhibit().scene.size) {
+        camera_.fit();
+    }
+    const std::array parts{&SynthesisFrame::original, &SynthesisFrame::result, &SynthesisFrame::difference};
+    for (std::size_t index = 0; index < cards_.size(); ++index) {
+        cards_[index]->show_exhibit(frame != nullptr ? frame->*parts[index] : Exhibit{}, &camera_);
+    }
+    show_state();
+}
+
+void SynthesisPage::show_state() {
+    constexpr double least_chart_ms = 150;  // Drawing it takes longer than the pictures.
+    const bool running = bench.synthesizing.busy();
+    const SynthesisFrame* const frame = live_.frame().get();
+    pause_->setText(running ? "Pause" : "Continue");
+    export_->setEnabled(frame != nullptr);
+    if (!running || frame == nullptr || since_chart_.elapsed_ms() > least_chart_ms) {
+        losses_->show_chart(frame != nullptr ? loss_chart(*frame) : Chart{});
+        since_chart_ = {};
+    }
+    if (frame == nullptr || !live_.started()) {
+        state_->setText(running ? "Starting…" : "");
+        return;
+    }
+    const Synthesis& synthesis = frame->synthesis();
+    state_->setText(QString("%1. The loss is %2 of white noise's.%3")
+                        .arg(running ? QString("Iteration %1 of %2").arg(synthesis.iterations()).arg(goal_)
+                                     : in_window_words(synthesis.ending_in_words()),
+                             brief(synthesis.losses.back() / frame->report.white_noise_loss, 2),
+                             frame->report.texture || running
+                                 ? ""
+                                 : " For a new texture, use Covariance or a global average."));
+}
+
+}  // namespace scatterscope::ui
