@@ -1,4 +1,5 @@
-// Times the real window, off screen: from an edit to painted maps, the event loop's longest stall, and Stop.
+// Times the real window, off screen: from an edit to painted maps, the event loop's longest stall, Stop, and
+// the pictures of a synthesis.
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "engine/core/timing.h"
 #include "engine/io/npy.h"
 #include "ui/explorer/page.h"
+#include "ui/synthesis/synthesis_page.h"
 #include "ui/window/main_window.h"
 
 namespace scatterscope {
@@ -45,10 +47,10 @@ void pause(double ms) {
     spin_until([ms, clock = Stopwatch()] { return clock.elapsed_ms() > ms; });
 }
 
-std::unique_ptr<ui::MainWindow> open(const QTemporaryDir& folder, Index side) {
+std::unique_ptr<ui::MainWindow> open(const QTemporaryDir& folder, Index side, Index channels = 3) {
     const QString path = folder.filePath(QString("%1.npy").arg(side));
     StagedFiles files;
-    stage_npy(files, path.toStdString(), random_tensor({1, 3, side, side}, DType::Float32, 1));
+    stage_npy(files, path.toStdString(), random_tensor({1, channels, side, side}, DType::Float32, 1));
     files.commit();
     auto window = std::make_unique<ui::MainWindow>(
         QStringList{path}, parse_steps({fmt::format("resize:size={}", side), "scatter:J=3"}));
@@ -109,6 +111,37 @@ void time_stops(const QTemporaryDir& folder) {
     fmt::print("longest stall meanwhile: {:.0f} ms\n", meter.longest_ms);
 }
 
+/// Counts the paintings of a widget that show a new iteration.
+class PictureCounter : public QObject {
+public:
+    PictureCounter(QWidget& card, const ui::LiveSynthesis& live) : live_(live) { card.installEventFilter(this); }
+
+    std::set<Index> painted;
+
+private:
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::Paint && live_.frame()) {
+            painted.insert(live_.frame()->synthesis().iterations());
+        }
+        return false;
+    }
+
+    const ui::LiveSynthesis& live_;
+};
+
+void time_synthesis(const QTemporaryDir& folder) {
+    const auto window = open(folder, 256, 1);
+    wait_for_maps(*window);
+    const auto& page = dynamic_cast<ui::SynthesisPage&>(*window->findChild<QWidget*>("Synthesis"));
+    PictureCounter counter(*page.findChild<QWidget*>("result"), page.live());
+    const StallMeter meter;
+    const Stopwatch clock;
+    window->bench().view.set_tab("Synthesis");
+    spin_until([&] { return page.live().started() && !window->bench().synthesizing.busy(); });
+    fmt::print("1x256x256, J=3, synthesis: {:.0f} new pictures a second; longest stall {:.0f} ms\n",
+               1000 * static_cast<double>(counter.painted.size()) / clock.elapsed_ms(), meter.longest_ms);
+}
+
 }  // namespace
 }  // namespace scatterscope
 
@@ -118,5 +151,6 @@ int main(int argc, char** argv) {
     qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
     const QApplication application(argc, argv);
     scatterscope::time_edits(folder);
+    scatterscope::time_synthesis(folder);
     scatterscope::time_stops(folder);
 }

@@ -6,6 +6,8 @@
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/features/features.h"
 #include "engine/io/npy.h"
+#include "engine/synthesis/objective.h"
+#include "engine/synthesis/target.h"
 #include "tests/cuda/cuda_fixture.h"
 #include "tests/support/files.h"
 
@@ -29,6 +31,19 @@ TEST_F(Cuda, APipelineIsOneUploadOneGraphAndOneDownload) {
     EXPECT_EQ(controls().uploads - before.uploads, 1);
     EXPECT_EQ(controls().downloads - before.downloads, 1);
     EXPECT_EQ(controls().graph_launches - before.graph_launches, 1);
+}
+
+TEST_F(Cuda, AnEvaluationOfASynthesisBringsBackOnlyTheGradientAndTheLoss) {
+    std::vector<Tensor> images;
+    images.push_back(random_tensor({1, 2, 12, 12}, DType::Float32, 1));
+    const Target target(on_gpu({"scatter:L=2", "pool:kernel=2"}), images, {}, {});
+    Objective objective(Outline(target.request, images[0].shape()), target.distance, {});
+    const auto before = controls();
+    EXPECT_GT(objective.evaluate(random_tensor(images[0].shape(), DType::Float32, 2), {}), 0);
+    EXPECT_EQ(controls().uploads - before.uploads, 1);
+    EXPECT_EQ(controls().graph_launches - before.graph_launches, 1);
+    EXPECT_EQ(controls().downloaded_bytes - before.downloaded_bytes,
+              sizeof(float) * (images[0].size() + target.distance.part_count()));
 }
 
 TEST_F(Cuda, ChunkedEqualsUnchunked) {

@@ -43,3 +43,14 @@ def test_the_data_sets_pages_commands_run(tmp_path):
             cli(*command.split())
     assert len((tmp_path / "fields.csv").read_text().splitlines()) == 301
     assert min(run["accuracy"] for run in json.loads((tmp_path / "scores.json").read_text())["runs"]) > 0.95
+
+
+def test_the_synthesis_pages_commands_and_snippet_run(tmp_path):
+    page = (ROOT / "docs/synthesis.md").read_text()
+    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    with contextlib.chdir(tmp_path):
+        for command in re.findall(r"^scatterscope-cli (.*)", page, re.MULTILINE):
+            assert cli(*command.split()).returncode == 0
+    assert sorted(file.name for file in tmp_path.glob("*.png")) == ["cat.png", "fur-1.png", "fur-2.png"]
+    (snippet,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert "stopped" in run_python("-c", snippet, cwd=tmp_path)
