@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
+#include "engine/io/streaming.h"
 #include "engine/render/manifest.h"
 
 namespace scatterscope::cli {
@@ -9,9 +10,15 @@ void run(const Arguments& arguments, const Job& job) {
     const Request request = arguments.request();
     const Provenance provenance = arguments.provenance();
     require_array_target(arguments.output, provenance, arguments.indices);
-    const Result result = compute_stacked(request, provenance, job);
-    export_array(result, provenance, arguments.output, job, arguments.indices);
-    say(fmt::format("wrote {} ({}){} and {}", arguments.output, format_shape(result.values.shape()),
+    Shape shape;
+    if (request.comes_in_parts()) {
+        shape = stream_array(request, provenance, arguments.output, job, say_error);
+    } else {
+        const Result result = compute_stacked(request, provenance, job);
+        export_array(result, provenance, arguments.output, job, arguments.indices);
+        shape = result.values.shape();
+    }
+    say(fmt::format("wrote {} ({}){} and {}", arguments.output, format_shape(shape),
                     arguments.indices.empty() ? "" : ", " + arguments.indices,
                     description_path(arguments.output).string()));
 }

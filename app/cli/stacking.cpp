@@ -12,10 +12,6 @@
 namespace scatterscope::cli {
 namespace {
 
-Shape without_batch(const Shape& shape) {
-    return {shape.begin() + 1, shape.end()};
-}
-
 Tensor join(std::vector<Tensor> parts) {
     if (parts.size() == 1) {
         return std::move(parts.front());
@@ -39,16 +35,6 @@ Tensor join(std::vector<Tensor> parts) {
         }
     }
     return whole;
-}
-
-void require_stackable(const Tensor& next, const std::vector<Tensor>& earlier, const Provenance& provenance) {
-    if (!earlier.empty() && without_batch(next.shape()) != without_batch(earlier.front().shape())) {
-        throw Refusal(fmt::format(
-            "'{}' gives {} but '{}' gives {}, so they cannot be stacked; "
-            "start with a resize step for one size, and add --colour grey for one channel",
-            provenance.inputs[earlier.size()].string(), format_shape(without_batch(next.shape())),
-            provenance.inputs.front().string(), format_shape(without_batch(earlier.front().shape()))));
-    }
 }
 
 /// The gradient of the stacked output, handed out input by input.
@@ -150,11 +136,13 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
         // While they are joined, one result exists twice.
         require_memory(bytes / (done + 1) * (count > 1 ? count + 1 : 1), request.memory_limit,
                        "the stacked result", "give fewer inputs at a time");
-        require_stackable(result.values, values, provenance);
-        values.push_back(std::move(result.values));
+        const auto stack = [&](Tensor& next, std::vector<Tensor>& all) {
+            all.push_back(std::move(next));
+            require_stackable(all.back().shape(), path, all.front().shape(), provenance.inputs.front());
+        };
+        stack(result.values, values);
         if (request.indices) {
-            require_stackable(result.indices, indices, provenance);
-            indices.push_back(std::move(result.indices));
+            stack(result.indices, indices);
         }
     }
     result.request = request;

@@ -40,7 +40,7 @@ void synthesize(const Arguments& arguments, const Job& job) {
     const Shape size = arguments.size ? parse_size(*arguments.size) : Shape();
     require_synthesizable(request, size);
     require_synthesis_target(arguments.output, count, provenance);
-    Target target(request, read_inputs(provenance, job), {}, job);
+    SynthesisTarget target(request, read_inputs(provenance, job), {}, job);
     require_synthesis_target(arguments.output, count, provenance, target.originals.front().shape());
     Synthesizer synthesizer(std::move(target), size, count, job);
     SynthesisReport report(request, provenance, {}, synthesizer);

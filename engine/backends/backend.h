@@ -5,6 +5,7 @@
 
 #include "engine/backends/distance.h"
 #include "engine/backends/runner.h"
+#include "engine/backends/tiled_plan.h"
 
 namespace scatterscope {
 
@@ -41,6 +42,7 @@ struct Backend {
     };
 
     std::unique_ptr<Plan> (*plan_distance)(const Distance&, int device) = distance_on_host;
+    BlockCopier (*block_copier)(const PlanKey&) = block_copier_on_host;
 
     /// Refuses a device that computes wrongly. It is asked before any plan is made there.
     void (*require_sound)(int device) = [](int) {};

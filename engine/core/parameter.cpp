@@ -38,12 +38,15 @@ Value parse_or_unset(const Parameter& parameter, std::string_view text) {
     switch (parameter.kind) {
         case Kind::Switch:
             return text == "true" || text == "false" ? Value(text == "true") : Value();
-        case Kind::Integer: {
-            const auto number = parse_in_range<Index>(parameter, text);
-            return number ? Value(*number) : Value();
-        }
+        case Kind::Integer:
         case Kind::Choice:
-            return std::ranges::count(parameter.choices, text) > 0 ? Value(std::string(text)) : Value();
+        case Kind::ChoiceOrInteger: {
+            if (std::ranges::count(parameter.choices, text) > 0) {
+                return std::string(text);
+            }
+            const auto number = parse_in_range<Index>(parameter, text);
+            return number && parameter.kind != Kind::Choice ? Value(*number) : Value();
+        }
         case Kind::AxisSizes:
             return parse_per_axis<Index>(parameter, text);
         case Kind::AxisFactors:
@@ -86,6 +89,8 @@ std::string describe_range(const Parameter& parameter) {
             return "a whole number " + bounds;
         case Kind::Choice:
             return list_alternatives(parameter.choices);
+        case Kind::ChoiceOrInteger:
+            return fmt::format("{}, or a whole number {}", fmt::join(parameter.choices, ", "), bounds);
         case Kind::AxisSizes:
             return "a whole number " + bounds + ", or one for each axis joined by x";
         case Kind::AxisFactors:

@@ -22,7 +22,7 @@ using Value = std::variant<std::monostate, bool, Index, std::string, Sizes, Fact
 
 /// The one declaration of a setting. The parser, the help text, JSON and the window's controls follow it.
 struct Parameter {
-    enum class Kind : std::uint8_t { Switch, Integer, Choice, AxisSizes, AxisFactors };
+    enum class Kind : std::uint8_t { Switch, Integer, Choice, ChoiceOrInteger, AxisSizes, AxisFactors };
 
     struct Condition {
         std::string wording;  ///< Completes "applies only ...".

@@ -76,6 +76,14 @@ Tensor copy_of(const TensorView& source, Layout layout) {
     return copy;
 }
 
+Tensor copy_of_region(const Tensor& images, const Region& region) {
+    const Shape& strides = images.strides();
+    const Index first =
+        region.pages.first * strides[0] + region.rows.first * strides[2] + region.columns.first * strides[3];
+    const Shape shape{region.pages.count, images.shape()[1], region.rows.count, region.columns.count};
+    return copy_of({&images.bytes()[first * dtype_bytes(images.dtype())], images.dtype(), shape, strides});
+}
+
 Tensor copy_of_plane(const Tensor& tensor, Index index) {
     Tensor plane({1, 1, tensor.rows(), tensor.columns()});
     with_type(tensor.dtype(),

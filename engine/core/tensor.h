@@ -66,6 +66,8 @@ void copy_values(const TensorView& source, void* target, Layout layout);
 
 Tensor copy_of(const TensorView& source, Layout layout = Layout::ChannelsFirst);
 
+Tensor copy_of_region(const Tensor& images, const Region& region);
+
 /// A float32 copy of plane `index`, shaped [1,1,H,W].
 Tensor copy_of_plane(const Tensor& tensor, Index index);
 

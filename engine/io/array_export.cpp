@@ -61,6 +61,19 @@ Json describe_array(const Result& result, const Provenance& provenance) {
     return json;
 }
 
+void require_stackable(const Shape& later, const std::filesystem::path& later_input, const Shape& earlier,
+                       const std::filesystem::path& earlier_input) {
+    const auto without_batch = [](const Shape& shape) {
+        return format_shape({shape.begin() + 1, shape.end()});
+    };
+    if (without_batch(later) != without_batch(earlier)) {
+        throw Refusal(fmt::format(
+            "'{}' gives {} but '{}' gives {}, so they cannot be stacked; "
+            "start with a resize step for one size, and add --colour grey for one channel",
+            later_input.string(), without_batch(later), earlier_input.string(), without_batch(earlier)));
+    }
+}
+
 void require_array_target(const std::filesystem::path& array, const Provenance& provenance,
                           const std::filesystem::path& indices) {
     std::vector<std::filesystem::path> sources = provenance.inputs;

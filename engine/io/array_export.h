@@ -19,6 +19,10 @@ struct Provenance {
 /// A `scatterscope-array` document.
 nlohmann::ordered_json describe_array(const Result& result, const Provenance& provenance);
 
+/// Refuses the results of two inputs if they differ in more than their batch.
+void require_stackable(const Shape& later, const std::filesystem::path& later_input, const Shape& earlier,
+                       const std::filesystem::path& earlier_input);
+
 /// Refuses targets for `export_array` before any work is spent on them.
 void require_array_target(const std::filesystem::path& array, const Provenance& provenance,
                           const std::filesystem::path& indices = {});

@@ -23,4 +23,11 @@ void Fingerprint::add(Bytes more) {
     }
 }
 
+void Fingerprint::insert(std::uint64_t offset, Bytes piece) {
+    Fingerprint own;
+    own.add(piece);
+    // A CRC is linear, so each piece's adds to it, once it is carried past the bytes that follow.
+    crc32 ^= crc32_combine(own.crc32, 0, static_cast<z_off_t>(bytes - offset - piece.size()));
+}
+
 }  // namespace scatterscope

@@ -22,6 +22,10 @@ struct Fingerprint {
     static Fingerprint of(const std::filesystem::path& file, const Job& job);
 
     void add(Bytes more);
+
+    /// For a file whose length is known, and whose pieces come once each, in any order.
+    void insert(std::uint64_t offset, Bytes piece);
+
     bool operator==(const Fingerprint&) const = default;
 
     std::uint64_t bytes = 0;

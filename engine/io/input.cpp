@@ -17,20 +17,23 @@ namespace scatterscope {
 namespace {
 
 template <class T>
-void refuse_non_finite(const Tensor& tensor) {
+void refuse_non_finite(const Tensor& tensor, const std::optional<Region>& region) {
     const auto values = tensor.values<T>();
     const auto bad = [](T value) { return !std::isfinite(value); };
     const Index first = std::ranges::find_if(values, bad) - values.begin();
     if (first == tensor.size()) {
         return;
     }
-    const Index plane = first / (tensor.rows() * tensor.columns());
+    const Region origin = region.value_or(Region{});
+    const Index plane = origin.pages.first * tensor.shape()[1] + first / (tensor.rows() * tensor.columns());
     const Index count = std::ranges::count_if(values, bad);
-    throw Refusal(fmt::format(
-        "it has {} NaN or infinite value{}, the first at row {}, column {}{}; "
-        "choose --non-finite mask, zero, mean or keep",
-        count, count == 1 ? "" : "s", first / tensor.columns() % tensor.rows(), first % tensor.columns(),
-        tensor.plane_count() > 1 ? fmt::format(" of plane {}", plane) : ""));
+    throw Refusal(
+        fmt::format("it has {}{} NaN or infinite value{}, {} at row {}, column {}{}; "
+                    "choose --non-finite mask, zero, mean or keep",
+                    region ? "at least " : "", count, count == 1 ? "" : "s", region ? "one" : "the first",
+                    origin.rows.first + first / tensor.columns() % tensor.rows(),
+                    origin.columns.first + first % tensor.columns(),
+                    tensor.plane_count() > 1 || plane > 0 ? fmt::format(" of plane {}", plane) : ""));
 }
 
 template <class T>
@@ -48,9 +51,10 @@ T finite_mean(std::span<T> plane) {
 
 /// Returns how many values it filled.
 template <class T>
-Index handle_non_finite(Tensor& tensor, NonFinite policy) {
+Index handle_non_finite(Tensor& tensor, const InputOptions& options) {
+    const NonFinite policy = options.non_finite;
     if (policy == NonFinite::Refuse) {
-        refuse_non_finite<T>(tensor);
+        refuse_non_finite<T>(tensor, options.region);
     }
     if (policy == NonFinite::Refuse || policy == NonFinite::Keep) {
         return 0;
@@ -110,8 +114,9 @@ Image read_array(std::istream& file, const InputOptions& options) {
     const NpyHeader header = read_npy_header(file);
     const std::map<char, const char*> kinds{
         {'b', "boolean"}, {'i', "signed"}, {'u', "unsigned"}, {'f', "float"}};
-    return {read_npy_values(file, header, image_axes(header.shape, options.axes), options),
-            fmt::format("NumPy, {}-bit {}", 8 * header.item_bytes, kinds.at(header.kind))};
+    Image image = read_npy_values(file, header, image_axes(header.shape, options.axes), options);
+    image.encoding = fmt::format("NumPy, {}-bit {}", 8 * header.item_bytes, kinds.at(header.kind));
+    return image;
 }
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
@@ -205,7 +210,7 @@ Image read_image(const std::filesystem::path& path, const InputOptions& options)
             if (masked && options.non_finite == NonFinite::Refuse) {
                 set_missing<T>(tensor, mask, 0);  // What lies under the mask is no fault.
             }
-            image.filled = handle_non_finite<T>(tensor, options.non_finite);
+            image.filled = handle_non_finite<T>(tensor, options);
             if (masked) {
                 set_missing(tensor, mask, std::numeric_limits<T>::quiet_NaN());
             }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <istream>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,9 @@ struct InputOptions {
     double memory_limit = default_memory_limit();
     std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
 
+    /// All that is read of a `.npy` or TIFF file. It is for `RegionReader`.
+    std::optional<Region> region;
+
     /// Whether missing pixels are read as NaN, for a masked request.
     [[nodiscard]] bool masks() const { return non_finite == NonFinite::Mask || !mask.empty(); }
 
@@ -47,7 +51,16 @@ struct Image {
     std::string encoding;  ///< As in "PNG, 16-bit".
     std::string warning;   ///< Names the file and the images in it that were not read. Usually empty.
     Index filled = 0;      ///< The values that were not finite, and became zero or the mean.
+
+    // Of a region: the shape of the whole, and the largest magnitude, by which only the whole can be judged.
+    Shape whole;
+    double largest = 0;
 };
+
+/// What a refusal for memory suggests.
+constexpr auto too_large_to_read =
+    "split it, or have scatterscope-cli run stream it from .npy or TIFF, with scatter:tile=auto as the only "
+    "step";
 
 struct Format {
     std::string_view name;  ///< Also of its module, unless the engine reads it itself.

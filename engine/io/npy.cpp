@@ -74,43 +74,85 @@ auto converter(const NpyHeader& header) {
     }
 }
 
-/// Walks through a file's values in their stored order, and says where each goes in the result.
-class Destination {
+/// Walks through the wanted values of a file in their stored order, and says where each lies in some array.
+class Walk {
 public:
-    Destination(const NpyHeader& header, const AxisOrder& order) : axes_(header.shape.size()) {
-        Index stride = 1;
-        for (const Index axis : std::views::reverse(order)) {
-            if (axis != new_axis) {
-                axes_[axis] = {header.shape[axis], stride};
-                stride *= header.shape[axis];
-            }
-        }
-        if (!header.fortran_order) {
-            std::ranges::reverse(axes_);
-        }
-    }
+    /// `lengths` and `strides` are by the file's axes, the fastest first.
+    Walk(Shape lengths, Shape strides, Index first = 0)
+        : lengths_(std::move(lengths)),
+          strides_(std::move(strides)),
+          positions_(lengths_.size()),
+          offset_(first) {}
 
-    Index next() {
+    /// How many values are left along the fastest axis, and how far apart they lie.
+    [[nodiscard]] Index left() const { return lengths_.front() - positions_.front(); }
+    [[nodiscard]] Index stride() const { return strides_.front(); }
+
+    /// Returns the first of at most `left()` values.
+    Index take(Index count) {
         const Index current = offset_;
-        for (Axis& axis : axes_) {
-            offset_ += axis.stride;
-            if (++axis.position < axis.length) {
+        for (std::size_t axis = 0; axis < lengths_.size(); ++axis, count = 1) {
+            offset_ += count * strides_[axis];
+            if ((positions_[axis] += count) < lengths_[axis]) {
                 break;
             }
-            offset_ -= axis.stride * std::exchange(axis.position, 0);
+            offset_ -= strides_[axis] * std::exchange(positions_[axis], 0);
         }
         return current;
     }
 
 private:
-    struct Axis {
-        Index length = 0;
-        Index stride = 0;
-        Index position = 0;
+    Shape lengths_;
+    Shape strides_;
+    Shape positions_;
+    Index offset_;
+};
+
+/// What is wanted of an array, and the walks through it in the file and in the result.
+struct Selection {
+    Selection(const NpyHeader& header, const AxisOrder& order, const std::optional<Region>& region) {
+        std::vector<Interval> wanted;
+        for (const Index axis : order) {
+            wanted.push_back({0, whole.emplace_back(axis == new_axis ? 1 : header.shape[axis])});
+        }
+        if (region) {
+            wanted.front() = region->pages;
+            wanted.end()[-2] = region->rows;
+            wanted.back() = region->columns;
+        }
+        std::ranges::transform(wanted, std::back_inserter(shape), &Interval::count);
+        const Shape result_strides = dense_strides(shape, Layout::ChannelsFirst);
+        Index stride = 1;
+        for (Index rank = 0; rank < std::ssize(header.shape); ++rank) {
+            const Index axis = header.fortran_order ? rank : std::ssize(header.shape) - 1 - rank;
+            const Index place = std::ranges::find(order, axis) - order.begin();
+            first += wanted[place].first * stride;
+            add_axis(in_file, shape[place], stride);
+            add_axis(in_result, shape[place], result_strides[place]);
+            stride *= header.shape[axis];
+        }
+    }
+
+    struct Axes {
+        Shape lengths{1};
+        Shape strides{1};
     };
 
-    std::vector<Axis> axes_;  ///< The fastest first.
-    Index offset_ = 0;
+    /// An axis that continues the last one joins it.
+    static void add_axis(Axes& axes, Index length, Index stride) {
+        if (stride == axes.lengths.back() * axes.strides.back()) {
+            axes.lengths.back() *= length;
+        } else {
+            axes.lengths.push_back(length);
+            axes.strides.push_back(stride);
+        }
+    }
+
+    Shape whole;
+    Shape shape;
+    Index first = 0;
+    Axes in_file;
+    Axes in_result;
 };
 
 void require_whole(std::istream& file, Index bytes) {
@@ -125,42 +167,46 @@ void require_whole(std::istream& file, Index bytes) {
 
 }  // namespace
 
-Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrder& order,
-                       const InputOptions& options) {
-    const Index count = element_count(header.shape);
-    if (count == 0) {
+Image read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrder& order,
+                      const InputOptions& options) {
+    if (element_count(header.shape) == 0) {
         throw Refusal(fmt::format("its shape, {}, holds no values", format_shape(header.shape)));
     }
-    require_whole(file, count * header.item_bytes);
+    require_whole(file, element_count(header.shape) * header.item_bytes);
+    const Selection selection(header, order, options.region);
+    const Index count = element_count(selection.shape);
     require_memory(static_cast<double>(count * dtype_bytes(options.dtype)), options.memory_limit, "it",
-                   "split it into smaller files");
-    Shape shape;
-    for (const Index axis : order) {
-        shape.push_back(axis == new_axis ? 1 : header.shape[axis]);
-    }
-    Tensor tensor(shape, options.dtype);
+                   too_large_to_read);
+    Tensor tensor(selection.shape, options.dtype);
 
     constexpr Index chunk = 8192;
     std::vector<std::byte> bytes(chunk * header.item_bytes);
     std::vector<double> values;
-    Destination destination(header, order);
+    Walk source(selection.in_file.lengths, selection.in_file.strides, selection.first);
+    Walk target(selection.in_result.lengths, selection.in_result.strides);
     Magnitude magnitude;
-    for (Index left = count; left > 0; left -= chunk) {
-        values.resize(std::min(left, chunk));
+    const Index start = file.tellg();
+    for (Index left = count; left > 0; left -= std::ssize(values)) {
+        values.resize(std::min(source.left(), chunk));
+        file.seekg(start + source.take(std::ssize(values)) * header.item_bytes);
         if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(values) * header.item_bytes)) {
             throw Refusal("reading failed before its end");
         }
         converter(header)(bytes.data(), header.big_endian, values);
         with_type(options.dtype, [&]<class T>(T) {
-            const std::span<T> target = tensor.values<T>();
-            for (const double value : values) {
-                magnitude.include(value);
-                target[destination.next()] = static_cast<T>(value);
+            T* const result = tensor.values<T>().data();
+            for (std::span<const double> rest = values; !rest.empty();) {
+                const Index run = std::min(target.left(), std::ssize(rest));
+                for (Index at = target.take(run); const double value : rest.first(run)) {
+                    magnitude.include(value);
+                    result[std::exchange(at, at + target.stride())] = static_cast<T>(value);
+                }
+                rest = rest.subspan(run);
             }
         });
     }
-    magnitude.require_fits(options.dtype);
-    return tensor;
+    magnitude.require_fits(options);
+    return {.values = std::move(tensor), .whole = selection.whole, .largest = magnitude.largest()};
 }
 
 Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_limit) {
@@ -172,15 +218,17 @@ Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_li
         const NpyHeader header = read_npy_header(file);
         AxisOrder order(header.shape.size());
         std::iota(order.begin(), order.end(), 0);
-        return read_npy_values(file, header, order, {.dtype = dtype, .memory_limit = memory_limit});
+        return read_npy_values(file, header, order, {.dtype = dtype, .memory_limit = memory_limit}).values;
     });
 }
 
+std::string npy_header_for(const Shape& shape, DType dtype) {
+    return format_npy_header(
+        {.kind = dtype == DType::Int64 ? 'i' : 'f', .item_bytes = dtype_bytes(dtype), .shape = shape});
+}
+
 Fingerprint stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor) {
-    const std::string header = format_npy_header({.kind = tensor.dtype() == DType::Int64 ? 'i' : 'f',
-                                                  .item_bytes = dtype_bytes(tensor.dtype()),
-                                                  .shape = tensor.shape()});
-    return files.add(path, {bytes_of(header), tensor.bytes()});
+    return files.add(path, {bytes_of(npy_header_for(tensor.shape(), tensor.dtype())), tensor.bytes()});
 }
 
 }  // namespace scatterscope

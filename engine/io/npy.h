@@ -34,13 +34,14 @@ std::string format_npy_header(const NpyHeader& header);
 
 /// Reads the values that follow `header` into the given order of axes. Unsigned integers are divided by their
 /// maximum; all others keep their values.
-Tensor read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrder& order,
-                       const InputOptions& options);
+Image read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrder& order,
+                      const InputOptions& options);
 
 /// An array with its own axes.
 Tensor read_npy(const std::filesystem::path& path, DType dtype, double memory_limit = default_memory_limit());
 
-/// Little-endian and C-ordered.
+// Little-endian and C-ordered.
+std::string npy_header_for(const Shape& shape, DType dtype);
 Fingerprint stage_npy(StagedFiles& files, const std::filesystem::path& path, const Tensor& tensor);
 
 }  // namespace scatterscope

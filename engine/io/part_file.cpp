@@ -101,10 +101,14 @@ void PartFile::write(Bytes bytes) {
     require(write_all(file_, bytes));
 }
 
+void PartFile::seek(std::uint64_t offset) {
+    require(lseek(file_, static_cast<off_t>(offset), SEEK_SET) >= 0);
+}
+
 void PartFile::finish_writing() {
     // Smaller files are not flushed one by one, because an export has thousands.
     constexpr off_t flush_threshold = 1 << 20;
-    require(lseek(file_, 0, SEEK_CUR) < flush_threshold || fdatasync(file_) == 0);
+    require(lseek(file_, 0, SEEK_END) < flush_threshold || fdatasync(file_) == 0);
     if (struct stat earlier{}; stat(target_.c_str(), &earlier) == 0) {
         fchmod(file_, earlier.st_mode & ALLPERMS);  // Some file systems have no permissions to keep.
     }

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
     void write(Bytes bytes);
+    void seek(std::uint64_t offset);
     void finish_writing();
 
     /// The last step that a full disk can fail.

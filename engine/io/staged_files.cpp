@@ -123,16 +123,34 @@ Fingerprint StagedFiles::add(const fs::path& target, std::initializer_list<Bytes
     return add_streamed(target, [parts](const Write& write) { std::ranges::for_each(parts, write); });
 }
 
-Fingerprint StagedFiles::add_streamed(const fs::path& target,
-                                      const std::function<void(const Write&)>& produce) {
-    constexpr std::size_t bytes_between_checks = std::size_t{4} << 20U;
+PartFile& StagedFiles::start(const fs::path& target) {
     require_writable(target);
     // Renaming over a link would replace the link, not the file that it points to.
     const fs::path destination = destination_of(target);
     if (cleaned_folders_.insert(destination.parent_path()).second) {
         PartFile::remove_abandoned(destination.parent_path());
     }
-    PartFile& file = files_.emplace_back(destination, target);
+    return files_.emplace_back(destination, target);
+}
+
+Fingerprint StagedFiles::add_in_pieces(const fs::path& target, std::uint64_t bytes,
+                                       const std::function<void(const WriteAt&)>& produce) {
+    PartFile& file = start(target);
+    Fingerprint fingerprint{.bytes = bytes};
+    produce([&](std::uint64_t offset, Bytes piece) {
+        job_.check();
+        file.seek(offset);
+        file.write(piece);
+        fingerprint.insert(offset, piece);
+    });
+    file.finish_writing();
+    return fingerprint;
+}
+
+Fingerprint StagedFiles::add_streamed(const fs::path& target,
+                                      const std::function<void(const Write&)>& produce) {
+    constexpr std::size_t bytes_between_checks = std::size_t{4} << 20U;
+    PartFile& file = start(target);
     Fingerprint fingerprint;
     produce([&](Bytes bytes) {
         for (Bytes piece; !bytes.empty(); bytes = bytes.subspan(piece.size())) {

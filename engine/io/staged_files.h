@@ -50,11 +50,18 @@ public:
     Fingerprint add_streamed(const std::filesystem::path& target,
                              const std::function<void(const Write&)>& produce);
 
+    /// The same in any order. The pieces must cover its `bytes` exactly once.
+    using WriteAt = std::function<void(std::uint64_t offset, Bytes)>;
+    Fingerprint add_in_pieces(const std::filesystem::path& target, std::uint64_t bytes,
+                              const std::function<void(const WriteAt&)>& produce);
+
     /// Runs that commit to one folder take turns, so that their files do not mix. `make_way` is called in
     /// this one's turn, just before the files are renamed.
     void commit(const std::function<void()>& make_way = [] {});
 
 private:
+    PartFile& start(const std::filesystem::path& target);
+
     Job job_;
     std::list<PartFile> files_;
     std::set<std::filesystem::path> cleaned_folders_;

@@ -22,7 +22,8 @@ const void* dense_values(const TensorView& view, const Shape& shape, DType dtype
 
 bool same_work(const Outline& a, const Outline& b) {
     return a.backend == b.backend && a.layout == b.layout && a.batch == b.batch &&
-           std::ranges::equal(a.links, b.links, {}, &Outline::Link::key, &Outline::Link::key);
+           std::ranges::equal(a.links, b.links, {}, &Outline::Link::key, &Outline::Link::key) &&
+           std::ranges::equal(a.links, b.links, {}, &Outline::Link::tiling, &Outline::Link::tiling);
 }
 
 }  // namespace
@@ -38,10 +39,14 @@ Result Executor::compute_whole(const Request& request, const TensorView& input, 
     Outline outline(request, {input.shape.begin(), input.shape.end()});
     Result result{.request = request,
                   .paths = outline.signatures[output_gradient != nullptr ? 0 : request.steps.size()].paths};
+    // Set-up takes about as long as one item. That of a tile is nothing beside the image.
+    const auto is_new = [this](const Outline::Link& link) { return !link.tiling && cache_.lacks(link); };
+    const double setting_up =
+        std::ranges::any_of(outline.links, is_new) ? 1 / (1 + static_cast<double>(outline.batch.count)) : 0;
     try {
-        prepare(std::move(outline), request.memory_limit, job);
+        prepare(std::move(outline), request.memory_limit, job.part(0, setting_up));
         result.setup_ms = stopwatch.elapsed_ms();
-        run(input, output_gradient, job, result);
+        run(input, output_gradient, job.part(setting_up, 1), result);
     } catch (const Cancelled&) {
         throw;
     } catch (...) {

@@ -12,7 +12,7 @@ struct Computation {
 
     /// With plans of its own.
     Computation(const Outline& checked, const Job& job)
-        : Computation(PlanCache().pipeline(checked, job), checked) {}
+        : Computation(PlanCache().pipeline(checked, job.quiet()), checked) {}
 
     Outline outline;
     std::unique_ptr<const Pipeline> pipeline;

@@ -27,7 +27,38 @@ Index batch_axes(const Request& request) {
     return request.layout == Layout::ChannelsFirst ? 2 : 1;
 }
 
+/// An image that fits in one tile is computed whole.
+std::optional<Tiling> tiling_of(const Step& step, const Shape& input) {
+    if (!asks_for_tiles(step)) {
+        return {};
+    }
+    Tiling tiling = Tiling::of(step, input);
+    return tiling.count() > 1 ? std::optional(std::move(tiling)) : std::nullopt;
+}
+
+std::string memory_remedy(const Request& request) {
+    const Index position = steps_before_scattering(request.steps);
+    const std::string lower = "lower the size, the batch, L or the oversampling";
+    if (position == std::ssize(request.steps)) {
+        return lower;
+    }
+    return (asks_for_tiles(request.steps[position]) ? "choose a smaller tile, or "
+                                                    : "give scatter tile=auto, or ") +
+           lower;
+}
+
 }  // namespace
+
+PlanKey Outline::Link::planned() const {
+    return tiling ? PlanKey{tiling->step.definition,
+                            tiling->step.settings,
+                            tiling->tile_shape(),
+                            key.dtype,
+                            Layout::ChannelsFirst,
+                            key.device,
+                            key.backward}
+                  : key;
+}
 
 Outline::Outline(const Request& request, const Shape& input)
     : backend(&find_backend(request.backend)), layout(request.layout) {
@@ -36,7 +67,11 @@ Outline::Outline(const Request& request, const Shape& input)
         throw Refusal("indices come from max pooling; add a step such as pool:mode=max,kernel=2");
     }
     require_timeable(request.steps, layout);
-    signatures = trace(request.steps, input);
+    signatures =
+        request.tiles ? request.tiles->signatures(request.steps.front(), input) : trace(request.steps, input);
+    if (signatures.front().shape != input || (request.tiles && !request.comes_in_parts())) {
+        throw std::logic_error("some tiles were given other steps, or other pixels, than theirs");
+    }
 
     const Index axes = batch_axes(request);
     const auto item_of = [axes](Shape shape) {
@@ -60,25 +95,33 @@ Outline::Outline(const Request& request, const Shape& input)
     double shared = 0;
     for (std::size_t position = 0; position < request.steps.size(); ++position) {
         const Step& step = request.steps[position];
-        const StepImplementation& implementation = backend->implementation(*step.definition);
+        const Shape& before = signatures[position].shape;
+        const Shape& after = signatures[position + 1].shape;
+        const std::optional<Tiling> tiling = request.tiles ? request.tiles : tiling_of(step, before);
+        const StepImplementation& implementation =
+            backend->implementation(*(tiling ? tiling->step : step).definition);
         if (request.backward) {
             require_backward(*backend, *step.definition);
         }
-        const Shape& before = signatures[position].shape;
-        const Shape& after = signatures[position + 1].shape;
         const PlanKey key{step.definition,
                           step.settings,
                           item_of(before),
                           request.dtype,
-                          implementation.channels_last ? layout : Layout::ChannelsFirst,
+                          implementation.channels_last || tiling ? layout : Layout::ChannelsFirst,
                           request.device,
                           request.backward};
-        const MemoryEstimate memory = implementation.estimate(key, batch.count, request.threads);
         const bool gives_indices =
             step.selects() &&
             std::ranges::none_of(std::span(request.steps).subspan(position + 1), &Step::selects);
-        links.push_back({&implementation, key, item_of(after), step.is_linear(), gives_indices,
-                         step.definition->flops(step.settings, key.input), memory.tables});
+        // A part has no count of operations of its own, and as the only step it needs none.
+        Link& link = links.emplace_back(
+            Link{&implementation, key, item_of(after), step.is_linear(), gives_indices,
+                 request.tiles ? 0 : step.definition->flops(step.settings, key.input), 0, tiling});
+        const MemoryEstimate memory =
+            tiling ? tiled_estimate(implementation, link.planned(), before[0] * before[1] * tiling->count(),
+                                    request.threads)
+                   : implementation.estimate(key, batch.count, request.threads);
+        link.table_bytes = memory.tables;
         if (gives_indices) {
             indices = after;
             batch.index_bytes = request.indices ? element_count(item_of(after)) * Index{sizeof(Index)} : 0;
@@ -97,8 +140,7 @@ Outline::Outline(const Request& request, const Shape& input)
     bytes += count * (ends * (copies + (layout == Layout::ChannelsLast ? 1 : 0)) +
                       static_cast<double>(batch.index_bytes)) +
              backend->runner_bytes(batch, between + shared);
-    require_memory(bytes, request.memory_limit, "this job",
-                   "lower the size, the batch, L or the oversampling");
+    require_memory(bytes, request.memory_limit, "this job", memory_remedy(request));
 }
 
 }  // namespace scatterscope

@@ -22,6 +22,10 @@ struct Outline {
         bool gives_indices;  ///< Only the last max pool does.
         double flops;
         double table_bytes;
+        std::optional<Tiling> tiling;
+
+        /// What the implementation plans: the step, or one of its tiles.
+        [[nodiscard]] PlanKey planned() const;
     };
 
     const Backend* backend;

@@ -79,7 +79,10 @@ Pipeline::Pipeline(const Outline& outline, std::vector<std::shared_ptr<const Pla
       adapted_(plans_),
       item_bytes_(outline.batch.input_bytes) {
     for (std::size_t position = 0; position < links_.size(); ++position) {
-        if (links_[position].key.layout != outline.layout) {
+        if (const Outline::Link& link = links_[position]; link.tiling) {
+            adapted_[position] = plans_[position] =
+                tiled_plan(link.key, *link.tiling, plans_[position], outline.backend->block_copier(link.key));
+        } else if (link.key.layout != outline.layout) {
             adapted_[position] = std::make_shared<ChannelsLastAdapter>(*plans_[position], links_[position]);
         }
         recomputed_ = links_[position].linear ? recomputed_ : position;

@@ -11,7 +11,7 @@ namespace scatterscope {
 /// the host or on a device. What lies between the steps is in the workspace.
 class Pipeline final : public Plan {
 public:
-    /// `plans` has one for each of the outline's links.
+    /// `plans` has what is planned for each of the outline's links.
     Pipeline(const Outline& outline, std::vector<std::shared_ptr<const Plan>> plans);
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override;

@@ -12,7 +12,7 @@ std::shared_ptr<const Plan> make_plan(const Outline::Link& link, int threads, co
     if (large) {
         release_freed_memory();
     }
-    std::shared_ptr<const Plan> plan = link.implementation->plan(link.key, threads, job.quiet());
+    std::shared_ptr<const Plan> plan = link.implementation->plan(link.planned(), threads, job);
     if (large) {
         release_freed_memory();
     }
@@ -20,6 +20,10 @@ std::shared_ptr<const Plan> make_plan(const Outline::Link& link, int threads, co
 }
 
 }  // namespace
+
+bool PlanCache::lacks(const Outline::Link& link) const {
+    return std::ranges::none_of(newest_first_, [&](const Entry& entry) { return entry.serves(link); });
+}
 
 std::unique_ptr<const Pipeline> PlanCache::pipeline(const Outline& outline, const Job& job,
                                                     double spare_bytes) {
@@ -40,7 +44,10 @@ std::unique_ptr<const Pipeline> PlanCache::pipeline(const Outline& outline, cons
         if (found != newest_first_.end()) {
             newest_first_.splice(newest_first_.begin(), newest_first_, found);
         } else {
-            newest_first_.push_front({link, make_plan(link, outline.batch.threads, job)});
+            const auto done = static_cast<double>(plans.size());
+            const auto count = static_cast<double>(outline.links.size());
+            newest_first_.push_front(
+                {link, make_plan(link, outline.batch.threads, job.part(done / count, (done + 1) / count))});
         }
         plans.push_back(newest_first_.front().plan);
     }

@@ -9,6 +9,8 @@ namespace scatterscope {
 /// The plans of the latest request, and a few from before it. The cache serves one thread at a time.
 class PlanCache {
 public:
+    [[nodiscard]] bool lacks(const Outline::Link& link) const;
+
     /// Makes the plans that it lacks. Before that it drops other plans, oldest first, until they take no more
     /// than `spare_bytes`.
     [[nodiscard]] std::unique_ptr<const Pipeline> pipeline(const Outline& outline, const Job& job,
@@ -20,7 +22,7 @@ private:
         std::shared_ptr<const Plan> plan;
 
         [[nodiscard]] bool serves(const Outline::Link& wanted) const {
-            return link.implementation == wanted.implementation && link.key == wanted.key;
+            return link.implementation == wanted.implementation && link.planned() == wanted.planned();
         }
     };
 

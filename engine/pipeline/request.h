@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "engine/core/parallel.h"
 #include "engine/core/tensor.h"
 #include "engine/pipeline/catalogue.h"
+#include "engine/steps/scatter/tiling.h"
 
 namespace scatterscope {
 
@@ -23,6 +25,14 @@ struct Request {
     bool backward = false;
     int device = 0;
     bool masked = false;  ///< Whether NaN in the input marks a missing pixel.
+
+    /// For an image that is too large to hold: the input is only that of these tiles, and so is the result.
+    std::optional<Tiling> tiles;
+
+    /// Whether it can be computed so, part by part: it is the forward pass of one step that asks for tiles.
+    [[nodiscard]] bool comes_in_parts() const {
+        return steps.size() == 1 && asks_for_tiles(steps.front()) && !backward && !masked && !indices;
+    }
 
     /// The same with only steps `first` up to `end`.
     [[nodiscard]] Request part(Index first, Index end) const;

@@ -50,13 +50,12 @@ Fingerprint stage_image(StagedFiles& files, const std::filesystem::path& target,
 
 }  // namespace
 
-std::string plane_name(const Result& result, Index plane) {
-    const Shape& shape = result.values.shape();
+std::string plane_name(const Shape& shape, const std::vector<Path>& paths, Index plane) {
     const Index maps = shape.size() == 5 ? shape[2] : 1;
     std::string name = shape[0] > 1 ? fmt::format("b{}_", plane / maps / shape[1]) : "";
     name += fmt::format("c{}", plane / maps % shape[1]);
-    if (!result.paths.empty()) {
-        return name + "_" + result.paths[plane % maps].name();
+    if (!paths.empty()) {
+        return name + "_" + paths[plane % maps].name();
     }
     return shape.size() == 5 ? fmt::format("{}_d{}", name, plane % maps) : name;
 }

@@ -12,7 +12,7 @@ class LossAndGradient final : public Plan {
 public:
     LossAndGradient(const Outline& outline, const Distance& distance, const Job& job)
         : batch_(outline.batch),
-          pipeline_(PlanCache().pipeline(outline, job)),
+          pipeline_(PlanCache().pipeline(outline, job.quiet())),
           distance_(outline.backend->plan_distance(distance, batch_.device)) {}
 
     [[nodiscard]] Index workspace_bytes(Pass /*pass*/, Index /*batch*/, int /*threads*/) const override {

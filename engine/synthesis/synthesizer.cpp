@@ -16,7 +16,7 @@ const double reconstruction_noise = getenv("NZ") ? atof(getenv("NZ")) : 0.25;
 
 struct NotFinite : std::exception {};
 
-Shape shape_for(const Target& target, const Shape& size) {
+Shape shape_for(const SynthesisTarget& target, const Shape& size) {
     require_synthesizable(target.request, size);
     Shape shape = target.components.front().shape();
     shape[0] = 1;
@@ -24,7 +24,7 @@ Shape shape_for(const Target& target, const Shape& size) {
     return shape;
 }
 
-Outline outline_for(const Target& target, const Shape& shape, Index kept_images) {
+Outline outline_for(const SynthesisTarget& target, const Shape& shape, Index kept_images) {
     Outline outline(target.request, shape);
     const Index variables = element_count(shape);
     if (variables > std::numeric_limits<int>::max() / 2) {
@@ -68,7 +68,7 @@ std::string Synthesis::ending_in_words() const {
         .at(static_cast<std::size_t>(ending));
 }
 
-Synthesizer::Synthesizer(Target target, const Shape& size, Index kept_images, const Job& job)
+Synthesizer::Synthesizer(SynthesisTarget target, const Shape& size, Index kept_images, const Job& job)
     : target_(std::move(target)),
       shape_(shape_for(target_, size)),
       objective_(outline_for(target_, shape_, kept_images), target_.distance, job),

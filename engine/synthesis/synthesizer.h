@@ -40,9 +40,9 @@ public:
 
     /// `size` is a texture's rows and columns, or empty for the first original's. `kept_images` is how many
     /// results the caller will hold, which count against the memory limit.
-    Synthesizer(Target target, const Shape& size, Index kept_images, const Job& job);
+    Synthesizer(SynthesisTarget target, const Shape& size, Index kept_images, const Job& job);
 
-    [[nodiscard]] const Target& target() const { return target_; }
+    [[nodiscard]] const SynthesisTarget& target() const { return target_; }
 
     /// Of white noise with the originals' mean and variance, to measure other losses by.
     [[nodiscard]] double white_noise_loss() const { return white_noise_loss_; }
@@ -59,7 +59,7 @@ private:
     void accept(Synthesis& synthesis, const Tensor& components, double loss) const;
     void descend(Synthesis& synthesis, Index iterations, const Job& job, const Observer& observe);
 
-    Target target_;
+    SynthesisTarget target_;
     Shape shape_;  ///< Of the components.
     Objective objective_;
     double white_noise_loss_;

@@ -137,8 +137,8 @@ void require_synthesizable(const Request& request, const Shape& size) {
     require_maskable(request);
 }
 
-Target::Target(const Request& whole, const std::vector<Tensor>& inputs, const Omission& omission,
-               const Job& job)
+SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>& inputs,
+                                 const Omission& omission, const Job& job)
     : request(matched_part(whole)),
       texture(makes_textures(whole.steps)),
       originals(sized(whole, inputs, job.quiet())),

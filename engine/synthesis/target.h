@@ -24,9 +24,10 @@ bool makes_textures(const std::vector<Step>& steps);
 void require_synthesizable(const Request& request, const Shape& size);
 
 /// What a synthesis aims at: the mean output of a pipeline over some images.
-struct Target {
+struct SynthesisTarget {
     /// Refuses inputs that are constant, or whose outputs differ in shape.
-    Target(const Request& whole, const std::vector<Tensor>& inputs, const Omission& omission, const Job& job);
+    SynthesisTarget(const Request& whole, const std::vector<Tensor>& inputs, const Omission& omission,
+                    const Job& job);
 
     /// A first `resize` only sets the size of the originals, so this has the steps after it.
     Request request;

@@ -18,10 +18,11 @@ protected:
 };
 
 TEST_F(Synthesize, APhotographComesBackFromItsMaps) {
-    ASSERT_EQ(run(fmt::format("synthesize {} -s resize:size=64,antialias=true -s scatter:J=2 --iterations 100 "
-                              "-o cat.png",
-                              photograph)),
-              0)
+    ASSERT_EQ(
+        run(fmt::format("synthesize {} -s resize:size=64,antialias=true -s scatter:J=2 --iterations 100 "
+                        "-o cat.png",
+                        photograph)),
+        0)
         << errors();
     ASSERT_EQ(run(fmt::format("run {} -s resize:size=64,antialias=true -o small.npy", photograph)), 0);
     const std::vector<double> wanted = values_of(read("small.npy"));

@@ -114,7 +114,9 @@ void time_stops(const QTemporaryDir& folder) {
 /// Counts the paintings of a widget that show a new iteration.
 class PictureCounter : public QObject {
 public:
-    PictureCounter(QWidget& card, const ui::LiveSynthesis& live) : live_(live) { card.installEventFilter(this); }
+    PictureCounter(QWidget& card, const ui::LiveSynthesis& live) : live_(live) {
+        card.installEventFilter(this);
+    }
 
     std::set<Index> painted;
 

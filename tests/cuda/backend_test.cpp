@@ -36,7 +36,7 @@ TEST_F(Cuda, APipelineIsOneUploadOneGraphAndOneDownload) {
 TEST_F(Cuda, AnEvaluationOfASynthesisBringsBackOnlyTheGradientAndTheLoss) {
     std::vector<Tensor> images;
     images.push_back(random_tensor({1, 2, 12, 12}, DType::Float32, 1));
-    const Target target(on_gpu({"scatter:L=2", "pool:kernel=2"}), images, {}, {});
+    const SynthesisTarget target(on_gpu({"scatter:L=2", "pool:kernel=2"}), images, {}, {});
     Objective objective(Outline(target.request, images[0].shape()), target.distance, {});
     const auto before = controls();
     EXPECT_GT(objective.evaluate(random_tensor(images[0].shape(), DType::Float32, 2), {}), 0);

@@ -18,7 +18,9 @@ protected:
         type("Synthesis/iterations", QString::number(iterations));
     }
 
-    [[nodiscard]] const ui::LiveSynthesis& live() const { return find<ui::SynthesisPage>("Synthesis").live(); }
+    [[nodiscard]] const ui::LiveSynthesis& live() const {
+        return find<ui::SynthesisPage>("Synthesis").live();
+    }
     [[nodiscard]] bool running() const { return window->bench().synthesizing.busy(); }
 
     /// Waits for the end of the run.
@@ -38,7 +40,7 @@ TEST_F(SynthesisTab, ShowsTheEnginesImageAndContinuesIt) {
     EXPECT_THAT(visible_text("Synthesis/state"), HasSubstr("12 iterations"));
     std::vector<Tensor> inputs;
     inputs.push_back(copy_of(window->bench().preview.outcome()->image->values));
-    Synthesizer engine(Target(result().request, inputs, {}, {}), {}, 1, {});
+    Synthesizer engine(SynthesisTarget(result().request, inputs, {}, {}), {}, 1, {});
     Synthesis expected = engine.start(0, {});
     engine.improve(expected, 12, {});
     EXPECT_TRUE(same_bits(*first.image, *expected.image));

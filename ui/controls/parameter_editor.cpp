@@ -2,6 +2,7 @@
 #include <QComboBox>
 #include <QHBoxLayout>
 
+#include "engine/core/text.h"
 #include "ui/controls/number_editor.h"
 #include "ui/controls/settings_form.h"
 #include "ui/document/text.h"
@@ -38,14 +39,21 @@ class ChoiceEditor final : public SingleControlEditor<QComboBox> {
 public:
     explicit ChoiceEditor(const Parameter& parameter) {
         control().addItems(qt_list(parameter.choices));
+        if (parameter.kind == Parameter::Kind::ChoiceOrInteger) {
+            control().addItems({"256", "512", "1024", "2048"});
+        }
         connect(&control(), &QComboBox::activated, this, &ParameterEditor::edited);
     }
 
-    [[nodiscard]] Value value() const override { return control().currentText().toStdString(); }
+    [[nodiscard]] Value value() const override {
+        const std::string text = control().currentText().toStdString();
+        const std::optional<Index> number = parse_number<Index>(text);
+        return number ? Value(*number) : Value(text);
+    }
     void set_value(const Value& value) override {
-        const QString text = qt(std::get<std::string>(value));
+        const QString text = qt(format_value(value));
         if (control().findText(text) < 0) {
-            control().addItem(text);  // A document may hold a rare order of axes.
+            control().addItem(text);  // A document may hold a rare order of axes, or any number.
         }
         control().setCurrentText(text);
     }
@@ -55,7 +63,7 @@ ParameterEditor* editor_for(const Parameter& parameter) {
     if (parameter.kind == Parameter::Kind::Switch) {
         return new SwitchEditor;
     }
-    if (parameter.kind == Parameter::Kind::Choice) {
+    if (parameter.kind == Parameter::Kind::Choice || parameter.kind == Parameter::Kind::ChoiceOrInteger) {
         return new ChoiceEditor(parameter);
     }
     return new NumberEditor(parameter);

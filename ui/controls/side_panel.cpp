@@ -9,7 +9,7 @@
 namespace scatterscope::ui {
 
 SidePanel::SidePanel(Workbench& bench)
-    : document_(bench.document), scroller_(new QScrollArea), column_(new QVBoxLayout(new QWidget)) {
+    : bench_(bench), scroller_(new QScrollArea), column_(new QVBoxLayout(new QWidget)) {
     column_->setContentsMargins(8, 6, 4, 0);
     column_->addWidget(new ImagePanel(bench.library));
     column_->addStretch();
@@ -29,19 +29,22 @@ SidePanel::SidePanel(Workbench& bench)
     setMinimumWidth(fontMetrics().horizontalAdvance('0') * 37);
     connect(&bench, &Workbench::forecast, forecast, &QLabel::setText);
     connect(&bench, &Workbench::settings_error, this, &SidePanel::show_error);
-    connect(&document_, &Document::replaced, this, &SidePanel::read_document);
+    connect(&bench.document, &Document::replaced, this, &SidePanel::read_document);
     read_document();
 }
 
 void SidePanel::read_document() {
-    const std::vector<Document::Entry>& entries = document_.entries();
+    const std::vector<Document::Entry>& entries = bench_.document.entries();
     const auto edits = [](const StepPanel* panel, const Document::Entry& entry) {
         return panel->objectName().toStdString() == entry.step.definition->name;
     };
     if (!std::ranges::equal(steps_, entries, edits)) {
         qDeleteAll(std::exchange(steps_, {}));
         for (int position = 0; position < std::ssize(entries); ++position) {
-            column_->insertWidget(1 + position, steps_.emplace_back(new StepPanel(document_, position)));
+            column_->insertWidget(1 + position,
+                                  steps_.emplace_back(new StepPanel(bench_.document, position)));
+            connect(steps_.back(), &StepPanel::full_resolution_wanted, &bench_,
+                    &Workbench::use_full_resolution);
         }
     }
     std::ranges::for_each(steps_, &StepPanel::read_document);

@@ -42,7 +42,7 @@ private:
     /// An error with no step clears the last one.
     void show_error(const Error& error);
 
-    Document& document_;
+    Workbench& bench_;
     QScrollArea* scroller_;
     QVBoxLayout* column_;
     std::vector<StepPanel*> steps_;

@@ -1,5 +1,6 @@
 #include "ui/controls/step_panel.h"
 
+#include <QPushButton>
 #include <QVBoxLayout>
 
 #include "ui/controls/common_widgets.h"
@@ -12,7 +13,8 @@ StepPanel::StepPanel(Document& document, Index position)
     : document_(document),
       position_(position),
       form_(new SettingsForm(document.entries()[position].step.definition->parameters)),
-      note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+      note_(new PlainLabel(PlainLabel::Tone::Quiet)),
+      full_resolution_(new QPushButton("Full resolution")) {
     const StepDefinition& definition = *document.entries()[position].step.definition;
     setObjectName(qt(definition.name));
     setTitle(qt(definition.title));
@@ -21,15 +23,20 @@ StepPanel::StepPanel(Document& document, Index position)
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 6, 8, 3);
     layout->addWidget(note_);
+    layout->addWidget(full_resolution_, 0, Qt::AlignLeft);
     layout->addWidget(form_);
+    full_resolution_->setObjectName("full_resolution");
+    full_resolution_->setToolTip("Scatter every pixel, in tiles, starting with what is in view");
     note_->setObjectName("note");
 
     connect(this, &QGroupBox::clicked, this, &StepPanel::write_document);
+    connect(full_resolution_, &QPushButton::clicked, this, &StepPanel::full_resolution_wanted);
     connect(form_, &SettingsForm::edited, this, &StepPanel::write_document);
     connect(&document, &Document::size_fitted, this, [this](const QString& note) {
         if (position_ == 0) {
             read_document();
             note_->show_text(note);
+            full_resolution_->setVisible(!note.isEmpty());
         }
     });
 }
@@ -42,6 +49,7 @@ void StepPanel::show_error(const Error& error) {
 void StepPanel::read_document() {
     const Document::Entry& entry = document_.entries()[position_];
     note_->hide();
+    full_resolution_->hide();
     setChecked(entry.enabled);
     form_->set_settings(entry.step.settings);
     show_form();

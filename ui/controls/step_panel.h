@@ -5,6 +5,8 @@
 #include "ui/document/document.h"
 #include "ui/document/task_runner.h"
 
+class QPushButton;
+
 namespace scatterscope::ui {
 
 class PlainLabel;
@@ -22,6 +24,9 @@ public:
 
     void read_document();
 
+signals:
+    void full_resolution_wanted();
+
 private:
     void show_form();
     void write_document();
@@ -30,6 +35,7 @@ private:
     Index position_;
     SettingsForm* form_;
     PlainLabel* note_;
+    QPushButton* full_resolution_;
 };
 
 }  // namespace scatterscope::ui

@@ -157,6 +157,18 @@ void Document::set_steps(const std::vector<Step>& steps) {
          false);
 }
 
+void Document::use_full_resolution() {
+    State state = state_;
+    state.entries.front().enabled = false;
+    state.last_entry.reset();
+    for (Entry& entry : state.entries) {
+        if (entry.step.definition == &scatter_step() && !asks_for_tiles(entry.step)) {
+            entry.step.settings.set("tile", "auto");
+        }
+    }
+    edit(std::move(state), false);
+}
+
 void Document::restore(State state) {
     keeps_next_size_ = true;
     edit(completed(std::move(state)), false);
@@ -203,9 +215,7 @@ void Document::fit_size_to(Index rows, Index columns) {
         settings.set("dims", Index{2});
         if (large) {
             enabled = true;
-            note = QString("Opened smaller than its %1 × %2, for speed. Untick Resize for full size.")
-                       .arg(rows)
-                       .arg(columns);
+            note = QString("Opened smaller than its %1 × %2, for speed.").arg(rows).arg(columns);
         }
     }
     emit size_fitted(note);

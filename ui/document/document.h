@@ -72,6 +72,9 @@ public:
     /// stays. The caller is about to compute, so this emits `size_fitted` and not `edited`.
     void fit_size_to(Index rows, Index columns);
 
+    /// Switches the first resize off, and has scattering use tiles, as one edit.
+    void use_full_resolution();
+
     /// The next image starts at its own size, whatever the user chose for this one.
     void forget_chosen_size() { state_.size_chosen = false; }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QRectF>
 #include <memory>
 
 #include "engine/pipeline/executor.h"
@@ -9,11 +10,24 @@
 
 namespace scatterscope::ui {
 
+/// What is in view of an image.
+struct Focus {
+    Index batch_index = 0;
+    Index channel = 0;
+    QRectF visible;  ///< In the input's pixels. Null stands for all of them.
+};
+
 /// A result with the image that it came from. It never changes.
 struct Outcome {
     /// Computes it, so it belongs on a worker.
     Outcome(std::shared_ptr<const LoadedImage> source, const Request& request, Executor& executor,
             const Job& job);
+
+    /// The maps of only the channel in view and, where the request allows, of only the tiles in view. They
+    /// are to look at until the rest is ready. Null if they would not be much quicker.
+    static std::shared_ptr<const Outcome> excerpt(const std::shared_ptr<const LoadedImage>& source,
+                                                  Request request, Focus focus, Executor& executor,
+                                                  const Job& job);
 
     /// The position of the scattering or the covariance, or the number of steps if there is none.
     [[nodiscard]] Index scattering_position() const;
@@ -37,6 +51,10 @@ struct Outcome {
     Result result;
     std::vector<Signature> signatures;  ///< The input's, and then each step's.
     std::vector<ValueRange> ranges;     ///< Of each plane of the result.
+    std::optional<Focus> focus;         ///< Of an excerpt, whose result is a batch of one channel.
+
+private:
+    Outcome(std::shared_ptr<const LoadedImage> source, Result computed, const Job& job);
 };
 
 /// Steps `first` up to `end` of a request, on the cpu back end, for the views.

@@ -8,19 +8,25 @@ Preview::Preview() {
     connect(&runner_, &TaskRunner::failed, this, &Preview::refused);
 }
 
-void Preview::update(const Request& request, const std::shared_ptr<const LoadedImage>& image) {
+void Preview::update(const Request& request, const std::shared_ptr<const LoadedImage>& image,
+                     const Focus& focus) {
     timing_ = false;
     set_outdated(true);
-    runner_.start([this, image, request](const Job& job, const TaskRunner::Deliver& deliver) {
-        deliver([this, outcome = std::make_shared<const Outcome>(image, request, executor_, job)] {
-            show(outcome);
-        });
+    excerpt_is_current_ = false;
+    runner_.start([=, this](const Job& job, const TaskRunner::Deliver& deliver) {
+        if (auto excerpt = Outcome::excerpt(image, request, focus, executor_, job.part(0, 0.1))) {
+            deliver([this, excerpt = std::move(excerpt)] { show_excerpt(excerpt); });
+        }
+        deliver([this, outcome = std::make_shared<const Outcome>(image, request, executor_,
+                                                                 job.part(0.1, 1))] { show(outcome); });
     });
 }
 
 void Preview::hold() {
     runner_.stop();
+    excerpt_is_current_ = false;
     set_outdated(true);
+    emit excerpt_changed();
 }
 
 void Preview::hold_timing(bool held) {
@@ -33,7 +39,15 @@ void Preview::hold_timing(bool held) {
     }
 }
 
+void Preview::show_excerpt(std::shared_ptr<const Outcome> excerpt) {
+    excerpt_ = std::move(excerpt);
+    excerpt_is_current_ = true;
+    emit excerpt_changed();
+}
+
 void Preview::show(std::shared_ptr<const Outcome> outcome) {
+    excerpt_.reset();
+    excerpt_is_current_ = false;
     outcome_ = std::move(outcome);
     set_outdated(false);
     emit outcome_changed();

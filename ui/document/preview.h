@@ -22,12 +22,17 @@ public:
     [[nodiscard]] const std::shared_ptr<const Outcome>& outcome() const { return outcome_; }
     [[nodiscard]] bool outdated() const { return outdated_; }
 
+    /// What is in view is computed first. This is that excerpt while it is newer than the outcome, or else
+    /// null.
+    [[nodiscard]] const std::shared_ptr<const Outcome>& excerpt() const { return excerpt_; }
+    [[nodiscard]] bool excerpt_is_current() const { return excerpt_is_current_; }
+
     /// The outcome's timings so far, in the order of `backends()`.
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
     [[nodiscard]] bool timing() const { return timing_ && runner_.busy(); }
     [[nodiscard]] TaskRunner& runner() { return runner_; }
 
-    void update(const Request& request, const std::shared_ptr<const LoadedImage>& image);
+    void update(const Request& request, const std::shared_ptr<const LoadedImage>& image, const Focus& focus);
 
     /// Marks the outcome as outdated, and computes nothing.
     void hold();
@@ -39,18 +44,22 @@ public:
 
 signals:
     void outcome_changed();
+    void excerpt_changed();
     void outdated_changed();
     void runs_changed();
     void refused(const scatterscope::ui::Error& error);
 
 private:
     void show(std::shared_ptr<const Outcome> outcome);
+    void show_excerpt(std::shared_ptr<const Outcome> excerpt);
     void time_backends();
     void set_outdated(bool outdated);
 
     std::shared_ptr<const Outcome> outcome_;
+    std::shared_ptr<const Outcome> excerpt_;
     std::vector<Run> runs_;
     bool outdated_ = false;
+    bool excerpt_is_current_ = false;
     bool timing_ = false;
     bool times_each_result_ = true;
     bool timing_held_ = false;

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QPointF>
+#include <QRectF>
 #include <array>
 #include <optional>
 #include <string>
@@ -57,10 +58,14 @@ public:
     [[nodiscard]] const std::optional<QPointF>& cursor() const { return cursor_; }
     void set_cursor(const std::optional<QPointF>& cursor);
 
+    /// What the picture of the input shows of it, in its pixels. Null stands for all of it.
+    QRectF visible;
+
 signals:
     void changed(const scatterscope::ui::ViewSettings& before);
     void tab_changed();
     void cursor_moved();
+    void actual_size_wanted();
 
     /// What is under the cursor, in words.
     void readout(const QString& text);

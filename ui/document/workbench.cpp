@@ -84,6 +84,11 @@ Request Workbench::request() const {
     return document.request(library.current()->values.shape(), library.current()->options.masks());
 }
 
+void Workbench::use_full_resolution() {
+    emit view.actual_size_wanted();
+    document.use_full_resolution();
+}
+
 void Workbench::run() {
     emit error_message({});
     recompute(true);
@@ -147,7 +152,8 @@ void Workbench::recompute(bool now) {
                                qt(format_bytes(outline.bytes))));
         postponed_ = now && timing();
         if (now && !postponed_) {
-            preview.update(request, library.current());
+            preview.update(request, library.current(),
+                           {view.settings().batch_index, view.settings().channel, view.visible});
             return;
         }
     } catch (const Refusal& refusal) {

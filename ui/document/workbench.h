@@ -43,6 +43,9 @@ public:
     /// Makes the image of a data set's row the current one.
     void open_row(const std::shared_ptr<const DataSet>& data, Index row);
 
+    /// Of a large image, which is computed in tiles and shown at its actual size.
+    void use_full_resolution();
+
     void run();
 
     /// An export that a benchmark has paused is spared, and goes on.

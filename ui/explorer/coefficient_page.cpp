@@ -6,7 +6,9 @@
 namespace scatterscope::ui {
 
 CoefficientPage::CoefficientPage(Workbench& workbench)
-    : Page(workbench, "Coefficients"), sheet_(new SheetView("maps")), covariance_(new CovarianceView) {
+    : Page(workbench, "Coefficients", Shows::ExcerptsToo),
+      sheet_(new SheetView("maps")),
+      covariance_(new CovarianceView) {
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(sheet_);

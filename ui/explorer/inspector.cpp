@@ -54,7 +54,7 @@ struct Inspector::Pictures {
 };
 
 Inspector::Inspector(Workbench& workbench, Camera& camera)
-    : Page(workbench, "inspector"),
+    : Page(workbench, "inspector", Shows::ExcerptsToo),
       camera_(camera),
       input_(new PictureCard("input")),
       selection_(new PictureCard("selection")),
@@ -90,6 +90,8 @@ Inspector::Inspector(Workbench& workbench, Camera& camera)
             [this](bool on) { bench.view.set(&ViewSettings::overlay, on); });
     connect(modulus_, &QCheckBox::clicked, this,
             [this](bool on) { bench.view.set(&ViewSettings::modulus, on); });
+    connect(&bench.view, &View::actual_size_wanted, &camera, &Camera::show_actual_size);
+    connect(&camera, &Camera::moved, this, &Inspector::note_visible);
     connect(&camera, &Camera::cursor_moved, this, [this] {
         bench.view.set_cursor(camera_.cursor ? std::optional(*camera_.cursor - half_pixel) : std::nullopt);
         read_out();
@@ -105,6 +107,15 @@ void Inspector::resizeEvent(QResizeEvent* /*event*/) {
     cards_->setDirection(width() > height() ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
+void Inspector::note_visible() {
+    bench.view.visible = {};
+    if (camera_.shot) {
+        bench.view.visible.setSize(QSizeF(input_->size().expandedTo(selection_->size())) /
+                                   camera_.shot->scale);
+        bench.view.visible.moveCenter(camera_.shot->centre);
+    }
+}
+
 /// `input` is empty unless the last one will still do.
 Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& job) {
     const LoadedImage& image = *maps.outcome().image;
@@ -115,7 +126,7 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& 
     if (path != nullptr) {
         pictures.filters = Scene::of(filter_strip(maps.outcome().paths().bank, *path));
     }
-    if (path != nullptr && maps.view().modulus) {
+    if (path != nullptr && maps.view().modulus && !maps.outcome().focus) {
         pictures.modulus = modulus_of(maps, job);
         values = pictures.modulus.values<float>();
         scale.range = plane_range(pictures.modulus, 0);

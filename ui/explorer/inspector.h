@@ -28,6 +28,7 @@ private:
     static Pictures draw(const MapSet& maps, Layer input, const Job& job);
     void refresh(const MapSet& maps) override;
     void show_pictures(const MapSet& maps, Pictures pictures);
+    void note_visible();
     void read_out() const;
 
     Camera& camera_;

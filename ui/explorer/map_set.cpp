@@ -41,9 +41,10 @@ MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
     : outcome_(std::move(outcome)),
       view_(view),
       count_(values().plane_count() / values().shape()[0] / values().shape()[1]) {
-    view_.batch_index = std::min(view.batch_index, values().shape()[0] - 1);
-    view_.channel = std::min(view.channel, values().shape()[1] - 1);
-    first_ = (view_.batch_index * values().shape()[1] + view_.channel) * count_;
+    const std::optional<Focus>& focus = outcome_->focus;
+    view_.batch_index = focus ? focus->batch_index : std::min(view.batch_index, values().shape()[0] - 1);
+    view_.channel = focus ? focus->channel : std::min(view.channel, values().shape()[1] - 1);
+    first_ = focus ? 0 : (view_.batch_index * values().shape()[1] + view_.channel) * count_;
     for (Index map = 0; map < count_; ++map) {
         current_ = current_ == 0 && name(map) == view.map ? map : current_;
         const ValueRange& own = outcome_->ranges[plane(map)];
@@ -122,18 +123,25 @@ double MapSet::value(Index map, const QPoint& sample) const {
     return values().plane<float>(plane(map))[sample.y() * values().columns() + sample.x()];
 }
 
+QString MapSet::full_name(Index map) const {
+    const Shape& shape = outcome_->signatures.back().shape;
+    return qt(plane_name(shape, outcome_->result.paths,
+                         (view_.batch_index * shape[1] + view_.channel) * count_ + map));
+}
+
 QString MapSet::readout(Index map, const QPoint& sample) const {
+    const std::optional<Tiling>& tiles = outcome_->result.request.tiles;
     return QString("%1, row %2, column %3: %4")
-        .arg(qt(plane_name(outcome_->result, plane(map))))
-        .arg(sample.y())
-        .arg(sample.x())
+        .arg(full_name(map))
+        .arg(sample.y() + (tiles ? tiles->rows.outputs().first : 0))
+        .arg(sample.x() + (tiles ? tiles->columns.outputs().first : 0))
         .arg(brief(value(map, sample), 5));
 }
 
 Exhibit MapSet::exhibit(Index map) const {
     const Layer layer(to_image(map_picture(values(), plane(map), scale(map))),
                       place_of(outcome_->signatures.back()));
-    return {qt(plane_name(outcome_->result, plane(map))),
+    return {full_name(map),
             {place_of(outcome_->signatures.front()).size(), {layer}, missing()},
             Legend::of_scale(scale(map)),
             has_paths() ? in_words(*path(map))
@@ -145,19 +153,21 @@ Sheet MapSet::sheet() const {
     const Legend legend = view_.range == RangeMode::Fixed
                               ? Legend::of_scale(scale(0))
                               : Legend::of_values((view_.log ? "log: " : "") + whose, "max", view_.colours);
-    const QString image = values().shape()[0] > 1 ? QString(", image %1").arg(view_.batch_index) : QString();
+    const QString image =
+        outcome_->image->values.shape()[0] > 1 ? QString(", image %1").arg(view_.batch_index) : QString();
     const auto picture = [maps = *this, holes = missing()](Index map, int width) {
         const Index step =
             std::max<Index>(std::max(maps.values().columns(), maps.values().rows()) / (Index{2} * width), 1);
         const QImage plain = to_image(map_picture(maps.values(), maps.plane(map), maps.scale(map), step));
         return holes.isNull() ? plain : hatched(plain, width, holes, maps.outcome());
     };
-    return {
-        QString("%1%2, channel %3").arg(outcome_->image->file_name(), image, QString::number(view_.channel)),
-        map_sections(outcome_->result.paths, count_),
-        {legend},
-        static_cast<double>(values().rows()) / static_cast<double>(values().columns()),
-        picture};
+    return {QString("%1%2, channel %3%4")
+                .arg(outcome_->image->file_name(), image, QString::number(view_.channel),
+                     outcome_->result.request.tiles ? ": the part in view" : ""),
+            map_sections(outcome_->result.paths, count_),
+            {legend},
+            static_cast<double>(values().rows()) / static_cast<double>(values().columns()),
+            picture};
 }
 
 QRectF place_of(const Signature& signature) {

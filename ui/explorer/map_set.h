@@ -70,6 +70,9 @@ private:
                    : view_.range;
     }
 
+    /// With its image and its channel.
+    [[nodiscard]] QString full_name(Index map) const;
+
     [[nodiscard]] Index order_of(Index map) const { return has_paths() ? path(map)->order() : 0; }
 
     std::shared_ptr<const Outcome> outcome_;

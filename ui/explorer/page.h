@@ -12,7 +12,10 @@ class Page : public QWidget {
     Q_OBJECT
 
 public:
-    Page(Workbench& workbench, const QString& name);
+    /// Whether it waits for a whole outcome, or shows the excerpt that comes first.
+    enum class Shows : std::uint8_t { Outcomes, ExcerptsToo };
+
+    Page(Workbench& workbench, const QString& name, Shows shows = Shows::Outcomes);
 
     /// Whether it has yet to show the latest outcome and settings.
     [[nodiscard]] bool busy() const { return stale_ || runner.busy(); }
@@ -41,6 +44,7 @@ protected:
     TaskRunner runner;
 
 private:
+    Shows shows_;
     bool stale_ = true;
 };
 

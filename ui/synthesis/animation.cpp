@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <array>
 #include <memory>
+#include <span>
 
 namespace scatterscope::ui {
 namespace {

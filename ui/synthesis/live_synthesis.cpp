@@ -66,7 +66,7 @@ void LiveSynthesis::start(const std::shared_ptr<const Outcome>& outcome, Index p
         const Request& request = outcome->result.request;
         const LoadedImage& image = *outcome->image;
         const auto synthesizer = std::make_shared<Synthesizer>(
-            Target(request, page_of(image.values, page), omission, job), Shape(), 2, job);
+            SynthesisTarget(request, page_of(image.values, page), omission, job), Shape(), 2, job);
         SynthesisFrame frame{.report = {request, image.provenance(), omission, *synthesizer},
                              .synthesizer = synthesizer};
         QString title = "Original: " + image.file_name();

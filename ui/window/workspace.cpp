@@ -126,13 +126,18 @@ QWidget* Workspace::make_outdated_mark() {
     auto* const delay = new QTimer(this);
     delay->setSingleShot(true);
     connect(delay, &QTimer::timeout, this, [this, mark] {
-        mark->setVisible(bench_.preview.outdated() && bench_.preview.outcome());
+        const Preview& preview = bench_.preview;
+        const bool excerpt_in_view = preview.excerpt_is_current() && coefficients_->isVisible();
+        mark->setVisible(preview.outdated() && preview.outcome() && !excerpt_in_view);
         for (SheetView* const sheet : findChildren<SheetView*>()) {
-            sheet->set_faded(bench_.preview.outdated());
+            sheet->set_faded(preview.outdated() && !excerpt_in_view);
         }
     });
     connect(&bench_.preview, &Preview::outdated_changed, this,
             [this, delay] { delay->start(bench_.preview.outdated() ? outdated_delay_ms : 0); });
+    const auto check_again = [delay] { delay->start(0); };
+    connect(&bench_.preview, &Preview::excerpt_changed, this, check_again);
+    connect(&bench_.view, &View::tab_changed, this, check_again);
     return mark;
 }
 

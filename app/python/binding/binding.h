@@ -58,6 +58,7 @@ void interruptibly(const std::function<void(const std::atomic<bool>* stop)>& act
 
 void bind_operator(nb::module_& module);
 void bind_masks(nb::module_& module);
+void bind_tiles(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_profile(nb::module_& module);
 void bind_synthesis(nb::module_& module);

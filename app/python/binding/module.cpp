@@ -68,6 +68,7 @@ void bind(nb::module_& module) {
     module.def("trace", trace_steps);
     bind_operator(module);
     bind_masks(module);
+    bind_tiles(module);
     bind_files(module);
     bind_profile(module);
     bind_synthesis(module);

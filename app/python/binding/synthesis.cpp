@@ -22,7 +22,8 @@ public:
                     .device = device};
         interruptibly([&](const std::atomic<bool>* stop) {
             const Job job(stop, {});
-            synthesizer_ = std::make_unique<Synthesizer>(Target(request_, inputs, {}, job), size, count, job);
+            synthesizer_ =
+                std::make_unique<Synthesizer>(SynthesisTarget(request_, inputs, {}, job), size, count, job);
         });
     }
 

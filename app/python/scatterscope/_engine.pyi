@@ -75,6 +75,18 @@ class MaskedExecutor:
         /,
     ) -> NDArray[Any]: ...
 
+def parts(steps: Sequence[str], shape: Sequence[int], /) -> list[list[tuple[list[tuple[int, int]], int]]]: ...
+def compute_part(
+    steps: Sequence[str],
+    shape: Sequence[int],
+    row: int,
+    column: int,
+    x: NDArray[Any],
+    backend: str,
+    device: int,
+    threads: int,
+    /,
+) -> NDArray[Any]: ...
 def score(
     wanted: FeatureRequest, sweeps: Sequence[str], folds: int, backend: str, device: int, threads: int, /
 ) -> str: ...

@@ -21,7 +21,7 @@ from dask.delayed import delayed
 from numpy.typing import DTypeLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, is_float64, trace
+from scatterscope._arguments import Array, Shape, dense, is_float64, trace
 from scatterscope._errors import Refusal
 from scatterscope._files import FilePath, Reading, absolute_paths
 from scatterscope._operators import checked_backend
@@ -54,15 +54,22 @@ class FeatureTable:
 
 
 def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
-    """`pipeline(stack)` as a lazy array, in the stack's chunks along the batch. Images are kept whole."""
+    """`pipeline(stack)` as a lazy array, in the stack's chunks along the batch.
+
+    If the only step is a `scatter` with a `tile`, each task takes a few tiles, and no worker holds a whole
+    image. Otherwise images are kept whole.
+    """
     task, stack = _for_a_task(pipeline), dask.array.asarray(stack)
     dtype = np.float64 if is_float64("the stack", stack.dtype) else np.float32
     output, _ = trace(task.steps, stack.shape)
+    meta = np.empty((0,) * (1 + len(output)), dtype)
+    if parts := _engine.parts(task.steps, stack.shape):
+        return _apply_in_parts(task, stack, parts, output, meta)
     result: dask.array.Array = stack.rechunk(dict.fromkeys(range(1, stack.ndim), -1)).map_blocks(
         task,
         chunks=(stack.chunks[0], *output),
         new_axis=list(range(stack.ndim, 1 + len(output))),
-        meta=np.empty((0,) * (1 + len(output)), dtype),
+        meta=meta,
         token="scatterscope",
     )
     return result
@@ -126,6 +133,44 @@ def _for_a_task(pipeline: Pipeline) -> Pipeline:
     task = copy.copy(pipeline)
     task.threads = pipeline.threads or 1
     return task
+
+
+def _apply_in_parts(
+    pipeline: Pipeline,
+    stack: dask.array.Array,
+    parts: Sequence[Sequence[tuple[Sequence[tuple[int, int]], int]]],
+    output: Shape,
+    meta: Array,
+) -> dask.array.Array:
+    """`parts` has, for each part along each axis, the stretches that it takes and the samples that it gives."""
+    pixels = stack
+    for axis, along in enumerate(parts, start=2):
+        before = (slice(None),) * axis
+        pieces = [pixels[(*before, slice(*stretch))] for stretches, _ in along for stretch in stretches]
+        lengths = tuple(sum(end - start for start, end in stretches) for stretches, _ in along)
+        pixels = dask.array.concatenate(pieces, axis).rechunk({axis: lengths})
+    samples = [tuple(count for _, count in along) for along in parts]
+    maps: dask.array.Array = pixels.map_blocks(
+        _maps_of_part,
+        pipeline=pipeline,
+        shape=stack.shape,
+        chunks=(*pixels.chunks[:2], output[1], *samples),
+        new_axis=2,
+        meta=meta,
+        token="scatterscope",
+    )
+    if maps.shape[3:] != output[2:]:  # Each part gave its share of a global mean.
+        maps = maps.sum(axis=(3, 4), keepdims=True)
+    return maps
+
+
+def _maps_of_part(block: Array, pipeline: Pipeline, shape: Shape, block_id: Shape = ()) -> Array:
+    x = dense("the stack", block)
+    backend = checked_backend(pipeline.backend, pipeline.device, x.itemsize == 8)
+    row, column = block_id[-2:]
+    return _engine.compute_part(
+        pipeline.steps, shape, row, column, x, backend, pipeline.device, pipeline.threads or 1
+    )
 
 
 def _rows_of_files(

@@ -26,6 +26,13 @@ const Driver& driver() {
     return loaded;
 }
 
+BlockCopier block_copier(const PlanKey& key) {
+    return [session = std::shared_ptr(open_device(key.device))](const BlockCopy& block, void* stream) {
+        session->activate();
+        session->launch(block, stream);
+    };
+}
+
 }  // namespace
 
 std::unique_ptr<Session> open_device(int device) {
@@ -66,6 +73,7 @@ Backend backend() {
         .runner = staged_runner,
         .runner_bytes = [](const Batch& batch, double /*workspace*/) { return pinned_bytes(batch); },
         .plan_distance = plan_distance,
+        .block_copier = block_copier,
         .require_sound = [](int device) { checked_device(device); }};
     try {
         result.devices = driver().devices();

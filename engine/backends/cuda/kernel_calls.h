@@ -5,6 +5,7 @@
 
 #include <variant>
 
+#include "engine/backends/block_copy.h"
 #include "engine/backends/cuda/covariance/covariance_call.h"
 #include "engine/backends/cuda/scatter/cufft_calls.h"
 #include "engine/backends/cuda/scatter/fused_calls.h"
@@ -53,6 +54,6 @@ using KernelCall =
                  PadCall, PeriodizeCall, LowPassCall, ModulusCall, SpreadRowsCall, PhaseCall, UnperiodizeCall,
                  TallyCall, MeanCall, MeanPhaseCall,                         // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, RouteGradientCall,  // Pooling and resizing.
-                 CovarianceCall, DistanceCall, WidenCall, MultiplyAddCall, IncrementCall>;
+                 CovarianceCall, DistanceCall, BlockCopy, WidenCall, MultiplyAddCall, IncrementCall>;
 
 }  // namespace scatterscope::cuda

@@ -30,40 +30,53 @@ void Raster::require_room(const Size& size, const InputOptions& options, double 
     require_memory(page * (static_cast<double>(size.pages) * static_cast<double>(dtype_bytes(options.dtype)) +
                            extra_bytes),
                    options.memory_limit, fmt::format("at {}, it", format_shape(upright_shape(size, upright))),
-                   "crop it, shrink it or split it first");
+                   too_large_to_read);
 }
 
 Raster::Raster(const Size& size, int orientation, const InputOptions& options, double extra_bytes)
-    : size_(size) {
-    require_room(size, options, extra_bytes);
-    values_ = Tensor(upright_shape(size, orientation), options.dtype);
+    : options_(options),
+      whole_(upright_shape(size, orientation)),
+      region_(options.region.value_or(Region{{0, whole_[0]}, {0, whole_[2]}, {0, whole_[3]}})) {
+    if (region_.pages.end() > whole_[0] || region_.rows.end() > whole_[2] ||
+        region_.columns.end() > whole_[3]) {
+        throw Refusal("it holds too few pixels");
+    }
+    const Size held{region_.pages.count, size.channels, region_.rows.count, region_.columns.count};
+    require_room(held, options, extra_bytes);
+    values_ = Tensor(upright_shape(held, upright), options.dtype);
     if (options.dtype == DType::Float32) {
         floats_ = values_.values<float>().data();
     } else {
         doubles_ = values_.values<double>().data();
     }
-    turn_to_page(0, size, orientation);
+    turn_to_page(region_.pages.first, size, orientation);
 }
 
 void Raster::turn_to_page(Index page, const Size& size, int orientation) {
-    if (upright_shape(size, orientation) != values_.shape()) {
+    if (upright_shape(size, orientation) != whole_) {
         throw Refusal("its pages differ in size or channels; save them as separate files");
     }
-    size_ = size;
-    plane_size_ = size.rows * size.columns;
+    plane_size_ = values_.rows() * values_.columns();
     const bool mirrored = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
     const bool flipped = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
     const Index across = mirrored ? -1 : 1;
     const Index down = flipped ? -values_.columns() : values_.columns();
-    origin_ = page * size.channels * plane_size_ + (mirrored ? values_.columns() - 1 : 0) +
-              (flipped ? plane_size_ - values_.columns() : 0);
+    origin_ = (page - region_.pages.first) * size.channels * plane_size_ + (mirrored ? whole_[3] - 1 : 0) -
+              region_.columns.first +
+              ((flipped ? whole_[2] - 1 : 0) - region_.rows.first) * values_.columns();
     row_step_ = transposes(orientation) ? across : down;
     column_step_ = transposes(orientation) ? down : across;
+    rows_ = {flipped ? whole_[2] - region_.rows.end() : region_.rows.first, region_.rows.count};
+    columns_ = {mirrored ? whole_[3] - region_.columns.end() : region_.columns.first, region_.columns.count};
+    if (transposes(orientation)) {
+        std::swap(rows_, columns_);
+    }
 }
 
-void Magnitude::require_fits(DType dtype) const {
+void Magnitude::require_fits(const InputOptions& options) const {
     using Limits = std::numeric_limits<float>;
-    if (dtype == DType::Float32 && (largest_ > Limits::max() || (largest_ > 0 && largest_ < Limits::min()))) {
+    const bool vanishes = !options.region && largest_ > 0 && largest_ < Limits::min();
+    if (options.dtype == DType::Float32 && (largest_ > Limits::max() || vanishes)) {
         throw Refusal(
             fmt::format("its largest value is of size {:.3g}, which float32 cannot hold; rescale it, or give "
                         "--dtype float64 --backend reference",
@@ -72,8 +85,8 @@ void Magnitude::require_fits(DType dtype) const {
 }
 
 Image Raster::finish(std::string encoding, std::string warning) {
-    magnitude_.require_fits(values_.dtype());
-    return {std::move(values_), std::move(encoding), std::move(warning)};
+    magnitude_.require_fits(options_);
+    return {std::move(values_), std::move(encoding), std::move(warning), 0, whole_, magnitude_.largest()};
 }
 
 double number_in(std::string_view text, std::string_view format, std::string_view role) {

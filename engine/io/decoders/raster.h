@@ -31,7 +31,10 @@ public:
         }
     }
 
-    void require_fits(DType dtype) const;
+    [[nodiscard]] double largest() const { return largest_; }
+
+    /// One region of a file may well hold only small values.
+    void require_fits(const InputOptions& options) const;
 
 private:
     double largest_ = 0;
@@ -56,11 +59,16 @@ public:
     /// `extra_bytes` for each sample of one page.
     static void require_room(const Size& size, const InputOptions& options, double extra_bytes = 0);
 
-    /// Refuses as `require_room` does, and starts at the first page.
+    /// Refuses as `require_room` does, and starts at the first page. `options` must outlive it.
     Raster(const Size& size, int orientation, const InputOptions& options, double extra_bytes = 0);
 
     /// Refuses a page that does not come out the size of the first.
     void turn_to_page(Index page, const Size& size, int orientation);
+
+    /// The rows and the columns of the page, as stored, that may be set. Without a region, those are all.
+    [[nodiscard]] const Interval& rows() const { return rows_; }
+    [[nodiscard]] const Interval& columns() const { return columns_; }
+    [[nodiscard]] const Interval& pages() const { return region_.pages; }
 
     void set(Index channel, Index row, Index column, double value) {
         const Index at = origin_ + channel * plane_size_ + row * row_step_ + column * column_step_;
@@ -75,8 +83,8 @@ public:
     /// Fills a row from `sample(column, channel)`.
     template <class Sample>
     void set_row(Index row, Sample sample) {
-        for (Index channel = 0; channel < size_.channels; ++channel) {
-            for (Index column = 0; column < size_.columns; ++column) {
+        for (Index channel = 0; channel < whole_[1]; ++channel) {
+            for (Index column = columns_.first; column < columns_.end(); ++column) {
                 set(channel, row, column, sample(column, channel));
             }
         }
@@ -86,7 +94,11 @@ public:
     Image finish(std::string encoding, std::string warning = {});
 
 private:
-    Size size_;
+    const InputOptions& options_;
+    Shape whole_;
+    Region region_;
+    Interval rows_;
+    Interval columns_;
     Tensor values_;
     Magnitude magnitude_;
     float* floats_ = nullptr;

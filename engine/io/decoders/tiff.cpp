@@ -96,7 +96,7 @@ private:
 };
 
 /// Subsampled YCbCr outside JPEG is old and rare, and libtiff's general reader knows it.
-void read_as_rgb(TiffFile& file, const Raster::Size& size, Raster& raster) {
+void read_as_rgb(TiffFile& file, const Raster::Size& size, const InputOptions& options, Raster& raster) {
     const std::uint32_t blocks =
         (TIFFIsTiled(file.get()) != 0 ? TIFFNumberOfTiles : TIFFNumberOfStrips)(file.get());
     for (std::uint32_t number = 0; number < blocks; ++number) {
@@ -107,39 +107,27 @@ void read_as_rgb(TiffFile& file, const Raster::Size& size, Raster& raster) {
     if (size.channels != 3) {
         refuse_unsupported("TIFF", "YCbCr samples and further bands");
     }
+    require_memory(4 * static_cast<double>(size.rows) * static_cast<double>(size.columns),
+                   options.memory_limit, "one of its pages", "save it as RGB");
     Buffer<std::uint32_t> pixels(size.rows * size.columns);
     file.checked([&] {
         return TIFFReadRGBAImageOriented(file.get(), size.columns, size.rows, pixels.data(),
                                          file.field(TIFFTAG_ORIENTATION), 1) != 0;
     });
-    for (Index row = 0; row < size.rows; ++row) {
+    for (Index row = raster.rows().first; row < raster.rows().end(); ++row) {
         raster.set_row(row, [&](Index column, Index channel) {
             return ((pixels[row * size.columns + column] >> (8 * channel)) & 0xFFU) / 255.0;
         });
     }
 }
 
-void read_page(TiffFile& file, const TiffSamples& samples, const Raster::Size& size, Index shift,
-               const InputOptions& options, Raster& raster) {
-    if (file.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
-        if (file.field(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG ||
-            file.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE) {
-            read_as_rgb(file, size, raster);
-            return;
-        }
-        TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    }
-    Block block(file, size, options);
-    const Index across = ceil_div(size.columns, block.columns);
-    for (Index number = 0; number < ceil_div(size.rows, block.rows) * across; ++number) {
-        const Index top = number / across * block.rows;
-        const Index left = number % across * block.columns;
-        const Index rows = std::min(block.rows, size.rows - top);
-        block.decode(top, left, rows, shift);
-        for (Index line = 0; line < rows * size.channels; ++line) {
-            const Index y = line / size.channels;
-            const Index channel = line % size.channels;
-            for (Index x = 0; x < std::min(block.columns, size.columns - left); ++x) {
+/// The wanted pixels of the block that starts at `top` and `left`.
+void read_block(Block& block, Index top, Index left, const TiffSamples& samples, Raster& raster) {
+    const Index end_x = std::min(block.columns, raster.columns().end() - left);
+    for (Index y = std::max<Index>(raster.rows().first - top, 0);
+         y < std::min(block.rows, raster.rows().end() - top); ++y) {
+        for (Index channel = 0; channel < samples.channels(); ++channel) {
+            for (Index x = std::max<Index>(raster.columns().first - left, 0); x < end_x; ++x) {
                 raster.set(channel, top + y, left + x, samples.channel(channel, [&](Index band) {
                     if (block.absent(block.planes > 1 ? band : 0)) {
                         return samples.absent();
@@ -148,6 +136,27 @@ void read_page(TiffFile& file, const TiffSamples& samples, const Raster::Size& s
                                             : samples.read(block.row(0, y), x * samples.per_pixel() + band);
                 }));
             }
+        }
+    }
+}
+
+void read_page(TiffFile& file, const TiffSamples& samples, const Raster::Size& size, Index shift,
+               const InputOptions& options, Raster& raster) {
+    if (file.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
+        if (file.field(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG ||
+            file.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE) {
+            read_as_rgb(file, size, options, raster);
+            return;
+        }
+        TIFFSetField(file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    }
+    Block block(file, size, options);
+    for (Index top = raster.rows().first / block.rows * block.rows; top < raster.rows().end();
+         top += block.rows) {
+        for (Index left = raster.columns().first / block.columns * block.columns;
+             left < raster.columns().end(); left += block.columns) {
+            block.decode(top, left, std::min(block.rows, size.rows - top), shift);
+            read_block(block, top, left, samples, raster);
         }
     }
 }
@@ -163,9 +172,11 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         file.require(TIFFSetSubDirectory(file.get(), stack.directory) != 0);
         const TiffSamples samples(file, &first);
         const Raster::Size size = page_size(file, samples, pages.count);
-        for (Index within = 0; within < stack.pages; ++within) {
-            raster.turn_to_page(page++, size, file.field(TIFFTAG_ORIENTATION));
-            read_page(file, samples, size, within * stack.page_bytes, options, raster);
+        for (Index within = 0; within < stack.pages; ++within, ++page) {
+            if (raster.pages().holds(page)) {
+                raster.turn_to_page(page, size, file.field(TIFFTAG_ORIENTATION));
+                read_page(file, samples, size, within * stack.page_bytes, options, raster);
+            }
         }
     }
     return raster.finish(first.description(), pages.warning);

@@ -14,18 +14,32 @@ constexpr double negligible_gain = 1e-7;
 /// Smaller weights are stored as zero, because their products could be subnormal, which is slow.
 constexpr double vanishing_weight = 1e-12;
 
+/// A Gaussian this many standard deviations from its centre is well below `negligible_gain`.
+constexpr double float32_reach = 6;
+
 /// Where a spectrum goes: `rows` × `columns` values, with zero frequency first as in a DFT.
 struct SpectrumGrid {
+    [[nodiscard]] bool may_fill_row(Index row) const {
+        return wrap(row - row_band.first, rows) < row_band.count;
+    }
+    [[nodiscard]] bool may_fill_column(Index column) const {
+        return wrap(column - column_band.first, columns) < column_band.count;
+    }
+
     Index rows;
     Index columns;
     std::span<double> values;
+
+    // The values outside these frequencies, which wrap around, are zero.
+    Interval row_band{0, rows};
+    Interval column_band{0, columns};
 };
 
-/// Fills `grid` with the spectrum of the wavelet made from `gabor`, in closed form wherever that is exact.
-void wavelet_spectrum(const Gabor& gabor, const SpectrumGrid& grid, const Job& job);
-
-/// The same by its definition: the real part of the DFT of the wavelet summed over 5×5 tiles.
-void wavelet_spectrum_by_definition(const Gabor& gabor, const SpectrumGrid& grid, const Job& job);
+/// Fills `grid` with the spectrum of the wavelet made from `gabor`: the real part of the DFT of the wavelet
+/// summed over 5×5 periods. Gaussians are followed out to `reach` standard deviations. It returns the grid
+/// with its new bands, which is quicker to fill again.
+SpectrumGrid wavelet_spectrum(const Gabor& gabor, SpectrumGrid grid, const Job& job,
+                              double reach = gaussian_reach);
 
 /// φ is separable: its spectrum is the outer product of this for each axis.
 std::vector<double> low_pass_spectrum(const Gabor& gabor, Index length);

@@ -52,13 +52,15 @@ void Filterings::for_each_wavelet(const ScatterGeometry& geometry, int threads, 
                                   const Visit& visit) const {
     const FilterBank& bank = geometry.bank();
     std::vector<Buffer<double>> scratch(threads);
+    std::vector<SpectrumGrid> spectra(threads, {geometry.rows.padded, geometry.columns.padded, {}});
     parallel_for(all.empty() ? 0 : bank.wavelet_count(), threads, job, [&](Index number, int worker) {
-        if (scratch[worker].size() == 0) {
+        SpectrumGrid& spectrum = spectra[worker];
+        if (spectrum.values.empty()) {
             scratch[worker] = Buffer<double>(geometry.points(0));
+            spectrum.values = scratch[worker].span();
         }
         const Wavelet wavelet = bank.wavelet(number);
-        const SpectrumGrid spectrum{geometry.rows.padded, geometry.columns.padded, scratch[worker].span()};
-        wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), spectrum, job);
+        spectrum = wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), spectrum, job, float32_reach);
         for (Index filtering = 0; filtering < std::ssize(all); ++filtering) {
             if (all[filtering].scale == wavelet.j) {
                 job.check();

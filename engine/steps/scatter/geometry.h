@@ -47,6 +47,8 @@ struct ScatterAxis {
 
     /// The padded length after subsampling by 2^level.
     [[nodiscard]] Index length(Index level) const { return padded / power_of_two(level); }
+
+    bool operator==(const ScatterAxis&) const = default;
 };
 
 /// Everything about the transform of one plane that does not depend on the back end. A signal at level r has
@@ -114,7 +116,7 @@ struct Filterings {
     /// orientation. Several threads call it at once.
     using Visit = std::function<void(const SpectrumGrid& spectrum, Index filtering, Index l)>;
 
-    /// Each thread holds one whole spectrum at a time.
+    /// As accurate as float32. Each thread holds one whole spectrum at a time.
     void for_each_wavelet(const ScatterGeometry& geometry, int threads, const Job& job,
                           const Visit& visit) const;
 

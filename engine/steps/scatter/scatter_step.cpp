@@ -68,6 +68,17 @@ std::vector<Parameter> parameters() {
          .help = "Take the input as already padded",
          .default_value = false,
          .advanced = true},
+        {.key = "tile",
+         .label = "Tiles",
+         .help = "Computes a large image in overlapping tiles of about this side, which is quicker and needs "
+                 "little memory; maps change by under 5e-4",
+         .kind = Kind::ChoiceOrInteger,
+         .default_value = std::string("off"),
+         .minimum = 16,
+         .maximum = longest_side,
+         .choices = {"off", "auto"},
+         .advanced = true,
+         .added_later = true},
     };
 }
 
@@ -186,6 +197,10 @@ const StepDefinition& masked_scatter_step() {
 
 bool averages_globally(const Step& step) {
     return step.definition == &scatter_step() && is_global(step.settings);
+}
+
+bool asks_for_tiles(const Step& step) {
+    return step.definition == &scatter_step() && step.settings.value("tile") != Value(std::string("off"));
 }
 
 Step with_average(Step scatter, Average average) {

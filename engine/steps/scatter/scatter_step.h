@@ -12,6 +12,7 @@ const StepDefinition& scatter_step();
 const StepDefinition& masked_scatter_step();
 
 bool averages_globally(const Step& step);
+bool asks_for_tiles(const Step& step);
 Step with_average(Step scatter, Average average);
 
 // These refuse.

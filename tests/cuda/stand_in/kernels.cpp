@@ -1,4 +1,5 @@
 // NOLINTBEGIN(bugprone-suspicious-include): they are what is tested.
+#include "engine/backends/cuda/module/kernels/block_copy.cu"
 #include "engine/backends/cuda/module/kernels/covariance.cu"
 #include "engine/backends/cuda/module/kernels/cufft_backward.cu"
 #include "engine/backends/cuda/module/kernels/cufft_forward.cu"

@@ -24,7 +24,7 @@ Request request_for(const std::vector<std::string>& steps, const std::string& ba
 
 Synthesizer synthesizer_for(const Request& request, const Tensor& image, const Shape& size = {},
                             const Omission& omission = {}) {
-    return {Target(request, list_of(image), omission, {}), size, 1, {}};
+    return {SynthesisTarget(request, list_of(image), omission, {}), size, 1, {}};
 }
 
 Synthesis made_by(Synthesizer&& synthesizer, Index iterations, std::uint32_t seed = 0) {
@@ -64,12 +64,13 @@ TEST_P(Synthesizing, TheGradientIsThatOfTheLoss) {
     const Tensor image = log_normal_fields(1, 16, 1);
     const Tensor point = log_normal_fields(1, 16, 2);
     for (const char* const step : {"scatter:L=2", "scatter:L=2,average=global", "covariance:L=2"}) {
-        const Target target(request_for({step}, GetParam()), list_of(image), {.scales = {0}}, {});
+        const SynthesisTarget target(request_for({step}, GetParam()), list_of(image), {.scales = {0}}, {});
         Objective objective(Outline(target.request, image.shape()), target.distance, {});
         objective.evaluate(point, {});
         const std::vector<float> gradient(objective.gradient<float>().begin(),
                                           objective.gradient<float>().end());
-        const double norm = std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
+        const double norm =
+            std::sqrt(std::inner_product(gradient.begin(), gradient.end(), gradient.begin(), 0.0));
         constexpr double stride = 0.02;
         const auto loss_along = [&](double distance) {
             std::vector<double> values = values_of(point);
@@ -142,15 +143,16 @@ TEST(Synthesis, SeveralInputsGiveTheirMeanStatistics) {
     const Tensor two = log_normal_fields(2, 16, 1);
     const Tensor larger = log_normal_fields(1, 24, 2);
     const std::vector<std::string> steps{"scatter:L=2,average=global"};
-    const Target target(request_for(steps), list_of(two, larger), {}, {});
+    const SynthesisTarget target(request_for(steps), list_of(two, larger), {}, {});
     const std::vector<double> first = values_of(run_steps(two, steps));
     std::vector<double> mean = values_of(run_steps(larger, steps));
     for (std::size_t at = 0; at < mean.size(); ++at) {
         mean[at] = (mean[at] + first[at] + first[mean.size() + at]) / 3;
     }
     EXPECT_THAT(values_of(target.distance.target), testing::Pointwise(testing::DoubleNear(1e-6), mean));
-    EXPECT_THAT(refusal_of([&] { return Target(request_for({"scatter"}), list_of(two, larger), {}, {}); }),
-                HasSubstr("have no mean"));
+    EXPECT_THAT(
+        refusal_of([&] { return SynthesisTarget(request_for({"scatter"}), list_of(two, larger), {}, {}); }),
+        HasSubstr("have no mean"));
 }
 
 TEST(Synthesis, WhatIsSwitchedOffIsNotMatched) {
@@ -181,8 +183,7 @@ TEST(Synthesis, AStopKeepsTheBestImageAndCanGoOn) {
 TEST(Synthesis, ALossThatOverflowsLeavesAFiniteImage) {
     // Its maps are finite, but the first step takes a pixel beyond float32.
     const Tensor image = tensor_of({1, 1, 1, 4}, {3.4e38, 3.4e38, 3.4e38, 0});
-    const Synthesis synthesis =
-        made_by(synthesizer_for(request_for({"pool:dims=1,kernel=4"}), image), 20);
+    const Synthesis synthesis = made_by(synthesizer_for(request_for({"pool:dims=1,kernel=4"}), image), 20);
     EXPECT_EQ(synthesis.ending, Ending::NotFinite);
     EXPECT_THAT(synthesis.ending_in_words(), HasSubstr("stopped being finite"));
     EXPECT_TRUE(std::ranges::all_of(values_of(*synthesis.image), [](double x) { return std::isfinite(x); }));
@@ -190,8 +191,8 @@ TEST(Synthesis, ALossThatOverflowsLeavesAFiniteImage) {
 
 TEST(Synthesis, WhatCannotBeMatchedIsRefusedWithTheReason) {
     const Tensor image = log_normal_fields(1, 16, 1);
-    const auto refusal = [](const std::vector<std::string>& steps, const Tensor& input, const Shape& size = {},
-                            const Omission& omission = {}) {
+    const auto refusal = [](const std::vector<std::string>& steps, const Tensor& input,
+                            const Shape& size = {}, const Omission& omission = {}) {
         return refusal_of([&] { return synthesizer_for(request_for(steps), input, size, omission); });
     };
     EXPECT_THAT(refusal({}, image), HasSubstr("needs a step"));

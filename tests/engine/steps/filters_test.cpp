@@ -4,26 +4,59 @@
 
 #include <map>
 
+#include "engine/core/fftw.h"
 #include "engine/steps/scatter/cascade.h"
 #include "tests/support/arrays.h"
 
 namespace scatterscope::test {
 namespace {
 
-TEST(Filters, TheClosedFormEqualsTheDefinition) {
+Buffer<std::complex<double>> spectrum_of_five_periods(const Gabor& gabor, Index rows, Index columns) {
+    Buffer<std::complex<double>> values(rows * columns);
+    std::ranges::fill(values.span(), 0);
+    for (Index u = -2 * rows; u < 3 * rows; ++u) {
+        for (Index v = -2 * columns; v < 3 * columns; ++v) {
+            values[wrap(u, rows) * columns + wrap(v, columns)] +=
+                gabor.at(static_cast<double>(u), static_cast<double>(v));
+        }
+    }
+    FftwPlan<double>(rows, columns, FftDirection::Forward).execute(values.data());
+    return values;
+}
+
+Tensor spectrum_by_definition(const Gabor& gabor, Index rows, Index columns) {
+    const auto wave = spectrum_of_five_periods(gabor, rows, columns);
+    const auto envelope = spectrum_of_five_periods(gabor.envelope(), rows, columns);
+    Tensor spectrum({rows, columns}, DType::Float64);
+    for (Index at = 0; at < wave.size(); ++at) {
+        spectrum.values<double>()[at] = (wave[at] - wave[0] / envelope[0] * envelope[at]).real();
+    }
+    return spectrum;
+}
+
+TEST(Filters, EqualTheirDefinitionWhetherOrNotTheyOutreachTheFivePeriods) {
     Dice dice(1);
     for (int round = 0; round < 40; ++round) {
         const Index rows = dice.between(8, 70);
         const Index columns = dice.between(8, 70);
-        const Index orientations = dice.between(1, 12);
+        const Index orientations = dice.between(1, round % 2 == 0 ? 12 : 64);
         const Gabor gabor =
-            FilterBank{3, orientations}.gabor(dice.between(0, 2), dice.between(0, orientations - 1));
+            FilterBank{4, orientations}.gabor(dice.between(0, 3), dice.between(0, orientations - 1));
         Tensor fast({rows, columns}, DType::Float64);
-        Tensor defined({rows, columns}, DType::Float64);
-        wavelet_spectrum(gabor, {rows, columns, fast.values<double>()}, {});
-        wavelet_spectrum_by_definition(gabor, {rows, columns, defined.values<double>()}, {});
+        const Tensor defined = spectrum_by_definition(gabor, rows, columns);
+        const SpectrumGrid filled = wavelet_spectrum(gabor, {rows, columns, fast.values<double>()}, {});
         EXPECT_TRUE(values_match(fast, defined, 1e-11)) << "round " << round;
         EXPECT_NEAR(fast.values<double>()[0], 0, 1e-12);
+
+        // It is filled again, over what the last wavelet left.
+        const Gabor next = FilterBank{4, orientations}.gabor(dice.between(0, 3), 0);
+        const SpectrumGrid again = wavelet_spectrum(next, filled, {}, float32_reach);
+        const Tensor wanted = spectrum_by_definition(next, rows, columns);
+        for (Index at = 0; at < wanted.size(); ++at) {
+            ASSERT_NEAR(again.values[at], wanted.values<double>()[at], negligible_gain) << "round " << round;
+            ASSERT_TRUE(again.values[at] == 0 ||
+                        (again.may_fill_row(at / columns) && again.may_fill_column(at % columns)));
+        }
     }
 }
 

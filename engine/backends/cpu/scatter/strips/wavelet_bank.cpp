@@ -31,6 +31,20 @@ struct BlockRuns {
     std::span<const double> high;
 };
 
+Shape filled_aliases(const SpectrumGrid& spectrum, const AliasGrid& grid, Index strip) {
+    Shape aliases;
+    for (Index alias = 0; alias < grid.factor; ++alias) {
+        const Index first = grid.first_column(strip, alias);
+        for (Index column = first; column < std::min(first + grid.lanes, grid.columns); ++column) {
+            if (spectrum.may_fill_column(uncropped_index(column, grid.columns, spectrum.columns))) {
+                aliases.push_back(alias);
+                break;
+            }
+        }
+    }
+    return aliases;
+}
+
 void add_row(std::vector<SparseWavelet::Run>& runs, Index terms) {
     if (runs.empty() || runs.back().terms != terms) {
         runs.push_back({0, terms});
@@ -64,13 +78,21 @@ Index half_spectrum_columns(Index columns, Index lanes) {
 }
 
 SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid) {
+    // Coarse wavelets fill a small part of the spectrum, and the rest is not looked at.
+    std::vector<Shape> filled_rows(grid.output_rows());
+    for (Index row = 0; row < grid.rows; ++row) {
+        if (spectrum.may_fill_row(uncropped_index(row, grid.rows, spectrum.rows))) {
+            filled_rows[row % grid.output_rows()].push_back(row);
+        }
+    }
     std::vector<BlockRuns> terms;
     for (Index strip = 0; strip < grid.output_strips(); ++strip) {
+        const Shape aliases = filled_aliases(spectrum, grid, strip);
         StripTerms& strip_terms = strips.emplace_back(StripTerms{std::ssize(terms)});
-        for (Index output_row = 0; output_row < grid.output_rows(); ++output_row) {
+        for (const Shape& rows : filled_rows) {
             const Index before = std::ssize(terms);
-            for (Index row = output_row; row < grid.rows; row += grid.output_rows()) {
-                for (Index alias = 0; alias < grid.factor; ++alias) {
+            for (const Index row : rows) {
+                for (const Index alias : aliases) {
                     const BlockRuns runs(spectrum, grid, strip, alias, row);
                     if (runs.matters()) {
                         terms.push_back(runs);

@@ -1,0 +1,27 @@
+#pragma once
+
+// nvcc reads this header too, as C++17.
+
+#include <cstdint>
+
+namespace scatterscope {
+
+/// A number for each axis of a block.
+struct BlockAxes {
+    std::int64_t plane;
+    std::int64_t row;
+    std::int64_t column;
+};
+
+/// target = gain · source, over a block of values. No two of them share a place in the target.
+struct BlockCopy {
+    BlockAxes counts;
+    const void* source;  ///< Null stands for ones.
+    BlockAxes source_strides;
+    void* target;
+    BlockAxes target_strides;
+    double gain = 1;
+    bool adds = false;  ///< To what the target holds.
+};
+
+}  // namespace scatterscope

@@ -1,0 +1,314 @@
+#include "engine/backends/tiled_plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace scatterscope {
+namespace {
+
+template <class T>
+void copy_block(const BlockCopy& block, void* /*stream*/) {
+    const auto gain = static_cast<T>(block.gain);
+    const auto copy_row = [&](const T* source, Index from_step, T* target, Index to_step) {
+        for (Index column = 0; column < block.counts.column; ++column) {
+            const T value = source != nullptr ? gain * source[column * from_step] : gain;
+            target[column * to_step] = block.adds ? target[column * to_step] + value : value;
+        }
+    };
+    const BlockAxes& from = block.source_strides;
+    const BlockAxes& to = block.target_strides;
+    for (Index plane = 0; plane < block.counts.plane; ++plane) {
+        for (Index row = 0; row < block.counts.row; ++row) {
+            const T* const source = block.source != nullptr ? static_cast<const T*>(block.source) +
+                                                                  plane * from.plane + row * from.row
+                                                            : nullptr;
+            T* const target = static_cast<T*>(block.target) + plane * to.plane + row * to.row;
+            if (source != nullptr && !block.adds && gain == 1 && from.column == 1 && to.column == 1) {
+                std::copy_n(source, block.counts.column, target);
+            } else {
+                copy_row(source, from.column, target, to.column);
+            }
+        }
+    }
+}
+
+/// Enough to keep a GPU busy. It does not depend on the threads, so that no result does.
+Index tiles_at_once(const Shape& input, const Shape& output, Index tiles) {
+    constexpr Index values = 8'000'000;
+    return std::clamp<Index>(values / (element_count(input) + element_count(output)), 1, tiles);
+}
+
+/// The same values, where a tile holds them and where the whole arrays do. Offsets count from the start of
+/// the tile, and from that of its plane.
+struct SharedBlock {
+    BlockAxes counts;
+    Index in_tile;
+    BlockAxes tile_strides;
+    Index in_whole;
+    BlockAxes whole_strides;
+    double gain = 1;
+};
+
+class TiledPlan final : public Plan {
+public:
+    TiledPlan(const PlanKey& key, const Tiling& tiling, std::shared_ptr<const Plan> for_tile,
+              BlockCopier copier)
+        : tiling_(tiling),
+          for_tile_(std::move(for_tile)),
+          copier_(std::move(copier)),
+          tile_(scatter_geometry(tiling.step.settings, tiling.tile_shape())),
+          value_bytes_(dtype_bytes(key.dtype)),
+          channels_(key.input[1]),
+          planes_(key.input[0] * channels_),
+          input_strides_(dense_strides(key.input, key.layout)),
+          output_strides_(dense_strides({1, channels_, tile_.paths.count(), tiling.rows.outputs().count,
+                                         tiling.columns.outputs().count},
+                                        key.layout)) {}
+
+    [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
+        Workspace memory;
+        std::ignore = take_group(pass, batch, memory);
+        const Index rest = tile_count(batch) % group_size(batch);
+        return memory.used() + std::max(for_tile_->workspace_bytes(pass, group_size(batch), threads),
+                                        rest > 0 ? for_tile_->workspace_bytes(pass, rest, threads) : 0);
+    }
+
+    [[nodiscard]] Index device_bytes() const override { return for_tile_->device_bytes(); }
+
+    [[nodiscard]] std::string method() const override {
+        const std::string own = for_tile_->method();
+        return fmt::format("{}{} in {} tiles of {}x{}", own.empty() ? "scatter" : own, own.empty() ? "" : ",",
+                           tiling_.count(), tiling_.rows.length(), tiling_.columns.length());
+    }
+
+    void forward(const Forward& arrays, const Context& context) const override {
+        if (tiling_.is_global()) {
+            clear(arrays.output, context.batch * planes_ * tile_.paths.count(), context);
+        }
+        for_each_group(Pass::Forward, arrays.input, context, [&](const Group& group, const Context& part) {
+            for_tile_->forward({group.inputs, group.maps}, part);
+            for (const Tile& tile : group.tiles) {
+                for (const SharedBlock& block : kept_maps(tile)) {
+                    copy_out(block, at(group.maps, tile.number * tile_.output_size()),
+                             at(arrays.output, start_of(tile, output_strides_)), tiling_.is_global(),
+                             context);
+                }
+            }
+        });
+    }
+
+    void backward(const Backward& arrays, const Context& context) const override {
+        clear(arrays.input_gradient, context.batch * planes_ / channels_ * input_strides_[0], context);
+        for_each_group(Pass::Backward, arrays.input, context, [&](const Group& group, const Context& part) {
+            clear(group.maps, part.batch * tile_.output_size(), context);
+            for (const Tile& tile : group.tiles) {
+                for (const SharedBlock& block : kept_maps(tile)) {
+                    copy_in(block, at(arrays.output_gradient, start_of(tile, output_strides_)),
+                            at(group.maps, tile.number * tile_.output_size()), context);
+                }
+            }
+            for_tile_->backward({group.inputs, group.maps, group.input_gradients}, part);
+            for (const Tile& tile : group.tiles) {
+                for (const SharedBlock& block : pixels(tile)) {
+                    copy_out(block, at(group.input_gradients, tile.number * tile_.input_stride()),
+                             at(arrays.input_gradient, start_of(tile, input_strides_)), true, context);
+                }
+            }
+        });
+    }
+
+private:
+    struct Tile {
+        Index number;  ///< In its group.
+        Index plane;
+        TileSpan down;
+        TileSpan across;
+    };
+
+    struct Group {
+        void* inputs;
+        void* maps;  ///< Or their gradients.
+        void* input_gradients;
+        std::vector<Tile> tiles;
+    };
+
+    [[nodiscard]] Index tile_count(Index batch) const { return batch * planes_ * tiling_.count(); }
+    [[nodiscard]] Index group_size(Index batch) const {
+        return tiles_at_once({tile_.input_stride()}, {tile_.output_size()}, tile_count(batch));
+    }
+
+    [[nodiscard]] Group take_group(Pass pass, Index batch, Workspace& memory) const {
+        const auto take = [&](Index each) {
+            return memory.take<std::byte>(group_size(batch) * each * value_bytes_);
+        };
+        return {take(tile_.input_stride()), take(tile_.output_size()),
+                take(pass == Pass::Backward ? tile_.input_stride() : 0)};
+    }
+
+    /// Cuts out each group of tiles, and hands it to `compute` with the context for its plan.
+    template <class Compute>
+    void for_each_group(Pass pass, const void* input, const Context& context, const Compute& compute) const {
+        Workspace memory = context.workspace;
+        Group group = take_group(pass, context.batch, memory);
+        const Index total = tile_count(context.batch);
+        const auto share = [total](Index tiles) {
+            return static_cast<double>(tiles) / static_cast<double>(total);
+        };
+        for (Index first = 0; first < total; first += std::ssize(group.tiles)) {
+            context.job.check();
+            const Index count = std::min(group_size(context.batch), total - first);
+            begin_order(0);
+            if (tiling_.is_global() || tiling_.rows.whole().border == Border::Zero) {
+                clear(group.inputs, count * tile_.input_stride(), context);
+            }
+            group.tiles.clear();
+            for (Index number = first; number < first + count; ++number) {
+                const Tile& tile = group.tiles.emplace_back(
+                    Tile{number - first, number / tiling_.count(),
+                         tiling_.rows.span(number % tiling_.count() / tiling_.columns.count()),
+                         tiling_.columns.span(number % tiling_.columns.count())});
+                cut_out(tile, input, at(group.inputs, tile.number * tile_.input_stride()), context);
+            }
+            end_phase(Phase::Pad);
+            const Job part = context.job.part(share(first), share(first + count));
+            compute(group, Context{count, context.threads, memory, part, context.stream, context.timer});
+            begin_order(0);
+            end_phase(Phase::Pad);
+        }
+    }
+
+    void cut_out(const Tile& tile, const void* input, void* target, const Context& context) const {
+        for (const SharedBlock& block : pixels(tile)) {
+            copy_in(block, at(input, start_of(tile, input_strides_)), target, context);
+        }
+        if (tiling_.is_global()) {
+            const Index width = tile_.columns.inputs;
+            const Index first =
+                tile_.input_size() + tile.down.averaged.first * width + tile.across.averaged.first;
+            const auto usable_for_all = static_cast<double>(power_of_two(tile_.bank().scales + 1) - 1);
+            copier_({.counts = {1, tile.down.averaged.count, tile.across.averaged.count},
+                     .target = at(target, first),
+                     .target_strides = {0, width, 1},
+                     .gain = usable_for_all},
+                    context.stream);
+        }
+    }
+
+    [[nodiscard]] std::vector<SharedBlock> pixels(const Tile& tile) const {
+        const Index width = tile_.columns.inputs;
+        std::vector<SharedBlock> blocks;
+        blocks.reserve(tile.down.runs.size() * tile.across.runs.size());
+        for (const TileSpan::Run& y : tile.down.runs) {
+            for (const TileSpan::Run& x : tile.across.runs) {
+                blocks.push_back({{1, y.positions.count, x.positions.count},
+                                  y.positions.first * width + x.positions.first,
+                                  {0, width, 1},
+                                  y.source * input_strides_[2] + x.source * input_strides_[3],
+                                  {0, y.direction * input_strides_[2], x.direction * input_strides_[3]}});
+            }
+        }
+        return blocks;
+    }
+
+    [[nodiscard]] std::vector<SharedBlock> kept_maps(const Tile& tile) const {
+        if (tiling_.is_global()) {
+            return shares_of_means(tile);
+        }
+        const Index width = tile_.columns.outputs;
+        return {
+            {{tile_.paths.count(), tile.down.outputs.count, tile.across.outputs.count},
+             tile.down.skipped * width + tile.across.skipped,
+             {tile_.map_size(), width, 1},
+             tile.down.outputs.first * output_strides_[3] + tile.across.outputs.first * output_strides_[4],
+             {output_strides_[2], output_strides_[3], output_strides_[4]}}};
+    }
+
+    /// A tile's means count by its share of the samples, which differs a little from layer to layer. A
+    /// layer's block has an axis for the orientation of each of its wavelets.
+    [[nodiscard]] std::vector<SharedBlock> shares_of_means(const Tile& tile) const {
+        std::vector<SharedBlock> blocks;
+        for (const Layer& layer : tile_.cascade.layers) {
+            const auto share = [&](const TileSpan& span, const ScatterAxis& axis) {
+                return static_cast<double>(span.averaged_samples(layer.level)) /
+                       static_cast<double>(axis.end_inside(layer.level) - axis.first_inside(layer.level));
+            };
+            const auto by_wavelet = [&](const auto& of, Index otherwise) {
+                const auto each = [&](Index wavelet) {
+                    return wavelet < layer.order ? of(wavelet) : otherwise;
+                };
+                return BlockAxes{each(0), each(1), each(2)};
+            };
+            const auto strides = [&](Index unit) {
+                return by_wavelet([&](Index wavelet) { return layer.map_strides[wavelet] * unit; }, 0);
+            };
+            blocks.push_back(
+                {by_wavelet([&](Index /*wavelet*/) { return tile_.bank().orientations; }, 1), layer.first_map,
+                 strides(1), layer.first_map * output_strides_[2], strides(output_strides_[2]),
+                 share(tile.down, tiling_.rows.whole()) * share(tile.across, tiling_.columns.whole())});
+        }
+        return blocks;
+    }
+
+    void copy_in(const SharedBlock& block, const void* plane, void* tile, const Context& context) const {
+        copier_({block.counts, at(plane, block.in_whole), block.whole_strides, at(tile, block.in_tile),
+                 block.tile_strides, block.gain},
+                context.stream);
+    }
+
+    void copy_out(const SharedBlock& block, const void* tile, void* plane, bool adds,
+                  const Context& context) const {
+        copier_({block.counts, at(tile, block.in_tile), block.tile_strides, at(plane, block.in_whole),
+                 block.whole_strides, block.gain, adds},
+                context.stream);
+    }
+
+    void clear(void* values, Index count, const Context& context) const {
+        copier_({.counts = {1, 1, count}, .target = values, .target_strides = {0, 0, 1}, .gain = 0},
+                context.stream);
+    }
+
+    [[nodiscard]] Index start_of(const Tile& tile, const Shape& strides) const {
+        return tile.plane / channels_ * strides[0] + tile.plane % channels_ * strides[1];
+    }
+
+    [[nodiscard]] const void* at(const void* values, Index offset) const {
+        return static_cast<const std::byte*>(values) + offset * value_bytes_;
+    }
+    [[nodiscard]] void* at(void* values, Index offset) const {
+        return static_cast<std::byte*>(values) + offset * value_bytes_;
+    }
+
+    Tiling tiling_;
+    std::shared_ptr<const Plan> for_tile_;
+    BlockCopier copier_;
+    ScatterGeometry tile_;
+    Index value_bytes_;
+    Index channels_;
+    Index planes_;  ///< Of one item.
+    Shape input_strides_;
+    Shape output_strides_;
+};
+
+}  // namespace
+
+BlockCopier block_copier_on_host(const PlanKey& key) {
+    return with_type(key.dtype, []<class T>(T) { return &copy_block<T>; });
+}
+
+std::unique_ptr<Plan> tiled_plan(const PlanKey& key, const Tiling& tiling,
+                                 std::shared_ptr<const Plan> for_tile, BlockCopier copier) {
+    return std::make_unique<TiledPlan>(key, tiling, std::move(for_tile), std::move(copier));
+}
+
+MemoryEstimate tiled_estimate(const StepImplementation& implementation, const PlanKey& tile_key, Index tiles,
+                              int threads) {
+    const Shape output = tile_key.output();
+    const Index group = tiles_at_once(tile_key.input, output, tiles);
+    const Index values = element_count(tile_key.input) * (tile_key.backward ? 2 : 1) + element_count(output);
+    MemoryEstimate memory = implementation.estimate(tile_key, group, threads);
+    memory.workspace += static_cast<double>(group * values * dtype_bytes(tile_key.dtype));
+    return memory;
+}
+
+}  // namespace scatterscope

@@ -1,0 +1,42 @@
+#include "engine/io/region_reader.h"
+
+#include "engine/io/decoders/raster.h"
+
+namespace scatterscope {
+
+RegionReader::RegionReader(std::filesystem::path path, InputOptions options)
+    : path_(std::move(path)), options_(std::move(options)) {
+    // Filling holes with a plane's mean needs the whole plane.
+    if (const Format* const format = format_of(path_); format != nullptr &&
+                                                       (format->name == "npy" || format->name == "tiff") &&
+                                                       options_.non_finite != NonFinite::Mean) {
+        options_.region = {{0, 1}, {0, 1}, {0, 1}};
+        modified_ = last_write_time(path_);
+    }
+    first_ = read_image(path_, options_);
+    shape_ = options_.region ? first_.whole : first_.values.shape();
+    shape_[1] = first_.values.shape()[1];
+}
+
+Tensor RegionReader::read(const Region& region) {
+    if (!options_.region) {
+        return copy_of_region(first_.values, region);
+    }
+    options_.region = region;
+    Image image = read_image(path_, options_);
+    if (image.whole != first_.whole || last_write_time(path_) != modified_) {
+        naming_file(path_, [] { throw Refusal("it changed while it was being read"); });
+    }
+    first_.filled += image.filled;
+    first_.largest = std::max(first_.largest, image.largest);
+    return std::move(image.values);
+}
+
+void RegionReader::finish() {
+    Magnitude magnitude;
+    magnitude.include(first_.largest);
+    naming_file(path_, [&] { magnitude.require_fits({.dtype = options_.dtype}); });
+    first_.values = {};
+}
+
+}  // namespace scatterscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/io/input.h"
+
+namespace scatterscope {
+
+/// Reads a file's images a region at a time. Only `.npy` and TIFF files need not fit in memory.
+class RegionReader {
+public:
+    /// `options` must not ask for a mask. Refusals name the file.
+    RegionReader(std::filesystem::path path, InputOptions options);
+
+    [[nodiscard]] const Shape& shape() const { return shape_; }
+    [[nodiscard]] const std::string& warning() const { return first_.warning; }
+    [[nodiscard]] double held_bytes() const { return static_cast<double>(first_.values.bytes().size()); }
+
+    /// Whether a value that was not finite has been replaced.
+    [[nodiscard]] bool has_filled() const { return first_.filled > 0; }
+
+    Tensor read(const Region& region);
+
+    /// Once all has been read: refuses a file whose values were all too small for their type.
+    void finish();
+
+private:
+    std::filesystem::path path_;
+    InputOptions options_;
+    Image first_;  ///< The whole file, or its first pixel and the tally of the regions since.
+    Shape shape_;
+    std::filesystem::file_time_type modified_;
+};
+
+}  // namespace scatterscope

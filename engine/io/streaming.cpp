@@ -1,0 +1,171 @@
+#include "engine/io/streaming.h"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "engine/io/description.h"
+#include "engine/io/npy.h"
+#include "engine/io/region_reader.h"
+
+namespace scatterscope {
+namespace {
+
+/// Writes the pieces of a [B,C,K,h,w] array to their places in its file.
+class MapWriter {
+public:
+    MapWriter(const Shape& shape, DType dtype, const StagedFiles::WriteAt& write)
+        : shape_(shape), value_bytes_(dtype_bytes(dtype)), write_(write) {
+        const std::string header = npy_header_for(shape, dtype);
+        write(0, bytes_of(header));
+        start_ = std::ssize(header);
+    }
+
+    void write(const Tensor& maps, Index page, Index top, Index left) const {
+        const Index run = maps.columns() == shape_[4] ? maps.rows() : 1;
+        const Index row_bytes = maps.columns() * value_bytes_;
+        for (Index line = 0; line < maps.plane_count() * maps.rows(); line += run) {
+            const Index map = page * shape_[1] * shape_[2] + line / maps.rows();
+            const Index first = (map * shape_[3] + top + line % maps.rows()) * shape_[4] + left;
+            write_(start_ + first * value_bytes_, maps.bytes().subspan(line * row_bytes, run * row_bytes));
+        }
+    }
+
+private:
+    const Shape& shape_;
+    Index value_bytes_;
+    const StagedFiles::WriteAt& write_;
+    Index start_ = 0;
+};
+
+/// The pages, and the tiles down and across, of one part. Parts are wide, since files are read and written by
+/// rows.
+std::array<Index, 3> part_size(const Request& request, const Tiling& tiling, const Shape& input) {
+    constexpr double most_bytes = 256e6;
+    const std::vector<Signature> ends =
+        tiling.part({0, 1}, {0, 1}).signatures(request.steps.front(), {1, input[1], 0, 0});
+    // The input is held twice while it is joined.
+    const Index values = 2 * element_count(ends.front().shape) + element_count(ends.back().shape);
+    const auto tiles = static_cast<Index>(std::min(most_bytes, request.memory_limit / 4) /
+                                          static_cast<double>(values * dtype_bytes(request.dtype)));
+    return {std::clamp<Index>(tiles / tiling.count(), 1, input[0]),
+            std::clamp<Index>(tiles / tiling.columns.count(), 1, tiling.rows.count()),
+            std::clamp<Index>(tiles, 1, tiling.columns.count())};
+}
+
+void add_means(const Tensor& part, Tensor& sums) {
+    Tensor added = part.converted(DType::Float64);
+    if (sums.size() > 0) {
+        std::ranges::transform(added.values<double>(), sums.values<double>(), added.values<double>().begin(),
+                               std::plus());
+    }
+    sums = std::move(added);
+}
+
+void stream_file(Request request, RegionReader& reader, const MapWriter& writer, Index first_page,
+                 Executor& executor, const Job& job) {
+    const Shape& input = reader.shape();
+    const Tiling tiling = Tiling::of(request.steps.front(), input);
+    request.memory_limit -= reader.held_bytes();
+    const auto [pages, down, across] = part_size(request, tiling, input);
+    const auto tiles = static_cast<double>(input[0] * tiling.count());
+    double done = 0;
+    for (Index page = 0; page < input[0]; page += pages) {
+        const Interval taken{page, std::min(pages, input[0] - page)};
+        Tensor means;
+        for (Index row = 0; row < tiling.rows.count(); row += down) {
+            for (Index column = 0; column < tiling.columns.count(); column += across) {
+                const Tiling& part = request.tiles.emplace(tiling.part({row, down}, {column, across}));
+                const double before =
+                    std::exchange(done, done + static_cast<double>(taken.count * part.count()));
+                const Tensor maps =
+                    executor
+                        .compute(request,
+                                 part.input(taken, [&](const Region& region) { return reader.read(region); }),
+                                 job.part(before / tiles, done / tiles))
+                        .values;
+                if (tiling.is_global()) {
+                    add_means(maps, means);
+                } else {
+                    writer.write(maps, first_page + page, part.rows.outputs().first,
+                                 part.columns.outputs().first);
+                }
+            }
+        }
+        if (tiling.is_global()) {
+            writer.write(means.converted(request.dtype), first_page + page, 0, 0);
+        }
+    }
+    reader.finish();
+}
+
+/// Of the stacked result, before any of it is computed. It leaves the first input's reader, which may have
+/// had to read the whole file.
+Signature stacked_output(const Request& request, const Provenance& provenance,
+                         std::optional<RegionReader>& first_reader) {
+    Signature stacked;
+    Index later_pages = 0;
+    for (const std::filesystem::path& path : std::views::reverse(provenance.inputs)) {
+        first_reader.reset();
+        Signature output;
+        const Shape& input = first_reader.emplace(path, provenance.options).shape();
+        try {
+            output = trace(request.steps, input).back();
+        } catch (const Refusal& refusal) {
+            throw provenance.inputs.size() > 1
+                ? Refusal(fmt::format("'{}': {}", path.string(), refusal.what()))
+                : refusal;
+        }
+        if (later_pages > 0) {
+            require_stackable(stacked.shape, provenance.inputs.back(), output.shape, path);
+        }
+        output.shape[0] = later_pages += output.shape[0];
+        stacked = std::move(output);
+    }
+    return stacked;
+}
+
+}  // namespace
+
+Shape stream_array(const Request& request, const Provenance& provenance, const std::filesystem::path& array,
+                   const Job& job, const std::function<void(std::string_view)>& warn) {
+    request.require_backend();
+    require_array_target(array, provenance);
+    std::optional<RegionReader> reader;
+    const Signature output = stacked_output(request, provenance, reader);
+    const Shape& shape = output.shape;
+    const std::uint64_t bytes =
+        npy_header_for(shape, request.dtype).size() + element_count(shape) * dtype_bytes(request.dtype);
+    StagedFiles files(job);
+    const Fingerprint fingerprint = files.add_in_pieces(array, bytes, [&](const StagedFiles::WriteAt& write) {
+        const MapWriter writer(shape, request.dtype, write);
+        const auto share = [&](Index pages) {
+            return static_cast<double>(pages) / static_cast<double>(shape[0]);
+        };
+        Executor executor;
+        Index page = 0;
+        for (const std::filesystem::path& path : provenance.inputs) {
+            RegionReader& file = page == 0 ? *reader : reader.emplace(path, provenance.options);
+            const Index first = std::exchange(page, page + file.shape()[0]);
+            require_stackable(trace(request.steps, file.shape()).back().shape, path, shape,
+                              provenance.inputs.front());
+            stream_file(request, file, writer, first, executor, job.part(share(first), share(page)));
+            const bool biased = file.has_filled() && shape[3] * shape[4] == 1;
+            if (const std::string warning =
+                    warning_for_means(path, {.warning = file.warning(), .filled = biased ? 1 : 0});
+                !warning.empty()) {
+                warn(warning);
+            }
+        }
+        if (page != shape[0]) {
+            throw Refusal("an input changed while it was being read");
+        }
+    });
+    Json description = describe_array({.request = request, .paths = output.paths}, provenance);
+    description["dtype"] = dtype_name(request.dtype);
+    description["shape"] = shape;
+    commit_described(files, {{array, fingerprint, std::move(description)}});
+    return shape;
+}
+
+}  // namespace scatterscope

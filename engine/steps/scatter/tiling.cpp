@@ -1,0 +1,186 @@
+#include "engine/steps/scatter/tiling.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace scatterscope {
+namespace {
+
+/// The next length whose FFT is quick on every back end.
+Index smooth_length(Index least) {
+    for (Index length = least;; ++length) {
+        Index rest = length;
+        for (const Index prime : {2, 3, 5, 7}) {
+            while (rest % prime == 0) {
+                rest /= prime;
+            }
+        }
+        if (rest == 1) {
+            return length;
+        }
+    }
+}
+
+/// Larger tiles spend less on their margins, and smaller ones stay in the cache.
+Index automatic_side(Index margin) {
+    return std::max<Index>(6 * margin, 384);
+}
+
+}  // namespace
+
+Index tile_margin(const ScatterGeometry& geometry) {
+    if (const char* m = getenv("TM")) {
+        return atoi(m) * power_of_two(geometry.bank().scales);
+    }
+    const FilterBank& bank = geometry.bank();
+    double variance = std::pow(bank.low_pass().sigma, 2);
+    for (Index j = std::max<Index>(bank.scales - geometry.paths.order, 0); j < bank.scales; ++j) {
+        variance += std::pow(bank.gabor(j, 0).reach() / gaussian_reach, 2);
+    }
+    return static_cast<Index>(std::ceil(4 * std::sqrt(variance)));
+}
+
+TileAxis::TileAxis(const ScatterGeometry& geometry, const ScatterAxis& axis, Index side, Index margin)
+    : axis_(axis),
+      global_(geometry.average != Average::Local),
+      cell_(power_of_two(geometry.bank().scales)),
+      samples_per_cell_(cell_ / geometry.output_stride(0)),
+      kept_{axis.border == Border::Periodic ? 0 : 1,
+            axis.padded / cell_ - (axis.border == Border::Periodic ? 0 : 2)},
+      sources_{{0, axis.inputs}} {
+    const Index margins = 2 * ceil_div(margin, cell_);
+    const auto evened = [&](Index core) { return ceil_div(kept_.count, ceil_div(kept_.count, core)); };
+    length_ = std::min(smooth_length(evened(ceil_div(side, cell_)) + margins), axis.padded / cell_);
+    core_ = length() == axis.padded ? kept_.count : evened(length_ - margins);
+    tiles_ = {0, ceil_div(kept_.count, core_)};
+}
+
+TileAxis TileAxis::part(Index first, Index count) const {
+    TileAxis part = *this;
+    part.tiles_ = {tiles_.first + first, std::min(count, tiles_.count - first)};
+    // Near an edge, tiles also take pixels from the opposite one.
+    std::vector<bool> needed(axis_.inputs);
+    const Index end = start_of(part.tiles_.end() - 1) + length();
+    for (Index position = start_of(part.tiles_.first); position < end; ++position) {
+        if (const Index pixel = axis_.source(wrap(position, axis_.padded)); pixel >= 0) {
+            needed[pixel] = true;
+        }
+    }
+    part.sources_.clear();
+    for (auto from = std::find(needed.begin(), needed.end(), true); from != needed.end();) {
+        const auto to = std::find(from, needed.end(), false);
+        part.sources_.push_back({from - needed.begin(), to - from});
+        from = std::find(to, needed.end(), true);
+    }
+    return part;
+}
+
+Index TileAxis::inputs() const {
+    return in_input(sources_.back().end() - 1) + 1;
+}
+
+Interval TileAxis::outputs() const {
+    const Index first = tiles_.first * core_;
+    const Index cells = std::min(tiles_.count * core_, kept_.count - first);
+    return global_ ? Interval{0, 1} : Interval{first * samples_per_cell_, cells * samples_per_cell_};
+}
+
+TileSpan TileAxis::span(Index number) const {
+    const Index tile = tiles_.first + number;
+    const Index start = start_of(tile);
+    const Interval core{kept_.first + tile * core_, std::min(core_, kept_.count - tile * core_)};
+    // An image may reach a little beyond what its maps cover.
+    const Index first = tile == 0 ? axis_.first_inside(0) : core.first * cell_;
+    const Index end = core.end() == kept_.end() ? axis_.end_inside(0) : core.end() * cell_;
+    TileSpan span{.outputs = {number * core_ * samples_per_cell_, core.count * samples_per_cell_},
+                  .skipped = (core.first - start / cell_) * samples_per_cell_,
+                  .averaged = {first - start, end - first}};
+    for (Index position = 0; position < length(); ++position) {
+        const Index pixel = axis_.source(wrap(start + position, axis_.padded));
+        if (pixel < 0) {
+            continue;
+        }
+        const Index source = in_input(pixel);
+        if (!span.runs.empty() && span.runs.back().positions.end() == position) {
+            TileSpan::Run& run = span.runs.back();
+            run.direction = run.positions.count == 1 && source < run.source ? -1 : run.direction;
+            if (source == run.source + run.direction * run.positions.count) {
+                ++run.positions.count;
+                continue;
+            }
+        }
+        span.runs.push_back({{position, 1}, source, 1});
+    }
+    return span;
+}
+
+Index TileAxis::start_of(Index tile) const {
+    return (kept_.first + tile * core_ - (length_ - core_) / 2) * cell_;
+}
+
+Index TileAxis::in_input(Index pixel) const {
+    Index before = 0;
+    for (const Interval& source : sources_) {
+        before += std::clamp<Index>(pixel - source.first, 0, source.count);
+    }
+    return before;
+}
+
+Tiling Tiling::of(const Step& scatter, const Shape& input) {
+    const ScatterGeometry geometry = scatter_geometry(scatter.settings, input);
+    const Index margin = tile_margin(geometry);
+    const auto* const given = std::get_if<Index>(&scatter.settings.value("tile"));
+    const Index side = given != nullptr ? *given : automatic_side(margin);
+    Step step = with_average(scatter, geometry.average == Average::Local ? Average::Local : Average::Masked);
+    step.settings.set("border", "periodic");
+    step.settings.set("pre_pad", false);
+    step.settings.set("tile", "off");
+    return {
+        std::move(step), {geometry, geometry.rows, side, margin}, {geometry, geometry.columns, side, margin}};
+}
+
+Shape Tiling::tile_shape() const {
+    return is_global() ? Shape{1, 1, 2, rows.length(), columns.length()}
+                       : Shape{1, 1, rows.length(), columns.length()};
+}
+
+std::vector<Signature> Tiling::signatures(const Step& scatter, Shape input) const {
+    Signature output = scatter.definition->output(
+        scatter.settings, {.shape = {input[0], input[1], rows.whole().inputs, columns.whole().inputs}});
+    for (Index axis = 0; const TileAxis* const tiles : {&rows, &columns}) {
+        input[2 + axis] = tiles->inputs();
+        output.shape[3 + axis] = tiles->outputs().count;
+        Placement& placement = output.placement.at(axis++);
+        placement.first = placement.at(static_cast<double>(tiles->outputs().first));
+    }
+    return {{.shape = std::move(input)}, std::move(output)};
+}
+
+Tensor Tiling::input(const Interval& pages, const std::function<Tensor(const Region&)>& read) const {
+    Tensor joined;
+    Index top = 0;
+    for (const Interval& down : rows.sources()) {
+        Index left = 0;
+        for (const Interval& across : columns.sources()) {
+            Tensor piece = read({pages, down, across});
+            if (down.count == rows.inputs() && across.count == columns.inputs()) {
+                return piece;
+            }
+            if (top + left == 0) {
+                joined =
+                    Tensor({pages.count, piece.shape()[1], rows.inputs(), columns.inputs()}, piece.dtype());
+            }
+            const Index bytes = dtype_bytes(piece.dtype());
+            for (Index line = 0; line < piece.plane_count() * down.count; ++line) {
+                const Index row = line / down.count * joined.rows() + top + line % down.count;
+                std::copy_n(&piece.bytes()[line * across.count * bytes], across.count * bytes,
+                            &joined.bytes()[(row * joined.columns() + left) * bytes]);
+            }
+            left += across.count;
+        }
+        top += down.count;
+    }
+    return joined;
+}
+
+}  // namespace scatterscope
