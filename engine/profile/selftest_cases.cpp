@@ -26,6 +26,7 @@ void add_scattering(std::vector<SelfTestCase>& cases) {
     cases.push_back({{3, 1, 10, 12}, {"scatter:L=6"}});
     cases.push_back({{1, 1, 4, 6}, {"scatter:J=1,L=36"}});
     cases.push_back({{1, 2, 4, 1500}, {"scatter:J=1,L=4"}});
+    cases.push_back({{1, 2, 6, 150}, {"scatter:J=1,L=2,tile=32"}, Layout::ChannelsLast});
     // A GPU leaves a prime factor over 131 to cuFFT.
     cases.push_back({{2, 3, 5, 270}, {"scatter:J=1,L=3"}, Layout::ChannelsLast});
     cases.push_back({{2, 1, 540, 6}, {"scatter:L=2,border=zero"}});

@@ -59,11 +59,14 @@ std::unique_ptr<ui::MainWindow> open(const QTemporaryDir& folder, Index side, In
     return window;
 }
 
+/// Those in view, which may come before the other channels'.
 void wait_for_maps(ui::MainWindow& window) {
     const auto behind = [](const ui::Page* page) { return page->isVisible() && page->busy(); };
+    const ui::Preview& preview = window.bench().preview;
+    const QList<ui::Page*> pages = window.findChildren<ui::Page*>();
     spin_until([&] {
-        return window.bench().preview.outcome() && !window.bench().preview.outdated() &&
-               std::ranges::none_of(window.findChildren<ui::Page*>(), behind);
+        return (preview.excerpt_is_current() || (preview.outcome() && !preview.outdated())) &&
+               std::ranges::none_of(pages, behind);
     });
     window.findChild<QWidget*>("maps")->repaint();
 }

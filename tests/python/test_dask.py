@@ -68,6 +68,15 @@ def test_a_stack_stays_lazy_and_keeps_its_chunks_along_the_batch(steps):
     np.testing.assert_array_equal(result.compute(), expected, strict=True)
 
 
+@pytest.mark.parametrize("settings", ["", ",border=periodic", ",average=global"])
+def test_a_tiled_image_goes_to_the_workers_in_parts(settings):
+    x = noise(1, 2, 2400, 4400)
+    pipeline = Pipeline(f"scatter:J=2,L=1,tile=auto{settings}")
+    result = scatterscope.dask.apply(pipeline, da.from_array(x, (1, 1, 1000, 1000)))
+    assert settings.endswith("global") or min(result.numblocks[3:]) > 1
+    np.testing.assert_allclose(result.compute(), pipeline(x), rtol=1e-5, strict=True)
+
+
 def test_what_was_passed_over_or_floored_is_told(tmp_path):
     np.save(tmp_path / "faint.npy", 1e-17 * noise(16, 16))
     with pytest.warns(UserWarning, match="24 of 25 features"):

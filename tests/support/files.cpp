@@ -6,6 +6,8 @@
 #include <sstream>
 
 #include "engine/io/npy.h"
+#include "engine/io/region_reader.h"
+#include "tests/support/arrays.h"
 
 namespace scatterscope::test {
 
@@ -47,6 +49,21 @@ std::string read_file(const std::filesystem::path& path) {
     std::ostringstream content;
     content << std::ifstream(path, std::ios::binary).rdbuf();
     return content.str();
+}
+
+void expect_regions_of_the_whole(const std::filesystem::path& path, const InputOptions& options) {
+    const Tensor whole = read_input(path, options);
+    RegionReader reader(path, options);
+    ASSERT_EQ(reader.shape(), whole.shape());
+    Dice dice(7);
+    const auto part_of = [&](Index length) {
+        const Index first = dice.between(0, length - 1);
+        return Interval{first, dice.between(1, length - first)};
+    };
+    for (int trial = 0; trial < 8; ++trial) {
+        const Region region{part_of(whole.shape()[0]), part_of(whole.rows()), part_of(whole.columns())};
+        EXPECT_TRUE(same_bits(reader.read(region), copy_of_region(whole, region))) << "trial " << trial;
+    }
 }
 
 }  // namespace scatterscope::test

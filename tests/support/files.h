@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/tensor.h"
+#include "engine/io/input.h"
 
 namespace scatterscope::test {
 
@@ -35,5 +35,8 @@ private:
 };
 
 std::string read_file(const std::filesystem::path& path);
+
+/// Reads some regions of a file, and holds each to that part of the whole.
+void expect_regions_of_the_whole(const std::filesystem::path& path, const InputOptions& options);
 
 }  // namespace scatterscope::test

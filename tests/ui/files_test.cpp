@@ -32,6 +32,38 @@ TEST_F(Window, ALargePhotographStartsReducedAndSaysSo) {
     EXPECT_EQ(visible_text("resize/note"), "");
 }
 
+TEST_F(Window, FullResolutionShowsWhatIsInViewFirst) {
+    open({qt(folder.write("large.npy", random_tensor({2000, 2400}, DType::Float32, 1)))}, {"scatter:L=2"});
+    const ui::Preview& preview = window->bench().preview;
+    std::shared_ptr<const ui::Outcome> first;
+    QObject::connect(&preview, &ui::Preview::excerpt_changed, window.get(), [&] { first = preview.excerpt(); });
+    QTest::mouseClick(&find("resize/full_resolution"), Qt::LeftButton);
+    wait_until([&] { return result().values.rows() == 500; });
+    EXPECT_THAT(result().request.steps[0].text(), HasSubstr("tile=auto"));
+    EXPECT_FALSE(find("resize/full_resolution").isVisible());
+
+    ASSERT_NE(first, nullptr);
+    const Tiling& tiles = first->result.request.tiles.value();
+    const Tensor& part = first->result.values;
+    const Interval rows = tiles.rows.outputs();
+    const Interval columns = tiles.columns.outputs();
+    EXPECT_TRUE(rows.first <= 250 && rows.end() > 250 && columns.first <= 300 && columns.end() > 300);
+    EXPECT_EQ(part.plane<float>(3)[0], result().values.plane<float>(3)[rows.first * 600 + columns.first]);
+}
+
+TEST_F(Window, TheChannelInViewComesBeforeTheOthers) {
+    open_small();
+    window->bench().view.set(&ui::ViewSettings::channel, 2);
+    const ui::Preview& preview = window->bench().preview;
+    std::shared_ptr<const ui::Outcome> first;
+    QObject::connect(&preview, &ui::Preview::excerpt_changed, window.get(), [&] { first = preview.excerpt(); });
+    type("scatter/L", "3");
+    wait_until([&] { return result().values.shape()[2] == 16; });
+    ASSERT_NE(first, nullptr);
+    EXPECT_EQ(first->result.values.shape()[1], 1);
+    EXPECT_FLOAT_EQ(first->result.values.plane<float>(5)[7], result().values.plane<float>(2 * 16 + 5)[7]);
+}
+
 TEST_F(Window, ASizeThatTheUserChoseStaysForTheNextImage) {
     open_small();
     type("resize/size/rows", "64");

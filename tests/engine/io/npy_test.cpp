@@ -116,5 +116,21 @@ TEST_F(Npy, ADamagedHeaderIsReadOrRefusedButNeverCrashes) {
     EXPECT_GT(refusals, 500);
 }
 
+TEST_F(Npy, ARegionIsThatPartOfTheWholeInEveryOrderOfAxes) {
+    Dice dice(1);
+    const std::vector<std::pair<Shape, std::string>> arrays{{{23, 31}, ""},         {{23, 31, 3}, ""},
+                                                            {{3, 23, 31}, ""},      {{5, 23, 31}, "bhw"},
+                                                            {{4, 3, 23, 31}, ""},   {{4, 23, 31, 3}, "bhwc"}};
+    for (const auto& [shape, axes] : arrays) {
+        for (const bool fortran : {false, true}) {
+            std::string data(2 * element_count(shape), '\0');
+            std::ranges::generate(data, [&] { return static_cast<char>(dice.between(0, 255)); });
+            const std::string header = format_npy_header({'u', 2, dice.flip(), fortran, shape});
+            SCOPED_TRACE(header.substr(10));
+            expect_regions_of_the_whole(folder.write("array.npy", header + data), {.axes = axes});
+        }
+    }
+}
+
 }  // namespace
 }  // namespace scatterscope::test

@@ -136,6 +136,23 @@ TEST_F(Tiff, EveryDepthInEveryArrangementAndByteOrder) {
     }
 }
 
+TEST_F(Tiff, ARegionIsThatPartOfTheWholeInEveryOrientation) {
+    Dice dice(1);
+    for (int form = 0; form < 32; ++form) {
+        const Page page{
+            .bits = form % 3 == 0 ? 4 : 16,
+            .photometric = PHOTOMETRIC_RGB,
+            .samples = 3,
+            .rows = 37,
+            .columns = 52,
+            .planar = form % 2 == 1,
+            .tiled = form / 2 % 2 == 1,
+            .more_tags = [form](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_ORIENTATION, 1 + form / 4); },
+            .word = [&](Index, Index, Index) { return dice.between(0, 15); }};
+        expect_regions_of_the_whole(write({page, page, page}), {.colour = form % 5 == 0 ? Colour::Grey : Colour::Keep});
+    }
+}
+
 TEST_F(Tiff, SignedAndFloatingSamplesKeepTheirValues) {
     for (const int bits : {8, 12, 16, 32, 64}) {
         EXPECT_THAT(pixel({bits, SAMPLEFORMAT_INT}, {static_cast<std::uint64_t>(-100)}), ElementsAre(-100))
