@@ -10,26 +10,6 @@ namespace scatterscope {
 using Index = std::int64_t;
 using Shape = std::vector<Index>;
 
-/// Consecutive indices.
-struct Interval {
-    Index first = 0;
-    Index count = 0;
-
-    [[nodiscard]] Index end() const { return first + count; }
-    [[nodiscard]] bool holds(Index index) const { return index >= first && index < end(); }
-
-    bool operator==(const Interval&) const = default;
-};
-
-/// A piece of [B,C,H,W] images, with all their channels.
-struct Region {
-    Interval pages;
-    Interval rows;
-    Interval columns;
-
-    bool operator==(const Region&) const = default;
-};
-
 /// Refuses a shape whose size in bytes would overflow.
 Index element_count(const Shape& shape);
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/core/memory.h"
+#include "engine/core/region.h"
 #include "engine/core/tensor_view.h"
 
 namespace scatterscope {

@@ -102,13 +102,14 @@ void stream_file(Request request, RegionReader& reader, const MapWriter& writer,
 /// Of the stacked result, before any of it is computed. It leaves the first input's reader, which may have
 /// had to read the whole file.
 Signature stacked_output(const Request& request, const Provenance& provenance,
-                         std::optional<RegionReader>& first_reader) {
+                         std::unique_ptr<RegionReader>& first_reader) {
     Signature stacked;
     Index later_pages = 0;
     for (const std::filesystem::path& path : std::views::reverse(provenance.inputs)) {
         first_reader.reset();
         Signature output;
-        const Shape& input = first_reader.emplace(path, provenance.options).shape();
+        first_reader = std::make_unique<RegionReader>(path, provenance.options);
+        const Shape& input = first_reader->shape();
         try {
             output = trace(request.steps, input).back();
         } catch (const Refusal& refusal) {
@@ -131,7 +132,7 @@ Shape stream_array(const Request& request, const Provenance& provenance, const s
                    const Job& job, const std::function<void(std::string_view)>& warn) {
     request.require_backend();
     require_array_target(array, provenance);
-    std::optional<RegionReader> reader;
+    std::unique_ptr<RegionReader> reader;
     const Signature output = stacked_output(request, provenance, reader);
     const Shape& shape = output.shape;
     const std::uint64_t bytes =
@@ -145,7 +146,11 @@ Shape stream_array(const Request& request, const Provenance& provenance, const s
         Executor executor;
         Index page = 0;
         for (const std::filesystem::path& path : provenance.inputs) {
-            RegionReader& file = page == 0 ? *reader : reader.emplace(path, provenance.options);
+            if (page > 0) {
+                reader.reset();
+                reader = std::make_unique<RegionReader>(path, provenance.options);
+            }
+            RegionReader& file = *reader;
             const Index first = std::exchange(page, page + file.shape()[0]);
             require_stackable(trace(request.steps, file.shape()).back().shape, path, shape,
                               provenance.inputs.front());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/core/job.h"
+#include "engine/core/region.h"
 #include "engine/steps/scatter/gabor.h"
 
 namespace scatterscope {
