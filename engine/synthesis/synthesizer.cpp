@@ -12,7 +12,7 @@ namespace scatterscope {
 namespace {
 
 /// What the pipeline cannot see stays as it started, so a reconstruction starts from faint noise.
-const double reconstruction_noise = getenv("NZ") ? atof(getenv("NZ")) : 0.25;
+constexpr double reconstruction_noise = 0.25;
 
 struct NotFinite : std::exception {};
 
