@@ -13,7 +13,13 @@ struct BlockAxes {
     std::int64_t column;
 };
 
-/// target = gain · source, over a block of values. No two of them share a place in the target.
+/// A weight along an axis: min(first + slope · index, 1).
+struct Ramp {
+    double first = 1;
+    double slope = 0;
+};
+
+/// target = gain · ramps · source, over a block of values. No two of them share a place in the target.
 struct BlockCopy {
     BlockAxes counts;
     const void* source;  ///< Null stands for ones.
@@ -22,6 +28,8 @@ struct BlockCopy {
     BlockAxes target_strides;
     double gain = 1;
     bool adds = false;  ///< To what the target holds.
+    Ramp down = {};
+    Ramp across = {};
 };
 
 }  // namespace scatterscope

@@ -9,9 +9,16 @@ namespace {
 
 template <class T>
 void copy_block(const BlockCopy& block, void* /*stream*/) {
-    const auto gain = static_cast<T>(block.gain);
-    const auto copy_row = [&](const T* source, Index from_step, T* target, Index to_step) {
+    const auto weight_at = [](const Ramp& ramp, Index index) {
+        return std::min(ramp.first + ramp.slope * static_cast<double>(index), 1.0);
+    };
+    std::vector<T> weights(block.across.slope != 0 ? block.counts.column : 0);
+    for (Index column = 0; column < std::ssize(weights); ++column) {
+        weights[column] = static_cast<T>(weight_at(block.across, column));
+    }
+    const auto copy_row = [&](const T* source, Index from_step, T* target, Index to_step, T row_gain) {
         for (Index column = 0; column < block.counts.column; ++column) {
+            const T gain = weights.empty() ? row_gain : row_gain * weights[column];
             const T value = source != nullptr ? gain * source[column * from_step] : gain;
             target[column * to_step] = block.adds ? target[column * to_step] + value : value;
         }
@@ -24,11 +31,9 @@ void copy_block(const BlockCopy& block, void* /*stream*/) {
                                                                   plane * from.plane + row * from.row
                                                             : nullptr;
             T* const target = static_cast<T*>(block.target) + plane * to.plane + row * to.row;
-            if (source != nullptr && !block.adds && gain == 1 && from.column == 1 && to.column == 1) {
-                std::copy_n(source, block.counts.column, target);
-            } else {
-                copy_row(source, from.column, target, to.column);
-            }
+            const auto gain = static_cast<T>(block.gain * weight_at(block.down, row) *
+                                             (weights.empty() ? weight_at(block.across, 0) : 1));
+            copy_row(source, from.column, target, to.column, gain);
         }
     }
 }
@@ -48,6 +53,8 @@ struct SharedBlock {
     Index in_whole;
     BlockAxes whole_strides;
     double gain = 1;
+    Ramp down;
+    Ramp across;
 };
 
 class TiledPlan final : public Plan {
@@ -104,7 +111,7 @@ public:
             clear(group.maps, part.batch * tile_.output_size(), context);
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : kept_maps(tile)) {
-                    copy_in(block, at(arrays.output_gradient, start_of(tile, output_strides_)),
+                    add_in(block, at(arrays.output_gradient, start_of(tile, output_strides_)),
                             at(group.maps, tile.number * tile_.output_size()), context);
                 }
             }
@@ -159,9 +166,7 @@ private:
             context.job.check();
             const Index count = std::min(group_size(context.batch), total - first);
             begin_order(0);
-            if (tiling_.is_global() || tiling_.rows.whole().border == Border::Zero) {
-                clear(group.inputs, count * tile_.input_stride(), context);
-            }
+            clear(group.inputs, count * tile_.input_stride(), context);
             group.tiles.clear();
             for (Index number = first; number < first + count; ++number) {
                 const Tile& tile = group.tiles.emplace_back(
@@ -180,7 +185,7 @@ private:
 
     void cut_out(const Tile& tile, const void* input, void* target, const Context& context) const {
         for (const SharedBlock& block : pixels(tile)) {
-            copy_in(block, at(input, start_of(tile, input_strides_)), target, context);
+            add_in(block, at(input, start_of(tile, input_strides_)), target, context);
         }
         if (tiling_.is_global()) {
             const Index width = tile_.columns.inputs;
@@ -205,7 +210,7 @@ private:
                                   y.positions.first * width + x.positions.first,
                                   {0, width, 1},
                                   y.source * input_strides_[2] + x.source * input_strides_[3],
-                                  {0, y.direction * input_strides_[2], x.direction * input_strides_[3]}});
+                                  {0, y.direction * input_strides_[2], x.direction * input_strides_[3]}, 1, {y.weight, y.slope}, {x.weight, x.slope}});
             }
         }
         return blocks;
@@ -250,16 +255,16 @@ private:
         return blocks;
     }
 
-    void copy_in(const SharedBlock& block, const void* plane, void* tile, const Context& context) const {
+    void add_in(const SharedBlock& block, const void* plane, void* tile, const Context& context) const {
         copier_({block.counts, at(plane, block.in_whole), block.whole_strides, at(tile, block.in_tile),
-                 block.tile_strides, block.gain},
+                 block.tile_strides, block.gain, true, block.down, block.across},
                 context.stream);
     }
 
     void copy_out(const SharedBlock& block, const void* tile, void* plane, bool adds,
                   const Context& context) const {
         copier_({block.counts, at(tile, block.in_tile), block.tile_strides, at(plane, block.in_whole),
-                 block.whole_strides, block.gain, adds},
+                 block.whole_strides, block.gain, adds, block.down, block.across},
                 context.stream);
     }
 

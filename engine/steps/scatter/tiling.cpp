@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace scatterscope {
 namespace {
@@ -60,7 +61,7 @@ TileAxis TileAxis::part(Index first, Index count) const {
     part.tiles_ = {tiles_.first + first, std::min(count, tiles_.count - first)};
     // Near an edge, tiles also take pixels from the opposite one.
     std::vector<bool> needed(axis_.inputs);
-    const Index end = start_of(part.tiles_.end() - 1) + length();
+    const Index end = start_of(part.tiles_.end() - 1) + length() + fade();
     for (Index position = start_of(part.tiles_.first); position < end; ++position) {
         if (const Index pixel = axis_.source(wrap(position, axis_.padded)); pixel >= 0) {
             needed[pixel] = true;
@@ -95,13 +96,15 @@ TileSpan TileAxis::span(Index number) const {
     TileSpan span{.outputs = {number * core_ * samples_per_cell_, core.count * samples_per_cell_},
                   .skipped = (core.first - start / cell_) * samples_per_cell_,
                   .averaged = {first - start, end - first}};
-    for (Index position = 0; position < length(); ++position) {
+    Index last_position = -1;
+    for (Index position = 0; position < length() + fade(); ++position) {
         const Index pixel = axis_.source(wrap(start + position, axis_.padded));
         if (pixel < 0) {
             continue;
         }
         const Index source = in_input(pixel);
-        if (!span.runs.empty() && span.runs.back().positions.end() == position) {
+        const Index place = position % length();
+        if (std::exchange(last_position, position) + 1 == position && place > 0) {
             TileSpan::Run& run = span.runs.back();
             run.direction = run.positions.count == 1 && source < run.source ? -1 : run.direction;
             if (source == run.source + run.direction * run.positions.count) {
@@ -109,13 +112,16 @@ TileSpan TileAxis::span(Index number) const {
                 continue;
             }
         }
-        span.runs.push_back({{position, 1}, source, 1});
+        const double slope = fade() > 0 ? 1 / static_cast<double>(fade()) : 0;
+        const double risen = place < fade() ? slope * (static_cast<double>(place) + 0.5) : 1;
+        span.runs.push_back(position < length() ? TileSpan::Run{{place, 1}, source, 1, risen, risen < 1 ? slope : 0}
+                                                : TileSpan::Run{{place, 1}, source, 1, 1 - risen, -slope});
     }
     return span;
 }
 
 Index TileAxis::start_of(Index tile) const {
-    return (kept_.first + tile * core_ - (length_ - core_) / 2) * cell_;
+    return (kept_.first + tile * core_ - (length_ - core_) / 2) * cell_ - fade() / 2;
 }
 
 Index TileAxis::in_input(Index pixel) const {

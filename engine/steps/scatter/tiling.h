@@ -2,6 +2,7 @@
 
 // Scattering pads an image and then treats it as periodic. A tile is a window on that periodic grid, which
 // starts at a multiple of 2^J and is scattered as a periodic image of its own. Its margins are thrown away.
+// Where its two ends meet, one fades into the other: a sharp seam would reach far through the filters' tails.
 
 #include "engine/core/tensor.h"
 #include "engine/steps/scatter/scatter_step.h"
@@ -10,11 +11,15 @@ namespace scatterscope {
 
 /// One tile along one axis.
 struct TileSpan {
-    /// Positions in the tile that repeat consecutive pixels of the input. Those of no run are zero.
+    /// Positions in the tile to which consecutive pixels of the input are added.
     struct Run {
         Interval positions;
         Index source;
         Index direction;  ///< −1 in a mirror image.
+
+        // Its pixel number k counts min(weight + slope · k, 1) times.
+        double weight;
+        double slope;
     };
 
     /// Of a global mean of signals at `level`.
@@ -56,6 +61,9 @@ public:
     bool operator==(const TileAxis&) const = default;
 
 private:
+    /// The positions at a tile's start that also take the pixels after its end.
+    [[nodiscard]] Index fade() const { return length() == axis_.padded ? 0 : 2 * cell_; }
+
     /// Of the padded grid.
     [[nodiscard]] Index start_of(Index tile) const;
     [[nodiscard]] Index in_input(Index pixel) const;

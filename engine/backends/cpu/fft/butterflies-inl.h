@@ -153,7 +153,9 @@ HWY_INLINE void split_butterfly(const In& in, const Out& out) {
 
 template <int N, class In, class Out>
 HWY_INLINE void butterfly(const In& in, const Out& out) {
-    if constexpr (N == 2) {
+    if constexpr (N == 1) {
+        out(0, in(0));
+    } else if constexpr (N == 2) {
         const Complex even = in(0);
         const Complex odd = in(1);
         out(0, even + odd);

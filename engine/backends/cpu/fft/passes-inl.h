@@ -1,4 +1,4 @@
-// Runs a `StripFft`. Each pass reads the rows that its table names and writes the same rows.
+// Runs a `StripFft`. Each butterfly reads the rows that its table names and writes the same rows.
 
 #if defined(SCATTERSCOPE_PASSES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SCATTERSCOPE_PASSES_INL_H
@@ -15,38 +15,46 @@
 HWY_BEFORE_NAMESPACE();
 namespace scatterscope::cpu::HWY_NAMESPACE {
 
-inline void strip_fft(const StripFft& fft, const float* source, float* target, float* scratch);
+/// What a pass stores: its results, with or without twiddles, or their moduli in the rows of their frequencies.
+enum class Store : std::uint8_t { Values, TwiddledAfterFirst, Twiddled, Moduli };
 
-/// What a pass stores: complex values in its own rows, or their moduli in the rows of their frequencies.
-enum class Store : std::uint8_t { Values, Moduli };
-
+/// Stores the results of one butterfly after another.
 template <Store What>
-HWY_INLINE const RowOffset* stored_rows(const FftPass& pass) {
-    return What == Store::Values ? pass.rows.data() : pass.frequencies.data();
-}
+class Results {
+public:
+    HWY_INLINE Results(const FftPass& pass, Strip<float> target)
+        : target_(target),
+          rows_(What == Store::Moduli ? pass.frequencies.data() : pass.outputs.data()),
+          twiddles_(pass.twiddles.data()) {}
 
-template <Store What>
-HWY_INLINE void store_output(Complex value, const Strip<float>& target, Index row) {
-    if constexpr (What == Store::Values) {
-        target.store(row, value);
-    } else {
-        target.store_modulus(row, value);
+    HWY_INLINE void operator()(Index k, Complex value) const {
+        if (What == Store::Moduli) {
+            target_.store_modulus(rows_[k], value);
+        } else if (What == Store::Twiddled || (What == Store::TwiddledAfterFirst && k > 0)) {
+            target_.store(rows_[k], times(value, twiddles_[2 * k], twiddles_[2 * k + 1]));
+        } else {
+            target_.store(rows_[k], value);
+        }
     }
-}
 
-template <int Radix, bool Twiddled, Store What>
+    HWY_INLINE void advance(Index radix) {
+        rows_ += radix;
+        twiddles_ += What == Store::Twiddled || What == Store::TwiddledAfterFirst ? 2 * radix : 0;
+    }
+
+private:
+    Strip<float> target_;
+    const RowOffset* rows_;
+    const float* twiddles_;
+};
+
+template <int Radix, Store What>
 HWY_NOINLINE void unrolled_pass(const FftPass& pass, Strip<const float> source, Strip<float> target) {
-    const float* const kernel = pass.rader ? pass.rader->kernel.data() : nullptr;
-    const RowOffset* const end = pass.rows.data() + pass.rows.size();
-    const RowOffset* outputs = stored_rows<What>(pass);
-    const float* twiddles = pass.twiddles.data();
-    for (const RowOffset* rows = pass.rows.data(); rows != end; rows += Radix, outputs += Radix) {
-        const auto in = [&](Index t) SCATTERSCOPE_INLINED {
-            const Complex value = source.load(rows[t]);
-            return Twiddled && t > 0 ? times(value, twiddles[2 * t], twiddles[2 * t + 1]) : value;
-        };
-        const auto out = [&](Index k, Complex value)
-                             SCATTERSCOPE_INLINED { store_output<What>(value, target, outputs[k]); };
+    const float* const kernel = pass.constants.data();
+    const RowOffset* const end = pass.inputs.data() + pass.inputs.size();
+    Results<What> out(pass, target);
+    for (const RowOffset* rows = pass.inputs.data(); rows != end; rows += Radix, out.advance(Radix)) {
+        const auto in = [&](Index t) SCATTERSCOPE_INLINED { return source.load(rows[t]); };
         if constexpr (is_unrolled_by_rader(Radix)) {
             rader_butterfly<Radix>(in, out, kernel);
         } else if constexpr (Radix == 11 && lanes < 16) {  // Only AVX-512 has 32 registers.
@@ -54,16 +62,7 @@ HWY_NOINLINE void unrolled_pass(const FftPass& pass, Strip<const float> source, 
         } else {
             butterfly<Radix>(in, out);
         }
-        if constexpr (Twiddled) {
-            twiddles += Index{2} * Radix;
-        }
     }
-}
-
-HWY_INLINE Complex pass_input(const FftPass& pass, Strip<const float> source, Index entry) {
-    const Complex value = source.load(pass.rows[entry]);
-    return pass.twiddles.empty() ? value
-                                 : times(value, pass.twiddles[2 * entry], pass.twiddles[2 * entry + 1]);
 }
 
 /// sums[k] += Σ weights[t][k] · terms[t], where the terms lie two rows apart.
@@ -81,33 +80,27 @@ HWY_INLINE void accumulate(Points<Block>& sums, const float*& weights, const flo
 
 /// `odd_butterfly` for radices that are too large to unroll. Sums and differences wait in `scratch`, and
 /// `Block` pairs of outputs are made at once: first their even parts, and then their odd ones.
-template <int Block, bool Twiddled, Store What>
+template <int Block, Store What>
 HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, Strip<float> target,
                               float* scratch) {
     const Index radix = pass.radix;
     const Index half = radix / 2;
     float* const evens = scratch + 2 * half * row_floats;
-    const RowOffset* const end = pass.rows.data() + pass.rows.size();
-    const RowOffset* outputs = stored_rows<What>(pass);
-    const float* twiddles = pass.twiddles.data();
-    for (const RowOffset* rows = pass.rows.data(); rows != end;
-         rows += radix, outputs += radix, twiddles += Twiddled ? 2 * radix : 0) {
-        const auto input = [&](Index t) HWY_ATTR {
-            const Complex value = source.load(rows[t]);
-            return Twiddled ? times(value, twiddles[2 * t], twiddles[2 * t + 1]) : value;
-        };
+    const RowOffset* const end = pass.inputs.data() + pass.inputs.size();
+    Results<What> out(pass, target);
+    for (const RowOffset* rows = pass.inputs.data(); rows != end; rows += radix, out.advance(radix)) {
         const Complex first = source.load(rows[0]);
         Complex total = first;
         for (Index t = 0; t < half; ++t) {
-            const Complex near = input(1 + t);
-            const Complex far = input(radix - 1 - t);
+            const Complex near = source.load(rows[1 + t]);
+            const Complex far = source.load(rows[radix - 1 - t]);
             store_row(near + far, scratch + 2 * t * row_floats);
             store_row(near - far, scratch + (2 * t + 1) * row_floats);
             total = total + (near + far);
         }
         store_row(first, evens + Block * row_floats);
-        store_output<What>(total, target, outputs[0]);
-        const float* roots = pass.roots.data();
+        out(0, total);
+        const float* roots = pass.constants.data();
         const RowOffset* ahead = rows + radix;
         for (Index block = 1; block <= half; block += Block) {
             // The next butterfly's rows arrive during this one's arithmetic.
@@ -129,71 +122,56 @@ HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, St
             for (Index k = 0; k < Block; ++k) {
                 // A last block that runs past the middle makes the right outputs again.
                 const Complex even = load_row(evens + k * row_floats);
-                store_output<What>(minus_i(even, sums[k]), target, outputs[block + k]);
-                store_output<What>(plus_i(even, sums[k]), target, outputs[radix - block - k]);
+                out(block + k, minus_i(even, sums[k]));
+                out(radix - block - k, plus_i(even, sums[k]));
             }
         }
     }
 }
 
-/// X[gᵏ] = x[0] + DFT(DFT(x[gᵗ]) · kernel)[k]. The second forward DFT stands in for an inverse one.
-template <Store What>
-void long_rader_butterfly(const FftPass& pass, Index entry, Strip<const float> source, Strip<float> target,
-                          float* scratch) {
-    const RaderTables& rader = *pass.rader;
-    const Index length = rader.fft.length();
-    const RowOffset* const outputs = stored_rows<What>(pass) + entry;
-    float* const permuted = scratch;
-    float* const product = permuted + length * row_floats;
-    float* const inner_scratch = product + length * row_floats;
-    const Complex first = source.load(pass.rows[entry]);
-    for (Index t = 0; t < length; ++t) {
-        store_row(pass_input(pass, source, entry + rader.powers[t]), permuted + t * row_floats);
-    }
-    strip_fft(rader.fft, permuted, permuted, inner_scratch);
-    store_output<What>(first + load_row(permuted + rader.fft.output_rows[0]), target, outputs[0]);
-    for (Index k = 0; k < length; ++k) {
-        const Complex value = load_row(permuted + rader.fft.output_rows[k]);
-        store_row(times(value, rader.kernel[2 * k], rader.kernel[2 * k + 1]), product + k * row_floats);
-    }
-    strip_fft(rader.fft, product, product, inner_scratch);
-    for (Index k = 0; k < length; ++k) {
-        store_output<What>(first + load_row(product + rader.fft.output_rows[k]), target,
-                           outputs[rader.powers[k]]);
+inline void first_point_pass(const FftPass& pass, Strip<const float> source, Strip<float> target) {
+    for (std::size_t at = 0; at < pass.inputs.size(); at += 2) {
+        const Complex first = source.load(pass.inputs[at]);
+        const Complex sum = source.load(pass.inputs[at + 1]);
+        target.store(pass.inputs[at], first + sum);
+        target.store(pass.inputs[at + 1], add_scaled(first, splat(pass.constants[0]), sum));
     }
 }
 
 template <Store What, std::size_t... Position>
 constexpr auto unrolled_pass_table(std::index_sequence<Position...> /*positions*/) {
-    return std::array{std::array{unrolled_pass<unrolled_radices[Position], false, What>,
-                                 unrolled_pass<unrolled_radices[Position], true, What>}...};
+    return std::array{unrolled_pass<unrolled_radices[Position], What>...};
 }
 
 template <Store What>
 void run_pass(const FftPass& pass, Strip<const float> source, Strip<float> target, float* scratch) {
     static constexpr auto unrolled =
         unrolled_pass_table<What>(std::make_index_sequence<unrolled_radices.size()>());
-    static constexpr std::array looped{std::array{looped_pass<4, false, What>, looped_pass<4, true, What>},
-                                       std::array{looped_pass<5, false, What>, looped_pass<5, true, What>},
-                                       std::array{looped_pass<6, false, What>, looped_pass<6, true, What>}};
-    const int twiddled = pass.twiddles.empty() ? 0 : 1;
-    if (pass.radix <= unrolled_radices.back()) {
-        unrolled[pass.radix - unrolled_radices.front()][twiddled](pass, source, target);
-    } else if (pass.rader) {
-        for (Index entry = 0; entry < std::ssize(pass.rows); entry += pass.radix) {
-            long_rader_butterfly<What>(pass, entry, source, target, scratch);
-        }
+    constexpr Store in_loops = What == Store::TwiddledAfterFirst ? Store::Twiddled : What;
+    static constexpr std::array looped{looped_pass<4, in_loops>, looped_pass<5, in_loops>,
+                                       looped_pass<6, in_loops>};
+    if (pass.kind == FftPass::Kind::Unrolled) {
+        unrolled[pass.radix - unrolled_radices.front()](pass, source, target);
+    } else if (pass.kind == FftPass::Kind::Looped) {
+        looped[pass.block - 4](pass, source, target, scratch);
     } else {
-        looped[pass.block - 4][twiddled](pass, source, target, scratch);
+        first_point_pass(pass, source, target);
+    }
+}
+
+inline void store_values(const FftPass& pass, const float* source, float* target, float* scratch) {
+    if (pass.twiddles.empty()) {
+        run_pass<Store::Values>(pass, Strip(source), Strip(target), scratch);
+    } else if (pass.twiddles_first) {
+        run_pass<Store::Twiddled>(pass, Strip(source), Strip(target), scratch);
+    } else {
+        run_pass<Store::TwiddledAfterFirst>(pass, Strip(source), Strip(target), scratch);
     }
 }
 
 inline void strip_fft(const StripFft& fft, const float* source, float* target, float* scratch) {
-    if (fft.passes.empty()) {
-        store_row(load_row(source), target);
-    }
     for (const FftPass& pass : fft.passes) {
-        run_pass<Store::Values>(pass, Strip(std::exchange(source, target)), Strip(target), scratch);
+        store_values(pass, std::exchange(source, target), target, scratch);
     }
 }
 
@@ -201,7 +179,7 @@ inline void fft_modulus(const StripFft& fft, const float* source, float* work, f
                         float* scratch) {
     for (const FftPass& pass : fft.passes) {
         if (pass.frequencies.empty()) {
-            run_pass<Store::Values>(pass, Strip(std::exchange(source, work)), Strip(work), scratch);
+            store_values(pass, std::exchange(source, work), work, scratch);
         } else {
             run_pass<Store::Moduli>(pass, Strip(source), Strip(half_pair), scratch);
         }

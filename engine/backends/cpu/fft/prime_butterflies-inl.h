@@ -74,7 +74,7 @@ HWY_INLINE void spilled_butterfly(const In& in, const Out& out) {
     });
 }
 
-/// `RaderTables`' method for a prime N, with both of its DFTs split. The second runs its stages in
+/// Rader's method for a prime N, with both of its DFTs split. The second runs its stages in
 /// the opposite order, so each column goes through the product and back before the next is touched.
 template <int N, class In, class Out>
 HWY_INLINE void rader_butterfly(const In& in, const Out& out, const float* kernel) {

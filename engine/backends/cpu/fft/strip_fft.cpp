@@ -1,21 +1,21 @@
+// A transform is put together from copies of shorter ones, each with its rows renamed. Until it is whole, rows
+// and frequencies are plain numbers, and not yet offsets.
+
 #include "engine/backends/cpu/fft/strip_fft.h"
 
 #include <algorithm>
-#include <cmath>
 #include <complex>
-#include <limits>
-#include <map>
 #include <numbers>
 #include <numeric>
 
+#include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/core/fftw.h"
 
 namespace scatterscope::cpu {
 namespace {
 
-// Costs are vector operations for each row of a pass.
-constexpr double load_and_store_cost = 5;
-constexpr double twiddle_cost = 3;
+using Passes = std::vector<FftPass>;
+using Numbers = std::vector<RowOffset>;
 
 std::complex<double> root_of_unity(Index power, Index length) {
     return std::polar(
@@ -27,99 +27,78 @@ void append(std::vector<float>& table, std::complex<double> value) {
     table.push_back(static_cast<float>(value.imag()));
 }
 
-/// The pairs of outputs at a time that leave the fewest over.
-Index looped_block(Index radix) {
-    return std::ranges::min({Index{6}, Index{5}, Index{4}}, {},
-                            [&](Index block) { return round_up(radix / 2, block); });
-}
-
-double looped_cost(Index radix) {
-    return static_cast<double>(2 * round_up(radix / 2, looped_block(radix))) + 2 * load_and_store_cost;
-}
-
-double rader_cost(Index prime) {
-    return 2 * StripFft::cost_per_row(prime - 1) + 6 * load_and_store_cost;
-}
-
-double butterfly_cost(Index radix) {
-    if (radix > unrolled_radices.back()) {
-        return std::min(looped_cost(radix), rader_cost(radix));
+template <class Function>
+Numbers tabulate(Index count, const Function& function) {
+    Numbers numbers(count);
+    for (Index at = 0; at < count; ++at) {
+        numbers[at] = static_cast<RowOffset>(function(at));
     }
-    const bool splits = radix % 2 == 0 || radix == 15;
-    return load_and_store_cost + (splits ? std::log2(radix) : static_cast<double>(radix - 2));
+    return numbers;
 }
 
-Index largest_prime_factor(Index number) {
-    for (Index factor = 2; factor * factor <= number; ++factor) {
-        while (number % factor == 0 && number > factor) {
-            number /= factor;
-        }
-    }
-    return number;
-}
-
-struct Factorisation {
-    double cost = 0;
-    std::vector<Index> radices;  ///< In the order of their passes.
+/// Where a copy of a transform has each of its rows, and what it calls each of its frequencies.
+struct Copy {
+    Numbers rows;
+    Numbers frequencies;
 };
 
-const Factorisation& cheapest_factorisation(Index length, std::map<Index, Factorisation>& known) {
-    if (length == 1 || known.contains(length)) {
-        return known[length];
+FftPass repeated(const FftPass& pass, std::span<const Copy> copies) {
+    FftPass all{.kind = pass.kind,
+                .radix = pass.radix,
+                .twiddles_first = pass.twiddles_first,
+                .constants = pass.constants,
+                .block = pass.block};
+    const auto rename = [](const Numbers& numbers, const Numbers& names, Numbers& renamed) {
+        std::ranges::transform(numbers, std::back_inserter(renamed), [&](RowOffset at) { return names[at]; });
+    };
+    for (const Copy& copy : copies) {
+        rename(pass.inputs, copy.rows, all.inputs);
+        rename(pass.outputs, copy.rows, all.outputs);
+        rename(pass.frequencies, copy.frequencies, all.frequencies);
+        all.twiddles.insert(all.twiddles.end(), pass.twiddles.begin(), pass.twiddles.end());
     }
-    std::vector<Index> candidates(unrolled_radices.begin(), unrolled_radices.end());
-    candidates.push_back(largest_prime_factor(length));
-    Factorisation best{std::numeric_limits<double>::infinity(), {}};
-    for (const Index radix : candidates) {
-        if (length % radix != 0) {
-            continue;
-        }
-        Factorisation option = cheapest_factorisation(length / radix, known);
-        option.cost += butterfly_cost(radix) + (std::gcd(radix, length / radix) > 1 ? twiddle_cost : 0);
-        option.radices.push_back(radix);
-        if (option.cost < best.cost) {
-            best = std::move(option);
-        }
-    }
-    return known[length] = best;
+    return all;
 }
 
-Factorisation cheapest_factorisation(Index length) {
-    std::map<Index, Factorisation> known;
-    return cheapest_factorisation(length, known);
+/// As many copies share a pass as stay in the first-level cache until the next.
+void append_copies(Passes& passes, const Passes& original, std::span<const Copy> copies, Index lanes) {
+    constexpr Index cached_floats = 4096;
+    const Index floats = row_offset(std::ssize(copies.front().rows), lanes);
+    const Index group = original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_floats / floats, 1);
+    for (Index first = 0; first < std::ssize(copies); first += group) {
+        for (const FftPass& pass : original) {
+            passes.push_back(
+                repeated(pass, copies.subspan(first, std::min(group, std::ssize(copies) - first))));
+        }
+    }
 }
 
-/// Appends the butterflies of a DFT of `rows` to `passes`, and returns where each frequency lands. The last
-/// radix splits it by Good and Thomas's index map if it is coprime with the rest, else by Cooley and Tukey's.
-std::vector<RowOffset> schedule(const std::vector<RowOffset>& rows, std::span<FftPass> passes) {
-    if (passes.empty()) {
-        return rows;
-    }
-    FftPass& pass = passes.back();
-    const Index length = std::ssize(rows);
-    const Index rest = length / pass.radix;
-    const bool coprime = std::gcd(pass.radix, rest) == 1;
-    std::vector<std::vector<RowOffset>> parts;
-    for (Index part = 0; part < pass.radix; ++part) {
-        std::vector<RowOffset> inputs(rest);
-        for (Index t = 0; t < rest; ++t) {
-            inputs[t] = rows[(part * (coprime ? rest : 1) + pass.radix * t) % length];
-        }
-        parts.push_back(schedule(inputs, passes.first(passes.size() - 1)));
-    }
-    for (Index k = 0; k < rest; ++k) {
-        for (Index part = 0; part < pass.radix; ++part) {
-            pass.rows.push_back(parts[part][k]);
-            if (!coprime) {
-                append(pass.twiddles, root_of_unity(part * k, length));
-            }
+/// The row in which each of `length` frequencies ends up.
+Numbers result_rows(const Passes& passes, Index length) {
+    Numbers rows(length);
+    for (const FftPass& pass : passes) {
+        for (std::size_t at = 0; at < pass.frequencies.size(); ++at) {
+            rows[pass.frequencies[at]] = pass.outputs[at];
         }
     }
-    std::vector<RowOffset> outputs(length);
-    for (Index k = 0; k < length; ++k) {
-        outputs[k] = parts[coprime ? k % pass.radix : k / rest][k % rest];
+    return rows;
+}
+
+/// Has each result multiplied by `factor(frequency)`.
+template <class Factor>
+void twiddle_results(Passes& passes, const Factor& factor) {
+    for (FftPass& pass : passes) {
+        for (Index at = 0; at < std::ssize(pass.frequencies); ++at) {
+            const std::complex<double> twiddle = factor(pass.frequencies[at]);
+            append(pass.twiddles, twiddle);
+            pass.twiddles_first |= at % pass.radix == 0 && twiddle != 1.0;
+        }
     }
-    return outputs;
+}
+
+/// More passes follow, so these no longer finish the transform.
+void continue_after(Passes& passes) {
+    std::ranges::for_each(passes, [](FftPass& pass) { pass.frequencies = {}; });
 }
 
 std::vector<float> odd_radix_roots(Index radix, Index size) {
@@ -135,126 +114,149 @@ std::vector<float> odd_radix_roots(Index radix, Index size) {
     return roots;
 }
 
-/// One of many like transforms in a strip.
-struct Copy {
-    RowOffset start;
-    RowOffset first_frequency;
-};
-
-FftPass repeated(const FftPass& pass, std::span<const Copy> copies) {
-    FftPass all{.radix = pass.radix, .roots = pass.roots, .block = pass.block, .rader = pass.rader};
-    for (const Copy& copy : copies) {
-        for (const RowOffset row : pass.rows) {
-            all.rows.push_back(copy.start + row);
-        }
-        for (const RowOffset frequency : pass.frequencies) {
-            all.frequencies.push_back(copy.first_frequency + frequency);
-        }
-        all.twiddles.insert(all.twiddles.end(), pass.twiddles.begin(), pass.twiddles.end());
-    }
-    return all;
-}
-
-/// As many copies share a pass as stay in the first-level cache until the next.
-void append_copies(std::vector<FftPass>& passes, const StripFft& fft, std::span<const Copy> copies,
-                   Index lanes) {
-    constexpr Index cached_floats = 4096;
-    const Index group = std::max<Index>(cached_floats / row_offset(fft.length(), lanes), 1);
-    for (Index first = 0; first < std::ssize(copies); first += group) {
-        for (const FftPass& pass : fft.passes) {
-            passes.push_back(
-                repeated(pass, copies.subspan(first, std::min(group, std::ssize(copies) - first))));
-        }
-    }
-}
-
-std::vector<Index> generator_powers(Index prime) {
+Numbers generator_powers(Index prime) {
     const Index generator = smallest_generator(prime);
-    std::vector<Index> powers{1};
-    while (std::ssize(powers) < prime - 1) {
-        powers.push_back(powers.back() * generator % prime);
+    Index power = 1;
+    return tabulate(prime - 1, [&](Index /*exponent*/) { return std::exchange(power, power * generator % prime); });
+}
+
+Buffer<std::complex<double>> rader_kernel(const Numbers& powers) {
+    const Index length = std::ssize(powers);
+    Buffer<std::complex<double>> spectrum(length);
+    for (Index t = 0; t < length; ++t) {
+        spectrum[t] = root_of_unity(powers[wrap(-t, length)], length + 1) / static_cast<double>(length);
     }
-    return powers;
+    FftwPlan<double>(1, length, FftDirection::Forward).execute(spectrum.data());
+    return spectrum;
+}
+
+FftPass one_butterfly(Index radix) {
+    const Numbers rows = tabulate(radix, std::identity());
+    FftPass pass{.radix = radix, .inputs = rows, .outputs = rows, .frequencies = rows};
+    if (is_unrolled_by_rader(radix)) {
+        Buffer<std::complex<double>> kernel = rader_kernel(generator_powers(radix));
+        std::ranges::for_each(kernel.span(), [&](std::complex<double> gain) { append(pass.constants, gain); });
+    } else if (radix > unrolled_radices.back()) {
+        pass.kind = FftPass::Kind::Looped;
+        pass.block = looped_block(radix);
+        pass.constants = odd_radix_roots(radix, pass.block);
+    }
+    return pass;
+}
+
+Passes passes_for(Index length, Index lanes);
+
+/// Rader's method: X[gᵏ] = x[0] + DFT(DFT(x[gᵗ]) · kernel)[k], for a generator g of the prime. The second
+/// forward DFT stands in for an inverse one.
+Passes rader_passes(Index prime, Index lanes) {
+    const Numbers powers = generator_powers(prime);
+    Buffer<std::complex<double>> kernel = rader_kernel(powers);
+    const Passes shorter = passes_for(prime - 1, lanes);
+    Passes passes;
+    append_copies(passes, shorter, std::array{Copy{powers, tabulate(prime - 1, std::identity())}}, lanes);
+    const Numbers spectrum = result_rows(passes, prime - 1);
+    twiddle_results(passes, [&](Index k) { return k > 0 ? kernel[k] : 1.0; });
+    continue_after(passes);
+    passes.push_back({.kind = FftPass::Kind::FirstPoint,
+                      .radix = 2,
+                      .inputs = {0, spectrum[0]},
+                      .constants = {static_cast<float>(kernel[0].real())}});
+    passes.push_back(one_butterfly(1));
+    append_copies(passes, shorter, std::array{Copy{spectrum, powers}}, lanes);
+    return passes;
+}
+
+/// Decimation in frequency. The first radix splits the transform by Good and Thomas's index map if it is
+/// coprime with the rest, else by Cooley and Tukey's. Either way its butterflies run down the strip, and leave
+/// each shorter transform in consecutive rows.
+Passes passes_for(std::span<const Index> radices, Index length, Index lanes) {
+    const Index radix = radices.empty() ? 1 : radices.front();
+    const Index rest = length / radix;
+    Passes butterfly = radix <= unrolled_radices.back() || is_looped(radix) ? Passes{one_butterfly(radix)}
+                                                                            : rader_passes(radix, lanes);
+    if (rest == 1) {
+        return butterfly;
+    }
+    const bool coprime = std::gcd(radix, rest) == 1;
+    const Numbers results = result_rows(butterfly, radix);
+    std::vector<Copy> butterflies(rest);
+    std::vector<Copy> parts(radix, {Numbers(rest), Numbers(rest)});
+    for (Index t = 0; t < rest; ++t) {
+        const Index start = coprime ? radix * t : t;
+        Copy& copy = butterflies[start % rest];
+        copy.rows = tabulate(radix, [&](Index part) { return (start + part * rest) % length; });
+        copy.frequencies = tabulate(radix, [&](Index k) { return k * t; });
+        for (Index k = 0; k < radix; ++k) {
+            parts[k].rows[t] = butterfly.size() == 1 ? start % rest + k * rest : copy.rows[results[k]];
+        }
+    }
+    Passes passes;
+    append_copies(passes, butterfly, butterflies, lanes);
+    if (butterfly.size() == 1) {
+        passes.front().outputs = tabulate(length, [&](Index at) { return at / radix + at % radix * rest; });
+    }
+    if (!coprime) {
+        twiddle_results(passes, [&](Index power) { return root_of_unity(power, length); });
+    }
+    continue_after(passes);
+    for (Index k = 0; k < length; ++k) {
+        parts[k % radix].frequencies[coprime ? k % rest : k / radix] = static_cast<RowOffset>(k);
+    }
+    append_copies(passes, passes_for(radices.subspan(1), rest, lanes), parts, lanes);
+    return passes;
+}
+
+Passes passes_for(Index length, Index lanes) {
+    return passes_for(Factorisation::cheapest(length).radices, length, lanes);
+}
+
+/// Makes numbers into offsets, and returns the scratch rows that the passes need.
+Index finish(Passes& passes, Numbers& output_rows, Index lanes) {
+    const auto scale = [lanes](Numbers& rows) {
+        std::ranges::for_each(rows, [lanes](RowOffset& row) { row = row_offset(row, lanes); });
+    };
+    scale(output_rows);
+    Index scratch_rows = 0;
+    for (FftPass& pass : passes) {
+        scale(pass.inputs);
+        scale(pass.outputs);
+        scale(pass.frequencies);
+        scratch_rows = std::max(scratch_rows, pass.kind == FftPass::Kind::Looped ? pass.radix + pass.block : 0);
+    }
+    return scratch_rows;
 }
 
 }  // namespace
 
 std::vector<RowOffset> consecutive_rows(Index count, Index lanes) {
-    std::vector<RowOffset> rows(count);
-    for (Index row = 0; row < count; ++row) {
-        rows[row] = row_offset(row, lanes);
-    }
-    return rows;
+    return tabulate(count, [lanes](Index row) { return row_offset(row, lanes); });
 }
 
-double StripFft::cost_per_row(Index length) {
-    return cheapest_factorisation(length).cost;
-}
-
-StripFft::StripFft(Index length, Index lanes) {
-    for (const Index radix : cheapest_factorisation(length).radices) {
-        FftPass& pass = passes.emplace_back(FftPass{.radix = radix});
-        if (is_unrolled_by_rader(radix)) {
-            pass.rader = std::make_shared<RaderTables>(radix, lanes);
-        }
-        if (radix <= unrolled_radices.back()) {
-            continue;
-        }
-        if (looped_cost(radix) <= rader_cost(radix)) {
-            pass.block = looped_block(radix);
-            pass.roots = odd_radix_roots(radix, pass.block);
-            scratch_rows = std::max(scratch_rows, radix + pass.block);
-        } else {
-            pass.rader = std::make_shared<RaderTables>(radix, lanes);
-            scratch_rows = std::max(scratch_rows, 2 * (radix - 1) + pass.rader->fft.scratch_rows);
-        }
+StripFft::StripFft(Index length, Index lanes) : passes(passes_for(length, lanes)), output_rows(result_rows(passes, length)) {
+    if (std::ssize(passes.front().inputs) < length) {
+        const Numbers rows = tabulate(length, std::identity());
+        passes.insert(passes.begin(), {.radix = 1, .inputs = rows, .outputs = rows});
     }
-    output_rows = schedule(consecutive_rows(length, lanes), passes);
-    if (!passes.empty()) {
-        std::vector<RowOffset> frequency_at(length);
-        for (Index k = 0; k < length; ++k) {
-            frequency_at[output_rows[k] / row_offset(1, lanes)] = row_offset(k, lanes);
-        }
-        for (const RowOffset row : passes.back().rows) {
-            passes.back().frequencies.push_back(frequency_at[row / row_offset(1, lanes)]);
-        }
-    }
+    scratch_rows = finish(passes, output_rows, lanes);
 }
 
 StripFft::StripFft(Index lines, Index columns, Index pitch, Index lanes) {
-    StripFft vertical(lines, lanes);
-    const StripFft horizontal(columns, lanes);
-    scratch_rows = std::max(vertical.scratch_rows, horizontal.scratch_rows);
     std::vector<Copy> down(columns);
     for (Index x = 0; x < columns; ++x) {
-        down[x] = {row_offset(x, lanes), 0};
+        down[x].rows = down[x].frequencies = tabulate(lines, [&](Index y) { return y * pitch + x; });
     }
-    std::vector<Copy> across;
+    append_copies(passes, passes_for(lines, lanes), down, lanes);
+    const Numbers half_done = result_rows(passes, lines * pitch);
+    continue_after(passes);
+    std::vector<Copy> across(lines);
     for (Index y = 0; y < lines; ++y) {
-        across.push_back(
-            {static_cast<RowOffset>(vertical.output_rows[y] * pitch), row_offset(y * pitch, lanes)});
-        for (const RowOffset row : horizontal.output_rows) {
-            output_rows.push_back(across.back().start + row);
-        }
+        across[y] = {tabulate(columns, [&](Index x) { return half_done[y * pitch + x]; }),
+                     tabulate(columns, [&](Index x) { return y * pitch + x; })};
     }
-    for (FftPass& pass : vertical.passes) {
-        pass.frequencies.clear();
-        std::ranges::for_each(pass.rows, [&](RowOffset& row) { row *= static_cast<RowOffset>(pitch); });
-    }
-    append_copies(passes, vertical, down, lanes);
-    append_copies(passes, horizontal, across, lanes);
-}
-
-RaderTables::RaderTables(Index prime, Index lanes) : fft(prime - 1, lanes), powers(generator_powers(prime)) {
-    const Index length = prime - 1;
-    Buffer<std::complex<double>> spectrum(length);
-    for (Index t = 0; t < length; ++t) {
-        spectrum[t] = root_of_unity(powers[wrap(-t, length)], prime) / static_cast<double>(length);
-    }
-    FftwPlan<double>(1, length, FftDirection::Forward).execute(spectrum.data());
-    for (const std::complex<double> value : spectrum.span()) {
-        append(kernel, value);
-    }
+    append_copies(passes, passes_for(columns, lanes), across, lanes);
+    const Numbers done = result_rows(passes, lines * pitch);
+    output_rows = tabulate(lines * columns, [&](Index at) { return done[at / columns * pitch + at % columns]; });
+    scratch_rows = finish(passes, output_rows, lanes);
 }
 
 }  // namespace scatterscope::cpu

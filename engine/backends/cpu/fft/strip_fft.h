@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "engine/core/shape.h"
@@ -24,7 +23,7 @@ constexpr RowOffset row_offset(Index row, Index lanes) {
 std::vector<RowOffset> consecutive_rows(Index count, Index lanes);
 
 /// The radices whose butterflies can be unrolled.
-inline constexpr std::array unrolled_radices{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17};
+inline constexpr std::array unrolled_radices{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17};
 
 /// For these, Rader's method needs fewer operations and spills less, even from 32 registers.
 constexpr bool is_unrolled_by_rader(Index radix) {
@@ -44,28 +43,35 @@ constexpr int smallest_generator(Index prime) {
     }
 }
 
-struct RaderTables;
-
 /// In-place butterflies of one radix.
 struct FftPass {
-    Index radix = 0;
-    std::vector<RowOffset> rows;  ///< `radix` for each butterfly.
+    enum class Kind : std::uint8_t {
+        Unrolled,
+        Looped,
+        /// Between the two FFTs of Rader's method: (x₀, s) becomes (x₀ + s, x₀ + `constants[0]` · s).
+        FirstPoint,
+    };
 
-    /// In a pass that finishes a transform, the frequency of each entry of `rows`, as a row.
+    Kind kind = Kind::Unrolled;
+    Index radix = 0;
+    std::vector<RowOffset> inputs;   ///< `radix` for each butterfly.
+    std::vector<RowOffset> outputs;  ///< The same rows, in the order of each butterfly's results.
+
+    /// In a pass that finishes a transform, the frequency of each output, as a row.
     std::vector<RowOffset> frequencies;
 
-    /// A cosine and a sine for each entry of `rows`; empty when the radix is coprime with the earlier ones.
+    /// A cosine and a sine for each output, or none at all.
     std::vector<float> twiddles;
+    bool twiddles_first = false;  ///< Whether any butterfly's first twiddle is not 1.
 
-    /// For a looped odd radix: for each `block` of outputs, cosines by input and then sines.
-    std::vector<float> roots;
+    /// For a looped radix: for each `block` of outputs, cosines by input and then sines. For one that is
+    /// unrolled by Rader's method, the spectrum to multiply by.
+    std::vector<float> constants;
     Index block = 0;
-
-    /// For a prime that is done by Rader's method.
-    std::shared_ptr<const RaderTables> rader;
 };
 
-/// A forward DFT of any length. It takes rows in their natural order and leaves them permuted.
+/// A forward DFT of any length. It takes rows in their natural order and leaves them permuted. Its first pass
+/// reads every row.
 struct StripFft {
     StripFft(Index length, Index lanes);
 
@@ -73,23 +79,11 @@ struct StripFft {
     /// `output_rows` is in C order, and `frequencies` are laid out as the input is.
     StripFft(Index lines, Index columns, Index pitch, Index lanes);
 
-    /// A model of a transform's cost for each row, in vector operations.
-    static double cost_per_row(Index length);
-
     [[nodiscard]] Index length() const { return std::ssize(output_rows); }
 
     std::vector<FftPass> passes;
     std::vector<RowOffset> output_rows;  ///< Where each frequency ends up.
     Index scratch_rows = 0;
-};
-
-/// Rader's method: the DFT of prime length p as a cyclic convolution of length p − 1.
-struct RaderTables {
-    RaderTables(Index prime, Index lanes);
-
-    StripFft fft;
-    std::vector<Index> powers;  ///< Of a generator, modulo p.
-    std::vector<float> kernel;  ///< The spectrum to multiply by, as real and imaginary parts in turn.
 };
 
 }  // namespace scatterscope::cpu

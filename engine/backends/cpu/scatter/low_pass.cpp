@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/steps/scatter/filters.h"
 
 namespace scatterscope::cpu {
@@ -100,8 +101,8 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
     const Index stride = geometry.output_stride(level);
     const RowOffset pitch = row_offset(1, lanes);
 
-    const double spectral_cost = static_cast<double>(length) * (StripFft::cost_per_row(length) + 4) +
-                                 static_cast<double>(subsampled) * StripFft::cost_per_row(subsampled);
+    const double spectral_cost = static_cast<double>(length) * (Factorisation::cheapest(length).cost + 4) +
+                                 static_cast<double>(subsampled) * Factorisation::cheapest(subsampled).cost;
     const auto banded_is_cheaper = [&](Index outputs, Index band) {
         return geometry.average != Average::Local ||
                static_cast<double>(2 * round_up(outputs, BandedLowPass::block) * band) <= spectral_cost;

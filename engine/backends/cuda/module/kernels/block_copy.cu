@@ -5,9 +5,12 @@
 namespace scatterscope::cuda {
 namespace {
 
+__device__ float weight_at(const Ramp& ramp, Index index) {
+    return fminf(static_cast<float>(ramp.first) + static_cast<float>(ramp.slope) * static_cast<float>(index), 1);
+}
+
 __global__ void __launch_bounds__(block_threads, resident_blocks) copy_block(const BlockCopy call) {
     const auto* const source = static_cast<const float*>(call.source);
-    const auto gain = static_cast<float>(call.gain);
     const Index count = call.counts.plane * call.counts.row * call.counts.column;
     for (Index item = first_item(); item < count; item += item_stride()) {
         Index plane = item;
@@ -16,6 +19,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) copy_block(con
         const auto offset = [&](const BlockAxes& strides) {
             return plane * strides.plane + row * strides.row + column * strides.column;
         };
+        const float gain =
+            static_cast<float>(call.gain) * weight_at(call.down, row) * weight_at(call.across, column);
         const float value = source != nullptr ? gain * source[offset(call.source_strides)] : gain;
         float& target = static_cast<float*>(call.target)[offset(call.target_strides)];
         target = call.adds ? target + value : value;
