@@ -1,5 +1,6 @@
 #include "engine/backends/cpu/scatter/bundles/bundle_wavelet.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace scatterscope::cpu {
