@@ -30,15 +30,15 @@ Index automatic_side(Index margin) {
 }  // namespace
 
 Index tile_margin(const ScatterGeometry& geometry) {
-    if (const char* m = getenv("TM")) {
-        return atoi(m) * power_of_two(geometry.bank().scales);
-    }
     const FilterBank& bank = geometry.bank();
     double variance = std::pow(bank.low_pass().sigma, 2);
     for (Index j = std::max<Index>(bank.scales - geometry.paths.order, 0); j < bank.scales; ++j) {
         variance += std::pow(bank.gabor(j, 0).reach() / gaussian_reach, 2);
     }
-    return static_cast<Index>(std::ceil(4 * std::sqrt(variance)));
+    // Four deviations of the widest path, and a cell for the fade. The tails of cropped spectra need six cells
+    // however narrow the filters are.
+    const Index cell = power_of_two(bank.scales);
+    return std::max(static_cast<Index>(std::ceil(4 * std::sqrt(variance))) + cell, 6 * cell);
 }
 
 TileAxis::TileAxis(const ScatterGeometry& geometry, const ScatterAxis& axis, Index side, Index margin)
