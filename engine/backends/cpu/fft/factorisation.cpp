@@ -43,7 +43,6 @@ const Factorisation& cheapest_of(Index length, std::map<Index, Factorisation>& k
     if (length == 1 || known.contains(length)) {
         return known[length];
     }
-    // A large prime comes last, when its rows lie together in the cache.
     std::vector<Index> candidates{largest_prime_factor(length)};
     if (candidates.front() <= unrolled_radices.back()) {
         candidates.assign(unrolled_radices.begin() + 1, unrolled_radices.end());
@@ -67,7 +66,10 @@ const Factorisation& cheapest_of(Index length, std::map<Index, Factorisation>& k
 
 Factorisation Factorisation::cheapest(Index length) {
     std::map<Index, Factorisation> known;
-    return cheapest_of(length, known);
+    Factorisation best = cheapest_of(length, known);
+    // The last pass takes the modulus, whose square roots hide behind the heaviest butterflies.
+    std::ranges::sort(best.radices, {}, [](Index radix) { return std::pair(butterfly_cost(radix), radix); });
+    return best;
 }
 
 bool is_looped(Index prime) {
