@@ -19,6 +19,9 @@ struct Ramp {
     double slope = 0;
 };
 
+/// As wide as its neighbours, so that a kernel's argument has no padding.
+enum class Write : std::int64_t { Replace, Add };
+
 /// target = gain · ramps · source, over a block of values. No two of them share a place in the target.
 struct BlockCopy {
     BlockAxes counts;
@@ -27,7 +30,7 @@ struct BlockCopy {
     void* target;
     BlockAxes target_strides;
     double gain = 1;
-    bool adds = false;  ///< To what the target holds.
+    Write write = Write::Replace;
     Ramp down = {};
     Ramp across = {};
 };

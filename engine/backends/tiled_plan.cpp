@@ -20,7 +20,7 @@ void copy_block(const BlockCopy& block, void* /*stream*/) {
         for (Index column = 0; column < block.counts.column; ++column) {
             const T gain = weights.empty() ? row_gain : row_gain * weights[column];
             const T value = source != nullptr ? gain * source[column * from_step] : gain;
-            target[column * to_step] = block.adds ? target[column * to_step] + value : value;
+            target[column * to_step] = block.write == Write::Add ? target[column * to_step] + value : value;
         }
     };
     const BlockAxes& from = block.source_strides;
@@ -98,7 +98,7 @@ public:
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : kept_maps(tile)) {
                     copy_out(block, at(group.maps, tile.number * tile_.output_size()),
-                             at(arrays.output, start_of(tile, output_strides_)), tiling_.is_global(),
+                             at(arrays.output, start_of(tile, output_strides_)), tiling_.is_global() ? Write::Add : Write::Replace,
                              context);
                 }
             }
@@ -119,7 +119,7 @@ public:
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : pixels(tile)) {
                     copy_out(block, at(group.input_gradients, tile.number * tile_.input_stride()),
-                             at(arrays.input_gradient, start_of(tile, input_strides_)), true, context);
+                             at(arrays.input_gradient, start_of(tile, input_strides_)), Write::Add, context);
                 }
             }
         });
@@ -257,14 +257,14 @@ private:
 
     void add_in(const SharedBlock& block, const void* plane, void* tile, const Context& context) const {
         copier_({block.counts, at(plane, block.in_whole), block.whole_strides, at(tile, block.in_tile),
-                 block.tile_strides, block.gain, true, block.down, block.across},
+                 block.tile_strides, block.gain, Write::Add, block.down, block.across},
                 context.stream);
     }
 
-    void copy_out(const SharedBlock& block, const void* tile, void* plane, bool adds,
+    void copy_out(const SharedBlock& block, const void* tile, void* plane, Write write,
                   const Context& context) const {
         copier_({block.counts, at(tile, block.in_tile), block.tile_strides, at(plane, block.in_whole),
-                 block.whole_strides, block.gain, adds, block.down, block.across},
+                 block.whole_strides, block.gain, write, block.down, block.across},
                 context.stream);
     }
 
@@ -301,18 +301,22 @@ BlockCopier block_copier_on_host(const PlanKey& key) {
     return with_type(key.dtype, []<class T>(T) { return &copy_block<T>; });
 }
 
+PlanKey tile_key(const PlanKey& key, const Tiling& tiling) {
+    return {tiling.step.definition, tiling.step.settings, tiling.tile_shape(), key.dtype, Layout::ChannelsFirst, key.device, key.backward};
+}
+
 std::unique_ptr<Plan> tiled_plan(const PlanKey& key, const Tiling& tiling,
                                  std::shared_ptr<const Plan> for_tile, BlockCopier copier) {
     return std::make_unique<TiledPlan>(key, tiling, std::move(for_tile), std::move(copier));
 }
 
-MemoryEstimate tiled_estimate(const StepImplementation& implementation, const PlanKey& tile_key, Index tiles,
+MemoryEstimate tiled_estimate(const StepImplementation& implementation, const PlanKey& tile, Index tiles,
                               int threads) {
-    const Shape output = tile_key.output();
-    const Index group = tiles_at_once(tile_key.input, output, tiles);
-    const Index values = element_count(tile_key.input) * (tile_key.backward ? 2 : 1) + element_count(output);
-    MemoryEstimate memory = implementation.estimate(tile_key, group, threads);
-    memory.workspace += static_cast<double>(group * values * dtype_bytes(tile_key.dtype));
+    const Shape output = tile.output();
+    const Index group = tiles_at_once(tile.input, output, tiles);
+    const Index values = element_count(tile.input) * (tile.backward ? 2 : 1) + element_count(output);
+    MemoryEstimate memory = implementation.estimate(tile, group, threads);
+    memory.workspace += static_cast<double>(group * values * dtype_bytes(tile.dtype));
     return memory;
 }
 

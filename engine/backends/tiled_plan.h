@@ -11,12 +11,15 @@ using BlockCopier = std::function<void(const BlockCopy&, void* stream)>;
 
 BlockCopier block_copier_on_host(const PlanKey& key);
 
-/// `key` is the whole step's, in either layout. `for_tile` is the plan of the tiling's step.
+/// `key` is the whole step's, in either layout.
+PlanKey tile_key(const PlanKey& key, const Tiling& tiling);
+
+/// `for_tile` is the plan of `tile_key`.
 std::unique_ptr<Plan> tiled_plan(const PlanKey& key, const Tiling& tiling,
                                  std::shared_ptr<const Plan> for_tile, BlockCopier copier);
 
-/// Of such a plan. `implementation` and `tile_key` are those of `for_tile`.
-MemoryEstimate tiled_estimate(const StepImplementation& implementation, const PlanKey& tile_key, Index tiles,
+/// Of such a plan. `implementation` and `tile` are those of `for_tile`.
+MemoryEstimate tiled_estimate(const StepImplementation& implementation, const PlanKey& tile, Index tiles,
                               int threads);
 
 }  // namespace scatterscope

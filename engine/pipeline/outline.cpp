@@ -50,14 +50,7 @@ std::string memory_remedy(const Request& request) {
 }  // namespace
 
 PlanKey Outline::Link::planned() const {
-    return tiling ? PlanKey{tiling->step.definition,
-                            tiling->step.settings,
-                            tiling->tile_shape(),
-                            key.dtype,
-                            Layout::ChannelsFirst,
-                            key.device,
-                            key.backward}
-                  : key;
+    return tiling ? tile_key(key, *tiling) : key;
 }
 
 Outline::Outline(const Request& request, const Shape& input)

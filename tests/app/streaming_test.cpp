@@ -1,4 +1,5 @@
 #include <cmath>
+#include <fstream>
 
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
@@ -16,15 +17,21 @@ protected:
 };
 
 TEST_F(Streaming, AnArrayAndAResultOverTheMemoryLimitGoThrough) {
-    // This process must stay small while it starts the command, whose peak would include it.
-    const auto input = [] { return random_tensor({1, 1, 3100, 3300}, DType::Float32, 1); };
-    folder.write("in.npy", input());
+    // This process must stay small until it has started the command, whose peak would include it.
+    {
+        std::ofstream file(folder / "in.npy", std::ios::binary);
+        file << npy_header_for({3100, 3300}, DType::Float32);
+        for (int band = 0; band < 31; ++band) {
+            const Tensor rows = random_tensor({100, 3300}, DType::Float32, band);
+            file.write(static_cast<const char*>(rows.data()), std::ssize(rows.bytes()));
+        }
+    }
     const std::string rest = " --threads 2 --memory-limit 30MB -o out.npy";
     EXPECT_EQ(run("run in.npy -s scatter:J=1,L=3" + rest), 2);
     EXPECT_THAT(errors(), HasSubstr("tile=auto"));
     ASSERT_EQ(run("run in.npy -s scatter:J=1,L=3,tile=auto" + rest), 0) << errors();
     EXPECT_LT(peak_bytes, 38e6);
-    EXPECT_TRUE(same_bits(written(), run_steps(input(), {"scatter:J=1,L=3,tile=auto"})));
+    EXPECT_TRUE(same_bits(written(), run_steps(read_input(folder / "in.npy", {}), {"scatter:J=1,L=3,tile=auto"})));
 }
 
 TEST_F(Streaming, SeveralFilesStackWithTheDescriptionOfAnyOtherResult) {

@@ -88,4 +88,24 @@ testing::AssertionResult maps_match(const Tensor& actual, const Tensor& expected
     return testing::AssertionSuccess();
 }
 
+double worst_error(const Tensor& actual, const Tensor& expected) {
+    if (actual.shape() != expected.shape()) {
+        return INFINITY;
+    }
+    const std::vector<double> got = values_of(actual);
+    const std::vector<double> wanted = values_of(expected);
+    const Index size = expected.rows() * expected.columns();
+    double worst = 0;
+    for (Index first = 0; first < expected.size(); first += size) {
+        double error = 0;
+        double norm = 0;
+        for (Index at = first; at < first + size; ++at) {
+            error += std::pow(got[at] - wanted[at], 2);
+            norm += std::pow(wanted[at], 2);
+        }
+        worst = std::isnan(error) ? INFINITY : std::max(worst, std::sqrt(error / norm));
+    }
+    return worst;
+}
+
 }  // namespace scatterscope::test

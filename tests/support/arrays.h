@@ -28,6 +28,9 @@ testing::AssertionResult values_match(const Tensor& actual, const Tensor& expect
 /// Each map by its own norm, so that the large order-0 map cannot hide a wrong small one.
 testing::AssertionResult maps_match(const Tensor& actual, const Tensor& expected);
 
+/// The largest error of any map, over that map's norm.
+double worst_error(const Tensor& actual, const Tensor& expected);
+
 /// The message of the refusal that `action` throws.
 template <class Action>
 std::string refusal_of(Action action) {

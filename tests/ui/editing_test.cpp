@@ -77,6 +77,7 @@ TEST_F(Window, ABadValueIsExplainedBesideItsControlAndTheLastResultStays) {
 
     type("pool/kernel/rows", "2");
     wait_until([&] { return visible_text("outdated").empty(); });
+    wait_for_result();
     EXPECT_EQ(result().values.shape(), (Shape{1, 3, 217, 2, 3}));
 }
 

@@ -52,7 +52,7 @@ TEST_F(Window, FullResolutionShowsWhatIsInViewFirst) {
 }
 
 TEST_F(Window, TheChannelInViewComesBeforeTheOthers) {
-    open_small();
+    open_small({"scatter:J=2"});
     window->bench().view.set(&ui::ViewSettings::channel, 2);
     const ui::Preview& preview = window->bench().preview;
     std::shared_ptr<const ui::Outcome> first;

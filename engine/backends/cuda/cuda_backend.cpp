@@ -26,14 +26,14 @@ const Driver& driver() {
     return loaded;
 }
 
+}  // namespace
+
 BlockCopier block_copier(const PlanKey& key) {
     return [session = std::shared_ptr(open_device(key.device))](const BlockCopy& block, void* stream) {
         session->activate();
         session->launch(block, stream);
     };
 }
-
-}  // namespace
 
 std::unique_ptr<Session> open_device(int device) {
     return driver().open(device);

@@ -39,6 +39,7 @@ StepImplementation scatter();
 StepImplementation pool();
 StepImplementation covariance();
 std::unique_ptr<Plan> plan_distance(const Distance& distance, int device);
+BlockCopier block_copier(const PlanKey& key);
 
 /// Takes host arrays through a plan on a device, chunk by chunk. After an error it frees all that it holds
 /// there, and starts again when next used.

@@ -95,6 +95,20 @@ void check_distance(int device) {
         .require_passed_by(*plan_distance(distance, device));
 }
 
+void check_tiles(int device) {
+    const Step step = parse_steps({"scatter:J=1,L=1,order=0,tile=16"}).front();
+    const PlanKey key{.definition = step.definition,
+                      .settings = step.settings,
+                      .input = {1, 1, 2, 80},
+                      .device = device,
+                      .backward = true};
+    const Tiling tiling = Tiling::of(step, key.input);
+    const PlanKey tile = tile_key(key, tiling);
+    Trial("tiles", *tiled_plan(key, tiling, reference::scatter().plan(tile, 1, {}), block_copier_on_host(key)),
+          key.input, key.output(), device)
+        .require_passed_by(*tiled_plan(key, tiling, plan_scatter(tile, 1, {}, "it is being checked"), block_copier(key)));
+}
+
 std::string fault_of_fused(const StepTrial& trial) {
     const std::string kernels =
         fmt::format("the fused kernels failed a small check on device {}", trial.key.device);
@@ -123,6 +137,7 @@ DeviceVerdict check_device(int device) {
     const StepTrial moments(reference::covariance(), "J=2,L=2", {1, 1, 8, 8}, device);
     moments.require_passed_by(*covariance().plan(moments.key, 1, {}));
     check_distance(device);
+    check_tiles(device);
     // Padded, its rows have the large prime 19, and need over 48 KB of shared memory going backward.
     const StepTrial trial(reference::scatter(), "J=2,L=2", {1, 2, 4, 144}, device);
     trial.require_passed_by(*plan_scatter(trial.key, 1, {}, "it is being checked"));

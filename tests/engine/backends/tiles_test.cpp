@@ -1,10 +1,7 @@
-#include <cmath>
 #include <numeric>
 
-#include "engine/io/input.h"
 #include "tests/engine/backends/random_cases.h"
 #include "tests/support/every_target.h"
-#include "tests/support/files.h"
 
 namespace scatterscope::test {
 namespace {
@@ -12,27 +9,6 @@ namespace {
 using testing::HasSubstr;
 
 constexpr double allowed = 5e-4;
-
-/// The largest error of any map, over that map's norm.
-double worst_error(const Tensor& actual, const Tensor& expected) {
-    if (actual.shape() != expected.shape()) {
-        return INFINITY;
-    }
-    const std::vector<double> got = values_of(actual);
-    const std::vector<double> wanted = values_of(expected);
-    const Index size = expected.rows() * expected.columns();
-    double worst = 0;
-    for (Index first = 0; first < expected.size(); first += size) {
-        double error = 0;
-        double norm = 0;
-        for (Index at = first; at < first + size; ++at) {
-            error += std::pow(got[at] - wanted[at], 2);
-            norm += std::pow(wanted[at], 2);
-        }
-        worst = std::isnan(error) ? INFINITY : std::max(worst, std::sqrt(error / norm));
-    }
-    return worst;
-}
 
 Index tile_count(const RandomCase& tiled) {
     return Tiling::of(parse_steps({tiled.step}).front(), tiled.shape).count();
@@ -92,18 +68,6 @@ TEST(TiledScattering, ItsGradientIsTheSlopeOfItsOwnMaps) {
         // Scattering is homogeneous, so its slope along the input is its value.
         EXPECT_NEAR(dot(Executor().compute(request, input, {}, &view).values, input) / dot(weights, maps), 1,
                     1e-10);
-    }
-}
-
-TEST(TiledScattering, KeepsEveryMapOfAPhotographClose) {
-    const Tensor image = read_input(photograph, {.colour = Colour::Grey});
-    for (const std::string settings :
-         {"J=1,L=8", "J=2,L=1", "J=2,L=4", "J=2,L=8", "J=2,L=16", "J=3,L=2", "J=3,L=8", "J=4,L=4"}) {
-        const RandomCase tiled{image.shape(), "scatter:" + settings + ",tile=48"};
-        ASSERT_GT(tile_count(tiled), 1) << settings;
-        EXPECT_LT(worst_error(tiled.solve("cpu", image).values, whole(tiled).solve("cpu", image).values),
-                  allowed)
-            << settings;
     }
 }
 

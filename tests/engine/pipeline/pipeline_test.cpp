@@ -66,7 +66,7 @@ TEST_P(Pipelines, RefuseAJobOverTheMemoryLimitWithItsEstimate) {
     const Request request{
         .steps = parse_steps({"resize:size=40000", "scatter"}), .backend = GetParam(), .memory_limit = 2e9};
     EXPECT_THAT(refusal_of([&] { Outline(request, {1, 1, 8, 8}); }),
-                HasSubstr("GB, over the memory limit of 2 GB; lower the size"));
+                HasSubstr("GB, over the memory limit of 2 GB; give scatter tile=auto, or lower the size"));
 }
 
 TEST(Pipeline, NeverSwapsABackEndForAnother) {

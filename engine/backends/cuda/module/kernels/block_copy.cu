@@ -23,7 +23,7 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) copy_block(con
             static_cast<float>(call.gain) * weight_at(call.down, row) * weight_at(call.across, column);
         const float value = source != nullptr ? gain * source[offset(call.source_strides)] : gain;
         float& target = static_cast<float*>(call.target)[offset(call.target_strides)];
-        target = call.adds ? target + value : value;
+        target = call.write == Write::Add ? target + value : value;
     }
 }
 
