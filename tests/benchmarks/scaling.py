@@ -9,15 +9,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from peer_calls import kymatio_transform
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build/release/bin/scatterscope-cli"
 TURNS = 3
 
 
-def bench(shape: str, scales: int, *options: str, simd: str = "") -> list[Any]:
+def bench(shape: str, scales: int, *options: str, simd: str = "", angles: int = 8) -> list[Any]:
     with tempfile.NamedTemporaryFile(suffix=".json") as profile:
-        arguments = ["bench", "--shape", shape, "-s", f"scatter:J={scales}", *options, "-o", profile.name]
+        arguments = ["bench", "--shape", shape, "-s", f"scatter:J={scales},L={angles}", *options, "-o", profile.name]
         environment = os.environ | ({"SCATTERSCOPE_SIMD": simd} if simd else {})
         subprocess.run([PROGRAM, *arguments], check=True, stdout=subprocess.DEVNULL, env=environment)
         return list(json.loads(Path(profile.name).read_text())["runs"])
@@ -43,6 +44,16 @@ def set_up() -> str:
     return f"{ours:.0f} ms, against Kymatio's {theirs:.0f} ms: {theirs / ours:.0f}×"
 
 
+def slowest_set_up() -> str:
+    shares = {}
+    for side, scales, angles in ((64, 6, 8), (256, 4, 32), (256, 6, 32), (1024, 3, 8), (1024, 10, 8)):
+        runs = [bench(f"1x1x{side}x{side}", scales, "--rounds=1", angles=angles)[0] for _ in range(TURNS)]
+        set_up_ms, transform_ms = min(run["setup_ms"] for run in runs), min(map(best_ms, runs))
+        case = f"{set_up_ms:.0f} ms at side {side}, J={scales}, L={angles}"
+        shares[f"{case}: {set_up_ms / transform_ms:.1f} transforms"] = set_up_ms / max(transform_ms, 10)
+    return max(shares, key=shares.__getitem__)
+
+
 def two_threads() -> str:
     one, two = bench("1x1x256x256", 3, "--threads=1,2", "--rounds=400")
     return f"{best_ms(one) / best_ms(two):.2f}× as fast as on one"
@@ -55,9 +66,27 @@ def cliffs() -> str:
     return f"at worst {times[worst] / min(times.values()):.1f}× the best, at {worst}"
 
 
-def large_plane() -> str:
-    times = nanoseconds_a_pixel([256, 2048], rounds=8)
-    return f"{times[2048] / times[256]:.1f}× that at 256"
+def cameras() -> str:
+    ratios = {}
+    for rows, columns in ((1080, 1920), (1264, 1900), (1536, 2048), (1944, 2592), (2000, 3000), (2112, 2816)):
+        small = nanoseconds_a_pixel([256], rounds=100)[256]
+        (run,) = bench(f"1x1x{rows}x{columns}", 3, "--threads=1", "--rounds=3")
+        ratios[f"{columns}×{rows}"] = 1e6 * best_ms(run) / (rows * columns) / small
+    return ", ".join(f"{ratio:.1f}× at {size}" for size, ratio in ratios.items())
+
+
+def tiles() -> str:
+    rows, columns = 8000, 12000
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(Path(folder, "in.npy"), np.random.default_rng(0).random((rows, columns), np.float32))
+        small = best_ms(bench("1x1x256x256", 4, "--rounds=200")[0]) / 256**2
+        command = [PROGRAM, "run", "in.npy", "-s", "scatter:J=4,tile=auto", "-o", "out.npy"]
+        start = time.perf_counter()
+        # GNU time gives the command's own peak. A child of this process would count ours too.
+        timed = subprocess.run(["time", "-f%M", *command], cwd=folder, check=True, capture_output=True)
+        seconds = time.perf_counter() - start
+    peak = 1024 * int(timed.stderr.split()[-1])
+    return f"{seconds:.0f} s and {peak / 1e9:.2f} GB; a pixel takes {1e3 * seconds / (rows * columns) / small:.1f}× that at 256"
 
 
 def memory() -> str:
@@ -79,9 +108,11 @@ def avx2() -> str:
 
 MEASURES = {
     "Set-up at 256×256": set_up,
+    "The slowest set-up, beside one plane's transform": slowest_set_up,
     "One grey 256×256 image on two threads": two_threads,
     "Time a pixel, sides 200 to 520": cliffs,
-    "Time a pixel, side 2048": large_plane,
+    "Time a pixel, whole photographs, over that at 256": cameras,
+    "96 megapixels in tiles, J=4, from file to file": tiles,
     "Peak memory at 4096×4096, J=4": memory,
     "Memory beyond input and output, batches of 8 and 512": batch_memory,
     "Capped at AVX2": avx2,

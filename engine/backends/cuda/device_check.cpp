@@ -96,7 +96,7 @@ void check_distance(int device) {
 }
 
 void check_tiles(int device) {
-    const Step step = parse_steps({"scatter:J=1,L=1,order=0,tile=16"}).front();
+    const Step step = {&scatter_step(), Settings::parse(scatter_step().parameters, "J=1,order=0,tile=16")};
     const PlanKey key{.definition = step.definition,
                       .settings = step.settings,
                       .input = {1, 1, 2, 80},
