@@ -16,11 +16,12 @@ void copy_block(const BlockCopy& block, void* /*stream*/) {
     for (Index column = 0; column < std::ssize(weights); ++column) {
         weights[column] = static_cast<T>(weight_at(block.across, column));
     }
+    const bool adds = block.write == Write::Add;
     const auto copy_row = [&](const T* source, Index from_step, T* target, Index to_step, T row_gain) {
         for (Index column = 0; column < block.counts.column; ++column) {
             const T gain = weights.empty() ? row_gain : row_gain * weights[column];
             const T value = source != nullptr ? gain * source[column * from_step] : gain;
-            target[column * to_step] = block.write == Write::Add ? target[column * to_step] + value : value;
+            target[column * to_step] = adds ? target[column * to_step] + value : value;
         }
     };
     const BlockAxes& from = block.source_strides;
@@ -33,7 +34,11 @@ void copy_block(const BlockCopy& block, void* /*stream*/) {
             T* const target = static_cast<T*>(block.target) + plane * to.plane + row * to.row;
             const auto gain = static_cast<T>(block.gain * weight_at(block.down, row) *
                                              (weights.empty() ? weight_at(block.across, 0) : 1));
-            copy_row(source, from.column, target, to.column, gain);
+            if (from.column == 1 && to.column == 1) {
+                copy_row(source, 1, target, 1, gain);  // With constant steps, the loop is vectorised.
+            } else {
+                copy_row(source, from.column, target, to.column, gain);
+            }
         }
     }
 }
@@ -269,7 +274,7 @@ private:
     }
 
     void clear(void* values, Index count, const Context& context) const {
-        copier_({.counts = {1, 1, count}, .target = values, .target_strides = {0, 0, 1}, .gain = 0},
+        copier_({.counts = {1, 1, count}, .source_strides = {0, 0, 1}, .target = values, .target_strides = {0, 0, 1}, .gain = 0},
                 context.stream);
     }
 

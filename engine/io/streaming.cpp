@@ -41,7 +41,7 @@ private:
 /// The pages, and the tiles down and across, of one part. Parts are wide, since files are read and written by
 /// rows.
 std::array<Index, 3> part_size(const Request& request, const Tiling& tiling, const Shape& input) {
-    constexpr double most_bytes = 256e6;
+    constexpr double most_bytes = 512e6;
     const std::vector<Signature> ends =
         tiling.part({0, 1}, {0, 1}).signatures(request.steps.front(), {1, input[1], 0, 0});
     // The input is held twice while it is joined.
@@ -75,6 +75,7 @@ void stream_file(Request request, RegionReader& reader, const MapWriter& writer,
         Tensor means;
         for (Index row = 0; row < tiling.rows.count(); row += down) {
             for (Index column = 0; column < tiling.columns.count(); column += across) {
+                release_freed_memory();  // Parts differ in size, so the heap would reuse theirs badly.
                 const Tiling& part = request.tiles.emplace(tiling.part({row, down}, {column, across}));
                 const double before =
                     std::exchange(done, done + static_cast<double>(taken.count * part.count()));

@@ -73,7 +73,13 @@ HWY_INLINE void store_first(Vector vector, Index count, float* target) {
     } else {
         std::array<float, lanes> values;
         hn::StoreU(vector, tag, values.data());
-        std::copy_n(values.begin(), count, target);
+        // `copy_n` would become a call, or a string instruction, which costs more than these few lanes.
+        SCATTERSCOPE_UNROLL
+        for (Index lane = 0; lane < lanes - 1; ++lane) {
+            if (lane < count) {
+                target[lane] = values[lane];
+            }
+        }
     }
 }
 

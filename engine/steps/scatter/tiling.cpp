@@ -11,7 +11,7 @@ namespace {
 Index smooth_length(Index least) {
     for (Index length = least;; ++length) {
         Index rest = length;
-        for (const Index prime : {2, 3, 5, 7}) {
+        for (const Index prime : {2, 3, 5}) {
             while (rest % prime == 0) {
                 rest /= prime;
             }
@@ -22,9 +22,9 @@ Index smooth_length(Index least) {
     }
 }
 
-/// Larger tiles spend less on their margins, and smaller ones stay in the cache.
+/// Larger tiles spend less on their margins, and smaller ones need less memory.
 Index automatic_side(Index margin) {
-    return std::max<Index>(6 * margin, 384);
+    return std::max(6 * margin, std::clamp<Index>(12 * margin, 384, 1152));
 }
 
 }  // namespace
@@ -51,7 +51,14 @@ TileAxis::TileAxis(const ScatterGeometry& geometry, const ScatterAxis& axis, Ind
       sources_{{0, axis.inputs}} {
     const Index margins = 2 * ceil_div(margin, cell_);
     const auto evened = [&](Index core) { return ceil_div(kept_.count, ceil_div(kept_.count, core)); };
-    length_ = std::min(smooth_length(evened(ceil_div(side, cell_)) + margins), axis.padded / cell_);
+    // Of the quick lengths near the wanted one, that which covers the axis with least waste.
+    const auto covered = [&](Index length) { return ceil_div(kept_.count, length - margins) * length; };
+    const Index wanted = ceil_div(side, cell_);
+    Index best = smooth_length(evened(wanted) + margins);
+    for (Index length = best; length <= wanted + wanted / 4 + margins; length = smooth_length(length + 1)) {
+        best = covered(length) < covered(best) ? length : best;
+    }
+    length_ = std::min(best, axis.padded / cell_);
     core_ = length() == axis.padded ? kept_.count : evened(length_ - margins);
     tiles_ = {0, ceil_div(kept_.count, core_)};
 }

@@ -82,13 +82,13 @@ TEST(TiledScattering, ItsBitsDoNotDependOnTheThreads) {
     EXPECT_TRUE(same_bits(run_steps(input, steps, "cpu", 1), run_steps(input, steps, "cpu", 3)));
 }
 
-TEST(TiledScattering, TilesHaveNoPrimeFactorOverSeven) {
+TEST(TiledScattering, TilesHaveNoPrimeFactorOverFive) {
     Dice dice(5);
     for (int trial = 0; trial < 200; ++trial) {
         const std::string tile = dice.flip() ? "auto" : std::to_string(dice.between(16, 900));
         const Step step = parse_steps({"scatter:J=" + std::to_string(dice.between(1, 5)) + ",tile=" + tile})[0];
         Index rest = Tiling::of(step, {1, 1, dice.between(5000, 30000), 64}).rows.length();
-        for (const Index prime : {2, 3, 5, 7}) {
+        for (const Index prime : {2, 3, 5}) {
             while (rest % prime == 0) {
                 rest /= prime;
             }

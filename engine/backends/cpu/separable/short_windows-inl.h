@@ -52,7 +52,9 @@ public:
                                            tap_stride);
                 const Index start = std::max<Index>(group->source - origin, 0);
                 if (HWY_LIKELY(pattern.common_taps == Taps && left >= lanes)) {
-                    windows.merge_whole(batch, start, stream);
+                    windows.merge_whole(batch, start, lanes, stream);
+                } else if (pattern.common_taps == Taps) {
+                    windows.merge_whole(batch, start, left, stream);
                 } else {
                     windows.merge_ragged(batch, start, &table.counts[pattern.first_lane], left, stream);
                 }
@@ -88,16 +90,35 @@ private:
         }
     }
 
-    HWY_INLINE void merge_whole(const RowBatch batch, Index start, bool stream) const {
-        for (Index row = 0; row < batch.count; ++row) {
-            std::array<Vector, Taps> taps;
-            read(batch.source + row * batch.source_stride + start, taps);
-            Vector merged = Reducer::first(taps[0], weights_[0]);
+    [[nodiscard]] HWY_INLINE Vector whole_windows(const float* source) const {
+        // Shuffling two vectors takes three operations, except with AVX-512. Without weights, a pair is merged at
+        // every input and shuffled once. Longer windows lose more on their loads than that saves.
+        if constexpr (!Reducer::weighted && Vectors == 2 && Taps == 2 && HWY_TARGET != HWY_AVX3) {
+            std::array<Vector, Vectors> merged;
             SCATTERSCOPE_UNROLL
-            for (Index tap = 1; tap < Taps; ++tap) {
-                merged = Reducer::merge(merged, taps[tap], weights_[tap]);
+            for (Index vector = 0; vector < Vectors; ++vector) {
+                merged[vector] = hn::LoadU(tag, source + vector * lanes);
+                SCATTERSCOPE_UNROLL
+                for (Index tap = 1; tap < Taps; ++tap) {
+                    merged[vector] = Reducer::merge(merged[vector], hn::LoadU(tag, source + vector * lanes + tap * tap_stride_), weights_[tap]);
+                }
             }
-            write(merged, batch.target + row * batch.target_stride, stream);
+            return shuffle<Vectors>(merged.data(), indices_[0]);
+        }
+        std::array<Vector, Taps> taps;
+        read(source, taps);
+        Vector merged = Reducer::first(taps[0], weights_[0]);
+        SCATTERSCOPE_UNROLL
+        for (Index tap = 1; tap < Taps; ++tap) {
+            merged = Reducer::merge(merged, taps[tap], weights_[tap]);
+        }
+        return merged;
+    }
+
+    HWY_INLINE void merge_whole(const RowBatch batch, Index start, Index width, bool stream) const {
+        for (Index row = 0; row < batch.count; ++row) {
+            write_first(whole_windows(batch.source + row * batch.source_stride + start), width,
+                        batch.target + row * batch.target_stride, stream);
         }
     }
 
