@@ -103,8 +103,8 @@ public:
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : kept_maps(tile)) {
                     copy_out(block, at(group.maps, tile.number * tile_.output_size()),
-                             at(arrays.output, start_of(tile, output_strides_)), tiling_.is_global() ? Write::Add : Write::Replace,
-                             context);
+                             at(arrays.output, start_of(tile, output_strides_)),
+                             tiling_.is_global() ? Write::Add : Write::Replace, context);
                 }
             }
         });
@@ -117,7 +117,7 @@ public:
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : kept_maps(tile)) {
                     add_in(block, at(arrays.output_gradient, start_of(tile, output_strides_)),
-                            at(group.maps, tile.number * tile_.output_size()), context);
+                           at(group.maps, tile.number * tile_.output_size()), context);
                 }
             }
             for_tile_->backward({group.inputs, group.maps, group.input_gradients}, part);
@@ -215,7 +215,10 @@ private:
                                   y.positions.first * width + x.positions.first,
                                   {0, width, 1},
                                   y.source * input_strides_[2] + x.source * input_strides_[3],
-                                  {0, y.direction * input_strides_[2], x.direction * input_strides_[3]}, 1, {y.weight, y.slope}, {x.weight, x.slope}});
+                                  {0, y.direction * input_strides_[2], x.direction * input_strides_[3]},
+                                  1,
+                                  {y.weight, y.slope},
+                                  {x.weight, x.slope}});
             }
         }
         return blocks;
@@ -274,7 +277,11 @@ private:
     }
 
     void clear(void* values, Index count, const Context& context) const {
-        copier_({.counts = {1, 1, count}, .source_strides = {0, 0, 1}, .target = values, .target_strides = {0, 0, 1}, .gain = 0},
+        copier_({.counts = {1, 1, count},
+                 .source_strides = {0, 0, 1},
+                 .target = values,
+                 .target_strides = {0, 0, 1},
+                 .gain = 0},
                 context.stream);
     }
 
@@ -307,7 +314,8 @@ BlockCopier block_copier_on_host(const PlanKey& key) {
 }
 
 PlanKey tile_key(const PlanKey& key, const Tiling& tiling) {
-    return {tiling.step.definition, tiling.step.settings, tiling.tile_shape(), key.dtype, Layout::ChannelsFirst, key.device, key.backward};
+    return {tiling.step.definition, tiling.step.settings, tiling.tile_shape(), key.dtype,
+            Layout::ChannelsFirst,  key.device,           key.backward};
 }
 
 std::unique_ptr<Plan> tiled_plan(const PlanKey& key, const Tiling& tiling,

@@ -20,9 +20,9 @@ TEST_F(Streaming, AnArrayAndAResultOverTheMemoryLimitGoThrough) {
     // This process must stay small until it has started the command, whose peak would include it.
     {
         std::ofstream file(folder / "in.npy", std::ios::binary);
-        file << npy_header_for({3100, 3300}, DType::Float32);
-        for (int band = 0; band < 31; ++band) {
-            const Tensor rows = random_tensor({100, 3300}, DType::Float32, band);
+        file << npy_header_for({4500, 4000}, DType::Float32);
+        for (int band = 0; band < 45; ++band) {
+            const Tensor rows = random_tensor({100, 4000}, DType::Float32, band);
             file.write(static_cast<const char*>(rows.data()), std::ssize(rows.bytes()));
         }
     }
@@ -30,8 +30,10 @@ TEST_F(Streaming, AnArrayAndAResultOverTheMemoryLimitGoThrough) {
     EXPECT_EQ(run("run in.npy -s scatter:J=1,L=3" + rest), 2);
     EXPECT_THAT(errors(), HasSubstr("tile=auto"));
     ASSERT_EQ(run("run in.npy -s scatter:J=1,L=3,tile=auto" + rest), 0) << errors();
-    EXPECT_LT(peak_bytes, 38e6);
-    EXPECT_TRUE(same_bits(written(), run_steps(read_input(folder / "in.npy", {}), {"scatter:J=1,L=3,tile=auto"})));
+    // The input and the result are 72 MB each. The program itself and its heap come on top of the limit.
+    EXPECT_LT(peak_bytes, 60e6);
+    EXPECT_TRUE(
+        same_bits(written(), run_steps(read_input(folder / "in.npy", {}), {"scatter:J=1,L=3,tile=auto"})));
 }
 
 TEST_F(Streaming, SeveralFilesStackWithTheDescriptionOfAnyOtherResult) {
@@ -40,7 +42,8 @@ TEST_F(Streaming, SeveralFilesStackWithTheDescriptionOfAnyOtherResult) {
     for (const std::string step : {"scatter:L=2,tile=64", "scatter:L=2,tile=64,average=global"}) {
         // A step that changes nothing keeps it from streaming.
         ASSERT_EQ(run("run a.npy b.npy -s " + step + " -s pool:kernel=1 -o plain.npy"), 0) << errors();
-        ASSERT_EQ(run("run a.npy b.npy -s " + step + " --memory-limit 4MB --threads 2 -o out.npy"), 0) << errors();
+        ASSERT_EQ(run("run a.npy b.npy -s " + step + " --memory-limit 4MB --threads 2 -o out.npy"), 0)
+            << errors();
         EXPECT_TRUE(values_match(written(), read_npy(folder / "plain.npy", DType::Float32), 1e-6));
         nlohmann::json plain = json("plain.json");
         const nlohmann::json streamed = json("out.json");

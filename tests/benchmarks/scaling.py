@@ -18,7 +18,16 @@ TURNS = 3
 
 def bench(shape: str, scales: int, *options: str, simd: str = "", angles: int = 8) -> list[Any]:
     with tempfile.NamedTemporaryFile(suffix=".json") as profile:
-        arguments = ["bench", "--shape", shape, "-s", f"scatter:J={scales},L={angles}", *options, "-o", profile.name]
+        arguments = [
+            "bench",
+            "--shape",
+            shape,
+            "-s",
+            f"scatter:J={scales},L={angles}",
+            *options,
+            "-o",
+            profile.name,
+        ]
         environment = os.environ | ({"SCATTERSCOPE_SIMD": simd} if simd else {})
         subprocess.run([PROGRAM, *arguments], check=True, stdout=subprocess.DEVNULL, env=environment)
         return list(json.loads(Path(profile.name).read_text())["runs"])

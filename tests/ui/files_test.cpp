@@ -36,7 +36,8 @@ TEST_F(Window, FullResolutionShowsWhatIsInViewFirst) {
     open({qt(folder.write("large.npy", random_tensor({2000, 2400}, DType::Float32, 1)))}, {"scatter:L=2"});
     const ui::Preview& preview = window->bench().preview;
     std::shared_ptr<const ui::Outcome> first;
-    QObject::connect(&preview, &ui::Preview::excerpt_changed, window.get(), [&] { first = preview.excerpt(); });
+    QObject::connect(&preview, &ui::Preview::excerpt_changed, window.get(),
+                     [&] { first = preview.excerpt(); });
     QTest::mouseClick(&find("resize/full_resolution"), Qt::LeftButton);
     wait_until([&] { return result().values.rows() == 500; });
     EXPECT_THAT(result().request.steps[0].text(), HasSubstr("tile=auto"));
@@ -56,7 +57,8 @@ TEST_F(Window, TheChannelInViewComesBeforeTheOthers) {
     window->bench().view.set(&ui::ViewSettings::channel, 2);
     const ui::Preview& preview = window->bench().preview;
     std::shared_ptr<const ui::Outcome> first;
-    QObject::connect(&preview, &ui::Preview::excerpt_changed, window.get(), [&] { first = preview.excerpt(); });
+    QObject::connect(&preview, &ui::Preview::excerpt_changed, window.get(),
+                     [&] { first = preview.excerpt(); });
     type("scatter/L", "3");
     wait_until([&] { return result().values.shape()[2] == 16; });
     ASSERT_NE(first, nullptr);

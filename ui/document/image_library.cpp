@@ -18,15 +18,22 @@ LoadedImage load(const QString& path, InputOptions options) {
     Tensor& values = image.values;
     const Shape& shape = values.shape();
     const ValueRange range = plane_range(values, 0, values.plane_count());
-    QString description = QString("%1. %2, %3, %4. Values %5 to %6.")
-                              .arg(qt(image.encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
-                                   counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
-                                   brief(range.high));
+    QString description =
+        QString("%1. %2, %3, %4. Values %5 to %6.")
+            .arg(qt(image.encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
+                 counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
+                 brief(range.high));
     if (!options.mask.empty()) {
         description += QString(" Masked by %1.")
                            .arg(is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
     }
-    return {path, options, std::move(values), modified, std::move(description), qt(image.warning), image.filled > 0};
+    return {path,
+            options,
+            std::move(values),
+            modified,
+            std::move(description),
+            qt(image.warning),
+            image.filled > 0};
 }
 
 }  // namespace

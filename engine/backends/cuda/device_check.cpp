@@ -104,9 +104,11 @@ void check_tiles(int device) {
                       .backward = true};
     const Tiling tiling = Tiling::of(step, key.input);
     const PlanKey tile = tile_key(key, tiling);
-    Trial("tiles", *tiled_plan(key, tiling, reference::scatter().plan(tile, 1, {}), block_copier_on_host(key)),
+    Trial("tiles",
+          *tiled_plan(key, tiling, reference::scatter().plan(tile, 1, {}), block_copier_on_host(key)),
           key.input, key.output(), device)
-        .require_passed_by(*tiled_plan(key, tiling, plan_scatter(tile, 1, {}, "it is being checked"), block_copier(key)));
+        .require_passed_by(
+            *tiled_plan(key, tiling, plan_scatter(tile, 1, {}, "it is being checked"), block_copier(key)));
 }
 
 std::string fault_of_fused(const StepTrial& trial) {

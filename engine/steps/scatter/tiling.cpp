@@ -35,8 +35,8 @@ Index tile_margin(const ScatterGeometry& geometry) {
     for (Index j = std::max<Index>(bank.scales - geometry.paths.order, 0); j < bank.scales; ++j) {
         variance += std::pow(bank.gabor(j, 0).reach() / gaussian_reach, 2);
     }
-    // Four deviations of the widest path, and a cell for the fade. The tails of cropped spectra need six cells
-    // however narrow the filters are.
+    // Four deviations of the widest path, and a cell for the fade. The tails of cropped spectra need six
+    // cells however narrow the filters are.
     const Index cell = power_of_two(bank.scales);
     return std::max(static_cast<Index>(std::ceil(4 * std::sqrt(variance))) + cell, 6 * cell);
 }
@@ -121,8 +121,9 @@ TileSpan TileAxis::span(Index number) const {
         }
         const double slope = fade() > 0 ? 1 / static_cast<double>(fade()) : 0;
         const double risen = place < fade() ? slope * (static_cast<double>(place) + 0.5) : 1;
-        span.runs.push_back(position < length() ? TileSpan::Run{{place, 1}, source, 1, risen, risen < 1 ? slope : 0}
-                                                : TileSpan::Run{{place, 1}, source, 1, 1 - risen, -slope});
+        span.runs.push_back(position < length()
+                                ? TileSpan::Run{{place, 1}, source, 1, risen, risen < 1 ? slope : 0}
+                                : TileSpan::Run{{place, 1}, source, 1, 1 - risen, -slope});
     }
     return span;
 }

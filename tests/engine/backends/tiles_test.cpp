@@ -86,7 +86,8 @@ TEST(TiledScattering, TilesHaveNoPrimeFactorOverFive) {
     Dice dice(5);
     for (int trial = 0; trial < 200; ++trial) {
         const std::string tile = dice.flip() ? "auto" : std::to_string(dice.between(16, 900));
-        const Step step = parse_steps({"scatter:J=" + std::to_string(dice.between(1, 5)) + ",tile=" + tile})[0];
+        const Step step =
+            parse_steps({"scatter:J=" + std::to_string(dice.between(1, 5)) + ",tile=" + tile})[0];
         Index rest = Tiling::of(step, {1, 1, dice.between(5000, 30000), 64}).rows.length();
         for (const Index prime : {2, 3, 5}) {
             while (rest % prime == 0) {
@@ -107,7 +108,8 @@ TEST(TiledScattering, ARefusalForMemoryNamesTileWhichThenFits) {
 }
 
 TEST(TiledScattering, ATileThatCannotWorkIsRefusedByItsKey) {
-    for (const char* const step : {"scatter:tile=0", "scatter:tile=-64", "scatter:tile=big", "scatter:tile=6.5"}) {
+    for (const char* const step :
+         {"scatter:tile=0", "scatter:tile=-64", "scatter:tile=big", "scatter:tile=6.5"}) {
         EXPECT_THAT(refusal_of([&] { parse_steps({step}); }), HasSubstr("tile")) << step;
     }
 }
@@ -118,7 +120,8 @@ TEST(SetUp, ReportsItsProgress) {
                        random_tensor({1, 1, 32, 32}, DType::Float32, 1),
                        {nullptr, [&](double fraction) { reports.push_back(fraction); }});
     EXPECT_TRUE(std::ranges::is_sorted(reports));
-    EXPECT_GE(std::ranges::count_if(reports, [](double fraction) { return fraction > 0 && fraction < 0.3; }), 8);
+    EXPECT_GE(std::ranges::count_if(reports, [](double fraction) { return fraction > 0 && fraction < 0.3; }),
+              8);
 }
 
 }  // namespace

@@ -118,9 +118,9 @@ TEST_F(Npy, ADamagedHeaderIsReadOrRefusedButNeverCrashes) {
 
 TEST_F(Npy, ARegionIsThatPartOfTheWholeInEveryOrderOfAxes) {
     Dice dice(1);
-    const std::vector<std::pair<Shape, std::string>> arrays{{{23, 31}, ""},         {{23, 31, 3}, ""},
-                                                            {{3, 23, 31}, ""},      {{5, 23, 31}, "bhw"},
-                                                            {{4, 3, 23, 31}, ""},   {{4, 23, 31, 3}, "bhwc"}};
+    const std::vector<std::pair<Shape, std::string>> arrays{{{23, 31}, ""},       {{23, 31, 3}, ""},
+                                                            {{3, 23, 31}, ""},    {{5, 23, 31}, "bhw"},
+                                                            {{4, 3, 23, 31}, ""}, {{4, 23, 31, 3}, "bhwc"}};
     for (const auto& [shape, axes] : arrays) {
         for (const bool fortran : {false, true}) {
             std::string data(2 * element_count(shape), '\0');

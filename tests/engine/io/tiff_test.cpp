@@ -149,7 +149,8 @@ TEST_F(Tiff, ARegionIsThatPartOfTheWholeInEveryOrientation) {
             .tiled = form / 2 % 2 == 1,
             .more_tags = [form](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_ORIENTATION, 1 + form / 4); },
             .word = [&](Index, Index, Index) { return dice.between(0, 15); }};
-        expect_regions_of_the_whole(write({page, page, page}), {.colour = form % 5 == 0 ? Colour::Grey : Colour::Keep});
+        expect_regions_of_the_whole(write({page, page, page}),
+                                    {.colour = form % 5 == 0 ? Colour::Grey : Colour::Keep});
     }
 }
 

@@ -15,7 +15,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace scatterscope::cpu::HWY_NAMESPACE {
 
-/// What a pass stores: its results, with or without twiddles, or their moduli in the rows of their frequencies.
+/// What a pass stores: its results, with or without twiddles, or their moduli in the rows of their
+/// frequencies.
 enum class Store : std::uint8_t { Values, TwiddledAfterFirst, Twiddled, Moduli };
 
 /// Stores the results of one butterfly after another.

@@ -1,5 +1,5 @@
-// A transform is put together from copies of shorter ones, each with its rows renamed. Until it is whole, rows
-// and frequencies are plain numbers, and not yet offsets.
+// A transform is put together from copies of shorter ones, each with its rows renamed. Until it is whole,
+// rows and frequencies are plain numbers, and not yet offsets.
 
 #include "engine/backends/cpu/fft/strip_fft.h"
 
@@ -64,7 +64,8 @@ FftPass repeated(const FftPass& pass, std::span<const Copy> copies) {
 void append_copies(Passes& passes, const Passes& original, std::span<const Copy> copies, Index lanes) {
     constexpr Index cached_floats = 4096;
     const Index floats = row_offset(std::ssize(copies.front().rows), lanes);
-    const Index group = original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_floats / floats, 1);
+    const Index group =
+        original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_floats / floats, 1);
     for (Index first = 0; first < std::ssize(copies); first += group) {
         for (const FftPass& pass : original) {
             passes.push_back(
@@ -117,7 +118,8 @@ std::vector<float> odd_radix_roots(Index radix, Index size) {
 Numbers generator_powers(Index prime) {
     const Index generator = smallest_generator(prime);
     Index power = 1;
-    return tabulate(prime - 1, [&](Index /*exponent*/) { return std::exchange(power, power * generator % prime); });
+    return tabulate(prime - 1,
+                    [&](Index /*exponent*/) { return std::exchange(power, power * generator % prime); });
 }
 
 Buffer<std::complex<double>> rader_kernel(const Numbers& powers) {
@@ -135,7 +137,8 @@ FftPass one_butterfly(Index radix) {
     FftPass pass{.radix = radix, .inputs = rows, .outputs = rows, .frequencies = rows};
     if (is_unrolled_by_rader(radix)) {
         Buffer<std::complex<double>> kernel = rader_kernel(generator_powers(radix));
-        std::ranges::for_each(kernel.span(), [&](std::complex<double> gain) { append(pass.constants, gain); });
+        std::ranges::for_each(kernel.span(),
+                              [&](std::complex<double> gain) { append(pass.constants, gain); });
     } else if (radix > unrolled_radices.back()) {
         pass.kind = FftPass::Kind::Looped;
         pass.block = looped_block(radix);
@@ -167,8 +170,8 @@ Passes rader_passes(Index prime, Index lanes) {
 }
 
 /// Decimation in frequency. The first radix splits the transform by Good and Thomas's index map if it is
-/// coprime with the rest, else by Cooley and Tukey's. Either way its butterflies run down the strip, and leave
-/// each shorter transform in consecutive rows.
+/// coprime with the rest, else by Cooley and Tukey's. Either way its butterflies run down the strip, and
+/// leave each shorter transform in consecutive rows.
 Passes passes_for(std::span<const Index> radices, Index length, Index lanes) {
     const Index radix = radices.empty() ? 1 : radices.front();
     const Index rest = length / radix;
@@ -221,7 +224,8 @@ Index finish(Passes& passes, Numbers& output_rows, Index lanes) {
         scale(pass.inputs);
         scale(pass.outputs);
         scale(pass.frequencies);
-        scratch_rows = std::max(scratch_rows, pass.kind == FftPass::Kind::Looped ? pass.radix + pass.block : 0);
+        scratch_rows =
+            std::max(scratch_rows, pass.kind == FftPass::Kind::Looped ? pass.radix + pass.block : 0);
     }
     return scratch_rows;
 }
@@ -232,7 +236,8 @@ std::vector<RowOffset> consecutive_rows(Index count, Index lanes) {
     return tabulate(count, [lanes](Index row) { return row_offset(row, lanes); });
 }
 
-StripFft::StripFft(Index length, Index lanes) : passes(passes_for(length, lanes)), output_rows(result_rows(passes, length)) {
+StripFft::StripFft(Index length, Index lanes)
+    : passes(passes_for(length, lanes)), output_rows(result_rows(passes, length)) {
     if (std::ssize(passes.front().inputs) < length) {
         const Numbers rows = tabulate(length, std::identity());
         passes.insert(passes.begin(), {.radix = 1, .inputs = rows, .outputs = rows});
@@ -255,7 +260,8 @@ StripFft::StripFft(Index lines, Index columns, Index pitch, Index lanes) {
     }
     append_copies(passes, passes_for(columns, lanes), across, lanes);
     const Numbers done = result_rows(passes, lines * pitch);
-    output_rows = tabulate(lines * columns, [&](Index at) { return done[at / columns * pitch + at % columns]; });
+    output_rows =
+        tabulate(lines * columns, [&](Index at) { return done[at / columns * pitch + at % columns]; });
     scratch_rows = finish(passes, output_rows, lanes);
 }
 

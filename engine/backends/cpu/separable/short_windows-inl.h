@@ -91,8 +91,8 @@ private:
     }
 
     [[nodiscard]] HWY_INLINE Vector whole_windows(const float* source) const {
-        // Shuffling two vectors takes three operations, except with AVX-512. Without weights, a pair is merged at
-        // every input and shuffled once. Longer windows lose more on their loads than that saves.
+        // Shuffling two vectors takes three operations, except with AVX-512. Without weights, a pair is
+        // merged at every input and shuffled once. Longer windows lose more on their loads than that saves.
         if constexpr (!Reducer::weighted && Vectors == 2 && Taps == 2 && HWY_TARGET != HWY_AVX3) {
             std::array<Vector, Vectors> merged;
             SCATTERSCOPE_UNROLL
@@ -100,7 +100,9 @@ private:
                 merged[vector] = hn::LoadU(tag, source + vector * lanes);
                 SCATTERSCOPE_UNROLL
                 for (Index tap = 1; tap < Taps; ++tap) {
-                    merged[vector] = Reducer::merge(merged[vector], hn::LoadU(tag, source + vector * lanes + tap * tap_stride_), weights_[tap]);
+                    merged[vector] = Reducer::merge(
+                        merged[vector], hn::LoadU(tag, source + vector * lanes + tap * tap_stride_),
+                        weights_[tap]);
                 }
             }
             return shuffle<Vectors>(merged.data(), indices_[0]);

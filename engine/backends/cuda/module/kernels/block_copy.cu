@@ -6,7 +6,8 @@ namespace scatterscope::cuda {
 namespace {
 
 __device__ float weight_at(const Ramp& ramp, Index index) {
-    return fminf(static_cast<float>(ramp.first) + static_cast<float>(ramp.slope) * static_cast<float>(index), 1);
+    return fminf(static_cast<float>(ramp.first) + static_cast<float>(ramp.slope) * static_cast<float>(index),
+                 1);
 }
 
 __global__ void __launch_bounds__(block_threads, resident_blocks) copy_block(const BlockCopy call) {
