@@ -27,7 +27,7 @@ Chart loss_chart(const SynthesisFrame& frame) {
     const Synthesis& synthesis = frame.synthesis();
     Chart chart{.kind = Chart::Kind::Curves,
                 .keys = {"Iteration"},
-                .values = {"Loss over white noise's", true},
+                .values = {"Relative loss", true},
                 .series = {{.name = "loss", .style = Chart::Style::Trace}},
                 .has_legend = false};
     const Index stride = ceil_div(std::ssize(synthesis.losses), most_points);
