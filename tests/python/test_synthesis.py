@@ -38,7 +38,11 @@ def test_the_callback_sees_each_iteration_and_can_stop(dtype):
         assert each.losses[-1] == pytest.approx(np.sum((pipeline(each.image[None]) - pipeline(x)) ** 2), 1e-3)
 
 
-def test_ctrl_c_keeps_the_best_image():
+def test_ctrl_c_keeps_the_best_image(request):
+    # A shell's background job starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def interrupt(latest):
         if len(latest.losses) == 5:
             os.kill(os.getpid(), signal.SIGINT)
