@@ -95,7 +95,8 @@ def tiles() -> str:
         timed = subprocess.run(["time", "-f%M", *command], cwd=folder, check=True, capture_output=True)
         seconds = time.perf_counter() - start
     peak = 1024 * int(timed.stderr.split()[-1])
-    return f"{seconds:.0f} s and {peak / 1e9:.2f} GB; a pixel takes {1e3 * seconds / (rows * columns) / small:.1f}× that at 256"
+    ratio = 1e3 * seconds / (rows * columns) / small
+    return f"{seconds:.0f} s and {peak / 1e9:.2f} GB; a pixel takes {ratio:.1f}× that at 256"
 
 
 def memory() -> str:

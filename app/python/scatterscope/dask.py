@@ -142,7 +142,7 @@ def _apply_in_parts(
     output: Shape,
     meta: Array,
 ) -> dask.array.Array:
-    """`parts` has, for each part along each axis, the stretches that it takes and the samples that it gives."""
+    """For each part along each axis, `parts` has the stretches that it takes and the samples it gives."""
     pixels = stack
     for axis, along in enumerate(parts, start=2):
         before = (slice(None),) * axis
