@@ -14,7 +14,7 @@ struct LittlewoodPaley {
 
     Tensor sum;  ///< One plane, with zero frequency at its centre.
     double upper = 0;
-    double lower = 0;  ///< Up to the finest wavelets' frequency, 3π/4. No wavelet covers the corners.
+    double lower = 0;  ///< Up to the finest wavelets' frequency, ξ. No wavelet covers the corners.
 
     [[nodiscard]] bool amplifies() const { return upper > 1.1; }
 };

@@ -47,6 +47,10 @@ Value parse_or_unset(const Parameter& parameter, std::string_view text) {
             const auto number = parse_in_range<Index>(parameter, text);
             return number && parameter.kind != Kind::Choice ? Value(*number) : Value();
         }
+        case Kind::Real: {
+            const auto number = parse_in_range<double>(parameter, text);
+            return number ? Value(*number) : Value();
+        }
         case Kind::AxisSizes:
             return parse_per_axis<Index>(parameter, text);
         case Kind::AxisFactors:
@@ -87,6 +91,8 @@ std::string describe_range(const Parameter& parameter) {
             return "true or false";
         case Kind::Integer:
             return "a whole number " + bounds;
+        case Kind::Real:
+            return "a number " + bounds;
         case Kind::Choice:
             return list_alternatives(parameter.choices);
         case Kind::ChoiceOrInteger:

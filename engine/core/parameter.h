@@ -18,11 +18,11 @@ using Sizes = std::vector<Index>;
 using Factors = std::vector<double>;
 
 /// `std::monostate` is a parameter that was left unset.
-using Value = std::variant<std::monostate, bool, Index, std::string, Sizes, Factors>;
+using Value = std::variant<std::monostate, bool, Index, double, std::string, Sizes, Factors>;
 
 /// The one declaration of a setting. The parser, the help text, JSON and the window's controls follow it.
 struct Parameter {
-    enum class Kind : std::uint8_t { Switch, Integer, Choice, ChoiceOrInteger, AxisSizes, AxisFactors };
+    enum class Kind : std::uint8_t { Switch, Integer, Real, Choice, ChoiceOrInteger, AxisSizes, AxisFactors };
 
     struct Condition {
         std::string wording;  ///< Completes "applies only ...".

@@ -18,6 +18,8 @@ void add_scattering(std::vector<SelfTestCase>& cases) {
         }
     }
     cases.push_back({{1, 1, 32, 32}, {"scatter"}});
+    cases.push_back({{1, 2, 17, 20}, {"scatter:J=3,L=2,order=3"}});
+    cases.push_back({{1, 1, 14, 11}, {"scatter:L=3,sigma=1.1,xi=0.6,slant=0.7"}});
     cases.push_back({{2, 3, 12, 9}, {"scatter:L=2"}, Layout::ChannelsLast});
     cases.push_back({{1, 2, 32, 16}, {"scatter:J=4,L=2,border=periodic"}});
     cases.push_back({{1, 1, 24, 28}, {"scatter:L=2,pre_pad=true"}});

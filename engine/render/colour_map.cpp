@@ -74,17 +74,27 @@ Rgb colour_at(ColourMap map, double fraction) {
 
 ValueRange ColourScale::ends() const {
     constexpr double four_decades_down = 1e-4;
-    return log && range.high > 0
-               ? ValueRange{range.low > 0 ? range.low : four_decades_down * range.high, range.high}
-               : range;
+    return is_log() && range.low <= 0 ? ValueRange{four_decades_down * range.high, range.high} : range;
 }
 
 double ColourScale::fraction(double value) const {
-    if (!log || range.high <= 0) {
-        return range.fraction(value);
+    double share = range.fraction(value);
+    if (is_log()) {
+        const auto [low, high] = ends();
+        share = high > low ? std::log(std::max(value, low) / low) / std::log(high / low) : 0;
+    } else if (stretch == Stretch::Asinh) {
+        share = std::asinh(share / softening) / std::asinh(1 / softening);
     }
+    return gamma != 1 && share > 0 ? std::pow(share, gamma) : share;
+}
+
+double ColourScale::value_at(double fraction) const {
+    const double share = std::pow(fraction, 1 / gamma);
     const auto [low, high] = ends();
-    return high > low ? std::log(std::max(value, low) / low) / std::log(high / low) : 0;
+    if (is_log()) {
+        return low * std::pow(high / low, share);
+    }
+    return std::lerp(low, high, stretch == Stretch::Asinh ? softening * std::sinh(share * std::asinh(1 / softening)) : share);
 }
 
 Rgb complex_colour(std::complex<double> value) {

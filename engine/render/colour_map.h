@@ -33,16 +33,31 @@ struct ValueRange {
     bool operator==(const ValueRange&) const = default;
 };
 
+/// `Auto` is a wish, which a `Contrast` settles. A `ColourScale` takes it as linear.
+enum class Stretch : std::uint8_t { Auto, Linear, Log, Asinh };
+
+/// In the order of the enumerators.
+inline constexpr std::array stretch_names{"auto", "linear", "log", "asinh"};
+
 /// How values become colours.
 struct ColourScale {
     ValueRange range;
     ColourMap map = ColourMap::Viridis;
-    bool log = false;
+    Stretch stretch = Stretch::Linear;
+    double gamma = 1;        ///< The power of the stretched fraction.
+    double softening = 0.1;  ///< The share of the range over which asinh is nearly linear.
 
     /// The values of the first colour and the last. A log scale that reaches zero shows four decades.
     [[nodiscard]] ValueRange ends() const;
+
     [[nodiscard]] double fraction(double value) const;
+    [[nodiscard]] double value_at(double fraction) const;
     [[nodiscard]] Rgb colour(double value) const { return colour_at(map, fraction(value)); }
+
+    /// A range with nothing above zero has no logarithm.
+    [[nodiscard]] bool is_log() const { return stretch == Stretch::Log && range.high > 0; }
+
+    bool operator==(const ColourScale&) const = default;
 };
 
 /// Hue for the phase, and strength for the magnitude, which is at most 1.
@@ -62,8 +77,12 @@ inline ValueRange display_range(const ValueRange& values) {
     return values.low >= 0 && values.high <= 1 ? ValueRange{0, 1} : values;
 }
 
-/// One image of a [B,C,H,W] batch: in colour if it has three channels, else its first channel in grey. By
-/// default it spans its own `display_range`.
-Picture image_picture(const Tensor& images, Index image, const std::optional<ValueRange>& shown = {});
+/// The planes of an image that its picture shows: three in colour, or else the first in grey.
+inline Index shown_planes(const Tensor& images) {
+    return images.plane_count() / images.shape()[0] == 3 ? 3 : 1;
+}
+
+/// Every `step`th row and column of one image of a [B,C,H,W] batch. `levels` runs from black to white.
+Picture image_picture(const Tensor& images, Index image, const ColourScale& levels, Index step = 1);
 
 }  // namespace scatterscope

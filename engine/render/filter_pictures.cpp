@@ -12,19 +12,20 @@ constexpr Index shared_frame_octaves = 2;
 
 }  // namespace
 
-FilterPortrait::FilterPortrait(const Gabor& gabor, double beta, Index j, Index scales)
+FilterPortrait::FilterPortrait(const Gabor& gabor, double beta, Index j, const FilterBank& bank)
     : gabor_(gabor),
       beta_(beta),
-      radius_(4 * power_of_two(std::min(scales - 1, j + shared_frame_octaves))),
+      space_zoom_(power_of_two(std::max<Index>(bank.scales - 1 - j - shared_frame_octaves, 0))),
+      radius_(std::lround(5 * std::max(bank.sigma, FilterBank().sigma)) * power_of_two(bank.scales - 1) / space_zoom_),
       frequency_zoom_(power_of_two(std::max<Index>(j - shared_frame_octaves, 0))) {}
 
 FilterPortrait FilterPortrait::of_wavelet(const FilterBank& bank, Index j, Index l) {
     const Gabor gabor = bank.gabor(j, l);
-    return {gabor, gabor.beta(), j, bank.scales};
+    return {gabor, gabor.beta(), j, bank};
 }
 
 FilterPortrait FilterPortrait::of_low_pass(const FilterBank& bank) {
-    return {bank.low_pass(), 0, bank.scales - 1, bank.scales};
+    return {bank.low_pass(), 0, bank.scales - 1, bank};
 }
 
 Picture FilterPortrait::in_space() const {
@@ -42,7 +43,7 @@ Picture FilterPortrait::in_space() const {
     }
     Picture picture(2 * reach + 1, 2 * reach + 1);
     std::ranges::transform(values, picture.pixels.begin(),
-                           [&](auto value) { return complex_colour(value / peak); });
+                           [&](auto value) { return complex_colour(peak > 0 ? value / peak : 0); });
     return picture;
 }
 

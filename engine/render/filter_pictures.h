@@ -18,6 +18,9 @@ public:
     /// The picture in frequency spans ±π divided by this, in radians per pixel.
     [[nodiscard]] Index frequency_zoom() const { return frequency_zoom_; }
 
+    /// How many times larger it is drawn in space than the bank's largest filters.
+    [[nodiscard]] Index space_zoom() const { return space_zoom_; }
+
     /// Coloured by `complex_colour`, relative to the largest magnitude.
     [[nodiscard]] Picture in_space() const;
 
@@ -25,10 +28,11 @@ public:
     [[nodiscard]] Picture in_frequency() const;
 
 private:
-    FilterPortrait(const Gabor& gabor, double beta, Index j, Index scales);
+    FilterPortrait(const Gabor& gabor, double beta, Index j, const FilterBank& bank);
 
     Gabor gabor_;
     double beta_;
+    Index space_zoom_;
     Index radius_;
     Index frequency_zoom_;
 };

@@ -37,19 +37,20 @@ Picture map_picture(const Tensor& tensor, Index plane, const ColourScale& scale,
     return picture;
 }
 
-Picture image_picture(const Tensor& images, Index image, const std::optional<ValueRange>& shown) {
-    const Index planes_per_image = images.plane_count() / images.shape()[0];
-    const Index first = image * planes_per_image;
-    const bool colour = planes_per_image == 3;
-    const ValueRange range = shown ? *shown : display_range(plane_range(images, first, colour ? 3 : 1));
-    Picture picture(images.rows(), images.columns());
+Picture image_picture(const Tensor& images, Index image, const ColourScale& levels, Index step) {
+    const Index first = image * (images.plane_count() / images.shape()[0]);
+    const Index planes = shown_planes(images);
+    Picture picture(ceil_div(images.rows(), step), ceil_div(images.columns(), step));
     with_type(images.dtype(), [&]<class T>(T) {
-        for (Index channel = 0; channel < 3; ++channel) {
-            auto pixel = picture.pixels.begin();
-            for (const T value : images.plane<T>(first + (colour ? channel : 0))) {
-                const double level =
-                    std::isnan(value) ? 0 : std::clamp(256 * range.fraction(value), 0.0, 255.0);
-                (*pixel++)[channel] = static_cast<std::uint8_t>(level);
+        for (Index channel = 0; channel < planes; ++channel) {
+            const std::span<const T> values = images.plane<T>(first + channel);
+            for (Index row = 0; row < picture.rows; ++row) {
+                for (Index column = 0; column < picture.columns; ++column) {
+                    const double share = levels.fraction(values[(row * images.columns() + column) * step]);
+                    Rgb& pixel = picture.at(row, column);
+                    // A later plane overwrites its own channel.
+                    std::fill(pixel.begin() + channel, pixel.end(), static_cast<std::uint8_t>(share > 0 ? std::min(256 * share, 255.0) : 0));
+                }
             }
         }
     });

@@ -17,7 +17,7 @@ std::vector<Tensor> page_of(const Tensor& images, Index page) {
 }
 
 Exhibit exhibit_of(const QString& title, const Tensor& image, const ValueRange& shown) {
-    return {title, Scene::of(to_image(image_picture(image, 0, shown))),
+    return {title, Scene::of(to_image(image_picture(image, 0, {shown}))),
             Legend::of_scale({shown, ColourMap::Grey})};
 }
 

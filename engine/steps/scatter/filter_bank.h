@@ -10,9 +10,6 @@ struct Wavelet {
     Index l;         ///< The orientation.
     double degrees;  ///< The direction of the edges that it answers to, anticlockwise, in [0, 180).
 
-    /// In input pixels.
-    [[nodiscard]] double wavelength() const;
-
     bool operator==(const Wavelet&) const = default;
 };
 
@@ -21,15 +18,23 @@ struct FilterBank {
     Index scales = 0;        ///< J
     Index orientations = 0;  ///< L
 
+    // Of the finest wavelets. The defaults are Kymatio's.
+    double sigma = 0.8;  ///< In pixels.
+    double xi = 0.75;    ///< In units of π.
+    double slant = orientations > 0 ? 4 / static_cast<double>(orientations) : 1;
+
     [[nodiscard]] Index wavelet_count() const { return scales * orientations; }
 
     /// Wavelets are numbered by scale, and then by orientation.
     [[nodiscard]] Wavelet wavelet(Index number) const;
 
+    /// In input pixels.
+    [[nodiscard]] double wavelength(Index j) const { return 2 / xi * static_cast<double>(power_of_two(j)); }
+
     /// The oscillating part of wavelet (j, l). The wavelet is this, less β times its envelope.
     [[nodiscard]] Gabor gabor(Index j, Index l) const;
 
-    /// φ
+    /// φ, which does not follow the wavelets' shape.
     [[nodiscard]] Gabor low_pass() const;
 
     bool operator==(const FilterBank&) const = default;

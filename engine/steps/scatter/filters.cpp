@@ -195,14 +195,17 @@ void transform_five_periods(const Gabor& gabor, const Gaussian& envelope, const 
 
 SpectrumGrid wavelet_spectrum(const Gabor& gabor, SpectrumGrid grid, const Job& job, double reach) {
     clear(grid);
-    // The closed form sums over endless periods, so it differs when the wavelet outreaches the five.
-    if (const Gaussian in_space = Gaussian::in_space(gabor, reach);
-        in_space.rows().first < five_periods(grid.rows).first ||
-        in_space.columns().first < five_periods(grid.columns).first) {
+    const Gaussian in_space = Gaussian::in_space(gabor, reach);
+    const Gaussian wave = Gaussian::in_frequency(gabor, grid, reach);
+    // The closed form sums over endless periods, so it differs when the wavelet outreaches the five. It is slow
+    // for a wavelet so narrow that its spectrum has many aliases.
+    constexpr Index most_aliases = 64;
+    if (in_space.rows().first < five_periods(grid.rows).first ||
+        in_space.columns().first < five_periods(grid.columns).first ||
+        wave.rows().count * wave.columns().count / most_aliases > grid.rows * grid.columns) {
         transform_five_periods(gabor, in_space, grid, job);
         return {grid.rows, grid.columns, grid.values};
     }
-    const Gaussian wave = Gaussian::in_frequency(gabor, grid, reach);
     const Gaussian envelope = Gaussian::in_frequency(gabor.envelope(), grid, reach);
     add_wrapped(wave, gabor_gain, grid);
     add_wrapped(envelope, -gabor.beta() * gabor_gain, grid);

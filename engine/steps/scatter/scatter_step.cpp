@@ -39,7 +39,32 @@ std::vector<Parameter> parameters() {
          .help = "The most wavelets along a path",
          .kind = Kind::Integer,
          .default_value = Index{2},
-         .maximum = 2},
+         .maximum = 3},
+        {.key = "sigma",
+         .label = "Width σ",
+         .help = "The deviation of the finest wavelets' envelope, in pixels",
+         .kind = Kind::Real,
+         .default_value = FilterBank().sigma,
+         .minimum = 0.2,
+         .maximum = 10,
+         .advanced = true,
+         .added_later = true},
+        {.key = "xi",
+         .label = "Frequency ξ",
+         .help = "The frequency of the finest wavelets, in units of pi radians a pixel",
+         .kind = Kind::Real,
+         .default_value = FilterBank().xi,
+         .minimum = 0.01,
+         .maximum = 1,
+         .advanced = true,
+         .added_later = true},
+        {.key = "slant",
+         .label = "Slant",
+         .help = "The envelope's width across the edges over its length along them; 4/L unless given",
+         .kind = Kind::Real,
+         .minimum = 0.01,
+         .maximum = 10,
+         .advanced = true},
         {.key = "average",
          .label = "Average",
          .help =
@@ -83,7 +108,9 @@ std::vector<Parameter> parameters() {
 }
 
 PathOrder path_order(const Settings& settings) {
-    return {{settings.get<Index>("J"), settings.get<Index>("L")}, settings.get<Index>("order")};
+    FilterBank bank{settings.get<Index>("J"), settings.get<Index>("L"), settings.get<double>("sigma"), settings.get<double>("xi")};
+    bank.slant = settings.is_set("slant") ? settings.get<double>("slant") : bank.slant;
+    return {bank, settings.get<Index>("order")};
 }
 
 bool is_global(const Settings& settings) {
