@@ -1,6 +1,5 @@
 #include "ui/controls/common_widgets.h"
 
-#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QHBoxLayout>
@@ -26,9 +25,9 @@ void PlainLabel::show_text(const QString& text) {
 }
 
 void PlainLabel::paintEvent(QPaintEvent* event) {
-    // A colour set on a widget stops following the application's palette, so it is refreshed here.
+    // A colour set on a widget stops following its parent's palette, so it is refreshed here.
     if (tone_ == Tone::Quiet || tone_ == Tone::Alert) {
-        const QColor colour = (tone_ == Tone::Quiet ? quiet_colour : alert_colour)(QApplication::palette());
+        const QColor colour = (tone_ == Tone::Quiet ? quiet_colour : alert_colour)(parentWidget()->palette());
         if (QPalette own = palette(); own.color(QPalette::WindowText) != colour) {
             own.setColor(QPalette::WindowText, colour);
             setPalette(own);

@@ -7,6 +7,7 @@
 #include "ui/controls/settings_form.h"
 #include "ui/controls/side_panel.h"
 #include "ui/document/text.h"
+#include "ui/controls/thumbnail_strip.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -61,7 +62,7 @@ Settings reading_settings(const InputOptions& options) {
 
 }  // namespace
 
-ImagePanel::ImagePanel(ImageLibrary& library) : QGroupBox("Image"), library_(library), files_(new QComboBox) {
+ImagePanel::ImagePanel(Workbench& bench) : QGroupBox("Image"), library_(bench.library), files_(new QComboBox) {
     setObjectName("image");
     files_->setObjectName("files");
     files_->setAccessibleName("Opened images");
@@ -71,15 +72,16 @@ ImagePanel::ImagePanel(ImageLibrary& library) : QGroupBox("Image"), library_(lib
     layout->setContentsMargins(8, 6, 8, 6);
     layout->setSpacing(3);
     layout->addWidget(files_);
+    layout->addWidget(new ThumbnailStrip(bench));
     auto* const facts = new PlainLabel(PlainLabel::Tone::Quiet);
     facts->setObjectName("facts");
     layout->addWidget(facts);
     layout->addWidget(form);
-    connect(&library, &ImageLibrary::current_changed, this,
+    connect(&library_, &ImageLibrary::current_changed, this,
             [this, facts] { facts->setText(library_.current()->description); });
 
-    connect(&library, &ImageLibrary::paths_changed, this, &ImagePanel::list_files);
-    connect(&library, &ImageLibrary::paths_changed, this,
+    connect(&library_, &ImageLibrary::paths_changed, this, &ImagePanel::list_files);
+    connect(&library_, &ImageLibrary::paths_changed, this,
             [this, form] { form->set_settings(reading_settings(library_.options())); });
     connect(files_, &QComboBox::activated, this,
             [this](int index) { library_.open({library_.paths().at(index)}); });

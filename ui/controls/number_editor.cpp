@@ -22,6 +22,9 @@ Factors numbers_of(const Value& value) {
     if (const auto* const factors = std::get_if<Factors>(&value)) {
         return *factors;
     }
+    if (const auto* const number = std::get_if<double>(&value)) {
+        return {*number};
+    }
     return {std::holds_alternative<Index>(value) ? static_cast<double>(std::get<Index>(value)) : 0};
 }
 
@@ -31,7 +34,7 @@ NumberEditor::NumberEditor(const Parameter& parameter) : parameter_(parameter) {
     auto* const layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(3);
-    if (parameter.kind == Kind::Integer) {
+    if (parameter.kind == Kind::Integer || parameter.kind == Kind::Real) {
         layout->addWidget(boxes_.emplace_back(make_box()));
         return;
     }
@@ -56,17 +59,20 @@ NumberEditor::NumberEditor(const Parameter& parameter) : parameter_(parameter) {
 
 NumberBox* NumberEditor::make_box() {
     auto* const box = new NumberBox;
-    const bool whole = parameter_.kind != Kind::AxisFactors;
+    const bool real = parameter_.kind == Kind::Real;
+    const bool whole = parameter_.kind != Kind::AxisFactors && !real;
     box->setDecimals(whole ? 0 : 12);
-    box->setSingleStep(whole ? 1 : 0.25);
+    const double fraction = real ? 0.05 : 0.25;
+    box->setSingleStep(whole ? 1 : fraction);
     box->setRange(0, std::max(parameter_.maximum, 9999.0));
     if (is_optional(parameter_)) {
-        box->setSpecialValueText(parameter_.default_from.empty() ? "off" : "auto");
+        box->setSpecialValueText(parameter_.default_from.empty() && !real ? "off" : "auto");
     }
     connect(box, &QDoubleSpinBox::valueChanged, this, [this](double number) {
         if (link_ != nullptr && link_->isChecked()) {
             copy_to_all(number);
         }
+        fit_boxes();
         emit edited();
     });
     return box;
@@ -79,6 +85,9 @@ Value NumberEditor::value() const {
                    std::mem_fn(&QDoubleSpinBox::value));
     if (is_optional(parameter_) && std::ranges::max(numbers) == 0) {
         return {};
+    }
+    if (parameter_.kind == Kind::Real) {
+        return numbers.front();
     }
     if (parameter_.kind == Kind::Integer) {
         return static_cast<Index>(numbers.front());
@@ -95,6 +104,7 @@ void NumberEditor::set_value(const Value& value) {
     for (Index back = 1; back <= std::min(std::ssize(numbers), std::ssize(boxes_)); ++back) {
         boxes_.end()[-back]->set_quietly(numbers.end()[-back]);
     }
+    fit_boxes();
 }
 
 void NumberEditor::set_axis_count(Index count) {
@@ -102,6 +112,19 @@ void NumberEditor::set_axis_count(Index count) {
     for (Index back = 1; back <= std::ssize(boxes_); ++back) {
         boxes_.end()[-back]->setHidden(back > axes_);
     }
+}
+
+void NumberEditor::resizeEvent(QResizeEvent* /*event*/) {
+    fit_boxes();
+}
+
+void NumberEditor::fit_boxes() {
+    constexpr int frame = 14;
+    const int room = (width() - (link_ != nullptr ? link_->sizeHint().width() : 0)) / static_cast<int>(axes_) - frame;
+    const bool crowded = link_ != nullptr && std::any_of(boxes_.end() - axes_, boxes_.end(), [&](const NumberBox* box) {
+        return fontMetrics().horizontalAdvance(box->text()) > room;
+    });
+    qobject_cast<QBoxLayout*>(layout())->setDirection(crowded ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 void NumberEditor::copy_to_all(double number) {

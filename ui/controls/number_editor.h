@@ -40,7 +40,13 @@ public:
     void set_value(const Value& value) override;
     void set_axis_count(Index count) override;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    /// Numbers that are too long to stand side by side get a line each.
+    void fit_boxes();
+
     [[nodiscard]] NumberBox* make_box();
     void copy_to_all(double number);
 

@@ -11,7 +11,7 @@ namespace scatterscope::ui {
 SidePanel::SidePanel(Workbench& bench)
     : bench_(bench), scroller_(new QScrollArea), column_(new QVBoxLayout(new QWidget)) {
     column_->setContentsMargins(8, 6, 4, 0);
-    column_->addWidget(new ImagePanel(bench.library));
+    column_->addWidget(new ImagePanel(bench));
     column_->addStretch();
     scroller_->setWidget(column_->parentWidget());
     scroller_->setWidgetResizable(true);

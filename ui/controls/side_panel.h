@@ -18,7 +18,7 @@ class ImagePanel : public QGroupBox {
     Q_OBJECT
 
 public:
-    explicit ImagePanel(ImageLibrary& library);
+    explicit ImagePanel(Workbench& bench);
 
 private:
     void list_files();

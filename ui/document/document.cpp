@@ -140,6 +140,18 @@ void Document::set_entry(Index position, const Entry& entry) {
     edit(std::move(state), !others_changed);
 }
 
+void Document::set_key(const StepDefinition& kind, const std::string& key, Value value, bool amends) {
+    State state = state_;
+    const auto entry = std::ranges::find_if(state.entries, [&](const Entry& each) { return each.enabled && each.step.definition == &kind; });
+    if (entry == state.entries.end() || entry->step.settings.stored(key) == value) {
+        return;
+    }
+    entry->step.settings.set(key, std::move(value));
+    const std::size_t kept = past_.size() + (amends && can_undo() ? 0 : 1);
+    edit(std::move(state), false);
+    past_.resize(kept);
+}
+
 void Document::set_backend(const std::string& name, int device) {
     edit({entries(), name, device, state_.threads, state_.last_entry, state_.size_chosen});
 }

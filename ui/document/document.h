@@ -53,6 +53,10 @@ public:
     [[nodiscard]] Request request_for_folder() const;
 
     void set_entry(Index position, const Entry& entry);
+
+    /// One key of the first step of that kind which is on. With `amends`, it and the last edit are undone as one.
+    void set_key(const StepDefinition& kind, const std::string& key, Value value, bool amends);
+
     void set_backend(const std::string& name, int device);
     void set_threads(int threads);
     void set_last_entry(std::optional<Index> position);

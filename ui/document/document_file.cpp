@@ -7,26 +7,12 @@
 #include "engine/core/text.h"
 #include "engine/io/json.h"
 #include "ui/document/text.h"
+#include "ui/document/view_file.h"
 
 namespace scatterscope::ui {
 namespace {
 
 constexpr auto format_name = "scatterscope-document";
-
-/// The first enumerator, if it is left out.
-template <class Enum, class Names>
-Enum enum_field(const Json& json, const char* key, const Names& names) {
-    if (const auto value = value_named<Enum>(field_or<std::string>(json, key, names.front()), names)) {
-        return *value;
-    }
-    throw Refusal(std::string("it is damaged: '") + key + "' has an unknown value");
-}
-
-/// It is read as a double, so that a huge number is brought within limits and cannot overflow.
-Index clamped_field(const Json& json, const char* key, Index fallback, Index least, Index most) {
-    return static_cast<Index>(std::clamp(field_or(json, key, static_cast<double>(fallback)),
-                                         static_cast<double>(least), static_cast<double>(most)));
-}
 
 /// Every key as it was set, even those that do not apply just now.
 Json describe_entry(const Document::Entry& entry) {
@@ -74,34 +60,6 @@ Document::State read_state(const Json& json, QStringList& warnings) {
         state.size_chosen = field<bool>(json, "size_chosen");
     }
     return state;
-}
-
-Json describe_view(const ViewSettings& view, const QString& tab) {
-    return {{"tab", tab.toStdString()},
-            {"image", view.batch_index},
-            {"channel", view.channel},
-            {"map", view.map},
-            {"colours", name_of(view.colours, colour_map_names)},
-            {"range", name_of(view.range, range_mode_names)},
-            {"low", view.fixed.low},
-            {"high", view.fixed.high},
-            {"log", view.log},
-            {"overlay", view.overlay},
-            {"modulus", view.modulus}};
-}
-
-ViewSettings read_view(const Json& json) {
-    constexpr Index most = 1'000'000'000;
-    const ViewSettings usual;
-    return {clamped_field(json, "image", 0, 0, most),
-            clamped_field(json, "channel", 0, 0, most),
-            field_or(json, "map", usual.map),
-            enum_field<ColourMap>(json, "colours", colour_map_names),
-            enum_field<RangeMode>(json, "range", range_mode_names),
-            {field_or(json, "low", usual.fixed.low), field_or(json, "high", usual.fixed.high)},
-            field_or(json, "log", usual.log),
-            field_or(json, "overlay", usual.overlay),
-            field_or(json, "modulus", usual.modulus)};
 }
 
 Json describe_place(const QString& file, const QDir& folder) {
@@ -172,7 +130,7 @@ SavedDocument SavedDocument::read(const QString& path) {
         if (json.contains("window")) {
             saved.window = WindowState{
                 QByteArray::fromBase64(field_or<std::string>(json["window"], "geometry", "").c_str()),
-                qt_list(field_or<std::vector<std::string>>(json["window"], "recent_files", {}))};
+                qt_list(field_or<std::vector<std::string>>(json["window"], "recent_files", {})), read_preferences(json["window"])};
         }
     });
     return saved;
@@ -210,6 +168,7 @@ void SavedDocument::write(const QString& path) const {
     if (window) {
         json["window"] = {{"geometry", window->geometry.toBase64().toStdString()},
                           {"recent_files", Json::array()}};
+        json["window"].update(describe_preferences(window->preferences));
         std::ranges::transform(window->recent_files, std::back_inserter(json["window"]["recent_files"]),
                                &QString::toStdString);
     }

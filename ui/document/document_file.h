@@ -16,6 +16,7 @@ namespace scatterscope::ui {
 struct WindowState {
     QByteArray geometry;
     QStringList recent_files;
+    Preferences preferences;
 };
 
 /// A `scatterscope-document`: the images' paths, how they are read, the steps and the view.

@@ -1,7 +1,7 @@
 #include "ui/document/image_library.h"
 
 #include "engine/io/input.h"
-#include "engine/render/colour_map.h"
+#include "engine/render/contrast.h"
 #include "ui/document/document_file.h"
 #include "ui/document/text.h"
 
@@ -27,13 +27,14 @@ LoadedImage load(const QString& path, InputOptions options) {
         description += QString(" Masked by %1.")
                            .arg(is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
     }
+    const bool faint = Distribution{values.values<float>(), range}.is_faint();
     return {path,
             options,
             std::move(values),
             modified,
             std::move(description),
             qt(image.warning),
-            image.filled > 0};
+            image.filled > 0, faint};
 }
 
 }  // namespace

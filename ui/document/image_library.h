@@ -21,8 +21,15 @@ struct LoadedImage {
     QString description;  ///< Its size, depth, channels, pages and range.
     QString warning;
     bool has_filled_holes = false;
+    bool is_faint = false;  ///< Its maps then need a stretch too.
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
+
+    /// The file's name, with the page if it has several.
+    [[nodiscard]] QString name_of_page(Index page) const {
+        return values.shape()[0] > 1 ? QString("%1, page %2").arg(file_name(), QString::number(page)) : file_name();
+    }
+
     [[nodiscard]] Provenance provenance() const { return {{native(path)}, options}; }
 };
 

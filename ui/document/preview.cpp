@@ -51,8 +51,8 @@ void Preview::show(std::shared_ptr<const Outcome> outcome) {
     outcome_ = std::move(outcome);
     set_outdated(false);
     emit outcome_changed();
-    timing_owed_ = times_each_result_ && timing_held_;
-    if (times_each_result_ && !timing_held_) {
+    timing_owed_ = timing_held_;
+    if (!timing_held_) {
         time_backends();
     } else {
         runs_.clear();

@@ -37,9 +37,7 @@ public:
     /// Marks the outcome as outdated, and computes nothing.
     void hold();
 
-    void set_times_each_result(bool enabled) { times_each_result_ = enabled; }
-
-    /// Timing waits while other work needs the cores, which would spoil it.
+    /// Timing waits while nobody would see it.
     void hold_timing(bool held);
 
 signals:
@@ -61,7 +59,6 @@ private:
     bool outdated_ = false;
     bool excerpt_is_current_ = false;
     bool timing_ = false;
-    bool times_each_result_ = true;
     bool timing_held_ = false;
     bool timing_owed_ = false;
     Executor executor_;  ///< The worker's alone, so it is declared before the runner and outlives it.

@@ -10,6 +10,18 @@ void View::set_settings(const ViewSettings& settings) {
     }
 }
 
+void View::set_preferences(Preferences preferences) {
+    if (std::exchange(preferences_, std::move(preferences)) != preferences_) {
+        emit preferences_changed();
+    }
+}
+
+void View::set_open(Pane pane, bool open) {
+    Preferences preferences = preferences_;
+    open ? void(preferences.open_panes.insert(pane)) : void(preferences.open_panes.erase(pane));
+    set_preferences(std::move(preferences));
+}
+
 void View::set_tab(const QString& tab) {
     if (std::exchange(tab_, tab) != tab) {
         emit tab_changed();

@@ -3,18 +3,13 @@
 #include <QObject>
 #include <QPointF>
 #include <QRectF>
-#include <array>
 #include <optional>
 #include <string>
 
-#include "engine/render/colour_map.h"
+#include "engine/render/contrast.h"
+#include "ui/document/preferences.h"
 
 namespace scatterscope::ui {
-
-enum class RangeMode : std::uint8_t { EachMap, EachOrder, Fixed };
-
-/// In the order of the enumerators.
-inline constexpr std::array range_mode_names{"map", "order", "fixed"};
 
 /// How a result is looked at. None of it changes what is computed.
 struct ViewSettings {
@@ -22,21 +17,17 @@ struct ViewSettings {
     Index channel = 0;
     std::string map = "S1_j1_l3";  ///< The current one, by a name that outlasts a change of J or L.
     ColourMap colours = ColourMap::Viridis;
-    RangeMode range = RangeMode::EachMap;
-    ValueRange fixed{0, 0.05};
-    bool log = false;
+    bool by_order = false;  ///< Whether the maps of one order share their limits.
+    Contrast maps{.fixed = {0, 0.05}};
+    Contrast input;
+    bool log_axes = false;  ///< Of the summaries.
     bool overlay = true;
     bool modulus = false;
-
-    /// Over `range_of_values`, unless the user has fixed the range.
-    [[nodiscard]] ColourScale scale(const ValueRange& range_of_values) const {
-        return {range == RangeMode::Fixed ? fixed : range_of_values, colours, log};
-    }
 
     bool operator==(const ViewSettings&) const = default;
 };
 
-/// What all the tabs share: the settings, the tab in front, and the point under the cursor.
+/// What all the tabs share: the settings, the preferences, the tab in front, and the point under the cursor.
 class View : public QObject {
     Q_OBJECT
 
@@ -51,6 +42,11 @@ public:
         set_settings(settings);
     }
 
+    [[nodiscard]] const Preferences& preferences() const { return preferences_; }
+    void set_preferences(Preferences preferences);
+    [[nodiscard]] bool is_open(Pane pane) const { return preferences_.open_panes.contains(pane); }
+    void set_open(Pane pane, bool open);
+
     [[nodiscard]] const QString& tab() const { return tab_; }
     void set_tab(const QString& tab);
 
@@ -63,6 +59,7 @@ public:
 
 signals:
     void changed(const scatterscope::ui::ViewSettings& before);
+    void preferences_changed();
     void tab_changed();
     void cursor_moved();
     void actual_size_wanted();
@@ -72,6 +69,7 @@ signals:
 
 private:
     ViewSettings settings_;
+    Preferences preferences_;
     QString tab_ = "Coefficients";
     std::optional<QPointF> cursor_;
 };

@@ -37,6 +37,9 @@ ComparePage::ComparePage(Workbench& workbench, Camera& camera)
         grid->addWidget(cards_[index], index / 2, index % 2);
     }
     grid->addWidget(verdict_, 2, 0, 1, 2);
+    figure->add_part("First row", {cards_[0], cards_[1]});
+    figure->add_part("Second row", {cards_[2], cards_[3]});
+    figure->add_part("Distances", {verdict_});
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 0, 4, 0);
     layout->addLayout(row_of({pin, unpin, mode_, map_, make_slider(*shift_, "Shift", 32, " px"),

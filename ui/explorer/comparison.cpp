@@ -2,6 +2,7 @@
 #include "ui/document/text.h"
 #include "ui/explorer/compare_page.h"
 #include "ui/viewer/picture_painting.h"
+#include "ui/document/step_words.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -24,24 +25,26 @@ struct Side {
                                     : copy_of_plane(source.values(), source.plane(source.current()));
     }
 
-    [[nodiscard]] QString description() const {
-        const Request& request = maps.outcome().result.request;
-        const PathOrder paths = maps.outcome().paths();
-        return QString("%1, %2×%3%4, %5")
-            .arg(maps.outcome().image->file_name(), QString::number(input.rows()),
-                 QString::number(input.columns()),
-                 paths.bank.scales > 0
-                     ? QString(", J=%1, L=%2").arg(paths.bank.scales).arg(paths.bank.orientations)
-                     : QString(),
-                 qt(request.backend));
-    }
-
     const MapSet& maps;
     Tensor input;
     Tensor recomputed;
     std::span<const float> values;
     Tensor map;
     QRectF input_place;
+};
+
+/// Two planes that share their colours.
+struct Joined {
+    Joined(const Tensor& first, const Tensor& second) : range(plane_range(first, 0).joined(plane_range(second, 0))) {
+        for (const Tensor* const plane : {&first, &second}) {
+            values.insert(values.end(), plane->values<float>().begin(), plane->values<float>().end());
+        }
+    }
+
+    [[nodiscard]] Distribution distribution() const { return {values, range}; }
+
+    ValueRange range;
+    std::vector<float> values;
 };
 
 QString percent(std::span<const float> a, std::span<const float> b) {
@@ -98,7 +101,7 @@ QString verdict_on(const Side& a, const Side& b) {
         parts += (parts.empty() ? "all coefficients differ by " : "all coefficients by ") +
                  percent(a.values, b.values);
         if (a.maps.has_paths() && a.maps.count() > 1) {
-            parts += "those of orders 1 and 2 by " +
+            parts += "those above order 0 by " +
                      percent(a.values.subspan(a.map.size()), b.values.subspan(a.map.size()));
         }
     }
@@ -114,18 +117,23 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
     const Side a(baseline, {}, job);
     const Side b(current, motion, job);
     const Painter painter(a, b);
-    const auto both = [](const Tensor& first, const Tensor& second) {
-        return plane_range(first, 0).joined(plane_range(second, 0));
+    std::array<QStringList, 2> labels = differences(baseline.outcome(), current.outcome());
+    if (b.recomputed.size() > 0) {
+        labels[0] += labels[0].empty() ? QStringList{"as it is"} : QStringList();
+        labels[1] += "moved";
+    }
+    const auto title = [&](std::size_t side, const QString& subject) {
+        return (side == 0 ? "A: " : "B: ") + (labels[side].empty() ? subject : labels[side].join("; ") + " — " + subject);
     };
     const auto name = [](const MapSet& side) { return qt(side.name(side.current())); };
-    inputs = painter.exhibits(
-        {"A: " + a.description(), "B: " + b.description() + (b.recomputed.size() > 0 ? ", moved" : ""),
-         "B − A in pixels"},
-        a.input, b.input, {a.input_place, b.input_place}, {both(a.input, b.input), ColourMap::Grey});
+    const auto input = [&](std::size_t side, const MapSet& source) { return title(side, labels[side].contains(source.image_name()) ? "the input" : source.image_name()); };
+    const Joined pixels(a.input, b.input);
+    inputs = painter.exhibits({input(0, baseline), input(1, current), "B − A in pixels"}, a.input, b.input, {a.input_place, b.input_place}, current.view().input.levels(pixels.distribution()));
+    const Joined coefficients(a.map, b.map);
     maps = painter.exhibits(
-        {"A: " + name(baseline), "B: " + name(current), "B − A in " + name(current)}, a.map, b.map,
+        {title(0, name(baseline)), title(1, name(current)), "B − A in " + name(current)}, a.map, b.map,
         {place_of(baseline.outcome().signatures.back()), place_of(current.outcome().signatures.back())},
-        current.view().scale(both(a.map, b.map)));
+        current.scale(coefficients.distribution()));
     const Path* const path = current.path(current.current());
     const Path* const baseline_path = baseline.path(baseline.current());
     if (name(baseline) != name(current)) {
@@ -136,7 +144,7 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
                    {},
                    "With another L, this path has other angles, so there is no difference to show."};
     }
-    sides = QString("A is %1. B is %2.").arg(a.description(), b.description());
+    sides = QString("%1. %2.").arg(inputs[0].title, inputs[1].title);
     verdict = verdict_on(a, b);
 }
 

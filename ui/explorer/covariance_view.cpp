@@ -73,6 +73,9 @@ CovarianceView::CovarianceView() {
     grid->addWidget(parts_[1], 0, 1);
     grid->addWidget(parts_[2], 1, 0, 1, 2);
     grid->addWidget(parts_[3], 0, 2, 2, 1);
+    for (HeatMap* const part : parts_) {
+        add_part(part->objectName(), {part});
+    }
     grid->setRowStretch(0, 2);
     grid->setRowStretch(1, 3);
     for (int column = 0; column < 3; ++column) {

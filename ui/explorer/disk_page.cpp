@@ -26,7 +26,7 @@ Chart energy_chart(const MapSet& maps, const Job& job) {
     const ScatterGeometry geometry = maps.outcome().geometry_for(plane);
     const std::span<const float> values = last ? maps.channel_values() : again.values<float>();
     const std::vector<double> shares = energy_by_order(plane.values<float>(), values, geometry);
-    Chart chart{.title = "Energy by order",
+    Chart chart{.title = "Energy by order in " + maps.image_name(),
                 .values = {"Share of the image's energy (%), on a log scale", true}};
     for (Index order = 0; order <= geometry.paths.order; ++order) {
         chart.keys.names += QString("order %1").arg(order);
@@ -56,12 +56,14 @@ DiskPage::DiskPage(Workbench& workbench)
     };
     auto* const grid = new QGridLayout(figure);
     grid->setHorizontalSpacing(20);
+    figure->setObjectName("disks");
     for (int column = 0; column < 2; ++column) {
-        grid->addWidget(new PlainLabel(PlainLabel::Tone::Strong, QString("Order %1").arg(column + 1)), 0,
-                        column, Qt::AlignHCenter);
+        auto* const title = new PlainLabel(PlainLabel::Tone::Strong, QString("Order %1").arg(column + 1));
+        figure->add_part(title->text(), {title, disks_[column], bars_[column]});
+        grid->addWidget(title, 0, column, Qt::AlignHCenter);
         grid->addWidget(disks_[column], 1, column);
         grid->addWidget(bars_[column], 2, column);
-        grid->setColumnStretch(column, 1);
+        bars_[column]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);  // So that the disks are equal.
         connect(disks_[column], &DiskView::clicked, this, [this](Index path) {
             if (shown_) {
                 bench.view.set(&ViewSettings::map, shown_->name(path));
@@ -75,10 +77,11 @@ DiskPage::DiskPage(Workbench& workbench)
         });
     }
     grid->addWidget(caption_, 3, 0, 1, 2);
-    grid->addWidget(new PlainLabel(PlainLabel::Tone::Quiet,
+    auto* const key = new PlainLabel(PlainLabel::Tone::Quiet,
                                    "Fine scales lie outside, and labels are the angles of edges. Order 2 "
-                                   "cuts each cell by its second wavelet, coarser ones inside."),
-                    4, 0, 1, 2);
+                                   "cuts each cell by its second wavelet, coarser ones inside.");
+    grid->addWidget(key, 4, 0, 1, 2);
+    figure->add_part("Explanation", {caption_, key});
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(figure, 1);
@@ -117,18 +120,16 @@ void DiskPage::show_values() {
     }
     caption_->setText(
         QString("%1, channel %2, %3")
-            .arg(maps.outcome().image->file_name(), QString::number(maps.view().channel),
+            .arg(maps.image_name(), QString::number(maps.view().channel),
                  sample ? QString("at row %1, column %2 of the maps.").arg(sample->y()).arg(sample->x())
                         : "averaged over the image." + holes_in_words(*maps.outcome().image)));
     for (std::size_t side = 0; side < disks_.size(); ++side) {
-        std::optional<ValueRange> range;
-        for (const DiskCell& cell : disks_[side]->cells()) {
-            const ValueRange own{values[cell.path], values[cell.path]};
-            range = own.joined(range.value_or(own));
-        }
-        const ColourScale scale = maps.view().scale(range.value_or(ValueRange{}));
+        std::vector<float> own;
+        std::ranges::transform(disks_[side]->cells(), std::back_inserter(own), [&](const DiskCell& cell) { return static_cast<float>(values[cell.path]); });
+        const auto [low, high] = own.empty() ? std::ranges::minmax_result<float>{} : std::ranges::minmax(own);
+        const ColourScale scale = maps.view().maps.scale({own, {low, high}}, maps.view().colours, false);
         disks_[side]->show_values(values, scale, maps.current());
-        bars_[side]->set_legend(range ? Legend::of_scale(scale) : Legend{});
+        bars_[side]->set_legend(own.empty() ? Legend{} : Legend::of_scale(scale));
     }
 }
 

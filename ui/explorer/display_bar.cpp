@@ -1,12 +1,13 @@
 #include "ui/explorer/display_bar.h"
 
-#include <QCheckBox>
 #include <QComboBox>
-#include <QLineEdit>
 #include <QSpinBox>
+#include <QToolButton>
 
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
+#include "ui/controls/theme.h"
+#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -22,16 +23,6 @@ QStringList channel_names(Index channels) {
     return names;
 }
 
-QLineEdit* number_field(const QString& name) {
-    auto* const field = new QLineEdit;
-    field->setObjectName(name);
-    field->setAccessibleName("The range's " + name + " end");
-    field->setToolTip(field->accessibleName());
-    field->setFixedWidth(field->fontMetrics().horizontalAdvance('0') * 9);
-    field->hide();
-    return field;
-}
-
 }  // namespace
 
 DisplayBar::DisplayBar(Workbench& workbench)
@@ -39,15 +30,15 @@ DisplayBar::DisplayBar(Workbench& workbench)
       batch_index_(new QSpinBox),
       channel_(make_choice("channel", "The channel to show")),
       step_(make_choice("step", "Stop after a step, to see the picture there")),
+      section_(make_choice("section", "Go to a part of the sheet")),
       colours_(make_choice("colours", "The colour map", {colour_map_names.begin(), colour_map_names.end()})),
-      range_(make_choice("range", "The values that the colours span",
-                         {"Range of each map", "Range of each order", "Fixed range"})),
-      ends_{number_field("low"), number_field("high")},
-      log_(make_switch("log", "Log", "Colour by the logarithm")) {
+      contrast_(make_pane_button(bench.view, Pane::Contrast, Qt::ToolButtonTextBesideIcon)),
+      timings_(make_pane_button(bench.view, Pane::Timings, Qt::ToolButtonTextBesideIcon)) {
     batch_index_->setObjectName("batch_index");
-    batch_index_->setPrefix("Image ");
-    batch_index_->hide();
-    setLayout(row_of({batch_index_, channel_, step_, nullptr, colours_, range_, ends_[0], ends_[1], log_}));
+    batch_index_->setPrefix("Page ");
+    batch_index_->setMaximum(0);
+    section_->setMaxVisibleItems(24);
+    setLayout(row_of({batch_index_, channel_, step_, section_, nullptr, colours_, contrast_, timings_}));
     layout()->setContentsMargins(4, 0, 4, 0);
     View& view = bench.view;
     connect(batch_index_, &QSpinBox::valueChanged, this,
@@ -56,12 +47,7 @@ DisplayBar::DisplayBar(Workbench& workbench)
             [&view](int index) { view.set(&ViewSettings::channel, index); });
     connect(colours_, &QComboBox::activated, this,
             [&view](int index) { view.set(&ViewSettings::colours, static_cast<ColourMap>(index)); });
-    connect(range_, &QComboBox::activated, this,
-            [&view](int index) { view.set(&ViewSettings::range, static_cast<RangeMode>(index)); });
-    connect(log_, &QCheckBox::clicked, this, [&view](bool log) { view.set(&ViewSettings::log, log); });
-    for (const QLineEdit* const end : ends_) {
-        connect(end, &QLineEdit::editingFinished, this, &DisplayBar::read_range);
-    }
+    connect(section_, &QComboBox::activated, this, [this] { bench.view.set(&ViewSettings::map, section_->currentData().toString().toStdString()); });
     connect(step_, &QComboBox::activated, this, [this](int index) {
         bench.document.set_last_entry(
             index + 1 < step_->count() ? std::optional<Index>(step_->currentData().toInt()) : std::nullopt);
@@ -75,19 +61,40 @@ void DisplayBar::refresh(const MapSet& maps) {
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
     batch_index_->setValue(static_cast<int>(view.batch_index));
-    batch_index_->setVisible(shape[0] > 1);
     replace_items(*channel_, channel_names(shape[1]));
     channel_->setCurrentIndex(static_cast<int>(view.channel));
     colours_->setCurrentIndex(static_cast<int>(view.colours));
-    range_->setCurrentIndex(static_cast<int>(view.range));
-    log_->setChecked(view.log);
-    for (QLineEdit* const end : ends_) {
-        end->setVisible(view.range == RangeMode::Fixed);
-        if (!end->hasFocus()) {
-            end->setText(brief(end == ends_[0] ? view.fixed.low : view.fixed.high, 6));
+    list_sections(maps);
+    list_steps();
+}
+
+void DisplayBar::offer(Controls controls) {
+    offered_ = controls;
+    show_controls();
+}
+
+void DisplayBar::show_controls() {
+    constexpr int sections_in_easy_reach = 5;
+    batch_index_->setVisible(offered_.testFlag(Pages) && batch_index_->maximum() > 0);
+    channel_->setVisible(offered_.testFlag(Channels) && channel_->count() > 1);
+    // A pipeline that stops early acts on every tab.
+    step_->setVisible((offered_.testFlag(Steps) || bench.document.state().last_entry) && step_->count() > 1);
+    section_->setVisible(offered_.testFlag(Sections) && section_->count() > sections_in_easy_reach);
+    colours_->setVisible(offered_.testFlag(Colours));
+    contrast_->setVisible(offered_.testFlag(Colours));
+    timings_->setVisible(offered_.testFlag(Timings));
+}
+
+void DisplayBar::list_sections(const MapSet& maps) {
+    if (const PathOrder paths = maps.outcome().paths(); std::exchange(listed_, paths) != paths) {
+        sections_ = maps.has_paths() ? map_sections(maps.outcome().result.paths, maps.count()) : std::vector<SheetSection>();
+        section_->clear();
+        for (const SheetSection& section : sections_) {
+            section_->addItem(typeset(section.title).section(':', 0, 0), qt(maps.name(section.tiles.front().id)));
         }
     }
-    list_steps();
+    const auto holds_current = [&](const SheetSection& section) { return std::ranges::count(section.tiles, maps.current(), &SheetSection::Tile::id) > 0; };
+    section_->setCurrentIndex(static_cast<int>(std::ranges::find_if(sections_, holds_current) - sections_.begin()));
 }
 
 void DisplayBar::list_steps() {
@@ -100,19 +107,7 @@ void DisplayBar::list_steps() {
     }
     step_->setCurrentIndex(state.last_entry ? step_->findData(static_cast<int>(*state.last_entry))
                                             : step_->count() - 1);
-    step_->setVisible(step_->count() > 1);
-}
-
-void DisplayBar::read_range() {
-    std::array<bool, 2> valid{};
-    const ValueRange range{ends_[0]->text().toDouble(valid.data()), ends_[1]->text().toDouble(&valid[1])};
-    const bool usable =
-        valid[0] && valid[1] && range.low < range.high && std::isfinite(range.high - range.low);
-    emit bench.error_message(usable ? ""
-                                    : "A fixed range needs two numbers, the lower first, as in 0 and 0.05.");
-    if (usable) {
-        bench.view.set(&ViewSettings::fixed, range);
-    }
+    show_controls();
 }
 
 }  // namespace scatterscope::ui

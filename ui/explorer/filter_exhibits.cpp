@@ -9,6 +9,10 @@
 namespace scatterscope::ui {
 namespace {
 
+std::string magnification(Index zoom) {
+    return zoom > 1 ? " ×" + std::to_string(zoom) : "";
+}
+
 /// Tiles are numbered through the wavelets and then φ, first in space and then in frequency.
 std::vector<SheetSection> filter_sections(const FilterBank& bank) {
     const Index wavelets = bank.wavelet_count();
@@ -17,23 +21,30 @@ std::vector<SheetSection> filter_sections(const FilterBank& bank) {
     SheetSection frequency = space;
     space.title = "Wavelets in space: hue is phase, brightness is magnitude";
     frequency.title = "Wavelets in frequency: zero at the centre";
+    if (FilterPortrait::of_wavelet(bank, 0, 0).space_zoom() > 1) {
+        space.title = "Wavelets in space: hue is phase; ×2 means magnified twice";
+        frequency.title += "; ×2 means magnified twice";
+    }
     for (Index filter = 0; filter < wavelets; ++filter) {
+        const FilterPortrait portrait = FilterPortrait::of_wavelet(bank, filter / bank.orientations, 0);
+        space.tiles[filter].caption += magnification(portrait.space_zoom());
+        frequency.tiles[filter].caption += magnification(portrait.frequency_zoom());
         space.tiles[filter].id = filter;
         frequency.tiles[filter].id = wavelets + 1 + filter;
     }
     return {space,
             frequency,
             {"Low-pass in space", {}, {{wavelets, "φ"}}},
-            {"Low-pass in frequency", {}, {{2 * wavelets + 1, "φ"}}}};
+            {"Low-pass in frequency", {}, {{2 * wavelets + 1, "φ" + magnification(FilterPortrait::of_low_pass(bank).frequency_zoom())}}}};
 }
 
 }  // namespace
 
-QString wavelet_in_words(const Wavelet& wavelet) {
+QString wavelet_in_words(const FilterBank& bank, const Wavelet& wavelet) {
     return QString("edges at %1°, scale %2 (wavelength %3\u00A0px)")
         .arg(brief(wavelet.degrees, 4))
         .arg(wavelet.j)
-        .arg(wavelet.wavelength(), 0, 'f', 1);
+        .arg(bank.wavelength(wavelet.j), 0, 'f', 1);
 }
 
 Sheet filter_sheet(const FilterBank& bank) {
@@ -54,7 +65,7 @@ Exhibit filter_exhibit(const FilterBank& bank, Index id) {
     const QString name =
         low_pass ? QString("Low-pass φ") : QString("Wavelet j%1 ℓ%2").arg(wavelet.j).arg(wavelet.l);
     const QString purpose = low_pass ? QString("Averages over about %1 px.").arg(power_of_two(bank.scales))
-                                     : "Answers to " + wavelet_in_words(wavelet) + ".";
+                                     : "Answers to " + wavelet_in_words(bank, wavelet) + ".";
     if (id <= wavelets) {
         return {
             name + " in space", Scene::of(to_image(portrait.in_space())), Legend::of_phase(),

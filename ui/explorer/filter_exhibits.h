@@ -7,7 +7,7 @@
 namespace scatterscope::ui {
 
 /// As in "edges at 45°, scale 1 (wavelength 5.3 px)".
-QString wavelet_in_words(const Wavelet& wavelet);
+QString wavelet_in_words(const FilterBank& bank, const Wavelet& wavelet);
 
 /// A bank in space and in frequency.
 Sheet filter_sheet(const FilterBank& bank);

@@ -6,18 +6,22 @@
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/explorer/pages.h"
 #include "ui/viewer/picture_painting.h"
+#include "ui/explorer/shape_sliders.h"
+#include "ui/document/text.h"
+#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope::ui {
 namespace {
 
-Exhibit sum_exhibit(const LittlewoodPaley& bounds) {
-    const ColourScale scale{{0, std::max(bounds.upper, 1.0)}};
-    return {"Littlewood-Paley sum", Scene::of(to_image(map_picture(bounds.sum, 0, scale))),
-            Legend::of_scale(scale),
-            QString("The share of each frequency's energy that the bank keeps: at most %1, and at least %2 "
-                    "up to 3π/4. Each axis spans ±π rad/px.")
+Exhibit sum_exhibit(const LittlewoodPaley& bounds, const FilterBank& bank) {
+    const ColourScale scale{{0, 2}, ColourMap::Signed};
+    Legend legend = Legend::of_values("0: a hole", "2: an overlap", scale.map);
+    legend.middle = "1";
+    return {"Littlewood-Paley sum", Scene::of(to_image(map_picture(bounds.sum, 0, scale))), legend,
+            QString("The share of a frequency's energy that is kept: at most %1, and at least %2 up to %3π. Axes span ±π rad/px.")
                 .arg(bounds.upper, 0, 'f', 4)
-                .arg(bounds.lower, 0, 'f', 4)};
+                .arg(bounds.lower, 0, 'f', 4)
+                .arg(brief(bank.xi))};
 }
 
 }  // namespace
@@ -27,39 +31,52 @@ FilterPage::FilterPage(Workbench& workbench)
       sheet_(new SheetView("filters")),
       filter_(new PictureCard("filter")),
       sum_(new PictureCard("sum")),
+      shape_(new ShapeSliders(bench.document)),
       warning_(new PlainLabel(PlainLabel::Tone::Alert)) {
     warning_->setObjectName("warning");
     auto* const column = new QVBoxLayout;
-    column->addWidget(filter_, 1);
-    column->addWidget(sum_, 1);
+    column->setSpacing(2);
+    column->addWidget(sum_, 3);
+    column->addWidget(shape_);
     column->addWidget(warning_);
+    column->addWidget(filter_, 2);
+    warning_->setContentsMargins(4, 0, 4, 0);
     auto* const layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 4);
-    layout->addWidget(sheet_, 7);
-    layout->addLayout(column, 3);
+    layout->addWidget(sheet_, 3);
+    layout->addLayout(column, 2);
     setFocusProxy(sheet_);
     connect(sheet_, &SheetView::current_changed, this, &FilterPage::show_filter);
+    connect(&bench.document, &Document::edited, this, &FilterPage::invalidate);
 }
 
 void FilterPage::refresh(const MapSet& maps) {
-    bank_ = maps.outcome().paths().bank;
+    FilterBank bank = maps.outcome().paths().bank;
+    try {
+        bank = paths_of(bench.request().steps).bank;
+    } catch (const Refusal&) {
+        bank = bank_.scales > 0 ? bank_ : bank;  // The panel explains it, and the last filters stay.
+    }
+    if (std::exchange(bank_, bank) == bank && bank.scales > 0 && bank == summed_) {
+        return;
+    }
     const bool scatters = bank_.scales > 0;
     sheet_->set_sheet(scatters ? filter_sheet(bank_) : Sheet{"Tick Scattering to see its filters."});
     filter_->setVisible(scatters);
     sum_->setVisible(scatters);
-    warning_->hide();
+    shape_->setVisible(scatters);
     if (!scatters) {
+        warning_->hide();
         runner.stop();
         return;
     }
+    shape_->show_bank(bank);
     show_filter();
-    in_background([bank = bank_](const Job& job) { return LittlewoodPaley(bank, job); },
-                  [this](const LittlewoodPaley& bounds) {
-                      sum_->show_exhibit(sum_exhibit(bounds));
-                      warning_->show_text(bounds.amplifies()
-                                              ? "The sum is well above 1, so this bank amplifies some "
-                                                "frequencies, and the transform is not contractive. Raise L."
-                                              : "");
+    in_background([bank](const Job& job) { return LittlewoodPaley(bank, job); },
+                  [this, bank](const LittlewoodPaley& bounds) {
+ summed_ = bank;
+                      sum_->show_exhibit(sum_exhibit(bounds, bank));
+warning_->show_text(bounds.amplifies() ? "The sum is well above 1, so the transform amplifies some frequencies. Raise L or σ, or lower the slant." : "");
                   });
 }
 

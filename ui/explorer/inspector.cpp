@@ -10,6 +10,7 @@
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/picture_painting.h"
+#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -71,18 +72,20 @@ Inspector::Inspector(Workbench& workbench, Camera& camera)
     QToolButton* const enlarge =
         small_button("Enlarge", "Give these pictures the whole window, or go back (Ctrl+L)");
     cards_->addWidget(input_, 10);
-    cards_->addWidget(selection_, 13);
-    filters_->setMinimumSize(126, 40);
-    filters_->setMaximumSize(126, 40);
+    cards_->addWidget(selection_, 12);
+    filters_->setMinimumSize(170, 40);
+    filters_->setMaximumSize(170, 40);
     histogram_->setFixedHeight(6 * fontMetrics().height());
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 4);
     layout->setSpacing(2);
-    layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge}));
+    layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge, make_pane_button(bench.view, Pane::Details, Qt::ToolButtonIconOnly)}));
     layout->addLayout(cards_, 1);
     layout->addLayout(row_of({filters_, filter_caption_}));
     layout->addWidget(histogram_);
 
+    show_details();
+    connect(&bench.view, &View::preferences_changed, this, &Inspector::show_details);
     connect(fit, &QToolButton::clicked, &camera, &Camera::fit);
     connect(actual, &QToolButton::clicked, &camera, &Camera::show_actual_size);
     connect(enlarge, &QToolButton::clicked, this, &Inspector::enlarge_clicked);
@@ -107,6 +110,12 @@ void Inspector::resizeEvent(QResizeEvent* /*event*/) {
     cards_->setDirection(width() > height() ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
 }
 
+void Inspector::show_details() {
+    for (QWidget* const part : std::initializer_list<QWidget*>{filters_, filter_caption_, histogram_}) {
+        part->setVisible(bench.view.is_open(Pane::Details) && !selection_->isHidden());
+    }
+}
+
 void Inspector::note_visible() {
     bench.view.visible = {};
     if (camera_.shot) {
@@ -117,7 +126,7 @@ void Inspector::note_visible() {
 }
 
 /// `input` is empty unless the last one will still do.
-Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& job) {
+Inspector::Pictures Inspector::draw(const MapSet& maps, Exhibit input, const Job& job) {
     const LoadedImage& image = *maps.outcome().image;
     const Path* const path = maps.path(maps.current());
     Pictures pictures{.selection = maps.exhibit(maps.current())};
@@ -129,7 +138,7 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& 
     if (path != nullptr && maps.view().modulus && !maps.outcome().focus) {
         pictures.modulus = modulus_of(maps, job);
         values = pictures.modulus.values<float>();
-        scale.range = plane_range(pictures.modulus, 0);
+        scale = maps.scale({values, plane_range(pictures.modulus, 0)});
         pictures.selection.title += " before averaging";
         pictures.selection.legend = Legend::of_scale(scale);
         pictures.selection.scene.layers = {Layer(to_image(map_picture(pictures.modulus, 0, scale)),
@@ -137,11 +146,15 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Layer input, const Job& 
     }
     pictures.histogram = histogram_of({values.begin(), values.end()}, "Value", "count");
     job.check();
-    if (input.image.isNull()) {
-        input = Layer(to_image(image_picture(image.values, maps.view().batch_index)));
+    if (input.scene.layers.empty()) {
+        const Index page = maps.view().batch_index;
+        const ColourScale levels = maps.view().input.levels(Distribution::of_image(image.values, page));
+        input.scene.layers = {Layer(to_image(image_picture(image.values, page, levels)))};
+        // A photograph's levels need no explaining.
+        input.legend = levels == ColourScale{{0, 1}, ColourMap::Grey} ? Legend() : Legend::of_scale(levels);
     }
-    pictures.input = {"Input: " + image.file_name(),
-                      {pictures.selection.scene.size, {input}, pictures.selection.scene.missing}};
+    pictures.input = {"Input: " + maps.image_name(),
+                      {pictures.selection.scene.size, {input.scene.layers.front()}, pictures.selection.scene.missing}, input.legend};
     if (maps.view().overlay && path != nullptr && values.size() > 1) {
         pictures.input.scene.layers.push_back(
             overlay_of(pictures.selection.scene.layers.front(), values, scale));
@@ -155,14 +168,11 @@ void Inspector::refresh(const MapSet& maps) {
     for (QCheckBox* const box : {overlay_, modulus_}) {
         box->setEnabled(maps.has_paths());
     }
-    for (QWidget* const part :
-         std::initializer_list<QWidget*>{selection_, filters_, filter_caption_, histogram_}) {
-        part->setVisible(!maps.is_covariance());
-    }
+    selection_->setVisible(!maps.is_covariance());
+    show_details();
     const bool same_input = shown_ && shown_->outcome().image == maps.outcome().image &&
-                            shown_->view().batch_index == maps.view().batch_index;
-    in_background([maps, input = same_input ? input_->exhibit().scene.layers.front()
-                                            : Layer()](const Job& job) { return draw(maps, input, job); },
+                            shown_->view().batch_index == maps.view().batch_index && shown_->view().input == maps.view().input;
+    in_background([maps, input = same_input ? input_->exhibit() : Exhibit()](const Job& job) { return draw(maps, input, job); },
                   [this, maps](Pictures pictures) { show_pictures(maps, std::move(pictures)); });
 }
 

@@ -25,9 +25,10 @@ protected:
 private:
     struct Pictures;
 
-    static Pictures draw(const MapSet& maps, Layer input, const Job& job);
+    static Pictures draw(const MapSet& maps, Exhibit input, const Job& job);
     void refresh(const MapSet& maps) override;
     void show_pictures(const MapSet& maps, Pictures pictures);
+    void show_details();
     void note_visible();
     void read_out() const;
 

@@ -13,13 +13,12 @@
 namespace scatterscope::ui {
 namespace {
 
-QString in_words(const Path& path) {
-    if (path.order() == 0) {
-        return "The image's local average.";
+QString in_words(const FilterBank& bank, const Path& path) {
+    QStringList wavelets;
+    for (const Wavelet& wavelet : path.wavelets) {
+        wavelets += wavelet_in_words(bank, wavelet);
     }
-    const QString again =
-        path.order() == 2 ? ", filtered again for " + wavelet_in_words(path.wavelets[1]) : QString();
-    return "The strength of " + wavelet_in_words(path.wavelets[0]) + again + ".";
+    return wavelets.empty() ? "The image's local average." : "The strength of " + wavelets.join(", filtered again for ") + ".";
 }
 
 /// A map's picture at the width of its tile, so that the hatching is as fine as on the input.
@@ -45,11 +44,8 @@ MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
     view_.batch_index = focus ? focus->batch_index : std::min(view.batch_index, values().shape()[0] - 1);
     view_.channel = focus ? focus->channel : std::min(view.channel, values().shape()[1] - 1);
     first_ = focus ? 0 : (view_.batch_index * values().shape()[1] + view_.channel) * count_;
-    for (Index map = 0; map < count_; ++map) {
-        current_ = current_ == 0 && name(map) == view.map ? map : current_;
-        const ValueRange& own = outcome_->ranges[plane(map)];
-        std::optional<ValueRange>& shared = order_ranges_[order_of(map)];
-        shared = own.joined(shared.value_or(own));
+    for (Index map = 0; map < count_ && current_ == 0; ++map) {
+        current_ = name(map) == view.map ? map : 0;
     }
 }
 
@@ -97,12 +93,21 @@ QImage MapSet::missing() const {
     return holes;
 }
 
-ColourScale MapSet::scale(Index map) const {
-    ValueRange range = outcome_->ranges[plane(map)];
-    if (range_mode() == RangeMode::EachOrder) {
-        range = order_ranges_[order_of(map)].value_or(range);
+Distribution MapSet::distribution(Index map) const {
+    Interval maps{map, 1};
+    if (view_.maps.limits == Contrast::Limits::Fixed || (by_order() && !has_paths())) {
+        maps = {0, count_};
+    } else if (by_order()) {
+        const std::vector<Path>& paths = outcome_->result.paths;
+        const auto alike = std::ranges::equal_range(paths, paths[map].order(), {}, &Path::order);
+        maps = {alike.begin() - paths.begin(), std::ssize(alike)};
     }
-    return view_.scale(range);
+    ValueRange range = outcome_->ranges[plane(map)];
+    for (Index other = maps.first; other < maps.end(); ++other) {
+        range = range.joined(outcome_->ranges[plane(other)]);
+    }
+    const Index size = values().rows() * values().columns();
+    return {channel_values().subspan(maps.first * size, maps.count * size), range};
 }
 
 std::optional<QPoint> MapSet::sample_at(const QPointF& position) const {
@@ -139,30 +144,32 @@ QString MapSet::readout(Index map, const QPoint& sample) const {
 }
 
 Exhibit MapSet::exhibit(Index map) const {
-    const Layer layer(to_image(map_picture(values(), plane(map), scale(map))),
+    const ColourScale colours = scale(map);
+    const Layer layer(to_image(map_picture(values(), plane(map), colours)),
                       place_of(outcome_->signatures.back()));
     return {full_name(map),
             {place_of(outcome_->signatures.front()).size(), {layer}, missing()},
-            Legend::of_scale(scale(map)),
-            has_paths() ? in_words(*path(map))
+            Legend::of_scale(colours),
+            has_paths() ? in_words(outcome_->paths().bank, *path(map))
                         : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())};
 }
 
 Sheet MapSet::sheet() const {
-    const QString whose = range_mode() == RangeMode::EachMap ? "each map's min" : "each order's min";
-    const Legend legend = view_.range == RangeMode::Fixed
+    const auto end = [&](double percentile, const char* extreme) {
+        return view_.maps.limits == Contrast::Limits::Percentiles ? brief(percentile, 5) + "%" : QString(extreme);
+    };
+    const Legend legend = view_.maps.limits == Contrast::Limits::Fixed
                               ? Legend::of_scale(scale(0))
-                              : Legend::of_values((view_.log ? "log: " : "") + whose, "max", view_.colours);
-    const QString image =
-        outcome_->image->values.shape()[0] > 1 ? QString(", image %1").arg(view_.batch_index) : QString();
+                              : Legend::of_values(Legend::stretch_in_words(scale(0)) + (by_order() ? "each order's " : "each map's ") + end(view_.maps.percentiles.low, "min"),
+                                                  end(view_.maps.percentiles.high, "max"), view_.colours);
     const auto picture = [maps = *this, holes = missing()](Index map, int width) {
         const Index step =
             std::max<Index>(std::max(maps.values().columns(), maps.values().rows()) / (Index{2} * width), 1);
         const QImage plain = to_image(map_picture(maps.values(), maps.plane(map), maps.scale(map), step));
         return holes.isNull() ? plain : hatched(plain, width, holes, maps.outcome());
     };
-    return {QString("%1%2, channel %3%4")
-                .arg(outcome_->image->file_name(), image, QString::number(view_.channel),
+    return {QString("%1, channel %2%3")
+                .arg(image_name(), QString::number(view_.channel),
                      outcome_->result.request.tiles ? ": the part in view" : ""),
             map_sections(outcome_->result.paths, count_),
             {legend},

@@ -48,7 +48,14 @@ public:
     /// As `ViewSettings` keeps it.
     [[nodiscard]] std::string name(Index map) const;
 
-    [[nodiscard]] ColourScale scale(Index map) const;
+    /// The values that decide a map's colours: its own, its order's or, between fixed limits, the channel's.
+    [[nodiscard]] Distribution distribution(Index map) const;
+
+    [[nodiscard]] ColourScale scale(const Distribution& shown) const { return view_.maps.scale(shown, view_.colours, outcome_->image->is_faint); }
+    [[nodiscard]] ColourScale scale(Index map) const { return scale(distribution(map)); }
+
+    /// The image's file, with its page if it has several.
+    [[nodiscard]] QString image_name() const { return outcome_->image->name_of_page(view_.batch_index); }
 
     /// The sample nearest a position in the input, if the maps reach there.
     [[nodiscard]] std::optional<QPoint> sample_at(const QPointF& position) const;
@@ -64,23 +71,17 @@ public:
 
 private:
     /// A map of one sample has no range of its own.
-    [[nodiscard]] RangeMode range_mode() const {
-        return view_.range == RangeMode::EachMap && values().rows() * values().columns() == 1
-                   ? RangeMode::EachOrder
-                   : view_.range;
-    }
+    [[nodiscard]] bool by_order() const { return view_.by_order || values().rows() * values().columns() == 1; }
 
     /// With its image and its channel.
     [[nodiscard]] QString full_name(Index map) const;
 
-    [[nodiscard]] Index order_of(Index map) const { return has_paths() ? path(map)->order() : 0; }
 
     std::shared_ptr<const Outcome> outcome_;
     ViewSettings view_;
     Index count_;
     Index first_;
     Index current_ = 0;
-    std::array<std::optional<ValueRange>, 3> order_ranges_;
 };
 
 /// The edges of a signature's samples, in a scene of the pipeline's input.

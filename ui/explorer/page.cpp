@@ -13,7 +13,11 @@ Page::Page(Workbench& workbench, const QString& name, Shows shows) : bench(workb
             }
         });
     }
-    connect(&bench.view, &View::changed, this, &Page::invalidate);
+    connect(&bench.view, &View::changed, this, [this](const ViewSettings& before) {
+        if (follows(before, bench.view.settings())) {
+            invalidate();
+        }
+    });
     connect(&runner, &TaskRunner::failed, this,
             [this](const Error& error) { emit bench.error_message(error.message); });
 }

@@ -11,6 +11,7 @@ class QComboBox;
 namespace scatterscope::ui {
 
 class CovarianceView;
+class ShapeSliders;
 
 /// What a caption must add about means over an image's holes, after a space. Usually empty.
 QString holes_in_words(const LoadedImage& image);
@@ -36,20 +37,24 @@ private:
 
 class PlainLabel;
 
-/// The bank, the chosen filter, and the Littlewood-Paley sum.
+/// The bank, the chosen filter, and the Littlewood-Paley sum with the sliders that shape it. It follows the
+/// settings, and does not wait for their result.
 class FilterPage : public Page {
 public:
     explicit FilterPage(Workbench& workbench);
 
 private:
     void refresh(const MapSet& maps) override;
+    [[nodiscard]] bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const override { return false; }
     void show_filter();
 
     SheetView* sheet_;
     PictureCard* filter_;
     PictureCard* sum_;
+    ShapeSliders* shape_;
     PlainLabel* warning_;
     FilterBank bank_;
+    FilterBank summed_;  ///< The one whose sum is shown.
 };
 
 class ChartRow;
@@ -80,6 +85,9 @@ public:
 
 private:
     void refresh(const MapSet& maps) override;
+    [[nodiscard]] bool follows(const ViewSettings& before, const ViewSettings& now) const override {
+        return before.batch_index != now.batch_index || before.channel != now.channel;
+    }
     void show_groups(const MapSet& maps);
     void show_images(const MapSet& maps);
     void show_bands();
@@ -88,6 +96,7 @@ private:
     QComboBox* spread_;
     QComboBox* patches_;
     QCheckBox* baseline_;
+    QCheckBox* log_;
     PlainLabel* note_;
     std::vector<SummaryBand> bands_;
 };

@@ -8,13 +8,14 @@
 namespace scatterscope::ui {
 namespace {
 
-Tensor chosen_plane(const QString& path, const MapSet& maps) {
+/// With what follows the file's name: its page, if it has several.
+std::pair<Tensor, QString> chosen_plane(const QString& path, const MapSet& maps) {
     const LoadedImage& current = *maps.outcome().image;
     const Tensor read = path == current.path ? Tensor() : read_input(native(path), current.options);
     const Tensor& image = read.size() > 0 ? read : current.values;
     const Index channels = image.shape()[1];
-    return copy_of_plane(image, std::min(maps.view().batch_index, image.shape()[0] - 1) * channels +
-                                    std::min(maps.view().channel, channels - 1));
+    const Index page = std::min(maps.view().batch_index, image.shape()[0] - 1);
+    return {copy_of_plane(image, page * channels + std::min(maps.view().channel, channels - 1)), image.shape()[0] > 1 ? QString(", page %1").arg(page) : QString()};
 }
 
 /// What the scattering step would see of a plane, with its holes open again, as a batch of patches.
@@ -45,7 +46,7 @@ void add_points(Chart& chart, const SummaryBand& band, std::size_t kind, bool st
     for (std::size_t at = 0; at < tallies.size(); ++at) {
         const Tally& tally = tallies[at];
         chart.keys.names += kind == 0 ? QString("j%1").arg(at)
-                                      : QString("%1→%2").arg(band.pairs[at].j1).arg(band.pairs[at].j2);
+                                      : QString("j%1→j%2").arg(band.pairs[at].j1).arg(band.pairs[at].j2);
         if (tally.count() == 0) {
             continue;
         }
@@ -100,7 +101,7 @@ SummaryBand image_band(const QString& path, const MapSet& maps, Index patches, b
                        const Job& job) {
     Request request =
         for_means(maps.outcome().result.request.part(0, maps.outcome().scattering_position() + 1));
-    Tensor planes = chosen_plane(path, maps);
+    auto [planes, page] = chosen_plane(path, maps);
     if (gaussian) {
         planes = gaussian_baseline(planes, 1, job);
     }
@@ -112,7 +113,7 @@ SummaryBand image_band(const QString& path, const MapSet& maps, Index patches, b
     }
     const Tensor values = compute_part(request, 0, std::ssize(request.steps), planes, job);
     const PathOrder paths = maps.outcome().paths();
-    SummaryBand band{.gaussian = gaussian};
+    SummaryBand band{.name = page, .gaussian = gaussian};
     for (Index first = 0; first < values.plane_count(); first += paths.count()) {
         band.add({spatial_means(values, first, paths.count()), paths});
     }
@@ -130,8 +131,8 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
     };
     std::vector charts{
         blank("s1: strength", "Scale", "Mean of order 1", "This needs order 1."),
-        blank("s21: sparsity", "Scales j1→j2", "Order 2 over order 1", "This needs order 2 and J > 1."),
-        blank("s22: straightness", "Scales j1→j2", "Parallel over perpendicular",
+        blank("s21: sparsity", "First and second scale", "Order 2 over order 1", "This needs order 2 and J > 1."),
+        blank("s22: straightness", "First and second scale", "Parallel over perpendicular",
               "This needs order 2 and an even L.")};
     for (const SummaryBand& band : bands) {
         const QString name = band.gaussian ? band.name + ", baseline" : band.name;

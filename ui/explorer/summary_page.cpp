@@ -42,17 +42,25 @@ SummaryPage::SummaryPage(Workbench& workbench)
                            {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"})),
       baseline_(make_switch("baseline", "Gaussian baseline",
                             "The same power spectra with random phases, as dashed lines")),
+      log_(make_switch("log", "Log scale", "Logarithmic axes")),
       note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
     note_->setObjectName("note");
     auto* const column = new QVBoxLayout(this);
     column->setContentsMargins(4, 0, 4, 4);
-    column->addLayout(row_of({patches_, spread_, baseline_, nullptr}));
+    column->addLayout(row_of({patches_, spread_, baseline_, log_, nullptr}));
     column->addWidget(charts_, 1);
     column->addWidget(note_);
     connect(&bench.library, &ImageLibrary::paths_changed, this, &SummaryPage::invalidate);
     connect(&bench.study, &Study::changed, this, &SummaryPage::invalidate);
     connect(patches_, &QComboBox::activated, this, &SummaryPage::invalidate);
     connect(spread_, &QComboBox::activated, this, &SummaryPage::show_bands);
+    connect(log_, &QCheckBox::clicked, this, [this](bool log) { bench.view.set(&ViewSettings::log_axes, log); });
+    connect(&bench.view, &View::changed, this, [this](const ViewSettings& before) {
+        if (before.log_axes != bench.view.settings().log_axes) {
+            log_->setChecked(!before.log_axes);
+            show_bands();
+        }
+    });
     connect(baseline_, &QCheckBox::clicked, this, [this](bool wanted) {
         bench.study.want_baseline(wanted);
         invalidate();
@@ -113,7 +121,7 @@ void SummaryPage::show_images(const MapSet& maps) {
             const QString name = distinct_name(paths[number / kinds], paths);
             try {
                 SummaryBand band = image_band(paths[number / kinds], maps, patches, number % kinds == 1, job);
-                band.name = name;
+                band.name.prepend(name);
                 band.colour = number / kinds;
                 deliver([this, band] {
                     bands_.push_back(band);
@@ -129,7 +137,7 @@ void SummaryPage::show_images(const MapSet& maps) {
 }
 
 void SummaryPage::show_bands() {
-    charts_->show_charts(summary_charts(bands_, spread_->currentIndex() == 1, bench.view.settings().log));
+    charts_->show_charts(summary_charts(bands_, spread_->currentIndex() == 1, bench.view.settings().log_axes));
 }
 
 }  // namespace scatterscope::ui

@@ -5,6 +5,7 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/plots/chart_view.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -18,6 +19,8 @@ constexpr std::array<QRgb, 11> series_colours{0x2B83C6, 0xE69F00, 0x009E73, 0xCC
 constexpr std::array marks{QCPScatterStyle::ssDisc, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,
                            QCPScatterStyle::ssDiamond};
 
+constexpr std::array lines{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine, Qt::DashDotDotLine};
+
 QColor faded(QColor colour, float opacity) {
     colour.setAlphaF(opacity);
     return colour;
@@ -28,8 +31,8 @@ struct Look {
     Look(const Chart::Series& series, std::size_t position, const QColor& ink) {
         const std::size_t number = series.colour.value_or(position);
         const QColor colour(series_colours[number % series_colours.size()]);
-        const QCPScatterStyle::ScatterShape shape = marks[number % marks.size()];
-        pen = series.style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine) : QPen(colour, 2);
+        const QCPScatterStyle::ScatterShape shape = marks[(number + series.variant) % marks.size()];
+        pen = series.style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine) : QPen(colour, 2, lines[series.variant % lines.size()]);
         if (series.style == Chart::Style::Mark) {
             mark = {QCPScatterStyle::ssCrossCircle, QPen(ink, 1.5), Qt::NoBrush, 15};
         } else if (series.style == Chart::Style::Cloud) {
@@ -257,6 +260,12 @@ private:
         QCPAbstractPlottable* const drawn = chart_.kind == Chart::Kind::Curves
                                                 ? add_graph(keys, values, points, series, look)
                                                 : add_bars(keys, values, colour);
+        for (const Chart::Point& point : points) {
+            if (point.colour && chart_.kind == Chart::Kind::Bars) {
+                drawn->setBrush(Qt::NoBrush);
+                add_bars({point.key + offset}, {point.value}, series_colours[*point.colour % series_colours.size()])->setProperty(helper_property, true);
+            }
+        }
         drawn->setName(host_.fontMetrics().elidedText(series.name, Qt::ElideMiddle, host_.width() * 2 / 3));
         drawn->addToLegend();
         if (std::ranges::any_of(series.points,
@@ -344,6 +353,9 @@ private:
         keys_.setTickLabelRotation(crowded ? -90 : 0);
         keys_.setRange(rows > 0 ? QCPRange(-0.55, rows - 0.45)
                                 : key_extent_.range(0.06, labelled() ? 0.2 : 0.06));
+        // A label at the axis's very end stands out by half.
+        const int overhang = host_.fontMetrics().horizontalAdvance(brief(plot_.xAxis->range().upper, 3)) / 2;
+        plot_.axisRect()->setMinimumMargins({6, 8, std::max(14, overhang + 2), 4});
         for (QCPBars* const bars : bars_) {
             // A log axis has no zero, and the bar's value is added to its base, so the base is only very
             // small.
@@ -417,7 +429,6 @@ void prepare_plot(QCustomPlot& plot) {
     grid.setRowSpacing(0);
     plot.legend->setBorderPen(Qt::NoPen);
     plot.legend->setBrush(Qt::NoBrush);
-    plot.axisRect()->setMinimumMargins({6, 6, 14, 4});
     plot.setAutoAddPlottableToLegend(false);
     plot.setLocale(QLocale::c());
 }

@@ -17,6 +17,7 @@ ChartRow::ChartRow(QList<ChartView*> views) : views_(std::move(views)) {
     for (ChartView* const view : views_) {
         view->setFocusPolicy(Qt::NoFocus);
         row->addWidget(view, 1);
+        add_part(view->objectName(), {view});
     }
     setFocusPolicy(Qt::ClickFocus);
 }
@@ -35,8 +36,16 @@ void ChartRow::show_charts(std::vector<Chart> charts) {
     lay_out_legend();
 }
 
-void ChartRow::resizeEvent(QResizeEvent* /*event*/) {
-    lay_out_legend();
+bool ChartRow::event(QEvent* event) {
+    if (event->type() == export_changed) {
+        // In a journal's column, the charts stand one under another.
+        const FigureFrame* const frame = export_frame(*this);
+        const bool narrow = frame != nullptr && frame->width < 15 * fontMetrics().height() * std::ranges::count_if(views_, &QWidget::isVisible);
+        qobject_cast<QBoxLayout*>(layout())->setDirection(narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    } else if (event->type() == QEvent::Resize) {
+        lay_out_legend();
+    }
+    return FigureWidget::event(event);
 }
 
 /// Entries run on like words, for as many lines as leave most of the room to the charts.
@@ -62,10 +71,6 @@ void ChartRow::lay_out_legend() {
 
 void ChartRow::paintEvent(QPaintEvent* /*event*/) {
     QCPPainter painter(this);
-    paint_legend(painter);
-}
-
-void ChartRow::paint_legend(QCPPainter& painter) const {
     const QColor ink = palette().color(QPalette::Text);
     painter.fillRect(rect(), palette().base());
     painter.setRenderHint(QPainter::Antialiasing);
@@ -77,16 +82,6 @@ void ChartRow::paint_legend(QCPPainter& painter) const {
         painter.setPen(ink);
         painter.drawText(text, Qt::AlignVCenter,
                          fontMetrics().elidedText(series_[index].name, Qt::ElideMiddle, text.width()));
-    }
-}
-
-void ChartRow::draw_figure(QPaintDevice& device) {
-    QCPPainter painter(&device);
-    paint_legend(painter);
-    for (const ChartView* const view : views_) {
-        painter.translate(view->pos());
-        view->draw_on(painter);
-        painter.translate(-view->pos());
     }
 }
 

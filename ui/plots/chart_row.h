@@ -5,24 +5,21 @@
 namespace scatterscope::ui {
 
 /// Charts side by side under one legend, which export as one figure. A right click still exports one alone.
-class ChartRow : public QWidget, public Figure {
+class ChartRow : public FigureWidget {
 public:
     explicit ChartRow(QList<ChartView*> views);
 
     /// One for each view, all with the same series.
     void show_charts(std::vector<Chart> charts);
 
-    [[nodiscard]] QSize figure_size() const override { return size(); }
-    void draw_figure(QPaintDevice& device) override;
     [[nodiscard]] std::optional<Table> figure_table() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
     void lay_out_legend();
-    void paint_legend(QCPPainter& painter) const;
 
     QList<ChartView*> views_;
     std::vector<Chart::Series> series_;  ///< Without their points.

@@ -49,6 +49,7 @@ ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
     // The plot would swallow right clicks.
     plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
     setMouseTracking(true);
+    numbers = [this] { return chart_.table(); };
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
@@ -123,22 +124,31 @@ QPoint ChartView::position_of(qsizetype id) const {
     return found;
 }
 
-void ChartView::draw_figure(QPaintDevice& device) {
-    QCPPainter painter(&device);
-    draw_on(painter);
+int ChartView::heightForWidth(int width) const {
+    const int line = fontMetrics().height();
+    if (!chart_.has_rows()) {
+        return std::clamp(width * 3 / 4, 12 * line, 24 * line);
+    }
+    const auto bars = chart_.kind == Chart::Kind::Bars ? std::max<qsizetype>(std::ssize(chart_.series), 1) : 1;
+    const auto lines = chart_.keys.names.size() * (2 + 3 * bars) / 4 + (chart_.title.isEmpty() ? 4 : 9);
+    return static_cast<int>(std::min<qsizetype>(lines * line, 16'000));
 }
 
-void ChartView::draw_on(QCPPainter& painter) const {
-    painter.save();
-    painter.setMode(QCPPainter::pmVectorized);
-    plot_->toPainter(&painter, width(), height());
-    painter.restore();
+/// An export gets vectors, in place of the plot's own buffer.
+void ChartView::paintEvent(QPaintEvent* /*event*/) {
+    if (plot_->isHidden()) {
+        QCPPainter painter(this);
+        painter.setMode(QCPPainter::pmVectorized);
+        plot_->toPainter(&painter, width(), height());
+    }
 }
 
 bool ChartView::event(QEvent* event) {
     const bool handled = QWidget::event(event);
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Resize ||
-        event->type() == QEvent::Show) {
+    if (event->type() == export_changed) {
+        plot_->setVisible(export_frame(*this) == nullptr);
+    }
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Resize || event->type() == QEvent::Show || event->type() == export_changed) {
         draw();
     }
     return handled;
@@ -148,13 +158,8 @@ void ChartView::draw() {
     if (!isVisible()) {
         return;
     }
-    if (chart_.has_rows()) {
-        const auto bars =
-            chart_.kind == Chart::Kind::Bars ? std::max<qsizetype>(std::ssize(chart_.series), 1) : 1;
-        const auto lines = chart_.keys.names.size() * (2 + 3 * bars) / 4 + (chart_.title.isEmpty() ? 4 : 9);
-        setMinimumHeight(static_cast<int>(std::min<qsizetype>(lines * fontMetrics().height(), 16'000)));
-    } else {
-        setMinimumHeight(std::min(6 * fontMetrics().height(), maximumHeight()));
+    if (export_frame(*this) == nullptr) {
+        setMinimumHeight(chart_.has_rows() ? heightForWidth(width()) : std::min(6 * fontMetrics().height(), maximumHeight()));
     }
     draw_chart(*plot_, chart_, *this);
     plot_->setBufferDevicePixelRatio(devicePixelRatio());  // It reads this only once, before it has a screen.

@@ -28,7 +28,7 @@ void paint_legend_mark(QCPPainter& painter, const QRectF& box, const Chart::Seri
 std::vector<Chart::Point> drawable_points(const Chart& chart, const Chart::Series& series);
 
 /// Draws a chart in the palette's colours. Hovering gives the numbers.
-class ChartView : public QWidget, public Figure {
+class ChartView : public FigureWidget {
     Q_OBJECT
 
 public:
@@ -43,12 +43,7 @@ public:
     /// Empty where there is nothing near.
     [[nodiscard]] QString tip_at(const QPoint& position) const;
 
-    [[nodiscard]] QSize figure_size() const override { return size(); }
-    void draw_figure(QPaintDevice& device) override;
-    [[nodiscard]] std::optional<Table> figure_table() const override { return chart_.table(); }
-
-    /// As vectors, with its corner at the painter's origin.
-    void draw_on(QCPPainter& painter) const;
+    [[nodiscard]] int heightForWidth(int width) const override;
 
     /// Where the point with this id is drawn.
     [[nodiscard]] QPoint position_of(qsizetype id) const;
@@ -61,6 +56,7 @@ signals:
 protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     bool event(QEvent* event) override;
 
 private:

@@ -19,6 +19,9 @@ QString usual_values(const Parameter& parameter) {
     if (parameter.kind == Parameter::Kind::Switch) {
         return "false, true";
     }
+    if (parameter.kind == Parameter::Kind::Real) {
+        return "0.6, 0.8, 1";
+    }
     QStringList values = qt_list(parameter.choices);
     for (int step = 0; parameter.kind == Parameter::Kind::Integer && step < 4 &&
                        parameter.minimum + step <= parameter.maximum;
@@ -50,7 +53,8 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
         QCheckBox* const box = backends_.emplace_back(
             make_switch(qt(backend.name), qt(backend.name),
                         plain_tip(qt(backend.available() ? backend.description : backend.unavailable))));
-        box->setChecked(true);
+        box->setChecked(backend.available());
+        box->setEnabled(backend.available());
         first->addWidget(box);
     }
     first->addStretch(1);

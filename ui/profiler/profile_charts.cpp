@@ -7,6 +7,7 @@
 #include "engine/profile/findings.h"
 #include "ui/document/text.h"
 #include "ui/profiler/profile_tabs.h"
+#include "engine/pipeline/catalogue.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -15,6 +16,33 @@ using Entry = RunSet::Entry;
 
 QString duration(double ms) {
     return qt(format_duration(ms));
+}
+
+/// A back end has one colour in every chart. Those of other programs follow ours, as they first appear.
+std::size_t colour_of(const RunSet& run_set, const Entry& entry) {
+    QStringList names;
+    std::ranges::transform(backends(), std::back_inserter(names), [](const Backend& backend) { return qt(backend.name); });
+    for (const Entry& each : run_set.entries()) {
+        names += qt(each.run->target.backend);
+    }
+    names.removeDuplicates();
+    return names.indexOf(qt(entry.run->target.backend));
+}
+
+/// One that is about a single back end.
+Chart::Series& series_for(Chart& chart, const QString& name, std::size_t colour) {
+    const auto alike = std::ranges::count(chart.series, colour, &Chart::Series::colour);
+    Chart::Series& series = chart.series_named(name);
+    if (!series.colour) {
+        series.colour = colour;
+        series.variant = alike;
+    }
+    return series;
+}
+
+/// Sizes and counts are swept by factors. J and the like are exponents already.
+bool grows_by_factors(const std::string& key) {
+    return key == "batch" || key == "threads" || key.ends_with("size");
 }
 
 /// A row for each run, or for all that a back end skipped for one reason. `fill` adds a timed run's bars, and
@@ -42,8 +70,9 @@ Chart rows_of(const RunSet& run_set, Chart chart, Fill fill) {
 }
 
 void add_part(Chart& chart, const QString& name, const Entry& entry, double row, double ms) {
-    chart.series_named(name).points.push_back(
-        {row, ms, QString("%1\n%2: %3").arg(qt(entry.label), name, duration(ms))});
+    Chart::Series& series = chart.series_named(name);
+    series.colour = backends().size() + (&series - chart.series.data());  // The first are the back ends'.
+    series.points.push_back({row, ms, QString("%1\n%2: %3").arg(qt(entry.label), name, duration(ms))});
 }
 
 Chart::Point median_point(const Entry& entry, double key, bool per_image) {
@@ -110,7 +139,7 @@ Chart timing_chart(const RunSet& run_set, bool log, bool per_image) {
     return rows_of(
         run_set, {.title = "Warm calls", .values = {time_axis(per_image), log}},
         [&](Chart& chart, const Entry& entry, double row) {
-            chart.series_named("median").points.push_back(median_point(entry, row, per_image));
+            chart.series_named("median").points.emplace_back(median_point(entry, row, per_image)).colour = colour_of(run_set, entry);
             if (per_image) {
                 return duration(entry.run->ms_per_image()) + " an image";
             }
@@ -121,7 +150,7 @@ Chart timing_chart(const RunSet& run_set, bool log, bool per_image) {
 
 Chart rate_chart(const RunSet& run_set) {
     return rows_of(run_set, {.title = "Rate of work", .values = {"GFLOP/s, without a GPU's copies"}},
-                   [](Chart& chart, const Entry& entry, double row) {
+                   [&](Chart& chart, const Entry& entry, double row) {
                        const Run& run = *entry.run;
                        if (run.workload.steps.empty()) {
                            return QString("not counted");
@@ -131,7 +160,7 @@ Chart rate_chart(const RunSet& run_set) {
                                .arg(brief(run.gflops_per_second(), 4),
                                     brief(run.flops / 1e9 / static_cast<double>(run.workload.shape[0])));
                        chart.series_named("rate").points.push_back(
-                           {row, run.gflops_per_second(), qt(entry.label) + "\n" + words});
+                           {.key = row, .value = run.gflops_per_second(), .tip = qt(entry.label) + "\n" + words, .colour = colour_of(run_set, entry)});
                        return words;
                    });
 }
@@ -191,7 +220,7 @@ Chart order_chart(const RunSet& run_set) {
                    });
 }
 
-Chart stage_chart(const Entry& entry) {
+Chart stage_chart(const RunSet& run_set, const Entry& entry) {
     Chart chart{.title = "Stages of " + qt(entry.label),
                 .values = {stage_axis({&entry})},
                 .placeholder = "This run has no stages."};
@@ -201,7 +230,7 @@ Chart stage_chart(const Entry& entry) {
             remark +=
                 QString(", %1, %2 GFLOP").arg(qt(format_shape(stage.shape, "×")), brief(stage.flops / 1e9));
         }
-        chart.series_named("stage").points.push_back(
+        series_for(chart, "stage", colour_of(run_set, entry)).points.push_back(
             {static_cast<double>(chart.remarks.size()), stage.ms, qt(stage.name) + ": " + remark});
         chart.keys.names += qt(stage.name);
         chart.remarks += remark;
@@ -209,8 +238,9 @@ Chart stage_chart(const Entry& entry) {
     return chart;
 }
 
-Chart sample_chart(const Entry& entry) {
+Chart sample_chart(const RunSet& run_set, const Entry& entry) {
     Chart chart = histogram_of(entry.run->samples_ms, "Time for one call (ms)", "calls");
+    series_for(chart, "calls", colour_of(run_set, entry));
     chart.title = qt(entry.label + ": " + time_in_words(entry));
     return chart;
 }
@@ -220,7 +250,7 @@ Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool 
     Chart chart{
         .title = key.empty() ? QString() : "Time against " + qt(key),
         .kind = Chart::Kind::Curves,
-        .keys = {qt(key), log && sweep.names.empty()},
+        .keys = {qt(key), log && sweep.names.empty() && grows_by_factors(key)},
         .values = {per_image ? "Median time for one image (ms)" : "Median time for one call (ms)", log},
         .placeholder = "Choose something to sweep above, and press Benchmark."};
     if (const auto skipped = run_set.entries().size() - run_set.timed().size(); skipped > 0 && !key.empty()) {
@@ -229,7 +259,7 @@ Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool 
     chart.keys.names = qt_list(sweep.names);
     for (const Curve& curve : sweep.curves) {
         for (const auto& [x, entry] : curve.points) {
-            chart.series_named(qt(curve.label)).points.push_back(median_point(*entry, x, per_image));
+            series_for(chart, qt(curve.label), colour_of(run_set, *entry)).points.push_back(median_point(*entry, x, per_image));
             chart.keys.log = chart.keys.log && x > 0;
         }
     }
@@ -266,8 +296,8 @@ Chart roofline_chart(const RunSet& run_set) {
         const Roof roof = entry->roof();
         const bool has_roof = roof.peak_gflops > 0 && roof.bandwidth_gbps > 0;
         Chart::Series& series =
-            chart.series_named(qt(run_set.timed().size() > 10 ? run.target.backend : entry->label) +
-                               (has_roof ? "" : " (its roof was not measured)"));
+            series_for(chart, qt(run_set.timed().size() > 10 ? run.target.backend : entry->label) +
+                               (has_roof ? "" : " (its roof was not measured)"), colour_of(run_set, *entry));
         series.style = Chart::Style::Dots;
         series.points.push_back({intensity, run.gflops_per_second(), tip});
         const auto shares_roof = [&](const Entry* other) {
@@ -278,7 +308,7 @@ Chart roofline_chart(const RunSet& run_set) {
         }
     }
     for (const Entry* const entry : roofed) {
-        chart.series.push_back(roof_line(*entry, least, most));
+        chart.series.emplace_back(roof_line(*entry, least, most)).colour = colour_of(run_set, *entry);
     }
     return chart;
 }

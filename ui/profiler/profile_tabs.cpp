@@ -145,7 +145,7 @@ void ProfileTabs::add_stages() {
     add_chart("Stages", {run, nullptr}, [run](const RunSet& run_set) {
         if (const RunSet::Entry* const entry =
                 chosen_run(*run, run_set, {"All runs, by stage", "All runs, by order"})) {
-            return stage_chart(*entry);
+            return stage_chart(run_set, *entry);
         }
         return run->currentIndex() == 0 ? stacked_stage_chart(run_set) : order_chart(run_set);
     });
@@ -166,7 +166,7 @@ void ProfileTabs::add_histogram() {
     QComboBox* const run = make_choice("run", "Whose samples to show");
     add_chart("Histogram", {run, nullptr}, [run](const RunSet& run_set) {
         const RunSet::Entry* const entry = chosen_run(*run, run_set);
-        return entry != nullptr ? sample_chart(*entry) : Chart{.placeholder = "No run was timed."};
+        return entry != nullptr ? sample_chart(run_set, *entry) : Chart{.placeholder = "No run was timed."};
     });
 }
 

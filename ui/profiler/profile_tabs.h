@@ -20,11 +20,13 @@ public:
 
     void show_table(Table table);
 
-    [[nodiscard]] QSize figure_size() const override;
-    void draw_figure(QPaintDevice& device) override;
+    [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override;
     [[nodiscard]] std::optional<Table> figure_table() const override { return table_; }
 
 private:
+    /// Under the headings.
+    void paint_rows(QPainter& painter, int first, int count, const QPalette& colours) const;
+
     Table table_;
     QStandardItemModel* model_;
 };
@@ -38,8 +40,8 @@ Chart stacked_stage_chart(const RunSet& run_set);
 Chart order_chart(const RunSet& run_set);
 
 /// A bar for each stage or layer of one run.
-Chart stage_chart(const RunSet::Entry& entry);
-Chart sample_chart(const RunSet::Entry& entry);
+Chart stage_chart(const RunSet& run_set, const RunSet::Entry& entry);
+Chart sample_chart(const RunSet& run_set, const RunSet::Entry& entry);
 
 Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool per_image);
 Chart roofline_chart(const RunSet& run_set);

@@ -23,6 +23,7 @@ void ProfilerPage::add_buttons(QAction* on_the_left, const QList<QAction*>& on_t
     for (QAction* const action : QList{on_the_left} + on_the_right) {
         auto* const button = new QToolButton;
         button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         buttons_->addWidget(button);
     }
     buttons_->insertStretch(1, 1);

@@ -53,22 +53,28 @@ void TableView::show_table(Table table) {
     resizeColumnsToContents();
 }
 
-QSize TableView::figure_size() const {
-    return {std::max(horizontalHeader()->length(), 1),
-            (model_->rowCount() + 1) * verticalHeader()->defaultSectionSize()};
+std::vector<FigurePage> TableView::figure_pages(const FigureFrame& frame) {
+    const int height = verticalHeader()->defaultSectionSize();
+    const int width = std::max(horizontalHeader()->length(), frame.width);
+    const int rows = std::max(frame.page_height * width / frame.width / height - 1, 1);
+    std::vector<FigurePage> pages;
+    for (int first = 0; first < std::max(model_->rowCount(), 1); first += rows) {
+        const int count = std::min(rows, model_->rowCount() - first);
+        pages.push_back({{width, (count + 1) * height}, [=, this](QPainter& painter) { paint_rows(painter, first, count, frame.palette); }});
+    }
+    return pages;
 }
 
-void TableView::draw_figure(QPaintDevice& device) {
+void TableView::paint_rows(QPainter& painter, int first, int count, const QPalette& colours) const {
     const int height = verticalHeader()->defaultSectionSize();
-    QPainter painter(&device);
     painter.setFont(font());
-    painter.setPen(palette().color(QPalette::Text));
-    for (int row = -1; row < model_->rowCount(); ++row) {
-        painter.fillRect(0, (row + 1) * height, figure_size().width(), height,
-                         row % 2 == 0 ? palette().base() : palette().alternateBase());
+    painter.setPen(colours.color(QPalette::Text));
+    for (int row = -1; row < count; ++row) {
+        painter.fillRect(0, (row + 1) * height, horizontalHeader()->length(), height,
+                         row % 2 == 0 ? colours.base() : colours.alternateBase());
         for (int column = 0; column < model_->columnCount(); ++column) {
             const QStandardItem* const item =
-                row < 0 ? model_->horizontalHeaderItem(column) : model_->item(row, column);
+                row < 0 ? model_->horizontalHeaderItem(column) : model_->item(first + row, column);
             const QRect cell(horizontalHeader()->sectionPosition(column) + 3, (row + 1) * height,
                              columnWidth(column) - 6, height);
             painter.drawText(cell, static_cast<int>(row < 0 ? Qt::AlignCenter : item->textAlignment()),

@@ -18,7 +18,7 @@ QSpinBox* make_count(const QString& name, const QString& help, int least, int mo
     box->setRange(least, most);
     box->setValue(value);
     box->setKeyboardTracking(false);
-    box->setFixedWidth(box->fontMetrics().horizontalAdvance('0') * 10);
+    box->setFixedWidth(box->sizeHint().width());  // Room for its largest number.
     return box;
 }
 
@@ -75,6 +75,9 @@ SynthesisPage::SynthesisPage(Workbench& workbench, Camera& camera)
     column->addLayout(row_of({cards_[0], cards_[1], cards_[2]}), 2);
     column->addWidget(losses_, 1);
     column->addWidget(state_);
+    figure->add_part("Original", {cards_[0]});
+    figure->add_part("Difference", {cards_[2]});
+    figure->add_part("Loss", {losses_, state_});
     state_->setContentsMargins(4, 0, 4, 0);
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 0, 4, 0);
@@ -161,7 +164,7 @@ void SynthesisPage::list_switches() {
     add(covariance ? "Statistic" : "Order", orders, omission_.orders, [covariance](Index order) {
         return covariance ? QStringList{"mean", "P00, S1", "C01", "C11"}[order] : QString::number(order);
     });
-    add("Scale", scales, omission_.scales, [](Index scale) { return QString("j=%1").arg(scale); });
+    add("Scale", scales, omission_.scales, [](Index scale) { return QString("j%1").arg(scale); });
     row.addStretch();
 }
 

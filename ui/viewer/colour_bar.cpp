@@ -2,6 +2,7 @@
 
 #include <QPainter>
 #include <numbers>
+#include <cmath>
 
 #include "ui/document/text.h"
 #include "ui/viewer/picture_painting.h"
@@ -17,9 +18,28 @@ Legend Legend::of_values(const QString& low, const QString& high, ColourMap map)
     return {[map](double fraction) { return colour_at(map, fraction); }, low, high};
 }
 
+QString Legend::stretch_in_words(const ColourScale& scale) {
+    QStringList words;
+    if (scale.is_log() || scale.stretch == Stretch::Asinh) {
+        words += scale.is_log() ? "log" : "asinh";
+    }
+    if (scale.gamma != 1) {
+        words += "γ " + brief(scale.gamma);
+    }
+    return words.empty() ? "" : words.join(", ") + ": ";
+}
+
 Legend Legend::of_scale(const ColourScale& scale) {
-    return of_values((scale.log && scale.range.high > 0 ? "log: " : "") + brief(scale.ends().low),
-                     brief(scale.ends().high), scale.map);
+    const auto [low, high] = scale.ends();
+    int digits = 3;
+    // Enough to tell the ends apart, and to write thousands out.
+    while (digits < 9 && ((low != high && brief(low, digits) == brief(high, digits)) || (high < 1e5 && high >= std::pow(10, digits)))) {
+        ++digits;
+    }
+    const QString stretch = stretch_in_words(scale);
+    Legend legend = of_values(stretch + brief(low, digits), brief(high, digits), scale.map);
+    legend.middle = stretch.isEmpty() ? "" : brief(scale.value_at(0.5), digits);
+    return legend;
 }
 
 Legend Legend::of_phase() {
@@ -30,7 +50,7 @@ Legend Legend::of_phase() {
 }
 
 int Legend::width(const QFontMetrics& metrics) const {
-    return metrics.horizontalAdvance(low + high) + 2 * gap + 110;
+    return metrics.horizontalAdvance(low + middle + high) + 2 * gap + 110;
 }
 
 void Legend::paint(QPainter& painter, const QRect& box) const {
@@ -45,7 +65,17 @@ void Legend::paint(QPainter& painter, const QRect& box) const {
     painter.drawText(box, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, high);
     const QMargins labels(painter.fontMetrics().horizontalAdvance(low) + gap, 3,
                           painter.fontMetrics().horizontalAdvance(high) + gap, 3);
-    painter.drawImage(box - labels, to_image(gradient));
+    const QRect bar = box - labels;
+    const QImage colours = to_image(gradient);
+    painter.setRenderHint(QPainter::LosslessImageRendering);
+    const int half = (bar.width() - painter.fontMetrics().horizontalAdvance(middle) - gap) / 2;
+    if (middle.isEmpty() || half < 2 * gap) {
+        painter.drawImage(bar, colours);
+        return;
+    }
+    painter.drawText(bar, Qt::AlignCenter | Qt::TextDontClip, middle);
+    painter.drawImage(bar.adjusted(0, 0, half - bar.width(), 0), colours.copy(0, 0, 128, 1));
+    painter.drawImage(bar.adjusted(bar.width() - half, 0, 0, 0), colours.copy(128, 0, 128, 1));
 }
 
 ColourBar::ColourBar() {

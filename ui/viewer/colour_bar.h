@@ -12,10 +12,14 @@ struct Legend {
     std::function<Rgb(double fraction)> colour;
     QString low;
     QString high;
+    QString middle;  ///< Only for a scale that is not linear.
 
     static Legend of_values(const QString& low, const QString& high, ColourMap map = ColourMap::Viridis);
     static Legend of_scale(const ColourScale& scale);
     static Legend of_phase();
+
+    /// As in "asinh, γ 0.5: ". Empty for a linear scale.
+    static QString stretch_in_words(const ColourScale& scale);
 
     [[nodiscard]] int width(const QFontMetrics& metrics) const;
     void paint(QPainter& painter, const QRect& box) const;
@@ -29,6 +33,9 @@ public:
     [[nodiscard]] QSize sizeHint() const override {
         return {legend_.width(fontMetrics()), fontMetrics().height()};
     }
+
+    /// Its labels are never cut.
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint() - QSize(80, 0); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -86,7 +86,7 @@ void DiskView::paintEvent(QPaintEvent* /*event*/) {
         painter.drawPath(outlines_[index]);
     }
     const auto chosen = std::ranges::find(cells_, current_, &DiskCell::path);
-    if (chosen != cells_.end() && !FigureWidget::is_exporting(*this)) {
+    if (chosen != cells_.end() && FigureWidget::export_frame(*this) == nullptr) {
         painter.strokePath(outlines_[chosen - cells_.begin()], QPen(Qt::black, 3 * pixel));
         painter.strokePath(outlines_[chosen - cells_.begin()], QPen(Qt::white, 1.5 * pixel));
     }

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] Index path_at(const QPointF& position) const;
     [[nodiscard]] double radius() const;
 
+    [[nodiscard]] int heightForWidth(int width) const override { return width - 2 * fontMetrics().height(); }
+
 signals:
     void clicked(scatterscope::Index path);
     void hovered(scatterscope::Index path);

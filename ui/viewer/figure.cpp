@@ -1,54 +1,116 @@
 #include "ui/viewer/figure.h"
 
-#include <QBuffer>
+#include <QCoreApplication>
+#include <QLayout>
 #include <QPainter>
-#include <QPdfWriter>
-#include <QScopedValueRollback>
-#include <QSvgGenerator>
-
-#include "engine/core/errors.h"
-#include "engine/io/csv.h"
+#include <ranges>
 
 namespace scatterscope::ui {
-namespace {
 
-/// Fonts are sized in points, so a page must have the screen's resolution for text to keep its proportions.
-int screen_resolution() {
-    return QImage(1, 1, QImage::Format_RGB32).logicalDpiY();
+/// Lends the widget to an export for as long as it lives. No event is handled meanwhile, so nothing shows.
+class FigureWidget::ExportLayout {
+public:
+    ExportLayout(FigureWidget& figure, const FigureFrame& frame) : figure_(figure), geometry_(figure.geometry()), focus_(figure.window()->focusWidget()) {
+        for (QWidget* const widget : QList<QWidget*>{&figure} + figure.findChildren<QWidget*>()) {
+            before_.push_back({widget, widget->minimumHeight(), widget->maximumHeight(), widget->isHidden()});
+        }
+        for (const auto& [name, widgets] : figure.parts_) {
+            if (frame.omitted.contains(name)) {
+                std::ranges::for_each(widgets, &QWidget::hide);
+            }
+        }
+        announce(&frame);
+        settle();
+        figure.resize(std::max(frame.width, figure.minimumSizeHint().width()), figure.height());
+        settle();
+        for (const Before& each : before_) {
+            if (const int wanted = each.widget->heightForWidth(each.widget->width()); wanted > 0 && !each.widget->hasHeightForWidth()) {
+                each.widget->setMaximumHeight(QWIDGETSIZE_MAX);
+                each.widget->setMinimumHeight(wanted);
+            }
+        }
+        settle();
+        figure.resize(figure.width(), figure.hasHeightForWidth() ? figure.heightForWidth(figure.width()) : figure.sizeHint().height());
+        settle();
+    }
+
+    ExportLayout(const ExportLayout&) = delete;
+    ExportLayout& operator=(const ExportLayout&) = delete;
+
+    ~ExportLayout() {
+        for (const Before& each : before_) {
+            each.widget->setMinimumHeight(each.least);
+            each.widget->setMaximumHeight(each.most);
+            if (each.widget->isHidden() != each.hidden) {
+                each.widget->setHidden(each.hidden);
+            }
+        }
+        announce(nullptr);
+        figure_.setGeometry(geometry_);
+        settle();
+        if (focus_ != nullptr) {
+            focus_->setFocus();
+        }
+    }
+
+private:
+    struct Before {
+        QWidget* widget;
+        int least;
+        int most;
+        bool hidden;
+    };
+
+    void announce(const FigureFrame* frame) {
+        figure_.frame_ = frame;
+        figure_.setPalette(frame != nullptr ? frame->palette : QPalette());
+        for (const Before& each : before_) {
+            QEvent event(export_changed);
+            QCoreApplication::sendEvent(each.widget, &event);
+        }
+    }
+
+    /// Does now what layouts would leave to the event loop, from the inside out.
+    void settle() const {
+        for (const Before& each : std::views::reverse(before_)) {
+            if (QLayout* const layout = each.widget->layout()) {
+                layout->invalidate();
+                layout->activate();
+            }
+        }
+    }
+
+    FigureWidget& figure_;
+    QRect geometry_;
+    QWidget* focus_;
+    std::vector<Before> before_;
+};
+
+const FigureFrame* FigureWidget::export_frame(const QWidget& part) {
+    for (const QWidget* widget = &part; widget != nullptr; widget = widget->parentWidget()) {
+        if (const auto* const figure = dynamic_cast<const FigureWidget*>(widget); figure != nullptr && figure->frame_ != nullptr) {
+            return figure->frame_;
+        }
+    }
+    return nullptr;
 }
 
-void write_svg(Figure& figure, QIODevice& file) {
-    QSvgGenerator svg;
-    svg.setOutputDevice(&file);
-    svg.setResolution(screen_resolution());
-    svg.setSize(figure.figure_size());
-    svg.setViewBox(QRect({}, figure.figure_size()));
-    svg.setTitle("Scatterscope");
-    svg.setDescription("");
-    figure.draw_figure(svg);
+QStringList FigureWidget::figure_parts() const {
+    QStringList names;
+    for (const auto& [name, widgets] : parts_) {
+        if (std::ranges::any_of(widgets, &QWidget::isVisible)) {
+            names += name;
+        }
+    }
+    return names;
 }
 
-void write_pdf(Figure& figure, QIODevice& file) {
-    QPdfWriter pdf(&file);
-    pdf.setResolution(screen_resolution());
-    pdf.setPageSize(QPageSize(QSizeF(figure.figure_size()) / screen_resolution(), QPageSize::Inch, {},
-                              QPageSize::ExactMatch));
-    pdf.setPageMargins({});
-    figure.draw_figure(pdf);
-}
-
-}  // namespace
-
-void FigureWidget::draw_figure(QPaintDevice& device) {
-    QPainter painter(&device);
-    painter.fillRect(rect(), palette().base());
-    const QScopedValueRollback exporting(exporting_, true);
-    render(&painter, {}, {}, DrawChildren);
-}
-
-bool FigureWidget::is_exporting(QWidget& part) {
-    const auto* const figure = dynamic_cast<const FigureWidget*>(figure_around(&part));
-    return figure != nullptr && figure->exporting_;
+std::vector<FigurePage> FigureWidget::figure_pages(const FigureFrame& frame) {
+    const ExportLayout measured(*this, frame);
+    return {{size(), [this, frame](QPainter& painter) {
+                 const ExportLayout drawn(*this, frame);
+                 render(&painter, {}, {}, DrawChildren);
+             }}};
 }
 
 Figure* figure_around(QWidget* widget) {
@@ -58,38 +120,6 @@ Figure* figure_around(QWidget* widget) {
         }
     }
     return nullptr;
-}
-
-QImage figure_image(Figure& figure) {
-    constexpr double longest_side = 30'000;  // QPainter draws no further.
-    const QSize size = figure.figure_size();
-    const double scale = std::min(2.0, longest_side / std::max(size.width(), size.height()));
-    QImage image(size * scale, QImage::Format_RGB32);
-    if (image.isNull()) {
-        throw Refusal("the figure is too large to draw; zoom out");
-    }
-    image.setDevicePixelRatio(scale);
-    figure.draw_figure(image);
-    return image;
-}
-
-QByteArray encode_figure(Figure& figure, const QString& suffix) {
-    QBuffer file;
-    file.open(QIODevice::WriteOnly);
-    const std::optional<Table> table = figure.figure_table();
-    if (suffix == "png") {
-        figure_image(figure).save(&file, "PNG");
-    } else if (suffix == "svg") {
-        write_svg(figure, file);
-    } else if (suffix == "pdf") {
-        write_pdf(figure, file);
-    } else if (suffix == "csv" && table) {
-        file.write(QByteArray::fromStdString(to_csv(*table)));
-    } else {
-        throw Refusal(std::string("a figure's name must end in .png, .svg") +
-                      (table ? ", .pdf or .csv" : " or .pdf"));
-    }
-    return file.data();
 }
 
 }  // namespace scatterscope::ui

@@ -8,6 +8,20 @@
 
 namespace scatterscope::ui {
 
+/// The room that an export gives a figure. Lengths are in the window's pixels, in which text has its size on screen.
+struct FigureFrame {
+    int width;
+    int page_height;
+    double pixel_ratio;  ///< The pixels of a picture for each of those.
+    QPalette palette;
+    QStringList omitted;  ///< Among the figure's parts.
+};
+
+struct FigurePage {
+    QSize size;  ///< Wider than the frame, if it cannot be laid out in that.
+    std::function<void(QPainter&)> draw;
+};
+
 /// A view that can be exported, with its labels and colour bars.
 class Figure {
 public:
@@ -16,39 +30,47 @@ public:
     Figure& operator=(const Figure&) = delete;
     virtual ~Figure() = default;
 
-    [[nodiscard]] virtual QSize figure_size() const = 0;
-    virtual void draw_figure(QPaintDevice& device) = 0;
+    /// Those that can be left out.
+    [[nodiscard]] virtual QStringList figure_parts() const { return {}; }
+
+    /// At least one. The size of the window has no say in them.
+    [[nodiscard]] virtual std::vector<FigurePage> figure_pages(const FigureFrame& frame) = 0;
+
+    /// Whether its pages hold all that they draw. Otherwise they must be drawn at once, on the window's thread.
+    [[nodiscard]] virtual bool pages_stand_alone() const { return false; }
 
     /// Its numbers, if they make a table.
     [[nodiscard]] virtual std::optional<Table> figure_table() const { return std::nullopt; }
 };
 
-/// A widget whose figure is just what it shows.
+/// A widget whose figure is what it shows, laid out anew for the frame. Its pictures and charts say by
+/// `heightForWidth` how tall they want to be there.
 class FigureWidget : public QWidget, public Figure {
 public:
-    [[nodiscard]] QSize figure_size() const override { return size(); }
-    void draw_figure(QPaintDevice& device) override;
+    /// Is sent to it and to all within it, as an export starts and as it ends.
+    static constexpr auto export_changed = static_cast<QEvent::Type>(QEvent::User + 1);
 
+    /// Null unless `part` is being laid out or painted for an export.
+    static const FigureFrame* export_frame(const QWidget& part);
+
+    void add_part(const QString& name, const QList<QWidget*>& widgets) { parts_.emplace_back(name, widgets); }
+
+    [[nodiscard]] QStringList figure_parts() const override;
+    [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override;
     [[nodiscard]] std::optional<Table> figure_table() const override {
         return numbers ? std::optional(numbers()) : std::nullopt;
     }
 
     std::function<Table()> numbers;  ///< Unset if they make no table.
 
-    /// Whether `part` is being painted for an export, where a selection's mark does not belong.
-    static bool is_exporting(QWidget& part);
-
 private:
-    bool exporting_ = false;
+    class ExportLayout;
+
+    std::vector<std::pair<QString, QList<QWidget*>>> parts_;
+    const FigureFrame* frame_ = nullptr;
 };
 
 /// The figure that is `widget` or holds it, or null.
 Figure* figure_around(QWidget* widget);
-
-/// At twice the size on screen, unless that would be huge.
-QImage figure_image(Figure& figure);
-
-/// A file's content for the suffix png, svg, pdf or csv. Refuses any other.
-QByteArray encode_figure(Figure& figure, const QString& suffix);
 
 }  // namespace scatterscope::ui

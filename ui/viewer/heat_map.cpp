@@ -39,6 +39,11 @@ void HeatMap::show_grid(Grid grid) {
     update();
 }
 
+int HeatMap::heightForWidth(int width) const {
+    const int line = fontMetrics().height();
+    return std::clamp(static_cast<int>(grid_.rows.size() + 8) * line, std::min(width * 2 / 3, 40 * line), 40 * line);
+}
+
 int HeatMap::widest(const QStringList& names) const {
     int most = 0;
     for (const QString& name : names) {

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] const Grid& grid() const { return grid_; }
     void show_grid(Grid grid);
 
+    [[nodiscard]] int heightForWidth(int width) const override;
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;

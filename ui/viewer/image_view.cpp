@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "ui/viewer/picture_painting.h"
+#include "ui/viewer/figure.h"
 
 namespace scatterscope::ui {
 
@@ -44,6 +45,20 @@ Camera::Shot ImageView::fitted() const {
     return {std::min(width() / size.width(), height() / size.height()), QRectF({}, size).center()};
 }
 
+Camera::Shot ImageView::shot() const {
+    if (camera_ == nullptr || !camera_->shot) {
+        return fitted();
+    }
+    const bool exporting = FigureWidget::export_frame(*this) != nullptr;
+    return {camera_->shot->scale * (exporting ? width() / static_cast<double>(size_on_screen_.width()) : 1), camera_->shot->centre};
+}
+
+int ImageView::heightForWidth(int width) const {
+    const bool zoomed = camera_ != nullptr && camera_->shot;
+    const QSizeF shape = zoomed ? QSizeF(size_on_screen_) : scene_.size.expandedTo({1, 1});
+    return qRound(width * std::clamp(shape.height() / shape.width(), 0.2, 1.2));
+}
+
 QTransform ImageView::transform() const {
     const auto [scale, centre] = shot();
     return QTransform::fromTranslate(width() / 2.0, height() / 2.0)
@@ -54,22 +69,23 @@ QTransform ImageView::transform() const {
 void ImageView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const QRectF visible = transform().mapRect(QRectF({}, scene_.size)) & rect();
+    const FigureFrame* const frame = FigureWidget::export_frame(*this);
     painter.setClipRect(visible);
     for (const Layer& layer : scene_.layers) {
         const QRectF target = transform().mapRect(layer.place);
-        const QSize pixels = (target.size() * devicePixelRatio()).toSize().expandedTo({1, 1});
-        if (pixels.width() < layer.reduced.width()) {
-            painter.drawImage(target,
-                              layer.reduced.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+        const double ratio = frame != nullptr ? frame->pixel_ratio : devicePixelRatio();
+        if (frame != nullptr || target.width() * ratio < layer.reduced.width()) {
+            paint_picture(painter, target, frame != nullptr ? layer.image : layer.reduced, ratio, frame != nullptr);
         } else {
-            painter.drawImage(target, layer.image);
+            painter.drawImage(target, layer.image);  // Smoothing all of it would hold up the window.
         }
     }
     paint_hatching(painter, visible.toAlignedRect(), scene_.missing,
                    transform().mapRect(QRectF({}, scene_.size)));
-    if (camera_ == nullptr) {
+    if (camera_ == nullptr || frame != nullptr) {
         return;
     }
+    size_on_screen_ = size();
     painter.setTransform(transform());
     camera_->stroke.paint(painter,
                           camera_->stroke.erases ? QColor(255, 255, 255, 140) : QColor(0, 0, 0, 140));

@@ -41,6 +41,8 @@ public:
     /// From the scene to the widget.
     [[nodiscard]] QTransform transform() const;
 
+    [[nodiscard]] int heightForWidth(int width) const override;
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -52,13 +54,14 @@ protected:
 
 private:
     [[nodiscard]] Camera::Shot fitted() const;
-    [[nodiscard]] Camera::Shot shot() const {
-        return camera_ != nullptr ? camera_->shot.value_or(fitted()) : fitted();
-    }
+
+    /// An export shows as much of the scene as the screen does.
+    [[nodiscard]] Camera::Shot shot() const;
 
     Scene scene_;
     Camera* camera_ = nullptr;
     QPointF grabbed_;
+    QSize size_on_screen_{1, 1};
 };
 
 }  // namespace scatterscope::ui

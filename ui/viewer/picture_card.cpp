@@ -12,12 +12,14 @@ PictureCard::PictureCard(const QString& name)
       bar_(new ColourBar),
       details_(new PlainLabel(PlainLabel::Tone::Quiet)) {
     setObjectName(name);
-    // A long file name must not widen the column.
-    title_->setWordWrap(false);
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     title_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     title_->setContextMenuPolicy(Qt::NoContextMenu);
-    details_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    // A long file name must not widen the column.
+    for (PlainLabel* const label : {title_, details_}) {
+        QSizePolicy policy = label->sizePolicy();
+        policy.setHorizontalPolicy(QSizePolicy::Ignored);
+        label->setSizePolicy(policy);
+    }
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 2, 4, 2);
     layout->setSpacing(3);
@@ -25,6 +27,9 @@ PictureCard::PictureCard(const QString& name)
     layout->addWidget(view_, 1);
     layout->addWidget(bar_);
     layout->addWidget(details_);
+    add_part("Title", {title_});
+    add_part("Colour bar", {bar_});
+    add_part("Description", {details_});
 }
 
 void PictureCard::show_exhibit(Exhibit exhibit, Camera* camera) {

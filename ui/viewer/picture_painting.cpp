@@ -19,16 +19,22 @@ QRect to_rect(const Box& box) {
             static_cast<int>(box.height)};
 }
 
-void paint_fitted(QPainter& painter, const QRect& frame, const QImage& image) {
-    if (image.isNull()) {
-        return;
+void paint_picture(QPainter& painter, const QRectF& target, const QImage& image, double pixel_ratio, bool exporting) {
+    constexpr int longest_side = 8192;
+    const QSize pixels = (target.size() * pixel_ratio).toSize().expandedTo({1, 1});
+    painter.setRenderHint(QPainter::LosslessImageRendering);  // Or a PDF would hold JPEG.
+    if (pixels.width() < image.width()) {
+        painter.drawImage(target, image.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+    } else if (exporting && !image.isNull() && std::max(pixels.width(), pixels.height()) < longest_side) {
+        // Viewers of SVG and PDF would blur a small picture as they enlarge it.
+        painter.drawImage(target, image.scaled(image.size() * (pixels.width() / image.width())));
+    } else {
+        painter.drawImage(target, image);
     }
-    const QRect target = to_rect(
-        fit_box({frame.x(), frame.y(), frame.width(), frame.height()}, image.height(), image.width()));
-    const QSize pixels = target.size() * painter.device()->devicePixelRatio();
-    const bool shrinks = pixels.width() < image.width();
-    painter.drawImage(
-        target, shrinks ? image.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation) : image);
+}
+
+QRect fitted_in(const Box& frame, const QImage& image) {
+    return to_rect(fit_box(frame, std::max(image.height(), 1), std::max(image.width(), 1)));
 }
 
 void paint_hatching(QPainter& painter, const QRect& bounds, const QImage& missing, const QRectF& place) {

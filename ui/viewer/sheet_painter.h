@@ -5,6 +5,7 @@
 
 #include "engine/render/sheet.h"
 #include "ui/viewer/colour_bar.h"
+#include "ui/viewer/figure.h"
 
 namespace scatterscope::ui {
 
@@ -19,12 +20,11 @@ struct Sheet {
     std::function<QImage(Index id, int width)> picture;
 };
 
-/// Draws the parts of a sheet in a widget's font and palette.
+/// Draws the parts of a sheet in a font and a palette.
 class SheetPainter {
 public:
-    SheetPainter(QPainter& painter, const QWidget& host) : painter_(painter), host_(host) {}
+    SheetPainter(QPainter& painter, QFont font, QPalette palette) : painter_(painter), font_(std::move(font)), palette_(std::move(palette)) {}
 
-    static QFont caption_font(const QWidget& host);
 
     /// A tile with its caption.
     static QRect cell_of(const SheetLayout::Tile& tile);
@@ -32,12 +32,17 @@ public:
     void heading(const SheetLayout::Heading& heading) const;
     void caption(const SheetLayout::Tile& tile, bool selected) const;
 
-    /// The sheet's title and its colour bars, on one line.
-    void banner(const Sheet& sheet, const QRect& box) const;
+    /// A title and colour bars, on one line.
+    void banner(const QString& title, const std::vector<Legend>& legends, const QRect& box) const;
 
 private:
     QPainter& painter_;
-    const QWidget& host_;
+    QFont font_;
+    QPalette palette_;
 };
+
+// A sheet as a figure. Its parts are its kinds of section, and its banner.
+QStringList sheet_parts(const Sheet& sheet);
+std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const FigureFrame& frame);
 
 }  // namespace scatterscope::ui

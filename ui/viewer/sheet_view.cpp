@@ -50,7 +50,12 @@ void SheetView::set_faded(bool faded) {
 void SheetView::set_current(Index id) {
     if (id != current()) {
         const QSignalBlocker quiet(this);
+        const int before = verticalScrollBar()->value();
         choose(std::ranges::find(tiles(), id, &SheetLayout::Tile::id) - tiles().begin());
+        // After a long way down, it is what follows the tile that is wanted.
+        if (verticalScrollBar()->value() > before + viewport()->height() / 2) {
+            verticalScrollBar()->setValue(static_cast<int>(tiles()[current_].box.y) - 3 * fontMetrics().height());
+        }
     }
 }
 
@@ -67,34 +72,8 @@ void SheetView::fit() {
     zoom(1 / zoom_);
 }
 
-QSize SheetView::figure_size() const {
-    return {std::max(static_cast<int>(layout_.width), 680),
-            static_cast<int>(layout_.height) + banner_height()};
-}
-
-void SheetView::draw_figure(QPaintDevice& device) {
-    QPainter painter(&device);
-    painter.fillRect(QRect({}, figure_size()), palette().base());
-    const SheetPainter parts(painter, *this);
-    parts.banner(sheet_, {gap, 5, figure_size().width() - 2 * gap, fontMetrics().height()});
-    painter.translate(0, banner_height());
-    for (const SheetLayout::Heading& heading : layout_.headings) {
-        parts.heading(heading);
-    }
-    for (const SheetLayout::Tile& tile : tiles()) {
-        parts.caption(tile, false);
-        paint_fitted(painter, to_rect(tile.box),
-                     sheet_.picture(tile.id, 2 * static_cast<int>(tile.box.width)));
-    }
-}
-
 void SheetView::lay_out() {
-    const QFontMetrics metrics(SheetPainter::caption_font(*this));
-    Index narrowest = 48;
-    for (const SheetSection& section : sheet_.sections) {
-        narrowest =
-            std::max<Index>(narrowest, metrics.horizontalAdvance(typeset(section.tiles.back().caption)));
-    }
+    constexpr Index narrowest = 44;
     const Index fitting = (viewport()->width() - gap) / most_columns(sheet_.sections) - gap;
     const double width = zoom_ * static_cast<double>(std::max(std::min(fitting, widest_tile), narrowest));
     layout_ = SheetLayout(sheet_.sections,
@@ -111,8 +90,8 @@ void SheetView::lay_out() {
 
 void SheetView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
-    const SheetPainter parts(painter, *this);
-    parts.banner(sheet_, {gap, 5, viewport()->width() - 2 * gap, fontMetrics().height()});
+    const SheetPainter parts(painter, font(), palette());
+    parts.banner(sheet_.title, sheet_.legends, {gap, 5, viewport()->width() - 2 * gap, fontMetrics().height()});
     painter.setClipRect(viewport()->rect().adjusted(0, banner_height(), 0, 0));
     painter.setOpacity(faded_ ? 0.5 : 1);
     painter.translate(-offset());
@@ -139,7 +118,7 @@ void SheetView::paintEvent(QPaintEvent* /*event*/) {
                                std::min(image.sizeInBytes(), cached_thumbnail_bytes));
         }
         if (const QImage* const thumbnail = thumbnails_.object(tile.id)) {
-            paint_fitted(painter, frame, *thumbnail);
+            paint_picture(painter, fitted_in(tile.box, *thumbnail), *thumbnail, devicePixelRatio(), false);
         } else {
             viewport()->update();
         }

@@ -31,8 +31,9 @@ public:
     void zoom(double factor);
     void fit();
 
-    [[nodiscard]] QSize figure_size() const override;
-    void draw_figure(QPaintDevice& device) override;
+    [[nodiscard]] QStringList figure_parts() const override { return sheet_parts(sheet_); }
+    [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override { return sheet_pages(sheet_, font(), frame); }
+    [[nodiscard]] bool pages_stand_alone() const override { return true; }
 
 signals:
     void current_changed();

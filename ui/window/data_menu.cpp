@@ -61,7 +61,7 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
     QAction* const draw = add_action(menu, "&Draw on the mask", "Ctrl+Shift+M", drawing_help, [] {});
     draw->setCheckable(true);
     draw->setIconText("Draw mask");
-    m.bar.addAction(draw);
+    m.add_tool(draw, "mask");
     QObject::connect(draw, &QAction::toggled, &m.workspace, [m, overlay = false](bool on) mutable {
         // An overlay would hide what is being drawn over.
         overlay = on ? m.bench.view.settings().overlay : overlay;

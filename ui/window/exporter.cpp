@@ -8,7 +8,8 @@
 #include "engine/steps/resize/resize_step.h"
 #include "ui/document/text.h"
 #include "ui/synthesis/live_synthesis.h"
-#include "ui/viewer/figure.h"
+#include "ui/window/figure_dialog.h"
+#include "ui/window/figure_record.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -19,6 +20,16 @@ QStringList overwriting(const std::vector<std::filesystem::path>& files) {
     return count > 0
                ? QStringList{QString("%1 of these files are already there, and will be replaced.").arg(count)}
                : QStringList();
+}
+
+/// As in "maps-01.png", unless there is only one.
+std::vector<std::filesystem::path> page_files(const QString& path, qsizetype pages) {
+    std::vector<std::filesystem::path> files;
+    for (qsizetype page = 1; page <= pages; ++page) {
+        const QString number = "-" + QString::number(page).rightJustified(QString::number(pages).size(), '0');
+        files.emplace_back(QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "").toStdString());
+    }
+    return files;
 }
 
 QString features_in_words(const FeatureReport& report, const FeatureRequest& wanted) {
@@ -83,26 +94,46 @@ void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
 }
 
 void Exporter::export_figure(Figure& figure) {
-    QStringList filters{"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"};
-    if (figure.figure_table()) {
-        filters += "The numbers as CSV (*.csv)";
+    auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, figure, [this] { return record_of(bench_); });
+    QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, &figure] {
+        prompts_.new_file("Export the figure", {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())}, image_name() + "-" + bench_.view.tab().toLower(),
+                          [this, &figure, omitted = dialog->omitted()](const QString& path) { bench_.attempt([&] { write_figure(figure, omitted, path); }); });
+    });
+    dialog->open();
+}
+
+void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QString& path) {
+    const QString suffix = QFileInfo(path).suffix().toLower();
+    const std::optional<Table> table = figure.figure_table();
+    if (suffix == "csv" && table) {
+        write_file("Exported", path, [path, csv = to_csv(*table)](StagedFiles& files) { files.add(path.toStdString(), {bytes_of(csv)}); });
+        return;
     }
-    const auto write_to = [this, &figure](const QString& path) {
-        bench_.attempt([&] {
-            const std::string content =
-                encode_figure(figure, QFileInfo(path).suffix().toLower()).toStdString();
-            write_file("Exported", path,
-                       [=](StagedFiles& files) { files.add(path.toStdString(), {bytes_of(content)}); });
-        });
+    if (!QStringList{"pdf", "svg", "png"}.contains(suffix)) {
+        throw Refusal(std::string("a figure's name must end in .png, .svg") + (table ? ", .pdf or .csv" : " or .pdf"));
+    }
+    const PrintedFigure printed(figure, bench_.view.preferences().figure, omitted, record_of(bench_));
+    const std::vector<std::filesystem::path> names = page_files(path, suffix == "pdf" ? 1 : printed.page_count());
+    const std::vector<QByteArray> ready = figure.pages_stand_alone() ? std::vector<QByteArray>() : printed.encode(suffix, {});
+    const Writer writer = [=](const Job& job) {
+        const std::vector<QByteArray> contents = ready.empty() ? printed.encode(suffix, job) : ready;
+        StagedFiles files(job);
+        for (std::size_t page = 0; page < names.size(); ++page) {
+            files.add(names[page], {std::as_bytes(std::span(contents[page].data(), contents[page].size()))});
+        }
+        files.commit();
+        return Written{"Exported " + (names.size() > 1 ? qt(names.front()) + " to " + qt(names.back().filename()) : path)};
     };
-    prompts_.new_file("Export the figure", filters, image_name() + "-" + bench_.view.tab().toLower(),
-                      write_to);
+    // The file dialog has asked about the name that was typed.
+    prompts_.confirm(names.size() > 1 ? overwriting(names) : QStringList(), [this, writer] { write(writer); });
 }
 
 void Exporter::copy_figure(Figure& figure) {
-    if (bench_.attempt([&] { QGuiApplication::clipboard()->setImage(figure_image(figure)); })) {
-        emit bench_.status_message("Copied the figure");
-    }
+    bench_.attempt([&] {
+        const PrintedFigure printed(figure, bench_.view.preferences().figure, {}, record_of(bench_));
+        QGuiApplication::clipboard()->setImage(printed.image(0));
+        emit bench_.status_message(printed.page_count() > 1 ? QString("Copied the first of the figure's %1 pages").arg(printed.page_count()) : "Copied the figure");
+    });
 }
 
 void Exporter::export_features(Reduction reduction) {

@@ -46,6 +46,9 @@ private:
     /// The one file that `stage` adds. The status is `verb` and the path.
     void write_file(const QString& verb, const QString& path, const std::function<void(StagedFiles&)>& stage);
 
+    /// The path's suffix decides the format.
+    void write_figure(Figure& figure, const QStringList& omitted, const QString& path);
+
     void write_features(const FeatureRequest& wanted);
 
     /// Asks first, if there are `concerns` or the result is outdated.

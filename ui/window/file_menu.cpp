@@ -63,9 +63,9 @@ void add_synthesis_exports(const Menus& m, QMenu& menu) {
 void Menus::add_file_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&File");
     const Menus m = *this;
-    bar.addAction(add_action(menu, "&Open…", "Ctrl+O",
+    add_tool(add_action(menu, "&Open…", "Ctrl+O",
                              "Open images, documents or profiles, or drop them on the window",
-                             [m] { m.opener.ask_and_open(); }));
+                             [m] { m.opener.ask_and_open(); }), "open", true);
     add_recent_files(*menu.addMenu("Open &recent"), opener);
     add_action(menu, "Test &pattern…", "Ctrl+N", "Make an image whose answer can be predicted", [m] {
         ask_for_pattern(m.window, [m](const Pattern& pattern) {
@@ -79,19 +79,22 @@ void Menus::add_file_menu() const {
     add_action(menu, "&Save document…", "Ctrl+Shift+S", "Write the images' paths, the steps and the view",
                [m] { m.opener.save_document(); });
     menu.addSeparator();
-    bar.addActions(add_exports(m, *menu.addMenu("Export &all maps"),
+    const QList<QAction*> exports = add_exports(m, *menu.addMenu("Export &all maps"),
                                {"Ctrl+S", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+T"},
-                               [] { return std::vector<Index>(); }));
+                               [] { return std::vector<Index>(); });
+    add_tool(exports[0], "array");
+    add_tool(exports[1], "maps");
     add_exports(m, *menu.addMenu("Export selected &maps"),
                 {"Alt+Shift+A", "Alt+Shift+C", "Alt+Shift+G", "Alt+Shift+T"},
                 [m] { return m.workspace.coefficients().selected_planes(); });
-    bar.addAction(add_action(menu, "Export &figure…", "Ctrl+G",
+    add_tool(add_action(menu, "Export &figure…", "Ctrl+G",
                              "Write this view as PNG, SVG, PDF or CSV. A right click exports any other part.",
                              [m] {
                                  if (Figure* const figure = m.workspace.current_figure()) {
                                      m.exporter.export_figure(*figure);
                                  }
-                             }));
+                             }), "figure", true);
+    bar.actions().back()->setIconText("Figure…");
     add_synthesis_exports(m, *menu.addMenu("Export the s&ynthesis"));
     QMenu& features = *menu.addMenu("F&eatures of a folder");
     for (const auto& [text, keys] : {std::pair{"&Mean of each map…", "Ctrl+F"},

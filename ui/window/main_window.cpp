@@ -13,6 +13,7 @@
 #include "ui/viewer/figure.h"
 #include "ui/window/activity_bar.h"
 #include "ui/window/menus.h"
+#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
 
@@ -29,6 +30,7 @@ MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     lay_out(workspace);
     QToolBar* const bar = addToolBar("Tools");
     bar->setMovable(false);
+    bar->setIconSize({20, 20});
     Menus{*this, *bar, bench_, *workspace, prompts_, opener_, exporter_}.add_all();
     const QSize window_frame(8, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - window_frame));
@@ -61,7 +63,20 @@ void MainWindow::lay_out(QWidget* workspace) {
     layout->addWidget(run_message);
     layout->addWidget(workspace, 1);
     auto* const splitter = new QSplitter;
-    splitter->addWidget(new SidePanel(bench_));
+    auto* const settings = new SidePanel(bench_);
+    connect(&bench_.view, &View::preferences_changed, settings, [this, settings, theme = Theme::System]() mutable {
+        settings->setVisible(bench_.view.is_open(Pane::Settings));
+        if (const Theme wanted = bench_.view.preferences().theme; std::exchange(theme, wanted) != wanted) {
+            apply_theme(wanted);
+        }
+    });
+    // A setting's error is shown beside its control.
+    connect(&bench_, &Workbench::settings_error, this, [this](const Error& error) {
+        if (error.step) {
+            bench_.view.set_open(Pane::Settings, true);
+        }
+    });
+    splitter->addWidget(settings);
     splitter->addWidget(right);
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);

@@ -4,10 +4,12 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
+#include <QToolButton>
 
 #include "engine/core/installation.h"
 #include "ui/controls/pickers.h"
 #include "ui/document/text.h"
+#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
 
@@ -24,6 +26,11 @@ QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const
 }
 
 void Menus::add_all() const {
+    for (QAction* const activity : workspace.activities()) {
+        bar.addAction(activity);
+        qobject_cast<QToolButton*>(bar.widgetForAction(activity))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    }
+    bar.addSeparator();
     add_file_menu();
     add_edit_menu();
     add_data_menu();
@@ -33,6 +40,19 @@ void Menus::add_all() const {
     bar.addSeparator();
     add_run_menu();
     add_help_menu();
+}
+
+QAction* Menus::add_tool(QAction* action, const QString& icon, bool labelled) const {
+    action->setIcon(icon_named(icon));
+    action->setIconVisibleInMenu(false);
+    bar.addAction(action);
+    auto* const button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
+    if (labelled) {
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    } else {
+        action->setToolTip(action->iconText() + ": " + action->toolTip());
+    }
+    return action;
 }
 
 QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condition) const {

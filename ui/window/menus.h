@@ -30,6 +30,9 @@ struct Menus {
     void add_run_menu() const;
     void add_help_menu() const;
 
+    /// With its icon. A rarer one leaves its text to its tool tip.
+    QAction* add_tool(QAction* action, const QString& icon, bool labelled = false) const;
+
     /// The action is enabled only while `condition` holds.
     QAction* enable_when(QAction* action, const std::function<bool()>& condition) const;
 };

@@ -39,6 +39,7 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
     }
     const WindowState window = last ? last->window.value_or(WindowState{}) : WindowState{};
     recent_ = window.recent_files;
+    bench_.view.set_preferences(window.preferences);
     if (last && files.empty() && !steps_given) {
         last->restore(bench_, bundled_photograph());
     } else {
@@ -55,7 +56,7 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
 
 void Opener::save_state(const QByteArray& geometry) const {
     SavedDocument state = SavedDocument::of(bench_);
-    state.window = {geometry, recent_};
+    state.window = {geometry, recent_, bench_.view.preferences()};
     try {
         if (may_save_state_ && bench_.library.current()) {
             state.write(window_state_file());

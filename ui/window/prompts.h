@@ -15,6 +15,8 @@ public:
 
     explicit Prompts(QWidget& window) : window_(window) {}
 
+    [[nodiscard]] QWidget& window() const { return window_; }
+
     void files(const QString& title, const QStringList& filters,
                const std::function<void(const QStringList&)>& use);
     void folder(const QString& title, const PathUser& use);

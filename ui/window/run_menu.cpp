@@ -67,19 +67,20 @@ void Menus::add_run_menu() const {
     enable_when(
         add_action(menu, "&Stop", "Esc", "Stop computing, timing or exporting", [m] { m.bench.stop(); }),
         [m] { return std::ranges::any_of(m.bench.runners(), &TaskRunner::busy); });
-    bar.addActions(menu.actions());
-    add_toggle(menu, "&Time each result", "Ctrl+T", "Take a quick look at every back end after each result",
-               [m](bool on) { m.bench.preview.set_times_each_result(on); });
+    add_tool(menu.actions()[0], "live", true);
+    add_tool(menu.actions()[1], "run", true);
+    add_tool(benchmark, "timings");
+    add_tool(menu.actions()[3], "stop", true);
     menu.addSeparator();
     bar.addSeparator();
-    bar.addAction(enable_when(add_action(menu, "&Pin as baseline", "Ctrl+B",
+    add_tool(enable_when(add_action(menu, "&Pin as baseline", "Ctrl+B",
                                          "Keep this result, to compare others with in the Compare tab",
                                          [m] {
                                              m.bench.set_baseline(m.bench.preview.outcome());
                                              emit m.bench.status_message(
                                                  "Pinned. Change something, and look in the Compare tab.");
                                          }),
-                              [m] { return m.bench.preview.outcome() != nullptr; }));
+                              [m] { return m.bench.preview.outcome() != nullptr; }), "pin");
     enable_when(add_action(menu, "&Unpin the baseline", "Ctrl+Shift+B", "Forget it",
                            [m] { m.bench.set_baseline(nullptr); }),
                 [m] { return m.bench.baseline() != nullptr; });

@@ -1,10 +1,39 @@
 #include <QMainWindow>
 #include <QMenuBar>
+#include <QActionGroup>
 
 #include "ui/explorer/pages.h"
 #include "ui/window/menus.h"
+#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
+
+namespace {
+
+void add_themes(QMenu& menu, View& view) {
+    auto* const group = new QActionGroup(&menu);
+    for (const auto& [text, keys] : {std::pair{"&System", "Alt+Shift+1"}, {"&Light", "Alt+Shift+2"}, {"&Dark", "Alt+Shift+3"}}) {
+        const auto theme = static_cast<Theme>(group->actions().size());
+        QAction* const action = group->addAction(add_action(menu, text, keys, "The window's colours", [&view, theme] {
+            Preferences preferences = view.preferences();
+            preferences.theme = theme;
+            view.set_preferences(preferences);
+        }));
+        action->setCheckable(true);
+        action->setChecked(view.preferences().theme == theme);
+        QObject::connect(&view, &View::preferences_changed, action, [&view, action, theme] { action->setChecked(view.preferences().theme == theme); });
+    }
+}
+
+void add_panes(QMenu& menu, View& view) {
+    menu.setToolTipsVisible(true);
+    for (const char* const keys : {"F7", "F8", "Ctrl+H", "Ctrl+K", "Ctrl+T"}) {
+        menu.addAction(make_pane_action(view, static_cast<Pane>(menu.actions().size()), &menu));
+        menu.actions().back()->setShortcut({keys});
+    }
+}
+
+}  // namespace
 
 void Menus::add_view_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&View");
@@ -14,6 +43,9 @@ void Menus::add_view_menu() const {
                    QString("Ctrl+%1").arg(menu.actions().size() + 1), "Show this tab",
                    [m, name] { m.bench.view.set_tab(name); });
     }
+    menu.addSeparator();
+    add_panes(*menu.addMenu("Pa&nes"), bench.view);
+    add_themes(*menu.addMenu("T&heme"), bench.view);
     menu.addSeparator();
     add_action(menu, "Zoom &in", "Ctrl++", "The wheel zooms too", [m] {
         m.workspace.camera().zoom(2);

@@ -3,6 +3,8 @@
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QActionGroup>
+#include <QToolButton>
 
 #include "ui/controls/common_widgets.h"
 #include "ui/explorer/compare_page.h"
@@ -12,12 +14,35 @@
 #include "ui/profiler/profiler_page.h"
 #include "ui/study/study_page.h"
 #include "ui/synthesis/synthesis_page.h"
+#include "ui/controls/theme.h"
+#include "ui/explorer/contrast_pane.h"
 
 namespace scatterscope::ui {
 namespace {
 
 // A result that arrives sooner replaces the old one without a flash of warning.
 constexpr int outdated_delay_ms = 200;
+
+struct Activity {
+    const char* title;
+    const char* icon;
+    const char* help;
+    QStringList tabs;
+};
+
+const std::array<Activity, 3>& all_activities() {
+    static const std::array<Activity, 3> activities{
+        {{"Explore", "explore", "Look into one image, and design its filters", {"Coefficients", "Filters", "Disk", "Summaries", "Compare", "Synthesis"}},
+         {"Study", "study", "Tell the groups of a data set apart", {"Data set", "Summaries"}},
+         {"Profile", "profile", "Time the back ends, and see where the time goes", {"Profiler"}}}};
+    return activities;
+}
+
+DisplayBar::Controls controls_of(const QString& tab) {
+    using enum DisplayBar::Control;
+    const DisplayBar::Controls maps = Pages | Channels | Steps | Colours;
+    return QMap<QString, DisplayBar::Controls>{{"Coefficients", maps | Sections | Timings}, {"Disk", maps}, {"Compare", maps}, {"Summaries", Pages | Channels}, {"Synthesis", Pages}}.value(tab);
+}
 
 /// The first takes any spare room.
 QSplitter* splitter_of(Qt::Orientation orientation, QWidget* first, QWidget* second,
@@ -38,6 +63,7 @@ Workspace::Workspace(Workbench& bench)
       camera_(new Camera),
       compare_camera_(new Camera),
       synthesis_camera_(new Camera),
+      activities_(new QActionGroup(this)),
       tabs_(new QTabBar),
       pages_(new QStackedWidget),
       coefficients_(new CoefficientPage(bench)),
@@ -47,21 +73,27 @@ Workspace::Workspace(Workbench& bench)
       study_(new StudyPage(bench)),
       display_(new DisplayBar(bench)),
       inspector_(new Inspector(bench, *camera_)),
-      timings_(new QuickTimings(bench.preview)) {
+      contrast_(new ContrastPane(bench)),
+      timings_(new QuickTimings(bench.preview)),
+      inspector_button_(make_pane_button(bench.view, Pane::Inspector, Qt::ToolButtonIconOnly)) {
     for (QWidget* const page :
          std::initializer_list<QWidget*>{coefficients_, new FilterPage(bench), new DiskPage(bench),
                                          new SummaryPage(bench), compare_, profiler_, study_, synthesis_}) {
         pages_->addWidget(page);
-        tabs_->addTab(page->objectName());
     }
     tabs_->setExpanding(false);
-    middle_ = splitter_of(Qt::Vertical, pages_, timings_, {600, 125});
+    add_activities();
+    middle_ = splitter_of(Qt::Vertical, pages_, timings_, {600, 110});
+    QSplitter* const pictures = splitter_of(Qt::Horizontal, middle_, inspector_, {570, 420});
+    pictures->setStretchFactor(0, 4);
+    pictures->setStretchFactor(1, 3);
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    layout->addLayout(row_of({tabs_, nullptr, make_outdated_mark()}));
+    layout->addLayout(row_of({make_pane_button(bench.view, Pane::Settings, Qt::ToolButtonIconOnly), tabs_, nullptr, make_outdated_mark(), inspector_button_}));
     layout->addWidget(display_);
-    layout->addWidget(splitter_of(Qt::Horizontal, middle_, inspector_, {760, 330}), 1);
+    layout->addWidget(pictures, 1);
+    layout->addWidget(contrast_);
     // Last, so that they outlive the widgets that look through them.
     for (Camera* const camera : {camera_, compare_camera_, synthesis_camera_}) {
         camera->setParent(this);
@@ -73,6 +105,8 @@ Workspace::Workspace(Workbench& bench)
         enlarged_ = false;
         show_tab();
     });
+    connect(&bench.view, &View::preferences_changed, this, &Workspace::show_panes);
+    connect(&bench.study, &Study::reopened, this, &Workspace::show_panes);
     connect(inspector_, &Inspector::enlarge_clicked, this, &Workspace::toggle_enlarged);
     connect(&coefficients_->sheet(), &SheetView::activated, this, &Workspace::toggle_enlarged);
     show_tab();
@@ -80,10 +114,47 @@ Workspace::Workspace(Workbench& bench)
 
 QStringList Workspace::tab_names() const {
     QStringList names;
-    for (int index = 0; index < tabs_->count(); ++index) {
-        names += tabs_->tabText(index);
+    for (int index = 0; index < pages_->count(); ++index) {
+        names += pages_->widget(index)->objectName();
     }
     return names;
+}
+
+QList<QAction*> Workspace::activities() const {
+    return activities_->actions();
+}
+
+void Workspace::add_activities() {
+    for (const Activity& activity : all_activities()) {
+        QAction* const action = activities_->addAction(icon_named(activity.icon), activity.title);
+        action->setToolTip(activity.help);
+        action->setCheckable(true);
+        action->setData(activity.tabs.front());  // The tab that it last showed.
+        connect(action, &QAction::triggered, this, [this, action] {
+            bench_.view.set_tab(action->data().toString());
+            show_tab();  // Two of them share a tab.
+        });
+    }
+    activities().front()->setChecked(true);
+}
+
+void Workspace::show_activity(const QString& tab) {
+    const auto& all = all_activities();
+    qsizetype chosen = activities().indexOf(activities_->checkedAction());
+    if (!all.at(chosen).tabs.contains(tab)) {
+        chosen = std::ranges::find_if(all, [&](const Activity& each) { return each.tabs.contains(tab); }) - all.begin();
+    }
+    activities()[chosen]->setChecked(true);
+    activities()[chosen]->setData(tab);
+    const QSignalBlocker quiet(tabs_);
+    const QStringList& names = all.at(chosen).tabs;
+    if (tabs_->count() != names.size() || tabs_->tabText(0) != names.front()) {
+        while (tabs_->count() > 0) {
+            tabs_->removeTab(0);
+        }
+        std::ranges::for_each(names, [this](const QString& name) { tabs_->addTab(name); });
+    }
+    tabs_->setCurrentIndex(static_cast<int>(names.indexOf(tab)));
 }
 
 Figure* Workspace::current_figure() const {
@@ -110,7 +181,7 @@ void Workspace::flip() {
 }
 
 void Workspace::toggle_enlarged() {
-    if (!inspector_->isVisible()) {
+    if (inspector_button_->isHidden()) {
         bench_.view.set_tab(coefficients_->objectName());
     }
     enlarged_ = !enlarged_;
@@ -129,9 +200,7 @@ QWidget* Workspace::make_outdated_mark() {
         const Preview& preview = bench_.preview;
         const bool excerpt_in_view = preview.excerpt_is_current() && coefficients_->isVisible();
         mark->setVisible(preview.outdated() && preview.outcome() && !excerpt_in_view);
-        for (SheetView* const sheet : findChildren<SheetView*>()) {
-            sheet->set_faded(preview.outdated() && !excerpt_in_view);
-        }
+        coefficients_->sheet().set_faded(preview.outdated() && !excerpt_in_view);
     });
     connect(&bench_.preview, &Preview::outdated_changed, this,
             [this, delay] { delay->start(bench_.preview.outdated() ? outdated_delay_ms : 0); });
@@ -143,7 +212,7 @@ QWidget* Workspace::make_outdated_mark() {
 
 void Workspace::show_tab() {
     const int index = std::max(static_cast<int>(tab_names().indexOf(bench_.view.tab())), 0);
-    tabs_->setCurrentIndex(index);
+    show_activity(tab_names()[index]);
     pages_->setCurrentIndex(index);
     for (int page = 0; page < pages_->count(); ++page) {
         // Otherwise the largest page would set the least size of all.
@@ -151,16 +220,29 @@ void Workspace::show_tab() {
                                                 ? QSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding)
                                                 : QSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored));
     }
-    const QString name = tabs_->tabText(index);
-    middle_->setVisible(!enlarged_);
-    timings_->setVisible(name == "Coefficients");
-    inspector_->setVisible(name == "Coefficients" || name == "Disk");
-    display_->setVisible(name != "Profiler" && name != "Filters" && name != "Data set" &&
-                         name != "Synthesis");
-    bench_.preview.hold_timing(name == "Synthesis");
+    show_panes();
     if (!enlarged_) {
         pages_->currentWidget()->setFocus();
     }
+}
+
+void Workspace::show_panes() {
+    const View& view = bench_.view;
+    const QString name = pages_->currentWidget()->objectName();
+    DisplayBar::Controls controls = controls_of(name);
+    if (name == "Summaries" && bench_.study.is_open()) {
+        controls.setFlag(DisplayBar::Pages, false);
+    }
+    const bool inspects = name == "Coefficients" || name == "Disk";
+    const bool times = controls.testFlag(DisplayBar::Timings) && view.is_open(Pane::Timings);
+    middle_->setVisible(!enlarged_);
+    timings_->setVisible(times);
+    inspector_button_->setVisible(inspects);
+    inspector_->setVisible(inspects && (enlarged_ || view.is_open(Pane::Inspector)));
+    contrast_->setVisible(controls.testFlag(DisplayBar::Colours) && view.is_open(Pane::Contrast));
+    display_->offer(controls);
+    display_->setVisible(controls != DisplayBar::Controls() || name == "Filters");
+    bench_.preview.hold_timing(!times);
 }
 
 }  // namespace scatterscope::ui

@@ -5,6 +5,8 @@
 #include "ui/document/workbench.h"
 #include "ui/viewer/camera.h"
 
+class QAction;
+class QActionGroup;
 class QStackedWidget;
 class QTabBar;
 
@@ -12,6 +14,7 @@ namespace scatterscope::ui {
 
 class CoefficientPage;
 class ComparePage;
+class ContrastPane;
 class DisplayBar;
 class Figure;
 class Inspector;
@@ -20,8 +23,7 @@ class QuickTimings;
 class StudyPage;
 class SynthesisPage;
 
-/// The tabs, with the parts that only some of them show: the display bar, the inspector and the quick
-/// timings.
+/// The tabs, grouped by what people come to do, with the parts that only some of them show: the display bar, the inspector, the contrast and the quick timings.
 class Workspace : public QWidget {
     Q_OBJECT
 
@@ -29,6 +31,9 @@ public:
     explicit Workspace(Workbench& bench);
 
     [[nodiscard]] QStringList tab_names() const;
+
+    /// Each brings its group of tabs to the front.
+    [[nodiscard]] QList<QAction*> activities() const;
 
     /// The one that was clicked last, or else the first in the tab.
     [[nodiscard]] Figure* current_figure() const;
@@ -45,12 +50,16 @@ public:
 
 private:
     [[nodiscard]] QWidget* make_outdated_mark();
+    void add_activities();
+    void show_activity(const QString& tab);
     void show_tab();
+    void show_panes();
 
     Workbench& bench_;
     Camera* camera_;
     Camera* compare_camera_;
     Camera* synthesis_camera_;
+    QActionGroup* activities_;
     QTabBar* tabs_;
     QStackedWidget* pages_;
     CoefficientPage* coefficients_;
@@ -60,7 +69,9 @@ private:
     StudyPage* study_;
     DisplayBar* display_;
     Inspector* inspector_;
+    ContrastPane* contrast_;
     QuickTimings* timings_;
+    QWidget* inspector_button_;
     QWidget* middle_ = nullptr;
     bool enlarged_ = false;
 };

@@ -1,0 +1,166 @@
+#include "ui/explorer/contrast_pane.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSlider>
+#include <cmath>
+
+#include "ui/controls/common_widgets.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+namespace {
+
+using Limits = Contrast::Limits;
+
+constexpr int gamma_steps = 40;  // For each factor of ten.
+
+QLineEdit* limit_field(const QString& name) {
+    auto* const field = new QLineEdit;
+    field->setObjectName(name);
+    field->setAccessibleName("The " + name + " limit");
+    field->setToolTip(field->accessibleName());
+    field->setMinimumWidth(field->fontMetrics().horizontalAdvance("-0.0001234") + 10);
+    field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return field;
+}
+
+}  // namespace
+
+ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member, const QString& title, QWidget* extra)
+    : bench_(bench),
+      member_(member),
+      histogram_(new LimitHistogram),
+      limits_(make_choice("limits", "What sets the limits", {"Auto", "Percentiles", "Fixed"})),
+      ends_{limit_field("low"), limit_field("high")},
+      stretch_(make_choice("stretch", "The curve between the limits. Auto is asinh for a faint image.", {"Auto", "Linear", "Log", "Asinh"})),
+      gamma_(new QSlider(Qt::Horizontal)),
+      gamma_text_(new QLabel) {
+    setObjectName(title.toLower() + "_contrast");
+    gamma_->setObjectName("gamma");
+    gamma_->setAccessibleName("Gamma");
+    gamma_->setToolTip("A gamma under 1 brightens");
+    gamma_->setRange(-gamma_steps, gamma_steps);
+    gamma_->setPageStep(4);
+    gamma_text_->setMinimumWidth(fontMetrics().horizontalAdvance("Gamma 0.00"));
+    QHBoxLayout* const heading = row_of({new PlainLabel(PlainLabel::Tone::Strong, title), nullptr, new QLabel("Stretch"), stretch_});
+    QHBoxLayout* const last = row_of({gamma_text_, gamma_});
+    if (extra != nullptr) {
+        last->addWidget(extra);
+    }
+    auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(3);
+    layout->addLayout(heading);
+    layout->addWidget(histogram_, 1);
+    layout->addLayout(row_of({ends_[0], limits_, ends_[1]}));
+    layout->addLayout(last);
+
+    connect(histogram_, &LimitHistogram::dragged, this, [this](const ValueRange& limits) {
+        edit([&](Contrast& wanted) {
+            wanted.limits = Limits::Fixed;
+            wanted.fixed = limits;
+        });
+    });
+    connect(limits_, &QComboBox::activated, this, [this](int index) {
+        edit([&](Contrast& wanted) {
+            wanted.limits = static_cast<Limits>(index);
+            wanted.fixed = wanted.limits == Limits::Fixed && shown_.low < shown_.high ? shown_ : wanted.fixed;
+        });
+    });
+    connect(stretch_, &QComboBox::activated, this, [this](int index) { edit([&](Contrast& wanted) { wanted.stretch = static_cast<Stretch>(index); }); });
+    connect(gamma_, &QSlider::valueChanged, this, [this](int step) {
+        edit([&](Contrast& wanted) { wanted.gamma = std::round(100 * std::pow(10.0, static_cast<double>(step) / gamma_steps)) / 100; });
+    });
+    for (const QLineEdit* const end : ends_) {
+        connect(end, &QLineEdit::editingFinished, this, &ContrastEditor::read_limits);
+    }
+    connect(&bench.view, &View::changed, this, &ContrastEditor::show_contrast);
+    show_contrast();
+}
+
+void ContrastEditor::show_values(LimitHistogram::Values values) {
+    shown_ = values.scale.ends();
+    histogram_->show_values(std::move(values));
+    show_contrast();
+}
+
+void ContrastEditor::edit(const std::function<void(Contrast&)>& change) {
+    Contrast wanted = contrast();
+    change(wanted);
+    bench_.view.set(member_, wanted);
+}
+
+void ContrastEditor::show_contrast() {
+    const Contrast& now = contrast();
+    const QSignalBlocker quiet(gamma_);
+    limits_->setCurrentIndex(static_cast<int>(now.limits));
+    stretch_->setCurrentIndex(static_cast<int>(now.stretch));
+    gamma_->setValue(qRound(gamma_steps * std::log10(now.gamma)));
+    gamma_text_->setText("Gamma " + brief(now.gamma));
+    const ValueRange range = std::array{shown_, now.percentiles, now.fixed}.at(static_cast<std::size_t>(now.limits));
+    for (QLineEdit* const end : ends_) {
+        if (!end->isModified()) {
+            end->setText(brief(end == ends_[0] ? range.low : range.high, 4) + (now.limits == Limits::Percentiles ? "%" : ""));
+            end->setCursorPosition(0);
+        }
+    }
+}
+
+void ContrastEditor::read_limits() {
+    const bool percent = contrast().limits == Limits::Percentiles;
+    ValueRange range = std::array{shown_, contrast().percentiles, contrast().fixed}.at(static_cast<std::size_t>(contrast().limits));
+    bool usable = true;
+    if (std::ranges::none_of(ends_, &QLineEdit::isModified)) {
+        return;
+    }
+    for (const QLineEdit* const end : ends_) {
+        if (usable && end->isModified()) {
+            (end == ends_[0] ? range.low : range.high) = (percent ? end->text().remove('%') : end->text()).toDouble(&usable);
+        }
+    }
+    usable = usable && range.low < range.high && std::isfinite(range.high - range.low) && (!percent || (range.low >= 0 && range.high <= 100));
+    const char* const rule = percent ? "Percentiles are two numbers from 0 to 100, the lower first, as in 0.5 and 99.5." : "Limits are two numbers, the lower first, as in 0 and 0.05.";
+    emit bench_.error_message(usable ? "" : rule);
+    if (usable) {
+        std::ranges::for_each(ends_, [](QLineEdit* end) { end->setModified(false); });
+        edit([&](Contrast& wanted) {
+            wanted.limits = percent ? Limits::Percentiles : Limits::Fixed;
+            (percent ? wanted.percentiles : wanted.fixed) = range;
+        });
+    }
+}
+
+ContrastPane::ContrastPane(Workbench& workbench)
+    : Page(workbench, "contrast"),
+      by_order_(make_switch("by_order", "By order", "Give all the maps of an order the same limits")),
+      input_(new ContrastEditor(bench, &ViewSettings::input, "Input", nullptr)),
+      maps_(new ContrastEditor(bench, &ViewSettings::maps, "Maps", by_order_)) {
+    auto* const layout = new QHBoxLayout(this);
+    layout->setContentsMargins(4, 4, 4, 2);
+    layout->setSpacing(16);
+    layout->addWidget(input_, 1);
+    layout->addWidget(maps_, 1);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    connect(by_order_, &QCheckBox::clicked, this, [this](bool on) { bench.view.set(&ViewSettings::by_order, on); });
+}
+
+void ContrastPane::refresh(const MapSet& maps) {
+    by_order_->setChecked(maps.view().by_order);
+    by_order_->setEnabled(maps.view().maps.limits != Limits::Fixed);
+    maps_->setVisible(!maps.is_covariance());
+    using Both = std::array<LimitHistogram::Values, 2>;
+    const auto work = [maps](const Job& /*job*/) {
+        const Distribution pixels = Distribution::of_image(maps.outcome().image->values, maps.view().batch_index);
+        const Distribution shared = maps.distribution(maps.current());
+        return Both{{{pixels.sample(), pixels.range, maps.view().input.levels(pixels)}, {shared.sample(), shared.range, maps.scale(shared)}}};
+    };
+    in_background(work, [this](Both both) {
+        input_->show_values(std::move(both[0]));
+        maps_->show_values(std::move(both[1]));
+    });
+}
+
+}  // namespace scatterscope::ui
