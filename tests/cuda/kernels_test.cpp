@@ -79,8 +79,7 @@ TEST_F(Cuda, ScattersRandomCasesAsTheReferenceDoes) {
 TEST_F(Cuda, ScatteringHasNoOrderBuiltIn) {
     for (const Shape& shape : {Shape{2, 1, 9, 12}, Shape{1, 1, 8, 1080}}) {
         const Tensor input = random_tensor(shape, DType::Float32, 3);
-        Request request = on_gpu({"scatter:J=3,L=2"});
-        request.steps[0].settings.set("order", Index{3});
+        Request request = on_gpu({"scatter:J=3,L=2,order=3"});
         EXPECT_TRUE(maps_match(solve(request, input).values, on_reference(request, input).values));
         request.backward = true;
         EXPECT_TRUE(values_match(solve(request, input).values, on_reference(request, input).values, 1e-5));

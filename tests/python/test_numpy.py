@@ -169,3 +169,19 @@ def test_a_refusal_has_the_command_lines_message():
     with pytest.raises(Refusal) as caught:
         Pipeline("scatter:L=0")
     assert str(caught.value) in cli("bench", "--shape=1x1x8x8", "-s", "scatter:L=0").stderr
+
+
+def test_order_3_continues_kymatios_paths_and_the_wavelets_take_a_shape():
+    x = noise(2, 24, 24)
+    third = Scattering2D(J=3, shape=(24, 24), L=2, max_order=3)
+    assert_near(third(x)[:, :19], Kymatio(J=3, shape=(24, 24), L=2)(x))
+    third.out_type = "list"
+    assert [(path["j"], path["theta"]) for path in third(x)[19:21]] == [((0, 1, 2), (0, 0, 0)), ((0, 1, 2), (0, 0, 1))]
+
+    usual = Scattering2D(J=2, shape=(24, 24), L=4)(x)
+    assert np.array_equal(Scattering2D(J=2, shape=(24, 24), L=4, sigma=0.8, xi=0.75, slant=1)(x), usual)
+    shaped = Scattering2D(J=2, shape=(24, 24), L=4, sigma=1.2, xi=0.6)(x)
+    assert np.array_equal(shaped[:, 0], usual[:, 0])
+    assert not np.allclose(shaped[:, 1], usual[:, 1], rtol=0.01)
+    with pytest.raises(Refusal, match="sigma must be"):
+        Scattering2D(J=2, shape=(24, 24), sigma=0)

@@ -36,4 +36,14 @@ Tensor log_normal_fields(Index count, Index side, std::uint32_t seed) {
     return fields;
 }
 
+Tensor star_field(Index side) {
+    Tensor sky = random_tensor({1, 1, side, side}, DType::Float32, 1);
+    const std::span<float> values = sky.values<float>();
+    std::ranges::for_each(values, [](float& value) { value += 10; });
+    for (Index star = 1; star <= 12; ++star) {
+        values[star * 7919 % sky.size()] = 8810.0F / static_cast<float>(star * star);
+    }
+    return sky;
+}
+
 }  // namespace scatterscope::test

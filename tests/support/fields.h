@@ -11,4 +11,7 @@ Tensor gaussian_fields(Index count, Index side, std::uint32_t seed);
 /// Their exponentials, which are sparser.
 Tensor log_normal_fields(Index count, Index side, std::uint32_t seed);
 
+/// A noisy sky near 10, with a few pixels of up to 8,810.
+Tensor star_field(Index side);
+
 }  // namespace scatterscope::test

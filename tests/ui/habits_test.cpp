@@ -128,8 +128,15 @@ TEST_F(Window, ComesBackAsItWasLeft) {
     show_tab("Disk");
     wait_for_result();
     const Request request = result().request;
+    press("Alt+Shift+3");
+    press("F8");
     press("Ctrl+Q");
+    QApplication::setPalette({});
     open();
+    EXPECT_LT(window->palette().color(QPalette::Window).lightness(), 64);
+    EXPECT_FALSE(find("inspector").isVisible());
+    press("Alt+Shift+1");
+    wait_until([&] { return window->palette().color(QPalette::Window).lightness() > 192; });
     EXPECT_EQ(result().request, request);
     EXPECT_EQ(window->bench().library.current()->path, qt(folder / "small.npy"));
     EXPECT_EQ(window->bench().view.settings().colours, ColourMap::Magma);
@@ -157,7 +164,13 @@ TEST_F(Window, ADocumentOpensWholeAfterAnEditorAndReportsAMovedImage) {
     const QString kept = qt(folder.write("kept.npy", random_tensor({24, 24}, DType::Float32, 1)));
     open({gone, kept}, {"pool:kernel=2x1", "resize:size=20,mode=nearest", "scatter:L=3"});
     choose("backend", "reference");
-    choose("range", "Range of each order");
+    click_tool("Contrast");
+    wait_for_result();
+    click_checkbox("by_order");
+    choose("input_contrast/limits", "Percentiles");
+    type("input_contrast/high", "97.5");
+    choose("maps_contrast/stretch", "Asinh");
+    QTest::keyClick(&find("maps_contrast/gamma"), Qt::Key_PageDown);
     wait_for_result();
     const ui::Document::State state = window->bench().document.state();
     const ui::ViewSettings view = window->bench().view.settings();
@@ -240,7 +253,7 @@ TEST_F(Window, SurvivesHundredsOfRandomActsAndEndsOnItsLastSettings) {
     const std::vector<std::function<void()>> acts{
         [&] { type_if_enabled("scatter/J", number(0, 6)); },
         [&] { type_if_enabled("scatter/L", number(1, 9)); },
-        [&] { type_if_enabled("scatter/order", number(0, 2)); },
+        [&] { type_if_enabled("scatter/order", number(0, 3)); },
         [&] { type_if_enabled("resize/size/rows", number(1, 90)); },
         [&] { type_if_enabled("pool/kernel/rows", number(1, 4)); },
         [&] { click_checkbox(qt(dice.one_of({"pool", "scatter", "resize"}))); },
@@ -248,6 +261,7 @@ TEST_F(Window, SurvivesHundredsOfRandomActsAndEndsOnItsLastSettings) {
         [&] { press("Ctrl+" + number(1, 6)); },
         [&] { press(qt(dice.one_of({"F5", "Esc", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z"}))); },
         [&] { press(qt(dice.one_of({"F6", "Esc", "Ctrl+B", "Ctrl+L", "Alt+1", "Ctrl+]", "Ctrl+["}))); },
+        [&] { press(qt(dice.one_of({"F8", "Ctrl+H", "Ctrl+K", "Ctrl+T"}))); },
         [&] { window->bench().view.set(&ui::ViewSettings::modulus, dice.flip()); },
         [&] { QTest::qWait(static_cast<int>(dice.between(0, 40))); }};
     for (int act = 0; act < 600; ++act) {

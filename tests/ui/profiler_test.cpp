@@ -2,6 +2,7 @@
 #include <QLineEdit>
 #include <QTableView>
 #include <QTextDocumentFragment>
+#include <QCheckBox>
 
 #include "engine/profile/profile_file.h"
 #include "tests/support/profiles.h"
@@ -56,6 +57,23 @@ TEST_F(Profiling, PlotsTheValuesOfProfilesSideBySide) {
     auto& table = find<QTableView>("table");
     table.sortByColumn(1, Qt::DescendingOrder);
     EXPECT_EQ(table.model()->index(0, 1).data(), "32");
+}
+
+TEST_F(Profiling, ABackEndKeepsItsColourAndOnlySizesLieOnALogAxis) {
+    open_small();
+    show_tab("Profiler");
+    EXPECT_EQ(find<QCheckBox>("Profiler/cuda").isChecked(), find_backend("cuda").available());
+    Profile profile{{}, {made_up_run("cuda", 1, {8}), made_up_run("cuda", 1, {9})}};
+    profile.runs[0].workload.steps = step_texts(parse_steps({"scatter:J=1"}));
+    profile.runs[1].workload.steps = step_texts(parse_steps({"scatter:J=2"}));
+    open_profile("server.json", profile);
+    const std::optional<std::size_t> colour = chart("Overview").chart().series.at(0).points.at(0).colour;
+    EXPECT_EQ(colour, 2U);
+    for (const char* const tab : {"Sweep", "Histogram", "Roofline"}) {
+        EXPECT_EQ(chart(tab).chart().series.at(0).colour, colour) << tab;
+    }
+    EXPECT_EQ(chart("Sweep").chart().keys.label, "scatter.J");
+    EXPECT_FALSE(chart("Sweep").chart().keys.log);
 }
 
 TEST_F(Profiling, TheGpuExampleNamesItsCardAndCommitAndAccountsForItsTime) {

@@ -41,9 +41,8 @@ protected:
         EXPECT_EQ(now.tab, "Disk");
         EXPECT_EQ(now.view, (ui::ViewSettings{.map = "S2_j0_l1_j1_l2",
                                               .colours = ColourMap::Magma,
-                                              .range = ui::RangeMode::Fixed,
-                                              .fixed = {0.001, 0.25},
-                                              .log = true,
+.maps = {.limits = Contrast::Limits::Fixed, .fixed = {0.001, 0.25}, .stretch = Stretch::Log},
+.log_axes = true,
                                               .overlay = false,
                                               .modulus = true}));
     }
@@ -62,6 +61,7 @@ TEST_F(VersionOneDocuments, TheWindowComesBackAsItWasLeft) {
     const ui::WindowState kept = ui::SavedDocument::read(qt(state)).window.value_or(ui::WindowState{});
     EXPECT_TRUE(QWidget().restoreGeometry(kept.geometry));
     EXPECT_EQ(kept.recent_files.size(), 2);
+    EXPECT_EQ(kept.preferences, ui::Preferences());
     open();
     expect_everything_restored();
 }

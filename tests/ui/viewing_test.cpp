@@ -1,5 +1,7 @@
 #include <QScrollBar>
 #include <QStatusBar>
+#include <QListWidget>
+#include <QSlider>
 
 #include "engine/analysis/test_images.h"
 #include "engine/pipeline/catalogue.h"
@@ -7,10 +9,13 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/disk_view.h"
-#include "ui/viewer/figure.h"
+#include "ui/viewer/printed_figure.h"
 #include "ui/viewer/picture_card.h"
 #include "ui/viewer/picture_painting.h"
 #include "ui/viewer/sheet_view.h"
+#include "tests/support/fields.h"
+#include "ui/viewer/limit_histogram.h"
+#include "ui/explorer/page.h"
 
 namespace scatterscope::test {
 namespace {
@@ -42,11 +47,11 @@ TEST_F(Viewing, OpensWithTheBundledPhotographComputed) {
     EXPECT_EQ(find<ui::SheetView>("maps").tiles().size(), 217U);
     EXPECT_EQ(exhibit("input").scene.size, QSize(451, 300));
     EXPECT_THAT(visible_text("forecast"), HasSubstr("1 × 3 × 217 × 37 × 56"));
-    for (const char* const tab : {"Filters", "Disk", "Summaries", "Compare", "Profiler", "Coefficients"}) {
+    for (const char* const tab : {"Filters", "Disk", "Summaries", "Compare", "Synthesis", "Data set", "Profiler", "Coefficients"}) {
         show_tab(tab);
         wait_for_result();
-        EXPECT_LE(window->minimumSizeHint().width(), 1366) << tab;
-        EXPECT_LE(window->minimumSizeHint().height(), 728) << tab;
+        EXPECT_LE(window->minimumSizeHint().width(), 1280) << tab;
+        EXPECT_LE(window->minimumSizeHint().height(), 680) << tab;
     }
 }
 
@@ -128,13 +133,109 @@ TEST_F(Viewing, ThePicturesZoomTogether) {
 
 TEST_F(Viewing, ColoursFollowTheChosenRange) {
     open_small();
-    choose("range", "Range of each order");
+    click_tool("Contrast");
+    wait_for_result();
+    click_checkbox("by_order");
     EXPECT_EQ(exhibit("selection").legend.high, ui::brief(plane_range(result().values, 1, 24).high));
-    choose("range", "Fixed range");
+    type("maps_contrast/low", "0");
+    type("maps_contrast/high", "0.05");
     choose("colours", "grey");
-    click_checkbox("display/log");
+    choose("maps_contrast/stretch", "Log");
     EXPECT_EQ(exhibit("selection").scene.layers[0].image,
-              ui::to_image(map_picture(result().values, 12, {{0, 0.05}, ColourMap::Grey, true})));
+              ui::to_image(map_picture(result().values, 12, {{0, 0.05}, ColourMap::Grey, Stretch::Log})));
+    type("maps_contrast/low", "1");
+    EXPECT_THAT(visible_text("file_message"), HasSubstr("the lower first"));
+}
+
+TEST_F(Viewing, AStarFieldOpensStretchedAndItsLimitsCanBeDragged) {
+    open({qt(folder.write("stars.npy", star_field(96)))});
+    const auto sky = [&] { return qGray(exhibit("input").scene.layers[0].image.pixel(40, 3)); };
+    EXPECT_GT(sky(), 10);
+    EXPECT_EQ(exhibit("input").legend.high, "8810");
+    EXPECT_TRUE(exhibit("selection").legend.low.startsWith("asinh"));
+    click_tool("Contrast");
+    choose("input_contrast/stretch", "Linear");
+    EXPECT_EQ(sky(), 0);
+
+    auto& histogram = find<ui::LimitHistogram>("input_contrast/limits_histogram");
+    const QPointF half(histogram.position_of(4400), 10);
+    QTest::mousePress(&histogram, Qt::LeftButton, {}, {histogram.width() - 6, 10});
+    hover(histogram, half);
+    QTest::mouseRelease(&histogram, Qt::LeftButton, {}, half.toPoint());
+    EXPECT_EQ(exhibit("input").legend.high, "4400");
+}
+
+TEST_F(Viewing, ASliderReshapesTheWaveletsAndAWholeDragIsUndoneAtOnce) {
+    open_small({"scatter"});
+    show_tab("Filters");
+    const QString before = exhibit("sum").details;
+    auto& slider = find<QSlider>("shape/sigma");
+    slider.setSliderDown(true);
+    for (const int position : {100, 150, 200}) {
+        slider.setSliderPosition(position);
+    }
+    slider.setSliderDown(false);
+    EXPECT_THAT(exhibit("sum").details.toStdString(), HasSubstr("at least 0.0"));
+    EXPECT_THAT(result().request.steps.back().text(), HasSubstr("sigma=2,"));
+    press("Ctrl+Z");
+    EXPECT_EQ(exhibit("sum").details, before);
+    EXPECT_EQ(slider.value(), 80);
+    type("scatter/xi", "2");
+    EXPECT_THAT(visible_text("scatter/xi_error"), HasSubstr("xi must be a number from 0.01 to 1"));
+}
+
+TEST_F(Viewing, MagnifiedFiltersSaySo) {
+    open_small({"scatter:J=4,L=2"});
+    show_tab("Filters");
+    wait_for_result();
+    const auto& tiles = find<ui::SheetView>("filters").tiles();
+    EXPECT_EQ(tiles[0].caption, "j0 l0 ×2");
+    EXPECT_EQ(tiles[2].caption, "j1 l0");
+    EXPECT_EQ(tiles[15].caption, "j3 l1 ×2");
+}
+
+TEST_F(Viewing, AListLeadsToAnySectionOfThousandsOfMaps) {
+    open_small({"scatter:J=4,order=3"});
+    const auto& maps = find<ui::SheetView>("maps");
+    EXPECT_EQ(maps.tiles().size(), 2465U);
+    choose("section", "Order 3, j0 ℓ5 → j2 → j3");
+    EXPECT_EQ(exhibit("selection").title, "c0_S3_j0_l5_j2_l0_j3_l0");
+    const auto chosen = std::ranges::find(maps.tiles(), maps.current(), &SheetLayout::Tile::id);
+    EXPECT_LT(std::abs(chosen->box.y - maps.verticalScrollBar()->value()), 60);
+}
+
+TEST_F(Viewing, EachOpenedImageHasAThumbnailThatOpensIt) {
+    const QString second = qt(folder.write("white.npy", tensor_of({8, 8}, std::vector(64, 1.0))));
+    open({qt(folder.write("noise.npy", random_tensor({16, 16}, DType::Float32, 1))), second}, {"scatter"});
+    auto& strip = find<QListWidget>("thumbnails");
+    const QPoint middle = strip.visualItemRect(strip.item(1)).center();
+    wait_until([&] { return strip.item(1)->icon().pixmap(8).toImage().pixel(0, 0) == qRgb(255, 255, 255); });
+    QTest::mouseClick(strip.viewport(), Qt::LeftButton, {}, middle);
+    wait_for_image(second);
+}
+
+TEST_F(Viewing, SummariesNameAPageAndIgnoreColours) {
+    open({qt(folder.write("stack.npy", random_tensor({2, 1, 20, 24}, DType::Float32, 1)))}, {"scatter"});
+    show_tab("Summaries");
+    wait_for_result();
+    type("batch_index", "1");
+    wait_for_result();
+    EXPECT_EQ(find<ui::ChartView>("s1").chart().series.at(0).name, "stack.npy, page 1");
+    EXPECT_FALSE(find("colours").isVisible());
+    window->bench().view.set(&ui::ViewSettings::colours, ColourMap::Magma);
+    click_checkbox("Summaries/log");
+    EXPECT_FALSE(find<ui::Page>("Summaries").busy());
+    EXPECT_TRUE(find<ui::ChartView>("s1").chart().values.log);
+}
+
+TEST_F(Viewing, ComparedResultsAreNamedByWhatDiffers) {
+    open_small({"resize:size=32", "scatter"});
+    press("Ctrl+B");
+    choose("resize/mode", "cubic");
+    click_checkbox("pool");
+    show_tab("Compare");
+    EXPECT_EQ(exhibit("first").title, "A: resize mode=linear; no pool — small.npy");
+    EXPECT_THAT(exhibit("second").title.toStdString(), testing::StartsWith("B: resize mode=cubic; pool (mode=max, kernel=2"));
 }
 
 TEST_F(Viewing, ShowsThePictureAfterAnEarlierStep) {
@@ -177,11 +278,11 @@ TEST_F(Viewing, AGratingLightsItsWedgeAndAClickThereSelectsItsMap) {
         disk.rect().center() - QPointF(disk.radius(), disk.radius()).toPoint() * 0.375 / std::numbers::sqrt2;
     const QImage unmarked = disk.grab().toImage();
     EXPECT_EQ(unmarked.pixelColor(wedge), QColor(253, 231, 37));
-    const QImage exported = ui::figure_image(*ui::figure_around(&disk));
+    const QImage exported = ui::PrintedFigure(*ui::figure_around(&disk), {}, {}, {}).image(0);
     QTest::mouseClick(&disk, Qt::LeftButton, {}, wedge);
     EXPECT_EQ(exhibit("selection").title, "c0_S1_j1_l1");
     EXPECT_NE(disk.grab().toImage(), unmarked);
-    EXPECT_EQ(ui::figure_image(*ui::figure_around(&disk)), exported);
+    EXPECT_EQ(ui::PrintedFigure(*ui::figure_around(&disk), {}, {}, {}).image(0), exported);
     auto* const input = find("input").findChild<ui::ImageView*>();
     hover(*input, input->transform().map(QPointF(8.5, 16.5)));
     EXPECT_THAT(visible_text("caption"), HasSubstr("at row 2, column 1"));
@@ -212,9 +313,9 @@ TEST_F(Viewing, ComparesWithABaselineAndWithAMovedImage) {
     EXPECT_THAT(visible_text("verdict"),
                 testing::ContainsRegex("pixels differ by [67][0-9.]+%; all coefficients by [0-4][.]"));
     press("F");
-    EXPECT_THAT(exhibit("first").title.toStdString(), testing::MatchesRegex("B: .*reference, moved"));
+    EXPECT_THAT(exhibit("first").title.toStdString(), testing::StartsWith("B: reference; moved"));
     press("F");
-    EXPECT_THAT(exhibit("first").title.toStdString(), testing::MatchesRegex("A: .*cpu"));
+    EXPECT_THAT(exhibit("first").title.toStdString(), testing::StartsWith("A: cpu"));
     choose("Compare/mode", "Difference");
     EXPECT_THAT(exhibit("second").title.toStdString(), HasSubstr("B − A in S1_j1_l3, norm"));
     type("scatter/J", "2");
@@ -226,6 +327,8 @@ TEST_F(Viewing, ComparesWithABaselineAndWithAMovedImage) {
 
 TEST_F(Viewing, ChartsEachAvailableBackEndAndExplainsTheRest) {
     open_small();
+    EXPECT_TRUE(window->bench().preview.runs().empty());
+    click_tool("Timing");
     wait_until([&] { return !window->bench().preview.timing(); });
     const auto& chart = find<ui::ChartView>("timings");
     EXPECT_EQ(chart.plotted_values().at(0).at(1), window->bench().preview.runs().at(1).median_ms());

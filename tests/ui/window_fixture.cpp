@@ -11,6 +11,8 @@
 #include <QMimeData>
 #include <QStatusBar>
 #include <QTabBar>
+#include <QPushButton>
+#include <QToolButton>
 
 #include "ui/explorer/page.h"
 
@@ -59,7 +61,8 @@ QWidget& Window::find_widget(const QString& path) const {
 }
 
 void Window::type(const QString& path, const QString& text) const {
-    auto* const box = at_or_within<QAbstractSpinBox>(find(path));
+    QWidget* box = at_or_within<QAbstractSpinBox>(find(path));
+    box = box != nullptr ? box : &find<QLineEdit>(path);
     ASSERT_TRUE(box->isVisible() && box->isEnabled()) << path.toStdString();
     replace_text(box, text);
 }
@@ -81,21 +84,48 @@ void Window::click_checkbox(const QString& path) const {
 }
 
 void Window::show_tab(const QString& name) const {
-    for (QTabBar* const bar : window->findChildren<QTabBar*>()) {
-        for (int index = 0; index < bar->count(); ++index) {
-            if (bar->tabText(index) == name) {
-                QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+    const auto click_tab = [&] {
+        for (QTabBar* const bar : window->findChildren<QTabBar*>()) {
+            for (int index = 0; index < bar->count(); ++index) {
+                if (bar->tabText(index) == name) {
+                    QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+                    return true;
+                }
             }
         }
+        return false;
+    };
+    for (const char* const activity : {"Explore", "Study", "Profile"}) {
+        if (click_tab()) {
+            break;
+        }
+        click_tool(activity);
     }
     ASSERT_TRUE(find(name == "Table" ? "table" : name).isVisible());
 }
 
+void Window::click_tool(const QString& text) const {
+    for (QToolButton* const button : window->findChildren<QToolButton*>()) {
+        if (button->isVisible() && button->text() == text) {
+            QTest::mouseClick(button, Qt::LeftButton);
+            return;
+        }
+    }
+    FAIL() << "there is no button " << text.toStdString();
+}
+
 void Window::save_with(const QString& keys, const std::filesystem::path& path) const {
-    window->statusBar()->clearMessage();
     press(keys);
+    save_as(path);
+}
+
+void Window::save_as(const std::filesystem::path& path) const {
+    window->statusBar()->clearMessage();
+    if (auto* const button = window->findChild<QPushButton*>("export"); button != nullptr && button->isVisible()) {
+        QTest::mouseClick(button, Qt::LeftButton);
+    }
     answer_dialog(path);
-    wait_until([&] { return window->statusBar()->currentMessage().contains(qt(path)); });
+    wait_until([&] { return window->statusBar()->currentMessage().contains(qt(path.parent_path() / path.stem())); });
 }
 
 void Window::press(const QString& keys) const {

@@ -34,11 +34,15 @@ protected:
     void click_checkbox(const QString& path) const;
 
     void show_tab(const QString& name) const;
+    void click_tool(const QString& text) const;
     void press(const QString& keys) const;
     void drop(const QStringList& files) const;
 
     /// Presses `keys`, names `path` in the dialog, and waits until the file has been written.
     void save_with(const QString& keys, const std::filesystem::path& path) const;
+
+    /// The same from an open dialog. That of a figure is accepted as it stands.
+    void save_as(const std::filesystem::path& path) const;
 
     /// Types into the open file dialog and accepts it.
     static void answer_dialog(const std::filesystem::path& path);

@@ -80,13 +80,6 @@ void expect_like_reference(const Steps& steps, const Shape& shape, Layout layout
         << format_shape(shape) << " " << steps.front().text();
 }
 
-/// The parser stops at order 2, but nothing below it does.
-Steps third_order(const std::string& step) {
-    Steps steps = parse_steps({step});
-    steps[0].settings.set("order", Index{3});
-    return steps;
-}
-
 const std::vector<std::vector<std::string>>& chains() {
     static const std::vector<std::vector<std::string>> all{
         {"resize:size=24x20,mode=cubic", "scatter:L=3", "pool:mode=avg,kernel=2"},
@@ -99,7 +92,8 @@ TEST(ScatterGradient, IsTheSlopeOfTheOutput) {
     for (const RandomCase& each : scattering_of_few_planes(25)) {
         expect_the_slope(parse_steps({each.step}), each.shape);
     }
-    expect_the_slope(third_order("scatter:J=3,L=2"), {1, 1, 17, 20});
+    expect_the_slope(parse_steps({"scatter:J=3,L=2,order=3"}), {1, 1, 17, 20});
+    expect_the_slope(parse_steps({"scatter:L=3,sigma=1.2,xi=0.5,slant=0.6"}), {1, 1, 17, 20});
     for (const std::vector<std::string>& chain : chains()) {
         expect_the_slope(parse_steps(chain), {2, 1, 15, 18});
     }
@@ -241,7 +235,7 @@ TEST_P(ScatterGradientKernels, EqualTheReferenceThroughAChainInEitherLayout) {
 }
 
 TEST_P(ScatterGradientKernels, HaveNoOrderBuiltIn) {
-    const Steps steps = third_order("scatter:J=4,L=3");
+    const Steps steps = parse_steps({"scatter:J=4,L=3,order=3"});
     for (const Shape& shape : {Shape{1, 1, 20, 35}, Shape{15, 1, 16, 16}}) {
         const Tensor input = random_tensor(shape, DType::Float32, 9);
         const Tensor maps = forward(steps, input, "cpu");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <map>
 
 #include "engine/render/colour_map.h"
 #include "engine/render/filter_pictures.h"
@@ -18,9 +19,25 @@ TEST(MapPicture, SpansTheFiniteRangeAndShowsNaNInGrey) {
                 testing::Each(colour_at(ColourMap::Viridis, 0)));
 }
 
-TEST(ImagePicture, StretchesOnlyWhatLiesOutsideZeroToOne) {
-    EXPECT_EQ(image_picture(tensor_of({1, 3, 1, 1}, {0.5, 0.25, 0}), 0).at(0, 0), (Rgb{128, 64, 0}));
-    EXPECT_EQ(image_picture(tensor_of({1, 1, 1, 3}, {-10, 10, 30}), 0).at(0, 1), (Rgb{128, 128, 128}));
+TEST(Sheet, PagesHoldEveryTileOnceInOrderAndCutOnlyWhatIsTallerThanAPage) {
+    Dice dice(4);
+    for (int round = 0; round < 30; ++round) {
+        const PathOrder paths{{dice.between(1, 4), dice.between(1, 6)}, dice.between(0, 3)};
+        const std::vector<SheetSection> sections = map_sections(paths.list(), paths.count());
+        const SheetLayout::Metrics metrics{40, dice.between(10, 60), 14, 6};
+        const Index height = dice.between(140, 700);
+        std::vector<Index> ids;
+        std::map<std::string, int> pieces;
+        for (const SheetLayout& page : paginate(sections, metrics, height)) {
+            EXPECT_LE(page.height, height);
+            std::ranges::transform(page.tiles, std::back_inserter(ids), &SheetLayout::Tile::id);
+            std::ranges::for_each(page.headings, [&](const SheetLayout::Heading& each) { ++pieces[each.text]; });
+        }
+        EXPECT_TRUE(std::ranges::equal(ids, SheetLayout(sections, metrics).tiles, {}, {}, &SheetLayout::Tile::id));
+        for (const SheetSection& section : sections) {
+            EXPECT_EQ(pieces[section.title] > 1, SheetLayout({section}, metrics).height > height);
+        }
+    }
 }
 
 TEST(FilterPortrait, PeaksAtTheWaveletsFrequency) {

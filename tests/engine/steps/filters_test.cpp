@@ -60,6 +60,31 @@ TEST(Filters, EqualTheirDefinitionWhetherOrNotTheyOutreachTheFivePeriods) {
     }
 }
 
+TEST(Filters, OfAnyAllowedShapeEqualTheirDefinition) {
+    Dice dice(2);
+    for (const double sigma : {0.2, 0.55, 1.3, 10.0}) {
+        for (const double slant : {0.01, 0.4, 1.0, 10.0}) {
+            const Index rows = dice.between(8, 50);
+            const Index columns = dice.between(8, 50);
+            const FilterBank bank{3, 5, sigma, static_cast<double>(dice.between(1, 100)) / 100, slant};
+            const Gabor gabor = bank.gabor(dice.between(0, 1), dice.between(0, 4));
+            Tensor fast({rows, columns}, DType::Float64);
+            std::ignore = wavelet_spectrum(gabor, {rows, columns, fast.values<double>()}, {});
+            EXPECT_TRUE(values_match(fast, spectrum_by_definition(gabor, rows, columns), 1e-10)) << sigma << ", " << slant;
+        }
+    }
+}
+
+TEST(Filters, TakeTheirShapeFromTheStepButTheLowPassDoesNot) {
+    const FilterBank bank = paths_of(parse_steps({"scatter:J=3,L=5,sigma=1.5,xi=0.5"})).bank;
+    EXPECT_EQ(bank.gabor(2, 0).sigma, 6);
+    EXPECT_EQ(bank.gabor(2, 0).xi, std::numbers::pi / 8);
+    EXPECT_EQ(bank.gabor(2, 0).slant, 0.8);
+    EXPECT_EQ(bank.wavelength(2), 16);
+    EXPECT_EQ(bank.low_pass().sigma, 3.2);
+    EXPECT_EQ(paths_of(parse_steps({"scatter:slant=0.3"})).bank.gabor(0, 0).slant, 0.3);
+}
+
 TEST(Paths, ComeInKymatiosOrder) {
     const std::vector<Path> paths = PathOrder{{4, 3}, 2}.list();
     ASSERT_EQ(paths.size(), 1 + 12 + 54);
