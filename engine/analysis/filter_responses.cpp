@@ -32,7 +32,8 @@ LittlewoodPaley::LittlewoodPaley(const FilterBank& bank, const Job& job) {
                                                    2;
             *next++ = static_cast<float>(value);
             upper = std::max(upper, value);
-            lower = std::hypot(u, v) <= bank.xi / 2 * static_cast<double>(side) ? std::min(lower, value) : lower;
+            lower =
+                std::hypot(u, v) <= bank.xi / 2 * static_cast<double>(side) ? std::min(lower, value) : lower;
         }
     }
 }

@@ -94,7 +94,9 @@ double ColourScale::value_at(double fraction) const {
     if (is_log()) {
         return low * std::pow(high / low, share);
     }
-    return std::lerp(low, high, stretch == Stretch::Asinh ? softening * std::sinh(share * std::asinh(1 / softening)) : share);
+    return std::lerp(
+        low, high,
+        stretch == Stretch::Asinh ? softening * std::sinh(share * std::asinh(1 / softening)) : share);
 }
 
 Rgb complex_colour(std::complex<double> value) {

@@ -14,7 +14,8 @@ double softening_for(double median) {
     ValueRange exponents{-7, -1};
     for (int halving = 0; halving < 16; ++halving) {
         const double middle = std::midpoint(exponents.low, exponents.high);
-        const ColourScale trial{.range = {0, 1}, .stretch = Stretch::Asinh, .softening = std::pow(10, middle)};
+        const ColourScale trial{
+            .range = {0, 1}, .stretch = Stretch::Asinh, .softening = std::pow(10, middle)};
         (trial.fraction(median) > wanted ? exponents.low : exponents.high) = middle;
     }
     return std::pow(10, exponents.high);
@@ -25,7 +26,8 @@ double softening_for(double median) {
 Distribution Distribution::of_image(const Tensor& images, Index image) {
     const Index first = image * (images.plane_count() / images.shape()[0]);
     const Index size = images.rows() * images.columns();
-    return {images.values<float>().subspan(first * size, shown_planes(images) * size), plane_range(images, first, shown_planes(images))};
+    return {images.values<float>().subspan(first * size, shown_planes(images) * size),
+            plane_range(images, first, shown_planes(images))};
 }
 
 std::vector<double> Distribution::sample() const {
@@ -36,7 +38,9 @@ std::vector<double> Distribution::sample() const {
     for (Index taken = 0; taken < std::min(count, most); ++taken) {
         // Steps of the golden ratio fall in with no pattern of rows or columns.
         const double turns = static_cast<double>(taken) * std::numbers::phi;
-        const Index at = count > most ? static_cast<Index>((turns - std::floor(turns)) * static_cast<double>(count)) : taken;
+        const Index at = count > most
+                             ? static_cast<Index>((turns - std::floor(turns)) * static_cast<double>(count))
+                             : taken;
         if (std::isfinite(values[at])) {
             finite.push_back(values[at]);
         }
@@ -82,7 +86,8 @@ ColourScale Contrast::levels(const Distribution& values) const {
     Distribution shown = values;
     if (limits == Limits::Auto && faint) {
         shown.range.low = values.percentile(0.5);
-    } else if (const double span = values.range.high - values.range.low; limits == Limits::Auto && (span == 0 || span > 0.25)) {
+    } else if (const double span = values.range.high - values.range.low;
+               limits == Limits::Auto && (span == 0 || span > 0.25)) {
         shown.range = display_range(values.range);
     }
     return scale(shown, ColourMap::Grey, faint);

@@ -31,11 +31,12 @@ struct Contrast {
     /// In the order of the enumerators.
     static constexpr std::array limit_names{"auto", "percentiles", "fixed"};
 
-    /// Automatic limits are the values' range. `faint` makes an automatic stretch asinh, which brings the median
-    /// up to a dark shade.
+    /// Automatic limits are the values' range. `faint` makes an automatic stretch asinh, which brings the
+    /// median up to a dark shade.
     [[nodiscard]] ColourScale scale(const Distribution& values, ColourMap map, bool faint) const;
 
-    /// For an input. Automatic limits are 0 and 1 for a photograph, and ignore the darkest outliers of a faint image.
+    /// For an input. Automatic limits are 0 and 1 for a photograph, and ignore the darkest outliers of a
+    /// faint image.
     [[nodiscard]] ColourScale levels(const Distribution& values) const;
 
     Limits limits = Limits::Auto;

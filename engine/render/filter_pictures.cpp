@@ -16,7 +16,8 @@ FilterPortrait::FilterPortrait(const Gabor& gabor, double beta, Index j, const F
     : gabor_(gabor),
       beta_(beta),
       space_zoom_(power_of_two(std::max<Index>(bank.scales - 1 - j - shared_frame_octaves, 0))),
-      radius_(std::lround(5 * std::max(bank.sigma, FilterBank().sigma)) * power_of_two(bank.scales - 1) / space_zoom_),
+      radius_(std::lround(5 * std::max(bank.sigma, FilterBank().sigma)) * power_of_two(bank.scales - 1) /
+              space_zoom_),
       frequency_zoom_(power_of_two(std::max<Index>(j - shared_frame_octaves, 0))) {}
 
 FilterPortrait FilterPortrait::of_wavelet(const FilterBank& bank, Index j, Index l) {

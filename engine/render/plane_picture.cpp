@@ -49,7 +49,8 @@ Picture image_picture(const Tensor& images, Index image, const ColourScale& leve
                     const double share = levels.fraction(values[(row * images.columns() + column) * step]);
                     Rgb& pixel = picture.at(row, column);
                     // A later plane overwrites its own channel.
-                    std::fill(pixel.begin() + channel, pixel.end(), static_cast<std::uint8_t>(share > 0 ? std::min(256 * share, 255.0) : 0));
+                    std::fill(pixel.begin() + channel, pixel.end(),
+                              static_cast<std::uint8_t>(share > 0 ? std::min(256 * share, 255.0) : 0));
                 }
             }
         }

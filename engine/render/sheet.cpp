@@ -30,7 +30,8 @@ std::vector<Index> section_key(const Path& path) {
     std::vector<Index> key{path.order()};
     if (path.order() > 1) {
         std::ranges::transform(path.wavelets, std::back_inserter(key), &Wavelet::j);
-        std::transform(path.wavelets.begin(), path.wavelets.end() - 2, std::back_inserter(key), std::mem_fn(&Wavelet::l));
+        std::transform(path.wavelets.begin(), path.wavelets.end() - 2, std::back_inserter(key),
+                       std::mem_fn(&Wavelet::l));
     }
     return key;
 }
@@ -97,8 +98,9 @@ SheetLayout::SheetLayout(const std::vector<SheetSection>& sections, const Metric
         }
         height += section.column_degrees.empty() ? 0 : metrics.line_height;
         for (Index index = 0; index < std::ssize(section.tiles); ++index) {
-            const Box box{left(index % section.columns()), height + index / section.columns() * row_height(metrics),
-                          metrics.tile_width, metrics.tile_height};
+            const Box box{left(index % section.columns()),
+                          height + index / section.columns() * row_height(metrics), metrics.tile_width,
+                          metrics.tile_height};
             const Box caption{box.x - metrics.gap / 2, box.y + box.height, box.width + metrics.gap,
                               metrics.line_height};
             tiles.push_back({box, caption, section.tiles[index].id, section.tiles[index].caption});
@@ -107,7 +109,8 @@ SheetLayout::SheetLayout(const std::vector<SheetSection>& sections, const Metric
     }
 }
 
-std::vector<SheetLayout> paginate(const std::vector<SheetSection>& sections, const SheetLayout::Metrics& metrics, Index page_height) {
+std::vector<SheetLayout> paginate(const std::vector<SheetSection>& sections,
+                                  const SheetLayout::Metrics& metrics, Index page_height) {
     std::vector<std::vector<SheetSection>> pages(1);
     Index room = page_height - metrics.gap;
     for (const SheetSection& section : sections) {
@@ -122,7 +125,8 @@ std::vector<SheetLayout> paginate(const std::vector<SheetSection>& sections, con
                 room = page_height - metrics.gap;
             }
             const Index taken = std::clamp<Index>((room - heading) / row_height(metrics), 1, rows);
-            piece.tiles.assign(rest.begin(), rest.begin() + std::min(taken * section.columns(), std::ssize(rest)));
+            piece.tiles.assign(rest.begin(),
+                               rest.begin() + std::min(taken * section.columns(), std::ssize(rest)));
             pages.back().push_back(piece);
             room -= heading + taken * row_height(metrics);
         }

@@ -22,7 +22,8 @@ struct SheetSection {
     [[nodiscard]] Index columns() const { return std::max<Index>(std::ssize(column_degrees), 1); }
 };
 
-/// The `maps` of one channel: order 0, order 1, order 2 for each pair of scales, and order 3 for each first wavelet and pair of later scales. Without `paths` they are plain planes. A tile's id is its map's index.
+/// The `maps` of one channel: order 0, order 1, order 2 for each pair of scales, and order 3 for each first
+/// wavelet and pair of later scales. Without `paths` they are plain planes. A tile's id is its map's index.
 std::vector<SheetSection> map_sections(const std::vector<Path>& paths, Index maps);
 
 /// As in "j0 l3 -> j1 l1": the last two wavelets, since its section names any before them.
@@ -65,7 +66,8 @@ struct SheetLayout {
 };
 
 /// A section is cut only if it is taller than a page, and then repeats its headings.
-std::vector<SheetLayout> paginate(const std::vector<SheetSection>& sections, const SheetLayout::Metrics& metrics, Index page_height);
+std::vector<SheetLayout> paginate(const std::vector<SheetSection>& sections,
+                                  const SheetLayout::Metrics& metrics, Index page_height);
 
 Index most_columns(const std::vector<SheetSection>& sections);
 

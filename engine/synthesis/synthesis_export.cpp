@@ -46,8 +46,9 @@ Json describe(const SynthesisReport& report, std::span<const Synthesis> synthese
 }
 
 ImageEncoders::File encode(const Tensor& image, const fs::path& file, const ValueRange& shown) {
-    return is_png(file) ? image_encoders().plain_png(image_picture(image, 0, {shown}), image.plane_count() == 3)
-                        : image_encoders().float_tiff(image, 0, image.plane_count());
+    return is_png(file)
+               ? image_encoders().plain_png(image_picture(image, 0, {shown}), image.plane_count() == 3)
+               : image_encoders().float_tiff(image, 0, image.plane_count());
 }
 
 }  // namespace

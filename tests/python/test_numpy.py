@@ -176,7 +176,10 @@ def test_order_3_continues_kymatios_paths_and_the_wavelets_take_a_shape():
     third = Scattering2D(J=3, shape=(24, 24), L=2, max_order=3)
     assert_near(third(x)[:, :19], Kymatio(J=3, shape=(24, 24), L=2)(x))
     third.out_type = "list"
-    assert [(path["j"], path["theta"]) for path in third(x)[19:21]] == [((0, 1, 2), (0, 0, 0)), ((0, 1, 2), (0, 0, 1))]
+    assert [(path["j"], path["theta"]) for path in third(x)[19:21]] == [
+        ((0, 1, 2), (0, 0, 0)),
+        ((0, 1, 2), (0, 0, 1)),
+    ]
 
     usual = Scattering2D(J=2, shape=(24, 24), L=4)(x)
     assert np.array_equal(Scattering2D(J=2, shape=(24, 24), L=4, sigma=0.8, xi=0.75, slant=1)(x), usual)

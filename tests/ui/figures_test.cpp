@@ -53,12 +53,14 @@ TEST_F(Figures, PartsAndTheCaptionCanBeLeftOutButTheMetadataStays) {
     show_tab("Summaries");
     wait_for_result();
     save_with("Ctrl+G", folder / "all.svg");
-    EXPECT_THAT(texts_of("all.svg")["text"], testing::AllOf(HasSubstr("s21: sparsity"), HasSubstr("<a>&b.npy"), HasSubstr("sigma=0.9")));
+    EXPECT_THAT(texts_of("all.svg")["text"],
+                testing::AllOf(HasSubstr("s21: sparsity"), HasSubstr("<a>&b.npy"), HasSubstr("sigma=0.9")));
     press("Ctrl+G");
     click_checkbox("figure_dialog/s21");
     click_checkbox("figure_dialog/caption");
     save_as(folder / "some.svg");
-    EXPECT_THAT(texts_of("some.svg")["text"], testing::AllOf(HasSubstr("s1: strength"), Not(HasSubstr("s21")), Not(HasSubstr("sigma"))));
+    EXPECT_THAT(texts_of("some.svg")["text"],
+                testing::AllOf(HasSubstr("s1: strength"), Not(HasSubstr("s21")), Not(HasSubstr("sigma"))));
     EXPECT_THAT(texts_of("some.svg")["desc"], HasSubstr("sigma=0.9"));
     EXPECT_TRUE(find("Summaries/s21").isVisible());
 
@@ -90,9 +92,11 @@ TEST_F(Figures, ALongSheetBreaksIntoPages) {
     wait_until([&] { return visible_text("figure_dialog/facts").ends_with("4 pages."); });
     EXPECT_FALSE(find<QLabel>("figure_dialog/preview").pixmap().isNull());
     save_as(folder / "maps.pdf");
-    EXPECT_THAT(read_file(folder / "maps.pdf"), testing::AllOf(HasSubstr("/Count 4"), Not(HasSubstr("DCTDecode"))));
+    EXPECT_THAT(read_file(folder / "maps.pdf"),
+                testing::AllOf(HasSubstr("/Count 4"), Not(HasSubstr("DCTDecode"))));
     save_with("Ctrl+G", folder / "maps.png");
-    EXPECT_THAT(folder.names(), testing::ElementsAre("maps-1.png", "maps-2.png", "maps-3.png", "maps-4.png", "maps.pdf", "small.npy"));
+    EXPECT_THAT(folder.names(), testing::ElementsAre("maps-1.png", "maps-2.png", "maps-3.png", "maps-4.png",
+                                                     "maps.pdf", "small.npy"));
     EXPECT_LE(QImage(qt(folder / "maps-2.png")).height(), 240 / 25.4 * 72);
 }
 

@@ -1,8 +1,8 @@
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 #include <QTableView>
 #include <QTextDocumentFragment>
-#include <QCheckBox>
 
 #include "engine/profile/profile_file.h"
 #include "tests/support/profiles.h"

@@ -39,12 +39,15 @@ protected:
         EXPECT_EQ(now.state.entries.at(now.state.last_entry.value_or(0)).step.definition->name, "scatter");
 
         EXPECT_EQ(now.tab, "Disk");
-        EXPECT_EQ(now.view, (ui::ViewSettings{.map = "S2_j0_l1_j1_l2",
-                                              .colours = ColourMap::Magma,
-.maps = {.limits = Contrast::Limits::Fixed, .fixed = {0.001, 0.25}, .stretch = Stretch::Log},
-.log_axes = true,
-                                              .overlay = false,
-                                              .modulus = true}));
+        EXPECT_EQ(
+            now.view,
+            (ui::ViewSettings{
+                .map = "S2_j0_l1_j1_l2",
+                .colours = ColourMap::Magma,
+                .maps = {.limits = Contrast::Limits::Fixed, .fixed = {0.001, 0.25}, .stretch = Stretch::Log},
+                .log_axes = true,
+                .overlay = false,
+                .modulus = true}));
     }
 };
 

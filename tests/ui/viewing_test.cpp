@@ -1,21 +1,21 @@
-#include <QScrollBar>
-#include <QStatusBar>
 #include <QListWidget>
+#include <QScrollBar>
 #include <QSlider>
+#include <QStatusBar>
 
 #include "engine/analysis/test_images.h"
 #include "engine/pipeline/catalogue.h"
 #include "engine/render/colour_map.h"
+#include "tests/support/fields.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/explorer/page.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/disk_view.h"
-#include "ui/viewer/printed_figure.h"
+#include "ui/viewer/limit_histogram.h"
 #include "ui/viewer/picture_card.h"
 #include "ui/viewer/picture_painting.h"
+#include "ui/viewer/printed_figure.h"
 #include "ui/viewer/sheet_view.h"
-#include "tests/support/fields.h"
-#include "ui/viewer/limit_histogram.h"
-#include "ui/explorer/page.h"
 
 namespace scatterscope::test {
 namespace {
@@ -47,7 +47,8 @@ TEST_F(Viewing, OpensWithTheBundledPhotographComputed) {
     EXPECT_EQ(find<ui::SheetView>("maps").tiles().size(), 217U);
     EXPECT_EQ(exhibit("input").scene.size, QSize(451, 300));
     EXPECT_THAT(visible_text("forecast"), HasSubstr("1 × 3 × 217 × 37 × 56"));
-    for (const char* const tab : {"Filters", "Disk", "Summaries", "Compare", "Synthesis", "Data set", "Profiler", "Coefficients"}) {
+    for (const char* const tab :
+         {"Filters", "Disk", "Summaries", "Compare", "Synthesis", "Data set", "Profiler", "Coefficients"}) {
         show_tab(tab);
         wait_for_result();
         EXPECT_LE(window->minimumSizeHint().width(), 1280) << tab;
@@ -235,7 +236,8 @@ TEST_F(Viewing, ComparedResultsAreNamedByWhatDiffers) {
     click_checkbox("pool");
     show_tab("Compare");
     EXPECT_EQ(exhibit("first").title, "A: resize mode=linear; no pool — small.npy");
-    EXPECT_THAT(exhibit("second").title.toStdString(), testing::StartsWith("B: resize mode=cubic; pool (mode=max, kernel=2"));
+    EXPECT_THAT(exhibit("second").title.toStdString(),
+                testing::StartsWith("B: resize mode=cubic; pool (mode=max, kernel=2"));
 }
 
 TEST_F(Viewing, ShowsThePictureAfterAnEarlierStep) {

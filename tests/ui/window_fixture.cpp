@@ -9,9 +9,9 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QPushButton>
 #include <QStatusBar>
 #include <QTabBar>
-#include <QPushButton>
 #include <QToolButton>
 
 #include "ui/explorer/page.h"
@@ -121,11 +121,13 @@ void Window::save_with(const QString& keys, const std::filesystem::path& path) c
 
 void Window::save_as(const std::filesystem::path& path) const {
     window->statusBar()->clearMessage();
-    if (auto* const button = window->findChild<QPushButton*>("export"); button != nullptr && button->isVisible()) {
+    if (auto* const button = window->findChild<QPushButton*>("export");
+        button != nullptr && button->isVisible()) {
         QTest::mouseClick(button, Qt::LeftButton);
     }
     answer_dialog(path);
-    wait_until([&] { return window->statusBar()->currentMessage().contains(qt(path.parent_path() / path.stem())); });
+    wait_until(
+        [&] { return window->statusBar()->currentMessage().contains(qt(path.parent_path() / path.stem())); });
 }
 
 void Window::press(const QString& keys) const {

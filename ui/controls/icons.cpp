@@ -37,10 +37,13 @@ public:
     explicit OutlineEngine(QString outline) : outline_(std::move(outline)) {}
 
     void paint(QPainter* painter, const QRect& box, QIcon::Mode mode, QIcon::State /*state*/) override {
-        const QColor ink = QApplication::palette().color(mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active, QPalette::ButtonText);
-        QSvgRenderer(QString("<svg viewBox='0 0 20 20'><path d='%1' fill='none' stroke='%2' stroke-width='1.5' "
-                             "stroke-linecap='round' stroke-linejoin='round'/></svg>")
-                         .arg(outline_, ink.name()).toUtf8())
+        const QColor ink = QApplication::palette().color(
+            mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active, QPalette::ButtonText);
+        QSvgRenderer(
+            QString("<svg viewBox='0 0 20 20'><path d='%1' fill='none' stroke='%2' stroke-width='1.5' "
+                    "stroke-linecap='round' stroke-linejoin='round'/></svg>")
+                .arg(outline_, ink.name())
+                .toUtf8())
             .render(painter, box);
     }
 

@@ -6,8 +6,8 @@
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/settings_form.h"
 #include "ui/controls/side_panel.h"
-#include "ui/document/text.h"
 #include "ui/controls/thumbnail_strip.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -62,7 +62,8 @@ Settings reading_settings(const InputOptions& options) {
 
 }  // namespace
 
-ImagePanel::ImagePanel(Workbench& bench) : QGroupBox("Image"), library_(bench.library), files_(new QComboBox) {
+ImagePanel::ImagePanel(Workbench& bench)
+    : QGroupBox("Image"), library_(bench.library), files_(new QComboBox) {
     setObjectName("image");
     files_->setObjectName("files");
     files_->setAccessibleName("Opened images");

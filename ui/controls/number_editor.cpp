@@ -120,11 +120,14 @@ void NumberEditor::resizeEvent(QResizeEvent* /*event*/) {
 
 void NumberEditor::fit_boxes() {
     constexpr int frame = 14;
-    const int room = (width() - (link_ != nullptr ? link_->sizeHint().width() : 0)) / static_cast<int>(axes_) - frame;
-    const bool crowded = link_ != nullptr && std::any_of(boxes_.end() - axes_, boxes_.end(), [&](const NumberBox* box) {
-        return fontMetrics().horizontalAdvance(box->text()) > room;
-    });
-    qobject_cast<QBoxLayout*>(layout())->setDirection(crowded ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    const int room =
+        (width() - (link_ != nullptr ? link_->sizeHint().width() : 0)) / static_cast<int>(axes_) - frame;
+    const bool crowded =
+        link_ != nullptr && std::any_of(boxes_.end() - axes_, boxes_.end(), [&](const NumberBox* box) {
+            return fontMetrics().horizontalAdvance(box->text()) > room;
+        });
+    qobject_cast<QBoxLayout*>(layout())->setDirection(crowded ? QBoxLayout::TopToBottom
+                                                              : QBoxLayout::LeftToRight);
 }
 
 void NumberEditor::copy_to_all(double number) {

@@ -47,7 +47,8 @@ QPalette theme_palette(bool dark) {
     QPalette palette;
     // Only the roles that are set one by one pass on to a widget's children.
     for (int role = 0; role < QPalette::NColorRoles; ++role) {
-        palette.setColor(static_cast<QPalette::ColorRole>(role), bevels.color(static_cast<QPalette::ColorRole>(role)));
+        palette.setColor(static_cast<QPalette::ColorRole>(role),
+                         bevels.color(static_cast<QPalette::ColorRole>(role)));
     }
     for (const Shade& shade : shades) {
         palette.setColor(shade.role, colour(shade));
@@ -69,8 +70,10 @@ QAction* make_pane_action(View& view, Pane pane, QObject* parent) {
     action->setIconVisibleInMenu(false);
     action->setCheckable(true);
     action->setChecked(view.is_open(pane));
-    QObject::connect(action, &QAction::triggered, &view, [&view, pane](bool open) { view.set_open(pane, open); });
-    QObject::connect(&view, &View::preferences_changed, action, [&view, action, pane] { action->setChecked(view.is_open(pane)); });
+    QObject::connect(action, &QAction::triggered, &view,
+                     [&view, pane](bool open) { view.set_open(pane, open); });
+    QObject::connect(&view, &View::preferences_changed, action,
+                     [&view, action, pane] { action->setChecked(view.is_open(pane)); });
     return action;
 }
 

@@ -16,11 +16,15 @@ constexpr int read_role = Qt::UserRole + 1;
 /// The middle of its first page.
 QImage thumbnail_of(const Tensor& values) {
     constexpr Index most_samples = Index{4} * side;
-    const Picture picture = image_picture(values, 0, Contrast().levels(Distribution::of_image(values, 0)),
-                                          std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
+    const Picture picture =
+        image_picture(values, 0, Contrast().levels(Distribution::of_image(values, 0)),
+                      std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
     const auto square = static_cast<int>(std::min(picture.rows, picture.columns));
-    const QImage whole(reinterpret_cast<const uchar*>(picture.pixels.data()), static_cast<int>(picture.columns), static_cast<int>(picture.rows), 3 * picture.columns, QImage::Format_RGB888);
-    return whole.copy((whole.width() - square) / 2, (whole.height() - square) / 2, square, square).scaled(2 * side, 2 * side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    const QImage whole(reinterpret_cast<const uchar*>(picture.pixels.data()),
+                       static_cast<int>(picture.columns), static_cast<int>(picture.rows), 3 * picture.columns,
+                       QImage::Format_RGB888);
+    return whole.copy((whole.width() - square) / 2, (whole.height() - square) / 2, square, square)
+        .scaled(2 * side, 2 * side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }
 
 }  // namespace
@@ -43,9 +47,8 @@ ThumbnailStrip::ThumbnailStrip(Workbench& bench) : library_(bench.library) {
         setFixedHeight(side + 6 + (most > 0 ? horizontalScrollBar()->sizeHint().height() : 0));
     });
     connect(&library_, &ImageLibrary::paths_changed, this, &ThumbnailStrip::list_files);
-    connect(this, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* chosen) {
-        library_.open({chosen->data(path_role).toString()});
-    });
+    connect(this, &QListWidget::currentItemChanged, this,
+            [this](const QListWidgetItem* chosen) { library_.open({chosen->data(path_role).toString()}); });
 }
 
 void ThumbnailStrip::list_files() {
@@ -82,7 +85,8 @@ void ThumbnailStrip::list_files() {
     options.non_finite = NonFinite::Keep;
     options.memory_limit /= 8;  // A picture this small is not worth a large share.
     reader_.start([=, this](const Job& job, const TaskRunner::Deliver& deliver) {
-        deliver([=, this, picture = thumbnail_of(current->values)] { show_thumbnail(current->path, picture); });
+        deliver(
+            [=, this, picture = thumbnail_of(current->values)] { show_thumbnail(current->path, picture); });
         for (const QString& path : unread) {
             job.report(0);
             job.check();

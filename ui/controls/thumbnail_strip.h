@@ -6,7 +6,8 @@
 
 namespace scatterscope::ui {
 
-/// A small picture of each opened file, which a click makes the current one. It hides while there is only one.
+/// A small picture of each opened file, which a click makes the current one. It hides while there is only
+/// one.
 class ThumbnailStrip : public QListWidget {
 public:
     explicit ThumbnailStrip(Workbench& bench);

@@ -142,7 +142,8 @@ void Document::set_entry(Index position, const Entry& entry) {
 
 void Document::set_key(const StepDefinition& kind, const std::string& key, Value value, bool amends) {
     State state = state_;
-    const auto entry = std::ranges::find_if(state.entries, [&](const Entry& each) { return each.enabled && each.step.definition == &kind; });
+    const auto entry = std::ranges::find_if(
+        state.entries, [&](const Entry& each) { return each.enabled && each.step.definition == &kind; });
     if (entry == state.entries.end() || entry->step.settings.stored(key) == value) {
         return;
     }

@@ -54,7 +54,8 @@ public:
 
     void set_entry(Index position, const Entry& entry);
 
-    /// One key of the first step of that kind which is on. With `amends`, it and the last edit are undone as one.
+    /// One key of the first step of that kind which is on. With `amends`, it and the last edit are undone as
+    /// one.
     void set_key(const StepDefinition& kind, const std::string& key, Value value, bool amends);
 
     void set_backend(const std::string& name, int device);

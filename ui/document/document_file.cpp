@@ -130,7 +130,8 @@ SavedDocument SavedDocument::read(const QString& path) {
         if (json.contains("window")) {
             saved.window = WindowState{
                 QByteArray::fromBase64(field_or<std::string>(json["window"], "geometry", "").c_str()),
-                qt_list(field_or<std::vector<std::string>>(json["window"], "recent_files", {})), read_preferences(json["window"])};
+                qt_list(field_or<std::vector<std::string>>(json["window"], "recent_files", {})),
+                read_preferences(json["window"])};
         }
     });
     return saved;

@@ -34,7 +34,8 @@ LoadedImage load(const QString& path, InputOptions options) {
             modified,
             std::move(description),
             qt(image.warning),
-            image.filled > 0, faint};
+            image.filled > 0,
+            faint};
 }
 
 }  // namespace

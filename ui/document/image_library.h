@@ -27,7 +27,8 @@ struct LoadedImage {
 
     /// The file's name, with the page if it has several.
     [[nodiscard]] QString name_of_page(Index page) const {
-        return values.shape()[0] > 1 ? QString("%1, page %2").arg(file_name(), QString::number(page)) : file_name();
+        return values.shape()[0] > 1 ? QString("%1, page %2").arg(file_name(), QString::number(page))
+                                     : file_name();
     }
 
     [[nodiscard]] Provenance provenance() const { return {{native(path)}, options}; }

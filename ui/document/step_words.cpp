@@ -9,7 +9,8 @@ namespace {
 /// The step of `other` that stands for `step` of `own`: the one of its kind with as many before it.
 const Step* counterpart(const Step& step, const std::vector<Step>& own, const std::vector<Step>& other) {
     auto before = std::ranges::count(own.data(), &step, step.definition, &Step::definition);
-    const auto found = std::ranges::find_if(other, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
+    const auto found = std::ranges::find_if(
+        other, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
     return found != other.end() ? &*found : nullptr;
 }
 
@@ -20,13 +21,16 @@ QStringList own_settings(const std::vector<Step>& own, const std::vector<Step>& 
         QStringList keys;
         for (const Parameter& parameter : step.definition->parameters) {
             const Value& value = step.settings.value(parameter.key);
-            if (rival != nullptr && value != rival->settings.value(parameter.key) && step.settings.applies(parameter.key)) {
+            if (rival != nullptr && value != rival->settings.value(parameter.key) &&
+                step.settings.applies(parameter.key)) {
                 const QString text = qt(format_value(value));
-                keys += text.isEmpty() ? "no " + qt(parameter.key) + " given" : qt(parameter.key) + "=" + text;
+                keys +=
+                    text.isEmpty() ? "no " + qt(parameter.key) + " given" : qt(parameter.key) + "=" + text;
             }
         }
         if (rival == nullptr || !keys.empty()) {
-            words += rival == nullptr ? step_in_words(step) : qt(step.definition->name) + " " + keys.join(", ");
+            words +=
+                rival == nullptr ? step_in_words(step) : qt(step.definition->name) + " " + keys.join(", ");
         }
     }
     for (const Step& step : other) {
@@ -43,14 +47,15 @@ QStringList own_traits(const Outcome& own, const Outcome& other) {
         const InputOptions& options = image.options;
         const Request& request = outcome.result.request;
         const bool namesakes = own.image->file_name() == other.image->file_name();
-        return QStringList{namesakes ? image.path : image.file_name(),
-                           own.image->path == other.image->path ? "as saved at " + image.modified.toString("hh:mm:ss") : "",
-                           "colour " + qt(name_of(options.colour, colour_names)),
-                           "non-finite " + qt(name_of(options.non_finite, non_finite_names)),
-                           "axes " + (options.axes.empty() ? "auto" : qt(options.axes)),
-                           "FITS rows " + qt(name_of(options.fits_rows, fits_rows_names)),
-                           options.mask.empty() ? "no mask" : "mask " + qt(options.mask.filename()),
-                           qt(request.backend) + (request.device > 0 ? QString(" %1").arg(request.device) : "")};
+        return QStringList{
+            namesakes ? image.path : image.file_name(),
+            own.image->path == other.image->path ? "as saved at " + image.modified.toString("hh:mm:ss") : "",
+            "colour " + qt(name_of(options.colour, colour_names)),
+            "non-finite " + qt(name_of(options.non_finite, non_finite_names)),
+            "axes " + (options.axes.empty() ? "auto" : qt(options.axes)),
+            "FITS rows " + qt(name_of(options.fits_rows, fits_rows_names)),
+            options.mask.empty() ? "no mask" : "mask " + qt(options.mask.filename()),
+            qt(request.backend) + (request.device > 0 ? QString(" %1").arg(request.device) : "")};
     };
     QStringList words = traits(own);
     words.removeIf([shared = traits(other)](const QString& trait) { return shared.contains(trait); });
@@ -65,7 +70,8 @@ QString step_in_words(const Step& step) {
         const Value& value = step.settings.value(parameter.key);
         const QString text = qt(format_value(value));
         const bool usual = parameter.advanced || parameter.kind == Parameter::Kind::Switch;
-        if (!text.isEmpty() && step.settings.applies(parameter.key) && !(usual && is_default(parameter, value))) {
+        if (!text.isEmpty() && step.settings.applies(parameter.key) &&
+            !(usual && is_default(parameter, value))) {
             keys += qt(parameter.key) + "=" + text;
         }
     }

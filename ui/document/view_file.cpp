@@ -5,7 +5,8 @@ namespace {
 
 constexpr std::array gamma_limits{0.1, 10.0};
 
-double limited_field(const Json& json, const char* key, double fallback, const std::array<double, 2>& limits) {
+double limited_field(const Json& json, const char* key, double fallback,
+                     const std::array<double, 2>& limits) {
     return std::clamp(field_or(json, key, fallback), limits[0], limits[1]);
 }
 
@@ -86,14 +87,17 @@ Json describe_preferences(const Preferences& preferences) {
 Preferences read_preferences(const Json& json) {
     const Preferences usual;
     const Json figure = field_or(json, "figure", Json::object());
-    Preferences preferences{enum_field<Theme>(json, "theme", theme_names),
-                            {},
-                            {limited_field(figure, "width_mm", usual.figure.width_mm, FigureStyle::width_limits),
-                             limited_field(figure, "font_points", usual.figure.font_points, FigureStyle::font_limits),
-                             limited_field(figure, "dpi", usual.figure.dpi, FigureStyle::dpi_limits),
-                             field_or(figure, "dark", usual.figure.dark), field_or(figure, "caption", usual.figure.caption)}};
+    Preferences preferences{
+        enum_field<Theme>(json, "theme", theme_names),
+        {},
+        {limited_field(figure, "width_mm", usual.figure.width_mm, FigureStyle::width_limits),
+         limited_field(figure, "font_points", usual.figure.font_points, FigureStyle::font_limits),
+         limited_field(figure, "dpi", usual.figure.dpi, FigureStyle::dpi_limits),
+         field_or(figure, "dark", usual.figure.dark), field_or(figure, "caption", usual.figure.caption)}};
     for (std::size_t number = 0; number < pane_names.size(); ++number) {
-        if (const auto pane = static_cast<Pane>(number); field_or(field_or(json, "panes", Json::object()), pane_names[number], usual.open_panes.contains(pane))) {
+        if (const auto pane = static_cast<Pane>(number);
+            field_or(field_or(json, "panes", Json::object()), pane_names[number],
+                     usual.open_panes.contains(pane))) {
             preferences.open_panes.insert(pane);
         }
     }

@@ -1,8 +1,8 @@
 #include "engine/render/colour_map.h"
+#include "ui/document/step_words.h"
 #include "ui/document/text.h"
 #include "ui/explorer/compare_page.h"
 #include "ui/viewer/picture_painting.h"
-#include "ui/document/step_words.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -35,7 +35,8 @@ struct Side {
 
 /// Two planes that share their colours.
 struct Joined {
-    Joined(const Tensor& first, const Tensor& second) : range(plane_range(first, 0).joined(plane_range(second, 0))) {
+    Joined(const Tensor& first, const Tensor& second)
+        : range(plane_range(first, 0).joined(plane_range(second, 0))) {
         for (const Tensor* const plane : {&first, &second}) {
             values.insert(values.end(), plane->values<float>().begin(), plane->values<float>().end());
         }
@@ -123,12 +124,17 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
         labels[1] += "moved";
     }
     const auto title = [&](std::size_t side, const QString& subject) {
-        return (side == 0 ? "A: " : "B: ") + (labels[side].empty() ? subject : labels[side].join("; ") + " — " + subject);
+        return (side == 0 ? "A: " : "B: ") +
+               (labels[side].empty() ? subject : labels[side].join("; ") + " — " + subject);
     };
     const auto name = [](const MapSet& side) { return qt(side.name(side.current())); };
-    const auto input = [&](std::size_t side, const MapSet& source) { return title(side, labels[side].contains(source.image_name()) ? "the input" : source.image_name()); };
+    const auto input = [&](std::size_t side, const MapSet& source) {
+        return title(side, labels[side].contains(source.image_name()) ? "the input" : source.image_name());
+    };
     const Joined pixels(a.input, b.input);
-    inputs = painter.exhibits({input(0, baseline), input(1, current), "B − A in pixels"}, a.input, b.input, {a.input_place, b.input_place}, current.view().input.levels(pixels.distribution()));
+    inputs =
+        painter.exhibits({input(0, baseline), input(1, current), "B − A in pixels"}, a.input, b.input,
+                         {a.input_place, b.input_place}, current.view().input.levels(pixels.distribution()));
     const Joined coefficients(a.map, b.map);
     maps = painter.exhibits(
         {title(0, name(baseline)), title(1, name(current)), "B − A in " + name(current)}, a.map, b.map,

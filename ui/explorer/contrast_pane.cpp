@@ -29,13 +29,15 @@ QLineEdit* limit_field(const QString& name) {
 
 }  // namespace
 
-ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member, const QString& title, QWidget* extra)
+ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member, const QString& title,
+                               QWidget* extra)
     : bench_(bench),
       member_(member),
       histogram_(new LimitHistogram),
       limits_(make_choice("limits", "What sets the limits", {"Auto", "Percentiles", "Fixed"})),
       ends_{limit_field("low"), limit_field("high")},
-      stretch_(make_choice("stretch", "The curve between the limits. Auto is asinh for a faint image.", {"Auto", "Linear", "Log", "Asinh"})),
+      stretch_(make_choice("stretch", "The curve between the limits. Auto is asinh for a faint image.",
+                           {"Auto", "Linear", "Log", "Asinh"})),
       gamma_(new QSlider(Qt::Horizontal)),
       gamma_text_(new QLabel) {
     setObjectName(title.toLower() + "_contrast");
@@ -45,7 +47,8 @@ ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member
     gamma_->setRange(-gamma_steps, gamma_steps);
     gamma_->setPageStep(4);
     gamma_text_->setMinimumWidth(fontMetrics().horizontalAdvance("Gamma 0.00"));
-    QHBoxLayout* const heading = row_of({new PlainLabel(PlainLabel::Tone::Strong, title), nullptr, new QLabel("Stretch"), stretch_});
+    QHBoxLayout* const heading =
+        row_of({new PlainLabel(PlainLabel::Tone::Strong, title), nullptr, new QLabel("Stretch"), stretch_});
     QHBoxLayout* const last = row_of({gamma_text_, gamma_});
     if (extra != nullptr) {
         last->addWidget(extra);
@@ -70,9 +73,13 @@ ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member
             wanted.fixed = wanted.limits == Limits::Fixed && shown_.low < shown_.high ? shown_ : wanted.fixed;
         });
     });
-    connect(stretch_, &QComboBox::activated, this, [this](int index) { edit([&](Contrast& wanted) { wanted.stretch = static_cast<Stretch>(index); }); });
+    connect(stretch_, &QComboBox::activated, this, [this](int index) {
+        edit([&](Contrast& wanted) { wanted.stretch = static_cast<Stretch>(index); });
+    });
     connect(gamma_, &QSlider::valueChanged, this, [this](int step) {
-        edit([&](Contrast& wanted) { wanted.gamma = std::round(100 * std::pow(10.0, static_cast<double>(step) / gamma_steps)) / 100; });
+        edit([&](Contrast& wanted) {
+            wanted.gamma = std::round(100 * std::pow(10.0, static_cast<double>(step) / gamma_steps)) / 100;
+        });
     });
     for (const QLineEdit* const end : ends_) {
         connect(end, &QLineEdit::editingFinished, this, &ContrastEditor::read_limits);
@@ -100,10 +107,12 @@ void ContrastEditor::show_contrast() {
     stretch_->setCurrentIndex(static_cast<int>(now.stretch));
     gamma_->setValue(qRound(gamma_steps * std::log10(now.gamma)));
     gamma_text_->setText("Gamma " + brief(now.gamma));
-    const ValueRange range = std::array{shown_, now.percentiles, now.fixed}.at(static_cast<std::size_t>(now.limits));
+    const ValueRange range =
+        std::array{shown_, now.percentiles, now.fixed}.at(static_cast<std::size_t>(now.limits));
     for (QLineEdit* const end : ends_) {
         if (!end->isModified()) {
-            end->setText(brief(end == ends_[0] ? range.low : range.high, 4) + (now.limits == Limits::Percentiles ? "%" : ""));
+            end->setText(brief(end == ends_[0] ? range.low : range.high, 4) +
+                         (now.limits == Limits::Percentiles ? "%" : ""));
             end->setCursorPosition(0);
         }
     }
@@ -111,18 +120,23 @@ void ContrastEditor::show_contrast() {
 
 void ContrastEditor::read_limits() {
     const bool percent = contrast().limits == Limits::Percentiles;
-    ValueRange range = std::array{shown_, contrast().percentiles, contrast().fixed}.at(static_cast<std::size_t>(contrast().limits));
+    ValueRange range = std::array{shown_, contrast().percentiles, contrast().fixed}.at(
+        static_cast<std::size_t>(contrast().limits));
     bool usable = true;
     if (std::ranges::none_of(ends_, &QLineEdit::isModified)) {
         return;
     }
     for (const QLineEdit* const end : ends_) {
         if (usable && end->isModified()) {
-            (end == ends_[0] ? range.low : range.high) = (percent ? end->text().remove('%') : end->text()).toDouble(&usable);
+            (end == ends_[0] ? range.low : range.high) =
+                (percent ? end->text().remove('%') : end->text()).toDouble(&usable);
         }
     }
-    usable = usable && range.low < range.high && std::isfinite(range.high - range.low) && (!percent || (range.low >= 0 && range.high <= 100));
-    const char* const rule = percent ? "Percentiles are two numbers from 0 to 100, the lower first, as in 0.5 and 99.5." : "Limits are two numbers, the lower first, as in 0 and 0.05.";
+    usable = usable && range.low < range.high && std::isfinite(range.high - range.low) &&
+             (!percent || (range.low >= 0 && range.high <= 100));
+    const char* const rule =
+        percent ? "Percentiles are two numbers from 0 to 100, the lower first, as in 0.5 and 99.5."
+                : "Limits are two numbers, the lower first, as in 0 and 0.05.";
     emit bench_.error_message(usable ? "" : rule);
     if (usable) {
         std::ranges::for_each(ends_, [](QLineEdit* end) { end->setModified(false); });
@@ -144,7 +158,8 @@ ContrastPane::ContrastPane(Workbench& workbench)
     layout->addWidget(input_, 1);
     layout->addWidget(maps_, 1);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    connect(by_order_, &QCheckBox::clicked, this, [this](bool on) { bench.view.set(&ViewSettings::by_order, on); });
+    connect(by_order_, &QCheckBox::clicked, this,
+            [this](bool on) { bench.view.set(&ViewSettings::by_order, on); });
 }
 
 void ContrastPane::refresh(const MapSet& maps) {
@@ -153,9 +168,11 @@ void ContrastPane::refresh(const MapSet& maps) {
     maps_->setVisible(!maps.is_covariance());
     using Both = std::array<LimitHistogram::Values, 2>;
     const auto work = [maps](const Job& /*job*/) {
-        const Distribution pixels = Distribution::of_image(maps.outcome().image->values, maps.view().batch_index);
+        const Distribution pixels =
+            Distribution::of_image(maps.outcome().image->values, maps.view().batch_index);
         const Distribution shared = maps.distribution(maps.current());
-        return Both{{{pixels.sample(), pixels.range, maps.view().input.levels(pixels)}, {shared.sample(), shared.range, maps.scale(shared)}}};
+        return Both{{{pixels.sample(), pixels.range, maps.view().input.levels(pixels)},
+                     {shared.sample(), shared.range, maps.scale(shared)}}};
     };
     in_background(work, [this](Both both) {
         input_->show_values(std::move(both[0]));

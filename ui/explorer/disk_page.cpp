@@ -63,7 +63,8 @@ DiskPage::DiskPage(Workbench& workbench)
         grid->addWidget(title, 0, column, Qt::AlignHCenter);
         grid->addWidget(disks_[column], 1, column);
         grid->addWidget(bars_[column], 2, column);
-        bars_[column]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);  // So that the disks are equal.
+        bars_[column]->setSizePolicy(QSizePolicy::Ignored,
+                                     QSizePolicy::Fixed);  // So that the disks are equal.
         connect(disks_[column], &DiskView::clicked, this, [this](Index path) {
             if (shown_) {
                 bench.view.set(&ViewSettings::map, shown_->name(path));
@@ -78,8 +79,8 @@ DiskPage::DiskPage(Workbench& workbench)
     }
     grid->addWidget(caption_, 3, 0, 1, 2);
     auto* const key = new PlainLabel(PlainLabel::Tone::Quiet,
-                                   "Fine scales lie outside, and labels are the angles of edges. Order 2 "
-                                   "cuts each cell by its second wavelet, coarser ones inside.");
+                                     "Fine scales lie outside, and labels are the angles of edges. Order 2 "
+                                     "cuts each cell by its second wavelet, coarser ones inside.");
     grid->addWidget(key, 4, 0, 1, 2);
     figure->add_part("Explanation", {caption_, key});
     auto* const layout = new QVBoxLayout(this);
@@ -125,7 +126,8 @@ void DiskPage::show_values() {
                         : "averaged over the image." + holes_in_words(*maps.outcome().image)));
     for (std::size_t side = 0; side < disks_.size(); ++side) {
         std::vector<float> own;
-        std::ranges::transform(disks_[side]->cells(), std::back_inserter(own), [&](const DiskCell& cell) { return static_cast<float>(values[cell.path]); });
+        std::ranges::transform(disks_[side]->cells(), std::back_inserter(own),
+                               [&](const DiskCell& cell) { return static_cast<float>(values[cell.path]); });
         const auto [low, high] = own.empty() ? std::ranges::minmax_result<float>{} : std::ranges::minmax(own);
         const ColourScale scale = maps.view().maps.scale({own, {low, high}}, maps.view().colours, false);
         disks_[side]->show_values(values, scale, maps.current());

@@ -5,8 +5,8 @@
 #include <QToolButton>
 
 #include "ui/controls/common_widgets.h"
-#include "ui/document/text.h"
 #include "ui/controls/theme.h"
+#include "ui/document/text.h"
 #include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
@@ -47,7 +47,8 @@ DisplayBar::DisplayBar(Workbench& workbench)
             [&view](int index) { view.set(&ViewSettings::channel, index); });
     connect(colours_, &QComboBox::activated, this,
             [&view](int index) { view.set(&ViewSettings::colours, static_cast<ColourMap>(index)); });
-    connect(section_, &QComboBox::activated, this, [this] { bench.view.set(&ViewSettings::map, section_->currentData().toString().toStdString()); });
+    connect(section_, &QComboBox::activated, this,
+            [this] { bench.view.set(&ViewSettings::map, section_->currentData().toString().toStdString()); });
     connect(step_, &QComboBox::activated, this, [this](int index) {
         bench.document.set_last_entry(
             index + 1 < step_->count() ? std::optional<Index>(step_->currentData().toInt()) : std::nullopt);
@@ -87,14 +88,19 @@ void DisplayBar::show_controls() {
 
 void DisplayBar::list_sections(const MapSet& maps) {
     if (const PathOrder paths = maps.outcome().paths(); std::exchange(listed_, paths) != paths) {
-        sections_ = maps.has_paths() ? map_sections(maps.outcome().result.paths, maps.count()) : std::vector<SheetSection>();
+        sections_ = maps.has_paths() ? map_sections(maps.outcome().result.paths, maps.count())
+                                     : std::vector<SheetSection>();
         section_->clear();
         for (const SheetSection& section : sections_) {
-            section_->addItem(typeset(section.title).section(':', 0, 0), qt(maps.name(section.tiles.front().id)));
+            section_->addItem(typeset(section.title).section(':', 0, 0),
+                              qt(maps.name(section.tiles.front().id)));
         }
     }
-    const auto holds_current = [&](const SheetSection& section) { return std::ranges::count(section.tiles, maps.current(), &SheetSection::Tile::id) > 0; };
-    section_->setCurrentIndex(static_cast<int>(std::ranges::find_if(sections_, holds_current) - sections_.begin()));
+    const auto holds_current = [&](const SheetSection& section) {
+        return std::ranges::count(section.tiles, maps.current(), &SheetSection::Tile::id) > 0;
+    };
+    section_->setCurrentIndex(
+        static_cast<int>(std::ranges::find_if(sections_, holds_current) - sections_.begin()));
 }
 
 void DisplayBar::list_steps() {

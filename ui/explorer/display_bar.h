@@ -13,7 +13,14 @@ namespace scatterscope::ui {
 /// Which page, channel and step a tab shows, and in which colours.
 class DisplayBar : public Page {
 public:
-    enum Control : std::uint8_t { Pages = 1, Channels = 2, Steps = 4, Colours = 8, Sections = 16, Timings = 32 };
+    enum Control : std::uint8_t {
+        Pages = 1,
+        Channels = 2,
+        Steps = 4,
+        Colours = 8,
+        Sections = 16,
+        Timings = 32
+    };
     using Controls = QFlags<Control>;
 
     explicit DisplayBar(Workbench& workbench);

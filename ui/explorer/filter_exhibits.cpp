@@ -35,7 +35,9 @@ std::vector<SheetSection> filter_sections(const FilterBank& bank) {
     return {space,
             frequency,
             {"Low-pass in space", {}, {{wavelets, "φ"}}},
-            {"Low-pass in frequency", {}, {{2 * wavelets + 1, "φ" + magnification(FilterPortrait::of_low_pass(bank).frequency_zoom())}}}};
+            {"Low-pass in frequency",
+             {},
+             {{2 * wavelets + 1, "φ" + magnification(FilterPortrait::of_low_pass(bank).frequency_zoom())}}}};
 }
 
 }  // namespace

@@ -2,13 +2,13 @@
 
 #include "engine/analysis/filter_responses.h"
 #include "engine/render/colour_map.h"
+#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/common_widgets.h"
+#include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/explorer/pages.h"
-#include "ui/viewer/picture_painting.h"
 #include "ui/explorer/shape_sliders.h"
-#include "ui/document/text.h"
-#include "engine/steps/scatter/scatter_step.h"
+#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -18,7 +18,8 @@ Exhibit sum_exhibit(const LittlewoodPaley& bounds, const FilterBank& bank) {
     Legend legend = Legend::of_values("0: a hole", "2: an overlap", scale.map);
     legend.middle = "1";
     return {"Littlewood-Paley sum", Scene::of(to_image(map_picture(bounds.sum, 0, scale))), legend,
-            QString("The share of a frequency's energy that is kept: at most %1, and at least %2 up to %3π. Axes span ±π rad/px.")
+            QString("The share of a frequency's energy that is kept: at most %1, and at least %2 up to %3π. "
+                    "Axes span ±π rad/px.")
                 .arg(bounds.upper, 0, 'f', 4)
                 .arg(bounds.lower, 0, 'f', 4)
                 .arg(brief(bank.xi))};
@@ -74,9 +75,12 @@ void FilterPage::refresh(const MapSet& maps) {
     show_filter();
     in_background([bank](const Job& job) { return LittlewoodPaley(bank, job); },
                   [this, bank](const LittlewoodPaley& bounds) {
- summed_ = bank;
+                      summed_ = bank;
                       sum_->show_exhibit(sum_exhibit(bounds, bank));
-warning_->show_text(bounds.amplifies() ? "The sum is well above 1, so the transform amplifies some frequencies. Raise L or σ, or lower the slant." : "");
+                      warning_->show_text(bounds.amplifies()
+                                              ? "The sum is well above 1, so the transform amplifies some "
+                                                "frequencies. Raise L or σ, or lower the slant."
+                                              : "");
                   });
 }
 

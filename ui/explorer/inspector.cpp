@@ -6,11 +6,11 @@
 #include "engine/analysis/filter_responses.h"
 #include "engine/render/colour_map.h"
 #include "ui/controls/common_widgets.h"
+#include "ui/controls/theme.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/picture_painting.h"
-#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -79,7 +79,8 @@ Inspector::Inspector(Workbench& workbench, Camera& camera)
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 4, 4);
     layout->setSpacing(2);
-    layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge, make_pane_button(bench.view, Pane::Details, Qt::ToolButtonIconOnly)}));
+    layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge,
+                              make_pane_button(bench.view, Pane::Details, Qt::ToolButtonIconOnly)}));
     layout->addLayout(cards_, 1);
     layout->addLayout(row_of({filters_, filter_caption_}));
     layout->addWidget(histogram_);
@@ -153,8 +154,10 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Exhibit input, const Job
         // A photograph's levels need no explaining.
         input.legend = levels == ColourScale{{0, 1}, ColourMap::Grey} ? Legend() : Legend::of_scale(levels);
     }
-    pictures.input = {"Input: " + maps.image_name(),
-                      {pictures.selection.scene.size, {input.scene.layers.front()}, pictures.selection.scene.missing}, input.legend};
+    pictures.input = {
+        "Input: " + maps.image_name(),
+        {pictures.selection.scene.size, {input.scene.layers.front()}, pictures.selection.scene.missing},
+        input.legend};
     if (maps.view().overlay && path != nullptr && values.size() > 1) {
         pictures.input.scene.layers.push_back(
             overlay_of(pictures.selection.scene.layers.front(), values, scale));
@@ -171,8 +174,10 @@ void Inspector::refresh(const MapSet& maps) {
     selection_->setVisible(!maps.is_covariance());
     show_details();
     const bool same_input = shown_ && shown_->outcome().image == maps.outcome().image &&
-                            shown_->view().batch_index == maps.view().batch_index && shown_->view().input == maps.view().input;
-    in_background([maps, input = same_input ? input_->exhibit() : Exhibit()](const Job& job) { return draw(maps, input, job); },
+                            shown_->view().batch_index == maps.view().batch_index &&
+                            shown_->view().input == maps.view().input;
+    in_background([maps, input = same_input ? input_->exhibit()
+                                            : Exhibit()](const Job& job) { return draw(maps, input, job); },
                   [this, maps](Pictures pictures) { show_pictures(maps, std::move(pictures)); });
 }
 

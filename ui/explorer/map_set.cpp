@@ -18,7 +18,8 @@ QString in_words(const FilterBank& bank, const Path& path) {
     for (const Wavelet& wavelet : path.wavelets) {
         wavelets += wavelet_in_words(bank, wavelet);
     }
-    return wavelets.empty() ? "The image's local average." : "The strength of " + wavelets.join(", filtered again for ") + ".";
+    return wavelets.empty() ? "The image's local average."
+                            : "The strength of " + wavelets.join(", filtered again for ") + ".";
 }
 
 /// A map's picture at the width of its tile, so that the hatching is as fine as on the input.
@@ -156,11 +157,14 @@ Exhibit MapSet::exhibit(Index map) const {
 
 Sheet MapSet::sheet() const {
     const auto end = [&](double percentile, const char* extreme) {
-        return view_.maps.limits == Contrast::Limits::Percentiles ? brief(percentile, 5) + "%" : QString(extreme);
+        return view_.maps.limits == Contrast::Limits::Percentiles ? brief(percentile, 5) + "%"
+                                                                  : QString(extreme);
     };
     const Legend legend = view_.maps.limits == Contrast::Limits::Fixed
                               ? Legend::of_scale(scale(0))
-                              : Legend::of_values(Legend::stretch_in_words(scale(0)) + (by_order() ? "each order's " : "each map's ") + end(view_.maps.percentiles.low, "min"),
+                              : Legend::of_values(Legend::stretch_in_words(scale(0)) +
+                                                      (by_order() ? "each order's " : "each map's ") +
+                                                      end(view_.maps.percentiles.low, "min"),
                                                   end(view_.maps.percentiles.high, "max"), view_.colours);
     const auto picture = [maps = *this, holes = missing()](Index map, int width) {
         const Index step =

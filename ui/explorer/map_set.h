@@ -51,7 +51,9 @@ public:
     /// The values that decide a map's colours: its own, its order's or, between fixed limits, the channel's.
     [[nodiscard]] Distribution distribution(Index map) const;
 
-    [[nodiscard]] ColourScale scale(const Distribution& shown) const { return view_.maps.scale(shown, view_.colours, outcome_->image->is_faint); }
+    [[nodiscard]] ColourScale scale(const Distribution& shown) const {
+        return view_.maps.scale(shown, view_.colours, outcome_->image->is_faint);
+    }
     [[nodiscard]] ColourScale scale(Index map) const { return scale(distribution(map)); }
 
     /// The image's file, with its page if it has several.
@@ -71,11 +73,12 @@ public:
 
 private:
     /// A map of one sample has no range of its own.
-    [[nodiscard]] bool by_order() const { return view_.by_order || values().rows() * values().columns() == 1; }
+    [[nodiscard]] bool by_order() const {
+        return view_.by_order || values().rows() * values().columns() == 1;
+    }
 
     /// With its image and its channel.
     [[nodiscard]] QString full_name(Index map) const;
-
 
     std::shared_ptr<const Outcome> outcome_;
     ViewSettings view_;

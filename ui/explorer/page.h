@@ -24,7 +24,9 @@ protected:
     virtual void refresh(const MapSet& maps) = 0;
 
     /// Whether a change of the view calls for a refresh.
-    [[nodiscard]] virtual bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const { return true; }
+    [[nodiscard]] virtual bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const {
+        return true;
+    }
 
     /// Refreshes once control is back in the event loop, however many changes come before.
     void invalidate();

@@ -45,7 +45,9 @@ public:
 
 private:
     void refresh(const MapSet& maps) override;
-    [[nodiscard]] bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const override { return false; }
+    [[nodiscard]] bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const override {
+        return false;
+    }
     void show_filter();
 
     SheetView* sheet_;

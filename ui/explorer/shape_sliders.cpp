@@ -20,7 +20,8 @@ struct Key {
     double most;
 };
 
-constexpr std::array<Key, 3> keys{{{"sigma", &FilterBank::sigma, 2.5}, {"xi", &FilterBank::xi, 1}, {"slant", &FilterBank::slant, 2.5}}};
+constexpr std::array<Key, 3> keys{
+    {{"sigma", &FilterBank::sigma, 2.5}, {"xi", &FilterBank::xi, 1}, {"slant", &FilterBank::slant, 2.5}}};
 
 const Parameter& parameter_of(const Key& key) {
     return *std::ranges::find(scatter_step().parameters, key.name, &Parameter::key);
@@ -49,7 +50,8 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
         connect(row.slider, &QSlider::sliderPressed, this, [this] { amends_ = false; });
         connect(row.slider, &QSlider::valueChanged, this, [this, row, name = key.name](int steps) {
             const bool dragged = row.slider->isSliderDown();
-            document_.set_key(scatter_step(), name, steps / steps_in_one, std::exchange(amends_, dragged) && dragged);
+            document_.set_key(scatter_step(), name, steps / steps_in_one,
+                              std::exchange(amends_, dragged) && dragged);
         });
     }
     auto* const reset = new QPushButton("Reset");
@@ -59,7 +61,8 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
     connect(reset, &QPushButton::clicked, this, [this] {
         const Document::State before = document_.state();
         for (const Key& key : keys) {
-            document_.set_key(scatter_step(), key.name, parameter_of(key).default_value, document_.state() != before);
+            document_.set_key(scatter_step(), key.name, parameter_of(key).default_value,
+                              document_.state() != before);
         }
     });
 }

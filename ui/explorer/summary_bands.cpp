@@ -15,7 +15,8 @@ std::pair<Tensor, QString> chosen_plane(const QString& path, const MapSet& maps)
     const Tensor& image = read.size() > 0 ? read : current.values;
     const Index channels = image.shape()[1];
     const Index page = std::min(maps.view().batch_index, image.shape()[0] - 1);
-    return {copy_of_plane(image, page * channels + std::min(maps.view().channel, channels - 1)), image.shape()[0] > 1 ? QString(", page %1").arg(page) : QString()};
+    return {copy_of_plane(image, page * channels + std::min(maps.view().channel, channels - 1)),
+            image.shape()[0] > 1 ? QString(", page %1").arg(page) : QString()};
 }
 
 /// What the scattering step would see of a plane, with its holes open again, as a batch of patches.
@@ -129,11 +130,11 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
                      .values = {values, log},
                      .placeholder = placeholder};
     };
-    std::vector charts{
-        blank("s1: strength", "Scale", "Mean of order 1", "This needs order 1."),
-        blank("s21: sparsity", "First and second scale", "Order 2 over order 1", "This needs order 2 and J > 1."),
-        blank("s22: straightness", "First and second scale", "Parallel over perpendicular",
-              "This needs order 2 and an even L.")};
+    std::vector charts{blank("s1: strength", "Scale", "Mean of order 1", "This needs order 1."),
+                       blank("s21: sparsity", "First and second scale", "Order 2 over order 1",
+                             "This needs order 2 and J > 1."),
+                       blank("s22: straightness", "First and second scale", "Parallel over perpendicular",
+                             "This needs order 2 and an even L.")};
     for (const SummaryBand& band : bands) {
         const QString name = band.gaussian ? band.name + ", baseline" : band.name;
         for (std::size_t kind = 0; kind < charts.size(); ++kind) {

@@ -54,7 +54,8 @@ SummaryPage::SummaryPage(Workbench& workbench)
     connect(&bench.study, &Study::changed, this, &SummaryPage::invalidate);
     connect(patches_, &QComboBox::activated, this, &SummaryPage::invalidate);
     connect(spread_, &QComboBox::activated, this, &SummaryPage::show_bands);
-    connect(log_, &QCheckBox::clicked, this, [this](bool log) { bench.view.set(&ViewSettings::log_axes, log); });
+    connect(log_, &QCheckBox::clicked, this,
+            [this](bool log) { bench.view.set(&ViewSettings::log_axes, log); });
     connect(&bench.view, &View::changed, this, [this](const ViewSettings& before) {
         if (before.log_axes != bench.view.settings().log_axes) {
             log_->setChecked(!before.log_axes);
@@ -137,7 +138,8 @@ void SummaryPage::show_images(const MapSet& maps) {
 }
 
 void SummaryPage::show_bands() {
-    charts_->show_charts(summary_charts(bands_, spread_->currentIndex() == 1, bench.view.settings().log_axes));
+    charts_->show_charts(
+        summary_charts(bands_, spread_->currentIndex() == 1, bench.view.settings().log_axes));
 }
 
 }  // namespace scatterscope::ui

@@ -28,9 +28,9 @@ struct Chart {
         double value;
         QString tip;
         std::optional<std::pair<double, double>> spread;
-        bool starts_line = false;  ///< No line joins it to the point before.
-        qsizetype id = -1;         ///< What pointing and clicking report.
-        QString label;             ///< Written beside it.
+        bool starts_line = false;           ///< No line joins it to the point before.
+        qsizetype id = -1;                  ///< What pointing and clicking report.
+        QString label;                      ///< Written beside it.
         std::optional<std::size_t> colour;  ///< Of a bar, in place of its series'.
     };
 
@@ -40,7 +40,7 @@ struct Chart {
         Style style = Style::Line;
         bool band = false;                  ///< Whether the spreads are shaded.
         std::optional<std::size_t> colour;  ///< By default, its position decides.
-        std::size_t variant = 0;  ///< Series of one colour differ by this in their lines and marks.
+        std::size_t variant = 0;            ///< Series of one colour differ by this in their lines and marks.
     };
 
     QString title;

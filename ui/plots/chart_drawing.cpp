@@ -4,8 +4,8 @@
 #include <map>
 
 #include "ui/controls/common_widgets.h"
-#include "ui/plots/chart_view.h"
 #include "ui/document/text.h"
+#include "ui/plots/chart_view.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -32,7 +32,8 @@ struct Look {
         const std::size_t number = series.colour.value_or(position);
         const QColor colour(series_colours[number % series_colours.size()]);
         const QCPScatterStyle::ScatterShape shape = marks[(number + series.variant) % marks.size()];
-        pen = series.style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine) : QPen(colour, 2, lines[series.variant % lines.size()]);
+        pen = series.style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine)
+                                                  : QPen(colour, 2, lines[series.variant % lines.size()]);
         if (series.style == Chart::Style::Mark) {
             mark = {QCPScatterStyle::ssCrossCircle, QPen(ink, 1.5), Qt::NoBrush, 15};
         } else if (series.style == Chart::Style::Cloud) {
@@ -263,7 +264,9 @@ private:
         for (const Chart::Point& point : points) {
             if (point.colour && chart_.kind == Chart::Kind::Bars) {
                 drawn->setBrush(Qt::NoBrush);
-                add_bars({point.key + offset}, {point.value}, series_colours[*point.colour % series_colours.size()])->setProperty(helper_property, true);
+                add_bars({point.key + offset}, {point.value},
+                         series_colours[*point.colour % series_colours.size()])
+                    ->setProperty(helper_property, true);
             }
         }
         drawn->setName(host_.fontMetrics().elidedText(series.name, Qt::ElideMiddle, host_.width() * 2 / 3));

@@ -40,8 +40,11 @@ bool ChartRow::event(QEvent* event) {
     if (event->type() == export_changed) {
         // In a journal's column, the charts stand one under another.
         const FigureFrame* const frame = export_frame(*this);
-        const bool narrow = frame != nullptr && frame->width < 15 * fontMetrics().height() * std::ranges::count_if(views_, &QWidget::isVisible);
-        qobject_cast<QBoxLayout*>(layout())->setDirection(narrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+        const bool narrow =
+            frame != nullptr &&
+            frame->width < 15 * fontMetrics().height() * std::ranges::count_if(views_, &QWidget::isVisible);
+        qobject_cast<QBoxLayout*>(layout())->setDirection(narrow ? QBoxLayout::TopToBottom
+                                                                 : QBoxLayout::LeftToRight);
     } else if (event->type() == QEvent::Resize) {
         lay_out_legend();
     }

@@ -129,7 +129,8 @@ int ChartView::heightForWidth(int width) const {
     if (!chart_.has_rows()) {
         return std::clamp(width * 3 / 4, 12 * line, 24 * line);
     }
-    const auto bars = chart_.kind == Chart::Kind::Bars ? std::max<qsizetype>(std::ssize(chart_.series), 1) : 1;
+    const auto bars =
+        chart_.kind == Chart::Kind::Bars ? std::max<qsizetype>(std::ssize(chart_.series), 1) : 1;
     const auto lines = chart_.keys.names.size() * (2 + 3 * bars) / 4 + (chart_.title.isEmpty() ? 4 : 9);
     return static_cast<int>(std::min<qsizetype>(lines * line, 16'000));
 }
@@ -148,7 +149,8 @@ bool ChartView::event(QEvent* event) {
     if (event->type() == export_changed) {
         plot_->setVisible(export_frame(*this) == nullptr);
     }
-    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Resize || event->type() == QEvent::Show || event->type() == export_changed) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::Resize ||
+        event->type() == QEvent::Show || event->type() == export_changed) {
         draw();
     }
     return handled;
@@ -159,7 +161,8 @@ void ChartView::draw() {
         return;
     }
     if (export_frame(*this) == nullptr) {
-        setMinimumHeight(chart_.has_rows() ? heightForWidth(width()) : std::min(6 * fontMetrics().height(), maximumHeight()));
+        setMinimumHeight(chart_.has_rows() ? heightForWidth(width())
+                                           : std::min(6 * fontMetrics().height(), maximumHeight()));
     }
     draw_chart(*plot_, chart_, *this);
     plot_->setBufferDevicePixelRatio(devicePixelRatio());  // It reads this only once, before it has a screen.

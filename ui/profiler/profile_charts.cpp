@@ -3,11 +3,11 @@
 #include <numeric>
 
 #include "engine/core/text.h"
+#include "engine/pipeline/catalogue.h"
 #include "engine/profile/curves.h"
 #include "engine/profile/findings.h"
 #include "ui/document/text.h"
 #include "ui/profiler/profile_tabs.h"
-#include "engine/pipeline/catalogue.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -21,7 +21,8 @@ QString duration(double ms) {
 /// A back end has one colour in every chart. Those of other programs follow ours, as they first appear.
 std::size_t colour_of(const RunSet& run_set, const Entry& entry) {
     QStringList names;
-    std::ranges::transform(backends(), std::back_inserter(names), [](const Backend& backend) { return qt(backend.name); });
+    std::ranges::transform(backends(), std::back_inserter(names),
+                           [](const Backend& backend) { return qt(backend.name); });
     for (const Entry& each : run_set.entries()) {
         names += qt(each.run->target.backend);
     }
@@ -139,7 +140,8 @@ Chart timing_chart(const RunSet& run_set, bool log, bool per_image) {
     return rows_of(
         run_set, {.title = "Warm calls", .values = {time_axis(per_image), log}},
         [&](Chart& chart, const Entry& entry, double row) {
-            chart.series_named("median").points.emplace_back(median_point(entry, row, per_image)).colour = colour_of(run_set, entry);
+            chart.series_named("median").points.emplace_back(median_point(entry, row, per_image)).colour =
+                colour_of(run_set, entry);
             if (per_image) {
                 return duration(entry.run->ms_per_image()) + " an image";
             }
@@ -159,8 +161,10 @@ Chart rate_chart(const RunSet& run_set) {
                            QString("%1 GFLOP/s, %2 GFLOP an image")
                                .arg(brief(run.gflops_per_second(), 4),
                                     brief(run.flops / 1e9 / static_cast<double>(run.workload.shape[0])));
-                       chart.series_named("rate").points.push_back(
-                           {.key = row, .value = run.gflops_per_second(), .tip = qt(entry.label) + "\n" + words, .colour = colour_of(run_set, entry)});
+                       chart.series_named("rate").points.push_back({.key = row,
+                                                                    .value = run.gflops_per_second(),
+                                                                    .tip = qt(entry.label) + "\n" + words,
+                                                                    .colour = colour_of(run_set, entry)});
                        return words;
                    });
 }
@@ -230,8 +234,9 @@ Chart stage_chart(const RunSet& run_set, const Entry& entry) {
             remark +=
                 QString(", %1, %2 GFLOP").arg(qt(format_shape(stage.shape, "×")), brief(stage.flops / 1e9));
         }
-        series_for(chart, "stage", colour_of(run_set, entry)).points.push_back(
-            {static_cast<double>(chart.remarks.size()), stage.ms, qt(stage.name) + ": " + remark});
+        series_for(chart, "stage", colour_of(run_set, entry))
+            .points.push_back(
+                {static_cast<double>(chart.remarks.size()), stage.ms, qt(stage.name) + ": " + remark});
         chart.keys.names += qt(stage.name);
         chart.remarks += remark;
     }
@@ -259,7 +264,8 @@ Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool 
     chart.keys.names = qt_list(sweep.names);
     for (const Curve& curve : sweep.curves) {
         for (const auto& [x, entry] : curve.points) {
-            series_for(chart, qt(curve.label), colour_of(run_set, *entry)).points.push_back(median_point(*entry, x, per_image));
+            series_for(chart, qt(curve.label), colour_of(run_set, *entry))
+                .points.push_back(median_point(*entry, x, per_image));
             chart.keys.log = chart.keys.log && x > 0;
         }
     }
@@ -296,8 +302,10 @@ Chart roofline_chart(const RunSet& run_set) {
         const Roof roof = entry->roof();
         const bool has_roof = roof.peak_gflops > 0 && roof.bandwidth_gbps > 0;
         Chart::Series& series =
-            series_for(chart, qt(run_set.timed().size() > 10 ? run.target.backend : entry->label) +
-                               (has_roof ? "" : " (its roof was not measured)"), colour_of(run_set, *entry));
+            series_for(chart,
+                       qt(run_set.timed().size() > 10 ? run.target.backend : entry->label) +
+                           (has_roof ? "" : " (its roof was not measured)"),
+                       colour_of(run_set, *entry));
         series.style = Chart::Style::Dots;
         series.points.push_back({intensity, run.gflops_per_second(), tip});
         const auto shares_roof = [&](const Entry* other) {

@@ -60,7 +60,8 @@ std::vector<FigurePage> TableView::figure_pages(const FigureFrame& frame) {
     std::vector<FigurePage> pages;
     for (int first = 0; first < std::max(model_->rowCount(), 1); first += rows) {
         const int count = std::min(rows, model_->rowCount() - first);
-        pages.push_back({{width, (count + 1) * height}, [=, this](QPainter& painter) { paint_rows(painter, first, count, frame.palette); }});
+        pages.push_back({{width, (count + 1) * height},
+                         [=, this](QPainter& painter) { paint_rows(painter, first, count, frame.palette); }});
     }
     return pages;
 }

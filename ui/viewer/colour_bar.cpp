@@ -1,8 +1,8 @@
 #include "ui/viewer/colour_bar.h"
 
 #include <QPainter>
-#include <numbers>
 #include <cmath>
+#include <numbers>
 
 #include "ui/document/text.h"
 #include "ui/viewer/picture_painting.h"
@@ -33,7 +33,8 @@ Legend Legend::of_scale(const ColourScale& scale) {
     const auto [low, high] = scale.ends();
     int digits = 3;
     // Enough to tell the ends apart, and to write thousands out.
-    while (digits < 9 && ((low != high && brief(low, digits) == brief(high, digits)) || (high < 1e5 && high >= std::pow(10, digits)))) {
+    while (digits < 9 && ((low != high && brief(low, digits) == brief(high, digits)) ||
+                          (high < 1e5 && high >= std::pow(10, digits)))) {
         ++digits;
     }
     const QString stretch = stretch_in_words(scale);

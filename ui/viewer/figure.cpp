@@ -10,7 +10,8 @@ namespace scatterscope::ui {
 /// Lends the widget to an export for as long as it lives. No event is handled meanwhile, so nothing shows.
 class FigureWidget::ExportLayout {
 public:
-    ExportLayout(FigureWidget& figure, const FigureFrame& frame) : figure_(figure), geometry_(figure.geometry()), focus_(figure.window()->focusWidget()) {
+    ExportLayout(FigureWidget& figure, const FigureFrame& frame)
+        : figure_(figure), geometry_(figure.geometry()), focus_(figure.window()->focusWidget()) {
         for (QWidget* const widget : QList<QWidget*>{&figure} + figure.findChildren<QWidget*>()) {
             before_.push_back({widget, widget->minimumHeight(), widget->maximumHeight(), widget->isHidden()});
         }
@@ -24,13 +25,15 @@ public:
         figure.resize(std::max(frame.width, figure.minimumSizeHint().width()), figure.height());
         settle();
         for (const Before& each : before_) {
-            if (const int wanted = each.widget->heightForWidth(each.widget->width()); wanted > 0 && !each.widget->hasHeightForWidth()) {
+            if (const int wanted = each.widget->heightForWidth(each.widget->width());
+                wanted > 0 && !each.widget->hasHeightForWidth()) {
                 each.widget->setMaximumHeight(QWIDGETSIZE_MAX);
                 each.widget->setMinimumHeight(wanted);
             }
         }
         settle();
-        figure.resize(figure.width(), figure.hasHeightForWidth() ? figure.heightForWidth(figure.width()) : figure.sizeHint().height());
+        figure.resize(figure.width(), figure.hasHeightForWidth() ? figure.heightForWidth(figure.width())
+                                                                 : figure.sizeHint().height());
         settle();
     }
 
@@ -88,7 +91,8 @@ private:
 
 const FigureFrame* FigureWidget::export_frame(const QWidget& part) {
     for (const QWidget* widget = &part; widget != nullptr; widget = widget->parentWidget()) {
-        if (const auto* const figure = dynamic_cast<const FigureWidget*>(widget); figure != nullptr && figure->frame_ != nullptr) {
+        if (const auto* const figure = dynamic_cast<const FigureWidget*>(widget);
+            figure != nullptr && figure->frame_ != nullptr) {
             return figure->frame_;
         }
     }

@@ -8,7 +8,8 @@
 
 namespace scatterscope::ui {
 
-/// The room that an export gives a figure. Lengths are in the window's pixels, in which text has its size on screen.
+/// The room that an export gives a figure. Lengths are in the window's pixels, in which text has its size on
+/// screen.
 struct FigureFrame {
     int width;
     int page_height;
@@ -36,7 +37,8 @@ public:
     /// At least one. The size of the window has no say in them.
     [[nodiscard]] virtual std::vector<FigurePage> figure_pages(const FigureFrame& frame) = 0;
 
-    /// Whether its pages hold all that they draw. Otherwise they must be drawn at once, on the window's thread.
+    /// Whether its pages hold all that they draw. Otherwise they must be drawn at once, on the window's
+    /// thread.
     [[nodiscard]] virtual bool pages_stand_alone() const { return false; }
 
     /// Its numbers, if they make a table.

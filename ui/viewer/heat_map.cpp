@@ -41,7 +41,8 @@ void HeatMap::show_grid(Grid grid) {
 
 int HeatMap::heightForWidth(int width) const {
     const int line = fontMetrics().height();
-    return std::clamp(static_cast<int>(grid_.rows.size() + 8) * line, std::min(width * 2 / 3, 40 * line), 40 * line);
+    return std::clamp(static_cast<int>(grid_.rows.size() + 8) * line, std::min(width * 2 / 3, 40 * line),
+                      40 * line);
 }
 
 int HeatMap::widest(const QStringList& names) const {

@@ -4,8 +4,8 @@
 #include <QPainter>
 #include <cmath>
 
-#include "ui/viewer/picture_painting.h"
 #include "ui/viewer/figure.h"
+#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 
@@ -50,7 +50,8 @@ Camera::Shot ImageView::shot() const {
         return fitted();
     }
     const bool exporting = FigureWidget::export_frame(*this) != nullptr;
-    return {camera_->shot->scale * (exporting ? width() / static_cast<double>(size_on_screen_.width()) : 1), camera_->shot->centre};
+    return {camera_->shot->scale * (exporting ? width() / static_cast<double>(size_on_screen_.width()) : 1),
+            camera_->shot->centre};
 }
 
 int ImageView::heightForWidth(int width) const {
@@ -75,7 +76,8 @@ void ImageView::paintEvent(QPaintEvent* /*event*/) {
         const QRectF target = transform().mapRect(layer.place);
         const double ratio = frame != nullptr ? frame->pixel_ratio : devicePixelRatio();
         if (frame != nullptr || target.width() * ratio < layer.reduced.width()) {
-            paint_picture(painter, target, frame != nullptr ? layer.image : layer.reduced, ratio, frame != nullptr);
+            paint_picture(painter, target, frame != nullptr ? layer.image : layer.reduced, ratio,
+                          frame != nullptr);
         } else {
             painter.drawImage(target, layer.image);  // Smoothing all of it would hold up the window.
         }

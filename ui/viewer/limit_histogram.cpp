@@ -62,7 +62,8 @@ void LimitHistogram::paintEvent(QPaintEvent* /*event*/) {
     const double tallest = std::log1p(std::ranges::max(counts));
     for (std::size_t bin = 0; bin < counts.size(); ++bin) {
         const double bar = (floor - inset) * std::log1p(counts[bin]) / tallest;
-        painter.fillRect(QRectF(static_cast<double>(bin * bin_width), floor - bar, bin_width, bar), palette().highlight());
+        painter.fillRect(QRectF(static_cast<double>(bin * bin_width), floor - bar, bin_width, bar),
+                         palette().highlight());
     }
     const double low = position_of(values_.scale.ends().low);
     const double high = position_of(values_.scale.ends().high);
@@ -88,7 +89,8 @@ void LimitHistogram::paintEvent(QPaintEvent* /*event*/) {
 
 void LimitHistogram::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton && !values_.sample.empty()) {
-        const double middle = (position_of(values_.scale.ends().low) + position_of(values_.scale.ends().high)) / 2;
+        const double middle =
+            (position_of(values_.scale.ends().low) + position_of(values_.scale.ends().high)) / 2;
         held_ = event->position().x() < middle ? &ValueRange::low : &ValueRange::high;
     }
 }

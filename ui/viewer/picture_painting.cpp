@@ -19,7 +19,8 @@ QRect to_rect(const Box& box) {
             static_cast<int>(box.height)};
 }
 
-void paint_picture(QPainter& painter, const QRectF& target, const QImage& image, double pixel_ratio, bool exporting) {
+void paint_picture(QPainter& painter, const QRectF& target, const QImage& image, double pixel_ratio,
+                   bool exporting) {
     constexpr int longest_side = 8192;
     const QSize pixels = (target.size() * pixel_ratio).toSize().expandedTo({1, 1});
     painter.setRenderHint(QPainter::LosslessImageRendering);  // Or a PDF would hold JPEG.

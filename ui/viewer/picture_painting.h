@@ -13,8 +13,10 @@ namespace scatterscope::ui {
 QImage to_image(const Picture& picture);
 QRect to_rect(const Box& box);
 
-/// With square pixels where it grows and smoothing where it shrinks. `pixel_ratio` is the screen's, or that of an export.
-void paint_picture(QPainter& painter, const QRectF& target, const QImage& image, double pixel_ratio, bool exporting);
+/// With square pixels where it grows and smoothing where it shrinks. `pixel_ratio` is the screen's, or that
+/// of an export.
+void paint_picture(QPainter& painter, const QRectF& target, const QImage& image, double pixel_ratio,
+                   bool exporting);
 
 /// The largest box of its proportions that is centred in `frame`.
 QRect fitted_in(const Box& frame, const QImage& image);

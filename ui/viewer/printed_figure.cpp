@@ -30,11 +30,13 @@ QString program_name() {
 
 }  // namespace
 
-PrintedFigure::PrintedFigure(Figure& figure, const FigureStyle& style, const QStringList& omitted, FigureRecord record)
+PrintedFigure::PrintedFigure(Figure& figure, const FigureStyle& style, const QStringList& omitted,
+                             FigureRecord record)
     : style_(style), record_(std::move(record)), font_(QApplication::font()) {
     const double pixels_an_inch = 72 / style.font_points * QFontInfo(font_).pixelSize();
     const int width = qRound(style.width_mm / inch_mm * pixels_an_inch);
-    frame_ = {width, qRound(page_height_mm / inch_mm * pixels_an_inch) - caption_height(width), style.dpi / pixels_an_inch, theme_palette(style.dark), omitted};
+    frame_ = {width, qRound(page_height_mm / inch_mm * pixels_an_inch) - caption_height(width),
+              style.dpi / pixels_an_inch, theme_palette(style.dark), omitted};
     pages_ = figure.figure_pages(frame_);
 }
 
@@ -53,7 +55,9 @@ double PrintedFigure::font_points() const {
 QImage PrintedFigure::image(qsizetype page) const {
     constexpr int longest_side = 30'000;  // QPainter draws no further.
     // With an alpha channel, text is smoothed in grey and not for the screen's subpixels.
-    QImage drawn = pixels(page).height() < longest_side ? QImage(pixels(page), QImage::Format_ARGB32_Premultiplied) : QImage();
+    QImage drawn = pixels(page).height() < longest_side
+                       ? QImage(pixels(page), QImage::Format_ARGB32_Premultiplied)
+                       : QImage();
     if (drawn.isNull()) {
         throw Refusal("the figure is too large to draw; lower its resolution, or export it as PDF");
     }
@@ -82,7 +86,10 @@ std::vector<QByteArray> PrintedFigure::encode(const QString& suffix, const Job& 
 
 int PrintedFigure::caption_height(int width) const {
     return style_.caption && !record_.caption.isEmpty()
-               ? QFontMetrics(font_).boundingRect({0, 0, width - 2 * margin, 0}, caption_flags, record_.caption).height() + 2 * margin
+               ? QFontMetrics(font_)
+                         .boundingRect({0, 0, width - 2 * margin, 0}, caption_flags, record_.caption)
+                         .height() +
+                     2 * margin
                : 0;
 }
 
@@ -99,7 +106,8 @@ void PrintedFigure::draw(QPainter& painter, qsizetype page, double width) const 
     if (caption_height(whole.width()) > 0) {
         painter.setFont(font_);
         painter.setPen(quiet_colour(frame_.palette));
-        painter.drawText(whole.adjusted(margin, pages_[page].size.height() + margin, -margin, 0), caption_flags, record_.caption);
+        painter.drawText(whole.adjusted(margin, pages_[page].size.height() + margin, -margin, 0),
+                         caption_flags, record_.caption);
     }
     pages_[page].draw(painter);
     painter.restore();
@@ -127,7 +135,8 @@ QByteArray PrintedFigure::svg(qsizetype page) const {
     draw(painter, page, size(page).width());
     painter.end();
     // Only some versions of Qt escape a description.
-    return QByteArray(file.data()).replace("<desc>record</desc>", ("<desc>" + record_.metadata.toHtmlEscaped() + "</desc>").toUtf8());
+    return QByteArray(file.data())
+        .replace("<desc>record</desc>", ("<desc>" + record_.metadata.toHtmlEscaped() + "</desc>").toUtf8());
 }
 
 QByteArray PrintedFigure::pdf(const Job& job) const {

@@ -16,13 +16,15 @@ QString kind_of(const SheetSection& section) {
     return typeset(section.title).remove(rest);
 }
 
-void paint_tiles(QPainter& painter, const SheetPainter& parts, const Sheet& sheet, const SheetLayout& layout, double pixel_ratio) {
+void paint_tiles(QPainter& painter, const SheetPainter& parts, const Sheet& sheet, const SheetLayout& layout,
+                 double pixel_ratio) {
     for (const SheetLayout::Heading& heading : layout.headings) {
         parts.heading(heading);
     }
     for (const SheetLayout::Tile& tile : layout.tiles) {
         parts.caption(tile, false);
-        const QImage picture = sheet.picture(tile.id, qRound(static_cast<double>(tile.box.width) * pixel_ratio));
+        const QImage picture =
+            sheet.picture(tile.id, qRound(static_cast<double>(tile.box.width) * pixel_ratio));
         paint_picture(painter, fitted_in(tile.box, picture), picture, pixel_ratio, true);
     }
 }
@@ -37,12 +39,14 @@ QStringList sheet_parts(const Sheet& sheet) {
 }
 
 std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const FigureFrame& frame) {
-    std::erase_if(sheet.sections, [&](const SheetSection& section) { return frame.omitted.contains(kind_of(section)); });
+    std::erase_if(sheet.sections,
+                  [&](const SheetSection& section) { return frame.omitted.contains(kind_of(section)); });
     const QFontMetrics metrics(font);
     const int line = metrics.height();
     const auto columns = static_cast<int>(most_columns(sheet.sections));
     // A tile has room for its angle, and a lone one does not fill the page.
-    const int tile = std::clamp((frame.width - gap) / columns - gap, metrics.horizontalAdvance("157.5°") - gap / 2, 16 * line);
+    const int tile = std::clamp((frame.width - gap) / columns - gap,
+                                metrics.horizontalAdvance("157.5°") - gap / 2, 16 * line);
     const int width = std::max(frame.width, gap + columns * (tile + gap));
     int banner_width = metrics.horizontalAdvance(sheet.title + ", page 00 of 00");
     for (const Legend& legend : sheet.legends) {
@@ -50,21 +54,28 @@ std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const Figure
     }
     const int banner_lines = banner_width > width - 2 * gap ? 1 + static_cast<int>(sheet.legends.size()) : 1;
     const int top = frame.omitted.contains(banner_part) ? 0 : gap + banner_lines * line;
-    std::vector<SheetLayout> layouts = paginate(sheet.sections, {tile, qRound(tile * std::clamp(sheet.aspect, 0.25, 1.25)), line, gap}, frame.page_height * width / frame.width - top);
+    std::vector<SheetLayout> layouts =
+        paginate(sheet.sections, {tile, qRound(tile * std::clamp(sheet.aspect, 0.25, 1.25)), line, gap},
+                 frame.page_height * width / frame.width - top);
     const auto shared = std::make_shared<const Sheet>(std::move(sheet));
     std::vector<FigurePage> pages;
     for (SheetLayout& layout : layouts) {
-        const QString title = shared->title + (layouts.size() > 1 ? QString(" (%1 of %2)").arg(pages.size() + 1).arg(layouts.size()) : "");
+        const QString title =
+            shared->title +
+            (layouts.size() > 1 ? QString(" (%1 of %2)").arg(pages.size() + 1).arg(layouts.size()) : "");
         const QSize size(width, top + static_cast<int>(layout.height));
-        pages.push_back({size, [=, layout = std::move(layout)](QPainter& painter) {
-            const SheetPainter parts(painter, font, frame.palette);
-            for (int row = 0; top > 0 && row < banner_lines; ++row) {
-                const QRect box(gap, gap + row * line, width - 2 * gap, line);
-                row == 0 ? parts.banner(title, banner_lines > 1 ? std::vector<Legend>() : shared->legends, box) : parts.banner({}, {shared->legends[row - 1]}, box);
-            }
-            painter.translate(0, top);
-            paint_tiles(painter, parts, *shared, layout, frame.pixel_ratio);
-        }});
+        pages.push_back(
+            {size, [=, layout = std::move(layout)](QPainter& painter) {
+                 const SheetPainter parts(painter, font, frame.palette);
+                 for (int row = 0; top > 0 && row < banner_lines; ++row) {
+                     const QRect box(gap, gap + row * line, width - 2 * gap, line);
+                     row == 0 ? parts.banner(title,
+                                             banner_lines > 1 ? std::vector<Legend>() : shared->legends, box)
+                              : parts.banner({}, {shared->legends[row - 1]}, box);
+                 }
+                 painter.translate(0, top);
+                 paint_tiles(painter, parts, *shared, layout, frame.pixel_ratio);
+             }});
     }
     return pages;
 }

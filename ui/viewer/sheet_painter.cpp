@@ -30,7 +30,8 @@ void SheetPainter::heading(const SheetLayout::Heading& heading) const {
     bold.setBold(true);
     const QString name = typeset(heading.text).section(": ", 0, 0);
     const int indent = QFontMetrics(bold).horizontalAdvance(name) + gap;
-    if (const QString hint = typeset(heading.text).section(": ", 1); indent + painter_.fontMetrics().horizontalAdvance(hint) <= box.width()) {
+    if (const QString hint = typeset(heading.text).section(": ", 1);
+        indent + painter_.fontMetrics().horizontalAdvance(hint) <= box.width()) {
         painter_.drawText(box.translated(indent, 0), Qt::AlignVCenter | Qt::TextDontClip, hint);
     }
     painter_.setFont(bold);

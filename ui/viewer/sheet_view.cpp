@@ -54,7 +54,8 @@ void SheetView::set_current(Index id) {
         choose(std::ranges::find(tiles(), id, &SheetLayout::Tile::id) - tiles().begin());
         // After a long way down, it is what follows the tile that is wanted.
         if (verticalScrollBar()->value() > before + viewport()->height() / 2) {
-            verticalScrollBar()->setValue(static_cast<int>(tiles()[current_].box.y) - 3 * fontMetrics().height());
+            verticalScrollBar()->setValue(static_cast<int>(tiles()[current_].box.y) -
+                                          3 * fontMetrics().height());
         }
     }
 }
@@ -91,7 +92,8 @@ void SheetView::lay_out() {
 void SheetView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     const SheetPainter parts(painter, font(), palette());
-    parts.banner(sheet_.title, sheet_.legends, {gap, 5, viewport()->width() - 2 * gap, fontMetrics().height()});
+    parts.banner(sheet_.title, sheet_.legends,
+                 {gap, 5, viewport()->width() - 2 * gap, fontMetrics().height()});
     painter.setClipRect(viewport()->rect().adjusted(0, banner_height(), 0, 0));
     painter.setOpacity(faded_ ? 0.5 : 1);
     painter.translate(-offset());

@@ -32,7 +32,9 @@ public:
     void fit();
 
     [[nodiscard]] QStringList figure_parts() const override { return sheet_parts(sheet_); }
-    [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override { return sheet_pages(sheet_, font(), frame); }
+    [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override {
+        return sheet_pages(sheet_, font(), frame);
+    }
     [[nodiscard]] bool pages_stand_alone() const override { return true; }
 
 signals:

@@ -27,7 +27,8 @@ std::vector<std::filesystem::path> page_files(const QString& path, qsizetype pag
     std::vector<std::filesystem::path> files;
     for (qsizetype page = 1; page <= pages; ++page) {
         const QString number = "-" + QString::number(page).rightJustified(QString::number(pages).size(), '0');
-        files.emplace_back(QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "").toStdString());
+        files.emplace_back(
+            QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "").toStdString());
     }
     return files;
 }
@@ -94,10 +95,15 @@ void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
 }
 
 void Exporter::export_figure(Figure& figure) {
-    auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, figure, [this] { return record_of(bench_); });
+    auto* const dialog =
+        new FigureDialog(prompts_.window(), bench_.view, figure, [this] { return record_of(bench_); });
     QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, &figure] {
-        prompts_.new_file("Export the figure", {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())}, image_name() + "-" + bench_.view.tab().toLower(),
-                          [this, &figure, omitted = dialog->omitted()](const QString& path) { bench_.attempt([&] { write_figure(figure, omitted, path); }); });
+        prompts_.new_file("Export the figure",
+                          {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
+                          image_name() + "-" + bench_.view.tab().toLower(),
+                          [this, &figure, omitted = dialog->omitted()](const QString& path) {
+                              bench_.attempt([&] { write_figure(figure, omitted, path); });
+                          });
     });
     dialog->open();
 }
@@ -106,15 +112,20 @@ void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QS
     const QString suffix = QFileInfo(path).suffix().toLower();
     const std::optional<Table> table = figure.figure_table();
     if (suffix == "csv" && table) {
-        write_file("Exported", path, [path, csv = to_csv(*table)](StagedFiles& files) { files.add(path.toStdString(), {bytes_of(csv)}); });
+        write_file("Exported", path, [path, csv = to_csv(*table)](StagedFiles& files) {
+            files.add(path.toStdString(), {bytes_of(csv)});
+        });
         return;
     }
     if (!QStringList{"pdf", "svg", "png"}.contains(suffix)) {
-        throw Refusal(std::string("a figure's name must end in .png, .svg") + (table ? ", .pdf or .csv" : " or .pdf"));
+        throw Refusal(std::string("a figure's name must end in .png, .svg") +
+                      (table ? ", .pdf or .csv" : " or .pdf"));
     }
     const PrintedFigure printed(figure, bench_.view.preferences().figure, omitted, record_of(bench_));
-    const std::vector<std::filesystem::path> names = page_files(path, suffix == "pdf" ? 1 : printed.page_count());
-    const std::vector<QByteArray> ready = figure.pages_stand_alone() ? std::vector<QByteArray>() : printed.encode(suffix, {});
+    const std::vector<std::filesystem::path> names =
+        page_files(path, suffix == "pdf" ? 1 : printed.page_count());
+    const std::vector<QByteArray> ready =
+        figure.pages_stand_alone() ? std::vector<QByteArray>() : printed.encode(suffix, {});
     const Writer writer = [=](const Job& job) {
         const std::vector<QByteArray> contents = ready.empty() ? printed.encode(suffix, job) : ready;
         StagedFiles files(job);
@@ -122,17 +133,22 @@ void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QS
             files.add(names[page], {std::as_bytes(std::span(contents[page].data(), contents[page].size()))});
         }
         files.commit();
-        return Written{"Exported " + (names.size() > 1 ? qt(names.front()) + " to " + qt(names.back().filename()) : path)};
+        return Written{"Exported " +
+                       (names.size() > 1 ? qt(names.front()) + " to " + qt(names.back().filename()) : path)};
     };
     // The file dialog has asked about the name that was typed.
-    prompts_.confirm(names.size() > 1 ? overwriting(names) : QStringList(), [this, writer] { write(writer); });
+    prompts_.confirm(names.size() > 1 ? overwriting(names) : QStringList(),
+                     [this, writer] { write(writer); });
 }
 
 void Exporter::copy_figure(Figure& figure) {
     bench_.attempt([&] {
         const PrintedFigure printed(figure, bench_.view.preferences().figure, {}, record_of(bench_));
         QGuiApplication::clipboard()->setImage(printed.image(0));
-        emit bench_.status_message(printed.page_count() > 1 ? QString("Copied the first of the figure's %1 pages").arg(printed.page_count()) : "Copied the figure");
+        emit bench_.status_message(
+            printed.page_count() > 1
+                ? QString("Copied the first of the figure's %1 pages").arg(printed.page_count())
+                : "Copied the figure");
     });
 }
 

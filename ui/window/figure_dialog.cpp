@@ -28,7 +28,8 @@ constexpr std::array<Column, 7> columns{{{"Nature, one column", 89},
                                          {"Elsevier, two columns", 190},
                                          {"NeurIPS, the text's width", 139.7}}};
 
-QDoubleSpinBox* make_number(const QString& name, const QString& unit, const std::array<double, 2>& limits, int decimals) {
+QDoubleSpinBox* make_number(const QString& name, const QString& unit, const std::array<double, 2>& limits,
+                            int decimals) {
     auto* const box = new QDoubleSpinBox;
     box->setObjectName(name);
     box->setLocale(QLocale::c());
@@ -114,8 +115,11 @@ QLayout* FigureDialog::make_form(const FigureStyle& style) {
     for (const Column& column : columns) {
         column_->addItem(column.name, column.millimetres);
     }
-    connect(column_, &QComboBox::activated, this, [this](int index) { index > 0 ? width_->setValue(column_->currentData().toDouble()) : width_->setFocus(); });
-    connect(width_, &QDoubleSpinBox::valueChanged, this, [this](double width) { column_->setCurrentIndex(std::max(column_->findData(width), 0)); });
+    connect(column_, &QComboBox::activated, this, [this](int index) {
+        index > 0 ? width_->setValue(column_->currentData().toDouble()) : width_->setFocus();
+    });
+    connect(width_, &QDoubleSpinBox::valueChanged, this,
+            [this](double width) { column_->setCurrentIndex(std::max(column_->findData(width), 0)); });
     width_->setValue(style.width_mm);
     font_->setValue(style.font_points);
     font_->setSingleStep(0.5);
@@ -154,7 +158,8 @@ QStringList FigureDialog::omitted() const {
 }
 
 FigureStyle FigureDialog::chosen_style() const {
-    return {width_->value(), font_->value(), dpi_->value(), colours_->currentIndex() == 1, caption_->isChecked()};
+    return {width_->value(), font_->value(), dpi_->value(), colours_->currentIndex() == 1,
+            caption_->isChecked()};
 }
 
 void FigureDialog::resizeEvent(QResizeEvent* /*event*/) {
@@ -164,7 +169,8 @@ void FigureDialog::resizeEvent(QResizeEvent* /*event*/) {
 void FigureDialog::show_preview() {
     constexpr int border = 24;
     const bool drawn = suffix() != "csv";
-    for (QWidget* const control : QList<QWidget*>{column_, width_, font_, dpi_, colours_, caption_, preview_}) {
+    for (QWidget* const control :
+         QList<QWidget*>{column_, width_, font_, dpi_, colours_, caption_, preview_}) {
         control->setEnabled(drawn);
     }
     std::ranges::for_each(parts_, [drawn](QCheckBox* part) { part->setEnabled(drawn); });
@@ -174,9 +180,11 @@ void FigureDialog::show_preview() {
     page_->setVisible(printed.page_count() > 1);
     const int page = page_->value() - 1;
     const QSizeF size = printed.millimetres(page);
-    QStringList facts{QString("%1 × %2 mm").arg(brief(size.width(), 4), QString::number(size.height(), 'f', 0))};
+    QStringList facts{
+        QString("%1 × %2 mm").arg(brief(size.width(), 4), QString::number(size.height(), 'f', 0))};
     if (suffix() == "png") {
-        facts += QString("%1 × %2 pixels").arg(printed.pixels(page).width()).arg(printed.pixels(page).height());
+        facts +=
+            QString("%1 × %2 pixels").arg(printed.pixels(page).width()).arg(printed.pixels(page).height());
     }
     if (printed.page_count() > 1) {
         facts += counted(printed.page_count(), suffix() == "pdf" ? "page" : "file");
@@ -187,7 +195,8 @@ void FigureDialog::show_preview() {
     facts_->setText(drawn ? facts.join(", ") + "." : "The numbers behind the figure, as a table.");
 
     const QSizeF room = QSizeF(preview_->size() - QSize(border, border)) * devicePixelRatio();
-    style.dpi *= printed.pixels(page).toSizeF().scaled(room, Qt::KeepAspectRatio).width() / printed.pixels(page).width();
+    style.dpi *= printed.pixels(page).toSizeF().scaled(room, Qt::KeepAspectRatio).width() /
+                 printed.pixels(page).width();
     QPixmap picture = QPixmap::fromImage(PrintedFigure(figure_, style, omitted(), record_()).image(page));
     picture.setDevicePixelRatio(devicePixelRatio());
     preview_->setPixmap(picture);

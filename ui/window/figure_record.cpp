@@ -2,10 +2,10 @@
 
 #include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"
+#include "engine/profile/run_set.h"
+#include "engine/steps/scatter/scatter_step.h"
 #include "ui/document/step_words.h"
 #include "ui/document/text.h"
-#include "engine/steps/scatter/scatter_step.h"
-#include "engine/profile/run_set.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -46,15 +46,21 @@ FigureRecord record_of(const Outcome& outcome, const ViewSettings& view, QString
     if (subject.isEmpty()) {
         subject = image.name_of_page(std::min(view.batch_index, shape[0] - 1));
     }
-    const QString channel = shape[1] > 1 ? QString(", channel %1").arg(std::min(view.channel, shape[1] - 1)) : "";
-    return record_of(subject + channel + reading_in_words(image.options), outcome.result.request.steps, ", on " + qt(outcome.result.request.backend));
+    const QString channel =
+        shape[1] > 1 ? QString(", channel %1").arg(std::min(view.channel, shape[1] - 1)) : "";
+    return record_of(subject + channel + reading_in_words(image.options), outcome.result.request.steps,
+                     ", on " + qt(outcome.result.request.backend));
 }
 
 FigureRecord record_of(const Study& study) {
     const DataSet& data = *study.findings().data;
     QStringList names;
-    std::ranges::transform(study.sources(), std::back_inserter(names), [](const QString& path) { return QFileInfo(path).fileName(); });
-    return record_of(QString("%1 of %2%3").arg(counted(data.rows(), "image"), names.join(", "), study.is_table() ? "" : reading_in_words(study.options())), data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
+    std::ranges::transform(study.sources(), std::back_inserter(names),
+                           [](const QString& path) { return QFileInfo(path).fileName(); });
+    return record_of(QString("%1 of %2%3")
+                         .arg(counted(data.rows(), "image"), names.join(", "),
+                              study.is_table() ? "" : reading_in_words(study.options())),
+                     data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }
 
 FigureRecord record_of(const std::vector<NamedProfile>& profiles) {
@@ -72,7 +78,9 @@ FigureRecord record_of(const std::vector<NamedProfile>& profiles) {
     const QString place = machines.empty() ? "" : ". Timed on " + machines.join(" and ") + ".";
     const qsizetype more = workloads.size() - most_in_caption;
     // With spaces, a caption can break within a step.
-    return {workloads.mid(0, most_in_caption).join("; ").replace(',', ", ") + (more > 0 ? QString("; and %1 more").arg(more) : "") + place, workloads.join("; ") + place};
+    return {workloads.mid(0, most_in_caption).join("; ").replace(',', ", ") +
+                (more > 0 ? QString("; and %1 more").arg(more) : "") + place,
+            workloads.join("; ") + place};
 }
 
 }  // namespace
@@ -86,7 +94,8 @@ FigureRecord record_of(const Workbench& bench) {
     if (tab == "Data set" || (tab == "Summaries" && bench.study.is_open())) {
         return bench.study.findings().data ? record_of(bench.study) : FigureRecord();
     }
-    const auto& shown = tab == "Coefficients" && bench.preview.excerpt() ? bench.preview.excerpt() : bench.preview.outcome();
+    const auto& shown =
+        tab == "Coefficients" && bench.preview.excerpt() ? bench.preview.excerpt() : bench.preview.outcome();
     if (!shown) {
         return {};
     }
@@ -102,7 +111,8 @@ FigureRecord record_of(const Workbench& bench) {
     FigureRecord record = record_of(*shown, view, tab == "Summaries" ? "Each image" : "");
     if (tab == "Compare" && bench.baseline()) {
         const FigureRecord baseline = record_of(*bench.baseline(), view);
-        record = {"A: " + baseline.caption + " B: " + record.caption, "A: " + baseline.metadata + "; B: " + record.metadata};
+        record = {"A: " + baseline.caption + " B: " + record.caption,
+                  "A: " + baseline.metadata + "; B: " + record.metadata};
     }
     return record;
 }

@@ -63,9 +63,10 @@ void add_synthesis_exports(const Menus& m, QMenu& menu) {
 void Menus::add_file_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&File");
     const Menus m = *this;
-    add_tool(add_action(menu, "&Open…", "Ctrl+O",
-                             "Open images, documents or profiles, or drop them on the window",
-                             [m] { m.opener.ask_and_open(); }), "open", true);
+    add_tool(
+        add_action(menu, "&Open…", "Ctrl+O", "Open images, documents or profiles, or drop them on the window",
+                   [m] { m.opener.ask_and_open(); }),
+        "open", true);
     add_recent_files(*menu.addMenu("Open &recent"), opener);
     add_action(menu, "Test &pattern…", "Ctrl+N", "Make an image whose answer can be predicted", [m] {
         ask_for_pattern(m.window, [m](const Pattern& pattern) {
@@ -80,20 +81,21 @@ void Menus::add_file_menu() const {
                [m] { m.opener.save_document(); });
     menu.addSeparator();
     const QList<QAction*> exports = add_exports(m, *menu.addMenu("Export &all maps"),
-                               {"Ctrl+S", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+T"},
-                               [] { return std::vector<Index>(); });
+                                                {"Ctrl+S", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+T"},
+                                                [] { return std::vector<Index>(); });
     add_tool(exports[0], "array");
     add_tool(exports[1], "maps");
     add_exports(m, *menu.addMenu("Export selected &maps"),
                 {"Alt+Shift+A", "Alt+Shift+C", "Alt+Shift+G", "Alt+Shift+T"},
                 [m] { return m.workspace.coefficients().selected_planes(); });
     add_tool(add_action(menu, "Export &figure…", "Ctrl+G",
-                             "Write this view as PNG, SVG, PDF or CSV. A right click exports any other part.",
-                             [m] {
-                                 if (Figure* const figure = m.workspace.current_figure()) {
-                                     m.exporter.export_figure(*figure);
-                                 }
-                             }), "figure", true);
+                        "Write this view as PNG, SVG, PDF or CSV. A right click exports any other part.",
+                        [m] {
+                            if (Figure* const figure = m.workspace.current_figure()) {
+                                m.exporter.export_figure(*figure);
+                            }
+                        }),
+             "figure", true);
     bar.actions().back()->setIconText("Figure…");
     add_synthesis_exports(m, *menu.addMenu("Export the s&ynthesis"));
     QMenu& features = *menu.addMenu("F&eatures of a folder");

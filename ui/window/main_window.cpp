@@ -10,10 +10,10 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/side_panel.h"
+#include "ui/controls/theme.h"
 #include "ui/viewer/figure.h"
 #include "ui/window/activity_bar.h"
 #include "ui/window/menus.h"
-#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
 
@@ -64,12 +64,14 @@ void MainWindow::lay_out(QWidget* workspace) {
     layout->addWidget(workspace, 1);
     auto* const splitter = new QSplitter;
     auto* const settings = new SidePanel(bench_);
-    connect(&bench_.view, &View::preferences_changed, settings, [this, settings, theme = Theme::System]() mutable {
-        settings->setVisible(bench_.view.is_open(Pane::Settings));
-        if (const Theme wanted = bench_.view.preferences().theme; std::exchange(theme, wanted) != wanted) {
-            apply_theme(wanted);
-        }
-    });
+    connect(&bench_.view, &View::preferences_changed, settings,
+            [this, settings, theme = Theme::System]() mutable {
+                settings->setVisible(bench_.view.is_open(Pane::Settings));
+                if (const Theme wanted = bench_.view.preferences().theme;
+                    std::exchange(theme, wanted) != wanted) {
+                    apply_theme(wanted);
+                }
+            });
     // A setting's error is shown beside its control.
     connect(&bench_, &Workbench::settings_error, this, [this](const Error& error) {
         if (error.step) {

@@ -8,8 +8,8 @@
 
 #include "engine/core/installation.h"
 #include "ui/controls/pickers.h"
-#include "ui/document/text.h"
 #include "ui/controls/theme.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
@@ -28,7 +28,8 @@ QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const
 void Menus::add_all() const {
     for (QAction* const activity : workspace.activities()) {
         bar.addAction(activity);
-        qobject_cast<QToolButton*>(bar.widgetForAction(activity))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        qobject_cast<QToolButton*>(bar.widgetForAction(activity))
+            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
     bar.addSeparator();
     add_file_menu();

@@ -74,13 +74,14 @@ void Menus::add_run_menu() const {
     menu.addSeparator();
     bar.addSeparator();
     add_tool(enable_when(add_action(menu, "&Pin as baseline", "Ctrl+B",
-                                         "Keep this result, to compare others with in the Compare tab",
-                                         [m] {
-                                             m.bench.set_baseline(m.bench.preview.outcome());
-                                             emit m.bench.status_message(
-                                                 "Pinned. Change something, and look in the Compare tab.");
-                                         }),
-                              [m] { return m.bench.preview.outcome() != nullptr; }), "pin");
+                                    "Keep this result, to compare others with in the Compare tab",
+                                    [m] {
+                                        m.bench.set_baseline(m.bench.preview.outcome());
+                                        emit m.bench.status_message(
+                                            "Pinned. Change something, and look in the Compare tab.");
+                                    }),
+                         [m] { return m.bench.preview.outcome() != nullptr; }),
+             "pin");
     enable_when(add_action(menu, "&Unpin the baseline", "Ctrl+Shift+B", "Forget it",
                            [m] { m.bench.set_baseline(nullptr); }),
                 [m] { return m.bench.baseline() != nullptr; });

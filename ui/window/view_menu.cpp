@@ -1,10 +1,10 @@
+#include <QActionGroup>
 #include <QMainWindow>
 #include <QMenuBar>
-#include <QActionGroup>
 
+#include "ui/controls/theme.h"
 #include "ui/explorer/pages.h"
 #include "ui/window/menus.h"
-#include "ui/controls/theme.h"
 
 namespace scatterscope::ui {
 
@@ -12,16 +12,19 @@ namespace {
 
 void add_themes(QMenu& menu, View& view) {
     auto* const group = new QActionGroup(&menu);
-    for (const auto& [text, keys] : {std::pair{"&System", "Alt+Shift+1"}, {"&Light", "Alt+Shift+2"}, {"&Dark", "Alt+Shift+3"}}) {
+    for (const auto& [text, keys] :
+         {std::pair{"&System", "Alt+Shift+1"}, {"&Light", "Alt+Shift+2"}, {"&Dark", "Alt+Shift+3"}}) {
         const auto theme = static_cast<Theme>(group->actions().size());
-        QAction* const action = group->addAction(add_action(menu, text, keys, "The window's colours", [&view, theme] {
-            Preferences preferences = view.preferences();
-            preferences.theme = theme;
-            view.set_preferences(preferences);
-        }));
+        QAction* const action =
+            group->addAction(add_action(menu, text, keys, "The window's colours", [&view, theme] {
+                Preferences preferences = view.preferences();
+                preferences.theme = theme;
+                view.set_preferences(preferences);
+            }));
         action->setCheckable(true);
         action->setChecked(view.preferences().theme == theme);
-        QObject::connect(&view, &View::preferences_changed, action, [&view, action, theme] { action->setChecked(view.preferences().theme == theme); });
+        QObject::connect(&view, &View::preferences_changed, action,
+                         [&view, action, theme] { action->setChecked(view.preferences().theme == theme); });
     }
 }
 

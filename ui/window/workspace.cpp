@@ -1,21 +1,21 @@
 #include "ui/window/workspace.h"
 
+#include <QActionGroup>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QActionGroup>
 #include <QToolButton>
 
 #include "ui/controls/common_widgets.h"
+#include "ui/controls/theme.h"
 #include "ui/explorer/compare_page.h"
+#include "ui/explorer/contrast_pane.h"
 #include "ui/explorer/display_bar.h"
 #include "ui/explorer/inspector.h"
 #include "ui/explorer/pages.h"
 #include "ui/profiler/profiler_page.h"
 #include "ui/study/study_page.h"
 #include "ui/synthesis/synthesis_page.h"
-#include "ui/controls/theme.h"
-#include "ui/explorer/contrast_pane.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -32,7 +32,10 @@ struct Activity {
 
 const std::array<Activity, 3>& all_activities() {
     static const std::array<Activity, 3> activities{
-        {{"Explore", "explore", "Look into one image, and design its filters", {"Coefficients", "Filters", "Disk", "Summaries", "Compare", "Synthesis"}},
+        {{"Explore",
+          "explore",
+          "Look into one image, and design its filters",
+          {"Coefficients", "Filters", "Disk", "Summaries", "Compare", "Synthesis"}},
          {"Study", "study", "Tell the groups of a data set apart", {"Data set", "Summaries"}},
          {"Profile", "profile", "Time the back ends, and see where the time goes", {"Profiler"}}}};
     return activities;
@@ -41,7 +44,12 @@ const std::array<Activity, 3>& all_activities() {
 DisplayBar::Controls controls_of(const QString& tab) {
     using enum DisplayBar::Control;
     const DisplayBar::Controls maps = Pages | Channels | Steps | Colours;
-    return QMap<QString, DisplayBar::Controls>{{"Coefficients", maps | Sections | Timings}, {"Disk", maps}, {"Compare", maps}, {"Summaries", Pages | Channels}, {"Synthesis", Pages}}.value(tab);
+    return QMap<QString, DisplayBar::Controls>{{"Coefficients", maps | Sections | Timings},
+                                               {"Disk", maps},
+                                               {"Compare", maps},
+                                               {"Summaries", Pages | Channels},
+                                               {"Synthesis", Pages}}
+        .value(tab);
 }
 
 /// The first takes any spare room.
@@ -90,7 +98,8 @@ Workspace::Workspace(Workbench& bench)
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    layout->addLayout(row_of({make_pane_button(bench.view, Pane::Settings, Qt::ToolButtonIconOnly), tabs_, nullptr, make_outdated_mark(), inspector_button_}));
+    layout->addLayout(row_of({make_pane_button(bench.view, Pane::Settings, Qt::ToolButtonIconOnly), tabs_,
+                              nullptr, make_outdated_mark(), inspector_button_}));
     layout->addWidget(display_);
     layout->addWidget(pictures, 1);
     layout->addWidget(contrast_);
@@ -142,7 +151,8 @@ void Workspace::show_activity(const QString& tab) {
     const auto& all = all_activities();
     qsizetype chosen = activities().indexOf(activities_->checkedAction());
     if (!all.at(chosen).tabs.contains(tab)) {
-        chosen = std::ranges::find_if(all, [&](const Activity& each) { return each.tabs.contains(tab); }) - all.begin();
+        chosen = std::ranges::find_if(all, [&](const Activity& each) { return each.tabs.contains(tab); }) -
+                 all.begin();
     }
     activities()[chosen]->setChecked(true);
     activities()[chosen]->setData(tab);

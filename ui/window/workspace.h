@@ -23,7 +23,8 @@ class QuickTimings;
 class StudyPage;
 class SynthesisPage;
 
-/// The tabs, grouped by what people come to do, with the parts that only some of them show: the display bar, the inspector, the contrast and the quick timings.
+/// The tabs, grouped by what people come to do, with the parts that only some of them show: the display bar,
+/// the inspector, the contrast and the quick timings.
 class Workspace : public QWidget {
     Q_OBJECT
 

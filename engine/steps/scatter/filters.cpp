@@ -197,8 +197,8 @@ SpectrumGrid wavelet_spectrum(const Gabor& gabor, SpectrumGrid grid, const Job& 
     clear(grid);
     const Gaussian in_space = Gaussian::in_space(gabor, reach);
     const Gaussian wave = Gaussian::in_frequency(gabor, grid, reach);
-    // The closed form sums over endless periods, so it differs when the wavelet outreaches the five. It is slow
-    // for a wavelet so narrow that its spectrum has many aliases.
+    // The closed form sums over endless periods, so it differs when the wavelet outreaches the five. It is
+    // slow for a wavelet so narrow that its spectrum has many aliases.
     constexpr Index most_aliases = 64;
     if (in_space.rows().first < five_periods(grid.rows).first ||
         in_space.columns().first < five_periods(grid.columns).first ||

@@ -108,7 +108,8 @@ std::vector<Parameter> parameters() {
 }
 
 PathOrder path_order(const Settings& settings) {
-    FilterBank bank{settings.get<Index>("J"), settings.get<Index>("L"), settings.get<double>("sigma"), settings.get<double>("xi")};
+    FilterBank bank{settings.get<Index>("J"), settings.get<Index>("L"), settings.get<double>("sigma"),
+                    settings.get<double>("xi")};
     bank.slant = settings.is_set("slant") ? settings.get<double>("slant") : bank.slant;
     return {bank, settings.get<Index>("order")};
 }

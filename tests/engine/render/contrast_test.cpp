@@ -25,7 +25,8 @@ TEST(Contrast, BringsOutTheSkyAmongStarsWhateverADeadPixelHolds) {
     for (const float dead : {10.0F, -9999.0F}) {
         stars.values<float>()[5] = dead;
         std::vector<int> levels;
-        std::ranges::transform(shown(stars).pixels, std::back_inserter(levels), [](const Rgb& pixel) { return pixel[0]; });
+        std::ranges::transform(shown(stars).pixels, std::back_inserter(levels),
+                               [](const Rgb& pixel) { return pixel[0]; });
         std::ranges::sort(levels);
         EXPECT_NEAR(levels[levels.size() / 2], 51, 2);
         EXPECT_GT(levels[levels.size() * 9 / 10] - levels[levels.size() / 10], 25);
@@ -45,7 +46,8 @@ TEST(Contrast, PercentilesSkipWhatIsNotFinite) {
 TEST(ColourScale, EveryStretchRunsFromEndToEndAndCanBeInverted) {
     EXPECT_DOUBLE_EQ((ColourScale{{1, 100}, ColourMap::Grey, Stretch::Log}.fraction(10)), 0.5);
     EXPECT_DOUBLE_EQ((ColourScale{{0, 1}, ColourMap::Grey, Stretch::Linear, 0.5}.fraction(0.25)), 0.5);
-    EXPECT_DOUBLE_EQ((ColourScale{{0, 1}, ColourMap::Grey, Stretch::Asinh}.fraction(0.1)), std::asinh(1) / std::asinh(10));
+    EXPECT_DOUBLE_EQ((ColourScale{{0, 1}, ColourMap::Grey, Stretch::Asinh}.fraction(0.1)),
+                     std::asinh(1) / std::asinh(10));
     for (const Stretch stretch : {Stretch::Linear, Stretch::Log, Stretch::Asinh}) {
         const ColourScale scale{{8.6, 8810}, ColourMap::Grey, stretch, 1.7, 0.003};
         EXPECT_NEAR(scale.value_at(0), 8.6, 1e-9);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <map>
+#include <set>
 
 #include "engine/render/colour_map.h"
 #include "engine/render/filter_pictures.h"
@@ -31,9 +31,11 @@ TEST(Sheet, PagesHoldEveryTileOnceInOrderAndCutOnlyWhatIsTallerThanAPage) {
         for (const SheetLayout& page : paginate(sections, metrics, height)) {
             EXPECT_LE(page.height, height);
             std::ranges::transform(page.tiles, std::back_inserter(ids), &SheetLayout::Tile::id);
-            std::ranges::for_each(page.headings, [&](const SheetLayout::Heading& each) { ++pieces[each.text]; });
+            std::ranges::for_each(page.headings,
+                                  [&](const SheetLayout::Heading& each) { ++pieces[each.text]; });
         }
-        EXPECT_TRUE(std::ranges::equal(ids, SheetLayout(sections, metrics).tiles, {}, {}, &SheetLayout::Tile::id));
+        EXPECT_TRUE(
+            std::ranges::equal(ids, SheetLayout(sections, metrics).tiles, {}, {}, &SheetLayout::Tile::id));
         for (const SheetSection& section : sections) {
             EXPECT_EQ(pieces[section.title] > 1, SheetLayout({section}, metrics).height > height);
         }

@@ -70,7 +70,8 @@ TEST(Filters, OfAnyAllowedShapeEqualTheirDefinition) {
             const Gabor gabor = bank.gabor(dice.between(0, 1), dice.between(0, 4));
             Tensor fast({rows, columns}, DType::Float64);
             std::ignore = wavelet_spectrum(gabor, {rows, columns, fast.values<double>()}, {});
-            EXPECT_TRUE(values_match(fast, spectrum_by_definition(gabor, rows, columns), 1e-10)) << sigma << ", " << slant;
+            EXPECT_TRUE(values_match(fast, spectrum_by_definition(gabor, rows, columns), 1e-10))
+                << sigma << ", " << slant;
         }
     }
 }

@@ -9,8 +9,9 @@ namespace {
 
 TEST(Tiling, KeepsEveryMapOfAPhotographClose) {
     const Tensor image = read_input(photograph, {.colour = Colour::Grey});
-    for (const std::string settings :
-         {"J=1,L=8", "J=2,L=1", "J=2,L=4", "J=2,L=8", "J=2,L=16", "J=3,L=2", "J=3,L=8", "J=4,L=4", "J=3,L=4,order=3", "J=3,L=4,sigma=0.5", "J=3,L=4,xi=1", "J=2,L=4,sigma=2,slant=0.3", "J=3,L=4,slant=3"}) {
+    for (const std::string settings : {"J=1,L=8", "J=2,L=1", "J=2,L=4", "J=2,L=8", "J=2,L=16", "J=3,L=2",
+                                       "J=3,L=8", "J=4,L=4", "J=3,L=4,order=3", "J=3,L=4,sigma=0.5",
+                                       "J=3,L=4,xi=1", "J=2,L=4,sigma=2,slant=0.3", "J=3,L=4,slant=3"}) {
         const std::string whole = "scatter:" + settings;
         const std::string tiled = whole + ",tile=48";
         ASSERT_GT(Tiling::of(parse_steps({tiled}).front(), image.shape()).count(), 1) << settings;
