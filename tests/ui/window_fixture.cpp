@@ -26,6 +26,7 @@ Control* at_or_within(QWidget& widget) {
 }
 
 void replace_text(QWidget* field, const QString& text) {
+    field->setFocus();
     QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClicks(field, text);
     QTest::keyClick(field, Qt::Key_Return);
@@ -154,7 +155,6 @@ void Window::answer_dialog(const std::filesystem::path& path) {
     wait_until([] { return qobject_cast<QFileDialog*>(QApplication::activeWindow()) != nullptr; });
     auto* const name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
     name->setCompleter(nullptr);  // Its list would take the Return key.
-    name->setFocus();
     replace_text(name, qt(path));
 }
 

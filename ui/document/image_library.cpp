@@ -22,7 +22,7 @@ LoadedImage load(const QString& path, InputOptions options) {
         QString("%1. %2, %3, %4. Values %5 to %6.")
             .arg(qt(image.encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
                  counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
-                 brief(range.high));
+                 brief(range.high, range.high < 1000 ? 3 : 6));
     if (!options.mask.empty()) {
         description += QString(" Masked by %1.")
                            .arg(is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));

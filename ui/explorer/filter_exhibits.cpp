@@ -50,7 +50,7 @@ QString wavelet_in_words(const FilterBank& bank, const Wavelet& wavelet) {
 }
 
 Sheet filter_sheet(const FilterBank& bank) {
-    return {QString("%1 Morlet wavelets and a low-pass").arg(bank.wavelet_count()),
+    return {QString("%1 wavelets and φ").arg(bank.wavelet_count()),
             filter_sections(bank),
             {Legend::of_phase(), Legend::of_values("gain 0", "1")},
             1,

@@ -364,6 +364,23 @@ private:
             // small.
             bars->setBaseValue(chart_.values.log ? values_.range().lower / 1e6 : 0);
         }
+        if (chart_.values.log && chart_.has_rows()) {
+            cover_left_margin();
+        }
+    }
+
+    /// Qt writes no clipping to SVG, where bars would then run under their names.
+    void cover_left_margin() {
+        auto* const cover = new QCPItemRect(&plot_);
+        cover->setClipToAxisRect(false);
+        cover->setPen(Qt::NoPen);
+        cover->setBrush(host_.palette().base());
+        for (QCPItemPosition* const corner : {cover->topLeft, cover->bottomRight}) {
+            corner->setType(QCPItemPosition::ptAxisRectRatio);
+        }
+        cover->topLeft->setTypeX(QCPItemPosition::ptViewportRatio);
+        cover->topLeft->setCoords(0, 0);
+        cover->bottomRight->setCoords(0, 1);
     }
 
     void add_remarks() {

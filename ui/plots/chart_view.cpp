@@ -127,7 +127,7 @@ QPoint ChartView::position_of(qsizetype id) const {
 int ChartView::heightForWidth(int width) const {
     const int line = fontMetrics().height();
     if (!chart_.has_rows()) {
-        return std::clamp(width * 3 / 4, 12 * line, 24 * line);
+        return std::clamp(width * 3 / 4, 17 * line, 24 * line);
     }
     const auto bars =
         chart_.kind == Chart::Kind::Bars ? std::max<qsizetype>(std::ssize(chart_.series), 1) : 1;

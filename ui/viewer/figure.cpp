@@ -13,7 +13,7 @@ public:
     ExportLayout(FigureWidget& figure, const FigureFrame& frame)
         : figure_(figure), geometry_(figure.geometry()), focus_(figure.window()->focusWidget()) {
         for (QWidget* const widget : QList<QWidget*>{&figure} + figure.findChildren<QWidget*>()) {
-            before_.push_back({widget, widget->minimumHeight(), widget->maximumHeight(), widget->isHidden()});
+            before_.push_back({widget, widget->minimumSize(), widget->maximumSize(), widget->isHidden()});
         }
         for (const auto& [name, widgets] : figure.parts_) {
             if (frame.omitted.contains(name)) {
@@ -22,7 +22,8 @@ public:
         }
         announce(&frame);
         settle();
-        figure.resize(std::max(frame.width, figure.minimumSizeHint().width()), figure.height());
+        // A fixed size, or a scroll area around it would put the old one back.
+        figure.setFixedWidth(std::max(frame.width, figure.minimumSizeHint().width()));
         settle();
         for (const Before& each : before_) {
             if (const int wanted = each.widget->heightForWidth(each.widget->width());
@@ -32,8 +33,9 @@ public:
             }
         }
         settle();
-        figure.resize(figure.width(), figure.hasHeightForWidth() ? figure.heightForWidth(figure.width())
-                                                                 : figure.sizeHint().height());
+        figure.setFixedHeight(std::max(figure.minimumHeight(), figure.hasHeightForWidth()
+                                                                   ? figure.heightForWidth(figure.width())
+                                                                   : figure.sizeHint().height()));
         settle();
     }
 
@@ -42,8 +44,8 @@ public:
 
     ~ExportLayout() {
         for (const Before& each : before_) {
-            each.widget->setMinimumHeight(each.least);
-            each.widget->setMaximumHeight(each.most);
+            each.widget->setMinimumSize(each.least);
+            each.widget->setMaximumSize(each.most);
             if (each.widget->isHidden() != each.hidden) {
                 each.widget->setHidden(each.hidden);
             }
@@ -59,8 +61,8 @@ public:
 private:
     struct Before {
         QWidget* widget;
-        int least;
-        int most;
+        QSize least;
+        QSize most;
         bool hidden;
     };
 

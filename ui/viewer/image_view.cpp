@@ -67,24 +67,42 @@ QTransform ImageView::transform() const {
         .translate(-centre.x(), -centre.y());
 }
 
-void ImageView::paintEvent(QPaintEvent* /*event*/) {
-    QPainter painter(this);
-    const QRectF visible = transform().mapRect(QRectF({}, scene_.size)) & rect();
-    const FigureFrame* const frame = FigureWidget::export_frame(*this);
-    painter.setClipRect(visible);
+void ImageView::paint_scene(QPainter& painter, const QRectF& visible, double pixel_ratio,
+                            bool exporting) const {
     for (const Layer& layer : scene_.layers) {
         const QRectF target = transform().mapRect(layer.place);
-        const double ratio = frame != nullptr ? frame->pixel_ratio : devicePixelRatio();
-        if (frame != nullptr || target.width() * ratio < layer.reduced.width()) {
-            paint_picture(painter, target, frame != nullptr ? layer.image : layer.reduced, ratio,
-                          frame != nullptr);
+        // Smoothing all of a large image would hold up the window.
+        const QImage& smoothed = exporting ? layer.image : layer.reduced;
+        if (target.width() * pixel_ratio < smoothed.width()) {
+            paint_picture(painter, target, smoothed, pixel_ratio, false);
         } else {
-            painter.drawImage(target, layer.image);  // Smoothing all of it would hold up the window.
+            painter.drawImage(target, layer.image);
         }
     }
     paint_hatching(painter, visible.toAlignedRect(), scene_.missing,
                    transform().mapRect(QRectF({}, scene_.size)));
-    if (camera_ == nullptr || frame != nullptr) {
+}
+
+void ImageView::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const QRectF visible = transform().mapRect(QRectF({}, scene_.size)) & rect();
+    if (const FigureFrame* const frame = FigureWidget::export_frame(*this)) {
+        // As one picture, since Qt writes no clipping to SVG.
+        QImage picture((visible.size() * frame->pixel_ratio).toSize().expandedTo({1, 1}),
+                       QImage::Format_RGB32);
+        picture.fill(frame->palette.color(QPalette::Base));
+        QPainter own(&picture);
+        own.scale(frame->pixel_ratio, frame->pixel_ratio);
+        own.translate(-visible.topLeft());
+        paint_scene(own, visible, frame->pixel_ratio, true);
+        own.end();
+        painter.setRenderHint(QPainter::LosslessImageRendering);
+        painter.drawImage(visible, picture);
+        return;
+    }
+    painter.setClipRect(visible);
+    paint_scene(painter, visible, devicePixelRatio(), false);
+    if (camera_ == nullptr) {
         return;
     }
     size_on_screen_ = size();

@@ -53,6 +53,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
+    void paint_scene(QPainter& painter, const QRectF& visible, double pixel_ratio, bool exporting) const;
     [[nodiscard]] Camera::Shot fitted() const;
 
     /// An export shows as much of the scene as the screen does.

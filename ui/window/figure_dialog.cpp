@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QKeyEvent>
 #include <QPushButton>
 #include <QScreen>
 #include <QSpinBox>
@@ -73,7 +74,6 @@ FigureDialog::FigureDialog(QWidget& window, View& view, Figure& figure, std::fun
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* const accept = buttons->addButton("Export…", QDialogButtonBox::AcceptRole);
     accept->setObjectName("export");
-    accept->setDefault(true);
     QHBoxLayout* const footer = row_of({page_, facts_, buttons});
     footer->setStretch(1, 1);
     auto* const grid = new QGridLayout(this);
@@ -82,7 +82,8 @@ FigureDialog::FigureDialog(QWidget& window, View& view, Figure& figure, std::fun
     grid->addLayout(footer, 1, 0, 1, 2);
     grid->setColumnStretch(1, 1);
     grid->setRowStretch(0, 1);
-    grid->setHorizontalSpacing(14);
+    grid->setSpacing(8);
+    accept->setDefault(true);
     resize(QSize(1000, 640).boundedTo(window.size() - QSize(40, 40)));
 
     delay_->setSingleShot(true);
@@ -160,6 +161,13 @@ QStringList FigureDialog::omitted() const {
 FigureStyle FigureDialog::chosen_style() const {
     return {width_->value(), font_->value(), dpi_->value(), colours_->currentIndex() == 1,
             caption_->isChecked()};
+}
+
+void FigureDialog::keyPressEvent(QKeyEvent* event) {
+    // In a number, Return only enters it, so that the preview can be seen first.
+    if (event->key() == Qt::Key_Escape || qobject_cast<QAbstractSpinBox*>(focusWidget()) == nullptr) {
+        QDialog::keyPressEvent(event);
+    }
 }
 
 void FigureDialog::resizeEvent(QResizeEvent* /*event*/) {

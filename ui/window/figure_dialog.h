@@ -26,6 +26,7 @@ public:
     [[nodiscard]] QStringList omitted() const;
 
 protected:
+    void keyPressEvent(QKeyEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:

@@ -69,7 +69,7 @@ void Menus::add_run_menu() const {
         [m] { return std::ranges::any_of(m.bench.runners(), &TaskRunner::busy); });
     add_tool(menu.actions()[0], "live", true);
     add_tool(menu.actions()[1], "run", true);
-    add_tool(benchmark, "timings");
+    add_tool(benchmark, "timings", true);
     add_tool(menu.actions()[3], "stop", true);
     menu.addSeparator();
     bar.addSeparator();

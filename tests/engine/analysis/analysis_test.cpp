@@ -16,14 +16,16 @@ TEST(Geometry, AGratingLightsTheMapAndTheWedgeOfItsAngle) {
     for (const Path& path : bank.list()) {
         for (const Wavelet& wavelet : path.wavelets) {
             const Tensor grating =
-                Pattern{.side = 64, .degrees = wavelet.degrees, .wavelength = wavelet.wavelength()}.draw();
+                Pattern{.side = 64, .degrees = wavelet.degrees, .wavelength = bank.bank.wavelength(wavelet.j)}
+                    .draw();
             const std::vector<double> means =
                 spatial_means(run_steps(grating, {"scatter:J=3,order=1"}), 1, 24);
             const Index brightest = std::ranges::max_element(means) - means.begin();
             EXPECT_EQ(1 + brightest, bank.index({wavelet.j}, {wavelet.l}));
             // The disk is the frequency plane, with π at its rim, and a wave runs across its stripes.
             const double across = (wavelet.degrees + 90) * std::numbers::pi / 180;
-            for (const double radius : {2 / wavelet.wavelength(), -2 / wavelet.wavelength()}) {
+            for (const double radius :
+                 {2 / bank.bank.wavelength(wavelet.j), -2 / bank.bank.wavelength(wavelet.j)}) {
                 EXPECT_TRUE(cells[brightest].contains(radius * std::cos(across), radius * std::sin(across)))
                     << path.name();
             }

@@ -49,7 +49,7 @@ TEST_P(Scatter, StripesLightTheMapLabelledWithTheirAngle) {
         const Tensor stripes = image_of(48, 48, [&](Index y, Index x) {
             const double across =
                 static_cast<double>(y) * std::cos(angle) + static_cast<double>(x) * std::sin(angle);
-            return std::cos(2 * std::numbers::pi * across / paths.back().wavelets[0].wavelength());
+            return std::cos(2 * std::numbers::pi * across / FilterBank{2, 8}.wavelength(1));
         });
         const Tensor maps = run_steps(stripes, {"scatter:J=2,order=1", "pool:mode=avg,size=1"}, GetParam());
         const auto means = maps.values<float>();
