@@ -31,6 +31,7 @@ TEST_F(Figures, TheDialogDecidesTheSizeAndTheWindowDoesNot) {
         std::vector<QImage> images;
         for (const QSize size : {QSize(1280, 720), QSize(1900, 800)}) {
             window->resize(size);
+            QTest::qWait(20);
             wait_for_result();
             const QRect place = find(tab).geometry();
             press("Ctrl+G");

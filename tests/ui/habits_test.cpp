@@ -9,6 +9,7 @@
 #include "engine/io/npy.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/explorer/pages.h"
+#include "ui/window/figure_record.h"
 
 namespace scatterscope::test {
 namespace {
@@ -47,14 +48,18 @@ TEST_F(Window, SummariesExportTogetherAndARightClickOffersOne) {
     open_small();
     show_tab("Summaries");
     wait_for_result();
-    const QWidget& chart = find("s22");
+    QWidget& chart = find("s22");
     press("Ctrl+C");
-    EXPECT_GT(QApplication::clipboard()->image().width(), 5 * chart.width());
+    const QImage together = QApplication::clipboard()->image();
     QTest::mouseClick(window->windowHandle(), Qt::RightButton, {},
                       chart.mapTo(window.get(), chart.rect().center()));
     ASSERT_NE(QApplication::activePopupWidget(), nullptr);
     QApplication::activePopupWidget()->actions().back()->trigger();
-    EXPECT_EQ(QApplication::clipboard()->image().width(), 2 * chart.width());
+    const auto printed = [&](QWidget* figure) {
+        return ui::PrintedFigure(*ui::figure_around(figure), {}, {}, ui::record_of(window->bench())).image(0);
+    };
+    EXPECT_EQ(together, printed(chart.parentWidget()));
+    EXPECT_EQ(QApplication::clipboard()->image(), printed(&chart));
 }
 
 TEST_F(Window, WithoutLiveAnEditOnlyForecastsUntilRunIsPressed) {

@@ -104,7 +104,7 @@ TEST_F(DataSets, SummariesShowsEachGroupAsABandWithItsBaseline) {
     choose("spread", "± standard error");
     EXPECT_NEAR(deviations / width(), std::sqrt(30), 1e-6);
     save_with("Ctrl+G", folder / "bands.csv");
-    EXPECT_THAT(read_file(folder / "bands.csv"), HasSubstr("\ns22,sparse,1→2,"));
+    EXPECT_THAT(read_file(folder / "bands.csv"), HasSubstr("\ns22,sparse,j1→j2,"));
 }
 
 TEST_F(DataSets, OneImageGivesABandFromItsPatchesAndTheCatStaysOut) {

@@ -35,8 +35,8 @@ protected:
                QPoint(0, maps.fontMetrics().height() + 10 - maps.verticalScrollBar()->value());
     }
 
-    static void hover(QWidget& widget, const QPointF& at) {
-        QMouseEvent move(QEvent::MouseMove, at, widget.mapToGlobal(at), Qt::NoButton, {}, {});
+    static void hover(QWidget& widget, const QPointF& at, Qt::MouseButtons held = {}) {
+        QMouseEvent move(QEvent::MouseMove, at, widget.mapToGlobal(at), Qt::NoButton, held, {});
         QCoreApplication::sendEvent(&widget, &move);
     }
 };
@@ -161,7 +161,7 @@ TEST_F(Viewing, AStarFieldOpensStretchedAndItsLimitsCanBeDragged) {
     auto& histogram = find<ui::LimitHistogram>("input_contrast/limits_histogram");
     const QPointF half(histogram.position_of(4400), 10);
     QTest::mousePress(&histogram, Qt::LeftButton, {}, {histogram.width() - 6, 10});
-    hover(histogram, half);
+    hover(histogram, half, Qt::LeftButton);
     QTest::mouseRelease(&histogram, Qt::LeftButton, {}, half.toPoint());
     EXPECT_EQ(exhibit("input").legend.high, "4400");
 }

@@ -1,4 +1,5 @@
 #include "engine/steps/scatter/tiling.h"
+#include "engine/core/errors.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,6 +28,26 @@ Index automatic_side(Index margin) {
     return std::max(6 * margin, std::clamp<Index>(12 * margin, 384, 1152));
 }
 
+/// The largest step in a wavelet's gain where its spectrum is cropped to a subsampled signal's.
+double step_at_crop(const ScatterGeometry& geometry) {
+    constexpr int samples = 16;
+    const FilterBank& bank = geometry.bank();
+    // Among cropped wavelets, none is wider in frequency than this one, beside its grid.
+    const Index level = 1;
+    const Index scale = level + 1 + bank.scales - geometry.output_level;
+    const double edge = std::numbers::pi / static_cast<double>(power_of_two(level));
+    double largest = 0;
+    for (Index l = 0; geometry.paths.order > 1 && scale < bank.scales && l < bank.orientations; ++l) {
+        const Gabor gabor = bank.gabor(scale, l);
+        for (int at = -samples; at <= samples; ++at) {
+            const double along = edge * at / samples;
+            largest = std::max({largest, std::abs(gabor.response(edge, along) - gabor.response(-edge, along)),
+                                std::abs(gabor.response(along, edge) - gabor.response(along, -edge))});
+        }
+    }
+    return largest;
+}
+
 }  // namespace
 
 Index tile_margin(const ScatterGeometry& geometry) {
@@ -35,10 +56,12 @@ Index tile_margin(const ScatterGeometry& geometry) {
     for (Index j = std::max<Index>(bank.scales - geometry.paths.order, 0); j < bank.scales; ++j) {
         variance += std::pow(bank.gabor(j, 0).reach() / gaussian_reach, 2);
     }
-    // Four deviations of the widest path, and a cell for the fade. The tails of cropped spectra need six
-    // cells however narrow the filters are.
+    // Four deviations of the widest path, and a cell for the fade. The tails of cropped spectra need a number
+    // of cells however narrow the filters are, which was found by measurement.
     const Index cell = power_of_two(bank.scales);
-    return std::max(static_cast<Index>(std::ceil(4 * std::sqrt(variance))) + cell, 6 * cell);
+    const bool reshaped = bank != FilterBank{bank.scales, bank.orientations};
+    const Index tails = (reshaped ? 12 : 6) + (geometry.paths.order > 2 ? 2 : 0);
+    return std::max(static_cast<Index>(std::ceil(4 * std::sqrt(variance))) + cell, tails * cell);
 }
 
 TileAxis::TileAxis(const ScatterGeometry& geometry, const ScatterAxis& axis, Index side, Index margin)
@@ -149,8 +172,16 @@ Tiling Tiling::of(const Step& scatter, const Shape& input) {
     step.settings.set("border", "periodic");
     step.settings.set("pre_pad", false);
     step.settings.set("tile", "off");
-    return {
+    Tiling tiling{
         std::move(step), {geometry, geometry.rows, side, margin}, {geometry, geometry.columns, side, margin}};
+    // A step has tails that no margin outlasts. Kymatio's wavelets have one of 0.007.
+    if (tiling.count() > 1 && step_at_crop(geometry) > 0.02) {
+        throw Refusal(
+            "with wavelets of this shape, tiles would change the maps by over 5e-4; raise sigma or "
+            "oversampling, lower xi or slant, or leave tile off",
+            "tile");
+    }
+    return tiling;
 }
 
 Shape Tiling::tile_shape() const {

@@ -9,13 +9,28 @@ namespace {
 
 TEST(Tiling, KeepsEveryMapOfAPhotographClose) {
     const Tensor image = read_input(photograph, {.colour = Colour::Grey});
-    for (const std::string settings : {"J=1,L=8", "J=2,L=1", "J=2,L=4", "J=2,L=8", "J=2,L=16", "J=3,L=2",
-                                       "J=3,L=8", "J=4,L=4", "J=3,L=4,order=3", "J=3,L=4,sigma=0.5",
-                                       "J=3,L=4,xi=1", "J=2,L=4,sigma=2,slant=0.3", "J=3,L=4,slant=3"}) {
+    for (const std::string settings :
+         {"J=1,L=8", "J=2,L=1", "J=2,L=4", "J=2,L=8", "J=2,L=16", "J=3,L=2", "J=3,L=8", "J=4,L=4",
+          "J=3,L=4,order=3", "J=3,L=4,sigma=0.5,oversampling=1", "J=3,L=4,xi=0.85",
+          "J=3,L=4,sigma=0.6,xi=0.4", "J=2,L=4,sigma=2,slant=0.3", "J=2,L=4,slant=3"}) {
         const std::string whole = "scatter:" + settings;
         const std::string tiled = whole + ",tile=48";
         ASSERT_GT(Tiling::of(parse_steps({tiled}).front(), image.shape()).count(), 1) << settings;
         EXPECT_LT(worst_error(run_steps(image, {tiled}), run_steps(image, {whole})), 5e-4) << settings;
+    }
+}
+
+TEST(Tiling, RefusesOnlyWaveletsThatItCannotKeepClose) {
+    const auto refusal = [](const std::string& settings) {
+        return refusal_of(
+            [&] { Tiling::of(parse_steps({"scatter:J=3,tile=48," + settings}).front(), {1, 1, 900, 900}); });
+    };
+    for (const char* const shape : {"sigma=0.6", "xi=1", "slant=3"}) {
+        EXPECT_THAT(refusal(shape), testing::HasSubstr("tiles would change the maps")) << shape;
+    }
+    for (int angles = 1; angles <= 32; ++angles) {
+        EXPECT_THAT(refusal("L=" + std::to_string(angles)), testing::HasSubstr("nothing was refused"))
+            << angles;
     }
 }
 
