@@ -89,7 +89,7 @@ def tiles() -> str:
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder, "in.npy"), np.random.default_rng(0).random((rows, columns), np.float32))
         small = best_ms(bench("1x1x256x256", 4, "--rounds=200")[0]) / 256**2
-        command = [PROGRAM, "run", "in.npy", "-s", "scatter:J=4,tile=auto", "-o", "out.npy"]
+        command = [str(PROGRAM), "run", "in.npy", "-s", "scatter:J=4,tile=auto", "-o", "out.npy"]
         start = time.perf_counter()
         # GNU time gives the command's own peak. A child of this process would count ours too.
         timed = subprocess.run(["time", "-f%M", *command], cwd=folder, check=True, capture_output=True)

@@ -23,7 +23,7 @@ def their_run(image: np.ndarray, start: np.ndarray, scales: int) -> tuple[float,
 
     def evaluate() -> torch.Tensor:
         optimiser.zero_grad()
-        loss = (transform(guess) - target).square().sum()
+        loss: torch.Tensor = (transform(guess) - target).square().sum()
         loss.backward()
         losses.append(loss.item())
         return loss

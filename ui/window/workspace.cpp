@@ -90,6 +90,7 @@ Workspace::Workspace(Workbench& bench)
         pages_->addWidget(page);
     }
     tabs_->setExpanding(false);
+    tabs_->setDrawBase(false);
     add_activities();
     middle_ = splitter_of(Qt::Vertical, pages_, timings_, {600, 110});
     QSplitter* const pictures = splitter_of(Qt::Horizontal, middle_, inspector_, {570, 420});
