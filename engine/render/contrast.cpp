@@ -60,8 +60,9 @@ double Distribution::percentile(double percent) const {
 
 bool Distribution::is_faint() const {
     // An impulse or a mask is flat nearly everywhere, and has nothing to bring out.
-    const double bulk = percentile(95) - percentile(5);
-    return bulk > 0 && bulk < 0.05 * (range.high - range.low);
+    const double floor = percentile(5);
+    const double bulk = percentile(95) - floor;
+    return bulk > 0 && bulk < 0.05 * (range.high - floor);
 }
 
 ColourScale Contrast::scale(const Distribution& values, ColourMap map, bool faint) const {

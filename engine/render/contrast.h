@@ -17,7 +17,7 @@ struct Distribution {
     /// From 0 to 100. The two ends are exact, and cost nothing.
     [[nodiscard]] double percentile(double percent) const;
 
-    /// Whether nearly all values lie in a sliver of the range, as the sky does among stars.
+    /// Whether nearly all values lie in a sliver far below the highest, as the sky does among stars.
     [[nodiscard]] bool is_faint() const;
 
     std::span<const float> values;

@@ -84,7 +84,7 @@ def synthesize(
 
 def _batches(x: ArrayLike | Sequence[ArrayLike]) -> list[Array]:
     several = isinstance(x, list | tuple) and len(x) > 0 and np.ndim(x[0]) >= 4
-    batches = [dense("the input", batch) for batch in (x if several else [x])]  # type: ignore[union-attr, arg-type]
+    batches = [dense("the input", batch) for batch in (x if several else [x])]  # type: ignore[union-attr]
     for batch in batches:
         require_batch(batch.shape)
         if len(batch) == 0:

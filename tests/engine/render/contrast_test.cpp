@@ -34,6 +34,13 @@ TEST(Contrast, BringsOutTheSkyAmongStarsWhateverADeadPixelHolds) {
     }
 }
 
+TEST(Contrast, APageWithLittleInkIsNotFaint) {
+    Tensor page = random_tensor({1, 1, 50, 50}, DType::Float32, 1);
+    std::ranges::for_each(page.values<float>(), [](float& value) { value = 0.95F + value / 100; });
+    page.values<float>()[7] = 0;
+    EXPECT_EQ(Contrast().levels(Distribution::of_image(page, 0)), (ColourScale{{0, 1}, ColourMap::Grey}));
+}
+
 TEST(Contrast, PercentilesSkipWhatIsNotFinite) {
     std::vector<float> values{NAN, INFINITY};
     for (int value = 0; value <= 100; ++value) {
