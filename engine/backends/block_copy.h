@@ -20,7 +20,7 @@ struct Ramp {
 };
 
 /// As wide as its neighbours, so that a kernel's argument has no padding.
-enum class Write : std::int64_t { Replace, Add };
+enum class Write : std::int64_t { Replace, Add };  // NOLINT(performance-enum-size)
 
 /// target = gain · ramps · source, over a block of values. No two of them share a place in the target.
 struct BlockCopy {

@@ -7,15 +7,17 @@
 namespace scatterscope {
 namespace {
 
+double weight_at(const Ramp& ramp, Index index) {
+    return std::min(ramp.first + ramp.slope * static_cast<double>(index), 1.0);
+}
+
 template <class T>
 void copy_block(const BlockCopy& block, void* /*stream*/) {
-    const auto weight_at = [](const Ramp& ramp, Index index) {
-        return std::min(ramp.first + ramp.slope * static_cast<double>(index), 1.0);
-    };
     std::vector<T> weights(block.across.slope != 0 ? block.counts.column : 0);
     for (Index column = 0; column < std::ssize(weights); ++column) {
         weights[column] = static_cast<T>(weight_at(block.across, column));
     }
+    const double even_gain = block.gain * (weights.empty() ? weight_at(block.across, 0) : 1);
     const bool adds = block.write == Write::Add;
     const auto copy_row = [&](const T* source, Index from_step, T* target, Index to_step, T row_gain) {
         for (Index column = 0; column < block.counts.column; ++column) {
@@ -32,8 +34,7 @@ void copy_block(const BlockCopy& block, void* /*stream*/) {
                                                                   plane * from.plane + row * from.row
                                                             : nullptr;
             T* const target = static_cast<T*>(block.target) + plane * to.plane + row * to.row;
-            const auto gain = static_cast<T>(block.gain * weight_at(block.down, row) *
-                                             (weights.empty() ? weight_at(block.across, 0) : 1));
+            const auto gain = static_cast<T>(even_gain * weight_at(block.down, row));
             if (from.column == 1 && to.column == 1) {
                 copy_row(source, 1, target, 1, gain);  // With constant steps, the loop is vectorised.
             } else {

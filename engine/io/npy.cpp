@@ -93,7 +93,8 @@ public:
         const Index current = offset_;
         for (std::size_t axis = 0; axis < lengths_.size(); ++axis, count = 1) {
             offset_ += count * strides_[axis];
-            if ((positions_[axis] += count) < lengths_[axis]) {
+            positions_[axis] += count;
+            if (positions_[axis] < lengths_[axis]) {
                 break;
             }
             offset_ -= strides_[axis] * std::exchange(positions_[axis], 0);

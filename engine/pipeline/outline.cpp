@@ -38,13 +38,32 @@ std::optional<Tiling> tiling_of(const Step& step, const Shape& input) {
 
 std::string memory_remedy(const Request& request) {
     const Index position = steps_before_scattering(request.steps);
-    const std::string lower = "lower the size, the batch, L or the oversampling";
+    std::string lower = "lower the size, the batch, L or the oversampling";
     if (position == std::ssize(request.steps)) {
         return lower;
     }
     return (asks_for_tiles(request.steps[position]) ? "choose a smaller tile, or "
                                                     : "give scatter tile=auto, or ") +
            lower;
+}
+
+std::vector<Signature> checked_signatures(const Request& request, const Shape& input) {
+    if (request.indices && std::ranges::none_of(request.steps, &Step::selects)) {
+        throw Refusal("indices come from max pooling; add a step such as pool:mode=max,kernel=2");
+    }
+    require_timeable(request.steps, request.layout);
+    std::vector<Signature> signatures =
+        request.tiles ? request.tiles->signatures(request.steps.front(), input) : trace(request.steps, input);
+    if (signatures.front().shape != input || (request.tiles && !request.comes_in_parts())) {
+        throw std::logic_error("some tiles were given other steps, or other pixels, than theirs");
+    }
+    return signatures;
+}
+
+MemoryEstimate estimate_of(const Outline::Link& link, const Shape& input, const Batch& batch) {
+    return link.tiling ? tiled_estimate(*link.implementation, link.planned(),
+                                        input[0] * input[1] * link.tiling->count(), batch.threads)
+                       : link.implementation->estimate(link.key, batch.count, batch.threads);
 }
 
 }  // namespace
@@ -56,15 +75,7 @@ PlanKey Outline::Link::planned() const {
 Outline::Outline(const Request& request, const Shape& input)
     : backend(&find_backend(request.backend)), layout(request.layout) {
     request.require_backend();
-    if (request.indices && std::ranges::none_of(request.steps, &Step::selects)) {
-        throw Refusal("indices come from max pooling; add a step such as pool:mode=max,kernel=2");
-    }
-    require_timeable(request.steps, layout);
-    signatures =
-        request.tiles ? request.tiles->signatures(request.steps.front(), input) : trace(request.steps, input);
-    if (signatures.front().shape != input || (request.tiles && !request.comes_in_parts())) {
-        throw std::logic_error("some tiles were given other steps, or other pixels, than theirs");
-    }
+    signatures = checked_signatures(request, input);
 
     const Index axes = batch_axes(request);
     const auto item_of = [axes](Shape shape) {
@@ -110,10 +121,7 @@ Outline::Outline(const Request& request, const Shape& input)
         Link& link = links.emplace_back(
             Link{&implementation, key, item_of(after), step.is_linear(), gives_indices,
                  request.tiles ? 0 : step.definition->flops(step.settings, key.input), 0, tiling});
-        const MemoryEstimate memory =
-            tiling ? tiled_estimate(implementation, link.planned(), before[0] * before[1] * tiling->count(),
-                                    request.threads)
-                   : implementation.estimate(key, batch.count, request.threads);
+        const MemoryEstimate memory = estimate_of(link, before, batch);
         link.table_bytes = memory.tables;
         if (gives_indices) {
             indices = after;

@@ -1,3 +1,4 @@
+#include <QLineEdit>
 #include <QListWidget>
 #include <QScrollBar>
 #include <QSlider>
@@ -146,6 +147,7 @@ TEST_F(Viewing, ColoursFollowTheChosenRange) {
               ui::to_image(map_picture(result().values, 12, {{0, 0.05}, ColourMap::Grey, Stretch::Log})));
     type("maps_contrast/low", "1");
     EXPECT_THAT(visible_text("file_message"), HasSubstr("the lower first"));
+    EXPECT_EQ(find<QLineEdit>("maps_contrast/low").text(), "0");
 }
 
 TEST_F(Viewing, AStarFieldOpensStretchedAndItsLimitsCanBeDragged) {

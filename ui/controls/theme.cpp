@@ -13,10 +13,10 @@ struct Shade {
     QRgb dark;
 };
 
-constexpr std::array<Shade, 13> shades{{{QPalette::Window, 0xEFEFEF, 0x2D2F33},
-                                        {QPalette::Base, 0xFFFFFF, 0x1C1D20},
+constexpr std::array<Shade, 13> shades{{{QPalette::Window, 0xEFEFEF, 0x383B40},
+                                        {QPalette::Base, 0xFFFFFF, 0x18191C},
                                         {QPalette::AlternateBase, 0xF5F5F5, 0x26282B},
-                                        {QPalette::Button, 0xEFEFEF, 0x3B3E43},
+                                        {QPalette::Button, 0xEFEFEF, 0x484B51},
                                         {QPalette::ToolTipBase, 0xFFFFDC, 0x3B3E43},
                                         {QPalette::WindowText, 0x000000, 0xE8E8E8},
                                         {QPalette::Text, 0x000000, 0xE8E8E8},

@@ -140,8 +140,12 @@ void ImageLibrary::finish(std::shared_ptr<const LoadedImage> image, const QStrin
     }
     if (!messages.empty()) {
         const qsizetype more = messages.size() - most_messages;
-        emit refused(messages.mid(0, most_messages).join('\n') +
-                     (more > 0 ? QString("\nAnd %1 more.").arg(more) : QString()));
+        emit refused(
+            messages.mid(0, most_messages).join('\n') +
+            (more > 0 ? QString("\nAnd %1 more.").arg(more) : QString()) +
+            (options_.mask.empty()
+                 ? ""
+                 : "\nThe mask applies to every image. Data ▸ Clear the mask tries these again without it."));
     }
 }
 

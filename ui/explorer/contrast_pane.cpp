@@ -138,8 +138,9 @@ void ContrastEditor::read_limits() {
         percent ? "Percentiles are two numbers from 0 to 100, the lower first, as in 0.5 and 99.5."
                 : "Limits are two numbers, the lower first, as in 0 and 0.05.";
     emit bench_.error_message(usable ? "" : rule);
+    std::ranges::for_each(ends_, [](QLineEdit* end) { end->setModified(false); });
+    show_contrast();  // What was refused gives way to the limits in force.
     if (usable) {
-        std::ranges::for_each(ends_, [](QLineEdit* end) { end->setModified(false); });
         edit([&](Contrast& wanted) {
             wanted.limits = percent ? Limits::Percentiles : Limits::Fixed;
             (percent ? wanted.percentiles : wanted.fixed) = range;
@@ -170,9 +171,12 @@ void ContrastPane::refresh(const MapSet& maps) {
     const auto work = [maps](const Job& /*job*/) {
         const Distribution pixels =
             Distribution::of_image(maps.outcome().image->values, maps.view().batch_index);
-        const Distribution shared = maps.distribution(maps.current());
+        // Fixed limits are shared with all maps, among which this one would be lost.
+        ViewSettings unfixed = maps.view();
+        unfixed.maps.limits = Limits::Auto;
+        const Distribution own = maps.seen_as(unfixed).distribution(maps.current());
         return Both{{{pixels.sample(), pixels.range, maps.view().input.levels(pixels)},
-                     {shared.sample(), shared.range, maps.scale(shared)}}};
+                     {own.sample(), own.range, maps.scale(maps.current())}}};
     };
     in_background(work, [this](Both both) {
         input_->show_values(std::move(both[0]));

@@ -72,15 +72,30 @@ CovarianceView::CovarianceView() {
     grid->addWidget(parts_[0], 0, 0);
     grid->addWidget(parts_[1], 0, 1);
     grid->addWidget(parts_[2], 1, 0, 1, 2);
-    grid->addWidget(parts_[3], 0, 2, 2, 1);
     for (HeatMap* const part : parts_) {
         add_part(part->objectName(), {part});
     }
     grid->setRowStretch(0, 2);
     grid->setRowStretch(1, 3);
-    for (int column = 0; column < 3; ++column) {
-        grid->setColumnStretch(column, column < 2 ? 1 : 2);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(1, 1);
+    place_last_part();
+}
+
+bool CovarianceView::event(QEvent* event) {
+    if (event->type() == export_changed) {
+        place_last_part();
     }
+    return FigureWidget::event(event);
+}
+
+void CovarianceView::place_last_part() {
+    const FigureFrame* const frame = export_frame(*this);
+    const bool narrow = frame != nullptr && frame->width < 4 * parts_[0]->minimumWidth();
+    auto* const grid = qobject_cast<QGridLayout*>(layout());
+    grid->removeWidget(parts_[3]);
+    narrow ? grid->addWidget(parts_[3], 2, 0, 1, 2) : grid->addWidget(parts_[3], 0, 2, 2, 1);
+    grid->setColumnStretch(2, narrow || (frame != nullptr && parts_[3]->isHidden()) ? 0 : 2);
 }
 
 void CovarianceView::show_entries(const MapSet& maps) {

@@ -12,7 +12,13 @@ public:
 
     void show_entries(const MapSet& maps);
 
+protected:
+    bool event(QEvent* event) override;
+
 private:
+    /// C11 stands beside the others, or under them in a journal's column.
+    void place_last_part();
+
     std::array<HeatMap*, 4> parts_;
 };
 

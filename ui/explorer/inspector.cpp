@@ -159,6 +159,7 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Exhibit input, const Job
         {pictures.selection.scene.size, {input.scene.layers.front()}, pictures.selection.scene.missing},
         input.legend};
     if (maps.view().overlay && path != nullptr && values.size() > 1) {
+        pictures.input.title += " + " + qt(path->name());
         pictures.input.scene.layers.push_back(
             overlay_of(pictures.selection.scene.layers.front(), values, scale));
     }

@@ -151,8 +151,12 @@ Exhibit MapSet::exhibit(Index map) const {
     return {full_name(map),
             {place_of(outcome_->signatures.front()).size(), {layer}, missing()},
             Legend::of_scale(colours),
-            has_paths() ? in_words(outcome_->paths().bank, *path(map))
-                        : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())};
+            (has_paths() ? in_words(outcome_->paths().bank, *path(map))
+                         : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())) +
+                (std::ranges::any_of(values().plane<float>(plane(map)),
+                                     [](float value) { return std::isnan(value); })
+                     ? " Grey is NaN."
+                     : "")};
 }
 
 Sheet MapSet::sheet() const {

@@ -22,6 +22,8 @@ public:
     /// With the image and the channel brought within the result's.
     [[nodiscard]] const ViewSettings& view() const { return view_; }
 
+    [[nodiscard]] MapSet seen_as(const ViewSettings& view) const { return {outcome_, view}; }
+
     [[nodiscard]] Index count() const { return count_; }
     [[nodiscard]] Index current() const { return current_; }
     [[nodiscard]] Index plane(Index map) const { return first_ + map; }

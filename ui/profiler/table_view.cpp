@@ -53,32 +53,50 @@ void TableView::show_table(Table table) {
     resizeColumnsToContents();
 }
 
+QStringList TableView::figure_parts() const {
+    return qt_list(table_.headings).mid(1);
+}
+
+std::vector<int> TableView::kept_columns(const FigureFrame& frame) const {
+    std::vector<int> columns;
+    for (int column = 0; column < std::ssize(table_.headings); ++column) {
+        if (!frame.omitted.contains(qt(table_.headings[column]))) {
+            columns.push_back(column);
+        }
+    }
+    return columns;
+}
+
 std::vector<FigurePage> TableView::figure_pages(const FigureFrame& frame) {
-    const int height = verticalHeader()->defaultSectionSize();
-    const int width = std::max(horizontalHeader()->length(), frame.width);
-    const int rows = std::max(frame.page_height * width / frame.width / height - 1, 1);
+    const int line = verticalHeader()->defaultSectionSize();
+    int length = 0;
+    for (const int column : kept_columns(frame)) {
+        length += columnWidth(column);
+    }
+    length = std::max(length, frame.width);
+    const int rows = std::max(frame.page_height * length / frame.width / line - 1, 1);
     std::vector<FigurePage> pages;
     for (int first = 0; first < std::max(model_->rowCount(), 1); first += rows) {
         const int count = std::min(rows, model_->rowCount() - first);
-        pages.push_back({{width, (count + 1) * height},
-                         [=, this](QPainter& painter) { paint_rows(painter, first, count, frame.palette); }});
+        pages.push_back({{length, (count + 1) * line},
+                         [=, this](QPainter& painter) { paint_rows(painter, first, count, frame); }});
     }
     return pages;
 }
 
-void TableView::paint_rows(QPainter& painter, int first, int count, const QPalette& colours) const {
-    const int height = verticalHeader()->defaultSectionSize();
+void TableView::paint_rows(QPainter& painter, int first, int count, const FigureFrame& frame) const {
+    const int line = verticalHeader()->defaultSectionSize();
     painter.setFont(font());
-    painter.setPen(colours.color(QPalette::Text));
+    painter.setPen(frame.palette.color(QPalette::Text));
     for (int row = -1; row < count; ++row) {
-        painter.fillRect(0, (row + 1) * height, horizontalHeader()->length(), height,
-                         row % 2 == 0 ? colours.base() : colours.alternateBase());
-        for (int column = 0; column < model_->columnCount(); ++column) {
+        for (int left = 0; const int column : kept_columns(frame)) {
             const QStandardItem* const item =
                 row < 0 ? model_->horizontalHeaderItem(column) : model_->item(first + row, column);
-            const QRect cell(horizontalHeader()->sectionPosition(column) + 3, (row + 1) * height,
-                             columnWidth(column) - 6, height);
-            painter.drawText(cell, static_cast<int>(row < 0 ? Qt::AlignCenter : item->textAlignment()),
+            const QRect cell(std::exchange(left, left + columnWidth(column)), (row + 1) * line,
+                             columnWidth(column), line);
+            painter.fillRect(cell, row % 2 == 0 ? frame.palette.base() : frame.palette.alternateBase());
+            painter.drawText(cell.adjusted(3, 0, -3, 0),
+                             static_cast<int>(row < 0 ? Qt::AlignCenter : item->textAlignment()),
                              item->text());
         }
     }

@@ -72,7 +72,11 @@ SynthesisPage::SynthesisPage(Workbench& workbench, Camera& camera)
     auto* const figure = new FigureWidget;
     auto* const column = new QVBoxLayout(figure);
     column->setContentsMargins(0, 4, 0, 4);
-    column->addLayout(row_of({cards_[0], cards_[1], cards_[2]}), 2);
+    auto* const pictures = new QHBoxLayout;
+    for (PictureCard* const card : cards_) {
+        pictures->addWidget(card, 1);
+    }
+    column->addLayout(pictures, 2);
     column->addWidget(losses_, 1);
     column->addWidget(state_);
     figure->add_part("Original", {cards_[0]});

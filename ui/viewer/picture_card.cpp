@@ -12,6 +12,7 @@ PictureCard::PictureCard(const QString& name)
       bar_(new ColourBar),
       details_(new PlainLabel(PlainLabel::Tone::Quiet)) {
     setObjectName(name);
+    title_->setAlignment(Qt::AlignLeft | Qt::AlignBottom);
     title_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     title_->setContextMenuPolicy(Qt::NoContextMenu);
     // A long file name must not widen the column.
@@ -30,6 +31,17 @@ PictureCard::PictureCard(const QString& name)
     add_part("Title", {title_});
     add_part("Colour bar", {bar_});
     add_part("Description", {details_});
+}
+
+bool PictureCard::event(QEvent* event) {
+    if (event->type() == export_changed) {
+        // The title takes the spare room, so that neighbouring pictures line up however their titles wrap.
+        const bool exporting = export_frame(*this) != nullptr;
+        auto* const column = qobject_cast<QBoxLayout*>(layout());
+        column->setStretchFactor(title_, exporting ? 1 : 0);
+        column->setStretchFactor(view_, exporting ? 0 : 1);
+    }
+    return FigureWidget::event(event);
 }
 
 void PictureCard::show_exhibit(Exhibit exhibit, Camera* camera) {

@@ -27,6 +27,9 @@ public:
     /// Cards with one camera zoom and pan together.
     void show_exhibit(Exhibit exhibit, Camera* camera = nullptr);
 
+protected:
+    bool event(QEvent* event) override;
+
 private:
     Exhibit exhibit_;
     PlainLabel* title_;

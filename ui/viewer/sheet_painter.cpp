@@ -1,6 +1,7 @@
 #include "ui/viewer/sheet_painter.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 #include <ranges>
 
 #include "ui/controls/common_widgets.h"
@@ -47,9 +48,11 @@ void SheetPainter::caption(const SheetLayout::Tile& tile, bool selected) const {
     small.setPointSizeF(small.pointSizeF() * 0.9);
     painter_.setFont(small);
     painter_.setPen(palette_.color(selected ? QPalette::HighlightedText : QPalette::Text));
-    // The column's angle stands for a last wavelet that there is no room for.
+    // Where room is short, a pair of wavelets leaves its scales to the section's title.
+    static const QRegularExpression scale(R"(j\d+ )");
     const QString whole = typeset(tile.caption);
-    for (const QString& text : {whole, whole.section(" → ", 0, 0), whole.section(" → ", 0, 0).remove(' ')}) {
+    const QString shorter = whole.contains("→") ? QString(whole).remove(scale) : whole;
+    for (const QString& text : {whole, shorter, QString(shorter).remove(' ')}) {
         if (painter_.fontMetrics().horizontalAdvance(text) <= tile.caption_box.width) {
             painter_.drawText(to_rect(tile.caption_box), Qt::AlignCenter, text);
             return;

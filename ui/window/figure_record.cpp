@@ -106,12 +106,14 @@ FigureRecord record_of(const Workbench& bench) {
                 steps.push_back(step);
             }
         }
-        return record_of("The filters", steps);
+        FigureRecord record = record_of("The filters", steps);
+        record.caption.replace(" → ", " of ");
+        return record;
     }
     FigureRecord record = record_of(*shown, view, tab == "Summaries" ? "Each image" : "");
     if (tab == "Compare" && bench.baseline()) {
         const FigureRecord baseline = record_of(*bench.baseline(), view);
-        record = {"A: " + baseline.caption + " B: " + record.caption,
+        record = {"A: " + baseline.caption + "\nB: " + record.caption,
                   "A: " + baseline.metadata + "; B: " + record.metadata};
     }
     return record;
