@@ -41,7 +41,7 @@ Tensor star_field(Index side) {
     const std::span<float> values = sky.values<float>();
     std::ranges::for_each(values, [](float& value) { value += 10; });
     for (Index star = 1; star <= 12; ++star) {
-        values[star * 7919 % sky.size()] = 8810.0F / static_cast<float>(star * star);
+        values[star * 7919 % (side * side)] = 8810.0F / static_cast<float>(star * star);
     }
     return sky;
 }

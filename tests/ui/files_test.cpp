@@ -44,7 +44,11 @@ TEST_F(Window, FullResolutionShowsWhatIsInViewFirst) {
     EXPECT_FALSE(find("resize/full_resolution").isVisible());
 
     ASSERT_NE(first, nullptr);
-    const Tiling& tiles = first->result.request.tiles.value();
+    const std::optional<Tiling>& asked = first->result.request.tiles;
+    if (!asked) {
+        FAIL() << "the first look was not of some tiles";
+    }
+    const Tiling& tiles = *asked;
     const Tensor& part = first->result.values;
     const Interval rows = tiles.rows.outputs();
     const Interval columns = tiles.columns.outputs();

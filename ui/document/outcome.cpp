@@ -25,7 +25,7 @@ Interval tiles_between(const TileAxis& axis, double from, double to) {
 
 }  // namespace
 
-Outcome::Outcome(std::shared_ptr<const LoadedImage> source, const Request& request, Executor& executor,
+Outcome::Outcome(const std::shared_ptr<const LoadedImage>& source, const Request& request, Executor& executor,
                  const Job& job)
     : Outcome(source, executor.compute(request, source->values, job), job) {}
 

@@ -20,7 +20,7 @@ struct Focus {
 /// A result with the image that it came from. It never changes.
 struct Outcome {
     /// Computes it, so it belongs on a worker.
-    Outcome(std::shared_ptr<const LoadedImage> source, const Request& request, Executor& executor,
+    Outcome(const std::shared_ptr<const LoadedImage>& source, const Request& request, Executor& executor,
             const Job& job);
 
     /// The maps of only the channel in view and, where the request allows, of only the tiles in view. They

@@ -6,12 +6,12 @@
 namespace scatterscope::ui {
 namespace {
 
-/// The step of `other` that stands for `step` of `own`: the one of its kind with as many before it.
-const Step* counterpart(const Step& step, const std::vector<Step>& own, const std::vector<Step>& other) {
-    auto before = std::ranges::count(own.data(), &step, step.definition, &Step::definition);
+/// The step of `rivals` that stands for `step` of `steps`: the one of its kind with as many before it.
+const Step* counterpart(const Step& step, const std::vector<Step>& steps, const std::vector<Step>& rivals) {
+    auto before = std::ranges::count(steps.data(), &step, step.definition, &Step::definition);
     const auto found = std::ranges::find_if(
-        other, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
-    return found != other.end() ? &*found : nullptr;
+        rivals, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
+    return found != rivals.end() ? &*found : nullptr;
 }
 
 QStringList own_settings(const std::vector<Step>& own, const std::vector<Step>& other) {

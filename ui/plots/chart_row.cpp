@@ -41,8 +41,8 @@ bool ChartRow::event(QEvent* event) {
         // In a journal's column, the charts stand one under another.
         const FigureFrame* const frame = export_frame(*this);
         const bool narrow =
-            frame != nullptr &&
-            frame->width < 15 * fontMetrics().height() * std::ranges::count_if(views_, &QWidget::isVisible);
+            frame != nullptr && frame->width < qsizetype{15} * fontMetrics().height() *
+                                                   std::ranges::count_if(views_, &QWidget::isVisible);
         qobject_cast<QBoxLayout*>(layout())->setDirection(narrow ? QBoxLayout::TopToBottom
                                                                  : QBoxLayout::LeftToRight);
     } else if (event->type() == QEvent::Resize) {

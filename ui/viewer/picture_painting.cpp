@@ -28,7 +28,8 @@ void paint_picture(QPainter& painter, const QRectF& target, const QImage& image,
         painter.drawImage(target, image.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
     } else if (exporting && !image.isNull() && std::max(pixels.width(), pixels.height()) < longest_side) {
         // Viewers of SVG and PDF would blur a small picture as they enlarge it.
-        painter.drawImage(target, image.scaled(image.size() * (pixels.width() / image.width())));
+        const int factor = pixels.width() / image.width();
+        painter.drawImage(target, image.scaled(image.size() * factor));
     } else {
         painter.drawImage(target, image);
     }

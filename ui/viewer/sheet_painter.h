@@ -23,8 +23,8 @@ struct Sheet {
 /// Draws the parts of a sheet in a font and a palette.
 class SheetPainter {
 public:
-    SheetPainter(QPainter& painter, QFont font, QPalette palette)
-        : painter_(painter), font_(std::move(font)), palette_(std::move(palette)) {}
+    SheetPainter(QPainter& painter, const QFont& font, QPalette palette)
+        : painter_(painter), font_(font), palette_(std::move(palette)) {}
 
     /// A tile with its caption.
     static QRect cell_of(const SheetLayout::Tile& tile);
