@@ -5,11 +5,6 @@ namespace {
 
 constexpr std::array gamma_limits{0.1, 10.0};
 
-double limited_field(const Json& json, const char* key, double fallback,
-                     const std::array<double, 2>& limits) {
-    return std::clamp(field_or(json, key, fallback), limits[0], limits[1]);
-}
-
 Json describe_contrast(const Contrast& contrast) {
     return {{"limits", name_of(contrast.limits, Contrast::limit_names)},
             {"low", contrast.fixed.low},

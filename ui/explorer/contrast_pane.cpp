@@ -100,6 +100,11 @@ void ContrastEditor::edit(const std::function<void(Contrast&)>& change) {
     bench_.view.set(member_, wanted);
 }
 
+ValueRange ContrastEditor::limits_in_fields() const {
+    const Contrast& now = contrast();
+    return std::array{shown_, now.percentiles, now.fixed}.at(static_cast<std::size_t>(now.limits));
+}
+
 void ContrastEditor::show_contrast() {
     const Contrast& now = contrast();
     const QSignalBlocker quiet(gamma_);
@@ -107,8 +112,7 @@ void ContrastEditor::show_contrast() {
     stretch_->setCurrentIndex(static_cast<int>(now.stretch));
     gamma_->setValue(qRound(gamma_steps * std::log10(now.gamma)));
     gamma_text_->setText("Gamma " + brief(now.gamma));
-    const ValueRange range =
-        std::array{shown_, now.percentiles, now.fixed}.at(static_cast<std::size_t>(now.limits));
+    const ValueRange range = limits_in_fields();
     for (QLineEdit* const end : ends_) {
         if (!end->isModified()) {
             end->setText(brief(end == ends_[0] ? range.low : range.high, 4) +
@@ -119,13 +123,12 @@ void ContrastEditor::show_contrast() {
 }
 
 void ContrastEditor::read_limits() {
-    const bool percent = contrast().limits == Limits::Percentiles;
-    ValueRange range = std::array{shown_, contrast().percentiles, contrast().fixed}.at(
-        static_cast<std::size_t>(contrast().limits));
-    bool usable = true;
     if (std::ranges::none_of(ends_, &QLineEdit::isModified)) {
         return;
     }
+    const bool percent = contrast().limits == Limits::Percentiles;
+    ValueRange range = limits_in_fields();
+    bool usable = true;
     for (const QLineEdit* const end : ends_) {
         if (usable && end->isModified()) {
             (end == ends_[0] ? range.low : range.high) =

@@ -14,13 +14,14 @@ namespace scatterscope::ui {
 /// The controls of one `Contrast` of the view.
 class ContrastEditor : public QWidget {
 public:
-    /// `extra` stands beside the title, and may be null.
+    /// `extra` stands beside the gamma, and may be null.
     ContrastEditor(Workbench& bench, Contrast ViewSettings::* member, const QString& title, QWidget* extra);
 
     void show_values(LimitHistogram::Values values);
 
 private:
     [[nodiscard]] const Contrast& contrast() const { return bench_.view.settings().*member_; }
+    [[nodiscard]] ValueRange limits_in_fields() const;
     void edit(const std::function<void(Contrast&)>& change);
     void show_contrast();
     void read_limits();
