@@ -34,10 +34,12 @@ target_link_libraries(scatterscope_core PUBLIC fmt::fmt Threads::Threads PRIVATE
 target_compile_definitions(scatterscope_core PRIVATE
   SCATTERSCOPE_LIBRARY_FOLDER="${SCATTERSCOPE_LIBRARY_FOLDER}" SCATTERSCOPE_MODULE_FOLDER="${SCATTERSCOPE_MODULE_FOLDER}")
 
-# The kernels keep vectors in arrays, which Highway's scalable targets cannot. SSSE3 adds little to SSE4.
+# Highway adds targets with each release, so all are off but those that the kernels are written and named for. The
+# kernels keep vectors in arrays, which scalable targets cannot. From 1.0.4, HWY_NEON also asks for AES.
 target_link_libraries(scatterscope_backends PRIVATE hwy::hwy)
-target_compile_definitions(scatterscope_backends PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set(neon $<IF:$<VERSION_LESS:${hwy_VERSION},1.0.4>,HWY_NEON,HWY_NEON_WITHOUT_AES>)
+target_compile_definitions(scatterscope_backends PRIVATE SCATTERSCOPE_NEON=${neon}
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|SCATTERSCOPE_NEON|HWY_EMU128|HWY_SCALAR))")
 
 add_subdirectory(backends/cuda/module)
 add_subdirectory(baselines/onednn)

@@ -1,5 +1,4 @@
-# The plain QCustomPlot package is its Qt 5 build.
-find_package(QCustomPlotQt6 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/packaging/cmake/QCustomPlot.cmake)
 find_package(GIF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)

@@ -1,6 +1,7 @@
 #include "app/cli/program.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/cli/commands.h"
 #include "engine/core/installation.h"

@@ -1,6 +1,7 @@
 #include "engine/core/shape.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/core/errors.h"
 

@@ -1,6 +1,7 @@
 #include "engine/core/text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace scatterscope {
 

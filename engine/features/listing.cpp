@@ -1,6 +1,7 @@
 #include "engine/features/listing.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 
 #include "engine/core/errors.h"

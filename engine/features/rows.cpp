@@ -1,6 +1,7 @@
 #include "engine/features/rows.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/core/text.h"
 

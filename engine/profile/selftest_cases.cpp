@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/baselines/baselines.h"
 #include "engine/core/text.h"

@@ -1,6 +1,7 @@
 #include "engine/study/trials.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/core/text.h"
 #include "engine/steps/resize/resize_step.h"

@@ -1,6 +1,6 @@
-# One package with the programs. The engine's library and header come from `cmake --install`.
+# One package with all that `cmake --install` gives.
 set(CPACK_GENERATOR DEB)
-set(CPACK_COMPONENTS_ALL programs modules debian)
+set(CPACK_COMPONENTS_ALL programs cli engine modules debian)
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

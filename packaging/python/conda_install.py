@@ -1,6 +1,6 @@
 """usage: conda_install.py FOLDER PACKAGE...
 
-Installs packages from conda-forge into a folder, on a machine that has no conda.
+Installs packages from conda-forge into a folder, on a machine that has no conda client.
 """
 
 import asyncio

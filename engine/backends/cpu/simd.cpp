@@ -28,6 +28,10 @@ namespace {
 
 HWY_EXPORT(dispatched_target);
 
+constexpr std::int64_t named_targets =
+    HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | SCATTERSCOPE_NEON | HWY_EMU128 | HWY_SCALAR;
+static_assert((HWY_TARGETS & ~named_targets) == 0, "A target without a name would be called scalar");
+
 std::string name_of(std::int64_t target) {
     switch (target) {
         case HWY_AVX3:
@@ -36,7 +40,7 @@ std::string name_of(std::int64_t target) {
             return "avx2";
         case HWY_SSE4:
             return "sse4";
-        case HWY_NEON:
+        case SCATTERSCOPE_NEON:
             return "neon";
         default:
             return "scalar";

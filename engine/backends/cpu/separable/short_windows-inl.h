@@ -97,13 +97,9 @@ private:
             std::array<Vector, Vectors> merged;
             SCATTERSCOPE_UNROLL
             for (Index vector = 0; vector < Vectors; ++vector) {
-                merged[vector] = hn::LoadU(tag, source + vector * lanes);
-                SCATTERSCOPE_UNROLL
-                for (Index tap = 1; tap < Taps; ++tap) {
-                    merged[vector] = Reducer::merge(
-                        merged[vector], hn::LoadU(tag, source + vector * lanes + tap * tap_stride_),
-                        weights_[tap]);
-                }
+                const float* const first = source + vector * lanes;
+                merged[vector] =
+                    Reducer::merge(hn::LoadU(tag, first), hn::LoadU(tag, first + tap_stride_), weights_[1]);
             }
             return shuffle<Vectors>(merged.data(), indices_[0]);
         }

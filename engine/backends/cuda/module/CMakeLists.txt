@@ -4,8 +4,24 @@ if(NOT SCATTERSCOPE_CUDA OR NOT SCATTERSCOPE_NVCC)
   return()
 endif()
 
+# CMake stops at a toolkit that refuses the C++ compiler, so one small file is tried first. check_language would
+# do that too, but it does not tell the reason.
 set(CMAKE_CUDA_COMPILER ${SCATTERSCOPE_NVCC})
 set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 90) # 8.9 runs 8.6's code, and later cards 9.0's PTX.
+set(trial ${CMAKE_CURRENT_BINARY_DIR}/trial)
+file(WRITE ${trial}/trial.cu "#include <cufft.h>\n#include <cmath>\n#include <functional>\n__global__ void kernel() {}\n")
+if(DEFINED ENV{CUDAHOSTCXX})
+  set(CMAKE_CUDA_HOST_COMPILER $ENV{CUDAHOSTCXX})
+endif()
+list(TRANSFORM CMAKE_CUDA_HOST_COMPILER PREPEND -ccbin= OUTPUT_VARIABLE host_compiler)
+execute_process(COMMAND ${SCATTERSCOPE_NVCC} ${host_compiler} -std=c++17 -arch=sm_90 -c trial.cu
+  WORKING_DIRECTORY ${trial} RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+if(failed)
+  string(REGEX MATCH "[^\n]*(error|fatal)[^\n]*" first_error "${said}")
+  message(NOTICE "The GPU module is left out, because ${SCATTERSCOPE_NVCC} fails here:\n  ${first_error}\n"
+    "It needs CUDA 12 or later, and a compiler that the toolkit accepts. CUDAHOSTCXX names another, such as g++-12.")
+  return()
+endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
