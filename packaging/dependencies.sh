@@ -96,7 +96,7 @@ unless_current() {
 
 make_conda_environment() {
   local packages
-  mapfile -t packages < <(sed -nE '/^dependencies:/,$ s/^ *- ([^ ]+).*/\1/p' "$1")
+  mapfile -t packages < <(sed -nE '/^dependencies:/,$ s/^ *- ([^#]*[^# ]).*/\1/p' "$1")
   conda_install build/conda "${packages[@]}"
   rm -rf build/{release,sanitize,python} # CMake has recorded another compiler and other libraries there.
 }

@@ -4,21 +4,21 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gxx=13.*  # The newest that CUDA 12.4 accepts.
-  - sysroot_linux-64=2.28
+  - gxx 13.*  # The newest that CUDA 12.4 accepts.
+  - sysroot_linux-64 2.28.*
   - cmake
   - ninja
   - ccache
   - pkg-config
-  - python=3.12.*
-  - fftw=3.*
-  - libhwy=1.*
-  - fmt=12.*
-  - nlohmann_json=3.*
-  - cli11=2.*
+  - python 3.12.*
+  - fftw 3.*
+  - libhwy 1.*
+  - fmt 12.*
+  - nlohmann_json 3.*
+  - cli11 2.*
   - eigen
   - liblbfgs
-  - libopencv=4.*=headless*
+  - libopencv 4.* headless*
   - libtiff
   - libpng
   - libjpeg-turbo
@@ -30,8 +30,8 @@ dependencies:
   - libexif
   - zlib
   - bzip2
-  - onednn=3.*=omp*
-  - qt6-main=6.*
+  - onednn 3.* omp*
+  - qt6-main 6.*
   - libgl-devel
   - gtest
   - gmock
