@@ -43,16 +43,8 @@ target_link_libraries(fuzzer PRIVATE scatterscope_profile -fsanitize=fuzzer)
 add_subdirectory(cuda)
 add_test(NAME Architecture.IncludesPointOneWay COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh)
 
-# ThreadSanitizer cannot share a program with ASan, so the code that makes threads is built once more, alone.
 if(NOT SCATTERSCOPE_SANITIZE)
-  set(threaded core/control_groups core/parallel core/thread_team core/timing pipeline/worker)
-  list(TRANSFORM threaded REPLACE .+ ../engine/\\0.cpp)
-  add_executable(race_tests engine/core/parallel_test.cpp engine/pipeline/worker_test.cpp ${threaded})
-  target_compile_options(race_tests PRIVATE -fsanitize=thread -O1 -g1)
-  target_link_libraries(race_tests PRIVATE -fsanitize=thread GTest::gmock GTest::gtest_main)
-  # GCC 12's runtime cannot start under the wider address randomisation of newer kernels.
-  add_test(NAME Races.NoneInTheWorkerOrTheThreadTeam
-    COMMAND sh -c "if setarch -R true; then setarch -R $0; else $0; fi" $<TARGET_FILE:race_tests>)
+  add_subdirectory(races)
 endif()
 if(SCATTERSCOPE_PROGRAMS)
   add_test_program(app "${app_sources}" scatterscope_cli GTest::gtest_main)

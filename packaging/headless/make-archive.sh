@@ -1,13 +1,12 @@
 #!/usr/bin/env bash
 # usage: make-archive.sh BUILD_FOLDER OUTPUT_FOLDER
-# Packs the command line for servers without Qt, OpenCV, FFTW or a package manager. NVIDIA's libraries are left
+# Packs the command line and its image decoders for servers without a package manager. NVIDIA's libraries are left
 # out, because their licence and the GPL do not mix.
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 root=$here/../..
-program=$1/bin/scatterscope-cli
 modules=lib/scatterscope/modules
-name=scatterscope-headless-$("$program" --version)-$(uname -m)
+name=scatterscope-headless-$("$1/bin/scatterscope-cli" --version)-$(uname -m)
 mkdir -p "$2"
 scratch=$(mktemp -d "$2/.partial-XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
@@ -18,13 +17,17 @@ bundle() {
   "$root/packaging/copy-licence.sh" "$1" "$stage/licences"
 }
 
-install -D -s "$program" "$stage/libexec/scatterscope-cli"
-if [[ -f $1/$modules/libscatterscope_cuda.so ]]; then
-  install -D -s -t "$stage/$modules" "$1/$modules"/libscatterscope_cud*.so
-else
+# Installing removes the build folder's RUNPATH, whose empty last entry means the current folder.
+for component in cli modules; do
+  cmake --install "$1" --prefix "$stage" --component $component --strip >/dev/null
+done
+mv "$stage/bin" "$stage/libexec"
+rm -f "$stage/$modules"/libscatterscope_{encoders,onednn}.so # OpenCV and oneDNN are vast.
+cp /usr/share/*dcmtk*/dicom.dic "$stage/$modules"
+[[ -f $stage/$modules/libscatterscope_cuda.so ]] ||
   echo "This build has no CUDA module, so the archive will run on the CPU only." >&2
-fi
-while read -r library arrow path _; do
+
+while read -r library arrow path; do
   case $library in
     /*) bundle "$library" libexec/loader ;;
     libc.so*)
@@ -33,10 +36,11 @@ while read -r library arrow path _; do
         bundle "${path%/*}/$part" "lib/fallback/$part"
       done
       ;;
-    libm.so* | libstdc++* | libgcc_s*) bundle "$path" "lib/fallback/$library" ;;
+    libm.so* | libresolv.so* | libstdc++* | libgcc_s*) bundle "$path" "lib/fallback/$library" ;;
     *) [[ $arrow != '=>' ]] || bundle "$path" "lib/$library" ;;
   esac
-done < <(ldd "$program")
+done < <(find "$stage" -type f \( -name scatterscope-cli -o -name '*.so' ! -name 'libscatterscope_cud*' \) -exec ldd {} + |
+  awk '/^\t/ { sub(/ \(0x.*/, ""); print }' | sort -u)
 install "$here"/{scatterscope-cli,measure.sh} "$stage"
 install -m 644 "$root"/{LICENSE,docs/gpu.md,docs/commands.md} "$stage"
 install -D -m 644 -t "$stage/benchmarks" "$root"/tests/benchmarks/{cases.txt,cases.py,networks.py,peer_calls.py,beside_profile.py}

@@ -12,6 +12,8 @@ share=$scratch/root/usr/share
 export PATH=$scratch/root/usr/bin:$PATH
 desktop-file-validate "$share/applications/scatterscope.desktop"
 appstreamcli validate-tree --no-net --pedantic root
+has_no_foreign_search_path root
+builds_the_manuals_program "$scratch/root/usr"
 
 for program in scatterscope scatterscope-cli; do
   LC_ALL=C.UTF-8 man --warnings --local-file "$share/man/man1/$program.1.gz" >"$program.txt" 2>warnings

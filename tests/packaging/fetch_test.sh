@@ -9,5 +9,7 @@ manual_block FetchContent | sed "s|file:///path/to|file://$scratch|" >CMakeLists
 # The engine must not ask for what only the programs and the tests need.
 cmake -B build -G Ninja --no-warn-unused-cli \
   -DCMAKE_DISABLE_FIND_PACKAGE_{Qt6,CLI11,GTest,nlohmann_json,TIFF}=ON >/dev/null
+# The CUDA module has been configured. Compiling it once more would take minutes, and show nothing new.
+cmake -B build -DSCATTERSCOPE_CUDA=OFF >/dev/null
 cmake --build build --parallel "$(nproc)" | tail -n 5
 [[ $(build/example) == "$(manual_block '81 maps')" ]]

@@ -9,12 +9,19 @@ home="$scratch/moved elsewhere"
 mkdir "$home"
 tar -C "$home" --strip-components=1 -xf "$archive"
 [[ -z $(find "$home" -name 'libcu*' -o -name 'libnv*' -o -name 'libQt*' -o -name 'libopencv*') ]]
+has_no_foreign_search_path "$home"
 
 export CUDA_VISIBLE_DEVICES=-1 PYTHON=false
 "$home/measure.sh" results 'linear,dims=2,size=256'
 grep -q 'selftest: .* 0 failed' results/report.txt
 grep -q compute_samples_ms results/1x3x320x320-resize-*.json
 
+"$home/scatterscope-cli" run "$checkout/resources/samples/chelsea.png" -s scatter:J=3 -o cat.npy | grep -F '(1x3x217x37x56)'
+write_implicit_dicom a.dcm
+DCMDICTPATH=/nowhere "$home/scatterscope-cli" run a.dcm -s pool:kernel=1 -o a.npy | grep -F '(1x1x1x2)'
+
 # With the fallback, nothing comes from the system.
-"$home/libexec/loader" --library-path "$home/lib/fallback:$home/lib" --list "$home/libexec/scatterscope-cli" >loaded
-[[ $(grep -c '=>' loaded) == $(grep -cF "=> $home/" loaded) ]]
+for binary in "$home"/{libexec/scatterscope-cli,lib/scatterscope/modules/libscatterscope_{bmp,dicom,fits,gif,jpeg,png,tiff,webp}.so}; do
+  "$home/libexec/loader" --library-path "$home/lib/fallback:$home/lib" --list "$binary" >loaded
+  [[ $(grep -c '=>' loaded) == $(grep -cF "=> $home/" loaded) ]]
+done

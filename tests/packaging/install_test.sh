@@ -43,18 +43,12 @@ scatterscope::Transform::~Transform
 scatterscope::version
 END
 
-manual_block 'int main' >main.cpp
 manual_block 'scatterscope::Operator' >gradient.cpp
-{
-  manual_block find_package
-  echo "add_executable(version_1 \"$checkout/tests/packaging/version_1_program.cpp\")"
-  echo 'target_link_libraries(version_1 PRIVATE Scatterscope::engine)'
-  echo 'add_executable(gradient gradient.cpp)'
-  echo 'target_link_libraries(gradient PRIVATE Scatterscope::engine)'
-} >CMakeLists.txt
-cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
-cmake --build build
-[[ $(build/example) == "$(manual_block '81 maps')" ]]
+builds_the_manuals_program "$prefix" "
+  add_executable(version_1 \"$checkout/tests/packaging/version_1_program.cpp\")
+  target_link_libraries(version_1 PRIVATE Scatterscope::engine)
+  add_executable(gradient gradient.cpp)
+  target_link_libraries(gradient PRIVATE Scatterscope::engine)"
 [[ $(build/gradient) == "$(manual_block '128 in a batch')" ]]
 build/version_1 >said
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Sourced by each test here. It stops at the first failure, and works in a folder outside the checkout.
-set -euo pipefail
+set -Eeuo pipefail
 trap 'echo "FAILED at ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
 checkout=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 scratch=$(mktemp -d)
@@ -22,4 +22,32 @@ snapshot_into() {
   git -C "$1" init --quiet --initial-branch=main
   git -C "$1" add --all
   git -C "$1" -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit --quiet -m Snapshot
+}
+
+# Fails if a binary under a folder would look for libraries anywhere but relative to itself. An empty entry is the
+# current folder.
+has_no_foreign_search_path() {
+  local entries
+  entries=$(find "$1" -type f -exec readelf --dynamic {} + 2>/dev/null | sed -nE 's/.*\((RUNPATH|RPATH)\).*\[(.*)\]$/\2/p' |
+    tr : '\n' | grep -nvE '^[$]ORIGIN') || true
+  [[ -z $entries ]] || { echo "Foreign search paths under $1: $entries" >&2 && false; }
+}
+
+# A DICOM file of two pixels, 0 and 1. Its types are implicit, so reading it needs DCMTK's dictionary.
+write_implicit_dicom() {
+  python3 -c 'import struct, sys
+def element(group, tag, value): return struct.pack("<HHI", group, tag, len(value)) + value
+sizes = {0x10: 1, 0x11: 2, 0x100: 8, 0x101: 8, 0x102: 7}
+sys.stdout.buffer.write(bytes(128) + b"DICM\2\0\x10\0UI\x12\x001.2.840.10008.1.2\0" +
+    element(0x28, 4, b"MONOCHROME2 ") + b"".join(element(0x28, tag, bytes([n, 0])) for tag, n in sizes.items()) +
+    element(0x7FE0, 0x10, b"\0\xFF"))' >"$1"
+}
+
+# usage: builds_the_manuals_program PREFIX [CMAKE_TEXT]
+builds_the_manuals_program() {
+  manual_block 'int main' >main.cpp
+  { manual_block find_package && echo "${2:-}"; } >CMakeLists.txt
+  cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$1" >/dev/null
+  cmake --build build >/dev/null
+  [[ $(build/example) == "$(manual_block '81 maps')" ]]
 }

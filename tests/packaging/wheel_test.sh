@@ -16,6 +16,7 @@ install_and_run() {
 install_and_run 'from wheel' "$wheel"
 packages=$(echo 'from wheel'/lib/python*/site-packages)
 [[ -z $(find "$packages"/scatterscope* -regex '.*/lib\(cudart\|cufft\|cudnn\|nv\|Qt\|opencv\).*') ]]
+has_no_foreign_search_path "$packages/scatterscope"
 compgen -G "$packages/scatterscope-*/licenses/libfftw3-*" >/dev/null
 
 # Only what every Linux has may come from the system. The CUDA module also needs NVIDIA's libraries.
@@ -25,13 +26,8 @@ find "$packages/scatterscope" -name '*.so' -exec ldd {} + | grep '=>' >loaded
 'from wheel/bin/python' -c 'import scatterscope, sys
 assert scatterscope.read(sys.argv[1]).shape == (1, 3, 300, 451)' "$checkout/resources/samples/chelsea.png"
 
-# A DICOM file with implicit types, on a machine without DCMTK's dictionary.
-DCMDICTPATH=/nowhere 'from wheel/bin/python' -c 'import pathlib, scatterscope, struct
-def element(group, tag, value): return struct.pack("<HHI", group, tag, len(value)) + value
-sizes = {0x10: 1, 0x11: 2, 0x100: 8, 0x101: 8, 0x102: 7}
-pathlib.Path("a.dcm").write_bytes(bytes(128) + b"DICM\2\0\x10\0UI\x12\x001.2.840.10008.1.2\0" +
-    element(0x28, 4, b"MONOCHROME2 ") + b"".join(element(0x28, tag, bytes([n, 0])) for tag, n in sizes.items()) +
-    element(0x7FE0, 0x10, b"\0\xFF"))
+write_implicit_dicom a.dcm
+DCMDICTPATH=/nowhere 'from wheel/bin/python' -c 'import scatterscope
 assert scatterscope.read("a.dcm").tolist() == [[[[0, 1]]]]'
 
 # The CUDA module takes its runtime from where PyTorch's wheels put it.

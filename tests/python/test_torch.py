@@ -4,7 +4,7 @@ import io
 import pytest
 import torch
 from kymatio.scattering2d.frontend.torch_frontend import ScatteringTorch2D as Kymatio
-from support import assert_near, noise
+from support import ROOT, assert_near, noise, run_python
 from torch import nn
 from torch._subclasses.fake_tensor import FakeTensorMode
 
@@ -185,3 +185,8 @@ def test_a_second_derivative_is_refused_and_not_zero():
     (gradient,) = torch.autograd.grad(Scattering2D(1, (8, 8))(x).sum(), x, create_graph=True)
     with pytest.raises(Refusal, match="no second"):
         gradient.square().sum().backward()
+
+
+def test_the_fixtures_are_what_pytorch_gives(tmp_path):
+    run_python(ROOT / "tests/fixtures/make_pytorch_fixtures.py", tmp_path / "made.json")
+    assert (tmp_path / "made.json").read_text() == (ROOT / "tests/fixtures/pytorch.json").read_text()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "engine/io/npy.h"
@@ -49,6 +50,24 @@ std::string read_file(const std::filesystem::path& path) {
     std::ostringstream content;
     content << std::ifstream(path, std::ios::binary).rdbuf();
     return content.str();
+}
+
+std::vector<RowCase> pytorch_cases(const std::string& step) {
+    const auto numbers = [](const std::string& text) {
+        std::vector<double> values;
+        std::istringstream words(text);
+        for (std::string word; words >> word;) {
+            values.push_back(std::stod(word));
+        }
+        return values;
+    };
+    const auto steps = nlohmann::json::parse(read_file(SCATTERSCOPE_SOURCE "/tests/fixtures/pytorch.json"));
+    std::vector<RowCase> cases;
+    for (const auto& each : steps.at(step)) {
+        cases.push_back({each.at("settings"), numbers(each.at("input")), numbers(each.at("expected"))});
+    }
+    EXPECT_FALSE(cases.empty());
+    return cases;
 }
 
 void expect_regions_of_the_whole(const std::filesystem::path& path, const InputOptions& options) {

@@ -34,6 +34,15 @@ private:
     std::filesystem::path path_;
 };
 
+/// PyTorch's answer for one row, from `make_pytorch_fixtures.py`.
+struct RowCase {
+    std::string settings;
+    std::vector<double> input;
+    std::vector<double> expected;
+};
+
+std::vector<RowCase> pytorch_cases(const std::string& step);
+
 std::string read_file(const std::filesystem::path& path);
 
 /// Reads some regions of a file, and holds each to that part of the whole.

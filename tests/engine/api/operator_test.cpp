@@ -1,6 +1,5 @@
 #include <scatterscope/scatterscope.h>
 
-#include <future>
 #include <limits>
 #include <system_error>
 
@@ -70,22 +69,6 @@ void expect_the_command_lines_bits(const std::string& backend) {
 TEST(Operator, GivesTheCommandLinesBitsForAnyBatchInBothPasses) {
     expect_the_command_lines_bits<float>("cpu");
     expect_the_command_lines_bits<double>("reference");
-}
-
-TEST(Operator, ServesSeveralThreadsAtOnce) {
-    const Operator<float> chained(chain(), {1, 17, 33}, {.threads = 2});
-    const auto gradient_for = [&](Index batch) {
-        const Tensor input = random_tensor({batch, 1, 17, 33}, DType::Float32, batch);
-        return backward(chained, input, forward(chained, input));
-    };
-    std::vector<std::future<Tensor>> running;
-    for (const Index batch : {1, 2, 16, 2, 5, 1}) {
-        running.push_back(std::async(std::launch::async, gradient_for, batch));
-    }
-    for (std::future<Tensor>& each : running) {
-        const Tensor gradient = each.get();
-        EXPECT_TRUE(same_bits(gradient, gradient_for(gradient.shape()[0])));
-    }
 }
 
 TEST(Operator, GivesTheIndicesOfTheLastMaxPool) {

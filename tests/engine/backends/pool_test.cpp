@@ -2,6 +2,7 @@
 
 #include "tests/engine/backends/random_cases.h"
 #include "tests/support/every_target.h"
+#include "tests/support/files.h"
 
 namespace scatterscope::test {
 namespace {
@@ -12,29 +13,8 @@ SCATTERSCOPE_ON_EVERY_BACKEND(Pool);
 constexpr double inf = std::numeric_limits<double>::infinity();
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-struct RowCase {
-    std::string settings;
-    std::vector<double> input;
-    std::vector<double> expected;
-};
-
 TEST_P(Pool, FollowsPyTorchsRulesAtTheEdges) {
-    const std::vector<RowCase> cases{
-        {"kernel=2", {1, 3, 2, 0, 9}, {3, 2}},
-        {"kernel=2,ceil_mode=true", {1, 3, 2, 0, 9}, {3, 2, 9}},
-        {"kernel=1,stride=2,ceil_mode=true", {1, 2, 3, 4}, {1, 3}},  // No window starts past the end.
-        {"kernel=3,stride=2,ceil_mode=true", {1, 2}, {2}},
-        {"kernel=2,padding=1", {-1, -2, -3}, {-1, -2}},  // Padding is not zero.
-        {"kernel=2,stride=1,dilation=2", {5, 1, 2, 7}, {5, 7}},
-        {"kernel=2,stride=1,padding=1,dilation=2", {4}, {-inf}},  // The window misses the input.
-        {"kernel=2", {nan, 1, 1, nan, inf, -inf}, {nan, nan, inf}},
-        {"size=2", {1, 9, 3}, {9, 9}},
-        {"mode=avg,kernel=3,stride=2,padding=1,ceil_mode=true", {3, 6, 9, 12}, {3, 9, 6}},
-        {"mode=avg,kernel=3,stride=2,padding=1,count_include_pad=false", {3, 6, 9, 12}, {4.5, 9}},
-        {"mode=avg,kernel=2,divisor=5", {4, 6, 1, 4}, {2, 1}},
-        {"mode=avg,size=5", {2, 4}, {2, 2, 3, 4, 4}},
-    };
-    for (const auto& [settings, input, expected] : cases) {
+    for (const auto& [settings, input, expected] : pytorch_cases("pool")) {
         EXPECT_TRUE(values_match(run_steps(tensor_of({1, 1, 1, std::ssize(input)}, input),
                                            {"pool:dims=1," + settings}, GetParam()),
                                  tensor_of({1, 1, 1, std::ssize(expected)}, expected), 1e-6))

@@ -2,6 +2,7 @@
 
 #include "tests/support/arrays.h"
 #include "tests/support/every_target.h"
+#include "tests/support/files.h"
 
 namespace scatterscope::test {
 namespace {
@@ -9,33 +10,8 @@ namespace {
 using Resize = EveryBackend;
 SCATTERSCOPE_ON_EVERY_BACKEND(Resize);
 
-struct RowCase {
-    std::string settings;
-    std::vector<double> expected;
-};
-
 TEST_P(Resize, GivesPyTorchsValuesAlongEachAxis) {
-    // PyTorch's values for this input.
-    const std::vector<double> input{1, 4, 2, 8, 5, 7, 0};
-    const std::vector<RowCase> row_cases{
-        {"size=3,mode=nearest", {1, 2, 5}},
-        {"size=3,mode=nearest-exact", {4, 8, 7}},
-        {"size=1,mode=nearest", {1}},
-        {"size=1,mode=linear", {8}},
-        {"size=4,mode=linear", {2.125, 2.75, 5.375, 2.625}},
-        {"size=5,mode=linear,align_corners=true", {1, 3, 8, 6, 0}},
-        {"size=1,mode=cubic,align_corners=true", {1}},
-        {"size=8,mode=cubic",
-         {0.87640381, 3.6945801, 2.071106, 5.571106, 7.1719971, 5.6048584, 6.0397949, -0.28839111}},
-        {"size=8,mode=cubic,antialias=true",
-         {0.91444867, 3.6660248, 2.2020264, 5.5672607, 7.0412598, 5.5578613, 6.0580094, -0.19961977}},
-        {"size=3,mode=cubic,antialias=true", {2.3790323, 5.7484737, 4.0645161}},
-        {"size=2,mode=linear,antialias=true", {3.5813953, 4.8372093}},
-        {"size=3,mode=area", {2.3333333, 5, 4}},
-        {"scale=0.6", {2, 2, 6, 4.6666667}},
-        {"scale=0.6,recompute_scale=true", {2.125, 2.75, 5.375, 2.625}},
-    };
-    for (const auto& [settings, expected] : row_cases) {
+    for (const auto& [settings, input, expected] : pytorch_cases("resize")) {
         const Index n = std::ssize(input);
         const Index m = std::ssize(expected);
         EXPECT_TRUE(
