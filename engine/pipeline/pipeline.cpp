@@ -10,7 +10,11 @@ namespace {
 class ChannelsLastAdapter final : public Plan {
 public:
     ChannelsLastAdapter(const Plan& plan, const Outline::Link& link)
-        : plan_(plan), dtype_(link.key.dtype), input_(link.key.input), output_(link.output) {}
+        : plan_(plan),
+          dtype_(link.key.dtype),
+          input_(link.key.input),
+          output_(link.output),
+          linear_(link.linear) {}
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
         Workspace memory;
@@ -29,7 +33,9 @@ public:
     void backward(const Backward& arrays, const Context& context) const override {
         Context inner = context;
         const Copies copies = take_copies(Pass::Backward, context.batch, inner.workspace);
-        rearrange(input_, context.batch, arrays.input, copies.input, Layout::ChannelsFirst);
+        if (!linear_) {  // A linear step is given no input.
+            rearrange(input_, context.batch, arrays.input, copies.input, Layout::ChannelsFirst);
+        }
         rearrange(output_, context.batch, arrays.output_gradient, copies.output, Layout::ChannelsFirst);
         plan_.backward({copies.input, copies.output, copies.input_gradient}, inner);
         rearrange(input_, context.batch, copies.input_gradient, arrays.input_gradient, Layout::ChannelsLast);
@@ -60,6 +66,7 @@ private:
     DType dtype_;
     Shape input_;
     Shape output_;
+    bool linear_;
 };
 
 /// Each step takes its share of the progress by its operations, and at least some.

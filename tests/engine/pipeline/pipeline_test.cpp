@@ -77,6 +77,26 @@ TEST(Pipeline, NeverSwapsABackEndForAnother) {
     EXPECT_THAT(refusal_of([&] { run_steps(wide, {}, "tpu"); }), HasSubstr("there is no backend 'tpu'"));
 }
 
+TEST(Pipeline, GoesBackwardThroughLinearStepsThatLackChannelsLast) {
+    const Tensor input = random_tensor({2, 3, 8, 8}, DType::Float32, 5);
+    const Tensor output_gradient = random_tensor({2, 3, 3, 3}, DType::Float32, 6);
+    const auto gradient_with = [&](Layout layout_of_steps) {
+        Outline outline({.steps = parse_steps({"resize:size=6", "pool:mode=avg,kernel=2"}),
+                         .backend = "reference",
+                         .layout = Layout::ChannelsLast,
+                         .backward = true},
+                        input.shape());
+        for (Outline::Link& link : outline.links) {
+            link.key.layout = layout_of_steps;
+        }
+        Tensor gradient(input.shape());
+        const Computation computation(outline, Job());
+        computation.runner->backward({input.data(), output_gradient.data(), gradient.data()}, {}, nullptr);
+        return gradient;
+    };
+    EXPECT_TRUE(same_bits(gradient_with(Layout::ChannelsFirst), gradient_with(Layout::ChannelsLast)));
+}
+
 Outline pooling(const Shape& shape, int threads = 1) {
     return {{.steps = parse_steps({"pool:kernel=2"}), .threads = threads}, shape};
 }
