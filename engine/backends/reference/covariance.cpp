@@ -24,8 +24,7 @@ struct Tables {
         const FilterBank bank = CovarianceLayout(key.settings).bank;
         parallel_for(lists.wavelets, threads, job, [&](Index number, int /*worker*/) {
             std::vector<double> gains(points);
-            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations),
-                             {key.input[2], key.input[3], gains}, job);
+            wavelet_spectrum(bank.gabor(number), {key.input[2], key.input[3], gains}, job);
             wavelets[number].assign(gains.begin(), gains.end());
         });
     }

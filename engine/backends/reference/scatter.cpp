@@ -20,7 +20,7 @@ struct Tables {
         const FilterBank& bank = geometry.bank();
         parallel_for(std::ssize(wavelets), threads, job, [&](Index number, int /*worker*/) {
             Buffer<double> spectrum(geometry.points(0));
-            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations),
+            wavelet_spectrum(bank.gabor(number),
                              {geometry.rows.padded, geometry.columns.padded, spectrum.span()}, job);
             wavelets[number].assign(spectrum.span().begin(), spectrum.span().end());
         });

@@ -33,6 +33,9 @@ struct FilterBank {
 
     /// The oscillating part of wavelet (j, l). The wavelet is this, less β times its envelope.
     [[nodiscard]] Gabor gabor(Index j, Index l) const;
+    [[nodiscard]] Gabor gabor(Index number) const {
+        return gabor(number / orientations, number % orientations);
+    }
 
     /// φ, which does not follow the wavelets' shape.
     [[nodiscard]] Gabor low_pass() const;

@@ -45,7 +45,7 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
     parallel_for(lists.wavelets, threads, job, [&](Index number, int /*worker*/) {
         Buffer<double> gains(rows * columns);
         const SpectrumGrid spectrum{rows, columns, gains.span()};
-        wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations), spectrum, job);
+        wavelet_spectrum(bank.gabor(number), spectrum, job);
         wavelets[number] = sparse(spectrum, frequency, strip_kernels.lanes);
     });
     for (Index number = 0; number < moments.product_count; ++number) {

@@ -53,8 +53,7 @@ public:
         std::vector<float> gains(bank.wavelet_count() * points());
         parallel_for(bank.wavelet_count(), threads, job, [&](Index number, int /*worker*/) {
             std::vector<double> spectrum(points());
-            wavelet_spectrum(bank.gabor(number / bank.orientations, number % bank.orientations),
-                             {rows_, columns_, spectrum}, job);
+            wavelet_spectrum(bank.gabor(number), {rows_, columns_, spectrum}, job);
             std::ranges::transform(spectrum, &gains[number * points()], [](double gain) {
                 return std::abs(gain) > negligible_gain ? static_cast<float>(gain) : 0.0F;
             });
