@@ -3,6 +3,7 @@
 
 #include <complex>
 
+#include "engine/backends/reference/plane_plan.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/core/fftw.h"
 #include "engine/core/parallel.h"
@@ -28,6 +29,9 @@ struct Tables {
             wavelets[number].assign(gains.begin(), gains.end());
         });
     }
+
+    [[nodiscard]] Index input_stride() const { return points; }
+    [[nodiscard]] Index output_stride() const { return moments.entry_count; }
 
     [[nodiscard]] T weight(const Product& product, Index k) const {
         const T gain = wavelets[product.wavelet][k];
@@ -163,51 +167,7 @@ private:
 };
 
 template <class T>
-class CovariancePlan final : public Plan {
-public:
-    CovariancePlan(const PlanKey& key, int threads, const Job& job)
-        : planes_(leading_count(key.input, 2)), tables_(key, threads, job) {}
-
-    [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
-        Workspace memory;
-        std::ignore = workers_for(pass, {batch, threads, {}, {}}, memory);
-        return memory.used();
-    }
-
-    void forward(const Forward& arrays, const Context& context) const override {
-        run(Pass::Forward, context, [&](Worker<T>& worker, Index pixel, Index entry) {
-            worker.forward(static_cast<const T*>(arrays.input) + pixel,
-                           static_cast<T*>(arrays.output) + entry);
-        });
-    }
-
-    void backward(const Backward& arrays, const Context& context) const override {
-        run(Pass::Backward, context, [&](Worker<T>& worker, Index pixel, Index entry) {
-            worker.backward(static_cast<const T*>(arrays.input) + pixel,
-                            static_cast<const T*>(arrays.output_gradient) + entry,
-                            static_cast<T*>(arrays.input_gradient) + pixel);
-        });
-    }
-
-private:
-    [[nodiscard]] std::vector<Worker<T>> workers_for(Pass pass, const Context& context,
-                                                     Workspace& memory) const {
-        return make_workers(std::min<Index>(context.threads, context.batch * planes_), memory,
-                            [&] { return Worker<T>(tables_, pass, memory, context.job); });
-    }
-
-    template <class Visit>
-    void run(Pass pass, const Context& context, Visit visit) const {
-        Workspace memory = context.workspace;
-        std::vector<Worker<T>> workers = workers_for(pass, context, memory);
-        parallel_for(context.batch * planes_, context.threads, context.job, [&](Index plane, int worker) {
-            visit(workers[worker], plane * tables_.points, plane * tables_.moments.entry_count);
-        });
-    }
-
-    Index planes_;  ///< Of one item.
-    Tables<T> tables_;
-};
+using CovariancePlan = PlanePlan<T, Tables<T>, Worker<T>>;
 
 MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const CovarianceLayout layout(key.settings);

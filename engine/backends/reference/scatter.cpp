@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <complex>
 
+#include "engine/backends/reference/plane_plan.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/core/fftw.h"
 #include "engine/core/parallel.h"
@@ -15,8 +16,9 @@ namespace {
 /// Every filter's spectrum on the padded grid, and the FFTs of every level.
 template <class T>
 struct Tables {
-    Tables(const ScatterGeometry& geometry, int threads, const Job& job)
-        : wavelets(geometry.paths.order > 0 ? geometry.bank().wavelet_count() : 0) {
+    Tables(const PlanKey& key, int threads, const Job& job)
+        : geometry(scatter_geometry(key.settings, key.input)),
+          wavelets(geometry.paths.order > 0 ? geometry.bank().wavelet_count() : 0) {
         const FilterBank& bank = geometry.bank();
         parallel_for(std::ssize(wavelets), threads, job, [&](Index number, int /*worker*/) {
             Buffer<double> spectrum(geometry.points(0));
@@ -39,6 +41,10 @@ struct Tables {
         }
     }
 
+    [[nodiscard]] Index input_stride() const { return geometry.input_stride(); }
+    [[nodiscard]] Index output_stride() const { return geometry.output_size(); }
+
+    ScatterGeometry geometry;
     std::vector<std::vector<T>> wavelets;
     std::vector<T> low_pass;
     std::vector<FftwPlan<T>> forward;
@@ -49,11 +55,13 @@ struct Tables {
 template <class T>
 class Worker {
 public:
-    Worker(const ScatterGeometry& geometry, const Tables<T>& tables, Pass pass, Workspace& memory,
-           const Job& job)
-        : geometry_(geometry), tables_(tables), job_(job), map_(memory.take<Complex>(geometry.points(0))) {
-        const auto grid = [&](bool needed) { return memory.take<Complex>(needed ? geometry.points(0) : 0); };
-        for (Index order = 0; order <= geometry.paths.order; ++order) {
+    Worker(const Tables<T>& tables, Pass pass, Workspace& memory, const Job& job)
+        : geometry_(tables.geometry),
+          tables_(tables),
+          job_(job),
+          map_(memory.take<Complex>(geometry_.points(0))) {
+        const auto grid = [&](bool needed) { return memory.take<Complex>(needed ? geometry_.points(0) : 0); };
+        for (Index order = 0; order <= geometry_.paths.order; ++order) {
             held_.push_back({grid(true), grid(pass == Pass::Backward), grid(pass == Pass::Backward)});
         }
     }
@@ -274,54 +282,7 @@ private:
 };
 
 template <class T>
-class ScatterPlan final : public Plan {
-public:
-    ScatterPlan(const PlanKey& key, int threads, const Job& job)
-        : geometry_(scatter_geometry(key.settings, key.input)),
-          planes_(key.input[0] * key.input[1]),
-          tables_(geometry_, threads, job) {}
-
-    [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
-        Workspace memory;
-        std::ignore = lay_out(pass, {batch, threads, {}, {}}, memory);
-        return memory.used();
-    }
-
-    void forward(const Forward& arrays, const Context& context) const override {
-        for_each_plane(Pass::Forward, context, [&](Worker<T>& worker, Index input, Index output) {
-            worker.forward(static_cast<const T*>(arrays.input) + input,
-                           static_cast<T*>(arrays.output) + output);
-        });
-    }
-
-    void backward(const Backward& arrays, const Context& context) const override {
-        for_each_plane(Pass::Backward, context, [&](Worker<T>& worker, Index input, Index output) {
-            worker.backward(static_cast<const T*>(arrays.input) + input,
-                            static_cast<const T*>(arrays.output_gradient) + output,
-                            static_cast<T*>(arrays.input_gradient) + input);
-        });
-    }
-
-private:
-    [[nodiscard]] std::vector<Worker<T>> lay_out(Pass pass, const Context& context, Workspace& memory) const {
-        return make_workers(std::min<Index>(context.threads, context.batch * planes_), memory,
-                            [&] { return Worker<T>(geometry_, tables_, pass, memory, context.job); });
-    }
-
-    /// `visit` is given a worker, and where the plane starts in the input and in the output.
-    template <class Visit>
-    void for_each_plane(Pass pass, const Context& context, Visit visit) const {
-        Workspace memory = context.workspace;
-        std::vector<Worker<T>> workers = lay_out(pass, context, memory);
-        parallel_for(context.batch * planes_, context.threads, context.job, [&](Index plane, int worker) {
-            visit(workers[worker], plane * geometry_.input_stride(), plane * geometry_.output_size());
-        });
-    }
-
-    ScatterGeometry geometry_;
-    Index planes_;  ///< Of one item.
-    Tables<T> tables_;
-};
+using ScatterPlan = PlanePlan<T, Tables<T>, Worker<T>>;
 
 MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
