@@ -46,6 +46,11 @@ struct VolumeGeometry {
         volumes = leading_count(input, dims) / channels;
     }
 
+    /// The same volumes with `arrange` applied to each axis.
+    [[nodiscard]] VolumeGeometry rearranged(Axis (Axis::*arrange)() const) const {
+        return {volumes, channels, {(depth().*arrange)(), (height().*arrange)(), (width().*arrange)()}};
+    }
+
     [[nodiscard]] const Axis& depth() const { return axes[0]; }
     [[nodiscard]] const Axis& height() const { return axes[1]; }
     [[nodiscard]] const Axis& width() const { return axes[2]; }

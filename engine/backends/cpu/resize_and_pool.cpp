@@ -15,9 +15,7 @@ public:
     LinearPlan(const WindowTables::Geometry& taps, bool backward) {
         filters_.emplace_back(taps, WindowOperation::WeightedSum);
         if (backward) {
-            WindowTables::Geometry transposed{.volumes = taps.volumes, .channels = taps.channels};
-            std::ranges::transform(taps.axes, transposed.axes.begin(), &AxisTaps::transposed);
-            filters_.emplace_back(std::move(transposed), WindowOperation::WeightedSum);
+            filters_.emplace_back(taps.rearranged(&AxisTaps::transposed), WindowOperation::WeightedSum);
         }
     }
 

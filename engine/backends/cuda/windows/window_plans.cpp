@@ -11,13 +11,6 @@ namespace {
 
 using Geometry = VolumeGeometry<AxisTaps>;
 
-/// `geometry` with `arrange(axis)` for each axis.
-Geometry rearranged(const Geometry& geometry, AxisTaps (AxisTaps::*arrange)() const) {
-    return {geometry.volumes,
-            geometry.channels,
-            {(geometry.depth().*arrange)(), (geometry.height().*arrange)(), (geometry.width().*arrange)()}};
-}
-
 DeviceVolumes store_volumes(Session& session, const Geometry& geometry, bool weighted) {
     const auto store = [&](const AxisTaps& axis) -> DeviceAxis {
         std::vector<DeviceAxis::Span> spans;
@@ -117,7 +110,7 @@ public:
         : session_(std::move(session)) {
         passes_.emplace_back(*session_, taps, false);
         if (key.backward) {
-            passes_.emplace_back(*session_, rearranged(taps, &AxisTaps::transposed), false);
+            passes_.emplace_back(*session_, taps.rearranged(&AxisTaps::transposed), false);
         }
     }
 
@@ -147,7 +140,7 @@ public:
         : session_(std::move(session)),
           outputs_(element_count(key.output())),
           maxima_(*session_, windows, true),
-          readers_(key.backward ? store_volumes(*session_, rearranged(windows, &AxisTaps::readers), false)
+          readers_(key.backward ? store_volumes(*session_, windows.rearranged(&AxisTaps::readers), false)
                                 : DeviceVolumes{}) {}
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int /*threads*/) const override {
