@@ -272,11 +272,7 @@ public:
                                 planes,
                                 {geometry_, pass, planes.count, memory},
                                 take_fft_work(pass, planes.count, memory)};
-        if (pass == Pass::Forward) {
-            geometry_.cascade.forward(launcher, geometry_.cascade.root());
-        } else {
-            geometry_.cascade.backward(launcher, geometry_.cascade.root());
-        }
+        walk_cascade(geometry_.cascade, pass, launcher);
     }
 
 private:

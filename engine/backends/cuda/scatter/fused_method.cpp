@@ -200,11 +200,7 @@ public:
     void run(Pass pass, const PlaneGroup& planes, Workspace memory) const override {
         const Launcher launcher{session_,      geometry_, tables_,
                                 shared_limit_, planes,    {geometry_, pass, planes.count, memory}};
-        if (pass == Pass::Forward) {
-            geometry_.cascade.forward(launcher, geometry_.cascade.root());
-        } else {
-            geometry_.cascade.backward(launcher, geometry_.cascade.root());
-        }
+        walk_cascade(geometry_.cascade, pass, launcher);
     }
 
 private:

@@ -82,6 +82,16 @@ std::vector<Complex*> take_for_orders(Workspace& memory, const ScatterGeometry& 
     return arrays;
 }
 
+/// Queues one pass over the whole cascade.
+template <class Launcher>
+void walk_cascade(const Cascade& cascade, Pass pass, const Launcher& launcher) {
+    if (pass == Pass::Forward) {
+        cascade.forward(launcher, cascade.root());
+    } else {
+        cascade.backward(launcher, cascade.root());
+    }
+}
+
 /// The values in a signal's half spectrum, which only signals with children have.
 inline Index half_spectrum_size(const ScatterGeometry& geometry, const Layer& layer) {
     return layer.children.empty()
