@@ -98,15 +98,9 @@ public:
           planes_(key.input[0] * key.input[1]),
           channels_(key.layout == Layout::ChannelsLast ? key.input[1] : 1),
           reason_for_cufft_(std::move(reason_for_cufft)) {
-        constexpr Index most = std::numeric_limits<int>::max();
-        if (std::max(geometry_.rows.padded, geometry_.columns.padded) > most / 4 ||
-            geometry_.paths.count() > most) {
-            throw Refusal(
-                "on the cuda back end, a padded side must be under 2^29, and the number of paths under 2^31");
-        }
         const DeviceLimits limits = session_->limits();
         if (reason_for_cufft_.empty()) {
-            reason_for_cufft_ = geometry_.map_size() * channels_ > most
+            reason_for_cufft_ = geometry_.map_size() * channels_ > std::numeric_limits<int>::max()
                                     ? "an image's maps have 2^31 values or more"
                                     : obstacle_to_fusing(geometry_, limits.shared_bytes);
         }
