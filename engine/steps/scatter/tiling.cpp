@@ -1,9 +1,10 @@
 #include "engine/steps/scatter/tiling.h"
-#include "engine/core/errors.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "engine/core/errors.h"
 
 namespace scatterscope {
 namespace {
@@ -48,8 +49,7 @@ double step_at_crop(const ScatterGeometry& geometry) {
     return largest;
 }
 
-}  // namespace
-
+/// The pixels around a tile that keep its maps within 5e-4 of the whole image's.
 Index tile_margin(const ScatterGeometry& geometry) {
     const FilterBank& bank = geometry.bank();
     double variance = std::pow(bank.low_pass().sigma, 2);
@@ -63,6 +63,8 @@ Index tile_margin(const ScatterGeometry& geometry) {
     const Index tails = (reshaped ? 12 : 6) + (geometry.paths.order > 2 ? 2 : 0);
     return std::max(static_cast<Index>(std::ceil(4 * std::sqrt(variance))) + cell, tails * cell);
 }
+
+}  // namespace
 
 TileAxis::TileAxis(const ScatterGeometry& geometry, const ScatterAxis& axis, Index side, Index margin)
     : axis_(axis),

@@ -107,7 +107,4 @@ struct Tiling {
     TileAxis columns;
 };
 
-/// The pixels around a tile that keep its maps within 5e-4 of the whole image's.
-Index tile_margin(const ScatterGeometry& geometry);
-
 }  // namespace scatterscope
