@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "engine/core/errors.h"
+#include "engine/core/text.h"
 
 namespace scatterscope {
 namespace {
@@ -17,6 +18,7 @@ constexpr double most_scales = 16;
 constexpr double most_orientations = 256;
 constexpr Index most_paths = 1'000'000;
 constexpr Index longest_side = power_of_two(24);
+constexpr std::array border_names{"reflect", "zero", "periodic"};
 
 std::vector<Parameter> parameters() {
     return {
@@ -79,7 +81,7 @@ std::vector<Parameter> parameters() {
          .help = "What lies beyond the image's edges",
          .kind = Kind::Choice,
          .default_value = std::string("reflect"),
-         .choices = {"reflect", "zero", "periodic"},
+         .choices = {border_names.begin(), border_names.end()},
          .advanced = true},
         {.key = "oversampling",
          .label = "Oversampling",
@@ -119,11 +121,7 @@ bool is_global(const Settings& settings) {
 }
 
 Border border(const Settings& settings) {
-    const auto& name = settings.get<std::string>("border");
-    if (name == "periodic") {
-        return Border::Periodic;
-    }
-    return name == "zero" ? Border::Zero : Border::Reflect;
+    return value_named<Border>(settings.get<std::string>("border"), border_names).value_or(Border::Reflect);
 }
 
 void require_fit(const Settings& settings, const Shape& plane) {
