@@ -116,7 +116,8 @@ struct StepImplementation {
     /// `threads` may help to build the tables.
     std::unique_ptr<Plan> (*plan)(const PlanKey&, int threads, const Job&);
 
-    /// Whether its plans compute with channels last too. If not, the pipeline copies around them.
+    /// Whether its plans compute with channels last too. If not, the pipeline copies around them on the host,
+    /// so a step that runs on a device or gives indices must have it, or refuse that layout.
     bool channels_last = false;
 
     bool has_backward = true;

@@ -16,7 +16,7 @@
 namespace scatterscope {
 namespace {
 
-/// Also adds the masked form of its scattering.
+/// Also adds the masked form of its scattering, so a back end must have `scatter`.
 Backend with_baselines(Backend backend, std::initializer_list<StepImplementation> baselines) {
     backend.steps.insert(backend.steps.end(), baselines);
     StepImplementation masked = backend.implementation(scatter_step());

@@ -119,8 +119,8 @@ std::string fault_of_fused(const StepTrial& trial) {
     } catch (const OutOfDeviceMemory&) {
         throw;
     } catch (const std::runtime_error& error) {
-        open_device(trial.key.device)
-            ->settle();  // It throws if the fault has spoilt the device for cuFFT too.
+        // Settling throws if the fault has spoilt the device for cuFFT too.
+        open_device(trial.key.device)->settle();
         return fmt::format("{} ({})", kernels, error.what());
     }
 }

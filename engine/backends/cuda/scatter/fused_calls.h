@@ -15,7 +15,7 @@
 //   inverse_columns   the gradient of the spectra: inverse FFT along y, in place
 //   phase_rows        narrow and that gradient → ū; mixed → z; ū·z/|z|, forward FFT along x → mixed, in place
 //   unfilter_columns  mixed: forward FFT along y, × ψ̂, summed over orientations → added to the parents'
-//   gradient
+//                       gradient
 //
 // The signal is an array's fastest axis, and a block's lanes run over (line, signal), so both directions of a
 // 2-D FFT are coalesced with no transpose. Along y, positions in space stay in digit-reversed order. Two real
