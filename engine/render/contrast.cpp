@@ -21,6 +21,60 @@ double softening_for(double median) {
     return std::pow(10, exponents.high);
 }
 
+/// The percentiles of a distribution, from one sample that is taken when it is first needed.
+class Ranking {
+public:
+    explicit Ranking(const Distribution& values) : range(values.range), values_(values) {}
+
+    /// From 0 to 100. The two ends are those of `range`, and cost nothing.
+    double percentile(double percent) {
+        const bool between_ends = percent > 0 && percent < 100;
+        if (between_ends && finite_.empty()) {
+            finite_ = values_.sample();
+        }
+        if (!between_ends || finite_.empty()) {
+            return percent < 50 ? range.low : range.high;
+        }
+        const auto ranked =
+            finite_.begin() + std::lround(percent / 100 * static_cast<double>(finite_.size() - 1));
+        std::ranges::nth_element(finite_, ranked);
+        return *ranked;
+    }
+
+    bool is_faint() {
+        // An impulse or a mask is flat nearly everywhere, and has nothing to bring out.
+        const double floor = percentile(5);
+        const double bulk = percentile(95) - floor;
+        return bulk > 0 && bulk < 0.05 * (range.high - floor);
+    }
+
+    ValueRange range;
+
+private:
+    const Distribution& values_;
+    std::vector<double> finite_;
+};
+
+ColourScale scale_of(const Contrast& wanted, Ranking& values, ColourMap map, bool faint) {
+    using Limits = Contrast::Limits;
+    ColourScale scale{wanted.limits == Limits::Fixed ? wanted.fixed : values.range, map, wanted.stretch,
+                      wanted.gamma};
+    if (wanted.limits == Limits::Percentiles) {
+        const ValueRange between{values.percentile(wanted.percentiles.low),
+                                 values.percentile(wanted.percentiles.high)};
+        scale.range = between.low < between.high ? between : values.range;
+    }
+    if (wanted.stretch == Stretch::Auto) {
+        scale.stretch = faint ? Stretch::Asinh : Stretch::Linear;
+    }
+    if (scale.stretch == Stretch::Asinh) {
+        // A median at or below the lower limit says nothing of what lies above it.
+        const double median = scale.range.fraction(values.percentile(50));
+        scale.softening = median > 0 ? softening_for(median) : 0.01;
+    }
+    return scale;
+}
+
 }  // namespace
 
 Distribution Distribution::of_image(const Tensor& images, Index image) {
@@ -48,50 +102,25 @@ std::vector<double> Distribution::sample() const {
     return finite;
 }
 
-double Distribution::percentile(double percent) const {
-    std::vector<double> finite = percent > 0 && percent < 100 ? sample() : std::vector<double>();
-    if (finite.empty()) {
-        return percent < 50 ? range.low : range.high;
-    }
-    const auto ranked = finite.begin() + std::lround(percent / 100 * static_cast<double>(finite.size() - 1));
-    std::ranges::nth_element(finite, ranked);
-    return *ranked;
-}
-
 bool Distribution::is_faint() const {
-    // An impulse or a mask is flat nearly everywhere, and has nothing to bring out.
-    const double floor = percentile(5);
-    const double bulk = percentile(95) - floor;
-    return bulk > 0 && bulk < 0.05 * (range.high - floor);
+    return Ranking(*this).is_faint();
 }
 
 ColourScale Contrast::scale(const Distribution& values, ColourMap map, bool faint) const {
-    ColourScale scale{limits == Limits::Fixed ? fixed : values.range, map, stretch, gamma};
-    if (limits == Limits::Percentiles) {
-        const ValueRange between{values.percentile(percentiles.low), values.percentile(percentiles.high)};
-        scale.range = between.low < between.high ? between : values.range;
-    }
-    if (stretch == Stretch::Auto) {
-        scale.stretch = faint ? Stretch::Asinh : Stretch::Linear;
-    }
-    if (scale.stretch == Stretch::Asinh) {
-        // A median at or below the lower limit says nothing of what lies above it.
-        const double median = scale.range.fraction(values.percentile(50));
-        scale.softening = median > 0 ? softening_for(median) : 0.01;
-    }
-    return scale;
+    Ranking ranking(values);
+    return scale_of(*this, ranking, map, faint);
 }
 
 ColourScale Contrast::levels(const Distribution& values) const {
-    const bool faint = values.is_faint();
-    Distribution shown = values;
+    Ranking shown(values);
+    const bool faint = shown.is_faint();
     if (limits == Limits::Auto && faint) {
-        shown.range.low = values.percentile(0.5);
+        shown.range.low = shown.percentile(0.5);
     } else if (const double span = values.range.high - values.range.low;
                limits == Limits::Auto && (span == 0 || span > 0.25)) {
         shown.range = display_range(values.range);
     }
-    return scale(shown, ColourMap::Grey, faint);
+    return scale_of(*this, shown, ColourMap::Grey, faint);
 }
 
 }  // namespace scatterscope

@@ -14,9 +14,6 @@ struct Distribution {
     /// The finite ones, or an even sample of many.
     [[nodiscard]] std::vector<double> sample() const;
 
-    /// From 0 to 100. The two ends are exact, and cost nothing.
-    [[nodiscard]] double percentile(double percent) const;
-
     /// Whether nearly all values lie in a sliver far below the highest, as the sky does among stars.
     [[nodiscard]] bool is_faint() const;
 
