@@ -79,7 +79,7 @@ ValueRange ColourScale::ends() const {
 
 double ColourScale::fraction(double value) const {
     double share = range.fraction(value);
-    if (is_log()) {
+    if (is_log() && !std::isnan(value)) {
         const auto [low, high] = ends();
         share = high > low ? std::log(std::max(value, low) / low) / std::log(high / low) : 0;
     } else if (stretch == Stretch::Asinh) {

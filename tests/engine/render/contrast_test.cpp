@@ -64,5 +64,13 @@ TEST(ColourScale, EveryStretchRunsFromEndToEndAndCanBeInverted) {
     }
 }
 
+TEST(ColourScale, AMissingValueIsGreyEvenOnAFlatRange) {
+    for (const Stretch stretch : {Stretch::Linear, Stretch::Log, Stretch::Asinh}) {
+        const ColourScale flat{{2, 2}, ColourMap::Viridis, stretch};
+        EXPECT_EQ(flat.colour(std::nan("")), (Rgb{128, 128, 128}));
+        EXPECT_EQ(flat.fraction(2), 0);
+    }
+}
+
 }  // namespace
 }  // namespace scatterscope::test
