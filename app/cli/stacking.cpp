@@ -129,7 +129,7 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
                                  bytes + (gradients ? gradients->bytes() : 0), executor,
                                  job.part(done / count, (done + 1) / count));
         } catch (const Refusal& refusal) {
-            throw count > 1 ? Refusal(fmt::format("'{}': {}", path.string(), refusal.what())) : refusal;
+            throw count > 1 ? about_file(path, refusal) : refusal;
         }
         warn_of_holes(path, input, result);
         bytes += static_cast<double>(result.values.bytes().size() + result.indices.bytes().size());

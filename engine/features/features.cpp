@@ -188,8 +188,7 @@ private:
             });
             return record;
         } catch (const Refusal& refusal) {
-            throw Refusal(fmt::format("'{}': {}", (folder_ / file.name).string(), refusal.what()),
-                          refusal.key());
+            throw about_file(folder_ / file.name, refusal);
         }
     }
 

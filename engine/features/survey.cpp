@@ -21,7 +21,9 @@ struct Findings {
             rows.push_back({row_shape(trace(steps, input).back().shape, steps, wanted.reduction), file});
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
-            misfit = input.empty() ? misfit : fmt::format("'{}': {}", path.string(), refusal.what());
+            if (!input.empty()) {
+                misfit = about_file(path, refusal).what();
+            }
         }
     }
 };

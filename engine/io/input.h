@@ -107,6 +107,11 @@ auto naming_file(const std::filesystem::path& path, Read read) {
     }
 }
 
+/// A refusal of what was read from a file, with the file's name before it.
+inline Refusal about_file(const std::filesystem::path& path, const Refusal& refusal) {
+    return Refusal("'" + path.string() + "': " + refusal.what(), refusal.key());
+}
+
 inline double half_float_value(std::uint16_t bits) {
     const int exponent = bits / 1024 % 32;
     const int mantissa = bits % 1024;

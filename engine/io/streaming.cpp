@@ -1,7 +1,5 @@
 #include "engine/io/streaming.h"
 
-#include <fmt/format.h>
-
 #include <ranges>
 
 #include "engine/io/description.h"
@@ -114,9 +112,7 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
         try {
             output = trace(request.steps, input).back();
         } catch (const Refusal& refusal) {
-            throw provenance.inputs.size() > 1
-                ? Refusal(fmt::format("'{}': {}", path.string(), refusal.what()))
-                : refusal;
+            throw provenance.inputs.size() > 1 ? about_file(path, refusal) : refusal;
         }
         if (later_pages > 0) {
             require_stackable(stacked.shape, provenance.inputs.back(), output.shape, path);

@@ -1,7 +1,5 @@
 #include "engine/study/data_set.h"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "engine/analysis/gaussian_baseline.h"
@@ -99,8 +97,7 @@ private:
                                     : maker_.rows_of(files.front().image.values, job);
         } catch (const Refusal& refusal) {
             for (const File& file : files) {
-                table.skipped.push_back(
-                    fmt::format("'{}': {}", (source_.listing.folder / file.name).string(), refusal.what()));
+                table.skipped.emplace_back(about_file(source_.listing.folder / file.name, refusal).what());
             }
             return;
         }
