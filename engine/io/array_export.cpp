@@ -33,6 +33,12 @@ void require_npy_target(const std::filesystem::path& target,
 
 }  // namespace
 
+std::vector<std::filesystem::path> Provenance::sources() const {
+    std::vector<std::filesystem::path> files = inputs;
+    files.insert(files.end(), {output_gradient, options.mask});
+    return files;
+}
+
 Json describe_array(const Result& result, const Provenance& provenance) {
     Json json = versioned_json(array_format, 1);
     json["inputs"] = std::vector<std::string>(provenance.inputs.begin(), provenance.inputs.end());
@@ -76,8 +82,7 @@ void require_stackable(const Shape& later, const std::filesystem::path& later_in
 
 void require_array_target(const std::filesystem::path& array, const Provenance& provenance,
                           const std::filesystem::path& indices) {
-    std::vector<std::filesystem::path> sources = provenance.inputs;
-    sources.insert(sources.end(), {provenance.output_gradient, provenance.options.mask});
+    const std::vector<std::filesystem::path> sources = provenance.sources();
     require_npy_target(array, sources);
     require_described_target(array, sources);
     if (indices.empty()) {

@@ -14,6 +14,9 @@ struct Provenance {
     std::vector<std::filesystem::path> inputs;
     InputOptions options;
     std::filesystem::path output_gradient;  ///< Empty without a backward pass.
+
+    /// Every file that was read, so that none is written over. Those that were not given are empty.
+    [[nodiscard]] std::vector<std::filesystem::path> sources() const;
 };
 
 /// A `scatterscope-array` document.

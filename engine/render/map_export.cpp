@@ -43,8 +43,7 @@ std::string file_name(const Result& result, Index plane, MapFormat format) {
 
 Fingerprint stage_image(StagedFiles& files, const std::filesystem::path& target,
                         const ImageEncoders::File& file, const Provenance& provenance) {
-    require_writable(target, provenance.inputs);
-    require_writable(target, {provenance.options.mask});
+    require_writable(target, provenance.sources());
     return files.add(target, {std::as_bytes(std::span(file))});
 }
 

@@ -91,8 +91,7 @@ void require_synthesis_target(const fs::path& output, Index count, const Provena
                       fmt::format("an image has one plane or three, and this is {}; end its name in .npy",
                                   format_shape({image.begin() + 1, image.end()})));
     }
-    std::vector<fs::path> sources = provenance.inputs;
-    sources.push_back(provenance.options.mask);
+    const std::vector<fs::path> sources = provenance.sources();
     for (const fs::path& file : synthesis_files(output, count)) {
         require_described_target(file, sources);
     }
