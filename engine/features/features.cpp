@@ -32,7 +32,7 @@ EmptyValues empty_in(const FeatureRequest& wanted, std::span<const char> bytes) 
     return with_type(wanted.request.dtype, [&]<class T>(T) {
         std::vector<T> values(bytes.size() / sizeof(T));
         std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
-        return count_empty<T>(wanted, values);
+        return count_empty<T>(values, wanted.reduction, wanted.log_floor);
     });
 }
 

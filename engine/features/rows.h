@@ -40,10 +40,11 @@ private:
     Executor executor_;
 };
 
+/// `T` is the type that the values have been rounded to.
 template <class T, class Values>
-EmptyValues count_empty(const FeatureRequest& wanted, const Values& values) {
-    const auto floor = static_cast<T>(std::log(wanted.log_floor));
-    return {wanted.reduction == Reduction::Log ? std::ranges::count(values, floor) : 0,
+EmptyValues count_empty(const Values& values, Reduction reduction, double log_floor) {
+    const auto floor = static_cast<T>(std::log(log_floor));
+    return {reduction == Reduction::Log ? std::ranges::count(values, floor) : 0,
             std::ranges::count_if(values, [](auto value) { return std::isnan(value); })};
 }
 

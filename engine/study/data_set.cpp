@@ -110,7 +110,7 @@ private:
             }
             const std::span own = std::span(rows.values).subspan(number * each, each);
             data_.values.insert(data_.values.end(), own.begin(), own.end());
-            table.empty += count_empty<double>(wanted_, own);
+            table.empty += count_empty<double>(own, wanted_.reduction, wanted_.log_floor);
             if (std::string warning = source_.warning_about(file.name, file.image); !warning.empty()) {
                 table.warnings.push_back(std::move(warning));
             }

@@ -117,18 +117,23 @@ private:
     Texts images_;
 };
 
-std::tuple<RowShape, NumpyArray> rows_of(const Input& maps, const Texts& steps, const std::string& reduction,
-                                         double log_floor) {
+/// With how many of their values are floored, and how many are NaN.
+std::tuple<RowShape, NumpyArray, Index, Index> rows_of(const Input& maps, const Texts& steps,
+                                                       const std::string& reduction_name, double log_floor) {
+    const Reduction reduction = reduction_named(reduction_name);
     Result result;
     result.request.steps = parse_steps(steps);
     auto owner = std::make_unique<FeatureRows>();
     FeatureRows& rows = *owner;
     without_gil([&] {
         result.values = tensor_of(maps);
-        rows = reduce(result, reduction_named(reduction), log_floor);
+        rows = reduce(result, reduction, log_floor);
     });
-    return {rows.shape, array_owning(std::move(owner), rows.values.data(),
-                                     {rows.count, std::ssize(rows.values) / rows.count}, DType::Float64)};
+    const EmptyValues empty = count_empty<double>(rows.values, reduction, log_floor);
+    return {rows.shape,
+            array_owning(std::move(owner), rows.values.data(),
+                         {rows.count, std::ssize(rows.values) / rows.count}, DType::Float64),
+            empty.floored, empty.undefined};
 }
 
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,

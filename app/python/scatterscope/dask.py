@@ -194,10 +194,9 @@ def _rows_of_files(
             image, warning = _engine.read(path, options, reduction != "none")
             subject = f"'{path}': "  # A reader's message names the file itself.
             maps = pipeline(image, mask=True if options.masks else None)
-            shape, values = _engine.reduce(maps, pipeline.steps, reduction, log_floor)
+            shape, values, floored, undefined = _engine.reduce(maps, pipeline.steps, reduction, log_floor)
         except Refusal as refusal:
             return subject + str(refusal)
-        floored = np.count_nonzero(values == math.log(log_floor)) if reduction == "log" else 0
-        return _Rows(shape, values.astype(image.dtype), int(floored), int(np.isnan(values).sum()), warning)
+        return _Rows(shape, values.astype(image.dtype), floored, undefined, warning)
 
     return [rows_of(file) for file in files]
