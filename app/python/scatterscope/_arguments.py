@@ -65,12 +65,12 @@ def trace(steps: Sequence[str], shape: Sequence[int]) -> tuple[Shape, list[str]]
     return tuple(output[1:]), paths
 
 
-def is_float64(name: str, dtype: DTypeLike) -> bool:
+def checked_type(name: str, dtype: DTypeLike) -> np.dtype[np.floating[Any]]:
     """Refuses any type but float32 and float64. Integers are not scaled, since their range is not known."""
     code = np.dtype(dtype).char
     if code not in "fd":
         raise TypeRefusal(f"{name} must be float32 or float64, not {np.dtype(dtype)}")
-    return code == "d"
+    return np.dtype(code)
 
 
 def dense(name: str, values: ArrayLike) -> Array:
@@ -78,7 +78,7 @@ def dense(name: str, values: ArrayLike) -> Array:
     if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise Refusal(f"{name} has masked values, which would be taken as data; fill them first")
     array = np.asarray(values)
-    float64 = is_float64(name, array.dtype)
+    native = checked_type(name, array.dtype)
     if array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative:
         return array
-    return np.array(array, np.float64 if float64 else np.float32, order="C")
+    return np.array(array, native, order="C")

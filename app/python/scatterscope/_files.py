@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, is_float64
+from scatterscope._arguments import Array, checked_type
 
 FilePath = str | os.PathLike[str]
 
@@ -30,9 +30,8 @@ class Reading(NamedTuple):
         cls, colour: str, non_finite: str, axes: str, fits_rows: str, mask: FilePath | None, dtype: DTypeLike
     ) -> "Reading":
         place = None if mask is None else str(Path(mask).absolute())
-        return cls(
-            str(colour), str(non_finite), axes or "", str(fits_rows), place, is_float64("dtype", dtype)
-        )
+        float64 = checked_type("dtype", dtype).itemsize == 8
+        return cls(str(colour), str(non_finite), axes or "", str(fits_rows), place, float64)
 
     def options(self) -> _engine.InputOptions:
         return _engine.InputOptions(*self)

@@ -21,7 +21,7 @@ from dask.delayed import delayed
 from numpy.typing import DTypeLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, Shape, dense, is_float64, trace
+from scatterscope._arguments import Array, Shape, checked_type, dense, trace
 from scatterscope._errors import Refusal
 from scatterscope._files import FilePath, Reading, absolute_paths
 from scatterscope._operators import checked_backend
@@ -60,7 +60,7 @@ def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
     image. Otherwise images are kept whole.
     """
     task, stack = _for_a_task(pipeline), dask.array.asarray(stack)
-    dtype = np.float64 if is_float64("the stack", stack.dtype) else np.float32
+    dtype = checked_type("the stack", stack.dtype)
     output, _ = trace(task.steps, stack.shape)
     meta = np.empty((0,) * (1 + len(output)), dtype)
     if parts := _engine.parts(task.steps, stack.shape):
