@@ -26,6 +26,11 @@ bool is_bare_dicom(Start start) {
     return (word(0) == 2 || word(0) == 8) && word(2) <= 0x20 && (typed || (sized && word(0) == 8));
 }
 
+/// With gzip or bzip2.
+bool is_compressed(Start start) {
+    return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
+}
+
 std::string start_of(const std::filesystem::path& path) {
     std::string start(start_bytes, '\0');
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));

@@ -79,11 +79,6 @@ std::string ending_of(const std::filesystem::path& path);
 /// By name or by content. Also true of some image formats that cannot be read.
 bool seems_an_image(const std::filesystem::directory_entry& entry);
 
-/// Whether a file starts as gzip or bzip2 does.
-inline bool is_compressed(std::string_view start) {
-    return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
-}
-
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
 

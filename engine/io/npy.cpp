@@ -10,7 +10,6 @@
 #include <fstream>
 #include <limits>
 #include <numeric>
-#include <ranges>
 
 #include "engine/core/errors.h"
 #include "engine/io/decoders/raster.h"

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <limits>
-
 #include "engine/io/decoders/raster.h"
 #include "engine/io/input.h"
 

@@ -45,6 +45,17 @@ Json describe(const SynthesisReport& report, std::span<const Synthesis> synthese
     return json;
 }
 
+Tensor stacked_images(std::span<const Synthesis> syntheses) {
+    Shape shape = syntheses.front().image->shape();
+    shape[0] = std::ssize(syntheses);
+    Tensor all(shape, syntheses.front().image->dtype());
+    auto next = all.bytes().begin();
+    for (const Synthesis& synthesis : syntheses) {
+        next = std::ranges::copy(synthesis.image->bytes(), next).out;
+    }
+    return all;
+}
+
 ImageEncoders::File encode(const Tensor& image, const fs::path& file, const ValueRange& shown) {
     return is_png(file)
                ? image_encoders().plain_png(image_picture(image, 0, {shown}), image.plane_count() == 3)
@@ -122,17 +133,6 @@ void export_syntheses(const SynthesisReport& report, const std::vector<fs::path>
                              std::move(description)});
     }
     commit_described(staged, std::move(described));
-}
-
-Tensor stacked_images(std::span<const Synthesis> syntheses) {
-    Shape shape = syntheses.front().image->shape();
-    shape[0] = std::ssize(syntheses);
-    Tensor all(shape, syntheses.front().image->dtype());
-    auto next = all.bytes().begin();
-    for (const Synthesis& synthesis : syntheses) {
-        next = std::ranges::copy(synthesis.image->bytes(), next).out;
-    }
-    return all;
 }
 
 }  // namespace scatterscope

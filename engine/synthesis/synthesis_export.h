@@ -32,7 +32,4 @@ void require_synthesis_target(const std::filesystem::path& output, Index count, 
 void export_syntheses(const SynthesisReport& report, const std::vector<std::filesystem::path>& files,
                       const Job& job);
 
-/// Their images as one batch.
-Tensor stacked_images(std::span<const Synthesis> syntheses);
-
 }  // namespace scatterscope

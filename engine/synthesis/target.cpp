@@ -10,6 +10,11 @@
 namespace scatterscope {
 namespace {
 
+/// Whether the steps give statistics of the whole image, which many images share.
+bool makes_textures(const std::vector<Step>& steps) {
+    return has_covariance(steps) || std::ranges::any_of(steps, averages_globally);
+}
+
 Index sizing_steps(const Request& request) {
     return request.steps.size() > 1 && request.steps.front().definition == &resize_step() ? 1 : 0;
 }
@@ -113,10 +118,6 @@ bool Omission::covers(const Path& path) const {
     return orders.contains(path.order()) ||
            std::ranges::any_of(path.wavelets,
                                [this](const Wavelet& wavelet) { return scales.contains(wavelet.j); });
-}
-
-bool makes_textures(const std::vector<Step>& steps) {
-    return has_covariance(steps) || std::ranges::any_of(steps, averages_globally);
 }
 
 void require_synthesizable(const Request& request, const Shape& size) {

@@ -17,9 +17,6 @@ struct Omission {
     bool operator==(const Omission&) const = default;
 };
 
-/// Whether the steps give statistics of the whole image, which many images share.
-bool makes_textures(const std::vector<Step>& steps);
-
 /// Refuses steps that cannot be matched, before any input is read. `size` is empty unless one was asked for.
 void require_synthesizable(const Request& request, const Shape& size);
 
@@ -31,7 +28,7 @@ struct SynthesisTarget {
 
     /// A first `resize` only sets the size of the originals, so this has the steps after it.
     Request request;
-    bool texture;
+    bool texture;  ///< Whether the steps give statistics of the whole image, and not local maps.
     std::vector<Tensor> originals;  ///< At that size, with any holes filled.
 
     /// The pipeline sees these components. Only a texture of several channels has others than its channels.

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <limits>
 
-#include "engine/core/errors.h"
 #include "engine/core/text.h"
 #include "engine/io/input.h"
 
