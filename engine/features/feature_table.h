@@ -11,7 +11,7 @@ namespace scatterscope {
 
 /// How many values of some rows say nothing about their image.
 struct EmptyValues {
-    Index floored = 0;    ///< The logarithm of the floor.
+    Index floored = 0;    ///< Equal to the logarithm of the floor.
     Index undefined = 0;  ///< NaN.
 
     void operator+=(const EmptyValues& more) {
@@ -50,13 +50,13 @@ struct TableDescription {
     std::vector<std::string> labels;
     std::vector<std::string> skipped;
     std::vector<std::string> column_names;  ///< Empty for whole maps.
-    std::vector<std::string> warnings;      ///< Each names a file that holds more than was read.
+    std::vector<std::string> warnings;      ///< Each names a file that was used, and a doubt about it.
     EndingCounts passed_over;
     EmptyValues empty;
     std::optional<Fingerprint> fingerprint;  ///< Of the table, if a description that was read has it.
     std::optional<UsualRow> usual;
-    std::set<std::string>
-        named;  ///< The files that were inputs themselves. Such a stack is its pages' label.
+    /// The files that were inputs themselves. Such a stack is its pages' label.
+    std::set<std::string> named;
 };
 
 /// Whether a file is a .npy table, which would otherwise pass for an image.

@@ -36,8 +36,8 @@ EmptyValues empty_in(const FeatureRequest& wanted, std::span<const char> bytes) 
     });
 }
 
-/// Takes each file of a shard into the journal, and then has the table written from it. Only rows are
-/// journalled, so a file that was skipped is always tried again.
+/// Takes each file of a shard into the journal, and then has the table written from it. Refusals are
+/// not journalled, so a file that was skipped is always tried again.
 class Extraction {
 public:
     explicit Extraction(const FeatureSource& source)

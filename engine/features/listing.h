@@ -21,7 +21,7 @@ std::string format_endings(const EndingCounts& counts);
 struct Listing {
     std::filesystem::path folder;  ///< Empty with several inputs, whose paths then stay as they were given.
     std::set<std::string> named;   ///< The images that were inputs themselves.
-    std::vector<std::string> images;  ///< By their paths from the folder, in the order of those paths' bytes.
+    std::vector<std::string> images;  ///< By their paths from the folder. Each input's are in byte order.
     EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
 };
 

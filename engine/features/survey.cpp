@@ -40,8 +40,7 @@ std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& o
     if (shape != other_shape) {
         return fmt::format(
             "'{}' gives maps of {} but '{}' gives {}, so their rows differ; start with a resize step, or "
-            "take "
-            "the mean",
+            "take the mean",
             other_file, format_shape({other_shape.begin() + 1, other_shape.end()}), file,
             format_shape({shape.begin() + 1, shape.end()}));
     }

@@ -139,8 +139,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     if (format == nullptr) {
         throw Refusal(
             "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, "
-            "FITS, "
-            "DICOM or .npy");
+            "FITS, DICOM or .npy");
     }
     if (format->name == "npy") {
         return read_array(file, options);

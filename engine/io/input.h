@@ -49,7 +49,7 @@ struct InputOptions {
 struct Image {
     Tensor values;
     std::string encoding;  ///< As in "PNG, 16-bit".
-    std::string warning;   ///< Names the file and the images in it that were not read. Usually empty.
+    std::string warning;   ///< Names the file and a doubt, such as images that were not read. Usually empty.
     Index filled = 0;      ///< The values that were not finite, and became zero or the mean.
 
     // Of a region: the shape of the whole, and the largest magnitude, by which only the whole can be judged.
@@ -82,14 +82,13 @@ bool seems_an_image(const std::filesystem::directory_entry& entry);
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
 
-/// The image's warning, with one more if it has filled holes, which bias any mean. Usually empty.
-std::string warning_for_means(const std::filesystem::path& path, const Image& image);
-
 /// Just its values.
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options);
 
-/// PBM, PGM and PPM, as text or binary. It is read here because OpenCV rescales, or ignores, the file's
-/// maximum.
+/// The image's warning, with one more if it has filled holes, which bias any mean. Usually empty.
+std::string warning_for_means(const std::filesystem::path& path, const Image& image);
+
+/// PBM, PGM and PPM, as text or binary, divided by the file's own maximum. They need no library.
 Image read_pnm(std::istream& file, const InputOptions& options);
 
 /// Returns what `read` does, and puts the file's name before any refusal, so that a reader can just say "it".

@@ -20,7 +20,7 @@ inline constexpr std::array ending_names{"finished", "stalled", "stopped", "not 
 struct Synthesis {
     [[nodiscard]] Index iterations() const { return std::ssize(losses) - 1; }
 
-    /// As in "stopped after 12 iterations, with the best image so far".
+    /// As in "stopped after 12 iterations; the best image so far is kept".
     [[nodiscard]] std::string ending_in_words() const;
 
     std::uint32_t seed = 0;
