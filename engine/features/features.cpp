@@ -32,12 +32,12 @@ EmptyValues empty_in(const FeatureRequest& wanted, std::span<const char> bytes) 
     return with_type(wanted.request.dtype, [&]<class T>(T) {
         std::vector<T> values(bytes.size() / sizeof(T));
         std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
-        return count_empty<T>(wanted, values);
+        return count_empty<T>(values, wanted.reduction, wanted.log_floor);
     });
 }
 
-/// Takes each file of a shard into the journal, and then has the table written from it. Only rows are
-/// journalled, so a file that was skipped is always tried again.
+/// Takes each file of a shard into the journal, and then has the table written from it. Refusals are
+/// not journalled, so a file that was skipped is always tried again.
 class Extraction {
 public:
     explicit Extraction(const FeatureSource& source)
@@ -188,8 +188,7 @@ private:
             });
             return record;
         } catch (const Refusal& refusal) {
-            throw Refusal(fmt::format("'{}': {}", (folder_ / file.name).string(), refusal.what()),
-                          refusal.key());
+            throw about_file(folder_ / file.name, refusal);
         }
     }
 

@@ -21,7 +21,9 @@ struct Findings {
             rows.push_back({row_shape(trace(steps, input).back().shape, steps, wanted.reduction), file});
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
-            misfit = input.empty() ? misfit : fmt::format("'{}': {}", path.string(), refusal.what());
+            if (!input.empty()) {
+                misfit = about_file(path, refusal).what();
+            }
         }
     }
 };
@@ -38,8 +40,7 @@ std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& o
     if (shape != other_shape) {
         return fmt::format(
             "'{}' gives maps of {} but '{}' gives {}, so their rows differ; start with a resize step, or "
-            "take "
-            "the mean",
+            "take the mean",
             other_file, format_shape({other_shape.begin() + 1, other_shape.end()}), file,
             format_shape({shape.begin() + 1, shape.end()}));
     }

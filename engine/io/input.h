@@ -49,7 +49,7 @@ struct InputOptions {
 struct Image {
     Tensor values;
     std::string encoding;  ///< As in "PNG, 16-bit".
-    std::string warning;   ///< Names the file and the images in it that were not read. Usually empty.
+    std::string warning;   ///< Names the file and a doubt, such as images that were not read. Usually empty.
     Index filled = 0;      ///< The values that were not finite, and became zero or the mean.
 
     // Of a region: the shape of the whole, and the largest magnitude, by which only the whole can be judged.
@@ -79,22 +79,16 @@ std::string ending_of(const std::filesystem::path& path);
 /// By name or by content. Also true of some image formats that cannot be read.
 bool seems_an_image(const std::filesystem::directory_entry& entry);
 
-/// Whether a file starts as gzip or bzip2 does.
-inline bool is_compressed(std::string_view start) {
-    return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
-}
-
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
-
-/// The image's warning, with one more if it has filled holes, which bias any mean. Usually empty.
-std::string warning_for_means(const std::filesystem::path& path, const Image& image);
 
 /// Just its values.
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options);
 
-/// PBM, PGM and PPM, as text or binary. It is read here because OpenCV rescales, or ignores, the file's
-/// maximum.
+/// The image's warning, with one more if it has filled holes, which bias any mean. Usually empty.
+std::string warning_for_means(const std::filesystem::path& path, const Image& image);
+
+/// PBM, PGM and PPM, as text or binary, divided by the file's own maximum. They need no library.
 Image read_pnm(std::istream& file, const InputOptions& options);
 
 /// Returns what `read` does, and puts the file's name before any refusal, so that a reader can just say "it".
@@ -105,6 +99,11 @@ auto naming_file(const std::filesystem::path& path, Read read) {
     } catch (const Refusal& refusal) {
         throw Refusal("cannot read '" + path.string() + "': " + refusal.what(), refusal.key());
     }
+}
+
+/// A refusal of what was read from a file, with the file's name before it.
+inline Refusal about_file(const std::filesystem::path& path, const Refusal& refusal) {
+    return Refusal("'" + path.string() + "': " + refusal.what(), refusal.key());
 }
 
 inline double half_float_value(std::uint16_t bits) {

@@ -1,7 +1,5 @@
 #include "engine/study/data_set.h"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "engine/analysis/gaussian_baseline.h"
@@ -99,8 +97,7 @@ private:
                                     : maker_.rows_of(files.front().image.values, job);
         } catch (const Refusal& refusal) {
             for (const File& file : files) {
-                table.skipped.push_back(
-                    fmt::format("'{}': {}", (source_.listing.folder / file.name).string(), refusal.what()));
+                table.skipped.emplace_back(about_file(source_.listing.folder / file.name, refusal).what());
             }
             return;
         }
@@ -113,7 +110,7 @@ private:
             }
             const std::span own = std::span(rows.values).subspan(number * each, each);
             data_.values.insert(data_.values.end(), own.begin(), own.end());
-            table.empty += count_empty<double>(wanted_, own);
+            table.empty += count_empty<double>(own, wanted_.reduction, wanted_.log_floor);
             if (std::string warning = source_.warning_about(file.name, file.image); !warning.empty()) {
                 table.warnings.push_back(std::move(warning));
             }
