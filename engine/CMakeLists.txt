@@ -65,8 +65,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(scatterscope_study PRIVATE Eigen3::Eigen)
-pkg_check_modules(LBFGS REQUIRED IMPORTED_TARGET GLOBAL liblbfgs)
-target_link_libraries(scatterscope_synthesis PRIVATE Eigen3::Eigen PkgConfig::LBFGS)
+find_path(LBFGS_INCLUDE_DIR lbfgs.h REQUIRED) # Not every build of it has a pkg-config file.
+find_library(LBFGS_LIBRARY lbfgs REQUIRED)
+target_include_directories(scatterscope_synthesis SYSTEM PRIVATE ${LBFGS_INCLUDE_DIR})
+target_link_libraries(scatterscope_synthesis PRIVATE Eigen3::Eigen ${LBFGS_LIBRARY})
 target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB)
 add_subdirectory(io/decoders)
 if(NOT SKBUILD) # Python writes no pictures, and so needs no OpenCV.

@@ -48,9 +48,8 @@ void say_finding(const Finding& finding) {
 }
 
 void say_run(const Run& run, const Machine& machine) {
-    say(fmt::format("  {}{}, {} thread{}, {}", run.target.backend,
-                    run.device.empty() ? "" : " (" + run.device + ")", run.target.threads,
-                    run.target.threads == 1 ? "" : "s", run.target.layout));
+    say(fmt::format("  {}{}, {}, {}", run.target.backend, run.device.empty() ? "" : " (" + run.device + ")",
+                    counted(run.target.threads, "thread"), run.target.layout));
     if (!run.timed()) {
         say_finding({"Skipped", run.skipped});
         return;

@@ -11,10 +11,10 @@ namespace {
 
 std::string describe(const Run& run) {
     const Workload& work = run.workload;
-    return fmt::format("{}, {} threads, {}, {}{}{}  {}  {}", run.target.backend, run.target.threads,
-                       run.target.layout, work.dtype, work.backward ? ", backward" : "",
-                       work.with_indices ? ", indices" : "", format_shape(work.shape),
-                       fmt::join(work.steps, " "));
+    return fmt::format("{}, {}, {}, {}{}{}  {}  {}", run.target.backend,
+                       counted(run.target.threads, "thread"), run.target.layout, work.dtype,
+                       work.backward ? ", backward" : "", work.with_indices ? ", indices" : "",
+                       format_shape(work.shape), fmt::join(work.steps, " "));
 }
 
 /// Empty if they can be compared.

@@ -15,8 +15,7 @@ LittlewoodPaley::LittlewoodPaley(const FilterBank& bank, const Job& job) {
     std::vector<double> spectrum(side * side);
     for (Index wavelet = 0; wavelet < bank.wavelet_count(); ++wavelet) {
         job.check();
-        wavelet_spectrum(bank.gabor(wavelet / bank.orientations, wavelet % bank.orientations),
-                         {side, side, spectrum}, job);
+        wavelet_spectrum(bank.gabor(wavelet), {side, side, spectrum}, job);
         std::ranges::transform(squares, spectrum, squares.begin(),
                                [](double total, double gain) { return total + gain * gain; });
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace scatterscope {
 namespace {
@@ -206,6 +207,9 @@ private:
     [[nodiscard]] std::vector<SharedBlock> shares_of_means(const Tile& tile) const {
         std::vector<SharedBlock> blocks;
         for (const Layer& layer : tile_.cascade.layers) {
+            if (layer.order > 3) {
+                throw std::logic_error("a block has only three axes for a layer's orientations");
+            }
             const auto share = [&](const TileSpan& span, const ScatterAxis& axis) {
                 return static_cast<double>(span.averaged_samples(layer.level)) /
                        static_cast<double>(axis.end_inside(layer.level) - axis.first_inside(layer.level));

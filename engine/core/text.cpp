@@ -31,6 +31,10 @@ std::string list_alternatives(const std::vector<std::string>& words) {
     return fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string format_duration(double milliseconds) {
     if (milliseconds >= 999.5) {
         return fmt::format("{:.2f} s", milliseconds / 1000);

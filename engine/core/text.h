@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// As in "a, b or c".
 std::string list_alternatives(const std::vector<std::string>& words);
+
+/// As in "1 thread" or "3 threads".
+std::string counted(std::int64_t count, std::string_view noun);
 
 /// As in "0.42 ms", "31.5 ms" or "2.10 s".
 std::string format_duration(double milliseconds);

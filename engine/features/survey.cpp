@@ -1,4 +1,5 @@
 #include "engine/features/survey.h"
+#include "engine/core/text.h"
 
 #include <fmt/format.h>
 
@@ -33,9 +34,9 @@ struct Findings {
 std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& other_file) const {
     if (shape[0] != other_shape[0]) {
         return fmt::format(
-            "'{}' has {} channel{} but '{}' has {}, so their rows differ; choose --colour grey for one "
+            "'{}' has {} but '{}' has {}, so their rows differ; choose --colour grey for one "
             "channel",
-            other_file, other_shape[0], other_shape[0] == 1 ? "" : "s", file, shape[0]);
+            other_file, counted(other_shape[0], "channel"), file, shape[0]);
     }
     if (shape != other_shape) {
         return fmt::format(

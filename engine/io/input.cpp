@@ -10,6 +10,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/installation.h"
+#include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/npy.h"
 
@@ -27,13 +28,13 @@ void refuse_non_finite(const Tensor& tensor, const std::optional<Region>& region
     const Region origin = region.value_or(Region{});
     const Index plane = origin.pages.first * tensor.shape()[1] + first / (tensor.rows() * tensor.columns());
     const Index count = std::ranges::count_if(values, bad);
-    throw Refusal(
-        fmt::format("it has {}{} NaN or infinite value{}, {} at row {}, column {}{}; "
-                    "choose --non-finite mask, zero, mean or keep",
-                    region ? "at least " : "", count, count == 1 ? "" : "s", region ? "one" : "the first",
-                    origin.rows.first + first / tensor.columns() % tensor.rows(),
-                    origin.columns.first + first % tensor.columns(),
-                    tensor.plane_count() > 1 || plane > 0 ? fmt::format(" of plane {}", plane) : ""));
+    throw Refusal(fmt::format(
+        "it has {}{}, {} at row {}, column {}{}; "
+        "choose --non-finite mask, zero, mean or keep",
+        region ? "at least " : "", counted(count, "NaN or infinite value"), region ? "one" : "the first",
+        origin.rows.first + first / tensor.columns() % tensor.rows(),
+        origin.columns.first + first % tensor.columns(),
+        tensor.plane_count() > 1 || plane > 0 ? fmt::format(" of plane {}", plane) : ""));
 }
 
 template <class T>

@@ -202,9 +202,9 @@ bool is_gpu_copy(std::string_view stage) {
 std::string time_in_words(const RunSet::Entry& entry) {
     const Statistics statistics = entry.run->statistics();
     return fmt::format(
-        "{}{} ({} call{}{})", format_duration(statistics.median),
+        "{}{} ({}{})", format_duration(statistics.median),
         entry.ratio > 1 ? fmt::format(", {:.{}f}× the fastest", entry.ratio, entry.ratio < 10 ? 2 : 0) : "",
-        statistics.count, statistics.count == 1 ? "" : "s", statistics.noisy() ? ", noisy" : "");
+        counted(statistics.count, "call"), statistics.noisy() ? ", noisy" : "");
 }
 
 }  // namespace scatterscope

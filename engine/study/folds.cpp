@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "engine/core/text.h"
 #include "engine/study/score.h"
 
 namespace scatterscope {
@@ -48,9 +49,9 @@ std::vector<Index> assign_folds(const DataSet& data, Index folds) {
     Index next = 0;
     for (std::size_t group = 0; group < members.size(); ++group) {
         if (const Index count = std::ssize(members[group]); count < folds) {
-            throw Refusal(fmt::format("the class '{}' has {} image{}, too few for {} folds; each class needs "
+            throw Refusal(fmt::format("the class '{}' has {}, too few for {} folds; each class needs "
                                       "one for every fold",
-                                      data.groups[group], count, count == 1 ? "" : "s", folds),
+                                      data.groups[group], counted(count, "image"), folds),
                           groups_key);
         }
         // Unlike std::shuffle, this is the same with every standard library.

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "engine/core/text.h"
 #include "engine/render/colour_map.h"
 #include "engine/synthesis/lbfgs.h"
 #include "engine/synthesis/noise.h"
@@ -60,7 +61,7 @@ double psnr_db(const Tensor& image, const Tensor& original) {
 }  // namespace
 
 std::string Synthesis::ending_in_words() const {
-    const std::string count = fmt::format("{} iteration{}", iterations(), iterations() == 1 ? "" : "s");
+    const std::string count = counted(iterations(), "iteration");
     return std::array{
         count, fmt::format("{}, after which no step lowered the loss", count),
         fmt::format("stopped after {}; the best image so far is kept", count),

@@ -64,7 +64,7 @@ try_conda() {
   as_root 'sed -n "s/^deb /deb-src /p" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
     apt-get update -qq
     apt-get install -y -qq --no-install-recommends python3-venv >/dev/null
-    apt-get source -qq --download-only qcustomplot
+    apt-get source -qq --download-only -o APT::Sandbox::User=root qcustomplot
     mv qcustomplot_*.orig.tar.* qcustomplot.tar
     chown -R nobody /home'
   shows_the_sample nobody 'cd scatterscope; SCATTERSCOPE_QCUSTOMPLOT=/home/qcustomplot.tar ./dev run'
