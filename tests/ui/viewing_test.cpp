@@ -9,6 +9,7 @@
 #include "engine/render/colour_map.h"
 #include "tests/support/fields.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/controls/images.h"
 #include "ui/explorer/page.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/disk_view.h"

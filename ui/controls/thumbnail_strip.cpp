@@ -3,7 +3,7 @@
 #include <QScrollBar>
 #include <QStyle>
 
-#include "engine/render/contrast.h"
+#include "ui/controls/images.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -16,13 +16,9 @@ constexpr int read_role = Qt::UserRole + 1;
 /// The middle of its first page.
 QImage thumbnail_of(const Tensor& values) {
     constexpr Index most_samples = Index{4} * side;
-    const Picture picture =
-        image_picture(values, 0, Contrast().levels(Distribution::of_image(values, 0)),
-                      std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
-    const auto square = static_cast<int>(std::min(picture.rows, picture.columns));
-    const QImage whole(reinterpret_cast<const uchar*>(picture.pixels.data()),
-                       static_cast<int>(picture.columns), static_cast<int>(picture.rows), 3 * picture.columns,
-                       QImage::Format_RGB888);
+    const QImage whole = first_page_image(
+        values, std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
+    const int square = std::min(whole.width(), whole.height());
     return whole.copy((whole.width() - square) / 2, (whole.height() - square) / 2, square, square)
         .scaled(2 * side, 2 * side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }

@@ -1,8 +1,8 @@
 #include "engine/render/colour_map.h"
+#include "ui/controls/images.h"
 #include "ui/document/step_words.h"
 #include "ui/document/text.h"
 #include "ui/explorer/compare_page.h"
-#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {

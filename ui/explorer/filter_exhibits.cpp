@@ -3,8 +3,8 @@
 #include <QPainter>
 
 #include "engine/render/filter_pictures.h"
+#include "ui/controls/images.h"
 #include "ui/document/text.h"
-#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -4,11 +4,11 @@
 #include "engine/render/colour_map.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/common_widgets.h"
+#include "ui/controls/images.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/explorer/pages.h"
 #include "ui/explorer/shape_sliders.h"
-#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -6,11 +6,11 @@
 #include "engine/analysis/filter_responses.h"
 #include "engine/render/colour_map.h"
 #include "ui/controls/common_widgets.h"
+#include "ui/controls/images.h"
 #include "ui/controls/theme.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/plots/chart_view.h"
-#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -6,6 +6,7 @@
 #include "engine/render/colour_map.h"
 #include "engine/render/map_export.h"
 #include "engine/render/sheet.h"
+#include "ui/controls/images.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
 #include "ui/viewer/picture_painting.h"

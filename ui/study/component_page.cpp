@@ -1,10 +1,10 @@
 #include <QHBoxLayout>
 
+#include "ui/controls/images.h"
 #include "ui/document/row_images.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_view.h"
 #include "ui/study/study_page.h"
-#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -74,12 +74,10 @@ void ComponentPage::show_image(Index row) {
     }
     reader_.start([this, row, images = images_, data = shown_.data](const Job& /*job*/,
                                                                     const TaskRunner::Deliver& deliver) {
-        const Tensor image = images->image(row);
-        const Exhibit exhibit{
-            qt(data->groups[data->group_of[row]]),
-            Scene::of(to_image(image_picture(image, 0, Contrast().levels(Distribution::of_image(image, 0))))),
-            {},
-            qt(data->description.files[row])};
+        const Exhibit exhibit{qt(data->groups[data->group_of[row]]),
+                              Scene::of(first_page_image(images->image(row))),
+                              {},
+                              qt(data->description.files[row])};
         deliver([this, exhibit] { card_->show_exhibit(exhibit); });
     });
 }

@@ -7,6 +7,8 @@
 #include <memory>
 #include <span>
 
+#include "ui/controls/images.h"
+
 namespace scatterscope::ui {
 namespace {
 
@@ -27,7 +29,7 @@ QImage compose(const QImage& original, const AnimationFrame& frame) {
     font.setPixelSize(13);
     painter.setFont(font);
     int left = gap;
-    for (const auto& [image, text] : {std::pair{AnimationFrame(original, 0).image, QString("Original")},
+    for (const auto& [image, text] : {std::pair{reduced_to(original, largest_side), QString("Original")},
                                       {frame.image, QString("Iteration %1").arg(frame.iteration)}}) {
         painter.drawImage(QRect({left, gap}, size), image);
         painter.drawText(QRect(left, gap + size.height(), column, caption), Qt::AlignVCenter, text);
@@ -84,13 +86,8 @@ void put_header(GifFileType& file, const QSize& size) {
 
 }  // namespace
 
-AnimationFrame::AnimationFrame(const QImage& picture, Index number) : image(picture), iteration(number) {
-    if (std::max(image.width(), image.height()) > largest_side) {
-        image = image.scaled(
-            image.size().scaled(largest_side, largest_side, Qt::KeepAspectRatio).expandedTo({1, 1}),
-            Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    }
-}
+AnimationFrame::AnimationFrame(const QImage& picture, Index number)
+    : image(reduced_to(picture, largest_side)), iteration(number) {}
 
 std::string encode_animation(const QImage& original, const std::vector<AnimationFrame>& frames,
                              const Job& job) {

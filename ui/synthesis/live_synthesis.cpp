@@ -1,6 +1,6 @@
 #include "ui/synthesis/live_synthesis.h"
 
-#include "ui/viewer/picture_painting.h"
+#include "ui/controls/images.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "ui/controls/images.h"
 #include "ui/document/text.h"
-#include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
 namespace {

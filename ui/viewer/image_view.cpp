@@ -4,20 +4,21 @@
 #include <QPainter>
 #include <cmath>
 
+#include "ui/controls/images.h"
 #include "ui/viewer/figure.h"
 #include "ui/viewer/picture_painting.h"
 
 namespace scatterscope::ui {
+namespace {
+
+constexpr int longest_reduced_side = 1024;
+
+}  // namespace
 
 Layer::Layer(const QImage& full, const QRectF& where)
-    : image(full), reduced(full), place(where.isNull() ? full.rect() : where) {
-    constexpr int largest_side = 1024;
-    if (std::max(full.width(), full.height()) > largest_side) {
-        reduced = full.scaled(
-            full.size().scaled(largest_side, largest_side, Qt::KeepAspectRatio).expandedTo({1, 1}),
-            Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-    }
-}
+    : image(full),
+      reduced(reduced_to(full, longest_reduced_side)),
+      place(where.isNull() ? full.rect() : where) {}
 
 ImageView::ImageView() {
     setMouseTracking(true);

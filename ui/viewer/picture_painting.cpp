@@ -7,13 +7,6 @@
 
 namespace scatterscope::ui {
 
-QImage to_image(const Picture& picture) {
-    const QImage view(reinterpret_cast<const uchar*>(picture.pixels.data()),
-                      static_cast<int>(picture.columns), static_cast<int>(picture.rows), 3 * picture.columns,
-                      QImage::Format_RGB888);
-    return view.convertToFormat(QImage::Format_RGB32);
-}
-
 QRect to_rect(const Box& box) {
     return {static_cast<int>(box.x), static_cast<int>(box.y), static_cast<int>(box.width),
             static_cast<int>(box.height)};

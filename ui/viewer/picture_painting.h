@@ -10,7 +10,6 @@ class QPainter;
 
 namespace scatterscope::ui {
 
-QImage to_image(const Picture& picture);
 QRect to_rect(const Box& box);
 
 /// With square pixels where it grows and smoothing where it shrinks. `pixel_ratio` is the screen's, or that

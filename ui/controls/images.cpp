@@ -1,0 +1,29 @@
+#include "ui/controls/images.h"
+
+#include <algorithm>
+
+#include "engine/render/contrast.h"
+
+namespace scatterscope::ui {
+
+QImage to_image(const Picture& picture) {
+    const QImage view(reinterpret_cast<const uchar*>(picture.pixels.data()),
+                      static_cast<int>(picture.columns), static_cast<int>(picture.rows), 3 * picture.columns,
+                      QImage::Format_RGB888);
+    return view.convertToFormat(QImage::Format_RGB32);
+}
+
+QImage first_page_image(const Tensor& images, Index step) {
+    return to_image(image_picture(images, 0, Contrast().levels(Distribution::of_image(images, 0)), step));
+}
+
+QImage reduced_to(const QImage& image, int longest_side) {
+    if (std::max(image.width(), image.height()) <= longest_side) {
+        return image;
+    }
+    return image.scaled(
+        image.size().scaled(longest_side, longest_side, Qt::KeepAspectRatio).expandedTo({1, 1}),
+        Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
+
+}  // namespace scatterscope::ui
