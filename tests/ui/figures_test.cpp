@@ -2,6 +2,7 @@
 #include <QXmlStreamReader>
 
 #include "tests/ui/window_fixture.h"
+#include "ui/viewer/printed_figure.h"
 
 namespace scatterscope::test {
 namespace {
@@ -84,6 +85,16 @@ TEST_F(Figures, ADarkFigureLeavesTheWindowLight) {
     const QImage figure(qt(folder / "dark.png"));
     EXPECT_LT(figure.pixelColor(2, figure.height() / 2).lightness(), 64);
     EXPECT_GT(find("Summaries/s1").grab().toImage().pixelColor(1, 1).lightness(), 192);
+}
+
+TEST_F(Figures, AnotherResolutionNeedsNoNewLayout) {
+    open_small({"scatter:L=2"});
+    for (const char* const name : {"maps", "selection"}) {
+        ui::Figure& figure = *ui::figure_around(&find(name));
+        ui::PrintedFigure printed(figure, {}, {}, {});
+        printed.set_dpi(100);
+        EXPECT_EQ(printed.image(0), ui::PrintedFigure(figure, {.dpi = 100}, {}, {}).image(0)) << name;
+    }
 }
 
 TEST_F(Figures, ALongSheetBreaksIntoPages) {

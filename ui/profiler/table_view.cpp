@@ -78,8 +78,10 @@ std::vector<FigurePage> TableView::figure_pages(const FigureFrame& frame) {
     std::vector<FigurePage> pages;
     for (int first = 0; first < std::max(model_->rowCount(), 1); first += rows) {
         const int count = std::min(rows, model_->rowCount() - first);
-        pages.push_back({{length, (count + 1) * line},
-                         [=, this](QPainter& painter) { paint_rows(painter, first, count, frame); }});
+        pages.push_back(
+            {{length, (count + 1) * line}, [=, this](QPainter& painter, const FigureFrame& drawn_in) {
+                 paint_rows(painter, first, count, drawn_in);
+             }});
     }
     return pages;
 }

@@ -113,8 +113,8 @@ QStringList FigureWidget::figure_parts() const {
 
 std::vector<FigurePage> FigureWidget::figure_pages(const FigureFrame& frame) {
     const ExportLayout measured(*this, frame);
-    return {{size(), [this, frame](QPainter& painter) {
-                 const ExportLayout drawn(*this, frame);
+    return {{size(), [this](QPainter& painter, const FigureFrame& drawn_in) {
+                 const ExportLayout drawn(*this, drawn_in);
                  render(&painter, {}, {}, DrawChildren);
              }}};
 }

@@ -21,7 +21,9 @@ struct FigureFrame {
 
 struct FigurePage {
     QSize size;  ///< Wider than the frame, if it cannot be laid out in that.
-    std::function<void(QPainter&)> draw;
+
+    /// In the frame that it was laid out for, whose pixel ratio alone may have changed.
+    std::function<void(QPainter&, const FigureFrame&)> draw;
 };
 
 /// A view that can be exported, with its labels and colour bars.

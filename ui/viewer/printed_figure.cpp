@@ -32,12 +32,19 @@ QString program_name() {
 
 PrintedFigure::PrintedFigure(Figure& figure, const FigureStyle& style, const QStringList& omitted,
                              FigureRecord record)
-    : style_(style), record_(std::move(record)), font_(QApplication::font()) {
-    const double pixels_an_inch = 72 / style.font_points * QFontInfo(font_).pixelSize();
-    const int width = qRound(style.width_mm / inch_mm * pixels_an_inch);
-    frame_ = {width, qRound(page_height_mm / inch_mm * pixels_an_inch) - caption_height(width),
-              style.dpi / pixels_an_inch, theme_palette(style.dark), omitted};
+    : style_(style),
+      record_(std::move(record)),
+      font_(QApplication::font()),
+      pixels_an_inch_(72 / style.font_points * QFontInfo(font_).pixelSize()) {
+    const int width = qRound(style.width_mm / inch_mm * pixels_an_inch_);
+    frame_ = {width, qRound(page_height_mm / inch_mm * pixels_an_inch_) - caption_height(width),
+              style.dpi / pixels_an_inch_, theme_palette(style.dark), omitted};
     pages_ = figure.figure_pages(frame_);
+}
+
+void PrintedFigure::set_dpi(double dpi) {
+    style_.dpi = dpi;
+    frame_.pixel_ratio = dpi / pixels_an_inch_;
 }
 
 QSizeF PrintedFigure::millimetres(qsizetype page) const {
@@ -109,7 +116,7 @@ void PrintedFigure::draw(QPainter& painter, qsizetype page, double width) const 
         painter.drawText(whole.adjusted(margin, pages_[page].size.height() + margin, -margin, 0),
                          caption_flags, record_.caption);
     }
-    pages_[page].draw(painter);
+    pages_[page].draw(painter, frame_);
     painter.restore();
 }
 

@@ -19,6 +19,9 @@ public:
 
     PrintedFigure(Figure& figure, const FigureStyle& style, const QStringList& omitted, FigureRecord record);
 
+    /// The layout does not depend on it, and stays.
+    void set_dpi(double dpi);
+
     [[nodiscard]] qsizetype page_count() const { return std::ssize(pages_); }
     [[nodiscard]] QSizeF millimetres(qsizetype page) const;
     [[nodiscard]] QSize pixels(qsizetype page) const;
@@ -47,6 +50,7 @@ private:
     FigureStyle style_;
     FigureRecord record_;
     QFont font_;
+    double pixels_an_inch_;  ///< Of the window's pixels.
     FigureFrame frame_{};
     std::vector<FigurePage> pages_;
 };

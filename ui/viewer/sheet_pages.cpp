@@ -65,8 +65,8 @@ std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const Figure
             (layouts.size() > 1 ? QString(" (%1 of %2)").arg(pages.size() + 1).arg(layouts.size()) : "");
         const QSize size(width, top + static_cast<int>(layout.height));
         pages.push_back(
-            {size, [=, layout = std::move(layout)](QPainter& painter) {
-                 const SheetPainter parts(painter, font, frame.palette);
+            {size, [=, layout = std::move(layout)](QPainter& painter, const FigureFrame& drawn_in) {
+                 const SheetPainter parts(painter, font, drawn_in.palette);
                  for (int row = 0; top > 0 && row < banner_lines; ++row) {
                      const QRect box(gap, gap + row * line, width - 2 * gap, line);
                      row == 0 ? parts.banner(title,
@@ -74,7 +74,7 @@ std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const Figure
                               : parts.banner({}, {shared->legends[row - 1]}, box);
                  }
                  painter.translate(0, top);
-                 paint_tiles(painter, parts, *shared, layout, frame.pixel_ratio);
+                 paint_tiles(painter, parts, *shared, layout, drawn_in.pixel_ratio);
              }});
     }
     return pages;

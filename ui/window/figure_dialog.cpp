@@ -182,8 +182,8 @@ void FigureDialog::show_preview() {
         control->setEnabled(drawn);
     }
     std::ranges::for_each(parts_, [drawn](QCheckBox* part) { part->setEnabled(drawn); });
-    FigureStyle style = chosen_style();
-    const PrintedFigure printed(figure_, style, omitted(), record_());
+    const FigureStyle style = chosen_style();
+    PrintedFigure printed(figure_, style, omitted(), record_());
     page_->setMaximum(static_cast<int>(printed.page_count()));
     page_->setVisible(printed.page_count() > 1);
     const int page = page_->value() - 1;
@@ -203,9 +203,9 @@ void FigureDialog::show_preview() {
     facts_->setText(drawn ? facts.join(", ") + "." : "The numbers behind the figure, as a table.");
 
     const QSizeF room = QSizeF(preview_->size() - QSize(border, border)) * devicePixelRatio();
-    style.dpi *= printed.pixels(page).toSizeF().scaled(room, Qt::KeepAspectRatio).width() /
-                 printed.pixels(page).width();
-    QPixmap picture = QPixmap::fromImage(PrintedFigure(figure_, style, omitted(), record_()).image(page));
+    const QSizeF pixels = printed.pixels(page).toSizeF();
+    printed.set_dpi(style.dpi * (pixels.scaled(room, Qt::KeepAspectRatio).width() / pixels.width()));
+    QPixmap picture = QPixmap::fromImage(printed.image(page));
     picture.setDevicePixelRatio(devicePixelRatio());
     preview_->setPixmap(picture);
 }
