@@ -5,6 +5,7 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
+#include "ui/plots/axis_scales.h"
 #include "ui/plots/chart_view.h"
 
 namespace scatterscope::ui {
@@ -47,54 +48,6 @@ struct Look {
 
     QPen pen;
     QCPScatterStyle mark;
-};
-
-class Extent {
-public:
-    explicit Extent(bool log) : log_(log) {}
-
-    void include(double value) {
-        if (!log_ || value > 0) {
-            low_ = std::min(low_, log_ ? std::log(value) : value);
-            high_ = std::max(high_, log_ ? std::log(value) : value);
-        }
-    }
-
-    /// With margins, as shares of the span.
-    [[nodiscard]] QCPRange range(double before, double after) const {
-        if (low_ > high_) {
-            return {log_ ? 1.0 : 0.0, 10};
-        }
-        const double span = log_ ? std::max(high_ - low_, 2.0) : high_ - low_;
-        const double unit = span > 0 ? span : std::max(std::abs(low_), 1.0);
-        const QCPRange padded(low_ - before * unit, high_ + after * unit);
-        return log_ ? QCPRange(std::exp(padded.lower), std::exp(padded.upper)) : padded;
-    }
-
-private:
-    bool log_;
-    double low_ = std::numeric_limits<double>::infinity();
-    double high_ = -std::numeric_limits<double>::infinity();
-};
-
-/// A short range has too few powers of ten to read it by, so it also gets their doubles and halves.
-class LogTicker final : public QCPAxisTickerLog {
-    QVector<double> createTickVector(double step, const QCPRange& range) override {
-        dense_ = range.upper < 300 * range.lower;
-        if (!dense_) {
-            return QCPAxisTickerLog::createTickVector(step, range);
-        }
-        QVector<double> ticks;
-        for (int decade = 0; decade < 4; ++decade) {
-            const double power = std::pow(10, std::floor(std::log10(range.lower)) + decade);
-            ticks << power << 2 * power << 5 * power;
-        }
-        return ticks;
-    }
-
-    int getSubTickCount(double step) override { return dense_ ? 0 : QCPAxisTickerLog::getSubTickCount(step); }
-
-    bool dense_ = false;
 };
 
 class Drawing {
@@ -298,14 +251,12 @@ private:
         for (const auto& [key, end] : swept ? row_ends_ : decltype(row_ends_)()) {
             names->addTick(key, QString::number(key));
         }
-        QSharedPointer<QCPAxisTicker> ticker = names;
         if (names->ticks().empty()) {
-            ticker =
-                style.log ? QSharedPointer<LogTicker>::create() : QSharedPointer<QCPAxisTicker>::create();
-            ticker->setTickCount(
-                std::clamp((&axis == plot_.xAxis ? host_.width() / 110 : host_.height() / 60), 2, 8));
+            const int room = &axis == plot_.xAxis ? host_.width() / 110 : host_.height() / 60;
+            axis.setTicker(number_ticker(style.log, std::clamp(room, 2, 8)));
+        } else {
+            axis.setTicker(names);
         }
-        axis.setTicker(ticker);
         axis.setScaleType(style.log ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
         axis.setRangeReversed(&axis == &keys_ && chart_.has_rows());
         axis.setVisible(!empty());
