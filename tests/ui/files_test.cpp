@@ -9,7 +9,7 @@
 
 #include "engine/io/npy.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/document/document_file.h"
+#include "ui/document/copied_code.h"
 
 namespace scatterscope::test {
 namespace {

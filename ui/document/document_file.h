@@ -4,11 +4,8 @@
 #include <QString>
 #include <QStringList>
 
-#include "engine/core/tensor.h"
-#include "engine/io/array_export.h"
+#include "engine/io/input.h"
 #include "ui/document/workbench.h"
-
-class QImage;
 
 namespace scatterscope::ui {
 
@@ -45,20 +42,5 @@ struct SavedDocument {
 
 /// The value of a JSON file's "format" key, or nothing.
 QString json_format_of(const QString& path);
-
-/// A command for a POSIX shell that writes the same array.
-QString command_line(const Request& request, const Provenance& provenance);
-
-/// Lines of Python that compute the same array.
-QString python_code(const Request& request, const Provenance& provenance);
-
-/// Where the window's state is kept between starts.
-QString window_state_file();
-
-// An image that has no file gets one in the user's data folder, so that documents and commands can name it.
-// Each returns the path.
-QString store_image(const QString& kind, const QImage& image);
-QString store_made(const QString& name, const Tensor& image);
-bool is_made(const QString& path);
 
 }  // namespace scatterscope::ui

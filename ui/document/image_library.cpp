@@ -2,8 +2,8 @@
 
 #include "engine/io/input.h"
 #include "engine/render/contrast.h"
-#include "ui/document/document_file.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 

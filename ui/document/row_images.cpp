@@ -1,7 +1,8 @@
 #include "ui/document/row_images.h"
 
-#include "ui/document/document_file.h"
+#include "engine/io/json.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 

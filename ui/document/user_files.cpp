@@ -1,3 +1,5 @@
+#include "ui/document/user_files.h"
+
 #include <QBuffer>
 #include <QCryptographicHash>
 #include <QDir>
@@ -6,7 +8,6 @@
 
 #include "engine/core/errors.h"
 #include "engine/io/npy.h"
-#include "ui/document/document_file.h"
 
 namespace scatterscope::ui {
 namespace {

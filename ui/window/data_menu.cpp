@@ -3,8 +3,8 @@
 #include <QPainter>
 #include <QToolBar>
 
-#include "ui/document/document_file.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 #include "ui/study/study_page.h"
 #include "ui/window/menus.h"
 

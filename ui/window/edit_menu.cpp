@@ -3,7 +3,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 
-#include "ui/document/document_file.h"
+#include "ui/document/copied_code.h"
 #include "ui/window/menus.h"
 
 namespace scatterscope::ui {

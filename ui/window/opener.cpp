@@ -9,6 +9,7 @@
 #include "ui/document/document_file.h"
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {

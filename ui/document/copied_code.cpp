@@ -1,0 +1,103 @@
+#include "ui/document/copied_code.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include "engine/core/text.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+namespace {
+
+/// Those that are not at their defaults, by the command line's names, which Python spells with underscores.
+std::vector<std::pair<QString, QString>> given_options(const InputOptions& options) {
+    std::vector<std::pair<QString, QString>> given;
+    const auto add_if = [&](bool wanted, const char* name, const QString& value) {
+        if (wanted) {
+            given.emplace_back(name, value);
+        }
+    };
+    add_if(options.colour != Colour::Keep, "colour", name_of(options.colour, colour_names));
+    add_if(options.non_finite != NonFinite::Refuse, "non-finite",
+           name_of(options.non_finite, non_finite_names));
+    add_if(!options.axes.empty(), "axes", qt(options.axes));
+    add_if(options.fits_rows != FitsRows::Flipped, "fits-rows", name_of(options.fits_rows, fits_rows_names));
+    add_if(!options.mask.empty(), "mask", qt(options.mask));
+    return given;
+}
+
+QString shell_word(QString word) {
+    static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:,=+-]+\z)");
+    if (const std::string bytes = native(word); bytes != word.toStdString()) {
+        // Only this kind of quotation can hold bytes that are not UTF-8.
+        return "$'" + QByteArray::fromStdString(bytes).toPercentEncoding("/").replace('%', "\\x") + "'";
+    }
+    return plain.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
+}
+
+QString python_string(const QString& text) {
+    if (const std::string bytes = native(text); bytes != text.toStdString()) {
+        // Python holds each byte of a name that is not UTF-8 as a lone surrogate.
+        return '"' +
+               QString(QByteArray::fromStdString(bytes).toPercentEncoding("/"))
+                   .replace(QRegularExpression("%([89A-F])"), R"(\udc\1)")
+                   .replace('%', "\\x") +
+               '"';
+    }
+    QString escaped;
+    for (const QChar letter : text) {
+        if (letter == '"' || letter == '\\') {
+            escaped += '\\';
+        }
+        const bool control = letter.category() == QChar::Other_Control;
+        escaped += control ? QString("\\x%1").arg(int{letter.unicode()}, 2, 16, QChar('0')) : letter;
+    }
+    return '"' + escaped + '"';
+}
+
+}  // namespace
+
+QString command_line(const Request& request, const Provenance& provenance) {
+    const QFileInfo input(qt(provenance.inputs.front()));
+    QStringList words{"scatterscope-cli", "run", input.absoluteFilePath()};
+    for (const Step& step : request.steps) {
+        words << "-s" << qt(step.text());
+    }
+    for (const auto& [name, value] : given_options(provenance.options)) {
+        words << "--" + name << value;
+    }
+    if (request.backend != "cpu") {
+        words << "--backend" << qt(request.backend);
+    }
+    if (request.device != 0) {
+        words << "--device" << QString::number(request.device);
+    }
+    words << "-o" << "./" + input.completeBaseName() + "-coefficients.npy";
+    std::ranges::transform(words, words.begin(), shell_word);
+    return words.join(' ');
+}
+
+QString python_code(const Request& request, const Provenance& provenance) {
+    const InputOptions& options = provenance.options;
+    QStringList reading{python_string(QFileInfo(qt(provenance.inputs.front())).absoluteFilePath())};
+    for (const auto& [name, value] : given_options(options)) {
+        reading += QString(name).replace('-', '_') + "=" + python_string(value);
+    }
+    QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
+    if (request.steps.empty()) {
+        return code + "result = x\n";
+    }
+    code += "pipeline = scatterscope.Pipeline(\n";
+    for (const Step& step : request.steps) {
+        code += "    " + python_string(qt(step.text())) + ",\n";
+    }
+    if (request.backend != "cpu") {
+        code += "    backend=" + python_string(qt(request.backend)) + ",\n";
+    }
+    if (request.device != 0) {
+        code += QString("    device=%1,\n").arg(request.device);
+    }
+    return code + (options.masks() ? ")\nresult = pipeline(x, mask=True)\n" : ")\nresult = pipeline(x)\n");
+}
+
+}  // namespace scatterscope::ui
