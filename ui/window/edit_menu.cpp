@@ -51,14 +51,12 @@ void Menus::add_edit_menu() const {
             m.exporter.copy_figure(*figure);
         }
     });
-    enable_when(
+    needs_image(
         add_action(menu, "Copy as command &line", "Ctrl+Shift+C", "Copy a command that writes this result",
-                   [m] { copy_code(m.bench, command_line, "Copied a command that writes this result"); }),
-        [m] { return m.bench.library.current() != nullptr; });
-    enable_when(
+                   [m] { copy_code(m.bench, command_line, "Copied a command that writes this result"); }));
+    needs_image(
         add_action(menu, "Copy as P&ython", "Ctrl+Shift+Y", "Copy Python that computes this result",
-                   [m] { copy_code(m.bench, python_code, "Copied Python that computes this result"); }),
-        [m] { return m.bench.library.current() != nullptr; });
+                   [m] { copy_code(m.bench, python_code, "Copied Python that computes this result"); }));
     add_action(menu, "&Paste", "Ctrl+V", "Open the image or the files on the clipboard", [m] {
         if (const QMimeData* const data = QGuiApplication::clipboard()->mimeData()) {
             m.opener.take(*data);

@@ -38,7 +38,7 @@ QList<QAction*> add_exports(const Menus& m, QMenu& menu, const std::array<const 
     add_action(menu, "As float &TIFF…", keys[3], "Write each map with its exact values",
                maps_as(MapFormat::FloatTiff));
     for (QAction* const action : menu.actions()) {
-        m.enable_when(action, [m] { return m.bench.preview.outcome() != nullptr; });
+        m.needs_result(action);
     }
     return menu.actions().mid(0, 2);
 }
@@ -104,10 +104,9 @@ void Menus::add_file_menu() const {
                                      {"&Isotropic summaries…", "Alt+Shift+I"},
                                      {"&Whole maps…", "Alt+Shift+W"}}) {
         const auto reduction = static_cast<Reduction>(features.actions().size());
-        enable_when(add_action(features, text, keys,
+        needs_image(add_action(features, text, keys,
                                "Apply these settings to every image in a folder, and write a row for each",
-                               [m, reduction] { m.exporter.export_features(reduction); }),
-                    [m] { return m.bench.library.current() != nullptr; });
+                               [m, reduction] { m.exporter.export_features(reduction); }));
     }
     menu.addSeparator();
     add_action(menu, "&Quit", "Ctrl+Q", "Close the window", [m] { m.window.close(); });

@@ -12,6 +12,14 @@
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
+namespace {
+
+void add_labelled_button(QToolBar& bar, QAction* action) {
+    bar.addAction(action);
+    qobject_cast<QToolButton*>(bar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+}  // namespace
 
 QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const QString& help,
                     const std::function<void()>& act) {
@@ -27,9 +35,7 @@ QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const
 
 void Menus::add_all() const {
     for (QAction* const activity : workspace.activities()) {
-        bar.addAction(activity);
-        qobject_cast<QToolButton*>(bar.widgetForAction(activity))
-            ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        add_labelled_button(bar, activity);
     }
     bar.addSeparator();
     add_file_menu();
@@ -46,11 +52,10 @@ void Menus::add_all() const {
 QAction* Menus::add_tool(QAction* action, const QString& icon, bool labelled) const {
     action->setIcon(icon_named(icon));
     action->setIconVisibleInMenu(false);
-    bar.addAction(action);
-    auto* const button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
     if (labelled) {
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        add_labelled_button(bar, action);
     } else {
+        bar.addAction(action);
         action->setToolTip(action->iconText() + ": " + action->toolTip());
     }
     return action;
@@ -68,6 +73,14 @@ QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condit
     QObject::connect(&bench, &Workbench::baseline_changed, action, update);
     update();
     return action;
+}
+
+QAction* Menus::needs_image(QAction* action) const {
+    return enable_when(action, [&library = bench.library] { return library.current() != nullptr; });
+}
+
+QAction* Menus::needs_result(QAction* action) const {
+    return enable_when(action, [&preview = bench.preview] { return preview.outcome() != nullptr; });
 }
 
 void Menus::add_help_menu() const {

@@ -35,6 +35,8 @@ struct Menus {
 
     /// The action is enabled only while `condition` holds.
     QAction* enable_when(QAction* action, const std::function<bool()>& condition) const;
+    QAction* needs_image(QAction* action) const;
+    QAction* needs_result(QAction* action) const;
 };
 
 QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const QString& help,

@@ -8,14 +8,6 @@
 namespace scatterscope::ui {
 namespace {
 
-void add_toggle(QMenu& menu, const QString& text, const QString& keys, const QString& help,
-                const std::function<void(bool)>& act) {
-    QAction* const action = add_action(menu, text, keys, help, [] {});
-    action->setCheckable(true);
-    action->setChecked(true);
-    QObject::connect(action, &QAction::toggled, &menu, act);
-}
-
 void open_profiles(Workbench& bench, const QStringList& files) {
     for (const QString& file : files) {
         bench.attempt([&] { bench.profiler.open(file); });
@@ -57,31 +49,30 @@ QList<QAction*> add_profile_actions(const Menus& m, QMenu& menu) {
 void Menus::add_run_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&Run");
     const Menus m = *this;
-    add_toggle(menu, "&Live", "Ctrl+Shift+L", "Compute after every edit",
-               [m](bool live) { m.bench.set_live(live); });
-    enable_when(add_action(menu, "&Run", "F5", "Compute these settings", [m] { m.bench.run(); }),
-                [m] { return m.bench.library.current() != nullptr; });
+    QAction* const live = add_action(menu, "&Live", "Ctrl+Shift+L", "Compute after every edit", [] {});
+    live->setCheckable(true);
+    live->setChecked(true);
+    QObject::connect(live, &QAction::toggled, &bench, &Workbench::set_live);
+    QAction* const run = add_action(menu, "&Run", "F5", "Compute these settings", [m] { m.bench.run(); });
     QAction* const benchmark =
         add_action(menu, "&Benchmark", "F6", "Time and explain every back end, in the Profiler tab",
                    [m] { m.workspace.profiler().benchmark(); });
-    enable_when(
-        add_action(menu, "&Stop", "Esc", "Stop computing, timing or exporting", [m] { m.bench.stop(); }),
-        [m] { return std::ranges::any_of(m.bench.runners(), &TaskRunner::busy); });
-    add_tool(menu.actions()[0], "live", true);
-    add_tool(menu.actions()[1], "run", true);
+    QAction* const stop =
+        add_action(menu, "&Stop", "Esc", "Stop computing, timing or exporting", [m] { m.bench.stop(); });
+    enable_when(stop, [m] { return std::ranges::any_of(m.bench.runners(), &TaskRunner::busy); });
+    add_tool(live, "live", true);
+    add_tool(needs_image(run), "run", true);
     add_tool(benchmark, "timings", true);
-    add_tool(menu.actions()[3], "stop", true);
+    add_tool(stop, "stop", true);
     menu.addSeparator();
     bar.addSeparator();
-    add_tool(enable_when(add_action(menu, "&Pin as baseline", "Ctrl+B",
-                                    "Keep this result, to compare others with in the Compare tab",
-                                    [m] {
-                                        m.bench.set_baseline(m.bench.preview.outcome());
-                                        emit m.bench.status_message(
-                                            "Pinned. Change something, and look in the Compare tab.");
-                                    }),
-                         [m] { return m.bench.preview.outcome() != nullptr; }),
-             "pin");
+    QAction* const pin =
+        add_action(menu, "&Pin as baseline", "Ctrl+B",
+                   "Keep this result, to compare others with in the Compare tab", [m] {
+                       m.bench.set_baseline(m.bench.preview.outcome());
+                       emit m.bench.status_message("Pinned. Change something, and look in the Compare tab.");
+                   });
+    add_tool(needs_result(pin), "pin");
     enable_when(add_action(menu, "&Unpin the baseline", "Ctrl+Shift+B", "Forget it",
                            [m] { m.bench.set_baseline(nullptr); }),
                 [m] { return m.bench.baseline() != nullptr; });
