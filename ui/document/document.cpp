@@ -154,20 +154,30 @@ void Document::set_key(const StepDefinition& kind, const std::string& key, Value
 }
 
 void Document::set_backend(const std::string& name, int device) {
-    edit({entries(), name, device, state_.threads, state_.last_entry, state_.size_chosen});
+    State state = state_;
+    state.backend = name;
+    state.device = device;
+    edit(std::move(state));
 }
 
 void Document::set_threads(int threads) {
-    edit({entries(), state_.backend, state_.device, threads, state_.last_entry, state_.size_chosen});
+    State state = state_;
+    state.threads = threads;
+    edit(std::move(state));
 }
 
 void Document::set_last_entry(std::optional<Index> position) {
-    edit({entries(), state_.backend, state_.device, state_.threads, position, state_.size_chosen});
+    State state = state_;
+    state.last_entry = position;
+    edit(std::move(state));
 }
 
 void Document::set_steps(const std::vector<Step>& steps) {
-    edit({entries_for(steps), state_.backend, state_.device, state_.threads, {}, starts_with_resize(steps)},
-         false);
+    State state = state_;
+    state.entries = entries_for(steps);
+    state.last_entry.reset();
+    state.size_chosen = starts_with_resize(steps);
+    edit(std::move(state), false);
 }
 
 void Document::use_full_resolution() {
