@@ -28,8 +28,6 @@ private:
     void fit_arrows();
 };
 
-class NumberBox;
-
 /// One number, or one for each axis with a button that keeps them equal. Zero stands for unset where a
 /// parameter has no default.
 class NumberEditor final : public ParameterEditor {

@@ -32,7 +32,6 @@ signals:
     void edited();
 };
 
-class ParameterEditor;
 class PlainLabel;
 
 /// A control for each parameter of a list, made from its declaration, with room for a message under each.

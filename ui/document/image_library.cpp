@@ -2,7 +2,6 @@
 
 #include "engine/io/input.h"
 #include "engine/render/contrast.h"
-#include "ui/document/text.h"
 #include "ui/document/user_files.h"
 
 namespace scatterscope::ui {

@@ -1,6 +1,5 @@
 #include "ui/document/outcome.h"
 
-#include "engine/render/colour_map.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 

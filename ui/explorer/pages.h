@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/analysis/summaries.h"
 #include "ui/explorer/page.h"
 #include "ui/explorer/summary_bands.h"
 #include "ui/viewer/sheet_view.h"

@@ -7,7 +7,6 @@
 
 class QCPPainter;
 class QCustomPlot;
-class QWidget;
 
 namespace scatterscope::ui {
 

@@ -6,7 +6,6 @@
 #include <QLineEdit>
 
 #include "engine/pipeline/catalogue.h"
-#include "engine/profile/benchmark.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 

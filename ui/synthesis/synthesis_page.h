@@ -3,8 +3,6 @@
 #include "ui/explorer/page.h"
 #include "ui/synthesis/live_synthesis.h"
 
-class QCheckBox;
-class QHBoxLayout;
 class QMenu;
 class QPushButton;
 class QSpinBox;

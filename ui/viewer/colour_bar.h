@@ -12,7 +12,7 @@ struct Legend {
     std::function<Rgb(double fraction)> colour;
     QString low;
     QString high;
-    QString middle;  ///< Only for a scale that is not linear.
+    QString middle;  ///< If given, it is written in a gap at the centre, where there is room.
 
     static Legend of_values(const QString& low, const QString& high, ColourMap map = ColourMap::Viridis);
     static Legend of_scale(const ColourScale& scale);

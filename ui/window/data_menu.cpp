@@ -1,7 +1,6 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPainter>
-#include <QToolBar>
 
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"

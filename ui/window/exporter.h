@@ -11,14 +11,15 @@ namespace scatterscope::ui {
 class Figure;
 struct SynthesisFrame;
 
-/// Writes what was on screen when the user asked, on a worker, after asking where and about any overwriting.
+/// Asks where to write and about any overwriting, and writes on a worker. A result is written as it was when
+/// the user asked, and a figure as it is once its file has been named.
 class Exporter {
 public:
     Exporter(Workbench& bench, Prompts& prompts) : bench_(bench), prompts_(prompts) {}
 
     // With no `planes`, these write all of the result.
-    void export_array(const std::vector<Index>& planes = {});
-    void export_maps(MapFormat format, const std::vector<Index>& planes = {});
+    void export_array(const std::vector<Index>& planes);
+    void export_maps(MapFormat format, const std::vector<Index>& planes);
 
     /// The figure must last as long as the window.
     void export_figure(Figure& figure);

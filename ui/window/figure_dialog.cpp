@@ -6,7 +6,6 @@
 #include <QFormLayout>
 #include <QKeyEvent>
 #include <QPushButton>
-#include <QScreen>
 #include <QSpinBox>
 #include <QTimer>
 
