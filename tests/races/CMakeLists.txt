@@ -1,5 +1,6 @@
 # ThreadSanitizer cannot share a program with ASan, and sees only instrumented code. So the code that threads share is
 # built once more, for one instruction set and unoptimised, which is quickest. The usual libraries supply the rest.
+find_package(hwy REQUIRED)
 set(engine ${PROJECT_SOURCE_DIR}/engine)
 set(shared_code ${engine}/api/arguments.cpp ${engine}/api/operator.cpp)
 foreach(layer core steps backends pipeline)

@@ -10,6 +10,7 @@
 #include "tests/support/fields.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/controls/images.h"
+#include "ui/document/user_files.h"
 #include "ui/explorer/page.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/disk_view.h"
@@ -206,6 +207,20 @@ TEST_F(Viewing, AListLeadsToAnySectionOfThousandsOfMaps) {
     EXPECT_EQ(exhibit("selection").title, "c0_S3_j0_l5_j2_l0_j3_l0");
     const auto chosen = std::ranges::find(maps.tiles(), maps.current(), &SheetLayout::Tile::id);
     EXPECT_LT(std::abs(chosen->box.y - maps.verticalScrollBar()->value()), 60);
+}
+
+TEST_F(Viewing, AMadeImageHasAThumbnailWhateverTheAxesOfOtherFiles) {
+    open({qt(folder.write("plain.npy", random_tensor({20, 30}, DType::Float32, 1)))}, {"scatter:J=1,L=1"});
+    ui::ImageLibrary& library = window->bench().library;
+    library.restore(
+        {library.current()->path, ui::store_made("wide", random_tensor({1, 1, 8, 32}, DType::Float32, 1))},
+        {library.current()->path}, {.axes = "wh"});
+    auto& strip = find<QListWidget>("thumbnails");
+    const auto is_wide = [&] {
+        const QSize size = strip.item(1)->icon().actualSize({64, 64});
+        return size.width() > 2 * size.height();
+    };
+    EXPECT_TRUE(QTest::qWaitFor([&] { return strip.count() == 2 && is_wide(); }, 20'000));
 }
 
 TEST_F(Viewing, EachOpenedImageHasAThumbnailThatOpensIt) {

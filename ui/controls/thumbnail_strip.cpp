@@ -5,6 +5,7 @@
 
 #include "ui/controls/images.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -88,7 +89,7 @@ void ThumbnailStrip::list_files() {
             job.check();
             QImage picture;
             try {
-                picture = thumbnail_of(read_input(native(path), options));
+                picture = thumbnail_of(read_input(native(path), options_for(path, options)));
             } catch (const Refusal&) {
                 picture = {};  // Opening it will say why.
             }

@@ -8,10 +8,8 @@ namespace scatterscope::ui {
 
 namespace {
 
-LoadedImage load(const QString& path, InputOptions options) {
-    if (is_made(path)) {
-        options.axes.clear();  // The user's axes are those of other files.
-    }
+LoadedImage load(const QString& path, const InputOptions& chosen) {
+    const InputOptions options = options_for(path, chosen);
     const QDateTime modified = QFileInfo(path).lastModified();
     Image image = read_image(native(path), options);
     Tensor& values = image.values;

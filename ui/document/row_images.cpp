@@ -23,10 +23,8 @@ Tensor RowImages::image(Index row) {
         last_pages_ = read_input(path, options_);
         last_path_ = path;
     }
-    Shape shape = last_pages_.shape();
-    const Index page = std::min(data_->place(row).page.value_or(0), std::exchange(shape[0], 1) - 1);
-    return copy_of({&last_pages_.values<float>()[page * last_pages_.strides()[0]], last_pages_.dtype(), shape,
-                    last_pages_.strides()});
+    return copy_of_page(last_pages_,
+                        std::min(data_->place(row).page.value_or(0), last_pages_.shape()[0] - 1));
 }
 
 QString RowImages::file(Index row) {
@@ -40,6 +38,13 @@ QString RowImages::file(Index row) {
     return store_made(QString("%1-page-%2-%3")
                           .arg(qt(stem_of(name)), QString::number(*page), QString::number(own, 16).right(6)),
                       values);
+}
+
+Tensor copy_of_page(const Tensor& images, Index page) {
+    Shape shape = images.shape();
+    shape[0] = 1;
+    return copy_of(
+        {&images.values<float>()[page * images.strides()[0]], images.dtype(), shape, images.strides()});
 }
 
 }  // namespace scatterscope::ui

@@ -27,4 +27,7 @@ private:
     Tensor last_pages_;
 };
 
+/// One page of float32 images, as a batch of one.
+Tensor copy_of_page(const Tensor& images, Index page);
+
 }  // namespace scatterscope::ui

@@ -52,4 +52,11 @@ QString store_made(const QString& name, const Tensor& image) {
     return path;
 }
 
+InputOptions options_for(const QString& path, InputOptions options) {
+    if (is_made(path)) {
+        options.axes.clear();
+    }
+    return options;
+}
+
 }  // namespace scatterscope::ui

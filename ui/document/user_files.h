@@ -3,6 +3,7 @@
 #include <QString>
 
 #include "engine/core/tensor.h"
+#include "engine/io/input.h"
 
 class QImage;
 
@@ -18,5 +19,8 @@ QString store_made(const QString& name, const Tensor& image);
 
 /// Whether it is such a file.
 bool is_made(const QString& path);
+
+/// The user's options, less those that cannot apply to a file that the window made.
+InputOptions options_for(const QString& path, InputOptions options);
 
 }  // namespace scatterscope::ui

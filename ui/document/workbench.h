@@ -26,9 +26,9 @@ public:
     const std::shared_ptr<BenchmarkGate> gate = std::make_shared<BenchmarkGate>();
 
     /// In the order of their claim on the progress bar.
-    [[nodiscard]] std::array<TaskRunner*, 7> runners() {
-        return {&profiler.runner(), &study.sweeping, &exporting,       &library.runner(),
-                &study.runner,      &synthesizing,   &preview.runner()};
+    [[nodiscard]] std::array<TaskRunner*, 8> runners() {
+        return {&profiler.runner(), &study.sweeping, &exporting,    &library.runner(),
+                &row_reader_,       &study.runner,   &synthesizing, &preview.runner()};
     }
 
     /// Whether something is being timed, which other work would spoil.

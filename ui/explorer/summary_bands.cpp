@@ -4,14 +4,17 @@
 #include "engine/steps/mask/mask.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {
 
 /// With what follows the file's name: its page, if it has several.
-std::pair<Tensor, QString> chosen_plane(const QString& path, const MapSet& maps) {
+std::pair<Tensor, QString> chosen_plane(const QString& path, const InputOptions& options,
+                                        const MapSet& maps) {
     const LoadedImage& current = *maps.outcome().image;
-    const Tensor read = path == current.path ? Tensor() : read_input(native(path), current.options);
+    const Tensor read =
+        path == current.path ? Tensor() : read_input(native(path), options_for(path, options));
     const Tensor& image = read.size() > 0 ? read : current.values;
     const Index channels = image.shape()[1];
     const Index page = std::min(maps.view().batch_index, image.shape()[0] - 1);
@@ -98,11 +101,11 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
     return bands;
 }
 
-SummaryBand image_band(const QString& path, const MapSet& maps, Index patches, bool gaussian,
-                       const Job& job) {
+SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, Index patches,
+                       bool gaussian, const Job& job) {
     Request request =
         for_means(maps.outcome().result.request.part(0, maps.outcome().scattering_position() + 1));
-    auto [planes, page] = chosen_plane(path, maps);
+    auto [planes, page] = chosen_plane(path, options, maps);
     if (gaussian) {
         planes = gaussian_baseline(planes, 1, job);
     }

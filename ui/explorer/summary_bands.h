@@ -21,7 +21,8 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
 
 /// Of the file at `path`, at the settings of `maps`, cut into `patches` a side. It is named only by its page.
 /// Throws `Refusal`.
-SummaryBand image_band(const QString& path, const MapSet& maps, Index patches, bool gaussian, const Job& job);
+SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, Index patches,
+                       bool gaussian, const Job& job);
 
 /// s1, s21 and s22, with the standard deviation or the standard error around each mean.
 std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool standard_error, bool log);

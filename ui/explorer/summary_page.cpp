@@ -115,13 +115,15 @@ void SummaryPage::show_images(const MapSet& maps) {
         holes_in_words(*maps.outcome().image));
     bands_.clear();
     show_bands();
-    runner.start([this, maps, paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList(),
+    runner.start([this, maps, options = bench.library.options(),
+                  paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList(),
                   patches = power_of_two(patches_->currentIndex()), kinds = baseline_->isChecked() ? 2 : 1](
                      const Job& job, const TaskRunner::Deliver& deliver) {
         for (qsizetype number = 0; number < kinds * paths.size(); ++number) {
             const QString name = distinct_name(paths[number / kinds], paths);
             try {
-                SummaryBand band = image_band(paths[number / kinds], maps, patches, number % kinds == 1, job);
+                SummaryBand band =
+                    image_band(paths[number / kinds], options, maps, patches, number % kinds == 1, job);
                 band.name.prepend(name);
                 band.colour = number / kinds;
                 deliver([this, band] {

@@ -1,6 +1,7 @@
 #include "ui/synthesis/live_synthesis.h"
 
 #include "ui/controls/images.h"
+#include "ui/document/row_images.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -8,11 +9,8 @@ namespace {
 constexpr double least_frame_ms = 16;
 
 std::vector<Tensor> page_of(const Tensor& images, Index page) {
-    Shape shape = images.shape();
-    shape[0] = 1;
     std::vector<Tensor> one;
-    one.push_back(copy_of(
-        {&images.values<float>()[page * images.strides()[0]], images.dtype(), shape, images.strides()}));
+    one.push_back(copy_of_page(images, page));
     return one;
 }
 
@@ -72,7 +70,7 @@ void LiveSynthesis::start(const std::shared_ptr<const Outcome>& outcome, Index p
         QString title = "Original: " + image.file_name();
         if (image.values.shape()[0] > 1) {
             frame.report.page = page;
-            title += QString(", image %1").arg(page);
+            title += QString(", page %1").arg(page);
         }
         frame.original = exhibit_of(title, synthesizer->target().originals.front(), frame.report.shown);
         frame.report.syntheses = {synthesizer->start(seed, job)};

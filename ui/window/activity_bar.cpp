@@ -45,10 +45,11 @@ ActivityBar::ActivityBar(Workbench& bench)
 }
 
 void ActivityBar::show_activity() {
-    const std::array<const char*, 8> words{
+    const std::array<const char*, 9> words{
         bench_.exporting.busy() ? "Benchmarking, with the export paused" : "Benchmarking",
         "Sweeping",
         "Exporting",
+        "Reading",
         "Reading",
         "Computing the data set",
         "Synthesizing",

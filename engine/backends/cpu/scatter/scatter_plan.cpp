@@ -58,7 +58,7 @@ public:
         run(
             all, [&](Worker& worker) { cascade_.backward(worker, cascade_.root()); },
             [&](Worker& worker, Index group, Index turn, bool fresh) {
-                const SignalGroup& branch = branches_.rbegin()[turn];
+                const SignalGroup& branch = branches_[std::ssize(branches_) - 1 - turn];
                 if (fresh) {
                     worker.recompute(cascade_.root());
                 }
