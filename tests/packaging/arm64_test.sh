@@ -6,8 +6,12 @@ source packaging/dependencies.sh
 
 dpkg --add-architecture arm64
 libraries=("${engine_packages[@]}" python3-dev python3-venv)
-apt_install g++-aarch64-linux-gnu "${tool_packages[@]}" "${test_packages[@]}" "${libraries[@]/%/:arm64}"
-export CXX=aarch64-linux-gnu-g++ PKG_CONFIG=aarch64-linux-gnu-pkgconf
+apt_install g++-aarch64-linux-gnu ca-certificates "${tool_packages[@]}" "${test_packages[@]}" "${libraries[@]/%/:arm64}"
+export CXX=aarch64-linux-gnu-g++ PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig:/usr/share/pkgconfig
+export QEMU_CPU=cortex-a72 # Newer ones sign their pointers, which is slow to emulate.
 
 cmake --preset release -DSCATTERSCOPE_WINDOW=OFF >/dev/null
-cmake --build --preset release --parallel "$(nproc)"
+cmake --build --preset release --parallel "$(nproc)" --target engine_tests backend_tests app_tests
+build/release/bin/scatterscope-cli devices | grep -w neon
+# ThreadSanitizer does not run under qemu.
+ctest --preset release --parallel "$(nproc)" --timeout 1200 --exclude-regex '^Races'

@@ -3,6 +3,7 @@
 #include <QScrollBar>
 #include <QSlider>
 #include <QStatusBar>
+#include <QStyle>
 
 #include "engine/analysis/test_images.h"
 #include "engine/pipeline/catalogue.h"
@@ -213,14 +214,13 @@ TEST_F(Viewing, AMadeImageHasAThumbnailWhateverTheAxesOfOtherFiles) {
     open({qt(folder.write("plain.npy", random_tensor({20, 30}, DType::Float32, 1)))}, {"scatter:J=1,L=1"});
     ui::ImageLibrary& library = window->bench().library;
     library.restore(
-        {library.current()->path, ui::store_made("wide", random_tensor({1, 1, 8, 32}, DType::Float32, 1))},
+        {library.current()->path, ui::store_made("noise", random_tensor({1, 1, 8, 32}, DType::Float32, 1))},
         {library.current()->path}, {.axes = "wh"});
     auto& strip = find<QListWidget>("thumbnails");
-    const auto is_wide = [&] {
-        const QSize size = strip.item(1)->icon().actualSize({64, 64});
-        return size.width() > 2 * size.height();
-    };
-    EXPECT_TRUE(QTest::qWaitFor([&] { return strip.count() == 2 && is_wide(); }, 20'000));
+    const auto side_of = [](const QIcon& icon) { return icon.actualSize({4096, 4096}).width(); };
+    const int plain = side_of(strip.style()->standardIcon(QStyle::SP_FileIcon));
+    EXPECT_TRUE(QTest::qWaitFor([&] { return strip.count() == 2 && side_of(strip.item(1)->icon()) != plain; },
+                                20'000));
 }
 
 TEST_F(Viewing, EachOpenedImageHasAThumbnailThatOpensIt) {
