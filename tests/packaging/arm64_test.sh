@@ -15,3 +15,11 @@ cmake --build --preset release --parallel "$(nproc)" --target engine_tests backe
 build/release/bin/scatterscope-cli devices | grep -w neon
 # ThreadSanitizer does not run under qemu.
 ctest --preset release --parallel "$(nproc)" --timeout 1200 --exclude-regex '^Races'
+
+# This PyTorch is for the CPU alone on Arm. Later ones bring gigabytes of CUDA.
+python3 -m venv build/python-env
+python=build/python-env/bin/python
+$python -m pip install --quiet --no-compile torch==2.6.0 --requirement packaging/python/test-environment.txt
+$python -m pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python
+# These two need the window, and the manual's examples would take an hour.
+$python -m pytest --quiet --ignore tests/python/test_window.py --ignore tests/python/test_manual.py
