@@ -6,6 +6,7 @@ channels:
 dependencies:
   - gxx 13.*  # The newest that CUDA 12.4 accepts.
   - sysroot_linux-64 2.28.*
+  - binutils
   - cmake
   - ninja
   - ccache
