@@ -6,8 +6,9 @@ clang_version=19
 tidy_version=22 # It skips system headers, which makes it several times faster than earlier ones.
 
 tool_packages=(cmake ninja-build ccache pkgconf)
+header_packages=(nlohmann-json3-dev libcli11-dev libeigen3-dev) # The same on every architecture.
 engine_packages=(
-  libfftw3-dev libhwy-dev libfmt-dev nlohmann-json3-dev libcli11-dev libeigen3-dev liblbfgs-dev
+  libfftw3-dev libhwy-dev libfmt-dev liblbfgs-dev
   libopencv-imgcodecs-dev libopencv-imgproc-dev libtiff-dev libpng-dev libjpeg-dev libwebp-dev
   libgif-dev libcfitsio-dev libdcmtk-dev libopenjp2-7-dev libexif-dev zlib1g-dev libbz2-dev libdnnl-dev
   libgtest-dev libgmock-dev
@@ -15,7 +16,7 @@ engine_packages=(
 window_packages=(
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev libqcustomplot2.1-qt6 fonts-dejavu-core
 )
-build_packages=(g++ "${tool_packages[@]}" "${engine_packages[@]}" "${window_packages[@]}")
+build_packages=(g++ "${tool_packages[@]}" "${header_packages[@]}" "${engine_packages[@]}" "${window_packages[@]}")
 test_packages=(bzip2 parallel dataset-fashion-mnist)
 python_packages=(python3-venv ca-certificates)
 packaging_packages=(dpkg-dev file python3-dev)
