@@ -5,8 +5,8 @@ set -euo pipefail
 source packaging/dependencies.sh
 
 dpkg --add-architecture arm64
-libraries=("${engine_packages[@]}" python3-dev python3-venv)
-apt_install g++-aarch64-linux-gnu ca-certificates "${tool_packages[@]}" "${header_packages[@]}" "${test_packages[@]}" \
+libraries=("${engine_packages[@]}" python3-dev)
+apt_install g++-aarch64-linux-gnu ca-certificates python3-pip "${tool_packages[@]}" "${header_packages[@]}" "${test_packages[@]}" \
   "${libraries[@]/%/:arm64}"
 export CXX=aarch64-linux-gnu-g++ PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig:/usr/share/pkgconfig
 export QEMU_CPU=cortex-a72 # Newer ones sign their pointers, which is slow to emulate.
@@ -18,7 +18,7 @@ build/release/bin/scatterscope-cli devices | grep -w neon
 ctest --preset release --parallel "$(nproc)" --timeout 1200 --exclude-regex '^Races'
 
 # This PyTorch is for the CPU alone on Arm. Later ones bring gigabytes of CUDA.
-python3 -m venv build/python-env
+python3 -m venv --without-pip --system-site-packages build/python-env
 python=build/python-env/bin/python
 $python -m pip install --quiet --no-compile torch==2.6.0 --requirement packaging/python/test-environment.txt
 $python -m pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python
