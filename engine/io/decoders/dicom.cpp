@@ -212,8 +212,12 @@ void load(DcmFileFormat& file, const std::filesystem::path& path) {
 
 void decompress(DcmDataset& data) {
     const DcmXfer syntax(data.getOriginalXfer());
-    if (syntax.isEncapsulated() &&
-        !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
+#if OFFIS_DCMTK_VERSION_NUMBER >= 369
+    const bool compressed = syntax.usesEncapsulatedFormat();
+#else
+    const bool compressed = syntax.isEncapsulated();
+#endif
+    if (compressed && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
         refuse_unsupported("DICOM", fmt::format("the compression '{}'", syntax.getXferName()));
     }
     check(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr));

@@ -21,7 +21,7 @@ std::optional<double> decimal(DcmItem& item, const DcmTagKey& key) {
     if (item.findAndGetOFString(key, text).bad() || text.empty()) {
         return std::nullopt;
     }
-    return number_in(text, "DICOM", DcmTag(key).getTagName());
+    return number_in(text.c_str(), "DICOM", DcmTag(key).getTagName());
 }
 
 /// `holders` are the places where a frame's attributes may lie, the most particular first.
@@ -69,7 +69,7 @@ DicomValues::DicomValues(DcmDataset& data, Index samples, double white) : data_(
         {"YBR_FULL", Model::Ybr},     {"YBR_FULL_422", Model::Ybr}};
     OFString name;
     data.findAndGetOFString(DCM_PhotometricInterpretation, name);
-    const auto found = models.find(name);
+    const auto found = models.find(name.c_str());
     if (found == models.end()) {
         refuse_unsupported("DICOM", fmt::format("the colour model '{}'", name.c_str()));
     }
