@@ -37,3 +37,4 @@ dependencies:
   - gtest
   - gmock
   - parallel
+  - time

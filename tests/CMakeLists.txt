@@ -45,6 +45,7 @@ add_test(NAME Architecture.IncludesPointOneWay COMMAND ${CMAKE_CURRENT_SOURCE_DI
 
 if(NOT SCATTERSCOPE_SANITIZE)
   add_subdirectory(races)
+  add_test(NAME Building.AnUnsuitableCudaToolkitIsLeftOut COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/toolkit_test.sh)
 endif()
 if(SCATTERSCOPE_PROGRAMS)
   add_test_program(app "${app_sources}" scatterscope_cli GTest::gtest_main)

@@ -35,6 +35,7 @@ bootstrap() {
   local clone=(git -c safe.directory='*' -C "$system/home/scatterscope")
   git init --quiet "$system/home/scatterscope"
   "${clone[@]}" fetch --quiet "$checkout" HEAD
+  "${clone[@]}" update-index -q --refresh || true # Or a new owner would make every file new.
   "${clone[@]}" reset --quiet --hard FETCH_HEAD
 }
 
@@ -69,6 +70,9 @@ try_conda() {
     chown -R nobody /home'
   shows_the_sample nobody 'cd scatterscope; SCATTERSCOPE_QCUSTOMPLOT=/home/qcustomplot.tar ./dev run'
   ./inside "$system" nobody 'cd scatterscope; unset DISPLAY; ./dev test'
+  ./inside "$system" nobody "cd scatterscope; python3 -m venv ../own; source ../own/bin/activate
+    $(manual_block CMAKE_PREFIX_PATH= docs/installing.md)
+    python -c '$(manual_block scatterscope.numpy README.md)'"
 }
 
 # The kernel must hand Arm programs to qemu, since the tests start others.

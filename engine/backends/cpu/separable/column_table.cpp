@@ -186,8 +186,8 @@ ColumnTable::ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, I
     if (grouped()) {
         make_groups(*this);
     } else {
-        weights.assign(axis.weights.begin(), axis.weights.end());
-        weights.resize(weights.size() + lanes);  // For the last load.
+        weights.assign(axis.weights.size() + lanes, 0);  // Longer, for the last load.
+        std::ranges::copy(axis.weights, weights.begin());
     }
     make_chunks(*this, chunk_floats);
 }
