@@ -32,7 +32,7 @@ dependencies:
   - zlib
   - bzip2
   - onednn 3.* omp*
-  - qt6-main 6.*
+  - qt6-main 6.8.*  # With Qt 6.12, moc cannot read QCustomPlot 2.1.0.
   - libgl-devel
   - gtest
   - gmock

@@ -58,11 +58,11 @@ try_debian() {
   as_root 'cd scatterscope; unset DISPLAY; ./dev test'
 }
 
-# A user without root, on a system that has Python and no compiler. Debian 14's source package has QCustomPlot
-# 2.1.1. It stands in for the makers' archive, so that the test needs no other site.
+# A user without root, on a system that has Python and no compiler. Debian's source package stands in for the
+# archive of QCustomPlot's makers, so that the test needs no other site.
 try_conda() {
   bootstrap trixie
-  as_root 'sed -n "s/^deb \(.*\) trixie /deb-src \1 forky /p" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
+  as_root 'sed -n "s/^deb /deb-src /p" /etc/apt/sources.list >/etc/apt/sources.list.d/source.list
     apt-get update -qq
     apt-get install -y -qq --no-install-recommends python3-venv >/dev/null
     rm -f qcustomplot*
