@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <scatterscope/scatterscope.h>
 
+#include <algorithm>
 #include <future>
 #include <random>
 
