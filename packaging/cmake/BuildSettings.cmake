@@ -2,6 +2,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Qt asks for this later. With an older C library, the second configuration would then recompile everything.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 
 # Programs find their modules and their sample by paths from their own folder, so the build folder is laid out
 # as an installation is, and either can be moved.
