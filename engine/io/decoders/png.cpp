@@ -64,6 +64,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     if (colour == PNG_COLOR_TYPE_PALETTE) {
         png_get_PLTE(png, info, &palette, &palette_size);
         png_set_packing(png);  // If libpng looked the colours up, a missing one would be black.
+        png_set_check_for_invalid_index(png, 0);  // Only some of its releases check, so we do.
     } else {
         png_set_expand(png);
     }
