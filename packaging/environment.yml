@@ -32,7 +32,7 @@ dependencies:
   - zlib
   - bzip2
   - onednn 3.* omp*
-  - qt6-main 6.8.*  # With Qt 6.12, moc cannot read QCustomPlot 2.1.0.
+  - qt6-main 6.8.*  # A long-term release, and the one that Debian 13 has.
   - libgl-devel
   - gtest
   - gmock

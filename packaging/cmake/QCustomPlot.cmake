@@ -49,9 +49,17 @@ if(NOT EXISTS ${folder}/qcustomplot.cpp)
     "with qcustomplot.h and qcustomplot.cpp.")
 endif()
 
-add_library(qcustomplot STATIC ${header} ${folder}/qcustomplot.cpp)
+# Release 2.1.0 shows moc a class in place of its namespace, and what Qt 6 makes of that does not compile.
+set(copy ${PROJECT_BINARY_DIR}/qcustomplot)
+file(READ ${header} text)
+string(REPLACE "#ifndef Q_MOC_RUN" "#if 1" text "${text}")
+file(WRITE ${copy}/mended.h "${text}")
+file(COPY_FILE ${copy}/mended.h ${copy}/qcustomplot.h ONLY_IF_DIFFERENT)
+file(COPY_FILE ${folder}/qcustomplot.cpp ${copy}/qcustomplot.cpp ONLY_IF_DIFFERENT)
+
+add_library(qcustomplot STATIC ${copy}/qcustomplot.h ${copy}/qcustomplot.cpp)
 add_library(QCustomPlotQt6::QCustomPlotQt6 ALIAS qcustomplot)
 set_target_properties(qcustomplot PROPERTIES AUTOMOC ON)
-target_include_directories(qcustomplot SYSTEM PUBLIC ${folder})
+target_include_directories(qcustomplot SYSTEM PUBLIC ${copy})
 target_compile_options(qcustomplot PRIVATE -w -O1) # Qt does the drawing, and more takes minutes.
 target_link_libraries(qcustomplot PUBLIC Qt6::Widgets Qt6::PrintSupport)

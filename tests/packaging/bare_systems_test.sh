@@ -66,10 +66,9 @@ try_conda() {
     apt-get update -qq
     apt-get install -y -qq --no-install-recommends python3-venv >/dev/null
     rm -f qcustomplot*
-    apt-get source -qq --download-only -o APT::Sandbox::User=root qcustomplot'
-  dpkg-source --extract "$system"/home/qcustomplot_*.dsc qcustomplot &>/dev/null # Its patches bring Qt 6.
-  tar -czf "$system/home/qcustomplot.tar.gz" qcustomplot/qcustomplot.{h,cpp}
-  as_root 'chown -R nobody /home'
+    apt-get source -qq --download-only -o APT::Sandbox::User=root qcustomplot
+    mv qcustomplot_*.orig.tar.gz qcustomplot.tar.gz
+    chown -R nobody /home'
   shows_the_sample nobody 'cd scatterscope; SCATTERSCOPE_QCUSTOMPLOT=/home/qcustomplot.tar.gz ./dev run'
   ./inside "$system" nobody 'cd scatterscope; unset DISPLAY; ./dev test'
   ./inside "$system" nobody "cd scatterscope; python3 -m venv ../own; source ../own/bin/activate
