@@ -69,7 +69,7 @@ const CLI::App* chosen_command(const CLI::App& program, const Words& words) {
 
 Words candidates(const CLI::App& program, const Words& words) {
     const std::string& word = words.back();
-    const std::string& previous = words.end()[-2];
+    const std::string& previous = words[words.size() - 2];
     if (!words.front().ends_with(program.get_name())) {
         if (previous == "-s" || previous == "--step") {
             return step_completions(word, true);

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "engine/backends/cpu/processor.h"
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
 #include "tests/app/cli_fixture.h"
@@ -208,9 +209,10 @@ TEST_F(Cli, BenchWritesAProfileWithARunForEachConfiguration) {
 }
 
 TEST_F(Cli, DevicesSaysWhatRunsAndWhyTheRestDoesNot) {
-    ASSERT_EQ(run("devices", "SCATTERSCOPE_SIMD=scalar"), 0);
-    EXPECT_THAT(output(), testing::ContainsRegex(
-                              "cpu +available.*scalar.*reference +available.*cuda +unavailable: [a-z]"));
+    const std::string narrowest = cpu::supported_simd().back();
+    ASSERT_EQ(run("devices", "SCATTERSCOPE_SIMD=" + narrowest), 0);
+    EXPECT_THAT(output(), testing::ContainsRegex("cpu +available.*" + narrowest +
+                                                 ".*reference +available.*cuda +unavailable: [a-z]"));
     ASSERT_EQ(run("devices", "SCATTERSCOPE_SIMD=mmx"), 0);
     EXPECT_THAT(output(), HasSubstr("unavailable: SCATTERSCOPE_SIMD must be"));
 }
