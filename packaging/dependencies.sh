@@ -23,6 +23,9 @@ packaging_packages=(dpkg-dev file python3-dev)
 smoke_packages=(lintian desktop-file-utils appstream bash-completion man-db git xvfb xauth xdotool)
 lint_packages=("clang-format-$clang_version" "clang-tidy-$tidy_version" shellcheck)
 
+# Where no locale is set, Python sets one for its children, and ccache then takes pip's build for another.
+export PYTHONCOERCECLOCALE=0 PIP_ROOT_USER_ACTION=ignore
+
 fail() {
   echo "$*" >&2
   exit 1

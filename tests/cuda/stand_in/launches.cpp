@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cstring>
 #include <map>
 #include <span>
@@ -36,11 +37,13 @@ void require_device_pointers(const void* words, std::size_t bytes) {
             continue;
         }
         // Two counts can also look like an address, so the host is asked whether it has that page.
+        static const auto lowest_host_address = static_cast<std::intptr_t>(
+            std::bit_floor(reinterpret_cast<std::uintptr_t>(&controls())));  // It varies with the processor.
         const Memory kind = memory_at(address, 0);
         unsigned char resident = 0;
         const bool on_host =
             kind == Memory::Pinned ||
-            (kind == Memory::Pageable && number >= std::intptr_t{1} << 46U &&
+            (kind == Memory::Pageable && number >= lowest_host_address &&
              mincore(const_cast<std::byte*>(static_cast<const std::byte*>(address)) - number % getpagesize(),
                      1, &resident) == 0);
         require(!on_host, "a kernel is given only device memory");
