@@ -9,6 +9,13 @@
 
 #include "ui/controls/images.h"
 
+#if GIFLIB_MAJOR >= 6
+// The library still has it, but its header does not. Qt's own palettes would dither, which looks like noise.
+extern "C" int GifQuantizeBuffer(unsigned width, unsigned height, int* palette_size, const GifByteType* red,
+                                 const GifByteType* green, const GifByteType* blue, GifByteType* indices,
+                                 GifColorType* palette);
+#endif
+
 namespace scatterscope::ui {
 namespace {
 
