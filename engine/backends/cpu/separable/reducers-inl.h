@@ -54,6 +54,12 @@ struct Maximum {
     }
 
     static HWY_INLINE float across_lanes(Vector best) {
+#if HWY_TARGET == HWY_EMU128
+        // Highway's emulated maximum starts from the lowest finite value.
+        if (hn::AllTrue(tag, hn::Eq(best, splat(identity)))) {
+            return identity;
+        }
+#endif
         return hn::AllFalse(tag, hn::IsNaN(best)) ? hn::GetLane(hn::MaxOfLanes(tag, best))
                                                   : std::numeric_limits<float>::quiet_NaN();
     }
