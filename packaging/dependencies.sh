@@ -113,6 +113,8 @@ install_for_build() {
   fi
   unless_current build/conda make_conda_environment packaging/environment.yml
   export PATH=$PWD/build/conda/bin:$PATH CMAKE_PREFIX_PATH=$PWD/build/conda CXX=c++
+  # Qt calls into the environment's libstdc++, which is newer than the compiler's own copy that the linker sees.
+  export LDFLAGS=-Wl,--allow-shlib-undefined
 }
 
 # The packages, the linters and the fuzzer are made with Debian's own tools.

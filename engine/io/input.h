@@ -103,7 +103,7 @@ auto naming_file(const std::filesystem::path& path, Read read) {
 
 /// A refusal of what was read from a file, with the file's name before it.
 inline Refusal about_file(const std::filesystem::path& path, const Refusal& refusal) {
-    return Refusal("'" + path.string() + "': " + refusal.what(), refusal.key());
+    return Refusal(std::string("'").append(path.string()) + "': " + refusal.what(), refusal.key());
 }
 
 inline double half_float_value(std::uint16_t bits) {
