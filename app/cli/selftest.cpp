@@ -24,7 +24,7 @@ void selftest(const Arguments& arguments, const Job& job) {
     Index failures = 0;
     Index checks = 0;
     for (const SelfTestCase& each : cases) {
-        job.report(static_cast<double>(&each - cases.data()) / static_cast<double>(cases.size()));
+        job.report(fraction_done(&each - cases.data(), cases.size()));
         if (const std::string reason = backend.lacks(*each.parsed_steps().back().definition);
             !reason.empty()) {
             skipped.insert(reason);

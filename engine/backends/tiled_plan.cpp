@@ -129,9 +129,6 @@ private:
         Workspace memory = context.workspace;
         Group group = take_group(pass, context.batch, memory);
         const Index total = tile_count(context.batch);
-        const auto share = [total](Index tiles) {
-            return static_cast<double>(tiles) / static_cast<double>(total);
-        };
         for (Index first = 0; first < total; first += std::ssize(group.tiles)) {
             context.job.check();
             const Index count = std::min(group_size(context.batch), total - first);
@@ -146,7 +143,7 @@ private:
                 cut_out(tile, input, at(group.inputs, tile.number * tile_.input_stride()), context);
             }
             end_phase(Phase::Pad);
-            const Job part = context.job.part(share(first), share(first + count));
+            const Job part = context.job.part(first, first + count, total);
             compute(group, Context{count, context.threads, memory, part, context.stream, context.timer});
             begin_order(0);
             end_phase(Phase::Pad);

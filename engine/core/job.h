@@ -1,12 +1,17 @@
 #pragma once
 
 #include <atomic>
+#include <concepts>
 #include <functional>
 #include <utility>
 
 #include "engine/core/errors.h"
 
 namespace scatterscope {
+
+[[nodiscard]] constexpr double fraction_done(std::integral auto done, std::integral auto total) {
+    return static_cast<double>(done) / static_cast<double>(total);
+}
 
 /// How long work learns that it should stop, and says how far it is. The default does neither.
 class Job {
@@ -37,6 +42,11 @@ public:
             return *this;
         }
         return {stop_, [this, from, to](double fraction) { report(from + fraction * (to - from)); }};
+    }
+
+    /// The stretch that the items from `first` up to `end` take, out of `total` like items.
+    [[nodiscard]] Job part(std::integral auto first, std::integral auto end, std::integral auto total) const {
+        return part(fraction_done(first, total), fraction_done(end, total));
     }
 
     /// The same job with its progress left unreported.

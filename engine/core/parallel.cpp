@@ -52,7 +52,7 @@ void run_tasks(Index count, int threads, const Job& job, const Task& task) {
             for (Index index = next++; index < count && !failed; index = next++) {
                 job.check();
                 if (worker == 0) {
-                    job.report(static_cast<double>(index) / static_cast<double>(count));
+                    job.report(fraction_done(index, count));
                 }
                 task(index, worker);
             }

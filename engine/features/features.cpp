@@ -138,9 +138,6 @@ private:
         RowMaker maker(wanted_);
         std::deque<std::future<Image>> ahead;
         std::size_t depth = 1;
-        const auto share = [&](std::size_t done) {
-            return static_cast<double>(done) / static_cast<double>(files.size());
-        };
         for (std::size_t done = 0; done < files.size(); ++done) {
             job.check();
             while (ahead.size() <= depth && done + ahead.size() < files.size()) {
@@ -162,13 +159,13 @@ private:
                 }
                 append(rows_of(
                     file, image.values, maker,
-                    image.values.shape()[0] > 1 ? job.part(share(done), share(done + 1)) : job.quiet()));
+                    image.values.shape()[0] > 1 ? job.part(done, done + 1, files.size()) : job.quiet()));
             } catch (const Refusal& refusal) {
                 file.skipped = refusal.what();
                 worth_resuming_ = worth_resuming_ || refusal.key() == memory_limit_key || out_of_reach(file);
             }
             ahead.pop_front();
-            job.report(share(done + 1));
+            job.report(fraction_done(done + 1, files.size()));
         }
     }
 

@@ -101,10 +101,9 @@ FeatureRows RowMaker::rows_of(const Tensor& pages, const Job& job) {
     FeatureRows rows;
     for (; rows.count < count; rows.count += shape[0]) {
         shape[0] = std::min(at_once, count - rows.count);
-        const auto share = [&](Index done) { return static_cast<double>(done) / static_cast<double>(count); };
         const Result result = executor_.compute(
             request_, {&pages.bytes()[rows.count * page_bytes], pages.dtype(), shape, pages.strides()},
-            job.part(share(rows.count), share(rows.count + shape[0])));
+            job.part(rows.count, rows.count + shape[0], count));
         const FeatureRows some = reduce(result, wanted_.reduction, wanted_.log_floor);
         compute_ms += result.compute_ms;
         rows.shape = some.shape;

@@ -137,9 +137,6 @@ Shape stream_array(const Request& request, const Provenance& provenance, const s
     StagedFiles files(job);
     const Fingerprint fingerprint = files.add_in_pieces(array, bytes, [&](const StagedFiles::WriteAt& write) {
         const MapWriter writer(shape, request.dtype, write);
-        const auto share = [&](Index pages) {
-            return static_cast<double>(pages) / static_cast<double>(shape[0]);
-        };
         Executor executor;
         Index page = 0;
         for (const std::filesystem::path& path : provenance.inputs) {
@@ -151,7 +148,7 @@ Shape stream_array(const Request& request, const Provenance& provenance, const s
             const Index first = std::exchange(page, page + file.shape()[0]);
             require_stackable(trace(request.steps, file.shape()).back().shape, path, shape,
                               provenance.inputs.front());
-            stream_file(request, file, writer, first, executor, job.part(share(first), share(page)));
+            stream_file(request, file, writer, first, executor, job.part(first, page, shape[0]));
             const bool biased = file.has_filled() && shape[3] * shape[4] == 1;
             if (const std::string warning =
                     warning_for_means(path, {.warning = file.warning(), .filled = biased ? 1 : 0});

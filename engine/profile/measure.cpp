@@ -99,13 +99,10 @@ void sample_in_turns(std::list<RunSampler>& group, const Benchmark& benchmark, c
 void measure(const Benchmark& benchmark, const Sampling& sampling, const Job& job,
              const std::function<void(Run)>& finished) {
     const std::vector<BenchmarkCase> cases = benchmark.cases();
-    const auto share = [&](std::size_t count) {
-        return static_cast<double>(count) / static_cast<double>(cases.size());
-    };
     for (std::size_t done = 0; done < cases.size();) {
         job.check();
         std::list<RunSampler> group = next_group(std::span(cases).subspan(done), sampling);
-        sample_in_turns(group, benchmark, job.part(share(done), share(done + group.size())));
+        sample_in_turns(group, benchmark, job.part(done, done + group.size(), cases.size()));
         done += group.size();
         for (const RunSampler& sampler : group) {
             finished(sampler.run());

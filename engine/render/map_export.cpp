@@ -76,7 +76,7 @@ std::string export_maps(const Result& result, const Provenance& provenance,
     manifest["image_format"] = name_of(format, map_format_names);
     const Index planes = result.values.plane_count();
     for (Index plane = 0; plane < planes; ++plane) {
-        job.report(static_cast<double>(plane) / static_cast<double>(planes));
+        job.report(fraction_done(plane, planes));
         const ValueRange range = plane_range(result.values, plane);
         Json image = stage(file_name(result, plane, format), encode_map(result.values, plane, format));
         image.update({{"min", range.low}, {"max", range.high}});

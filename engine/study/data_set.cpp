@@ -21,9 +21,6 @@ public:
         constexpr double most_files = 512;
         const double most_bytes = std::min(16e6, wanted_.options.memory_limit / 16);
         const std::span<const std::string> names = source_.listing.images;
-        const auto share = [&](std::size_t done) {
-            return static_cast<double>(done) / static_cast<double>(names.size());
-        };
         double largest = 1;
         for (std::size_t first = 0, count = 1; first < names.size();) {
             std::vector<File> files =
@@ -32,7 +29,7 @@ public:
                 const auto end =
                     std::find_if(next, files.end(), [&](const File& file) { return !file.joins(*next); });
                 const std::size_t done = std::exchange(first, first + (end - next));
-                add({next, end}, job.part(share(done), share(first)));
+                add({next, end}, job.part(done, first, names.size()));
                 next = end;
             }
             for (const File& file : files) {

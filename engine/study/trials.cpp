@@ -70,9 +70,6 @@ void score(Trial& trial, const FeatureRequest& wanted, Index folds, const Job& j
 void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index folds, const Job& job,
                 const std::function<void(Trial)>& take) {
     const std::vector<BenchmarkCase> cases = cases_of(wanted.request, sweeps);
-    const auto share = [&](std::size_t done) {
-        return static_cast<double>(done) / static_cast<double>(cases.size());
-    };
     std::vector<Trial> waiting;  // Those that were skipped may turn out to be all that there is.
     bool any_scored = false;
     for (std::size_t number = 0; number < cases.size(); ++number) {
@@ -82,7 +79,7 @@ void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index f
         own.request = cases[number].request;
         try {
             if (trial.skipped.empty()) {
-                score(trial, own, folds, job.part(share(number), share(number + 1)));
+                score(trial, own, folds, job.part(number, number + 1, cases.size()));
             }
         } catch (const Refusal& refusal) {
             if (refusal.key() == groups_key && !any_scored) {

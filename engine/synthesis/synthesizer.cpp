@@ -157,7 +157,7 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
         if (observe) {
             observe(synthesis);
         }
-        job.report(static_cast<double>(synthesis.iterations()) / static_cast<double>(iterations));
+        job.report(fraction_done(synthesis.iterations(), iterations));
         return synthesis.iterations() < iterations;
     });
 }

@@ -85,7 +85,7 @@ std::vector<QByteArray> PrintedFigure::encode(const QString& suffix, const Job& 
     files.reserve(pages_.size());
     for (qsizetype page = 0; page < page_count(); ++page) {
         job.check();
-        job.report(static_cast<double>(page) / static_cast<double>(page_count()));
+        job.report(fraction_done(page, page_count()));
         files.push_back(suffix == "png" ? png(page) : svg(page));
     }
     return files;
@@ -157,7 +157,7 @@ QByteArray PrintedFigure::pdf(const Job& job) const {
     QPainter painter;
     for (qsizetype page = 0; page < page_count(); ++page) {
         job.check();
-        job.report(static_cast<double>(page) / static_cast<double>(page_count()));
+        job.report(fraction_done(page, page_count()));
         writer.setPageSize(QPageSize(millimetres(page), QPageSize::Millimeter, {}, QPageSize::ExactMatch));
         page == 0 ? painter.begin(&writer) : writer.newPage();
         draw(painter, page, writer.pageLayout().fullRectPoints().width() * screen_resolution() / 72.0);

@@ -129,7 +129,7 @@ void ChunkRunner::run(const Call& call, const Job& job) {
             job.check();
             if (chunk >= in_flight) {
                 finish_chunk(call, chunk - in_flight);
-                job.report(static_cast<double>(chunk - in_flight + 1) / static_cast<double>(chunk_count()));
+                job.report(fraction_done(chunk - in_flight + 1, chunk_count()));
             }
             if (chunk < chunk_count()) {
                 start_chunk(call, chunk);

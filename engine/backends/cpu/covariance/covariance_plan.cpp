@@ -291,7 +291,7 @@ private:
         }
         for (Index plane = 0; plane < planes; ++plane) {
             visit(workers.front(), plane);
-            context.job.report(static_cast<double>(plane + 1) / static_cast<double>(planes));
+            context.job.report(fraction_done(plane + 1, planes));
         }
     }
 
