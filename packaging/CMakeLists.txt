@@ -34,6 +34,8 @@ endforeach()
 install(FILES ${made}/scatterscope.1.gz ${made}/scatterscope-cli.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES debian/copyright ${made}/changelog.gz DESTINATION ${CMAKE_INSTALL_DOCDIR}
   COMPONENT debian EXCLUDE_FROM_ALL)
+install(FILES debian/lintian-overrides DESTINATION ${data}/lintian/overrides RENAME scatterscope
+  COMPONENT debian EXCLUDE_FROM_ALL)
 
 # All that `cmake --install` needs, without the tests.
 add_custom_target(installables ALL DEPENDS ${compressed})

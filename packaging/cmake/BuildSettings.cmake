@@ -10,7 +10,7 @@ set(THREADS_PREFER_PTHREAD_FLAG ON)
 include(GNUInstallDirs)
 file(RELATIVE_PATH SCATTERSCOPE_LIBRARY_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
-set(SCATTERSCOPE_MODULE_FOLDER scatterscope/modules) # From the libraries. Any higher, CPack would run ldconfig.
+set(SCATTERSCOPE_MODULE_FOLDER scatterscope/modules) # From the libraries.
 if(SKBUILD)
   set(CMAKE_INSTALL_LIBDIR scatterscope) # The Python package's own folder.
   set(SCATTERSCOPE_MODULE_FOLDER _modules)

@@ -16,9 +16,11 @@ resizing before it and pooling after it, and gives the numbers of Kymatio
 and PyTorch. A window shows its filters, maps and timings. A command line
 writes arrays, images and tables of features.]])
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_PROVIDES "libscatterscope1, libscatterscope-dev")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 # Depends is worked out from the binaries. NVIDIA's own toolkit adds nothing to it, but must be found.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -8,6 +8,11 @@ trap 'rm -rf "$scratch"' EXIT
 umask 022
 cpack --config "$1/CPackConfig.cmake" -B "$scratch" >/dev/null
 for package in "$scratch"/*.deb; do
+  # CPack calls ldconfig from two scripts, where Debian asks for a trigger.
+  dpkg-deb --raw-extract "$package" "$scratch/tree"
+  rm -f "$scratch"/tree/DEBIAN/{postinst,postrm}
+  echo 'activate-noawait ldconfig' >"$scratch/tree/DEBIAN/triggers"
+  dpkg-deb --root-owner-group --build "$scratch/tree" "$package" >/dev/null
   mv "$package" "$2"
   echo "$2/${package##*/}"
 done
