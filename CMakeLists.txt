@@ -9,6 +9,7 @@ cmake_dependent_option(SCATTERSCOPE_WINDOW "Build the window, which needs Qt" ON
 option(SCATTERSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCATTERSCOPE_CUDA "Build the CUDA module if a working nvcc is found" ON)
 option(SCATTERSCOPE_ONEDNN "Build the baseline networks for the CPU if oneDNN is found" ON)
+option(SCATTERSCOPE_UNITY "Compile several files at a time, which nearly halves a first build" ON)
 option(SCATTERSCOPE_SANITIZE "Instrument with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(packaging/cmake/BuildSettings.cmake)

@@ -57,6 +57,10 @@ add_engine_layer(analysis steps)
 add_engine_layer(features io analysis)
 add_engine_layer(study features profile)
 add_engine_layer(synthesis render)
+# Not steps and back ends, where each file has its own `output`, `plan` or `estimate`.
+foreach(layer io profile render analysis features study synthesis)
+  set_target_properties(scatterscope_${layer} PROPERTIES UNITY_BUILD ${SCATTERSCOPE_UNITY})
+endforeach()
 
 target_compile_definitions(scatterscope_profile PRIVATE
   SCATTERSCOPE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")

@@ -3,11 +3,13 @@ include(GoogleTest)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(scatterscope_test_support STATIC ${support_sources})
+set_target_properties(scatterscope_test_support PROPERTIES UNITY_BUILD ${SCATTERSCOPE_UNITY})
 target_link_libraries(scatterscope_test_support PUBLIC scatterscope_study scatterscope_synthesis GTest::gmock)
 target_compile_definitions(scatterscope_test_support PUBLIC SCATTERSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
 
 function(add_test_program name sources)
   add_executable(${name}_tests ${sources})
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ${SCATTERSCOPE_UNITY})
   target_link_libraries(${name}_tests PRIVATE scatterscope_test_support ${ARGN})
   if(NOT SCATTERSCOPE_SANITIZE)
     target_compile_options(${name}_tests PRIVATE -O1) # Test code gains nothing from more, and builds faster.

@@ -3,7 +3,7 @@ find_package(GIF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(scatterscope_ui STATIC ${sources})
-set_target_properties(scatterscope_ui PROPERTIES AUTOMOC ON)
+set_target_properties(scatterscope_ui PROPERTIES AUTOMOC ON UNITY_BUILD ${SCATTERSCOPE_UNITY})
 target_link_libraries(scatterscope_ui PUBLIC scatterscope_study scatterscope_synthesis Qt6::Widgets
   PRIVATE GIF::GIF Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 

@@ -12,14 +12,14 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr Index longest_header = 65535;
 
-[[noreturn]] void refuse_damaged() {
+[[noreturn]] void refuse_header() {
     throw Refusal("its .npy header is damaged");
 }
 
 std::string read_exactly(std::istream& file, Index count) {
     std::string bytes(count, '\0');
     if (!file.read(bytes.data(), count)) {
-        refuse_damaged();
+        refuse_header();
     }
     return bytes;
 }
@@ -29,7 +29,7 @@ std::string_view value_after(std::string_view dictionary, std::string_view key) 
     const std::size_t colon = dictionary.find(':', dictionary.find(key));
     const std::string_view rest = colon == std::string_view::npos ? "" : trim(dictionary.substr(colon + 1));
     if (rest.empty()) {
-        refuse_damaged();
+        refuse_header();
     }
     return rest;
 }
@@ -38,7 +38,7 @@ std::string_view value_after(std::string_view dictionary, std::string_view key) 
 std::string_view enclosed(std::string_view text, char closer) {
     const std::size_t end = text.find(closer, 1);
     if (end == std::string_view::npos) {
-        refuse_damaged();
+        refuse_header();
     }
     return text.substr(1, end - 1);
 }
@@ -70,7 +70,7 @@ Shape parse_shape(std::string_view text) {
         }
         const auto length = parse_number<Index>(piece);
         if (!length || *length < 0) {
-            refuse_damaged();
+            refuse_header();
         }
         shape.push_back(*length);
     }
@@ -95,7 +95,7 @@ NpyHeader read_npy_header(std::istream& file) {
         place *= 256;
     }
     if (length > longest_header) {
-        refuse_damaged();
+        refuse_header();
     }
     const std::string dictionary = read_exactly(file, length);
     NpyHeader header;
@@ -103,7 +103,7 @@ NpyHeader read_npy_header(std::istream& file) {
     const std::string_view order = value_after(dictionary, "fortran_order");
     header.fortran_order = order.starts_with("True");
     if (!header.fortran_order && !order.starts_with("False")) {
-        refuse_damaged();
+        refuse_header();
     }
     header.shape = parse_shape(value_after(dictionary, "shape"));
     return header;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/pipeline/executor.h"
 
@@ -106,6 +107,11 @@ double worst_error(const Tensor& actual, const Tensor& expected) {
         worst = std::isnan(error) ? INFINITY : std::max(worst, std::sqrt(error / norm));
     }
     return worst;
+}
+
+double dot(const Tensor& a, const Tensor& b) {
+    const std::vector<double> first = values_of(a);
+    return std::inner_product(first.begin(), first.end(), values_of(b).begin(), 0.0);
 }
 
 }  // namespace scatterscope::test

@@ -12,6 +12,7 @@ namespace scatterscope::test {
 
 Tensor tensor_of(const Shape& shape, const std::vector<double>& values, DType dtype = DType::Float32);
 std::vector<double> values_of(const Tensor& tensor);
+double dot(const Tensor& a, const Tensor& b);
 
 /// Where the samples 0 to 5 of two stored rows come, once an EXIF or TIFF orientation has been applied.
 std::vector<double> upright_order(int orientation);

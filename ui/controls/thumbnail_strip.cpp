@@ -10,18 +10,18 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr int side = 52;
+constexpr int thumbnail_side = 52;
 constexpr int path_role = Qt::UserRole;
 constexpr int read_role = Qt::UserRole + 1;
 
 /// The middle of its first page.
 QImage thumbnail_of(const Tensor& values) {
-    constexpr Index most_samples = Index{4} * side;
+    constexpr Index most_samples = Index{4} * thumbnail_side;
     const QImage whole = first_page_image(
         values, std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
     const int square = std::min(whole.width(), whole.height());
     return whole.copy((whole.width() - square) / 2, (whole.height() - square) / 2, square, square)
-        .scaled(2 * side, 2 * side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        .scaled(2 * thumbnail_side, 2 * thumbnail_side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
 }
 
 }  // namespace
@@ -30,18 +30,18 @@ ThumbnailStrip::ThumbnailStrip(Workbench& bench) : library_(bench.library) {
     setObjectName("thumbnails");
     setAccessibleName("Pictures of the opened images");
     setFlow(LeftToRight);
-    setIconSize({side, side});
+    setIconSize({thumbnail_side, thumbnail_side});
     setUniformItemSizes(true);
     setFrameShape(NoFrame);
     setHorizontalScrollMode(ScrollPerPixel);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     viewport()->setAutoFillBackground(false);
-    setFixedHeight(side + 6);
+    setFixedHeight(thumbnail_side + 6);
     hide();
     reader_.take_turns(bench.gate, BenchmarkGate::Role::Pausing);
     connect(horizontalScrollBar(), &QScrollBar::rangeChanged, this, [this](int /*least*/, int most) {
-        setFixedHeight(side + 6 + (most > 0 ? horizontalScrollBar()->sizeHint().height() : 0));
+        setFixedHeight(thumbnail_side + 6 + (most > 0 ? horizontalScrollBar()->sizeHint().height() : 0));
     });
     connect(&library_, &ImageLibrary::paths_changed, this, &ThumbnailStrip::list_files);
     connect(this, &QListWidget::currentItemChanged, this,
@@ -62,7 +62,7 @@ void ThumbnailStrip::list_files() {
             added->setData(path_role, paths[row]);
             added->setData(Qt::AccessibleTextRole, QFileInfo(paths[row]).fileName());
             added->setToolTip(plain_tip(paths[row]));
-            added->setSizeHint({side + 6, side + 6});
+            added->setSizeHint({thumbnail_side + 6, thumbnail_side + 6});
         }
         if (current && paths[row] == current->path) {
             setCurrentRow(row);

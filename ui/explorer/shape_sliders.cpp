@@ -20,7 +20,7 @@ struct Key {
     double most;
 };
 
-constexpr std::array<Key, 3> keys{
+constexpr std::array<Key, 3> shape_keys{
     {{"sigma", &FilterBank::sigma, 2.5}, {"xi", &FilterBank::xi, 1}, {"slant", &FilterBank::slant, 2.5}}};
 
 const Parameter& parameter_of(const Key& key) {
@@ -34,7 +34,7 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
     auto* const grid = new QGridLayout(this);
     grid->setContentsMargins(4, 2, 4, 2);
     grid->setVerticalSpacing(4);
-    for (const Key& key : keys) {
+    for (const Key& key : shape_keys) {
         const Parameter& parameter = parameter_of(key);
         const int line = static_cast<int>(rows_.size());
         const Row row = rows_.emplace_back(Row{new QSlider(Qt::Horizontal), new QLabel});
@@ -57,10 +57,10 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
     auto* const reset = new QPushButton("Reset");
     reset->setObjectName("reset");
     reset->setToolTip("Go back to Kymatio's wavelets");
-    grid->addWidget(reset, 0, 3, static_cast<int>(keys.size()), 1);
+    grid->addWidget(reset, 0, 3, static_cast<int>(shape_keys.size()), 1);
     connect(reset, &QPushButton::clicked, this, [this] {
         const Document::State before = document_.state();
-        for (const Key& key : keys) {
+        for (const Key& key : shape_keys) {
             document_.set_key(scatter_step(), key.name, parameter_of(key).default_value,
                               document_.state() != before);
         }
@@ -68,8 +68,8 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
 }
 
 void ShapeSliders::show_bank(const FilterBank& bank) {
-    for (std::size_t line = 0; line < keys.size(); ++line) {
-        const double value = bank.*keys[line].member;
+    for (std::size_t line = 0; line < shape_keys.size(); ++line) {
+        const double value = bank.*shape_keys[line].member;
         const QSignalBlocker quiet(rows_[line].slider);
         rows_[line].slider->setValue(qRound(steps_in_one * value));
         rows_[line].number->setText(brief(value));

@@ -6,7 +6,7 @@ namespace scatterscope::ui {
 namespace {
 
 constexpr int mark_width = 26;
-constexpr int gap = 8;
+constexpr int legend_gap = 8;
 
 }  // namespace
 
@@ -56,17 +56,17 @@ void ChartRow::lay_out_legend() {
     constexpr int most_lines = 6;
     const int line = fontMetrics().height() + 2;
     entries_.clear();
-    QPoint next(2 * gap, gap);
+    QPoint next(2 * legend_gap, legend_gap);
     for (const Chart::Series& series : series_) {
         const int length =
-            mark_width + gap + std::min(fontMetrics().horizontalAdvance(series.name), width() / 2) + 2;
-        if (next.x() + length > width() - gap) {
-            next = {2 * gap, next.y() + line};
+            mark_width + legend_gap + std::min(fontMetrics().horizontalAdvance(series.name), width() / 2) + 2;
+        if (next.x() + length > width() - legend_gap) {
+            next = {2 * legend_gap, next.y() + line};
         }
         if (next.y() < most_lines * line) {
             entries_.emplace_back(next, QSize(length, line));
         }
-        next.rx() += length + 2 * gap;
+        next.rx() += length + 2 * legend_gap;
     }
     layout()->setContentsMargins(0, entries_.empty() ? 0 : entries_.back().bottom() + 2, 0, 0);
     update();
@@ -79,7 +79,7 @@ void ChartRow::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(font());
     for (std::size_t index = 0; index < entries_.size(); ++index) {
-        const QRect text = entries_[index].adjusted(mark_width + gap, 0, 0, 0);
+        const QRect text = entries_[index].adjusted(mark_width + legend_gap, 0, 0, 0);
         paint_legend_mark(painter, QRect(entries_[index].topLeft(), QSize(mark_width, text.height())),
                           series_[index], index, ink);
         painter.setPen(ink);

@@ -8,7 +8,7 @@
 namespace scatterscope::ui {
 namespace {
 
-QStandardItem* item_for(const Table::Cell& cell) {
+QStandardItem* cell_item(const Table::Cell& cell) {
     auto* const item = new QStandardItem;
     item->setTextAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     if (const auto* const number = std::get_if<double>(&cell)) {
@@ -45,7 +45,7 @@ void TableView::show_table(Table table) {
     model_->setRowCount(0);
     for (const auto& row : table_.rows) {
         QList<QStandardItem*> items;
-        std::ranges::transform(row, std::back_inserter(items), item_for);
+        std::ranges::transform(row, std::back_inserter(items), cell_item);
         model_->appendRow(items);
     }
     model_->setHorizontalHeaderLabels(qt_list(table_.headings));

@@ -10,7 +10,7 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr int gap = 6;
+constexpr int label_gap = 6;
 
 }  // namespace
 
@@ -51,7 +51,7 @@ Legend Legend::of_phase() {
 }
 
 int Legend::width(const QFontMetrics& metrics) const {
-    return metrics.horizontalAdvance(low + middle + high) + 2 * gap + 110;
+    return metrics.horizontalAdvance(low + middle + high) + 2 * label_gap + 110;
 }
 
 void Legend::paint(QPainter& painter, const QRect& box) const {
@@ -64,13 +64,13 @@ void Legend::paint(QPainter& painter, const QRect& box) const {
     }
     painter.drawText(box, Qt::AlignLeft | Qt::AlignVCenter | Qt::TextDontClip, low);
     painter.drawText(box, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, high);
-    const QMargins labels(painter.fontMetrics().horizontalAdvance(low) + gap, 3,
-                          painter.fontMetrics().horizontalAdvance(high) + gap, 3);
+    const QMargins labels(painter.fontMetrics().horizontalAdvance(low) + label_gap, 3,
+                          painter.fontMetrics().horizontalAdvance(high) + label_gap, 3);
     const QRect bar = box - labels;
     const QImage colours = to_image(gradient);
     painter.setRenderHint(QPainter::LosslessImageRendering);
-    const int half = (bar.width() - painter.fontMetrics().horizontalAdvance(middle) - gap) / 2;
-    if (middle.isEmpty() || half < 2 * gap) {
+    const int half = (bar.width() - painter.fontMetrics().horizontalAdvance(middle) - label_gap) / 2;
+    if (middle.isEmpty() || half < 2 * label_gap) {
         painter.drawImage(bar, colours);
         return;
     }

@@ -10,11 +10,12 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr double unit = 1000;
+constexpr double drawn_radius = 1000;
 
-QPainterPath outline_of(const DiskCell& cell) {
+QPainterPath cell_outline(const DiskCell& cell) {
     const auto square = [](double radius) {
-        return QRectF(-unit * radius, -unit * radius, 2 * unit * radius, 2 * unit * radius);
+        return QRectF(-drawn_radius * radius, -drawn_radius * radius, 2 * drawn_radius * radius,
+                      2 * drawn_radius * radius);
     };
     QPainterPath outline;
     for (const double start : {cell.first_degrees, cell.first_degrees + 180}) {
@@ -41,7 +42,7 @@ void DiskView::set_paths(const PathOrder& paths) {
     if (std::exchange(paths_, paths) != paths) {
         cells_ = disk_cells(paths, order_);
         outlines_.resize(cells_.size());
-        std::ranges::transform(cells_, outlines_.begin(), outline_of);
+        std::ranges::transform(cells_, outlines_.begin(), cell_outline);
         values_.assign(paths.count(), 0);
         update();
     }
@@ -76,8 +77,8 @@ void DiskView::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(QRectF(rect()).center());
     paint_angles(painter);
-    painter.scale(radius() / unit, radius() / unit);
-    const double pixel = unit / radius();
+    painter.scale(radius() / drawn_radius, radius() / drawn_radius);
+    const double pixel = drawn_radius / radius();
     for (std::size_t index = 0; index < cells_.size(); ++index) {
         const auto [red, green, blue] = scale_.colour(values_[cells_[index].path]);
         const QColor colour(red, green, blue);

@@ -11,7 +11,7 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr int gap = 6;
+constexpr int axis_gap = 6;
 
 }  // namespace
 
@@ -54,14 +54,15 @@ int HeatMap::widest(const QStringList& names) const {
 }
 
 bool HeatMap::turns_names() const {
-    return (widest(grid_.columns) + gap) * grid_.columns.size() >
-           width() - widest(grid_.rows) - fontMetrics().height() - 3 * gap;
+    return (widest(grid_.columns) + axis_gap) * grid_.columns.size() >
+           width() - widest(grid_.rows) - fontMetrics().height() - 3 * axis_gap;
 }
 
 QRectF HeatMap::cells() const {
     const int line = fontMetrics().height();
-    const int names = turns_names() ? widest(grid_.columns) + gap : line;
-    return rect().adjusted(line + widest(grid_.rows) + 2 * gap, line + gap, -gap, -names - 2 * line - gap);
+    const int names = turns_names() ? widest(grid_.columns) + axis_gap : line;
+    return rect().adjusted(line + widest(grid_.rows) + 2 * axis_gap, line + axis_gap, -axis_gap,
+                           -names - 2 * line - axis_gap);
 }
 
 void HeatMap::paintEvent(QPaintEvent* /*event*/) {
@@ -90,14 +91,14 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
     paint_names(painter);
     const int line = fontMetrics().height();
     const Legend legend = Legend::of_scale(grid_.scale);
-    const int bar = std::min(legend.width(fontMetrics()), width() - 2 * gap);
+    const int bar = std::min(legend.width(fontMetrics()), width() - 2 * axis_gap);
     painter.setPen(palette().color(QPalette::Text));
-    legend.paint(painter, {width() - gap - bar, height() - line - 2, bar, line});
+    legend.paint(painter, {width() - axis_gap - bar, height() - line - 2, bar, line});
     QFont bold = font();
     bold.setBold(true);
     painter.setFont(bold);
-    painter.drawText(QRect(gap, 0, width() - gap, line), Qt::AlignLeft,
-                     painter.fontMetrics().elidedText(grid_.title, Qt::ElideRight, width() - gap));
+    painter.drawText(QRect(axis_gap, 0, width() - axis_gap, line), Qt::AlignLeft,
+                     painter.fontMetrics().elidedText(grid_.title, Qt::ElideRight, width() - axis_gap));
 }
 
 /// Where names would overlap, only every few are written.
@@ -116,7 +117,7 @@ void HeatMap::paint_names(QPainter& painter) const {
         }
     };
     painter.setPen(palette().color(QPalette::Text));
-    write_down(grid_.rows, {line + gap, area.top(), area.left() - line - 2 * gap, area.height()});
+    write_down(grid_.rows, {line + axis_gap, area.top(), area.left() - line - 2 * axis_gap, area.height()});
     const double pitch = area.width() / static_cast<double>(grid_.columns.size());
     for (qsizetype at = 0; !turns_names() && at < grid_.columns.size(); ++at) {
         painter.drawText(
@@ -126,7 +127,7 @@ void HeatMap::paint_names(QPainter& painter) const {
     painter.save();
     painter.rotate(-90);
     if (const double length = widest(grid_.columns); turns_names()) {
-        write_down(grid_.columns, {-area.bottom() - length - gap, area.left(), length, area.width()});
+        write_down(grid_.columns, {-area.bottom() - length - axis_gap, area.left(), length, area.width()});
     }
     painter.setPen(quiet_colour(palette()));
     painter.drawText(QRectF(-area.bottom(), 0, area.height(), line), Qt::AlignCenter | Qt::TextDontClip,

@@ -8,7 +8,7 @@ namespace scatterscope::ui {
 namespace {
 
 constexpr auto banner_part = "Title and colour bar";
-constexpr int gap = 6;
+constexpr int print_gap = 6;
 
 /// As in "Order 2".
 QString kind_of(const SheetSection& section) {
@@ -45,17 +45,18 @@ std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const Figure
     const int line = metrics.height();
     const auto columns = static_cast<int>(most_columns(sheet.sections));
     // A tile has room for its angle, and a lone one does not fill the page.
-    const int tile = std::clamp((frame.width - gap) / columns - gap,
-                                metrics.horizontalAdvance("157.5°") - gap / 2, 16 * line);
-    const int width = std::max(frame.width, gap + columns * (tile + gap));
+    const int tile = std::clamp((frame.width - print_gap) / columns - print_gap,
+                                metrics.horizontalAdvance("157.5°") - print_gap / 2, 16 * line);
+    const int width = std::max(frame.width, print_gap + columns * (tile + print_gap));
     int banner_width = metrics.horizontalAdvance(sheet.title + ", page 00 of 00");
     for (const Legend& legend : sheet.legends) {
-        banner_width += legend.width(metrics) + 3 * gap;
+        banner_width += legend.width(metrics) + 3 * print_gap;
     }
-    const int banner_lines = banner_width > width - 2 * gap ? 1 + static_cast<int>(sheet.legends.size()) : 1;
-    const int top = frame.omitted.contains(banner_part) ? 0 : gap + banner_lines * line;
+    const int banner_lines =
+        banner_width > width - 2 * print_gap ? 1 + static_cast<int>(sheet.legends.size()) : 1;
+    const int top = frame.omitted.contains(banner_part) ? 0 : print_gap + banner_lines * line;
     std::vector<SheetLayout> layouts =
-        paginate(sheet.sections, {tile, qRound(tile * std::clamp(sheet.aspect, 0.25, 1.25)), line, gap},
+        paginate(sheet.sections, {tile, qRound(tile * std::clamp(sheet.aspect, 0.25, 1.25)), line, print_gap},
                  frame.page_height * width / frame.width - top);
     const auto shared = std::make_shared<const Sheet>(std::move(sheet));
     std::vector<FigurePage> pages;
@@ -68,7 +69,7 @@ std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const Figure
             {size, [=, layout = std::move(layout)](QPainter& painter, const FigureFrame& drawn_in) {
                  const SheetPainter parts(painter, font, drawn_in.palette);
                  for (int row = 0; top > 0 && row < banner_lines; ++row) {
-                     const QRect box(gap, gap + row * line, width - 2 * gap, line);
+                     const QRect box(print_gap, print_gap + row * line, width - 2 * print_gap, line);
                      row == 0 ? parts.banner(title,
                                              banner_lines > 1 ? std::vector<Legend>() : shared->legends, box)
                               : parts.banner({}, {shared->legends[row - 1]}, box);

@@ -10,7 +10,7 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr int gap = 16;
+constexpr int banner_gap = 16;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ void SheetPainter::heading(const SheetLayout::Heading& heading) const {
     QFont bold = font_;
     bold.setBold(true);
     const QString name = typeset(heading.text).section(": ", 0, 0);
-    const int indent = QFontMetrics(bold).horizontalAdvance(name) + gap;
+    const int indent = QFontMetrics(bold).horizontalAdvance(name) + banner_gap;
     if (const QString hint = typeset(heading.text).section(": ", 1);
         indent + painter_.fontMetrics().horizontalAdvance(hint) <= box.width()) {
         painter_.drawText(box.translated(indent, 0), Qt::AlignVCenter | Qt::TextDontClip, hint);
@@ -67,7 +67,7 @@ void SheetPainter::banner(const QString& title, const std::vector<Legend>& legen
     for (const Legend& legend : std::views::reverse(legends)) {
         const int width = legend.width(painter_.fontMetrics());
         legend.paint(painter_, {left.right() - width, box.top(), width, box.height()});
-        left.setRight(left.right() - width - gap);
+        left.setRight(left.right() - width - banner_gap);
     }
     painter_.drawText(left, Qt::AlignVCenter,
                       painter_.fontMetrics().elidedText(title, Qt::ElideMiddle, left.width()));

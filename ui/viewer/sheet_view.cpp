@@ -12,7 +12,7 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr int gap = 8;
+constexpr int tile_gap = 8;
 constexpr Index widest_tile = 200;
 constexpr qsizetype cached_thumbnail_bytes = 256'000'000;
 
@@ -75,11 +75,11 @@ void SheetView::fit() {
 
 void SheetView::lay_out() {
     constexpr Index narrowest = 44;
-    const Index fitting = (viewport()->width() - gap) / most_columns(sheet_.sections) - gap;
+    const Index fitting = (viewport()->width() - tile_gap) / most_columns(sheet_.sections) - tile_gap;
     const double width = zoom_ * static_cast<double>(std::max(std::min(fitting, widest_tile), narrowest));
     layout_ = SheetLayout(sheet_.sections,
                           {std::lround(width), std::lround(width * std::clamp(sheet_.aspect, 0.25, 1.25)),
-                           fontMetrics().height(), gap});
+                           fontMetrics().height(), tile_gap});
     thumbnails_.clear();
     const QSize room = viewport()->size() - QSize(0, banner_height());
     verticalScrollBar()->setPageStep(room.height());
@@ -93,7 +93,7 @@ void SheetView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     const SheetPainter parts(painter, font(), palette());
     parts.banner(sheet_.title, sheet_.legends,
-                 {gap, 5, viewport()->width() - 2 * gap, fontMetrics().height()});
+                 {tile_gap, 5, viewport()->width() - 2 * tile_gap, fontMetrics().height()});
     painter.setClipRect(viewport()->rect().adjusted(0, banner_height(), 0, 0));
     painter.setOpacity(faded_ ? 0.5 : 1);
     painter.translate(-offset());
@@ -235,8 +235,8 @@ void SheetView::choose(Index position, Qt::KeyboardModifiers modifiers) {
     const auto reveal = [](QScrollBar* bar, int low, int high) {
         bar->setValue(std::min(std::max(bar->value(), high - bar->pageStep()), low));
     };
-    reveal(verticalScrollBar(), cell.top() - 3 * fontMetrics().height(), cell.bottom() + gap);
-    reveal(horizontalScrollBar(), cell.left() - gap, cell.right() + gap);
+    reveal(verticalScrollBar(), cell.top() - 3 * fontMetrics().height(), cell.bottom() + tile_gap);
+    reveal(horizontalScrollBar(), cell.left() - tile_gap, cell.right() + tile_gap);
     viewport()->update();
     emit current_changed();
 }

@@ -14,11 +14,11 @@ namespace {
 
 using Steps = std::vector<std::string>;
 
-constexpr Index rows = 17;
-constexpr Index columns = 26;
+constexpr Index input_rows = 17;
+constexpr Index input_columns = 26;
 
 std::vector<float> gradient_of(const Operator<float>& steps, Index batch) {
-    std::vector<float> input(batch * rows * columns);
+    std::vector<float> input(batch * input_rows * input_columns);
     std::mt19937 random(batch);
     std::ranges::generate(input, [&] { return std::uniform_real_distribution<float>()(random); });
     std::vector<float> output(batch * element_count(steps.output_shape()));
@@ -32,14 +32,15 @@ std::vector<float> gradient_of(const Operator<float>& steps, Index batch) {
 }
 
 void expect_the_same_bits_from_several_threads(const Steps& steps, const std::string& backend) {
-    const Operator<float> shared(steps, {1, rows, columns}, {.backend = backend, .threads = 2});
+    const Operator<float> shared(steps, {1, input_rows, input_columns}, {.backend = backend, .threads = 2});
     std::vector<std::future<std::vector<float>>> running;
     for (const Index batch : {1, 2, 4, 2, 3, 1}) {
         running.push_back(std::async(std::launch::async, gradient_of, std::cref(shared), batch));
     }
     for (auto& each : running) {
         const std::vector<float> gradient = each.get();
-        EXPECT_EQ(gradient, gradient_of(shared, std::ssize(gradient) / (rows * columns))) << steps.back();
+        EXPECT_EQ(gradient, gradient_of(shared, std::ssize(gradient) / (input_rows * input_columns)))
+            << steps.back();
     }
 }
 
@@ -54,7 +55,8 @@ TEST(SharedPlans, ServeSeveralThreadsAtOnce) {
 
 TEST(SharedPlans, CanBeMadeOnSeveralThreadsAtOnce) {
     const auto make_and_run = [] {
-        return gradient_of(Operator<float>({"scatter:J=1,L=2"}, {1, rows, columns}, {.threads = 2}), 1);
+        return gradient_of(
+            Operator<float>({"scatter:J=1,L=2"}, {1, input_rows, input_columns}, {.threads = 2}), 1);
     };
     std::future<std::vector<float>> other = std::async(std::launch::async, make_and_run);
     const std::vector<float> own = make_and_run();

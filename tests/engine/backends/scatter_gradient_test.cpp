@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "engine/io/npy.h"
 #include "tests/engine/backends/random_cases.h"
@@ -31,11 +30,6 @@ Tensor backward(Request request, const Tensor& input, const TensorView& output_g
 
 Tensor backward(const Request& request, const Tensor& input) {
     return backward(request, input, output_gradient_for(request.steps, input));
-}
-
-double dot(const Tensor& a, const Tensor& b) {
-    const std::vector<double> first = values_of(a);
-    return std::inner_product(first.begin(), first.end(), values_of(b).begin(), 0.0);
 }
 
 /// a + factor · b

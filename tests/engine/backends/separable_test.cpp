@@ -131,7 +131,7 @@ using Gradients = EveryBackend;
 SCATTERSCOPE_ON_EVERY_BACKEND(Gradients);
 
 /// The inner product, and the sum of its terms' magnitudes. A window with no samples adds nothing.
-std::pair<double, double> dot(const Tensor& a, const Tensor& b) {
+std::pair<double, double> dot_and_scale(const Tensor& a, const Tensor& b) {
     std::pair<double, double> sums;
     for (Index at = 0; at < a.size(); ++at) {
         const double term =
@@ -147,9 +147,9 @@ TEST_P(Gradients, AreTheAdjointOfTheForwardPass) {
         const RandomCase drawn = round % 2 == 0 ? random_pool(dice) : random_resize(dice);
         const Tensor input = random_values(dice, drawn.shape);
         const Tensor gradient = random_values(dice, drawn.output_shape());
-        const auto [forward, forward_scale] = dot(drawn.solve(GetParam(), input).values, gradient);
+        const auto [forward, forward_scale] = dot_and_scale(drawn.solve(GetParam(), input).values, gradient);
         const auto [backward, backward_scale] =
-            dot(drawn.solve(GetParam(), input, false, &gradient).values, input);
+            dot_and_scale(drawn.solve(GetParam(), input, false, &gradient).values, input);
         EXPECT_NEAR(forward, backward, 3e-7 * (forward_scale + backward_scale)) << drawn.description();
     }
 }

@@ -43,11 +43,6 @@ Tensor holed(const Shape& shape, DType dtype) {
     return tensor_of(shape, values, dtype);
 }
 
-double dot(const Tensor& a, const Tensor& b) {
-    const std::vector<double> first = values_of(a);
-    return std::inner_product(first.begin(), first.end(), values_of(b).begin(), 0.0);
-}
-
 Field transformed(const Field& field, Index rows, FftDirection direction) {
     Buffer<std::complex<double>> values(std::ssize(field));
     std::ranges::copy(field, values.data());

@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include "tests/engine/backends/random_cases.h"
 #include "tests/support/every_target.h"
@@ -53,10 +52,6 @@ TEST_P(Tiles, GiveTheWholeImagesMapsAndGradient) {
 }
 
 TEST(TiledScattering, ItsGradientIsTheSlopeOfItsOwnMaps) {
-    const auto dot = [](const Tensor& a, const Tensor& b) {
-        return std::inner_product(a.values<double>().begin(), a.values<double>().end(),
-                                  b.values<double>().begin(), 0.0);
-    };
     for (const char* const step : {"scatter:J=2,L=2,tile=24", "scatter:J=1,L=2,tile=16,average=global"}) {
         Request request{.steps = parse_steps({step}), .backend = "reference", .dtype = DType::Float64};
         const Tensor input = random_tensor({1, 1, 117, 122}, DType::Float64, 1);

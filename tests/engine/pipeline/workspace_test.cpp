@@ -57,9 +57,9 @@ TEST_P(Workspaces, MayHoldAnythingAndAreNotOverrun) {
                               each.shape);
         const auto pipeline = PlanCache().pipeline(outline, {});
         for (const Pass pass : {Pass::Forward, Pass::Backward}) {
-            constexpr std::byte nan{0xFF};
+            constexpr std::byte nan_byte{0xFF};
             EXPECT_TRUE(
-                same_bits(run_on(nan, outline, *pipeline, pass), run_on({}, outline, *pipeline, pass)));
+                same_bits(run_on(nan_byte, outline, *pipeline, pass), run_on({}, outline, *pipeline, pass)));
         }
     }
 }
