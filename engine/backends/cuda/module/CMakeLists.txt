@@ -30,7 +30,8 @@ add_module(cuda driver.cpp fft_plans.cpp session.cpp status.cpp ${kernels})
 set_target_properties(scatterscope_cuda PROPERTIES
   CUDA_STANDARD 17 # CMake 3.25 knows no later one for CUDA.
   CUDA_RUNTIME_LIBRARY Shared)
-target_compile_options(scatterscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;-Xptxas=--warn-on-spills>")
+# No -lineinfo, which would make the module three times as large.
+target_compile_options(scatterscope_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills>")
 # At its usual level, ptxas hoists loads out of these kernels' loops until registers spill.
 set_source_files_properties(kernels/fused_forward.cu kernels/fused_backward.cu PROPERTIES
   COMPILE_OPTIONS -Xptxas=--register-usage-level=3)
