@@ -19,8 +19,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_PROVIDES "libscatterscope1, libscatterscope-dev")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 # Depends is worked out from the binaries. NVIDIA's own toolkit adds nothing to it, but must be found.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

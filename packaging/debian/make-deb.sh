@@ -12,6 +12,8 @@ for package in "$scratch"/*.deb; do
   dpkg-deb --raw-extract "$package" "$scratch/tree"
   rm -f "$scratch"/tree/DEBIAN/{postinst,postrm}
   echo 'activate-noawait ldconfig' >"$scratch/tree/DEBIAN/triggers"
+  # Its own list of libraries would warn of each module.
+  echo "libscatterscope 1 scatterscope (>= $(dpkg-deb --field "$package" Version))" >"$scratch/tree/DEBIAN/shlibs"
   dpkg-deb --root-owner-group --build "$scratch/tree" "$package" >/dev/null
   mv "$package" "$2"
   echo "$2/${package##*/}"
