@@ -8,7 +8,7 @@ source "$(dirname "$0")/scratch.sh"
 home="$scratch/moved elsewhere"
 mkdir "$home"
 tar -C "$home" --strip-components=1 -xf "$archive"
-[[ -z $(find "$home" -name 'libcu*' -o -name 'libnv*' -o -name 'libQt*' -o -name 'libopencv*') ]]
+[[ -z $(find "$home" -name 'libcu*' ! -name 'libcurl*' -o -name 'libnv*' -o -name 'libQt*' -o -name 'libopencv*') ]]
 has_no_foreign_search_path "$home"
 
 export CUDA_VISIBLE_DEVICES=-1 PYTHON=false

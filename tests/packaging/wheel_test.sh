@@ -22,7 +22,7 @@ compgen -G "$packages/scatterscope-*/licenses/libfftw3-*" >/dev/null
 # Only what every Linux has may come from the system. The CUDA module also needs NVIDIA's libraries.
 system='lib(c|m|dl|rt|pthread|resolv|z|gcc_s|stdc\+\+)\.so|ld-linux|libcudart|libcufft'
 find "$packages/scatterscope" -name '*.so' -exec ldd {} + | grep '=>' >loaded
-[[ $(grep -vF scatterscope.libs loaded | grep -cvE "^\s*($system)") == 0 ]]
+[[ $(grep -vF scatterscope.libs loaded | grep -cvE "^\s*($system)" || true) == 0 ]]
 'from wheel/bin/python' -c 'import scatterscope, sys
 assert scatterscope.read(sys.argv[1]).shape == (1, 3, 300, 451)' "$checkout/resources/samples/chelsea.png"
 
