@@ -6,8 +6,8 @@ source packaging/dependencies.sh
 
 dpkg --add-architecture arm64
 libraries=("${engine_packages[@]}" python3-dev)
-apt_install g++-aarch64-linux-gnu ca-certificates python3-pip "${tool_packages[@]}" "${header_packages[@]}" "${test_packages[@]}" \
-  "${libraries[@]/%/:arm64}"
+apt_install g++-aarch64-linux-gnu binutils ca-certificates python3-pip "${tool_packages[@]}" "${header_packages[@]}" \
+  "${test_packages[@]}" "${libraries[@]/%/:arm64}"
 export CXX=aarch64-linux-gnu-g++ PKG_CONFIG_LIBDIR=/usr/lib/aarch64-linux-gnu/pkgconfig:/usr/share/pkgconfig
 export QEMU_CPU=cortex-a72 # Newer ones sign their pointers, which is slow to emulate.
 
