@@ -15,13 +15,18 @@ DcmItem* item_of(DcmItem* parent, const DcmTagKey& sequence, Index number = 0) {
                                                                                               : nullptr;
 }
 
+/// In some builds of DCMTK, `OFString` is a class of its own.
+std::string standard_string(const OFString& text) {
+    return {text.begin(), text.end()};
+}
+
 /// DCMTK would read "1,5" as 1.
 std::optional<double> decimal(DcmItem& item, const DcmTagKey& key) {
     OFString text;
     if (item.findAndGetOFString(key, text).bad() || text.empty()) {
         return std::nullopt;
     }
-    return number_in(text.c_str(), "DICOM", DcmTag(key).getTagName());
+    return number_in(standard_string(text), "DICOM", DcmTag(key).getTagName());
 }
 
 /// `holders` are the places where a frame's attributes may lie, the most particular first.
@@ -69,9 +74,9 @@ DicomValues::DicomValues(DcmDataset& data, Index samples, double white) : data_(
         {"YBR_FULL", Model::Ybr},     {"YBR_FULL_422", Model::Ybr}};
     OFString name;
     data.findAndGetOFString(DCM_PhotometricInterpretation, name);
-    const auto found = models.find(name.c_str());
+    const auto found = models.find(standard_string(name));
     if (found == models.end()) {
-        refuse_unsupported("DICOM", fmt::format("the colour model '{}'", name.c_str()));
+        refuse_unsupported("DICOM", fmt::format("the colour model '{}'", standard_string(name)));
     }
     model_ = found->second;
     if (samples != (model_ == Model::Rgb || model_ == Model::Ybr ? 3 : 1)) {
