@@ -21,13 +21,15 @@ void unpack_gzip(const std::filesystem::path& path, const Take& take) {
         throw Refusal(std::generic_category().message(errno));
     }
     std::string piece(piece_bytes, '\0');
-    for (int count = 0; (count = gzread(file.get(), piece.data(), piece_bytes)) > 0;) {
+    for (int count = piece_bytes; count > 0;) {
+        count = gzread(file.get(), piece.data(), piece_bytes);
+        int status = Z_OK;
+        gzerror(file.get(), &status);  // From zlib 1.3.2, the next read forgets an early end.
+        if (status != Z_OK) {
+            refuse_damaged("gzip",
+                           status == Z_BUF_ERROR ? "it ends early" : "its data or its checksum is wrong");
+        }
         take(std::string_view(piece).substr(0, count));
-    }
-    int status = Z_OK;
-    gzerror(file.get(), &status);
-    if (status != Z_OK) {
-        refuse_damaged("gzip", status == Z_BUF_ERROR ? "it ends early" : "its data or its checksum is wrong");
     }
 }
 
