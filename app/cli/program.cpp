@@ -15,6 +15,17 @@ namespace {
 constexpr int most_devices = 1024;
 constexpr Index most_rounds = 10'000'000;
 
+/// From version 2.5, CLI11 fills a footer as a paragraph, which would ruin the table of steps.
+class VerbatimFooter : public CLI::Formatter {
+public:
+    std::string make_footer(const CLI::App* /*command*/) const override { return {}; }
+
+    std::string make_help(const CLI::App* command, std::string name, CLI::AppFormatMode mode) const override {
+        const std::string footer = command->get_footer();
+        return Formatter::make_help(command, std::move(name), mode) + (footer.empty() ? "" : footer + "\n");
+    }
+};
+
 /// An option whose words stand for an enumeration's values, in order.
 template <class Enum, std::size_t Count>
 void add_choice(CLI::App& command, const std::string& name, Enum& target,
@@ -183,6 +194,7 @@ FeatureRequest Arguments::feature_request() const {
 }
 
 void declare_program(CLI::App& program, Arguments& arguments) {
+    program.formatter(std::make_shared<VerbatimFooter>());
     program.name("scatterscope-cli");
     program.description(
         "The 2-D wavelet scattering transform, with resizing before it and pooling after it.");
