@@ -114,6 +114,7 @@ TEST_F(Formats, DicomPalettesLumaAndChromaAndBareDataSets) {
 }
 
 TEST_F(Formats, DicomInJpeg2000) {
+    setenv("OPENCV_IO_ENABLE_JASPER", "1", 1);  // Some builds of OpenCV have no other encoder.
     cv::Mat image(64, 64, CV_8UC1, 51);
     image.col(1) = 255;
     std::string stream = encoded(".jp2", image, {cv::IMWRITE_JPEG2000_COMPRESSION_X1000, 1000});
