@@ -117,7 +117,7 @@ def test_what_cannot_work_is_refused_by_name(tmp_path):
         features()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 2}
     with LocalCluster(**options) as cluster, Client(cluster) as client:
@@ -138,7 +138,10 @@ def test_a_worker_plans_once_and_a_task_takes_one_thread(client):
     assert list(client.run(lambda: scatterscope._engine.planned).values()) == [[1], [1]]
 
 
-def test_a_worker_can_be_killed_on_the_way(client, folder, tmp_path):
+@pytest.fixture
+def killed(client, tmp_path):
+    """A file that is made when a worker of the client dies."""
+
     class KillOnce(WorkerPlugin):
         """The first worker to finish three tasks dies, and takes their results with it."""
 
@@ -151,11 +154,17 @@ def test_a_worker_can_be_killed_on_the_way(client, folder, tmp_path):
                 self.mark.touch(exist_ok=False)
                 os.kill(os.getpid(), signal.SIGKILL)
 
-    client.register_plugin(KillOnce(tmp_path / "table killed"), name="first")
+    client.register_plugin(KillOnce(tmp_path / "killed"))
+    return tmp_path / "killed"
+
+
+def test_a_table_survives_the_death_of_a_worker(killed, folder, tmp_path):
     assert_table_is_the_command_lines(folder, tmp_path)
-    client.wait_for_workers(2, timeout=60)
-    client.register_plugin(KillOnce(tmp_path / "stack killed"), name="second")
+    assert killed.exists()
+
+
+def test_a_stack_survives_the_death_of_a_worker(killed):
     x = noise(60, 2, 16, 16)
     result = scatterscope.dask.apply(Pipeline(*STEPS), da.from_array(x, (2, 2, 16, 16)))
     np.testing.assert_array_equal(result.compute(), np.concatenate([*map(Pipeline(*STEPS), np.split(x, 30))]))
-    assert len(list(tmp_path.glob("* killed"))) == 2
+    assert killed.exists()
