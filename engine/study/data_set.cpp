@@ -22,14 +22,14 @@ public:
         const double most_bytes = std::min(16e6, wanted_.options.memory_limit / 16);
         const std::span<const std::string> names = source_.listing.images;
         double largest = 1;
-        for (std::size_t first = 0, count = 1; first < names.size();) {
+        for (std::size_t taken = 0, count = 1; taken < names.size();) {
             std::vector<File> files =
-                read(names.subspan(first, std::min(count, names.size() - first)), job.quiet());
+                read(names.subspan(taken, std::min(count, names.size() - taken)), job.quiet());
             for (auto next = files.begin(); next != files.end();) {
                 const auto end =
                     std::find_if(next, files.end(), [&](const File& file) { return !file.joins(*next); });
-                const std::size_t done = std::exchange(first, first + (end - next));
-                add({next, end}, job.part(done, first, names.size()));
+                const std::size_t before = std::exchange(taken, taken + (end - next));
+                add({next, end}, job.part(before, taken, names.size()));
                 next = end;
             }
             for (const File& file : files) {
