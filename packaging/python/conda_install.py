@@ -4,6 +4,7 @@ Installs packages from conda-forge into a folder, on a machine that has no conda
 """
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -16,3 +17,4 @@ async def install(folder: str, *packages: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(*sys.argv[1:]))
+    os._exit(0)  # One of rattler's threads can crash if Python shuts down around it.
