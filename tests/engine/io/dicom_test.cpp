@@ -114,11 +114,10 @@ TEST_F(Formats, DicomPalettesLumaAndChromaAndBareDataSets) {
 }
 
 TEST_F(Formats, DicomInJpeg2000) {
-    setenv("OPENCV_IO_ENABLE_JASPER", "1", 1);  // Some builds of OpenCV have no other encoder.
     cv::Mat image(64, 64, CV_8UC1, 51);
     image.col(1) = 255;
-    std::string stream = encoded(".jp2", image, {cv::IMWRITE_JPEG2000_COMPRESSION_X1000, 1000});
-    stream.erase(0, stream.find("jp2c") + 4);
+    // That image, from Pillow with no_jp2=True. Some builds of OpenCV cannot write JPEG 2000 without loss.
+    std::string stream = read_file(SCATTERSCOPE_SOURCE "/tests/fixtures/stripe.j2k");
     stream.resize(round_up(std::ssize(stream), 2));
     const Elements elements{
         {0x00280010, number(64)}, {0x00280011, number(64)}, {pixel_data, {"OB", item("") + item(stream)}}};
