@@ -71,7 +71,7 @@ try_conda() {
     chown -R nobody /home'
   shows_the_sample nobody 'cd scatterscope; SCATTERSCOPE_QCUSTOMPLOT=/home/qcustomplot.tar.gz ./dev run'
   ./inside "$system" nobody 'cd scatterscope; unset DISPLAY; ./dev test'
-  ./inside "$system" nobody "cd scatterscope; python3 -m venv ../own; source ../own/bin/activate
+  ./inside "$system" nobody "cd scatterscope; build/python-env/bin/python -m venv --clear ../own; source ../own/bin/activate
     $(manual_block CMAKE_PREFIX_PATH= docs/installing.md)
     python -c '$(manual_block scatterscope.numpy README.md)'"
 }
