@@ -6,9 +6,9 @@
 #include "app/cli/commands.h"
 #include "engine/core/text.h"
 #include "engine/io/json.h"
-#include "engine/profile/benchmark.h"
-#include "engine/profile/findings.h"
+#include "engine/profile/advice.h"
 #include "engine/profile/profile_file.h"
+#include "engine/profile/report.h"
 
 namespace scatterscope::cli {
 namespace {
@@ -40,50 +40,54 @@ Benchmark benchmark_of(const Arguments& arguments, const Job& job) {
     } else {
         throw Refusal("bench needs input files or --shape, as in --shape 128x3x32x32");
     }
+    if (benchmark.base.masked && !benchmark.input) {
+        throw Refusal("a mask needs input files, since random data has no holes");
+    }
+    for (const Step& step : parse_steps(arguments.rivals)) {
+        benchmark.add_rival(step);
+    }
     return benchmark;
 }
 
-void say_finding(const Finding& finding) {
-    say(fmt::format("    {:<11} {}", finding.topic, finding.text));
-}
-
-void say_run(const Run& run, const Machine& machine) {
-    say(fmt::format("  {}{}, {}, {}", run.target.backend, run.device.empty() ? "" : " (" + run.device + ")",
-                    counted(run.target.threads, "thread"), run.target.layout));
-    if (!run.timed()) {
-        say_finding({"Skipped", run.skipped});
-        return;
-    }
-    const Statistics times = run.statistics();
-    say_finding(
-        {"Warm calls", fmt::format("min {}, median {}, mean {}, max {}; {} an image, {:.4g} images a second",
-                                   format_duration(times.minimum), format_duration(times.median),
-                                   format_duration(times.mean), format_duration(times.maximum),
-                                   format_duration(run.ms_per_image()), 1000 / run.ms_per_image())});
-    say_finding({"Spread", fmt::format("standard deviation {}, IQR {}; outliers: {} of {} rounds{}",
-                                       format_duration(times.standard_deviation),
-                                       format_duration(times.interquartile_range()), times.outliers,
-                                       times.count, times.noisy() ? "; NOISY" : "")});
-    std::ranges::for_each(findings_on({&run, &machine}), say_finding);
-}
-
-void say_ranking(const RunSet& run_set) {
-    std::size_t width = 0;
-    for (const RunSet::Entry& entry : run_set.entries()) {
-        width = std::max(width, entry.label.size());
-    }
+void say_lines(const Lines& lines) {
     say("");
-    for (const RunSet::Entry& entry : run_set.entries()) {
-        say(fmt::format(
-            "{:<{}}  {}", entry.label, width,
-            entry.run->timed()
-                ? fmt::format("{}; {} an image, {:.4g} GFLOP/s", time_in_words(entry),
-                              format_duration(entry.run->ms_per_image()), entry.run->gflops_per_second())
-                : "skipped"));
+    std::ranges::for_each(lines, say);
+}
+
+/// An alternative that is among the runs already is not timed again.
+void try_advice(Profile& profile, const Benchmark& benchmark, const Sampling& sampling, const Job& job) {
+    std::vector<Advice> all;
+    for (const Run& run : profile.runs) {
+        std::ranges::move(advice_on(run), std::back_inserter(all));
     }
-    if (std::ranges::any_of(run_set.timed(),
-                            [](const RunSet::Entry* entry) { return entry->run->on_gpu(); })) {
-        say("GPU: " + gpu_finding(run_set).text);
+    for (std::size_t done = 0; const Advice& advice : all) {
+        const auto is_it = [&](const Run& run) {
+            return run.workload == advice.workload && run.target == advice.target;
+        };
+        if (std::ranges::none_of(profile.runs, is_it)) {
+            measure(benchmark.of(advice.workload, advice.target), sampling,
+                    job.part(done, done + 1, all.size()), [&](Run run) { profile.add(std::move(run)); });
+        }
+        ++done;
+    }
+}
+
+void say_report(const RunSet& run_set, const Arguments& arguments) {
+    for (const RunSet::Entry& entry : run_set.entries()) {
+        say_lines(report_findings(run_set, entry));
+        if (!arguments.try_advice && !advice_on(*entry.run).empty()) {
+            say(fmt::format("{:16}To time that too, add --try-advice.", ""));
+        }
+        if (arguments.stages && !entry.run->stages.empty()) {
+            say_lines(report_parts(*entry.run));
+            if (const RunSet::Entry* const baseline = run_set.baseline(); entry.ratio) {
+                say_lines(report_stages_beside(*entry.run, *baseline->run, entry.run->number(),
+                                               baseline->run->number()));
+            }
+        }
+    }
+    if (run_set.entries().size() > 1) {
+        say_lines(report_runs(run_set));
     }
 }
 
@@ -103,32 +107,30 @@ void require_targets(const Arguments& arguments) {
 
 void bench(const Arguments& arguments, const Job& job) {
     require_targets(arguments);
-    if (arguments.input_options.masks()) {
-        throw Refusal("bench cannot honour a mask; choose --non-finite mean, or time it with score");
-    }
-    const Benchmark benchmark = benchmark_of(arguments, job);
+    Benchmark benchmark = benchmark_of(arguments, job);
     require_any_runnable(benchmark);
-    std::vector<NamedProfile> profiles{{{}, {measured_machine()}}};
-    Profile& profile = profiles.front().profile;
-    say(fmt::format("{}, {} cores: peak {:.0f} GFLOP/s, bandwidth {:.0f} GB/s", profile.machine.processor,
-                    profile.machine.cores, profile.machine.peak_gflops, profile.machine.bandwidth_gbps));
-    measure(benchmark, arguments.sampling, job, [&](Run run) {
-        if (const Workload& work = run.workload;
-            profile.runs.empty() || profile.runs.back().workload != work) {
-            say("");
-            say(fmt::format("{}  {}{}{}", format_shape(work.shape), fmt::join(work.steps, "  "),
-                            work.with_indices ? "  with indices" : "",
-                            work.backward ? "  forward and backward" : ""));
-        }
-        say_run(profile.runs.emplace_back(std::move(run)), profile.machine);
+    const Index cases = std::ssize(benchmark.cases());
+    if (std::max(arguments.baseline, std::ssize(arguments.names)) > cases) {
+        throw Refusal(fmt::format("there will be only {}, which is too few for --baseline or --name",
+                                  counted(cases, "run")));
+    }
+    const Machine& machine = benchmark.machine = measured_machine();
+    say(fmt::format("{}, {} cores: peak {:.0f} GFLOP/s, bandwidth {:.0f} GB/s", machine.processor,
+                    machine.cores, machine.peak_gflops, machine.bandwidth_gbps));
+    Profile profile{.baseline_id = arguments.baseline, .budget_ms = arguments.budget_ms};
+    const double share = arguments.try_advice ? 0.7 : 1;
+    measure(benchmark, arguments.sampling, job.part(0, share), [&](Run run) {
+        run.name = profile.runs.size() < arguments.names.size() ? arguments.names[profile.runs.size()] : "";
+        profile.add(std::move(run));
     });
     if (std::ranges::none_of(profile.runs, &Run::timed)) {
         throw std::runtime_error("no run could be made: " + profile.runs.front().skipped);
     }
-    const RunSet run_set(profiles);
-    if (profile.runs.size() > 1) {
-        say_ranking(run_set);
+    if (arguments.try_advice) {
+        try_advice(profile, benchmark, arguments.sampling, job.part(share, 1));
     }
+    const RunSet run_set(profile);
+    say_report(run_set, arguments);
     StagedFiles files(job);
     if (!arguments.output.empty()) {
         stage_profile(files, arguments.output, profile);

@@ -50,6 +50,12 @@ struct Arguments {
     std::vector<std::string> sweeps;
     std::string trace;
     Sampling sampling;
+    std::vector<std::string> rivals;
+    std::vector<std::string> names;
+    Index baseline = 0;
+    double budget_ms = 0;
+    bool stages = false;
+    bool try_advice = false;
     std::optional<double> fail_above;
 
     /// With the first of each list.

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/program.h"
+#include "engine/baselines/baselines.h"
 #include "engine/core/text.h"
 
 namespace scatterscope::cli {
@@ -38,6 +39,7 @@ int run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace scatterscope;
+    shorten_openmp_spinning();
     try {
         return cli::run_program(argc, argv);
     } catch (const Refusal& refusal) {

@@ -40,6 +40,16 @@ void add_choice(CLI::App& command, const std::string& name, Enum& target,
         ->default_str(choices.front());
 }
 
+/// CLI11's own range lets NaN through.
+std::function<std::string(const std::string&)> number_within(double least, double most) {
+    return [=](const std::string& text) {
+        const double number = parse_number<double>(text).value_or(NAN);
+        return number >= least && number <= most
+                   ? ""
+                   : fmt::format("must be a number from {:g} to {:g}", least, most);
+    };
+}
+
 void add_backend_options(CLI::App& command, Arguments& arguments) {
     command.add_option("--backend", arguments.backends, "The back end; see the devices command")
         ->expected(1)
@@ -81,12 +91,9 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
     command.add_option("--axes", input.axes, "The axes of .npy inputs, such as bhw or bhwc");
     add_choice(command, "--fits-rows", input.fits_rows, fits_rows_names,
                "flipped is the picture as DS9 shows it; stored is the array as astropy reads it");
-    if (name != "bench") {
-        command
-            .add_option("--mask", input.mask,
-                        "An image of the inputs' size, in which 0 marks a missing pixel")
-            ->type_name("FILE");
-    }
+    command
+        .add_option("--mask", input.mask, "An image of the inputs' size, in which 0 marks a missing pixel")
+        ->type_name("FILE");
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
         {"k", 1e3},      {"m", 1e6},      {"g", 1e9},     {"t", 1e12}, {"kib", 0x1p10},
@@ -157,13 +164,36 @@ void add_bench_options(CLI::App& command, Arguments& arguments) {
         .add_option("--warmup", arguments.sampling.warmup,
                     "Untimed executions after the first; by default 1, unless that was slow")
         ->check(CLI::Range(Index{0}, most_rounds).description(""));
+    CLI::Option* const rounds = command
+                                    .add_option("--rounds", arguments.sampling.rounds,
+                                                "Samples of each run; by default, until time is up")
+                                    ->check(CLI::Range(Index{1}, most_rounds).description(""));
+    command.add_option("--seconds", arguments.sampling.seconds, "How long to sample each run")
+        ->check(number_within(Sampling::fewest_seconds, Sampling::most_seconds))
+        ->capture_default_str()
+        ->excludes(rounds);
     command
-        .add_option("--rounds", arguments.sampling.rounds, "By default, until the noise is low or time is up")
+        .add_option("--beside", arguments.rivals,
+                    "Also time this step on the same image, as in net:model=resnet18,stride=8")
+        ->type_name("STEP")
+        ->allow_extra_args(false);
+    command.add_option("--name", arguments.names, "The first run's name; repeat it for the next")
+        ->allow_extra_args(false);
+    command
+        .add_option("--baseline", arguments.baseline,
+                    "The number of the run that ratios refer to; by default, the first that was timed")
         ->check(CLI::Range(Index{1}, most_rounds).description(""));
+    command.add_option("--budget", arguments.budget_ms, "Say which runs fit a call into this time")
+        ->check(number_within(1e-6, 1e9))
+        ->type_name("MS");
+    command.add_flag("--stages", arguments.stages,
+                     "Divide each run by step, order, scale and stage, and set it beside the baseline");
+    command.add_flag("--try-advice", arguments.try_advice, "Also time the settings that the advice suggests");
     command.add_flag("--backward", arguments.backward, "Time the backward pass too");
     command.add_flag("--with-indices", arguments.with_indices, "Have the last max pool compute its indices");
     command.add_option("-o,--output", arguments.output, "A JSON profile to write");
-    command.add_option("--trace", arguments.trace, "A Chrome trace to write, which Perfetto opens");
+    command.add_option("--trace", arguments.trace,
+                       "A Chrome trace of each run's timeline, which Perfetto opens");
 }
 
 }  // namespace
@@ -267,12 +297,10 @@ void declare_program(CLI::App& program, Arguments& arguments) {
         ->required();
     compare_command
         .add_option("--fail-above", arguments.fail_above,
-                    "Exit with 1 if a run is clearly slower by more than this")
+                    "Exit with 1 if a run is clearly slower by more than this, or is no longer timed")
         ->type_name("PERCENT")
-        ->check([](const std::string& text) {
-            return parse_number<double>(text).value_or(-1) >= 0 ? ""
-                                                                : "must be a number from 0 up, such as 5";
-        });
+        ->check(number_within(0, 1e9));
+    compare_command.add_flag("--stages", arguments.stages, "Compare each pair of runs stage by stage");
     on_choice(compare_command, compare);
 
     on_choice(*program.add_subcommand("devices", "List each back end, or why it is unavailable"), devices);

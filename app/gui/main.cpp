@@ -6,6 +6,7 @@
 #include <iostream>
 #include <span>
 
+#include "engine/baselines/baselines.h"
 #include "engine/core/installation.h"
 #include "engine/io/staged_files.h"
 #include "ui/document/text.h"
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
     constexpr int refused = 2;
 
     prepare_process_for_writing();
+    shorten_openmp_spinning();
     const bool displayed = has_display(std::span(argv, argc));
     if (!displayed) {
         qputenv("QT_QPA_PLATFORM", "minimal");  // Enough for --help and --version.

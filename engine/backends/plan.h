@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -11,8 +10,6 @@
 #include "engine/steps/step.h"
 
 namespace scatterscope {
-
-enum class Pass : std::uint8_t { Forward, Backward };
 
 /// All that a step's plan depends on. The batch and the number of threads are not part of it.
 struct PlanKey {
@@ -27,26 +24,6 @@ struct PlanKey {
     [[nodiscard]] Shape output() const { return definition->output(settings, {.shape = input}).shape; }
 
     bool operator==(const PlanKey&) const = default;
-};
-
-/// Is told what an instrumented call is doing. Within a step, kernels mark their phases with `end_phase`.
-class StepTimer {
-public:
-    StepTimer() = default;
-    StepTimer(const StepTimer&) = delete;
-    StepTimer& operator=(const StepTimer&) = delete;
-    virtual ~StepTimer() = default;
-
-    virtual void begin_step(const std::string& name, Pass pass) = 0;
-
-    /// For a step that names its own stages, in place of phases.
-    virtual void end_stage(const Stage& stage) = 0;
-
-    virtual void end_step() = 0;
-
-protected:
-    /// What follows the name of a stage.
-    static std::string suffix_of(Pass pass) { return pass == Pass::Backward ? " backward" : ""; }
 };
 
 /// What the caller brings to a call, besides its arrays.

@@ -2,49 +2,10 @@
 
 #include <optional>
 
-#include "engine/core/timing.h"
+#include "engine/core/team_timer.h"
 
 namespace scatterscope {
 namespace {
-
-class HostTimer final : public StepTimer {
-public:
-    HostTimer(Breakdown& breakdown, int threads) : breakdown_(breakdown), threads_(threads) {}
-
-    void begin_step(const std::string& name, Pass pass) override {
-        step_ = name;
-        pass_ = pass;
-        team_.emplace(threads_);
-        stage_start_ = {};
-    }
-
-    void end_stage(const Stage& stage) override {
-        team_.reset();
-        breakdown_.stages.emplace_back(stage).ms = std::exchange(stage_start_, {}).elapsed_ms();
-    }
-
-    void end_step() override {
-        if (team_) {
-            idle_ms_ = idle_ms_.value_or(0) + team_->finish(step_, suffix_of(pass_), breakdown_);
-            team_.reset();
-        }
-    }
-
-    void end_call() {
-        if (idle_ms_) {
-            breakdown_.add("idle", *idle_ms_);
-        }
-    }
-
-private:
-    Breakdown& breakdown_;
-    int threads_;
-    std::string step_;
-    Pass pass_ = Pass::Forward;
-    std::optional<TeamTimer> team_;
-    Stopwatch stage_start_;
-    std::optional<double> idle_ms_;
-};
 
 class HostRunner final : public Runner {
 public:
@@ -63,19 +24,19 @@ private:
     template <class Call>
     void run(const Job& job, const Probe* probe, const Call& call) {
         Context context{batch_.count, batch_.threads, {memory_.data(), memory_.size()}, job};
-        if (probe == nullptr || probe->breakdown == nullptr) {
+        if (probe == nullptr || probe->recording == nullptr) {
             call(context);
             return;
         }
-        HostTimer timer(*probe->breakdown, batch_.threads);
+        TeamTimer& timer = timer_ ? *timer_ : timer_.emplace(batch_.threads);
         context.timer = &timer;
-        call(context);
-        timer.end_call();
+        timer.record(*probe->recording, [&] { call(context); });
     }
 
     const Plan& plan_;
     Batch batch_;
     Buffer<std::byte> memory_;
+    std::optional<TeamTimer> timer_;
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 namespace scatterscope {
 
+struct Recording;
+
 /// What a runner is made for. Sizes are those of one item.
 struct Batch {
     Index count = 0;
@@ -21,7 +23,7 @@ struct Batch {
 
 /// Asks a call for its times. Those of a device come from its own events, added up over a batch's chunks.
 struct Probe {
-    Breakdown* breakdown = nullptr;  ///< If set, the call is instrumented, and copies do not overlap.
+    Recording* recording = nullptr;  ///< If set, the call is instrumented.
     double upload_ms = 0;
     double compute_ms = 0;
     double download_ms = 0;

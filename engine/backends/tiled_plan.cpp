@@ -132,7 +132,7 @@ private:
         for (Index first = 0; first < total; first += std::ssize(group.tiles)) {
             context.job.check();
             const Index count = std::min(group_size(context.batch), total - first);
-            begin_order(0);
+            begin_layer(0);
             clear(group.inputs, count * tile_.input_stride(), context);
             group.tiles.clear();
             for (Index number = first; number < first + count; ++number) {
@@ -145,7 +145,7 @@ private:
             end_phase(Phase::Pad);
             const Job part = context.job.part(first, first + count, total);
             compute(group, Context{count, context.threads, memory, part, context.stream, context.timer});
-            begin_order(0);
+            begin_layer(0);
             end_phase(Phase::Pad);
         }
     }

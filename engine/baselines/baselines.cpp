@@ -27,6 +27,10 @@ void require_timeable(const std::vector<Step>& steps, Layout layout) {
     if (has_fft(steps) && (steps.size() > 1 || layout != Layout::ChannelsFirst)) {
         throw Refusal("fft is timed alone and with --layout nchw");
     }
+    if (std::ranges::count_if(steps, [](const Step& step) { return is_network(*step.definition); }) >
+        (ends_in_network(steps) ? 1 : 0)) {
+        throw Refusal("net must be the last step");
+    }
 }
 
 void require_results(const std::vector<Step>& steps) {

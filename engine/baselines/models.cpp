@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/baselines/network.h"
+#include "engine/core/text.h"
 
 namespace scatterscope {
 namespace {
@@ -12,7 +13,9 @@ using Kind = NetLayer::Kind;
 /// Adds layers one after another, each on the last unless told otherwise.
 class NetworkBuilder {
 public:
-    explicit NetworkBuilder(Index side);
+    explicit NetworkBuilder(const Shape& plane)
+        : network_{{{.name = "input", .channels = 3, .plane = plane}}} {}
+    explicit NetworkBuilder(Index side) : NetworkBuilder(Shape{side, side}) {}
 
     NetworkBuilder& convolve(Index channels, Index kernel, Index stride, Index padding);
 
@@ -23,13 +26,19 @@ public:
 
     NetworkBuilder& max_pool(Index kernel, Index stride, Index padding = 0);
     NetworkBuilder& average_pool(Index kernel, Index stride);
+    NetworkBuilder& average_all();
     NetworkBuilder& dense(Index channels);
+
+    /// A ResNet's block: 3×3 twice or, as a bottleneck, 1×1, 3×3 and 1×1 to four times the width.
+    NetworkBuilder& residual(Index width, Index stride, bool bottleneck);
 
     /// Four branches, joined: 1×1; 1×1 then 3×3; 1×1 then 5×5; max pooling then 1×1.
     NetworkBuilder& inception(Index a, Index b1, Index b3, Index c1, Index c5, Index d);
 
     /// Ends with a dense layer that has no ReLU, and the softmax.
     Network classify(Index classes);
+
+    [[nodiscard]] const Network& so_far() const { return network_; }
 
 private:
     NetworkBuilder& add(NetLayer layer, const std::string& description);
@@ -38,12 +47,10 @@ private:
     Index top_ = 0;
 };
 
-NetworkBuilder::NetworkBuilder(Index side) : network_{{{.name = "input", .channels = 3, .side = side}}} {}
-
 NetworkBuilder& NetworkBuilder::convolve(Index channels, Index kernel, Index stride, Index padding) {
     return add({.kind = Kind::Convolution,
                 .channels = channels,
-                .kernel = kernel,
+                .kernel = {kernel, kernel},
                 .stride = stride,
                 .padding = padding,
                 .relu = true},
@@ -51,16 +58,37 @@ NetworkBuilder& NetworkBuilder::convolve(Index channels, Index kernel, Index str
 }
 
 NetworkBuilder& NetworkBuilder::max_pool(Index kernel, Index stride, Index padding) {
-    return add({.kind = Kind::MaxPool, .kernel = kernel, .stride = stride, .padding = padding}, "max pool");
+    return add({.kind = Kind::MaxPool, .kernel = {kernel, kernel}, .stride = stride, .padding = padding},
+               "max pool");
 }
 
 NetworkBuilder& NetworkBuilder::average_pool(Index kernel, Index stride) {
-    return add({.kind = Kind::AveragePool, .kernel = kernel, .stride = stride}, "average pool");
+    return add({.kind = Kind::AveragePool, .kernel = {kernel, kernel}, .stride = stride}, "average pool");
+}
+
+NetworkBuilder& NetworkBuilder::average_all() {
+    return add({.kind = Kind::AveragePool, .kernel = network_.layers[top_].plane}, "average pool");
+}
+
+NetworkBuilder& NetworkBuilder::residual(Index width, Index stride, bool bottleneck) {
+    const Index fork = top_;
+    const Index channels = bottleneck ? 4 * width : width;
+    Index shortcut = fork;
+    if (stride > 1 || channels != network_.layers[fork].channels) {
+        convolve(channels, 1, stride, 0).network_.layers.back().relu = false;
+        shortcut = std::exchange(top_, fork);
+    }
+    if (bottleneck) {
+        convolve(width, 1);
+    }
+    convolve(width, 3, stride, 1).convolve(channels, bottleneck ? 1 : 3);
+    network_.layers.back().shortcut = shortcut;
+    return *this;
 }
 
 NetworkBuilder& NetworkBuilder::dense(Index channels) {
     return add(
-        {.kind = Kind::Dense, .channels = channels, .kernel = network_.layers[top_].side, .relu = true},
+        {.kind = Kind::Dense, .channels = channels, .kernel = network_.layers[top_].plane, .relu = true},
         "dense");
 }
 
@@ -88,15 +116,44 @@ NetworkBuilder& NetworkBuilder::add(NetLayer layer, const std::string& descripti
         layer.inputs = {top_};
     }
     layer.channels = layer.channels > 0 ? layer.channels : below.channels;
-    layer.side = (below.side + 2 * layer.padding - layer.kernel) / layer.stride + 1;
+    for (const std::size_t axis : {0, 1}) {
+        layer.plane.push_back((below.plane[axis] + 2 * layer.padding - layer.kernel[axis]) / layer.stride +
+                              1);
+    }
     top_ = std::ssize(network_.layers);
     layer.name = fmt::format("{} {}", top_, description);
     network_.layers.push_back(std::move(layer));
     return *this;
 }
 
+/// As torchvision's in evaluation mode, where each batch normalisation folds into the convolution before it.
+Network resnet(const Shape& plane, const Shape& blocks, bool bottleneck, Index last_stride) {
+    NetworkBuilder builder(plane);
+    builder.convolve(64, 7, 2, 3).max_pool(3, 2, 1);
+    for (Index group = 0; group < std::ssize(blocks); ++group) {
+        for (Index block = 0; block < blocks[group]; ++block) {
+            builder.residual(64 * power_of_two(group), group > 0 && block == 0 ? 2 : 1, bottleneck);
+        }
+        if (4 * power_of_two(group) == last_stride) {
+            return builder.so_far();
+        }
+    }
+    return builder.average_all().classify(1000);
+}
+
 // clang-format off
-Network model_named(const std::string& name) {
+Network model_named(const std::string& name, const Shape& plane, Index last_stride) {
+    if (name == "resnet18") {
+        return resnet(plane, {2, 2, 2, 2}, false, last_stride);
+    }
+    if (name == "resnet50") {
+        return resnet(plane, {3, 4, 6, 3}, true, last_stride);
+    }
+    if (name == "small-resnet") {
+        NetworkBuilder builder(plane);
+        builder.convolve(8, 3, 2, 1).residual(8, 1, false).residual(4, 2, true).residual(4, 1, true);
+        return last_stride > 0 ? builder.so_far() : builder.average_all().classify(10);
+    }
     if (name == "alexnet") {
         return NetworkBuilder(224)
             .convolve(64, 11, 4, 2).max_pool(3, 2)
@@ -141,9 +198,15 @@ Network model_named(const std::string& name) {
 
 }  // namespace
 
-Network network_of(const Settings& settings) {
-    return {model_named(settings.get<std::string>("model")).layers,
-            static_cast<std::uint32_t>(settings.get<Index>("seed"))};
+Network network_of(const Settings& settings, const Shape& input) {
+    const Index last_stride = parse_number<Index>(settings.get<std::string>("stride")).value_or(0);
+    return {
+        model_named(settings.get<std::string>("model"), {input.end() - 2, input.end()}, last_stride).layers,
+        static_cast<std::uint32_t>(settings.get<Index>("seed"))};
+}
+
+bool is_resnet(const Settings& settings) {
+    return settings.get<std::string>("model").find("resnet") != std::string::npos;
 }
 
 }  // namespace scatterscope

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/baselines/baselines.h"
 #include "engine/core/installation.h"
@@ -9,45 +11,59 @@ namespace {
 
 std::vector<Parameter> parameters(std::vector<std::string> models) {
     using Kind = Parameter::Kind;
-    return {{.key = "model",
-             .label = "Model",
-             .help = "The network, with seeded random weights",
-             .kind = Kind::Choice,
-             .default_value = models.front(),
-             .choices = std::move(models)},
-            {.key = "seed",
-             .label = "Seed",
-             .help = "Of the weights",
-             .kind = Kind::Integer,
-             .default_value = Index{0},
-             .maximum = 4'294'967'295},
-            {.key = "workspace",
-             .label = "Workspace",
-             .help = "The most GPU memory, in MB, that cuDNN's algorithms may use",
-             .kind = Kind::Integer,
-             .default_value = Index{1024},
-             .maximum = 1'000'000},
-            {.key = "tf32",
-             .label = "TF32",
-             .help = "Let cuDNN round to TensorFloat-32, in place of true float32",
-             .default_value = false}};
+    return {
+        {.key = "model",
+         .label = "Model",
+         .help = "The network, with seeded random weights",
+         .kind = Kind::Choice,
+         .default_value = models.front(),
+         .choices = std::move(models)},
+        {.key = "stride",
+         .label = "Stop at stride",
+         .help = "Stops a ResNet where its maps are this many times smaller than the image; 8 is the part "
+                 "that scattering at J=3 replaces",
+         .kind = Kind::Choice,
+         .default_value = std::string("whole"),
+         .choices = {"whole", "4", "8", "16", "32"},
+         .applies = {"with model=resnet18 or model=resnet50", is_resnet}},
+        {.key = "seed",
+         .label = "Seed",
+         .help = "Of the weights",
+         .kind = Kind::Integer,
+         .default_value = Index{0},
+         .maximum = 4'294'967'295},
+        {.key = "workspace",
+         .label = "Workspace",
+         .help = "The most GPU memory, in MB, that cuDNN's algorithms may use",
+         .kind = Kind::Integer,
+         .default_value = Index{1024},
+         .maximum = 1'000'000},
+        {.key = "tf32",
+         .label = "TF32",
+         .help = "Let cuDNN round to TensorFloat-32, in place of true float32",
+         .default_value = false}};
 }
 
 Signature output(const Settings& settings, const Signature& input) {
-    const Network network = network_of(settings);
-    const Index side = network.layers.front().side;
-    if (input.shape != network.layers.front().shape(input.shape[0])) {
+    const Network network = network_of(settings, input.shape);
+    const NetLayer& first = network.layers.front();
+    if (input.shape != first.shape(input.shape[0])) {
+        const auto& model = settings.get<std::string>("model");
         throw Refusal(
-            fmt::format(
-                "{0} takes colour images of {1}x{1}, Bx3x{1}x{1}, not {2}; put resize:size={1} before it",
-                settings.get<std::string>("model"), side, format_shape(input.shape)),
+            is_resnet(settings)
+                ? fmt::format("{} takes colour images, Bx3xHxW, not {}", model, format_shape(input.shape))
+                : fmt::format("{0} takes colour images of {1}x{1}, Bx3x{1}x{1}, not {2}; put "
+                              "resize:size={1} before it",
+                              model, first.plane[0], format_shape(input.shape)),
             "model");
     }
-    return {{input.shape[0], network.layers.back().channels}};
+    const Shape shape = network.layers.back().shape(input.shape[0]);
+    return {{shape.begin(), shape.end() - (network.classifies() ? 2 : 0)}};
 }
 
 double flops(const Settings& settings, const Shape& input) {
-    return 2 * static_cast<double>(network_of(settings).multiply_adds()) * static_cast<double>(input[0]);
+    return 2 * static_cast<double>(network_of(settings, input).multiply_adds()) *
+           static_cast<double>(input[0]);
 }
 
 StepDefinition definition_with(std::vector<std::string> models) {
@@ -55,7 +71,7 @@ StepDefinition definition_with(std::vector<std::string> models) {
             .title = "Network",
             .help =
                 "A convolutional network to time scattering against, on oneDNN or cuDNN; it gives Bx1000 "
-                "probabilities",
+                "probabilities, or maps if it is stopped early",
             .parameters = parameters(std::move(models)),
             .output = output,
             .flops = flops};
@@ -88,13 +104,20 @@ std::unique_ptr<Plan> plan_on_cudnn(const PlanKey& key, int /*threads*/, const J
 }  // namespace
 
 const StepDefinition& net_step() {
-    static const StepDefinition definition = definition_with({"alexnet", "overfeat", "vgg-a", "inception"});
+    static const StepDefinition definition =
+        definition_with({"alexnet", "overfeat", "vgg-a", "inception", "resnet18", "resnet50"});
     return definition;
 }
 
 const StepDefinition& small_net_step() {
-    static const StepDefinition definition = definition_with({"small"});
+    static const StepDefinition definition = definition_with({"small", "small-resnet"});
     return definition;
+}
+
+void shorten_openmp_spinning() {
+    if (std::getenv("OMP_WAIT_POLICY") == nullptr) {
+        setenv("GOMP_SPINCOUNT", "1000", 0);
+    }
 }
 
 StepImplementation net_on_onednn(const StepDefinition& definition) {
@@ -110,7 +133,7 @@ StepImplementation net_on_cudnn(const StepDefinition& definition) {
     // Its activations lie on the device. The host holds only weights, on their way there.
     const auto estimate = [](const PlanKey& key, Index /*batch*/, int /*threads*/) {
         return MemoryEstimate{2 * sizeof(float) *
-                              static_cast<double>(network_of(key.settings).parameter_count())};
+                              static_cast<double>(network_of(key.settings, key.input).parameter_count())};
     };
     return {.definition = &definition,
             .estimate = estimate,

@@ -26,12 +26,15 @@ std::uint64_t stream_of(const Network& network, const NetLayer& layer) {
 }  // namespace
 
 Shape Network::weight_shape(const NetLayer& layer) const {
-    return {layer.channels, layers[layer.inputs.front()].channels, layer.kernel, layer.kernel};
+    return {layer.channels, layers[layer.inputs.front()].channels, layer.kernel[0], layer.kernel[1]};
 }
 
 std::vector<float> Network::weights(const NetLayer& layer) const {
     const Index count = element_count(weight_shape(layer));
-    return uniform(count, std::sqrt(6.0 * static_cast<double>(layer.channels) / static_cast<double>(count)),
+    const double gain =
+        layer.shortcut ? 0.25 : 1;  // Otherwise each residual block would double the variance.
+    return uniform(count,
+                   gain * std::sqrt(6.0 * static_cast<double>(layer.channels) / static_cast<double>(count)),
                    stream_of(*this, layer));
 }
 
@@ -48,7 +51,7 @@ Index Network::parameter_count() const {
 }
 
 Index Network::multiply_adds(const NetLayer& layer) const {
-    return layer.has_weights() ? element_count(weight_shape(layer)) * layer.side * layer.side : 0;
+    return layer.has_weights() ? element_count(weight_shape(layer)) * layer.area() : 0;
 }
 
 Index Network::multiply_adds() const {
@@ -68,13 +71,22 @@ Index Network::activation_count() const {
 }
 
 Stage stage_of(const Network& network, const NetLayer& layer, Index batch, bool backward) {
+    Index values = element_count(layer.shape(batch));
+    for (const Index source : layer.inputs) {
+        values += element_count(network.layers[source].shape(batch));
+    }
+    values += layer.shortcut ? element_count(layer.shape(batch)) : 0;
+    values += layer.has_weights() ? element_count(network.weight_shape(layer)) : 0;
+    const double passes = backward ? 2 : 1;
     return {
-        layer.name + (backward ? " backward" : ""), 0, layer.shape(batch),
-        static_cast<double>((backward ? 4 : 2) * network.multiply_adds(layer)) * static_cast<double>(batch)};
+        .key = {layer.name + (backward ? " backward" : "")},
+        .shape = layer.shape(batch),
+        .flops = 2 * passes * static_cast<double>(network.multiply_adds(layer)) * static_cast<double>(batch),
+        .bytes = passes * sizeof(float) * static_cast<double>(values)};
 }
 
 double network_bytes(const PlanKey& key) {
-    const Network network = network_of(key.settings);
+    const Network network = network_of(key.settings, key.input);
     // Weights are made in one layout and kept in another, and some activations have a second copy.
     return sizeof(float) * (static_cast<double>(network.parameter_count()) * (key.backward ? 3 : 2) +
                             static_cast<double>(network.activation_count()) *

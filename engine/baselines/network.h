@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/backends/plan.h"
+#include "engine/core/stage.h"
 
 namespace scatterscope::cuda {
 class Session;
@@ -18,22 +20,26 @@ struct NetLayer {
     Kind kind = Kind::Input;
     std::string name;
     std::vector<Index> inputs;  ///< Earlier layers. Only a join has several, and it stacks their channels.
-    Index channels = 0;         ///< Of its output, which is square.
-    Index side = 0;
-    Index kernel = 1;  ///< A dense layer's is the side of its input.
+    Index channels = 0;         ///< Of its output.
+    Shape plane;                ///< Its output's rows and columns.
+    Shape kernel{1, 1};         ///< A dense layer's is the plane of its input.
     Index stride = 1;
     Index padding = 0;
     bool relu = false;
+    std::optional<Index> shortcut;  ///< An earlier layer, which a convolution adds before its ReLU.
 
     [[nodiscard]] bool has_weights() const { return kind == Kind::Convolution || kind == Kind::Dense; }
-    [[nodiscard]] Shape shape(Index batch) const { return {batch, channels, side, side}; }
+    [[nodiscard]] Shape shape(Index batch) const { return {batch, channels, plane[0], plane[1]}; }
+    [[nodiscard]] Index area() const { return plane[0] * plane[1]; }
 };
 
-/// A convolutional network, as data that every back end reads. It starts with its input and ends in a
-/// softmax.
+/// A convolutional network, as data that every back end reads. It starts with its input, and ends in a
+/// softmax unless it was stopped early.
 struct Network {
     std::vector<NetLayer> layers;
     std::uint32_t seed = 0;
+
+    [[nodiscard]] bool classifies() const { return layers.back().kind == NetLayer::Kind::Softmax; }
 
     /// Outputs, inputs, rows and columns.
     [[nodiscard]] Shape weight_shape(const NetLayer& layer) const;
@@ -53,8 +59,10 @@ struct Network {
     [[nodiscard]] Index activation_count() const;
 };
 
-/// The model that a `net` step names.
-Network network_of(const Settings& settings);
+/// The model that a `net` step names, for images of this shape. Only a ResNet fits itself to them.
+Network network_of(const Settings& settings, const Shape& input);
+
+bool is_resnet(const Settings& settings);
 
 /// A layer's stage in a profile, with no time yet.
 Stage stage_of(const Network& network, const NetLayer& layer, Index batch, bool backward);
@@ -66,7 +74,8 @@ double network_bytes(const PlanKey& key);
 /// activations, so unlike other plans it serves one caller at a time.
 ///
 /// Its backward pass is a whole training step: it goes forward, and then back from its own loss, to the
-/// weights as well as the input. It reads no output gradient.
+/// weights as well as the input. Only one that was stopped early, and so has no loss, reads the output's
+/// gradient.
 class NetworkPlan : public Plan {
 public:
     /// From the last backward pass: those of each layer's weights and then its biases, in one list.

@@ -14,12 +14,12 @@ using Values = std::vector<double>;
 
 /// Calls `visit(offset in a plane of the input, offset in the kernel)` under one output of a plane.
 template <class Visit>
-void for_each_tap(const NetLayer& layer, Index input_side, Index output, Visit visit) {
-    for (Index tap = 0; tap < layer.kernel * layer.kernel; ++tap) {
-        const Index y = output / layer.side * layer.stride - layer.padding + tap / layer.kernel;
-        const Index x = output % layer.side * layer.stride - layer.padding + tap % layer.kernel;
-        if (y >= 0 && y < input_side && x >= 0 && x < input_side) {
-            visit(y * input_side + x, tap);
+void for_each_tap(const NetLayer& layer, const Shape& input, Index output, Visit visit) {
+    for (Index tap = 0; tap < element_count(layer.kernel); ++tap) {
+        const Index y = output / layer.plane[1] * layer.stride - layer.padding + tap / layer.kernel[1];
+        const Index x = output % layer.plane[1] * layer.stride - layer.padding + tap % layer.kernel[1];
+        if (y >= 0 && y < input[0] && x >= 0 && x < input[1]) {
+            visit(y * input[1] + x, tap);
         }
     }
 }
@@ -29,38 +29,50 @@ class Activations {
 public:
     Activations(const Network& network, Values input) : network_(network), values_{std::move(input)} {
         for (const NetLayer& layer : std::span(network.layers).subspan(1)) {
-            Values output(element_count(layer.shape(1)));
+            Values output = layer.shortcut ? values_[*layer.shortcut] : Values(element_count(layer.shape(1)));
             const std::vector<float> biases =
                 layer.has_weights() ? network.biases(layer) : std::vector<float>(layer.channels);
             for_each_term(layer, [&](Index at, Index source, Index from, double weight, Index /*number*/) {
                 output[at] += weight * values_[source][from];
             });
             for (Index at = 0; at < std::ssize(output); ++at) {
-                output[at] += biases[at / (layer.side * layer.side)];
+                output[at] += biases[at / layer.area()];
                 output[at] = layer.relu ? std::max(output[at], 0.0) : output[at];
             }
             values_.push_back(std::move(output));
         }
-        apply_softmax(values_.back());
+        if (network.classifies()) {
+            apply_softmax(values_.back());
+        }
     }
 
-    [[nodiscard]] const Values& probabilities() const { return values_.back(); }
+    [[nodiscard]] const Values& output() const { return values_.back(); }
+
+    /// Of `share` times the cross-entropy, at the logits.
+    [[nodiscard]] Values loss_gradient(Index label, double share) const {
+        Values gradient = output();
+        for (Index at = 0; at < std::ssize(gradient); ++at) {
+            gradient[at] = share * (gradient[at] - (at == label ? 1 : 0));
+        }
+        return gradient;
+    }
 
     /// Adds to `weight_gradients`, by layer, and returns the input's.
-    Values backward(Index label, double share, std::vector<Values>& weight_gradients) const {
+    Values backward(Values last_gradient, std::vector<Values>& weight_gradients) const {
         std::vector<Values> gradients;
         std::ranges::transform(values_, std::back_inserter(gradients),
                                [](const Values& values) { return Values(values.size()); });
-        for (Index at = 0; at < std::ssize(probabilities()); ++at) {
-            gradients.back()[at] = share * (probabilities()[at] - (at == label ? 1 : 0));
-        }
+        gradients.back() = std::move(last_gradient);
         for (Index index = std::ssize(values_) - 1; index > 0; --index) {
             const NetLayer& layer = network_.layers[index];
             Values& gradient = gradients[index];
             Values& own = weight_gradients[index];
             for (Index at = 0; layer.has_weights() && at < std::ssize(gradient); ++at) {
                 gradient[at] = layer.relu && values_[index][at] <= 0 ? 0 : gradient[at];
-                own.end()[at / (layer.side * layer.side) - layer.channels] += gradient[at];
+                own.end()[at / layer.area() - layer.channels] += gradient[at];
+                if (layer.shortcut) {
+                    gradients[*layer.shortcut][at] += gradient[at];
+                }
             }
             for_each_term(layer, [&](Index at, Index source, Index from, double weight, Index number) {
                 gradients[source][from] += weight * gradient[at];
@@ -104,14 +116,13 @@ private:
     void for_each_weighted_term(const NetLayer& layer, Visit visit) const {
         const NetLayer& below = network_.layers[layer.inputs.front()];
         const std::vector<float> weights = network_.weights(layer);
-        const Index area = layer.side * layer.side;
+        const Index area = layer.area();
         for (Index at = 0; at < layer.channels * area; ++at) {
             for (Index channel = 0; channel < below.channels; ++channel) {
-                for_each_tap(layer, below.side, at % area, [&](Index from, Index tap) {
+                for_each_tap(layer, below.plane, at % area, [&](Index from, Index tap) {
                     const Index number =
-                        (at / area * below.channels + channel) * layer.kernel * layer.kernel + tap;
-                    visit(at, layer.inputs.front(), channel * below.side * below.side + from, weights[number],
-                          number);
+                        (at / area * below.channels + channel) * element_count(layer.kernel) + tap;
+                    visit(at, layer.inputs.front(), channel * below.area() + from, weights[number], number);
                 });
             }
         }
@@ -120,12 +131,12 @@ private:
     template <class Visit>
     void for_each_pooled_term(const NetLayer& layer, Visit visit) const {
         const Index source = layer.inputs.front();
-        const Index side = network_.layers[source].side;
-        const Index area = layer.side * layer.side;
+        const NetLayer& below = network_.layers[source];
+        const Index area = layer.area();
         for (Index at = 0; at < layer.channels * area; ++at) {
             std::vector<Index> window;
-            for_each_tap(layer, side, at % area, [&](Index from, Index /*tap*/) {
-                window.push_back(at / area * side * side + from);
+            for_each_tap(layer, below.plane, at % area, [&](Index from, Index /*tap*/) {
+                window.push_back(at / area * below.area() + from);
             });
             if (layer.kind == Kind::MaxPool) {
                 window = {std::ranges::max(window, {}, [&](Index from) { return values_[source][from]; })};
@@ -144,14 +155,14 @@ template <class T>
 class PlainPlan final : public NetworkPlan {
 public:
     PlainPlan(const PlanKey& key, int /*threads*/, const Job& /*job*/)
-        : network_(network_of(key.settings)), batch_(key.input[0]) {}
+        : network_(network_of(key.settings, key.input)), batch_(key.input[0]) {}
 
     void forward(const Forward& arrays, const Context& context) const override {
         auto* next = static_cast<T*>(arrays.output);
         for (Index image = 0; image < batch_; ++image) {
             context.job.check();
             const Activations activations = activations_of(arrays.input, image);
-            next = std::ranges::copy(activations.probabilities(), next).out;
+            next = std::ranges::copy(activations.output(), next).out;
         }
     }
 
@@ -164,9 +175,12 @@ public:
         auto* next = static_cast<T*>(arrays.input_gradient);
         for (Index image = 0; image < batch_; ++image) {
             context.job.check();
-            const Values gradient =
-                activations_of(arrays.input, image)
-                    .backward(network_.label(image), 1 / static_cast<double>(batch_), weight_gradients_);
+            const Activations activations = activations_of(arrays.input, image);
+            const Values gradient = activations.backward(
+                network_.classifies()
+                    ? activations.loss_gradient(network_.label(image), 1 / static_cast<double>(batch_))
+                    : image_of(arrays.output_gradient, network_.layers.back(), image),
+                weight_gradients_);
             next = std::ranges::copy(gradient, next).out;
         }
     }
@@ -180,10 +194,14 @@ public:
     }
 
 private:
-    [[nodiscard]] Activations activations_of(const void* images, Index image) const {
-        const Index size = element_count(network_.layers.front().shape(1));
+    [[nodiscard]] static Values image_of(const void* images, const NetLayer& layer, Index image) {
+        const Index size = element_count(layer.shape(1));
         const T* const first = static_cast<const T*>(images) + image * size;
-        return {network_, Values(first, first + size)};
+        return {first, first + size};
+    }
+
+    [[nodiscard]] Activations activations_of(const void* images, Index image) const {
+        return {network_, image_of(images, network_.layers.front(), image)};
     }
 
     Network network_;

@@ -10,8 +10,8 @@
 #include <memory>
 
 #include "engine/core/control_groups.h"
+#include "engine/core/team_timer.h"
 #include "engine/core/thread_team.h"
-#include "engine/core/timing.h"
 
 namespace scatterscope {
 namespace {
@@ -41,12 +41,11 @@ void run_tasks(Index count, int threads, const Job& job, const Task& task) {
     std::atomic<bool> failed = false;
     std::exception_ptr failure;
     TeamTimer* const timers = TeamTimer::current();
-    end_phase(Phase::Rest);
+    if (timers != nullptr) {
+        timers->offer();
+    }
     const auto work = [&](int worker) {
-        const PhaseTimerScope timed(timers != nullptr ? &timers->member(worker) : nullptr);
-        if (timers != nullptr) {
-            timers->member(worker).resume();
-        }
+        const PhaseTimerScope timed(timers != nullptr ? &timers->join(worker) : nullptr);
         any_task_failed = &failed;
         try {
             for (Index index = next++; index < count && !failed; index = next++) {
@@ -74,7 +73,7 @@ void run_tasks(Index count, int threads, const Job& job, const Task& task) {
         work(0);
     }
     if (timers != nullptr) {
-        timers->member(0).resume();
+        timers->gather(size);
     }
     if (failure) {
         std::rethrow_exception(failure);
@@ -95,8 +94,8 @@ void Turns::wait_for(Index turn) const {
             std::this_thread::sleep_for(std::chrono::microseconds(50));
         }
     }
-    if (auto* const timer = dynamic_cast<TeamTimer::Member*>(phase_timer)) {
-        timer->resume();
+    if (auto* const timer = dynamic_cast<ThreadTimer*>(phase_timer)) {
+        timer->resume(ticks_now());
     }
 }
 

@@ -4,12 +4,12 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "engine/core/shape.h"
 
 namespace scatterscope {
+
+struct Stage;
 
 class Stopwatch {
 public:
@@ -21,27 +21,19 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-struct Stage {
-    std::string name;
-    double ms = 0;
-    Shape shape;  ///< Of its output, for a network's layer.
-    double flops = 0;
+/// A clock that runs only while this thread has a core. Where the system has no such clock that is fine
+/// enough, as in some sandboxes, it never stops.
+double thread_time_ms();
 
-    bool operator==(const Stage&) const = default;
-};
+/// How often this thread has gone to sleep, and how often its core was taken from it.
+std::array<long, 2> thread_switches();
 
-/// Where the time of one execution went.
-struct Breakdown {
-    std::vector<Stage> stages;
-    std::vector<double> order_ms;  ///< The same time by the order of scattering; empty without scattering.
+enum class Pass : std::uint8_t { Forward, Backward };
 
-    /// Stages of one name add up, and keep the place of the first.
-    void add(std::string_view name, double ms);
-    void add_to_order(Index order, double ms);
-    [[nodiscard]] double total_ms() const;
-
-    bool operator==(const Breakdown&) const = default;
-};
+/// What follows the name of a stage.
+inline std::string suffix_of(Pass pass) {
+    return pass == Pass::Backward ? " backward" : "";
+}
 
 /// The stretches of work that plans tell apart. The rest of a step's time goes under the step's own name.
 enum class Phase : std::uint8_t {
@@ -59,7 +51,7 @@ enum class Phase : std::uint8_t {
 };
 
 /// In the order of the enumerators.
-inline constexpr std::array phase_names{"",
+inline constexpr std::array phase_names{"other",
                                         "pad",
                                         "FFT",
                                         "filter and periodize",
@@ -71,11 +63,25 @@ inline constexpr std::array phase_names{"",
                                         "layout copy",
                                         "products of spectra"};
 
-/// Times the phases of one thread or one GPU stream, during an instrumented execution.
+/// Is told what an instrumented call is doing. Within a step, kernels mark their phases with `end_phase`.
+class StepTimer {
+public:
+    StepTimer() = default;
+    StepTimer(const StepTimer&) = delete;
+    StepTimer& operator=(const StepTimer&) = delete;
+    virtual ~StepTimer() = default;
+
+    virtual void begin_step(const std::string& label, Pass pass) = 0;
+
+    /// For a step that names its own stages, in place of phases.
+    virtual void end_stage(const Stage& stage) = 0;
+
+    virtual void end_step() = 0;
+};
+
+/// Times the phases of one thread or one GPU stream, during an instrumented call.
 class PhaseTimer {
 public:
-    static constexpr Index no_order = -1;
-
     PhaseTimer() = default;
     PhaseTimer(const PhaseTimer&) = delete;
     PhaseTimer& operator=(const PhaseTimer&) = delete;
@@ -84,10 +90,12 @@ public:
     /// All that was done since the last call belongs to `phase`.
     virtual void end(Phase phase) = 0;
 
-    Index order = no_order;
+    // Of the cascade's layer that is in hand, or −1.
+    Index order = -1;
+    Index scale = -1;
 };
 
-/// Null, except during an instrumented execution, so that kernels can mark their phases at almost no cost.
+/// Null, except during an instrumented call, so that kernels can mark their phases at almost no cost.
 inline thread_local PhaseTimer* phase_timer = nullptr;
 
 inline void end_phase(Phase phase) {
@@ -96,9 +104,10 @@ inline void end_phase(Phase phase) {
     }
 }
 
-inline void begin_order(Index order) {
+inline void begin_layer(Index order, Index scale = -1) {
     if (phase_timer != nullptr) {
         phase_timer->order = order;
+        phase_timer->scale = scale;
     }
 }
 
@@ -112,43 +121,6 @@ public:
 
 private:
     PhaseTimer* outer_;
-};
-
-/// Times one step's phases on this thread and on the helpers that `parallel_for` brings in.
-class TeamTimer {
-public:
-    /// Each is aligned to a cache line of its own.
-    class alignas(64) Member final : public PhaseTimer {
-    public:
-        void end(Phase phase) override;
-
-        /// Forgets the time since the last phase, which was spent waiting.
-        void resume();
-
-        TeamTimer* team = nullptr;
-
-    private:
-        friend TeamTimer;
-        std::uint64_t last_ = 0;
-        std::vector<std::array<std::uint64_t, phase_names.size()>> ticks_;  ///< By order, from `no_order` up.
-    };
-
-    explicit TeamTimer(int threads);
-
-    /// The team that is timing this thread, or null.
-    static TeamTimer* current();
-
-    [[nodiscard]] Member& member(int worker) { return members_[worker]; }
-
-    /// Adds each phase's time over the number of threads, and returns how long they were idle, likewise.
-    /// `suffix` follows the name of each stage.
-    [[nodiscard]] double finish(const std::string& step, const std::string& suffix, Breakdown& breakdown);
-
-private:
-    std::vector<Member> members_;
-    PhaseTimerScope scope_;
-    Stopwatch stopwatch_;
-    std::uint64_t start_;
 };
 
 }  // namespace scatterscope

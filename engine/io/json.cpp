@@ -59,10 +59,10 @@ void require_json_target(const std::filesystem::path& path,
     }
 }
 
-void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json) {
+void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json, int indent) {
     require_json_target(path);
     spell_as_text(json);
-    files.add(path, {bytes_of(json.dump(1)), bytes_of("\n")});
+    files.add(path, {bytes_of(json.dump(indent)), bytes_of("\n")});
 }
 
 std::string own_format_of(const std::filesystem::path& path) {

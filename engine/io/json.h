@@ -17,8 +17,8 @@ Json versioned_json(std::string_view format, int version);
 void require_json_target(const std::filesystem::path& path,
                          const std::vector<std::filesystem::path>& inputs = {});
 
-/// Bytes that are not UTF-8 are spelled by `as_text`.
-void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json);
+/// Bytes that are not UTF-8 are spelled by `as_text`. With an `indent` of −1, it is all one line.
+void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json, int indent = 1);
 
 /// The format that a file opens with, if the programs wrote it, as in "scatterscope-array". Else empty.
 std::string own_format_of(const std::filesystem::path& path);

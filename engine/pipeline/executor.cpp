@@ -93,7 +93,7 @@ void Executor::run(const TensorView& input, const TensorView* output_gradient, c
         result.indices =
             request.indices ? Tensor(latest_->outline.indices, DType::Int64, request.layout) : Tensor();
         latest_->runner->forward({values, result.values.data(), static_cast<Index*>(result.indices.data())},
-                                 job.part(0, done), nullptr);
+                                 job.part(0, done), probe);
     }
     if (output_gradient != nullptr) {
         Tensor gathered_gradient;
@@ -102,7 +102,7 @@ void Executor::run(const TensorView& input, const TensorView* output_gradient, c
             {values,
              dense_values(*output_gradient, output_shape, request.dtype, request.layout, gathered_gradient),
              result.values.data()},
-            job.part(done, 1), nullptr);
+            job.part(done, 1), probe);
     }
 }
 

@@ -37,6 +37,8 @@ public:
     Result compute(const Request& request, const TensorView& input, const Job& job,
                    const TensorView* output_gradient = nullptr);
 
+    Probe* probe = nullptr;  ///< Is given to each pass.
+
     /// Of the latest request, if it succeeded.
     [[nodiscard]] const Pipeline& pipeline() const { return *latest_->pipeline; }
 

@@ -2,12 +2,31 @@
 
 #include <optional>
 
+#include "engine/core/team_timer.h"
 #include "engine/pipeline/executor.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/mask/mask.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
+namespace {
+
+/// Makes an array on the host, as the step "mask" of an instrumented call.
+Tensor masking_step(const Probe* probe, int threads, Pass pass, const std::function<Tensor()>& make) {
+    if (probe == nullptr || probe->recording == nullptr) {
+        return make();
+    }
+    Tensor made;
+    TeamTimer timer(threads);
+    timer.record(*probe->recording, [&] {
+        timer.begin_step("mask", pass);
+        made = make();
+        timer.end_step();
+    });
+    return made;
+}
+
+}  // namespace
 
 Request for_means(Request request) {
     const Index position = steps_before_scattering(request.steps);
@@ -60,7 +79,8 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
     require_memory(
         outline.bytes + 7 * static_cast<double>(input.bytes().size()) + filling.workspace_bytes(input),
         request.memory_limit, "this job, with its mask,", "lower the size or the batch");
-    const Tensor filled = filling.filled(input, job.part(0, 0.3));
+    const Tensor filled = masking_step(probe, request.threads, Pass::Forward,
+                                       [&] { return filling.filled(input, job.part(0, 0.3)); });
     Result result;
     if (!geometry || geometry->average == Average::Local) {
         result = compute_whole(request, filled, job.part(0.3, 1), output_gradient);
@@ -75,9 +95,11 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
         Result prepared = compute_whole(before, filled, job.quiet(), nullptr);
         before.indices = false;
         // The mask goes through the same steps as the image, and comes out as each pixel's missing share.
-        const Tensor flagged = with_usable_flags(
-            prepared.values, compute_whole(before, missing_pixels(input), job.quiet(), nullptr).values,
-            *geometry, request.threads, job.part(0.3, 0.5));
+        const Tensor missing = compute_whole(before, missing_pixels(input), job.quiet(), nullptr).values;
+        const Tensor flagged = masking_step(probe, request.threads, Pass::Forward, [&] {
+            return with_usable_flags(prepared.values, missing, *geometry, request.threads,
+                                     job.part(0.3, 0.5));
+        });
         result = compute_whole(after, flagged, job.part(0.5, 1), output_gradient);
         if (!after.indices) {
             result.indices = std::move(prepared.indices);
@@ -90,7 +112,8 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
         }
     }
     if (output_gradient != nullptr) {
-        result.values = filling.adjoint(input, result.values, job.quiet());
+        result.values = masking_step(probe, request.threads, Pass::Backward,
+                                     [&] { return filling.adjoint(input, result.values, job.quiet()); });
     }
     result.request = request;
     result.compute_ms = stopwatch.elapsed_ms() - result.setup_ms;

@@ -60,6 +60,12 @@ std::vector<Signature> checked_signatures(const Request& request, const Shape& i
     return signatures;
 }
 
+std::string label_of(std::span<const Step> steps, std::size_t position) {
+    const StepDefinition* const definition = steps[position].definition;
+    const auto earlier = std::ranges::count(steps.first(position), definition, &Step::definition);
+    return earlier == 0 ? definition->name : fmt::format("{} {}", definition->name, earlier + 1);
+}
+
 MemoryEstimate estimate_of(const Outline::Link& link, const Shape& input, const Batch& batch) {
     return link.tiling ? tiled_estimate(*link.implementation, link.planned(),
                                         input[0] * input[1] * link.tiling->count(), batch.threads)
@@ -118,9 +124,10 @@ Outline::Outline(const Request& request, const Shape& input)
             step.selects() &&
             std::ranges::none_of(std::span(request.steps).subspan(position + 1), &Step::selects);
         // A part has no count of operations of its own, and as the only step it needs none.
-        Link& link = links.emplace_back(
-            Link{&implementation, key, item_of(after), step.is_linear(), gives_indices,
-                 request.tiles ? 0 : step.definition->flops(step.settings, key.input), 0, tiling});
+        Link& link =
+            links.emplace_back(Link{&implementation, key, item_of(after), step.is_linear(), gives_indices,
+                                    request.tiles ? 0 : step.definition->flops(step.settings, key.input), 0,
+                                    tiling, label_of(request.steps, position)});
         const MemoryEstimate memory = estimate_of(link, before, batch);
         link.table_bytes = memory.tables;
         if (gives_indices) {

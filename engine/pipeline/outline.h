@@ -23,6 +23,7 @@ struct Outline {
         double flops;
         double table_bytes;
         std::optional<Tiling> tiling;
+        std::string label;  ///< The step's name, with a number from its second use on, as in "pool 2".
 
         /// What the implementation plans: the step, or one of its tiles.
         [[nodiscard]] PlanKey planned() const;

@@ -187,7 +187,7 @@ void Pipeline::run_step(std::size_t position, Pass pass, const Context& context,
     const Job part = context.job.part(start / total, progress / total);
     part.check();
     if (context.timer != nullptr) {
-        context.timer->begin_step(links_[position].key.definition->name, pass);
+        context.timer->begin_step(links_[position].label, pass);
     }
     call(*adapted_[position],
          {context.batch, context.threads, context.workspace, part, context.stream, context.timer});

@@ -7,6 +7,7 @@
 
 #include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"
+#include "engine/steps/resize/resize_step.h"
 
 namespace scatterscope {
 namespace {
@@ -115,7 +116,7 @@ void require_known_keys(const Benchmark& benchmark) {
 
 Run BenchmarkCase::blank_run() const {
     return {.workload = {shape, step_texts, std::string(dtype_name(request.dtype)), request.backward,
-                         request.indices},
+                         request.indices, request.masked},
             .target = {external ? external->name : request.backend, request.threads,
                        name_of(request.layout, layout_names)},
             .device = external ? external->device : find_backend(request.backend).device_name(request.device),
@@ -138,6 +139,38 @@ Sweep Sweep::parse(std::string_view text) {
     return sweep;
 }
 
+void Benchmark::add_rival(const Step& step) {
+    BaseCase rival = base_cases.at(0);
+    rival.steps.erase(
+        std::ranges::find_if(rival.steps, [](const Step& each) { return each.definition != &resize_step(); }),
+        rival.steps.end());
+    rival.steps.push_back(step);
+    rival.shape[1] = ends_in_network(rival.steps) ? 3 : rival.shape[1];
+    rival.is_rival = true;
+    base_cases.push_back(std::move(rival));
+}
+
+Benchmark Benchmark::of(const Workload& workload, const Target& target) const {
+    Benchmark other{
+        .base_cases = {{workload.shape, parse_steps(workload.steps)}},
+        .base = {.backend = find_backend(target.backend).name,
+                 .threads = target.threads,
+                 .dtype = workload.dtype == dtype_name(DType::Float64) ? DType::Float64 : DType::Float32,
+                 .memory_limit = base.memory_limit,
+                 .layout = parse_layout(target.layout),
+                 .indices = workload.with_indices,
+                 .backward = workload.backward,
+                 .device = target.backend == "cuda" ? base.device : 0,
+                 .masked = workload.masked},
+        .input = workload.masked == base.masked ? input : nullptr,
+        .machine = machine};
+    if (workload.masked && !other.input) {
+        throw Refusal(
+            "that run had a mask, which a profile does not keep; open its image, and time it there");
+    }
+    return other;
+}
+
 std::vector<BenchmarkCase> Benchmark::cases() const {
     require_known_keys(*this);
     std::vector<BenchmarkCase> all;
@@ -145,11 +178,12 @@ std::vector<BenchmarkCase> Benchmark::cases() const {
         BenchmarkCase& timed =
             all.emplace_back(BenchmarkCase{base, base_case.shape, {}, step_texts(base_case.steps)});
         timed.request.steps = base_case.steps;
-        timed.request.indices = base.indices || base_case.indices;
+        timed.request.indices = (base.indices || base_case.indices) && !base_case.is_rival;
+        timed.request.masked = base.masked && !base_case.is_rival;
     }
     std::vector<BenchmarkCase> external;
     for (const ExternalCall& call : external_calls) {
-        external.emplace_back(all.back()).external = call;
+        external.emplace_back(all.front()).external = call;
     }
     std::vector<Sweep> ordered;
     std::ranges::remove_copy_if(sweeps, std::back_inserter(ordered), picks_target);
@@ -159,6 +193,10 @@ std::vector<BenchmarkCase> Benchmark::cases() const {
             throw Refusal(fmt::format("the sweeps make over {} runs; give fewer values", most_cases));
         }
         for (const BenchmarkCase& timed : std::exchange(all, {})) {
+            if (std::ranges::count(sweep_keys(timed.request.steps), sweep.key) == 0) {
+                all.push_back(timed);  // It lacks that step, so every value would time the same.
+                continue;
+            }
             for (const std::string& value : sweep.values) {
                 apply(all.emplace_back(timed), sweep.key, value);
             }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/recording.h"
 #include "engine/pipeline/request.h"
 #include "engine/profile/profile.h"
 
@@ -14,8 +15,9 @@ namespace scatterscope {
 /// Other code than ours, such as a Python function, that is timed as a back end is.
 struct ExternalCall {
     std::string name;
-    std::string device;                ///< Empty for the processor.
-    std::function<double()> timed_ms;  ///< Makes one call.
+    std::string device;                      ///< Empty for the processor.
+    std::function<double()> timed_ms;        ///< Makes one call.
+    std::function<void(Recording&)> record;  ///< Makes an instrumented one, if it is set.
 };
 
 /// One thing to time. Timing it gives a run, which is made of samples.
@@ -44,6 +46,7 @@ struct Benchmark {
         Shape shape;
         std::vector<Step> steps;
         bool indices = false;
+        bool is_rival = false;  ///< It takes neither the others' mask nor their indices.
     };
 
     std::vector<BaseCase> base_cases;
@@ -53,8 +56,16 @@ struct Benchmark {
     /// Repeated as needed to fill each shape. Without it, the data is seeded and random.
     std::shared_ptr<const Tensor> input;
 
-    /// They do the last base case's work, and come last.
+    /// They do the first base case's work, and come last.
     std::vector<ExternalCall> external_calls;
+
+    Machine machine;  ///< What its runs will say of this one.
+
+    /// Adds a case that runs `step` on the image which the first case scatters. A network gets it in colour.
+    void add_rival(const Step& step);
+
+    /// The same benchmark of one other case, with no sweeps. Throws `Refusal`.
+    [[nodiscard]] Benchmark of(const Workload& workload, const Target& target) const;
 
     /// Those that differ only in where they run come together. Refuses a sweep that makes no sense.
     [[nodiscard]] std::vector<BenchmarkCase> cases() const;

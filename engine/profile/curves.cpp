@@ -23,8 +23,7 @@ void add_crossings(const Curve& first, const Curve& second, std::vector<Crossing
         }
         const Run& run = *point.entry->run;
         const Run& rival = *other->entry->run;
-        const bool same_place =
-            run.target.backend == rival.target.backend && point.entry->machine == other->entry->machine;
+        const bool same_place = run.target.backend == rival.target.backend && run.machine == rival.machine;
         if (same_place || run.workload != rival.workload) {
             return;
         }
@@ -48,21 +47,27 @@ void add_crossings(const Curve& first, const Curve& second, std::vector<Crossing
 SweepCurves::SweepCurves(const RunSet& run_set, const std::string& key) {
     std::vector<const RunSet::Entry*> entries = run_set.timed();
     std::erase_if(entries, [&](const RunSet::Entry* entry) { return entry->facet(key).empty(); });
-    const bool numeric = std::ranges::all_of(entries, [&](const RunSet::Entry* entry) {
-        return parse_number<double>(entry->facet(key)).has_value();
-    });
+    const auto number = [](const std::string& value) { return parse_number<double>(value); };
     for (const RunSet::Entry* const entry : entries) {
-        const std::string value = entry->facet(key);
-        if (!numeric && std::ranges::count(names, value) == 0) {
-            names.push_back(value);
+        if (std::ranges::count(values, entry->facet(key)) == 0) {
+            values.push_back(entry->facet(key));
         }
+    }
+    numeric = std::ranges::all_of(
+        values, [&](const std::string& value) { return std::isfinite(number(value).value_or(NAN)); });
+    if (numeric) {
+        std::ranges::sort(values, {}, number);
+    }
+    for (const RunSet::Entry* const entry : entries) {
+        const std::size_t column = std::ranges::find(values, entry->facet(key)) - values.begin();
         const std::string label = run_set.label_without(*entry, key);
-        const auto found = std::ranges::find(curves, label, &Curve::label);
-        Curve& curve = found != curves.end() ? *found : curves.emplace_back(Curve{label});
-        curve.points.push_back({numeric
-                                    ? parse_number<double>(value).value_or(0)
-                                    : static_cast<double>(std::ranges::find(names, value) - names.begin()),
-                                entry});
+        const auto found = std::ranges::find_if(curves, [&](const Curve& curve) {
+            return curve.label == label &&
+                   std::ranges::count(curve.points, column, &Curve::Point::column) == 0;
+        });
+        (found != curves.end() ? *found : curves.emplace_back(Curve{label}))
+            .points.push_back(
+                {numeric ? number(values[column]).value_or(0) : static_cast<double>(column), entry, column});
     }
     for (Curve& curve : curves) {
         std::ranges::sort(curve.points, {}, &Curve::Point::x);

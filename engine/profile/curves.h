@@ -4,11 +4,12 @@
 
 namespace scatterscope {
 
-/// Timed runs that differ only in one swept key, in the order of its values.
+/// Timed runs that differ only in one swept key, in the order of its values. A repeat starts another.
 struct Curve {
     struct Point {
         double x;
         const RunSet::Entry* entry;
+        std::size_t column = 0;  ///< In the sweep's `values`.
     };
 
     std::string label;
@@ -28,7 +29,8 @@ struct SweepCurves {
     SweepCurves(const RunSet& run_set, const std::string& key);
 
     std::vector<Curve> curves;
-    std::vector<std::string> names;  ///< If the values are not all numbers, x counts through these.
+    std::vector<std::string> values;  ///< In order.
+    bool numeric;                     ///< If they are not all numbers, x counts through them.
     std::vector<Crossing> crossings;
 };
 

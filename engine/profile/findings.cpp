@@ -4,21 +4,23 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/memory.h"
 #include "engine/core/text.h"
+#include "engine/profile/advice.h"
 #include "engine/profile/curves.h"
+#include "engine/profile/stages.h"
 
 namespace scatterscope {
 namespace {
 
 std::string first_call(const Run& run) {
     if (run.external) {
-        return fmt::format(
-            "{}, against {} warm. It was timed from outside, so its set-up and stages are not measured.",
-            format_duration(run.first_ms), format_duration(run.median_ms()));
+        return fmt::format("{}, against {} warm. It was timed from outside, so its set-up is not measured.",
+                           format_duration(run.first_ms), format_duration(run.median_ms()));
     }
     const double extra_ms = run.first_ms - run.median_ms();
     std::string cause = "It is hardly slower than a warm one.";
@@ -36,34 +38,133 @@ double percent_of(double part, double whole) {
     return whole > 0 ? 100 * part / whole : 0;
 }
 
-std::string largest_stages(const Breakdown& breakdown) {
-    std::vector<Stage> stages = breakdown.stages;
+std::string what_was_timed(const Run& run) {
+    const Workload& work = run.workload;
+    std::vector<std::string> parts{format_shape(work.shape, "×")};
+    parts.insert(parts.end(), work.steps.begin(), work.steps.end());
+    const std::string place = run.on_processor()
+                                  ? fmt::format("{}{} with {}", run.machine.processor,
+                                                run.device.empty() ? "" : " (" + run.device + ")",
+                                                counted(run.target.threads, "thread"))
+                                  : run.device;
+    return fmt::format("{}{}{}{}, in {}, on {}.", fmt::join(parts, " → "), work.masked ? ", masked" : "",
+                       work.with_indices ? ", with indices" : "",
+                       work.backward ? ", forward and backward" : "", run.target.layout, place);
+}
+
+std::string warm_calls(const Run& run, double budget_ms) {
+    const Statistics times = run.statistics();
+    std::string text = "Median " + time_in_words(run);
+    for (const auto& [name, ms] : {std::pair("p95", times.p95), {"p99", times.p99}}) {
+        text += ms ? fmt::format(", {} {}", name, format_duration(*ms)) : "";
+    }
+    text += fmt::format("; from {} to {}. {:.4g} images a second.", format_duration(times.minimum),
+                        format_duration(times.maximum), 1000 / run.ms_per_image());
+    if (budget_ms > 0) {
+        constexpr std::array verdicts{"It fits", "Its median fits, but its slower calls do not fit,",
+                                      "It does not fit"};
+        text +=
+            fmt::format(" {} in {}.", name_of(fit_of(run, budget_ms), verdicts), format_duration(budget_ms));
+    }
+    return text;
+}
+
+std::string noise(const Run& run) {
+    std::string text = doubt_about_stages(run);
+    if (met_a_busy_machine(run)) {
+        text = fmt::format(
+            "The machine was busy: the threads had no core for {:.0f}% of a call, so a quiet one would be "
+            "faster. {}",
+            100 * share_of(run, scheduling_stage),
+            text.empty() ? "The other stages leave that time out." : text);
+    }
+    return text;
+}
+
+std::string largest_stages(const Run& run) {
+    std::vector<Stage> stages = summed_by_kind(run.stages);
     std::ranges::sort(stages, std::greater(), &Stage::ms);
-    const auto percent = [total = breakdown.total_ms()](double ms) { return percent_of(ms, total); };
+    const auto percent = [total = total_of(run.stages).ms](double ms) { return percent_of(ms, total); };
     std::vector<std::string> parts;
     for (std::size_t index = 0; index < stages.size() && index < 6 && percent(stages[index].ms) >= 0.5;
          ++index) {
-        parts.push_back(fmt::format("{} {:.0f}%", stages[index].name, percent(stages[index].ms)));
+        const auto [low, high] = spread_of(stages[index]);
+        parts.push_back(fmt::format(
+            "{} {:.0f}%{}", stages[index].key.name, percent(stages[index].ms),
+            stages[index].samples_ms.size() > 1 ? fmt::format(" ±{:.1f}", percent(high - low) / 2) : ""));
+    }
+    return fmt::format("{}.", fmt::join(parts, ", "));
+}
+
+/// The costliest stage and where most of it lies, and the orders' shares.
+std::string costliest(const Run& run) {
+    std::vector<Stage> work = run.stages;
+    std::erase_if(work, [](const Stage& stage) { return !stage.key.is_work(); });
+    const double total = total_of(run.stages).ms;
+    if (work.empty()) {
+        return {};
+    }
+    const Stage top = std::ranges::max(summed_by_name(work), {}, &Stage::ms);
+    std::string text = fmt::format("{}, at {:.0f}% of a call.", top.key.name, percent_of(top.ms, total));
+    const auto by_scale = [](const Stage& stage) { return StageKey{.scale = stage.key.scale}; };
+    if (const Stage most = std::ranges::max(summed_by(stages_in(work, top.key), by_scale), {}, &Stage::ms);
+        most.key.scale != StageKey::none) {
+        const Stage leaf = std::ranges::max(stages_in(work, {.name = top.key.name, .scale = most.key.scale}),
+                                            {}, &Stage::ms);
+        text = fmt::format(
+            "{}, at {:.0f}% of a call. It costs most at scale {}, which has {:.0f}% of it, mostly in order "
+            "{}.",
+            top.key.name, percent_of(top.ms, total), most.key.scale, percent_of(most.ms, top.ms),
+            leaf.key.order);
     }
     std::vector<std::size_t> orders;
     std::vector<std::string> shares;
-    const double scattering_ms = std::reduce(breakdown.order_ms.begin(), breakdown.order_ms.end());
-    for (const double ms : breakdown.order_ms) {
+    const double scattering_ms = std::reduce(run.order_ms.begin(), run.order_ms.end());
+    for (const double ms : run.order_ms) {
         orders.push_back(orders.size());
         shares.push_back(fmt::format("{:.0f}%", percent_of(ms, scattering_ms)));
     }
     const auto listed = [](const auto& all) {
         return fmt::format("{} and {}", fmt::join(all.begin(), all.end() - 1, ", "), all.back());
     };
-    return fmt::format("{}.{}", fmt::join(parts, ", "),
-                       orders.size() > 1 ? fmt::format(" Orders {} take {} of the scattering.",
-                                                       listed(orders), listed(shares))
-                                         : "");
+    return orders.size() > 1
+               ? fmt::format("{} Orders {} take {} of the scattering.", text, listed(orders), listed(shares))
+               : text;
 }
 
-std::optional<double> stage_ms(const Run& run, std::string_view name) {
-    const auto stage = std::ranges::find(run.breakdown.stages, name, &Stage::name);
-    return stage != run.breakdown.stages.end() ? std::optional(stage->ms) : std::nullopt;
+/// The signals of each size among these stages, the largest first.
+std::vector<Shape> fft_sizes(std::vector<Stage> stages) {
+    std::erase_if(stages, [](const Stage& stage) { return stage.ffts.empty(); });
+    std::map<Shape, Index, std::greater<>> counts;
+    for (const Stage& layer : summed_by_layer(stages)) {
+        Index& count = counts[{layer.ffts[1], layer.ffts[2]}];
+        count = std::min(count + layer.ffts[0], power_of_two(60));
+    }
+    std::vector<Shape> sizes;
+    sizes.reserve(counts.size());
+    for (const auto& [plane, count] : counts) {
+        sizes.push_back({count, plane[0], plane[1]});
+    }
+    return sizes;
+}
+
+std::string ffts_in_words(const std::vector<Stage>& stages) {
+    const std::vector<Shape> sizes = fft_sizes(stages);
+    if (sizes.empty()) {
+        return {};
+    }
+    std::vector<std::string> words;
+    std::ranges::transform(sizes, std::back_inserter(words), [](const Shape& size) {
+        return fmt::format("{} of {}×{}", counted(size[0], "signal"), size[1], size[2]);
+    });
+    const Shape& largest = sizes.front();
+    return fmt::format("{}, with padding. {}{}.", fmt::join(words, ", "), factorised(largest[1]),
+                       largest[1] != largest[2] ? " and " + factorised(largest[2]) : "");
+}
+
+std::optional<double> stage_ms(const Run& run, const std::string& name) {
+    const Stage stage = total_of(run.stages, {name});
+    return stage.samples_ms.empty() ? std::nullopt : std::optional(stage.ms);
 }
 
 std::string gpu_copies(const Run& run) {
@@ -83,31 +184,50 @@ std::string gpu_copies(const Run& run) {
 }
 
 std::string cpu_copies(const Run& run) {
+    if (run.workload.masked) {
+        return "A mask makes copies on the host, which the stages leave out.";
+    }
     const std::optional<double> ms = stage_ms(run, name_of(Phase::LayoutCopy, phase_names));
     return ms ? fmt::format("{} to change the layout, which nchw avoids.", format_duration(*ms))
               : "None: the input is read and the output written in place.";
 }
 
-std::string work(const RunSet::Entry& entry) {
+std::string operations(const Run& run, double flops, double ms) {
+    const double rate = flops / ms / 1e6;
+    const std::optional<double> percent = run.percent_of_peak(rate);
+    return fmt::format(
+        "{:.3g} GFLOP at {:.4g} GFLOP/s{}{}", flops / 1e9, rate,
+        percent ? fmt::format(" ({:.0f}% of peak).", *percent) : ".",
+        percent > 100 ? " The count is the plain algorithm's, so skipping work can pass the peak." : "");
+}
+
+std::string traffic(const Run& run, double bytes, double ms) {
+    const double rate = bytes / ms / 1e6;
+    const std::optional<double> percent = run.percent_of_bandwidth(rate);
+    return fmt::format("{} read and written at {:.3g} GB/s{}{}", format_bytes(bytes), rate,
+                       percent ? fmt::format(" ({:.0f}% of bandwidth).", *percent) : ".",
+                       percent > 100 ? " What stays in the cache can pass the memory's bandwidth." : "");
+}
+
+std::string memory(const RunSet::Entry& entry) {
     const Run& run = *entry.run;
-    const auto share = [](std::optional<double> percent, const char* of) {
-        return percent ? fmt::format(" ({:.0f}% of {})", *percent, of) : "";
-    };
-    std::string text = fmt::format("{:.3g} GFLOP at {:.4g} GFLOP/s{}", run.flops / 1e9,
-                                   run.gflops_per_second(), share(percent_of_peak(entry), "peak"));
-    if (run.bytes > 0) {
-        text += fmt::format("; {} at {:.3g} GB/s{}", format_bytes(run.bytes), run.gigabytes_per_second(),
-                            share(percent_of_bandwidth(entry), "bandwidth"));
+    std::string text;
+    if (!entry.output.empty()) {
+        text += fmt::format("The output is {}, or {}. ", format_shape(entry.output, "×"),
+                            format_bytes(entry.output_bytes()));
     }
     if (run.peak_memory_bytes > 0) {
-        text += "; peak memory " + format_bytes(run.peak_memory_bytes);
+        text += fmt::format("The peak is {}{}.", format_bytes(run.peak_memory_bytes),
+                            run.device_memory_bytes > 0
+                                ? ", and " + format_bytes(run.device_memory_bytes) + " on the GPU"
+                                : "");
     }
-    text +=
-        run.device_memory_bytes > 0 ? ", and " + format_bytes(run.device_memory_bytes) + " on the GPU." : ".";
-    if (percent_of_peak(entry).value_or(0) > 100) {
-        text += " The count is the plain algorithm's, so skipping work can pass the peak.";
-    }
-    return text;
+    return std::string(trim(text));
+}
+
+std::vector<Finding> without_blanks(std::vector<Finding> findings) {
+    std::erase_if(findings, [](const Finding& finding) { return finding.text.empty(); });
+    return findings;
 }
 
 /// Null if no CPU has run the workload.
@@ -125,43 +245,85 @@ const RunSet::Entry* fastest_cpu(const RunSet& run_set, const Workload& workload
 /// It names both, since either can be of another machine than the reader's.
 std::string speed_beside(const Run& gpu, const RunSet::Entry& cpu) {
     return fmt::format("{} runs at {:.3g}× the speed of {} with its copies, and {:.3g}× without them.",
-                       gpu.device, cpu.run->median_ms() / gpu.median_ms(), cpu.machine->processor,
+                       gpu.device, cpu.run->median_ms() / gpu.median_ms(), cpu.run->machine.processor,
                        cpu.run->median_ms() / gpu.compute_ms());
 }
 
 }  // namespace
 
-std::vector<Finding> findings_on(const RunSet::Entry& entry) {
+std::vector<Finding> findings_on(const RunSet& run_set, const RunSet::Entry& entry) {
     const Run& run = *entry.run;
-    std::vector<Finding> findings;
-    if (!run.method.empty()) {
-        findings.push_back({"Method", "It ran " + run.method + "."});
+    if (!run.timed()) {
+        return {{"Skipped", run.skipped}};
     }
-    findings.push_back({"First call", first_call(run)});
-    if (!run.breakdown.stages.empty()) {
-        findings.push_back({"Stages", largest_stages(run.breakdown)});
-    }
+    const RunSet::Entry* const baseline = run_set.baseline();
+    std::vector<Finding> findings{
+        {"Warm calls", warm_calls(run, run_set.budget_ms())},
+        {"Ratio", entry.ratio && baseline != nullptr ? entry.ratio->in_words(baseline->label) : ""},
+        {"Noise", noise(run)},
+        {"Costliest", costliest(run)},
+        {"Stages", run.stages.empty() ? "" : largest_stages(run)},
+        {"FFTs", ffts_in_words(run.stages)},
+        {"Method", run.method.empty() ? "" : "It ran " + run.method + "."},
+        {"First call", first_call(run)}};
     if (!run.external) {
         findings.push_back({"Copies", run.on_gpu() ? gpu_copies(run) : cpu_copies(run)});
     }
     if (!run.workload.steps.empty()) {
-        findings.push_back({"Work", work(entry)});
+        findings.push_back(
+            {"Work", operations(run, run.flops, run.compute_ms()) +
+                         (run.bytes > 0 ? " " + traffic(run, run.bytes, run.compute_ms()) : "")});
     }
+    findings.push_back({"Memory", memory(entry)});
     if (run.reference_difference) {
         findings.push_back(
             {"Accuracy", fmt::format("Within {:.2g} of reference in float64, on the first planes.",
                                      *run.reference_difference)});
     }
-    return findings;
+    findings.push_back({"Timed", what_was_timed(run)});
+    return without_blanks(std::move(findings));
 }
 
-Finding gpu_finding(const RunSet& run_set) {
+std::vector<Finding> findings_on_part(const Run& run, const StageKey& part) {
+    const Stage total = total_of(run.stages, part);
+    const auto [low, high] = spread_of(total);
+    std::vector<Finding> findings{
+        {"Time",
+         fmt::format("{}, or {:.1f}% of a call.{}", format_duration(total.ms),
+                     percent_of(total.ms, total_of(run.stages).ms),
+                     total.samples_ms.size() > 1
+                         ? fmt::format(" Half of {} calls took from {} to {}.", total.samples_ms.size(),
+                                       format_duration(low), format_duration(high))
+                         : "")},
+        {"FFTs", ffts_in_words(stages_in(run.stages, part))},
+        {"Output", format_shape(total.shape, "×")}};
+    if (!part.is_work()) {
+        findings.push_back({"Meaning", part.name == idle_stage
+                                           ? "A thread had nothing to do, or waited for another."
+                                           : "A thread had work, but the system gave it no core."});
+    }
+    if (total.ms > 0) {
+        findings.push_back({"Operations", total.flops > 0 ? operations(run, total.flops, total.ms) : ""});
+        findings.push_back({"Bytes", total.bytes > 0 ? traffic(run, total.bytes, total.ms) : ""});
+    }
+    if (total.shares_count && !part.name.empty()) {
+        findings.push_back(
+            {"Counts",
+             "It shares its operations with other stages, and the counts are divided by their times."});
+    }
+    return without_blanks(std::move(findings));
+}
+
+std::optional<Finding> gpu_finding(const RunSet& run_set) {
+    if (std::ranges::none_of(run_set.shown(), &Run::on_gpu, &RunSet::Entry::run)) {
+        return std::nullopt;
+    }
     Index wins = 0;
     Index losses = 0;
     std::string unavailable;
     std::string speeds;
-    for (const RunSet::Entry& entry : run_set.entries()) {
-        const Run& run = *entry.run;
+    for (const RunSet::Entry* const entry : run_set.shown()) {
+        const Run& run = *entry->run;
         if (!run.on_gpu()) {
             continue;
         }
@@ -173,16 +335,17 @@ Finding gpu_finding(const RunSet& run_set) {
         }
     }
     if (wins + losses == 0) {
-        return {"GPU", unavailable.empty() ? "No GPU run stands beside a CPU run of the same workload."
-                                           : "Not timed: " + unavailable + "."};
+        return Finding{"GPU", unavailable.empty() ? "No GPU run stands beside a CPU run of the same workload."
+                                                  : "Not timed: " + unavailable + "."};
     }
     if (wins + losses == 1) {
-        return {"GPU", speeds + (wins > 0 ? "" : " It is slower than the CPU here; try a larger batch.")};
+        return Finding{"GPU",
+                       speeds + (wins > 0 ? "" : " It is slower than the CPU here; try a larger batch.")};
     }
     if (wins == 0 || losses == 0) {
-        return {"GPU", wins > 0
-                           ? "It is faster than the CPU in every run, copies included."
-                           : "It is slower than the CPU in every run, copies included. Try a larger batch."};
+        return Finding{
+            "GPU", wins > 0 ? "It is faster than the CPU in every run, copies included."
+                            : "It is slower than the CPU in every run, copies included. Try a larger batch."};
     }
     std::string text =
         fmt::format("It is faster than the CPU in {} of {} runs, copies included.", wins, wins + losses);
@@ -192,19 +355,25 @@ Finding gpu_finding(const RunSet& run_set) {
                                 crossing.x);
         }
     }
-    return {"GPU", text};
+    return Finding{"GPU", text};
 }
 
 bool is_gpu_copy(std::string_view stage) {
     return stage == cuda::staging_stage || stage == cuda::upload_stage || stage == cuda::download_stage;
 }
 
-std::string time_in_words(const RunSet::Entry& entry) {
-    const Statistics statistics = entry.run->statistics();
-    return fmt::format(
-        "{}{} ({}{})", format_duration(statistics.median),
-        entry.ratio > 1 ? fmt::format(", {:.{}f}× the fastest", entry.ratio, entry.ratio < 10 ? 2 : 0) : "",
-        counted(statistics.count, "call"), statistics.noisy() ? ", noisy" : "");
+Fit fit_of(const Run& run, double budget_ms) {
+    const Statistics times = run.statistics();
+    if (times.median > budget_ms) {
+        return Fit::Over;
+    }
+    return times.p95.value_or(times.maximum) <= budget_ms ? Fit::Fits : Fit::Borderline;
+}
+
+std::string time_in_words(const Run& run) {
+    const Statistics times = run.statistics();
+    return fmt::format("{} ({}{})", format_duration(times.median), counted(times.count, "call"),
+                       times.noisy() ? ", noisy" : "");
 }
 
 }  // namespace scatterscope

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/io/csv.h"
 #include "engine/profile/run_set.h"
 
 namespace scatterscope {
@@ -11,22 +10,28 @@ struct Finding {
     std::string text;
 };
 
-/// About one timed run: its method, its first call, its stages, its copies, its work and its accuracy.
-std::vector<Finding> findings_on(const RunSet::Entry& entry);
+/// About one run: what it timed, its time beside the baseline and the budget, its stages, its first call, its
+/// copies, its work and its accuracy.
+std::vector<Finding> findings_on(const RunSet& run_set, const RunSet::Entry& entry);
 
-/// When the GPU wins, as far as the runs show.
-Finding gpu_finding(const RunSet& run_set);
+/// About one part of a timed run's call: its time, its FFTs, and its work beside the machine's limits.
+std::vector<Finding> findings_on_part(const Run& run, const StageKey& part);
+
+/// When the GPU wins, as far as the runs show. Nothing if no run is a GPU's.
+std::optional<Finding> gpu_finding(const RunSet& run_set);
 
 bool is_gpu_copy(std::string_view stage);
 
-/// As in "31.5 ms, 2.10× the fastest (12 calls, noisy)".
-std::string time_in_words(const RunSet::Entry& entry);
+enum class Fit : std::uint8_t { Fits, Borderline, Over };
 
-/// Every figure of every run.
-Table summary_table(const RunSet& run_set);
+/// In the order of the enumerators.
+inline constexpr std::array fit_names{"fits", "borderline", "over"};
 
-/// Of what its threads or its GPU could do, if that was measured.
-std::optional<double> percent_of_peak(const RunSet::Entry& entry);
-std::optional<double> percent_of_bandwidth(const RunSet::Entry& entry);
+/// A run fits if its p95 does or, with too few samples for that, its slowest call. It is borderline if only
+/// its median does.
+Fit fit_of(const Run& run, double budget_ms);
+
+/// As in "31.5 ms (12 calls, noisy)".
+std::string time_in_words(const Run& run);
 
 }  // namespace scatterscope

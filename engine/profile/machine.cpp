@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <string>
 
 #include "engine/backends/cpu/processor.h"
@@ -30,14 +31,20 @@ std::string processor_name() {
     return "unknown";
 }
 
+/// Of the tasks on every core. Time in which their threads had no core is left out, so that a busy machine
+/// does not seem a slow one.
 template <class Work>
-double best_ms(Work work) {
+double best_ms(Index tasks, int cores, const Work& work) {
     constexpr int tries = 5;
     double best = std::numeric_limits<double>::infinity();
     for (int attempt = 0; attempt < tries; ++attempt) {
-        const Stopwatch stopwatch;
-        work();
-        best = std::min(best, stopwatch.elapsed_ms());
+        std::vector<double> worked_ms(cores);
+        parallel_for(tasks, cores, {}, [&](Index task, int worker) {
+            const double before = thread_time_ms();
+            work(task);
+            worked_ms[worker] += thread_time_ms() - before;
+        });
+        best = std::min(best, std::reduce(worked_ms.begin(), worked_ms.end()) / cores);
     }
     return best;
 }
@@ -46,26 +53,22 @@ double peak_gflops(int cores) {
     constexpr Index rounds = 100'000;
     const Index tasks = Index{8} * cores;
     const double flops = static_cast<double>(tasks) * cpu::multiply_adds(rounds);
-    return flops /
-           best_ms([&] { parallel_for(tasks, cores, {}, [](Index, int) { cpu::multiply_adds(rounds); }); }) /
-           1e6;
+    return flops / best_ms(tasks, cores, [](Index /*task*/) { cpu::multiply_adds(rounds); }) / 1e6;
 }
 
 /// Each block is read and written in place, so that nothing moves but what is counted.
 double bandwidth_gbps(int cores) {
-    constexpr Index block = 1 << 18;
+    constexpr Index block = 1 << 20;
     const double beyond_cache = std::max(8.0 * static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE)), 128e6);
     const auto blocks =
         static_cast<Index>(std::min({beyond_cache, 1e9, default_memory_limit() / 8})) / block + 1;
     Buffer<std::uint32_t> memory(blocks * block / 4);
-    const auto for_blocks = [&](auto action) {
-        parallel_for(blocks, cores, {}, [&](Index index, int) {
-            std::ranges::for_each(memory.span().subspan(index * block / 4, block / 4), action);
-        });
+    const auto words = [&](Index index) { return memory.span().subspan(index * block / 4, block / 4); };
+    parallel_for(blocks, cores, {}, [&](Index index, int) { std::ranges::fill(words(index), 0); });
+    const auto update = [&](Index index) {
+        std::ranges::for_each(words(index), [](std::uint32_t& word) { ++word; });
     };
-    for_blocks([](std::uint32_t& word) { word = 0; });
-    return 2 * static_cast<double>(blocks * block) /
-           best_ms([&] { for_blocks([](std::uint32_t& word) { ++word; }); }) / 1e6;
+    return 2 * static_cast<double>(blocks * block) / best_ms(blocks, cores, update) / 1e6;
 }
 
 double status_bytes(const std::string& field) {

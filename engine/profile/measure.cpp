@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <list>
+#include <map>
 
 #include "engine/profile/run_sampler.h"
 
@@ -14,6 +15,7 @@ double checked_bytes(const BenchmarkCase& timed) {
     if (!timed.refused.empty()) {
         throw Refusal(timed.refused);
     }
+    require_maskable(timed.request);
     return timed.external ? 0 : Outline(timed.request, timed.shape).bytes;
 }
 
@@ -35,78 +37,135 @@ Tensor tiled(const Tensor& source, const Shape& shape) {
     return whole;
 }
 
-std::shared_ptr<const Tensor> input_for(const Benchmark& benchmark, const Shape& shape) {
-    if (!benchmark.input) {
-        return std::make_shared<Tensor>(random_tensor(shape, benchmark.base.dtype, 0));
+/// Cases of one shape share their input.
+class Inputs {
+public:
+    explicit Inputs(const Benchmark& benchmark) : benchmark_(benchmark) {}
+
+    const Tensor& of(const Workload& work) {
+        // A case that takes no mask could not read the holes.
+        const bool given = benchmark_.input && work.masked == benchmark_.base.masked;
+        if (given && benchmark_.input->shape() == work.shape) {
+            return *benchmark_.input;
+        }
+        const auto [made, is_new] = made_.try_emplace({work.shape, given});
+        if (is_new) {
+            made->second = given ? tiled(*benchmark_.input, work.shape)
+                                 : random_tensor(work.shape, benchmark_.base.dtype, 0);
+        }
+        return made->second;
     }
-    return benchmark.input->shape() == shape ? benchmark.input
-                                             : std::make_shared<Tensor>(tiled(*benchmark.input, shape));
+
+private:
+    const Benchmark& benchmark_;
+    std::map<std::pair<Shape, bool>, Tensor> made_;
+};
+
+/// What a case takes of its GPU's memory. A plan there sizes its chunks to what is free, and stops growing at
+/// 2.5 GB, so only half of the memory is shared out.
+double share_of_device(const BenchmarkCase& timed, double bytes) {
+    const std::vector<Device>& devices = find_backend(timed.request.backend).devices;
+    return timed.external || devices.empty()
+               ? 0
+               : 2 * std::max(bytes, 2.5e9) / static_cast<double>(devices[timed.request.device].memory_bytes);
 }
 
-/// The first cases that share a workload and fit in memory together.
-std::list<RunSampler> next_group(std::span<const BenchmarkCase> waiting, const Sampling& sampling) {
-    const Workload workload = waiting.front().blank_run().workload;
+/// The first cases that fit in memory together. `stamp` has what all their runs share.
+std::list<RunSampler> next_group(std::span<const BenchmarkCase> waiting, const Sampling& sampling,
+                                 const Run& stamp, Index most_spans) {
     std::list<RunSampler> group;
     double bytes = 0;
-    bool gpu_taken = false;
+    double device_share = 0;
     for (const BenchmarkCase& timed : waiting) {
         Run run = timed.blank_run();
-        if (run.workload != workload) {
-            break;
-        }
+        run.machine = stamp.machine;
+        run.started_us = stamp.started_us;
+        run.group = stamp.group;
         try {
-            bytes += checked_bytes(timed);
-            // A plan on a GPU sizes itself to the free memory, so two would not be alike.
-            if (bytes > timed.request.memory_limit || (run.on_gpu() && std::exchange(gpu_taken, true))) {
+            const double own = checked_bytes(timed);
+            const double own_share = share_of_device(timed, own);
+            const bool device_is_full = own_share > 0 && device_share > 0 && device_share + own_share > 1;
+            if (bytes > 0 && (bytes + own > timed.request.memory_limit || device_is_full)) {
                 break;
             }
+            bytes += own;
+            device_share += own_share;
         } catch (const Refusal& refusal) {
             run.skipped = refusal.what();
         }
-        group.emplace_back(timed, std::move(run), sampling);
+        group.emplace_back(timed, std::move(run), sampling, most_spans);
     }
     return group;
 }
 
-void sample_in_turns(std::list<RunSampler>& group, const Benchmark& benchmark, const Job& job) {
-    std::shared_ptr<const Tensor> input;
+/// Whichever is furthest behind goes next, so that quick and slow cases span the same stretch of time.
+void take_turns(std::list<RunSampler>& group, const Job& job) {
+    std::multimap<double, RunSampler*> waiting;
     for (RunSampler& sampler : group) {
+        if (!sampler.done()) {
+            waiting.emplace(0, &sampler);
+        }
+    }
+    const RunSampler* previous = waiting.size() == 1 ? waiting.begin()->second : nullptr;
+    while (!waiting.empty()) {
+        job.check();
+        job.report(waiting.begin()->first);
+        RunSampler* const sampler = waiting.extract(waiting.begin()).mapped();
+        sampler->take_turn(std::exchange(previous, sampler) != sampler);
+        if (!sampler->done()) {
+            waiting.emplace(sampler->progress(), sampler);
+        }
+    }
+}
+
+void sample(std::list<RunSampler>& group, Inputs& inputs, const Job& job) {
+    const Job starting = job.part(0, 0.1);
+    const Job checking = job.part(0.9, 1);
+    for (std::size_t done = 0; RunSampler & sampler : group) {
         if (sampler.run().external) {
             sampler.start_external();
         } else if (!sampler.done()) {
-            input = input ? input : input_for(benchmark, sampler.run().workload.shape);
-            sampler.start(*input, job);
+            sampler.start(inputs.of(sampler.run().workload), job);
         }
+        starting.report(fraction_done(++done, group.size()));
     }
-    const RunSampler* previous = nullptr;
-    while (!std::ranges::all_of(group, &RunSampler::done)) {
-        double progress = 0;
-        for (RunSampler& sampler : group) {
-            if (!sampler.done()) {
-                const bool alone = std::ranges::count_if(
-                                       group, [](const RunSampler& each) { return each.run().timed(); }) == 1;
-                sampler.take_turn(!alone && std::exchange(previous, &sampler) != &sampler);
-            }
-            progress += sampler.progress();
-        }
-        job.report(progress / static_cast<double>(group.size()));
+    take_turns(group, job.part(0.1, 0.9));
+    for (std::size_t done = 0; RunSampler & sampler : group) {
+        sampler.check();
+        checking.report(fraction_done(++done, group.size()));
     }
-    std::ranges::for_each(group, &RunSampler::finish);
 }
 
 }  // namespace
 
 void measure(const Benchmark& benchmark, const Sampling& sampling, const Job& job,
              const std::function<void(Run)>& finished) {
+    constexpr Index most_spans_in_all = 1'000'000;  // So that a profile of any sweep can be read back.
     const std::vector<BenchmarkCase> cases = benchmark.cases();
-    for (std::size_t done = 0; done < cases.size();) {
+    const Index most_spans =
+        std::min(Recording().most_spans, most_spans_in_all / std::max<Index>(std::ssize(cases), 1));
+    Run stamp{
+        .machine = benchmark.machine,
+        .started_us = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1)};
+    for (std::size_t done = 0; done < cases.size(); ++stamp.group) {
         job.check();
-        std::list<RunSampler> group = next_group(std::span(cases).subspan(done), sampling);
-        sample_in_turns(group, benchmark, job.part(done, done + group.size(), cases.size()));
-        done += group.size();
-        for (const RunSampler& sampler : group) {
-            finished(sampler.run());
+        Inputs inputs(benchmark);
+        std::list<RunSampler> group = next_group(std::span(cases).subspan(done), sampling, stamp, most_spans);
+        const auto hand_over = [&] {
+            for (RunSampler& sampler : group) {
+                if (sampler.done() || sampler.run().samples_ms.size() >= 3) {
+                    finished(sampler.finish());
+                }
+            }
+        };
+        try {
+            sample(group, inputs, job.part(done, done + group.size(), cases.size()));
+        } catch (const Cancelled&) {
+            hand_over();
+            throw;
         }
+        hand_over();
+        done += group.size();
     }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/profile/counts.h"
+
 namespace scatterscope {
 namespace {
 
@@ -25,51 +27,18 @@ double distance(double a, double b) {
 
 }  // namespace
 
-double counted_flops(const Request& request, const Shape& input) {
-    const std::vector<Signature> signatures = trace(request.steps, input);
-    double forward = 0;
-    double last = 0;
-    for (std::size_t position = 0; position < request.steps.size(); ++position) {
-        const Step& step = request.steps[position];
-        forward += last = step.definition->flops(step.settings, signatures[position].shape);
-    }
-    const double to_weights = ends_in_network(request.steps) ? last : 0;
-    return request.backward ? 2 * forward + to_weights : forward;
-}
-
-double counted_bytes(const Request& request, const Shape& input) {
-    const std::vector<Signature> signatures = trace(request.steps, input);
-    Index total = 0;
-    Index last_indices = 0;
-    Index all_indices = 0;
-    for (std::size_t position = 0; position < request.steps.size(); ++position) {
-        const Index outputs = element_count(signatures[position + 1].shape);
-        total += (element_count(signatures[position].shape) + outputs) * dtype_bytes(request.dtype);
-        if (request.steps[position].selects()) {
-            last_indices = outputs * dtype_bytes(DType::Int64);
-            all_indices += last_indices;
-        }
-    }
-    if (request.backward) {
-        total += all_indices;
-    } else if (request.indices) {
-        total += last_indices;
-    }
-    if (ends_in_network(request.steps)) {
-        total += network_of(request.steps.back().settings).parameter_count() * dtype_bytes(request.dtype);
-    }
-    return static_cast<double>(total) * (request.backward ? 2 : 1);
-}
-
 PreparedCase::PreparedCase(const Request& request, const Tensor& input, const Job& job)
     : request_(request),
       input_(input),
       job_(job.quiet()),
-      computation_(Outline(request, input.shape()), job_),
-      output_(computation_.outline.signatures.back().shape, request.dtype, request.layout),
-      indices_(request.indices ? Tensor(computation_.outline.indices, DType::Int64, request.layout)
-                               : Tensor()),
-      input_gradient_(request.backward ? Tensor(input.shape(), request.dtype, request.layout) : Tensor()) {}
+      outline_(request, input.shape()),
+      output_(outline_.signatures.back().shape, request.dtype, request.layout),
+      indices_(request.indices ? Tensor(outline_.indices, DType::Int64, request.layout) : Tensor()),
+      input_gradient_(request.backward ? Tensor(input.shape(), request.dtype, request.layout) : Tensor()) {
+    if (!request.masked) {
+        computation_.emplace(outline_, job_);
+    }
+}
 
 void PreparedCase::arrange_inputs() {
     if (request_.layout != Layout::ChannelsFirst) {
@@ -82,14 +51,31 @@ void PreparedCase::arrange_inputs() {
 
 void PreparedCase::execute(Probe& probe) {
     job_.check();
-    const void* const input = (rearranged_.size() > 0 ? rearranged_ : input_).data();
+    const Tensor& arranged = rearranged_.size() > 0 ? rearranged_ : input_;
+    if (!computation_) {
+        execute_masked(arranged, probe);
+        return;
+    }
+    const void* const input = arranged.data();
     // A network's backward pass goes forward first, so with it a sample is one training step.
     if (!request_.backward || !ends_in_network(request_.steps)) {
-        computation_.runner->forward({input, output_.data(), static_cast<Index*>(indices_.data())}, job_,
-                                     &probe);
+        computation_->runner->forward({input, output_.data(), static_cast<Index*>(indices_.data())}, job_,
+                                      &probe);
     }
     if (request_.backward) {
-        computation_.runner->backward({input, output_gradient_.data(), input_gradient_.data()}, job_, &probe);
+        computation_->runner->backward({input, output_gradient_.data(), input_gradient_.data()}, job_,
+                                       &probe);
+    }
+}
+
+void PreparedCase::execute_masked(const Tensor& input, Probe& probe) {
+    executor_.probe = &probe;
+    Result result = executor_.compute(request_, input, job_);
+    late_setup_ms_ = result.setup_ms;
+    output_ = std::move(result.values);
+    if (request_.backward) {
+        const TensorView gradient = output_gradient_;
+        input_gradient_ = executor_.compute(request_, input, job_, &gradient).values;
     }
 }
 
@@ -97,7 +83,7 @@ std::optional<double> PreparedCase::largest_difference() const {
     if (ends_in_network(request_.steps)) {
         return std::nullopt;
     }
-    constexpr double quick_flops = 2e9;
+    constexpr double quick_flops = 5e8;
     constexpr double most_bytes = 1.5e9;
     const double plane_flops =
         counted_flops(request_, input_.shape()) / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
@@ -107,7 +93,8 @@ std::optional<double> PreparedCase::largest_difference() const {
                             .backend = "reference",
                             .dtype = DType::Float64,
                             .memory_limit = std::min(request_.memory_limit, most_bytes),
-                            .backward = request_.backward};
+                            .backward = request_.backward,
+                            .masked = request_.masked};
     try {
         Shape shape = input_.shape();
         shape[0] = 1;

@@ -6,13 +6,8 @@
 
 namespace scatterscope {
 
-/// By the count in docs/profiling.md, which is the same wherever the request runs.
-double counted_flops(const Request& request, const Shape& input);
-
-/// What a pass would move if each step read its input once and wrote its output once.
-double counted_bytes(const Request& request, const Shape& input);
-
-/// A request with a new plan and all its arrays, so that executing it copies and allocates none.
+/// A request with a new plan and all its arrays, so that executing it copies and allocates none. A masked
+/// one goes through an `Executor`, as it does everywhere else.
 class PreparedCase {
 public:
     /// Plans, and makes room for the results. `input` has channels first, and must outlive it.
@@ -24,17 +19,27 @@ public:
     /// Forward, and backward too if the request says so.
     void execute(Probe& probe);
 
-    [[nodiscard]] std::string method() const { return computation_.pipeline->method(); }
+    [[nodiscard]] std::string method() const {
+        return (computation_ ? *computation_->pipeline : executor_.pipeline()).method();
+    }
+
+    /// The part of the last execution that was set-up, which only a masked one has.
+    [[nodiscard]] double late_setup_ms() const { return late_setup_ms_; }
 
     /// Between the last execution's first planes and `reference` in float64. Nothing for a network, or if
     /// the planes are too large for `reference`.
     [[nodiscard]] std::optional<double> largest_difference() const;
 
 private:
+    void execute_masked(const Tensor& input, Probe& probe);
+
     Request request_;
     const Tensor& input_;
     Job job_;
-    Computation computation_;
+    Outline outline_;
+    std::optional<Computation> computation_;
+    Executor executor_;
+    double late_setup_ms_ = 0;
     Tensor output_;
     Tensor indices_;
     Tensor input_gradient_;

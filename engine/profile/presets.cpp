@@ -39,6 +39,11 @@ const std::vector<BenchmarkPreset>& benchmark_presets() {
          "Inception, at batches of 16 to 128",
          {on("16x3x224x224", "net:model=inception"), on("32x3x224x224", "net:model=inception"),
           on("64x3x224x224", "net:model=inception"), on("128x3x224x224", "net:model=inception")}},
+        {"resnets",
+         "Scattering at J=3 beside two ResNets and their fronts",
+         {on("8x3x224x224", "scatter:J=3"), on("8x3x224x224", "net:model=resnet18,stride=8"),
+          on("8x3x224x224", "net:model=resnet50,stride=8"), on("8x3x224x224", "net:model=resnet18"),
+          on("8x3x224x224", "net:model=resnet50")}},
     };
     return presets;
 }

@@ -4,14 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/shape.h"
-#include "engine/core/timing.h"
+#include "engine/core/stage.h"
 #include "engine/profile/machine.h"
 
 namespace scatterscope {
 
 struct Statistics {
-    /// `samples` must not be empty. Quartiles interpolate linearly, as NumPy's do.
+    /// `samples` must not be empty. Quantiles interpolate linearly, as NumPy's do.
     explicit Statistics(std::vector<double> samples);
 
     [[nodiscard]] double interquartile_range() const { return upper_quartile - lower_quartile; }
@@ -24,6 +23,8 @@ struct Statistics {
     double lower_quartile;
     double median;
     double upper_quartile;
+    std::optional<double> p95;  ///< These two need 20 and 100 samples, so that one lies beyond them.
+    std::optional<double> p99;
     double maximum;
     double mean;
     double standard_deviation = 0;  ///< With n − 1, and zero for one sample.
@@ -38,6 +39,7 @@ struct Workload {
     std::string dtype = "float32";
     bool backward = false;
     bool with_indices = false;
+    bool masked = false;
 
     bool operator==(const Workload&) const = default;
 };
@@ -59,6 +61,15 @@ struct Run {
     std::string skipped;    ///< Why there are no timings, if there are none.
     std::string method;     ///< How it was computed, where a back end has more than one way.
     bool external = false;  ///< Whether it timed other code than ours, which `target.backend` then names.
+    Machine machine;
+
+    Index id = 0;
+    std::string name;    ///< The user's.
+    std::string source;  ///< The name of the profile that it was opened from.
+    bool hidden = false;
+
+    Index started_us = 0;  ///< When its benchmark began, since 1970. Zero if that is not known.
+    Index group = 0;       ///< The runs of a benchmark that share this were timed in turns.
 
     double setup_ms = 0;
     double first_ms = 0;
@@ -66,7 +77,10 @@ struct Run {
     std::vector<double> compute_samples_ms;
     std::vector<double> upload_samples_ms;  ///< These two are empty except on a GPU.
     std::vector<double> download_samples_ms;
-    Breakdown breakdown;
+
+    std::vector<Stage> stages;     ///< All have as many samples, and at least one.
+    std::vector<double> order_ms;  ///< Their time by the order of scattering; empty without scattering.
+    Timeline timeline;
 
     double flops = 0;
     double bytes = 0;
@@ -81,23 +95,51 @@ struct Run {
     }
 
     [[nodiscard]] bool on_processor() const { return external ? device.empty() : !on_gpu(); }
+    [[nodiscard]] double images() const { return static_cast<double>(workload.shape.front()); }
+
+    /// As in "#3".
+    [[nodiscard]] std::string number() const { return std::to_string(id).insert(0, 1, '#'); }
+
+    /// Of its GPU, or of all the cores of its machine. An external call's device has none.
+    [[nodiscard]] Roof roof() const {
+        return on_processor() ? Roof{machine.peak_gflops, machine.bandwidth_gbps} : gpu_roof;
+    }
 
     // These need a run that was timed.
     [[nodiscard]] Statistics statistics() const { return Statistics(samples_ms); }
     [[nodiscard]] double median_ms() const { return statistics().median; }
     [[nodiscard]] double compute_ms() const { return Statistics(compute_samples_ms).median; }
-    [[nodiscard]] double ms_per_image() const {
-        return median_ms() / static_cast<double>(workload.shape.front());
-    }
+    [[nodiscard]] double ms_per_image() const { return median_ms() / images(); }
     [[nodiscard]] double gflops_per_second() const { return flops / compute_ms() / 1e6; }
     [[nodiscard]] double gigabytes_per_second() const { return bytes / compute_ms() / 1e6; }
+
+    /// Of what its threads or its GPU could do, if that was measured.
+    [[nodiscard]] std::optional<double> percent_of_peak(double gflops) const;
+    [[nodiscard]] std::optional<double> percent_of_bandwidth(double gigabytes) const;
 
     bool operator==(const Run&) const = default;
 };
 
+/// A list of runs, which may come from several machines.
 struct Profile {
-    Machine machine;
     std::vector<Run> runs;
+    Index baseline_id = 0;
+    double budget_ms = 0;  ///< What the user can afford for one call, or zero.
+
+    /// The run keeps its id if that is above all the others, and otherwise takes the next.
+    Run& add(Run run);
+
+    /// Null if there is none.
+    [[nodiscard]] const Run* find(Index id) const;
+
+    /// Refuses if there is none.
+    [[nodiscard]] Run& at(Index id);
+
+    /// The chosen run, or else the first that was timed. Null if none was.
+    [[nodiscard]] const Run* baseline() const;
+
+    /// Refuses a run that is not there, or was not timed.
+    void set_baseline(Index id);
 
     bool operator==(const Profile&) const = default;
 };

@@ -6,20 +6,23 @@
 
 #include "engine/core/parallel.h"
 #include "engine/io/json.h"
+#include "engine/profile/stage_file.h"
 
 namespace scatterscope {
 namespace {
 
 constexpr auto format_name = "scatterscope-profile";
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
-Json describe_stage(const Stage& stage) {
-    Json json{{"name", stage.name}, {"ms", stage.ms}};
-    if (!stage.shape.empty()) {
-        json["shape"] = stage.shape;
-        json["flops"] = stage.flops;
-    }
-    return json;
+Json describe_machine(const Machine& machine) {
+    return {{"processor", machine.processor},
+            {"cores", machine.cores},
+            {"simd", machine.simd},
+            {"memory_bytes", machine.memory_bytes},
+            {"system", machine.system},
+            {"compiler", machine.compiler},
+            {"peak_gflops", machine.peak_gflops},
+            {"bandwidth_gbps", machine.bandwidth_gbps}};
 }
 
 Json describe_run(const Run& run) {
@@ -32,16 +35,17 @@ Json describe_run(const Run& run) {
               {"dtype", run.workload.dtype},
               {"backward", run.workload.backward},
               {"with_indices", run.workload.with_indices}};
-    if (run.external) {
-        json["external"] = true;
-    }
+    json.update({{"id", run.id}, {"started_us", run.started_us}, {"group", run.group}});
+    put_unless_default(json, "masked", run.workload.masked);
+    put_unless_default(json, "external", run.external);
+    put_unless_default(json, "name", run.name);
+    put_unless_default(json, "source", run.source);
+    put_unless_default(json, "hidden", run.hidden);
     if (!run.timed()) {
         json["skipped"] = run.skipped;
         return json;
     }
-    if (!run.method.empty()) {
-        json["method"] = run.method;
-    }
+    put_unless_default(json, "method", run.method);
     json.update({{"setup_ms", run.setup_ms},
                  {"first_ms", run.first_ms},
                  {"samples_ms", run.samples_ms},
@@ -59,38 +63,8 @@ Json describe_run(const Run& run) {
     if (run.reference_difference) {
         json["reference_difference"] = *run.reference_difference;
     }
-    json["stages"] = Json::array();
-    std::ranges::transform(run.breakdown.stages, std::back_inserter(json["stages"]), describe_stage);
-    if (!run.breakdown.order_ms.empty()) {
-        json["order_ms"] = run.breakdown.order_ms;
-    }
+    describe_stages(run, json);
     return json;
-}
-
-void require_range(double value, double least, double most, const char* key) {
-    if (value < least || value > most) {
-        throw Refusal(fmt::format("it is damaged: '{}' holds {}, which is impossible", key, value));
-    }
-}
-
-/// Zero if it is left out.
-double amount(const Json& json, const char* key, double most = 1e40) {
-    const auto value = field_or<double>(json, key, 0);
-    require_range(value, 0, most, key);
-    return value;
-}
-
-std::vector<double> numbers(const Json& json, const char* key, double least) {
-    auto values = field_or<std::vector<double>>(json, key, {});
-    for (const double value : values) {
-        require_range(value, least, 1e15, key);
-    }
-    return values;
-}
-
-Shape shape_of(const Json& json) {
-    const std::vector<double> lengths = numbers(json, "shape", 1);
-    return {lengths.begin(), lengths.end()};
 }
 
 void read_timings(const Json& json, Run& run) {
@@ -116,23 +90,25 @@ void read_timings(const Json& json, Run& run) {
     if (json.contains("reference_difference")) {
         run.reference_difference = amount(json, "reference_difference", std::numeric_limits<double>::max());
     }
-    for (const Json& stage : items(json, "stages")) {
-        run.breakdown.stages.push_back({field<std::string>(stage, "name"), amount(stage, "ms"),
-                                        shape_of(stage), amount(stage, "flops")});
-    }
-    run.breakdown.order_ms = numbers(json, "order_ms", 0);
+    read_stages(json, run);
 }
 
 Run read_run(const Json& json) {
-    Run run{.workload = {shape_of(json), field<std::vector<std::string>>(json, "steps"),
+    Run run{.workload = {lengths(json, "shape"), field<std::vector<std::string>>(json, "steps"),
                          field_or<std::string>(json, "dtype", "float32"), field_or(json, "backward", false),
-                         field_or(json, "with_indices", false)},
+                         field_or(json, "with_indices", false), field_or(json, "masked", false)},
             .target = {field<std::string>(json, "backend"),
                        static_cast<int>(amount(json, "threads", most_threads)),
                        field_or<std::string>(json, "layout", "nchw")},
             .device = field_or<std::string>(json, "device", ""),
             .skipped = field_or<std::string>(json, "skipped", ""),
-            .external = field_or(json, "external", false)};
+            .external = field_or(json, "external", false),
+            .id = static_cast<Index>(amount(json, "id", 1e9)),
+            .name = field_or<std::string>(json, "name", ""),
+            .source = field_or<std::string>(json, "source", ""),
+            .hidden = field_or(json, "hidden", false),
+            .started_us = static_cast<Index>(amount(json, "started_us", 9e15)),
+            .group = static_cast<Index>(amount(json, "group", 1e9))};
     require_range(run.target.threads, 1, most_threads, "threads");
     if (run.workload.shape.size() < 4) {
         throw Refusal("it is damaged: a 'shape' has fewer than four axes");
@@ -158,27 +134,30 @@ Machine read_machine(const Json& json) {
 }  // namespace
 
 void stage_profile(StagedFiles& files, const std::filesystem::path& path, const Profile& profile) {
-    const Machine& machine = profile.machine;
+    const Machine machine = profile.runs.empty() ? Machine() : profile.runs.front().machine;
     Json json = versioned_json(format_name, format_version);
-    json["machine"] = {{"processor", machine.processor},
-                       {"cores", machine.cores},
-                       {"simd", machine.simd},
-                       {"memory_bytes", machine.memory_bytes},
-                       {"system", machine.system},
-                       {"compiler", machine.compiler},
-                       {"peak_gflops", machine.peak_gflops},
-                       {"bandwidth_gbps", machine.bandwidth_gbps}};
-    json["runs"] = Json::array();
-    std::ranges::transform(profile.runs, std::back_inserter(json["runs"]), describe_run);
-    stage_json(files, path, json);
+    json["machine"] = describe_machine(machine);
+    put_unless_default(json, "baseline", profile.baseline_id);
+    put_unless_default(json, "budget_ms", profile.budget_ms);
+    Json& runs = json["runs"] = Json::array();
+    for (const Run& run : profile.runs) {
+        runs.push_back(describe_run(run));
+        if (run.machine != machine) {
+            runs.back()["machine"] = describe_machine(run.machine);
+        }
+    }
+    stage_json(files, path, std::move(json), -1);  // A timeline would take 100,000 lines.
 }
 
 Profile read_profile(const std::filesystem::path& path) {
     Profile profile;
     read_versioned_json(path, format_name, format_version, [&](const Json& json) {
-        profile.machine = read_machine(field_or(json, "machine", Json::object()));
-        std::ranges::transform(field<Json::array_t>(json, "runs"), std::back_inserter(profile.runs),
-                               read_run);
+        const Json machine = field_or(json, "machine", Json::object());
+        for (const Json& run : field<Json::array_t>(json, "runs")) {
+            profile.add(read_run(run)).machine = read_machine(field_or(run, "machine", machine));
+        }
+        profile.baseline_id = static_cast<Index>(amount(json, "baseline", 1e9));
+        profile.budget_ms = amount(json, "budget_ms");
     });
     return profile;
 }

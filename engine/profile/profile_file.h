@@ -14,7 +14,8 @@ void stage_profile(StagedFiles& files, const std::filesystem::path& path, const 
 /// Refuses one that is damaged or newer.
 Profile read_profile(const std::filesystem::path& path);
 
-/// A Chrome trace, with a track for each run. Its calls are laid end to end, and then its stages.
+/// A Chrome trace of the shown runs' timelines: a process for each run, and a thread for each of its tracks.
+/// Refuses if none has a timeline.
 void stage_trace(StagedFiles& files, const std::filesystem::path& path, const RunSet& run_set);
 
 }  // namespace scatterscope

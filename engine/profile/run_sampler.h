@@ -2,19 +2,26 @@
 
 #include "engine/profile/measure.h"
 #include "engine/profile/prepared_case.h"
-#include "engine/profile/profile.h"
+#include "engine/profile/stage_sampler.h"
 
 namespace scatterscope {
 
 /// One run while it is being measured. If anything fails, the run is skipped with the reason.
 class RunSampler {
 public:
-    RunSampler(const BenchmarkCase& timed, Run run, const Sampling& sampling)
-        : request_(timed.request), external_(timed.external), sampling_(sampling), run_(std::move(run)) {}
+    RunSampler(const BenchmarkCase& timed, Run run, const Sampling& sampling, Index most_spans)
+        : request_(timed.request),
+          external_(timed.external),
+          sampling_(sampling),
+          blank_(run),
+          run_(std::move(run)),
+          most_spans_(most_spans) {}
 
     [[nodiscard]] const Run& run() const { return run_; }
-    [[nodiscard]] bool done() const { return !run_.timed() || sampling_.enough(run_.samples_ms); }
-    [[nodiscard]] double progress() const { return run_.timed() ? sampling_.progress(run_.samples_ms) : 1; }
+    [[nodiscard]] bool done() const { return progress() >= 1; }
+    [[nodiscard]] double progress() const {
+        return run_.timed() ? sampling_.progress(std::ssize(run_.samples_ms), spent_ms_) : 1;
+    }
 
     /// The set-up, the first call and the warm-up.
     void start(const Tensor& input, const Job& job);
@@ -22,30 +29,36 @@ public:
     /// The same for an external call, which brings its own input and was set up beforehand.
     void start_external();
 
-    /// A few samples, and perhaps an instrumented execution. `displaced` says that another has used the
-    /// caches.
+    /// A few samples, and its share of instrumented calls. `displaced` says that another has used the caches.
     void take_turn(bool displaced);
 
-    /// Completes the run, and frees the plan.
-    void finish();
+    /// Adds the difference from the reference, and a GPU's roof. It frees the plan.
+    void check();
+
+    /// With what it has so far.
+    [[nodiscard]] Run finish();
 
 private:
     template <class Action>
     void attempt(Action action);
 
-    [[nodiscard]] bool explains() const { return sampling_.explains && !external_; }
     void warm_up();
-    double timed_execution();
+    void spare_network_threads(const Tensor& input, const Job& job);
+    double timed_call();
     void take_sample();
+    void record_calls();
 
     const Request& request_;
     const std::optional<ExternalCall>& external_;
     const Sampling& sampling_;
+    Run blank_;
     Run run_;
+    Index most_spans_;
     std::unique_ptr<PreparedCase> prepared_;
     Probe probe_;
     double latest_ms_ = 0;
-    std::vector<Breakdown> breakdowns_;
+    double spent_ms_ = 0;
+    StageSampler stages_;
 };
 
 }  // namespace scatterscope

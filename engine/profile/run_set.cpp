@@ -1,94 +1,188 @@
 #include "engine/profile/run_set.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "engine/core/text.h"
+#include "engine/pipeline/request.h"
 
 namespace scatterscope {
 namespace {
 
 using Facets = std::vector<RunSet::Facet>;
 
-Facets facets_of(const Run& run, const std::string& profile) {
-    const Workload& work = run.workload;
-    Facets keys;
-    std::vector<std::string_view> names;
-    for (const std::string_view step : work.steps) {
-        const std::size_t colon = std::min(step.find(':'), step.size());
-        names.push_back(step.substr(0, colon));
-        for (const std::string_view assignment : split(step.substr(std::min(colon + 1, step.size())), ',')) {
+std::string step_name(const std::string& text) {
+    return text.substr(0, text.find(':'));
+}
+
+/// A text leaves some keys out at their defaults. A step that is unknown here has only its text.
+void add_step_keys(const std::string& text, Facets& facets) {
+    const std::string name = step_name(text);
+    try {
+        const Step step = parse_step(text);
+        for (const Parameter& parameter : step.definition->parameters) {
+            if (step.settings.applies(parameter.key)) {
+                const std::string value = format_value(step.settings.value(parameter.key));
+                facets.push_back({name + "." + parameter.key, value.empty() ? "unset" : value});
+            }
+        }
+    } catch (const Refusal&) {
+        for (const std::string_view assignment :
+             split(std::string_view(text).substr(std::min(name.size() + 1, text.size())), ',')) {
             if (const std::size_t equals = assignment.find('='); equals != std::string_view::npos) {
-                keys.push_back({fmt::format("{}.{}", names.back(), assignment.substr(0, equals)),
-                                std::string(assignment.substr(equals + 1))});
+                facets.push_back({fmt::format("{}.{}", name, assignment.substr(0, equals)),
+                                  std::string(assignment.substr(equals + 1))});
             }
         }
     }
-    const Shape size(work.shape.begin() + 2, work.shape.end());
-    Facets facets{{"profile", profile},
-                  {"backend", run.target.backend},
-                  {"pipeline", fmt::to_string(fmt::join(names, "+"))}};
+}
+
+/// After the first `count` steps. Empty if they are unknown here, or do not fit.
+Shape shape_after(const Workload& work, Index count) {
+    try {
+        element_count(work.shape);
+        return trace(parse_steps({work.steps.begin(), work.steps.begin() + count}), work.shape).back().shape;
+    } catch (const Refusal&) {
+        return {};
+    }
+}
+
+std::string size_of(const Shape& shape) {
+    const Shape size(shape.begin() + 2, shape.end());
+    return size.size() == 2 && size[0] == size[1] ? std::to_string(size[0]) : format_shape(size, "×");
+}
+
+/// A resize before other steps counts as part of the input, so that "size" is what those steps work on.
+Facets facets_of(const Run& run) {
+    const Workload& work = run.workload;
+    const Shape resized =
+        work.steps.size() > 1 && step_name(work.steps[0]) == "resize" ? shape_after(work, 1) : Shape();
+    Facets keys;
+    std::vector<std::string> names;
+    for (const std::string& step : work.steps) {
+        add_step_keys(step, keys);
+        if (resized.empty() || &step != work.steps.data()) {
+            names.push_back(step_name(step));
+        } else {
+            std::erase_if(keys, [](const RunSet::Facet& facet) {
+                return facet.key == "resize.size" || facet.key == "resize.scale";
+            });
+        }
+    }
+    Facets facets{{"profile", run.source}, {"pipeline", fmt::to_string(fmt::join(names, "+"))}};
     facets.insert(facets.end(), keys.begin(), keys.end());
-    facets.insert(facets.end(), {{"batch", std::to_string(work.shape[0])},
+    facets.insert(facets.end(), {{"size", size_of(resized.empty() ? work.shape : resized)},
+                                 {"input size", resized.empty() ? "" : size_of(work.shape)},
                                  {"channels", std::to_string(work.shape[1])},
-                                 {"size", size.size() == 2 && size[0] == size[1] ? std::to_string(size[0])
-                                                                                 : format_shape(size)},
+                                 {"batch", std::to_string(work.shape[0])},
+                                 {"backend", run.target.backend},
                                  {"threads", std::to_string(run.target.threads)},
                                  {"layout", run.target.layout},
                                  {"dtype", work.dtype},
                                  {"pass", work.backward ? "with backward" : "forward"},
-                                 {"indices", work.with_indices ? "with indices" : "no indices"}});
+                                 {"indices", work.with_indices ? "with indices" : "no indices"},
+                                 {"mask", work.masked ? "masked" : ""}});
     return facets;
 }
 
-/// Such a facet is named wherever it differs, and is never the axis of a sweep.
+/// Such a facet is never the axis of a sweep.
 bool is_essential(const std::string& key) {
     return key == "profile" || key == "backend" || key == "pipeline";
 }
 
+/// Without these, a time would say nothing.
+bool is_always_named(const RunSet::Facet& facet) {
+    static const std::set<std::string> keys{"pipeline", "scatter.J", "covariance.J", "net.model",
+                                            "size",     "batch",     "backend",      "mask"};
+    return keys.contains(facet.key) || facet.value == "with backward" ||
+           (facet.key == "net.stride" && facet.value != "whole");
+}
+
 std::string in_words(const RunSet::Facet& facet) {
-    static const std::set<std::string> self_explaining{"profile", "backend", "pipeline", "layout",
+    static const std::set<std::string> self_explaining{"profile", "backend", "pipeline", "layout",   "mask",
                                                        "dtype",   "pass",    "indices",  "net.model"};
-    if (self_explaining.contains(facet.key)) {
-        return facet.value;
+    const auto& [key, value] = facet;
+    if (self_explaining.contains(key) || value.empty() || value == "whole") {
+        return value == "net" ? "" : value;  // The model says more.
     }
-    const std::size_t dot = facet.key.find('.');
-    return dot == std::string::npos ? facet.key + " " + facet.value
-                                    : facet.key.substr(dot + 1) + "=" + facet.value;
+    if (key == "size" || key == "input size") {
+        return (key == "size" ? "" : "from ") + value + (parse_number<Index>(value) ? "×" + value : "");
+    }
+    const std::size_t dot = key.find('.');
+    return dot == std::string::npos ? key + " " + value : key.substr(dot + 1) + "=" + value;
+}
+
+std::string named_by(const Facets& facets, const std::function<bool(const RunSet::Facet&)>& is_named) {
+    std::vector<std::string> words;
+    for (const RunSet::Facet& facet : facets) {
+        if (is_named(facet) && !in_words(facet).empty()) {
+            words.push_back(in_words(facet));
+        }
+    }
+    return fmt::to_string(fmt::join(words, ", "));
 }
 
 }  // namespace
+
+double RunSet::Entry::output_bytes() const {
+    const DType dtype = run->workload.dtype == dtype_name(DType::Float64) ? DType::Float64 : DType::Float32;
+    return output.empty()
+               ? 0
+               : static_cast<double>(element_count(output)) * static_cast<double>(dtype_bytes(dtype));
+}
 
 std::string RunSet::Entry::facet(const std::string& key) const {
     const auto found = std::ranges::find(facets, key, &Facet::key);
     return found != facets.end() ? found->value : "";
 }
 
-RunSet::RunSet(const std::vector<NamedProfile>& profiles) {
-    for (const auto& [name, profile] : profiles) {
-        for (const Run& run : profile.runs) {
-            entries_.push_back({&run, &profile.machine, facets_of(run, name)});
+RunSet::RunSet(const Profile& profile, const std::function<bool(const Run&)>& wanted)
+    : budget_ms_(profile.budget_ms) {
+    const Run* const chosen = profile.baseline();
+    baseline_id_ = chosen != nullptr ? chosen->id : 0;
+    for (const Run& run : profile.runs) {
+        if (wanted && !wanted(run)) {
+            continue;
+        }
+        const Index steps = std::ssize(run.workload.steps);
+        Entry& entry = entries_.emplace_back(
+            Entry{&run, facets_of(run), steps > 0 ? shape_after(run.workload, steps) : Shape()});
+        if (run.timed() && chosen != nullptr && &run != chosen) {
+            entry.ratio.emplace(run, *chosen);
         }
     }
     find_varying_keys();
     for (Entry& entry : entries_) {
-        entry.label = label_without(entry, {});
+        entry.description = named_by(
+            entry.facets, [this](const Facet& facet) { return is_always_named(facet) || varies(facet.key); });
+        entry.label =
+            entry.run->number() + " " + (entry.run->name.empty() ? entry.description : entry.run->name);
     }
-    find_ratios();
 }
 
-std::vector<const RunSet::Entry*> RunSet::timed() const {
+std::vector<const RunSet::Entry*> RunSet::shown() const {
     std::vector<const Entry*> found;
     for (const Entry& entry : entries_) {
-        if (entry.run->timed()) {
+        if (!entry.run->hidden) {
             found.push_back(&entry);
         }
     }
     return found;
+}
+
+std::vector<const RunSet::Entry*> RunSet::timed() const {
+    std::vector<const Entry*> found = shown();
+    std::erase_if(found, [](const Entry* entry) { return !entry->run->timed(); });
+    return found;
+}
+
+const RunSet::Entry* RunSet::find(Index id) const {
+    const auto found = std::ranges::find(entries_, id, [](const Entry& entry) { return entry.run->id; });
+    return found != entries_.end() ? &*found : nullptr;
 }
 
 std::vector<std::string> RunSet::swept_keys() const {
@@ -98,22 +192,27 @@ std::vector<std::string> RunSet::swept_keys() const {
 }
 
 std::string RunSet::label_without(const Entry& entry, const std::string& key) const {
-    std::vector<std::string> words;
-    for (const Facet& facet : entry.facets) {
-        if (facet.key != key && !facet.value.empty() &&
-            (facet.key == "backend" || std::ranges::count(varying_, facet.key) > 0)) {
-            words.push_back(in_words(facet));
-        }
-    }
-    return fmt::to_string(fmt::join(words, ", "));
+    const std::string label =
+        named_by(entry.facets, [&](const Facet& facet) { return facet.key != key && varies(facet.key); });
+    return label.empty() ? entry.run->target.backend : label;
 }
 
-bool RunSet::decides(const std::string& cause, const std::string& effect) const {
-    std::map<std::string, std::string> seen;
-    return std::ranges::all_of(entries_, [&](const Entry& entry) {
-        const std::string value = entry.facet(effect);
-        return !entry.run->timed() || seen.try_emplace(entry.facet(cause), value).first->second == value;
-    });
+bool RunSet::varies(const std::string& key) const {
+    return std::ranges::count(varying_, key) > 0;
+}
+
+/// As a pool's stride follows its kernel, until it is set.
+bool RunSet::only_follows(const std::string& key) const {
+    for (const StepDefinition* const step : step_definitions()) {
+        for (const Parameter& parameter : step->parameters) {
+            if (!parameter.default_from.empty() && key == step->name + "." + parameter.key) {
+                return std::ranges::all_of(entries_, [&](const Entry& entry) {
+                    return entry.facet(key) == entry.facet(step->name + "." + parameter.default_from);
+                });
+            }
+        }
+    }
+    return false;
 }
 
 void RunSet::find_varying_keys() {
@@ -124,7 +223,7 @@ void RunSet::find_varying_keys() {
     for (const Entry& entry : entries_) {
         std::map<std::string, Values> own;
         for (const Facet& facet : entry.facets) {
-            if (std::ranges::count(keys, facet.key) == 0) {
+            if (!values.contains(facet.key) && !own.contains(facet.key)) {
                 keys.push_back(facet.key);
             }
             own[facet.key].push_back(facet.value);
@@ -133,41 +232,9 @@ void RunSet::find_varying_keys() {
             values[key].insert(std::move(list));
         }
     }
-    for (const std::string& key : keys) {
-        // What only follows a step's key, as the stride follows the kernel, would add nothing.
-        const auto leads = [&](const std::string& earlier) {
-            return earlier.find('.') != std::string::npos && decides(earlier, key);
-        };
-        if (values[key].size() > 1 && (is_essential(key) || std::ranges::none_of(varying_, leads))) {
-            varying_.push_back(key);
-        }
-    }
-}
-
-void RunSet::find_ratios() {
-    std::vector<double> times;
-    const std::vector<const Entry*> runs = timed();
-    times.reserve(runs.size());
-    for (const Entry* const entry : runs) {
-        times.push_back(entry->run->ms_per_image());
-    }
-    const auto rivals = [&](std::size_t a, std::size_t b) {
-        return runs[a]->run->workload == runs[b]->run->workload;
-    };
-    std::vector<double> least = times;
-    bool any_rivals = false;
-    for (std::size_t a = 0; a < runs.size(); ++a) {
-        for (std::size_t b = 0; b < runs.size(); ++b) {
-            if (a != b && rivals(a, b)) {
-                least[a] = std::min(least[a], times[b]);
-                any_rivals = true;
-            }
-        }
-    }
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-        entries_[runs[index] - entries_.data()].ratio =
-            times[index] / (any_rivals ? least[index] : std::ranges::min(times));
-    }
+    std::ranges::copy_if(keys, std::back_inserter(varying_), [&](const std::string& key) {
+        return values[key].size() > 1 && !only_follows(key);
+    });
 }
 
 }  // namespace scatterscope

@@ -1,19 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "engine/profile/profile.h"
+#include "engine/profile/ratio.h"
 
 namespace scatterscope {
 
-struct NamedProfile {
-    std::string name;
-    Profile profile;
-};
-
-/// The runs of some profiles, side by side, each named by what tells it from the rest. The profiles must
-/// outlive it.
+/// The runs of a profile, side by side, each named by what tells it from the rest. The profile must outlive
+/// it, unchanged.
 class RunSet {
 public:
     /// One way in which runs can differ, such as "backend", "batch" or "scatter.J".
@@ -24,42 +20,49 @@ public:
 
     struct Entry {
         const Run* run;
-        const Machine* machine;
         std::vector<Facet> facets;
-        std::string label;
+        Shape output;                ///< Empty if its steps are unknown here.
+        std::string description;     ///< As in "scatter, J=3, 224×224, batch 8, cpu".
+        std::string label;           ///< Its number, and its name or else its description.
+        std::optional<Ratio> ratio;  ///< None for the baseline itself, and for a run that was skipped.
 
-        /// Its time for an image over the least among runs of its workload, or among all if each stands
-        /// alone.
-        double ratio = 0;
-
-        /// Of its GPU, or of all the cores of its machine. An external call's device has none.
-        [[nodiscard]] Roof roof() const {
-            return run->on_processor() ? Roof{machine->peak_gflops, machine->bandwidth_gbps} : run->gpu_roof;
-        }
+        [[nodiscard]] double output_bytes() const;
 
         /// Empty if it has no such facet.
         [[nodiscard]] std::string facet(const std::string& key) const;
     };
 
-    explicit RunSet(const std::vector<NamedProfile>& profiles);
+    /// Of the runs that `wanted` holds for, or of all.
+    explicit RunSet(const Profile& profile, const std::function<bool(const Run&)>& wanted = {});
 
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+    // Hidden runs are left out of these.
+    [[nodiscard]] std::vector<const Entry*> shown() const;
     [[nodiscard]] std::vector<const Entry*> timed() const;
+
+    // Null if there is none.
+    [[nodiscard]] const Entry* find(Index id) const;
+    [[nodiscard]] const Entry* baseline() const { return find(baseline_id_); }
+
+    [[nodiscard]] Index baseline_id() const { return baseline_id_; }
+    [[nodiscard]] double budget_ms() const { return budget_ms_; }
 
     /// The facets in which runs differ, apart from their profile, back end and pipeline.
     [[nodiscard]] std::vector<std::string> swept_keys() const;
 
-    /// A label that is the same for all the runs along a sweep of `key`.
+    /// What tells a sweep of `key` from the others. It is the same for all the runs along it.
     [[nodiscard]] std::string label_without(const Entry& entry, const std::string& key) const;
 
 private:
-    /// Whether runs that agree in `cause` always agree in `effect`.
-    [[nodiscard]] bool decides(const std::string& cause, const std::string& effect) const;
+    [[nodiscard]] bool varies(const std::string& key) const;
+    [[nodiscard]] bool only_follows(const std::string& key) const;
     void find_varying_keys();
-    void find_ratios();
 
     std::vector<Entry> entries_;
     std::vector<std::string> varying_;
+    Index baseline_id_ = 0;
+    double budget_ms_;
 };
 
 }  // namespace scatterscope

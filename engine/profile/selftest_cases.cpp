@@ -87,7 +87,10 @@ void add_windows(std::vector<SelfTestCase>& cases) {
 std::vector<Step> SelfTestCase::parsed_steps() const {
     std::vector<Step> parsed = parse_steps(steps);
     if (parsed.back().definition == &net_step()) {
-        parsed.back() = {&small_net_step(), Settings(small_net_step().parameters)};
+        const Settings large = std::exchange(parsed.back().settings, Settings(small_net_step().parameters));
+        parsed.back().definition = &small_net_step();
+        parsed.back().settings.set("model", is_resnet(large) ? "small-resnet" : "small");
+        parsed.back().settings.set("stride", large.value("stride"));
     }
     return parsed;
 }
@@ -108,6 +111,8 @@ std::vector<SelfTestCase> selftest_cases() {
     for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
         cases.push_back({{1, 3, 22, 22}, {"net"}, layout});
         cases.push_back({{5, 3, 22, 22}, {"net"}, layout});
+        cases.push_back({{2, 3, 13, 22}, {"net:model=resnet18"}, layout});
+        cases.push_back({{2, 3, 13, 22}, {"net:model=resnet18,stride=4"}, layout});
         cases.push_back({{2, 3, 9, 30}, {"resize:size=22,mode=cubic", "net"}, layout});
         cases.push_back({{3, 2, 21, 30},
                          {"resize:size=16x24,mode=cubic", "scatter:L=2", "pool:mode=avg,kernel=2"},

@@ -18,6 +18,8 @@ Statistics::Statistics(std::vector<double> samples) : count(std::ssize(samples))
     lower_quartile = quantile(0.25);
     median = quantile(0.5);
     upper_quartile = quantile(0.75);
+    p95 = count >= 20 ? std::optional(quantile(0.95)) : std::nullopt;
+    p99 = count >= 100 ? std::optional(quantile(0.99)) : std::nullopt;
     maximum = quantile(1);
     mean = std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(count);
     double squares = 0;

@@ -1,9 +1,14 @@
-#include <fmt/format.h>
+#include "engine/profile/summary.h"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 
+#include "engine/core/memory.h"
+#include "engine/core/text.h"
 #include "engine/profile/findings.h"
+#include "engine/profile/stages.h"
 
 namespace scatterscope {
 namespace {
@@ -22,8 +27,13 @@ Cell if_known(double number) {
 Figures timings(const RunSet::Entry& entry) {
     const Run& run = *entry.run;
     const Statistics times = run.statistics();
+    const auto interval = entry.ratio ? entry.ratio->interval : std::nullopt;
     return {{"median ms", times.median},
-            {"ratio to fastest", entry.ratio},
+            {"p95 ms", cell(times.p95)},
+            {"p99 ms", cell(times.p99)},
+            {"ratio to baseline", entry.ratio ? entry.ratio->value : 1},
+            {"ratio from", interval ? Cell(interval->first) : Cell()},
+            {"ratio to", interval ? Cell(interval->second) : Cell()},
             {"min ms", times.minimum},
             {"mean ms", times.mean},
             {"max ms", times.maximum},
@@ -39,44 +49,64 @@ Figures timings(const RunSet::Entry& entry) {
             {"compute ms", run.compute_ms()},
             {"GFLOP", if_known(run.flops / 1e9)},
             {"GFLOP/s", if_known(run.gflops_per_second())},
-            {"% of peak", cell(percent_of_peak(entry))},
+            {"% of peak", cell(run.percent_of_peak(run.gflops_per_second()))},
             {"MB moved", if_known(run.bytes / 1e6)},
             {"GB/s", if_known(run.gigabytes_per_second())},
-            {"% of bandwidth", cell(percent_of_bandwidth(entry))},
+            {"% of bandwidth", cell(run.percent_of_bandwidth(run.gigabytes_per_second()))},
+            {"output MB", if_known(entry.output_bytes() / 1e6)},
             {"peak MB", if_known(run.peak_memory_bytes / 1e6)},
             {"GPU MB", if_known(run.device_memory_bytes / 1e6)},
             {"difference from reference", cell(run.reference_difference)}};
 }
 
-Figures figures(const RunSet::Entry& entry) {
+Figures figures(const RunSet::Entry& entry, const RunSet::Entry* baseline) {
     const Run& run = *entry.run;
     // A skipped run has the same columns, and nothing in them.
-    const Run placeholder{.workload = run.workload, .samples_ms = {1}, .compute_samples_ms = {1}};
+    Run placeholder;
+    placeholder.workload = run.workload;
+    placeholder.samples_ms = placeholder.compute_samples_ms = {1};
     Figures all{{"run", entry.label + (run.timed() ? "" : " (skipped)")}};
-    for (const auto& [heading, value] :
-         timings(run.timed() ? entry : RunSet::Entry{&placeholder, entry.machine})) {
+    for (const auto& [heading, value] : timings(run.timed() ? entry : RunSet::Entry{&placeholder})) {
         all.emplace_back(heading, run.timed() ? value : Cell());
     }
-    all.insert(all.end(), {{"shape", format_shape(run.workload.shape)},
+    all.insert(all.end(), {{"baseline", baseline != nullptr ? baseline->label : ""},
+                           {"shape", format_shape(run.workload.shape)},
                            {"steps", fmt::to_string(fmt::join(run.workload.steps, " "))},
                            {"threads", static_cast<double>(run.target.threads)},
                            {"layout", run.target.layout},
                            {"device", run.device},
-                           {"processor", entry.machine->processor},
+                           {"processor", run.machine.processor},
                            {"skipped", run.skipped},
                            {"method", run.method},
                            {"profile", entry.facet("profile")}});
     return all;
 }
 
+std::string notes_on(const RunSet::Entry& entry) {
+    const Run& run = *entry.run;
+    if (!run.timed()) {
+        return "skipped: " + run.skipped;
+    }
+    std::vector<std::string> notes;
+    if (met_a_busy_machine(run)) {
+        notes.emplace_back("busy machine");
+    } else if (run.statistics().noisy()) {
+        notes.emplace_back("noisy");
+    }
+    if (entry.ratio && entry.ratio->timed_apart) {
+        notes.emplace_back("timed apart");
+    }
+    return fmt::to_string(fmt::join(notes, ", "));
+}
+
 }  // namespace
 
 Table summary_table(const RunSet& run_set) {
     Table table;
-    for (const RunSet::Entry& entry : run_set.entries()) {
+    for (const RunSet::Entry* const entry : run_set.shown()) {
         table.headings.clear();
         table.rows.emplace_back();
-        for (auto& [heading, value] : figures(entry)) {
+        for (auto& [heading, value] : figures(*entry, run_set.baseline())) {
             table.headings.emplace_back(heading);
             table.rows.back().push_back(std::move(value));
         }
@@ -84,20 +114,36 @@ Table summary_table(const RunSet& run_set) {
     return table;
 }
 
-std::optional<double> percent_of_peak(const RunSet::Entry& entry) {
+std::vector<ListCell> list_row(const RunSet& run_set, const RunSet::Entry& entry) {
+    constexpr double last = std::numeric_limits<double>::infinity();
     const Run& run = *entry.run;
-    const int cores = entry.machine->cores;
-    const double share_of_cores =
-        static_cast<double>(std::min(run.target.threads, cores)) / std::max(cores, 1);
-    const double peak = entry.roof().peak_gflops * (run.on_gpu() ? 1 : share_of_cores);
-    return peak > 0 && run.flops > 0 ? std::optional(100 * run.gflops_per_second() / peak) : std::nullopt;
-}
-
-std::optional<double> percent_of_bandwidth(const RunSet::Entry& entry) {
-    const double bandwidth = entry.roof().bandwidth_gbps;
-    return bandwidth > 0 && entry.run->bytes > 0
-               ? std::optional(100 * entry.run->gigabytes_per_second() / bandwidth)
-               : std::nullopt;
+    const Statistics times(run.timed() ? run.samples_ms : std::vector{1.0});
+    const auto time = [&](const char* heading, std::optional<double> ms) {
+        return ms && run.timed() ? ListCell{heading, format_duration(*ms), *ms}
+                                 : ListCell{heading, "–", last};
+    };
+    const RunSet::Entry* const baseline = run_set.baseline();
+    ListCell ratio{baseline != nullptr ? "ratio to " + baseline->run->number() : "ratio",
+                   run.timed() ? "baseline" : "–", run.timed() ? 1 : last};
+    if (entry.ratio) {
+        ratio = {ratio.heading, entry.ratio->figures(), entry.ratio->value};
+    }
+    std::vector<ListCell> cells{{"#", std::to_string(run.id), static_cast<double>(run.id)},
+                                {"run", run.name.empty() ? entry.description : run.name},
+                                time("median", times.median),
+                                time("p95", times.p95),
+                                time("p99", times.p99)};
+    if (const double budget = run_set.budget_ms(); budget > 0) {
+        cells.push_back({"in " + format_duration(budget),
+                         run.timed() ? name_of(fit_of(run, budget), fit_names) : "–",
+                         run.timed() ? times.median : last});
+    }
+    cells.insert(cells.end(), {time("an image", times.median / run.images()),
+                               ratio,
+                               {"output", entry.output.empty() ? "–" : format_bytes(entry.output_bytes()),
+                                entry.output_bytes()},
+                               {"notes", notes_on(entry)}});
+    return cells;
 }
 
 }  // namespace scatterscope

@@ -1,62 +1,53 @@
+#include <cmath>
+
 #include "engine/io/json.h"
 #include "engine/profile/profile_file.h"
+#include "engine/profile/stages.h"
 
 namespace scatterscope {
 namespace {
 
-/// One row of a trace, filled from left to right.
-class Track {
-public:
-    Track(Json& events, std::size_t process, int thread, const char* name)
-        : events_(events), process_(process), thread_(thread) {
-        events_.push_back({{"ph", "M"},
-                           {"name", "thread_name"},
-                           {"pid", process_},
-                           {"tid", thread_},
-                           {"args", {{"name", name}}}});
-    }
+Json naming_event(const char* kind, Index process, Index thread, const std::string& name) {
+    return {{"ph", "M"}, {"name", kind}, {"pid", process}, {"tid", thread}, {"args", {{"name", name}}}};
+}
 
-    void add(const std::string& name, double ms) {
-        // Whole nanoseconds, so that rounding cannot make neighbours overlap.
-        const double start = std::exchange(end_ns_, end_ns_ + std::floor(ms * 1e6) + 1);
-        events_.push_back({{"ph", "X"},
-                           {"name", name},
-                           {"pid", process_},
-                           {"tid", thread_},
-                           {"ts", start / 1000},
-                           {"dur", std::floor(ms * 1e6) / 1000}});
-    }
-
-private:
-    Json& events_;
-    std::size_t process_;
-    int thread_;
-    double end_ns_ = 0;
-};
+Json complete_event(const Timeline::Span& span, const StageKey& key, Index process, Index thread) {
+    // A nanosecond short, so that a reader's rounding cannot make neighbours overlap.
+    const double ns = std::max(std::round((span.end_ms - span.start_ms) * 1e6) - 1, 0.0);
+    return {{"ph", "X"},
+            {"name", key.name.empty() ? title_of(key) : key.name},
+            {"pid", process},
+            {"tid", thread},
+            {"ts", std::round(span.start_ms * 1e6) / 1000},
+            {"dur", ns / 1000},
+            {"args", {{"part", title_of(key)}}}};
+}
 
 }  // namespace
 
 void stage_trace(StagedFiles& files, const std::filesystem::path& path, const RunSet& run_set) {
-    Json json = versioned_json("scatterscope-trace", 1);
+    Json json = versioned_json("scatterscope-trace", 2);
     json["displayTimeUnit"] = "ms";
     Json& events = json["traceEvents"] = Json::array();
-    std::size_t process = 0;
+    Index thread = 0;
     for (const RunSet::Entry* const entry : run_set.timed()) {
-        const Run& run = *entry->run;
-        events.push_back(
-            {{"ph", "M"}, {"name", "process_name"}, {"pid", ++process}, {"args", {{"name", entry->label}}}});
-        Track calls(events, process, static_cast<int>(2 * process), "calls");
-        calls.add("set-up", run.setup_ms);
-        calls.add("first call", run.first_ms);
-        for (const double ms : run.samples_ms) {
-            calls.add("warm call", ms);
+        const Timeline& timeline = entry->run->timeline;
+        const Index process = entry->run->id;
+        if (!timeline.tracks.empty()) {
+            events.push_back(naming_event("process_name", process, thread + 1,
+                                          entry->label + (timeline.complete ? "" : " (cut short)")));
         }
-        Track stages(events, process, static_cast<int>(2 * process + 1), "stages of one call");
-        for (const Stage& stage : run.breakdown.stages) {
-            stages.add(stage.name, stage.ms);
+        for (const auto& [name, spans] : timeline.tracks) {
+            events.push_back(naming_event("thread_name", process, ++thread, name));
+            for (const Timeline::Span& span : spans) {
+                events.push_back(complete_event(span, timeline.keys[span.key], process, thread));
+            }
         }
     }
-    stage_json(files, path, json);
+    if (events.empty()) {
+        throw Refusal("none of these runs has a timeline; time a back end or a PyTorch module first");
+    }
+    stage_json(files, path, std::move(json), -1);
 }
 
 }  // namespace scatterscope

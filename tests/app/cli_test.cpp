@@ -193,7 +193,7 @@ TEST_F(Cli, BenchWritesAProfileWithARunForEachConfiguration) {
         << errors();
     const auto profile = json("p.json");
     EXPECT_EQ(profile["format"], "scatterscope-profile");
-    EXPECT_EQ(profile["version"], 1);
+    EXPECT_EQ(profile["version"], 2);
     EXPECT_GE(profile["machine"]["cores"], 1);
     ASSERT_EQ(profile["runs"].size(), 6U);
     const auto& timed = profile["runs"][3];

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <fmt/ranges.h>
+#include <regex>
 #include <set>
 
 #include "app/cli/program.h"
@@ -111,13 +112,17 @@ void expect_same_content(nlohmann::json old, const nlohmann::json& current) {
 }
 
 TEST_F(VersionOneFiles, AProfileOpensWhole) {
-    const Profile profile = read_profile(folder / "profile.json");
-    ASSERT_EQ(profile.runs.size(), 3U);
-    EXPECT_THAT(profile.runs[0].samples_ms, ElementsAre(0.026994, 0.013593, 0.013726, 0.013998, 0.027211));
-    StagedFiles files;
-    stage_profile(files, folder / "again.json", profile);
-    files.commit();
-    expect_same_content(json("profile.json"), json("again.json"));
+    EXPECT_THAT(read_profile(folder / "profile.json").runs.at(0).samples_ms,
+                ElementsAre(0.026994, 0.013593, 0.013726, 0.013998, 0.027211));
+    for (const char* const name : {"profile.json", "gpu-profile.json", "network-profile.json"}) {
+        StagedFiles files;
+        stage_profile(files, folder / "again.json", read_profile(folder / name));
+        files.commit();
+        // What version 1 called scheduling is the rest of a scattering's time.
+        expect_same_content(
+            nlohmann::json::parse(std::regex_replace(json(name).dump(), std::regex("scheduling"), "other")),
+            json("again.json"));
+    }
 }
 
 TEST_F(VersionOneFiles, AProfilesRunsPairWithTodays) {

@@ -56,7 +56,7 @@ TEST_F(Synthesize, EachOfSeveralTexturesIsThatOfItsSeed) {
 TEST_F(Synthesize, AnInterruptKeepsTheBestImageAndSaysSo) {
     folder.write("large.npy", log_normal_fields(1, 256, 1));
     EXPECT_EQ(run("synthesize large.npy -s scatter:J=3 --iterations 100000 -o out.npy",
-                  "timeout --preserve-status -s INT 2"),
+                  "timeout --foreground --preserve-status -s INT 2"),
               1);
     EXPECT_THAT(errors(), HasSubstr("the best image so far is kept"));
     const nlohmann::json kept = json("out.json")["synthesis"]["runs"][0];

@@ -12,7 +12,7 @@ int main(int argc, char** argv) try {
     if (argc != 3) {
         return 2;
     }
-    const Network network = network_of(parse_step(argv[1]).settings);
+    const Network network = network_of(parse_step(argv[1]).settings, {1, 3, 224, 224});
     Tensor all({network.parameter_count()});
     auto next = all.values<float>().begin();
     for (const NetLayer& layer : network.layers) {

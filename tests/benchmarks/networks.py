@@ -1,4 +1,4 @@
-"""The four baseline networks in PyTorch.
+"""The baseline networks in PyTorch.
 
 As a script, it holds the net step's output against them: build the dump_weights target first.
 """
@@ -27,12 +27,45 @@ MODELS = {
         "i256,160,320,32,128,128 m3,2,1 i256,160,320,32,128,128 i384,192,384,48,128,128 a7,1",
     ),
 }
+RESNETS = {"resnet18": ((2, 2, 2, 2), False), "resnet50": ((3, 4, 6, 3), True)}
 BRANCHES = ("c{0},1", "c{1},1 c{2},3", "c{3},1 c{4},5", "m3,1,1 c{5},1")
 
 
 class Join(nn.ModuleList):
     def forward(self, data: Any) -> Any:
         return torch.cat([branch(data) for branch in self], dim=1)
+
+
+class Residual(nn.Module):
+    """A ResNet's block, with each batch normalisation folded into its convolution."""
+
+    def __init__(self, width: int, stride: int, bottleneck: bool, projects: bool) -> None:
+        super().__init__()
+        channels = 4 * width if bottleneck else width
+        self.shortcut = nn.LazyConv2d(channels, 1, stride) if projects else nn.Identity()
+        recipe = (
+            f"c{width},1 c{width},3,{stride},1 c{channels},1"
+            if bottleneck
+            else f"c{width},3,{stride},1 c{width},3"
+        )
+        self.body = nn.Sequential(*layers(recipe))[:-1]
+
+    def forward(self, data: Any) -> Any:
+        return self.body(data).add_(self.shortcut(data)).relu_()
+
+
+def resnet(model: str, last_stride: int) -> Iterator[Any]:
+    blocks, bottleneck = RESNETS[model]
+    yield from layers("c64,7,2,3 m3,2,1")
+    for group, count in enumerate(blocks):
+        for block in range(count):
+            first = block == 0
+            yield Residual(
+                64 << group, 2 if first and group else 1, bottleneck, first and (bottleneck or group > 0)
+            )
+        if 4 << group == last_stride:
+            return
+    yield nn.AdaptiveAvgPool2d(1)
 
 
 def layers(recipe: str) -> Iterator[Any]:
@@ -52,21 +85,26 @@ def layers(recipe: str) -> Iterator[Any]:
             yield nn.ReLU(inplace=True)
 
 
-def network(model: str) -> Any:
-    side, recipe = MODELS[model]
-    whole = nn.Sequential(*layers(recipe), nn.Flatten(), nn.LazyLinear(1000), nn.Softmax(dim=1))
+def side_of(model: str) -> int:
+    return MODELS[model][0] if model in MODELS else 224
+
+
+def network(model: str, stride: int = 0) -> Any:
+    side = side_of(model)
+    body = layers(MODELS[model][1]) if model in MODELS else resnet(model, stride)
+    whole = nn.Sequential(*body, *([] if stride else [nn.Flatten(), nn.LazyLinear(1000), nn.Softmax(dim=1)]))
     whole(torch.zeros(1, 3, side, side))  # This gives the lazy layers their sizes.
     return whole.requires_grad_(False)
 
 
-def relative_error(model: str, folder: Path) -> float:
-    step, side = f"net:model={model}", MODELS[model][0]
+def relative_error(model: str, stride: int, folder: Path) -> float:
+    step, side = f"net:model={model}" + (f",stride={stride}" if stride else ""), side_of(model)
     images = torch.rand(2, 3, side, side)
     np.save(folder / "in.npy", images.numpy())
     subprocess.run([PROGRAMS / "dump_weights", step, folder / "weights.npy"], check=True)
     run = ["run", "in.npy", "-s", step, "-o", "out.npy"]
     subprocess.run([PROGRAMS / "scatterscope-cli", *run], check=True, cwd=folder, stdout=subprocess.DEVNULL)
-    peer = network(model)
+    peer = network(model, stride)
     nn.utils.vector_to_parameters(torch.from_numpy(np.load(folder / "weights.npy")), peer.parameters())
     expected = peer(images).numpy()
     return float(np.linalg.norm(np.load(folder / "out.npy") - expected) / np.linalg.norm(expected))
@@ -74,6 +112,7 @@ def relative_error(model: str, folder: Path) -> float:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        errors = {model: relative_error(model, Path(scratch)) for model in MODELS}
+        cases = [*((model, 0) for model in MODELS | RESNETS), *((model, 8) for model in RESNETS)]
+        errors = {case: relative_error(*case, Path(scratch)) for case in cases}
     print(*(f"{model}: {error:.1e}" for model, error in errors.items()), sep="\n")
     raise SystemExit(not all(error < 1e-4 for error in errors.values()))

@@ -28,7 +28,7 @@ def torch_function(case: Case, device: str = "cpu") -> Callable[[Any], Any]:
         return partial(kymatio_transform(settings["J"], case.shape[-2:], device))
     if case.step == "net":
         layout = torch.channels_last if case.channels_last else torch.contiguous_format
-        return partial(network(settings["model"]).to(device, memory_format=layout))
+        return partial(network(settings["model"], settings.get("stride", 0)).to(device, memory_format=layout))
     if case.step == "fft":
         return lambda data: torch.fft.fft2(data.to(torch.complex64))
     mode, dims = settings.pop("mode"), settings.pop("dims")

@@ -41,7 +41,7 @@ INSTANTIATE_TEST_SUITE_P(, Card, testing::Values(64, 227), testing::PrintToStrin
 TEST_P(Card, PassesTheSelfTestWithGradients) {
     controls().most_blocks = 5;
     for (const SelfTestCase& each : selftest_cases()) {
-        if (each.steps.back() != "net") {  // The stand-in has no cuDNN.
+        if (!each.steps.back().starts_with("net")) {  // The stand-in has no cuDNN.
             expect_acceptable(each);
         }
     }
@@ -62,7 +62,7 @@ TEST_P(Card, LeavesToCufftOnlyWhatItCannotFuse) {
 
 TEST_F(Cuda, TheCpuPassesTheSameSelfTest) {
     for (const SelfTestCase& each : selftest_cases()) {
-        if (each.steps.back() != "net") {
+        if (!each.steps.back().starts_with("net")) {
             expect_acceptable(each, "cpu");
         }
     }

@@ -1,3 +1,4 @@
+#include "engine/backends/cuda/chunk_runner.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "tests/cuda/cuda_fixture.h"
 #include "tests/support/profiles.h"
@@ -28,11 +29,31 @@ TEST_F(Cuda, ARunKeepsUploadComputeAndDownloadApart) {
     EXPECT_EQ(run.gpu_roof, cuda::measure_roof(0));
     EXPECT_THAT(run.compute_samples_ms, testing::ElementsAre(4, 4, 4));
     EXPECT_GT(run.device_memory_bytes, 0);
-    std::vector<std::string> names;
-    std::ranges::transform(run.breakdown.stages, std::back_inserter(names), &Stage::name);
-    EXPECT_THAT(names,
+    EXPECT_THAT(stage_names(run),
                 testing::ElementsAre("copy to and from pinned memory", "upload", "pad", "FFT and modulus",
                                      "FFT", "low-pass", "filter and FFT", "pool", "download"));
+    EXPECT_THAT(run.stages,
+                testing::Contains(testing::Field(&Stage::key, StageKey{"filter and FFT", "scatter", 1, 0})));
+    std::vector<std::string> tracks;
+    std::ranges::transform(run.timeline.tracks, std::back_inserter(tracks), &Timeline::Track::name);
+    EXPECT_THAT(tracks, testing::ElementsAre("host", "GPU upload", "GPU kernels", "GPU download"));
+}
+
+TEST_F(Cuda, EveryChunkOfARecordedCallIsOnItsTimeline) {
+    const Tensor input = random_tensor({5, 1, 8, 8}, DType::Float32, 3);
+    const Computation computation({on_gpu({"pool:kernel=2"}), input.shape()}, {});
+    cuda::ChunkRunner runner(cuda::open_device(0), *computation.pipeline, computation.outline.batch, 1);
+    Tensor output(computation.outline.signatures.back().shape);
+    Recording recording;
+    Probe probe{.recording = &recording};
+    runner.forward({input.data(), output.data()}, {}, &probe);
+    for (const char* const track : {"GPU upload", "GPU kernels", "GPU download"}) {
+        EXPECT_THAT(recording.track(track).spans, testing::SizeIs(5)) << track;
+    }
+    EXPECT_THAT(
+        output.values<float>(),
+        testing::ElementsAreArray(
+            Executor().compute({.steps = parse_steps({"pool:kernel=2"})}, input, {}).values.values<float>()));
 }
 
 TEST_F(Cuda, TheRoofIsTheWorkOfTwoKernelsOverTheirTime) {

@@ -11,8 +11,9 @@
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
 #include "engine/profile/benchmark.h"
-#include "engine/profile/findings.h"
 #include "engine/profile/profile_file.h"
+#include "engine/profile/report.h"
+#include "engine/profile/summary.h"
 
 namespace scatterscope::test {
 namespace {
@@ -54,12 +55,14 @@ void parse_profile(std::string_view bytes) {
     if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
         throw std::runtime_error("the bytes could not be stored");
     }
-    const std::vector<NamedProfile> profiles{{"", read_profile(fmt::format("/proc/self/fd/{}", file))}};
-    const RunSet run_set(profiles);
+    const Profile profile = read_profile(fmt::format("/proc/self/fd/{}", file));
+    const RunSet run_set(profile);
     summary_table(run_set);
-    gpu_finding(run_set);
+    report_runs(run_set);
     for (const RunSet::Entry* const entry : run_set.timed()) {
-        findings_on(*entry);
+        report_findings(run_set, *entry);
+        report_parts(*entry->run);
+        report_stages_beside(*entry->run, *profile.baseline(), "", "");
     }
 }
 
@@ -93,7 +96,11 @@ const std::vector<FuzzTarget>& fuzz_targets() {
          {R"({"format": "scatterscope-profile", "version": 1, "machine": {"cores": 2, "peak_gflops": 9}, "runs": [
             {"backend": "cuda", "threads": 2, "shape": [1, 3, 8, 8], "steps": ["scatter:J=2"], "samples_ms": [1, 2.5], "upload_samples_ms": [1], "stages": [{"name": "FFT", "ms": 1}]},
             {"backend": "cpu", "threads": 1, "shape": [1, 3, 8, 8], "steps": ["scatter:J=2"], "samples_ms": [3], "flops": 1e9, "bytes": 8, "order_ms": [1, 1, 1]},
-            {"backend": "cpu", "threads": 1, "shape": [2, 3, 8, 8], "steps": [], "skipped": "no"}]})"}}};
+            {"backend": "cpu", "threads": 1, "shape": [2, 3, 8, 8], "steps": [], "skipped": "no"}]})",
+          R"({"format": "scatterscope-profile", "version": 2, "baseline": 4, "budget_ms": 2, "runs": [
+            {"id": 4, "backend": "cpu", "threads": 2, "shape": [1, 3, 57, 57], "steps": ["resize:size=58", "scatter:J=1"], "samples_ms": [1, 2, 3], "setup_ms": 200,
+             "parts": [{"name": "FFT", "step": "scatter", "order": 1, "scale": 0, "ms": 1, "samples_ms": [1, 2, 1], "ffts": [8, 62, 62], "flops": 9, "bytes": 9}, {"name": "idle", "ms": 1, "samples_ms": [1, 1, 0]}],
+             "timeline": {"ms": 2, "keys": [{"name": "FFT"}], "tracks": [{"name": "thread 1", "spans": [0, 5, 70]}]}}]})"}}};
     return targets;
 }
 

@@ -24,7 +24,7 @@ TEST_F(Window, ALargePhotographStartsReducedAndSaysSo) {
     wait_for_image(large);
     EXPECT_THAT(result().request.steps[0].text(), HasSubstr("size=512x384"));
     EXPECT_THAT(visible_text("resize/note"), HasSubstr("smaller than its 1200 × 900"));
-    EXPECT_GT(find<QComboBox>("sweep").findText("resize.size"), 0);
+    EXPECT_GT(find<QComboBox>("add_sweep").findText("Size before resizing"), 0);
 
     choose("image/files", "small.npy");
     wait_for_image(qt(folder / "small.npy"));

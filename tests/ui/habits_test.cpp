@@ -233,7 +233,9 @@ TEST_F(Window, TheSelectionOutlastsAChangeMadeInAnotherTab) {
 
 TEST_F(Window, EveryTabCopiesAsAFigure) {
     open_small({"scatter:L=2"});
-    for (const char* const tab : {"Coefficients", "Filters", "Disk", "Summaries", "Compare", "Profiler"}) {
+    drop({qt(std::string(version_1_files) + "/profile.json")});
+    for (const char* const tab : {"Coefficients", "Filters", "Disk", "Summaries", "Compare", "Profiler",
+                                  "Breakdown", "Timeline", "Two runs", "Sweep", "Charts"}) {
         show_tab(tab);
         wait_for_result();
         QApplication::clipboard()->clear();

@@ -97,5 +97,23 @@ TEST_F(TaskRunning, ABenchmarkNeverOverlapsAPausingTask) {
     }
 }
 
+TEST_F(TaskRunning, OneBenchmarkWaitsForAnother) {
+    const auto gate = std::make_shared<BenchmarkGate>();
+    std::atomic<bool> second_began = false;
+    TaskRunner first;
+    TaskRunner second;
+    first.take_turns(gate, BenchmarkGate::Role::Benchmark);
+    second.take_turns(gate, BenchmarkGate::Role::Benchmark);
+    start_endless(first, [](const Job&, const TaskRunner::Deliver&) {});
+    second.start([&](const Job&, const TaskRunner::Deliver&) {
+        second_began = true;
+        second_began.notify_one();
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    EXPECT_FALSE(second_began);
+    first.stop();
+    second_began.wait(false);
+}
+
 }  // namespace
 }  // namespace scatterscope::test

@@ -345,17 +345,18 @@ TEST_F(Viewing, ComparesWithABaselineAndWithAMovedImage) {
     EXPECT_THAT(exhibit("second").details.toStdString(), HasSubstr("other angles"));
 }
 
-TEST_F(Viewing, ChartsEachAvailableBackEndAndExplainsTheRest) {
+TEST_F(Viewing, ChartsEachFastBackEndAndExplainsTheRest) {
     open_small();
     EXPECT_TRUE(window->bench().preview.runs().empty());
     click_tool("Timing");
     wait_until([&] { return !window->bench().preview.timing(); });
     const auto& chart = find<ui::ChartView>("timings");
-    EXPECT_EQ(chart.plotted_values().at(0).at(1), window->bench().preview.runs().at(1).median_ms());
-    for (qsizetype row = 0; row < std::ssize(backends()); ++row) {
-        EXPECT_THAT(chart.chart().remarks.at(row).toStdString(),
-                    HasSubstr(backends()[row].get().unavailable));
-    }
+    EXPECT_EQ(chart.plotted_values().at(0).at(0), window->bench().preview.runs().at(0).median_ms());
+    const auto remark = [&](const std::string& name) {
+        return chart.chart().remarks.at(chart.chart().keys.names.indexOf(qt(name))).toStdString();
+    };
+    EXPECT_THAT(remark("reference"), HasSubstr("only while it is the chosen"));
+    EXPECT_THAT(remark("cuda"), HasSubstr(find_backend("cuda").unavailable));
 }
 
 }  // namespace

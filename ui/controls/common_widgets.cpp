@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QPainter>
 #include <QToolButton>
 
 namespace scatterscope::ui {
@@ -65,6 +66,15 @@ MessageBanner::MessageBanner(const QString& name, PlainLabel::Tone tone) : label
 void MessageBanner::show_message(const QString& message) {
     label_->setText(message);
     setVisible(!message.isEmpty());
+}
+
+void paint_caption(QPainter& painter, const QRectF& box, const QString& text, const QColor& background) {
+    const QString shown =
+        painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(box.width()) - 4);
+    if (shown == text || shown.size() > 4) {
+        painter.setPen(qGray(background.rgb()) > 140 ? Qt::black : Qt::white);
+        painter.drawText(box, Qt::AlignCenter, shown);
+    }
 }
 
 QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets) {

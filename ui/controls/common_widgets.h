@@ -31,6 +31,9 @@ private:
 QColor quiet_colour(const QPalette& palette);
 QColor alert_colour(const QPalette& palette);
 
+/// Writes in a box of this colour, in black or white, as much of the text as is worth reading.
+void paint_caption(QPainter& painter, const QRectF& box, const QString& text, const QColor& background);
+
 /// A message that belongs to no control. It stays until it is dismissed or no longer true.
 class MessageBanner : public QFrame {
     Q_OBJECT

@@ -11,20 +11,29 @@ BenchmarkGate::Pass::Pass(BenchmarkGate& gate, Role role, const Job& job)
 BenchmarkGate::Pass::~Pass() {
     const std::scoped_lock lock(gate_.mutex_);
     gate_.benchmarks_ -= role_ == Role::Benchmark ? 1 : 0;
-    gate_.working_ -= working_ ? 1 : 0;
+    if (working_ && role_ == Role::Benchmark) {
+        gate_.timing_ = false;
+    } else if (working_) {
+        --gate_.working_;
+    }
     gate_.changed_.notify_all();
 }
 
 void BenchmarkGate::Pass::wait_for_turn() {
     constexpr std::chrono::milliseconds between_checks(20);
     std::unique_lock lock(gate_.mutex_);
+    const bool times = role_ == Role::Benchmark;
+    if (times && working_) {
+        return;
+    }
     gate_.working_ -= std::exchange(working_, false) ? 1 : 0;
-    while ((role_ == Role::Benchmark ? gate_.working_ : gate_.benchmarks_) > 0) {
+    while (times ? gate_.working_ > 0 || gate_.timing_ : gate_.benchmarks_ > 0) {
         gate_.changed_.wait_for(lock, between_checks);
         job_.check();
     }
-    working_ = role_ == Role::Pausing;
-    gate_.working_ += working_ ? 1 : 0;
+    working_ = true;
+    gate_.timing_ = times;
+    gate_.working_ += times ? 0 : 1;
 }
 
 }  // namespace scatterscope::ui

@@ -8,7 +8,8 @@
 
 namespace scatterscope::ui {
 
-/// Keeps other workers off the cores while a benchmark runs. A benchmark starts once they have all paused.
+/// Keeps other workers off the cores while a benchmark runs. A benchmark starts once they have all paused,
+/// and any other benchmark has ended.
 class BenchmarkGate {
 public:
     enum class Role : std::uint8_t { Benchmark, Pausing };
@@ -21,7 +22,7 @@ public:
         Pass& operator=(const Pass&) = delete;
         ~Pass();
 
-        /// A pausing task waits here while a benchmark runs, and a benchmark until the others have paused.
+        /// A pausing task waits here while a benchmark runs, and a benchmark until it has the cores.
         void wait_for_turn();
 
     private:
@@ -35,7 +36,8 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     int benchmarks_ = 0;
-    int working_ = 0;  ///< Pausing tasks that are not paused.
+    bool timing_ = false;  ///< Whether one of them has started.
+    int working_ = 0;      ///< Pausing tasks that are not paused.
 };
 
 }  // namespace scatterscope::ui

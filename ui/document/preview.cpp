@@ -68,21 +68,20 @@ void Preview::time_backends() {
         Benchmark benchmark{.base_cases = {{input.shape(), outcome->result.request.steps}},
                             .base = outcome->result.request,
                             .input = {outcome, &input}};
-        const auto count = static_cast<double>(backends().size());
-        double done = 0;
-        // One at a time, so that the fast ones do not wait for the slow.
+        Sweep& timed = benchmark.sweeps.emplace_back(Sweep{"backend"});
         for (const Backend& backend : backends()) {
-            benchmark.base.backend = backend.name;
-            benchmark.base.device = backend.devices.empty() ? 0 : outcome->result.request.device;
-            measure(benchmark, {.warmup = 0, .budget_ms = 250, .least_rounds = 1, .explains = false},
-                    job.part(done / count, (done + 1) / count), [&](Run run) {
-                        deliver([this, run = std::move(run)] {
-                            runs_.push_back(run);
-                            emit runs_changed();
-                        });
-                    });
-            ++done;
+            if (backend.available() &&
+                (backend.name != "reference" || backend.name == benchmark.base.backend)) {
+                timed.values.push_back(backend.name);
+            }
         }
+        measure(benchmark, {.warmup = 0, .seconds = 0.25, .least_rounds = 1, .explains = false}, job,
+                [&](Run run) {
+                    deliver([this, run = std::move(run)] {
+                        runs_.push_back(run);
+                        emit runs_changed();
+                    });
+                });
     });
     emit runs_changed();
 }

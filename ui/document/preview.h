@@ -10,7 +10,7 @@
 
 namespace scatterscope::ui {
 
-/// Computes a request on the worker, and then times it on every back end. One worker does both,
+/// Computes a request on the worker, and then times it on the fast back ends. One worker does both,
 /// so they never compete for the cores.
 class Preview : public QObject {
     Q_OBJECT
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] const std::shared_ptr<const Outcome>& excerpt() const { return excerpt_; }
     [[nodiscard]] bool excerpt_is_current() const { return excerpt_is_current_; }
 
-    /// The outcome's timings so far, in the order of `backends()`.
+    /// The outcome's timings. `reference` has one only if it is the chosen back end.
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
     [[nodiscard]] bool timing() const { return timing_ && runner_.busy(); }
     [[nodiscard]] TaskRunner& runner() { return runner_; }

@@ -4,56 +4,144 @@
 
 #include "engine/profile/measure.h"
 #include "engine/profile/profile_file.h"
-#include "ui/document/samples.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
-namespace {
 
-constexpr auto gpu_example = "H200 at commit 3dd8aa3";
+void Profiler::select(Index id) {
+    if (runs_.find(id) != nullptr && std::exchange(selected_, id) != id) {
+        emit selection_changed();
+    }
+}
 
-}  // namespace
+const std::vector<Advice>& Profiler::advice(const Run& run) const {
+    const auto [found, is_new] = advice_.try_emplace(run.id);
+    if (is_new) {
+        found->second = advice_on(run);
+    }
+    return found->second;
+}
 
-void Profiler::start(const Benchmark& benchmark, bool keep_earlier) {
+Benchmark Profiler::alternative(const Run& run, const Advice& advice) const {
+    const auto origin = origins_.find(run.id);
+    return (origin != origins_.end() ? *origin->second : Benchmark()).of(advice.workload, advice.target);
+}
+
+void Profiler::start(const Benchmark& benchmark, double seconds, bool selects) {
     require_any_runnable(benchmark);
-    runner_.start([this, benchmark, keep_earlier](const Job& job, const TaskRunner::Deliver& deliver) {
-        const Machine& machine = measured_machine();
-        bool first = !keep_earlier;
-        measure(benchmark, {.budget_ms = 1000}, job, [&](Run run) {
-            deliver([this, machine, run = std::move(run), replaces = std::exchange(first, false)] {
-                Profile& profile = profiles_.front().profile;
-                if (replaces || profile.runs.empty()) {
-                    profile = {machine};
-                }
-                profile.runs.push_back(run);
-                emit changed();
-            });
+    // Only a mask makes the time depend on the image, so no other is held on to.
+    const auto origin = std::make_shared<const Benchmark>(
+        Benchmark{.base = benchmark.base, .input = benchmark.base.masked ? benchmark.input : nullptr});
+    runner_.start([=, this](const Job& job, const TaskRunner::Deliver& /*deliver*/) {
+        Benchmark timed = benchmark;
+        timed.machine = measured_machine();
+        bool first = selects;
+        // Not by `deliver`, which would drop what a stopped benchmark had measured.
+        measure(timed, {.seconds = seconds}, job, [&](Run run) {
+            const std::scoped_lock lock(mutex_);
+            const bool is_selected = run.timed() && std::exchange(first, false);
+            arrivals_.push_back({std::move(run), origin, is_selected});
+            QMetaObject::invokeMethod(this, &Profiler::take_arrivals, Qt::QueuedConnection);
         });
     });
 }
 
+void Profiler::take_arrivals() {
+    std::unique_lock lock(mutex_);
+    std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
+    lock.unlock();
+    for (auto& [run, origin, selects] : arrivals) {
+        const Index id = add(std::move(run)).id;
+        unsaved_.insert(id);
+        origins_[id] = origin;
+        selected_ = selects ? id : selected_;
+    }
+    if (!arrivals.empty()) {
+        update();
+    }
+}
+
 void Profiler::open(const QString& path) {
-    Profile profile = read_profile(native(path));
+    Profile opened = read_profile(native(path));
     const std::string stem = QFileInfo(path).completeBaseName().toStdString();
     std::string name = stem;
-    for (int copy = 2; std::ranges::count(profiles_, name, &NamedProfile::name) > 0; ++copy) {
+    for (int copy = 2; std::ranges::count(profile_.runs, name, &Run::source) > 0; ++copy) {
         name = stem + " " + std::to_string(copy);
     }
-    profiles_.push_back({name, std::move(profile)});
-    emit changed();
+    if (profile_.budget_ms == 0) {
+        profile_.budget_ms = opened.budget_ms;
+    }
+    const bool was_empty = profile_.runs.empty();
+    for (bool first = true; Run & run : opened.runs) {
+        const bool is_baseline = was_empty && run.id == opened.baseline_id;
+        run.source = run.source.empty() ? name : run.source;
+        const Index id = add(std::move(run)).id;
+        profile_.baseline_id = is_baseline ? id : profile_.baseline_id;
+        selected_ = std::exchange(first, false) ? id : selected_;
+    }
+    update();
 }
 
-void Profiler::open_gpu_example() {
-    profiles_.push_back({gpu_example, read_profile(sample_path("h200-3dd8aa3.json").toStdString())});
-    emit changed();
+void Profiler::rename(Index id, const QString& name) {
+    profile_.at(id).name = name.simplified().toStdString();
+    update();
 }
 
-bool Profiler::shows_gpu_example() const {
-    return std::ranges::count(profiles_, gpu_example, &NamedProfile::name) > 0;
+void Profiler::set_hidden(Index id, bool hidden) {
+    profile_.at(id).hidden = hidden;
+    update();
 }
 
-void Profiler::close_opened() {
-    profiles_.resize(1);
+void Profiler::set_baseline(Index id) {
+    profile_.set_baseline(id);
+    update();
+}
+
+void Profiler::set_budget(double ms) {
+    profile_.budget_ms = ms;
+    update();
+}
+
+void Profiler::remove(const std::set<Index>& ids) {
+    const auto is_removed = [&](const Run& run) { return ids.contains(run.id); };
+    std::ranges::copy_if(profile_.runs, std::back_inserter(removed_.emplace_back()), is_removed);
+    std::erase_if(profile_.runs, is_removed);
+    update();
+}
+
+void Profiler::restore() {
+    if (can_restore()) {
+        std::ranges::move(removed_.back(), std::back_inserter(profile_.runs));
+        removed_.pop_back();
+        std::ranges::sort(profile_.runs, {}, &Run::id);
+        update();
+    }
+}
+
+Index Profiler::unsaved_count() const {
+    return std::ranges::count_if(profile_.runs,
+                                 [this](const Run& run) { return run.timed() && unsaved_.contains(run.id); });
+}
+
+void Profiler::mark_saved() {
+    for (const Run& run : profile_.runs) {
+        unsaved_.erase(run.id);
+    }
+}
+
+/// No id is given twice, so a removed run can come back.
+Run& Profiler::add(Run run) {
+    run.id = std::max(run.id, next_id_);
+    next_id_ = run.id + 1;
+    return profile_.add(std::move(run));
+}
+
+void Profiler::update() {
+    runs_ = RunSet(profile_);
+    if (selected() == nullptr && !profile_.runs.empty()) {
+        const auto next = std::ranges::lower_bound(profile_.runs, selected_, {}, &Run::id);
+        selected_ = (next != profile_.runs.end() ? *next : profile_.runs.back()).id;
+    }
     emit changed();
 }
 

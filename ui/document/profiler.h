@@ -1,39 +1,83 @@
 #pragma once
 
 #include <QObject>
+#include <map>
+#include <mutex>
+#include <set>
 
+#include "engine/profile/advice.h"
 #include "engine/profile/benchmark.h"
 #include "engine/profile/run_set.h"
 #include "ui/document/task_runner.h"
 
 namespace scatterscope::ui {
 
-/// Runs benchmarks, and holds the latest beside the profiles that the user has opened.
+/// Runs benchmarks, and holds the list of runs: those that were timed here, and those that the user opened.
 class Profiler : public QObject {
     Q_OBJECT
 
 public:
-    /// The first is this machine's latest benchmark, as far as it has got.
-    [[nodiscard]] const std::vector<NamedProfile>& profiles() const { return profiles_; }
-    [[nodiscard]] const Profile& latest() const { return profiles_.front().profile; }
+    [[nodiscard]] const Profile& profile() const { return profile_; }
+    [[nodiscard]] const RunSet& runs() const { return runs_; }
     [[nodiscard]] TaskRunner& runner() { return runner_; }
 
-    /// The last benchmark stays until the first new run arrives, and a stop keeps those that have. Throws
-    /// `Refusal`.
-    void start(const Benchmark& benchmark, bool keep_earlier);
+    /// The run that is being looked at. Null only if there are none.
+    [[nodiscard]] const RunSet::Entry* selected() const { return runs_.find(selected_); }
+    void select(Index id);
 
-    // These throw `Refusal`.
+    [[nodiscard]] const std::vector<Advice>& advice(const Run& run) const;
+
+    /// What would time some advice on a run. Throws `Refusal`.
+    [[nodiscard]] Benchmark alternative(const Run& run, const Advice& advice) const;
+
+    /// Its runs join the list, and a stop keeps what was measured. With `selects`, the first is then looked
+    /// at. Throws `Refusal`.
+    void start(const Benchmark& benchmark, double seconds, bool selects);
+
+    /// Throws `Refusal`.
     void open(const QString& path);
-    void open_gpu_example();
 
-    [[nodiscard]] bool shows_gpu_example() const;
-    void close_opened();
+    void rename(Index id, const QString& name);
+    void set_hidden(Index id, bool hidden);
+    void set_baseline(Index id);
+    void set_budget(double ms);
+
+    void remove(const std::set<Index>& ids);
+    [[nodiscard]] bool can_restore() const { return !removed_.empty(); }
+
+    /// Brings back the runs that were removed last.
+    void restore();
+
+    /// The runs in the list that were timed here, and are in no file.
+    [[nodiscard]] Index unsaved_count() const;
+    void mark_saved();
 
 signals:
+    /// After it, pointers to runs and entries are no longer valid.
     void changed();
+    void selection_changed();
 
 private:
-    std::vector<NamedProfile> profiles_{{"this machine"}};
+    struct Arrival {
+        Run run;
+        std::shared_ptr<const Benchmark> origin;
+        bool selects;
+    };
+
+    Run& add(Run run);
+    void take_arrivals();
+    void update();
+
+    Profile profile_;
+    RunSet runs_{profile_};
+    Index selected_ = 0;
+    Index next_id_ = 1;
+    std::vector<std::vector<Run>> removed_;
+    std::set<Index> unsaved_;
+    std::map<Index, std::shared_ptr<const Benchmark>> origins_;
+    mutable std::map<Index, std::vector<Advice>> advice_;
+    std::mutex mutex_;
+    std::vector<Arrival> arrivals_;  ///< From the worker, under the mutex.
     TaskRunner runner_;
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/text.h"
 #include "engine/io/file_names.h"
 
 namespace scatterscope::ui {
@@ -36,6 +37,10 @@ inline QStringList qt_list(const std::vector<std::string>& texts) {
 
 inline QString brief(double value, int digits = 3) {
     return QString::number(value, 'g', digits);
+}
+
+inline QString duration(double ms) {
+    return qt(format_duration(ms));
 }
 
 /// As in "1 page" or "3 pages".

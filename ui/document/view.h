@@ -64,6 +64,9 @@ signals:
     void cursor_moved();
     void actual_size_wanted();
 
+    /// The first wavelet of a scale or, for −1, the low-pass.
+    void filter_wanted(scatterscope::Index scale);
+
     /// What is under the cursor, in words.
     void readout(const QString& text);
 

@@ -8,6 +8,7 @@ namespace scatterscope::ui {
 Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     profiler.runner().take_turns(gate, BenchmarkGate::Role::Benchmark);
     study.sweeping.take_turns(gate, BenchmarkGate::Role::Benchmark);
+    preview.runner().take_turns(gate, BenchmarkGate::Role::Pausing);
     exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
     synthesizing.take_turns(gate, BenchmarkGate::Role::Pausing);
     study.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
@@ -112,9 +113,9 @@ void Workbench::set_live(bool live) {
     }
 }
 
-void Workbench::benchmark(const Benchmark& benchmark, bool keep_earlier) {
+void Workbench::benchmark(const Benchmark& benchmark, double seconds, bool selects) {
     emit error_message({});
-    profiler.start(benchmark, keep_earlier);
+    profiler.start(benchmark, seconds, selects);
     postponed_ = postponed_ || (preview.outdated() && preview.runner().busy());
     preview.runner().stop();
 }

@@ -55,7 +55,7 @@ public:
     void set_live(bool live);
 
     /// Previews, views and exports wait until it ends, so that they cannot disturb it. Throws `Refusal`.
-    void benchmark(const Benchmark& benchmark, bool keep_earlier);
+    void benchmark(const Benchmark& benchmark, double seconds, bool selects);
 
     /// Null if there is none.
     [[nodiscard]] const std::shared_ptr<const Outcome>& baseline() const { return baseline_; }

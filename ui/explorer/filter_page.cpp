@@ -49,6 +49,11 @@ FilterPage::FilterPage(Workbench& workbench)
     setFocusProxy(sheet_);
     connect(sheet_, &SheetView::current_changed, this, &FilterPage::show_filter);
     connect(&bench.document, &Document::edited, this, &FilterPage::invalidate);
+    connect(&bench.view, &View::filter_wanted, this, [this](Index scale) {
+        wanted_scale_ = scale;
+        summed_ = {};
+        invalidate();
+    });
 }
 
 void FilterPage::refresh(const MapSet& maps) {
@@ -70,6 +75,9 @@ void FilterPage::refresh(const MapSet& maps) {
         warning_->hide();
         runner.stop();
         return;
+    }
+    if (const std::optional<Index> scale = std::exchange(wanted_scale_, {})) {
+        sheet_->set_current(*scale >= 0 ? *scale * bank.orientations : bank.wavelet_count());
     }
     shape_->show_bank(bank);
     show_filter();

@@ -55,6 +55,7 @@ private:
     ShapeSliders* shape_;
     PlainLabel* warning_;
     FilterBank bank_;
+    std::optional<Index> wanted_scale_;
     FilterBank summed_;  ///< The one whose sum is shown.
 };
 

@@ -1,11 +1,21 @@
 #include "ui/plots/chart.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
+
+QColor series_colour(std::size_t number) {
+    // Okabe and Ito's colours, which colour-blind readers can tell apart, and four more. All show on light
+    // and dark.
+    constexpr std::array<QRgb, series_colour_count> colours{0x2B83C6, 0xE69F00, 0x009E73, 0xCC79A7,
+                                                            0x56B4E9, 0xD55E00, 0x9A9A9A, 0xC9BC2A,
+                                                            0x8B6BD1, 0x9C6B4E, 0x5F7F8A};
+    return colours[number % colours.size()];
+}
 
 Chart::Series& Chart::series_named(const QString& name) {
     const auto found = std::ranges::find(series, name, &Series::name);

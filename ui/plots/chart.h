@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QColor>
 #include <QStringList>
 #include <cstdint>
 #include <optional>
@@ -50,7 +51,9 @@ struct Chart {
     std::vector<Series> series;
     QStringList remarks;  ///< Beside each row of bars.
     bool has_legend = true;
-    QString placeholder;  ///< Stands in for a chart with nothing in it.
+    QString placeholder;      ///< Stands in for a chart with nothing in it.
+    double budget_ms = 0;     ///< If it is above zero, a line crosses the values there.
+    qsizetype selected = -1;  ///< The id of a curve's point to ring.
 
     [[nodiscard]] bool has_rows() const { return kind == Kind::Bars || kind == Kind::StackedBars; }
     [[nodiscard]] Series& series_named(const QString& name);
@@ -58,6 +61,11 @@ struct Chart {
     /// A row for each point.
     [[nodiscard]] Table table() const;
 };
+
+constexpr std::size_t series_colour_count = 11;
+
+/// They come round again after the last.
+QColor series_colour(std::size_t number);
 
 /// Counts the finite `values` into equal bins.
 Chart histogram_of(const std::vector<double>& values, const QString& axis, const QString& counted);

@@ -13,10 +13,6 @@ namespace {
 
 constexpr int remark_gap = 8;
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart, and four more. All show on light and
-/// dark.
-constexpr std::array<QRgb, 11> series_colours{0x2B83C6, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00,
-                                              0x9A9A9A, 0xC9BC2A, 0x8B6BD1, 0x9C6B4E, 0x5F7F8A};
 constexpr std::array marks{QCPScatterStyle::ssDisc, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,
                            QCPScatterStyle::ssDiamond};
 
@@ -31,7 +27,7 @@ QColor faded(QColor colour, float opacity) {
 struct Look {
     Look(const Chart::Series& series, std::size_t position, const QColor& ink) {
         const std::size_t number = series.colour.value_or(position);
-        const QColor colour(series_colours[number % series_colours.size()]);
+        const QColor colour = series_colour(number);
         const QCPScatterStyle::ScatterShape shape = marks[(number + series.variant) % marks.size()];
         pen = series.style == Chart::Style::Guide ? QPen(colour, 1.5, Qt::DashLine)
                                                   : QPen(colour, 2, lines[series.variant % lines.size()]);
@@ -73,6 +69,7 @@ public:
         }
         style_axis(keys_, chart_.keys);
         style_axis(values_, chart_.values);
+        add_budget();
         fit_ranges();
         add_remarks();
         add_title_and_legend();
@@ -87,7 +84,7 @@ private:
     [[nodiscard]] bool empty() const { return chart_.series.empty() && chart_.keys.names.empty(); }
     [[nodiscard]] bool labelled() const {
         return !chart_.series.empty() && !chart_.series.front().points.empty() &&
-               !chart_.series.front().points.front().label.isEmpty();
+               !chart_.series.front().points.back().label.isEmpty();
     }
     [[nodiscard]] QColor ink() const { return host_.palette().color(QPalette::Text); }
     [[nodiscard]] QColor quiet() const { return quiet_colour(host_.palette()); }
@@ -174,9 +171,14 @@ private:
         graph->setLineStyle(joined && !in_stretches ? QCPGraph::lsLine : QCPGraph::lsNone);
         graph->setPen(look.pen);
         graph->setScatterStyle(look.mark);
+        graph->setAdaptiveSampling(series.style == Chart::Style::Trace);  // It would drop points.
         // Smoothing many thousands of dots would hold up the window.
         graph->setAntialiasedScatters(series.style != Chart::Style::Cloud || point_count_ < 10'000);
         for (const Chart::Point& point : points) {
+            if (point.id >= 0 && point.id == chart_.selected) {
+                add_helper({point.key}, {point.value}, Qt::NoPen)
+                    ->setScatterStyle({QCPScatterStyle::ssCircle, QPen(ink(), 2), Qt::NoBrush, 18});
+            }
             if (!point.label.isEmpty()) {
                 QCPItemText& text = add_text(point.label, ink());
                 text.setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
@@ -217,8 +219,7 @@ private:
         for (const Chart::Point& point : points) {
             if (point.colour && chart_.kind == Chart::Kind::Bars) {
                 drawn->setBrush(Qt::NoBrush);
-                add_bars({point.key + offset}, {point.value},
-                         series_colours[*point.colour % series_colours.size()])
+                add_bars({point.key + offset}, {point.value}, series_colour(*point.colour))
                     ->setProperty(helper_property, true);
             }
         }
@@ -334,6 +335,26 @@ private:
         cover->bottomRight->setCoords(0, 1);
     }
 
+    void add_budget() {
+        if (chart_.budget_ms <= 0 || empty()) {
+            return;
+        }
+        value_extent_.include(chart_.budget_ms);
+        auto* const line = new QCPItemLine(&plot_);
+        line->setPen(QPen(alert_colour(host_.palette()), 1.5, Qt::DashLine));
+        QCPItemText& text = add_text("budget", line->pen().color());
+        text.setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
+        text.setPadding({3, 0, 0, 1});
+        text.position->setParentAnchor(chart_.has_rows() ? line->end : line->start);
+        for (QCPItemPosition* const end : {line->start, line->end}) {
+            const double across = end == line->end ? 1 : 0;
+            (end->*(chart_.has_rows() ? &QCPItemPosition::setTypeY : &QCPItemPosition::setTypeX))(
+                QCPItemPosition::ptAxisRectRatio);
+            end->setCoords(chart_.has_rows() ? QPointF(chart_.budget_ms, across)
+                                             : QPointF(across, chart_.budget_ms));
+        }
+    }
+
     void add_remarks() {
         for (qsizetype row = 0; row < chart_.remarks.size(); ++row) {
             const auto end = row_ends_.find(static_cast<double>(row));
@@ -361,7 +382,7 @@ private:
             widest = std::max(widest, host_.fontMetrics().horizontalAdvance(plot_.plottable(index)->name()));
         }
         const bool wanted = chart_.series.size() > 1 || (chart_.kind == Chart::Kind::Curves && !empty());
-        if (!wanted || !chart_.has_legend || chart_.series.size() > 2 * series_colours.size()) {
+        if (!wanted || !chart_.has_legend || chart_.series.size() > 2 * series_colour_count) {
             legend.clearItems();
         }
         legend.setVisible(legend.itemCount() > 0);

@@ -103,12 +103,27 @@ void ChartView::for_each_point(const Visit& visit) const {
 std::optional<Chart::Point> ChartView::point_at(const QPoint& position) const {
     double nearest = 2 * fontMetrics().height();
     std::optional<Chart::Point> found;
+    QPointF place;
     for_each_point([&](const Chart::Point& point, QCPAbstractPlottable& series, int index) {
         if (const double distance = distance_to(position, series, index); distance < nearest) {
             nearest = distance;
             found = point;
+            place = series.interface1D()->dataPixelPosition(index);
         }
     });
+    // Points that it hides could not be reached otherwise.
+    constexpr qsizetype most_named = 8;
+    QStringList hidden;
+    for_each_point([&](const Chart::Point& point, QCPAbstractPlottable& series, int index) {
+        if (found && found->id >= 0 && point.id >= 0 && point.id != found->id && !chart_.has_rows() &&
+            distance_to(place, series, index) < 3) {
+            hidden += point.tip.section('\n', 0, 0);
+        }
+    });
+    if (found && !hidden.empty()) {
+        found->tip += "\nAlso here:\n" + hidden.mid(0, most_named).join('\n') +
+                      (hidden.size() > most_named ? "\n…" : "");
+    }
     return found;
 }
 

@@ -2,81 +2,87 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QLabel>
-#include <QLineEdit>
+#include <QToolButton>
 
+#include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
+#include "ui/profiler/sweep_editor.h"
 
 namespace scatterscope::ui {
-namespace {
-
-constexpr auto no_sweep = "nothing";
-
-QString usual_values(const Parameter& parameter) {
-    if (parameter.kind == Parameter::Kind::Switch) {
-        return "false, true";
-    }
-    if (parameter.kind == Parameter::Kind::Real) {
-        return "0.6, 0.8, 1";
-    }
-    QStringList values = qt_list(parameter.choices);
-    for (int step = 0; parameter.kind == Parameter::Kind::Integer && step < 4 &&
-                       parameter.minimum + step <= parameter.maximum;
-         ++step) {
-        values += brief(parameter.minimum + step);
-    }
-    if (values.empty()) {
-        return parameter.key == "size" ? "64, 128, 256" : "1, 2, 3";
-    }
-    return values.join(", ");
-}
-
-}  // namespace
 
 BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& library)
     : document_(document),
       library_(library),
       workload_(make_choice("workload", "What to time", {"This image and these settings"})),
+      rival_(make_choice("rival",
+                         "A network to time on the same image. Its front stops at an eighth of the image, "
+                         "which is the part that scattering at J=3 replaces.",
+                         {"no network"})),
       backward_(make_switch("backward", "Backward", "Time the backward pass too")),
       indices_(make_switch("indices", "Indices", "Have the last max pool compute its indices")),
-      keep_(make_switch("keep", "Keep runs",
-                        "Add to the runs so far, to compare different pipelines in one chart")),
-      sweeps_{make_sweep_row("sweep"), make_sweep_row("second_sweep")} {
+      seconds_(
+          make_choice("seconds", "How long to sample each run. Longer gives narrower intervals, and a p99.")),
+      sweeps_(new SweepEditor),
+      start_(new QToolButton),
+      forecast_(new PlainLabel(PlainLabel::Tone::Quiet)) {
     for (const BenchmarkPreset& preset : benchmark_presets()) {
         workload_->addItem(qt(preset.title));
     }
-    QHBoxLayout* const first = row_of({new QLabel("Time"), workload_, new QLabel("on")});
+    workload_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    workload_->setMinimumContentsLength(18);
+    workload_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    for (const int depth : {18, 50}) {
+        rival_->addItem(QString("the front of ResNet-%1").arg(depth),
+                        QString("net:model=resnet%1,stride=8").arg(depth));
+        rival_->addItem(QString("all of ResNet-%1").arg(depth), QString("net:model=resnet%1").arg(depth));
+    }
+    for (const double seconds : {0.2, 1.0, 3.0, 10.0, 60.0}) {
+        seconds_->addItem(brief(seconds) + " s each", seconds);
+    }
+    seconds_->setCurrentIndex(1);
+    start_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    forecast_->setObjectName("run_count");
+    forecast_->setWordWrap(false);
+
+    QHBoxLayout* const first =
+        row_of({new QLabel("Time"), workload_, new QLabel("beside"), rival_, new QLabel("on")});
+    first->setStretch(1, 100);
     for (const Backend& backend : backends()) {
         QCheckBox* const box = backends_.emplace_back(
             make_switch(qt(backend.name), qt(backend.name),
                         plain_tip(qt(backend.available() ? backend.description : backend.unavailable))));
-        box->setChecked(backend.available());
+        box->setChecked(backend.available() && backend.name != "reference");  // It is slow by design.
         box->setEnabled(backend.available());
         first->addWidget(box);
+        connect(box, &QCheckBox::toggled, this, &BenchmarkForm::forecast);
     }
     first->addStretch(1);
-    first->addWidget(backward_);
-    first->addWidget(indices_);
-    first->addWidget(keep_);
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(first);
-    layout->addLayout(row_of({new QLabel("Sweep"), sweeps_[0].key, sweeps_[0].values, new QLabel("and"),
-                              sweeps_[1].key, sweeps_[1].values}));
+    layout->addLayout(row_of({start_, seconds_, sweeps_->adder(), backward_, indices_, nullptr, forecast_}));
+    layout->addWidget(sweeps_);
 
-    connect(&document, &Document::edited, this, &BenchmarkForm::list_sweep_keys);
-    connect(&document, &Document::size_fitted, this, &BenchmarkForm::list_sweep_keys);
-    connect(workload_, &QComboBox::activated, this, [this](int index) {
-        findChild<QCheckBox*>("reference")->setChecked(index == 0);  // It would take minutes over a preset.
-        list_sweep_keys();
+    connect(&document, &Document::edited, this, &BenchmarkForm::offer_sweeps);
+    connect(&document, &Document::size_fitted, this, &BenchmarkForm::offer_sweeps);
+    connect(workload_, &QComboBox::currentIndexChanged, this, [this](int index) {
+        // They were chosen for other work, and a preset is a standard one.
+        sweeps_->clear();
+        rival_->setCurrentIndex(0);
+        rival_->setEnabled(index == 0);
+        offer_sweeps();
     });
-    list_sweep_keys();
-    if (find_backend("cuda").available()) {
-        sweeps_[0].key->setCurrentText("batch");  // So that one click shows where the GPU starts to win.
-        suggest_values(sweeps_[0]);
-    }
+    connect(rival_, &QComboBox::currentIndexChanged, this, &BenchmarkForm::forecast);
+    connect(seconds_, &QComboBox::currentIndexChanged, this, &BenchmarkForm::forecast);
+    connect(sweeps_, &SweepEditor::edited, this, &BenchmarkForm::forecast);
+    connect(sweeps_, &SweepEditor::submitted, this, &BenchmarkForm::submitted);
+    offer_sweeps();
+}
+
+void BenchmarkForm::set_start_action(QAction* action) {
+    start_->setDefaultAction(action);
 }
 
 Benchmark BenchmarkForm::benchmark() const {
@@ -88,17 +94,17 @@ Benchmark BenchmarkForm::benchmark() const {
         benchmark.base_cases = benchmark_presets()[workload_->currentIndex() - 1].base_cases;
     } else if (const auto& image = library_.current()) {
         benchmark.input = {image, &image->values};
-        benchmark.base_cases = {{image->values.shape(), document_.request(image->values.shape()).steps}};
+        benchmark.base.masked = image->options.masks();
+        benchmark.base_cases = {
+            {image->values.shape(), document_.request(image->values.shape(), benchmark.base.masked).steps}};
     }
     if (benchmark.base_cases.empty() || benchmark.base_cases.front().steps.empty()) {
         throw Refusal("there is nothing to time; open an image and tick a step, or choose a preset");
     }
-    for (const SweepRow& row : sweeps_) {
-        if (row.key->currentIndex() > 0) {
-            benchmark.sweeps.push_back(
-                Sweep::parse((row.key->currentText() + "=" + row.values->text()).toStdString()));
-        }
+    if (rival_->currentIndex() > 0) {
+        benchmark.add_rival(parse_step(rival_->currentData().toString().toStdString()));
     }
+    sweeps_->add_to(benchmark);
     Sweep& chosen = benchmark.sweeps.emplace_back(Sweep{"backend"});
     for (const QCheckBox* const box : backends_) {
         if (box->isChecked()) {
@@ -111,63 +117,34 @@ Benchmark BenchmarkForm::benchmark() const {
     return benchmark;
 }
 
-bool BenchmarkForm::keeps_earlier_runs() const {
-    return keep_->isChecked();
+double BenchmarkForm::seconds() const {
+    return seconds_->currentData().toDouble();
 }
 
-BenchmarkForm::SweepRow BenchmarkForm::make_sweep_row(const QString& name) {
-    const SweepRow row{make_choice(name, "What to sweep. Batch and size are the input's, before any step."),
-                       new QLineEdit};
-    row.values->setObjectName(name + "_values");
-    row.values->setAccessibleName("The values to sweep, with commas");
-    connect(row.key, &QComboBox::activated, this, [this, row] { suggest_values(row); });
-    connect(row.values, &QLineEdit::returnPressed, this, &BenchmarkForm::submitted);
-    return row;
-}
-
-std::vector<Step> BenchmarkForm::steps() const {
-    std::vector<Step> found;
+void BenchmarkForm::offer_sweeps() {
+    std::vector<Step> steps;
     if (workload_->currentIndex() == 0) {
         for (const auto& [step, enabled] : document_.entries()) {
             if (enabled) {
-                found.push_back(step);
+                steps.push_back(step);
             }
         }
-        return found;
-    }
-    for (const Benchmark::BaseCase& base_case :
-         benchmark_presets()[workload_->currentIndex() - 1].base_cases) {
-        found.insert(found.end(), base_case.steps.begin(), base_case.steps.end());
-    }
-    return found;
-}
-
-void BenchmarkForm::list_sweep_keys() {
-    QStringList keys = QStringList{no_sweep} + qt_list(sweep_keys(steps()));
-    keys.removeOne("backend");
-    for (const SweepRow& row : sweeps_) {
-        replace_items(*row.key, keys);
-        row.values->setEnabled(row.key->currentIndex() > 0);
-    }
-}
-
-void BenchmarkForm::suggest_values(const SweepRow& row) const {
-    QStringList threads;
-    for (int count = 1; count < available_threads(); count *= 2) {
-        threads += QString::number(count);
-    }
-    threads += QString::number(available_threads());
-    QMap<QString, QString> usual{{"batch", "1, 4, 16"},
-                                 {"size", "64, 128, 256, 512"},
-                                 {"threads", threads.join(", ")},
-                                 {"layout", "nchw, nhwc"}};
-    for (const Step& step : steps()) {
-        for (const Parameter& parameter : step.definition->parameters) {
-            usual[qt(step.definition->name + "." + parameter.key)] = usual_values(parameter);
+    } else {
+        for (const Benchmark::BaseCase& base_case :
+             benchmark_presets()[workload_->currentIndex() - 1].base_cases) {
+            steps.insert(steps.end(), base_case.steps.begin(), base_case.steps.end());
         }
     }
-    row.values->setText(usual.value(row.key->currentText()));
-    row.values->setEnabled(row.key->currentIndex() > 0);
+    sweeps_->offer(steps);
+    forecast();
+}
+
+void BenchmarkForm::forecast() {
+    try {
+        forecast_->setText("The next benchmark has " + counted(std::ssize(benchmark().cases()), "run"));
+    } catch (const Refusal&) {
+        forecast_->clear();  // Starting it gives the reason.
+    }
 }
 
 }  // namespace scatterscope::ui

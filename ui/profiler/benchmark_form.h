@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <array>
 
 #include "engine/profile/benchmark.h"
 #include "ui/document/document.h"
@@ -9,45 +8,47 @@
 
 class QCheckBox;
 class QComboBox;
-class QLineEdit;
+class QLabel;
+class QToolButton;
 
 namespace scatterscope::ui {
 
-/// What the next benchmark times: the current settings or a preset, on which back ends, over which sweeps.
+class SweepEditor;
+
+/// What the next benchmark times: the current settings or a preset, beside what, on which back ends, over
+/// which sweeps, and for how long.
 class BenchmarkForm : public QWidget {
     Q_OBJECT
 
 public:
     BenchmarkForm(const Document& document, const ImageLibrary& library);
 
+    void set_start_action(QAction* action);
+
     /// Throws `Refusal`.
     [[nodiscard]] Benchmark benchmark() const;
 
-    /// Whether its runs should join the last benchmark's, to set different pipelines side by side.
-    [[nodiscard]] bool keeps_earlier_runs() const;
+    /// For each run.
+    [[nodiscard]] double seconds() const;
 
 signals:
     void submitted();
 
 private:
-    struct SweepRow {
-        QComboBox* key;
-        QLineEdit* values;
-    };
-
-    [[nodiscard]] SweepRow make_sweep_row(const QString& name);
-    [[nodiscard]] std::vector<Step> steps() const;
-    void list_sweep_keys();
-    void suggest_values(const SweepRow& row) const;
+    void offer_sweeps();
+    void forecast();
 
     const Document& document_;
     const ImageLibrary& library_;
     QComboBox* workload_;
+    QComboBox* rival_;
     std::vector<QCheckBox*> backends_;
     QCheckBox* backward_;
     QCheckBox* indices_;
-    QCheckBox* keep_;
-    std::array<SweepRow, 2> sweeps_;
+    QComboBox* seconds_;
+    SweepEditor* sweeps_;
+    QToolButton* start_;
+    QLabel* forecast_;
 };
 
 }  // namespace scatterscope::ui

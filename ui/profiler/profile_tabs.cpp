@@ -2,13 +2,19 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QLabel>
+#include <QPushButton>
 #include <QScrollArea>
 
 #include "engine/profile/findings.h"
+#include "engine/profile/stages.h"
+#include "engine/profile/summary.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_view.h"
+#include "ui/profiler/icicle.h"
+#include "ui/profiler/profile_charts.h"
+#include "ui/profiler/table_view.h"
+#include "ui/profiler/timeline_view.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -19,33 +25,41 @@ QCheckBox* log_switch(bool checked) {
     return box;
 }
 
-/// Lists the timed runs in `box`, after `others`, and returns the chosen one or null.
-const RunSet::Entry* chosen_run(QComboBox& box, const RunSet& run_set, QStringList others = {}) {
-    const qsizetype first = others.size();
-    const std::vector<const RunSet::Entry*> timed = run_set.timed();
-    for (const RunSet::Entry* const entry : timed) {
-        others += qt(entry->label);
-    }
-    replace_items(box, others);
-    return box.currentIndex() >= first ? timed[box.currentIndex() - first] : nullptr;
+QScrollArea* scrolling(QWidget* widget) {
+    auto* const scroller = new QScrollArea;
+    scroller->setWidget(widget);
+    scroller->setWidgetResizable(true);
+    return scroller;
 }
 
-QString findings_in_markup(const RunSet& run_set, const RunSet::Entry* entry) {
-    if (entry == nullptr) {
-        return {};
-    }
-    const Workload& work = entry->run->workload;
-    std::vector<Finding> findings = findings_on(*entry);
-    const std::string device = !entry->run->on_processor()
-                                   ? entry->run->device
-                                   : entry->machine->processor + " with " +
-                                         counted(entry->run->target.threads, "thread").toStdString();
-    findings.insert(findings.begin(), {"Timed", format_shape(work.shape, "×") + " on " + device});
-    for (const std::string& step : work.steps) {
-        findings.front().text += ", " + step;
-    }
-    findings.front().text += work.backward ? ", forward and backward" : "";
-    findings.push_back(gpu_finding(run_set));
+/// Widgets one above another. The last takes the spare room.
+QWidget* stack_of(std::initializer_list<QWidget*> widgets, int margin = 0) {
+    auto* const stack = new QWidget;
+    auto* const layout = new QVBoxLayout(stack);
+    layout->setContentsMargins(margin, margin, margin, margin);
+    std::ranges::for_each(widgets, [&](QWidget* widget) { layout->addWidget(widget); });
+    layout->setStretch(layout->count() - 1, 1);
+    return stack;
+}
+
+QWidget* widget_of(QLayout* layout) {
+    auto* const widget = new QWidget;
+    widget->setLayout(layout);
+    layout->setContentsMargins({});
+    return widget;
+}
+
+QLabel* make_findings_label(const QString& name) {
+    auto* const label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::RichText);
+    label->setWordWrap(true);
+    label->setAlignment(Qt::AlignTop);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QString in_markup(const std::vector<Finding>& findings) {
     QString rows;
     for (const auto& [topic, text] : findings) {
         rows +=
@@ -55,24 +69,41 @@ QString findings_in_markup(const RunSet& run_set, const RunSet::Entry* entry) {
     return "<table cellspacing='3'>" + rows + "</table>";
 }
 
+PlainLabel* make_note(const QString& name, PlainLabel::Tone tone) {
+    auto* const note = new PlainLabel(tone);
+    note->setObjectName(name);
+    return note;
+}
+
+QString timeline_in_words(const Run& run) {
+    const Timeline& timeline = run.timeline;
+    const bool coarse =
+        std::ranges::any_of(timeline.keys, [](const StageKey& key) { return key.name.empty(); });
+    return timeline.tracks.empty()
+               ? QString()
+               : QString("One instrumented call of %1, which took %2. Scroll to zoom, and drag to move.%3%4")
+                     .arg(qt(run.number()), duration(timeline.ms),
+                          coarse ? " Its stages were too many to keep apart." : "",
+                          timeline.complete ? "" : " Its later events found no room.");
+}
+
 }  // namespace
 
 ProfileTabs::ProfileTabs(Profiler& profiler) : profiler_(profiler) {
     setObjectName("profile_tabs");
     setDocumentMode(true);
-    add_overview();
-    QCheckBox* const log = log_switch(true);
-    add_chart("Cold and warm", {nullptr, log},
-              [log](const RunSet& run_set) { return cold_and_warm_chart(run_set, log->isChecked()); });
-    add_stages();
+    add_findings();
+    add_breakdown();
+    add_timeline();
+    add_comparison();
     add_sweep();
-    add_histogram();
-    add_chart("Roofline", {}, roofline_chart);
+    add_charts();
     auto* const table = new TableView;
-    addTab(table, "Table");
-    updates_.emplace_back([table](const RunSet& run_set) { table->show_table(summary_table(run_set)); });
+    add_tab("Table", {}, table, [this, table](const RunSet::Entry& /*selected*/) {
+        table->show_table(summary_table(profiler_.runs()));
+    });
     connect(&profiler, &Profiler::changed, this, &ProfileTabs::refresh);
-    connect(&profiler.runner(), &TaskRunner::busy_changed, this, &ProfileTabs::refresh);
+    connect(&profiler, &Profiler::selection_changed, this, &ProfileTabs::refresh);
     connect(this, &QTabWidget::currentChanged, this, &ProfileTabs::refresh);
 }
 
@@ -81,98 +112,256 @@ void ProfileTabs::showEvent(QShowEvent* event) {
     refresh();
 }
 
-void ProfileTabs::add_chart(const QString& title, std::initializer_list<QWidget*> controls,
-                            const ChartMaker& make, QWidget* footer) {
-    auto* const view = new ChartView("chart");
-    auto* const scroller = new QScrollArea;
-    scroller->setWidget(view);
-    scroller->setWidgetResizable(true);
-    auto* const page = new QWidget;
+void ProfileTabs::add_tab(const QString& title, std::initializer_list<QWidget*> controls, QWidget* content,
+                          Update update) {
+    QWidget* const body = controls.size() > 0 ? stack_of({widget_of(row_of(controls)), content}) : content;
+    QWidget* const page = stack_of({body});
+    page->layout()->setContentsMargins(0, 6, 0, 0);
     page->setObjectName(title);
-    auto* const layout = new QVBoxLayout(page);
-    layout->setContentsMargins(0, 6, 0, 0);
-    layout->addLayout(row_of(controls));
-    layout->addWidget(scroller, 1);
-    if (footer != nullptr) {
-        layout->addWidget(footer);
-    }
     for (const QComboBox* const box : page->findChildren<QComboBox*>()) {
         connect(box, &QComboBox::activated, this, &ProfileTabs::refresh);
     }
     for (const QCheckBox* const box : page->findChildren<QCheckBox*>()) {
-        connect(box, &QCheckBox::toggled, this, &ProfileTabs::refresh);
+        connect(box, &QCheckBox::clicked, this, &ProfileTabs::refresh);
     }
     addTab(page, title);
-    updates_.emplace_back([this, view, make](const RunSet& run_set) {
-        Chart chart = make(run_set);
-        // The runs' own labels name their profiles only when there are several.
-        if (profiler_.profiles().size() == 2 && profiler_.latest().runs.empty() && !chart.title.isEmpty()) {
-            chart.title += " (" + qt(profiler_.profiles().back().name) + ")";
+    updates_.push_back(std::move(update));
+}
+
+ChartView* ProfileTabs::make_chart_of_runs() {
+    auto* const view = new ChartView("chart");
+    connect(view, &ChartView::clicked, &profiler_, &Profiler::select, Qt::QueuedConnection);
+    return view;
+}
+
+void ProfileTabs::add_findings() {
+    PlainLabel* const title = make_note("title", PlainLabel::Tone::Strong);
+    auto* const advice = new QVBoxLayout;
+    QLabel* const findings = make_findings_label("findings");
+    auto* const figure = new FigureWidget;
+    figure->setLayout(row_of({stack_of({title, widget_of(advice), findings})}));
+    figure->numbers = [this] { return summary_table(profiler_.runs()); };
+    add_tab("Findings", {}, scrolling(figure), [=, this](const RunSet::Entry& entry) {
+        std::vector<Finding> all = findings_on(profiler_.runs(), entry);
+        if (const std::optional<Finding> gpu = gpu_finding(profiler_.runs())) {
+            all.push_back(*gpu);
         }
-        view->show_chart(
-            run_set.entries().empty()
-                ? Chart{.placeholder = profiler_.runner().busy()
-                                           ? "Timing…"
-                                           : "Press Benchmark, open a profile, or look at the GPU example."}
-                : chart);
+        title->setText(qt(entry.label));
+        findings->setText(in_markup(all));
+        add_advice(*advice, entry);
     });
 }
 
-void ProfileTabs::add_overview() {
-    QComboBox* const measure =
-        make_choice("measure", "What the bars show", {"Time for one call", "Time for one image", "GFLOP/s"});
-    QComboBox* const run = make_choice("run", "The run that the text below is about");
-    QCheckBox* const log = log_switch(false);
-    auto* const findings = new QLabel;
-    findings->setObjectName("findings");
-    findings->setTextFormat(Qt::RichText);
-    findings->setWordWrap(true);
-    findings->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    findings->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    add_chart(
-        "Overview", {measure, log, nullptr, new QLabel("Explain"), run},
-        [=](const RunSet& run_set) {
-            findings->setText(findings_in_markup(run_set, chosen_run(*run, run_set)));
-            log->setEnabled(measure->currentIndex() < 2);
-            return log->isEnabled() ? timing_chart(run_set, log->isChecked(), measure->currentIndex() == 1)
-                                    : rate_chart(run_set);
-        },
-        findings);
+void ProfileTabs::add_advice(QVBoxLayout& rows, const RunSet::Entry& entry) {
+    while (const std::unique_ptr<QLayoutItem> item{rows.takeAt(0)}) {
+        item->widget()->setParent(nullptr);
+        item->widget()->deleteLater();
+    }
+    static const std::string this_processor = this_machine().processor;
+    for (const Advice& advice : profiler_.advice(*entry.run)) {
+        const std::string outcome = outcome_of(advice, *entry.run, profiler_.runs());
+        PlainLabel* const text = make_note("advice", PlainLabel::Tone::Normal);
+        text->setText(qt(advice.text() + (outcome.empty() ? "" : "\n" + outcome)));
+        auto* const button = new QPushButton("Try " + qt(advice.change));
+        button->setObjectName("try");
+        button->setEnabled(entry.run->machine.processor == this_processor);
+        button->setToolTip(button->isEnabled()
+                               ? "Time it, and add it to the list. Your settings stay as they are."
+                               : "This run is from another machine");
+        connect(button, &QPushButton::clicked, this, [this, advice] { emit advice_wanted(advice); });
+        auto* const frame = new QFrame;
+        frame->setFrameShape(QFrame::StyledPanel);
+        frame->setBackgroundRole(QPalette::Base);
+        frame->setAutoFillBackground(true);
+        QHBoxLayout* const row = row_of({text, button});
+        row->setStretch(0, 1);
+        frame->setLayout(row);
+        rows.addWidget(frame);
+        frame->show();
+    }
+    rows.parentWidget()->setVisible(rows.count() > 0);
 }
 
-void ProfileTabs::add_stages() {
-    QComboBox* const run = make_choice("run", "All runs, or one in detail");
-    add_chart("Stages", {run, nullptr}, [run](const RunSet& run_set) {
-        if (const RunSet::Entry* const entry =
-                chosen_run(*run, run_set, {"All runs, by stage", "All runs, by order"})) {
-            return stage_chart(run_set, *entry);
-        }
-        return run->currentIndex() == 0 ? stacked_stage_chart(run_set) : order_chart(run_set);
+void ProfileTabs::add_breakdown() {
+    auto* const icicle = new Icicle;
+    auto* const bars = new ChartView("chart");
+    PlainLabel* const doubt = make_note("doubt", PlainLabel::Tone::Alert);
+    PlainLabel* const title = make_note("title", PlainLabel::Tone::Strong);
+    QLabel* const details = make_findings_label("details");
+    auto* const links = new QHBoxLayout;
+    for (const auto& [text, tab] :
+         {std::pair("Show its maps", "Coefficients"), {"Show its filters", "Filters"}}) {
+        auto* const button = new QPushButton(text);
+        button->setObjectName(QString("to_") + tab);
+        button->setToolTip("Takes this run's settings, which you can undo");
+        connect(button, &QPushButton::clicked, this,
+                [=, this, name = QString(tab)] { emit part_wanted(name, icicle->chosen()); });
+        links->addWidget(button);
+    }
+    links->addStretch(1);
+    QWidget* const buttons = widget_of(links);
+    QHBoxLayout* const below = row_of({scrolling(bars), scrolling(stack_of({title, buttons, details}, 6))});
+    below->setStretch(0, 1);
+    below->setStretch(1, 1);
+    const auto show_part = [=, this] {
+        const Run& run = *profiler_.selected()->run;
+        const StageKey& part = icicle->chosen();
+        bars->show_chart(stage_chart(run, {"", part.step, part.order, part.scale}));
+        title->setText(qt(run.number() + ": " + title_of(part)) +
+                       (part == StageKey() ? ". Click a part above." : ""));
+        details->setText(run.stages.empty() ? QString() : in_markup(findings_on_part(run, part)));
+        buttons->setVisible(part.order != StageKey::none && !run.external);
+    };
+    connect(icicle, &Icicle::chosen_changed, this, show_part);
+    add_tab("Breakdown", {}, stack_of({doubt, icicle, widget_of(below)}), [=](const RunSet::Entry& entry) {
+        doubt->show_text(qt(doubt_about_stages(*entry.run)));
+        icicle->show_run(*entry.run);
+        show_part();
     });
+}
+
+void ProfileTabs::add_timeline() {
+    auto* const view = new TimelineView;
+    PlainLabel* const note = make_note("note", PlainLabel::Tone::Quiet);
+    note->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    const auto zoom_button = [view](const char* text, double factor) {
+        auto* const button = new QPushButton(text);
+        button->setObjectName(text);
+        connect(button, &QPushButton::clicked, view, [view, factor] { view->zoom(factor); });
+        return button;
+    };
+    add_tab("Timeline",
+            {note, zoom_button("Zoom in", 4), zoom_button("Zoom out", 0.25), zoom_button("Whole call", 0)},
+            scrolling(view), [=, shown = Index{0}](const RunSet::Entry& entry) mutable {
+                if (std::exchange(shown, entry.run->id) != entry.run->id) {
+                    view->show_run(*entry.run);
+                    note->setText(timeline_in_words(*entry.run));
+                }
+            });
+}
+
+void ProfileTabs::add_comparison() {
+    QComboBox* const other = make_choice("other", "The run to set beside the selected one");
+    QComboBox* const by = make_choice("by", "How to divide the time", {"by stage", "by order and scale"});
+    PlainLabel* const verdict = make_note("ratio", PlainLabel::Tone::Normal);
+    auto* const view = new ChartView("chart");
+    add_tab(
+        "Two runs", {new QLabel("The selected run beside"), other, by, nullptr},
+        stack_of({verdict, scrolling(view)}), [=, this](const RunSet::Entry& entry) {
+            const RunSet& runs = profiler_.runs();
+            std::vector<const RunSet::Entry*> others = runs.timed();
+            std::erase(others, &entry);
+            // It follows the baseline until the user chooses another.
+            if (const auto baseline = std::ranges::find(others, runs.baseline()); baseline != others.end()) {
+                std::rotate(others.begin(), baseline, baseline + 1);
+            }
+            QStringList labels;
+            std::ranges::transform(others, std::back_inserter(labels),
+                                   [](const RunSet::Entry* each) { return qt(each->label); });
+            if (other->currentIndex() == 0) {
+                other->clear();
+            }
+            replace_items(*other, labels);
+            if (others.empty() || !entry.run->timed()) {
+                verdict->hide();
+                view->show_chart({.placeholder = "This needs two runs that were timed."});
+                return;
+            }
+            const RunSet::Entry& theirs = *others[other->currentIndex()];
+            QString words = qt(entry.label + ": " + Ratio(*entry.run, *theirs.run).in_words(theirs.label));
+            for (const Run* const run : {entry.run, theirs.run}) {
+                const std::string doubt = doubt_about_stages(*run);
+                words += doubt.empty() ? "" : "\n" + qt(run->number() + ": " + doubt);
+            }
+            verdict->show_text(words);
+            view->show_chart(
+                stage_pair_chart(entry, theirs, by->currentIndex() == 0 ? summed_by_kind : summed_by_layer));
+        });
 }
 
 void ProfileTabs::add_sweep() {
     QComboBox* const key = make_choice("key", "What lies along the horizontal axis");
+    QComboBox* const style =
+        make_choice("style", "How to draw two keys or more", {"as a heat map", "as lines"});
+    QCheckBox* const all = make_switch("all", "All runs", "Not only those of the selected run's benchmark");
     QCheckBox* const per_image = make_switch("per_image", "For one image", "Divide each time by the batch");
     QCheckBox* const log = log_switch(true);
-    add_chart("Sweep", {new QLabel("Against"), key, per_image, nullptr, log}, [=](const RunSet& run_set) {
-        replace_items(*key, qt_list(run_set.swept_keys()));
-        return sweep_chart(run_set, key->currentText().toStdString(), log->isChecked(),
-                           per_image->isChecked());
-    });
+    ChartView* const lines = make_chart_of_runs();
+    auto* const map = new HeatMap("heat_map");
+    connect(map, &HeatMap::clicked, &profiler_, &Profiler::select, Qt::QueuedConnection);
+    QWidget* const views = stack_of({lines, map});
+    qobject_cast<QBoxLayout*>(views->layout())->setStretch(0, 1);
+    add_tab("Sweep", {new QLabel("Against"), key, style, all, nullptr, per_image, log}, scrolling(views),
+            [=, this](const RunSet::Entry& entry) {
+                RunSet runs(profiler_.profile(), [&](const Run& run) {
+                    return !run.hidden && run.started_us == entry.run->started_us;
+                });
+                all->setEnabled(!runs.swept_keys().empty());
+                if (all->isChecked() || !all->isEnabled()) {
+                    runs = RunSet(profiler_.profile(), [](const Run& run) { return !run.hidden; });
+                }
+                QStringList keys = qt_list(runs.swept_keys());
+                if (keys.removeOne("size")) {
+                    keys.prepend("size");
+                }
+                replace_items(*key, keys);
+                const bool as_map = keys.size() > 1 && style->currentIndex() == 0;
+                style->setVisible(keys.size() > 1);
+                log->setEnabled(!as_map);
+                map->setVisible(as_map);
+                lines->setVisible(!as_map);
+                if (as_map) {
+                    Grid grid = sweep_grid(runs, key->currentText().toStdString(), per_image->isChecked());
+                    grid.selected = entry.run->id;
+                    map->setMinimumHeight(static_cast<int>(std::min<qsizetype>(grid.rows.size() + 5, 800)) *
+                                          (fontMetrics().height() + 2));
+                    map->show_grid(std::move(grid));
+                } else {
+                    Chart chart = sweep_chart(runs, key->currentText().toStdString(), log->isChecked(),
+                                              per_image->isChecked());
+                    chart.selected = entry.run->id;
+                    lines->show_chart(std::move(chart));
+                }
+            });
 }
 
-void ProfileTabs::add_histogram() {
-    QComboBox* const run = make_choice("run", "Whose samples to show");
-    add_chart("Histogram", {run, nullptr}, [run](const RunSet& run_set) {
-        const RunSet::Entry* const entry = chosen_run(*run, run_set);
-        return entry != nullptr ? sample_chart(run_set, *entry) : Chart{.placeholder = "No run was timed."};
+void ProfileTabs::add_charts() {
+    struct Kind {
+        const char* title;
+        bool has_log;
+        std::function<Chart(const RunSet&, const RunSet::Entry&, bool log)> make;
+    };
+    using Entry = RunSet::Entry;
+    static const std::vector<Kind> kinds{
+        {"Time for one call", true,
+         [](const RunSet& runs, const Entry&, bool log) { return timing_chart(runs, log); }},
+        {"Time for one image", true,
+         [](const RunSet& runs, const Entry&, bool log) { return timing_chart(runs, log, true); }},
+        {"Cold and warm", true,
+         [](const RunSet& runs, const Entry&, bool log) { return cold_and_warm_chart(runs, log); }},
+        {"Stages", false, [](const RunSet& runs, const Entry&, bool) { return stacked_stage_chart(runs); }},
+        {"Orders", false, [](const RunSet& runs, const Entry&, bool) { return order_chart(runs); }},
+        {"GFLOP/s", false, [](const RunSet& runs, const Entry&, bool) { return rate_chart(runs); }},
+        {"Roofline", false, [](const RunSet& runs, const Entry&, bool) { return roofline_chart(runs); }},
+        {"Histogram of the selected run", false,
+         [](const RunSet& runs, const Entry& entry, bool) { return sample_chart(runs, entry); }}};
+    QComboBox* const kind = make_choice("kind", "Which chart");
+    std::ranges::for_each(kinds, [kind](const Kind& each) { kind->addItem(each.title); });
+    QCheckBox* const log = log_switch(false);
+    ChartView* const view = make_chart_of_runs();
+    add_tab("Charts", {kind, log, nullptr}, scrolling(view), [=, this](const Entry& entry) {
+        log->setEnabled(kinds[kind->currentIndex()].has_log);
+        Chart chart = kinds[kind->currentIndex()].make(profiler_.runs(), entry, log->isChecked());
+        chart.selected = entry.run->id;
+        view->show_chart(std::move(chart));
     });
 }
 
 void ProfileTabs::refresh() {
-    if (isVisible()) {
-        updates_[currentIndex()](RunSet(profiler_.profiles()));
+    const RunSet::Entry* const entry = profiler_.selected();
+    currentWidget()->layout()->itemAt(0)->widget()->setVisible(entry != nullptr);
+    if (isVisible() && entry != nullptr) {
+        updates_[currentIndex()](*entry);
     }
 }
 

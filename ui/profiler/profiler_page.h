@@ -11,21 +11,30 @@ class QHBoxLayout;
 namespace scatterscope::ui {
 
 class BenchmarkForm;
+class RunList;
 
-/// The Profiler tab: what to time, a row of buttons, and the charts.
+/// The Profiler tab: what to time, the list of runs, and their views.
 class ProfilerPage : public QWidget {
 public:
     explicit ProfilerPage(Workbench& bench);
 
     /// The actions are the menu's.
-    void add_buttons(QAction* on_the_left, const QList<QAction*>& on_the_right);
+    void add_buttons(QAction* start, const QList<QAction*>& on_files);
 
     /// Comes to the front, and starts what its form says.
     void benchmark();
 
 private:
+    void add_budget();
+    void add_run_actions();
+
+    /// Of the selected run. Returns whether that worked.
+    bool take_settings();
+    void show_part(const QString& tab, const StageKey& part);
+
     Workbench& bench_;
     BenchmarkForm* form_;
+    RunList* list_;
     QHBoxLayout* buttons_;
 };
 

@@ -1,9 +1,10 @@
+#include "ui/profiler/table_view.h"
+
 #include <QHeaderView>
 #include <QPainter>
 #include <QStandardItemModel>
 
 #include "ui/document/text.h"
-#include "ui/profiler/profile_tabs.h"
 
 namespace scatterscope::ui {
 namespace {

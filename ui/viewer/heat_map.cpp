@@ -50,7 +50,7 @@ int HeatMap::widest(const QStringList& names) const {
     for (const QString& name : names) {
         most = std::max(most, fontMetrics().horizontalAdvance(name));
     }
-    return std::min(most, std::min(width(), height()) / 3);
+    return std::min(most, (&names == &grid_.rows ? width() : std::min(width(), height())) / 3);
 }
 
 bool HeatMap::turns_names() const {
@@ -78,13 +78,21 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
             const QRectF box(area.topLeft() + QPointF(cell.width() * static_cast<double>(column),
                                                       cell.height() * static_cast<double>(row)),
                              cell);
-            const auto [red, green, blue] = grid_.scale.colour(grid_.at(row, column));
+            const double value = grid_.at(row, column);
+            if (std::isnan(value) && !grid_.cells.empty()) {
+                continue;
+            }
+            const auto [red, green, blue] = grid_.scale.colour(value);
+            const Grid::Cell said = grid_.cells.empty() ? Grid::Cell{brief(value, 9)}
+                                                        : grid_.cells[row * grid_.columns.size() + column];
             painter.fillRect(box.toAlignedRect(), QColor(red, green, blue));
-            if (const QString text = brief(grid_.at(row, column), 9);
-                grid_.spells_values &&
-                fontMetrics().size(0, text).boundedTo(cell.toSize()) == fontMetrics().size(0, text)) {
-                painter.setPen(qGray(red, green, blue) > 140 ? Qt::black : Qt::white);
-                painter.drawText(box, Qt::AlignCenter, text);
+            painter.setPen(QPen(qGray(red, green, blue) > 140 ? Qt::black : Qt::white, 2));
+            if (const QSize size = fontMetrics().size(0, said.text);
+                grid_.spells_values && size.boundedTo(cell.toSize()) == size) {
+                painter.drawText(box, Qt::AlignCenter, said.text);
+            }
+            if (said.id >= 0 && said.id == grid_.selected && export_frame(*this) == nullptr) {
+                painter.drawRect(box.adjusted(2, 2, -3, -3));
             }
         }
     }
@@ -138,18 +146,33 @@ void HeatMap::paint_names(QPainter& painter) const {
                      Qt::AlignCenter | Qt::TextDontClip, grid_.column_label);
 }
 
-void HeatMap::mouseMoveEvent(QMouseEvent* event) {
+std::optional<qsizetype> HeatMap::cell_at(const QPointF& point) const {
     const QRectF area = cells();
+    if (grid_.values.empty() || !area.adjusted(0, 0, -0.5, -0.5).contains(point)) {
+        return std::nullopt;
+    }
+    const QPointF at = point - area.topLeft();
+    const auto row = static_cast<qsizetype>(at.y() / area.height() * static_cast<double>(grid_.rows.size()));
+    const auto column =
+        static_cast<qsizetype>(at.x() / area.width() * static_cast<double>(grid_.columns.size()));
+    return row * grid_.columns.size() + column;
+}
+
+void HeatMap::mousePressEvent(QMouseEvent* event) {
+    if (const std::optional<qsizetype> at = cell_at(event->position());
+        at && !grid_.cells.empty() && event->button() == Qt::LeftButton) {
+        emit clicked(grid_.cells[*at].id);
+    }
+}
+
+void HeatMap::mouseMoveEvent(QMouseEvent* event) {
     QString tip;
-    if (const QPointF at = event->position() - area.topLeft();
-        !grid_.values.empty() && area.adjusted(0, 0, -0.5, -0.5).contains(event->position())) {
-        const auto row =
-            static_cast<qsizetype>(at.y() / area.height() * static_cast<double>(grid_.rows.size()));
-        const auto column =
-            static_cast<qsizetype>(at.x() / area.width() * static_cast<double>(grid_.columns.size()));
-        tip = QString("%1: %2\n%3: %4\n%5")
-                  .arg(grid_.row_label, grid_.rows[row], grid_.column_label, grid_.columns[column],
-                       brief(grid_.at(row, column), 6));
+    if (const std::optional<qsizetype> at = cell_at(event->position())) {
+        tip = !grid_.cells.empty()
+                  ? grid_.cells[*at].tip
+                  : QString("%1: %2\n%3: %4\n%5")
+                        .arg(grid_.row_label, grid_.rows[*at / grid_.columns.size()], grid_.column_label,
+                             grid_.columns[*at % grid_.columns.size()], brief(grid_.values[*at], 6));
     }
     QToolTip::showText(event->globalPosition().toPoint(), plain_tip(tip), this);
 }

@@ -215,18 +215,25 @@ Exporter::Written Exporter::described(const QString& path) {
     return {QString("Exported %1 and %2").arg(path, qt(description_path(path.toStdString()).filename()))};
 }
 
-void Exporter::save_profile() {
-    const auto write_to = [this, profile = bench_.profiler.latest()](const QString& path) {
-        write_file("Saved", path,
-                   [=](StagedFiles& files) { stage_profile(files, path.toStdString(), profile); });
-    };
-    prompts_.new_file("Save this machine's profile", {"Profiles (*.json)"}, "profile", write_to);
+void Exporter::save_profile(const std::function<void()>& then) {
+    // Not on the worker, where a running benchmark would hold it up.
+    prompts_.new_file("Save the list of runs", {"Profiles (*.json)"}, "profile",
+                      [this, then](const QString& path) {
+                          bench_.attempt([&] {
+                              StagedFiles files;
+                              stage_profile(files, native(path), bench_.profiler.profile());
+                              files.commit();
+                              bench_.profiler.mark_saved();
+                              emit bench_.status_message("Saved " + path);
+                              then();
+                          });
+                      });
 }
 
 void Exporter::export_trace() {
-    const auto write_to = [this, profiles = bench_.profiler.profiles()](const QString& path) {
+    const auto write_to = [this, profile = bench_.profiler.profile()](const QString& path) {
         write_file("Exported", path,
-                   [=](StagedFiles& files) { stage_trace(files, path.toStdString(), RunSet(profiles)); });
+                   [=](StagedFiles& files) { stage_trace(files, path.toStdString(), RunSet(profile)); });
     };
     prompts_.new_file("Export a trace for Perfetto", {"Chrome traces (*.json)"}, "trace", write_to);
 }

@@ -31,7 +31,8 @@ public:
     void export_synthesis(const std::shared_ptr<const SynthesisFrame>& frame);
     void export_animation(const std::shared_ptr<const SynthesisFrame>& frame);
 
-    void save_profile();
+    /// `then` follows only if it was saved.
+    void save_profile(const std::function<void()>& then = [] {});
     void export_trace();
 
 private:

@@ -63,15 +63,14 @@ FigureRecord record_of(const Study& study) {
                      data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }
 
-FigureRecord record_of(const std::vector<NamedProfile>& profiles) {
+FigureRecord record_of(const RunSet& run_set) {
     constexpr qsizetype most_in_caption = 2;
     QStringList workloads;
     QStringList machines;
-    const RunSet run_set(profiles);
     for (const RunSet::Entry* const entry : run_set.timed()) {
         const Workload& work = entry->run->workload;
         workloads += (QStringList{qt(format_shape(work.shape, "×"))} + qt_list(work.steps)).join(" → ");
-        machines += qt(entry->run->on_gpu() ? entry->run->device : entry->machine->processor);
+        machines += qt(entry->run->on_gpu() ? entry->run->device : entry->run->machine.processor);
     }
     workloads.removeDuplicates();
     machines.removeDuplicates();
@@ -89,7 +88,7 @@ FigureRecord record_of(const Workbench& bench) {
     const QString& tab = bench.view.tab();
     const ViewSettings& view = bench.view.settings();
     if (tab == "Profiler") {
-        return record_of(bench.profiler.profiles());
+        return record_of(bench.profiler.runs());
     }
     if (tab == "Data set" || (tab == "Summaries" && bench.study.is_open())) {
         return bench.study.findings().data ? record_of(bench.study) : FigureRecord();

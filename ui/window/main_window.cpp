@@ -11,6 +11,7 @@
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/side_panel.h"
 #include "ui/controls/theme.h"
+#include "ui/document/text.h"
 #include "ui/viewer/figure.h"
 #include "ui/window/activity_bar.h"
 #include "ui/window/menus.h"
@@ -121,6 +122,17 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (const Index unsaved = bench_.profiler.unsaved_count(); unsaved > 0 && !discards_runs_) {
+        event->ignore();
+        prompts_.save_or_discard(
+            "The profiler has " + counted(unsaved, "unsaved run") + ". Save the list before quitting?",
+            [this] { exporter_.save_profile([this] { close(); }); },
+            [this] {
+                discards_runs_ = true;
+                close();
+            });
+        return;
+    }
     bench_.stop();
     opener_.save_state(saveGeometry());
     QMainWindow::closeEvent(event);

@@ -33,6 +33,7 @@ private:
     Prompts prompts_;
     Opener opener_;
     Exporter exporter_;
+    bool discards_runs_ = false;
 };
 
 }  // namespace scatterscope::ui

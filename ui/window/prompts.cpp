@@ -71,6 +71,20 @@ void Prompts::confirm(const QStringList& concerns, const std::function<void()>& 
     box->open();
 }
 
+void Prompts::save_or_discard(const QString& question, const std::function<void()>& save,
+                              const std::function<void()>& discard) {
+    auto* const box =
+        new QMessageBox(QMessageBox::Warning, "Save?", question,
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(box->button(QMessageBox::Save), &QPushButton::clicked, &window_, save,
+                     Qt::QueuedConnection);
+    QObject::connect(box->button(QMessageBox::Discard), &QPushButton::clicked, &window_, discard,
+                     Qt::QueuedConnection);
+    box->setDefaultButton(QMessageBox::Save);
+    box->open();
+}
+
 QFileDialog* Prompts::make_dialog(const QString& title) {
     auto* const dialog = new QFileDialog(&window_, title, folder_);
     dialog->setAttribute(Qt::WA_DeleteOnClose);

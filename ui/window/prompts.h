@@ -29,6 +29,10 @@ public:
     /// Goes straight on if there are no concerns.
     void confirm(const QStringList& concerns, const std::function<void()>& go_on);
 
+    /// Nothing happens if the user cancels.
+    void save_or_discard(const QString& question, const std::function<void()>& save,
+                         const std::function<void()>& discard);
+
 private:
     [[nodiscard]] QFileDialog* make_dialog(const QString& title);
 

@@ -16,32 +16,22 @@ void open_profiles(Workbench& bench, const QStringList& files) {
 }
 
 QList<QAction*> add_profile_actions(const Menus& m, QMenu& menu) {
-    const auto any_runs = [m] { return !m.bench.profiler.latest().runs.empty(); };
-    const auto any_opened = [m] { return m.bench.profiler.profiles().size() > 1; };
-    QAction* const open = add_action(
-        menu, "&Open profiles…", "Ctrl+Shift+O", "Set other runs or machines beside this one", [m] {
-            m.prompts.files("Open profiles", {"Profiles (*.json)"},
-                            [m](const QStringList& files) { open_profiles(m.bench, files); });
-        });
-    QAction* const example =
-        add_action(menu, "&GPU example", "Ctrl+Shift+G",
-                   "Open a profile of a CPU and an NVIDIA H200, from an earlier commit", [m] {
-                       m.bench.attempt([&] { m.bench.profiler.open_gpu_example(); });
-                       m.bench.view.set_tab("Profiler");
+    const auto any_runs = [m] { return !m.bench.profiler.profile().runs.empty(); };
+    QAction* const open =
+        add_action(menu, "&Open profiles…", "Ctrl+Shift+O",
+                   "Add saved runs, of this machine or another, to the list", [m] {
+                       m.prompts.files("Open profiles", {"Profiles (*.json)"},
+                                       [m](const QStringList& files) { open_profiles(m.bench, files); });
                    });
-    QAction* const close =
-        add_action(menu, "&Close profiles", "Ctrl+Shift+W", "Keep only this machine's runs",
-                   [m] { m.bench.profiler.close_opened(); });
-    QAction* const save = add_action(menu, "Sa&ve profile…", "Ctrl+Shift+P",
-                                     "Write this machine's runs as JSON", [m] { m.exporter.save_profile(); });
+    QAction* const save = add_action(menu, "Sa&ve profile…", "Ctrl+Shift+P", "Write the list of runs as JSON",
+                                     [m] { m.exporter.save_profile(); });
     QAction* const export_trace =
-        add_action(menu, "E&xport trace…", "Ctrl+Shift+R", "Write a Chrome trace, which Perfetto opens",
+        add_action(menu, "E&xport trace…", "Ctrl+Shift+R",
+                   "Write the shown runs' timelines as a Chrome trace, which Perfetto opens",
                    [m] { m.exporter.export_trace(); });
-    m.enable_when(example, [m] { return !m.bench.profiler.shows_gpu_example(); });
-    m.enable_when(close, any_opened);
-    m.enable_when(save, any_runs);
-    m.enable_when(export_trace, [=] { return any_runs() || any_opened(); });
-    return {example, open, close, save, export_trace};
+    open->setIconText("Open…");
+    save->setIconText("Save…");
+    return {open, m.enable_when(save, any_runs), m.enable_when(export_trace, any_runs)};
 }
 
 }  // namespace
@@ -55,7 +45,7 @@ void Menus::add_run_menu() const {
     QObject::connect(live, &QAction::toggled, &bench, &Workbench::set_live);
     QAction* const run = add_action(menu, "&Run", "F5", "Compute these settings", [m] { m.bench.run(); });
     QAction* const benchmark =
-        add_action(menu, "&Benchmark", "F6", "Time and explain every back end, in the Profiler tab",
+        add_action(menu, "&Benchmark", "F6", "Time what the Profiler tab says, and add the runs to its list",
                    [m] { m.workspace.profiler().benchmark(); });
     QAction* const stop =
         add_action(menu, "&Stop", "Esc", "Stop computing, timing or exporting", [m] { m.bench.stop(); });

@@ -5,7 +5,7 @@
 
 #include "app/python/binding/binding.h"
 #include "engine/api/arguments.h"
-#include "engine/profile/prepared_case.h"
+#include "engine/profile/counts.h"
 
 namespace scatterscope::python {
 namespace {

@@ -110,30 +110,40 @@ def reduce(
     maps: NDArray[Any], steps: Sequence[str], reduction: str, log_floor: float, /
 ) -> tuple[_RowShape, NDArray[Any], int, int]: ...
 
-@final
-class Run:
-    @property
-    def name(self) -> str: ...
-    @property
-    def skipped(self) -> str: ...
-    @property
-    def samples_ms(self) -> list[float]: ...
+_Layers = Callable[[], Sequence[tuple[str, str, Sequence[int], float, float, float]]]
 
-def measure(
-    shape: Sequence[int],
-    steps: Sequence[str],
-    calls: Sequence[tuple[str, Callable[[], float]]],
-    call_device: str,
-    backends: Sequence[str],
-    device: int,
-    threads: int,
-    layout: str,
-    backward: bool,
-    with_indices: bool,
-    rounds: int | None,
-    /,
-) -> list[Run]: ...
-def save_profile(path: str | os.PathLike[str], runs: Sequence[Run], /) -> None: ...
+@final
+class Benchmark:
+    def __init__(
+        self,
+        shape: Sequence[int],
+        steps: Sequence[str],
+        calls: Sequence[tuple[str, str, Callable[[], float], _Layers]],
+        backends: Sequence[str],
+        sweeps: Sequence[str],
+        device: int,
+        threads: int,
+        layout: str,
+        backward: bool,
+        with_indices: bool,
+        /,
+    ) -> None: ...
+
+@final
+class Profile:
+    budget_ms: float
+    baseline: int
+    def add_runs(
+        self, benchmark: Benchmark, first: int, rounds: int | None, seconds: float, /
+    ) -> list[int]: ...
+    def describe(self, runs: Sequence[int] | None, /) -> list[tuple[Any, ...]]: ...
+    def report(self, run: int | None, baseline: int | None, /) -> str: ...
+    def save(self, path: str, as_trace: bool, /) -> None: ...
+    def rename(self, run: int, name: str, /) -> None: ...
+    def hide(self, run: int, hidden: bool, /) -> None: ...
+    def remove(self, run: int, /) -> None: ...
+    def ratio(self, run: int, baseline: int, /) -> tuple[float, float, float, str]: ...
+    def alternative(self, run: int, change: str, device: int, /) -> Benchmark: ...
 
 class Synthesis:
     image: NDArray[Any]

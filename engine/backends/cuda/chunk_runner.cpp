@@ -28,7 +28,8 @@ ChunkRunner::ChunkRunner(std::unique_ptr<Session> session, const Plan& plan, con
       compute_stream_(session_->first_stream()),
       upload_stream_(session_->make_stream()),
       download_stream_(session_->make_stream()),
-      timer_(*session_, compute_stream_),
+      timers_{{{*session_, compute_stream_}, {*session_, compute_stream_}}},
+      origin_(session_->make_event()),
       device_bytes_(session_->free_bytes()),
       plan_(plan),
       batch_(batch),
@@ -123,7 +124,12 @@ void ChunkRunner::backward(const Plan::Backward& arrays, const Job& job, Probe* 
 }
 
 void ChunkRunner::run(const Call& call, const Job& job) {
-    const Index in_flight = call.probe.breakdown != nullptr ? 1 : std::ssize(slots_);
+    const Index in_flight = std::ssize(slots_);
+    if (call.probe.recording != nullptr) {
+        session_->record(origin_, upload_stream_);
+        session_->wait_for(origin_);
+        host_origin_ = {};
+    }
     try {
         for (Index chunk = 0; chunk < chunk_count() + in_flight; ++chunk) {
             job.check();
@@ -142,13 +148,19 @@ void ChunkRunner::run(const Call& call, const Job& job) {
     call.probe.device_bytes = device_bytes_;
 }
 
+void ChunkRunner::record_staging(const Call& call, double start_ms) const {
+    if (call.probe.recording != nullptr) {
+        call.probe.recording->add("host", {{staging_stage}}, start_ms, host_origin_.elapsed_ms());
+    }
+}
+
 /// The last chunk reaches back over the one before it, so that every chunk is the size that was captured.
 Index ChunkRunner::first_item(Index chunk) const {
     return std::min(chunk * chunk_size_, batch_.count - chunk_size_);
 }
 
 void ChunkRunner::start_chunk(const Call& call, Index chunk) {
-    const Stopwatch copying;
+    const double staging_ms = host_origin_.elapsed_ms();
     const std::size_t slot = chunk % slots_.size();
     const auto& [upload, compute, download, graphs] = slots_[slot];
     for (const auto& [transfer, host, staged] : call.uploads) {
@@ -157,9 +169,7 @@ void ChunkRunner::start_chunk(const Call& call, Index chunk) {
                           chunk_size_ * transfer.item_bytes, batch_.threads);
         }
     }
-    if (call.probe.breakdown != nullptr) {
-        call.probe.breakdown->add(staging_stage, copying.elapsed_ms());
-    }
+    record_staging(call, staging_ms);
     session_->record(upload.start, upload_stream_);
     for (const auto& [transfer, host, staged] : call.uploads) {
         if (host != nullptr) {
@@ -172,10 +182,10 @@ void ChunkRunner::start_chunk(const Call& call, Index chunk) {
 
     session_->hold_until(upload.end, compute_stream_);
     session_->record(compute.start, compute_stream_);
-    if (call.probe.breakdown != nullptr) {
-        const PhaseTimerScope timed(&timer_);
-        timer_.begin_chunk();
-        enqueue(call.pass, slot, &timer_);
+    if (call.probe.recording != nullptr) {
+        const PhaseTimerScope timed(&timers_[slot]);
+        timers_[slot].begin_chunk();
+        enqueue(call.pass, slot, &timers_[slot]);
     } else if (const std::optional<Graph>& graph = graphs[static_cast<std::size_t>(call.pass)]) {
         session_->replay(*graph, compute_stream_);
     } else {
@@ -199,21 +209,29 @@ void ChunkRunner::finish_chunk(const Call& call, Index chunk) {
     const std::size_t slot = chunk % slots_.size();
     const auto& [upload, compute, download, graphs] = slots_[slot];
     session_->wait_for(download.end);
-    const Stopwatch copying;
+    const double staging_ms = host_origin_.elapsed_ms();
     for (const auto& [transfer, host, staged] : call.downloads) {
         if (staged) {
             copy_together(host + first_item(chunk) * transfer.item_bytes, transfer.pinned[slot],
                           chunk_size_ * transfer.item_bytes, batch_.threads);
         }
     }
+    record_staging(call, staging_ms);
+    const double finished_ms = host_origin_.elapsed_ms();
     const auto ms_of = [&](const Interval& interval) {
         return session_->elapsed_ms(interval.start, interval.end);
     };
-    if (Breakdown* const breakdown = call.probe.breakdown) {
-        breakdown->add(staging_stage, copying.elapsed_ms());
-        breakdown->add(upload_stage, ms_of(upload));
-        timer_.collect(*breakdown);
-        breakdown->add(download_stage, ms_of(download));
+    if (Recording* const recording = call.probe.recording) {
+        const auto add_copy = [&](const std::string& name, const Interval& interval) {
+            const double start_ms = session_->elapsed_ms(origin_, interval.start);
+            recording->add("GPU " + name, {{name}}, start_ms, start_ms + ms_of(interval));
+        };
+        add_copy(upload_stage, upload);
+        timers_[slot].collect(*recording, origin_);
+        add_copy(download_stage, download);
+        if (chunk + 1 == chunk_count()) {
+            recording->end_pass(finished_ms);
+        }
     }
     call.probe.upload_ms += ms_of(upload);
     call.probe.compute_ms += ms_of(compute);

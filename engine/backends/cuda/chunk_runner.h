@@ -67,12 +67,15 @@ private:
     void run(const Call& call, const Job& job);
     void start_chunk(const Call& call, Index chunk);
     void finish_chunk(const Call& call, Index chunk);
+    void record_staging(const Call& call, double start_ms) const;
 
     std::unique_ptr<Session> session_;
     Stream compute_stream_;
     Stream upload_stream_;
     Stream download_stream_;
-    StreamTimer timer_;
+    std::array<StreamTimer, most_slots> timers_;
+    Event origin_;  ///< Of an instrumented pass, on the device and on the host.
+    Stopwatch host_origin_;
     Index device_bytes_;
     const Plan& plan_;
     Batch batch_;

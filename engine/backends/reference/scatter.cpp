@@ -117,7 +117,7 @@ public:
     void differentiate(const SignalGroup& signal) {
         const Layer& layer = *signal.layer;
         const auto& [spectrum, convolved, gradient] = held_[layer.order];
-        begin_order(layer.order);
+        begin_layer(layer.order, layer.scale);
         if (geometry_.average == Average::Local) {
             std::fill_n(map_, geometry_.points(geometry_.output_level), Complex{});
             for_each_kept(signal, [&](Index point, Index sample) { map_[point] = map_gradients_[sample]; });
@@ -176,7 +176,7 @@ private:
     void convolve_parent(const SignalGroup& signal, Complex* result) const {
         const Layer& layer = *signal.layer;
         job_.check();
-        begin_order(layer.order);
+        begin_layer(layer.order, layer.scale);
         if (layer.order == 0) {
             std::fill_n(result, geometry_.points(0), Complex{});
             for_each_source([&](Index point, Index source) { result[point] = plane_[source]; });

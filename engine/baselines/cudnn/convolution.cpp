@@ -40,7 +40,7 @@ Convolution::Convolution(const Setup& setup, const Network& network, const NetLa
       weights_(setup.session.store(
           rearranged(network.weights(layer), weight_shape_, Layout::ChannelsFirst, setup.layout))),
       biases_(setup.session.store(network.biases(layer))) {
-    const int kernel = layer.kind == NetLayer::Kind::Dense ? 1 : narrow(layer.kernel);
+    const int kernel = layer.kind == NetLayer::Kind::Dense ? 1 : narrow(layer.kernel[0]);
     check(
         cudnnSetFilter4dDescriptor(filter_, CUDNN_DATA_FLOAT, format_of(setup.layout), narrow(layer.channels),
                                    narrow(input_shape(network, layer, 1)[1]), kernel, kernel),
@@ -126,7 +126,7 @@ void Convolution::choose(Choice<Algorithm>& choice, Find find, Measure measure) 
                   "workspace");
 }
 
-void Convolution::forward(const float* input, float* output) const {
+void Convolution::forward(const float* input, const float* shortcut, float* output) const {
     constexpr auto action = "convolving";
     const Library& library = setup_.library;
     check(cudnnConvolutionForward(library, &one, input_, input, filter_, weights_, forward_.descriptor,
@@ -134,6 +134,9 @@ void Convolution::forward(const float* input, float* output) const {
                                   output_, output),
           action);
     check(cudnnAddTensor(library, &one, bias_, biases_, &one, output_, output), action);
+    if (shortcut != nullptr) {
+        check(cudnnAddTensor(library, &one, output_, shortcut, &one, output_, output), action);
+    }
     if (layer_.relu) {
         check(cudnnActivationForward(library, relu_, &one, output_, output, &zero, output_, output), action);
     }

@@ -30,9 +30,10 @@ public:
     Convolution(const Setup& setup, const Network& network, const NetLayer& layer, const Activations& input,
                 const Activations& output);
 
-    void forward(const float* input, float* output) const;
+    /// `shortcut` is null unless the layer adds one.
+    void forward(const float* input, const float* shortcut, float* output) const;
 
-    /// With `adds`, the input's gradient is added to.
+    /// With `adds`, the input's gradient is added to. The output's is left as it is before the ReLU.
     void backward(const Activations& input, const Activations& output, bool adds) const;
 
     /// Of the weights, with channels first, and then of the biases. It waits for the device.

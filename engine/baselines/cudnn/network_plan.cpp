@@ -12,7 +12,7 @@ class CudnnPlan final : public NetworkPlan {
 public:
     CudnnPlan(std::unique_ptr<cuda::Session> session, const PlanKey& key, const Job& job)
         : session_(std::move(session)),
-          network_(network_of(key.settings)),
+          network_(network_of(key.settings, key.input)),
           setup_{*session_,
                  {},
                  key.input[0],
@@ -39,20 +39,25 @@ public:
 
     void forward(const Forward& arrays, const Context& context) const override {
         classify(arrays.input, context);
-        const TensorDescriptor& scores = descriptors_.back();
-        check(cudnnTransformTensor(setup_.library, &one, scores, arrays_.back().values, &zero, scores,
-                                   arrays.output),
-              "taking the softmax");
+        pass_on(std::ssize(arrays_) - 1, arrays_.back().values, arrays.output, false);
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
         classify(arrays.input, context);
         arrays_.front().gradient = static_cast<float*>(arrays.input_gradient);
+        if (!network_.classifies()) {
+            pass_on(std::ssize(arrays_) - 1, arrays.output_gradient, arrays_.back().gradient, false);
+        }
         std::vector<bool> reached(arrays_.size());
         for (Index index = std::ssize(arrays_) - 1; index > 0; --index) {
             const NetLayer& layer = network_.layers[index];
             backward_layer(index, reached[layer.inputs.front()]);
             reached[layer.inputs.front()] = true;
+            if (layer.shortcut) {
+                pass_on(index, arrays_[index].gradient, arrays_[*layer.shortcut].gradient,
+                        reached[*layer.shortcut]);
+                reached[*layer.shortcut] = true;
+            }
             end_stage(context, layer, true);
         }
     }
@@ -78,6 +83,13 @@ private:
             check(cudnnSetStream(setup_.library, static_cast<cudaStream_t>(stream)), "choosing a stream");
             stream_ = stream;
         }
+    }
+
+    /// Copies or adds an array that is shaped as a layer's output.
+    void pass_on(Index layer, const void* source, void* target, bool adds) const {
+        check(cudnnTransformTensor(setup_.library, &one, descriptors_[layer], source, adds ? &one : &zero,
+                                   descriptors_[layer], target),
+              "copying an array");
     }
 
     void classify(const void* input, const Context& context) const {
@@ -120,10 +132,10 @@ private:
         } else if (layer.kind == Kind::MaxPool || layer.kind == Kind::AveragePool) {
             const auto mode =
                 layer.kind == Kind::MaxPool ? CUDNN_POOLING_MAX : CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING;
-            check(cudnnSetPooling2dDescriptor(pools_[index], mode, CUDNN_PROPAGATE_NAN, narrow(layer.kernel),
-                                              narrow(layer.kernel), narrow(layer.padding),
-                                              narrow(layer.padding), narrow(layer.stride),
-                                              narrow(layer.stride)),
+            check(cudnnSetPooling2dDescriptor(pools_[index], mode, CUDNN_PROPAGATE_NAN,
+                                              narrow(layer.kernel[0]), narrow(layer.kernel[1]),
+                                              narrow(layer.padding), narrow(layer.padding),
+                                              narrow(layer.stride), narrow(layer.stride)),
                   "describing a pool");
         }
     }
@@ -135,7 +147,8 @@ private:
         const TensorDescriptor& own = descriptors_[index];
         float* const values = arrays_[index].values;
         if (layer.has_weights()) {
-            convolutions_.at(index).forward(arrays_[below].values, values);
+            convolutions_.at(index).forward(
+                arrays_[below].values, layer.shortcut ? arrays_[*layer.shortcut].values : nullptr, values);
         } else if (layer.kind == Kind::Join) {
             for (const Index part : layer.inputs) {
                 const Slice& slice = slices_.at(part);

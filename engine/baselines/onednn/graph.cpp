@@ -15,6 +15,9 @@ Dims both(Index length) {
 
 dnnl::primitive_attr attributes_of(const NetLayer& layer) {
     dnnl::post_ops operations;
+    if (layer.shortcut) {
+        operations.append_sum();
+    }
     if (layer.relu) {
         append_relu(operations);
     }
@@ -26,7 +29,7 @@ dnnl::primitive_attr attributes_of(const NetLayer& layer) {
 }  // namespace
 
 Graph::Graph(const PlanKey& key, const Job& job)
-    : network(network_of(key.settings)),
+    : network(network_of(key.settings, key.input)),
       batch_(key.input[0]),
       channels_last_(key.layout == Layout::ChannelsLast),
       purpose_(key.backward ? dnnl::prop_kind::forward_training : dnnl::prop_kind::forward_inference),
@@ -39,6 +42,12 @@ Graph::Graph(const PlanKey& key, const Job& job)
         job.check();
         forward.begin(stage_of(network, layer, batch_, false));
         builders.push_back(add_layer(layer));
+    }
+    if (!network.classifies()) {
+        const Memory::desc maps =
+            floats(network.layers.back().shape(batch_), channels_last_ ? Tag::nhwc : Tag::nchw);
+        output = forward.arranged(values_.back(), maps);
+        gradients_.back() = output_gradient = Memory(maps, engine);
     }
     for (std::size_t index = builders.size() - 1; key.backward && index > 0; --index) {
         job.check();
@@ -92,18 +101,18 @@ Graph::BackwardBuilder Graph::add_weighted(const NetLayer& layer, const Algorith
         stored(network.weights(layer), floats(weight_shape, weight_shape.size() == 4 ? Tag::abcd : Tag::ab)),
         plan.weights_desc());
     const Memory read = forward.arranged(below, plan.src_desc());
-    const Memory output = values_.emplace_back(plan.dst_desc(), engine);
+    const Memory result = values_.emplace_back(room_for(layer, plan.dst_desc()));
     forward.add(Forward(plan), {{DNNL_ARG_SRC, read},
                                 {DNNL_ARG_WEIGHTS, weights},
                                 {DNNL_ARG_BIAS, stored(network.biases(layer), bias)},
-                                {DNNL_ARG_DST, output}});
+                                {DNNL_ARG_DST, result}});
 
     return [=, this, &layer](Memory gradient) {
         if (layer.relu) {
-            gradient = backward.arranged(gradient, output.get_desc());
+            gradient = backward.arranged(gradient, result.get_desc());
             backward.add(
-                dnnl::eltwise_backward(describe_relu_backward(engine, output.get_desc())),
-                {{DNNL_ARG_DST, output}, {DNNL_ARG_DIFF_DST, gradient}, {DNNL_ARG_DIFF_SRC, gradient}});
+                dnnl::eltwise_backward(describe_relu_backward(engine, result.get_desc())),
+                {{DNNL_ARG_DST, result}, {DNNL_ARG_DIFF_DST, gradient}, {DNNL_ARG_DIFF_SRC, gradient}});
         }
         const auto for_weights = std::apply(
             [&](const auto&... all) { return describe_backward<BackwardWeights>(engine, plan, all...); },
@@ -124,7 +133,24 @@ Graph::BackwardBuilder Graph::add_weighted(const NetLayer& layer, const Algorith
                       {DNNL_ARG_WEIGHTS, backward.arranged_now(weights, for_data.weights_desc())},
                       {DNNL_ARG_DIFF_SRC, passed}});
         pass_back(layer.inputs.front(), passed);
+        if (layer.shortcut) {
+            pass_back(*layer.shortcut, gradient);
+        }
     };
+}
+
+dnnl::memory Graph::room_for(const NetLayer& layer, const Memory::desc& layout) {
+    if (!layer.shortcut) {
+        return {layout, engine};
+    }
+    // Only a backward pass reads the shortcut after this.
+    const Memory& shortcut = values_[*layer.shortcut];
+    if (purpose_ == dnnl::prop_kind::forward_inference) {
+        return forward.arranged(shortcut, layout);
+    }
+    Memory copy(layout, engine);
+    forward.copy(shortcut, copy);
+    return copy;
 }
 
 Graph::BackwardBuilder Graph::add_pool(const NetLayer& layer) {
@@ -138,15 +164,15 @@ Graph::BackwardBuilder Graph::add_pool(const NetLayer& layer) {
     const Dims no_dilation = both(0);
     const auto plan = describe<PoolingForward>(
         engine, {}, purpose_, algorithm, below.get_desc(), floats(layer.shape(batch_), Tag::any),
-        both(layer.stride), both(layer.kernel), no_dilation, both(layer.padding), both(layer.padding));
+        both(layer.stride), layer.kernel, no_dilation, both(layer.padding), both(layer.padding));
     const Memory winners(plan.workspace_desc(), engine);
     forward.add(PoolingForward(plan), {{DNNL_ARG_SRC, below},
                                        {DNNL_ARG_DST, values_.emplace_back(plan.dst_desc(), engine)},
                                        {DNNL_ARG_WORKSPACE, winners}});
     return [=, this, &layer](const Memory& gradient) {
         const auto back = describe_backward<PoolingBackward>(
-            engine, plan, algorithm, below.get_desc(), plan.dst_desc(), both(layer.stride),
-            both(layer.kernel), no_dilation, both(layer.padding), both(layer.padding));
+            engine, plan, algorithm, below.get_desc(), plan.dst_desc(), both(layer.stride), layer.kernel,
+            no_dilation, both(layer.padding), both(layer.padding));
         const Memory passed(back.diff_src_desc(), engine);
         backward.add(PoolingBackward(back),
                      {{DNNL_ARG_DIFF_DST, backward.arranged(gradient, back.diff_dst_desc())},
@@ -188,13 +214,13 @@ Graph::BackwardBuilder Graph::add_join(const NetLayer& layer) {
 /// Its backward pass is folded into the loss, which the caller computes.
 Graph::BackwardBuilder Graph::add_softmax(const NetLayer& layer) {
     const Memory::desc plain = floats({batch_, layer.channels}, Tag::ab);
-    probabilities = values_.emplace_back(plain, engine);
-    logit_gradient = Memory(plain, engine);
-    forward.add(SoftmaxForward(describe<SoftmaxForward>(engine, {}, dnnl::prop_kind::forward_inference,
-                                                        dnnl::algorithm::softmax_accurate, plain, plain, 1)),
-                {{DNNL_ARG_SRC, forward.arranged(values_[layer.inputs.front()], plain)},
-                 {DNNL_ARG_DST, probabilities}});
-    return [this, &layer](const Memory& /*gradient*/) { pass_back(layer.inputs.front(), logit_gradient); };
+    output = values_.emplace_back(plain, engine);
+    output_gradient = Memory(plain, engine);
+    forward.add(
+        SoftmaxForward(describe<SoftmaxForward>(engine, {}, dnnl::prop_kind::forward_inference,
+                                                dnnl::algorithm::softmax_accurate, plain, plain, 1)),
+        {{DNNL_ARG_SRC, forward.arranged(values_[layer.inputs.front()], plain)}, {DNNL_ARG_DST, output}});
+    return [this, &layer](const Memory& /*gradient*/) { pass_back(layer.inputs.front(), output_gradient); };
 }
 
 void Graph::pass_back(Index layer, const Memory& gradient) {

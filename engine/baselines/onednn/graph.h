@@ -18,11 +18,13 @@ public:
     Program forward{engine};
     Program backward{engine};
 
-    // The first two are pointed at the caller's arrays for each run, and the last two are plain.
+    // These two are pointed at the caller's arrays for each run.
     dnnl::memory input;
     dnnl::memory input_gradient;
-    dnnl::memory probabilities;
-    dnnl::memory logit_gradient;
+
+    // These two are laid out as the caller's. After a softmax, the gradient is that of the logits.
+    dnnl::memory output;
+    dnnl::memory output_gradient;
 
     /// Of each layer's weights and then its biases, backwards.
     std::vector<dnnl::memory> weight_gradients;
@@ -41,6 +43,9 @@ private:
     BackwardBuilder add_pool(const NetLayer& layer);
     BackwardBuilder add_join(const NetLayer& layer);
     BackwardBuilder add_softmax(const NetLayer& layer);
+
+    /// For a layer's output. It holds the shortcut, if the layer adds to one.
+    [[nodiscard]] Memory room_for(const NetLayer& layer, const Memory::desc& layout);
 
     /// Gradients from several readers add up.
     void pass_back(Index layer, const Memory& gradient);

@@ -22,19 +22,16 @@ public:
 
     void forward(const Forward& arrays, const Context& context) const override {
         classify(arrays.input, context.job, context.timer);
-        std::ranges::copy(values_of(graph_.probabilities), static_cast<float*>(arrays.output));
+        std::ranges::copy(values_of(graph_.output), static_cast<float*>(arrays.output));
     }
 
-    /// The mean cross-entropy's gradient at the logits is (p − one-hot) / batch.
     void backward(const Backward& arrays, const Context& context) const override {
         classify(arrays.input, context.job.part(0, 1.0 / 3), context.timer);
-        const std::span<const float> probabilities = values_of(graph_.probabilities);
-        const std::span<float> gradient = values_of(graph_.logit_gradient);
-        const Index classes = std::ssize(gradient) / batch_;
-        for (Index at = 0; at < std::ssize(gradient); ++at) {
-            gradient[at] =
-                (probabilities[at] - (at % classes == graph_.network.label(at / classes) ? 1.0F : 0.0F)) /
-                static_cast<float>(batch_);
+        const std::span<float> gradient = values_of(graph_.output_gradient);
+        if (graph_.network.classifies()) {
+            take_loss(gradient);
+        } else {
+            std::copy_n(static_cast<const float*>(arrays.output_gradient), gradient.size(), gradient.begin());
         }
         graph_.input_gradient.set_data_handle(arrays.input_gradient);
         graph_.backward.run(context.job.part(1.0 / 3, 1), context.timer);
@@ -53,6 +50,17 @@ public:
     }
 
 private:
+    /// The mean cross-entropy's gradient at the logits is (p − one-hot) / batch.
+    void take_loss(std::span<float> gradient) const {
+        const std::span<const float> probabilities = values_of(graph_.output);
+        const Index classes = std::ssize(gradient) / batch_;
+        for (Index at = 0; at < std::ssize(gradient); ++at) {
+            gradient[at] =
+                (probabilities[at] - (at % classes == graph_.network.label(at / classes) ? 1.0F : 0.0F)) /
+                static_cast<float>(batch_);
+        }
+    }
+
     void classify(const void* input, const Job& job, StepTimer* timer) const {
         omp_set_num_threads(threads_);
         graph_.input.set_data_handle(const_cast<void*>(input));

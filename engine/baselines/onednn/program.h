@@ -4,6 +4,7 @@
 
 #include "engine/backends/plan.h"
 #include "engine/baselines/onednn/versions.h"
+#include "engine/core/stage.h"
 
 namespace scatterscope::onednn {
 

@@ -180,25 +180,40 @@ Signature output(const Settings& settings, const Signature& input) {
 
 double flops(const Settings& settings, const Shape& input) {
     const ScatterGeometry geometry = scatter_geometry(settings, input);
-    const auto points = [&](Index level) { return static_cast<double>(geometry.points(level)); };
-    const auto fft = [&](Index level) { return 5 * points(level) * std::log2(points(level)); };
-    const auto filtering = [&](Index from, Index to) { return 4 * points(from) + fft(to); };
-    const auto averaging = [&](const Layer& layer) {
-        if (is_global(settings)) {
-            return points(layer.level) + (layer.children.empty() ? 0 : fft(layer.level));
+    double total = 0;
+    for (const Layer& layer : geometry.cascade.layers) {
+        for (const WorkCount& work : layer_work(geometry, layer)) {
+            total += work.flops;
         }
-        return fft(layer.level) + filtering(layer.level, geometry.output_level);
-    };
-    double total = averaging(geometry.cascade.layers.front());
-    for (const Layer& layer : std::span(geometry.cascade.layers).subspan(1)) {
-        total += static_cast<double>(layer.signal_count) *
-                 (filtering(geometry.cascade.parent(layer).level, layer.level) + 4 * points(layer.level) +
-                  averaging(layer));
     }
     return total * static_cast<double>(input[0] * input[1]);
 }
 
 }  // namespace
+
+std::array<WorkCount, 3> layer_work(const ScatterGeometry& geometry, const Layer& layer) {
+    const auto signals = static_cast<double>(layer.signal_count);
+    const auto points = [&](Index level) { return signals * static_cast<double>(geometry.points(level)); };
+    const auto fft = [&](Index level) { return 5 * points(level) * std::log2(geometry.points(level)); };
+    const double own = points(layer.level);
+    // A real value has 4 bytes, and a complex one 8. Filters are real.
+    WorkCount filtering;
+    WorkCount transforms{0, 4 * own};
+    WorkCount averaging{own, 4 * own};
+    if (layer.order > 0) {
+        const double parent = points(geometry.cascade.parent(layer).level);
+        filtering = {4 * parent, 12 * parent + 8 * own};
+        transforms = {fft(layer.level) + 4 * own, 12 * own};
+    }
+    if (!layer.children.empty()) {
+        transforms = {transforms.flops + fft(layer.level), transforms.bytes + 8 * own};
+    }
+    if (geometry.average == Average::Local) {
+        averaging = {(layer.children.empty() ? fft(layer.level) : 0) + 4 * own + fft(geometry.output_level),
+                     4 * own + 4 * points(geometry.output_level)};
+    }
+    return {filtering, transforms, averaging};
+}
 
 const StepDefinition& scatter_step() {
     static const StepDefinition definition{

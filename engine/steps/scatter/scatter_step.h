@@ -22,6 +22,14 @@ void require_scales_fit(Index scales, const Shape& plane);
 /// Refuses settings that do not fit the input.
 ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input);
 
+struct WorkCount {
+    double flops = 0;
+    double bytes = 0;
+};
+
+/// For one plane, by the plain algorithm: the layer's filtering, its FFTs with the modulus, and its low-pass.
+std::array<WorkCount, 3> layer_work(const ScatterGeometry& geometry, const Layer& layer);
+
 /// The number of steps before the scattering step, or of all the steps if there is none.
 Index steps_before_scattering(const std::vector<Step>& steps);
 

@@ -14,12 +14,16 @@ Step small() {
 }
 
 TEST(Networks, HaveThePublishedCounts) {
-    for (const auto& [model, parameters, multiply_adds] :
-         std::vector<std::tuple<std::string, Index, Index>>{{"alexnet", 61'100'840, 714'188'480},
-                                                            {"overfeat", 145'920'872, 2'801'403'904},
-                                                            {"vgg-a", 132'863'336, 7'764'777'664},
-                                                            {"inception", 6'998'552, 1'582'671'872}}) {
-        const Network network = network_of(parse_step("net:model=" + model).settings);
+    for (const auto& [model, parameters, multiply_adds] : std::vector<std::tuple<std::string, Index, Index>>{
+             {"alexnet", 61'100'840, 714'188'480},
+             {"overfeat", 145'920'872, 2'801'403'904},
+             {"vgg-a", 132'863'336, 7'764'777'664},
+             {"inception", 6'998'552, 1'582'671'872},
+             // torchvision has 4,800 and 26,560 more: the scales of the batch normalisations.
+             {"resnet18", 11'684'712, 1'814'073'344},
+             {"resnet50", 25'530'472, 4'089'184'256},
+             {"resnet18,stride=8", 682'112, 991'477'760}}) {
+        const Network network = network_of(parse_step("net:model=" + model).settings, {1, 3, 224, 224});
         EXPECT_EQ(network.parameter_count(), parameters) << model;
         EXPECT_EQ(network.multiply_adds(), multiply_adds) << model;
     }
@@ -30,6 +34,18 @@ TEST(Networks, RefuseAnotherSizeOrAStepAfterThem) {
                 HasSubstr("resize:size=231"));
     EXPECT_THAT(refusal_of([] { trace(parse_steps({"net", "pool:kernel=2"}), {1, 3, 224, 224}); }),
                 HasSubstr("it takes images, not 1x1000"));
+    EXPECT_THAT(refusal_of([] {
+                    require_timeable(parse_steps({"net:model=resnet18,stride=8", "pool:kernel=2"}),
+                                     Layout::ChannelsFirst);
+                }),
+                HasSubstr("last step"));
+    EXPECT_THAT(refusal_of([] { parse_step("net:stride=8"); }), HasSubstr("only with model=resnet18"));
+}
+
+TEST(Networks, AResNetTakesAnySizeAndStopsAtAStride) {
+    EXPECT_EQ(trace(parse_steps({"net:model=resnet50"}), {2, 3, 300, 451}).back().shape, (Shape{2, 1000}));
+    EXPECT_EQ(trace(parse_steps({"net:model=resnet50,stride=8"}), {2, 3, 300, 451}).back().shape,
+              (Shape{2, 512, 38, 57}));
 }
 
 TEST(Networks, ThePlainLoopsGradientIsTheSlopeOfTheLoss) {
@@ -64,11 +80,13 @@ protected:
 
 TEST_F(OneDnn, MatchesPlainLoopsForwardAndInEveryGradient) {
     for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
-        const std::vector<Discrepancy> found =
-            check_case({{3, 3, 22, 22}, {"net"}, layout}, {.threads = 2}, {});
-        EXPECT_EQ(found.size(), 3U);
-        for (const Discrepancy& each : found) {
-            EXPECT_TRUE(each.acceptable()) << each.pass << " is off by " << each.error;
+        for (const char* const step : {"net", "net:model=resnet18", "net:model=resnet18,stride=4"}) {
+            const std::vector<Discrepancy> found =
+                check_case({{3, 3, 22, 22}, {step}, layout}, {.threads = 2}, {});
+            EXPECT_EQ(found.size(), 3U);
+            for (const Discrepancy& each : found) {
+                EXPECT_TRUE(each.acceptable()) << step << ": " << each.pass << " is off by " << each.error;
+            }
         }
     }
 }
@@ -78,8 +96,9 @@ TEST_F(OneDnn, AProfileHasAStageForEachLayerAndSkipsABatchThatDoesNotFit) {
                                    .sweeps = {Sweep::parse("batch=2,100000000")},
                                    .base = {.backward = true}},
                                   {.rounds = 1});
-    const Network network = network_of(small().settings);
-    const std::vector<Stage>& stages = runs.at(0).breakdown.stages;
+    const Network network = network_of(small().settings, {2, 3, 22, 22});
+    std::vector<Stage> stages = runs.at(0).stages;
+    std::erase_if(stages, [](const Stage& stage) { return !stage.key.is_work(); });
     ASSERT_EQ(stages.size(), 2 * (network.layers.size() - 1) - 1);
     EXPECT_EQ(stages[0].shape, (Shape{2, 12, 10, 10}));
     EXPECT_EQ(stages[0].flops, 2 * 2 * 12 * 100 * 3 * 25);

@@ -1,5 +1,7 @@
 #include "engine/profile/measure.h"
 
+#include <numeric>
+
 #include "engine/pipeline/executor.h"
 #include "engine/profile/benchmark.h"
 #include "engine/profile/findings.h"
@@ -21,21 +23,24 @@ TEST(Statistics, InterpolatesQuartiles) {
     EXPECT_EQ(statistics.maximum, 8);
 }
 
-TEST(Sampling, EndsWhenTheNoiseIsLowOrTimeIsUp) {
-    const Sampling sampling{.budget_ms = 100};
-    EXPECT_TRUE(sampling.enough(std::vector<double>(10, 1)));
-    EXPECT_FALSE(sampling.enough(std::vector<double>(5, 1)));
-    EXPECT_FALSE(sampling.enough({1, 2, 1, 2, 1, 2, 1, 2, 1, 2}));
-    EXPECT_TRUE(sampling.enough({30, 60, 20}));
-    EXPECT_FALSE(sampling.enough({200, 200}));
-    EXPECT_TRUE(sampling.enough({600}));
+TEST(Statistics, GivesATailOnlyWhereASampleLiesBeyondIt) {
+    std::vector<double> samples(101);
+    std::iota(samples.begin(), samples.end(), 0);
+    EXPECT_EQ(Statistics(samples).p95, 95);
+    EXPECT_EQ(Statistics(samples).p99, 99);
+    samples.resize(21);
+    EXPECT_EQ(Statistics(samples).p95, 19);
+    EXPECT_FALSE(Statistics(samples).p99);
+    EXPECT_FALSE(Statistics({1, 2, 3}).p95);
 }
 
-Benchmark benchmark_on(const Shape& shape, const std::vector<std::string>& steps,
-                       const std::vector<std::string>& sweeps = {}) {
-    Benchmark benchmark{.base_cases = {{shape, parse_steps(steps)}}, .base = {.threads = 2}};
-    std::ranges::transform(sweeps, std::back_inserter(benchmark.sweeps), Sweep::parse);
-    return benchmark;
+TEST(Sampling, EndsWhenTimeIsUp) {
+    const Sampling sampling{.seconds = 0.1};
+    EXPECT_DOUBLE_EQ(sampling.progress(10, 50), 0.5);
+    EXPECT_EQ(sampling.progress(3, 110), 1);
+    EXPECT_EQ(sampling.progress(100, 1), 1);
+    EXPECT_LT(sampling.progress(2, 400), 1);
+    EXPECT_EQ(sampling.progress(1, 600), 1);
 }
 
 /// Says that each timed action took the next of `times`.
@@ -44,12 +49,6 @@ auto scripted_clock(std::vector<double> times) {
         action();
         return times.at(next++);
     };
-}
-
-std::vector<std::string> stage_names(const scatterscope::Run& run) {
-    std::vector<std::string> names;
-    std::ranges::transform(run.breakdown.stages, std::back_inserter(names), &Stage::name);
-    return names;
 }
 
 TEST(Measure, KeepsSetUpFirstCallWarmUpAndSamplesApart) {
@@ -71,7 +70,7 @@ TEST(Measure, KeepsSetUpFirstCallWarmUpAndSamplesApart) {
     EXPECT_EQ(run.flops, 4 * (8 * 16 * 2 * 2 + 4 * 8 * 4));
     EXPECT_EQ(run.bytes, 4 * 4 * (256 + 128 + 128 + 32));
     EXPECT_GE(run.peak_memory_bytes, 4 * 4 * 256);
-    EXPECT_THAT(stage_names(run), ElementsAre("resize", "pool", "idle"));
+    EXPECT_THAT(stage_names(run), ElementsAre("resize", "pool", "idle", "scheduling"));
 }
 
 TEST(Measure, CountsOnlyTheIndicesThatAreComputed) {
@@ -84,21 +83,50 @@ TEST(Measure, CountsOnlyTheIndicesThatAreComputed) {
     EXPECT_EQ(measure_all(benchmark, {.rounds = 1}).at(0).bytes, 2 * (value_bytes + index_bytes * (16 + 4)));
 }
 
-TEST(Measure, StopsOnceASteadyClockShowsLowNoise) {
-    EXPECT_EQ(measure_all(benchmark_on({1, 1, 4, 4}, {"pool:kernel=2"}),
-                          {.clock = scripted_clock(std::vector<double>(13, 1))})
-                  .at(0)
-                  .samples_ms.size(),
-              10U);
+TEST(Measure, TimesTheCasesOfASweepInTurns) {
+    for (const char* const sweep : {"backend=cpu,reference", "batch=1,2", "pool.kernel=2,3"}) {
+        const Sampling sampling{.warmup = 0,
+                                .rounds = 3,
+                                .clock = scripted_clock({90, 91, 92, 93, 101, 102, 103, 104, 105, 106})};
+        const auto runs = measure_all(benchmark_on({1, 1, 4, 4}, {"pool:kernel=2"}, {sweep}), sampling);
+        EXPECT_THAT(runs.at(0).samples_ms, ElementsAre(101, 103, 105)) << sweep;
+        EXPECT_THAT(runs.at(1).samples_ms, ElementsAre(102, 104, 106)) << sweep;
+        EXPECT_FALSE(Ratio(runs[0], runs[1]).timed_apart);
+    }
 }
 
-TEST(Measure, InterleavesTheRunsOfOneWorkload) {
-    const Sampling sampling{
-        .warmup = 0, .rounds = 3, .clock = scripted_clock({90, 91, 92, 93, 101, 102, 103, 104, 105, 106})};
-    const auto runs =
-        measure_all(benchmark_on({1, 1, 4, 4}, {"pool:kernel=2"}, {"backend=cpu,reference"}), sampling);
-    EXPECT_THAT(runs.at(0).samples_ms, ElementsAre(101, 103, 105));
-    EXPECT_THAT(runs.at(1).samples_ms, ElementsAre(102, 104, 106));
+TEST(Measure, AQuickCaseSpansTheSameTimeAsASlowOne) {
+    std::string calls;
+    Benchmark benchmark = benchmark_on({1, 1, 4, 4}, {});
+    benchmark.sweeps = {{"backend"}};
+    benchmark.external_calls = {{"quick", "", [&] { return calls += 'q', 20.0; }},
+                                {"slow", "", [&] { return calls += 's', 100.0; }}};
+    measure_all(benchmark, {.warmup = 0, .seconds = 0.4});
+    EXPECT_THAT(calls, testing::MatchesRegex("qsq+sq+sq+sq+sq*"));
+}
+
+TEST(Measure, TakesTurnsOnlyWithinTheMemoryLimit) {
+    Benchmark benchmark = benchmark_on({1, 1, 512, 512}, {"pool:kernel=2"}, {"batch=1,1,1"});
+    benchmark.base.memory_limit = 2.5 * Outline(benchmark.cases()[0].request, {1, 1, 512, 512}).bytes;
+    const auto runs = measure_all(benchmark, {.rounds = 3, .explains = false});
+    EXPECT_FALSE(Ratio(runs.at(1), runs.at(0)).timed_apart);
+    EXPECT_TRUE(Ratio(runs.at(2), runs.at(0)).timed_apart);
+}
+
+TEST(Measure, TimesMaskedInputWithItsMaskAndARivalWithout) {
+    Benchmark benchmark = benchmark_on({1, 1, 16, 16}, {"scatter:L=2,average=global"});
+    Tensor image = random_tensor({1, 1, 16, 16}, DType::Float32, 1);
+    image.values<float>()[0] = NAN;
+    benchmark.input = std::make_shared<Tensor>(std::move(image));
+    benchmark.base.masked = true;
+    benchmark.add_rival(parse_step("covariance:J=2"));
+    const auto runs = measure_all(benchmark, {.rounds = 1});
+    EXPECT_TRUE(runs.at(0).workload.masked);
+    EXPECT_THAT(stage_names(runs[0]), testing::IsSupersetOf({"mask", "FFT"}));
+    EXPECT_FALSE(runs.at(1).workload.masked);
+    for (const auto& run : runs) {
+        EXPECT_THAT(run.reference_difference, testing::Optional(testing::Lt(1e-4)));
+    }
 }
 
 TEST(Measure, NamesTheStagesAndOrdersOfScatteringAndChecksItsResult) {
@@ -108,23 +136,10 @@ TEST(Measure, NamesTheStagesAndOrdersOfScatteringAndChecksItsResult) {
         EXPECT_THAT(stage_names(run),
                     testing::IsSupersetOf({"pad", "FFT", "filter and periodize", "low-pass", "idle"}));
         EXPECT_EQ(std::ranges::count(stage_names(run), "layout copy"), run.target.layout == "nhwc" ? 1 : 0);
-        EXPECT_THAT(run.breakdown.order_ms,
-                    testing::AllOf(testing::SizeIs(3), testing::Each(testing::Gt(0))));
+        EXPECT_THAT(run.order_ms, testing::AllOf(testing::SizeIs(3), testing::Each(testing::Gt(0))));
         EXPECT_THAT(run.reference_difference,
                     testing::Optional(testing::AllOf(testing::Gt(0), testing::Lt(1e-6))));
     }
-}
-
-TEST(Measure, StagesNeverAddUpToMoreThanTheirExecution) {
-    const Tensor input = random_tensor({3, 1, 32, 32}, DType::Float32, 1);
-    const Computation computation(
-        {{.steps = parse_steps({"scatter", "pool:kernel=2"}), .threads = 3}, input.shape()}, {});
-    Tensor output(computation.outline.signatures.back().shape);
-    Breakdown breakdown;
-    Probe probe{.breakdown = &breakdown};
-    const double whole_ms =
-        wall_ms([&] { computation.runner->forward({input.data(), output.data()}, {}, &probe); });
-    EXPECT_THAT(breakdown.total_ms(), testing::AllOf(testing::Gt(0), testing::Le(whole_ms)));
 }
 
 TEST(Sweep, SkipsWhatCannotRunAndGoesOn) {
@@ -175,35 +190,49 @@ TEST(Sweep, RepeatsAGivenInputToFillEachShape) {
     EXPECT_EQ(run.reference_difference, 0);
 }
 
-TEST(Sweep, CancellingKeepsTheFinishedRuns) {
+TEST(Sweep, ACaseThatLacksTheSweptStepIsTimedOnce) {
+    Benchmark benchmark = benchmark_on({2, 1, 8, 8}, {"resize:size=32", "scatter"}, {"scatter.J=1,2"});
+    benchmark.add_rival(parse_step("net:model=resnet18,stride=8"));
+    const auto cases = benchmark.cases();
+    ASSERT_EQ(cases.size(), 3U);
+    EXPECT_EQ(cases[2].shape, (Shape{2, 3, 8, 8}));
+    EXPECT_THAT(cases[2].step_texts, ElementsAre(HasSubstr("size=32"), HasSubstr("resnet18")));
+}
+
+TEST(Sweep, StoppingKeepsWhatWasMeasured) {
     std::atomic<bool> stop = false;
-    std::vector<Index> batches;
-    const auto keep = [&](const scatterscope::Run& run) {
-        batches.push_back(run.workload.shape[0]);
-        stop = batches.size() == 2;
+    const auto clock = [&, calls = 0](const std::function<void()>& action) mutable {
+        action();
+        stop = ++calls == 40;
+        return 1.0;
     };
-    EXPECT_THROW(measure(benchmark_on({1, 1, 4, 4}, {"pool:kernel=2"}, {"batch=1,2,3,4"}), {.rounds = 2},
-                         Job(&stop, {}), keep),
+    std::vector<scatterscope::Run> runs;
+    EXPECT_THROW(measure(benchmark_on({1, 1, 4, 4}, {"pool:kernel=2"}, {"batch=1,2"}),
+                         {.rounds = 1000, .clock = clock}, Job(&stop, {}),
+                         [&](scatterscope::Run run) { runs.push_back(std::move(run)); }),
                  Cancelled);
-    EXPECT_THAT(batches, ElementsAre(1, 2));
+    ASSERT_EQ(runs.size(), 2U);
+    EXPECT_THAT(runs[1].samples_ms.size(), testing::AllOf(testing::Ge(10U), testing::Lt(40U)));
+    EXPECT_THAT(stage_names(runs[1]), testing::Contains("pool"));
 }
 
 TEST(ExternalCalls, DoTheSameWorkAndClaimNothingThatWasNotMeasured) {
     Benchmark benchmark = benchmark_on({2, 1, 8, 8}, {"scatter"});
     benchmark.external_calls = {{"peer", "", [] { return 5000.0; }}, {"cuda", "a card", [] { return 7.0; }}};
-    const std::vector<NamedProfile> profiles{
-        {"", {{.cores = 2, .peak_gflops = 100}, measure_all(benchmark, {.rounds = 2})}}};
-    const RunSet run_set(profiles);
+    const Profile profile =
+        profile_of(measure_all(benchmark, {.rounds = 2}), {.cores = 2, .peak_gflops = 100});
+    const RunSet run_set(profile);
     const auto& [ours, peer, on_card] =
         std::tie(run_set.entries().at(0), run_set.entries().at(1), run_set.entries().at(2));
     EXPECT_THAT(peer.run->samples_ms, ElementsAre(5000, 5000));
     EXPECT_EQ(peer.run->flops, ours.run->flops);
-    EXPECT_DOUBLE_EQ(peer.ratio / on_card.ratio, 5000.0 / 7);
-    EXPECT_THAT(findings_on(peer), ElementsAre(testing::Field(&Finding::text, HasSubstr("not measured")),
-                                               testing::Field(&Finding::topic, "Work")));
-    EXPECT_TRUE(percent_of_peak(peer));
-    EXPECT_FALSE(percent_of_peak(on_card));
-    EXPECT_THAT(gpu_finding(run_set).text, HasSubstr("No GPU run"));
+    EXPECT_DOUBLE_EQ(Ratio(*peer.run, *on_card.run).value, 5000.0 / 7);
+    EXPECT_THAT(findings_on(run_set, peer),
+                testing::Contains(testing::Field(&Finding::text, HasSubstr("not measured"))));
+    EXPECT_THAT(peer.run->stages, testing::IsEmpty());
+    EXPECT_TRUE(peer.run->percent_of_peak(1));
+    EXPECT_FALSE(on_card.run->percent_of_peak(1));
+    EXPECT_FALSE(gpu_finding(run_set));
 }
 
 TEST(Presets, FitTheirShapes) {

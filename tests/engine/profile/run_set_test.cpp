@@ -1,47 +1,121 @@
+#include <random>
+
 #include "engine/profile/compare.h"
 #include "engine/profile/curves.h"
 #include "engine/profile/findings.h"
+#include "engine/profile/summary.h"
 #include "tests/support/arrays.h"
 #include "tests/support/profiles.h"
 
 namespace scatterscope::test {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 
-TEST(RunSet, NamesRunsByWhatDiffersAndRatesThemWithinAWorkload) {
-    const std::vector<NamedProfile> profiles{
-        {"a",
-         {{},
-          {made_up_run("cpu", 1, {2}), made_up_run("cuda", 1, {8}), made_up_run("cpu", 16, {32}),
-           made_up_run("cuda", 16, {8})}}}};
-    const RunSet run_set(profiles);
-    EXPECT_EQ(run_set.entries()[1].label, "cuda, batch 1");
-    EXPECT_EQ(run_set.entries()[1].ratio, 4);
-    EXPECT_EQ(run_set.entries()[3].ratio, 1);
+scatterscope::Run run_of(const Shape& shape, const std::vector<std::string>& steps, double ms) {
+    scatterscope::Run run = made_up_run("cpu", 1, {ms, ms, ms});
+    run.workload = {shape, step_texts(parse_steps(steps))};
+    return run;
+}
+
+std::vector<std::string> labels_of(const Profile& profile) {
+    const RunSet run_set(profile);
+    std::vector<std::string> labels;
+    std::ranges::transform(run_set.entries(), std::back_inserter(labels), &RunSet::Entry::label);
+    return labels;
+}
+
+TEST(RunSet, FindsWhereOneBackEndOvertakesAnother) {
+    const Profile profile = profile_of({made_up_run("cpu", 1, {2}), made_up_run("cuda", 1, {8}),
+                                        made_up_run("cpu", 16, {32}), made_up_run("cuda", 16, {8})});
+    const RunSet run_set(profile);
     const SweepCurves sweep(run_set, "batch");
     ASSERT_EQ(sweep.crossings.size(), 1U);
     EXPECT_DOUBLE_EQ(sweep.crossings[0].x, 4);
     EXPECT_DOUBLE_EQ(sweep.crossings[0].ms, 8);
-    EXPECT_THAT(gpu_finding(run_set).text, HasSubstr("cuda overtakes cpu at about batch 4."));
+    EXPECT_THAT(gpu_finding(run_set).value_or(Finding()).text,
+                HasSubstr("cuda overtakes cpu at about batch 4."));
 }
 
-TEST(RunSet, AStepThatComesTwiceIsNoSweep) {
-    std::vector<NamedProfile> profiles{
-        {"a", {{}, {made_up_run("cpu", 1, {2}), made_up_run("cuda", 1, {8})}}}};
-    auto& runs = profiles[0].profile.runs;
-    runs[0].workload.steps = runs[1].workload.steps = {"pool:kernel=3", "pool:kernel=2"};
-    EXPECT_EQ(RunSet(profiles).entries()[1].label, "cuda");
-    EXPECT_THAT(RunSet(profiles).swept_keys(), testing::IsEmpty());
-    runs[1].workload.steps.back() = "pool:kernel=4";
-    EXPECT_EQ(RunSet(profiles).entries()[1].label, "cuda, kernel=3, kernel=4");
+TEST(RunSet, EveryRatioIsForAnImageAndAgainstTheBaseline) {
+    Profile profile =
+        profile_of({run_of({1, 3, 224, 224}, {"scatter"}, 9), run_of({1, 3, 224, 224}, {"scatter"}, 9),
+                    run_of({8, 3, 224, 224}, {"net:model=inception"}, 720)});
+    const auto ratio_cell = [&](std::size_t row) {
+        const RunSet run_set(profile);
+        const ListCell cell = list_row(run_set, run_set.entries()[row]).end()[-3];
+        return cell.heading + ": " + cell.text;
+    };
+    EXPECT_EQ(ratio_cell(0), "ratio to #1: baseline");
+    EXPECT_THAT(ratio_cell(2), testing::StartsWith("ratio to #1: 10.0× (9."));
+    profile.set_baseline(3);
+    EXPECT_THAT(ratio_cell(1), testing::StartsWith("ratio to #3: 0.100× (0.09"));
+    EXPECT_THAT(refusal_of([&] { profile.set_baseline(4); }), HasSubstr("no run #4"));
+}
+
+TEST(RunSet, LabelsNameTheTrueSizeTheBatchAndAllThatDiffers) {
+    Profile profile =
+        profile_of({run_of({1, 3, 300, 451}, {"resize:size=64", "scatter:J=2,L=4"}, 1),
+                    run_of({8, 3, 300, 451}, {"resize:size=32x48", "scatter:J=3,tile=auto"}, 1),
+                    run_of({1, 3, 300, 451}, {"resize:size=64", "net:model=resnet18,stride=8"}, 1),
+                    run_of({1, 3, 300, 451}, {"resize:size=64", "scatter"}, 1)});
+    profile.runs[3].name = "mine";
+    EXPECT_THAT(labels_of(profile), ElementsAre("#1 scatter, J=2, L=4, tile=off, 64×64, batch 1, cpu",
+                                                "#2 scatter, J=3, L=8, tile=auto, 32×48, batch 8, cpu",
+                                                "#3 resnet18, stride=8, 64×64, batch 1, cpu", "#4 mine"));
+    EXPECT_EQ(RunSet(profile).entries()[0].output_bytes(), 4 * 3 * 25 * 16 * 16);
+}
+
+TEST(RunSet, NeitherARepeatedStepNorAKeyThatFollowsAnotherIsASweep) {
+    const auto swept = [](const std::vector<std::string>& first, const std::vector<std::string>& second) {
+        return RunSet(profile_of({run_of({1, 1, 32, 32}, first, 1), run_of({1, 1, 32, 32}, second, 1)}))
+            .swept_keys();
+    };
+    EXPECT_THAT(swept({"pool:kernel=3", "pool:kernel=2"}, {"pool:kernel=3", "pool:kernel=2"}),
+                testing::IsEmpty());
+    EXPECT_THAT(swept({"pool:kernel=3"}, {"pool:kernel=2"}), ElementsAre("pool.kernel"));
+    EXPECT_THAT(swept({"pool:kernel=3"}, {"pool:kernel=2,stride=1"}),
+                ElementsAre("pool.kernel", "pool.stride"));
 }
 
 TEST(RunSet, SaysWhenTheGpuIsSlower) {
-    const std::vector<NamedProfile> profiles{{"laptop", {{}, {made_up_run("cpu", 1, {2})}}},
-                                             {"server", {{}, {made_up_run("cuda", 1, {8})}}}};
-    EXPECT_EQ(RunSet(profiles).entries()[1].label, "server, cuda");
-    EXPECT_THAT(gpu_finding(RunSet(profiles)).text, HasSubstr("slower than the CPU"));
+    const Profile profile = profile_of({made_up_run("cpu", 1, {2}), made_up_run("cuda", 1, {8})});
+    EXPECT_THAT(gpu_finding(RunSet(profile)).value_or(Finding()).text, HasSubstr("slower than the CPU"));
+}
+
+TEST(Budget, IsMetOnlyIfTheSlowCallsMeetIt) {
+    EXPECT_EQ(fit_of(made_up_run("cpu", 1, {8, 9, 9.5}), 10), Fit::Fits);
+    EXPECT_EQ(fit_of(made_up_run("cpu", 1, {8, 9, 12}), 10), Fit::Borderline);
+    EXPECT_EQ(fit_of(made_up_run("cpu", 1, {8, 11, 12}), 10), Fit::Over);
+}
+
+TEST(Ratio, ItsIntervalHoldsForEqualWorkUnderNoiseThatLingers) {
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+    std::normal_distribution<double> normal;
+    const auto noisy_run = [&](Index samples, double factor) {
+        std::vector<double> times;
+        for (double level = 0.1 * normal(random); std::ssize(times) < samples;
+             level = 0.9 * level + 0.044 * normal(random)) {
+            times.push_back(factor * std::exp(level + 0.05 * normal(random)));
+        }
+        scatterscope::Run run = made_up_run("cpu", 1, times);
+        run.started_us = 1;
+        return run;
+    };
+    int false_alarms = 0;
+    int found = 0;
+    for (int trial = 0; trial < 400; ++trial) {
+        const auto [low, high] =
+            Ratio(noisy_run(200, 1), noisy_run(200, 1)).interval.value_or(std::pair(0, 0));
+        false_alarms += low > 1 || high < 1 ? 1 : 0;
+        found += Ratio(noisy_run(200, 1.4), noisy_run(200, 1)).interval.value_or(std::pair(0, 0)).first > 1
+                     ? 1
+                     : 0;
+    }
+    EXPECT_LE(false_alarms, 20);
+    EXPECT_GE(found, 380);
+    EXPECT_FALSE(Ratio(noisy_run(2, 1), noisy_run(200, 1)).interval);
 }
 
 TEST(Compare, GivesAVerdictOnlyWhereTheSamplesSupportIt) {
@@ -57,8 +131,8 @@ TEST(Compare, GivesAVerdictOnlyWhereTheSamplesSupportIt) {
 }
 
 TEST(Compare, PairsRunsHoweverTheyAreOrderedAndSpelled) {
-    const Profile before{{}, {made_up_run("cpu", 1, {1}), made_up_run("cpu", 2, {1})}};
-    Profile after{{}, {made_up_run("cpu", 2, {1}), made_up_run("cuda", 1, {1})}};
+    const Profile before = profile_of({made_up_run("cpu", 1, {1}), made_up_run("cpu", 2, {1})});
+    Profile after = profile_of({made_up_run("cpu", 2, {1}), made_up_run("cuda", 1, {1})});
     after.runs[0].workload.steps = {"scatter:J=2"};
     const std::vector<RunPair> pairs = pair_runs(before, after);
     ASSERT_EQ(pairs.size(), 3U);

@@ -123,7 +123,7 @@ struct Launcher {
 
     void differentiate(const SignalGroup& group) const {
         const Layer& layer = *group.layer;
-        begin_order(layer.order);
+        begin_layer(layer.order, layer.scale);
         Complex* const children = layer.children.empty() ? nullptr : buffers.gradients[layer.order];
         if (children != nullptr) {
             transform(layer, Fft::Kind::Inverse, children, children);
@@ -158,7 +158,7 @@ struct Launcher {
 
     /// Leaves the padded input in `real`, or else what the layer's signals are the modulus of in `products`.
     void make_signals(const Layer& layer) const {
-        begin_order(layer.order);
+        begin_layer(layer.order, layer.scale);
         if (layer.order == 0) {
             launch(PadCall{planes.image, planes.count, geometry.rows.padded, geometry.columns.padded,
                            buffers.real},

@@ -72,7 +72,7 @@ struct Launcher {
 
     void differentiate(const SignalGroup& group) const {
         const Layer& layer = *group.layer;
-        begin_order(layer.order);
+        begin_layer(layer.order, layer.scale);
         Complex* const children = layer.children.empty() ? nullptr : buffers.gradients[layer.order];
         if (children != nullptr) {
             launch(InverseColumnsCall{spectrum_columns(layer, children)}, Phase::Fft);
@@ -100,7 +100,7 @@ struct Launcher {
     }
 
     void filter(const Layer& layer) const {
-        begin_order(layer.order);
+        begin_layer(layer.order, layer.scale);
         if (layer.order > 0) {
             const Layer& parent = geometry.cascade.parent(layer);
             launch(FilterColumnsCall{columns(layer, geometry.columns.length(layer.level) * signals(layer)),

@@ -174,7 +174,7 @@ private:
                            .largest = backward ? gradient_largest : image_largest,
                            .rows = static_cast<int>(geometry_.rows.outputs),
                            .columns = static_cast<int>(geometry_.columns.outputs)};
-            begin_order(0);
+            begin_layer(0);
             session_->clear(image_largest, 2 * count * Index{sizeof(unsigned)}, context.stream);
             session_->launch(
                 LargestCall{image.values, image.planes, count, geometry_.input_size(), image_largest},

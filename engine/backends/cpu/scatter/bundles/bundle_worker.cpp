@@ -90,7 +90,7 @@ void BundleWorker::recompute(const SignalGroup& group) {
 void BundleWorker::differentiate(const SignalGroup& group) {
     const Layer& layer = *group.layer;
     const BundleLevel& level = tables_.levels[layer.level];
-    begin_order(layer.order);
+    begin_layer(layer.order, layer.scale);
     spread(group);
     if (!layer.children.empty()) {
         add_children(group);
@@ -128,7 +128,7 @@ template <class FillHalf>
 void BundleWorker::fill_pair(const SignalGroup& group, const FillHalf& fill_half) {
     const Layer& layer = *group.layer;
     job_.check();
-    begin_order(layer.order);
+    begin_layer(layer.order, layer.scale);
     if (layer.order == 0) {
         pad();
         return;

@@ -22,7 +22,7 @@ void StripWorker::differentiate(const SignalGroup& signal) {
     const StripLevel& level = level_of(layer);
     const Held& held = held_[layer.number];
     const bool has_children = !layer.children.empty();
-    begin_order(layer.order);
+    begin_layer(layer.order, layer.scale);
     const float* const map_gradient = planes_.map_gradients + map_offset(signal);
     if (!masked_) {
         averager_.spread(level, 1 / gradient_scale_, map_gradient);

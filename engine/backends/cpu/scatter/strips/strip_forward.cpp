@@ -121,7 +121,7 @@ Index StripWorker::map_offset(const SignalGroup& signal) const {
 
 void StripWorker::convolve(const SignalGroup& signal) {
     const Layer& layer = *signal.layer;
-    begin_order(layer.order);
+    begin_layer(layer.order, layer.scale);
     if (layer.order == 0) {
         return;
     }

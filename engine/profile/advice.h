@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/profile/run_set.h"
+
+namespace scatterscope {
+
+/// A nearby setting that should be much faster than a run's.
+struct Advice {
+    std::string reason;  ///< In sentences.
+    std::string change;  ///< As in "464×464" or "a batch of 8".
+    std::string effect;  ///< How it changes the results. Empty if it does not.
+    Workload workload;
+    Target target;
+
+    /// The reason, and whether the numbers change.
+    [[nodiscard]] std::string text() const {
+        return reason + (effect.empty() ? " The numbers stay the same."
+                                        : " This changes the numbers: " + effect + ".");
+    }
+};
+
+/// None for a run that was skipped, or that timed other code, a baseline or steps that are unknown here.
+std::vector<Advice> advice_on(const Run& run);
+
+/// How the latest run of what was advised stands to `run`, as a sentence. Empty if there is none.
+std::string outcome_of(const Advice& advice, const Run& run, const RunSet& run_set);
+
+/// As in "472 = 2³·59".
+std::string factorised(Index length);
+
+}  // namespace scatterscope

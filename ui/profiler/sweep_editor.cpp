@@ -1,0 +1,184 @@
+#include "ui/profiler/sweep_editor.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QToolButton>
+
+#include "engine/steps/resize/resize_step.h"
+#include "ui/controls/common_widgets.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+namespace {
+
+constexpr int key_role = Qt::UserRole;
+constexpr int values_role = Qt::UserRole + 1;
+constexpr auto input_size = "input size";
+
+QString usual_values(const Parameter& parameter) {
+    if (parameter.kind == Parameter::Kind::Switch) {
+        return "false, true";
+    }
+    if (parameter.kind == Parameter::Kind::Real) {
+        return "0.6, 0.8, 1";
+    }
+    if (parameter.key == "L") {
+        return "4, 6, 8";
+    }
+    QStringList values = qt_list(parameter.choices);
+    for (int step = 0; parameter.kind == Parameter::Kind::Integer && step < 4 &&
+                       parameter.minimum + step <= parameter.maximum;
+         ++step) {
+        values += brief(parameter.minimum + step);
+    }
+    return values.empty() ? "1, 2, 3" : values.join(", ");
+}
+
+QString usual_threads() {
+    QStringList threads;
+    for (int count = 1; count < available_threads(); count *= 2) {
+        threads += QString::number(count);
+    }
+    return (threads << QString::number(available_threads())).join(", ");
+}
+
+bool resizes_first(const std::vector<Step>& steps) {
+    return !steps.empty() && steps.front().definition == &resize_step();
+}
+
+}  // namespace
+
+SweepEditor::SweepEditor()
+    : adder_(make_choice("add_sweep",
+                         "Time several values of a setting. With more sweeps, every combination is timed.")),
+      grid_(new QGridLayout(this)) {
+    setObjectName("sweeps");
+    grid_->setContentsMargins({});
+    grid_->setHorizontalSpacing(16);
+    adder_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    adder_->setMinimumContentsLength(16);
+    adder_->setMaxVisibleItems(40);
+    connect(adder_, &QComboBox::activated, this, &SweepEditor::add);
+    hide();
+}
+
+void SweepEditor::offer(const std::vector<Step>& steps) {
+    adder_->clear();
+    const auto add_key = [this](const QString& title, const QString& key, const QString& values,
+                                const QString& help) {
+        if (adder_->findData(key, key_role) < 0) {
+            adder_->addItem(title, key);
+            adder_->setItemData(adder_->count() - 1, values, values_role);
+            adder_->setItemData(adder_->count() - 1, plain_tip(help), Qt::ToolTipRole);
+        }
+    };
+    const auto add_parameters = [&](bool advanced) {
+        for (const Step& step : steps) {
+            const bool is_resize = step.definition == &resize_step();
+            for (const Parameter& parameter : step.definition->parameters) {
+                if ((parameter.advanced || is_resize) == advanced &&
+                    !(is_resize && parameter.key == "size" && resizes_first(steps))) {
+                    add_key(qt(advanced || step.definition->name != "scatter"
+                                   ? step.definition->title + ": " + parameter.label
+                                   : parameter.label),
+                            qt(step.definition->name + "." + parameter.key), usual_values(parameter),
+                            qt(parameter.help));
+                }
+            }
+        }
+    };
+    adder_->addItem("Add a sweep…");
+    add_key("Size", "size", "128, 256, 512", "M × N: one number for a square, or as in 224x160");
+    add_parameters(false);
+    add_key("Batch", "batch", "1, 4, 16", "Images in one call");
+    add_key("Threads", "threads", usual_threads(), "Of the processor");
+    adder_->insertSeparator(adder_->count());
+    add_key("Layout", "layout", "nchw, nhwc", "In memory, while computing");
+    if (resizes_first(steps)) {
+        add_key("Size before resizing", input_size, "256, 512, 1024",
+                "The image is cropped or repeated to it");
+    }
+    add_parameters(true);
+    for (QWidget* const row : QList(rows_)) {
+        if (adder_->findData(row->objectName(), key_role) < 0) {
+            drop(row);
+        }
+    }
+}
+
+void SweepEditor::clear() {
+    while (!rows_.empty()) {
+        drop(rows_.back());
+    }
+}
+
+void SweepEditor::add_to(Benchmark& benchmark) const {
+    for (const QWidget* const row : rows_) {
+        QString key = row->objectName();
+        if (key == "size" && resizes_first(benchmark.base_cases.front().steps)) {
+            key = "resize.size";
+            for (Benchmark::BaseCase& each : benchmark.base_cases) {
+                each.steps.front().settings.set("scale", {});
+            }
+        }
+        const QString values = row->findChild<QLineEdit*>()->text().replace("×", "x");
+        benchmark.sweeps.push_back(
+            Sweep::parse(((key == input_size ? "size" : key) + "=" + values).toStdString()));
+    }
+}
+
+void SweepEditor::add(int item) {
+    adder_->setCurrentIndex(0);
+    const QString key = adder_->itemData(item, key_role).toString();
+    if (key.isEmpty()) {
+        return;
+    }
+    if (std::ranges::count(rows_, key, &QWidget::objectName) == 0) {
+        auto* const values = new QLineEdit(adder_->itemData(item, values_role).toString());
+        values->setObjectName("values");
+        values->setAccessibleName("The values of " + adder_->itemText(item) + ", with commas");
+        values->setToolTip(adder_->itemData(item, Qt::ToolTipRole).toString());
+        auto* const remove = new QToolButton;
+        remove->setObjectName("remove");
+        remove->setText("✕");
+        remove->setAutoRaise(true);
+        remove->setToolTip("Remove this sweep");
+        QWidget* const row = rows_.emplace_back(new QWidget);
+        row->setObjectName(key);
+        row->setLayout(row_of({new QLabel(adder_->itemText(item)), values, remove}));
+        row->layout()->setContentsMargins({});
+        connect(remove, &QToolButton::clicked, this, [this, row] { drop(row); });
+        connect(values, &QLineEdit::textChanged, this, &SweepEditor::edited);
+        connect(values, &QLineEdit::returnPressed, this, &SweepEditor::submitted);
+        lay_out();
+    }
+    auto* const values = (*std::ranges::find(rows_, key, &QWidget::objectName))->findChild<QLineEdit*>();
+    values->setFocus();
+    values->selectAll();
+}
+
+void SweepEditor::drop(QWidget* row) {
+    rows_.removeOne(row);
+    grid_->removeWidget(row);
+    row->setObjectName(QString());
+    row->hide();
+    row->deleteLater();
+    lay_out();
+}
+
+void SweepEditor::lay_out() {
+    constexpr int columns = 3;
+    for (int place = 0; QWidget* const row : rows_) {
+        grid_->removeWidget(row);
+        grid_->addWidget(row, place / columns, place % columns);
+        ++place;
+    }
+    for (int column = 0; column < columns; ++column) {
+        grid_->setColumnStretch(column, 1);
+    }
+    setVisible(!rows_.empty());
+    emit edited();
+}
+
+}  // namespace scatterscope::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QWidget>
+
+#include "engine/profile/benchmark.h"
+
+class QComboBox;
+class QGridLayout;
+
+namespace scatterscope::ui {
+
+/// Any number of keys, each with its values. It is empty until `adder` has added one.
+class SweepEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    SweepEditor();
+
+    /// A list of the keys, for the form to place.
+    [[nodiscard]] QComboBox* adder() const { return adder_; }
+
+    /// Offers the keys of these steps, and drops the sweeps of any others.
+    void offer(const std::vector<Step>& steps);
+    void clear();
+
+    /// "size" is what the first step after any resize works on, so it may have to edit that resize. Throws
+    /// `Refusal`.
+    void add_to(Benchmark& benchmark) const;
+
+signals:
+    void edited();
+    void submitted();
+
+private:
+    void add(int item);
+    void drop(QWidget* row);
+    void lay_out();
+
+    QComboBox* adder_;
+    QGridLayout* grid_;
+    QList<QWidget*> rows_;
+};
+
+}  // namespace scatterscope::ui
