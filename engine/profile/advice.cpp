@@ -181,7 +181,7 @@ private:
         }
         // On a busy machine, threads idle while they wait for one that has no core.
         if (const double idle = share_of(run_, idle_stage);
-            idle > 0.25 && run_.target.threads > 1 && !met_a_busy_machine(run_) &&
+            idle > 0.25 && run_.target.threads > 1 && !lacked_cores(run_) &&
             std::ranges::none_of(run_.stages, [](const Stage& stage) {
                 return stage.key.step == "mask" || stage.key.name == name_of(Phase::LayoutCopy, phase_names);
             })) {
@@ -200,7 +200,7 @@ private:
             return;
         }
         const std::string fact =
-            fmt::format("Set-up takes {}, as long as {:.2g} calls.", format_duration(run_.setup_ms), calls);
+            fmt::format("Set-up takes {}, as long as {:.1f} calls.", format_duration(run_.setup_ms), calls);
         if (scatters() && !asks_for_tiles(steps_[transform_]) && element_count(plane()) > large_area &&
             calls > 0.5) {
             add_scatter_key(fact + " Tiles need only the filters of one tile.", "tile", "auto",
@@ -213,7 +213,7 @@ private:
 
     void on_gpu_copies() {
         const double computing = run_.compute_ms() / run_.median_ms();
-        if (!run_.on_gpu() || computing > 0.5) {
+        if (!run_.on_gpu() || run_.workload.masked || computing > 0.5) {
             return;
         }
         const std::string fact = fmt::format(
@@ -263,9 +263,12 @@ std::string outcome_of(const Advice& advice, const Run& run, const RunSet& run_s
         const Run& tried = *entry.run;
         if (tried.workload == advice.workload && tried.target == advice.target &&
             tried.machine.processor == run.machine.processor) {
-            return fmt::format("It was tried as {}. {}", tried.number(),
-                               tried.timed() ? Ratio(tried, run).in_words(run.number())
-                                             : "It was skipped: " + tried.skipped + ".");
+            if (!tried.timed()) {
+                return fmt::format("It was tried as {}, and skipped: {}.", tried.number(), tried.skipped);
+            }
+            return fmt::format("It was tried as {}. {} Set-up takes {}, against {}.", tried.number(),
+                               Ratio(tried, run).in_words(run.number()), format_duration(tried.setup_ms),
+                               format_duration(run.setup_ms));
         }
     }
     return {};

@@ -43,7 +43,7 @@ std::string what_was_timed(const Run& run) {
     std::vector<std::string> parts{format_shape(work.shape, "×")};
     parts.insert(parts.end(), work.steps.begin(), work.steps.end());
     const std::string place = run.on_processor()
-                                  ? fmt::format("{}{} with {}", run.machine.processor,
+                                  ? fmt::format("{}{} with up to {}", run.machine.processor,
                                                 run.device.empty() ? "" : " (" + run.device + ")",
                                                 counted(run.target.threads, "thread"))
                                   : run.device;
@@ -58,8 +58,9 @@ std::string warm_calls(const Run& run, double budget_ms) {
     for (const auto& [name, ms] : {std::pair("p95", times.p95), {"p99", times.p99}}) {
         text += ms ? fmt::format(", {} {}", name, format_duration(*ms)) : "";
     }
-    text += fmt::format("; from {} to {}. {:.4g} images a second.", format_duration(times.minimum),
-                        format_duration(times.maximum), 1000 / run.ms_per_image());
+    text += fmt::format("; from {} to {}. {:.{}f} images a second.", format_duration(times.minimum),
+                        format_duration(times.maximum), 1000 / run.ms_per_image(),
+                        run.ms_per_image() < 10 ? 0 : 2);
     if (budget_ms > 0) {
         constexpr std::array verdicts{"It fits", "Its median fits, but its slower calls do not fit,",
                                       "It does not fit"};
@@ -70,15 +71,14 @@ std::string warm_calls(const Run& run, double budget_ms) {
 }
 
 std::string noise(const Run& run) {
-    std::string text = doubt_about_stages(run);
-    if (met_a_busy_machine(run)) {
-        text = fmt::format(
-            "The machine was busy: the threads had no core for {:.0f}% of a call, so a quiet one would be "
-            "faster. {}",
-            100 * share_of(run, scheduling_stage),
-            text.empty() ? "The other stages leave that time out." : text);
+    std::string doubt = doubt_about_stages(run);
+    if (!lacked_cores(run)) {
+        return doubt;
     }
-    return text;
+    return fmt::format("{}: a thread had no core for {:.0f}% of the time, which slows every call. {}",
+                       run.outnumbers_cores() ? "There are more threads than cores" : "The machine was busy",
+                       100 * share_of(run, scheduling_stage),
+                       doubt.empty() ? "The other stages leave that time out." : doubt);
 }
 
 std::string largest_stages(const Run& run) {
@@ -105,17 +105,15 @@ std::string costliest(const Run& run) {
         return {};
     }
     const Stage top = std::ranges::max(summed_by_name(work), {}, &Stage::ms);
-    std::string text = fmt::format("{}, at {:.0f}% of a call.", top.key.name, percent_of(top.ms, total));
+    std::string text =
+        fmt::format("{}, at {:.0f}% of {}.", top.key.name, percent_of(top.ms, total), whole_of(run));
     const auto by_scale = [](const Stage& stage) { return StageKey{.scale = stage.key.scale}; };
     if (const Stage most = std::ranges::max(summed_by(stages_in(work, top.key), by_scale), {}, &Stage::ms);
         most.key.scale != StageKey::none) {
         const Stage leaf = std::ranges::max(stages_in(work, {.name = top.key.name, .scale = most.key.scale}),
                                             {}, &Stage::ms);
-        text = fmt::format(
-            "{}, at {:.0f}% of a call. It costs most at scale {}, which has {:.0f}% of it, mostly in order "
-            "{}.",
-            top.key.name, percent_of(top.ms, total), most.key.scale, percent_of(most.ms, top.ms),
-            leaf.key.order);
+        text += fmt::format(" Scale {} takes {:.0f}% of that, mostly in order {}.", most.key.scale,
+                            percent_of(most.ms, top.ms), leaf.key.order);
     }
     std::vector<std::size_t> orders;
     std::vector<std::string> shares;
@@ -196,7 +194,7 @@ std::string operations(const Run& run, double flops, double ms) {
     const double rate = flops / ms / 1e6;
     const std::optional<double> percent = run.percent_of_peak(rate);
     return fmt::format(
-        "{:.3g} GFLOP at {:.4g} GFLOP/s{}{}", flops / 1e9, rate,
+        "{:.3g} GFLOP at {:.{}f} GFLOP/s{}{}", flops / 1e9, rate, rate < 100 ? 1 : 0,
         percent ? fmt::format(" ({:.0f}% of peak).", *percent) : ".",
         percent > 100 ? " The count is the plain algorithm's, so skipping work can pass the peak." : "");
 }
@@ -289,8 +287,8 @@ std::vector<Finding> findings_on_part(const Run& run, const StageKey& part) {
     const auto [low, high] = spread_of(total);
     std::vector<Finding> findings{
         {"Time",
-         fmt::format("{}, or {:.1f}% of a call.{}", format_duration(total.ms),
-                     percent_of(total.ms, total_of(run.stages).ms),
+         fmt::format("{}, or {:.1f}% of {}.{}", format_duration(total.ms),
+                     percent_of(total.ms, total_of(run.stages).ms), whole_of(run),
                      total.samples_ms.size() > 1
                          ? fmt::format(" Half of {} calls took from {} to {}.", total.samples_ms.size(),
                                        format_duration(low), format_duration(high))

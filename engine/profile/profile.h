@@ -97,6 +97,10 @@ struct Run {
     [[nodiscard]] bool on_processor() const { return external ? device.empty() : !on_gpu(); }
     [[nodiscard]] double images() const { return static_cast<double>(workload.shape.front()); }
 
+    [[nodiscard]] bool outnumbers_cores() const {
+        return machine.cores > 0 && target.threads > machine.cores;
+    }
+
     /// As in "#3".
     [[nodiscard]] std::string number() const { return std::to_string(id).insert(0, 1, '#'); }
 

@@ -78,6 +78,7 @@ Json describe_timeline(const Timeline& timeline) {
 
 Timeline read_timeline(const Json& json) {
     Timeline timeline{.ms = amount(json, "ms"), .complete = field_or(json, "complete", true)};
+    require_range(timeline.ms, 1e-6, 1e15, "ms");
     std::ranges::transform(items(json, "keys"), std::back_inserter(timeline.keys), read_key);
     for (const Json& track : items(json, "tracks")) {
         auto& spans = timeline.tracks.emplace_back(Timeline::Track{field<std::string>(track, "name")}).spans;

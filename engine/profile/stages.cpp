@@ -24,7 +24,7 @@ std::vector<std::string> words_of(const StageKey& part) {
     if (!part.name.empty() && part.name != part.step) {
         words.push_back(part.name);
     }
-    return words.empty() ? std::vector<std::string>{"the whole call"} : words;
+    return words.empty() ? std::vector<std::string>{"all stages"} : words;
 }
 
 std::vector<Stage> for_one_image(std::vector<Stage> stages, double images) {
@@ -139,6 +139,10 @@ std::string short_title_of(const StageKey& part) {
     return words_of(part).back();
 }
 
+std::string whole_of(const Run& run) {
+    return run.on_gpu() ? "the sum of the stages, which may overlap" : "a call";
+}
+
 std::pair<double, double> spread_of(const Stage& stage) {
     if (stage.samples_ms.empty()) {
         return {stage.ms, stage.ms};
@@ -152,7 +156,7 @@ double share_of(const Run& run, const std::string& stage) {
     return total > 0 ? total_of(run.stages, {stage}).ms / total : 0;
 }
 
-bool met_a_busy_machine(const Run& run) {
+bool lacked_cores(const Run& run) {
     return share_of(run, scheduling_stage) > 0.1;
 }
 
@@ -173,7 +177,7 @@ std::string doubt_about_stages(const Run& run) {
     }
     const bool has_layers =
         std::ranges::any_of(run.stages, [](const Stage& stage) { return !stage.shape.empty(); });
-    if (has_layers && run.target.threads > 1 && met_a_busy_machine(run)) {
+    if (has_layers && run.target.threads > 1 && lacked_cores(run)) {
         return "This run is too noisy to explain: a layer's time includes the waits of its library's "
                "threads.";
     }

@@ -33,14 +33,17 @@ std::string title_of(const StageKey& part);
 /// The last of those words.
 std::string short_title_of(const StageKey& part);
 
+/// What a run's stages add up to: "a call", except on a GPU, where copies overlap with computing.
+std::string whole_of(const Run& run);
+
 /// The quartiles of its samples. A sum of medians can lie beyond those of the sums, and then widens them.
 std::pair<double, double> spread_of(const Stage& stage);
 
 /// Of a call's time, from 0 to 1.
 double share_of(const Run& run, const std::string& stage);
 
-/// Whether other programs kept its threads from their cores.
-bool met_a_busy_machine(const Run& run);
+/// Whether its threads often had no core.
+bool lacked_cores(const Run& run);
 
 /// Why its stages cannot be trusted, as a sentence. Empty if they can.
 std::string doubt_about_stages(const Run& run);

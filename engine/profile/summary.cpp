@@ -88,10 +88,13 @@ std::string notes_on(const RunSet::Entry& entry) {
         return "skipped: " + run.skipped;
     }
     std::vector<std::string> notes;
-    if (met_a_busy_machine(run)) {
-        notes.emplace_back("busy machine");
+    if (lacked_cores(run)) {
+        notes.emplace_back(run.outnumbers_cores() ? "too few cores" : "busy machine");
     } else if (run.statistics().noisy()) {
         notes.emplace_back("noisy");
+    }
+    if (run.on_processor() && !run.method.empty()) {
+        notes.emplace_back("fewer threads");
     }
     if (entry.ratio && entry.ratio->timed_apart) {
         notes.emplace_back("timed apart");

@@ -115,12 +115,13 @@ def test_advice_can_be_tried():
 @pytest.mark.parametrize("wrapped", [False, True])
 def test_a_module_is_shown_layer_by_layer(wrapped):
     block = torch.nn.Sequential(torch.nn.BatchNorm2d(4), torch.nn.ReLU(inplace=True))
-    model = torch.nn.Sequential(torch.nn.Conv2d(1, 4, 3), block)
+    model = torch.nn.Sequential(torch.nn.Conv2d(1, 4, 3), block, torch.nn.Identity())
     call = (lambda: model(torch.ones(SHAPE)).sum().backward()) if wrapped else model
     run = Profile().time(SHAPE, calls={"model": call}, backward=True, rounds=3)["model"]
     stages = {stage.name: stage for stage in run.stages}
     assert {"0 Conv2d", "1.0 BatchNorm2d", "1.1 ReLU", "0 Conv2d backward"} <= stages.keys()
     assert stages["0 Conv2d"].flops == 2 * 2 * 4 * 14 * 14 * 9
+    assert "1.1 ReLU backward" in stages and "2 Identity backward" not in stages
     assert stages["1.1 ReLU"].step == "1"
     if not wrapped:
         assert block[0].num_batches_tracked == 0 and model[0].weight.grad is None

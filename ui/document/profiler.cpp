@@ -28,6 +28,9 @@ Benchmark Profiler::alternative(const Run& run, const Advice& advice) const {
 }
 
 void Profiler::start(const Benchmark& benchmark, double seconds, bool selects) {
+    if (runner_.busy()) {
+        throw Refusal("a benchmark is still running; wait for it, or press Stop");
+    }
     require_any_runnable(benchmark);
     // Only a mask makes the time depend on the image, so no other is held on to.
     const auto origin = std::make_shared<const Benchmark>(

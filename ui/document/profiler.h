@@ -31,7 +31,7 @@ public:
     [[nodiscard]] Benchmark alternative(const Run& run, const Advice& advice) const;
 
     /// Its runs join the list, and a stop keeps what was measured. With `selects`, the first is then looked
-    /// at. Throws `Refusal`.
+    /// at. Throws `Refusal`, also while another is running.
     void start(const Benchmark& benchmark, double seconds, bool selects);
 
     /// Throws `Refusal`.

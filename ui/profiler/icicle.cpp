@@ -127,8 +127,9 @@ void Icicle::mouseMoveEvent(QMouseEvent* event) {
     QToolTip::showText(
         event->globalPosition().toPoint(),
         cell != nullptr
-            ? plain_tip(QString("%1\n%2, %3 of a call\nDouble-click to zoom in, and click above to go back.")
-                            .arg(qt(title_of(cell->part.key)), duration(cell->part.ms), share_of(*cell)))
+            ? plain_tip(
+                  QString("%1\n%2, %3 of all stages\nDouble-click to zoom in, and click above to go back.")
+                      .arg(qt(title_of(cell->part.key)), duration(cell->part.ms), share_of(*cell)))
             : QString(),
         this);
 }

@@ -78,6 +78,8 @@ class _Recorder:
         self._thread = threading.get_ident()
         self._running: list[Any] = []
         self._backward: Any = None
+        self._nodes: set[Any] = set()
+        self._gpus: set[Any] = set()
         self._roots: dict[Any, None] = {}
         self._shapes: dict[Any, Sequence[int]] = {}
         self._stretches: list[tuple[Any, str, float, float, float]] = []
@@ -98,12 +100,19 @@ class _Recorder:
         flops = 0.0
         if isinstance(output, self._torch.Tensor) and output.numel():
             self._shapes[module] = output.shape
+            self._gpus |= {output.device} if output.is_cuda else set()
             if isinstance(
                 module,
                 self._torch.nn.Linear | self._torch.nn.Conv1d | self._torch.nn.Conv2d | self._torch.nn.Conv3d,
             ):
                 flops = 2.0 * output.numel() * module.weight[0].numel()
-            if output.grad_fn is not None and not any(module.children()):
+            # A layer that returns its input, as Identity does, has no part in the backward pass.
+            if (
+                output.grad_fn is not None
+                and output.grad_fn not in self._nodes
+                and not any(module.children())
+            ):
+                self._nodes.add(output.grad_fn)
                 output.grad_fn.register_prehook(lambda _gradients: self._go_back(module))
         self.mark(flops)
         self._running.pop()
@@ -113,11 +122,11 @@ class _Recorder:
         self._backward = module
 
     def mark(self, flops: float = 0) -> None:
-        if self._torch.cuda.is_initialized():
-            self._torch.cuda.synchronize()
+        for gpu in self._gpus:
+            self._torch.cuda.synchronize(gpu)
         (start, worked, switches), self._last = self._last, _clocks()
         end = self._last[0]
-        lost_core = self._last[2] > switches and not self._torch.cuda.is_initialized()
+        lost_core = self._last[2] > switches and not self._gpus
         busy_until = min(start + self._last[1] - worked, end) if lost_core else end
         if self._running:
             self._stretches.append((self._running[-1], "", flops, start, busy_until))

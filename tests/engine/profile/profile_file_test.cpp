@@ -73,6 +73,7 @@ TEST_F(ProfileFile, RefusesOneThatIsDamagedOrNewer) {
         {with("/runs/0/parts/0/samples_ms", {1}), "not as many"},
         {with("/runs/0/parts/0/ffts", {1}), "'ffts'"},
         {with("/runs/0/timeline/tracks/0/spans", {0, 0}), "in threes"},
+        {with("/runs/0/timeline/ms", 5e-324), "impossible"},
         {with("/runs/0/timeline/tracks/0/spans/0", 1), "'spans'"}};
     for (const auto& [content, message] : cases) {
         const auto path = folder.write("bad.json", content);

@@ -113,7 +113,7 @@ TEST(Stages, SayWhenTheyAreTooNoisyToExplain) {
     run.stages = {
         {{"FFT"}, 1, {1, 1, 1, 1}}, {{"pad"}, 1, {1, 1.02, 1, 0.98}}, {{scheduling_stage}, 4, {0, 9, 8, 0}}};
     EXPECT_EQ(doubt_about_stages(run), "");
-    EXPECT_TRUE(met_a_busy_machine(run));
+    EXPECT_TRUE(lacked_cores(run));
     run.stages[1].samples_ms = {0.5, 3, 1, 2};
     EXPECT_THAT(doubt_about_stages(run), HasSubstr("too noisy to explain"));
     run.stages = {{{"FFT"}, 1, {1}}};
