@@ -124,9 +124,13 @@ Graph::BackwardBuilder Graph::add_weighted(const NetLayer& layer, const Algorith
              {DNNL_ARG_DIFF_DST, backward.arranged(gradient, for_weights.diff_dst_desc())},
              {DNNL_ARG_DIFF_WEIGHTS, weight_gradients.emplace_back(for_weights.diff_weights_desc(), engine)},
              {DNNL_ARG_DIFF_BIAS, bias_gradient}});
+        // Any other layout pads an image's three channels to a whole vector, and computes them all.
+        const bool is_image = layer.inputs.front() == 0;
         const auto for_data = std::apply(
             [&](const auto&... all) { return describe_backward<BackwardData>(engine, plan, all...); },
-            arguments(source, any_weights, target));
+            is_image ? arguments(floats(input_shape, Tag::nchw), any_weights,
+                                 floats(layer.shape(batch_), Tag::nchw))
+                     : arguments(source, any_weights, target));
         const Memory passed(for_data.diff_src_desc(), engine);
         backward.add(BackwardData(for_data),
                      {{DNNL_ARG_DIFF_DST, backward.arranged(gradient, for_data.diff_dst_desc())},
