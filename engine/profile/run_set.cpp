@@ -148,6 +148,7 @@ RunSet::RunSet(const Profile& profile, const std::function<bool(const Run&)>& wa
         if (wanted && !wanted(run)) {
             continue;
         }
+        has_batches_ = has_batches_ || run.images() > 1;
         const Index steps = std::ssize(run.workload.steps);
         Entry& entry = entries_.emplace_back(
             Entry{&run, facets_of(run), steps > 0 ? shape_after(run.workload, steps) : Shape()});

@@ -48,6 +48,9 @@ public:
     [[nodiscard]] Index baseline_id() const { return baseline_id_; }
     [[nodiscard]] double budget_ms() const { return budget_ms_; }
 
+    /// Whether any run has several images.
+    [[nodiscard]] bool has_batches() const { return has_batches_; }
+
     /// The facets in which runs differ, apart from their profile, back end and pipeline.
     [[nodiscard]] std::vector<std::string> swept_keys() const;
 
@@ -63,6 +66,7 @@ private:
     std::vector<std::string> varying_;
     Index baseline_id_ = 0;
     double budget_ms_;
+    bool has_batches_ = false;
 };
 
 }  // namespace scatterscope

@@ -141,8 +141,10 @@ std::vector<ListCell> list_row(const RunSet& run_set, const RunSet::Entry& entry
                          run.timed() ? name_of(fit_of(run, budget), fit_names) : "–",
                          run.timed() ? times.median : last});
     }
-    cells.insert(cells.end(), {time("an image", times.median / run.images()),
-                               ratio,
+    if (run_set.has_batches()) {
+        cells.push_back(time("an image", times.median / run.images()));
+    }
+    cells.insert(cells.end(), {ratio,
                                {"output", entry.output.empty() ? "–" : format_bytes(entry.output_bytes()),
                                 entry.output_bytes()},
                                {"notes", notes_on(entry)}});

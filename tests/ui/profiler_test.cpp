@@ -116,8 +116,9 @@ TEST_F(Profiling, PlotsTheValuesOfProfilesSideBySide) {
     click_run(0);
     EXPECT_THAT(chart("Histogram of the selected run").plotted_values(),
                 ElementsAre(ElementsAre(1, 1, 0, 0, 1)));
-    EXPECT_THAT(chart("Roofline").plotted_values(), ElementsAre(testing::UnorderedElementsAre(4, 0.25),
-                                                                ElementsAre(1, 1), ElementsAre(2, 100, 100)));
+    EXPECT_THAT(
+        chart("Roofline").plotted_values(),
+        ElementsAre(testing::UnorderedElementsAre(4, 0.25), ElementsAre(1, 1), ElementsAre(50, 100, 100)));
     click_run(1);
     EXPECT_THAT(tab_chart("Two runs").plotted_values(),
                 ElementsAre(ElementsAre(3.0 / 16, 1.0 / 16), ElementsAre(3, 1)));
@@ -194,7 +195,7 @@ TEST_F(Profiling, AGpuHasARoofOfItsOwn) {
     run.gpu_roof = {4, 2};
     open_profile("server.json", {run}, {.cores = 2, .peak_gflops = 100, .bandwidth_gbps = 20});
     EXPECT_THAT(visible_text("findings"), HasSubstr("(25% of peak)"));
-    EXPECT_THAT(chart("Roofline").plotted_values(), ElementsAre(ElementsAre(1), ElementsAre(0.2, 4, 4)));
+    EXPECT_THAT(chart("Roofline").plotted_values(), ElementsAre(ElementsAre(1), ElementsAre(2, 4, 4)));
 }
 
 TEST_F(Profiling, HoveringGivesTheNumbersAndUsersTextStaysText) {

@@ -90,7 +90,7 @@ QString stage_axis(const std::vector<const Entry*>& entries) {
 Chart::Series roof_line(const Entry& entry, double least, double most) {
     const auto [peak, bandwidth] = entry.run->roof();
     const double ridge = peak / bandwidth;
-    const double start = std::min(least, ridge);
+    const double start = std::min(least, ridge / 2);
     const QString name = QString("%1 roof%2: %3 GFLOP/s, %4 GB/s")
                              .arg(entry.run->on_gpu() ? qt(entry.run->device) : "CPU",
                                   entry.run->source.empty() ? "" : qt(", " + entry.run->source),
@@ -238,15 +238,16 @@ Chart sample_chart(const RunSet& run_set, const Entry& entry) {
     return chart;
 }
 
-Chart roofline_chart(const RunSet& run_set) {
+Chart roofline_chart(const RunSet& run_set, const Entry& selected) {
+    const bool few = run_set.timed().size() <= 8;
     Chart chart{.title = "Roofline, by the documented count of operations and bytes",
                 .kind = Chart::Kind::Curves,
                 .keys = {"Operations for each byte moved (FLOP/byte)", true},
                 .values = {"Rate (GFLOP/s)", true},
                 .placeholder = "No run has a count of operations and bytes."};
     std::vector<const Entry*> roofed;
-    double least = 0.1;
-    double most = 100;
+    double least = std::numeric_limits<double>::infinity();
+    double most = 0;
     for (const Entry* const entry : run_set.timed()) {
         const Run& run = *entry->run;
         if (run.bytes <= 0 || run.flops <= 0) {
@@ -266,7 +267,8 @@ Chart roofline_chart(const RunSet& run_set) {
         series.style = Chart::Style::Dots;
         series.points.push_back({intensity, run.gflops_per_second(), tip});
         series.points.back().id = run.id;
-        series.points.back().label = qt(run.number());
+        // More would cover one another. Hovering names them all.
+        series.points.back().label = few || entry == &selected ? qt(run.number()) : QString();
         const auto shares_roof = [&](const Entry* other) {
             return other->run->machine == run.machine && other->run->roof() == roof;
         };

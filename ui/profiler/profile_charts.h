@@ -47,7 +47,7 @@ Chart stage_pair_chart(const RunSet::Entry& ours, const RunSet::Entry& theirs,
                        std::vector<Stage> (*sum)(const std::vector<Stage>&));
 
 Chart sample_chart(const RunSet& run_set, const RunSet::Entry& entry);
-Chart roofline_chart(const RunSet& run_set);
+Chart roofline_chart(const RunSet& run_set, const RunSet::Entry& selected);
 
 Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool per_image);
 

@@ -342,7 +342,8 @@ void ProfileTabs::add_charts() {
         {"Stages", false, [](const RunSet& runs, const Entry&, bool) { return stacked_stage_chart(runs); }},
         {"Orders", false, [](const RunSet& runs, const Entry&, bool) { return order_chart(runs); }},
         {"GFLOP/s", false, [](const RunSet& runs, const Entry&, bool) { return rate_chart(runs); }},
-        {"Roofline", false, [](const RunSet& runs, const Entry&, bool) { return roofline_chart(runs); }},
+        {"Roofline", false,
+         [](const RunSet& runs, const Entry& entry, bool) { return roofline_chart(runs, entry); }},
         {"Histogram of the selected run", false,
          [](const RunSet& runs, const Entry& entry, bool) { return sample_chart(runs, entry); }}};
     QComboBox* const kind = make_choice("kind", "Which chart");

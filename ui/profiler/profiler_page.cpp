@@ -43,7 +43,7 @@ ProfilerPage::ProfilerPage(Workbench& bench)
     splitter->addWidget(runs);
     splitter->addWidget(tabs);
     splitter->setChildrenCollapsible(false);
-    splitter->setSizes({320, 680});
+    splitter->setSizes({360, 640});
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 2, 8, 4);
     layout->addWidget(form_);

@@ -93,7 +93,6 @@ RunList::RunList(Profiler& profiler) : profiler_(profiler) {
     setUniformRowHeights(true);
     setAlternatingRowColors(true);
     setAllColumnsShowFocus(true);
-    setTextElideMode(Qt::ElideMiddle);
     setSelectionMode(ExtendedSelection);
     setEditTriggers(DoubleClicked);
     setSortingEnabled(true);
@@ -190,22 +189,17 @@ void RunList::fill() {
     show_selection();
 }
 
-/// The figures keep their widths, and the bars and then the names give way.
+/// The bars take the spare room. Where there is none, the last columns scroll out of view.
 void RunList::fit_columns() {
     const int letter = fontMetrics().averageCharWidth();
     int spare = viewport()->width();
     for (int column = 0; column < columnCount(); ++column) {
-        const int wanted = std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
-        const int width = column + 1 == columnCount() ? std::min(wanted, 20 * letter) : wanted;
+        const int width = std::min(std::max(sizeHintForColumn(column), header()->sectionSizeHint(column)),
+                                   viewport()->width() / 2);
         setColumnWidth(column, width);
         spare -= column == bar_column ? 0 : width;
     }
-    if (columnCount() > bar_column) {
-        const int bar = std::clamp(spare, 8 * letter, 28 * letter);
-        setColumnWidth(bar_column, bar);
-        setColumnWidth(name_column,
-                       std::max(columnWidth(name_column) + std::min(spare - bar, 0), 24 * letter));
-    }
+    setColumnWidth(bar_column, std::clamp(spare, 9 * letter, 30 * letter));
 }
 
 void RunList::show_selection() {
