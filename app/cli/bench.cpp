@@ -119,15 +119,21 @@ void bench(const Arguments& arguments, const Job& job) {
                     machine.cores, machine.peak_gflops, machine.bandwidth_gbps));
     Profile profile{.baseline_id = arguments.baseline, .budget_ms = arguments.budget_ms};
     const double share = arguments.try_advice ? 0.7 : 1;
-    measure(benchmark, arguments.sampling, job.part(0, share), [&](Run run) {
-        run.name = profile.runs.size() < arguments.names.size() ? arguments.names[profile.runs.size()] : "";
-        profile.add(std::move(run));
-    });
+    try {
+        measure(benchmark, arguments.sampling, job.part(0, share), [&](Run run) {
+            run.name =
+                profile.runs.size() < arguments.names.size() ? arguments.names[profile.runs.size()] : "";
+            profile.add(std::move(run));
+        });
+        if (arguments.try_advice) {
+            try_advice(profile, benchmark, arguments.sampling, job.part(share, 1));
+        }
+    } catch (const Cancelled&) {
+        say_report(RunSet(profile), arguments);
+        throw;
+    }
     if (std::ranges::none_of(profile.runs, &Run::timed)) {
         throw std::runtime_error("no run could be made: " + profile.runs.front().skipped);
-    }
-    if (arguments.try_advice) {
-        try_advice(profile, benchmark, arguments.sampling, job.part(share, 1));
     }
     const RunSet run_set(profile);
     say_report(run_set, arguments);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 #include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/backends/cpu/scatter/bundles/bundle_tables.h"
@@ -258,20 +257,26 @@ std::vector<Advice> advice_on(const Run& run) {
     }
 }
 
-std::string outcome_of(const Advice& advice, const Run& run, const RunSet& run_set) {
-    for (const RunSet::Entry& entry : std::views::reverse(run_set.entries())) {
-        const Run& tried = *entry.run;
-        if (tried.workload == advice.workload && tried.target == advice.target &&
-            tried.machine.processor == run.machine.processor) {
-            if (!tried.timed()) {
-                return fmt::format("It was tried as {}, and skipped: {}.", tried.number(), tried.skipped);
-            }
-            return fmt::format("It was tried as {}. {} Set-up takes {}, against {}.", tried.number(),
-                               Ratio(tried, run).in_words(run.number()), format_duration(tried.setup_ms),
-                               format_duration(run.setup_ms));
+const Run* trial_of(const Advice& advice, const Run& run, const RunSet& run_set) {
+    const Run* found = nullptr;
+    for (const RunSet::Entry& entry : run_set.entries()) {
+        const Run& other = *entry.run;
+        if (other.workload == advice.workload && other.target == advice.target &&
+            other.machine.processor == run.machine.processor &&
+            (found == nullptr || found->started_us != run.started_us)) {
+            found = &other;
         }
     }
-    return {};
+    return found;
+}
+
+std::string outcome_of(const Run& trial, const Run& run) {
+    if (!trial.timed()) {
+        return fmt::format("It was tried as {}, and skipped: {}.", trial.number(), trial.skipped);
+    }
+    return fmt::format("It was tried as {}. {} Set-up takes {}, against {}.", trial.number(),
+                       Ratio(trial, run).in_words(run.number()), format_duration(trial.setup_ms),
+                       format_duration(run.setup_ms));
 }
 
 std::string factorised(Index length) {

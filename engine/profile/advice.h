@@ -15,15 +15,18 @@ struct Advice {
     /// The reason, and whether the numbers change.
     [[nodiscard]] std::string text() const {
         return reason + (effect.empty() ? " The numbers stay the same."
-                                        : " This changes the numbers: " + effect + ".");
+                                        : " This changes the numbers that you get: " + effect + ".");
     }
 };
 
 /// None for a run that was skipped, or that timed other code, a baseline or steps that are unknown here.
 std::vector<Advice> advice_on(const Run& run);
 
-/// How the latest run of what was advised stands to `run`, as a sentence. Empty if there is none.
-std::string outcome_of(const Advice& advice, const Run& run, const RunSet& run_set);
+/// A run of what was advised on `run`: the latest, unless one took turns with it. Null if there is none.
+const Run* trial_of(const Advice& advice, const Run& run, const RunSet& run_set);
+
+/// How a trial stands to the run that it was advised for, in sentences.
+std::string outcome_of(const Run& trial, const Run& run);
 
 /// As in "472 = 2³·59".
 std::string factorised(Index length);

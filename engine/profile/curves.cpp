@@ -69,6 +69,14 @@ SweepCurves::SweepCurves(const RunSet& run_set, const std::string& key) {
             .points.push_back(
                 {numeric ? number(values[column]).value_or(0) : static_cast<double>(column), entry, column});
     }
+    std::ranges::sort(curves, {}, [&](const Curve& curve) {
+        std::vector<std::pair<double, std::string>> order;
+        for (const auto& [name, value] : curve.points.front().entry->facets) {
+            const double figure = number(value).value_or(0);
+            order.emplace_back(name == key || std::isnan(figure) ? 0 : figure, name == key ? "" : value);
+        }
+        return std::pair(order, curve.points.front().entry->run->id);
+    });
     for (Curve& curve : curves) {
         std::ranges::sort(curve.points, {}, &Curve::Point::x);
     }

@@ -62,10 +62,9 @@ std::string warm_calls(const Run& run, double budget_ms) {
                         format_duration(times.maximum), 1000 / run.ms_per_image(),
                         run.ms_per_image() < 10 ? 0 : 2);
     if (budget_ms > 0) {
-        constexpr std::array verdicts{"It fits", "Its median fits, but its slower calls do not fit,",
-                                      "It does not fit"};
-        text +=
-            fmt::format(" {} in {}.", name_of(fit_of(run, budget_ms), verdicts), format_duration(budget_ms));
+        constexpr std::array verdicts{"It fits", "Its median fits, but it does not fit", "It does not fit"};
+        text += fmt::format(" {} in {}, going by its {}.", name_of(fit_of(run, budget_ms), verdicts),
+                            format_duration(budget_ms), times.p95 ? "p95" : "slowest call");
     }
     return text;
 }
@@ -105,8 +104,8 @@ std::string costliest(const Run& run) {
         return {};
     }
     const Stage top = std::ranges::max(summed_by_name(work), {}, &Stage::ms);
-    std::string text =
-        fmt::format("{}, at {:.0f}% of {}.", top.key.name, percent_of(top.ms, total), whole_of(run));
+    std::string text = fmt::format("{}{}, at {:.0f}% of {}.", top.shape.empty() ? "" : "Layer ", top.key.name,
+                                   percent_of(top.ms, total), whole_of(run));
     const auto by_scale = [](const Stage& stage) { return StageKey{.scale = stage.key.scale}; };
     if (const Stage most = std::ranges::max(summed_by(stages_in(work, top.key), by_scale), {}, &Stage::ms);
         most.key.scale != StageKey::none) {
@@ -199,10 +198,10 @@ std::string operations(const Run& run, double flops, double ms) {
         percent > 100 ? " The count is the plain algorithm's, so skipping work can pass the peak." : "");
 }
 
-std::string traffic(const Run& run, double bytes, double ms) {
+std::string traffic(const Run& run, double bytes, const char* what, double ms) {
     const double rate = bytes / ms / 1e6;
     const std::optional<double> percent = run.percent_of_bandwidth(rate);
-    return fmt::format("{} read and written at {:.3g} GB/s{}{}", format_bytes(bytes), rate,
+    return fmt::format("{} {}, at {:.3g} GB/s{}{}", format_bytes(bytes), what, rate,
                        percent ? fmt::format(" ({:.0f}% of bandwidth).", *percent) : ".",
                        percent > 100 ? " What stays in the cache can pass the memory's bandwidth." : "");
 }
@@ -221,6 +220,23 @@ std::string memory(const RunSet::Entry& entry) {
                                 : "");
     }
     return std::string(trim(text));
+}
+
+/// Against the other pipelines that its benchmark timed on the same images and target.
+std::string beside_rivals(const RunSet& run_set, const RunSet::Entry& entry) {
+    constexpr std::size_t most_named = 4;
+    const Run& run = *entry.run;
+    std::vector<std::string> sentences;
+    for (const RunSet::Entry* const other : run_set.timed()) {
+        const Run& rival = *other->run;
+        if (run.started_us != 0 && rival.started_us == run.started_us && rival.target == run.target &&
+            other != run_set.baseline() && other->facet("pipeline") != entry.facet("pipeline") &&
+            other->facet("size") == entry.facet("size") && rival.images() == run.images() &&
+            sentences.size() < most_named) {
+            sentences.push_back(Ratio(run, rival).in_words(other->label));
+        }
+    }
+    return fmt::to_string(fmt::join(sentences, " "));
 }
 
 std::vector<Finding> without_blanks(std::vector<Finding> findings) {
@@ -258,6 +274,7 @@ std::vector<Finding> findings_on(const RunSet& run_set, const RunSet::Entry& ent
     std::vector<Finding> findings{
         {"Warm calls", warm_calls(run, run_set.budget_ms())},
         {"Ratio", entry.ratio && baseline != nullptr ? entry.ratio->in_words(baseline->label) : ""},
+        {"Beside", beside_rivals(run_set, entry)},
         {"Noise", noise(run)},
         {"Costliest", costliest(run)},
         {"Stages", run.stages.empty() ? "" : largest_stages(run)},
@@ -270,7 +287,9 @@ std::vector<Finding> findings_on(const RunSet& run_set, const RunSet::Entry& ent
     if (!run.workload.steps.empty()) {
         findings.push_back(
             {"Work", operations(run, run.flops, run.compute_ms()) +
-                         (run.bytes > 0 ? " " + traffic(run, run.bytes, run.compute_ms()) : "")});
+                         (run.bytes > 0 ? " " + traffic(run, run.bytes, "go into and out of its steps",
+                                                        run.compute_ms())
+                                        : "")});
     }
     findings.push_back({"Memory", memory(entry)});
     if (run.reference_difference) {
@@ -290,8 +309,8 @@ std::vector<Finding> findings_on_part(const Run& run, const StageKey& part) {
          fmt::format("{}, or {:.1f}% of {}.{}", format_duration(total.ms),
                      percent_of(total.ms, total_of(run.stages).ms), whole_of(run),
                      total.samples_ms.size() > 1
-                         ? fmt::format(" Half of {} calls took from {} to {}.", total.samples_ms.size(),
-                                       format_duration(low), format_duration(high))
+                         ? fmt::format(" Over {} calls, its quartiles are {} and {}.",
+                                       total.samples_ms.size(), format_duration(low), format_duration(high))
                          : "")},
         {"FFTs", ffts_in_words(stages_in(run.stages, part))},
         {"Output", format_shape(total.shape, "×")}};
@@ -302,7 +321,11 @@ std::vector<Finding> findings_on_part(const Run& run, const StageKey& part) {
     }
     if (total.ms > 0) {
         findings.push_back({"Operations", total.flops > 0 ? operations(run, total.flops, total.ms) : ""});
-        findings.push_back({"Bytes", total.bytes > 0 ? traffic(run, total.bytes, total.ms) : ""});
+        findings.push_back(
+            {"Bytes", total.bytes > 0
+                          ? traffic(run, total.bytes,
+                                    "pass through its stages, from the cache or from memory", total.ms)
+                          : ""});
     }
     if (total.shares_count && !part.name.empty()) {
         findings.push_back(
@@ -366,6 +389,10 @@ Fit fit_of(const Run& run, double budget_ms) {
         return Fit::Over;
     }
     return times.p95.value_or(times.maximum) <= budget_ms ? Fit::Fits : Fit::Borderline;
+}
+
+std::string fit_mark(const Run& run, double budget_ms) {
+    return name_of(fit_of(run, budget_ms), std::array{" ✓", " ~", ""});
 }
 
 std::string time_in_words(const Run& run) {

@@ -31,6 +31,9 @@ inline constexpr std::array fit_names{"fits", "borderline", "over"};
 /// its median does.
 Fit fit_of(const Run& run, double budget_ms);
 
+/// " ✓" if it fits, " ~" if it is borderline, and nothing if it is over or there is no budget.
+std::string fit_mark(const Run& run, double budget_ms);
+
 /// As in "31.5 ms (12 calls, noisy)".
 std::string time_in_words(const Run& run);
 

@@ -45,8 +45,7 @@ Lines grid_of(const RunSet& run_set, const std::string& key) {
         row[0] = curve.label;
         for (const Curve::Point& point : curve.points) {
             const Run& run = *point.entry->run;
-            const bool fits = run_set.budget_ms() > 0 && fit_of(run, run_set.budget_ms()) == Fit::Fits;
-            row[point.column + 1] = format_duration(run.median_ms()) + (fits ? " ✓" : "");
+            row[point.column + 1] = format_duration(run.median_ms()) + fit_mark(run, run_set.budget_ms());
         }
     }
     return aligned(rows);
@@ -110,9 +109,9 @@ Lines report_findings(const RunSet& run_set, const RunSet::Entry& entry) {
         lines.push_back(fmt::format("    {:<11} {}", topic, text));
     }
     for (const Advice& advice : advice_on(*entry.run)) {
-        const std::string outcome = outcome_of(advice, *entry.run, run_set);
+        const Run* const trial = trial_of(advice, *entry.run, run_set);
         lines.push_back(fmt::format("    {:<11} Try {}. {}{}", "Advice", advice.change, advice.text(),
-                                    outcome.empty() ? "" : " " + outcome));
+                                    trial != nullptr ? " " + outcome_of(*trial, *entry.run) : ""));
     }
     return lines;
 }

@@ -109,6 +109,9 @@ std::string in_words(const RunSet::Facet& facet) {
     if (self_explaining.contains(key) || value.empty() || value == "whole") {
         return value == "net" ? "" : value;  // The model says more.
     }
+    if (key == "net.stride") {
+        return "front to stride " + value;
+    }
     if (key == "size" || key == "input size") {
         return (key == "size" ? "" : "from ") + value + (parse_number<Index>(value) ? "×" + value : "");
     }

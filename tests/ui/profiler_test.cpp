@@ -81,9 +81,9 @@ protected:
         return cells;
     }
 
-    void click_run(int row, int x = 100) const {
+    void click_run(int row, int x = 100, Qt::KeyboardModifiers keys = {}) const {
         auto& list = find<ui::RunList>("runs");
-        QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, keys,
                           {x, list.visualItemRect(list.topLevelItem(row)).center().y()});
         QTest::qWait(1);
     }
@@ -123,6 +123,8 @@ TEST_F(Profiling, PlotsTheValuesOfProfilesSideBySide) {
     EXPECT_THAT(tab_chart("Two runs").plotted_values(),
                 ElementsAre(ElementsAre(3.0 / 16, 1.0 / 16), ElementsAre(3, 1)));
     EXPECT_THAT(visible_text("ratio"), HasSubstr("as long as in #1 laptop"));
+    click_run(2, 100, Qt::ControlModifier);
+    EXPECT_THAT(visible_text("ratio"), testing::ContainsRegex("^#3 .* as long as in #2 laptop"));
 
     show_tab("Table");
     auto& table = find<QTableView>("table");
@@ -256,7 +258,8 @@ TEST_F(Profiling, ASweepOfSizeChangesWhatIsScatteredAndRunsAreKept) {
     benchmark(5);
     EXPECT_EQ(profiler().runs().entries()[4].output, (Shape{2, 3, 4, 6, 8}));
     EXPECT_EQ(listed("run")[4], "scatter, J=2, 24×32, batch 2, cpu");
-    show_tab("Sweep");
+    EXPECT_EQ(listed("ratio to #2")[1], "baseline") << "a sweep is read against its own first run";
+    EXPECT_TRUE(find("heat_map").isVisible());
     EXPECT_THAT(find<ui::HeatMap>("heat_map").grid().values, testing::SizeIs(4));
 
     choose("workload", qt(find_benchmark_preset("resize").title));
@@ -393,7 +396,9 @@ TEST_F(Profiling, TimesTheBackwardPassBesideTheFrontOfAResNet) {
     EXPECT_THAT(visible_text("findings"),
                 testing::AllOf(HasSubstr("forward and backward"), HasSubstr("Orders 0, 1 and 2 take")));
     EXPECT_THAT(stage_names(runs()[0]), testing::Contains("FFT backward"));
-    EXPECT_EQ(listed("run")[1], "resnet18, stride=8, 40×56, batch 1, cpu, with backward");
+    EXPECT_EQ(listed("run")[1], "resnet18, front to stride 8, 40×56, batch 1, cpu, with backward");
+    EXPECT_EQ(visible_text("findings").find("as long as in #2 resnet18") != std::string::npos,
+              runs()[1].timed());
     EXPECT_EQ(runs()[1].skipped, find_backend("cpu").lacks(net_step()));
 }
 

@@ -14,6 +14,12 @@ void Profiler::select(Index id) {
     }
 }
 
+void Profiler::set_partner(Index id) {
+    if (std::exchange(partner_, id) != id) {
+        emit selection_changed();
+    }
+}
+
 const std::vector<Advice>& Profiler::advice(const Run& run) const {
     const auto [found, is_new] = advice_.try_emplace(run.id);
     if (is_new) {
@@ -39,11 +45,12 @@ void Profiler::start(const Benchmark& benchmark, double seconds, bool selects) {
         Benchmark timed = benchmark;
         timed.machine = measured_machine();
         bool first = selects;
+        const bool several = timed.cases().size() > 1;
         // Not by `deliver`, which would drop what a stopped benchmark had measured.
         measure(timed, {.seconds = seconds}, job, [&](Run run) {
             const std::scoped_lock lock(mutex_);
             const bool is_selected = run.timed() && std::exchange(first, false);
-            arrivals_.push_back({std::move(run), origin, is_selected});
+            arrivals_.push_back({std::move(run), origin, is_selected, several});
             QMetaObject::invokeMethod(this, &Profiler::take_arrivals, Qt::QueuedConnection);
         });
     });
@@ -53,14 +60,18 @@ void Profiler::take_arrivals() {
     std::unique_lock lock(mutex_);
     std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
     lock.unlock();
-    for (auto& [run, origin, selects] : arrivals) {
+    for (auto& [run, origin, selects, has_others] : arrivals) {
         const Index id = add(std::move(run)).id;
         unsaved_.insert(id);
         origins_[id] = origin;
         selected_ = selects ? id : selected_;
+        profile_.baseline_id = selects && has_others && !baseline_chosen_ ? id : profile_.baseline_id;
     }
     if (!arrivals.empty()) {
         update();
+    }
+    if (std::ranges::any_of(arrivals, &Arrival::selects)) {
+        emit benchmark_arrived();
     }
 }
 
@@ -80,6 +91,7 @@ void Profiler::open(const QString& path) {
         run.source = run.source.empty() ? name : run.source;
         const Index id = add(std::move(run)).id;
         profile_.baseline_id = is_baseline ? id : profile_.baseline_id;
+        baseline_chosen_ = baseline_chosen_ || is_baseline;
         selected_ = std::exchange(first, false) ? id : selected_;
     }
     update();
@@ -97,6 +109,7 @@ void Profiler::set_hidden(Index id, bool hidden) {
 
 void Profiler::set_baseline(Index id) {
     profile_.set_baseline(id);
+    baseline_chosen_ = true;
     update();
 }
 
@@ -141,6 +154,7 @@ Run& Profiler::add(Run run) {
 
 void Profiler::update() {
     runs_ = RunSet(profile_);
+    partner_ = 0;
     if (selected() == nullptr && !profile_.runs.empty()) {
         const auto next = std::ranges::lower_bound(profile_.runs, selected_, {}, &Run::id);
         selected_ = (next != profile_.runs.end() ? *next : profile_.runs.back()).id;

@@ -25,6 +25,10 @@ public:
     [[nodiscard]] const RunSet::Entry* selected() const { return runs_.find(selected_); }
     void select(Index id);
 
+    /// The other run, while exactly two are selected in the list. Otherwise zero.
+    [[nodiscard]] Index partner() const { return partner_; }
+    void set_partner(Index id);
+
     [[nodiscard]] const std::vector<Advice>& advice(const Run& run) const;
 
     /// What would time some advice on a run. Throws `Refusal`.
@@ -57,11 +61,15 @@ signals:
     void changed();
     void selection_changed();
 
+    /// After `changed`, when the selected run is the first of a new benchmark.
+    void benchmark_arrived();
+
 private:
     struct Arrival {
         Run run;
         std::shared_ptr<const Benchmark> origin;
         bool selects;
+        bool has_others;
     };
 
     Run& add(Run run);
@@ -71,7 +79,9 @@ private:
     Profile profile_;
     RunSet runs_{profile_};
     Index selected_ = 0;
+    Index partner_ = 0;
     Index next_id_ = 1;
+    bool baseline_chosen_ = false;  ///< Until then, a benchmark of several cases brings its own.
     std::vector<std::vector<Run>> removed_;
     std::set<Index> unsaved_;
     std::map<Index, std::shared_ptr<const Benchmark>> origins_;

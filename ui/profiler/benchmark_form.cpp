@@ -21,7 +21,7 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
                          "which is the part that scattering at J=3 replaces.",
                          {"no network"})),
       backward_(make_switch("backward", "Backward", "Time the backward pass too")),
-      indices_(make_switch("indices", "Indices", "Have the last max pool compute its indices")),
+      indices_(make_switch("indices", "Pooling indices", "Have the last max pool compute its indices")),
       seconds_(
           make_choice("seconds", "How long to sample each run. Longer gives narrower intervals, and a p99.")),
       sweeps_(new SweepEditor),

@@ -104,6 +104,11 @@ ProfileTabs::ProfileTabs(Profiler& profiler) : profiler_(profiler) {
     });
     connect(&profiler, &Profiler::changed, this, &ProfileTabs::refresh);
     connect(&profiler, &Profiler::selection_changed, this, &ProfileTabs::refresh);
+    connect(&profiler, &Profiler::benchmark_arrived, this, [this] {
+        if (benchmark_of(*profiler_.selected()->run).swept_keys().size() > 1) {
+            setCurrentWidget(findChild<QWidget*>("Sweep"));
+        }
+    });
     connect(this, &QTabWidget::currentChanged, this, &ProfileTabs::refresh);
 }
 
@@ -126,6 +131,11 @@ void ProfileTabs::add_tab(const QString& title, std::initializer_list<QWidget*> 
     }
     addTab(page, title);
     updates_.push_back(std::move(update));
+}
+
+RunSet ProfileTabs::benchmark_of(const Run& run) const {
+    return RunSet(profiler_.profile(),
+                  [&](const Run& other) { return !other.hidden && other.started_us == run.started_us; });
 }
 
 ChartView* ProfileTabs::make_chart_of_runs() {
@@ -159,16 +169,22 @@ void ProfileTabs::add_advice(QVBoxLayout& rows, const RunSet::Entry& entry) {
     }
     static const std::string this_processor = this_machine().processor;
     for (const Advice& advice : profiler_.advice(*entry.run)) {
-        const std::string outcome = outcome_of(advice, *entry.run, profiler_.runs());
+        const Run* const trial = trial_of(advice, *entry.run, profiler_.runs());
         PlainLabel* const text = make_note("advice", PlainLabel::Tone::Normal);
-        text->setText(qt(advice.text() + (outcome.empty() ? "" : "\n" + outcome)));
-        auto* const button = new QPushButton("Try " + qt(advice.change));
+        text->setText(qt(advice.text()) +
+                      (trial != nullptr ? "\n" + qt(outcome_of(*trial, *entry.run)) : QString()));
+        auto* const button =
+            new QPushButton(trial != nullptr ? "Show " + qt(trial->number()) : "Try " + qt(advice.change));
         button->setObjectName("try");
-        button->setEnabled(entry.run->machine.processor == this_processor);
-        button->setToolTip(button->isEnabled()
-                               ? "Time it, and add it to the list. Your settings stay as they are."
-                               : "This run is from another machine");
-        connect(button, &QPushButton::clicked, this, [this, advice] { emit advice_wanted(advice); });
+        if (trial != nullptr) {
+            connect(button, &QPushButton::clicked, this, [this, id = trial->id] { profiler_.select(id); });
+        } else {
+            button->setEnabled(entry.run->machine.processor == this_processor);
+            button->setToolTip(button->isEnabled()
+                                   ? "Time it, and add it to the list. Your settings stay as they are."
+                                   : "This run is from another machine");
+            connect(button, &QPushButton::clicked, this, [this, advice] { emit advice_wanted(advice); });
+        }
         auto* const frame = new QFrame;
         frame->setFrameShape(QFrame::StyledPanel);
         frame->setBackgroundRole(QPalette::Base);
@@ -193,12 +209,12 @@ void ProfileTabs::add_breakdown() {
          {std::pair("Show its maps", "Coefficients"), {"Show its filters", "Filters"}}) {
         auto* const button = new QPushButton(text);
         button->setObjectName(QString("to_") + tab);
-        button->setToolTip("Takes this run's settings, which you can undo");
         connect(button, &QPushButton::clicked, this,
                 [=, this, name = QString(tab)] { emit part_wanted(name, icicle->chosen()); });
         links->addWidget(button);
     }
-    links->addStretch(1);
+    auto* const caveat = new PlainLabel(PlainLabel::Tone::Quiet, "This takes the run's settings.");
+    links->addWidget(caveat, 1);
     QWidget* const buttons = widget_of(links);
     QHBoxLayout* const below = row_of({scrolling(bars), scrolling(stack_of({title, buttons, details}, 6))});
     below->setStretch(0, 1);
@@ -245,38 +261,42 @@ void ProfileTabs::add_comparison() {
     QComboBox* const by = make_choice("by", "How to divide the time", {"by stage", "by order and scale"});
     PlainLabel* const verdict = make_note("ratio", PlainLabel::Tone::Normal);
     auto* const view = new ChartView("chart");
-    add_tab(
-        "Two runs", {new QLabel("The selected run beside"), other, by, nullptr},
-        stack_of({verdict, scrolling(view)}), [=, this](const RunSet::Entry& entry) {
-            const RunSet& runs = profiler_.runs();
-            std::vector<const RunSet::Entry*> others = runs.timed();
-            std::erase(others, &entry);
-            // It follows the baseline until the user chooses another.
-            if (const auto baseline = std::ranges::find(others, runs.baseline()); baseline != others.end()) {
-                std::rotate(others.begin(), baseline, baseline + 1);
-            }
-            QStringList labels;
-            std::ranges::transform(others, std::back_inserter(labels),
-                                   [](const RunSet::Entry* each) { return qt(each->label); });
-            if (other->currentIndex() == 0) {
-                other->clear();
-            }
-            replace_items(*other, labels);
-            if (others.empty() || !entry.run->timed()) {
-                verdict->hide();
-                view->show_chart({.placeholder = "This needs two runs that were timed."});
-                return;
-            }
-            const RunSet::Entry& theirs = *others[other->currentIndex()];
-            QString words = qt(entry.label + ": " + Ratio(*entry.run, *theirs.run).in_words(theirs.label));
-            for (const Run* const run : {entry.run, theirs.run}) {
-                const std::string doubt = doubt_about_stages(*run);
-                words += doubt.empty() ? "" : "\n" + qt(run->number() + ": " + doubt);
-            }
-            verdict->show_text(words);
-            view->show_chart(
-                stage_pair_chart(entry, theirs, by->currentIndex() == 0 ? summed_by_kind : summed_by_layer));
-        });
+    add_tab("Two runs", {new QLabel("The selected run beside"), other, by, nullptr},
+            stack_of({verdict, scrolling(view)}),
+            [=, this, partner = Index{0}](const RunSet::Entry& entry) mutable {
+                const RunSet& runs = profiler_.runs();
+                std::vector<const RunSet::Entry*> others = runs.timed();
+                std::erase(others, &entry);
+                // The first is the other selected run, or else the baseline.
+                const RunSet::Entry* const usual =
+                    profiler_.partner() != 0 ? runs.find(profiler_.partner()) : runs.baseline();
+                if (const auto found = std::ranges::find(others, usual); found != others.end()) {
+                    std::rotate(others.begin(), found, found + 1);
+                }
+                QStringList labels;
+                std::ranges::transform(others, std::back_inserter(labels),
+                                       [](const RunSet::Entry* each) { return qt(each->label); });
+                if (std::exchange(partner, profiler_.partner()) != profiler_.partner() ||
+                    other->currentIndex() == 0) {
+                    other->clear();
+                }
+                replace_items(*other, labels);
+                if (others.empty() || !entry.run->timed()) {
+                    verdict->hide();
+                    view->show_chart({.placeholder = "This needs two runs that were timed."});
+                    return;
+                }
+                const RunSet::Entry& theirs = *others[other->currentIndex()];
+                QString words =
+                    qt(entry.label + ": " + Ratio(*entry.run, *theirs.run).in_words(theirs.label));
+                for (const Run* const run : {entry.run, theirs.run}) {
+                    const std::string doubt = doubt_about_stages(*run);
+                    words += doubt.empty() ? "" : "\n" + qt(run->number() + ": " + doubt);
+                }
+                verdict->show_text(words);
+                view->show_chart(stage_pair_chart(
+                    entry, theirs, by->currentIndex() == 0 ? summed_by_kind : summed_by_layer));
+            });
 }
 
 void ProfileTabs::add_sweep() {
@@ -293,9 +313,7 @@ void ProfileTabs::add_sweep() {
     qobject_cast<QBoxLayout*>(views->layout())->setStretch(0, 1);
     add_tab("Sweep", {new QLabel("Against"), key, style, all, nullptr, per_image, log}, scrolling(views),
             [=, this](const RunSet::Entry& entry) {
-                RunSet runs(profiler_.profile(), [&](const Run& run) {
-                    return !run.hidden && run.started_us == entry.run->started_us;
-                });
+                RunSet runs = benchmark_of(*entry.run);
                 all->setEnabled(!runs.swept_keys().empty());
                 if (all->isChecked() || !all->isEnabled()) {
                     runs = RunSet(profiler_.profile(), [](const Run& run) { return !run.hidden; });

@@ -36,6 +36,9 @@ private:
     void add_tab(const QString& title, std::initializer_list<QWidget*> controls, QWidget* content,
                  Update update);
 
+    /// The shown runs that were timed in one benchmark with it.
+    [[nodiscard]] RunSet benchmark_of(const Run& run) const;
+
     /// A click on one of its points selects that run.
     [[nodiscard]] ChartView* make_chart_of_runs();
 

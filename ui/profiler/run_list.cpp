@@ -1,5 +1,6 @@
 #include "ui/profiler/run_list.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScopedValueRollback>
@@ -72,6 +73,7 @@ QString help_on(const QString& heading) {
     static const QMap<QString, QString> help{
         {"#", "Untick a run to hide it from the charts"},
         {"run", "Double-click a run to name it"},
+        {"time", "The median time for one call, and a line at the budget"},
         {"median", "Of the time for one call"},
         {"p95", "95% of calls were faster. It needs 20 calls."},
         {"p99", "99% of calls were faster. It needs 100 calls."},
@@ -79,7 +81,8 @@ QString help_on(const QString& heading) {
         {"an", "The median over the batch"},
         {"ratio", "The time for an image over the baseline's, with a 95% interval. Under 1 is faster."},
         {"output", "The size of one call's result"},
-        {"notes", "Runs that were timed apart from the baseline have wider intervals"}};
+        {"notes",
+         "A run that was 'timed apart' did not take turns with the baseline, so its interval is wider"}};
     return help.value(heading.section(' ', 0, 0));
 }
 
@@ -106,6 +109,14 @@ RunList::RunList(Profiler& profiler) : profiler_(profiler) {
             profiler_.select(id_of(item));
         }
     });
+    connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
+        if (std::set<Index> ids = selected_ids(); !filling_ && currentItem() != nullptr) {
+            const bool pair = ids.erase(id_of(currentItem())) == 1 && ids.size() == 1;
+            profiler_.set_partner(pair ? *ids.begin() : 0);
+        }
+    });
+    connect(&profiler, &Profiler::benchmark_arrived, this,
+            [this] { scrollToItem(currentItem(), PositionAtTop); });
     fill();
 }
 
@@ -137,6 +148,13 @@ void RunList::resizeEvent(QResizeEvent* event) {
     fit_columns();
 }
 
+void RunList::changeEvent(QEvent* event) {
+    QTreeWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        fill();
+    }
+}
+
 void RunList::fill() {
     const QScopedValueRollback filling(filling_, true);
     const RunSet& runs = profiler_.runs();
@@ -149,7 +167,7 @@ void RunList::fill() {
     for (const RunSet::Entry& entry : runs.entries()) {
         const Run& run = *entry.run;
         std::vector<ListCell> cells = list_row(runs, entry);
-        cells.insert(cells.begin() + bar_column, {"", "", cells[bar_column].rank});
+        cells.insert(cells.begin() + bar_column, {"time", "", cells[bar_column].rank});
         if (!profiler_.advice(run).empty()) {
             cells.back().text = "advice" + (cells.back().text.empty() ? "" : ", " + cells.back().text);
         }

@@ -70,7 +70,7 @@ QColor layer_colour(const StageKey& part, const QPalette& palette) {
 }
 
 Chart stage_chart(const Run& run, const StageKey& part) {
-    Chart chart{.title = "Stages of " + qt(title_of(part)),
+    Chart chart{.title = part == StageKey() ? "Stages" : "Stages of " + qt(title_of(part)),
                 .values = {"Time (ms): median, with quartiles"},
                 .placeholder = "This run has no stages."};
     std::vector<Stage> stages = summed_by_name(stages_in(run.stages, part));

@@ -69,7 +69,9 @@ Grid sweep_grid(const RunSet& run_set, const std::string& key, bool per_image) {
     const SweepCurves sweep(run_set, key);
     const double budget_ms = run_set.budget_ms();
     Grid grid{.title = sweep_measure(per_image) +
-                       (budget_ms > 0 ? "; ✓ fits a call in " + duration(budget_ms) : "") +
+                       (budget_ms > 0
+                            ? ". ✓: a call's p95 fits " + duration(budget_ms) + ". ~: only its median does."
+                            : "") +
                        skipped_note(run_set),
               .column_label = qt(key),
               .columns = qt_list(sweep.values),
@@ -81,10 +83,10 @@ Grid sweep_grid(const RunSet& run_set, const std::string& key, bool per_image) {
         for (const Curve::Point& each : curve.points) {
             const std::size_t at = grid.rows.size() * sweep.values.size() + each.column;
             const Chart::Point point = median_point(run_set, *each.entry, 0, per_image);
-            const bool fits = budget_ms > 0 && fit_of(*each.entry->run, budget_ms) == Fit::Fits;
             grid.values[at] = point.value;
-            grid.cells[at] = {brief(point.value, point.value < 1000 ? 3 : 5) + (fits ? " ✓" : ""), point.tip,
-                              point.id};
+            grid.cells[at] = {
+                brief(point.value, point.value < 1000 ? 3 : 5) + qt(fit_mark(*each.entry->run, budget_ms)),
+                point.tip, point.id};
             grid.scale.range = {std::min(grid.scale.range.low, point.value),
                                 std::max(grid.scale.range.high, point.value)};
         }

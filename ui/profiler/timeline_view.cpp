@@ -146,8 +146,9 @@ QString TimelineView::tip_at(const QPointF& point) const {
     if (span == lane.spans.end() || span->start_ms > ms_at(point.x() + 1)) {
         return {};
     }
+    const double ms = span->end_ms - span->start_ms;
     return QString("%1\n%2, from %3 ms")
-        .arg(qt(title_of(labels_[span->key].key)), duration(span->end_ms - span->start_ms),
+        .arg(qt(title_of(labels_[span->key].key)), ms < 0.1 ? brief(1000 * ms) + " µs" : duration(ms),
              brief(span->start_ms, 6));
 }
 
@@ -188,8 +189,9 @@ void TimelineView::paint_axis(QPainter& painter) const {
         painter.drawText(QRectF(x_at(ms) - 100, box.bottom() + 4, 200, line), Qt::AlignHCenter, brief(ms, 9));
     }
     painter.setPen(quiet_colour(palette()));
-    painter.drawText(QRectF(box.left(), box.bottom() + line + 6, box.width(), line), Qt::AlignHCenter,
-                     "Time from the start of the call (ms). Gaps are idle.");
+    painter.drawText(
+        QRectF(box.left(), box.bottom() + line + 6, box.width(), line), Qt::AlignHCenter,
+        "Time from the start of the call (ms). Gaps are idle, and darker greys are higher orders.");
 }
 
 void TimelineView::paint_lane(QPainter& painter, std::size_t lane) const {

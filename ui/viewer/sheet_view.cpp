@@ -52,8 +52,8 @@ void SheetView::set_current(Index id) {
         const QSignalBlocker quiet(this);
         const int before = verticalScrollBar()->value();
         choose(std::ranges::find(tiles(), id, &SheetLayout::Tile::id) - tiles().begin());
-        // After a long way down, it is what follows the tile that is wanted.
-        if (verticalScrollBar()->value() > before + viewport()->height() / 2) {
+        // On the way down, it is what follows the tile that is wanted.
+        if (verticalScrollBar()->value() > before) {
             verticalScrollBar()->setValue(static_cast<int>(tiles()[current_].box.y) -
                                           3 * fontMetrics().height());
         }

@@ -61,9 +61,10 @@ TEST(RunSet, LabelsNameTheTrueSizeTheBatchAndAllThatDiffers) {
                     run_of({1, 3, 300, 451}, {"resize:size=64", "net:model=resnet18,stride=8"}, 1),
                     run_of({1, 3, 300, 451}, {"resize:size=64", "scatter"}, 1)});
     profile.runs[3].name = "mine";
-    EXPECT_THAT(labels_of(profile), ElementsAre("#1 scatter, J=2, L=4, tile=off, 64×64, batch 1, cpu",
-                                                "#2 scatter, J=3, L=8, tile=auto, 32×48, batch 8, cpu",
-                                                "#3 resnet18, stride=8, 64×64, batch 1, cpu", "#4 mine"));
+    EXPECT_THAT(labels_of(profile),
+                ElementsAre("#1 scatter, J=2, L=4, tile=off, 64×64, batch 1, cpu",
+                            "#2 scatter, J=3, L=8, tile=auto, 32×48, batch 8, cpu",
+                            "#3 resnet18, front to stride 8, 64×64, batch 1, cpu", "#4 mine"));
     EXPECT_EQ(RunSet(profile).entries()[0].output_bytes(), 4 * 3 * 25 * 16 * 16);
 }
 
