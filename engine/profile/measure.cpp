@@ -82,7 +82,8 @@ std::list<RunSampler> next_group(std::span<const BenchmarkCase> waiting, const S
         run.started_us = stamp.started_us;
         run.group = stamp.group;
         try {
-            const double own = checked_bytes(timed);
+            double own = checked_bytes(timed);
+            own *= RunSampler::may_have_twin(timed, own) ? 2 : 1;
             const double own_share = share_of_device(timed, own);
             const bool device_is_full = own_share > 0 && device_share > 0 && device_share + own_share > 1;
             if (bytes > 0 && (bytes + own > timed.request.memory_limit || device_is_full)) {

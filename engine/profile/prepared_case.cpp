@@ -84,9 +84,13 @@ std::optional<double> PreparedCase::largest_difference() const {
         return std::nullopt;
     }
     constexpr double quick_flops = 5e8;
+    constexpr double most_flops = 1e10;
     constexpr double most_bytes = 1.5e9;
     const double plane_flops =
         counted_flops(request_, input_.shape()) / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
+    if (plane_flops > most_flops) {
+        return std::nullopt;
+    }
     const Index planes = std::min(input_.shape()[1],
                                   static_cast<Index>(std::clamp(quick_flops / (plane_flops + 1), 1.0, 3.0)));
     const Request reference{.steps = request_.steps,

@@ -52,66 +52,54 @@ void RunSampler::start(const Tensor& input, const Job& job) {
     attempt([&] {
         const auto memory = sampling_.explains ? std::optional(MemoryWatch()) : std::nullopt;
         run_.setup_ms =
-            sampling_.clock([&] { prepared_ = std::make_unique<PreparedCase>(request_, input, job); });
+            sampling_.clock([&] { prepared_ = std::make_unique<PreparedCase>(case_.request, input, job); });
         prepared_->arrange_inputs();
         run_.first_ms = timed_call();
         run_.setup_ms += prepared_->late_setup_ms();
         run_.first_ms = std::max(run_.first_ms - prepared_->late_setup_ms(), 0.0);
         run_.method = prepared_->method();
-        run_.flops = counted_flops(request_, input.shape());
-        run_.bytes = counted_bytes(request_, input.shape());
+        run_.flops = counted_flops(case_.request, input.shape());
+        run_.bytes = counted_bytes(case_.request, input.shape());
         run_.device_memory_bytes = static_cast<double>(probe_.device_bytes);
         run_.peak_memory_bytes =
             memory ? memory->peak_growth_bytes() + static_cast<double>(input.bytes().size()) : 0;
         warm_up();
-        if (ends_in_network(request_.steps) && run_.on_processor()) {
-            spare_network_threads(input, job);
+        if (!is_twin_ && may_have_twin(case_, Outline(case_.request, input.shape()).bytes)) {
+            start_twin(input, job);
         }
     });
 }
 
+bool RunSampler::may_have_twin(const BenchmarkCase& timed, double bytes) {
+    const Request& request = timed.request;
+    return ends_in_network(request.steps) && request.backend == "cpu" && request.threads > 1 &&
+           !timed.external && 2 * bytes <= request.memory_limit;
+}
+
 /// Each of oneDNN's threads waits for all the others, so where they cannot all have a core, fewer can be
 /// faster. A baseline that was left slow would flatter whatever stands beside it.
-void RunSampler::spare_network_threads(const Tensor& input, const Job& job) {
-    Request fewer = request_;
-    double cores_had = 0;
-    const auto typical_ms = [&] {
-        const std::clock_t before = std::clock();
-        const Stopwatch stopwatch;
-        std::vector<double> times;
-        while (times.size() < 5 && (times.empty() || stopwatch.elapsed_ms() < sampling_.allowed_ms() / 4)) {
-            times.push_back(timed_call());
-        }
-        cores_had =
-            1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / stopwatch.elapsed_ms();
-        return Statistics(times).median;
-    };
-    const auto plan_for = [&](int threads) {
-        fewer.threads = threads;
-        prepared_.reset();
-        prepared_ = std::make_unique<PreparedCase>(fewer, input, job);
-        prepared_->arrange_inputs();
+void RunSampler::start_twin(const Tensor& input, const Job& job) {
+    constexpr double watched_ms = 100;
+    const std::clock_t before = std::clock();
+    const Stopwatch watched;
+    do {
         timed_call();
-    };
-    double best_ms = fewer.threads > 1 ? typical_ms() : 0;
-    while (fewer.threads > 1 && cores_had < 0.8 * fewer.threads) {
-        const int threads = fewer.threads;
-        plan_for(threads / 2);
-        const double ms = typical_ms();
-        if (ms > 0.9 * best_ms) {
-            plan_for(threads);
-            break;
-        }
-        best_ms = ms;
-        run_.method = fmt::format("net on {}, which was faster here than {}",
-                                  counted(fewer.threads, "thread"), request_.threads);
+    } while (watched.elapsed_ms() < watched_ms);
+    const double cores =
+        1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / watched.elapsed_ms();
+    if (cores < 0.8 * case_.request.threads) {
+        BenchmarkCase fewer = case_;
+        fewer.request.threads = std::max(static_cast<int>(cores), 1);
+        twin_ = std::make_unique<RunSampler>(fewer, blank_, sampling_, most_spans_);
+        twin_->is_twin_ = true;
+        twin_->start(input, job);
     }
 }
 
 void RunSampler::start_external() {
     attempt([&] {
-        run_.flops = counted_flops(request_, run_.workload.shape);
-        run_.bytes = counted_bytes(request_, run_.workload.shape);
+        run_.flops = counted_flops(case_.request, run_.workload.shape);
+        run_.bytes = counted_bytes(case_.request, run_.workload.shape);
         run_.first_ms = timed_call();
         warm_up();
         wait_for_threads_to_sleep();
@@ -127,7 +115,7 @@ void RunSampler::warm_up() {
 
 void RunSampler::take_turn(bool displaced) {
     attempt([&] {
-        if (displaced && latest_ms_ < turn_ms) {
+        if ((displaced || twin_) && latest_ms_ < turn_ms) {
             timed_call();
         }
         double spent_ms = 0;
@@ -141,29 +129,33 @@ void RunSampler::take_turn(bool displaced) {
         if (sampling_.explains) {
             record_calls();
         }
-        if (external_) {
+        if (case_.external) {
             wait_for_threads_to_sleep();
         }
     });
+    while (twin_ && run_.timed() && twin_->progress() < progress()) {
+        twin_->take_turn(true);
+    }
 }
 
 /// They are spread through the sampling, so that they meet its noise, and take about a third as long.
 void RunSampler::record_calls() {
     constexpr double most_calls = 50;
-    constexpr double least_calls = 5;
     constexpr double brief_ms = 5;
     const double mean_ms = spent_ms_ / static_cast<double>(run_.samples_ms.size());
-    const double fewest = std::clamp(std::floor(sampling_.allowed_ms() / mean_ms), 1.0, least_calls);
+    const double affordable = sampling_.allowed_ms() / mean_ms;
+    // Three show a spread. A call that is too slow for three samples gets fewer.
+    const double fewest =
+        std::max(std::clamp(std::floor(5 * affordable), 1.0, 3.0), std::min(std::floor(affordable), 5.0));
     const double wanted = std::clamp(
-        sampling_.rounds ? static_cast<double>(*sampling_.rounds) : sampling_.allowed_ms() / 3 / mean_ms,
-        fewest, most_calls);
+        sampling_.rounds ? static_cast<double>(*sampling_.rounds) : affordable / 3, fewest, most_calls);
     while (static_cast<double>(stages_.calls()) < progress() * wanted) {
-        if (external_ && (!external_->record || (stages_.calls() > 0 && !stages_.found_stages()))) {
+        if (case_.external && (!case_.external->record || (stages_.calls() > 0 && !stages_.found_stages()))) {
             return;
         }
         Recording recording{.most_spans = most_spans_};
-        if (external_) {
-            external_->record(recording);
+        if (case_.external) {
+            case_.external->record(recording);
         } else {
             Probe probe;
             if (mean_ms < brief_ms) {
@@ -177,22 +169,29 @@ void RunSampler::record_calls() {
 }
 
 void RunSampler::check() {
-    if (!run_.timed() || !sampling_.explains || external_) {
+    if (!run_.timed() || !sampling_.explains || case_.external) {
         return;
     }
     attempt([&] { run_.reference_difference = prepared_->largest_difference(); });
     prepared_.reset();
     // Measured last, so that the set-up includes starting the GPU, as a user's does.
     if (run_.timed() && run_.on_gpu()) {
-        attempt([&] { run_.gpu_roof = measured_gpu(request_.device); });
+        attempt([&] { run_.gpu_roof = measured_gpu(case_.request.device); });
     }
 }
 
 Run RunSampler::finish() {
+    if (twin_ && run_.timed() && !twin_->run_.samples_ms.empty() &&
+        twin_->run_.median_ms() < run_.median_ms()) {
+        twin_->run_.method =
+            fmt::format("net on {}, which was faster here than {}",
+                        counted(twin_->case_.request.threads, "thread"), case_.request.threads);
+        return twin_->finish();
+    }
     if (run_.timed()) {
         stages_.finish(run_);
-        if (!external_) {
-            count_stages(run_.stages, Outline(request_, run_.workload.shape));
+        if (!case_.external) {
+            count_stages(run_.stages, Outline(case_.request, run_.workload.shape));
         }
     }
     return std::move(run_);
@@ -200,8 +199,8 @@ Run RunSampler::finish() {
 
 double RunSampler::timed_call() {
     probe_ = {};
-    return latest_ms_ =
-               external_ ? external_->timed_ms() : sampling_.clock([&] { prepared_->execute(probe_); });
+    return latest_ms_ = case_.external ? case_.external->timed_ms()
+                                       : sampling_.clock([&] { prepared_->execute(probe_); });
 }
 
 void RunSampler::take_sample() {

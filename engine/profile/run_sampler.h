@@ -10,12 +10,10 @@ namespace scatterscope {
 class RunSampler {
 public:
     RunSampler(const BenchmarkCase& timed, Run run, const Sampling& sampling, Index most_spans)
-        : request_(timed.request),
-          external_(timed.external),
-          sampling_(sampling),
-          blank_(run),
-          run_(std::move(run)),
-          most_spans_(most_spans) {}
+        : case_(timed), sampling_(sampling), blank_(run), run_(std::move(run)), most_spans_(most_spans) {}
+
+    /// Whether it may time a second plan, on fewer threads, and so needs its memory twice.
+    [[nodiscard]] static bool may_have_twin(const BenchmarkCase& timed, double bytes);
 
     [[nodiscard]] const Run& run() const { return run_; }
     [[nodiscard]] bool done() const { return progress() >= 1; }
@@ -43,13 +41,12 @@ private:
     void attempt(Action action);
 
     void warm_up();
-    void spare_network_threads(const Tensor& input, const Job& job);
+    void start_twin(const Tensor& input, const Job& job);
     double timed_call();
     void take_sample();
     void record_calls();
 
-    const Request& request_;
-    const std::optional<ExternalCall>& external_;
+    BenchmarkCase case_;
     const Sampling& sampling_;
     Run blank_;
     Run run_;
@@ -59,6 +56,8 @@ private:
     double latest_ms_ = 0;
     double spent_ms_ = 0;
     StageSampler stages_;
+    std::unique_ptr<RunSampler> twin_;
+    bool is_twin_ = false;
 };
 
 }  // namespace scatterscope

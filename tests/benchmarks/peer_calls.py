@@ -28,7 +28,10 @@ def torch_function(case: Case, device: str = "cpu") -> Callable[[Any], Any]:
         return partial(kymatio_transform(settings["J"], case.shape[-2:], device))
     if case.step == "net":
         layout = torch.channels_last if case.channels_last else torch.contiguous_format
-        return partial(network(settings["model"], settings.get("stride", 0)).to(device, memory_format=layout))
+        model: Callable[[Any], Any] = network(settings["model"], settings.get("stride", 0)).to(
+            device, memory_format=layout
+        )
+        return model
     if case.step == "fft":
         return lambda data: torch.fft.fft2(data.to(torch.complex64))
     mode, dims = settings.pop("mode"), settings.pop("dims")
@@ -57,7 +60,10 @@ def torch_call(case: Case, device: str = "cpu") -> Call:
         return partial(function, data)
     gradient = torch.rand_like(function(data))
     data.requires_grad_()
-    return lambda: torch.autograd.grad(function(data), data, gradient)
+    weights = (
+        list(function.requires_grad_().parameters()) if isinstance(function, torch.nn.Sequential) else []
+    )
+    return lambda: torch.autograd.grad(function(data), [data, *weights], gradient)
 
 
 def peer_calls(case: Case) -> Iterator[tuple[str, Call]]:
