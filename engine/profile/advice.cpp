@@ -32,6 +32,10 @@ std::map<Index, std::size_t> prime_factors(Index number) {
     return factors;
 }
 
+double fft_cost(Index length) {
+    return cpu::Factorisation::cheapest(length).cost;
+}
+
 class Adviser {
 public:
     explicit Adviser(const Run& run)
@@ -100,11 +104,28 @@ private:
         add({reason, key + "=" + value, effect, work, run_.target});
     }
 
-    /// The measured share of the FFTs grows with their modelled cost, and the rest with the area. Only larger
-    /// sides are tried, so that no detail is lost.
-    void on_slow_sides() {
+    /// The best side up to an eighth larger, so that no detail is lost, and its time over this side's. Each
+    /// unit of an FFT's modelled cost takes `share_for_cost` of the work, and all of that grows with the
+    /// area.
+    [[nodiscard]] std::pair<Index, double> better_side(Index own, double share_for_cost) const {
         constexpr Index large_prime = 13;
         constexpr Index most_tried = 128;
+        const Index length = padded(own);
+        std::pair<Index, double> best(own, 1);
+        if (prime_factors(length).rbegin()->first < large_prime) {
+            return best;
+        }
+        for (Index side = own + 1; side <= own + std::min(own / 8, most_tried); ++side) {
+            if (const Index other = padded(side); other > 0) {
+                const double ratio = fraction_done(other, length) *
+                                     (1 + share_for_cost * (fft_cost(other) - fft_cost(length)));
+                best = ratio < best.second ? std::pair(side, ratio) : best;
+            }
+        }
+        return best;
+    }
+
+    void on_slow_sides() {
         const bool resized = transform_ == 1 && steps_[0].definition == &resize_step() &&
                              steps_[0].settings.get<Index>("dims") == 2;
         if (transform_ == std::ssize(steps_) || (transform_ > 0 && !resized) ||
@@ -117,35 +138,24 @@ private:
             fft_ms += stage.key.name.find("FFT") != std::string::npos ? stage.ms : 0;
             work_ms += stage.key.is_work() ? stage.ms : 0;
         }
-        const auto cost = [](Index length) { return cpu::Factorisation::cheapest(length).cost; };
         Shape sides = plane();
         const Shape lengths{padded(sides[0]), padded(sides[1])};
         if (fft_ms <= 0 || std::ranges::min(lengths) < 2) {
             return;
         }
-        const double ms_for_each_cost = fft_ms / (cost(lengths[0]) + cost(lengths[1]));
+        const double share_for_cost = fft_ms / work_ms / (fft_cost(lengths[0]) + fft_cost(lengths[1]));
         double gain = 1;
         std::vector<std::string> causes;
-        for (const std::size_t axis : {0, 1}) {
-            const Index own = sides[axis];
-            const Index length = lengths[axis];
-            double best = 1;
-            for (Index side = own + 1; prime_factors(length).rbegin()->first >= large_prime &&
-                                       side <= own + std::min(own / 8, most_tried);
-                 ++side) {
-                if (const Index other = padded(side); other > 0) {
-                    const double ratio = fraction_done(other, length) *
-                                         (1 + ms_for_each_cost * (cost(other) - cost(length)) / work_ms);
-                    sides[axis] = ratio < best ? side : sides[axis];
-                    best = std::min(best, ratio);
-                }
+        for (Index& side : sides) {
+            const auto [better, ratio] = better_side(side, share_for_cost);
+            const std::string cause =
+                fmt::format("a side of {} needs FFTs of {}, where {} needs {}", side,
+                            factorised(padded(side)), better, factorised(padded(better)));
+            if (better != side && std::ranges::count(causes, cause) == 0) {
+                causes.push_back(cause);
             }
-            gain *= best;
-            if (best < 1 && (axis == 0 || own != plane()[0])) {
-                causes.push_back(fmt::format("a side of {} needs FFTs of {}, where {} needs {}", own,
-                                             factorised(length), sides[axis],
-                                             factorised(padded(sides[axis]))));
-            }
+            side = better;
+            gain *= ratio;
         }
         if (gain > 0.87) {
             return;

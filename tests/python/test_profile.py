@@ -106,7 +106,7 @@ def test_a_sweep_gives_a_list_of_runs_with_a_baseline_and_a_budget(tmp_path):
 
 def test_advice_can_be_tried():
     profile = Profile()
-    (advice,) = profile.time((1, 1, 228, 228), "scatter:L=2", threads=1, rounds=5)["cpu"].advice
+    advice = profile.time((1, 1, 228, 228), "scatter:L=2", threads=1, rounds=5)["cpu"].advice[0]
     assert advice.changes_numbers and "59" in advice.text
     assert advice.change in profile.try_advice(advice, rounds=3).description
     assert len(profile.runs) == 2

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QPainter>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace scatterscope::ui {
@@ -87,6 +88,29 @@ QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets) {
         }
     }
     return row;
+}
+
+QWidget* scrolling(QWidget* widget) {
+    auto* const scroller = new QScrollArea;
+    scroller->setWidget(widget);
+    scroller->setWidgetResizable(true);
+    return scroller;
+}
+
+QWidget* stack_of(std::initializer_list<QWidget*> widgets, int margin) {
+    auto* const stack = new QWidget;
+    auto* const layout = new QVBoxLayout(stack);
+    layout->setContentsMargins(margin, margin, margin, margin);
+    std::ranges::for_each(widgets, [&](QWidget* widget) { layout->addWidget(widget); });
+    layout->setStretch(layout->count() - 1, 1);
+    return stack;
+}
+
+QWidget* widget_of(QLayout* layout) {
+    auto* const widget = new QWidget;
+    widget->setLayout(layout);
+    layout->setContentsMargins({});
+    return widget;
 }
 
 QComboBox* make_choice(const QString& name, const QString& help, const QStringList& items) {

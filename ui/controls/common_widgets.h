@@ -51,6 +51,12 @@ private:
 /// Widgets side by side. A null one stands for a gap that takes the spare room.
 QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets);
 
+/// Widgets one above another. The last takes the spare room.
+QWidget* stack_of(std::initializer_list<QWidget*> widgets, int margin = 0);
+
+QWidget* widget_of(QLayout* layout);
+QWidget* scrolling(QWidget* widget);
+
 // Each is named for tests and screen readers.
 QComboBox* make_choice(const QString& name, const QString& help, const QStringList& items = {});
 QCheckBox* make_switch(const QString& name, const QString& text, const QString& help);

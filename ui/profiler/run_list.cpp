@@ -155,6 +155,43 @@ void RunList::changeEvent(QEvent* event) {
     }
 }
 
+QTreeWidgetItem* RunList::make_item(const RunSet::Entry& entry) {
+    const Run& run = *entry.run;
+    std::vector<ListCell> cells = list_row(profiler_.runs(), entry);
+    cells.insert(cells.begin() + bar_column, {"time", "", cells[bar_column].rank});
+    std::string& notes = cells.back().text;
+    if (!profiler_.advice(run).empty()) {
+        notes.insert(0, notes.empty() ? "advice" : "advice, ");
+    }
+    auto* const item = new RankedItem;
+    item->setFlags(item->flags() | Qt::ItemIsEditable);
+    item->setCheckState(0, run.hidden ? Qt::Unchecked : Qt::Checked);
+    setColumnCount(static_cast<int>(cells.size()));
+    QFont bold = font();
+    bold.setBold(true);
+    for (int column = 0; const auto& [heading, text, rank] : cells) {
+        const bool is_notes = column + 1 == columnCount();
+        const bool is_figure = column > bar_column && !is_notes;
+        const QString indent = is_notes ? "  " : "";
+        const Qt::Alignment alignment = (is_figure ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter;
+        headerItem()->setText(column, indent + qt(heading));
+        headerItem()->setTextAlignment(column, alignment);
+        headerItem()->setToolTip(column, help_on(qt(heading)));
+        item->setText(column, indent + qt(text));
+        item->setTextAlignment(column, alignment);
+        item->setData(column, rank_role, rank);
+        item->setToolTip(column, plain_tip(qt(is_notes ? text : entry.description)));
+        if (run.hidden || (is_figure && text == name_of(Fit::Over, fit_names))) {
+            item->setForeground(column, quiet_colour(palette()));
+        }
+        if (is_figure && (text == name_of(Fit::Fits, fit_names) || text == "baseline")) {
+            item->setFont(column, bold);
+        }
+        ++column;
+    }
+    return item;
+}
+
 void RunList::fill() {
     const QScopedValueRollback filling(filling_, true);
     const RunSet& runs = profiler_.runs();
@@ -166,36 +203,7 @@ void RunList::fill() {
     QList<QTreeWidgetItem*> items;
     for (const RunSet::Entry& entry : runs.entries()) {
         const Run& run = *entry.run;
-        std::vector<ListCell> cells = list_row(runs, entry);
-        cells.insert(cells.begin() + bar_column, {"time", "", cells[bar_column].rank});
-        if (!profiler_.advice(run).empty()) {
-            cells.back().text = "advice" + (cells.back().text.empty() ? "" : ", " + cells.back().text);
-        }
-        QTreeWidgetItem* const item = items.emplace_back(new RankedItem);
-        item->setFlags(item->flags() | Qt::ItemIsEditable);
-        item->setCheckState(0, run.hidden ? Qt::Unchecked : Qt::Checked);
-        setColumnCount(static_cast<int>(cells.size()));
-        for (int column = 0; const auto& [heading, text, rank] : cells) {
-            const bool is_number = column > bar_column && column + 1 < columnCount();
-            for (QTreeWidgetItem* const row : {item, headerItem()}) {
-                row->setText(column,
-                             (column + 1 == columnCount() ? "  " : "") + qt(row == item ? text : heading));
-                row->setTextAlignment(column,
-                                      (is_number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
-            }
-            headerItem()->setToolTip(column, help_on(qt(heading)));
-            item->setData(column, rank_role, rank);
-            item->setToolTip(column, plain_tip(qt(column + 1 == columnCount() ? text : entry.description)));
-            if (run.hidden || text == name_of(Fit::Over, fit_names)) {
-                item->setForeground(column, quiet_colour(palette()));
-            }
-            if (text == name_of(Fit::Fits, fit_names) || (&entry == runs.baseline() && text == "baseline")) {
-                QFont bold = font();
-                bold.setBold(true);
-                item->setFont(column, bold);
-            }
-            ++column;
-        }
+        QTreeWidgetItem* const item = items.emplace_back(make_item(entry));
         if (run.timed() && !run.hidden) {
             item->setData(bar_column, bar_role, QPointF(run.median_ms(), runs.budget_ms()) / longest_ms);
             item->setData(bar_column, colour_role, series_colour(colour_of(runs, run)));

@@ -20,6 +20,8 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// It sets the headings too.
+    [[nodiscard]] QTreeWidgetItem* make_item(const RunSet::Entry& entry);
     void fill();
     void fit_columns();
     void show_selection();

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "engine/core/team_timer.h"
+
 namespace scatterscope::test {
 namespace {
 
@@ -75,6 +77,29 @@ TEST(Turns, AreNotWaitedForOnceAnEarlierTaskHasFailed) {
         turns.take(task, [] { ADD_FAILURE() << "a turn was taken out of order"; });
     };
     EXPECT_THROW(parallel_for(8, 4, {}, fail_first), std::out_of_range);
+}
+
+TEST(TeamTimer, GathersThePhasesOfEveryThread) {
+    constexpr int threads = 3;
+    Recording recording;
+    TeamTimer timer(threads);
+    timer.record(recording, [&] {
+        for (const char* const step : {"first", "second"}) {
+            std::latch all_came(threads);
+            timer.begin_step(step, Pass::Forward);
+            parallel_for(threads, threads, {}, [&](Index /*task*/, int worker) {
+                all_came.arrive_and_wait();
+                begin_layer(1, worker);
+                end_phase(Phase::Fft);
+            });
+            timer.end_step();
+        }
+    });
+    for (Index worker = 0; worker < threads; ++worker) {
+        const Index key = recording.number_of({"FFT", "second", 1, worker});
+        EXPECT_EQ(std::ranges::count(recording.timeline.tracks.at(worker).spans, key, &Timeline::Span::key),
+                  1);
+    }
 }
 
 TEST(Job, APartReportsWithinItsStretch) {

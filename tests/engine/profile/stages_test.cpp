@@ -17,7 +17,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 Recording record_call(const std::vector<std::string>& steps, Index most_spans) {
-    const Tensor input = random_tensor({3, 1, 32, 32}, DType::Float32, 1);
+    const Tensor input = random_tensor({3, 1, 100, 100}, DType::Float32, 1);
     const Computation computation({{.steps = parse_steps(steps), .threads = 3}, input.shape()}, {});
     Tensor output(computation.outline.signatures.back().shape);
     Recording recording{.most_spans = most_spans};
@@ -27,9 +27,9 @@ Recording record_call(const std::vector<std::string>& steps, Index most_spans) {
 }
 
 TEST(Recording, ItsSpansLieInOrderWithinTheCallAndAddUpToItsStages) {
-    for (const Index most_spans : {32'768, 600}) {
+    for (const Index most_spans : {300'000, 600}) {
         const auto [most, stages, timeline] =
-            record_call({"scatter", "pool:kernel=2", "pool:kernel=2"}, most_spans);
+            record_call({"scatter:L=4", "pool:kernel=2", "pool:kernel=2"}, most_spans);
         double busy_ms = 0;
         Index count = 0;
         for (const Timeline::Track& track : timeline.tracks) {
