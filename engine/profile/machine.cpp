@@ -34,8 +34,7 @@ std::string processor_name() {
 /// Of the tasks on every core. Time in which their threads had no core is left out, so that a busy machine
 /// does not seem a slow one.
 template <class Work>
-double best_ms(Index tasks, int cores, const Work& work) {
-    constexpr int tries = 5;
+double best_ms(int tries, Index tasks, int cores, const Work& work) {
     double best = std::numeric_limits<double>::infinity();
     for (int attempt = 0; attempt < tries; ++attempt) {
         std::vector<double> worked_ms(cores);
@@ -53,7 +52,7 @@ double peak_gflops(int cores) {
     constexpr Index rounds = 100'000;
     const Index tasks = Index{8} * cores;
     const double flops = static_cast<double>(tasks) * cpu::multiply_adds(rounds);
-    return flops / best_ms(tasks, cores, [](Index /*task*/) { cpu::multiply_adds(rounds); }) / 1e6;
+    return flops / best_ms(40, tasks, cores, [](Index /*task*/) { cpu::multiply_adds(rounds); }) / 1e6;
 }
 
 /// Each block is read and written in place, so that nothing moves but what is counted.
@@ -68,7 +67,7 @@ double bandwidth_gbps(int cores) {
     const auto update = [&](Index index) {
         std::ranges::for_each(words(index), [](std::uint32_t& word) { ++word; });
     };
-    return 2 * static_cast<double>(blocks * block) / best_ms(blocks, cores, update) / 1e6;
+    return 2 * static_cast<double>(blocks * block) / best_ms(5, blocks, cores, update) / 1e6;
 }
 
 double status_bytes(const std::string& field) {

@@ -91,7 +91,7 @@ Facets facets_of(const Run& run) {
 
 /// Such a facet is never the axis of a sweep.
 bool is_essential(const std::string& key) {
-    return key == "profile" || key == "backend" || key == "pipeline";
+    return key == "profile" || key == "backend" || key == "pipeline" || key == "channels";
 }
 
 /// Without these, a time would say nothing.

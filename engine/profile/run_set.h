@@ -51,7 +51,7 @@ public:
     /// Whether any run has several images.
     [[nodiscard]] bool has_batches() const { return has_batches_; }
 
-    /// The facets in which runs differ, apart from their profile, back end and pipeline.
+    /// The facets in which runs differ, apart from their profile, back end, pipeline and channels.
     [[nodiscard]] std::vector<std::string> swept_keys() const;
 
     /// What tells a sweep of `key` from the others. It is the same for all the runs along it.

@@ -165,7 +165,11 @@ TEST_F(Profiling, ABackEndKeepsItsColourAndOnlySizesLieOnALogAxis) {
     EXPECT_FALSE(find<QCheckBox>("Profiler/reference").isChecked());
     std::vector two{made_up_run("cuda", 1, {8}), made_up_run("cuda", 1, {9})};
     two[0].workload.steps = step_texts(parse_steps({"scatter:J=1"}));
+    two.push_back(made_up_run("cuda", 1, {5}));
+    two.back().workload = {{1, 1, 32, 32}, {"fft"}};
     open_profile("server.json", two);
+    EXPECT_THAT(tab_chart("Sweep").plotted_values(), ElementsAre(ElementsAre(8, 9), ElementsAre(5, 5)))
+        << "a run without the swept key is a level";
     EXPECT_EQ(chart("Time for one call").chart().series.at(0).points.at(0).colour, 2U);
     for (const char* const kind : {"Histogram of the selected run", "Roofline"}) {
         EXPECT_EQ(chart(kind).chart().series.at(0).colour, 2U) << kind;

@@ -55,6 +55,17 @@ Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool 
             series.points.back().label = qt(curve.points.back().entry->run->number());
         }
     }
+    // A run that lacks the key, as a network lacks J, is a level to compare with.
+    for (const RunSet::Entry* const entry : run_set.timed()) {
+        if (entry->facet(key).empty() && !sweep.curves.empty()) {
+            const std::vector<Curve::Point>& along = sweep.curves.front().points;
+            Chart::Series& level =
+                chart.series.emplace_back(Chart::Series{qt(entry->label), {}, Chart::Style::Guide});
+            for (const double x : {along.front().x, along.back().x}) {
+                level.points.emplace_back(median_point(run_set, *entry, x, per_image)).spread.reset();
+            }
+        }
+    }
     for (const Crossing& crossing : sweep.crossings) {
         const QString words = QString("%1 overtakes %2 at about %3 %4")
                                   .arg(qt(crossing.winner), qt(crossing.loser), qt(key), brief(crossing.x));
