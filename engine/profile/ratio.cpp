@@ -61,7 +61,7 @@ std::string Ratio::in_words(const std::string& baseline) const {
     return fmt::format(
         "An image takes {} as long as in {}.{}{}", figures(), baseline,
         unclear ? " That is no clear difference." : "",
-        timed_apart ? " The two were not timed in turns, so the machine may have changed." : "");
+        timed_apart ? " The two are not known to have taken turns, so the machine may have changed." : "");
 }
 
 }  // namespace scatterscope
