@@ -189,9 +189,8 @@ void TimelineView::paint_axis(QPainter& painter) const {
         painter.drawText(QRectF(x_at(ms) - 100, box.bottom() + 4, 200, line), Qt::AlignHCenter, brief(ms, 9));
     }
     painter.setPen(quiet_colour(palette()));
-    painter.drawText(
-        QRectF(box.left(), box.bottom() + line + 6, box.width(), line), Qt::AlignHCenter,
-        "Time from the start of the call (ms). Gaps are idle, and darker greys are higher orders.");
+    painter.drawText(QRectF(box.left(), box.bottom() + line + 6, box.width(), line), Qt::AlignHCenter,
+                     "Time from the start of the call (ms). Gaps are idle, and each order has its own grey.");
 }
 
 void TimelineView::paint_lane(QPainter& painter, std::size_t lane) const {
