@@ -28,7 +28,7 @@ std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& swe
     std::vector<Step> steps = base.steps;
     for (Sweep& sweep : sweeps) {
         if (sweep.key == "size" || sweep.key == "resize.size") {
-            if (steps.empty() || steps.front().definition != &resize_step()) {
+            if (!starts_with_resize(steps)) {
                 steps.insert(steps.begin(), parse_step("resize:antialias=true"));
             }
             steps.front().settings.set("scale", {});

@@ -54,10 +54,6 @@ std::vector<Document::Entry> entries_for(const std::vector<Step>& steps) {
     return completed(std::move(state)).entries;
 }
 
-bool starts_with_resize(const std::vector<Step>& steps) {
-    return !steps.empty() && steps.front().definition == &resize_step();
-}
-
 /// Going through text checks each range, and drops whatever does not apply.
 Step checked(const Step& step) {
     Step result{step.definition, Settings::parse(step.definition->parameters, step.settings.text())};

@@ -14,7 +14,7 @@ bool names_a_table(const QString& path) {
 
 /// A sweep of pooling brings its own step, and one of interpolation needs a size to resize to.
 void prepare_for(const Sweep& sweep, std::vector<Step>& steps) {
-    if (sweep.key == "resize.mode" && (steps.empty() || steps.front().definition != &resize_step())) {
+    if (sweep.key == "resize.mode" && !starts_with_resize(steps)) {
         throw Refusal("the images keep their own size, so none is interpolated; set M × N first");
     }
     if (sweep.key.starts_with("pool.") && std::ranges::count(steps, &pool_step(), &Step::definition) == 0) {

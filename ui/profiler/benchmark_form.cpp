@@ -4,7 +4,6 @@
 #include <QComboBox>
 #include <QToolButton>
 
-#include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
@@ -75,7 +74,6 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
         offer_sweeps();
     });
     connect(rival_, &QComboBox::currentIndexChanged, this, &BenchmarkForm::forecast);
-    connect(seconds_, &QComboBox::currentIndexChanged, this, &BenchmarkForm::forecast);
     connect(sweeps_, &SweepEditor::edited, this, &BenchmarkForm::forecast);
     connect(sweeps_, &SweepEditor::submitted, this, &BenchmarkForm::submitted);
     offer_sweeps();

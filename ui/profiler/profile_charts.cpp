@@ -63,7 +63,7 @@ void add_part(Chart& chart, const QString& name, const Entry& entry, double row,
                              .id = entry.run->id});
 }
 
-/// As in ", 1.93× (1.85–2.01) #1". Empty for the baseline itself.
+/// As in ", 1.93× (1.85–2.01) the time an image of #1". Empty for the baseline itself.
 QString ratio_in_brief(const RunSet& run_set, const Entry& entry) {
     return entry.ratio ? qt(", " + entry.ratio->figures() + " the time an image of #" +
                             std::to_string(run_set.baseline_id()))

@@ -230,9 +230,10 @@ void RunList::fit_columns() {
 
 void RunList::show_selection() {
     const QScopedValueRollback filling(filling_, true);
-    for (int row = 0; profiler_.selected() != nullptr && row < topLevelItemCount(); ++row) {
+    const auto* const selected = profiler_.selected();
+    for (int row = 0; selected != nullptr && row < topLevelItemCount(); ++row) {
         if (QTreeWidgetItem* const item = topLevelItem(row);
-            id_of(item) == profiler_.selected()->run->id && item != currentItem()) {
+            id_of(item) == selected->run->id && item != currentItem()) {
             setCurrentItem(item, 0, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
         }
     }

@@ -43,10 +43,6 @@ QString usual_threads() {
     return (threads << QString::number(available_threads())).join(", ");
 }
 
-bool resizes_first(const std::vector<Step>& steps) {
-    return !steps.empty() && steps.front().definition == &resize_step();
-}
-
 }  // namespace
 
 SweepEditor::SweepEditor()
@@ -78,7 +74,7 @@ void SweepEditor::offer(const std::vector<Step>& steps) {
             const bool is_resize = step.definition == &resize_step();
             for (const Parameter& parameter : step.definition->parameters) {
                 if ((parameter.advanced || is_resize) == advanced &&
-                    !(is_resize && parameter.key == "size" && resizes_first(steps))) {
+                    !(is_resize && parameter.key == "size" && starts_with_resize(steps))) {
                     add_key(qt(advanced || step.definition->name != "scatter"
                                    ? step.definition->title + ": " + parameter.label
                                    : parameter.label),
@@ -95,7 +91,7 @@ void SweepEditor::offer(const std::vector<Step>& steps) {
     add_key("Threads", "threads", usual_threads(), "Of the processor");
     adder_->insertSeparator(adder_->count());
     add_key("Layout", "layout", "nchw, nhwc", "In memory, while computing");
-    if (resizes_first(steps)) {
+    if (starts_with_resize(steps)) {
         add_key("Size before resizing", input_size, "256, 512, 1024",
                 "The image is cropped or repeated to it");
     }
@@ -116,7 +112,7 @@ void SweepEditor::clear() {
 void SweepEditor::add_to(Benchmark& benchmark) const {
     for (const QWidget* const row : rows_) {
         QString key = row->objectName();
-        if (key == "size" && resizes_first(benchmark.base_cases.front().steps)) {
+        if (key == "size" && starts_with_resize(benchmark.base_cases.front().steps)) {
             key = "resize.size";
             for (Benchmark::BaseCase& each : benchmark.base_cases) {
                 each.steps.front().settings.set("scale", {});

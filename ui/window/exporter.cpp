@@ -35,7 +35,7 @@ std::vector<std::filesystem::path> page_files(const QString& path, qsizetype pag
 
 QString features_in_words(const FeatureReport& report, const FeatureRequest& wanted) {
     const std::vector<Step>& steps = wanted.request.steps;
-    const bool resized = !steps.empty() && steps.front().definition == &resize_step();
+    const bool resized = starts_with_resize(steps);
     return QString("Wrote %1 of %2 to %3, %4")
         .arg(counted(report.rows, "row"), counted(report.columns, "feature"), qt(wanted.table),
              resized ? "after " + qt(steps.front().text()) : "with each image at its own size");
