@@ -6,8 +6,6 @@
 #include "app/cli/commands.h"
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
-#include "engine/steps/mask/mask.h"
-#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope::cli {
 namespace {
@@ -67,19 +65,11 @@ private:
 /// A result with one number for each plane is made of means.
 void warn_of_holes(const std::filesystem::path& path, const Image& input, const Result& result) {
     const Request& request = result.request;
-    if (request.backward || request.steps.empty() || ends_in_network(request.steps) ||
+    if (input.filled == 0 || request.backward || request.steps.empty() || ends_in_network(request.steps) ||
         result.values.rows() * result.values.columns() > 1) {
         return;
     }
-    if (input.filled > 0) {
-        say_error(warning_for_means(path, {.filled = input.filled}));
-    } else if (request.masked && std::ranges::none_of(request.steps, averages_globally) &&
-               has_missing(input.values)) {
-        say_error(
-            fmt::format("'{}' has holes that were filled, and means over them are biased; only "
-                        "scatter:average=global leaves them out",
-                        path.string()));
-    }
+    say_error(warning_for_means(path, {.filled = input.filled}));
 }
 
 /// `held_bytes` are the gradient and the earlier results, which count against the limit too.

@@ -3,17 +3,19 @@
 #include <cmath>
 
 #include "engine/core/fftw.h"
+#include "engine/steps/covariance/periodic_component.h"
 #include "engine/steps/mask/mask.h"
 
 namespace scatterscope {
 
-Tensor gaussian_baseline(const Tensor& images, std::uint32_t seed, const Job& job) {
+Tensor gaussian_baseline(const Tensor& images, bool periodic, std::uint32_t seed, const Job& job) {
     using Complex = std::complex<double>;
     const Index size = images.rows() * images.columns();
     const FftwPlan<double> forward(images.rows(), images.columns(), FftDirection::Forward);
     const FftwPlan<double> inverse(images.rows(), images.columns(), FftDirection::Inverse);
-    Tensor result = has_missing(images) ? HoleFilling{.periodic = true, .threads = 1}.filled(images, job)
+    Tensor result = has_missing(images) ? HoleFilling{.periodic = periodic, .threads = 1}.filled(images, job)
                                         : copy_of(images);
+    const Tensor wrapping = periodic ? result.converted(DType::Float64) : periodic_component(result, job);
     Buffer<Complex> spectrum(size);
     Buffer<Complex> noise(size);
     with_type(images.dtype(), [&]<class T>(T) {
@@ -24,7 +26,7 @@ Tensor gaussian_baseline(const Tensor& images, std::uint32_t seed, const Job& jo
             const Tensor white =
                 random_tensor({size}, DType::Float64, seed + static_cast<std::uint32_t>(plane));
             std::ranges::copy(white.values<double>(), noise.data());
-            std::ranges::copy(values, spectrum.data());
+            std::ranges::copy(wrapping.plane<double>(plane), spectrum.data());
             forward.execute(noise.data());
             forward.execute(spectrum.data());
             // A filled hole has next to no power of its own.

@@ -15,10 +15,8 @@ struct CubicTaps {
         const double t = position - below;
         weights = {((2 - t) * t - 1) * t / 2, ((3 * t - 5) * t * t + 2) / 2, ((4 - 3 * t) * t + 1) * t / 2,
                    (t - 1) * t * t / 2};
-        const Index period = std::max<Index>(2 * (length - 1), 1);
         for (Index tap = 0; tap < 4; ++tap) {
-            const Index folded = wrap(static_cast<Index>(below) + tap - 1, period);
-            samples[tap] = folded < length ? folded : period - folded;
+            samples[tap] = wrap(static_cast<Index>(below) + tap - 1, length);
         }
     }
 
@@ -28,27 +26,44 @@ struct CubicTaps {
 
 }  // namespace
 
-Tensor moved(const Tensor& planes, const Motion& motion, const Job& job) {
-    const Index rows = planes.rows();
-    const Index columns = planes.columns();
+std::array<Interval, 2> Motion::overlap(Index rows, Index columns, Index cell) const {
+    const double cosine = std::abs(std::cos(degrees * std::numbers::pi / 180));
+    const double sine = std::abs(std::sin(degrees * std::numbers::pi / 180));
+    const auto height = static_cast<double>(rows);
+    const auto width = static_cast<double>(columns);
+    // The plane's own shape, shrunk until it fits inside when it is turned.
+    const double share =
+        std::min(height / (height * cosine + width * sine), width / (width * cosine + height * sine));
+    const auto centred = [&](Index length, double offset) {
+        const double lost = (1 - share) * static_cast<double>(length) + std::abs(offset);
+        const Index trimmed = round_up(std::lround(std::ceil(lost - 1e-9)), cell);
+        return Interval{std::lround((static_cast<double>(trimmed) + offset) / 2),
+                        std::max<Index>(length - trimmed, 0)};
+    };
+    return {centred(rows, 0), centred(columns, shift)};
+}
+
+Tensor moved(const Tensor& plane, const Motion& motion, const std::array<Interval, 2>& kept, const Job& job) {
+    const Index rows = plane.rows();
+    const Index columns = plane.columns();
     const double cosine = std::cos(motion.degrees * std::numbers::pi / 180);
     const double sine = std::sin(motion.degrees * std::numbers::pi / 180);
     const double middle_row = static_cast<double>(rows - 1) / 2;
     const double middle_column = static_cast<double>(columns - 1) / 2;
-    Tensor result(planes.shape());
+    const std::span<const float> pixels = plane.values<float>();
+    Tensor result({1, 1, kept[0].count, kept[1].count});
     auto next = result.values<float>().begin();
-    for (Index line = 0; line < planes.plane_count() * rows; ++line) {
+    for (Index row = kept[0].first; row < kept[0].end(); ++row) {
         job.check();
-        const std::span<const float> plane = planes.plane<float>(line / rows);
-        const double y = static_cast<double>(line % rows) - middle_row;
-        for (Index column = 0; column < columns; ++column) {
+        const double y = static_cast<double>(row) - middle_row;
+        for (Index column = kept[1].first; column < kept[1].end(); ++column) {
             const double x = static_cast<double>(column) - middle_column - motion.shift;
             const CubicTaps down(middle_row + y * cosine + x * sine, rows);
             const CubicTaps across(middle_column + x * cosine - y * sine, columns);
             double sum = 0;
             for (Index tap = 0; tap < 16; ++tap) {
                 sum += down.weights[tap / 4] * across.weights[tap % 4] *
-                       plane[down.samples[tap / 4] * columns + across.samples[tap % 4]];
+                       pixels[down.samples[tap / 4] * columns + across.samples[tap % 4]];
             }
             *next++ = static_cast<float>(sum);
         }

@@ -1,5 +1,7 @@
 #include "engine/analysis/summaries.h"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -38,11 +40,13 @@ std::vector<double> energy_by_order(std::span<const float> plane, std::span<cons
     return shares;
 }
 
-IsotropicSummary::IsotropicSummary(std::span<const double> means, const PathOrder& paths) {
+IsotropicSummary::IsotropicSummary(std::span<const double> means, const PathOrder& paths, DType dtype) {
     const Index angles = paths.bank.orientations;
-    const auto mean_over_angles = [angles](auto term) {
+    const double rounding = std::abs(means.front()) * (dtype == DType::Float32 ? 0x1p-23 : 0x1p-52);
+    const bool constant = std::ranges::all_of(means.subspan(1), [&](double mean) { return mean < rounding; });
+    const auto mean_over_angles = [&](auto term) {
         double sum = 0;
-        for (Index l = 0; l < angles; ++l) {
+        for (Index l = 0; l < angles && !constant; ++l) {
             sum += term(l);
         }
         return sum / static_cast<double>(angles);

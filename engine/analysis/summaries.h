@@ -18,8 +18,9 @@ std::vector<double> energy_by_order(std::span<const float> plane, std::span<cons
 
 /// Cheng and Ménard's summaries (2021), which do not change when an image is turned. 0/0 is NaN.
 struct IsotropicSummary {
-    /// `means` has one spatial mean for each path.
-    IsotropicSummary(std::span<const double> means, const PathOrder& paths);
+    /// `means` has one spatial mean for each path. An image that varies by no more than the rounding of
+    /// `dtype`, as a resized constant does, is taken as constant.
+    IsotropicSummary(std::span<const double> means, const PathOrder& paths, DType dtype = DType::Float32);
 
     struct ScalePair {
         Index j1;

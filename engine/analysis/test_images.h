@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/core/job.h"
+#include "engine/core/region.h"
 #include "engine/core/tensor.h"
 
 namespace scatterscope {
@@ -32,11 +33,16 @@ struct Motion {
     double shift = 0;  ///< In pixels.
     double degrees = 0;
 
+    /// The rows and columns where both a plane and its moved copy have real pixels. Each side loses a
+    /// multiple of `cell`, so that it is padded as before. Either may be empty.
+    [[nodiscard]] std::array<Interval, 2> overlap(Index rows, Index columns, Index cell) const;
+
     bool operator==(const Motion&) const = default;
 };
 
-/// Moves every float32 plane, by cubic interpolation, with the borders mirrored.
-Tensor moved(const Tensor& planes, const Motion& motion, const Job& job);
+/// Moves a float32 plane by cubic interpolation, wrapping around its edges, and keeps some of its rows and
+/// columns.
+Tensor moved(const Tensor& plane, const Motion& motion, const std::array<Interval, 2>& kept, const Job& job);
 
 /// ‖b − a‖ / ‖a‖
 double relative_change(std::span<const float> a, std::span<const float> b);

@@ -29,6 +29,7 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
                  field_or<Texts>(json, "warnings", {}),
                  field_or<EndingCounts>(json, "passed_over", {}),
                  {field_or<Index>(json, "floored", 0), field_or<Index>(json, "undefined", 0)}};
+        found.settings["steps"] = migrated_steps(field<Texts>(found.settings, "steps"));
         if (json.contains("data")) {
             found.fingerprint = field<Fingerprint>(json, "data");
         }

@@ -14,8 +14,9 @@ namespace {
 
 using Named = std::vector<std::pair<std::string, double>>;
 
-Named isotropic_features(std::span<const double> means, const PathOrder& paths) {
-    const IsotropicSummary summary(means, paths);
+Named isotropic_features(std::span<const double> means, const PathOrder& paths,
+                         DType dtype = DType::Float32) {
+    const IsotropicSummary summary(means, paths, dtype);
     Named features{{"_S0", means[0]}};
     for (std::size_t j = 0; j < summary.s1.size(); ++j) {
         features.emplace_back(fmt::format("_s1_j{}", j), summary.s1[j]);
@@ -89,7 +90,7 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
             std::transform(means.begin() + 1, means.end(), means.begin() + 1,
                            [&](double mean) { return std::log(std::max(mean, log_floor)); });
         } else if (reduction == Reduction::Isotropic) {
-            const Named features = isotropic_features(means, paths_of(result.request.steps));
+            const Named features = isotropic_features(means, paths_of(result.request.steps), maps.dtype());
             means.resize(features.size());
             std::ranges::transform(features, means.begin(), &Named::value_type::second);
         }

@@ -78,6 +78,20 @@ std::vector<Step> parse_steps(const std::vector<std::string>& texts) {
     return steps;
 }
 
+std::string migrated_step(std::string text) {
+    const std::size_t colon = text.find(':');
+    if (trim(std::string_view(text).substr(0, colon)) == covariance_step().name &&
+        text.find("border") == std::string::npos) {
+        text += colon == std::string::npos ? ":border=periodic" : ",border=periodic";
+    }
+    return text;
+}
+
+std::vector<std::string> migrated_steps(std::vector<std::string> texts) {
+    std::ranges::transform(texts, texts.begin(), migrated_step);
+    return texts;
+}
+
 const std::vector<std::reference_wrapper<const Backend>>& backends() {
     static const auto all =
         std::apply([](auto... make) { return std::vector{std::cref(make())...}; }, makers);

@@ -16,6 +16,10 @@ const std::vector<const StepDefinition*>& step_definitions();
 Step parse_step(std::string_view text);
 std::vector<Step> parse_steps(const std::vector<std::string>& texts);
 
+/// A step's text from a saved file, with any key that it lacks as the release that saved it meant it.
+std::string migrated_step(std::string text);
+std::vector<std::string> migrated_steps(std::vector<std::string> texts);
+
 /// Every back end, available or not, the default first. The first call looks for GPUs.
 const std::vector<std::reference_wrapper<const Backend>>& backends();
 

@@ -1,11 +1,14 @@
 // A masked request is filled on the host, and otherwise computed on its own back end.
 
+#include <fmt/format.h>
+
 #include <optional>
 
 #include "engine/core/team_timer.h"
 #include "engine/pipeline/executor.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/mask/mask.h"
+#include "engine/steps/pool/pool_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
@@ -26,21 +29,55 @@ Tensor masking_step(const Probe* probe, int threads, Pass pass, const std::funct
     return made;
 }
 
+bool averages_whole_maps(const Step& step) {
+    return step.definition == &pool_step() && step.settings.get<std::string>("mode") == "avg" &&
+           step.settings.get<Index>("dims") == 2 && step.settings.is_set("size") &&
+           std::ranges::max(step.settings.get<Sizes>("size")) == 1;
+}
+
+/// The position of the scattering, if it makes maps of an image whose holes were filled.
+std::optional<Index> filled_maps(const Request& request) {
+    const Index position = steps_before_scattering(request.steps);
+    const bool local = position < std::ssize(request.steps) && !averages_globally(request.steps[position]);
+    return request.masked && local ? std::optional(position) : std::nullopt;
+}
+
+[[noreturn]] void refuse_means_of_holes(const Request& request, Index position, std::string_view remedy) {
+    throw StepRefusal(Refusal(fmt::format(
+                          "it cannot honour a mask, since means would take in the filled holes; {}", remedy)),
+                      request.steps[position], position);
+}
+
+bool is_followed_by_means(const Request& request, Index position) {
+    return position + 1 < std::ssize(request.steps) && averages_whole_maps(request.steps[position + 1]);
+}
+
+/// Maps that are shrunk a little still show where the holes are. Beyond that they are statistics of regions.
+Request honouring_mask(const Request& request, const Shape& input) {
+    constexpr Index most_shrinking = 4;
+    const std::optional<Index> position = filled_maps(request);
+    if (!position || is_followed_by_means(request, *position)) {
+        return for_means(request);
+    }
+    const std::vector<Signature> signatures = trace(request.steps, input);
+    const Shape& maps = signatures[*position + 1].shape;
+    const Shape& left = signatures.back().shape;
+    if (left[3] * left[4] == 1 || left[3] * most_shrinking < maps[3] || left[4] * most_shrinking < maps[4]) {
+        refuse_means_of_holes(request, std::ssize(request.steps) - 1,
+                              "keep larger maps, or use scatter:average=global for the masked means");
+    }
+    return request;
+}
+
 }  // namespace
 
 Request for_means(Request request) {
-    const Index position = steps_before_scattering(request.steps);
-    if (!request.masked || position == std::ssize(request.steps) ||
-        averages_globally(request.steps[position])) {
-        return request;
+    if (const std::optional<Index> position = filled_maps(request)) {
+        if (*position + 1 < std::ssize(request.steps) && !is_followed_by_means(request, *position)) {
+            refuse_means_of_holes(request, *position + 1, "leave it out, or keep whole maps");
+        }
+        request.steps[*position] = with_average(request.steps[*position], Average::Global);
     }
-    if (position + 1 < std::ssize(request.steps)) {
-        throw StepRefusal(
-            Refusal("after scattering it cannot honour a mask, since means would take in the filled holes; "
-                    "leave it out, or keep whole maps"),
-            request.steps[position + 1], position + 1);
-    }
-    request.steps[position] = with_average(request.steps[position], Average::Global);
     return request;
 }
 
@@ -58,12 +95,15 @@ void require_maskable(const Request& request) {
 Result Executor::compute(const Request& request, const TensorView& input, const Job& job,
                          const TensorView* output_gradient) {
     require_maskable(request);
-    if (request.masked) {
-        if (const Tensor dense = copy_of(input); has_missing(dense)) {
-            return compute_masked(request, dense, job, output_gradient);
-        }
+    if (!request.masked) {
+        return compute_whole(request, input, job, output_gradient);
     }
-    return compute_whole(request, input, job, output_gradient);
+    const Tensor dense = copy_of(input);
+    const Request honoured = honouring_mask(request, dense.shape());
+    Result result = has_missing(dense) ? compute_masked(honoured, dense, job, output_gradient)
+                                       : compute_whole(honoured, input, job, output_gradient);
+    result.request = request;
+    return result;
 }
 
 Result Executor::compute_masked(const Request& request, const Tensor& input, const Job& job,
@@ -115,7 +155,6 @@ Result Executor::compute_masked(const Request& request, const Tensor& input, con
         result.values = masking_step(probe, request.threads, Pass::Backward,
                                      [&] { return filling.adjoint(input, result.values, job.quiet()); });
     }
-    result.request = request;
     result.compute_ms = stopwatch.elapsed_ms() - result.setup_ms;
     return result;
 }

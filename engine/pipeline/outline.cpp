@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/steps/covariance/covariance_step.h"
+
 namespace scatterscope {
 namespace {
 
@@ -47,6 +49,16 @@ std::string memory_remedy(const Request& request) {
            lower;
 }
 
+/// The lists of paths in signatures and results, and their description in a file. With small maps they
+/// outweigh the values, so they are counted before they are made.
+double path_bytes(const std::vector<Step>& steps) {
+    constexpr double each = 1700;
+    const auto covariance = std::ranges::find(steps, &covariance_step(), &Step::definition);
+    return each * static_cast<double>(covariance != steps.end()
+                                          ? CovarianceLayout(covariance->settings).entry_count()
+                                          : paths_of(steps).count());
+}
+
 std::vector<Signature> checked_signatures(const Request& request, const Shape& input) {
     if (request.indices && std::ranges::none_of(request.steps, &Step::selects)) {
         throw Refusal("indices come from max pooling; add a step such as pool:mode=max,kernel=2");
@@ -81,6 +93,9 @@ PlanKey Outline::Link::planned() const {
 Outline::Outline(const Request& request, const Shape& input)
     : backend(&find_backend(request.backend)), layout(request.layout) {
     request.require_backend();
+    bytes = path_bytes(request.steps);
+    require_memory(bytes, request.memory_limit, "this job, for its list of paths alone,",
+                   "lower L, J or the order");
     signatures = checked_signatures(request, input);
 
     const Index axes = batch_axes(request);

@@ -44,7 +44,7 @@ struct Request {
 };
 
 /// The request with its scattering made global if it is masked, since only those means honour a mask. Refuses
-/// steps after scattering, which would then have no maps.
+/// steps after scattering, which would then have no maps, unless they take the same means.
 Request for_means(Request request);
 
 /// Refuses a masked request that has a step which cannot honour a mask.

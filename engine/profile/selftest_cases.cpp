@@ -39,7 +39,7 @@ void add_scattering(std::vector<SelfTestCase>& cases) {
 void add_statistics(std::vector<SelfTestCase>& cases) {
     for (const char* const step :
          {"scatter:L=3,average=global", "scatter:J=3,L=2,oversampling=1,border=zero,average=global",
-          "covariance:J=2,L=3", "covariance:J=3,L=2,isotropic=true"}) {
+          "covariance:J=2,L=3", "covariance:J=3,L=2,isotropic=true", "covariance:J=2,L=2,border=periodic"}) {
         cases.push_back({{1, 1, 19, 37}, {step}});
         cases.push_back({{2, 3, 12, 9}, {step}, Layout::ChannelsLast});
     }

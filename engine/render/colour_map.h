@@ -72,9 +72,10 @@ Picture map_picture(const Tensor& tensor, Index plane);
 /// Of every `step`th row and column.
 Picture map_picture(const Tensor& tensor, Index plane, const ColourScale& scale, Index step = 1);
 
-/// From black to white: 0 to 1 for values that lie within that, and otherwise their own range.
+/// From black to white: 0 to 1 for a picture that covers a good part of that, and otherwise its own range.
 inline ValueRange display_range(const ValueRange& values) {
-    return values.low >= 0 && values.high <= 1 ? ValueRange{0, 1} : values;
+    const double span = values.high - values.low;
+    return values.low >= 0 && values.high <= 1 && (span == 0 || span > 0.25) ? ValueRange{0, 1} : values;
 }
 
 /// The planes of an image that its picture shows: three in colour, or else the first in grey.

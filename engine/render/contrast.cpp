@@ -116,8 +116,7 @@ ColourScale Contrast::levels(const Distribution& values) const {
     const bool faint = shown.is_faint();
     if (limits == Limits::Auto && faint) {
         shown.range.low = shown.percentile(0.5);
-    } else if (const double span = values.range.high - values.range.low;
-               limits == Limits::Auto && (span == 0 || span > 0.25)) {
+    } else if (limits == Limits::Auto) {
         shown.range = display_range(values.range);
     }
     return scale_of(*this, shown, ColourMap::Grey, faint);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/render/colour_map.h"
 #include "engine/render/map_export.h"
@@ -38,7 +39,7 @@ void paste(const Picture& source, const Box& box, Picture& page) {
     }
 }
 
-void add_colour_bar(Mosaic& mosaic) {
+void add_colour_bar(const Result& result, Mosaic& mosaic) {
     constexpr Index word_width = 36;
     Picture bar(1, 256);
     for (Index column = 0; column < bar.columns; ++column) {
@@ -47,7 +48,7 @@ void add_colour_bar(Mosaic& mosaic) {
     paste(bar, {gap + word_width, gap + 3, bar.columns, line_height - 6}, mosaic.picture);
     mosaic.labels.push_back({{gap, gap, word_width, line_height}, "min", false});
     mosaic.labels.push_back({{2 * gap + word_width + bar.columns, gap, 0, line_height},
-                             "max of each map; see manifest.json",
+                             result.paths.empty() ? "max of each channel" : "max of each order",
                              false});
 }
 
@@ -67,7 +68,7 @@ Mosaic make_mosaic(const Result& result, const Job& job) {
                    "lower J or L");
 
     Mosaic mosaic{Picture(page[0], page[1], {255, 255, 255})};
-    add_colour_bar(mosaic);
+    add_colour_bar(result, mosaic);
     for (Index channel = 0; channel < channels; ++channel) {
         const auto placed = [&](Box box) {
             return Box{box.x + channel * block_width, box.y + header_height, box.width, box.height};
@@ -79,9 +80,17 @@ Mosaic make_mosaic(const Result& result, const Job& job) {
             mosaic.labels.push_back(
                 {placed(heading.box), angle ? heading.text + " deg" : heading.text, angle});
         }
+        // With limits of its own, a map of next to nothing would look as bright as any.
+        const auto order_of = [&](Index map) { return result.paths.empty() ? 0 : result.paths[map].order(); };
+        std::map<Index, ValueRange> ranges;
+        for (Index map = 0; map < maps; ++map) {
+            const ValueRange own = plane_range(values, channel * maps + map);
+            ValueRange& shared = ranges.try_emplace(order_of(map), own).first->second;
+            shared = shared.joined(own);
+        }
         for (const SheetLayout::Tile& tile : layout.tiles) {
             job.check();
-            paste(map_picture(values, channel * maps + tile.id),
+            paste(map_picture(values, channel * maps + tile.id, {ranges[order_of(tile.id)]}),
                   fit_box(placed(tile.box), values.rows(), values.columns()), mosaic.picture);
             mosaic.labels.push_back({placed(tile.caption_box), tile.caption});
         }

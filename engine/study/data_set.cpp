@@ -5,6 +5,7 @@
 #include "engine/analysis/gaussian_baseline.h"
 #include "engine/core/text.h"
 #include "engine/features/rows.h"
+#include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
@@ -61,8 +62,9 @@ private:
             try {
                 file.image = read_image(source_.listing.folder / file.name, wanted_.options);
                 if (gaussian_) {
-                    file.image.values = gaussian_baseline(file.image.values,
-                                                          static_cast<std::uint32_t>(digest(file.name)), job);
+                    file.image.values =
+                        gaussian_baseline(file.image.values, takes_as_periodic(wanted_.request.steps),
+                                          static_cast<std::uint32_t>(digest(file.name)), job);
                 }
             } catch (const Refusal& refusal) {
                 file.fault = refusal.what();

@@ -6,6 +6,7 @@
 
 #include "engine/core/text.h"
 #include "engine/render/colour_map.h"
+#include "engine/steps/covariance/periodic_component.h"
 #include "engine/synthesis/lbfgs.h"
 #include "engine/synthesis/noise.h"
 
@@ -42,7 +43,17 @@ Outline outline_for(const SynthesisTarget& target, const Shape& shape, Index kep
     return outline;
 }
 
-/// The peak is 1 for an image within 0 to 1, and otherwise its range.
+/// Otherwise the jumps between a crop's edges would streak the noise.
+std::vector<Tensor> periodic_components(const SynthesisTarget& target, const Job& job) {
+    std::vector<Tensor> all;
+    all.reserve(target.components.size());
+    for (const Tensor& images : target.components) {
+        all.push_back(target.periodic ? copy_of(images) : periodic_component(images, job));
+    }
+    return all;
+}
+
+/// The peak is the original's range, so the figure is the same in any units.
 double psnr_db(const Tensor& image, const Tensor& original) {
     double squares = 0;
     with_type(image.dtype(), [&]<class T>(T) {
@@ -52,7 +63,7 @@ double psnr_db(const Tensor& image, const Tensor& original) {
             squares += error * error;
         }
     });
-    const ValueRange range = display_range(plane_range(original, 0, original.plane_count()));
+    const ValueRange range = plane_range(original, 0, original.plane_count());
     const double peak = range.high - range.low;
     constexpr double most_db = 300;  // JSON has no infinity.
     return std::min(10 * std::log10(peak * peak * static_cast<double>(image.size()) / squares), most_db);
@@ -78,9 +89,9 @@ Synthesizer::Synthesizer(SynthesisTarget target, const Shape& size, Index kept_i
 
 Synthesis Synthesizer::start(std::uint32_t seed, const Job& job) {
     const Tensor noise =
-        (target_.texture
-             ? with_moments(spectral_noise(target_.components, shape_, seed, job), target_.moments, 1)
-             : with_moments(white_noise(shape_, seed), target_.moments, reconstruction_noise))
+        (target_.texture ? with_moments(spectral_noise(periodic_components(target_, job), shape_, seed, job),
+                                        target_.moments, 1)
+                         : with_moments(white_noise(shape_, seed), target_.moments, reconstruction_noise))
             .converted(target_.request.dtype);
     const double loss = loss_of(noise, job);
     if (!std::isfinite(loss)) {

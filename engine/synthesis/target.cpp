@@ -25,6 +25,11 @@ Request matched_part(const Request& whole) {
     request.masked = false;
     request.backward = true;
     request.layout = Layout::ChannelsFirst;
+    for (Step& step : request.steps) {
+        if (step.definition == &covariance_step()) {
+            step.settings.set("border", "periodic");  // A new texture is, whatever its target.
+        }
+    }
     return request;
 }
 
@@ -142,6 +147,7 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
                                  const Omission& omission, const Job& job)
     : request(matched_part(whole)),
       texture(makes_textures(whole.steps)),
+      periodic(takes_as_periodic(whole.steps)),
       originals(sized(whole, inputs, job.quiet())),
       basis(basis_for(originals, texture)),
       components(each_of(originals, [this](const Tensor& images) { return basis.to_components(images); })),

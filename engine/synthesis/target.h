@@ -28,7 +28,8 @@ struct SynthesisTarget {
 
     /// A first `resize` only sets the size of the originals, so this has the steps after it.
     Request request;
-    bool texture;  ///< Whether the steps give statistics of the whole image, and not local maps.
+    bool texture;   ///< Whether the steps give statistics of the whole image, and not local maps.
+    bool periodic;  ///< Whether they take the originals as periodic.
     std::vector<Tensor> originals;  ///< At that size, with any holes filled.
 
     /// The pipeline sees these components. Only a texture of several channels has others than its channels.

@@ -126,6 +126,7 @@ TEST_F(Cli, ARefusalExitsWithTwoNamesItsCauseAndWritesNothing) {
         {"run in.npy -s resize:size=8,8 -o out.npy", "joined by x"},
         {"run in.npy -s scatter --memory-limit 20kB -o out.npy", "over the memory limit of 20 kB"},
         {"run in.npy -s scatter --memory-limit 0.02MB -o out.npy", "over the memory limit of 20 kB"},
+        {"run in.npy -s scatter:J=2,L=256 --memory-limit 50MB -o out.npy", "list of paths"},
         {"run in.npy -s scatter --memory-limit nan -o out.npy", "--memory-limit"},
         {"run in.npy -o absent/out.npy", "there is no folder 'absent'"},
         {"bench --shape 1x1x8x8 -s fft --backward", "fft has no backward pass"},

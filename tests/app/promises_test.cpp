@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <fmt/ranges.h>
+#include <fstream>
 #include <regex>
 #include <set>
 
@@ -143,6 +144,20 @@ TEST_F(VersionOneFiles, AnArraysDescriptionMakesTheSameArray) {
     expect_same_content(old, json("again.json"));
     EXPECT_TRUE(maps_match(read_npy(folder / "again.npy", DType::Float32),
                            read_npy(folder / "array.npy", DType::Float32)));
+}
+
+TEST_F(VersionOneFiles, ACovarianceStaysPeriodic) {
+    const std::string periodic = "covariance:J=1,L=2,isotropic=false,border=periodic";
+    nlohmann::json profile = json("profile.json");
+    profile["runs"][0]["steps"] = json("covariance.json")["settings"]["steps"];
+    std::ofstream(folder / "old.json") << profile;
+    EXPECT_THAT(read_profile(folder / "old.json").runs.at(0).workload.steps, ElementsAre(periodic));
+    ASSERT_EQ(run("features stripes -s " + periodic + " --shard 2/2 -o periodic.csv"), 0) << errors();
+    ASSERT_EQ(run("merge covariance.csv periodic.csv -o merged.csv"), 0) << errors();
+    EXPECT_EQ(json("merged.json")["settings"]["steps"][0], periodic);
+    ASSERT_EQ(run("features stripes -s covariance:J=1,L=2 --shard 2/2 -o smooth.csv"), 0) << errors();
+    EXPECT_NE(run("merge covariance.csv smooth.csv -o mixed.csv"), 0);
+    EXPECT_THAT(errors(), testing::HasSubstr("other settings"));
 }
 
 TEST_F(VersionOneFiles, ShardsOfFeaturesMerge) {

@@ -92,8 +92,7 @@ TEST_F(Study, AMaskFileAndNanMeanTheSameAndWhatLiesUnderItDoesNotMatter) {
     EXPECT_EQ(errors(), "");
     EXPECT_NE(result(std::nanf(""), "--non-finite mean"), expected);
     for (const char* const command : {"run a.npy -s scatter:average=global --non-finite mean -o out.npy",
-                                      "features a.npy -s scatter --non-finite zero -o t.csv",
-                                      "run a.npy -s scatter -s pool:size=1 --non-finite mask -o out.npy"}) {
+                                      "features a.npy -s scatter --non-finite zero -o t.csv"}) {
         EXPECT_EQ(run(command), 0);
         EXPECT_THAT(errors(), HasSubstr("means over them are biased")) << command;
     }
@@ -102,6 +101,7 @@ TEST_F(Study, AMaskFileAndNanMeanTheSameAndWhatLiesUnderItDoesNotMatter) {
          {std::pair{"run a.npy --mask small.npy -o out.npy", "a mask needs the image's size"},
           {"run a.npy --mask mask.npy -s covariance -o out.npy", "cannot honour a mask"},
           {"features a.npy --mask mask.npy -s scatter -s pool:kernel=2 -o t.csv", "cannot honour a mask"},
+          {"run a.npy -s scatter -s pool:size=1 --non-finite mask -o out.npy", "cannot honour a mask"},
           {"run a.npy --mask mask.npy -o mask.npy", "also an input"},
           {"export small.npy -s covariance -o maps", "has no maps"}}) {
         EXPECT_EQ(run(command), 2) << command;
@@ -154,9 +154,9 @@ TEST_F(Study, EveryReductionGivesTheSameSummaries) {
 
 TEST_F(Study, TheGaussianBaselineKeepsThePowerAndLosesTheSparsity) {
     const Tensor sparse = log_normal_fields(1, 64, 1);
-    const Tensor baseline = gaussian_baseline(sparse, 1, {});
-    const std::vector<double> before = values_of(run_steps(sparse, {"covariance:J=1,L=1"}));
-    const std::vector<double> after = values_of(run_steps(baseline, {"covariance:J=1,L=1"}));
+    const Tensor baseline = gaussian_baseline(sparse, true, 1, {});
+    const std::vector<double> before = values_of(run_steps(sparse, {"covariance:J=1,L=1,border=periodic"}));
+    const std::vector<double> after = values_of(run_steps(baseline, {"covariance:J=1,L=1,border=periodic"}));
     EXPECT_NEAR(after[0], before[0], 1e-4);
     EXPECT_NEAR(after[1], before[1], 1e-4);
     EXPECT_NEAR(2 * after[2] - after[1], std::log(std::numbers::pi / 4), 0.05);  // As for a Rayleigh modulus.
@@ -173,7 +173,7 @@ TEST_F(Study, TheBaselineOfAMaskedImageKeepsThePowerOfWhatIsLeft) {
     };
     Tensor image = random_tensor({1, 1, 96, 96}, DType::Float32, 1);
     std::ranges::fill(image.values<float>().first(32UL * 96), NAN);
-    EXPECT_NEAR(variance(gaussian_baseline(image, 2, {})) / variance(image), 1, 0.1);
+    EXPECT_NEAR(variance(gaussian_baseline(image, true, 2, {})) / variance(image), 1, 0.1);
 }
 
 TEST_F(Study, ScoreSweepsAndWritesEachRun) {

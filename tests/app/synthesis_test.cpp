@@ -33,9 +33,23 @@ TEST_F(Synthesize, APhotographComesBackFromItsMaps) {
     const double psnr_db = 10 * std::log10(3 * 64 * 64 / squares);
     const nlohmann::json described = json("cat.json")["synthesis"];
     EXPECT_GT(psnr_db, 28);
-    EXPECT_NEAR(described["runs"][0]["psnr_db"], psnr_db, 0.2);
+    EXPECT_NEAR(described["runs"][0]["psnr_db"],
+                psnr_db + 20 * std::log10(std::ranges::max(wanted) - std::ranges::min(wanted)), 0.2);
     EXPECT_EQ(described["kind"], "reconstruction");
     EXPECT_EQ(described["runs"][0]["loss"].size(), 101);
+}
+
+TEST_F(Synthesize, AFaintImageGetsItsOwnPeakAndRange) {
+    std::vector<double> psnr_db;
+    for (const float gain : {0x1p-6F, 0x1p-16F}) {
+        Tensor faint = log_normal_fields(1, 32, 1);
+        std::ranges::for_each(faint.values<float>(), [gain](float& value) { value *= gain; });
+        folder.write("faint.npy", faint);
+        ASSERT_EQ(run("synthesize faint.npy -s scatter --iterations 20 -o made.png"), 0) << errors();
+        psnr_db.push_back(json("made.json")["synthesis"]["runs"][0]["psnr_db"]);
+        EXPECT_GT(std::ranges::max(values_of(read("made.png"))), 0.1);
+    }
+    EXPECT_NEAR(psnr_db[0], psnr_db[1], 0.1);
 }
 
 TEST_F(Synthesize, EachOfSeveralTexturesIsThatOfItsSeed) {

@@ -52,3 +52,14 @@ def test_pickles_of_version_1_still_compute():
     expected = scatterscope.Pipeline("scatter:J=2,L=3,border=zero")(x)
     for maps in (arrays(x), pipeline(x), rows.transform(x), module(torch.tensor(x)), layers(torch.tensor(x))):
         np.testing.assert_array_equal(np.ravel(maps), expected.ravel())
+
+
+def test_a_pickled_covariance_keeps_its_border():
+    x = noise(1, 1, 8, 12)
+    pipeline, layers = pickle.loads((FIXTURES / "version-1/covariance.pickle").read_bytes())
+    periodic = scatterscope.Pipeline("covariance:J=1,border=periodic")(x)
+    np.testing.assert_array_equal(pipeline(x), periodic)
+    np.testing.assert_array_equal(layers(torch.tensor(x)), periodic)
+    smooth = scatterscope.Pipeline("covariance:J=1")
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(smooth))(x), smooth(x))
+    assert not np.allclose(smooth(x), periodic)

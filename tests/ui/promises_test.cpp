@@ -1,7 +1,9 @@
 #include <QDir>
 #include <QProcess>
 #include <csignal>
+#include <fstream>
 
+#include "engine/io/json.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/document/document_file.h"
 
@@ -44,6 +46,7 @@ protected:
             (ui::ViewSettings{
                 .map = "S2_j0_l1_j1_l2",
                 .colours = ColourMap::Magma,
+                .by_order = false,
                 .maps = {.limits = Contrast::Limits::Fixed, .fixed = {0.001, 0.25}, .stretch = Stretch::Log},
                 .log_axes = true,
                 .overlay = false,
@@ -54,6 +57,21 @@ protected:
 TEST_F(VersionOneDocuments, ADocumentOpensWhole) {
     open({qt(folder / "study/document.json")});
     expect_everything_restored();
+}
+
+TEST_F(VersionOneDocuments, ACovarianceStaysPeriodicUnlessItWasNobodysWork) {
+    const auto border = [&](const char* name, bool enabled) {
+        Json json = Json::parse(read_file(folder / "study" / name));
+        json["steps"] = {
+            {{"name", "covariance"}, {"enabled", enabled}, {"settings", {{"J", "3"}, {"L", "4"}}}}};
+        std::ofstream(folder / "old.json") << json;
+        const ui::SavedDocument saved = ui::SavedDocument::read(qt(folder / "old.json"));
+        return saved.state.entries.at(0).step.settings.get<std::string>("border");
+    };
+    EXPECT_EQ(border("document.json", true), "periodic");
+    EXPECT_EQ(border("document.json", false), "periodic");
+    EXPECT_EQ(border("window.json", true), "periodic");
+    EXPECT_EQ(border("window.json", false), "smooth");
 }
 
 TEST_F(VersionOneDocuments, TheWindowComesBackAsItWasLeft) {

@@ -72,7 +72,8 @@ TEST_F(Viewing, ClicksAndArrowKeysSelectAMap) {
     choose("channel", "Channel 2, blue");
     EXPECT_EQ(exhibit("selection").title, "c2_S1_j1_l4");
     EXPECT_EQ(exhibit("selection").scene.layers[0].image,
-              ui::to_image(map_picture(result().values, 2 * 217 + 13)));
+              ui::to_image(map_picture(result().values, 2 * 217 + 13,
+                                       {plane_range(result().values, 2 * 217 + 1, 24)})));
 
     type("scatter/L", "6");
     EXPECT_EQ(exhibit("selection").title, "c2_S1_j1_l4");
@@ -84,7 +85,8 @@ TEST_F(Viewing, ClicksAndArrowKeysSelectAMap) {
 TEST_F(Viewing, PaintsEachTileWithItsOwnMapAndReadsItsValueOut) {
     open_small();
     const auto& maps = find<ui::SheetView>("maps");
-    const QRgb centre = ui::to_image(map_picture(result().values, 10)).pixel(3, 2);
+    const QRgb centre =
+        ui::to_image(map_picture(result().values, 10, {plane_range(result().values, 1, 24)})).pixel(3, 2);
     wait_until([&] { return maps.viewport()->grab().toImage().pixel(centre_of_tile(10)) == centre; });
     hover(*maps.viewport(), centre_of_tile(10));
     EXPECT_EQ(window->statusBar()->currentMessage(),
@@ -140,8 +142,9 @@ TEST_F(Viewing, ColoursFollowTheChosenRange) {
     open_small();
     click_tool("Contrast");
     wait_for_result();
-    click_checkbox("by_order");
     EXPECT_EQ(exhibit("selection").legend.high, ui::brief(plane_range(result().values, 1, 24).high));
+    click_checkbox("by_order");
+    EXPECT_EQ(exhibit("selection").legend.high, ui::brief(plane_range(result().values, 12).high));
     type("maps_contrast/low", "0");
     type("maps_contrast/high", "0.05");
     choose("colours", "grey");
@@ -306,6 +309,27 @@ TEST_F(Viewing, AGratingLightsItsWedgeAndAClickThereSelectsItsMap) {
     auto* const input = find("input").findChild<ui::ImageView*>();
     hover(*input, input->transform().map(QPointF(8.5, 16.5)));
     EXPECT_THAT(visible_text("caption"), HasSubstr("at row 2, column 1"));
+}
+
+TEST_F(Viewing, AGratingLightsOneMapAndHardlyChangesWhenItIsMoved) {
+    open_small();
+    window->bench().view.set(&ui::ViewSettings::by_order, false);
+    press("Ctrl+N");
+    QTest::keyClick(&find("pattern"), Qt::Key_Return);
+    show_tab("Compare");
+    wait_for_result();
+    const ui::MapSet maps(window->bench().preview.outcome(), window->bench().view.settings());
+    std::vector<std::string> lit;
+    for (Index map = 1; map <= 24; ++map) {
+        if (maps.scale(maps.distribution(map)).fraction(maps.value(map, {16, 16})) > 0.75) {
+            lit.push_back(maps.name(map));
+        }
+    }
+    EXPECT_THAT(lit, testing::ElementsAre("S1_j1_l1"));
+    find<QSlider>("shift").setValue(16);
+    wait_for_result();
+    EXPECT_THAT(visible_text("verdict"),
+                testing::ContainsRegex("all coefficients by [01][.].* above order 0 by [0-4][.].*cropped"));
 }
 
 TEST_F(Viewing, SummarisesEveryOpenedImage) {

@@ -11,7 +11,7 @@ namespace scatterscope::ui {
 namespace {
 
 constexpr std::array predictions{
-    "It lights the order-1 map of its angle whose wavelength is nearest: 2.67 px at j=0, and twice that at "
+    "The brightest order-1 map has its angle and the nearest wavelength: 2.67 px at j=0, and twice that at "
     "each scale.",
     "Every map peaks on it, and the modulus shows each wavelet's envelope.",
     "Each wavelet picks out the two places that have its frequency and direction.",

@@ -26,10 +26,13 @@ Json describe_entry(const Document::Entry& entry) {
     return json;
 }
 
-Document::Entry read_entry(const Json& json, QStringList& warnings) {
-    const Step blank = parse_step(field<std::string>(json, "name"));
+/// An unticked step in the window's own state is nobody's work, so it takes today's defaults.
+Document::Entry read_entry(const Json& json, bool of_window, QStringList& warnings) {
+    const bool enabled = field_or(json, "enabled", true);
+    const auto name = field<std::string>(json, "name");
+    const Step blank = parse_step(of_window && !enabled ? name : migrated_step(name));
     require_maps({blank});
-    Document::Entry entry{blank, field_or(json, "enabled", true)};
+    Document::Entry entry{blank, enabled};
     const std::vector<Parameter>& parameters = blank.definition->parameters;
     for (const auto& [key, value] : field_or<std::map<std::string, std::string>>(json, "settings", {})) {
         try {
@@ -51,7 +54,7 @@ Document::State read_state(const Json& json, QStringList& warnings) {
         .device = static_cast<int>(clamped_field(json, "device", usual.device, 0, 1023)),
         .threads = static_cast<int>(clamped_field(json, "threads", usual.threads, 1, available_threads()))};
     for (const Json& step : items(json, "steps")) {
-        state.entries.push_back(read_entry(step, warnings));
+        state.entries.push_back(read_entry(step, json.contains("window"), warnings));
     }
     if (json.contains("last_step") && !state.entries.empty()) {
         state.last_entry = clamped_field(json, "last_step", 0, 0, std::ssize(state.entries) - 1);

@@ -17,7 +17,7 @@ struct ViewSettings {
     Index channel = 0;
     std::string map = "S1_j1_l3";  ///< The current one, by a name that outlasts a change of J or L.
     ColourMap colours = ColourMap::Viridis;
-    bool by_order = false;  ///< Whether the maps of one order share their limits.
+    bool by_order = true;  ///< Whether the maps of one order share their limits.
     Contrast maps{.fixed = {0, 0.05}};
     Contrast input;
     bool log_axes = false;  ///< Of the summaries.

@@ -8,21 +8,44 @@ namespace scatterscope::ui {
 namespace {
 
 struct Side {
-    Side(const MapSet& source, const Motion& motion, const Job& job)
+    Side(const MapSet& source, const Job& job)
         : maps(source),
           input(source.scattered_plane(job)),
           values(source.channel_values()),
-          input_place(place_of(source.outcome().scattered_signature())) {
-        const Request& request = source.outcome().result.request;
-        // The slices of a volume are shown as they are.
-        if (motion != Motion{} && (source.has_paths() || source.count() == 1)) {
-            input = moved(input, motion, job);
-            recomputed = compute_part(request, source.outcome().scattering_position(),
-                                      std::ssize(request.steps), input, job);
-            values = recomputed.values<float>();
+          map(copy_of_plane(source.values(), source.plane(source.current()))),
+          of_input(source.outcome().scattered_signature()),
+          of_map(source.outcome().signatures.back()) {}
+
+    /// The slices of a volume are shown as they are.
+    [[nodiscard]] bool can_move() const { return !maps.outcome().result.paths.empty() || maps.count() == 1; }
+
+    [[nodiscard]] std::array<Interval, 2> overlap(const Motion& motion) const {
+        if (motion.degrees == 0 && takes_as_periodic(maps.outcome().result.request.steps)) {
+            return {{{0, input.rows()}, {0, input.columns()}}};
         }
-        map = recomputed.size() > 0 ? copy_of_plane(recomputed, source.current())
-                                    : copy_of_plane(source.values(), source.plane(source.current()));
+        const Index cell = power_of_two(maps.outcome().paths().bank.scales);
+        const std::array<Interval, 2> kept = motion.overlap(input.rows(), input.columns(), cell);
+        if (std::min(kept[0].count, kept[1].count) < cell) {
+            throw Refusal("the image is too small to be moved so far; move it less, or lower J");
+        }
+        return kept;
+    }
+
+    void move(const Motion& motion, const std::array<Interval, 2>& kept, const Job& job) {
+        const Request& request = maps.outcome().result.request;
+        const Index position = maps.outcome().scattering_position();
+        input = moved(input, motion, kept, job);
+        recomputed = compute_part(request, position, std::ssize(request.steps), input, job);
+        values = recomputed.values<float>();
+        map = copy_of_plane(recomputed, maps.current());
+        of_input.shape = input.shape();
+        for (const std::size_t axis : {0, 1}) {
+            of_input.placement[axis] = of_input.placement[axis].then({static_cast<double>(kept[axis].first)});
+        }
+        of_map = of_input;
+        for (const Step& step : std::span(request.steps).subspan(position)) {
+            of_map = step.definition->output(step.settings, of_map);
+        }
     }
 
     const MapSet& maps;
@@ -30,7 +53,8 @@ struct Side {
     Tensor recomputed;
     std::span<const float> values;
     Tensor map;
-    QRectF input_place;
+    Signature of_input;
+    Signature of_map;
 };
 
 /// Two planes that share their colours.
@@ -115,8 +139,19 @@ QString verdict_on(const Side& a, const Side& b) {
 }  // namespace
 
 Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Motion& motion, const Job& job) {
-    const Side a(baseline, {}, job);
-    const Side b(current, motion, job);
+    Side a(baseline, job);
+    Side b(current, job);
+    // Pixels that were made up to fill the frame would count as a change, so both are cropped to real ones.
+    bool cropped = false;
+    if (motion != Motion{} && b.can_move()) {
+        const std::array<Interval, 2> kept = b.overlap(motion);
+        cropped = a.can_move() && a.input.shape() == b.input.shape() &&
+                  kept[0].count * kept[1].count < b.input.size();
+        if (cropped) {
+            a.move({}, kept, job);
+        }
+        b.move(motion, kept, job);
+    }
     const Painter painter(a, b);
     std::array<QStringList, 2> labels = differences(baseline.outcome(), current.outcome());
     if (b.recomputed.size() > 0) {
@@ -132,14 +167,13 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
         return title(side, labels[side].contains(source.image_name()) ? "the input" : source.image_name());
     };
     const Joined pixels(a.input, b.input);
-    inputs =
-        painter.exhibits({input(0, baseline), input(1, current), "B − A in pixels"}, a.input, b.input,
-                         {a.input_place, b.input_place}, current.view().input.levels(pixels.distribution()));
+    inputs = painter.exhibits({input(0, baseline), input(1, current), "B − A in pixels"}, a.input, b.input,
+                              {place_of(a.of_input), place_of(b.of_input)},
+                              current.view().input.levels(pixels.distribution()));
     const Joined coefficients(a.map, b.map);
-    maps = painter.exhibits(
-        {title(0, name(baseline)), title(1, name(current)), "B − A in " + name(current)}, a.map, b.map,
-        {place_of(baseline.outcome().signatures.back()), place_of(current.outcome().signatures.back())},
-        current.scale(coefficients.distribution()));
+    maps = painter.exhibits({title(0, name(baseline)), title(1, name(current)), "B − A in " + name(current)},
+                            a.map, b.map, {place_of(a.of_map), place_of(b.of_map)},
+                            current.scale(coefficients.distribution()));
     const Path* const path = current.path(current.current());
     const Path* const baseline_path = baseline.path(baseline.current());
     if (name(baseline) != name(current)) {
@@ -151,7 +185,7 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
                    "With another L, this path has other angles, so there is no difference to show."};
     }
     sides = QString("%1. %2.").arg(inputs[0].title, inputs[1].title);
-    verdict = verdict_on(a, b);
+    verdict = verdict_on(a, b) + (cropped ? "Both are cropped to where they overlap." : "");
 }
 
 }  // namespace scatterscope::ui

@@ -107,7 +107,7 @@ SummaryBand image_band(const QString& path, const InputOptions& options, const M
         for_means(maps.outcome().result.request.part(0, maps.outcome().scattering_position() + 1));
     auto [planes, page] = chosen_plane(path, options, maps);
     if (gaussian) {
-        planes = gaussian_baseline(planes, 1, job);
+        planes = gaussian_baseline(planes, takes_as_periodic(request.steps), 1, job);
     }
     if (patches > 1) {
         planes = patches_of(planes, request, patches, job);
@@ -139,6 +139,9 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
                        blank("s22: straightness", "First and second scale", "Parallel over perpendicular",
                              "This needs order 2 and an even L.")};
     for (const SummaryBand& band : bands) {
+        if (!band.pairs.empty() && band.tallies[1].front().count() == 0) {
+            charts[1].placeholder = charts[2].placeholder = "A constant image has no such ratio.";
+        }
         const QString name = band.gaussian ? band.name + ", baseline" : band.name;
         for (std::size_t kind = 0; kind < charts.size(); ++kind) {
             charts[kind].series.push_back(

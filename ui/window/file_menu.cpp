@@ -70,7 +70,8 @@ void Menus::add_file_menu() const {
     add_recent_files(*menu.addMenu("Open &recent"), opener);
     add_action(menu, "Test &pattern…", "Ctrl+N", "Make an image whose answer can be predicted", [m] {
         ask_for_pattern(m.window, [m](const Pattern& pattern) {
-            m.bench.document.forget_chosen_size();  // Resizing would change its wavelength.
+            m.bench.document.forget_chosen_size();            // Resizing would change its wavelength.
+            m.bench.view.set(&ViewSettings::by_order, true);  // With limits of its own, every map looks lit.
             m.opener.open_made(qt(pattern.name()), pattern.draw());
         });
     });

@@ -60,6 +60,7 @@ void bind(nb::module_& module) {
     module.def("available_threads", available_threads);
     module.def("memory_limit", default_memory_limit);
     module.def("check_steps", [](const Texts& steps) { require_maps(parse_steps(steps)); });
+    module.def("migrated_steps", migrated_steps);
     module.def("check_backend", [](const std::string& backend, int device, bool float64) {
         const Request request{
             .backend = backend, .dtype = float64 ? DType::Float64 : DType::Float32, .device = device};

@@ -14,7 +14,7 @@ Array = NDArray[np.floating[Any]]
 Shape = tuple[int, ...]
 
 # It is in every pickle, so that a later release can tell which attributes to expect.
-PICKLE_VERSION = 1
+PICKLE_VERSION = 2
 
 _LARGEST = 2**31 - 1
 
@@ -49,6 +49,16 @@ def pipeline_steps(steps: Sequence[object]) -> tuple[str, ...]:
         raise Refusal("a Pipeline needs at least one step, such as 'scatter:J=2'")
     _engine.check_steps(texts)
     return texts
+
+
+def migrated_pipeline(state: dict[str, Any]) -> dict[str, Any]:
+    """A pickled pipeline's attributes. Before version 2, a covariance was always periodic."""
+    if state["_version_of_pickle"] > 1:
+        return state
+    return state | {
+        "_version_of_pickle": PICKLE_VERSION,
+        "steps": tuple(_engine.migrated_steps(state["steps"])),
+    }
 
 
 def require_batch(shape: Sequence[int]) -> None:

@@ -12,6 +12,7 @@ from scatterscope._arguments import (
     Array,
     checked_shape,
     dense,
+    migrated_pipeline,
     pipeline_steps,
     require_batch,
     trace,
@@ -118,6 +119,9 @@ class Pipeline:
         require_batch(x.shape)
         threads = self.threads or default_threads()
         return operator_for(self.steps, x.shape[1:], x.itemsize == 8, self.backend, self.device, threads)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(migrated_pipeline(state))
 
     def __repr__(self) -> str:
         return f"Pipeline({', '.join(map(repr, self.steps))}, backend={self.backend!r})"

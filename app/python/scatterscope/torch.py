@@ -14,7 +14,15 @@ from torch.autograd import forward_ad
 from torch.utils.dlpack import to_dlpack  # type: ignore[attr-defined]
 
 from scatterscope import _masks
-from scatterscope._arguments import PICKLE_VERSION, Array, checked_shape, pipeline_steps, require_batch, trace
+from scatterscope._arguments import (
+    PICKLE_VERSION,
+    Array,
+    checked_shape,
+    migrated_pipeline,
+    pipeline_steps,
+    require_batch,
+    trace,
+)
 from scatterscope._errors import Refusal, TypeRefusal
 from scatterscope._operators import operator_for
 from scatterscope._scattering import ScatteringBase, wavelets_of_paths
@@ -212,3 +220,6 @@ class Pipeline(torch.nn.Module):
 
     def extra_repr(self) -> str:
         return ", ".join(map(repr, self.steps))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(migrated_pipeline(state))  # type: ignore[no-untyped-call]

@@ -48,7 +48,7 @@ struct IncrementCall {
 };
 
 using KernelCall =
-    std::variant<LargestCall, FoldPaddingCall,  // Both ways of scattering use these.
+    std::variant<LargestCall, AddBackgroundCall, FoldPaddingCall,  // Both ways of scattering use these.
                  FilterColumnsCall, ModulusRowsCall, ForwardColumnsCall, AverageColumnsCall,
                  SpreadColumnsCall, InverseColumnsCall, PhaseRowsCall, UnfilterColumnsCall,  // The fused way.
                  PadCall, PeriodizeCall, LowPassCall, ModulusCall, SpreadRowsCall, PhaseCall, UnperiodizeCall,

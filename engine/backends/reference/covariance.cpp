@@ -8,6 +8,7 @@
 #include "engine/core/fftw.h"
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/covariance/periodic_component.h"
 #include "engine/steps/scatter/filters.h"
 
 namespace scatterscope::reference {
@@ -18,14 +19,18 @@ struct Tables {
     Tables(const PlanKey& key, int threads, const Job& job)
         : lists(CovarianceLayout(key.settings)),
           moments(lists.on_host()),
-          points(key.input[2] * key.input[3]),
+          columns(key.input[3]),
+          points(key.input[2] * columns),
           wavelets(lists.wavelets),
           forward(key.input[2], key.input[3], FftDirection::Forward),
           inverse(key.input[2], key.input[3], FftDirection::Inverse) {
-        const FilterBank bank = CovarianceLayout(key.settings).bank;
+        const CovarianceLayout layout(key.settings);
+        if (layout.smooth_border) {
+            edges = edge_gains(key.input[2], columns);
+        }
         parallel_for(lists.wavelets, threads, job, [&](Index number, int /*worker*/) {
             std::vector<double> gains(points);
-            wavelet_spectrum(bank.gabor(number), {key.input[2], key.input[3], gains}, job);
+            wavelet_spectrum(layout.bank.gabor(number), {key.input[2], key.input[3], gains}, job);
             wavelets[number].assign(gains.begin(), gains.end());
         });
     }
@@ -40,7 +45,9 @@ struct Tables {
 
     MomentLists lists;
     MomentTables moments;
+    Index columns;
     Index points;
+    std::vector<double> edges;  ///< Their gains, or none for a periodic border.
     std::vector<std::vector<T>> wavelets;
     FftwPlan<T> forward;
     FftwPlan<T> inverse;
@@ -101,11 +108,18 @@ public:
                 gradients_.back()[k] += gradient[k] * tables_.wavelets[wavelet][k];
             }
         }
+        const bool smooth = !tables_.edges.empty();
+        if (smooth) {
+            std::copy_n(gradients_.back(), points_, convolved_);
+            weigh_edges();
+            tables_.inverse.execute(convolved_);
+        }
         tables_.inverse.execute(gradients_.back());
         for (Index at = 0; at < points_; ++at) {
-            plane_gradient[at] = static_cast<T>(
-                layout_.pixel_gradient(moments_, static_cast<double>(points_), standardised(plane[at]),
-                                       gradients_.back()[at].real(), entry_gradients[0]));
+            const double gradient = gradients_.back()[at].real() + (smooth ? jump_at(at, convolved_) : 0);
+            plane_gradient[at] =
+                static_cast<T>(layout_.pixel_gradient(moments_, static_cast<double>(points_),
+                                                      standardised(plane[at]), gradient, entry_gradients[0]));
         }
     }
 
@@ -116,11 +130,32 @@ private:
         return static_cast<T>((value - moments_[layout_.mean()]) / moments_[layout_.deviation()]);
     }
 
+    template <class Value>
+    [[nodiscard]] double jump_at(Index at, const Value* plane) const {
+        const Index columns = tables_.columns;
+        return edge_jump([&](Index y, Index x) { return std::real(plane[y * columns + x]); }, at / columns,
+                         at % columns, points_ / columns, columns);
+    }
+
+    void weigh_edges() {
+        for (Index k = 0; k < points_; ++k) {
+            convolved_[k] *= static_cast<T>(tables_.edges[k]);
+        }
+    }
+
     void measure(const T* plane) {
         measure_spread(std::span(plane, points_), layout_, moments_);
         std::transform(plane, plane + points_, spectra_.back(),
                        [this](T value) { return standardised(value); });
         to_spectrum(spectra_.back());
+        if (!tables_.edges.empty()) {
+            for (Index at = 0; at < points_; ++at) {
+                convolved_[at] = static_cast<T>(jump_at(at, plane) / moments_[layout_.deviation()]);
+            }
+            to_spectrum(convolved_);
+            weigh_edges();
+            std::transform(convolved_, convolved_ + points_, spectra_.back(), spectra_.back(), std::plus());
+        }
         for (int wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
             convolve(wavelet);
             std::transform(convolved_, convolved_ + points_, spectra_[wavelet],
@@ -175,7 +210,8 @@ MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const auto wavelets = static_cast<double>(layout.bank.wavelet_count());
     const auto workers = static_cast<double>(std::min<Index>(threads, batch * leading_count(key.input, 2)));
     const double lists = MomentLists::estimated_bytes(layout);
-    return {lists + wavelets * grid, workers * (lists + 2 * grid * (wavelets + 2) * (key.backward ? 2 : 1))};
+    return {lists + (wavelets + 2) * grid,
+            workers * (lists + 2 * grid * (wavelets + 2) * (key.backward ? 2 : 1))};
 }
 
 }  // namespace

@@ -45,6 +45,7 @@ struct Tables {
     [[nodiscard]] Index output_stride() const { return geometry.output_size(); }
 
     ScatterGeometry geometry;
+    double background_gain = geometry.background_gain();
     std::vector<std::vector<T>> wavelets;
     std::vector<T> low_pass;
     std::vector<FftwPlan<T>> forward;
@@ -70,6 +71,9 @@ public:
         plane_ = plane;
         maps_ = maps;
         geometry_.cascade.forward(*this, geometry_.cascade.root());
+        const double background = geometry_.background(plane) * tables_.background_gain;
+        std::for_each_n(maps, geometry_.map_size(),
+                        [&](T& value) { value = static_cast<T>(value + background); });
     }
 
     void backward(const T* plane, const T* map_gradients, T* plane_gradient) {
@@ -179,7 +183,8 @@ private:
         begin_layer(layer.order, layer.scale);
         if (layer.order == 0) {
             std::fill_n(result, geometry_.points(0), Complex{});
-            for_each_source([&](Index point, Index source) { result[point] = plane_[source]; });
+            const T background = geometry_.background(plane_);
+            for_each_source([&](Index point, Index source) { result[point] = plane_[source] - background; });
             end_phase(Phase::Pad);
             return;
         }

@@ -80,11 +80,13 @@ Signature output(const Settings& settings, const Signature& input) {
 
 /// A product counts only the frequencies up to about twice its wavelet's centre.
 double flops(const Settings& settings, const Shape& input) {
-    const FilterBank bank = CovarianceLayout(settings).bank;
+    const CovarianceLayout layout(settings);
+    const FilterBank& bank = layout.bank;
     const auto points = static_cast<double>(input[2] * input[3]);
     const auto wavelets = static_cast<double>(bank.wavelet_count());
     const auto angles = static_cast<double>(bank.orientations);
-    double total = (1 + 2 * wavelets) * 5 * points * std::log2(points) + 6 * wavelets * points;
+    double total = ((layout.smooth_border ? 2 : 1) + 2 * wavelets) * 5 * points * std::log2(points) +
+                   6 * wavelets * points;
     for (Index j = 0; j < bank.scales; ++j) {
         const double signals = angles * static_cast<double>(j + 1);
         total += angles * (1 + signals + signals * (signals + angles) / 2) * 10 * points /
@@ -99,7 +101,7 @@ const StepDefinition& covariance_step() {
     static const StepDefinition definition{
         .name = "covariance",
         .title = "Covariance",
-        .help = "The scattering covariance, or scattering spectra, of each whole image, taken as periodic",
+        .help = "The scattering covariance, or scattering spectra, of each whole image",
         .parameters = {{.key = "J",
                         .label = "Scales J",
                         .help = "The number of scales; 2^J pixels must fit in the image",
@@ -117,7 +119,13 @@ const StepDefinition& covariance_step() {
                        {.key = "isotropic",
                         .label = "Isotropic",
                         .help = "Average over the first orientation, and drop the imaginary parts",
-                        .default_value = false}},
+                        .default_value = false},
+                       {.key = "border",
+                        .label = "Border",
+                        .help = "Smooth away the jumps between opposite edges, or take the image as periodic",
+                        .kind = Kind::Choice,
+                        .default_value = std::string("smooth"),
+                        .choices = {"smooth", "periodic"}}},
         .starting_settings = "J=4",
         .output = output,
         .flops = flops};
@@ -128,8 +136,17 @@ bool has_covariance(const std::vector<Step>& steps) {
     return std::ranges::count(steps, &covariance_step(), &Step::definition) > 0;
 }
 
+bool takes_as_periodic(const std::vector<Step>& steps) {
+    return std::ranges::any_of(steps, [](const Step& step) {
+        return (step.definition == &scatter_step() || step.definition == &covariance_step()) &&
+               step.settings.get<std::string>("border") == "periodic";
+    });
+}
+
 CovarianceLayout::CovarianceLayout(const Settings& settings)
-    : bank{settings.get<Index>("J"), settings.get<Index>("L")}, isotropic(settings.get<bool>("isotropic")) {}
+    : bank{settings.get<Index>("J"), settings.get<Index>("L")},
+      isotropic(settings.get<bool>("isotropic")),
+      smooth_border(settings.get<std::string>("border") == "smooth") {}
 
 Index CovarianceLayout::product_count() const {
     const Index pairs = bank.scales * (bank.scales + 1) / 2 * bank.orientations * bank.orientations;

@@ -11,6 +11,9 @@ const StepDefinition& covariance_step();
 
 bool has_covariance(const std::vector<Step>& steps);
 
+/// Whether a scattering or a covariance among them wraps the image around.
+bool takes_as_periodic(const std::vector<Step>& steps);
+
 /// What the settings of a covariance come to, whatever the image's size.
 struct CovarianceLayout {
     explicit CovarianceLayout(const Settings& settings);
@@ -21,6 +24,7 @@ struct CovarianceLayout {
 
     FilterBank bank;
     bool isotropic;
+    bool smooth_border;  ///< Whether it is of the periodic component.
 };
 
 /// The arrays behind a `MomentTables`.

@@ -31,6 +31,10 @@ struct ProductUse {
 };
 
 struct MomentTables {
+    /// A wavelet that finds a smaller share of the variance finds only float32's rounding, as across stripes.
+    /// Its P00 is then this, its S1 the root of this, and its covariances zero.
+    static constexpr double least_power = 1e-12;
+
     int wavelets;
     int product_count;
     int entry_count;
@@ -66,7 +70,7 @@ struct MomentTables {
                                                                const T* gradients,
                                                                std::ptrdiff_t stride = 1) const {
         const int number = entry_of[moment];
-        if (number < 0) {
+        if (number < 0 || is_silent(moments, moment)) {
             return 0;
         }
         double gradient = gradients[number * stride] /
@@ -75,7 +79,7 @@ struct MomentTables {
         for (int other = 2 * wavelets; moment < 2 * wavelets && other < 2 * product_count; ++other) {
             const int times =
                 (first_power(other) == moment ? 1 : 0) + (second_power(other) == moment ? 1 : 0);
-            if (times > 0 && entry_of[other] >= 0) {
+            if (times > 0 && entry_of[other] >= 0 && !is_silent(moments, other)) {
                 gradient -= 0.5 * times * gradients[entry_of[other] * stride] * moments[other] /
                             (norm(moments, other) * moments[moment]);
             }
@@ -110,10 +114,27 @@ private:
         return sqrt(moments[first_power(moment)] * moments[second_power(moment)]);
     }
 
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE bool is_silent(const double* moments, int moment) const {
+        if (moment >= modulus_mean(0)) {
+            return moments[2 * static_cast<std::ptrdiff_t>(moment - modulus_mean(0))] < least_power;
+        }
+        if (moment < 2 * wavelets) {
+            return moments[moment] < least_power;
+        }
+        return moments[first_power(moment)] < least_power || moments[second_power(moment)] < least_power;
+    }
+
     [[nodiscard]] SCATTERSCOPE_ANYWHERE double average(const double* moments, int number) const {
         double sum = 0;
         for (int term = number * terms_per_entry; term < (number + 1) * terms_per_entry; ++term) {
-            sum += moments[terms[term]] / (number > 2 * logarithms() ? norm(moments, terms[term]) : 1);
+            const int moment = terms[term];
+            if (number > 2 * logarithms()) {
+                sum += is_silent(moments, moment) ? 0 : moments[moment] / norm(moments, moment);
+            } else if (is_silent(moments, moment)) {
+                sum += number > logarithms() ? sqrt(least_power) : least_power;
+            } else {
+                sum += moments[moment];
+            }
         }
         return sum / terms_per_entry;
     }

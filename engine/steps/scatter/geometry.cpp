@@ -34,6 +34,13 @@ Index ScatterGeometry::source(Index y, Index x) const {
     return row < 0 || column < 0 ? -1 : row * columns.inputs + column;
 }
 
+double ScatterGeometry::background_gain() const {
+    const auto along = [this](const ScatterAxis& axis) {
+        return low_pass_spectrum(bank().low_pass(), axis.padded).front();
+    };
+    return average == Average::Local ? along(rows) * along(columns) : 1;
+}
+
 Index ScatterGeometry::level_count() const {
     return std::ranges::max_element(cascade.layers, {}, &Layer::level)->level + 1;
 }

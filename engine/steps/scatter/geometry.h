@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "engine/steps/scatter/background.h"
 #include "engine/steps/scatter/cascade.h"
 #include "engine/steps/scatter/filters.h"
 
@@ -77,6 +78,17 @@ struct ScatterGeometry {
     [[nodiscard]] Index input_stride() const { return input_size() * (average == Average::Masked ? 2 : 1); }
     [[nodiscard]] Index map_size() const { return rows.outputs * columns.outputs; }
     [[nodiscard]] Index output_size() const { return paths.count() * map_size(); }
+
+    /// Padding with zeros would make an edge of a background, so there a plane keeps it.
+    [[nodiscard]] bool removes_background() const { return source(0, 0) >= 0; }
+
+    template <class T>
+    [[nodiscard]] T background(const T* plane) const {
+        return removes_background() ? background_of(plane, input_size()) : 0;
+    }
+
+    /// Order 0 of a plane of ones.
+    [[nodiscard]] double background_gain() const;
 
     /// Visits the row and column of each sample of a layer's signals that a global average of `plane` takes.
     template <class T, class Visit>

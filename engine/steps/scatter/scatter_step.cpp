@@ -98,7 +98,7 @@ std::vector<Parameter> parameters() {
         {.key = "tile",
          .label = "Tiles",
          .help = "Computes a large image in overlapping tiles of about this side, which is quicker and needs "
-                 "little memory; maps change by under 5e-4",
+                 "little memory; a map's rms error is under 3e-3 of the image's standard deviation",
          .kind = Kind::ChoiceOrInteger,
          .default_value = std::string("off"),
          .minimum = 16,

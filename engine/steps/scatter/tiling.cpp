@@ -49,7 +49,7 @@ double step_at_crop(const ScatterGeometry& geometry) {
     return largest;
 }
 
-/// The pixels around a tile that keep its maps within 5e-4 of the whole image's.
+/// The pixels around a tile that keep a photograph's maps within 5e-4 of the whole image's.
 Index tile_margin(const ScatterGeometry& geometry) {
     const FilterBank& bank = geometry.bank();
     double variance = std::pow(bank.low_pass().sigma, 2);
@@ -179,7 +179,7 @@ Tiling Tiling::of(const Step& scatter, const Shape& input) {
     // A step has tails that no margin outlasts. Kymatio's wavelets have one of 0.007.
     if (tiling.count() > 1 && step_at_crop(geometry) > 0.02) {
         throw Refusal(
-            "with wavelets of this shape, tiles would change the maps by over 5e-4; raise sigma or "
+            "with wavelets of this shape, tiles would change the maps too much; raise sigma or "
             "oversampling, lower xi or slant, or leave tile off",
             "tile");
     }

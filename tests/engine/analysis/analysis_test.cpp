@@ -1,8 +1,10 @@
 #include "engine/analysis/filter_responses.h"
+#include "engine/analysis/gaussian_baseline.h"
 #include "engine/analysis/summaries.h"
 #include "engine/analysis/test_images.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "tests/support/arrays.h"
+#include "tests/support/fields.h"
 
 namespace scatterscope::test {
 namespace {
@@ -119,11 +121,61 @@ TEST(Summaries, AFlatImageHasAllItsEnergyInOrderZero) {
     }
 }
 
+TEST(Summaries, AConstantHasNoStrengthAndNoRatios) {
+    const Tensor flat = tensor_of({1, 1, 37, 41}, std::vector<double>(1517, 0.3));
+    const PathOrder paths{{2, 8}, 2};
+    for (const char* const resize : {"resize:scale=1", "resize:size=29,mode=cubic,antialias=true"}) {
+        const IsotropicSummary summary(spatial_means(run_steps(flat, {resize, "scatter"}), 0, paths.count()),
+                                       paths);
+        EXPECT_THAT(summary.s1, ElementsAre(0, 0)) << resize;
+        EXPECT_TRUE(std::isnan(summary.pairs.at(0).s21));
+    }
+}
+
+TEST(GaussianBaseline, TakesNoPowerFromTheEdgesOfACrop) {
+    const Tensor field = gaussian_fields(1, 64, 1);
+    Tensor crop = copy_of(field);
+    for (Index at = 0; at < crop.size(); ++at) {
+        crop.values<float>()[at] += 0.2F * static_cast<float>(at % 64);
+    }
+    const PathOrder paths{{2, 8}, 2};
+    const auto finest = [&](const Tensor& image) {
+        return IsotropicSummary(spatial_means(run_steps(image, {"scatter"}), 0, paths.count()), paths).s1[0];
+    };
+    EXPECT_NEAR(finest(gaussian_baseline(crop, false, 1, {})) / finest(field), 1, 0.05);
+    EXPECT_GT(finest(gaussian_baseline(crop, true, 1, {})) / finest(field), 1.5);
+}
+
 TEST(Motion, ShiftsRightAndTurnsAnticlockwise) {
     const Tensor image = tensor_of({1, 1, 3, 3}, {1, 2, 3, 4, 5, 6, 7, 8, 9});
-    EXPECT_THAT(values_of(moved(image, {.shift = 1}, {})), ElementsAre(2, 1, 2, 5, 4, 5, 8, 7, 8));
-    EXPECT_TRUE(values_match(moved(image, {.degrees = 90}, {}),
+    const Motion shift{.shift = 1};
+    EXPECT_THAT(values_of(moved(image, shift, shift.overlap(3, 3, 1), {})), ElementsAre(1, 2, 4, 5, 7, 8));
+    const Motion turn{.degrees = 90};
+    EXPECT_TRUE(values_match(moved(image, turn, turn.overlap(3, 3, 1), {}),
                              tensor_of({1, 1, 3, 3}, {3, 6, 9, 2, 5, 8, 1, 4, 7}), 1e-6));
+}
+
+TEST(Motion, TheOverlapHasNoMadeUpPixel) {
+    // A ramp stays one under cubic interpolation, unless a sample comes from beyond an edge.
+    Tensor ramp({1, 1, 60, 90});
+    std::iota(ramp.values<float>().begin(), ramp.values<float>().end(), 0.0F);
+    for (const Motion motion : {Motion{13, 0}, {-32, 0}, {0, 45}, {-9, 20}, {21, -7}}) {
+        const Tensor kept = moved(ramp, motion, motion.overlap(60, 90, 4), {});
+        const std::span<const float> values = kept.values<float>();
+        EXPECT_EQ(kept.columns() % 4, 2);
+        const Index middle = kept.rows() / 2 * kept.columns() + kept.columns() / 2;
+        const double down = values[middle + kept.columns()] - values[middle];
+        const double across = values[middle + 1] - values[middle];
+        for (Index at = 0; at < kept.size(); ++at) {
+            const Index rows = at / kept.columns() - kept.rows() / 2;
+            const Index columns = at % kept.columns() - kept.columns() / 2;
+            ASSERT_NEAR(
+                values[at],
+                values[middle] + down * static_cast<double>(rows) + across * static_cast<double>(columns),
+                500)
+                << motion.shift << " " << motion.degrees;
+        }
+    }
 }
 
 }  // namespace

@@ -9,9 +9,11 @@
 #include "engine/core/fftw.h"
 #include "engine/pipeline/executor.h"
 #include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/covariance/periodic_component.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "tests/support/arrays.h"
 #include "tests/support/every_target.h"
+#include "tests/support/fields.h"
 
 namespace scatterscope::test {
 namespace {
@@ -81,7 +83,8 @@ TEST(Covariance, EachNamedEntryIsItsDefinitionInSpace) {
     const auto power = [&](const Wavelet& wavelet) {
         return mean_product(modulus(wavelet), modulus(wavelet)).real();
     };
-    const std::vector<double> found = values_of(compute({"covariance:J=2,L=3"}, input, "reference", false));
+    const std::vector<double> found =
+        values_of(compute({"covariance:J=2,L=3,border=periodic"}, input, "reference", false));
     const std::vector<Path> entries = layout.entries();
     ASSERT_EQ(found.size(), entries.size());
     for (std::size_t at = 1; at < entries.size(); ++at) {
@@ -123,6 +126,66 @@ TEST(Covariance, IsotropicEntriesAverageOverTheFirstAngle) {
     EXPECT_NEAR(3 * std::exp(averaged.at("S1_j1")),
                 std::exp(all.at("S1_j1_l0")) + std::exp(all.at("S1_j1_l1")) + std::exp(all.at("S1_j1_l2")),
                 1e-12);
+}
+
+TEST(Covariance, ASmoothBorderTakesThePeriodicComponent) {
+    const Index rows = 9;
+    const Index columns = 12;
+    const Tensor input = random_tensor({1, 1, rows, columns}, DType::Float64, 1);
+    const Tensor component = periodic_component(input, {});
+    // By definition, its Laplacian around the edges is the image's without the neighbours beyond them.
+    const auto laplacian = [&](const Tensor& image, Index y, Index x, bool wraps) {
+        double sum = 0;
+        for (const auto& [row, column] : {std::pair(y - 1, x), {y + 1, x}, {y, x - 1}, {y, x + 1}}) {
+            const Index at = wrap(row, rows) * columns + wrap(column, columns);
+            if (wraps || (row == wrap(row, rows) && column == wrap(column, columns))) {
+                sum += image.values<double>()[at] - image.values<double>()[y * columns + x];
+            }
+        }
+        return sum;
+    };
+    for (Index at = 0; at < input.size(); ++at) {
+        EXPECT_NEAR(laplacian(component, at / columns, at % columns, true),
+                    laplacian(input, at / columns, at % columns, false), 1e-12);
+    }
+    const std::vector<double> found = values_of(compute({"covariance"}, input, "reference", false));
+    const std::vector<double> expected =
+        values_of(compute({"covariance:border=periodic"}, component, "reference", false));
+    for (std::size_t at = 1; at < found.size(); ++at) {
+        EXPECT_NEAR(found[at], expected[at], 1e-10);
+    }
+    EXPECT_EQ(found[0], values_of(compute({"covariance:border=periodic"}, input, "reference", false))[0]);
+}
+
+TEST(Covariance, TheEdgesOfACropAreNotStructure) {
+    Tensor crop = gaussian_fields(1, 64, 1);
+    const std::vector<double> whole = values_of(run_steps(crop, {"covariance:J=3,border=periodic"}));
+    // A slope, as larger scales leave on a crop, is nothing to a wavelet.
+    for (Index at = 0; at < crop.size(); ++at) {
+        crop.values<float>()[at] += 0.2F * static_cast<float>(at % 64);
+    }
+    const std::vector<double> found = values_of(run_steps(crop, {"covariance:J=3"}));
+    for (std::size_t entry = 1; entry <= 12; ++entry) {
+        EXPECT_NEAR(found[entry], whole[entry], 0.1) << entry;
+    }
+    EXPECT_GT(values_of(run_steps(crop, {"covariance:J=3,border=periodic"}))[4] - whole[4], 1);
+}
+
+TEST(Masks, MeansAfterScatteringLeaveTheHolesOut) {
+    const Tensor input = holed({2, 1, 32, 32}, DType::Float32);
+    const Texts pooled{"scatter:L=2", "pool:mode=avg,size=1"};
+    const Texts global{"scatter:L=2,average=global"};
+    const Tensor means = compute(global, input, "cpu", true);
+    EXPECT_TRUE(same_bits(compute(pooled, input, "cpu", true), means));
+    EXPECT_TRUE(
+        same_bits(compute(pooled, input, "cpu", true, &means), compute(global, input, "cpu", true, &means)));
+    EXPECT_EQ(compute({"scatter:L=2", "pool:kernel=2"}, input, "cpu", true).rows(), 4);
+    for (const Texts& steps : {Texts{"scatter:L=2", "pool:size=1"},
+                               {"scatter:L=2", "pool:mode=avg,kernel=8"},
+                               {"scatter:J=1,L=2", "resize:mode=area,size=2"},
+                               {"scatter:J=5,L=1"}}) {
+        EXPECT_THAT(refusal_of([&] { compute(steps, input, "cpu", true); }), HasSubstr("filled holes"));
+    }
 }
 
 TEST(GlobalAverage, IsTheMeanOfEachModulusOverTheImage) {
@@ -188,6 +251,48 @@ TEST_P(StatisticsOnEveryBackend, MaskedMeansAndTheirGradientsAreTheReferences) {
          {"scatter:L=2,average=global", "scatter:L=2,border=periodic,oversampling=1,average=global",
           "scatter:J=1,L=3,pre_pad=true,average=global"}) {
         expect_as_the_reference({step}, holed({2, 2, 20, 36}, DType::Float32), GetParam(), true);
+    }
+}
+
+TEST_P(StatisticsOnEveryBackend, TheCovarianceOfStripesIsFinite) {
+    Tensor stripes({1, 1, 16, 24});
+    for (Index at = 0; at < stripes.size(); ++at) {
+        stripes.values<float>()[at] = at % 2 == 0 ? 1 : 0;
+    }
+    for (const char* const step : {"covariance:J=3,border=periodic", "covariance:J=3,isotropic=true"}) {
+        const Tensor entries = compute({step}, stripes, GetParam(), false);
+        const auto finite = [](double value) { return std::isfinite(value); };
+        EXPECT_TRUE(std::ranges::all_of(values_of(entries), finite));
+        EXPECT_TRUE(
+            std::ranges::all_of(values_of(compute({step}, stripes, GetParam(), false, &entries)), finite));
+        EXPECT_TRUE(values_match(
+            entries, compute({step}, stripes.converted(DType::Float64), "reference", false), 0.02));
+    }
+    const std::vector<double> entries =
+        values_of(compute({"covariance:J=3,border=periodic"}, stripes, GetParam(), false));
+    EXPECT_NEAR(entries[12], std::log(1e-12 * 0.25), 0.01);
+}
+
+TEST_P(StatisticsOnEveryBackend, ASkyLevelChangesOnlyOrderZero) {
+    constexpr double sky = 1e5;
+    for (const auto& [shape, step] :
+         std::vector<std::pair<Shape, std::string>>{{{2, 1, 21, 26}, "scatter:L=2"},
+                                                    {{16, 1, 8, 8}, "scatter:L=2,border=periodic"},
+                                                    {{1, 2, 12, 14}, "scatter:L=2,average=global"},
+                                                    {{1, 1, 6, 131}, "scatter:J=1,L=2,tile=16"}}) {
+        Tensor input = random_tensor(shape, DType::Float32, 1);
+        // The first plane has none, and may share an FFT with one that has.
+        const Index first = input.plane_count() > 1 ? shape[2] * shape[3] : 0;
+        std::ranges::for_each(input.values<float>().subspan(first), [](float& value) { value += sky; });
+        const Tensor wide = input.converted(DType::Float64);
+        const Tensor expected = compute({step}, wide, "reference", false);
+        EXPECT_LT(worst_error(compute({step}, input, GetParam(), false), expected), 1e-4) << step;
+        const Tensor weights = random_tensor(expected.shape(), DType::Float32, 2);
+        const Tensor wide_weights = weights.converted(DType::Float64);
+        EXPECT_LT(worst_error(compute({step}, input, GetParam(), false, &weights),
+                              compute({step}, wide, "reference", false, &wide_weights)),
+                  1e-3)
+            << step;
     }
 }
 

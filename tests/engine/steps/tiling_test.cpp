@@ -1,5 +1,6 @@
 #include "engine/steps/scatter/tiling.h"
 
+#include "engine/analysis/test_images.h"
 #include "engine/io/input.h"
 #include "tests/support/arrays.h"
 #include "tests/support/files.h"
@@ -17,6 +18,30 @@ TEST(Tiling, KeepsEveryMapOfAPhotographClose) {
         const std::string tiled = whole + ",tile=48";
         ASSERT_GT(Tiling::of(parse_steps({tiled}).front(), image.shape()).count(), 1) << settings;
         EXPECT_LT(worst_error(run_steps(image, {tiled}), run_steps(image, {whole})), 5e-4) << settings;
+    }
+}
+
+TEST(Tiling, KeepsEdgesAndLinesWithinTheStatedBound) {
+    Tensor edge({1, 1, 512, 512});
+    Tensor lines(edge.shape());
+    for (Index at = 0; at < edge.size(); ++at) {
+        edge.values<float>()[at] = at / 512 * 3 + at % 512 > 900 ? 1 : 0;
+        lines.values<float>()[at] = at % 4 == 0 && at % 512 < 250 ? 1 : 0;  // On the cropped spectra's edge.
+    }
+    for (const Tensor* const image : {&edge, &lines}) {
+        for (const std::string whole : {"scatter:J=4,L=4", "scatter:J=3,L=1"}) {
+            const Tensor expected = run_steps(*image, {whole});
+            const Tensor tiled = run_steps(*image, {whole + ",tile=128"});
+            const double mean =
+                dot(*image, *image) / static_cast<double>(image->size());  // Of zeros and ones.
+            for (Index map = 0; map < expected.plane_count(); ++map) {
+                const Tensor error = difference(copy_of_plane(expected, map), copy_of_plane(tiled, map));
+                EXPECT_LT(std::sqrt(dot(error, error) / static_cast<double>(error.size())),
+                          3e-3 * std::sqrt(mean * (1 - mean)))
+                    << whole;
+            }
+            EXPECT_FALSE(same_bits(tiled, expected));
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 #include "engine/backends/cpu/covariance/tables.h"
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/core/parallel.h"
+#include "engine/steps/covariance/edge_jumps.h"
 
 namespace scatterscope::cpu {
 namespace {
@@ -110,7 +111,12 @@ public:
         for (Index wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
             transformers_.front().add_filtered(gradients_[wavelet], wavelet, total);
         }
+        const float* const of_jumps =
+            tables_.smooth_border() ? transformers_.front().convolve(total, tables_.edge_filter()) : nullptr;
         transformers_.front().to_space(total);
+        if (of_jumps != nullptr) {
+            add_edge_jumps([&](Index y, Index x) { return of_jumps[place_of(y, x)]; }, total);
+        }
         const auto pixels = static_cast<double>(tables_.rows * tables_.columns);
         for_each_pixel([&](Index pixel, Index place) {
             plane_gradient[pixel] = static_cast<float>(layout_.pixel_gradient(
@@ -131,18 +137,38 @@ private:
         }
     }
 
-    /// Visits each pixel, with the place of its real part in a signal.
+    /// Of a pixel's real part in a signal.
+    [[nodiscard]] Index place_of(Index y, Index x) const {
+        const Index lanes = tables_.strip_kernels.lanes;
+        const Index turned = wrap(-y, tables_.rows);
+        return turned / lanes * tables_.space.strip_floats + turned % lanes + offset_of(x);
+    }
+
+    [[nodiscard]] Index offset_of(Index x) const {
+        return 2 * tables_.strip_kernels.lanes * (x > 0 ? tables_.columns - x : 0);
+    }
+
+    /// Visits each pixel, with its place.
     template <class Visit>
     void for_each_pixel(const Visit& visit) const {
-        const Index lanes = tables_.strip_kernels.lanes;
         for (Index y = 0; y < tables_.rows; ++y) {
-            const Index turned = wrap(-y, tables_.rows);
-            const Index start = turned / lanes * tables_.space.strip_floats + turned % lanes;
+            const Index start = place_of(y, 0);
             for (Index x = 0; x < tables_.columns; ++x) {
-                visit(y * tables_.columns + x, start + 2 * lanes * (x > 0 ? tables_.columns - x : 0));
+                visit(y * tables_.columns + x, start + offset_of(x));
             }
         }
         end_phase(Phase::Pad);
+    }
+
+    template <class At>
+    void add_edge_jumps(const At& at, float* signal) const {
+        for (Index y = 0; y < tables_.rows; ++y) {
+            const Index step = y == 0 || y == tables_.rows - 1 ? 1 : tables_.columns - 1;
+            for (Index x = 0; x < tables_.columns; x += step) {
+                signal[place_of(y, x)] +=
+                    static_cast<float>(edge_jump(at, y, x, tables_.rows, tables_.columns));
+            }
+        }
     }
 
     [[nodiscard]] double standardised(float value) const {
@@ -161,6 +187,14 @@ private:
         for_each_pixel(
             [&](Index pixel, Index place) { image[place] = static_cast<float>(standardised(plane[pixel])); });
         transformers_.front().to_frequency(image);
+        if (tables_.smooth_border()) {
+            float* const jumps = spectra_.front();  // It is free until the first modulus.
+            std::fill_n(jumps, tables_.plane_floats, 0.0F);
+            add_edge_jumps([&](Index y, Index x) { return standardised(plane[y * tables_.columns + x]); },
+                           jumps);
+            transformers_.front().to_frequency(jumps);
+            transformers_.front().add_filtered(jumps, tables_.edge_filter(), image);
+        }
         share_out(layout_.wavelets, [&](Index wavelet, const Transformer& transformer) {
             float* const convolved = transformer.convolve(image, wavelet);
             for (Index strip = 0; strip < tables_.space.strips; ++strip) {

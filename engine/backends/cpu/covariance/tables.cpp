@@ -1,6 +1,7 @@
 #include "engine/backends/cpu/covariance/tables.h"
 
 #include "engine/core/parallel.h"
+#include "engine/steps/covariance/periodic_component.h"
 
 namespace scatterscope::cpu {
 namespace {
@@ -39,15 +40,19 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
       plane_floats(space.strips * space.strip_floats),
       lists(CovarianceLayout(key.settings)),
       moments(lists.on_host()),
-      wavelets(lists.wavelets),
+      filters(lists.wavelets),
       products_of(lists.wavelets) {
-    const FilterBank bank = CovarianceLayout(key.settings).bank;
+    const CovarianceLayout layout(key.settings);
     parallel_for(lists.wavelets, threads, job, [&](Index number, int /*worker*/) {
         Buffer<double> gains(rows * columns);
         const SpectrumGrid spectrum{rows, columns, gains.span()};
-        wavelet_spectrum(bank.gabor(number), spectrum, job);
-        wavelets[number] = sparse(spectrum, frequency, strip_kernels.lanes);
+        wavelet_spectrum(layout.bank.gabor(number), spectrum, job);
+        filters[number] = sparse(spectrum, frequency, strip_kernels.lanes);
     });
+    if (layout.smooth_border) {
+        std::vector<double> gains = edge_gains(rows, columns);
+        filters.push_back(sparse({rows, columns, gains}, frequency, strip_kernels.lanes));
+    }
     for (Index number = 0; number < moments.product_count; ++number) {
         products_of[lists.products[number].wavelet].push_back(number);
     }
@@ -55,18 +60,18 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
 
 double CovarianceTables::estimated_bytes(const PlanKey& key) {
     // Supports shrink fourfold with each scale after the second, so all come to less than three grids an
-    // angle.
+    // angle. The edges take one.
     const CovarianceLayout layout(key.settings);
     return MomentLists::estimated_bytes(layout) +
-           static_cast<double>(3 * layout.bank.orientations * key.input[2] * (key.input[3] + 16)) * 6;
+           static_cast<double>((3 * layout.bank.orientations + 1) * key.input[2] * (key.input[3] + 16)) * 6;
 }
 
 Index CovarianceTables::piece_count(Index wavelet) const {
-    return ceil_div(std::ssize(wavelets[wavelet].rows), rows_in_a_piece);
+    return ceil_div(std::ssize(filters[wavelet].rows), rows_in_a_piece);
 }
 
 Support CovarianceTables::piece(Index wavelet, Index number, bool squared) const {
-    const SparseGains& whole = wavelets[wavelet];
+    const SparseGains& whole = filters[wavelet];
     const Index first = number * rows_in_a_piece;
     return {std::span(whole.rows).subspan(first, std::min(rows_in_a_piece, std::ssize(whole.rows) - first)),
             &whole.gains[first * strip_kernels.lanes], squared};

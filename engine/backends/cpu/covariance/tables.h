@@ -25,6 +25,10 @@ struct CovarianceTables {
 
     static double estimated_bytes(const PlanKey& key);
 
+    /// With a smooth border, the gains of the edge jumps follow the wavelets' as one more filter.
+    [[nodiscard]] bool smooth_border() const { return std::ssize(filters) > moments.wavelets; }
+    [[nodiscard]] Index edge_filter() const { return moments.wavelets; }
+
     /// A wavelet's support comes in pieces that stay in the cache while all its products are taken.
     [[nodiscard]] Index piece_count(Index wavelet) const;
     [[nodiscard]] Support piece(Index wavelet, Index number, bool squared) const;
@@ -43,7 +47,7 @@ struct CovarianceTables {
     Index plane_floats;   ///< Of either.
     MomentLists lists;
     MomentTables moments;
-    std::vector<SparseGains> wavelets;
+    std::vector<SparseGains> filters;
     std::vector<std::vector<Index>> products_of;  ///< Each wavelet.
 };
 

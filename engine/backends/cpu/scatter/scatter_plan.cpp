@@ -146,11 +146,17 @@ public:
     }
 
     void forward(const Forward& arrays, const Context& context) const override {
+        const auto* const input = static_cast<const float*>(arrays.input);
+        auto* const maps = static_cast<float*>(arrays.output);
         Workspace memory = context.workspace;
-        with_team(Pass::Forward, context, memory, [&](auto& team) {
-            team.forward({.input = static_cast<const float*>(arrays.input),
-                          .maps = static_cast<float*>(arrays.output)});
-        });
+        with_team(Pass::Forward, context, memory,
+                  [&](auto& team) { team.forward({.input = input, .maps = maps}); });
+        for (Index plane = 0; plane < context.batch * planes_; ++plane) {
+            const auto background = static_cast<float>(
+                geometry_.background(input + plane * geometry_.input_stride()) * background_gain_);
+            std::for_each_n(maps + plane * geometry_.output_size(), geometry_.map_size(),
+                            [background](float& value) { value += background; });
+        }
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
@@ -176,6 +182,7 @@ private:
     }
 
     ScatterGeometry geometry_;
+    double background_gain_ = geometry_.background_gain();
     Filterings filterings_;
     Index planes_;  ///< Of one item.
     StripTables strips_;

@@ -13,7 +13,9 @@ struct CovarianceArrays {
     MomentTables tables;
     Index count;  ///< Of planes.
     Index points;
-    const float* gains;  ///< [wavelet][point]
+    Index columns;
+    const float* gains;       ///< [wavelet][point]
+    const float* edge_gains;  ///< Null for a periodic border.
 
     const float* input;
     float* input_gradient;
@@ -23,6 +25,7 @@ struct CovarianceArrays {
 
     // A signal is divided by the number of points before its FFT.
     Complex* spectrum;      ///< [plane][point]
+    Complex* jumps;         ///< [plane][point]: those at the edges, and in the end their gradient.
     Complex* convolved;     ///< [plane][wavelet][point]
     Complex* moduli;        ///< Forward, this is the same array.
     double* pixel_sums;     ///< [plane][slice][2]
@@ -40,6 +43,7 @@ struct CovarianceCall {
         SumPixels,
         MeasureSpread,
         Standardise,
+        AddJumps,
         Filter,
         Modulus,
         SumProducts,

@@ -3,6 +3,7 @@
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/covariance/periodic_component.h"
 #include "engine/steps/scatter/filters.h"
 
 namespace scatterscope::cuda {
@@ -18,6 +19,7 @@ CovarianceArrays lay_out(const CovarianceLayout& layout, Index points, Pass pass
     const Index moments = 2 * layout.product_count() + wavelets + 2;
     CovarianceArrays work{.count = planes, .points = points};
     work.spectrum = memory.take<Complex>(planes * points);
+    work.jumps = memory.take<Complex>(layout.smooth_border ? planes * points : 0);
     work.convolved = memory.take<Complex>(planes * wavelets * points);
     work.moduli = backward != 0 ? memory.take<Complex>(planes * wavelets * points) : work.convolved;
     work.pixel_sums = memory.take<double>(planes * 2 * CovarianceArrays::slices);
@@ -59,6 +61,11 @@ public:
             });
         });
         gains_ = session_->store(gains);
+        if (layout_.smooth_border) {
+            const std::vector<double> of_edges = edge_gains(rows_, columns_);
+            gains.assign(of_edges.begin(), of_edges.end());
+            edge_gains_ = session_->store(gains);
+        }
     }
 
     /// The first question about a batch has cuFFT plan for it.
@@ -104,7 +111,9 @@ private:
             CovarianceArrays work = lay_out(layout_, points(), pass,
                                             std::min(most_planes_, context.batch * planes_ - first), memory);
             work.tables = tables_;
+            work.columns = columns_;
             work.gains = gains_;
+            work.edge_gains = edge_gains_;
             work.input = static_cast<const float*>(arrays.input);
             work.input_gradient = static_cast<float*>(arrays.input_gradient);
             work.input_planes = {channels_, channels_ * points(), first};
@@ -127,6 +136,10 @@ private:
         };
         launch({Stage::SumPixels, Stage::MeasureSpread, Stage::Standardise}, Phase::Pad);
         transform(Fft::Kind::Forward, work.spectrum, 1);
+        if (layout_.smooth_border) {
+            transform(Fft::Kind::Forward, work.jumps, 1);
+            launch({Stage::AddJumps}, Phase::Filter);
+        }
         launch({Stage::Filter}, Phase::Filter);
         transform(Fft::Kind::Inverse, work.convolved, tables_.wavelets);
         launch({Stage::Modulus}, Phase::Modulus);
@@ -142,6 +155,9 @@ private:
         transform(Fft::Kind::Forward, work.convolved, tables_.wavelets);
         launch({Stage::Unfilter}, Phase::Filter);
         transform(Fft::Kind::Inverse, work.spectrum_gradient, 1);
+        if (layout_.smooth_border) {
+            transform(Fft::Kind::Inverse, work.jumps, 1);
+        }
         launch({Stage::WriteGradient}, Phase::Pad);
     }
 
@@ -154,6 +170,7 @@ private:
     MomentTables tables_;
     Index most_planes_;  ///< At once, so that the caller keeps most of the device's memory.
     const float* gains_ = nullptr;
+    const float* edge_gains_ = nullptr;
 };
 
 MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
@@ -161,7 +178,7 @@ MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
     const Index points = key.input[2] * key.input[3];
     return {MomentLists::estimated_bytes(layout) +
                 static_cast<double>(points) *
-                    static_cast<double>(4 * layout.bank.wavelet_count() + Index{8} * threads),
+                    static_cast<double>(4 * (layout.bank.wavelet_count() + 1) + Index{8} * threads),
             static_cast<double>(
                 workspace_estimate(layout, points, key.backward ? Pass::Backward : Pass::Forward)) *
                 static_cast<double>(batch * leading_count(key.input, 2))};

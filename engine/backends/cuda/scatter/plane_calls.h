@@ -2,9 +2,9 @@
 
 // The arrays at either end of scattering, and the kernels that both ways of computing it share.
 //
-// Each plane is scaled by a power of two near its largest magnitude, so that squares neither overflow nor
-// vanish. A plane that holds a NaN or an infinity is computed as zeros and comes out as NaN, and so does not
-// spoil a plane that shares an FFT with it.
+// Each plane, less its background, is scaled by a power of two near its largest magnitude, so that squares
+// neither overflow nor vanish. A plane that holds a NaN or an infinity is computed as zeros and comes out as
+// NaN, and so does not spoil a plane that shares an FFT with it.
 
 #include "engine/core/shape.h"
 
@@ -27,6 +27,7 @@ struct Interleaving {
 struct Image {
     const float* values;
     Interleaving planes;
+    const float* backgrounds;
     const unsigned* largest;  ///< The bits of each plane's largest magnitude.
     const int* source_rows;   ///< For each padded row; −1 stands for zero.
     const int* source_columns;
@@ -54,7 +55,16 @@ struct LargestCall {
     Interleaving planes;
     Index count;  ///< Of planes.
     Index size;
-    unsigned* largest;  ///< It starts at zero.
+    unsigned* largest;   ///< It starts at zero.
+    float* backgrounds;  ///< Unless null, these are found too, and magnitudes count from them.
+};
+
+/// Adds each plane's background, times `gain`, to its map of order 0.
+struct AddBackgroundCall {
+    Maps maps;
+    Index count;  ///< Of planes.
+    const float* backgrounds;
+    double gain;
 };
 
 /// The padded positions that copy input i are `positions[starts[i]]` up to `positions[starts[i + 1]]`.

@@ -82,10 +82,10 @@ struct Padding {
 /// What a group of planes needs beside its method's workspace.
 struct GroupBuffers {
     GroupBuffers(const ScatterGeometry& geometry, Pass pass, Index planes, Workspace& memory)
-        : image_largest(memory.take<unsigned>(2 * planes)),
+        : image_largest(memory.take<unsigned>(3 * planes)),
           padded_gradient(memory.take<float>(pass == Pass::Backward ? planes * geometry.points(0) : 0)) {}
 
-    unsigned* image_largest;  ///< Those of the maps' gradients follow.
+    unsigned* image_largest;  ///< Those of the maps' gradients follow, and then the backgrounds.
     float* padded_gradient;
 };
 
@@ -163,8 +163,10 @@ private:
             Workspace memory = context.workspace;
             const auto [image_largest, padded_gradient] = GroupBuffers(geometry_, pass, count, memory);
             unsigned* const gradient_largest = image_largest + count;
+            auto* const backgrounds = reinterpret_cast<float*>(gradient_largest + count);
             const Image image{static_cast<const float*>(input),
                               {channels_, channels_ * geometry_.input_stride(), first},
+                              backgrounds,
                               image_largest,
                               rows_.sources,
                               columns_.sources,
@@ -175,24 +177,30 @@ private:
                            .rows = static_cast<int>(geometry_.rows.outputs),
                            .columns = static_cast<int>(geometry_.columns.outputs)};
             begin_layer(0);
-            session_->clear(image_largest, 2 * count * Index{sizeof(unsigned)}, context.stream);
+            session_->clear(image_largest, 3 * count * Index{sizeof(unsigned)}, context.stream);
             session_->launch(
-                LargestCall{image.values, image.planes, count, geometry_.input_size(), image_largest},
+                LargestCall{image.values, image.planes, count, geometry_.input_size(), image_largest,
+                            geometry_.removes_background() ? backgrounds : nullptr},
                 context.stream);
             if (backward) {
-                session_->launch(
-                    LargestCall{all.values, all.planes, count, geometry_.output_size(), gradient_largest},
-                    context.stream);
+                session_->launch(LargestCall{all.values, all.planes, count, geometry_.output_size(),
+                                             gradient_largest, nullptr},
+                                 context.stream);
             }
             end_phase(Phase::Pad);
-            method_->run(pass, {count, image, by_layer(all, image), padded_gradient, context.stream}, memory);
+            const PlaneGroup group{count, image, by_layer(all, image), padded_gradient, context.stream};
+            method_->run(pass, group, memory);
+            begin_layer(0);
             if (backward) {
                 session_->launch(
                     FoldPaddingCall{padded_gradient, count, rows_.copies, columns_.copies, image_largest,
                                     gradient_largest, static_cast<float*>(input_gradient), image.planes},
                     context.stream);
-                end_phase(Phase::Pad);
+            } else {
+                session_->launch(AddBackgroundCall{group.maps.front(), count, backgrounds, background_gain_},
+                                 context.stream);
             }
+            end_phase(Phase::Pad);
         }
     }
 
@@ -208,6 +216,7 @@ private:
 
     std::unique_ptr<Session> session_;
     ScatterGeometry geometry_;
+    double background_gain_ = geometry_.background_gain();
     Index planes_;    ///< Of one item.
     Index channels_;  ///< That are interleaved.
     std::string reason_for_cufft_;

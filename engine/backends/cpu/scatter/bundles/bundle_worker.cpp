@@ -149,9 +149,10 @@ void BundleWorker::pad() {
     for (Index lane = 0; lane < planes_.count; ++lane) {
         const float* const plane = planes_.input + lane * tables_.geometry.input_size();
         const float gain = 1 / plane_scales_[lane];
+        const float background = tables_.geometry.background(plane);
         for (std::size_t point = 0; point < top.point_rows.size(); ++point) {
             const Index source = tables_.sources[point];
-            pair_[top.point_rows[point] + lane] = source < 0 ? 0 : plane[source] * gain;
+            pair_[top.point_rows[point] + lane] = source < 0 ? 0 : (plane[source] - background) * gain;
         }
     }
     end_phase(Phase::Pad);

@@ -186,6 +186,7 @@ void StripWorker::pad_pair(Index index) {
     const ScatterGeometry& geometry = tables_.geometry;
     const Index width = 2 * kernels_.lanes;
     const float gain = 1 / plane_scale_;
+    const float background = geometry.background(planes_.input);
     std::fill_n(pair_, geometry.columns.padded * width, 0.0F);
     for (Index y = index * width; y < std::min((index + 1) * width, geometry.rows.padded); ++y) {
         const Index row = geometry.rows.source(y);
@@ -196,7 +197,7 @@ void StripWorker::pad_pair(Index index) {
         Index at = y - index * width;
         for (const Index column : tables_.source_columns) {
             if (column >= 0) {
-                pair_[at] = line[column] * gain;
+                pair_[at] = (line[column] - background) * gain;
             }
             at += width;
         }

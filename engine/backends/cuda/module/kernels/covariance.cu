@@ -1,6 +1,7 @@
 // The stages of a covariance. Each is a gather, with a thread for each value that is written.
 
 #include "engine/backends/cuda/module/kernels/phase.cuh"
+#include "engine/steps/covariance/edge_jumps.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -58,9 +59,27 @@ __device__ void measure_spread(const Call& call, Index plane, Index /*item*/) {
     moments_of(call, plane)[call.tables.deviation()] = sqrt((squares - sum * sum / count) / (count - 1));
 }
 
+/// `at` gives a pixel by its number.
+template <class At>
+__device__ double jump_at(const Call& call, Index pixel, const At& at) {
+    const Index column = take_digit(pixel, call.columns);
+    return edge_jump([&](Index y, Index x) { return at(y * call.columns + x); }, pixel, column,
+                     call.points / call.columns, call.columns);
+}
+
 __device__ void standardise(const Call& call, Index plane, Index pixel) {
-    call.spectrum[plane * call.points + pixel] = {
-        static_cast<float>(standardised(call, plane, pixel)) / static_cast<float>(call.points), 0};
+    const auto at = [&](Index number) { return standardised(call, plane, number); };
+    const auto points = static_cast<float>(call.points);
+    call.spectrum[plane * call.points + pixel] = {static_cast<float>(at(pixel)) / points, 0};
+    if (call.edge_gains != nullptr) {
+        call.jumps[plane * call.points + pixel] = {static_cast<float>(jump_at(call, pixel, at)) / points, 0};
+    }
+}
+
+__device__ void add_jumps(const Call& call, Index plane, Index k) {
+    const Complex jump = call.jumps[plane * call.points + k];
+    Complex& z = call.spectrum[plane * call.points + k];
+    z = {z.re + call.edge_gains[k] * jump.re, z.im + call.edge_gains[k] * jump.im};
 }
 
 __device__ void filter(const Call& call, Index plane, Index item) {
@@ -161,12 +180,20 @@ __device__ void unfilter(const Call& call, Index plane, Index k) {
         sum = {sum.re + gain * z.re, sum.im + gain * z.im};
     }
     call.spectrum_gradient[plane * call.points + k] = sum;
+    if (call.edge_gains != nullptr) {
+        call.jumps[plane * call.points + k] = {call.edge_gains[k] * sum.re, call.edge_gains[k] * sum.im};
+    }
 }
 
 __device__ void write_gradient(const Call& call, Index plane, Index pixel) {
-    call.input_gradient[pixel_place(call, plane, pixel)] = static_cast<float>(call.tables.pixel_gradient(
-        moments_of(call, plane), static_cast<double>(call.points), standardised(call, plane, pixel),
-        call.spectrum_gradient[plane * call.points + pixel].re, entry_at(call, plane, 0)));
+    double gradient = call.spectrum_gradient[plane * call.points + pixel].re;
+    if (call.edge_gains != nullptr) {
+        gradient +=
+            jump_at(call, pixel, [&](Index number) { return call.jumps[plane * call.points + number].re; });
+    }
+    call.input_gradient[pixel_place(call, plane, pixel)] = static_cast<float>(
+        call.tables.pixel_gradient(moments_of(call, plane), static_cast<double>(call.points),
+                                   standardised(call, plane, pixel), gradient, entry_at(call, plane, 0)));
 }
 
 template <void (*Work)(const Call&, Index plane, Index item)>
@@ -193,6 +220,8 @@ cudaError_t launch(const CovarianceCall& call, cudaStream_t stream) {
             return run(run_stage<measure_spread>, 1);
         case Stage::Standardise:
             return run(run_stage<standardise>, arrays.points);
+        case Stage::AddJumps:
+            return run(run_stage<add_jumps>, arrays.points);
         case Stage::Filter:
             return run(run_stage<filter>, wavelet_points);
         case Stage::Modulus:

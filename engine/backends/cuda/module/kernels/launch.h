@@ -8,6 +8,7 @@
 namespace scatterscope::cuda {
 
 cudaError_t launch(const LargestCall& call, cudaStream_t stream);
+cudaError_t launch(const AddBackgroundCall& call, cudaStream_t stream);
 cudaError_t launch(const FoldPaddingCall& call, cudaStream_t stream);
 cudaError_t launch(const FilterColumnsCall& call, cudaStream_t stream);
 cudaError_t launch(const ModulusRowsCall& call, cudaStream_t stream);

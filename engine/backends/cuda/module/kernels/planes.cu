@@ -1,6 +1,7 @@
-// The first and the last kernel of scattering, whichever way it is computed.
+// The first and the last kernels of scattering, whichever way it is computed.
 
 #include "engine/backends/cuda/module/kernels/planes.cuh"
+#include "engine/steps/scatter/background.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -18,15 +19,31 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) find_largest(c
     Index plane = blockIdx.x;
     const Index first = take_digit(plane, blocks) * block_threads + thread_index();
     const float* const values = call.values + plane_start(call.planes, plane);
+    const float background =
+        call.backgrounds != nullptr ? background_of(values, call.size, call.planes.channels) : 0;
+    if (call.backgrounds != nullptr && first == 0) {
+        call.backgrounds[plane] = background;
+    }
     unsigned largest = 0;
 #pragma unroll 4
     for (Index at = first; at < call.size; at += blocks * block_threads) {
-        largest = max(largest, __float_as_uint(values[at * call.planes.channels]) & 0x7FFFFFFFU);
+        largest = max(largest, __float_as_uint(values[at * call.planes.channels] - background) & 0x7FFFFFFFU);
     }
     atomicMax(of_block, largest);
     __syncthreads();
     if (thread_index() == 0) {
         atomicMax(call.largest + plane, *of_block);
+    }
+}
+
+__global__ void __launch_bounds__(block_threads, resident_blocks)
+    add_background(const AddBackgroundCall call) {
+    const Index size = Index{call.maps.rows} * call.maps.columns;
+    for (Index item = first_item(); item < call.count * size; item += item_stride()) {
+        Index plane = item;
+        const Index sample = take_digit(plane, size);
+        Map(call.maps, plane).start[sample * call.maps.planes.channels] +=
+            static_cast<float>(call.backgrounds[plane] * call.gain);
     }
 }
 
@@ -58,6 +75,10 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) fold_padding(c
 cudaError_t launch(const LargestCall& call, cudaStream_t stream) {
     return launch_grid(find_largest, call.count * groups_of(searched_by_a_block, call.size), block_threads,
                        sizeof(unsigned), call, stream);
+}
+
+cudaError_t launch(const AddBackgroundCall& call, cudaStream_t stream) {
+    return launch_items(add_background, call.count * call.maps.rows * call.maps.columns, call, stream);
 }
 
 cudaError_t launch(const FoldPaddingCall& call, cudaStream_t stream) {

@@ -40,7 +40,8 @@ __device__ __forceinline__ float padded_value(const Image& image, Index plane, I
     const int column = image.source_columns[x];
     const Index at =
         plane_start(image.planes, plane) + (Index{row} * image.columns + column) * image.planes.channels;
-    return scaled_down(row < 0 || column < 0 ? 0 : image.values[at], image.largest[plane]);
+    return scaled_down(row < 0 || column < 0 ? 0 : image.values[at] - image.backgrounds[plane],
+                       image.largest[plane]);
 }
 
 /// One signal's map.
