@@ -27,12 +27,12 @@ public:
 };
 
 /// An option whose words stand for an enumeration's values, in order.
-template <class Enum, std::size_t Count>
-void add_choice(CLI::App& command, const std::string& name, Enum& target,
+template <class Target, class Enum = Target, std::size_t Count>
+void add_choice(CLI::App& command, const std::string& name, Target& target,
                 const std::array<const char*, Count>& words, const std::string& help) {
     const std::vector<std::string> choices(words.begin(), words.end());
     const auto store = [&target, words](const std::string& word) {
-        target = value_named<Enum>(word, words).value_or(target);
+        target = value_named<Enum>(word, words).value_or(Enum{});
     };
     command.add_option_function<std::string>(name, store, help)
         ->check(CLI::IsMember(choices).description(""))
@@ -69,7 +69,10 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
                                Arguments& arguments) {
     CLI::App& command = *program.add_subcommand(name, help);
     InputOptions& input = arguments.input_options;
-    command.add_option("INPUT", arguments.inputs, "Image files or .npy arrays")->required();
+    command
+        .add_option("INPUT", arguments.inputs,
+                    "Image files or .npy arrays; a.fits[2] or a.fits[SCI] is one image of a FITS file")
+        ->required();
     command.add_option("-s,--step", arguments.steps, "A step; repeat it for a pipeline")
         ->type_name("STEP")
         ->allow_extra_args(false);
@@ -89,11 +92,18 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
     add_choice(command, "--non-finite", input.non_finite, non_finite_names,
                "What to do with NaN and infinity in an input; mask takes them as missing");
     command.add_option("--axes", input.axes, "The axes of .npy inputs, such as bhw or bhwc");
-    add_choice(command, "--fits-rows", input.fits_rows, fits_rows_names,
-               "flipped is the picture as DS9 shows it; stored is the array as astropy reads it");
+    add_choice<std::optional<FitsRows>, FitsRows>(
+        command, "--fits-rows", input.fits_rows, fits_rows_names,
+        "flipped is the picture as DS9 shows it; stored is the array as astropy reads it");
+    CLI::Option* const mask =
+        command
+            .add_option("--mask", input.mask,
+                        "An image of the inputs' size, in which 0 marks a missing pixel")
+            ->type_name("FILE");
     command
-        .add_option("--mask", input.mask, "An image of the inputs' size, in which 0 marks a missing pixel")
-        ->type_name("FILE");
+        .add_flag("--invert-mask", input.invert_mask,
+                  "Take 0 as present and the rest as missing, as in a map of bad pixels")
+        ->needs(mask);
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
         {"k", 1e3},      {"m", 1e6},      {"g", 1e9},     {"t", 1e12}, {"kib", 0x1p10},

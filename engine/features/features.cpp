@@ -19,8 +19,9 @@ namespace fs = std::filesystem;
 /// It changes if the file is renamed or rewritten.
 std::uint64_t identity_of(const fs::path& folder, const std::string& file) {
     std::error_code ignored;
-    return digest(fmt::format("{}\n{}\n{}", file, fs::file_size(folder / file, ignored),
-                              fs::last_write_time(folder / file, ignored).time_since_epoch().count()));
+    const fs::path place = file_of(folder / file);
+    return digest(fmt::format("{}\n{}\n{}", file, fs::file_size(place, ignored),
+                              fs::last_write_time(place, ignored).time_since_epoch().count()));
 }
 
 /// The identity of the record that holds a reader's warning about a file.

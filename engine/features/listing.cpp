@@ -68,6 +68,7 @@ private:
 };
 
 Listing list_folder(const fs::path& folder, const Job& job) {
+    naming_file(folder, [&] { refuse_foreign_format(folder); });
     Walk walk(job);
     walk.enter(folder, {});
     Listing& found = walk.found;
@@ -97,7 +98,7 @@ Listing list_images(const std::vector<fs::path>& inputs, const Job& job) {
     const bool alone = inputs.size() == 1;
     Listing all;
     for (const fs::path& input : inputs) {
-        if (std::error_code ignored; fs::is_regular_file(input, ignored)) {
+        if (std::error_code ignored; fs::is_regular_file(file_of(input), ignored)) {
             all.folder = alone ? input.parent_path() : "";
             all.named.insert(all.images.emplace_back(alone ? input.filename() : input));
             continue;

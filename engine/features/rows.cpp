@@ -30,9 +30,9 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(st
     }
     listing = list_images(wanted.inputs, job);
     // The mask may lie among the images.
-    std::erase_if(listing.images, [&](const std::string& file) {
-        return !wanted.options.mask.empty() && file.ends_with(wanted.options.mask.filename().string()) &&
-               !listing.named.contains(file) && same_file(listing.folder / file, wanted.options.mask);
+    std::erase_if(listing.images, [&, mask = file_of(wanted.options.mask)](const std::string& file) {
+        return !mask.empty() && file.ends_with(mask.filename().string()) && !listing.named.contains(file) &&
+               same_file(listing.folder / file, mask);
     });
     if (listing.images.empty()) {
         throw Refusal("there are no images but the mask");
@@ -64,14 +64,20 @@ Json FeatureSource::settings() const {
                   {"backend", wanted.request.backend},
                   {"dtype", dtype_name(wanted.request.dtype)}};
     // These are left out at their defaults, so that shards and journals from before they existed still match.
-    if (wanted.options.fits_rows != FitsRows::Flipped) {
-        settings["fits_rows"] = name_of(wanted.options.fits_rows, fits_rows_names);
+    if (wanted.options.fits_rows == FitsRows::Stored) {
+        settings["fits_rows"] = name_of(FitsRows::Stored, fits_rows_names);
     }
     if (wanted.reduction == Reduction::Log && wanted.log_floor != default_log_floor) {
         settings["log_floor"] = wanted.log_floor;
     }
     if (!wanted.options.mask.empty()) {
-        settings["mask"] = Fingerprint::of(wanted.options.mask, {});
+        settings["mask"] = Fingerprint::of(file_of(wanted.options.mask), {});
+    }
+    if (const std::string choice = choice_in(wanted.options.mask); !choice.empty()) {
+        settings["mask_image"] = choice;
+    }
+    if (wanted.options.invert_mask) {
+        settings["invert_mask"] = true;
     }
     return settings;
 }

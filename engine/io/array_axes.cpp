@@ -15,7 +15,7 @@ std::string guess_letters(const Shape& shape) {
                                    format_shape(shape), examples));
     };
     const auto could_be_channels = [](Index length) { return length == 1 || length == 3 || length == 4; };
-    constexpr Index most_channels = 16;  // A longer axis is more likely a side of the image.
+    constexpr Index most_channels = 16;  // A longer axis is more likely a side of the volume.
     switch (shape.size()) {
         case 2:
             return "hw";
@@ -25,7 +25,7 @@ std::string guess_letters(const Shape& shape) {
             }
             return could_be_channels(shape.front()) ? "chw" : "hwc";
         case 4:
-            if (could_be_channels(shape.back()) && shape[1] > most_channels) {
+            if (could_be_channels(shape.back()) && !could_be_channels(shape[1])) {
                 throw ambiguous("bchw or bhwc");
             }
             return "bchw";

@@ -39,20 +39,27 @@ std::vector<std::filesystem::path> Provenance::sources() const {
     return files;
 }
 
+void describe_reading(const InputOptions& options, Json& json) {
+    json["colour"] = name_of(options.colour, colour_names);
+    json["non_finite"] = name_of(options.non_finite, non_finite_names);
+    if (!options.axes.empty()) {
+        json["axes"] = options.axes;
+    }
+    if (options.fits_rows) {
+        json["fits_rows"] = name_of(*options.fits_rows, fits_rows_names);
+    }
+    if (!options.mask.empty()) {
+        json["mask"] = options.mask.string();
+    }
+    if (options.invert_mask) {
+        json["invert_mask"] = true;
+    }
+}
+
 Json describe_array(const Result& result, const Provenance& provenance) {
     Json json = versioned_json(array_format, 1);
     json["inputs"] = std::vector<std::string>(provenance.inputs.begin(), provenance.inputs.end());
-    json["colour"] = name_of(provenance.options.colour, colour_names);
-    json["non_finite"] = name_of(provenance.options.non_finite, non_finite_names);
-    if (!provenance.options.axes.empty()) {
-        json["axes"] = provenance.options.axes;
-    }
-    if (provenance.options.fits_rows != FitsRows::Flipped) {
-        json["fits_rows"] = name_of(provenance.options.fits_rows, fits_rows_names);
-    }
-    if (!provenance.options.mask.empty()) {
-        json["mask"] = provenance.options.mask.string();
-    }
+    describe_reading(provenance.options, json);
     json["steps"] = step_texts(result.request.steps);
     if (!provenance.output_gradient.empty()) {
         json["grad"] = provenance.output_gradient.string();

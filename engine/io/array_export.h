@@ -19,6 +19,9 @@ struct Provenance {
     [[nodiscard]] std::vector<std::filesystem::path> sources() const;
 };
 
+/// Adds the keys that say how the inputs were read.
+void describe_reading(const InputOptions& options, nlohmann::ordered_json& json);
+
 /// A `scatterscope-array` document.
 nlohmann::ordered_json describe_array(const Result& result, const Provenance& provenance);
 

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
 
+#include "engine/core/text.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {
@@ -31,10 +34,48 @@ bool is_compressed(Start start) {
     return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
 }
 
+/// Zeros for a pipe or a device, which might never answer.
 std::string start_of(const std::filesystem::path& path) {
     std::string start(start_bytes, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    if (std::error_code ignored; is_regular_file(path, ignored)) {
+        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    }
     return start;
+}
+
+struct ForeignFormat {
+    std::string_view name;
+    std::vector<std::string_view> extensions;
+    std::string_view signature;
+    std::size_t offset = 0;
+};
+
+/// By its signature, or else by its name. Null if it is none of them.
+const ForeignFormat* foreign_format(Start start, std::string_view extension) {
+    static const std::vector<ForeignFormat> all{{"a MATLAB .mat file", {"mat"}, "MATLAB "},
+                                                {"an HDF5 file", {"h5", "hdf5", "he5"}, "\x89HDF"},
+                                                {"an HDF4 file", {"hdf"}, "\x0E\x03\x13\x01"},
+                                                {"a NumPy .npz archive", {"npz"}},
+                                                {"a zarr store", {"zarr"}},
+                                                {"a netCDF file", {"nc"}},
+                                                {"a NIfTI file", {"nii"}},
+                                                {"an MRC file", {"mrc", "mrcs"}},
+                                                {"a HEIF file", {"heic", "heif"}, "ftyphei", 4},
+                                                {"an AVIF file", {"avif"}, "ftypavi", 4},
+                                                {"a JPEG XL file", {"jxl"}, "JXL \r\n", 4},
+                                                {"a JPEG 2000 file", {"jp2", "j2k"}, "jP  \r\n", 4},
+                                                {"an OpenEXR file", {"exr"}, "v/1\x01"}};
+    auto found = std::ranges::find_if(all, [&](const ForeignFormat& format) {
+        return !format.signature.empty() && start.substr(format.offset).starts_with(format.signature);
+    });
+    if (found == all.end()) {
+        // A zip file starts with the name of its first member.
+        const bool arrays = start.starts_with("PK\x03\x04") && start.find(".npy") != Start::npos;
+        found = std::ranges::find_if(all, [&](const ForeignFormat& format) {
+            return std::ranges::count(format.extensions, arrays ? "npz"sv : extension) > 0;
+        });
+    }
+    return found != all.end() ? &*found : nullptr;
 }
 
 const Format* format_starting(Start start) {
@@ -81,7 +122,25 @@ const std::vector<Format>& formats() {
 }
 
 const Format* format_of(const std::filesystem::path& path) {
-    return format_starting(start_of(path));
+    return format_starting(start_of(file_of(path)));
+}
+
+void refuse_foreign_format(const std::filesystem::path& path) {
+    const std::string start = start_of(path);
+    std::error_code ignored;
+    if (!exists(path, ignored) || (format_starting(start) != nullptr && !is_compressed(start))) {
+        return;
+    }
+    const auto holds = [&](const char* name) { return exists(path / name, ignored); };
+    const std::string ending = ending_of(path);
+    std::string_view extension = ending.empty() ? ""sv : split(ending, '.')[1];
+    if (is_directory(path, ignored)) {
+        extension = std::ranges::any_of(std::array{".zarray", ".zgroup", "zarr.json"}, holds) ? "zarr" : "";
+    }
+    if (const ForeignFormat* const format = foreign_format(start, extension)) {
+        throw Refusal(fmt::format("it is {}, which is unsupported; save each image or array as TIFF or .npy",
+                                  format->name));
+    }
 }
 
 std::string ending_of(const std::filesystem::path& path) {

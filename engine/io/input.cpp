@@ -29,7 +29,7 @@ void refuse_non_finite(const Tensor& tensor, const std::optional<Region>& region
     const Index plane = origin.pages.first * tensor.shape()[1] + first / (tensor.rows() * tensor.columns());
     const Index count = std::ranges::count_if(values, bad);
     throw Refusal(fmt::format(
-        "it has {}{}, {} at row {}, column {}{}; "
+        "it has {}{}, {} at row {}, column {}{} (what a file declares missing counts as NaN); "
         "choose --non-finite mask, zero, mean or keep",
         region ? "at least " : "", counted(count, "NaN or infinite value"), region ? "one" : "the first",
         origin.rows.first + first / tensor.columns() % tensor.rows(),
@@ -71,21 +71,14 @@ Index handle_non_finite(Tensor& tensor, const InputOptions& options) {
     return policy == NonFinite::Mask ? 0 : count;
 }
 
-/// A pixel is missing where no channel of the mask has anything but 0 or NaN.
 template <class T>
-void set_missing(Tensor& images, const Tensor& mask, T value) {
+void set_missing(Tensor& images, const Mask& mask, T value) {
     const Index size = images.rows() * images.columns();
-    const Index channels = mask.shape()[1];
     for (Index plane = 0; plane < images.plane_count(); ++plane) {
-        const Index page = mask.shape()[0] > 1 ? plane / (images.plane_count() / images.shape()[0]) : 0;
-        const T* const flags = mask.plane<T>(page * channels).data();
+        const Index page = mask.pages > 1 ? plane / (images.plane_count() / images.shape()[0]) : 0;
         T* const values = &images.values<T>()[plane * size];
         for (Index at = 0; at < size; ++at) {
-            bool present = false;
-            for (Index channel = 0; channel < channels; ++channel) {
-                present = present || std::abs(flags[channel * size + at]) > 0;
-            }
-            values[at] = present ? values[at] : value;
+            values[at] = mask.present[page * size + at] ? values[at] : value;
         }
     }
 }
@@ -120,27 +113,35 @@ Image read_array(std::istream& file, const InputOptions& options) {
     return image;
 }
 
-Image decode(const std::filesystem::path& path, const InputOptions& options) {
+}  // namespace
+
+Image decode_file(const std::filesystem::path& path, const InputOptions& options) {
+    const std::filesystem::path place = file_of(path);
     std::error_code error;
-    const auto status = std::filesystem::status(path, error);
+    const auto status = std::filesystem::status(place, error);
     if (error) {
         throw Refusal(error.message());
     }
-    if (access(path.c_str(), R_OK) != 0) {
+    if (access(place.c_str(), R_OK) != 0) {
         throw Refusal(std::generic_category().message(errno));
     }
+    refuse_foreign_format(place);
     if (!std::filesystem::is_regular_file(status)) {
         throw Refusal("it is a folder or a device; name an image or a .npy file");
     }
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(place, std::ios::binary);
     if (file.peek() == std::ifstream::traits_type::eof()) {
         throw Refusal("the file is empty");
     }
-    const Format* const format = format_of(path);
+    const Format* const format = format_of(place);
     if (format == nullptr) {
         throw Refusal(
             "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, "
             "FITS, DICOM or .npy");
+    }
+    if (place != path && format->name != "fits") {
+        throw Refusal(
+            fmt::format("only a FITS file's images can be chosen; leave out the {}", choice_in(path)));
     }
     if (format->name == "npy") {
         return read_array(file, options);
@@ -155,53 +156,15 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return image;
 }
 
-bool has_format(const std::filesystem::path& path, std::string_view name) {
-    const Format* const format = format_of(path);
-    return format != nullptr && format->name == name;
-}
-
-Tensor read_mask(InputOptions options, const Tensor& images) {
-    const std::string name = options.mask;
-    Tensor mask;
-    try {
-        // One plane can mask a whole stack, whose axes are then not its own.
-        if (std::ifstream file(options.mask, std::ios::binary);
-            has_format(options.mask, "npy") && read_npy_header(file).shape.size() != options.axes.size()) {
-            options.axes.clear();
-        }
-        mask = decode(options.mask, options).values;
-    } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("its mask '{}' cannot be read: {}", name, refusal.what()), refusal.key());
-    }
-    if (mask.shape().size() != 4 || mask.rows() != images.rows() || mask.columns() != images.columns() ||
-        (mask.shape()[0] != 1 && mask.shape()[0] != images.shape()[0])) {
-        throw Refusal(fmt::format(
-            "it is {}, but its mask '{}' is {}; a mask needs the image's size, and one page or as many",
-            format_shape(images.shape()), name, format_shape(mask.shape())));
-    }
-    return mask;
-}
-
-/// An array made with astropy has the rows of a FITS file as they are stored.
-bool mask_may_be_upside_down(const std::filesystem::path& image, const InputOptions& options) {
-    return options.fits_rows == FitsRows::Flipped &&
-           ((has_format(image, "fits") && has_format(options.mask, "npy")) ||
-            (has_format(image, "npy") && has_format(options.mask, "fits")));
-}
-
-}  // namespace
-
 Image read_image(const std::filesystem::path& path, const InputOptions& options) {
     return naming_file(path, [&] {
-        Image image = decode(path, options);
+        Image image = decode_file(path, options);
         Tensor& tensor = image.values;
         const bool masked = !options.mask.empty();
-        const Tensor mask = masked ? read_mask(options, tensor) : Tensor();
-        if (masked && mask_may_be_upside_down(path, options)) {
-            image.warning += image.warning.empty() ? "" : ", and ";
-            image.warning +=
-                "may lie upside down against its mask, since FITS is flipped and .npy is not; for an "
-                "array from astropy, choose --fits-rows stored";
+        const Mask mask = masked ? read_mask(path, tensor.shape(), options) : Mask();
+        if (!mask.warning.empty()) {
+            image.warning += fmt::format("{}has a mask, '{}', that {}", image.warning.empty() ? "" : "; it ",
+                                         options.mask.string(), mask.warning);
         }
         if (!image.warning.empty()) {
             image.warning = fmt::format("'{}' {}", path.string(), image.warning);

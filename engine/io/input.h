@@ -14,6 +14,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/memory.h"
 #include "engine/core/tensor.h"
+#include "engine/io/file_names.h"
 
 namespace scatterscope {
 
@@ -30,14 +31,19 @@ inline constexpr std::array fits_rows_names{"flipped", "stored"};
 struct InputOptions {
     Colour colour = Colour::Keep;
     NonFinite non_finite = NonFinite::Refuse;
-    std::string axes;  ///< An array file's axes, such as "bhwc"; guessed when empty.
-    FitsRows fits_rows = FitsRows::Flipped;
+    std::string axes;                   ///< An array file's axes, such as "bhwc"; guessed when empty.
+    std::optional<FitsRows> fits_rows;  ///< Flipped if not given, except where that would be a guess.
     DType dtype = DType::Float32;
     double memory_limit = default_memory_limit();
     std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
+    bool invert_mask = false;    ///< Then 0 marks the pixels that are present.
 
-    /// All that is read of a `.npy` or TIFF file. It is for `RegionReader`.
+    /// All that is read of a `.npy` or TIFF file, and the whole's channels once known. For `RegionReader`.
     std::optional<Region> region;
+    Index known_channels = 0;
+
+    /// For `read_mask`: the stored numbers and any alpha, with no palette, inversion or calibration.
+    bool as_stored = false;
 
     /// Whether missing pixels are read as NaN, for a masked request.
     [[nodiscard]] bool masks() const { return non_finite == NonFinite::Mask || !mask.empty(); }
@@ -55,6 +61,17 @@ struct Image {
     // Of a region: the shape of the whole, and the largest magnitude, by which only the whole can be judged.
     Shape whole;
     double largest = 0;
+
+    // Of a file that was read `as_stored`.
+    Tensor alpha;  ///< One plane for each page, or empty.
+    bool lossy = false;
+};
+
+/// Which pixels are present, in each of its pages.
+struct Mask {
+    Index pages = 0;
+    std::vector<bool> present;
+    std::string warning;  ///< As in "holds 3 images, and only the first was read".
 };
 
 /// What a refusal for memory suggests.
@@ -73,11 +90,20 @@ const std::vector<Format>& formats();
 /// By the file's content. Null if it is none of them, or cannot be read.
 const Format* format_of(const std::filesystem::path& path);
 
+/// Refuses by its name a file or folder in a format that is known, but not read.
+void refuse_foreign_format(const std::filesystem::path& path);
+
 /// In lower case, as in ".png" or ".nii.gz". Empty if the name has none.
 std::string ending_of(const std::filesystem::path& path);
 
 /// By name or by content. Also true of some image formats that cannot be read.
 bool seems_an_image(const std::filesystem::directory_entry& entry);
+
+/// What its format's reader makes of a file, before any mask or policy. A refusal calls the file "it".
+Image decode_file(const std::filesystem::path& path, const InputOptions& options);
+
+/// The options' mask, for the file `image` of this shape. A refusal calls that file "it".
+Mask read_mask(const std::filesystem::path& image, const Shape& shape, const InputOptions& options);
 
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);

@@ -163,6 +163,13 @@ void require_whole(std::istream& file, Index bytes) {
         throw Refusal(
             fmt::format("it is cut short: its shape needs {} bytes, and it has {}", bytes, present));
     }
+    if (present > bytes) {
+        throw Refusal(
+            fmt::format("it holds more than its header declares: its shape needs {} bytes, and it has {}; "
+                        "save each array "
+                        "in a file of its own",
+                        bytes, present));
+    }
 }
 
 }  // namespace

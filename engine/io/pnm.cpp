@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/input.h"
 
@@ -72,12 +73,20 @@ Image read_pnm(std::istream& file, const InputOptions& options) {
         raster.set_row(row, [&](Index column, Index channel) {
             const Index sample = samples[column * size.channels + channel];
             require(sample <= white, "a sample is over its maximum");
-            return static_cast<double>(bitmap ? 1 - sample : sample) / static_cast<double>(white);
+            return static_cast<double>(bitmap && !options.as_stored ? 1 - sample : sample) /
+                   static_cast<double>(white);
         });
     }
-    // Any surplus would be a second image, or pixels shifted by a header with Windows line ends.
-    require(bits == 0 || file.peek() == std::istream::traits_type::eof() ||
-                (file.get() == '\n' && file.peek() == std::istream::traits_type::eof()),
+    while (bits == 0 && (file >> std::ws).peek() == '#') {
+        skip_comment(file);
+    }
+    std::string rest(3, '\0');
+    rest.resize(file.read(rest.data(), std::ssize(rest)).gcount());
+    if (trim(rest).starts_with(fmt::format("P{}", kind + 1))) {
+        refuse_unsupported("PNM", "several images");
+    }
+    // Any other surplus is more pixels than were declared, or pixels shifted by Windows line ends.
+    require(rest.empty() || rest == "\n" || (bits == 0 && std::isdigit(rest.front() & 0xFF) == 0),
             "it goes on after its last pixel");
     return raster.finish(fmt::format("PNM, maximum {}", white));
 }

@@ -15,6 +15,7 @@ RegionReader::RegionReader(std::filesystem::path path, InputOptions options)
     }
     first_ = read_image(path_, options_);
     shape_ = options_.region ? first_.whole : first_.values.shape();
+    options_.known_channels = options_.region ? first_.whole[1] : 0;
     shape_[1] = first_.values.shape()[1];
 }
 

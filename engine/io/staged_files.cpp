@@ -15,6 +15,7 @@
 #include <thread>
 
 #include "engine/core/timing.h"
+#include "engine/io/file_names.h"
 
 namespace scatterscope {
 namespace {
@@ -68,7 +69,7 @@ void require_writable(const fs::path& target, const std::vector<fs::path>& input
         refuse_target(target, std::generic_category().message(errno));
     }
     for (const fs::path& input : inputs) {
-        if (fs::equivalent(input, target, ignored)) {
+        if (fs::equivalent(file_of(input), target, ignored)) {
             refuse_target(target, "it is also an input; choose another name");
         }
     }

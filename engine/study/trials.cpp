@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/core/text.h"
+#include "engine/io/array_export.h"
 #include "engine/steps/resize/resize_step.h"
 
 namespace scatterscope {
@@ -112,6 +113,7 @@ bool is_best_trade_off(const Trial& trial, const std::vector<Trial>& all) {
 Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vector<Trial>& trials) {
     Json json = versioned_json("scatterscope-scores", 1);
     json["inputs"] = std::vector<std::string>(wanted.inputs.begin(), wanted.inputs.end());
+    describe_reading(wanted.options, json);
     json["reduce"] = name_of(wanted.reduction, reduction_names);
     json["backend"] = wanted.request.backend;
     json["threads"] = wanted.request.threads;

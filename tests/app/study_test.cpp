@@ -250,5 +250,28 @@ TEST_F(Study, PrincipalComponentsAreUncorrelatedAndHoldTheirShares) {
     EXPECT_GT(separation(data, 0, 0, 1)[0], 5);  // Only the log-normal fields have a mean.
 }
 
+TEST_F(Study, EveryCommandTakesAFitsImageAndAnInvertedMaskAndRecordsThem) {
+    folder.write("a.fits", fits_with_bad_row());
+    const std::string reading =
+        " 'a.fits[SCI]' --mask 'a.fits[2]' --invert-mask -s scatter:J=1,L=2,average=global ";
+    for (const auto& [command, output, description] : {std::tuple{"run", "-o r.npy", "r.json"},
+                                                       {"export", "-o maps", "maps/manifest.json"},
+                                                       {"synthesize", "--iterations 1 -o s.npy", "s.json"}}) {
+        ASSERT_EQ(run(command + reading + output), 0) << errors();
+        EXPECT_EQ(json(description)["inputs"][0], "a.fits[SCI]");
+        EXPECT_EQ(json(description)["mask"], "a.fits[2]");
+        EXPECT_EQ(json(description)["invert_mask"], true);
+    }
+    EXPECT_NEAR(read_npy(folder / "r.npy", DType::Float32).values<float>()[0], 0.2, 1e-4);
+    EXPECT_EQ(run("bench" + reading + "--rounds 1"), 0) << errors();
+    ASSERT_EQ(run("features" + reading + "-o t.csv"), 0) << errors();
+    EXPECT_EQ(json("t.json")["settings"]["mask_image"], "[2]");
+    EXPECT_EQ(json("t.json")["settings"]["invert_mask"], true);
+    EXPECT_EQ(run("run a.fits --invert-mask -o r.npy"), 2);
+    folder.write("b.npy", fits_with_bad_row());
+    EXPECT_EQ(run("run 'b.npy[1]' -o b.npy"), 2);
+    EXPECT_THAT(errors(), HasSubstr("also an input"));
+}
+
 }  // namespace
 }  // namespace scatterscope::test

@@ -62,3 +62,16 @@ def test_score_gives_the_command_lines_runs(tmp_path):
     for key in ("steps", "accuracy", "confusion", "classes"):
         assert [run[key] for run in runs] == [run[key] for run in written]
     assert runs[1]["accuracy"] == 1
+
+
+def test_a_map_of_bad_pixels_is_inverted(tmp_path):
+    bad = np.zeros((16, 16), bool)
+    bad[2, 3] = True
+    np.save(tmp_path / "bad.npy", bad)
+    np.save(tmp_path / "field.npy", np.ones((16, 16)))
+    with pytest.raises(Refusal, match="no usable pixel"):
+        scatterscope.read(tmp_path / "field.npy", mask=tmp_path / "bad.npy")
+    image = scatterscope.read(tmp_path / "field.npy", mask=tmp_path / "bad.npy", invert_mask=True)
+    np.testing.assert_array_equal(np.isnan(image[0, 0]), bad)
+    with pytest.raises(Refusal, match="needs a mask"):
+        scatterscope.read(tmp_path / "field.npy", invert_mask=True)

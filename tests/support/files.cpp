@@ -70,6 +70,26 @@ std::vector<RowCase> pytorch_cases(const std::string& step) {
     return cases;
 }
 
+std::string fits_with_bad_row() {
+    std::string file;
+    for (const std::string name : {"", "SCI", "DQ"}) {
+        std::string header;
+        for (const std::string& card : std::vector<std::string>{
+                 name.empty() ? "SIMPLE  =                    T" : "XTENSION= 'IMAGE   '", "BITPIX  = 8",
+                 "NAXIS   = 2", "NAXIS1  = 32", "NAXIS2  = 32", name.empty() ? "EXTEND  = T" : "PCOUNT  = 0",
+                 name.empty() ? "" : "GCOUNT  = 1", "EXTNAME = '" + name + "'", "END"}) {
+            header += card + std::string(80 - card.size(), ' ');
+        }
+        std::string pixels(1024, name == "SCI" ? 51 : 0);
+        pixels.replace(0, 32, 32, name == "DQ" ? 1 : 127);
+        pixels[500] = name == "SCI" ? 52 : 0;
+        header.resize(2880, ' ');
+        pixels.resize(2880);
+        file += header + pixels;
+    }
+    return file;
+}
+
 void expect_regions_of_the_whole(const std::filesystem::path& path, const InputOptions& options) {
     const Tensor whole = read_input(path, options);
     RegionReader reader(path, options);

@@ -45,6 +45,9 @@ std::vector<RowCase> pytorch_cases(const std::string& step);
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Three images of 32 by 32: the primary one, SCI, and DQ, which marks a bad row with 1.
+std::string fits_with_bad_row();
+
 /// Reads some regions of a file, and holds each to that part of the whole.
 void expect_regions_of_the_whole(const std::filesystem::path& path, const InputOptions& options);
 

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QComboBox>
+#include <QInputDialog>
 #include <QLabel>
 #include <QMessageBox>
 #include <QMimeData>
@@ -10,6 +11,7 @@
 #include "engine/io/npy.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/document/copied_code.h"
+#include "ui/viewer/image_view.h"
 
 namespace scatterscope::test {
 namespace {
@@ -230,6 +232,49 @@ TEST_F(Window, ExportsTheMapsAndAsksBeforeReplacingThem) {
     QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
     QTest::qWait(50);
     EXPECT_EQ(read_file(folder / "maps/mosaic.png"), "edited");
+}
+
+TEST_F(Window, AMapOfBadPixelsInAFitsFileIsChosenInvertedDrawnOnAndRemembered) {
+    const std::filesystem::path file = folder.write("a.fits", fits_with_bad_row());
+    const auto name_image = [&](const char* keys, const char* name) {
+        press(keys);
+        auto* const dialog = window->findChildren<QInputDialog*>().back();
+        dialog->setTextValue(name);
+        dialog->accept();
+        window->activateWindow();
+        ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    };
+    const auto missing = [&] {
+        return std::ranges::count_if(window->bench().library.current()->values.values<float>(),
+                                     [](float value) { return std::isnan(value); });
+    };
+    open({qt(file)});
+    name_image("Alt+Shift+F", "SCI");
+    wait_for_image(qt(file) + "[SCI]");
+    press("Ctrl+M");
+    answer_dialog(file);
+    wait_until([&] {
+        return !visible_text("file_message").empty() && !window->bench().library.options().mask.empty();
+    });
+    name_image("Alt+Shift+K", "DQ");
+    wait_until([&] { return visible_text("file_message").find("[DQ]") != std::string::npos; });
+    EXPECT_THAT(visible_text("file_message"), HasSubstr("choose Data ▸ Invert the mask"));
+    press("Alt+Shift+V");
+    wait_until([&] { return missing() == 32; });
+    window->close();
+    open();
+    EXPECT_EQ(missing(), 32);
+    const Provenance provenance{{file}, window->bench().library.options()};
+    EXPECT_FALSE(provenance.options.fits_rows);
+    EXPECT_THAT(ui::command_line({}, provenance).toStdString(), HasSubstr("[DQ]' --invert-mask"));
+    EXPECT_THAT(ui::python_code({}, provenance).toStdString(), HasSubstr("invert_mask=True"));
+
+    press("Ctrl+Shift+M");
+    wait_for_result();
+    auto* const input = find("inspector/input").findChild<ui::ImageView*>();
+    QTest::mouseClick(input, Qt::LeftButton, {}, input->transform().map(QPoint(8, 8)));
+    wait_until([&] { return missing() != 32; });
+    EXPECT_THAT(missing(), testing::AllOf(testing::Gt(32), testing::Lt(200)));
 }
 
 }  // namespace

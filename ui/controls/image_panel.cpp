@@ -34,8 +34,8 @@ const std::vector<Parameter>& reading_parameters() {
                {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"}),
         choice("fits-rows", "FITS rows",
                "Flipped is the picture as DS9 shows it. Stored is the array as astropy reads it, in which "
-               "every angle is mirrored.",
-               {fits_rows_names.begin(), fits_rows_names.end()}, true),
+               "every angle is mirrored. Auto is flipped, but asks if a .npy mask could lie either way up.",
+               {"auto", fits_rows_names[0], fits_rows_names[1]}, true),
     };
     return parameters;
 }
@@ -47,8 +47,7 @@ InputOptions input_options(const Settings& settings) {
             .non_finite = value_named<NonFinite>(settings.get<std::string>("non-finite"), non_finite_names)
                               .value_or(NonFinite::Refuse),
             .axes = axes == "auto" ? "" : axes,
-            .fits_rows = value_named<FitsRows>(settings.get<std::string>("fits-rows"), fits_rows_names)
-                             .value_or(FitsRows::Flipped)};
+            .fits_rows = value_named<FitsRows>(settings.get<std::string>("fits-rows"), fits_rows_names)};
 }
 
 Settings reading_settings(const InputOptions& options) {
@@ -56,7 +55,7 @@ Settings reading_settings(const InputOptions& options) {
     settings.set("colour", name_of(options.colour, colour_names));
     settings.set("non-finite", name_of(options.non_finite, non_finite_names));
     settings.set("axes", options.axes.empty() ? "auto" : options.axes);
-    settings.set("fits-rows", name_of(options.fits_rows, fits_rows_names));
+    settings.set("fits-rows", options.fits_rows ? name_of(*options.fits_rows, fits_rows_names) : "auto");
     return settings;
 }
 
@@ -89,6 +88,7 @@ ImagePanel::ImagePanel(Workbench& bench)
     connect(form, &SettingsForm::edited, this, [this, form] {
         InputOptions options = input_options(form->settings());
         options.mask = library_.options().mask;
+        options.invert_mask = library_.options().invert_mask;
         library_.set_options(options);
     });
 }

@@ -21,7 +21,8 @@ std::vector<std::pair<QString, QString>> given_options(const InputOptions& optio
     add_if(options.non_finite != NonFinite::Refuse, "non-finite",
            name_of(options.non_finite, non_finite_names));
     add_if(!options.axes.empty(), "axes", qt(options.axes));
-    add_if(options.fits_rows != FitsRows::Flipped, "fits-rows", name_of(options.fits_rows, fits_rows_names));
+    add_if(options.fits_rows.has_value(), "fits-rows",
+           name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names));
     add_if(!options.mask.empty(), "mask", qt(options.mask));
     return given;
 }
@@ -66,6 +67,9 @@ QString command_line(const Request& request, const Provenance& provenance) {
     for (const auto& [name, value] : given_options(provenance.options)) {
         words << "--" + name << value;
     }
+    if (provenance.options.invert_mask) {
+        words << "--invert-mask";
+    }
     if (request.backend != "cpu") {
         words << "--backend" << qt(request.backend);
     }
@@ -82,6 +86,9 @@ QString python_code(const Request& request, const Provenance& provenance) {
     QStringList reading{python_string(QFileInfo(qt(provenance.inputs.front())).absoluteFilePath())};
     for (const auto& [name, value] : given_options(options)) {
         reading += QString(name).replace('-', '_') + "=" + python_string(value);
+    }
+    if (options.invert_mask) {
+        reading += "invert_mask=True";
     }
     QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
     if (request.steps.empty()) {

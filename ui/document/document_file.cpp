@@ -77,7 +77,7 @@ QString read_place(const Json& place, const QDir& folder, const char* kind, QStr
     const QString beside =
         QDir::cleanPath(folder.absoluteFilePath(qt(field_or(place, "relative", absolute.toStdString()))));
     for (const QString& path : {beside, absolute}) {
-        if (std::error_code ignored; exists(native(path), ignored)) {
+        if (std::error_code ignored; exists(file_of(native(path)), ignored)) {
             return path;
         }
     }
@@ -98,6 +98,7 @@ void read_files(const Json& json, const QDir& folder, SavedDocument& saved) {
     saved.data_set.removeAll(QString());
     if (json.contains("mask")) {
         saved.options.mask = native(read_place(json["mask"], folder, "mask", saved.warnings));
+        saved.options.invert_mask = !saved.options.mask.empty() && field_or(json, "invert_mask", false);
     }
 }
 
@@ -121,8 +122,12 @@ SavedDocument SavedDocument::read(const QString& path) {
     read_versioned_json(native(path), format_name, 1, [&](const Json& json) {
         saved.options = {enum_field<Colour>(json, "colour", colour_names),
                          enum_field<NonFinite>(json, "non_finite", non_finite_names),
-                         field_or<std::string>(json, "axes", ""),
-                         enum_field<FitsRows>(json, "fits_rows", fits_rows_names)};
+                         field_or<std::string>(json, "axes", "")};
+        // A document that does not say keeps its mask the way up that it was saved with.
+        if (const auto rows = enum_field<FitsRows>(json, "fits_rows", fits_rows_names);
+            field_or(json, "fits_rows_chosen", rows == FitsRows::Stored || json.contains("mask"))) {
+            saved.options.fits_rows = rows;
+        }
         read_files(json, QFileInfo(path).absoluteDir(), saved);
         saved.reduction = json.contains("reduce") ? enum_field<Reduction>(json, "reduce", reduction_names)
                                                   : saved.reduction;
@@ -153,11 +158,13 @@ void SavedDocument::write(const QString& path) const {
     json["reduce"] = name_of(reduction, reduction_names);
     if (!options.mask.empty()) {
         json["mask"] = describe_place(qt(options.mask), folder);
+        json["invert_mask"] = options.invert_mask;
     }
     json.update({{"colour", name_of(options.colour, colour_names)},
                  {"non_finite", name_of(options.non_finite, non_finite_names)},
                  {"axes", options.axes},
-                 {"fits_rows", name_of(options.fits_rows, fits_rows_names)}});
+                 {"fits_rows", name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names)},
+                 {"fits_rows_chosen", options.fits_rows.has_value()}});
     std::ranges::transform(state.entries, std::back_inserter(json["steps"]), describe_entry);
     if (state.last_entry) {
         json["last_step"] = *state.last_entry;

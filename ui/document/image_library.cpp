@@ -8,9 +8,13 @@ namespace scatterscope::ui {
 
 namespace {
 
+QFileInfo file_info(const QString& input) {
+    return QFileInfo(qt(file_of(native(input))));
+}
+
 LoadedImage load(const QString& path, const InputOptions& chosen) {
     const InputOptions options = options_for(path, chosen);
-    const QDateTime modified = QFileInfo(path).lastModified();
+    const QDateTime modified = file_info(path).lastModified();
     Image image = read_image(native(path), options);
     Tensor& values = image.values;
     const Shape& shape = values.shape();
@@ -21,8 +25,9 @@ LoadedImage load(const QString& path, const InputOptions& chosen) {
                  counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
                  brief(range.high, range.high < 1000 ? 3 : 6));
     if (!options.mask.empty()) {
-        description += QString(" Masked by %1.")
-                           .arg(is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
+        description += QString(" Masked by %1%2.")
+                           .arg(options.invert_mask ? "the inverse of " : "",
+                                is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
     }
     const bool faint = Distribution{values.values<float>(), range}.is_faint();
     return {path,
@@ -50,7 +55,7 @@ ImageLibrary::ImageLibrary() {
     });
     connect(&reload_delay_, &QTimer::timeout, this, [this] {
         watch_current();
-        if (const QFileInfo file(current_->path);
+        if (const QFileInfo file = file_info(current_->path);
             file.exists() && file.lastModified() != current_->modified) {
             runner_.busy() ? reload_delay_.start() : open({current_->path});
         }
@@ -75,7 +80,8 @@ void ImageLibrary::watch_current() {
     if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.empty()) {
         watcher_.removePaths(watched);
     }
-    for (const QString& path : {current_->path, QFileInfo(current_->path).absolutePath()}) {
+    for (const QString& path :
+         {file_info(current_->path).filePath(), QFileInfo(current_->path).absolutePath()}) {
         if (QFileInfo::exists(path)) {
             watcher_.addPath(path);
         }

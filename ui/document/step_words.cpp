@@ -53,8 +53,10 @@ QStringList own_traits(const Outcome& own, const Outcome& other) {
             "colour " + qt(name_of(options.colour, colour_names)),
             "non-finite " + qt(name_of(options.non_finite, non_finite_names)),
             "axes " + (options.axes.empty() ? "auto" : qt(options.axes)),
-            "FITS rows " + qt(name_of(options.fits_rows, fits_rows_names)),
-            options.mask.empty() ? "no mask" : "mask " + qt(options.mask.filename()),
+            "FITS rows " + qt(name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names)),
+            options.mask.empty()
+                ? "no mask"
+                : (options.invert_mask ? "inverted mask " : "mask ") + qt(options.mask.filename()),
             qt(request.backend) + (request.device > 0 ? QString(" %1").arg(request.device) : "")};
     };
     QStringList words = traits(own);

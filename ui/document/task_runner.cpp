@@ -8,14 +8,17 @@ namespace scatterscope::ui {
 QString in_window_words(const std::string& message) {
     const QString text = qt(message);
     const qsizetype advice = text.lastIndexOf('\'') + 1;  // A quoted file name must stay as it is.
-    const QString words = text.left(advice) + text.mid(advice)
-                                                  .replace(" --non-finite ", " Non-finite: ")
-                                                  .replace("a lower --log-floor or --reduce mean",
-                                                           "the mean, or --log-floor in scatterscope-cli")
-                                                  .replace("--reduce ", "")
-                                                  .replace(" --fits-rows ", " FITS rows: ")
-                                                  .replace(" --axes ", " Axes: ")
-                                                  .replace(" --colour ", " Colour: ");
+    const QString words =
+        text.left(advice) +
+        text.mid(advice)
+            .replace(" --non-finite ", " Non-finite: ")
+            .replace("a lower --log-floor or --reduce mean", "the mean, or --log-floor in scatterscope-cli")
+            .replace("--reduce ", "")
+            .replace(" --fits-rows ", " FITS rows: ")
+            .replace("add --invert-mask", "choose Data ▸ Invert the mask")
+            .replace("leave out --invert-mask", "untick Data ▸ Invert the mask")
+            .replace(" --axes ", " Axes: ")
+            .replace(" --colour ", " Colour: ");
     return words.left(1).toUpper() + words.mid(1);
 }
 

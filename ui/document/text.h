@@ -26,7 +26,7 @@ inline QString absolute_path(const QString& path) {
 
 inline bool is_file(const QString& path) {
     std::error_code ignored;
-    return std::filesystem::is_regular_file(native(path), ignored);
+    return std::filesystem::is_regular_file(file_of(native(path)), ignored);
 }
 
 inline QStringList qt_list(const std::vector<std::string>& texts) {

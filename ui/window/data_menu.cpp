@@ -1,3 +1,4 @@
+#include <QInputDialog>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QPainter>
@@ -16,31 +17,31 @@ constexpr auto drawing_help =
 void use_mask(Workbench& bench, const QString& path) {
     InputOptions options = bench.library.options();
     options.mask = native(path);
+    options.invert_mask = false;
     bench.library.set_options(options);
 }
 
-/// The present mask, where it fits the image. Otherwise nothing is missing.
+/// The first page of the present mask, where it can be used for the image. Otherwise nothing is missing.
 QImage mask_to_draw_on(const Workbench& bench) {
-    const Tensor& image = bench.library.current()->values;
-    const InputOptions options{.non_finite = NonFinite::Zero, .fits_rows = bench.library.options().fits_rows};
-    const std::filesystem::path& path = bench.library.options().mask;
-    const Tensor present = path.empty() ? Tensor() : read_input(path, options);
-    QImage mask(static_cast<int>(image.columns()), static_cast<int>(image.rows()), QImage::Format_Grayscale8);
-    mask.fill(Qt::white);
-    if (path.empty() || present.rows() != image.rows() || present.columns() != image.columns()) {
-        return mask;
+    const LoadedImage& image = *bench.library.current();
+    QImage canvas(static_cast<int>(image.values.columns()), static_cast<int>(image.values.rows()),
+                  QImage::Format_Grayscale8);
+    canvas.fill(Qt::white);
+    if (bench.library.options().mask.empty()) {
+        return canvas;
     }
-    mask.fill(Qt::black);
-    for (Index channel = 0; channel < present.shape()[1]; ++channel) {
-        for (int y = 0; y < mask.height(); ++y) {
-            const auto values =
-                present.plane<float>(channel).subspan(y * present.columns(), present.columns());
-            uchar* const line = mask.scanLine(y);
-            std::transform(values.begin(), values.end(), line, line,
-                           [](float value, uchar level) { return value != 0 ? uchar{255} : level; });
+    try {
+        const Mask mask = read_mask(native(image.path), image.values.shape(),
+                                    options_for(image.path, bench.library.options()));
+        auto row = mask.present.begin();
+        for (int y = 0; y < canvas.height(); ++y, row += canvas.width()) {
+            std::transform(row, row + canvas.width(), canvas.scanLine(y),
+                           [](bool present) { return present ? 255 : 0; });
         }
+    } catch (const Refusal&) {
+        return canvas;  // The window has said why.
     }
-    return mask;
+    return canvas;
 }
 
 void add_stroke(Workbench& bench, const Camera::Stroke& stroke) {
@@ -49,6 +50,26 @@ void add_stroke(Workbench& bench, const Camera::Stroke& stroke) {
     stroke.paint(painter, stroke.erases ? Qt::white : Qt::black);
     painter.end();
     use_mask(bench, store_image("mask", mask));
+}
+
+/// A file dialog offers only whole files, so one image of a FITS file is chosen afterwards.
+void add_fits_action(const Menus& m, QMenu& menu, const QString& text, const QString& keys,
+                     const std::function<std::filesystem::path()>& input, const Prompts::PathUser& use) {
+    const auto ask = [=] {
+        auto* const dialog = new QInputDialog(&m.window);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setWindowTitle("Choose a FITS image");
+        dialog->setLabelText("Its number from 0, or its name, as in 2 or SCI:");
+        QObject::connect(dialog, &QInputDialog::textValueSelected, dialog,
+                         [use, file = qt(file_of(input()))](const QString& choice) {
+                             use(file + "[" + choice.trimmed() + "]");
+                         });
+        dialog->open();
+    };
+    m.enable_when(add_action(menu, text, keys, "Another extension of the same file", ask), [input] {
+        const Format* const format = format_of(input());
+        return format != nullptr && format->name == "fits";
+    });
 }
 
 void add_mask_actions(const Menus& m, QMenu& menu) {
@@ -74,6 +95,17 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
     QObject::connect(
         &m.workspace.input_camera(), &Camera::stroke_drawn, &m.workspace,
         [m](const Camera::Stroke& stroke) { m.bench.attempt([&] { add_stroke(m.bench, stroke); }); });
+    QAction* const invert =
+        add_action(menu, "&Invert the mask", "Alt+Shift+V",
+                   "Take 0 as present and the rest as missing, as in a map of bad pixels", [m] {
+                       InputOptions options = m.bench.library.options();
+                       options.invert_mask = !options.invert_mask;
+                       m.bench.library.set_options(options);
+                   });
+    invert->setCheckable(true);
+    m.enable_when(invert, [m] { return !m.bench.library.options().mask.empty(); });
+    QObject::connect(&m.bench.library, &ImageLibrary::paths_changed, invert,
+                     [m, invert] { invert->setChecked(m.bench.library.options().invert_mask); });
     m.enable_when(add_action(menu, "Clear the &mask", "Alt+Shift+M", "Use every pixel again",
                              [m] { use_mask(m.bench, {}); }),
                   [m] { return !m.bench.library.options().mask.empty(); });
@@ -101,6 +133,15 @@ void Menus::add_data_menu() const {
                 [m] { return m.bench.study.is_open(); });
     menu.addSeparator();
     add_mask_actions(m, menu);
+    menu.addSeparator();
+    const ImageLibrary& library = bench.library;
+    add_fits_action(
+        m, menu, "Choose the input's FITS ima&ge…", "Alt+Shift+F",
+        [&library] { return library.current() ? native(library.current()->path) : std::filesystem::path(); },
+        [m](const QString& path) { m.bench.library.open({path}); });
+    add_fits_action(
+        m, menu, "Choose the mas&k's FITS image…", "Alt+Shift+K",
+        [&library] { return library.options().mask; }, [m](const QString& path) { use_mask(m.bench, path); });
 }
 
 }  // namespace scatterscope::ui

@@ -35,7 +35,8 @@ QString reading_in_words(const InputOptions& options) {
         words += "FITS rows as stored";
     }
     if (!options.mask.empty()) {
-        words += "masked by " + qt(options.mask.filename());
+        words +=
+            (options.invert_mask ? "masked by the inverse of " : "masked by ") + qt(options.mask.filename());
     }
     return words.empty() ? "" : " (" + words.join(", ") + ")";
 }

@@ -137,22 +137,25 @@ std::tuple<RowShape, NumpyArray, Index, Index> rows_of(const Input& maps, const 
 }
 
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,
-                           const std::string& fits_rows, const std::optional<fs::path>& mask, bool float64) {
-    return {chosen<Colour>("colour", colour, colour_names),
-            chosen<NonFinite>("non_finite", non_finite, non_finite_names),
-            axes,
-            chosen<FitsRows>("fits_rows", fits_rows, fits_rows_names),
-            float64 ? DType::Float64 : DType::Float32,
-            default_memory_limit(),
-            mask.value_or("")};
+                           const std::optional<std::string>& fits_rows, const std::optional<fs::path>& mask,
+                           bool invert_mask, bool float64) {
+    return {
+        chosen<Colour>("colour", colour, colour_names),
+        chosen<NonFinite>("non_finite", non_finite, non_finite_names),
+        axes,
+        fits_rows ? std::optional(chosen<FitsRows>("fits_rows", *fits_rows, fits_rows_names)) : std::nullopt,
+        float64 ? DType::Float64 : DType::Float32,
+        default_memory_limit(),
+        mask.value_or(""),
+        invert_mask};
 }
 
 }  // namespace
 
 void bind_files(nb::module_& module) {
     nb::class_<InputOptions>(module, "InputOptions")
-        .def(nb::new_(&input_options), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
-             nb::arg())
+        .def(nb::new_(&input_options), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
+             nb::arg(), nb::arg())
         .def_prop_ro("masks", &InputOptions::masks);
     nb::class_<FeatureRequest>(module, "FeatureRequest").def(nb::new_(&feature_request));
     nb::class_<FolderTable>(module, "FolderTable")

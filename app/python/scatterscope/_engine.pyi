@@ -46,7 +46,15 @@ class Operator:
 @final
 class InputOptions:
     def __init__(
-        self, colour: str, non_finite: str, axes: str, fits_rows: str, mask: str | None, float64: bool, /
+        self,
+        colour: str,
+        non_finite: str,
+        axes: str,
+        fits_rows: str | None,
+        mask: str | None,
+        invert_mask: bool,
+        float64: bool,
+        /,
     ) -> None: ...
     @property
     def masks(self) -> bool: ...

@@ -25,8 +25,9 @@ def score(
     colour: str = "keep",
     non_finite: str = "refuse",
     axes: str = "",
-    fits_rows: str = "flipped",
+    fits_rows: str | None = None,
     mask: FilePath | None = None,
+    invert_mask: bool = False,
 ) -> list[dict[str, Any]]:
     """Returns the `runs` that `scatterscope-cli score` would write, and warns of whatever was skipped.
 
@@ -38,7 +39,7 @@ def score(
     The other keywords are the command's options.
     """
     _require_pipeline(pipeline)
-    options = Reading.of(colour, non_finite, axes, fits_rows, mask, np.float32).options()
+    options = Reading.of(colour, non_finite, axes, fits_rows, mask, invert_mask, np.float32).options()
     wanted = _engine.FeatureRequest(absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options)
     sweeps = [
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"

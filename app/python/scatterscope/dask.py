@@ -84,8 +84,9 @@ def features(
     colour: str = "keep",
     non_finite: str = "refuse",
     axes: str = "",
-    fits_rows: str = "flipped",
+    fits_rows: str | None = None,
     mask: FilePath | None = None,
+    invert_mask: bool = False,
     dtype: DTypeLike = np.float32,
 ) -> FeatureTable:
     """Computes a row for each image under a folder, or in some files. Every worker must see the same paths.
@@ -94,7 +95,7 @@ def features(
     whose row is unlike the others, is skipped with a warning.
     """
     task, reducing = _for_a_task(pipeline), (str(reduce), float(log_floor))
-    reading = Reading.of(colour, non_finite, axes, fits_rows, mask, dtype)
+    reading = Reading.of(colour, non_finite, axes, fits_rows, mask, invert_mask, dtype)
     table = _engine.FolderTable(
         _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading.options())
     )

@@ -26,11 +26,11 @@ add_library(scatterscope_dcmtk INTERFACE)
 target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
 
 add_decoder(bmp)
-add_decoder(dicom SOURCES dicom_values.cpp jpeg2000.cpp
+add_decoder(dicom SOURCES dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
   LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2 ${CMAKE_DL_LIBS})
 add_decoder(fits SOURCES unpack.cpp LIBRARIES PkgConfig::cfitsio BZip2::BZip2 ZLIB::ZLIB)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)
 add_decoder(png LIBRARIES PNG::PNG PkgConfig::libexif)
-add_decoder(tiff SOURCES tiff_file.cpp tiff_pages.cpp tiff_samples.cpp LIBRARIES TIFF::TIFF)
+add_decoder(tiff SOURCES tiff_channels.cpp tiff_file.cpp tiff_pages.cpp tiff_samples.cpp LIBRARIES TIFF::TIFF)
 add_decoder(webp LIBRARIES PkgConfig::libwebpdemux PkgConfig::libexif)

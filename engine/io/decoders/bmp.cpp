@@ -56,6 +56,7 @@ struct Header {
         bits = file.next<std::uint16_t>();
         // Later forms only add fields, and those that a file leaves out are zero.
         const Index compression = info_bytes >= 20 ? file.next<std::uint32_t>() : 0;
+        pixel_bytes = info_bytes >= 24 ? file.next<std::uint32_t>() : 0;
         run_lengths = (compression == 1 && bits == 8) || (compression == 2 && bits == 4);
         const bool has_masks = (compression == 3 || compression == 6) && (bits == 16 || bits == 32);
         const bool plain =
@@ -69,6 +70,9 @@ struct Header {
         if (has_masks) {
             file.seek(info_start + 40);
             masks = file.next<Masks>();
+            alpha_mask = info_bytes >= 56 || compression == 6 ? file.next<std::uint32_t>() : 0;
+        } else if (bits == 32) {
+            alpha_mask = 0xFF000000;
         } else if (bits == 16) {
             masks = {0x7C00, 0x3E0, 0x1F};
         } else if (bits <= 8) {
@@ -86,18 +90,35 @@ struct Header {
         }
     }
 
+    /// Writers put all sorts in that field, so it counts only if the file bears it out.
+    void require_declared_length(Index row_bytes, Index file_bytes) const {
+        if (!run_lengths && pixel_bytes > rows * row_bytes + 2 && pixels_start + pixel_bytes == file_bytes) {
+            require_as_declared("BMP", {1, 1, rows, columns}, rows * row_bytes, pixel_bytes);
+        }
+    }
+
+    /// Of a pixel, from 0 to 1.
+    [[nodiscard]] double level(std::uint32_t pixel, Index channel) const {
+        if (bits <= 8 && pixel >= palette.size()) {
+            refuse_damaged("BMP", "a pixel lies beyond its palette");
+        }
+        return static_cast<double>((bits <= 8 ? palette[pixel] : pixel) & masks[channel]) / masks[channel];
+    }
+
     [[nodiscard]] bool grey() const {
         return bits <= 8 && std::ranges::all_of(
                                 palette, [](std::uint32_t rgb) { return rgb == (rgb & 0xFFU) * 0x10101U; });
     }
 
     Index pixels_start;
+    Index pixel_bytes;  ///< Zero if the file does not say.
     Index rows;
     Index columns;
     int orientation;
     int bits;
     bool run_lengths;
     Masks masks = byte_masks;
+    std::uint32_t alpha_mask = 0;
     std::vector<std::uint32_t> palette;
 };
 
@@ -153,10 +174,14 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     if (std::ranges::count(header.masks, 0) > 0) {
         refuse_damaged("BMP", "one of its colours has no bits");
     }
-    Raster raster({1, header.grey() ? 1 : 3, header.rows, header.columns}, header.orientation, options, 1);
+    const bool indices = header.bits <= 8 && options.as_stored;
+    const Raster::Size size{1, indices || header.grey() ? 1 : 3, header.rows, header.columns};
+    Raster raster(size, header.orientation, options, 1);
     file.seek(header.pixels_start);
     const std::vector expanded = header.run_lengths ? expand_runs(file, header) : std::vector<std::uint8_t>();
     std::vector<std::uint8_t> packed(header.run_lengths ? 0 : round_up(header.columns * header.bits, 32) / 8);
+    header.require_declared_length(std::ssize(packed), static_cast<Index>(file_size(path)));
+    bool has_alpha = false;  // Most writers leave its bits at zero.
     for (Index row = 0; row < header.rows; ++row) {
         if (!header.run_lengths) {
             file.read(packed);
@@ -164,14 +189,21 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         raster.set_row(row, [&](Index column, Index channel) {
             const std::uint32_t pixel = header.run_lengths ? expanded[row * header.columns + column]
                                                            : pixel_at(packed.data(), column, header.bits);
-            if (header.bits <= 8 && pixel >= header.palette.size()) {
-                refuse_damaged("BMP", "a pixel lies beyond its palette");
-            }
-            const std::uint32_t mask = header.masks[channel];
-            return static_cast<double>((header.bits <= 8 ? header.palette[pixel] : pixel) & mask) / mask;
+            return indices ? pixel : header.level(pixel, channel);
         });
+        if (header.alpha_mask != 0) {
+            raster.set_alpha_row(row, [&](Index column) {
+                const std::uint32_t alpha = pixel_at(packed.data(), column, header.bits) & header.alpha_mask;
+                has_alpha = has_alpha || alpha != 0;
+                return static_cast<double>(alpha) / header.alpha_mask;
+            });
+        }
     }
-    return raster.finish(fmt::format("BMP, {} bits a pixel", header.bits));
+    Image image = raster.finish(fmt::format("BMP, {} bits a pixel", header.bits));
+    if (!has_alpha) {
+        image.alpha = {};
+    }
+    return image;
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include <dcmtk/dcmdata/dccodec.h>
-#include <dcmtk/dcmdata/dcpxitem.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dctk.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
+#include <dcmtk/oflog/appender.h>
+#include <dcmtk/oflog/spi/logevent.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
 
@@ -11,17 +12,13 @@
 #include <cstring>
 
 #include "engine/core/errors.h"
+#include "engine/core/text.h"
+#include "engine/io/decoders/dicom_streams.h"
 #include "engine/io/decoders/dicom_values.h"
 #include "engine/io/decoders/jpeg2000.h"
 
 namespace scatterscope {
 namespace {
-
-void check(const OFCondition& status) {
-    if (status.bad()) {
-        refuse_damaged("DICOM", status.text());
-    }
-}
 
 Raster::Size stored_size(DcmDataset& data) {
     Sint32 frames = 0;
@@ -30,43 +27,20 @@ Raster::Size stored_size(DcmDataset& data) {
             dicom_number(data, DCM_Columns, 0)};
 }
 
-/// Joins the fragments of each frame.
-std::vector<std::string> jpeg2000_frames(DcmDataset& data) {
-    DcmElement* element = nullptr;
-    DcmPixelSequence* fragments = nullptr;
-    check(data.findAndGetElement(DCM_PixelData, element));
-    check(dynamic_cast<DcmPixelData&>(*element).getEncapsulatedRepresentation(data.getOriginalXfer(), nullptr,
-                                                                              fragments));
-    std::vector<std::string> frames;
-    for (unsigned long number = 1; number < fragments->card(); ++number) {  // The first holds offsets.
-        DcmPixelItem* fragment = nullptr;
-        Uint8* address = nullptr;
-        check(fragments->getItem(fragment, number));
-        check(fragment->getUint8Array(address));
-        const std::string_view bytes(reinterpret_cast<const char*>(address), fragment->getLength());
-        if (frames.empty() || starts_jpeg2000(bytes)) {
-            frames.emplace_back();
-        }
-        frames.back() += bytes;
-    }
-    return frames;
-}
-
 /// The stored levels of a file's frames.
 class Frames {
 public:
-    /// `data` is either not compressed, or JPEG 2000.
-    Frames(DcmDataset& data, bool jpeg2000)
+    /// `data` is not compressed, unless these are its frames.
+    Frames(DcmDataset& data, std::vector<std::string> jpeg2000)
         : size(stored_size(data)),
           floating_(!data.tagExists(DCM_PixelData)),
           allocated_(dicom_number(data, DCM_BitsAllocated, 0)),
           stored_(dicom_number(data, DCM_BitsStored, allocated_)),
           shift_(dicom_number(data, DCM_HighBit, stored_ - 1) + 1 - stored_),
           signed_(dicom_number(data, DCM_PixelRepresentation, 0) != 0),
-          planar_(dicom_number(data, DCM_PlanarConfiguration, 0) != 0) {
-        OFString model;
-        data.findAndGetOFString(DCM_PhotometricInterpretation, model);
-        shared_chroma_ = model == "YBR_FULL_422" && size.channels == 3;
+          planar_(dicom_number(data, DCM_PlanarConfiguration, 0) != 0),
+          shared_chroma_(colour_model(data) == "YBR_FULL_422" && size.channels == 3),
+          compressed_(std::move(jpeg2000)) {
         const bool usual = floating_
                                ? allocated_ == 32 || allocated_ == 64
                                : allocated_ == 1 || allocated_ == 8 || allocated_ == 16 || allocated_ == 32;
@@ -77,17 +51,9 @@ public:
             refuse_unsupported("DICOM",
                                "32-bit big-endian samples");  // Writers disagree on the halves' order.
         }
-        if (jpeg2000) {
-            compressed_ = jpeg2000_frames(data);
-        } else {
+        if (compressed_.empty()) {
             find_bytes(data);
-        }
-        const Index frames =
-            jpeg2000 ? std::ssize(compressed_) : 8 * std::ssize(bytes_) / (allocated_ * frame_samples());
-        const bool padding_is_a_frame = !jpeg2000 && frame_samples() * allocated_ < 16;
-        if (frames < size.pages || (frames > size.pages && !padding_is_a_frame)) {
-            refuse_damaged("DICOM",
-                           fmt::format("its frames number {}, not the {} declared", frames, size.pages));
+            require_declared_length();
         }
     }
 
@@ -121,7 +87,7 @@ private:
                                                                       unsigned long*, OFBool)) {
             const Word* words = nullptr;
             unsigned long count = 0;
-            check((data.*get)(key, words, &count, OFFalse));
+            check_dicom((data.*get)(key, words, &count, OFFalse));
             bytes_ = std::as_bytes(std::span(words, count));
         };
         if (!floating_) {
@@ -131,6 +97,16 @@ private:
         } else {
             find(DCM_DoubleFloatPixelData, &DcmItem::findAndGetFloat64Array);
         }
+    }
+
+    void require_declared_length() const {
+        const Index frame_bits = allocated_ * frame_samples();
+        const Index needed = ceil_div(size.pages * frame_bits, 8);
+        if (std::ssize(bytes_) != round_up(needed, 2) && 8 * std::ssize(bytes_) % frame_bits == 0) {
+            require_as_declared(
+                "DICOM", size, {8 * std::ssize(bytes_) / frame_bits, size.channels, size.rows, size.columns});
+        }
+        require_as_declared("DICOM", size, needed, std::ssize(bytes_));
     }
 
     [[nodiscard]] Index frame_samples() const {
@@ -163,14 +139,35 @@ private:
     int shift_;
     bool signed_;
     bool planar_;
-    bool shared_chroma_ = false;
+    bool shared_chroma_;
     std::span<const std::byte> bytes_;
     std::vector<std::string> compressed_;
+};
+
+/// DCMTK fills in a JPEG frame that ends early, and says so only in its log.
+class JpegLog : public dcmtk::log4cplus::Appender {
+public:
+    JpegLog() = default;
+    JpegLog(const JpegLog&) = delete;
+    JpegLog& operator=(const JpegLog&) = delete;
+    ~JpegLog() override { destructorImpl(); }
+
+    void close() override {}
+
+    static inline thread_local std::vector<std::string> warnings;
+
+protected:
+    void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
+        warnings.emplace_back(event.getMessage().begin(), event.getMessage().end());
+    }
 };
 
 struct RegisteredCodecs {
     RegisteredCodecs() {
         OFLog::configure(OFLogger::OFF_LOG_LEVEL);
+        jpeg_logger.setLogLevel(dcmtk::log4cplus::WARN_LOG_LEVEL);
+        jpeg_logger.setAdditivity(false);
+        jpeg_logger.addAppender(dcmtk::log4cplus::SharedAppenderPtr(new JpegLog));
         // Otherwise a number whose type was saved as unknown would be read as its bytes in hexadecimal.
         dcmEnableUnknownVRConversion.set(OFTrue);
         DcmRLEDecoderRegistration::registerCodecs();
@@ -183,7 +180,10 @@ struct RegisteredCodecs {
         DJLSDecoderRegistration::cleanup();
         DJDecoderRegistration::cleanup();
         DcmRLEDecoderRegistration::cleanup();
+        jpeg_logger.removeAllAppenders();
     }
+
+    dcmtk::log4cplus::Logger jpeg_logger = dcmtk::log4cplus::Logger::getInstance("dcmtk.dcmjpeg");
 };
 
 /// Files that leave their elements' types unsaid need DCMTK's dictionary. The wheel brings one beside this
@@ -203,24 +203,66 @@ void load(DcmFileFormat& file, const std::filesystem::path& path) {
                          !syntax.empty() && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown) {
         refuse_unsupported("DICOM", fmt::format("the transfer syntax {}", syntax.c_str()));
     }
-    check(status);
+    check_dicom(status);
     const auto has = [&](const DcmTagKey& key) { return file.getDataset()->tagExists(key); };
     if (std::ranges::none_of(std::array{DCM_PixelData, DCM_FloatPixelData, DCM_DoubleFloatPixelData}, has)) {
         throw Refusal("it is a DICOM file that holds no image, or is cut short before it");
     }
 }
 
-void decompress(DcmDataset& data) {
-    const DcmXfer syntax(data.getOriginalXfer());
+DicomCoding coding_of(const DcmXfer& syntax) {
 #if OFFIS_DCMTK_VERSION_NUMBER >= 369
     const bool compressed = syntax.usesEncapsulatedFormat();
 #else
     const bool compressed = syntax.isEncapsulated();
 #endif
-    if (compressed && !DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
+    if (!compressed) {
+        return DicomCoding::Plain;
+    }
+    if (syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000) {
+        return DicomCoding::Jpeg2000;
+    }
+    if (!DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
         refuse_unsupported("DICOM", fmt::format("the compression '{}'", syntax.getXferName()));
     }
-    check(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr));
+    return syntax.getXfer() == EXS_RLELossless ? DicomCoding::RunLengths : DicomCoding::Jpeg;
+}
+
+/// Whether libjpeg warned of lost pixels. Spare bytes are harmless in a header, or as padding after a frame.
+bool tells_of_loss(std::string_view warning, const std::vector<std::string>& frames) {
+    constexpr std::string_view corrupt = "Corrupt JPEG data: ";
+    if (!warning.starts_with(corrupt)) {
+        return warning.starts_with("Premature end");
+    }
+    const std::optional spare = parse_number<std::size_t>(split(warning.substr(corrupt.size()), ' ').front());
+    const auto is_padded = [&](std::string_view frame) {
+        const std::size_t end = frame.rfind("\xFF\xD9");
+        return end != std::string_view::npos && end > *spare &&
+               frame.find_first_not_of(frame[end - 1], end - *spare) >= end;
+    };
+    const bool among_pixels =
+        warning.ends_with("0xd9") || (warning.find("0xd") != std::string_view::npos && warning.back() < '8');
+    return !spare || (among_pixels && std::ranges::none_of(frames, is_padded));
+}
+
+/// Leaves plain pixels in `data`, except that it returns the frames of JPEG 2000, which DCMTK cannot decode.
+std::vector<std::string> decompress(DcmDataset& data) {
+    const DicomCoding coding = coding_of(data.getOriginalXfer());
+    std::vector<std::string> frames;
+    if (coding != DicomCoding::Plain) {
+        frames = compressed_frames(data, coding, stored_size(data));
+    }
+    if (coding == DicomCoding::Jpeg2000) {
+        return frames;
+    }
+    JpegLog::warnings.clear();
+    check_dicom(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr));
+    for (const std::string& warning : JpegLog::warnings) {
+        if (tells_of_loss(warning, frames)) {
+            refuse_damaged("DICOM", warning);
+        }
+    }
+    return {};
 }
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
@@ -232,16 +274,15 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     // DCMTK holds every frame at once, in words of up to 4 bytes, and one frame is held as doubles.
     const double extra_bytes = 4 * static_cast<double>(stored_size(data).pages) + 8;
     Raster::require_room(stored_size(data), options, extra_bytes);
-    const bool jpeg2000 =
-        data.getOriginalXfer() == EXS_JPEG2000LosslessOnly || data.getOriginalXfer() == EXS_JPEG2000;
-    if (!jpeg2000) {
-        decompress(data);  // First, since it can change how the samples are arranged.
-    }
-    const Frames frames(data, jpeg2000);
+    const std::array lossy{EXS_JPEGProcess1,     EXS_JPEGProcess2_4, EXS_JPEGProcess6_8,
+                           EXS_JPEGProcess10_12, EXS_JPEGLSLossy,    EXS_JPEG2000};
+    const bool is_lossy = std::ranges::count(lossy, data.getOriginalXfer()) > 0;
+    const Frames frames(data, decompress(data));  // That comes first, since it can rearrange the samples.
     const Index samples = frames.size.channels;
-    DicomValues values(data, samples, frames.white());
+    DicomValues values(data, samples, frames.white(), options.as_stored);
     const Raster::Size size{frames.size.pages, values.channels(), frames.size.rows, frames.size.columns};
     Raster raster(size, Raster::upright, options, extra_bytes);
+    raster.lossy = is_lossy;
     for (Index page = 0; page < size.pages; ++page) {
         raster.turn_to_page(page, size, Raster::upright);
         values.turn_to_frame(page);

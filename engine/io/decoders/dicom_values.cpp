@@ -64,27 +64,68 @@ std::optional<Rescale> real_world_mapping(std::span<DcmItem* const> holders) {
     return std::nullopt;
 }
 
+/// A stored level, of any type that it may have. Writers often give a signed one the unsigned type.
+std::optional<double> level_at(DcmDataset& data, const DcmTagKey& key) {
+    Uint16 word = 0;
+    Sint16 signed_word = 0;
+    Float32 single = 0;
+    Float64 number = 0;
+    if (data.findAndGetUint16(key, word).good() || data.findAndGetSint16(key, signed_word).good()) {
+        word |= static_cast<Uint16>(signed_word);
+        return dicom_number(data, DCM_PixelRepresentation, 0) != 0 ? static_cast<Sint16>(word) : int{word};
+    }
+    if (data.findAndGetFloat32(key, single).good()) {
+        return single;
+    }
+    return data.findAndGetFloat64(key, number).good() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::pair<double, double>> padding_range(DcmDataset& data) {
+    for (const auto& [value, limit] :
+         {std::pair{DCM_PixelPaddingValue, DCM_PixelPaddingRangeLimit},
+          {DCM_FloatPixelPaddingValue, DCM_FloatPixelPaddingRangeLimit},
+          {DCM_DoubleFloatPixelPaddingValue, DCM_DoubleFloatPixelPaddingRangeLimit}}) {
+        if (const std::optional first = level_at(data, value)) {
+            const double second = level_at(data, limit).value_or(*first);
+            return std::minmax(*first, second);
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
-DicomValues::DicomValues(DcmDataset& data, Index samples, double white) : data_(data), white_(white) {
+std::string colour_model(DcmItem& data) {
+    OFString name;
+    data.findAndGetOFString(DCM_PhotometricInterpretation, name);
+    return standard_string(name);
+}
+
+DicomValues::DicomValues(DcmDataset& data, Index samples, double white, bool as_stored)
+    : data_(data),
+      white_(white),
+      as_stored_(as_stored),
+      padding_(samples == 1 ? padding_range(data) : std::nullopt) {
     // A JPEG 2000 decoder undoes RCT and ICT itself.
     const std::map<std::string_view, Model> models{
         {"MONOCHROME2", Model::Grey}, {"MONOCHROME1", Model::Inverted}, {"PALETTE COLOR", Model::Palette},
         {"RGB", Model::Rgb},          {"YBR_RCT", Model::Rgb},          {"YBR_ICT", Model::Rgb},
         {"YBR_FULL", Model::Ybr},     {"YBR_FULL_422", Model::Ybr}};
-    OFString name;
-    data.findAndGetOFString(DCM_PhotometricInterpretation, name);
-    const auto found = models.find(standard_string(name));
+    const std::string name = colour_model(data);
+    const auto found = models.find(name);
     if (found == models.end()) {
-        refuse_unsupported("DICOM", fmt::format("the colour model '{}'", standard_string(name)));
+        refuse_unsupported("DICOM", fmt::format("the colour model '{}'", name));
     }
     model_ = found->second;
     if (samples != (model_ == Model::Rgb || model_ == Model::Ybr ? 3 : 1)) {
-        refuse_damaged("DICOM", fmt::format("{} does not have {} samples a pixel", name.c_str(), samples));
+        refuse_damaged("DICOM", fmt::format("{} does not have {} samples a pixel", name, samples));
+    }
+    if (as_stored && samples == 1) {
+        model_ = Model::Grey;
     }
     if (model_ != Model::Grey && model_ != Model::Rgb &&
         dicom_number(data, DCM_PixelRepresentation, 0) != 0) {
-        refuse_unsupported("DICOM", fmt::format("signed {} samples", name.c_str()));
+        refuse_unsupported("DICOM", fmt::format("signed {} samples", name));
     }
     if (model_ == Model::Palette) {
         palettes_ = {read_palette(0), read_palette(1), read_palette(2)};
@@ -92,7 +133,7 @@ DicomValues::DicomValues(DcmDataset& data, Index samples, double white) : data_(
 }
 
 void DicomValues::turn_to_frame(Index frame) {
-    if (channels() > 1) {
+    if (channels() > 1 || as_stored_) {
         return;  // Units are defined only for grey, though some scanners write them for colour too.
     }
     const std::array<DcmItem*, 3> holders{item_of(&data_, DCM_PerFrameFunctionalGroupsSequence, frame),
@@ -112,6 +153,11 @@ void DicomValues::turn_to_frame(Index frame) {
 }
 
 double DicomValues::channel(std::span<const double> pixel, Index channel) const {
+    // A mask's 0 stays a number, so that it can be inverted.
+    if (padding_ && pixel[0] >= padding_->first && pixel[0] <= padding_->second &&
+        (!as_stored_ || pixel[0] != 0)) {
+        return std::nan("");
+    }
     switch (model_) {
         case Model::Rgb:
             return pixel[channel] / white_;

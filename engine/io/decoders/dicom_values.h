@@ -16,12 +16,21 @@ inline int dicom_number(DcmItem& data, const DcmTagKey& key, int fallback) {
     return data.findAndGetUint16(key, value).good() ? value : fallback;
 }
 
+inline void check_dicom(const OFCondition& status) {
+    if (status.bad()) {
+        refuse_damaged("DICOM", status.text());
+    }
+}
+
+/// As in "MONOCHROME2".
+std::string colour_model(DcmItem& data);
+
 /// What the stored levels of a DICOM file mean: its colour model, and the units that it declares.
 class DicomValues {
 public:
     /// `white` is the highest level, or 1 if the levels are signed or floating. Refuses a form that it cannot
-    /// read right.
-    DicomValues(DcmDataset& data, Index samples, double white);
+    /// read right. `as_stored` is the input option.
+    DicomValues(DcmDataset& data, Index samples, double white, bool as_stored);
 
     [[nodiscard]] Index channels() const {
         return model_ == Model::Grey || model_ == Model::Inverted ? 1 : 3;
@@ -44,7 +53,9 @@ private:
 
     DcmDataset& data_;
     double white_;
+    bool as_stored_;
     Model model_;
+    std::optional<std::pair<double, double>> padding_;  ///< The lowest and highest level that mark no data.
     std::array<Palette, 3> palettes_;
     std::optional<Rescale> rescale_;
 };

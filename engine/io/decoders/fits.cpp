@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/core/errors.h"
+#include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/decoders/unpack.h"
 
@@ -40,12 +41,19 @@ double keyword(fitsfile* file, const char* name, double fallback) {
     return fits_read_key(file, TDOUBLE, name, &value, nullptr, &status) == 0 ? value : fallback;
 }
 
+std::string text_keyword(fitsfile* file, const char* name) {
+    int status = 0;
+    std::array<char, FLEN_VALUE> text{};
+    fits_read_key(file, TSTRING, name, text.data(), nullptr, &status);
+    return text.data();
+}
+
 /// A compressed file, or one whose last block is not whole, is read from memory. CFITSIO could unpack it, but
 /// chooses how by the path's spelling, and knows no memory limit.
 class FitsFile {
 public:
     FitsFile(const std::filesystem::path& path, double memory_limit)
-        : bytes_(static_cast<Index>(std::filesystem::file_size(path))) {
+        : path_(path), bytes_(static_cast<Index>(std::filesystem::file_size(path))) {
         int status = 0;
         fitsfile* opened = nullptr;
         if (std::ifstream(path).peek() == 'S' && bytes_ % block_bytes == 0) {
@@ -61,8 +69,8 @@ public:
 
     [[nodiscard]] fitsfile* get() const { return file_.get(); }
 
-    /// Of the current unit: only its padding may be missing.
-    void require_whole() const {
+    /// Of the current unit: only its padding may be missing, and no further row or column may follow it.
+    void require_whole(const Raster::Size& size) const {
         int status = 0;
         LONGLONG start = 0;
         fits_get_hduaddrll(get(), nullptr, &start, nullptr, &status);
@@ -78,9 +86,32 @@ public:
         if (needed > static_cast<double>(bytes_ - start)) {
             refuse_damaged("FITS", "it ends before its last pixel");
         }
+        if (fits_is_compressed_image(get(), &status) == 0 && needed > 0 &&
+            holds_pixels_at(start + static_cast<Index>(needed), std::min(size.rows, size.columns))) {
+            refuse_damaged("FITS", "it holds more pixels than its header declares");
+        }
     }
 
 private:
+    /// Padding is zeros, or from careless writers, anything up to the very end of the block.
+    [[nodiscard]] bool holds_pixels_at(Index end, Index least_bytes) const {
+        const Index padding = round_up(end, block_bytes) - end;
+        std::string rest(padding + block_bytes, '\0');
+        if (content_.empty()) {
+            std::ifstream(path_, std::ios::binary).seekg(end).read(rest.data(), std::ssize(rest));
+        } else {
+            content_.copy(rest.data(), rest.size(), end);
+        }
+        if (rest.substr(padding, 8) == "XTENSION" || rest.substr(padding, 6) == "SIMPLE") {
+            rest.resize(padding);
+        }
+        const std::string filler{'\0', ' '};
+        const auto used = static_cast<Index>(rest.find_last_not_of(filler) + 1);
+        const bool follows_on = padding == 0 || std::cmp_less(rest.find_first_not_of(filler), padding);
+        return follows_on && used >= std::min(least_bytes, block_bytes / 2) &&
+               (used > padding || used + 8 < padding);
+    }
+
     void load(const std::filesystem::path& path, double memory_limit) {
         unpack(path, [&](std::string_view piece) {
             if (content_.empty() && !piece.empty() && !piece.starts_with("SIMPLE  =")) {
@@ -98,6 +129,7 @@ private:
         padded_bytes_ = content_.size();
     }
 
+    std::filesystem::path path_;
     Index bytes_;
     std::string content_;
 
@@ -134,13 +166,62 @@ Raster::Size find_image(fitsfile* file) {
     throw Refusal("it is a FITS file with no image of two or more axes");
 }
 
-std::string warning_of_later_images(fitsfile* file) {
-    Index count = 1;
-    for (int status = 0; fits_movrel_hdu(file, 1, nullptr, &status) == 0;) {
-        count += image_size(file, status) ? 1 : 0;
+/// Each as it can be chosen, with any name, as in "[1] SCI". It leaves the file at another unit.
+std::vector<std::string> image_names(fitsfile* file) {
+    std::vector<std::string> names;
+    for (int unit = 0, status = 0; fits_movabs_hdu(file, unit + 1, nullptr, &status) == 0; ++unit) {
+        if (image_size(file, status)) {
+            const std::string name = text_keyword(file, "EXTNAME");
+            names.push_back(fmt::format("[{}]{}{}", unit, name.empty() ? "" : " ", name));
+        }
     }
     fits_clear_errmsg();
-    return count > 1 ? fmt::format("holds {} images, and only the first was read", count) : "";
+    return names;
+}
+
+std::string listed(std::vector<std::string> names) {
+    constexpr std::size_t most_names = 6;
+    if (names.size() > most_names) {
+        names.resize(most_names);
+        names.back() = "a later one";
+    }
+    return list_alternatives(names);
+}
+
+/// Moves to the image that `choice` names, as in "[2]", "[SCI]" or "[SCI,2]".
+Raster::Size find_image(fitsfile* file, const std::string& choice) {
+    int status = 0;
+    int number = 0;
+    int version = 0;
+    int type = ANY_HDU;
+    std::array<char, FLEN_FILENAME> name{};
+    // CFITSIO would go on to a table's cell after a semicolon.
+    if (std::string inner = choice.substr(1, choice.size() - 2);
+        inner.size() < FLEN_VALUE && inner.find(';') == std::string::npos) {
+        std::array<char, FLEN_FILENAME> unused{};
+        fits_parse_extspec(inner.data(), &number, name.data(), &version, &type, unused.data(), unused.data(),
+                           &status);
+        if (name[0] == 0) {
+            fits_movabs_hdu(file, number + 1, nullptr, &status);
+        } else {
+            fits_movnam_hdu(file, type, name.data(), version, &status);
+        }
+        if (const std::optional size = image_size(file, status)) {
+            return *size;
+        }
+    }
+    const std::vector<std::string> names = image_names(file);
+    throw Refusal(fmt::format("it is a FITS file with no image {}{}", choice,
+                              names.empty() ? "" : "; choose " + listed(names)));
+}
+
+std::string warning_of_later_images(fitsfile* file) {
+    const std::vector<std::string> names = image_names(file);
+    return names.size() < 2 ? ""
+                            : fmt::format(
+                                  "holds {} images, and only the first was read; to choose one, put "
+                                  "its number in brackets after the file's name: {}",
+                                  names.size(), listed(names));
 }
 
 void verify_checksums(fitsfile* file) {
@@ -166,9 +247,10 @@ double white_level(fitsfile* file, int bitpix) {
 }
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
-    const FitsFile file(path, options.memory_limit);
+    const FitsFile file(file_of(path), options.memory_limit);
     fitsfile* const opened = file.get();
-    const Raster::Size size = find_image(opened);
+    const std::string choice = choice_in(path);
+    const Raster::Size size = choice.empty() ? find_image(opened) : find_image(opened, choice);
     int status = 0;
     int bitpix = 0;
     check(fits_get_img_type(opened, &bitpix, &status));
@@ -178,7 +260,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     }
     const int orientation = options.fits_rows == FitsRows::Stored ? Raster::upright : Raster::bottom_up;
     Raster raster(size, orientation, options);
-    file.require_whole();
+    file.require_whole(size);
     verify_checksums(opened);
     const double white = white_level(opened, bitpix);
     // Plain floats carry their own NaN, and CFITSIO's check would also change infinities and denormals.
@@ -188,13 +270,17 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         raster.turn_to_page(page, size, orientation);
         for (Index row = 0; row < size.rows; ++row) {
             int any_blank = 0;
-            check(fits_read_img(opened, TDOUBLE, 1 + (page * size.rows + row) * size.columns, size.columns,
-                                &blank, line.data(), &any_blank, &status));
+            fits_read_img(opened, TDOUBLE, 1 + (page * size.rows + row) * size.columns, size.columns, &blank,
+                          line.data(), &any_blank, &status);
+            if (status != 0 && text_keyword(opened, "ZCMPTYPE") == "NOCOMPRESS") {
+                refuse_unsupported("FITS", "NOCOMPRESS tiles");  // They are valid, but CFITSIO 4.2 fails.
+            }
+            check(status);
             raster.set_row(row, [&](Index column, Index /*channel*/) { return line[column] / white; });
         }
     }
     return raster.finish(fmt::format("FITS, {}-bit{}", std::abs(bitpix), bitpix < 0 ? " float" : ""),
-                         warning_of_later_images(opened));
+                         choice.empty() ? warning_of_later_images(opened) : "");
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace scatterscope {
 namespace {
 
-using Colour8 = std::array<GifByteType, 3>;
+using Colour8 = std::array<GifByteType, 4>;  // With alpha.
 
 struct CloseGif {
     void operator()(GifFileType* gif) const { DGifCloseFile(gif, nullptr); }
@@ -64,23 +64,27 @@ void for_each_pixel(const SavedImage& frame, std::vector<Colour8>& canvas, Index
     }
 }
 
-Colour8 colour_in(const ColorMapObject* palette, int index) {
+Colour8 colour_in(const ColorMapObject* palette, int index, const InputOptions& options) {
     if (palette == nullptr || index >= palette->ColorCount) {
         refuse_damaged("GIF", "a pixel has no colour in the palette");
     }
-    return {palette->Colors[index].Red, palette->Colors[index].Green, palette->Colors[index].Blue};
+    const auto level = static_cast<GifByteType>(index);
+    const auto [red, green, blue] =
+        options.as_stored ? GifColorType{level, level, level} : palette->Colors[index];
+    return {red, green, blue, 255};
 }
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const Raster::Size size = measure(path);
     // There are two canvases, and giflib holds a byte for each pixel of every frame.
-    Raster raster(size, Raster::upright, options, 2 + static_cast<double>(size.pages) / 3);
+    Raster raster(size, Raster::upright, options, 3 + static_cast<double>(size.pages) / 3);
     const Gif gif = open_gif(path);
     const int status = DGifSlurp(gif.get());
     check(status == GIF_OK && gif->ImageCount == size.pages ? GIF_OK : GIF_ERROR, gif->Error);
     const bool has_background =
         gif->SColorMap != nullptr && gif->SBackGroundColor < gif->SColorMap->ColorCount;
-    const Colour8 background = has_background ? colour_in(gif->SColorMap, gif->SBackGroundColor) : Colour8{};
+    const Colour8 background =
+        has_background ? colour_in(gif->SColorMap, gif->SBackGroundColor, options) : Colour8{};
     std::vector<Colour8> canvas(size.rows * size.columns, background);
     for (int page = 0; page < size.pages; ++page) {
         const SavedImage& frame = gif->SavedImages[page];
@@ -94,14 +98,17 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         for_each_pixel(frame, canvas, size.columns, [&](Colour8& pixel, int index) {
             if (index != control.TransparentColor ||
                 (page == 0 && palette != nullptr && index < palette->ColorCount)) {
-                pixel = colour_in(palette, index);
+                pixel = colour_in(palette, index, options);
             }
+            pixel[3] = page == 0 && index == control.TransparentColor ? 0 : pixel[3];
         });
         raster.turn_to_page(page, size, Raster::upright);
         for (Index row = 0; row < size.rows; ++row) {
             raster.set_row(row, [&](Index column, Index channel) {
                 return canvas[row * size.columns + column][channel] / 255.0;
             });
+            raster.set_alpha_row(
+                row, [&](Index column) { return canvas[row * size.columns + column][3] / 255.0; });
         }
         if (control.DisposalMode == DISPOSE_PREVIOUS) {
             canvas = before;

@@ -20,8 +20,12 @@ namespace {
 void on_error(j_common_ptr jpeg) {
     std::array<char, JMSG_LENGTH_MAX> message{};
     jpeg->err->format_message(jpeg, message.data());
-    if (jpeg->err->msg_code == JERR_BAD_PRECISION || jpeg->err->msg_code == JERR_SOF_UNSUPPORTED) {
+    const int code = jpeg->err->msg_code;
+    if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED) {
         refuse_unsupported("JPEG", "12-bit or lossless coding");
+    }
+    if (code == JERR_UNKNOWN_MARKER && jpeg->err->msg_parm.i[0] == 0xF7) {
+        refuse_unsupported("JPEG", "JPEG-LS coding");
     }
     refuse_damaged("JPEG", message.data());
 }
@@ -86,6 +90,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const bool inks = jpeg.out_color_space == JCS_CMYK;
     const Raster::Size size{1, inks ? 3 : jpeg.num_components, jpeg.image_height, jpeg.image_width};
     Raster raster(size, orientation_of(jpeg), options, jpeg.progressive_mode != FALSE ? 2 : 0);
+    raster.lossy = true;
     jpeg_start_decompress(&jpeg);
     std::vector<JSAMPLE> line(size.columns * jpeg.output_components);
     // Adobe's programs store each ink's complement.

@@ -10,11 +10,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr auto bare_start = "\xFF\x4F\xFF\x51"sv;
-
-void require(bool condition, std::string_view detail = "a JPEG 2000 frame could not be decoded") {
+void require(bool condition) {
     if (!condition) {
-        refuse_damaged("DICOM", detail);
+        refuse_damaged("DICOM", "a JPEG 2000 frame could not be decoded");
     }
 }
 
@@ -53,7 +51,8 @@ void require_size(const opj_image_t& image, const Raster::Size& size) {
         return std::cmp_equal(part.h, size.rows) && std::cmp_equal(part.w, size.columns);
     };
     const std::span parts(image.comps, image.numcomps);
-    require(std::ssize(parts) == size.channels && fits(parts.front()), "a frame is not of the declared size");
+    require(!parts.empty());
+    require_as_declared("DICOM", size, {size.pages, std::ssize(parts), parts.front().h, parts.front().w});
     if (!std::ranges::all_of(parts, fits)) {
         refuse_unsupported("DICOM", "subsampled JPEG 2000 colours");
     }
@@ -62,14 +61,14 @@ void require_size(const opj_image_t& image, const Raster::Size& size) {
 }  // namespace
 
 bool starts_jpeg2000(std::string_view bytes) {
-    return bytes.starts_with(bare_start) || bytes.starts_with("\0\0\0\x0CjP  "sv);
+    return bytes.starts_with(jpeg2000_start) || bytes.starts_with("\0\0\0\x0CjP  "sv);
 }
 
 std::vector<double> decode_jpeg2000(std::string_view bytes, const Raster::Size& size, bool is_signed) {
     Source source{bytes};
     const auto stream = open_stream(source);
     const std::unique_ptr<opj_codec_t, decltype(&opj_destroy_codec)> codec(
-        opj_create_decompress(bytes.starts_with(bare_start) ? OPJ_CODEC_J2K : OPJ_CODEC_JP2),
+        opj_create_decompress(bytes.starts_with(jpeg2000_start) ? OPJ_CODEC_J2K : OPJ_CODEC_JP2),
         opj_destroy_codec);
     opj_dparameters_t parameters{};
     opj_set_default_decoder_parameters(&parameters);

@@ -7,6 +7,8 @@
 
 namespace scatterscope {
 
+constexpr std::string_view jpeg2000_start = "\xFF\x4F\xFF\x51";
+
 /// Whether these bytes open a JPEG 2000 image, bare or in a JP2 wrapper.
 bool starts_jpeg2000(std::string_view bytes);
 

@@ -61,8 +61,8 @@ void Raster::turn_to_page(Index page, const Size& size, int orientation) {
     const bool flipped = orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
     const Index across = mirrored ? -1 : 1;
     const Index down = flipped ? -values_.columns() : values_.columns();
-    origin_ = (page - region_.pages.first) * size.channels * plane_size_ + (mirrored ? whole_[3] - 1 : 0) -
-              region_.columns.first +
+    page_ = page - region_.pages.first;
+    origin_ = page_ * size.channels * plane_size_ + (mirrored ? whole_[3] - 1 : 0) - region_.columns.first +
               ((flipped ? whole_[2] - 1 : 0) - region_.rows.first) * values_.columns();
     row_step_ = transposes(orientation) ? across : down;
     column_step_ = transposes(orientation) ? down : across;
@@ -71,6 +71,17 @@ void Raster::turn_to_page(Index page, const Size& size, int orientation) {
     if (transposes(orientation)) {
         std::swap(rows_, columns_);
     }
+}
+
+void Raster::set_alpha(Index row, Index column, double value) {
+    with_type(options_.dtype, [&]<class T>(T) {
+        if (alpha_.size() == 0) {
+            alpha_ = Tensor({values_.shape()[0], 1, values_.rows(), values_.columns()}, options_.dtype);
+            std::ranges::fill(alpha_.values<T>(), 1);
+        }
+        const Index origin = origin_ - page_ * (whole_[1] - 1) * plane_size_;
+        alpha_.values<T>()[origin + row * row_step_ + column * column_step_] = static_cast<T>(value);
+    });
 }
 
 void Magnitude::require_fits(const InputOptions& options) const {
@@ -86,7 +97,14 @@ void Magnitude::require_fits(const InputOptions& options) const {
 
 Image Raster::finish(std::string encoding, std::string warning) {
     magnitude_.require_fits(options_);
-    return {std::move(values_), std::move(encoding), std::move(warning), 0, whole_, magnitude_.largest()};
+    return {std::move(values_),
+            std::move(encoding),
+            std::move(warning),
+            0,
+            whole_,
+            magnitude_.largest(),
+            std::move(alpha_),
+            lossy};
 }
 
 double number_in(std::string_view text, std::string_view format, std::string_view role) {
@@ -95,6 +113,28 @@ double number_in(std::string_view text, std::string_view format, std::string_vie
         return *number;
     }
     refuse_damaged(format, fmt::format("its {} is not a number", role));
+}
+
+void require_as_declared(std::string_view format, const Raster::Size& declared, const Raster::Size& held) {
+    for (const auto& [name, count] : {std::pair{"frames", &Raster::Size::pages},
+                                      {"channels", &Raster::Size::channels},
+                                      {"rows", &Raster::Size::rows},
+                                      {"columns", &Raster::Size::columns}}) {
+        if (held.*count != declared.*count) {
+            refuse_damaged(format, fmt::format("its {} number {}, not the {} declared", name, held.*count,
+                                               declared.*count));
+        }
+    }
+}
+
+void require_as_declared(std::string_view format, const Raster::Size& declared, Index needed_bytes,
+                         Index held_bytes) {
+    const Index shortest_line = needed_bytes / declared.pages / std::max(declared.rows, declared.columns);
+    if (held_bytes < needed_bytes ||
+        held_bytes >= std::max(needed_bytes + shortest_line, round_up(needed_bytes, 4) + 1)) {
+        refuse_damaged(format, fmt::format("its pixels take {} bytes, not the {} that its header declares",
+                                           held_bytes, needed_bytes));
+    }
 }
 
 void refuse_unsupported(std::string_view format, std::string_view form) {

@@ -90,8 +90,20 @@ public:
         }
     }
 
+    /// Fills a row of the alpha band from `sample(column)`, if the options want it.
+    template <class Sample>
+    void set_alpha_row(Index row, Sample sample) {
+        for (Index column = columns_.first; options_.as_stored && column < columns_.end(); ++column) {
+            set_alpha(row, column, sample(column));
+        }
+    }
+
+    void set_alpha(Index row, Index column, double value);
+
     /// `warning` goes after the file's name, as in "holds 3 images, and only the first was read".
     Image finish(std::string encoding, std::string warning = {});
+
+    bool lossy = false;  ///< For the decoder to set.
 
 private:
     const InputOptions& options_;
@@ -100,16 +112,25 @@ private:
     Interval rows_;
     Interval columns_;
     Tensor values_;
+    Tensor alpha_;
     Magnitude magnitude_;
     float* floats_ = nullptr;
     double* doubles_ = nullptr;
     Index plane_size_ = 0;
+    Index page_ = 0;
     Index origin_ = 0;
     Index row_step_ = 0;
     Index column_step_ = 0;
 };
 
 [[noreturn]] void refuse_damaged(std::string_view format, std::string_view detail);
+
+/// Refuses a file whose data is not of the size that its header declares.
+void require_as_declared(std::string_view format, const Raster::Size& declared, const Raster::Size& held);
+
+/// The same for plain data, whose only size is its length. Padding is too short to be a row or a column.
+void require_as_declared(std::string_view format, const Raster::Size& declared, Index needed_bytes,
+                         Index held_bytes);
 
 /// `form` is as in "complex samples".
 [[noreturn]] void refuse_unsupported(std::string_view format, std::string_view form);

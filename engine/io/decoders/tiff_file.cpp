@@ -30,13 +30,13 @@ int TiffFile::keep_warning(TIFF* tiff, void* self, const char* module, const cha
     return loses_pixels ? keep_error(tiff, self, module, format, arguments) : 1;
 }
 
-TiffFile::TiffFile(const std::filesystem::path& path) : tiff_(nullptr, TIFFClose) {
+TiffFile::TiffFile(const std::filesystem::path& path, bool whole_strips) : tiff_(nullptr, TIFFClose) {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_warning, this);
     // Not mapped, because a file that shrinks meanwhile would then end the program.
-    tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
+    tiff_.reset(TIFFOpenExt(path.c_str(), whole_strips ? "rmc" : "rm", options.get()));
     require(tiff_ != nullptr);
 }
 
@@ -67,6 +67,14 @@ bool TiffFile::next_directory() const {
 }
 
 void TiffFile::require(bool condition) const {
+    if (!condition && complaint_.starts_with("Unsupported JPEG process")) {
+        refuse_unsupported("TIFF", "lossless JPEG coding");
+    }
+    if (!condition &&
+        (complaint_.find("not supported") != std::string::npos ||
+         complaint_.find("not implemented") != std::string::npos || complaint_.starts_with("Sorry"))) {
+        refuse_unsupported("TIFF", "a form that libtiff lacks (" + complaint_ + ")");
+    }
     if (!condition) {
         refuse_damaged("TIFF", complaint_.empty() ? "its parts do not add up" : complaint_);
     }

@@ -12,7 +12,8 @@ namespace scatterscope {
 /// An open TIFF file that keeps libtiff's complaints, since it often complains and carries on.
 class TiffFile {
 public:
-    explicit TiffFile(const std::filesystem::path& path);
+    /// libtiff presents one long strip as many short ones, unless it is asked for `whole_strips`.
+    explicit TiffFile(const std::filesystem::path& path, bool whole_strips = false);
     TiffFile(const TiffFile&) = delete;
     TiffFile& operator=(const TiffFile&) = delete;
 

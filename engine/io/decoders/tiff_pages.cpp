@@ -15,16 +15,18 @@ Shape page_shape(const TiffFile& file) {
             file.field(TIFFTAG_SAMPLESPERPIXEL)};
 }
 
-std::vector<std::uint64_t> full_size_directories(const TiffFile& file) {
+std::vector<TiffPages::Stack> full_size_directories(const TiffFile& file) {
     // Aperio gives a slide's thumbnail, label and smaller levels no flag.
     const bool slide = file.text(TIFFTAG_IMAGEDESCRIPTION).starts_with("Aperio");
     const Shape first = page_shape(file);
-    std::vector<std::uint64_t> directories;
+    std::vector<TiffPages::Stack> directories;
     do {
-        const bool flagged =
-            (file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
-        if (!flagged && (!slide || page_shape(file) == first)) {
-            directories.push_back(TIFFCurrentDirOffset(file.get()));
+        const auto kind =
+            file.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
+        if (kind == 0 && (!slide || page_shape(file) == first)) {
+            directories.push_back({TIFFCurrentDirOffset(file.get()), 1, 0});
+        } else if (kind == FILETYPE_MASK && !directories.empty()) {
+            directories.back().mask = TIFFCurrentDirOffset(file.get());
         }
     } while (file.next_directory());
     if (directories.empty()) {
@@ -70,18 +72,35 @@ Index room_for_pixels(const TiffFile& file) {
                               start);
 }
 
+/// Plain rows that are longer than declared would be read askew. A last strip may be padded with whole rows.
+void require_declared_rows(const TiffFile& file) {
+    TIFF* const tiff = file.get();
+    const Shape shape = page_shape(file);
+    const Index strip_rows = file.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP);
+    const Index rows = std::min(strip_rows, shape[0]);
+    const Index row_bytes = TIFFScanlineSize(tiff);
+    const auto held = static_cast<Index>(TIFFGetStrileByteCount(tiff, 0));
+    if (TIFFIsTiled(tiff) == 0 && rows > 0 && row_bytes > 0 && held / rows > row_bytes && held % rows == 0 &&
+        (held % row_bytes != 0 || held / row_bytes != strip_rows)) {
+        require_as_declared("TIFF", {1, shape[2], rows, shape[1]}, rows * row_bytes, held);
+    }
+}
+
 }  // namespace
 
-TiffPages::TiffPages(const TiffFile& file) {
-    const std::vector<std::uint64_t> directories = full_size_directories(file);
-    for (const std::uint64_t directory : directories) {
-        file.require(TIFFSetSubDirectory(file.get(), directory) != 0);
-        const bool alone = directories.size() == 1;
+TiffPages::TiffPages(const std::filesystem::path& path) {
+    const TiffFile file(path, true);
+    stacks = full_size_directories(file);
+    for (Stack& stack : stacks) {
+        file.require(TIFFSetSubDirectory(file.get(), stack.directory) != 0);
+        const bool alone = stacks.size() == 1;
         const Index planes = alone ? file.values(metamorph_planes_tag).first : 0;
-        Stack stack{directory, std::max({planes, described_pages(file, alone), Index{1}}), 0};
-        if (stack.pages > 1) {
-            const bool plain = file.field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
-                               file.field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR;
+        stack.pages = std::max({planes, described_pages(file, alone), Index{1}});
+        const bool plain = file.field(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                           file.field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR;
+        if (stack.pages == 1 && plain) {
+            require_declared_rows(file);
+        } else if (stack.pages > 1) {
             if (planes > 1 && !plain) {
                 refuse_unsupported("TIFF", "a compressed MetaMorph stack");
             }
@@ -94,7 +113,6 @@ TiffPages::TiffPages(const TiffFile& file) {
                 refuse_damaged("TIFF", fmt::format("it has no room for its {} pages", stack.pages));
             }
         }
-        stacks.push_back(stack);
         count += stack.pages;
     }
 }

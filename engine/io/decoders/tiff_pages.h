@@ -15,10 +15,11 @@ struct TiffPages {
         std::uint64_t directory;
         Index pages;
         Index page_bytes;
+        std::uint64_t mask = 0;  ///< The directory of GDAL's internal mask for it, if any.
     };
 
-    /// Leaves out thumbnails, masks and a slide's smaller levels.
-    explicit TiffPages(const TiffFile& file);
+    /// Leaves out thumbnails and a slide's smaller levels.
+    explicit TiffPages(const std::filesystem::path& path);
 
     std::vector<Stack> stacks;
     Index count = 0;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <map>
 
 #include "engine/core/text.h"
 #include "engine/io/input.h"
@@ -27,6 +28,24 @@ int sample_format(const TiffFile& file) {
     return format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format;
 }
 
+int colour_model(const TiffFile& file, bool as_stored) {
+    std::uint16_t model = file.field(TIFFTAG_SAMPLESPERPIXEL) < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
+    TIFFGetField(file.get(), TIFFTAG_PHOTOMETRIC, &model);
+    const bool coded = model == PHOTOMETRIC_PALETTE || model == PHOTOMETRIC_MINISWHITE;
+    if (model == PHOTOMETRIC_MASK || (as_stored && coded)) {
+        return PHOTOMETRIC_MINISBLACK;
+    }
+    return model == PHOTOMETRIC_YCBCR ? PHOTOMETRIC_RGB : model;  // libtiff converts it.
+}
+
+std::string compression_name(int number) {
+    const std::map<int, const char*> names{{33003, "JPEG 2000"}, {33004, "JPEG 2000"}, {33005, "JPEG 2000"},
+                                           {34712, "JPEG 2000"}, {34933, "PNG"},       {34934, "JPEG XR"},
+                                           {50002, "JPEG XL"},   {52546, "JPEG XL"}};
+    return names.contains(number) ? fmt::format("{} compression", names.at(number))
+                                  : fmt::format("compression {}", number);
+}
+
 /// libtiff puts samples of whole bytes in this machine's order. Others are packed from the highest bit down.
 std::uint64_t word_at(const std::uint8_t* row, Index index, int bits) {
     std::uint64_t word = 0;
@@ -45,21 +64,20 @@ std::uint64_t word_at(const std::uint8_t* row, Index index, int bits) {
 
 }  // namespace
 
-TiffSamples::TiffSamples(const TiffFile& file, const TiffSamples* first)
+TiffSamples::TiffSamples(const TiffFile& file, bool as_stored, const TiffSamples* first)
     : bits_(file.field(TIFFTAG_BITSPERSAMPLE)),
       format_(sample_format(file)),
+      photometric_(colour_model(file, as_stored)),
       per_pixel_(file.field(TIFFTAG_SAMPLESPERPIXEL)) {
-    std::uint16_t photometric = per_pixel_ < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
-    TIFFGetField(file.get(), TIFFTAG_PHOTOMETRIC, &photometric);
-    photometric_ = photometric == PHOTOMETRIC_YCBCR ? PHOTOMETRIC_RGB : photometric;  // libtiff converts it.
     const bool integers = (format_ == SAMPLEFORMAT_UINT || format_ == SAMPLEFORMAT_INT) && bits_ >= 1 &&
                           (bits_ <= 32 || bits_ == 64);
     require_form(integers || (format_ == SAMPLEFORMAT_IEEEFP && (bits_ == 16 || bits_ == 32 || bits_ == 64)),
                  "complex or odd-sized samples");
     require_form(file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) <= 1, "volumetric tiles");
     const int compression = file.field(TIFFTAG_COMPRESSION);
-    require_form(TIFFIsCODECConfigured(compression) != 0, fmt::format("compression {}", compression));
-    require_form(compression != COMPRESSION_JPEG || bits_ == 8, "12-bit JPEG coding");
+    require_form(TIFFIsCODECConfigured(compression) != 0, compression_name(compression));
+    require_form(compression != COMPRESSION_JPEG || bits_ == 8,
+                 "lossless JPEG coding, or JPEG of over 8 bits");
     white_ = format_ == SAMPLEFORMAT_UINT ? std::ldexp(1, bits_) - 1 : 1;
     const bool plain =
         photometric_ == PHOTOMETRIC_MINISBLACK || (photometric_ == PHOTOMETRIC_RGB && per_pixel_ >= 3);
@@ -74,13 +92,35 @@ TiffSamples::TiffSamples(const TiffFile& file, const TiffSamples* first)
     }
     find_channels(file);
     read_no_data(file);
-    read_units(file);
-    const bool like_first = first != nullptr && first->per_pixel_ == per_pixel_;
-    no_data_ = like_first && !no_data_ ? first->no_data_ : no_data_;
-    if (like_first && rescales_.empty()) {
-        rescales_ = first->rescales_;
+    if (!as_stored) {
+        read_units(file);
+    } else if (no_data_ == 0) {
+        no_data_.reset();  // So that a mask's 0 can be inverted.
+    }
+    if (first != nullptr && first->per_pixel_ == per_pixel_) {
+        follow(*first);
     }
     require_form(rescales_.empty() || !(inks || indexed), "both a calibration and a palette or inks");
+}
+
+void TiffSamples::follow(const TiffSamples& first) {
+    no_data_ = no_data_ ? no_data_ : first.no_data_;
+    if (rescales_.empty()) {
+        rescales_ = first.rescales_;
+    }
+    if (has_doubtful_alpha() && !first.alpha_) {
+        take_alpha_as_data();
+    }
+}
+
+bool TiffSamples::is_opaque(double stored) const {
+    // GDAL writes 255 in a band of any type.
+    return stored == 255 || stored == (format_ == SAMPLEFORMAT_INT ? std::ldexp(1, bits_ - 1) - 1 : white_);
+}
+
+void TiffSamples::take_alpha_as_data() {
+    channels_.insert(channels_.begin() + 3, {3, PHOTOMETRIC_MINISBLACK});
+    alpha_.reset();
 }
 
 std::string TiffSamples::description() const {
@@ -139,6 +179,8 @@ void TiffSamples::find_channels(const TiffFile& file) {
         const Index extra = band - (per_pixel_ - extras);
         if (extra < 0 || kinds[extra] == EXTRASAMPLE_UNSPECIFIED) {
             channels_.push_back({band, grey ? photometric_ : PHOTOMETRIC_MINISBLACK});
+        } else if (!alpha_) {
+            alpha_ = band;
         }
     }
 }

@@ -13,8 +13,18 @@ namespace scatterscope {
 class TiffSamples {
 public:
     /// Refuses a form that it cannot read right. Writers declare a stack's units on its first page only, so
-    /// later pages take them from `first`.
-    explicit TiffSamples(const TiffFile& file, const TiffSamples* first = nullptr);
+    /// later pages take them from `first`. `as_stored` is the input option.
+    TiffSamples(const TiffFile& file, bool as_stored, const TiffSamples* first = nullptr);
+
+    /// GDAL and tifffile tag a fourth band as alpha by default, so one of over 8 bits may be data.
+    [[nodiscard]] bool has_doubtful_alpha() const {
+        return alpha_ == 3 && bits_ > 8 && channels() >= 3 && channels_[2].band == 2;
+    }
+    [[nodiscard]] bool is_opaque(double stored) const;
+    void take_alpha_as_data();
+
+    /// The band, if there is one.
+    [[nodiscard]] std::optional<Index> alpha() const { return alpha_; }
 
     [[nodiscard]] Index per_pixel() const { return per_pixel_; }
     [[nodiscard]] Index channels() const { return std::ssize(channels_); }
@@ -55,6 +65,7 @@ private:
     };
 
     [[nodiscard]] double number(std::uint64_t word) const;
+    void follow(const TiffSamples& first);
     void read_palette(const TiffFile& file);
     void find_channels(const TiffFile& file);
     void read_no_data(const TiffFile& file);
@@ -66,6 +77,7 @@ private:
     Index per_pixel_;
     double white_ = 1;
     std::vector<Channel> channels_;
+    std::optional<Index> alpha_;
     std::array<std::vector<std::uint16_t>, 3> palette_;
     double palette_white_ = 65535;
     std::optional<double> no_data_;

@@ -16,6 +16,14 @@ int orientation_of(const WebPDemuxer* container) {
     return orientation;
 }
 
+bool is_lossy(const WebPDemuxer* container, Index page) {
+    WebPIterator frame{};
+    WebPDemuxGetFrame(container, static_cast<int>(page + 1), &frame);
+    const std::string_view chunks(reinterpret_cast<const char*>(frame.fragment.bytes), frame.fragment.size);
+    WebPDemuxReleaseIterator(&frame);
+    return !chunks.starts_with("VP8L");
+}
+
 /// A still image is an animation of one frame.
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const auto length = static_cast<Index>(std::filesystem::file_size(path));
@@ -45,7 +53,10 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             raster.set_row(row, [&](Index column, Index channel) {
                 return rgba[4 * (row * size.columns + column) + channel] / 255.0;
             });
+            raster.set_alpha_row(
+                row, [&](Index column) { return rgba[4 * (row * size.columns + column) + 3] / 255.0; });
         }
+        raster.lossy = raster.lossy || is_lossy(container.get(), page);
     }
     return raster.finish("WebP, 8-bit");
 }

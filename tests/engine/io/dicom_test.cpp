@@ -137,5 +137,97 @@ TEST_F(Formats, DicomThatIsCutOrHasOtherFramesThanDeclaredIsRefused) {
                 HasSubstr("frames number 2"));
 }
 
+constexpr std::uint32_t row_count = 0x00280010;
+constexpr std::uint32_t column_count = 0x00280011;
+
+/// 8-bit frames, declared as 64 by 64 unless `changes` say otherwise.
+std::string compressed(const char* syntax, const std::vector<std::string>& frames, Elements changes = {}) {
+    std::string fragments = item("");
+    for (std::string frame : frames) {
+        frame.resize(round_up(std::ssize(frame), 2));
+        fragments += item(frame);
+    }
+    changes.insert({{0x00280002, number(1)},
+                    {0x00280006, number(0)},
+                    {0x00280103, number(0)},
+                    {row_count, number(64)},
+                    {column_count, number(64)},
+                    {pixel_data, {"OB", fragments}}});
+    return dicom(changes, 8, (std::string("1.2.840.10008.1.2.") + syntax).c_str());
+}
+
+std::string noisy_jpeg(int type) {
+    cv::Mat image(64, 64, type);
+    cv::RNG(1).fill(image, cv::RNG::UNIFORM, 0, 255);
+    return encoded(".jpg", image);
+}
+
+TEST_F(Formats, DicomPaddingIsMissing) {
+    const auto nan = testing::IsNan();
+    EXPECT_THAT(values(dicom({{0x00280120, number(5)}})), ElementsAre(0, nan));
+    EXPECT_THAT(values(dicom({{0x00280120, number(9)}, {0x00280121, number(1)}})), ElementsAre(0, nan));
+    for (const char* const type : {"SS", "US"}) {
+        EXPECT_THAT(values(dicom({{0x00280103, number(1)},
+                                  {0x00280120, {type, little(-2000, 2)}},
+                                  {intercept, {"DS", "-8"}},
+                                  {pixel_data, {"OW", little(-2000, 2) + little(5, 2)}}})),
+                    ElementsAre(nan, -3));
+    }
+}
+
+TEST_F(Formats, ADicomMaskIsNeitherInvertedNorRescaled) {
+    const auto mask =
+        folder.write("mask.dcm", dicom({{colour_model, {"CS", "MONOCHROME1"}}, {intercept, {"DS", "-5"}}}));
+    EXPECT_THAT(values_of(read_input(folder.write("a.pgm", "P2 2 1 1 1 1"), {.mask = mask})),
+                ElementsAre(testing::IsNan(), 1));
+}
+
+TEST_F(Formats, CompressedDicomFramesMustBeAsDeclared) {
+    std::string runs = little(1, 4) + little(64, 4) + std::string(56, 0);
+    for (int row = 0; row < 64; ++row) {
+        runs += "\xC1\x33";
+    }
+    for (const auto& [syntax, frame] :
+         {std::pair{"4.50", noisy_jpeg(CV_8UC1)},
+          {"5", runs},
+          {"4.90", read_file(SCATTERSCOPE_SOURCE "/tests/fixtures/stripe.j2k")}}) {
+        EXPECT_EQ(read(compressed(syntax, {frame, frame}, {{frame_count, {"IS", "2"}}})).shape(),
+                  (Shape{2, 1, 64, 64}));
+        const std::string cut = frame.substr(0, frame.size() * 5 / 6) + (frame == runs ? "" : "\xFF\xD9");
+        for (const std::string& file : {compressed(syntax, {frame, frame}), compressed(syntax, {cut}),
+                                        compressed(syntax, {frame}, {{row_count, number(65)}}),
+                                        compressed(syntax, {frame}, {{column_count, number(63)}})}) {
+            EXPECT_THAT(refusal_of([&] { read(file); }), HasSubstr("damaged")) << syntax;
+        }
+    }
+    std::string padded = noisy_jpeg(CV_8UC1);
+    EXPECT_NO_THROW(read(compressed("4.50", {padded.insert(padded.size() - 2, 40, '\0')})));
+}
+
+TEST_F(Formats, Jpeg2000WithoutAllItsTilesIsRefused) {
+    // Twice as high, in tiles of the same size.
+    const std::string frame =
+        read_file(SCATTERSCOPE_SOURCE "/tests/fixtures/stripe.j2k").replace(12, 4, big(128, 4));
+    EXPECT_THAT(refusal_of([&] { read(compressed("4.90", {frame}, {{row_count, number(128)}})); }),
+                HasSubstr("lacks some of its tiles"));
+}
+
+TEST_F(Formats, DicomOfAnotherColourModelOrWidthIsRefused) {
+    const auto jpeg_as = [](const char* model) {
+        return compressed("4.50", {noisy_jpeg(CV_8UC3)},
+                          {{0x00280002, number(3)}, {colour_model, {"CS", model}}});
+    };
+    EXPECT_NO_THROW(read(jpeg_as("YBR_FULL_422")));
+    EXPECT_THAT(refusal_of([&] { read(jpeg_as("RGB")); }), HasSubstr("colour model is YBR"));
+    for (const Elements& changes : {Elements{{0x00280002, number(3)},
+                                             {colour_model, {"CS", "YBR_FULL_422"}},
+                                             {pixel_data, {"OW", "abcdef"}}},
+                                    Elements{{row_count, number(4)},
+                                             {column_count, number(3)},
+                                             {pixel_data, {"OW", std::string(16, 'a')}}}}) {
+        EXPECT_THAT(refusal_of([&] { read(dicom(changes, 8)); }), HasSubstr("that its header declares"));
+    }
+}
+
 }  // namespace
 }  // namespace scatterscope::test

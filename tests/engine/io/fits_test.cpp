@@ -62,6 +62,14 @@ TEST_F(Formats, FitsMayLackItsPaddingButNoPixel) {
     EXPECT_THAT(refusal_of([&] { read(whole.substr(0, whole.size() - 2879)); }), HasSubstr("last pixel"));
 }
 
+TEST_F(Formats, FitsMayHaveCarelessPaddingButNoFurtherPixels) {
+    EXPECT_THAT(values(image(8, {}, std::string(2880, '\x33'))), ElementsAre(0.2, 0.2));
+    for (const std::size_t pixels : {4, 4000}) {
+        EXPECT_THAT(refusal_of([&] { read(image(8, {}, std::string(pixels, 'a'))); }),
+                    HasSubstr("more pixels"));
+    }
+}
+
 TEST_F(Formats, AFitsChecksumIsVerified) {
     const Cards sum{{"DATASUM", fmt::format("'{}'", 0x33FF0000)}};
     EXPECT_THAT(values(image(8, sum, "\x33\xFF")), ElementsAre(1, 0.2));
@@ -71,6 +79,52 @@ TEST_F(Formats, AFitsChecksumIsVerified) {
 TEST_F(Formats, LaterFitsImagesAreNotDroppedInSilence) {
     const auto path = folder.write("a.fits", image(8, {}, "ab") + extension(8, {}, "cd"));
     EXPECT_THAT(read_image(path, {}).warning, HasSubstr("holds 2 images"));
+}
+
+TEST_F(Formats, AFitsImageIsChosenByItsNumberOrName) {
+    const Cards named{{"EXTNAME", "'SCI'"}};
+    const std::string path =
+        folder.write("a.fits", image(8, named, big(0x3333, 2)) + extension(8, {}, big(0x6666, 2)) +
+                                   extension(8, {named[0], {"EXTVER", "2"}}, "\xFF\xFF"));
+    for (const auto& [choice, level] :
+         {std::pair{"[1]", 0.2}, {"[2]", 0.4}, {"[sci]", 0.2}, {"[SCI,2]", 1.0}}) {
+        const Image chosen = read_image(path + choice, {.dtype = DType::Float64});
+        EXPECT_THAT(values_of(chosen.values), ElementsAre(level, level)) << choice;
+        EXPECT_EQ(chosen.warning, "");
+    }
+    for (const char* const choice : {"[0]", "[4]", "[ERR]", "[1:1,1:2]", "[]"}) {
+        EXPECT_THAT(refusal_of([&] { read_input(path + choice, {}); }),
+                    HasSubstr("choose [1] SCI, [2] or [3] SCI"));
+    }
+    const std::string other = folder.write("a.pgm", "P2 1 1 1 1");
+    EXPECT_THAT(refusal_of([&] { read_input(other + "[1]", {}); }), HasSubstr("only a FITS file"));
+}
+
+TEST_F(Formats, FitsTilesWithNoCompressionAreNotCalledDamaged) {
+    const std::string file =
+        fits_unit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}, {"EXTEND", "T"}}, "") +
+        fits_unit({{"XTENSION", "'BINTABLE'"},
+                   {"BITPIX", "8"},
+                   {"NAXIS", "2"},
+                   {"NAXIS1", "8"},
+                   {"NAXIS2", "1"},
+                   {"PCOUNT", "4"},
+                   {"GCOUNT", "1"},
+                   {"TFIELDS", "1"},
+                   {"TTYPE1", "'COMPRESSED_DATA'"},
+                   {"TFORM1", "'1PB(4)'"},
+                   {"ZIMAGE", "T"},
+                   {"ZBITPIX", "32"},
+                   {"ZNAXIS", "2"},
+                   {"ZNAXIS1", "1"},
+                   {"ZNAXIS2", "1"},
+                   {"ZCMPTYPE", "'NOCOMPRESS'"}},
+                  big(4, 4) + big(0, 4) + big(7, 4));
+    try {
+        EXPECT_THAT(values(file), ElementsAre(7));  // Some releases of CFITSIO can.
+    } catch (const Refusal& refusal) {
+        EXPECT_THAT(refusal.what(), HasSubstr("NOCOMPRESS tiles, which is unsupported"));
+    }
 }
 
 }  // namespace

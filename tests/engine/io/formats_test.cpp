@@ -2,6 +2,7 @@
 #include <gif_lib.h>
 #include <zlib.h>
 
+#include "engine/io/npy.h"
 #include "tests/engine/io/formats_fixture.h"
 
 namespace scatterscope::test {
@@ -213,6 +214,36 @@ TEST_F(Formats, AGifsFramesAreLaidOverEachOther) {
     const std::string file = read_file(folder / "a.gif");
     EXPECT_THAT(values(file), ElementsAre(0.2, 0.2, 0, 0, 1, 1, 0.2, 1, 0, 1, 1, 0));
     EXPECT_THROW(read(file.substr(0, file.size() - 4)), Refusal);
+}
+
+TEST_F(Formats, SmallImagesWithTheirChannelsLastAreAmbiguous) {
+    EXPECT_THAT(refusal_of([] { image_axes({5, 12, 12, 3}, ""); }), HasSubstr("--axes"));
+    EXPECT_THAT(image_axes({5, 3, 12, 3}, ""), ElementsAre(0, 1, 2, 3));
+}
+
+TEST_F(Formats, MorePixelsThanTheHeaderDeclaresAreRefused) {
+    const std::string array = read_file(folder.write("a.npy", random_tensor({2, 2}, DType::Float32, 1)));
+    EXPECT_THAT(refusal_of([&] { read(array + array); }), HasSubstr("more than its header declares"));
+    std::string narrow = encoded(".bmp", cv::Mat(24, 32, CV_8UC3, 1));
+    narrow.replace(34, 4, little(Index{3} * 24 * 32, 4)).replace(18, 4, little(28, 4));
+    EXPECT_THAT(refusal_of([&] { read(narrow); }), HasSubstr("header declares"));
+    EXPECT_THAT(refusal_of([&] { read("P2 2 1 9 1 2 3 4\n"); }), HasSubstr("after its last pixel"));
+}
+
+TEST_F(Formats, WhatIsNotReadIsRefusedByItsNameAndNotAsDamaged) {
+    std::filesystem::create_directory(folder / "store");
+    folder.write("store/zarr.json", "{}");
+    for (const auto& [path, name] :
+         {std::pair{folder.write("a", "\x89HDF\r\n\x1A\n"), "HDF5"},
+          {folder.write("b", "PK\x03\x04" + std::string(26, 0) + "arr_0.npy"), ".npz"},
+          {folder.write("c", "MATLAB 7.3 MAT-file"), ".mat"},
+          {folder.write("d.nii.gz", "\x1F\x8B"), "NIfTI"},
+          {folder.write("e", "P5 1 1 255 aP5 1 1 255 b"), "several images"},
+          {folder.write("f", "\xFF\xD8\xFF\xF7"), "JPEG-LS"},
+          {folder / "store", "zarr"}}) {
+        EXPECT_THAT(refusal_of([file = path] { read_input(file, {}); }),
+                    testing::AllOf(HasSubstr(name), HasSubstr("unsupported")));
+    }
 }
 
 }  // namespace

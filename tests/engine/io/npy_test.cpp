@@ -82,8 +82,9 @@ TEST_F(Npy, HandlesNonFiniteValuesAsAsked) {
 TEST_F(Npy, MixesGreyFromRedGreenAndBlue) {
     EXPECT_TRUE(values_match(read(tensor_of({1, 3, 1, 1}, {1, 10, 100}), {.colour = Colour::Grey}),
                              tensor_of({1, 1, 1, 1}, {17.569}), 1e-7));
-    EXPECT_THAT(refusal_of([&] { read(tensor_of({1, 2, 1, 1}, {1, 2}), {.colour = Colour::Grey}); }),
-                HasSubstr("it has 2 channels"));
+    EXPECT_THAT(
+        refusal_of([&] { read(tensor_of({1, 2, 1, 1}, {1, 2}), {.colour = Colour::Grey, .axes = "bchw"}); }),
+        HasSubstr("it has 2 channels"));
 }
 
 TEST_F(Npy, RefusesWhatItCannotReadWhole) {

@@ -39,6 +39,11 @@ std::function<void(TIFF*)> with_text(std::uint32_t tag, const char* text) {
     };
 }
 
+void with_alpha(TIFF* tiff) {
+    const std::uint16_t kind = EXTRASAMPLE_UNASSALPHA;
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &kind);
+}
+
 constexpr std::uint32_t gdal_metadata = 42112;
 constexpr std::uint32_t gdal_no_data = 42113;
 
@@ -165,10 +170,6 @@ TEST_F(Tiff, SignedAndFloatingSamplesKeepTheirValues) {
 }
 
 TEST_F(Tiff, ColourModelsAtEachDepth) {
-    const auto with_alpha = [](TIFF* tiff) {
-        const std::uint16_t kind = EXTRASAMPLE_UNASSALPHA;
-        TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &kind);
-    };
     for (const int bits : {4, 8, 16}) {
         const std::uint64_t fifth = (power_of_two(bits) - 1) / 5;
         EXPECT_THAT(pixel({.bits = bits, .photometric = PHOTOMETRIC_MINISWHITE}, {fifth}), ElementsAre(0.8));
@@ -261,6 +262,122 @@ TEST_F(Tiff, NoDataIsMissingAndDeclaredUnitsAreApplied) {
 TEST_F(Tiff, OnlyABandDeclaredAsAlphaIsDropped) {
     EXPECT_THAT(pixel({.photometric = PHOTOMETRIC_RGB}, {0, 51, 102, 255}), ElementsAre(0, 0.2, 0.4, 1));
     EXPECT_THAT(pixel({}, {51, 255}), ElementsAre(0.2, 1));
+}
+
+TEST_F(Tiff, ADeepFourthBandIsDataUnlessItLooksLikeAlpha) {
+    const auto channels = [&](const char* writer, std::uint64_t left, std::uint64_t right) {
+        const auto path =
+            write({{.bits = 16,
+                    .photometric = PHOTOMETRIC_RGB,
+                    .samples = 4,
+                    .more_tags =
+                        [=](TIFF* tiff) {
+                            with_alpha(tiff);
+                            TIFFSetField(tiff, TIFFTAG_SOFTWARE, writer);
+                        },
+                    .word = [=](Index, Index column, Index) { return column < 15 ? left : right; }}});
+        expect_regions_of_the_whole(path, {});
+        return read_input(path, {}).shape()[1];
+    };
+    EXPECT_EQ(channels("", 0, 900), 4);
+    EXPECT_EQ(channels("tifffile.py", 65535, 900), 4);
+    EXPECT_EQ(channels("tifffile.py", 65535, 0), 3);
+    EXPECT_EQ(channels("an editor, with soft edges", 65535, 900), 3);
+}
+
+TEST_F(Tiff, AMaskIsItsStoredNumbersOrItsAlpha) {
+    const auto with_palette = [](TIFF* tiff) {
+        const std::array<std::uint16_t, 2> levels{65535, 0};
+        TIFFSetField(tiff, TIFFTAG_COLORMAP, levels.data(), levels.data(), levels.data());
+    };
+    const auto image = folder.write("a.pgm", "P2 2 1 1 1 1");
+    for (Page page :
+         {Page{.bits = 1, .photometric = PHOTOMETRIC_MINISWHITE},
+          Page{.bits = 1, .photometric = PHOTOMETRIC_PALETTE, .more_tags = with_palette},
+          Page{.more_tags = with_text(gdal_no_data, "0")},
+          Page{.samples = 2, .more_tags = with_alpha, .word = [](Index, Index column, Index band) {
+                   return column * band;
+               }}}) {
+        page.rows = 1;
+        page.columns = 2;
+        EXPECT_THAT(values_of(read_input(image, {.mask = write({page})})), ElementsAre(testing::IsNan(), 1));
+        EXPECT_THAT(values_of(read_input(image, {.mask = write({page}), .invert_mask = true})),
+                    ElementsAre(1, testing::IsNan()));
+    }
+}
+
+TEST_F(Tiff, AnInternalMaskMarksMissingPixels) {
+    const Page mask{.bits = 1,
+                    .photometric = PHOTOMETRIC_MASK,
+                    .tiled = true,
+                    .more_tags = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_SUBFILETYPE, FILETYPE_MASK); },
+                    .word = [](Index row, Index, Index) { return row == 17 ? 0 : 1; }};
+    const std::vector<double> values = values_of(read({{.samples = 2}, mask, {.samples = 2}}));
+    for (Index at = 0; at < std::ssize(values); ++at) {
+        EXPECT_EQ(std::isnan(values[at]), at / 21 % 19 == 17 && at / 21 / 19 < 2) << at;
+    }
+    expect_regions_of_the_whole(folder / "a.tif", {.non_finite = NonFinite::Zero});
+}
+
+TEST_F(Tiff, DescribedChannelsAreNotPages) {
+    const auto stack = [&](const std::string& description, Index count = 6) {
+        std::vector<Page> pages;
+        pages.reserve(count);
+        for (Index page = 0; page < count; ++page) {
+            pages.push_back(
+                {.format = SAMPLEFORMAT_INT, .rows = 1, .columns = 1, .word = [page](Index, Index, Index) {
+                     return page;
+                 }});
+        }
+        pages[0].more_tags = with_text(TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+        return read(pages);
+    };
+    const auto ome = [](const std::string& order, const std::string& planes = "<TiffData/>") {
+        return R"(<OME UUID="own"><Image><Pixels SizeC="2" SizeZ="3" DimensionOrder=")" + order + "\">" +
+               planes + "</Pixels></Image></OME>";
+    };
+    const std::vector<double> together{0, 1, 2, 3, 4, 5};
+    const std::vector<double> apart{0, 3, 1, 4, 2, 5};
+    for (const auto& [description, order] :
+         {std::pair{ome("XYCZT"), together},
+          {ome("XYZCT"), apart},
+          {ome("XYZCT", R"(<TiffData FirstC="1" PlaneCount="3"/><TiffData IFD="3" PlaneCount="3"/>)"),
+           {3, 0, 4, 1, 5, 2}},
+          {"ImageJ=1.54\nimages=6\nchannels=2\nslices=3\n", together},
+          {R"({"shape": [2, 3, 1, 1], "axes": "CZYX"})", apart}}) {
+        const Tensor images = stack(description);
+        EXPECT_EQ(images.shape(), (Shape{3, 2, 1, 1})) << description;
+        EXPECT_EQ(values_of(images), order) << description;
+    }
+    const std::string one_of_two =
+        R"(<TiffData PlaneCount="3"><UUID>own</UUID></TiffData><TiffData FirstC="1" PlaneCount="3"><UUID>other</UUID></TiffData>)";
+    EXPECT_EQ(stack(ome("XYZCT", one_of_two), 3).shape(), (Shape{3, 1, 1, 1}));
+    EXPECT_THAT(refusal_of([&] { stack(ome("XYZCT"), 5); }), HasSubstr("OME channels"));
+}
+
+TEST_F(Tiff, SmallPlainTilesOfLumaAndChromaAreRead) {
+    const auto unsampled = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
+    EXPECT_THAT(
+        pixel({.photometric = PHOTOMETRIC_YCBCR, .tiled = true, .more_tags = unsampled}, {51, 128, 128}),
+        ElementsAre(0.2, 0.2, 0.2));
+}
+
+TEST_F(Tiff, RowsLongerThanDeclaredAreRefused) {
+    std::string bytes = read_file(write({{}}, "wb"));
+    bytes[bytes.find(std::string("\x01\0\0\x03\0\0\0\x01\0\x15", 10)) + 9] = 20;
+    EXPECT_THAT(refusal_of([&] { read_input(folder.write("narrow.tif", bytes), {}); }),
+                HasSubstr("header declares"));
+}
+
+TEST_F(Tiff, LosslessJpegIsNotCalledDamaged) {
+    const Page coded{.rows = 5, .more_tags = [](TIFF* tiff) {
+                         TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, 8);
+                         TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_JPEG);
+                     }};
+    std::string bytes = read_file(write({coded}));
+    bytes[bytes.find("\xFF\xC0") + 1] = '\xC7';  // A lossless process that no release of libjpeg has.
+    EXPECT_THAT(refusal_of([&] { read_input(folder.write("lossless.tif", bytes), {}); }),
+                HasSubstr("lossless JPEG"));
 }
 
 }  // namespace
