@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 from PIL import Image
-from support import cli, noise, step_options
+from support import assert_near, cli, noise, step_options
 
 import scatterscope.dask
 from scatterscope import Pipeline, Refusal
@@ -66,6 +66,20 @@ def test_a_stack_stays_lazy_and_keeps_its_chunks_along_the_batch(steps):
     expected = np.concatenate([Pipeline(*steps)(chunk) for chunk in (x[:3], x[3:])])
     assert result.chunks == ((3, 0, 4), *((length,) for length in expected.shape[1:]))
     np.testing.assert_array_equal(result.compute(), expected, strict=True)
+
+
+@pytest.mark.parametrize("settings", ["", ",tile=32", ",tile=32,average=global"])
+def test_chunks_may_be_empty_or_of_unknown_length(settings):
+    x, pipeline = noise(4, 2, 64, 64), Pipeline(f"scatter:J=1,L=2{settings}")
+    stack = da.from_array(x, ((2, 0, 2), (0, 2), (64, 0), 32))
+    assert_near(scatterscope.dask.apply(pipeline, stack).compute(), pipeline(x))
+    assert scatterscope.dask.apply(pipeline, stack[:0]).compute().shape == pipeline(x[:0]).shape
+    chosen = da.from_array(x, (2, 1, 32, 32))[da.arange(4, chunks=2) > 2]
+    assert_near(scatterscope.dask.apply(pipeline, chosen).compute(), pipeline(x[3:]))
+    narrowed = da.from_array(x)[..., da.arange(64) < 32]
+    with pytest.raises(Refusal, match="compute_chunk_sizes"):
+        scatterscope.dask.apply(pipeline, narrowed)
+    assert_near(scatterscope.dask.apply(pipeline, narrowed.compute_chunk_sizes()), pipeline(x[..., :32]))
 
 
 @pytest.mark.parametrize("settings", ["", ",border=periodic", ",average=global"])

@@ -24,6 +24,12 @@ def test_rows_are_kymatios(shape):
     np.testing.assert_array_equal(ours.predict(x), rows)
 
 
+@pytest.mark.parametrize("dtype", [">f8", np.longdouble])
+def test_no_kind_of_double_is_rounded_to_float32(dtype):
+    x, ours = noise(3, 96, dtype=np.float64), Scattering2D(2, (8, 12))
+    np.testing.assert_array_equal(ours.transform(x.astype(dtype)), ours.transform(x), strict=True)
+
+
 def test_columns_are_named_as_the_command_lines():
     assert Scattering2D(2, (8, 12)).get_feature_names_out()[11] == "c0_S1_j0_l0_y1_x2"
 

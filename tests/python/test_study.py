@@ -1,5 +1,9 @@
+import itertools
 import json
+import shutil
+from functools import partial
 
+import dask.array
 import numpy as np
 import pytest
 import torch
@@ -9,6 +13,7 @@ import scatterscope
 import scatterscope.dask
 import scatterscope.torch
 from scatterscope import Pipeline, Refusal
+from scatterscope.torch import Pipeline as TorchPipeline
 
 GLOBAL = "scatter:J=2,L=2,average=global"
 
@@ -39,6 +44,41 @@ def test_a_mask_gives_the_command_lines_numbers(tmp_path, mask):
         Pipeline(GLOBAL)(x, mask=mask[1:])
     with pytest.raises(Refusal, match="cannot honour a mask"):
         Pipeline("covariance")(x, mask=mask)
+
+
+@pytest.mark.parametrize("tensors", [False, True])
+def test_a_mask_is_never_stretched_over_a_plane(mask, tensors):
+    x = noise(2, 3, 24, 24)
+    pipeline = (
+        partial(TorchPipeline(GLOBAL), torch.from_numpy(x)) if tensors else partial(Pipeline(GLOBAL), x)
+    )
+    for shape in [(24,), (1, 1), (24, 1), (2, 3, 1, 24), (3, 24, 24), (2, 2, 24, 24)]:
+        with pytest.raises(Refusal, match="does not fit"):
+            pipeline(mask=np.ones(shape, bool))
+    np.testing.assert_array_equal(pipeline(mask=mask[None, None]), pipeline(mask=mask))
+    np.testing.assert_array_equal(pipeline(mask=False), pipeline())
+
+
+def test_masked_values_are_refused_wherever_arrays_are_taken(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: "/bin/true")
+    x, pipeline = np.ma.masked_greater(noise(2, 1, 8, 8), 0.9), Pipeline("scatter:J=1,average=global")
+    takers = [
+        pipeline,
+        scatterscope.Scattering2D(1, (8, 8)),
+        scatterscope.Scattering2D(1, (8, 8), frontend="sklearn").fit,
+        scatterscope.Scattering2D(1, (8, 8), frontend="sklearn").transform,
+        scatterscope.show,
+        partial(scatterscope.synthesize, pipeline),
+        lambda values: pipeline(x.data, mask=values),
+        lambda values: TorchPipeline(*pipeline.steps)(torch.from_numpy(x.data), mask=values),
+        lambda values: scatterscope.dask.apply(pipeline, values).compute(),
+        lambda values: scatterscope.dask.apply(Pipeline("scatter:J=1,tile=auto"), values).compute(),
+    ]
+    lazy = dask.array.from_array(x, chunks=(1, 1, 4, 4))
+    for take, values in itertools.product(takers, [x, list(x), [(x[0, 0],), (x[1, 0],)], lazy, list(lazy)]):
+        with pytest.raises(Refusal, match="masked values"):
+            take(values)
+    np.testing.assert_array_equal(pipeline(list(np.ma.array(x.data, mask=False))), pipeline(x.data))
 
 
 def test_autograd_goes_through_a_mask_and_a_covariance(mask):

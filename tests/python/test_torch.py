@@ -7,9 +7,12 @@ from kymatio.scattering2d.frontend.torch_frontend import ScatteringTorch2D as Ky
 from support import ROOT, assert_near, noise, run_python
 from torch import nn
 from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.autograd import forward_ad
 
 from scatterscope import Refusal
 from scatterscope.torch import Pipeline, Scattering2D
+
+ONE = torch.ones(())
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
@@ -85,6 +88,16 @@ def test_it_compiles_as_one_graph_for_any_batch(dynamic):
     compiled = torch.compile(model, fullgraph=True, dynamic=dynamic, backend="aot_eager")
     for batch in (2, 3, 5):
         assert_alike(compiled, model, tensor(batch, 2, 10, 12))
+
+
+def test_it_compiles_where_a_modules_integers_are_symbolic():
+    """They are so by default in PyTorch 2.4."""
+    torch.compiler.reset()
+    with torch._dynamo.config.patch(allow_unspec_int_on_nn_module=True):
+        for scales in (1, 2):
+            module = Scattering2D(scales, (8, 8), L=2 + scales)
+            compiled = torch.compile(module, fullgraph=True, dynamic=True, backend="aot_eager")
+            assert_alike(compiled, module, tensor(2, 8, 8))
 
 
 def test_a_list_compiles_too():
@@ -174,10 +187,36 @@ def test_a_refusal_names_its_cause(x, cause):
             module(x)
 
 
-def test_forward_mode_is_refused_and_not_zero():
-    x = tensor(8, 8).detach()
-    with pytest.raises(Refusal, match="forward-mode"):
-        torch.func.jvp(Scattering2D(1, (8, 8)), (x,), (x,))
+@pytest.mark.filterwarnings("ignore")  # PyTorch warns of tracing, and of what it has deprecated.
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda module, x: module,
+        lambda module, x: torch.export.export(module, (x,)).module(),
+        lambda module, x: torch.export.export(module, (x,)).run_decompositions().module(),
+        torch.jit.trace,
+        lambda module, x: lambda y: torch.func.jvp(lambda s: s * module(y), (ONE,), (ONE,))[1],
+    ],
+    ids=["module", "exported", "decomposed", "traced", "nested"],
+)
+def test_forward_mode_is_refused_and_not_zero(form):
+    x = tensor(2, 8, 8).detach()
+    function = form(Scattering2D(1, (8, 8)), x)
+    with pytest.raises(RuntimeError, match="forward-mode"):
+        torch.func.jvp(function, (x,), (x,))
+
+
+@pytest.mark.parametrize("mask", [None, True])
+def test_forward_mode_through_a_gradient_is_refused_and_not_zero(mask):
+    x = tensor(1, 1, 16, 16)
+    means = Pipeline("scatter:J=1,average=global")(x, mask=mask)
+    with forward_ad.dual_level(), pytest.raises(Refusal, match="forward-mode"):
+        torch.autograd.grad(means, x, forward_ad.make_dual(means.detach(), means.detach()))
+
+
+def test_forward_mode_works_beside_the_module():
+    module, x = Scattering2D(1, (8, 8)), tensor(8, 8).detach()
+    assert torch.equal(torch.func.jvp(lambda scale: scale * module(x), (ONE,), (ONE,))[1], module(x))
 
 
 def test_a_second_derivative_is_refused_and_not_zero():

@@ -5,6 +5,9 @@
 namespace scatterscope::python {
 
 Tensor tensor_of(const Input& array) {
+    if (array.size() == 0) {
+        throw Refusal("the array has no values");
+    }
     Tensor tensor({array.shape_ptr(), array.shape_ptr() + array.ndim()},
                   array.dtype() == nb::dtype<double>() ? DType::Float64 : DType::Float32);
     std::ranges::copy(std::span(static_cast<const std::byte*>(array.data()), array.nbytes()),

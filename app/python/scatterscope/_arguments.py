@@ -83,11 +83,23 @@ def checked_type(name: str, dtype: DTypeLike) -> np.dtype[np.floating[Any]]:
     return np.dtype(code)
 
 
+def unmasked(name: str, values: Any) -> Any:
+    """The values, with any lazy ones computed. Refuses a mask at any depth, which conversion would drop."""
+    if type(values) is np.ndarray:
+        return values
+    if isinstance(values, list | tuple):
+        numbers = set(map(type, values)) <= {float, int, bool}
+        return values if numbers else [unmasked(name, item) for item in values]
+    if hasattr(values, "__dask_graph__"):
+        values = values.compute()
+    if isinstance(values, np.ndarray) and np.ma.is_masked(values):
+        raise Refusal(f"{name} has masked values, which would be taken as data; fill them first")
+    return values
+
+
 def dense(name: str, values: ArrayLike) -> Array:
     """The values as the engine reads them. They are copied only if they are not arranged so already."""
-    if type(values) is not np.ndarray and np.ma.is_masked(values):
-        raise Refusal(f"{name} has masked values, which would be taken as data; fill them first")
-    array = np.asarray(values)
+    array = np.asarray(unmasked(name, values))
     native = checked_type(name, array.dtype)
     if array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative:
         return array

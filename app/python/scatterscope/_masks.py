@@ -1,27 +1,37 @@
 """Computing with missing pixels, which goes through the host whatever the back end."""
 
 import threading
+from typing import TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array
+from scatterscope._arguments import Array, unmasked
 from scatterscope._errors import Refusal
 from scatterscope._operators import checked_backend
+
+_Mask = TypeVar("_Mask")
 
 _own = threading.local()  # An executor keeps its plans, and serves one thread.
 
 
+def is_given(mask: _Mask | None) -> TypeGuard[_Mask]:
+    """False is the opposite of True, which asks for masking."""
+    return mask is not None and mask is not False and mask is not np.False_
+
+
 def with_holes(x: Array, mask: ArrayLike) -> Array:
     """A copy of `x` with NaN wherever the mask is 0 or NaN, or `x` is not finite."""
-    flags = np.asarray(mask)
-    if flags.ndim == 3 or flags.ndim > x.ndim:
-        raise Refusal(f"the mask must be [H,W], or have all the input's axes, not {flags.shape}")
-    try:
-        present = np.broadcast_to(np.abs(flags) > 0, x.shape)
-    except ValueError:
-        raise Refusal(f"a mask of {flags.shape} does not fit an input of {x.shape}") from None
+    present = np.abs(np.asarray(unmasked("the mask", mask))) > 0
+    # Broadcasting may repeat a mask for each plane, but must not stretch one across a plane.
+    fits = present.ndim in (2, x.ndim) and present.shape[-2:] == x.shape[-2:]
+    fits = fits and all(own in (1, length) for own, length in zip(present.shape[:-2], x.shape, strict=False))
+    if not fits and not (present.ndim == 0 and present):
+        raise Refusal(
+            f"a mask of {present.shape} does not fit an input of {x.shape}; it must be True, or "
+            f"{x.shape[-2:]}, or have all the input's axes, where any but the last two may be 1"
+        )
     return np.ascontiguousarray(np.where(present & np.isfinite(x), x, x.dtype.type(np.nan)))
 
 

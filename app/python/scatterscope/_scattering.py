@@ -1,6 +1,7 @@
 """What the `Scattering2D` of each front end has in common: Kymatio's arguments, as a step."""
 
 from collections.abc import Iterable, Sequence
+from operator import index
 from typing import Any, SupportsIndex
 
 from scatterscope._arguments import PICKLE_VERSION, Shape, checked_shape, trace, whole_number
@@ -56,17 +57,16 @@ class ScatteringBase:
 
     def _step(self, pre_pad: bool) -> str:
         """It is made for each call, since Kymatio's users change attributes such as `max_order`."""
-        step = (
-            f"scatter:J={self.J},L={self.L},order={self.max_order},pre_pad={'true' if pre_pad else 'false'}"
-        )
+        # PyTorch's compiler may hold a module's integers as symbols, which `index` turns back into numbers.
+        J, L, order = index(self.J), index(self.L), index(self.max_order)
+        step = f"scatter:J={J},L={L},order={order},pre_pad={'true' if pre_pad else 'false'}"
         for key, value in self._settings.items():
             step += f",{key}={value}"
         return step
 
     def _plane(self) -> Shape:
-        if self.pre_pad and self._settings.get("border") != "periodic":
-            return tuple((length // 2**self.J + 2) * 2**self.J for length in self.shape)
-        return tuple(self.shape)
+        padded, stride = self.pre_pad and self._settings.get("border") != "periodic", 2 ** index(self.J)
+        return tuple(index((length // stride + 2) * stride if padded else length) for length in self.shape)
 
     def _checked_plane(self, shape: Sequence[int]) -> Shape:
         plane = self._plane()
@@ -83,7 +83,7 @@ class ScatteringBase:
     def _as_list(self, maps: Iterable[Any], paths: Iterable[tuple[Shape, Shape]]) -> list[dict[str, Any]]:
         dictionaries = []
         for coef, (scales, angles) in zip(maps, paths, strict=True):
-            wavelets = tuple(j * self.L + theta for j, theta in zip(scales, angles, strict=True))
+            wavelets = tuple(j * index(self.L) + theta for j, theta in zip(scales, angles, strict=True))
             dictionaries.append({"coef": coef, "j": scales, "n": wavelets, "theta": angles})
         return dictionaries
 

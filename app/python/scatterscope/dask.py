@@ -16,12 +16,12 @@ from typing import Any
 
 import dask.array
 import numpy as np
-from dask.base import compute
+from dask.base import compute, is_dask_collection
 from dask.delayed import delayed
 from numpy.typing import DTypeLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, Shape, checked_type, dense, trace
+from scatterscope._arguments import Array, Shape, checked_type, dense, trace, unmasked
 from scatterscope._errors import Refusal
 from scatterscope._files import FilePath, Reading, absolute_paths
 from scatterscope._operators import checked_backend
@@ -59,11 +59,16 @@ def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
     If the only step is a `scatter` with a `tile`, each task takes a few tiles, and no worker holds a whole
     image. Otherwise images are kept whole.
     """
-    task, stack = _for_a_task(pipeline), dask.array.asarray(stack)
+    task, stack = _for_a_task(pipeline), _lazy(stack)
     dtype = checked_type("the stack", stack.dtype)
+    if any(map(math.isnan, stack.shape[1:])):
+        raise Refusal(
+            f"the stack's shape is {stack.shape}, and only the length of its batch may be unknown; "
+            "call its compute_chunk_sizes() first"
+        )
     output, _ = trace(task.steps, stack.shape)
     meta = np.empty((0,) * (1 + len(output)), dtype)
-    if parts := _engine.parts(task.steps, stack.shape):
+    if parts := _engine.parts(task.steps, (1, *stack.shape[1:])):
         return _apply_in_parts(task, stack, parts, output, meta)
     result: dask.array.Array = stack.rechunk(dict.fromkeys(range(1, stack.ndim), -1)).map_blocks(
         task,
@@ -136,6 +141,13 @@ def _for_a_task(pipeline: Pipeline) -> Pipeline:
     return task
 
 
+def _lazy(stack: Any) -> Any:
+    """Each task checks its chunk for masked values, but a list would have lost its masks by then."""
+    if isinstance(stack, list | tuple) and any(map(is_dask_collection, stack)):
+        return dask.array.stack(list(map(_lazy, stack)))
+    return dask.array.asarray(stack if is_dask_collection(stack) else unmasked("the stack", stack))
+
+
 def _apply_in_parts(
     pipeline: Pipeline,
     stack: dask.array.Array,
@@ -149,12 +161,14 @@ def _apply_in_parts(
         before = (slice(None),) * axis
         pieces = [pixels[(*before, slice(*stretch))] for stretches, _ in along for stretch in stretches]
         lengths = tuple(sum(end - start for start, end in stretches) for stretches, _ in along)
-        pixels = dask.array.concatenate(pieces, axis).rechunk({axis: lengths})
+        pixels = dask.array.concatenate(pieces, axis, allow_unknown_chunksizes=True).rechunk({axis: lengths})
     samples = [tuple(count for _, count in along) for along in parts]
     maps: dask.array.Array = pixels.map_blocks(
         _maps_of_part,
         pipeline=pipeline,
-        shape=stack.shape,
+        shape=(1, *stack.shape[1:]),
+        paths=output[1],
+        samples=samples,
         chunks=(*pixels.chunks[:2], output[1], *samples),
         new_axis=2,
         meta=meta,
@@ -165,10 +179,14 @@ def _apply_in_parts(
     return maps
 
 
-def _maps_of_part(block: Array, pipeline: Pipeline, shape: Shape, block_id: Shape = ()) -> Array:
+def _maps_of_part(
+    block: Array, pipeline: Pipeline, shape: Shape, paths: int, samples: Sequence[Shape], block_id: Shape = ()
+) -> Array:
     x = dense("the stack", block)
     backend = checked_backend(pipeline.backend, pipeline.device, x.itemsize == 8)
     row, column = block_id[-2:]
+    if x.size == 0:
+        return np.empty((*x.shape[:2], paths, samples[0][row], samples[1][column]), x.dtype)
     return _engine.compute_part(
         pipeline.steps, shape, row, column, x, backend, pipeline.device, pipeline.threads or 1
     )

@@ -86,7 +86,7 @@ class Pipeline:
             _require_like("out", out, shape, x)
             if not out.flags.writeable:
                 raise Refusal("out is read-only")
-        if mask is not None and len(x) > 0:
+        if _masks.is_given(mask) and len(x) > 0:
             out[...] = self._masked(x, mask)
         elif out.flags.carray:
             operator.forward(x, out)
@@ -99,7 +99,7 @@ class Pipeline:
         x, output_gradient = dense("the input", x), dense("the output gradient", output_gradient)
         operator = self._operator(x)
         _require_like("the output gradient", output_gradient, (len(x), *operator.output_shape), x)
-        if mask is not None and len(x) > 0:
+        if _masks.is_given(mask) and len(x) > 0:
             return self._masked(x, mask, output_gradient)
         gradient = np.empty(x.shape, x.dtype)
         operator.backward(x, output_gradient, gradient)

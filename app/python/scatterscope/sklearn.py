@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
 from scatterscope import numpy as numpy_frontend
-from scatterscope._arguments import PICKLE_VERSION, Array, trace
+from scatterscope._arguments import PICKLE_VERSION, Array, trace, unmasked
 from scatterscope._errors import Refusal
 
 __all__ = ["Scattering2D"]
@@ -114,7 +114,11 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 def _images(table: ArrayLike, transform: numpy_frontend.Scattering2D) -> Array:
     """As `[B,C,H,W]`."""
-    x: Array = check_array(table, dtype=(np.float32, np.float64), allow_nd=True, ensure_min_samples=0)
+    table = unmasked("X", table)
+    # A type that is not listed becomes the first, which would round big-endian or long doubles to float32.
+    wide = isinstance(table, np.ndarray) and table.dtype.char in "dg"
+    types = np.float64 if wide else (np.float32, np.float64)
+    x: Array = check_array(table, dtype=types, allow_nd=True, ensure_min_samples=0)
     plane = transform._plane() if x.ndim == 2 else transform._checked_plane(x.shape)
     channels, rest = divmod(math.prod(x.shape[1:]), math.prod(plane))
     if rest:

@@ -6,7 +6,7 @@ Tensors reach the engine through DLPack, so the package is not tied to a version
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from typing import Any, NoReturn, cast
 
 import torch
 from torch import Tensor
@@ -75,43 +75,68 @@ def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Te
     return result
 
 
-@torch.library.custom_op("scatterscope::forward", mutates_args=(), device_types=("cpu", "cuda"))
-def _forward(x: Tensor, steps: str) -> Tensor:
-    with _on_device_of(x):
-        return _compute(steps, x)
+def _refuse_tangents(*tensors: Tensor) -> None:
+    if any(forward_ad.unpack_dual(tensor).tangent is not None for tensor in tensors):
+        raise Refusal("Scatterscope's steps have no forward-mode derivative; use backward or autograd.grad")
 
 
-@torch.library.custom_op("scatterscope::backward", mutates_args=(), device_types=("cpu", "cuda"))
-def _backward(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
-    with _on_device_of(x):
-        return _compute(steps, x, output_gradient)
-
-
-@_forward.register_fake
-def _(x: Tensor, steps: str) -> Tensor:
-    return x.new_empty(_output_shape(x, steps), dtype=_computed_type(x))
-
-
-@_backward.register_fake
-def _(x: Tensor, output_gradient: Tensor, steps: str) -> Tensor:
-    return x.new_empty(x.shape, dtype=_computed_type(x))
-
-
-def _keep_input(ctx: Any, inputs: tuple[Tensor, str], output: Tensor) -> None:
-    x, ctx.steps = inputs
-    ctx.save_for_backward(x)
-
-
-def _differentiate(ctx: Any, output_gradient: Tensor) -> tuple[Tensor, None]:
-    return _backward(*ctx.saved_tensors, output_gradient, ctx.steps), None
-
-
-def _refuse_second_derivative(ctx: Any, gradient: Tensor) -> None:
+def _refuse_second_derivative() -> NoReturn:
     raise Refusal("Scatterscope's steps have a first derivative, but no second")
 
 
-_forward.register_autograd(_differentiate, setup_context=_keep_input)
-_backward.register_autograd(_refuse_second_derivative)
+class _Differentiated(torch.autograd.Function):
+    """Either operator, with its arguments."""
+
+    @staticmethod
+    def forward(ctx: Any, operator: Callable[..., Tensor], x: Tensor, *rest: Any) -> Tensor:
+        ctx.operator, ctx.steps = operator, rest[-1]
+        ctx.save_for_backward(x)
+        with torch._C._AutoDispatchBelowAutograd():
+            return operator(x, *rest)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[None, Tensor, None]:
+        if ctx.operator is _backward:
+            _refuse_second_derivative()
+        return None, _backward(*ctx.saved_tensors, gradients[0], ctx.steps), None
+
+
+def _define(
+    name: str, schema: str, shape_of: Callable[[Tensor, str], Sequence[int]]
+) -> Callable[..., Tensor]:
+    """Not by `custom_op`, whose autograd kernel takes a forward-mode derivative to be zero.
+
+    The refusal must be in that kernel: an exported or traced graph keeps nothing but the operator, and nested
+    transforms each show their tangent only there.
+    """
+    _library.define(f"{name}({schema}, str steps) -> Tensor", tags=torch.Tag.pt2_compliant_tag)
+    operator: Callable[..., Tensor] = getattr(torch.ops.scatterscope, name).default
+
+    def compute(x: Tensor, *rest: Any) -> Tensor:
+        with _on_device_of(x):
+            return _compute(rest[-1], x, *rest[:-1])
+
+    def fake(x: Tensor, *rest: Any) -> Tensor:
+        return x.new_empty(shape_of(x, rest[-1]), dtype=_computed_type(x))
+
+    def differentiate(*arguments: Any) -> Tensor:
+        tensors = arguments[:-1]
+        _refuse_tangents(*tensors)
+        if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
+            return cast(Tensor, _Differentiated.apply(operator, *arguments))
+        with torch._C._AutoDispatchBelowAutograd():
+            return operator(*arguments)
+
+    for device in ("CPU", "CUDA"):
+        _library.impl(name, torch._disable_dynamo(compute), device)
+    _library.impl(name, differentiate, "Autograd")
+    torch.library.register_fake(f"scatterscope::{name}", fake, lib=_library)
+    return operator
+
+
+_library = torch.library.Library("scatterscope", "FRAGMENT")
+_forward = _define("forward", "Tensor x", _output_shape)
+_backward = _define("backward", "Tensor x, Tensor output_gradient", lambda x, _steps: x.shape)
 
 torch.compiler.assume_constant_result(wavelets_of_paths)
 
@@ -125,8 +150,6 @@ def _checked(x: Tensor) -> Tensor:
         )
     if x.device.type not in ("cpu", "cuda", "meta"):
         raise Refusal(f"the input must be on the CPU or on a CUDA device, not on {x.device}")
-    if forward_ad.unpack_dual(x).tangent is not None:  # PyTorch would take the derivative to be zero.
-        raise Refusal("Scatterscope's steps have no forward-mode derivative; use backward or autograd.grad")
     if x.dtype in (torch.float32, torch.float64):
         return x
     if x.is_floating_point() and not x.is_meta and torch.is_autocast_enabled(x.device.type):
@@ -149,14 +172,16 @@ def _through_host(x: Tensor, steps: tuple[str, ...], holed: Array, output_gradie
 
 class _Masked(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, mask: Tensor, steps: tuple[str, ...]) -> Tensor:
-        ctx.steps, ctx.holed = steps, _masks.with_holes(x.numpy(force=True), mask.numpy(force=True))
+    def forward(ctx: Any, x: Tensor, mask: Any, steps: tuple[str, ...]) -> Tensor:
+        flags = mask.numpy(force=True) if isinstance(mask, Tensor) else mask
+        ctx.steps, ctx.holed = steps, _masks.with_holes(x.numpy(force=True), flags)
         return _through_host(x, steps, ctx.holed, None)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
         if torch.is_grad_enabled():
-            _refuse_second_derivative(ctx, gradients[0])
+            _refuse_second_derivative()
+        _refuse_tangents(*gradients)
         gradient = gradients[0].contiguous().numpy(force=True)
         return _through_host(gradients[0], ctx.steps, ctx.holed, gradient), None, None
 
@@ -209,8 +234,9 @@ class Pipeline(torch.nn.Module):
         """
         x = _checked(x)
         require_batch(x.shape)
-        if mask is not None and len(x) > 0:
-            masked: Tensor = _Masked.apply(x.to(_computed_type(x)), torch.as_tensor(mask), self.steps)  # type: ignore[no-untyped-call]
+        if _masks.is_given(mask) and len(x) > 0:
+            _refuse_tangents(x)
+            masked: Tensor = _Masked.apply(x.to(_computed_type(x)), mask, self.steps)  # type: ignore[no-untyped-call]
             return masked
         return _apply(x, _STEP_SEPARATOR.join(self.steps))
 
