@@ -3,6 +3,10 @@ find_package(hwy REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+foreach(library fftw3_threads fftw3f_threads) # They have no pkg-config files.
+  find_library(${library}_LIBRARY ${library} HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+  list(APPEND fftw_threads ${${library}_LIBRARY})
+endforeach()
 
 # One library for each folder. It can link only the layers named after it, which keeps dependencies one way.
 function(add_engine_layer folder)
@@ -30,7 +34,7 @@ add_engine_layer(backends steps)
 add_engine_layer(baselines backends)
 add_engine_layer(pipeline baselines)
 
-target_link_libraries(scatterscope_core PUBLIC fmt::fmt Threads::Threads PRIVATE PkgConfig::FFTW ${CMAKE_DL_LIBS})
+target_link_libraries(scatterscope_core PUBLIC fmt::fmt Threads::Threads PRIVATE ${fftw_threads} PkgConfig::FFTW ${CMAKE_DL_LIBS})
 target_compile_definitions(scatterscope_core PRIVATE
   SCATTERSCOPE_LIBRARY_FOLDER="${SCATTERSCOPE_LIBRARY_FOLDER}" SCATTERSCOPE_MODULE_FOLDER="${SCATTERSCOPE_MODULE_FOLDER}")
 

@@ -32,8 +32,12 @@ struct Fftw<double> {
 // Of FFTW's functions, only execution is thread-safe.
 std::mutex planner_mutex;
 
-// A child that was forked while another thread was planning would find it locked for good.
-[[gnu::constructor]] void lock_planner_over_fork() {
+[[gnu::constructor]] void guard_planner() {
+    // FFTW's own lock also covers a host program's calls. It does nothing if that links FFTW's OpenMP
+    // library.
+    fftw_make_planner_thread_safe();
+    fftwf_make_planner_thread_safe();
+    // A child that was forked while another thread was planning would find it locked for good.
     pthread_atfork([] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); },
                    [] { planner_mutex.unlock(); });
 }

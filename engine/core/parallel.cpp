@@ -1,7 +1,6 @@
 #include "engine/core/parallel.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,6 +8,7 @@
 #include <exception>
 #include <memory>
 
+#include "engine/core/affinity.h"
 #include "engine/core/control_groups.h"
 #include "engine/core/team_timer.h"
 #include "engine/core/thread_team.h"
@@ -29,9 +29,8 @@ thread_local std::unique_ptr<ThreadTeam> team;
 }  // namespace
 
 int available_threads() {
-    cpu_set_t allowed;
-    const bool known = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;
-    const int cores = known ? CPU_COUNT(&allowed) : static_cast<int>(std::thread::hardware_concurrency());
+    const std::optional<cpu_set_t> allowed = allowed_cores();
+    const int cores = allowed ? CPU_COUNT(&*allowed) : static_cast<int>(std::thread::hardware_concurrency());
     static const double quota = std::ceil(GroupLimits::read().cores);
     return static_cast<int>(std::clamp<double>(cores, 1, quota));
 }

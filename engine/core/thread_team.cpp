@@ -1,5 +1,8 @@
 #include "engine/core/thread_team.h"
 
+#include <pthread.h>
+
+#include "engine/core/affinity.h"
 #include "engine/core/timing.h"
 
 namespace scatterscope {
@@ -25,6 +28,9 @@ ThreadTeam::~ThreadTeam() {
 void ThreadTeam::run(int size, const Work& work) {
     while (std::ssize(helpers_) + 1 < size) {
         helpers_.emplace_back([this, worker = static_cast<int>(helpers_.size()) + 1] { help(worker); });
+        if (const std::optional<cpu_set_t> cores = allowed_cores()) {
+            pthread_setaffinity_np(helpers_.back().native_handle(), sizeof(*cores), &*cores);
+        }
     }
     work_ = &work;
     size_ = size;

@@ -99,3 +99,31 @@ def test_omp_num_threads_is_kept_to():
         print(len(os.listdir("/proc/self/task")))
     """
     assert in_new_process(code, env=os.environ | {"OMP_NUM_THREADS": "1"}) == "1\n"
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_threads_leave_the_core_that_openmp_bound_their_maker_to():
+    code = """
+        import ctypes, os
+        cores = os.sched_getaffinity(0)
+        ctypes.CDLL("libgomp.so.1").omp_get_num_places()
+        assert len(os.sched_getaffinity(0)) < len(cores)
+        before = set(os.listdir("/proc/self/task"))
+        scatterscope.Pipeline("scatter")(np.ones((16, 1, 32, 32), "f"))
+        helpers = set(os.listdir("/proc/self/task")) - before
+        print({os.sched_getaffinity(int(helper)) == cores for helper in helpers})
+    """
+    settings = {"OMP_PROC_BIND": "true", "OMP_NUM_THREADS": "2"}
+    assert in_new_process(code, env=os.environ | settings) == "{True}\n"
+
+
+def test_timing_a_network_leaves_openmps_threads_as_they_were():
+    said = in_new_process("""
+        import ctypes
+        openmp = ctypes.CDLL("libgomp.so.1")
+        openmp.omp_set_num_threads(5)
+        profile = scatterscope.Profile()
+        profile.time((1, 3, 64, 64), "net:model=resnet18", calls={"idle": int}, threads=1, rounds=1)
+        print(openmp.omp_get_max_threads())
+    """)
+    assert said == "5\n"

@@ -123,12 +123,12 @@ def _define(
         tensors = arguments[:-1]
         _refuse_tangents(*tensors)
         if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
-            return cast(Tensor, _Differentiated.apply(operator, *arguments))
+            return cast(Tensor, _Differentiated.apply(operator, *arguments))  # type: ignore[no-untyped-call]
         with torch._C._AutoDispatchBelowAutograd():
             return operator(*arguments)
 
     for device in ("CPU", "CUDA"):
-        _library.impl(name, torch._disable_dynamo(compute), device)
+        _library.impl(name, torch._disable_dynamo(compute), device)  # type: ignore[attr-defined]
     _library.impl(name, differentiate, "Autograd")
     torch.library.register_fake(f"scatterscope::{name}", fake, lib=_library)
     return operator

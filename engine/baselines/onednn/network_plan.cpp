@@ -6,9 +6,22 @@
 
 // oneDNN takes its thread count from OpenMP, on the calling thread. This is all that is needed of omp.h.
 extern "C" void omp_set_num_threads(int count);
+extern "C" int omp_get_max_threads();
 
 namespace scatterscope::onednn {
 namespace {
+
+/// The count would otherwise stay, for whatever else uses OpenMP on this thread, such as PyTorch.
+class OpenMpThreads {
+public:
+    explicit OpenMpThreads(int count) { omp_set_num_threads(count); }
+    OpenMpThreads(const OpenMpThreads&) = delete;
+    OpenMpThreads& operator=(const OpenMpThreads&) = delete;
+    ~OpenMpThreads() { omp_set_num_threads(before_); }
+
+private:
+    int before_ = omp_get_max_threads();
+};
 
 std::span<float> values_of(const dnnl::memory& plain) {
     return {static_cast<float*>(plain.get_data_handle()), plain.get_desc().get_size() / sizeof(float)};
@@ -21,11 +34,13 @@ public:
         : threads_(threads), batch_(key.input[0]), graph_(key, job) {}
 
     void forward(const Forward& arrays, const Context& context) const override {
+        const OpenMpThreads own(threads_);
         classify(arrays.input, context.job, context.timer);
         std::ranges::copy(values_of(graph_.output), static_cast<float*>(arrays.output));
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
+        const OpenMpThreads own(threads_);
         classify(arrays.input, context.job.part(0, 1.0 / 3), context.timer);
         const std::span<float> gradient = values_of(graph_.output_gradient);
         if (graph_.network.classifies()) {
@@ -38,6 +53,7 @@ public:
     }
 
     [[nodiscard]] std::vector<float> weight_gradients() const override {
+        const OpenMpThreads own(threads_);
         std::vector<float> all;
         for (const dnnl::memory& gradient : std::views::reverse(graph_.weight_gradients)) {
             const Shape shape = dims_of(gradient.get_desc());
@@ -62,7 +78,6 @@ private:
     }
 
     void classify(const void* input, const Job& job, StepTimer* timer) const {
-        omp_set_num_threads(threads_);
         graph_.input.set_data_handle(const_cast<void*>(input));
         graph_.forward.run(job, timer);
     }
@@ -77,7 +92,7 @@ private:
 
 void scatterscope_plan_network(const scatterscope::PlanKey& key, int threads, const scatterscope::Job& job,
                                std::unique_ptr<scatterscope::Plan>& plan) {
-    omp_set_num_threads(threads);
+    const scatterscope::onednn::OpenMpThreads own(threads);
     try {
         plan = std::make_unique<scatterscope::onednn::OneDnnPlan>(key, threads, job);
     } catch (const dnnl::error& error) {
