@@ -65,7 +65,8 @@ void synthesize(const Arguments& arguments, const Job& job) {
             cut_short = synthesis.ending_in_words();
         }
     }
-    const std::vector<std::filesystem::path> files = synthesis_files(arguments.output, count);
+    const std::vector<std::filesystem::path> files = synthesis_files(
+        cut_short.empty() ? arguments.output : unfinished_output(arguments.output, count).string(), count);
     export_syntheses(report, files, {});  // A stop must not reach it.
     for (const std::filesystem::path& file :
          std::span(files).first(std::min(files.size(), report.syntheses.size()))) {

@@ -14,7 +14,7 @@ fs::path aside_path(const fs::path& data) {
 /// The ending of the file that a description is of. Empty if it is no description.
 std::string ending_described(const fs::path& description, const fs::path& data) {
     const std::string format = own_format_of(description);
-    if (format != array_format && format != features_format) {
+    if (!is_description_format(format)) {
         return {};
     }
     std::string ending = data.extension();
@@ -51,7 +51,10 @@ void require_own_or_absent(const fs::path& description, const fs::path& owner, c
 std::optional<fs::path> displaced_by(const fs::path& data) {
     constexpr std::array endings{".npy", ".csv", ".png", ".tif", ".tiff"};
     const std::string ending = ending_described(description_path(data), data);
-    if (ending == data.extension() || std::ranges::count(endings, ending) == 0) {
+    if (ending == data.extension()) {
+        return std::nullopt;
+    }
+    if (std::ranges::count(endings, ending) == 0) {
         require_own_or_absent(description_path(data), data, data);
         return std::nullopt;
     }
@@ -83,6 +86,23 @@ void require_described_target(const fs::path& data, const std::vector<fs::path>&
     require_writable(data, inputs);
     require_writable(description_path(data), inputs);
     displaced_by(data);
+}
+
+void require_as_written(const fs::path& file, const std::vector<Fingerprint>& recorded) {
+    if (has_content(file) && std::ranges::count(recorded, Fingerprint::of(file, {})) == 0) {
+        refuse_target(file,
+                      "the file that is there is not as Scatterscope left it, and would be lost; write "
+                      "elsewhere, or move that file");
+    }
+}
+
+void require_as_described(const fs::path& data) {
+    std::vector<Fingerprint> recorded;
+    if (const fs::path description = find_description(data); describes(description, data)) {
+        read_versioned_json(description, own_format_of(description), 1,
+                            [&](const Json& json) { recorded = {field_or(json, "data", Fingerprint())}; });
+    }
+    require_as_written(data, recorded);
 }
 
 void commit_described(StagedFiles& files, std::vector<Described> all) {

@@ -11,9 +11,6 @@
 
 namespace scatterscope {
 
-constexpr auto array_format = "scatterscope-array";
-constexpr auto features_format = "scatterscope-features";
-
 /// Where a new description of `data` is written.
 std::filesystem::path description_path(const std::filesystem::path& data);
 
@@ -29,6 +26,13 @@ std::filesystem::path namesake_of(const std::filesystem::path& data);
 /// Refuses if `data` or its description cannot be written, or if a file that is not its own would be lost.
 void require_described_target(const std::filesystem::path& data,
                               const std::vector<std::filesystem::path>& inputs);
+
+/// The rule for a name that a program derives, and the user did not type: refuses if a file is there, unless
+/// it has one of the fingerprints that are `recorded` for it.
+void require_as_written(const std::filesystem::path& file, const std::vector<Fingerprint>& recorded);
+
+/// The same, by the file's description.
+void require_as_described(const std::filesystem::path& data);
 
 /// A file that has been staged, and what is to be said of it.
 struct Described {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <regex>
 
 #include "engine/core/installation.h"
 #include "engine/io/file_names.h"
@@ -12,9 +11,45 @@
 namespace scatterscope {
 namespace {
 
+/// Goes through a document and builds nothing. The library's callbacks would take time in the square of a
+/// list's length.
+struct Survey final : Json::json_sax_t {
+    static constexpr int most_depth = 32;
+
+    bool null() override { return true; }
+    bool boolean(bool /*value*/) override { return true; }
+    bool number_integer(number_integer_t /*value*/) override { return true; }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+    bool binary(binary_t& /*value*/) override { return true; }
+    bool start_object(std::size_t /*size*/) override { return ++depth <= most_depth; }
+    bool start_array(std::size_t /*size*/) override { return ++depth <= most_depth; }
+    bool end_object() override { return depth-- > 0; }
+    bool end_array() override { return depth-- > 0; }
+    bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
+                     const Json::exception& /*fault*/) override {
+        return false;
+    }
+    bool key(string_t& name) override {
+        at_format = stops_at_format && name == "format";
+        return true;
+    }
+    bool string(string_t& text) override {
+        const bool found = at_format && depth == 1;
+        if (found) {
+            format = text;
+        }
+        return !found;
+    }
+
+    bool stops_at_format = false;
+    bool at_format = false;
+    int depth = 0;
+    std::string format;
+};
+
 Json parse_file(const std::filesystem::path& path) {
     constexpr std::uintmax_t most_bytes = 500'000'000;
-    constexpr int most_depth = 32;
     std::error_code error;
     if (std::filesystem::file_size(path, error) > most_bytes || error) {
         throw Refusal(error ? error.message() : "it is too large to be one of this program's documents");
@@ -26,10 +61,13 @@ Json parse_file(const std::filesystem::path& path) {
     if (file.peek() >= 0xFE) {
         throw Refusal("it is UTF-16 or not text at all; save it as UTF-8");
     }
+    if (Survey survey; !Json::sax_parse(file, &survey) && survey.depth > Survey::most_depth) {
+        throw Refusal("it is damaged: it is nested too deeply");
+    }
+    file.clear();
+    file.seekg(0);
     try {
-        return Json::parse(file, [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-            return depth <= most_depth ? true : throw Refusal("it is damaged: it is nested too deeply");
-        });
+        return Json::parse(file);
     } catch (const Json::parse_error& fault) {
         throw Refusal(fmt::format("it is damaged or not JSON, at byte {}", fault.byte));
     } catch (const Json::out_of_range&) {
@@ -54,26 +92,31 @@ Json versioned_json(std::string_view format, int version) {
 void require_json_target(const std::filesystem::path& path,
                          const std::vector<std::filesystem::path>& inputs) {
     require_writable(path, inputs);
-    if (ending_of(path) != ".json" && has_content(path) && own_format_of(path).empty()) {
+    const std::string format = own_format_of(path);
+    if (is_description_format(format)) {
+        refuse_target(path, "it is the description of other data, and would be lost; choose another name");
+    }
+    if (ending_of(path) != ".json" && has_content(path) && format.empty()) {
         refuse_target(path, "a file of another kind is there, and would be lost; end the name in .json");
     }
 }
 
 void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json, int indent) {
-    require_json_target(path);
+    if (!is_description_format(
+            json.value("format", ""))) {  // A description's writer knows what it may replace.
+        require_json_target(path);
+    }
     spell_as_text(json);
     files.add(path, {bytes_of(json.dump(indent)), bytes_of("\n")});
 }
 
 std::string own_format_of(const std::filesystem::path& path) {
-    // A description can be vast, and its format comes first.
-    static const std::regex opening(R"re(^(?:\xEF\xBB\xBF)?\s*\{\s*"format"\s*:\s*"(scatterscope-\w+)")re");
-    std::string start(128, '\0');
+    Survey survey;
+    survey.stops_at_format = true;  // A description can be vast, and its format comes first.
     if (has_content(path)) {
-        std::ifstream(path).read(start.data(), std::ssize(start));
+        Json::sax_parse(std::ifstream(path, std::ios::binary), &survey);
     }
-    std::smatch match;
-    return std::regex_search(start, match, opening) ? match.str(1) : "";
+    return survey.format.starts_with("scatterscope-") ? survey.format : "";
 }
 
 void read_versioned_json(const std::filesystem::path& path, std::string_view format, int version,

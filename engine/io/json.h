@@ -10,17 +10,26 @@ namespace scatterscope {
 
 using Json = nlohmann::ordered_json;
 
+constexpr auto array_format = "scatterscope-array";
+constexpr auto features_format = "scatterscope-features";
+
+/// Whether files of a format describe other files, as an export's manifest does too.
+inline bool is_description_format(std::string_view format) {
+    return format == array_format || format == features_format;
+}
+
 /// The keys that open every JSON file that the programs write.
 Json versioned_json(std::string_view format, int version);
 
-/// As `require_writable`. It also refuses to replace a file of another kind, such as a picture.
+/// As `require_writable`. It also refuses to replace a description, or a file of another kind, such as a
+/// picture.
 void require_json_target(const std::filesystem::path& path,
                          const std::vector<std::filesystem::path>& inputs = {});
 
 /// Bytes that are not UTF-8 are spelled by `as_text`. With an `indent` of −1, it is all one line.
 void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json, int indent = 1);
 
-/// The format that a file opens with, if the programs wrote it, as in "scatterscope-array". Else empty.
+/// The format of a file, if the programs wrote it, as in "scatterscope-array". Else empty.
 std::string own_format_of(const std::filesystem::path& path);
 
 /// Hands `read` a document of this format, of `version` or an earlier one. Any fault, in the file or found by

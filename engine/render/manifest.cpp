@@ -9,12 +9,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void refuse_foreign(const fs::path& file) {
-    refuse_target(file,
-                  "the file that is there is not as an export left it, and would be lost; choose another "
-                  "folder, or move that file");
-}
-
 /// For a manifest that has no fingerprints, and lists only the last export's maps.
 std::map<std::string, Fingerprint> files_named_as_exports(const fs::path& folder) {
     const std::regex exported(R"(mosaic\.png|(b\d+_)?c\d+(_[Sd]\w+)?\.(png|tiff))");
@@ -39,7 +33,7 @@ EarlierExports::EarlierExports(fs::path folder) : folder_(std::move(folder)) {
         read_versioned_json(path, array_format, 1, [&](const Json& json) { manifest = json; });
     }
     if (!manifest.contains("images")) {
-        refuse_foreign(path);
+        require_as_written(path, {});
     }
     if (!manifest.contains("mosaic")) {
         files_ = files_named_as_exports(folder_);
@@ -56,14 +50,8 @@ EarlierExports::EarlierExports(fs::path folder) : folder_(std::move(folder)) {
 }
 
 void EarlierExports::require_replaceable(const std::string& name, const Fingerprint& fingerprint) const {
-    if (!has_content(folder_ / name)) {
-        return;
-    }
-    const Fingerprint found = Fingerprint::of(folder_ / name, {});
     const auto listed = files_.find(name);
-    if (found != fingerprint && (listed == files_.end() || listed->second != found)) {
-        refuse_foreign(folder_ / name);
-    }
+    require_as_written(folder_ / name, {fingerprint, listed != files_.end() ? listed->second : fingerprint});
 }
 
 Json EarlierExports::left_beside(const Json& images) const {

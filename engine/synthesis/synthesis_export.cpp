@@ -90,6 +90,24 @@ std::vector<fs::path> synthesis_files(const fs::path& output, Index count) {
     return files;
 }
 
+fs::path unfinished_output(const fs::path& output, Index count) {
+    const auto is_taken = [&](const fs::path& file) {
+        return has_content(file) || has_content(description_path(file));
+    };
+    if (std::ranges::none_of(synthesis_files(output, count), has_content)) {
+        return output;
+    }
+    for (Index number = 1;; ++number) {
+        fs::path spare = output;
+        spare.replace_filename(fmt::format("{}-unfinished{}{}", output.stem().string(),
+                                           number > 1 ? std::to_string(number) : "",
+                                           output.extension().string()));
+        if (std::ranges::none_of(synthesis_files(spare, count), is_taken)) {
+            return spare;
+        }
+    }
+}
+
 void require_synthesis_target(const fs::path& output, Index count, const Provenance& provenance,
                               const Shape& image) {
     if (!is_array(output) && !is_png(output) && output.extension() != ".tif" &&
@@ -105,6 +123,9 @@ void require_synthesis_target(const fs::path& output, Index count, const Provena
     const std::vector<fs::path> sources = provenance.sources();
     for (const fs::path& file : synthesis_files(output, count)) {
         require_described_target(file, sources);
+        if (file != output) {
+            require_as_described(file);
+        }
     }
     if (!is_array(output)) {
         image_encoders();
@@ -120,6 +141,9 @@ void export_syntheses(const SynthesisReport& report, const std::vector<fs::path>
         const std::span<const Synthesis> syntheses = std::span(report.syntheses).subspan(number, each);
         const Result result{.request = report.request, .values = stacked_images(syntheses)};
         require_synthesis_target(file, 1, report.provenance, result.values.shape());
+        if (files.size() > 1) {
+            require_as_described(file);
+        }
         Json description = describe_array(result, report.provenance);
         description["synthesis"] = describe(report, syntheses);
         if (is_png(file)) {

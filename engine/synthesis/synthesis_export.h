@@ -23,6 +23,10 @@ struct SynthesisReport {
 /// An array holds all `count` images. Otherwise several are numbered, as in OUT-1.png.
 std::vector<std::filesystem::path> synthesis_files(const std::filesystem::path& output, Index count);
 
+/// Where a run that was cut short writes, so that it replaces nothing: `output` if that is free, and
+/// otherwise a name such as OUT-unfinished.png.
+std::filesystem::path unfinished_output(const std::filesystem::path& output, Index count);
+
 /// Refuses before any work is spent. `image` is the shape of an original, or empty while that is not known.
 void require_synthesis_target(const std::filesystem::path& output, Index count, const Provenance& provenance,
                               const Shape& image = {});

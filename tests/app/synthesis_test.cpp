@@ -79,6 +79,19 @@ TEST_F(Synthesize, AnInterruptKeepsTheBestImageAndSaysSo) {
     EXPECT_EQ(read("out.npy").shape(), (Shape{1, 1, 256, 256}));
 }
 
+TEST_F(Synthesize, AnInterruptReplacesNothing) {
+    folder.write("large.npy", log_normal_fields(1, 256, 1));
+    ASSERT_EQ(run("synthesize field.npy -s scatter --iterations 2 -o out.npy"), 0) << errors();
+    const std::string finished = read_file(folder / "out.npy") + read_file(folder / "out.json");
+    folder.write("out-unfinished.json", "mine");
+    EXPECT_EQ(run("synthesize large.npy -s scatter:J=3 --iterations 100000 -o out.npy",
+                  "timeout --foreground --preserve-status -s INT 2"),
+              1);
+    EXPECT_EQ(read_file(folder / "out.npy") + read_file(folder / "out.json"), finished);
+    EXPECT_THAT(output(), HasSubstr("wrote out-unfinished2.npy"));
+    EXPECT_EQ(json("out-unfinished2.json")["synthesis"]["runs"][0]["ending"], "stopped");
+}
+
 TEST_F(Synthesize, ARefusalNamesItsCauseAndWritesNothing) {
     folder.write("flat.npy", tensor_of({8, 8}, std::vector<double>(64, 0.5)));
     folder.write("two.npy", random_tensor({1, 2, 8, 8}, DType::Float32, 1));

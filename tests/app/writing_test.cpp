@@ -61,6 +61,43 @@ TEST_F(Writing, AProfileOrTraceNeverReplacesAPicture) {
     }
 }
 
+TEST_F(Writing, NoOutputReplacesTheDescriptionOfOtherData) {
+    ASSERT_EQ(run("features in -o t.csv"), 0) << errors();
+    ASSERT_EQ(run("features in -o t.npy"), 0) << errors();
+    ASSERT_EQ(run("export in/a.npy -o maps"), 0) << errors();
+    ASSERT_EQ(run("run in/a.npy -o sorted.npy"), 0) << errors();
+    folder.write("sorted.json", json("sorted.json").dump());  // Its format is no longer its first key.
+    for (const std::string name : {"t.json", "t.csv.json", "maps/manifest.json", "sorted.json"}) {
+        expect_kept(name, "score in -o " + name);
+        expect_kept(name, "bench --shape 1x1x8x8 -s scatter -o " + name);
+        expect_kept(name, "bench --shape 1x1x8x8 -s scatter --trace " + name);
+    }
+}
+
+TEST_F(Writing, ANumberedImageReplacesOnlyAnEarlierOneThatIsUnchanged) {
+    const std::string command = "synthesize in/a.npy -s scatter:J=1 --iterations 1 --count 2 -o fur.png";
+    folder.write("fur-1.png", read_file(photograph));
+    expect_kept("fur-1.png", command);
+    std::filesystem::remove(folder / "fur-1.png");
+    for (const char* const seed : {" --seed 1", " --seed 5"}) {
+        EXPECT_EQ(run(command + seed), 0) << errors();
+    }
+    folder.write("fur-2.png", read_file(photograph));
+    expect_kept("fur-2.png", command);
+}
+
+TEST_F(Writing, ALongDescriptionIsReadInTimeProportionalToItsLength) {
+    Json description = versioned_json(array_format, 1);
+    const auto seconds_for = [&](std::size_t paths) {
+        description["paths"] = Json::array_t(paths, Json{{"order", 1}});
+        folder.write("long.json", description.dump());
+        const std::clock_t start = std::clock();
+        EXPECT_TRUE(describes(folder / "long.json", folder / "long.npy"));
+        return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    };
+    EXPECT_LT(seconds_for(100'000), 60 * seconds_for(5'000));
+}
+
 TEST_F(Writing, AnExportReplacesOnlyWhatExportsWrote) {
     for (const std::string name : {"manifest.json", "mosaic.png", "c0.png"}) {
         folder.write(name, "mine");
