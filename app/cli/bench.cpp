@@ -103,17 +103,28 @@ void require_targets(const Arguments& arguments) {
     }
 }
 
+void require_named_runs(const Arguments& arguments, const std::vector<BenchmarkCase>& cases) {
+    if (std::max(arguments.baseline, std::ssize(arguments.names)) > std::ssize(cases)) {
+        throw Refusal(fmt::format("there will be only {}, which is too few for --baseline or --name",
+                                  counted(std::ssize(cases), "run")));
+    }
+    try {
+        if (arguments.baseline > 0) {
+            require_runnable(cases[arguments.baseline - 1]);
+        }
+    } catch (const Refusal& refusal) {
+        throw Refusal(fmt::format("run #{} cannot be the baseline, because it would be skipped: {}",
+                                  arguments.baseline, refusal.what()));
+    }
+}
+
 }  // namespace
 
 void bench(const Arguments& arguments, const Job& job) {
     require_targets(arguments);
     Benchmark benchmark = benchmark_of(arguments, job);
     require_any_runnable(benchmark);
-    const Index cases = std::ssize(benchmark.cases());
-    if (std::max(arguments.baseline, std::ssize(arguments.names)) > cases) {
-        throw Refusal(fmt::format("there will be only {}, which is too few for --baseline or --name",
-                                  counted(cases, "run")));
-    }
+    require_named_runs(arguments, benchmark.cases());
     const Machine& machine = benchmark.machine = measured_machine();
     say(fmt::format("{}, {} cores: peak {:.0f} GFLOP/s, bandwidth {:.0f} GB/s", machine.processor,
                     machine.cores, machine.peak_gflops, machine.bandwidth_gbps));
@@ -134,6 +145,9 @@ void bench(const Arguments& arguments, const Job& job) {
     }
     if (std::ranges::none_of(profile.runs, &Run::timed)) {
         throw std::runtime_error("no run could be made: " + profile.runs.front().skipped);
+    }
+    if (arguments.baseline > 0) {
+        profile.set_baseline(arguments.baseline);  // It refuses a run that failed while it was timed.
     }
     const RunSet run_set(profile);
     say_report(run_set, arguments);

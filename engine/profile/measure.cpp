@@ -170,6 +170,10 @@ void measure(const Benchmark& benchmark, const Sampling& sampling, const Job& jo
     }
 }
 
+void require_runnable(const BenchmarkCase& timed) {
+    checked_bytes(timed);
+}
+
 void require_any_runnable(const Benchmark& benchmark) {
     std::string first_reason;
     for (const BenchmarkCase& timed : benchmark.cases()) {

@@ -34,6 +34,12 @@ TEST_F(Cli, BenchSweepsAGridAndWritesATrace) {
     EXPECT_THAT(processes, testing::ElementsAre(1, 3));
 }
 
+TEST_F(Cli, BenchRefusesABaselineThatWouldBeSkipped) {
+    EXPECT_EQ(run("bench --shape 1x1x8x8 -s scatter --sweep scatter.J=1,2,7 --rounds 1 --baseline 3"), 2);
+    EXPECT_THAT(errors(), testing::AllOf(HasSubstr("#3 cannot be the baseline"), HasSubstr("J=7")));
+    EXPECT_EQ(output(), "");
+}
+
 TEST_F(Cli, BenchNamesItsRunsItsBaselineAndWhatFitsABudget) {
     ASSERT_EQ(run("bench --shape 1x1x16x16 -s scatter:L=2 --sweep size=16,32 --sweep scatter.J=1,2 --seconds "
                   "0.005 --name small --baseline 2 --budget 1e6 --stages -o p.json"),
