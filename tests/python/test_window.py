@@ -42,6 +42,12 @@ def test_an_array_or_a_tensor_is_stored_once_and_opened_with_its_steps(shown):
     assert shown(x + 1) != [path]
 
 
+def test_an_array_goes_among_the_windows_unsaved_files(shown, tmp_path):
+    unsaved = tmp_path / "data/scatterscope/unsaved"
+    unsaved.mkdir(parents=True)
+    assert Path(*shown(noise(8, 8))).parent == unsaved
+
+
 def test_a_profile_is_opened(shown):
     profile = scatterscope.Profile()
     profile.time((1, 1, 8, 8), "scatter", rounds=1)

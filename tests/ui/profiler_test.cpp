@@ -329,6 +329,21 @@ TEST_F(Profiling, AMaskedImageIsTimedWithItsMask) {
     EXPECT_THAT(listed("run"), ElementsAre(HasSubstr("masked")));
 }
 
+TEST_F(Profiling, QuittingAsksAboutARenamedRunAndARunningBenchmark) {
+    open_profiler({"scatter:J=1,L=1"});
+    benchmark(1);
+    save_with("Ctrl+Shift+P", folder / "p.json");
+    ui::Profiler& profiler = window->bench().profiler;
+    profiler.rename(profiler.profile().runs.front().id, "mine");
+    EXPECT_FALSE(window->close());
+    answer(QMessageBox::Cancel);
+    save_with("Ctrl+Shift+P", folder / "q.json");
+    window->bench().benchmark({.base_cases = {{{1, 1, 64, 64}, parse_steps({"scatter"})}}}, 600, true);
+    EXPECT_FALSE(window->close());
+    EXPECT_THAT(confirm(), HasSubstr("A benchmark is still running"));
+    wait_until([&] { return !window->isVisible(); });
+}
+
 TEST_F(Profiling, QuittingAsksAboutUnsavedRuns) {
     open_profiler({"scatter:J=1,L=1"});
     benchmark(1);

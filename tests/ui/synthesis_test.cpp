@@ -81,6 +81,16 @@ TEST_F(SynthesisTab, StopKeepsTheBestImageAndSaysSo) {
     EXPECT_EQ(Json::parse(read_file(folder / "kept.json"))["synthesis"]["runs"][0]["ending"], "stopped");
 }
 
+TEST_F(SynthesisTab, OneOfEarlierSettingsIsAskedAboutBeforeItIsExported) {
+    open_tab({"covariance:J=2"}, 2);
+    settled();
+    press("Ctrl+Shift+L");
+    type("covariance/L", "2");
+    press("Alt+Shift+Y");
+    EXPECT_THAT(confirm(), HasSubstr("earlier settings"));
+    save_as(folder / "earlier.npy");
+}
+
 TEST_F(SynthesisTab, TheAnimationHasAFrameForEachEarlyIteration) {
     open_tab({"covariance:J=2"}, 6);
     settled();

@@ -8,6 +8,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
 #include <QStatusBar>
@@ -156,6 +157,16 @@ void Window::answer_dialog(const std::filesystem::path& path) {
     auto* const name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
     name->setCompleter(nullptr);  // Its list would take the Return key.
     replace_text(name, qt(path));
+}
+
+std::string Window::confirm() {
+    const auto box = [] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()); };
+    wait_until([&] { return box() != nullptr; });
+    std::string text = box()->text().toStdString();
+    const QList<QAbstractButton*> buttons = box()->buttons();
+    QTest::mouseClick(buttons.front() != box()->defaultButton() ? buttons.front() : buttons.back(),
+                      Qt::LeftButton);
+    return text;
 }
 
 std::string Window::visible_text(const QString& path) const {

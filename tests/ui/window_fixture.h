@@ -47,6 +47,9 @@ protected:
     /// Types into the open file dialog and accepts it.
     static void answer_dialog(const std::filesystem::path& path);
 
+    /// Goes on with what the open message box warns of, and returns its text.
+    static std::string confirm();
+
     /// The text of a label, or nothing if the user cannot see it.
     [[nodiscard]] std::string visible_text(const QString& path) const;
 

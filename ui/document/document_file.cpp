@@ -1,12 +1,11 @@
 #include "ui/document/document_file.h"
 
 #include <QDir>
-#include <QRegularExpression>
-#include <fstream>
 
 #include "engine/core/text.h"
 #include "engine/io/json.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 #include "ui/document/view_file.h"
 
 namespace scatterscope::ui {
@@ -149,15 +148,19 @@ void SavedDocument::write(const QString& path) const {
     Json json = versioned_json(format_name, 1);
     json["images"] = Json::array();
     const QDir folder = QFileInfo(path).absoluteDir();
+    // The window's state is replaced at each quit, so it keeps no file for good.
+    const auto place_of = [&](const QString& file) {
+        return describe_place(window ? file : kept(file), folder);
+    };
     for (const QString& image : images) {
-        json["images"].emplace_back(describe_place(image, folder))["current"] = image == current_image;
+        json["images"].emplace_back(place_of(image))["current"] = image == current_image;
     }
     for (const QString& source : data_set) {
-        json["data_set"].push_back(describe_place(source, folder));
+        json["data_set"].push_back(place_of(source));
     }
     json["reduce"] = name_of(reduction, reduction_names);
     if (!options.mask.empty()) {
-        json["mask"] = describe_place(qt(options.mask), folder);
+        json["mask"] = place_of(qt(options.mask));
         json["invert_mask"] = options.invert_mask;
     }
     json.update({{"colour", name_of(options.colour, colour_names)},
@@ -200,21 +203,6 @@ void SavedDocument::restore(Workbench& bench, const QString& fallback) const {
     bench.view.set_settings(view);
     bench.view.set_tab(tab);
     emit bench.error_message(warnings.join('\n'));
-}
-
-QString json_format_of(const QString& path) {
-    if (!is_file(path)) {
-        return {};
-    }
-    const auto start = [&](qsizetype most_bytes) {
-        QByteArray bytes(most_bytes, Qt::Uninitialized);
-        bytes.truncate(std::ifstream(native(path), std::ios::binary).read(bytes.data(), most_bytes).gcount());
-        return bytes;
-    };
-    static const QRegularExpression opens_as_json(R"(^\x{FEFF}?\s*\{)");
-    static const QRegularExpression format(R"re("format"\s*:\s*"([^"]*)")re");
-    return opens_as_json.match(start(64)).hasMatch() ? format.match(start(64'000'000)).captured(1)
-                                                     : QString();
 }
 
 }  // namespace scatterscope::ui

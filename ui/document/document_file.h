@@ -40,7 +40,4 @@ struct SavedDocument {
     Reduction reduction = Reduction::Log;
 };
 
-/// The value of a JSON file's "format" key, or nothing.
-QString json_format_of(const QString& path);
-
 }  // namespace scatterscope::ui

@@ -98,7 +98,10 @@ void Profiler::open(const QString& path) {
 }
 
 void Profiler::rename(Index id, const QString& name) {
-    profile_.at(id).name = name.simplified().toStdString();
+    if (const std::string text = name.simplified().toStdString();
+        std::exchange(profile_.at(id).name, text) != text) {
+        unsaved_.insert(id);
+    }
     update();
 }
 

@@ -52,7 +52,7 @@ public:
     /// Brings back the runs that were removed last.
     void restore();
 
-    /// The runs in the list that were timed here, and are in no file.
+    /// The runs in the list that have been timed or renamed since it was saved.
     [[nodiscard]] Index unsaved_count() const;
     void mark_saved();
 

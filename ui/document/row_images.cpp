@@ -35,7 +35,7 @@ QString RowImages::file(Index row) {
     // The digest keeps apart the pages of stacks that share a name.
     const Tensor values = image(row);
     const std::uint64_t own = digest({static_cast<const char*>(values.data()), values.bytes().size()});
-    return store_made(QString("%1-page-%2-%3")
+    return store_page(QString("%1-page-%2-%3")
                           .arg(qt(stem_of(name)), QString::number(*page), QString::number(own, 16).right(6)),
                       values);
 }

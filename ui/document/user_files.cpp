@@ -1,33 +1,61 @@
 #include "ui/document/user_files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <QBuffer>
 #include <QCryptographicHash>
 #include <QDir>
+#include <QDirIterator>
 #include <QImage>
+#include <QScopeGuard>
 #include <QStandardPaths>
 
 #include "engine/core/errors.h"
 #include "engine/io/npy.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
 
+QString user_folder(QStandardPaths::StandardLocation location) {
+    return QStandardPaths::writableLocation(location) + "/scatterscope/";
+}
+
+QString kept_folder() {
+    return user_folder(QStandardPaths::GenericDataLocation);
+}
+
+QString unsaved_folder() {
+    return kept_folder() + "unsaved/";
+}
+
 /// Its folder is made if need be.
-QString user_file(QStandardPaths::StandardLocation location, const QString& name) {
-    const QDir folder(QStandardPaths::writableLocation(location) + "/scatterscope");
-    folder.mkpath(".");
-    return folder.filePath(name);
+QString file_in(const QString& folder, const QString& name) {
+    QDir().mkpath(folder);
+    return folder + name;
+}
+
+QString store_array(QString path, const Tensor& image) {
+    StagedFiles files;
+    stage_npy(files, native(path), image);
+    files.commit();
+    return path;
 }
 
 }  // namespace
 
 bool is_made(const QString& path) {
-    return path.startsWith(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                           "/scatterscope/");
+    return path.startsWith(kept_folder());
+}
+
+bool is_page(const QString& path) {
+    return path.startsWith(unsaved_folder() + "pages/");
 }
 
 QString window_state_file() {
-    return user_file(QStandardPaths::GenericConfigLocation, "window.json");
+    return file_in(user_folder(QStandardPaths::GenericConfigLocation), "window.json");
 }
 
 /// Named by its content, so that storing it again makes no second file and overwrites no other.
@@ -37,7 +65,7 @@ QString store_image(const QString& kind, const QImage& image) {
         throw Refusal("the image could not be read");
     }
     const QString digest = QCryptographicHash::hash(png.data(), QCryptographicHash::Sha256).toHex().left(12);
-    QString path = user_file(QStandardPaths::GenericDataLocation, kind + "-" + digest + ".png");
+    QString path = file_in(unsaved_folder(), kind + "-" + digest + ".png");
     StagedFiles files;
     files.add(path.toStdString(), {bytes_of(png.data().toStdString())});
     files.commit();
@@ -45,11 +73,65 @@ QString store_image(const QString& kind, const QImage& image) {
 }
 
 QString store_made(const QString& name, const Tensor& image) {
-    QString path = user_file(QStandardPaths::GenericDataLocation, name + ".npy");
-    StagedFiles files;
-    stage_npy(files, path.toStdString(), image);
-    files.commit();
-    return path;
+    return store_array(file_in(unsaved_folder(), name + ".npy"), image);
+}
+
+QString store_page(const QString& name, const Tensor& image) {
+    return store_array(file_in(unsaved_folder() + "pages/", name + ".npy"), image);
+}
+
+QString kept(const QString& path) {
+    if (!path.startsWith(unsaved_folder()) || !is_file(path)) {
+        return path;
+    }
+    const QFileInfo file(path);
+    const Fingerprint own = Fingerprint::of(native(path), {});
+    QString copy = kept_folder() + file.fileName();
+    if (is_file(copy) && Fingerprint::of(native(copy), {}) != own) {  // Something may refer to that one too.
+        copy = kept_folder() + file.completeBaseName() + "-" + QString::number(own.crc32, 16) + "." +
+               file.suffix();
+    }
+    if (!is_file(copy) && link(native(path).c_str(), native(copy).c_str()) != 0) {
+        std::filesystem::copy_file(native(path), native(copy));
+    }
+    return copy;
+}
+
+InputOptions kept(InputOptions options) {
+    options.mask = native(kept(qt(options.mask)));
+    return options;
+}
+
+Provenance kept(Provenance provenance) {
+    for (std::filesystem::path& input : provenance.inputs) {
+        input = native(kept(qt(input)));
+    }
+    provenance.options = kept(provenance.options);
+    return provenance;
+}
+
+UnsavedFiles::UnsavedFiles()
+    : folder_(open(native(file_in(unsaved_folder(), ".")).c_str(), O_RDONLY | O_CLOEXEC)) {
+    flock(folder_, LOCK_SH);
+}
+
+UnsavedFiles::~UnsavedFiles() {
+    close(folder_);
+}
+
+void UnsavedFiles::close_with(const std::function<QStringList()>& save) const {
+    // The lock comes first, so that no other window's state can replace this one before the files go.
+    const bool last = flock(folder_, LOCK_EX | LOCK_NB) == 0;
+    const auto unlock = qScopeGuard([this] { flock(folder_, LOCK_UN); });
+    const QStringList named = save();
+    for (QDirIterator files(unsaved_folder(), QDir::Files, QDirIterator::Subdirectories);
+         last && files.hasNext();) {
+        const QString file = files.next();
+        if (std::ranges::none_of(named,
+                                 [&](const QString& name) { return QFileInfo(name) == QFileInfo(file); })) {
+            QFile::remove(file);
+        }
+    }
 }
 
 InputOptions options_for(const QString& path, InputOptions options) {

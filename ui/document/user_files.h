@@ -1,9 +1,10 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
+#include <functional>
 
 #include "engine/core/tensor.h"
-#include "engine/io/input.h"
+#include "engine/io/array_export.h"
 
 class QImage;
 
@@ -12,13 +13,37 @@ namespace scatterscope::ui {
 /// Where the window's state is kept between starts.
 QString window_state_file();
 
-// An image that has no file gets one in the user's data folder, so that documents and commands can name it.
+// An image that has no file gets one among the user's unsaved files, so that it can be read like any other.
 // Each returns the path.
 QString store_image(const QString& kind, const QImage& image);
 QString store_made(const QString& name, const Tensor& image);
+QString store_page(const QString& name, const Tensor& image);
 
-/// Whether it is such a file.
+/// Whether it is such a file, unsaved or kept.
 bool is_made(const QString& path);
+
+/// Whether it is an unsaved page of a data set, which a click makes again.
+bool is_page(const QString& path);
+
+/// What to name in anything that is saved or copied. An unsaved file gets a copy that is never deleted.
+QString kept(const QString& path);
+InputOptions kept(InputOptions options);
+Provenance kept(Provenance provenance);
+
+/// One window's share in the unsaved files. None is deleted while another window has a share.
+class UnsavedFiles {
+public:
+    UnsavedFiles();
+    UnsavedFiles(const UnsavedFiles&) = delete;
+    UnsavedFiles& operator=(const UnsavedFiles&) = delete;
+    ~UnsavedFiles();
+
+    /// Calls `save`, which returns the files that the saved state names. The last window deletes the others.
+    void close_with(const std::function<QStringList()>& save) const;
+
+private:
+    int folder_;
+};
 
 /// The user's options, less those that cannot apply to a file that the window made.
 InputOptions options_for(const QString& path, InputOptions options);

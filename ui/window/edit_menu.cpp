@@ -3,7 +3,6 @@
 #include <QMainWindow>
 #include <QMenuBar>
 
-#include "ui/document/copied_code.h"
 #include "ui/window/menus.h"
 
 namespace scatterscope::ui {
@@ -27,14 +26,6 @@ void add_presets(QMenu& menu, Document& document) {
     }
 }
 
-void copy_code(Workbench& bench, decltype(command_line) write, const QString& message) {
-    const LoadedImage& image = *bench.library.current();
-    if (bench.attempt(
-            [&] { QGuiApplication::clipboard()->setText(write(bench.request(), image.provenance())); })) {
-        emit bench.status_message(message);
-    }
-}
-
 }  // namespace
 
 void Menus::add_edit_menu() const {
@@ -46,17 +37,14 @@ void Menus::add_edit_menu() const {
     enable_when(add_action(menu, "&Redo", "Ctrl+Shift+Z", "Make it again", [m] { m.bench.document.redo(); }),
                 [m] { return m.bench.document.can_redo(); });
     menu.addSeparator();
-    add_action(menu, "&Copy figure", "Ctrl+C", "Copy this view as an image", [m] {
-        if (Figure* const figure = m.workspace.current_figure()) {
-            m.exporter.copy_figure(*figure);
-        }
-    });
+    add_action(menu, "&Copy figure", "Ctrl+C", "Copy this view as an image",
+               [m] { m.exporter.copy_figure([m] { return m.workspace.current_figure(); }); });
     needs_image(
         add_action(menu, "Copy as command &line", "Ctrl+Shift+C", "Copy a command that writes this result",
-                   [m] { copy_code(m.bench, command_line, "Copied a command that writes this result"); }));
+                   [m] { m.exporter.copy_code(command_line, "Copied a command that writes this result"); }));
     needs_image(
         add_action(menu, "Copy as P&ython", "Ctrl+Shift+Y", "Copy Python that computes this result",
-                   [m] { copy_code(m.bench, python_code, "Copied Python that computes this result"); }));
+                   [m] { m.exporter.copy_code(python_code, "Copied Python that computes this result"); }));
     add_action(menu, "&Paste", "Ctrl+V", "Open the image or the files on the clipboard", [m] {
         if (const QMimeData* const data = QGuiApplication::clipboard()->mimeData()) {
             m.opener.take(*data);

@@ -7,6 +7,7 @@
 #include "engine/profile/profile_file.h"
 #include "engine/steps/resize/resize_step.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 #include "ui/synthesis/live_synthesis.h"
 #include "ui/window/figure_dialog.h"
 #include "ui/window/figure_record.h"
@@ -54,58 +55,70 @@ QString skipped_in_words(const FeatureReport& report) {
 
 }  // namespace
 
-void Exporter::export_array(const std::vector<Index>& planes) {
-    const QString name = image_name() + (planes.empty() ? "-coefficients" : "-selection");
-    prompts_.new_file("Export the array", {"NumPy arrays (*.npy)"}, name,
-                      [this, planes, outcome = bench_.preview.outcome()](const QString& path) {
-                          write_result({}, [=](const Job& job) {
-                              if (planes.empty()) {
-                                  scatterscope::export_array(outcome->result, outcome->image->provenance(),
-                                                             path.toStdString(), job);
-                              } else {
-                                  export_some_planes(outcome->result, planes, outcome->image->provenance(),
-                                                     path.toStdString(), job);
-                              }
-                              return described(path);
-                          });
-                      });
+void Exporter::export_array(const Selection& selection) {
+    const QString name = image_name() + (selection().empty() ? "-coefficients" : "-selection");
+    prompts_.new_file("Export the array", {"NumPy arrays (*.npy)"}, name, [=, this](const QString& path) {
+        catch_up_.with_result([=, this] { write_array(selection(), path); });
+    });
 }
 
-void Exporter::export_maps(MapFormat format, const std::vector<Index>& planes) {
-    prompts_.folder("Export the maps: choose a folder for them", [=, this,
-                                                                  outcome = bench_.preview.outcome()](
-                                                                     const QString& folder) {
-        QStringList concerns = overwriting(map_files(outcome->result, planes, folder.toStdString(), format));
-        if (planes.empty() && own_format_of(native(folder) / "manifest.json") == array_format) {
-            concerns += QString("%1 holds an earlier export. Its files of the same names will be replaced.")
-                            .arg(folder);
+void Exporter::write_array(const std::vector<Index>& planes, const QString& path) {
+    write([=, outcome = bench_.preview.outcome()](const Job& job) {
+        const Provenance provenance = kept(outcome->image->provenance());
+        if (planes.empty()) {
+            scatterscope::export_array(outcome->result, provenance, path.toStdString(), job);
+        } else {
+            export_some_planes(outcome->result, planes, provenance, path.toStdString(), job);
         }
-        write_result(concerns, [=](const Job& job) {
-            std::string warning;
-            if (planes.empty()) {
-                warning = scatterscope::export_maps(outcome->result, outcome->image->provenance(),
-                                                    folder.toStdString(), format, job);
-            } else {
-                export_some_maps(outcome->result, planes, outcome->image->provenance(), folder.toStdString(),
-                                 format, job);
-            }
-            return Written{QString("Exported to %1. %2").arg(folder, qt(warning))};
-        });
+        return described(path);
     });
 }
 
-void Exporter::export_figure(Figure& figure) {
-    auto* const dialog =
-        new FigureDialog(prompts_.window(), bench_.view, figure, [this] { return record_of(bench_); });
-    QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, &figure] {
-        prompts_.new_file("Export the figure",
-                          {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
-                          image_name() + "-" + bench_.view.tab().toLower(),
-                          [this, &figure, omitted = dialog->omitted()](const QString& path) {
-                              bench_.attempt([&] { write_figure(figure, omitted, path); });
-                          });
+void Exporter::export_maps(MapFormat format, const Selection& selection) {
+    prompts_.folder("Export the maps: choose a folder for them", [=, this](const QString& folder) {
+        catch_up_.with_result([=, this] { write_maps(format, selection(), folder); });
     });
-    dialog->open();
+}
+
+void Exporter::write_maps(MapFormat format, const std::vector<Index>& planes, const QString& folder) {
+    const std::shared_ptr<const Outcome> outcome = bench_.preview.outcome();
+    QStringList concerns = overwriting(map_files(outcome->result, planes, folder.toStdString(), format));
+    if (planes.empty() && own_format_of(native(folder) / "manifest.json") == array_format) {
+        concerns +=
+            QString("%1 holds an earlier export. Its files of the same names will be replaced.").arg(folder);
+    }
+    const Writer writer = [=](const Job& job) {
+        const Provenance provenance = outcome->image->provenance();
+        std::string warning;
+        if (planes.empty()) {
+            warning = scatterscope::export_maps(outcome->result, kept(provenance), folder.toStdString(),
+                                                format, job);
+        } else {
+            export_some_maps(outcome->result, planes, provenance, folder.toStdString(), format, job);
+        }
+        return Written{QString("Exported to %1. %2").arg(folder, qt(warning))};
+    };
+    prompts_.confirm("Export", concerns, [this, writer] { write(writer); });
+}
+
+void Exporter::export_figure(const FigureFinder& find) {
+    catch_up_.with_view([this, find] {
+        Figure* const figure = find();
+        if (figure == nullptr) {
+            return;
+        }
+        auto* const dialog =
+            new FigureDialog(prompts_.window(), bench_.view, *figure, [this] { return record_of(bench_); });
+        QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, figure] {
+            prompts_.new_file("Export the figure",
+                              {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
+                              image_name() + "-" + bench_.view.tab().toLower(),
+                              [this, figure, omitted = dialog->omitted()](const QString& path) {
+                                  bench_.attempt([&] { write_figure(*figure, omitted, path); });
+                              });
+        });
+        dialog->open();
+    });
 }
 
 void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QString& path) {
@@ -137,22 +150,33 @@ void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QS
                        (names.size() > 1 ? qt(names.front()) + " to " + qt(names.back().filename()) : path)};
     };
     // The file dialog has asked about the name that was typed.
-    prompts_.confirm(names.size() > 1 ? overwriting(names) : QStringList(),
+    prompts_.confirm("Export", names.size() > 1 ? overwriting(names) : QStringList(),
                      [this, writer] { write(writer); });
 }
 
-void Exporter::copy_figure(Figure& figure) {
-    bench_.attempt([&] {
-        const PrintedFigure printed(figure, bench_.view.preferences().figure, {}, record_of(bench_));
-        QGuiApplication::clipboard()->setImage(printed.image(0));
-        emit bench_.status_message(
-            printed.page_count() > 1
-                ? QString("Copied the first of the figure's %1 pages").arg(printed.page_count())
-                : "Copied the figure");
+void Exporter::copy_figure(const FigureFinder& find) {
+    catch_up_.with_view([this, find] {
+        if (Figure* const figure = find()) {
+            const PrintedFigure printed(*figure, bench_.view.preferences().figure, {}, record_of(bench_));
+            QGuiApplication::clipboard()->setImage(printed.image(0));
+            emit bench_.status_message(
+                printed.page_count() > 1
+                    ? QString("Copied the first of the figure's %1 pages").arg(printed.page_count())
+                    : "Copied the figure");
+        }
+    });
+}
+
+void Exporter::copy_code(decltype(command_line) code, const QString& message) {
+    catch_up_.with_image([=, this] {
+        const Request request = bench_.request();
+        QGuiApplication::clipboard()->setText(code(request, kept(bench_.library.current()->provenance())));
+        emit bench_.status_message(message);
     });
 }
 
 void Exporter::export_features(Reduction reduction) {
+    catch_up_.commit_typing();
     FeatureRequest wanted{.options = bench_.library.options(),
                           .reduction = reduction,
                           .resume = FeatureRequest::Resume::IfSettingsMatch};
@@ -179,13 +203,14 @@ void Exporter::export_features(Reduction reduction) {
 void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& frame) {
     const auto write_to = [this, frame](const QString& path) {
         write([=](const Job& job) {
-            export_syntheses(frame->report, {path.toStdString()}, job);
+            SynthesisReport report = frame->report;
+            report.provenance = kept(report.provenance);
+            export_syntheses(report, {path.toStdString()}, job);
             return described(path);
         });
     };
-    prompts_.new_file("Export the synthesis",
-                      {"PNG image (*.png)", "Float TIFF (*.tif)", "NumPy array (*.npy)"},
-                      image_name() + "-synthesis", write_to);
+    ask_about(*frame, "Export the synthesis",
+              {"PNG image (*.png)", "Float TIFF (*.tif)", "NumPy array (*.npy)"}, write_to);
 }
 
 void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& frame) {
@@ -207,8 +232,7 @@ void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& fra
             return Written{"Exported " + path};
         });
     };
-    prompts_.new_file("Export the animation", {"GIF animation (*.gif)"}, image_name() + "-synthesis",
-                      write_to);
+    ask_about(*frame, "Export the animation", {"GIF animation (*.gif)"}, write_to);
 }
 
 Exporter::Written Exporter::described(const QString& path) {
@@ -264,7 +288,9 @@ void Exporter::write_file(const QString& verb, const QString& path,
 
 void Exporter::write_features(const FeatureRequest& wanted) {
     write([wanted](const Job& job) {
-        const FeatureReport report = extract_features(wanted, job);
+        FeatureRequest lasting = wanted;
+        lasting.options = kept(wanted.options);
+        const FeatureReport report = extract_features(lasting, job);
         const QString words = features_in_words(report, wanted);
         QStringList concerns;
         std::ranges::transform(report.notes, std::back_inserter(concerns), in_window_words);
@@ -275,11 +301,18 @@ void Exporter::write_features(const FeatureRequest& wanted) {
     });
 }
 
-void Exporter::write_result(QStringList concerns, const Writer& writer) {
-    if (bench_.preview.outdated()) {
-        concerns += "The result on screen is outdated: it was computed with earlier settings.";
-    }
-    prompts_.confirm(concerns, [this, writer] { write(writer); });
+void Exporter::ask_about(const SynthesisFrame& frame, const QString& title, const QStringList& filters,
+                         const Prompts::PathUser& use) {
+    catch_up_.commit_typing();
+    const Preview& preview = bench_.preview;
+    const Provenance now = preview.outcome()->image->provenance();
+    const Provenance& then = frame.report.provenance;
+    const bool current = !preview.outdated() && preview.outcome()->result.request == frame.report.request &&
+                         now.inputs == then.inputs && now.options == then.options;
+    prompts_.confirm(
+        "Export",
+        current ? QStringList() : QStringList{"This synthesis is of earlier settings, or of another image."},
+        [=, this] { prompts_.new_file(title, filters, image_name() + "-synthesis", use); });
 }
 
 QString Exporter::image_name() const {

@@ -3,7 +3,9 @@
 #include "engine/features/features.h"
 #include "engine/io/staged_files.h"
 #include "engine/render/map_export.h"
+#include "ui/document/copied_code.h"
 #include "ui/document/workbench.h"
+#include "ui/window/catch_up.h"
 #include "ui/window/prompts.h"
 
 namespace scatterscope::ui {
@@ -11,19 +13,26 @@ namespace scatterscope::ui {
 class Figure;
 struct SynthesisFrame;
 
-/// Asks where to write and about any overwriting, and writes on a worker. A result is written as it was when
-/// the user asked, and a figure as it is once its file has been named.
+/// Asks where to write and about any overwriting, and writes on a worker. What it writes or copies is of the
+/// current settings, which it computes first if need be.
 class Exporter {
 public:
     Exporter(Workbench& bench, Prompts& prompts) : bench_(bench), prompts_(prompts) {}
 
-    // With no `planes`, these write all of the result.
-    void export_array(const std::vector<Index>& planes);
-    void export_maps(MapFormat format, const std::vector<Index>& planes);
+    // These are asked only once the result is current, since another has other planes and figures.
+    using Selection = std::function<std::vector<Index>()>;
+    using FigureFinder = std::function<Figure*()>;
 
-    /// The figure must last as long as the window.
-    void export_figure(Figure& figure);
-    void copy_figure(Figure& figure);
+    // With an empty selection, these write all of the result.
+    void export_array(const Selection& selection);
+    void export_maps(MapFormat format, const Selection& selection);
+
+    /// The figure, if there is one, must last as long as the window.
+    void export_figure(const FigureFinder& find);
+    void copy_figure(const FigureFinder& find);
+
+    /// `code` is `command_line` or `python_code`.
+    void copy_code(decltype(command_line) code, const QString& message);
 
     /// With the current steps. A run that was stopped goes on, if its settings were the same.
     void export_features(Reduction reduction);
@@ -53,13 +62,19 @@ private:
 
     void write_features(const FeatureRequest& wanted);
 
-    /// Asks first, if there are `concerns` or the result is outdated.
-    void write_result(QStringList concerns, const Writer& writer);
+    void write_array(const std::vector<Index>& planes, const QString& path);
+    void write_maps(MapFormat format, const std::vector<Index>& planes, const QString& folder);
+
+    /// Asks for its file. A synthesis cannot be brought up to date at once, so an outdated one is confirmed
+    /// first.
+    void ask_about(const SynthesisFrame& frame, const QString& title, const QStringList& filters,
+                   const Prompts::PathUser& use);
 
     [[nodiscard]] QString image_name() const;
 
     Workbench& bench_;
     Prompts& prompts_;
+    CatchUp catch_up_{bench_, prompts_};
 };
 
 }  // namespace scatterscope::ui

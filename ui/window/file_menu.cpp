@@ -26,10 +26,10 @@ void add_recent_files(QMenu& menu, Opener& opener) {
 
 /// Returns the actions for the array and for colour images.
 QList<QAction*> add_exports(const Menus& m, QMenu& menu, const std::array<const char*, 4>& keys,
-                            const std::function<std::vector<Index>()>& planes) {
-    const auto maps_as = [=](MapFormat format) { return [=] { m.exporter.export_maps(format, planes()); }; };
+                            const Exporter::Selection& planes) {
+    const auto maps_as = [=](MapFormat format) { return [=] { m.exporter.export_maps(format, planes); }; };
     add_action(menu, "As an &array…", keys[0], "Write .npy, with a JSON description", [=] {
-        m.exporter.export_array(planes());
+        m.exporter.export_array(planes);
     })->setIconText("Export array…");
     add_action(menu, "As &colour PNG…", keys[1], "Write each map in viridis, over its own range",
                maps_as(MapFormat::ColourPng))
@@ -91,11 +91,7 @@ void Menus::add_file_menu() const {
                 [m] { return m.workspace.coefficients().selected_planes(); });
     add_tool(add_action(menu, "Export &figure…", "Ctrl+G",
                         "Write this view as PNG, SVG, PDF or CSV. A right click exports any other part.",
-                        [m] {
-                            if (Figure* const figure = m.workspace.current_figure()) {
-                                m.exporter.export_figure(*figure);
-                            }
-                        }),
+                        [m] { m.exporter.export_figure([m] { return m.workspace.current_figure(); }); }),
              "figure", true);
     bar.actions().back()->setIconText("Figure…");
     add_synthesis_exports(m, *menu.addMenu("Export the s&ynthesis"));

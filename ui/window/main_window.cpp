@@ -99,11 +99,12 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void MainWindow::contextMenuEvent(QContextMenuEvent* event) {
-    if (Figure* const figure = figure_around(childAt(event->pos()))) {
+    const auto figure = [this, place = event->pos()] { return figure_around(childAt(place)); };
+    if (figure() != nullptr) {
         auto* const menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->addAction("&Export this figure…", this, [this, figure] { exporter_.export_figure(*figure); });
-        menu->addAction("&Copy this figure", this, [this, figure] { exporter_.copy_figure(*figure); });
+        menu->addAction("&Export this figure…", this, [this, figure] { exporter_.export_figure(figure); });
+        menu->addAction("&Copy this figure", this, [this, figure] { exporter_.copy_figure(figure); });
         menu->popup(event->globalPos());
     }
 }
@@ -131,6 +132,22 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                 discards_runs_ = true;
                 close();
             });
+        return;
+    }
+    QStringList unfinished;
+    if (bench_.profiler.runner().busy() && !discards_runs_) {
+        unfinished +=
+            "A benchmark is still running, and its runs would be lost. Stop keeps what it has measured.";
+    }
+    if (bench_.exporting.busy()) {
+        unfinished += "An export is still being written.";
+    }
+    if (!unfinished.empty() && !abandons_work_) {
+        event->ignore();
+        prompts_.confirm("Quit", unfinished, [this] {
+            discards_runs_ = abandons_work_ = true;
+            close();
+        });
         return;
     }
     bench_.stop();

@@ -34,6 +34,7 @@ private:
     Opener opener_;
     Exporter exporter_;
     bool discards_runs_ = false;
+    bool abandons_work_ = false;
 };
 
 }  // namespace scatterscope::ui

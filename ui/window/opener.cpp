@@ -6,10 +6,10 @@
 #include <iostream>
 
 #include "engine/io/input.h"
+#include "engine/io/json.h"
 #include "ui/document/document_file.h"
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -58,9 +58,14 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
 void Opener::save_state(const QByteArray& geometry) const {
     SavedDocument state = SavedDocument::of(bench_);
     state.window = {geometry, recent_, bench_.view.preferences()};
+    state.images.removeIf(
+        [&](const QString& image) { return is_page(image) && image != state.current_image; });
     try {
         if (may_save_state_ && bench_.library.current()) {
-            state.write(window_state_file());
+            unsaved_.close_with([&] {
+                state.write(window_state_file());
+                return state.images + state.data_set + recent_ + QStringList{qt(state.options.mask)};
+            });
         }
     } catch (const std::runtime_error& error) {
         std::cerr << "scatterscope: " << error.what() << '\n';  // The window is closing, so it cannot say so.
@@ -78,7 +83,7 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList data_set;
     for (const QString& file : files) {
         const QString path = absolute_path(file);
-        const QString format = json_format_of(path);
+        const std::string format = own_format_of(native(path));
         remember(path);
         if (Study::is_data_set(path)) {
             data_set += path;
@@ -86,7 +91,7 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
             if (bench_.attempt([&] { bench_.profiler.open(path); })) {
                 bench_.view.set_tab("Profiler");
             }
-        } else if (!format.isEmpty() || path.endsWith(".json", Qt::CaseInsensitive)) {
+        } else if (!format.empty() || path.endsWith(".json", Qt::CaseInsensitive)) {
             bench_.attempt([&] { SavedDocument::read(path).restore(bench_, bundled_photograph()); });
         } else {
             images += path;

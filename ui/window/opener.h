@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/tensor.h"
+#include "ui/document/user_files.h"
 #include "ui/document/workbench.h"
 #include "ui/window/prompts.h"
 
@@ -39,6 +40,7 @@ private:
 
     Workbench& bench_;
     Prompts& prompts_;
+    UnsavedFiles unsaved_;
     QStringList recent_;
     bool may_save_state_ = true;
 };

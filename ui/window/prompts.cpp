@@ -4,7 +4,11 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QPushButton>
+#include <QTimer>
+
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -20,13 +24,40 @@ void show(QFileDialog& dialog) {
     }
 }
 
+/// GTK's dialog matches case, so that "*.jpg" would hide IMG.JPG.
+QString in_any_case(const QString& filter) {
+    const qsizetype patterns = filter.lastIndexOf('(');
+    QString widened = filter.left(patterns);
+    for (const QChar letter : filter.mid(patterns)) {
+        widened +=
+            letter.isLetter() ? QString("[%1%2]").arg(letter.toLower(), letter.toUpper()) : QString(letter);
+    }
+    return widened;
+}
+
+QString suffix_of(const QString& filter) {
+    return filter.section("*.", -1).section(')', 0, 0);
+}
+
+/// GTK's dialog leaves the suggested suffix on the name when another type is chosen.
+QString with_suffix(const QString& path, const QString& suggested, const QString& chosen) {
+    const QString typed = QFileInfo(path).suffix();
+    if (typed.isEmpty()) {
+        return path + "." + chosen;
+    }
+    return typed == suggested ? path.chopped(typed.size()) + chosen : path;
+}
+
 }  // namespace
 
 void Prompts::files(const QString& title, const QStringList& filters,
                     const std::function<void(const QStringList&)>& use) {
     QFileDialog* const dialog = make_dialog(title);
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    dialog->setNameFilters(filters + QStringList{"All files (*)"});
+    QStringList widened;
+    std::ranges::transform(filters, std::back_inserter(widened), in_any_case);
+    dialog->setOption(QFileDialog::HideNameFilterDetails);
+    dialog->setNameFilters(widened + QStringList{"All files (*)"});
     QObject::connect(dialog, &QFileDialog::filesSelected, &window_, use, Qt::QueuedConnection);
     show(*dialog);
 }
@@ -44,31 +75,63 @@ void Prompts::folder(const QString& title, const PathUser& use) {
 void Prompts::new_file(const QString& title, const QStringList& filters, const QString& suggested,
                        const PathUser& use) {
     QFileDialog* const dialog = make_dialog(title);
-    const auto use_suffix_of = [dialog](const QString& filter) {
-        dialog->setDefaultSuffix(filter.section("*.", -1).chopped(1));
-    };
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilters(filters);
-    use_suffix_of(filters.front());
-    dialog->selectFile(suggested + "." + dialog->defaultSuffix());
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, use_suffix_of);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &window_, use, Qt::QueuedConnection);
+    const QString first = suffix_of(filters.front());
+    dialog->selectFile(suggested + "." + first);
+    // Not by a default suffix, which Qt adds only after a desktop's dialog has asked about replacing a file.
+    QObject::connect(dialog, &QFileDialog::fileSelected, &window_, [=, this](const QString& typed) {
+        const QString chosen = suffix_of(dialog->selectedNameFilter());
+        const QString path = with_suffix(typed, first, chosen.isEmpty() ? first : chosen);
+        QStringList concerns;
+        if (path != typed && is_file(path)) {
+            concerns += path + " is already there, and will be replaced.";
+        }
+        QTimer::singleShot(0, &window_, [=, this] { confirm("Replace", concerns, [=] { use(path); }); });
+    });
     show(*dialog);
 }
 
-void Prompts::confirm(const QStringList& concerns, const std::function<void()>& go_on) {
+void Prompts::confirm(const QString& verb, const QStringList& concerns, const std::function<void()>& go_on) {
     if (concerns.empty()) {
         go_on();
         return;
     }
-    auto* const box = new QMessageBox(QMessageBox::Warning, "Export?", {}, QMessageBox::Cancel, &window_);
+    auto* const box = new QMessageBox(QMessageBox::Warning, verb + "?", {}, QMessageBox::Cancel, &window_);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
     box->setText(concerns.join("\n\n"));
-    QObject::connect(box->addButton("Export anyway", QMessageBox::AcceptRole), &QPushButton::clicked,
-                     &window_, go_on);
+    QObject::connect(box->addButton(verb + " anyway", QMessageBox::AcceptRole), &QPushButton::clicked,
+                     &window_, go_on, Qt::QueuedConnection);
     box->setDefaultButton(QMessageBox::Cancel);
     box->open();
+}
+
+void Prompts::wait_while(const QString& text, const std::function<bool()>& busy,
+                         const std::function<void()>& go_on) {
+    constexpr int poll_ms = 20;
+    if (!busy()) {
+        go_on();
+        return;
+    }
+    auto* const dialog = new QProgressDialog(text, "Cancel", 0, 0, &window_);
+    dialog->setWindowTitle("Please wait");
+    auto* const poll = new QTimer(dialog);
+    const auto dismiss = [dialog, poll] {
+        poll->stop();
+        dialog->hide();
+        dialog->deleteLater();
+    };
+    QObject::connect(dialog, &QProgressDialog::canceled, dialog, dismiss);
+    QObject::connect(dialog, &QDialog::rejected, dialog, dismiss);
+    QObject::connect(poll, &QTimer::timeout, dialog, [=] {
+        if (!busy()) {
+            dismiss();
+            go_on();
+        }
+    });
+    poll->start(poll_ms);
+    dialog->QDialog::open();
 }
 
 void Prompts::save_or_discard(const QString& question, const std::function<void()>& save,

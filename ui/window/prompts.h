@@ -21,13 +21,17 @@ public:
                const std::function<void(const QStringList&)>& use);
     void folder(const QString& title, const PathUser& use);
 
-    /// Each filter reads like "Images (*.png)". The name gets the chosen one's suffix if it has none, and the
-    /// dialog asks before overwriting.
+    /// Each filter reads like "Images (*.png)". The name gets the chosen one's suffix, unless another was
+    /// typed. The user is asked before a file of that final name is replaced.
     void new_file(const QString& title, const QStringList& filters, const QString& suggested,
                   const PathUser& use);
 
-    /// Goes straight on if there are no concerns.
-    void confirm(const QStringList& concerns, const std::function<void()>& go_on);
+    /// Goes straight on if there are no concerns. `verb` names the action, as in "Export".
+    void confirm(const QString& verb, const QStringList& concerns, const std::function<void()>& go_on);
+
+    /// Goes straight on unless it is `busy`. Meanwhile the window takes no edits, and the user may cancel.
+    void wait_while(const QString& text, const std::function<bool()>& busy,
+                    const std::function<void()>& go_on);
 
     /// Nothing happens if the user cancels.
     void save_or_discard(const QString& question, const std::function<void()>& save,

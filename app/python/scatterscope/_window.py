@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from scatterscope import _engine
-from scatterscope._arguments import checked_steps
+from scatterscope._arguments import checked_steps, unmasked
 from scatterscope._errors import Refusal
 from scatterscope._profile import Profile
 
@@ -34,7 +34,7 @@ def show(x: Any, *steps: str) -> None:
     elif isinstance(x, Profile):
         path = _store("profile", ".json", x.save)
     else:
-        array = np.asarray(x.numpy(force=True) if hasattr(x, "requires_grad") else x)
+        array = np.asarray(x.numpy(force=True) if hasattr(x, "requires_grad") else unmasked("x", x))
         if array.dtype.kind not in "biuf" or not 2 <= array.ndim <= 5 or array.size == 0:
             raise Refusal(
                 f"the window shows real numbers on 2 to 5 axes, not {array.dtype} of shape {array.shape}"
@@ -46,6 +46,8 @@ def show(x: Any, *steps: str) -> None:
 def _store(kind: str, suffix: str, write: Callable[[Path], None]) -> Path:
     """Beside the window's pasted images, and named by its content, so that a saved document can name it."""
     folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "scatterscope").absolute()
+    if (folder / "unsaved").is_dir():  # Its windows clear this one of whatever nothing saved refers to.
+        folder /= "unsaved"
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
         staged = Path(scratch, kind + suffix)
