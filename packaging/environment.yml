@@ -29,6 +29,7 @@ dependencies:
   - dcmtk
   - openjpeg
   - libexif
+  - pugixml
   - zlib
   - bzip2
   - onednn 3.* omp*

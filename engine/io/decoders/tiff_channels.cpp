@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <pugixml.hpp>
 
 #include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
@@ -40,60 +41,44 @@ Index number_or(std::optional<std::string_view> text, Index fallback) {
     return std::clamp<Index>(parse_number<int>(text.value_or("")).value_or(fallback), 0, INT32_MAX);
 }
 
-/// `element` is the text between two opening angle brackets.
-bool is_named(std::string_view element, std::string_view name) {
-    return !element.starts_with('/') &&
-           split(element.substr(0, element.find_first_of(" \t\r\n>/")), ':').back() == name;
+Index number_or(const pugi::xml_node& element, const std::string& attribute, Index fallback) {
+    return std::max<Index>(element.attribute(attribute.c_str()).as_int(static_cast<int>(fallback)), 0);
 }
 
-std::optional<std::string_view> attribute(std::string_view element, std::string_view name) {
-    for (const char blank : {' ', '\t', '\n'}) {
-        for (const char quote : {'"', '\''}) {
-            if (const auto value = text_after(element, fmt::format("{}{}={}", blank, name, quote), "\"'")) {
-                return value;
-            }
-        }
-    }
-    return std::nullopt;
-}
-
-/// Of a Pixels element. It also sets the distance between planes along each axis.
-Series ome_series(std::string_view element, Index samples, std::map<char, Index>& strides) {
-    Series series;
-    for (const char axis : attribute(element, "DimensionOrder").value_or("XYCZT")) {
-        const Index length = number_or(attribute(element, fmt::format("Size{}", axis)), 1);
-        strides[axis] = series.planes;
-        series.add_axis(axis, axis == 'X' || axis == 'Y' ? 1 : length / (axis == 'C' ? samples : 1));
-    }
-    return series;
+/// Whatever their namespace's prefix.
+pugi::xpath_node_set descendants(const pugi::xml_node& parent, std::string_view name) {
+    return parent.select_nodes(fmt::format(".//*[local-name()='{}']", name).c_str());
 }
 
 /// Each Pixels element is a series, and its TiffData elements say which pages hold which of its planes.
 Description ome_description(std::string_view text, Index pages, Index samples) {
     Description found{"OME"};
-    const std::vector<std::string_view> elements = split(text, '<');
-    std::optional<std::string_view> own_id;
-    std::map<char, Index> strides;
-    for (std::size_t at = 0; at + 1 < elements.size(); ++at) {
-        const std::string_view element = elements[at];
-        if (is_named(element, "OME")) {
-            own_id = attribute(element, "UUID");
-        } else if (is_named(element, "Pixels")) {
-            found.series.push_back(ome_series(element, samples, strides));
-        } else if (is_named(element, "TiffData") && !found.series.empty()) {
-            const std::string_view next = elements[at + 1];
-            if (own_id && is_named(next, "UUID") && trim(text_after(next, ">", "").value_or("")) != own_id) {
+    pugi::xml_document document;
+    document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+    const std::string_view own_id = document.document_element().attribute("UUID").value();
+    for (const pugi::xpath_node& pixels : descendants(document, "Pixels")) {
+        Series& series = found.series.emplace_back();
+        std::map<char, Index> strides;
+        for (const char axis :
+             std::string_view(pixels.node().attribute("DimensionOrder").as_string("XYCZT"))) {
+            const Index length = number_or(pixels.node(), fmt::format("Size{}", axis), 1);
+            strides[axis] = series.planes;
+            series.add_axis(axis, axis == 'X' || axis == 'Y' ? 1 : length / (axis == 'C' ? samples : 1));
+        }
+        for (const pugi::xpath_node& each : descendants(pixels.node(), "TiffData")) {
+            const pugi::xml_node data = each.node();
+            const std::string_view id = trim(descendants(data, "UUID").first().node().child_value());
+            if (!own_id.empty() && !id.empty() && id != own_id) {
                 continue;  // They are in another file.
             }
             Index plane = 0;
             for (const char axis : {'C', 'Z', 'T'}) {
-                plane += strides[axis] * number_or(attribute(element, fmt::format("First{}", axis)), 0);
+                plane += strides[axis] * number_or(data, fmt::format("First{}", axis), 0);
             }
-            const auto first = attribute(element, "IFD");
-            const Index count = number_or(attribute(element, "PlaneCount"),
-                                          number_or(attribute(element, "NumPlanes"), first ? 1 : pages));
+            const Index count = number_or(
+                data, "PlaneCount", number_or(data, "NumPlanes", data.attribute("IFD").empty() ? pages : 1));
             for (Index done = 0; done < std::min(count, pages + 1); ++done) {
-                found.planes[number_or(first, 0) + done] = {std::ssize(found.series) - 1, plane + done};
+                found.planes[number_or(data, "IFD", 0) + done] = {std::ssize(found.series) - 1, plane + done};
             }
         }
     }
@@ -107,10 +92,10 @@ Description describe(std::string_view text, Index pages, Index samples) {
         series.add_axis('Z', number_or(text_after(text, "\nimages=", "\r\n"), pages) / series.channels);
         return {"ImageJ", {series}};
     }
-    if (const auto axes = text_after(text, R"("axes": ")", "Y\""); axes && text.starts_with('{')) {
-        const std::vector lengths = split(text_after(text, R"("shape": [)", "]").value_or(""), ',');
-        for (std::size_t axis = std::min(axes->size(), lengths.size()); axis-- > 0;) {
-            series.add_axis((*axes)[axis], number_or(lengths[axis], 1));
+    if (const TifffileArray array(text); !array.axes.empty()) {
+        for (std::size_t axis = std::min({array.axes.find('Y'), array.axes.size(), array.shape.size()});
+             axis-- > 0;) {
+            series.add_axis(array.axes[axis], array.shape[axis]);
         }
         // The last of those axes may be a page's own samples.
         return {"tifffile", {series.planes == pages ? series : Series()}};

@@ -3,7 +3,10 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <nlohmann/json.hpp>
+#include <regex>
 
+#include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 
 namespace scatterscope {
@@ -77,6 +80,25 @@ void TiffFile::require(bool condition) const {
     }
     if (!condition) {
         refuse_damaged("TIFF", complaint_.empty() ? "its parts do not add up" : complaint_);
+    }
+}
+
+TifffileArray::TifffileArray(std::string_view description) {
+    if (description.starts_with("shape=")) {
+        for (const std::string_view length : split(text_after(description, "(", ")").value_or(""), ',')) {
+            shape.push_back(parse_number<Index>(length).value_or(1));
+        }
+    } else if (description.starts_with('{')) {
+        static const std::regex only_in_python("NaN|Infinity");
+        const auto json = nlohmann::json::parse(
+            std::regex_replace(std::string(description), only_in_python, "0"), nullptr, false);
+        try {
+            shape = json.at("shape").get<Shape>();
+            truncated = json.value("truncated", false);
+            axes = json.value("axes", "");
+        } catch (const nlohmann::json::exception&) {
+            return;  // Other programs write JSON there too.
+        }
     }
 }
 

@@ -57,6 +57,15 @@ private:
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_;
 };
 
+/// The array that tifffile wrote, by an image's description. Its shape is empty if that is of another kind.
+struct TifffileArray {
+    explicit TifffileArray(std::string_view description);
+
+    Shape shape;
+    std::string axes;
+    bool truncated = false;  ///< Whether one directory stands for all its pages.
+};
+
 /// What follows the first `opening`, up to the next of the characters in `ends`. Nothing without `opening`.
 std::optional<std::string_view> text_after(std::string_view text, std::string_view opening,
                                            std::string_view ends);

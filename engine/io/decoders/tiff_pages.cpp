@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 
@@ -39,18 +41,15 @@ std::vector<TiffPages::Stack> full_size_directories(const TiffFile& file) {
 /// By the description that ImageJ or tifffile gave the current directory.
 Index described_pages(const TiffFile& file, bool only_directory) {
     const std::string_view description = file.text(TIFFTAG_IMAGEDESCRIPTION);
-    if (!only_directory && !text_after(description, R"("truncated": true)", "")) {
+    TifffileArray array(description);
+    if (!only_directory && !array.truncated) {
         return 1;
     }
     if (description.starts_with("ImageJ=")) {
         return parse_number<Index>(text_after(description, "\nimages=", "\r\n").value_or("")).value_or(1);
     }
-    const auto lengths = description.starts_with("shape=") ? text_after(description, "(", ")")
-                                                           : text_after(description, R"("shape": [)", "]");
-    Shape shape;
-    for (const std::string_view length : split(lengths.value_or(""), ',')) {
-        shape.push_back(std::max<Index>(parse_number<Index>(length).value_or(1), 1));
-    }
+    Shape& shape = array.shape;
+    std::ranges::replace_if(shape, [](Index length) { return length < 1; }, 1);
     const Index page = element_count(page_shape(file));
     return page > 0 && element_count(shape) % page == 0 ? element_count(shape) / page : 1;
 }

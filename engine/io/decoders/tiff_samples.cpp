@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 #include <map>
+#include <pugixml.hpp>
 
 #include "engine/core/text.h"
 #include "engine/io/input.h"
@@ -209,14 +210,18 @@ void TiffSamples::read_units(const TiffFile& file) {
         rescales_.assign(per_pixel_, {term("\nc1="), term("\nc0=")});
     }
     // GDAL writes items such as <Item name="SCALE" sample="0" role="scale">0.01</Item>.
-    for (const std::string_view item : split(file.text(gdal_metadata_tag), '<')) {
-        if (const auto role = text_after(item, " role=\"", "\""); role == "scale" || role == "offset") {
-            const Index band =
-                parse_number<Index>(text_after(item, " sample=\"", "\"").value_or("")).value_or(-1);
+    pugi::xml_document metadata;
+    const std::string_view items = file.text(gdal_metadata_tag);
+    metadata.load_buffer(items.data(), items.size(), pugi::parse_default, pugi::encoding_utf8);
+    for (const pugi::xpath_node& found : metadata.select_nodes("//Item")) {
+        const pugi::xml_node item = found.node();
+        if (const std::string_view role = item.attribute("role").value();
+            role == "scale" || role == "offset") {
+            const Index band = item.attribute("sample").as_int(-1);
             file.require(band >= 0 && band < per_pixel_);
             rescales_.resize(per_pixel_);
             (role == "scale" ? rescales_[band].slope : rescales_[band].intercept) =
-                number_in(text_after(item, ">", "").value_or(""), "TIFF", "scale or offset");
+                number_in(item.child_value(), "TIFF", "scale or offset");
         }
     }
 }

@@ -220,7 +220,7 @@ TEST_F(Tiff, PagesAreABatchWithoutThumbnailsAndAreNeverHalfRead) {
 
 TEST_F(Tiff, AStackInOneDirectoryHasAllItsPages) {
     for (const char* const description :
-         {"ImageJ=1.54\nimages=2\n", R"({"shape": [2, 1, 2], "truncated": true})"}) {
+         {"ImageJ=1.54\nimages=2\n", R"({"shape":[2,1,2],"gain":NaN,"truncated":true})"}) {
         const Page both{.bits = 16,
                         .format = SAMPLEFORMAT_INT,
                         .rows = 2,
