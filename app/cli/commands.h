@@ -37,7 +37,6 @@ struct Arguments {
     Reduction reduction = Reduction::Mean;
     double log_floor = default_log_floor;
     std::string shard = "1/1";
-    bool resume = false;
     Index folds = default_folds;
 
     Index iterations = default_iterations;

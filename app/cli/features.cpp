@@ -25,13 +25,13 @@ void features(const Arguments& arguments, const Job& job) {
     try {
         report = extract_features(arguments.feature_request(), job);
     } catch (const Cancelled&) {
-        throw std::runtime_error("interrupted; the same command with --resume goes on from here");
+        throw std::runtime_error("interrupted; the same command goes on from here");
     }
     say_written(report, arguments.output);
     if (!report.skipped.empty()) {
         throw std::runtime_error(fmt::format(
             "{} file{} skipped{}", report.skipped.size(), report.skipped.size() == 1 ? " was" : "s were",
-            report.worth_resuming ? "; --resume tries just those again" : ""));
+            report.worth_resuming ? "; the same command tries just those again" : ""));
     }
 }
 

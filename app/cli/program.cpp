@@ -128,8 +128,9 @@ CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const
     add_choice(command, "--reduce", arguments.reduction, reduction_names,
                "Each map's spatial mean, its logarithm, the isotropic summaries, or whole maps");
     command
-        .add_option("--log-floor", arguments.log_floor,
-                    "With --reduce log, smaller means are raised to this; lower it for faint images")
+        .add_option(
+            "--log-floor", arguments.log_floor,
+            "With --reduce log, smaller means are raised to this; the default drops for a faint image")
         ->capture_default_str();
     return command;
 }
@@ -222,11 +223,8 @@ Request Arguments::request() const {
 }
 
 FeatureRequest Arguments::feature_request() const {
-    FeatureRequest wanted{.table = output,
-                          .options = input_options,
-                          .reduction = reduction,
-                          .resume = resume ? FeatureRequest::Resume::Yes : FeatureRequest::Resume::No,
-                          .log_floor = log_floor};
+    FeatureRequest wanted{
+        .table = output, .options = input_options, .reduction = reduction, .log_floor = log_floor};
     wanted.inputs = provenance().inputs;
     wanted.request = request();
     wanted.shard = Shard::parse(shard);
@@ -265,8 +263,8 @@ void declare_program(CLI::App& program, Arguments& arguments) {
         program, "features", "Write a row of features for each image or page", arguments);
     features_command.add_option("-o,--output", arguments.output, "The .csv or .npy table to write")
         ->required();
-    features_command.add_flag("--resume", arguments.resume,
-                              "Go on from where a stopped or killed run got to, and try skipped files again");
+    features_command.add_flag("--resume")
+        ->description("Go on from where a stopped or killed run got to, as is done anyway");
     features_command
         .add_option("--shard", arguments.shard, "Do only part K of N, from 1; merge joins the parts")
         ->type_name("K/N");
@@ -279,7 +277,8 @@ void declare_program(CLI::App& program, Arguments& arguments) {
                     "size or a step's key, as in scatter.J=2,3,4; repeat it for a grid")
         ->type_name("KEY=V1,V2,...")
         ->allow_extra_args(false);
-    score_command.add_option("--folds", arguments.folds, "Of the cross-validation")
+    score_command
+        .add_option("--folds", arguments.folds, "Of the cross-validation; fewer if a class has fewer stacks")
         ->check(CLI::Range(Index{2}, most_rounds).description(""))
         ->capture_default_str();
     score_command.add_option("-o,--output", arguments.output, "A JSON file for the scores");

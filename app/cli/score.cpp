@@ -28,9 +28,8 @@ void say_trial(const Trial& trial, bool alone) {
         say(fmt::format("{}skipped: {}", name, trial.skipped));
         return;
     }
-    say(fmt::format("{}accuracy {:.1f}% ± {:.1f}% over the folds; {} images, {} features, {} an image", name,
-                    100 * trial.score->accuracy, 100 * trial.score->spread, trial.images, trial.features,
-                    format_duration(trial.ms_per_image)));
+    say(fmt::format("{}{}; {} images, {} features, {} an image", name, trial.score->text(), trial.images,
+                    trial.features, format_duration(trial.ms_per_image)));
     if (alone) {
         say_confusion(*trial.score, trial.groups);
     }
@@ -49,7 +48,7 @@ void score(const Arguments& arguments, const Job& job) {
     std::vector<Trial> trials;
     std::set<std::string> skipped;
     std::set<std::string> notes;
-    run_trials(wanted, sweeps, arguments.folds, job, [&](Trial trial) {
+    run_trials(wanted, sweeps, {arguments.folds, !arguments.output.empty()}, job, [&](Trial trial) {
         skipped.insert(trial.report.skipped.begin(), trial.report.skipped.end());
         notes.insert(trial.report.notes.begin(), trial.report.notes.end());
         say_trial(trials.emplace_back(std::move(trial)), sweeps.empty());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/text.h"
 #include "engine/io/csv.h"
 #include "engine/io/npy.h"
 
@@ -13,6 +14,16 @@ namespace {
 constexpr int format_version = 1;
 
 }  // namespace
+
+PixelFacts PixelFacts::of(const Image& image) {
+    const std::string_view bytes(static_cast<const char*>(image.values.data()), image.values.bytes().size());
+    const std::size_t each = bytes.size() / image.values.shape()[0];
+    PixelFacts facts{image.storage};
+    for (std::size_t first = 0; first < bytes.size(); first += each) {
+        facts.checksums.push_back(digest(bytes.substr(first, each)));
+    }
+    return facts;
+}
 
 TableDescription TableDescription::read(const std::filesystem::path& table) {
     TableDescription found;
@@ -33,7 +44,13 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
         if (json.contains("data")) {
             found.fingerprint = field<Fingerprint>(json, "data");
         }
-        if (std::ranges::min(found.shape) < 0 || found.labels.size() != found.files.size()) {
+        found.storage = field_or(json, "storage", Texts(found.files.size()));
+        found.checksums = field_or(json, "checksums", std::vector<std::uint64_t>(found.files.size()));
+        found.exports = field_or<Index>(json, "exports", 0);
+        found.contents = field_or<std::vector<std::uint32_t>>(json, "shard_contents", {});
+        if (std::ranges::min(found.shape) < 0 || found.labels.size() != found.files.size() ||
+            found.storage.size() != found.files.size() || found.checksums.size() != found.files.size() ||
+            (!found.contents.empty() && std::ssize(found.contents) != found.shard.count)) {
             throw Refusal("it is damaged: its rows do not add up");
         }
         element_count({found.shape.begin(), found.shape.end()});  // Refuses a product that would overflow.
@@ -49,7 +66,8 @@ std::string TableDescription::npy_header() const {
     return format_npy_header({.item_bytes = value_bytes(), .shape = {std::ssize(files), columns()}});
 }
 
-bool TableDescription::add_rows(const std::string& file, const RowShape& row_shape, Index pages) {
+bool TableDescription::add_rows(const std::string& file, const RowShape& row_shape, Index pages,
+                                const PixelFacts& facts) {
     if (!usual) {
         usual = {row_shape, file};
     }
@@ -58,15 +76,12 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
         return false;
     }
     shape = row_shape;
-    std::string label = label_of(file);
-    if (pages > 1 && named.contains(file)) {
-        // Stacks of one name in different folders must stay apart.
-        const bool unique = std::ranges::count(named, stem_of(file), stem_of) == 1;
-        label = unique ? stem_of(file) : file;
-    }
+    const std::string label = labelling.of(file, pages > 1);
     for (Index page = 0; page < pages; ++page) {
         files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
         labels.push_back(label);
+        storage.push_back(facts.storage);
+        checksums.push_back(page < std::ssize(facts.checksums) ? facts.checksums[page] : 0);
     }
     return true;
 }
@@ -87,14 +102,20 @@ void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& 
     json["folder"] = folder;
     json["settings"] = settings;
     json["shard"] = fmt::format("{}/{}", shard.number, shard.count);
+    if (!contents.empty()) {
+        json["shard_contents"] = contents;
+    }
     json["shape"] = {files.size(), columns()};
     json["row_shape"] = shape;
     json["columns"] = column_names;
     json["files"] = files;
     json["labels"] = labels;
+    json["storage"] = storage;
+    json["checksums"] = checksums;
     json["skipped"] = skipped;
     json["warnings"] = warnings;
     json["passed_over"] = passed_over;
+    json["exports"] = exports;
     json["floored"] = empty.floored;
     json["undefined"] = empty.undefined;
     commit_described(staged, {{table, written, std::move(json)}});
@@ -105,6 +126,14 @@ FeatureReport TableDescription::report() const {
     if (!passed_over.empty()) {
         report.notes.push_back("passed over, as not images that can be read: " + format_endings(passed_over));
     }
+    if (exports > 0) {
+        report.notes.push_back(
+            fmt::format("passed over {} that Scatterscope wrote; to use one, name it as an input",
+                        counted(exports, "image")));
+    }
+    if (std::string bias = storage_bias(labels, storage); !bias.empty()) {
+        report.notes.push_back(std::move(bias));
+    }
     if (!warnings.empty()) {
         report.notes.push_back(
             warnings.front() +
@@ -113,14 +142,9 @@ FeatureReport TableDescription::report() const {
     if (empty.floored > 0) {
         report.notes.push_back(fmt::format(
             "{} of {} features had means at or under the logarithm's floor of {}, so they all came out the "
-            "same; for faint images, choose a lower --log-floor or --reduce mean",
+            "same, as a blank image's do; if theirs are only faint, choose a lower --log-floor or --reduce "
+            "mean",
             empty.floored, report.rows * report.columns, field_or(settings, "log_floor", default_log_floor)));
-    }
-    if (empty.undefined > 0) {
-        report.notes.push_back(
-            fmt::format("{} of {} features are NaN, as when a mask leaves no pixels at a scale, or a "
-                        "constant image has no covariance",
-                        empty.undefined, report.rows * report.columns));
     }
     return report;
 }

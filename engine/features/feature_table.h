@@ -4,6 +4,7 @@
 
 #include "engine/features/features.h"
 #include "engine/features/journal.h"
+#include "engine/features/labels.h"
 #include "engine/features/survey.h"
 #include "engine/io/description.h"
 
@@ -12,12 +13,20 @@ namespace scatterscope {
 /// How many values of some rows say nothing about their image.
 struct EmptyValues {
     Index floored = 0;    ///< Equal to the logarithm of the floor.
-    Index undefined = 0;  ///< NaN.
+    Index undefined = 0;  ///< NaN, which only the rows of an earlier release can hold.
 
     void operator+=(const EmptyValues& more) {
         floored += more.floored;
         undefined += more.undefined;
     }
+};
+
+/// What a score must know of a file's pixels, and cannot tell from its features.
+struct PixelFacts {
+    static PixelFacts of(const Image& image);
+
+    std::string storage;
+    std::vector<std::uint64_t> checksums;  ///< Of each page. A copy's features may differ in their last bits.
 };
 
 /// What a table's description says.
@@ -30,7 +39,8 @@ struct TableDescription {
 
     /// Adds a file's rows, one for each page. If they are unlike `usual`, which the first rows set if nothing
     /// else has, it adds the file to `skipped` and returns false.
-    bool add_rows(const std::string& file, const RowShape& row_shape, Index pages);
+    bool add_rows(const std::string& file, const RowShape& row_shape, Index pages,
+                  const PixelFacts& facts = {});
 
     /// Refuses a whole run that has no rows.
     void require_rows() const;
@@ -55,8 +65,11 @@ struct TableDescription {
     EmptyValues empty;
     std::optional<Fingerprint> fingerprint;  ///< Of the table, if a description that was read has it.
     std::optional<UsualRow> usual;
-    /// The files that were inputs themselves. Such a stack is its pages' label.
-    std::set<std::string> named;
+    Labels labelling;
+    std::vector<std::string> storage;      ///< Of each row's image. Empty where it was not recorded.
+    std::vector<std::uint64_t> checksums;  ///< Likewise, or 0.
+    Index exports = 0;
+    std::vector<std::uint32_t> contents;  ///< Only of a shard: see `shard_contents`.
 };
 
 /// Whether a file is a .npy table, which would otherwise pass for an image.

@@ -39,86 +39,135 @@ EmptyValues empty_in(const FeatureRequest& wanted, std::span<const char> bytes) 
 
 /// Takes each file of a shard into the journal, and then has the table written from it. Refusals are
 /// not journalled, so a file that was skipped is always tried again.
+///
+/// The journal opens with a record whose identity is that of the settings, and whose content names the
+/// inputs. Each file has a heading and then its rows, a few to a record. The opening comes again once a table
+/// is written.
 class Extraction {
 public:
-    explicit Extraction(const FeatureSource& source)
+    Extraction(const FeatureSource& source, const Job& job)
         : source_(source),
           wanted_(source.wanted),
           folder_(source.listing.folder),
           journal_(wanted_.table),
-          description_(source.blank_description()) {
+          description_(source.blank_description(job)) {
         for (std::string& name : wanted_.shard.of(source.listing.images)) {
             files_.push_back({std::move(name)});
         }
     }
 
     FeatureReport run(const Job& job) {
-        open_journal();
-        const std::vector<File*> rest = unfinished_files(job);
+        const std::vector<File*> rest = open_journal(job);
         compute(rest, job);
         const std::vector<Index> positions = describe_rows();
-        if (journalled_.empty()) {
+        if (!holds_rows()) {
             journal_.cut_at(0);  // There is nothing to go on from.
         }
         description_.require_rows();
         write_table(wanted_, description_, journal_, positions, job);
         FeatureReport report = description_.report();
         report.resumed_files = std::ssize(files_) - std::ssize(rest);
-        report.worth_resuming = worth_resuming_ && !journalled_.empty();
-        if (!report.worth_resuming) {
+        report.worth_resuming = worth_resuming_ && holds_rows();
+        if (report.worth_resuming) {
+            journal_.append(opening());
+        } else {
             journal_.cut_at(0);
         }
         return report;
     }
 
 private:
+    static constexpr Index heading = -1;  ///< In place of a record's channels.
+
     struct File {
         std::string name;
         std::uint64_t identity = 0;
         std::string skipped;  ///< Why, if it was.
     };
 
-    /// A record, without its values.
+    /// The records of one identity, without their values.
     struct Journalled {
-        Index position;
-        RowShape shape;
-        Index rows;
+        PixelFacts facts;  ///< These two are from the heading, which version 0.1.0 did not write.
+        Index sample = 0;
+        std::string warning;
+        std::vector<Index> positions;
+        RowShape shape{};
+        Index rows = 0;
         EmptyValues empty;
-        std::string message;
+
+        [[nodiscard]] bool whole() const {
+            return rows > 0 && rows >= std::ssize(facts.checksums) && empty.undefined == 0;
+        }
     };
 
-    /// The first record has no rows, and its identity is that of the settings.
-    void open_journal() {
-        using Resume = FeatureRequest::Resume;
+    [[nodiscard]] Journal::Record opening() const {
         constexpr int journal_version = 1;
-        const Journal::Record opening{
+        Journal::Record record{
             digest(fmt::format("{} {} {}/{}", journal_version,
                                source_.settings().dump(-1, ' ', false, Json::error_handler_t::replace),
                                wanted_.shard.number, wanted_.shard.count))};
-        const std::optional<Journal::Record> found = journal_.next();
-        if (found && found->identity != opening.identity && wanted_.resume == Resume::Yes) {
-            throw Refusal(
-                "cannot resume: the stopped run had other settings; give the same ones, or leave out "
-                "--resume to start again");
+        for (std::error_code ignored; const fs::path& input : wanted_.inputs) {
+            record.content += fs::canonical(input, ignored).string() + '\n';
         }
-        if (!found || found->identity != opening.identity || wanted_.resume == Resume::No) {
-            journal_.cut_at(0);
-            journal_.append(opening);
-            return;
-        }
+        return record;
+    }
+
+    /// Returns the files that are still to do.
+    std::vector<File*> open_journal(const Job& job) {
+        const Journal::Record own = opening();
+        const Journal::Record found = journal_.next().value_or(Journal::Record{});
         Index position = journal_.position();
+        bool written = false;
         for (auto record = journal_.next(); record; record = journal_.next()) {
+            job.check();
+            written = record->identity == found.identity;
             index(*record, std::exchange(position, journal_.position()));
         }
-        journal_.cut_at(position);
+        const bool precious = !written && holds_rows();
+        if (found.identity != own.identity) {
+            journalled_.clear();
+        }
+        std::vector<File*> rest = unfinished_files(job);
+        // A folder that has only been moved still has its finished files.
+        if (found.identity == own.identity && (found.content == own.content || rest.size() < files_.size())) {
+            journal_.cut_at(position);
+            return rest;
+        }
+        if (precious) {
+            throw Refusal(
+                fmt::format("a stopped run with other settings or other images has its rows in '{}'; finish "
+                            "that run, give this table another name, or delete that file",
+                            journal_.path().string()));
+        }
+        journalled_.clear();
+        journal_.cut_at(0);
+        journal_.append(own);
+        return rest;
+    }
+
+    [[nodiscard]] bool holds_rows() const {
+        return std::ranges::any_of(journalled_, [](const auto& entry) { return entry.second.whole(); });
     }
 
     void index(const Journal::Record& record, Index position) {
-        const bool values = record.rows > 0;
-        journalled_[record.identity] = {position, record.shape, record.rows,
-                                        values ? empty_in(wanted_, record.content) : EmptyValues{},
-                                        values ? "" : record.content};
+        Journalled& entry = journalled_[record.identity];
+        if (record.shape[0] == heading) {
+            const Json facts = Json::from_cbor(record.content);
+            entry = {{facts[0], facts[1]}, facts[2]};
+            return;
+        }
+        if (record.rows == 0) {
+            entry.warning = record.content;
+            return;
+        }
+        entry.positions.push_back(position);
+        entry.shape = record.shape;
+        entry.rows += record.rows;
+        entry.empty += empty_in(wanted_, record.content);
     }
+
+    /// Files of two folders may agree in name, size and time, as archives leave them.
+    [[nodiscard]] Index sample(const File& file) const { return sample_of(folder_ / file.name, 1 << 16); }
 
     void append(const Journal::Record& record) { index(record, journal_.append(record)); }
 
@@ -128,7 +177,8 @@ private:
             job.check();
             file.identity = journalled_.empty() ? 0 : identity_of(folder_, file.name);
             const auto found = journalled_.find(file.identity);
-            if (found == journalled_.end() || found->second.rows == 0) {
+            if (found == journalled_.end() || !found->second.whole() ||
+                (!found->second.facts.checksums.empty() && found->second.sample != sample(file))) {
                 rest.push_back(&file);
             }
         }
@@ -137,19 +187,21 @@ private:
 
     void compute(const std::vector<File*>& files, const Job& job) {
         RowMaker maker(wanted_);
-        std::deque<std::future<Image>> ahead;
+        std::deque<std::future<std::optional<Image>>> ahead;
         std::size_t depth = 1;
         for (std::size_t done = 0; done < files.size(); ++done) {
             job.check();
             while (ahead.size() <= depth && done + ahead.size() < files.size()) {
                 File& next = *files[done + ahead.size()];
                 next.identity = identity_of(folder_, next.name);
-                ahead.push_back(
-                    std::async(std::launch::async, read_image, folder_ / next.name, wanted_.options));
+                ahead.push_back(std::async(std::launch::async, &FeatureSource::read_beside, &source_,
+                                           next.name, depth + 1));
             }
             File& file = *files[done];
             try {
-                const Image image = ahead.front().get();
+                std::optional<Image> early = ahead.front().get();
+                const Image image =
+                    early ? std::move(*early) : read_image(folder_ / file.name, wanted_.options);
                 // Images that are read ahead may take about an eighth of the memory.
                 const double room =
                     wanted_.options.memory_limit / 8 / static_cast<double>(image.values.bytes().size());
@@ -158,9 +210,9 @@ private:
                 if (const std::string warning = source_.warning_about(file.name, image); !warning.empty()) {
                     append({.identity = warning_identity(file.identity), .content = warning});
                 }
-                append(rows_of(
-                    file, image.values, maker,
-                    image.values.shape()[0] > 1 ? job.part(done, done + 1, files.size()) : job.quiet()));
+                append_rows(
+                    file, image, maker,
+                    image.values.shape()[0] > 1 ? job.part(done, done + 1, files.size()) : job.quiet());
             } catch (const Refusal& refusal) {
                 file.skipped = refusal.what();
                 worth_resuming_ = worth_resuming_ || refusal.key() == memory_limit_key || out_of_reach(file);
@@ -175,16 +227,21 @@ private:
                identity_of(folder_, file.name) != file.identity;
     }
 
-    Journal::Record rows_of(const File& file, const Tensor& image, RowMaker& maker, const Job& job) const {
+    void append_rows(const File& file, const Image& image, RowMaker& maker, const Job& job) {
+        const auto [storage, checksums] = PixelFacts::of(image);
+        Journal::Record first{file.identity, {heading}};
+        Json::to_cbor(Json{storage, checksums, sample(file)}, first.content);
+        append(first);
         try {
-            const FeatureRows rows = maker.rows_of(image, job);
-            Journal::Record record{file.identity, rows.shape, rows.count};
-            with_type(wanted_.request.dtype, [&]<class T>(T) {
-                const std::vector<T> values(rows.values.begin(), rows.values.end());
-                record.content.assign(reinterpret_cast<const char*>(values.data()),
-                                      values.size() * sizeof(T));
+            maker.make_rows(image.values, job, [&](const FeatureRows& rows) {
+                Journal::Record record{file.identity, rows.shape, rows.count};
+                with_type(wanted_.request.dtype, [&]<class T>(T) {
+                    const std::vector<T> values(rows.values.begin(), rows.values.end());
+                    record.content.assign(reinterpret_cast<const char*>(values.data()),
+                                          values.size() * sizeof(T));
+                });
+                append(record);
             });
-            return record;
         } catch (const Refusal& refusal) {
             throw about_file(folder_ / file.name, refusal);
         }
@@ -199,13 +256,13 @@ private:
                 continue;
             }
             const Journalled& record = journalled_.at(file.identity);
-            if (description_.add_rows(file.name, record.shape, record.rows)) {
-                positions.push_back(record.position);
+            if (description_.add_rows(file.name, record.shape, record.rows, record.facts)) {
+                positions.insert(positions.end(), record.positions.begin(), record.positions.end());
                 description_.empty += record.empty;
             }
             if (const auto warning = journalled_.find(warning_identity(file.identity));
                 warning != journalled_.end()) {
-                description_.warnings.push_back(warning->second.message);
+                description_.warnings.push_back(warning->second.warning);
             }
         }
         if (wanted_.reduction != Reduction::None) {
@@ -230,7 +287,7 @@ private:
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
     require_table_target(wanted.table, {wanted.options.mask});
     const FeatureSource source(wanted, job);
-    return Extraction(source).run(job);
+    return Extraction(source, job).run(job);
 }
 
 }  // namespace scatterscope

@@ -10,15 +10,12 @@ namespace scatterscope {
 
 /// Folders of images, or files, to be turned into a table with a row for each image or page.
 struct FeatureRequest {
-    enum class Resume : std::uint8_t { No, Yes, IfSettingsMatch };
-
     std::vector<std::filesystem::path> inputs;
     std::filesystem::path table;  ///< Ends in .csv or .npy.
     Request request;
     InputOptions options;
     Reduction reduction = Reduction::Mean;
     Shard shard;
-    Resume resume = Resume::No;
     double log_floor = default_log_floor;
 };
 
@@ -32,7 +29,8 @@ struct FeatureReport {
 };
 
 /// Writes the table and its description. An image that cannot be read or computed, or whose row is unlike the
-/// others, is skipped. If the run is stopped or killed, its finished files are kept for `resume`.
+/// others, is skipped. If the run is stopped or killed, its finished files are kept, and the same request
+/// goes on from them. Refuses another request that would lose them.
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job);
 
 /// Joins every shard of one run, given in any order, into the table that the whole run would have written.

@@ -36,6 +36,8 @@ public:
     /// It stays on disk only while it holds something to go on from.
     ~Journal();
 
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
     void seek(Index position) { position_ = position; }
     [[nodiscard]] Index position() const { return position_; }
 

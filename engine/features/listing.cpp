@@ -3,22 +3,38 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <fstream>
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
-#include "engine/features/feature_table.h"
+#include "engine/features/origin.h"
 #include "engine/io/file_names.h"
 #include "engine/io/input.h"
+#include "engine/io/staged_files.h"
 
 namespace scatterscope {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// The images under one input. Refuses a folder that has none.
 class Walk {
 public:
-    explicit Walk(const Job& job) : job_(job) {}
+    Walk(const fs::path& folder, const fs::path& mask, EndingCounts& passed_over, const Job& job)
+        : mask_(mask), passed_over_(passed_over), job_(job) {
+        naming_file(folder, [&] { refuse_foreign_format(folder); });
+        enter(folder, {});
+        if (images.empty()) {
+            throw Refusal(
+                fmt::format("there are no images in '{}' or under it{}{}", folder.string(),
+                            mask.empty() ? "" : " to mask",
+                            passed_over.empty() ? "" : ", only other files: " + format_endings(passed_over)));
+        }
+    }
 
+    std::map<Origin, std::vector<std::string>> images;
+
+private:
     void enter(const fs::path& folder, const std::string& prefix) {
         std::error_code error;
         // A link back to a folder on the way here would never end.
@@ -26,60 +42,53 @@ public:
         if (std::ranges::count(trail_, real) > 0) {
             return;
         }
-        trail_.push_back(real);
+        std::vector<fs::directory_entry> entries;
+        std::set<std::string> names;
         for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
              next.increment(error)) {
             job_.check();
-            visit(*next, prefix);
+            names.insert(entries.emplace_back(*next).path().filename());
         }
         if (error && prefix.empty()) {
             throw Refusal(fmt::format("cannot read '{}': {}", folder.string(), error.message()));
         }
         if (error) {
-            found.images.push_back(prefix);
+            images[Origin::User].push_back(prefix);
+        }
+        trail_.push_back(real);
+        for (const fs::directory_entry& entry : entries) {
+            job_.check();
+            visit(entry, prefix, names);
         }
         trail_.pop_back();
     }
 
-    Listing found;
-
-private:
-    void visit(const fs::directory_entry& entry, const std::string& prefix) {
+    void visit(const fs::directory_entry& entry, const std::string& prefix,
+               const std::set<std::string>& names) {
         const std::string name = entry.path().filename().string();
-        std::error_code ignored;
-        if (name.starts_with('.') || name == "__MACOSX") {
+        if (name.starts_with('.') || name == "__MACOSX" ||
+            (name == mask_.filename() && same_file(entry.path(), mask_))) {
             return;
         }
-        if (const std::string text = as_text(name);
-            text != name && fs::exists(entry.path().parent_path() / text, ignored)) {
+        if (const std::string text = as_text(name); text != name && names.contains(text)) {
             throw Refusal(fmt::format("two names would both be written as '{}{}'; rename one", prefix, text));
         }
-        if (entry.is_directory(ignored)) {
+        if (std::error_code ignored; entry.is_directory(ignored)) {
             enter(entry.path(), prefix + name + "/");
-        } else if (seems_an_image(entry) && !is_feature_table(entry.path())) {
-            found.images.push_back(prefix + name);
+        } else if (const Origin origin =
+                       seems_an_image(entry) ? origin_of(entry.path(), names) : Origin::Table;
+                   origin != Origin::Table) {
+            images[origin].push_back(prefix + name);
         } else {
-            ++found.passed_over[as_text(ending_of(name))];
+            ++passed_over_[as_text(ending_of(name))];
         }
     }
 
+    const fs::path& mask_;
+    EndingCounts& passed_over_;
     const Job& job_;
     std::vector<fs::path> trail_;
 };
-
-Listing list_folder(const fs::path& folder, const Job& job) {
-    naming_file(folder, [&] { refuse_foreign_format(folder); });
-    Walk walk(job);
-    walk.enter(folder, {});
-    Listing& found = walk.found;
-    if (found.images.empty()) {
-        throw Refusal(fmt::format(
-            "there are no images in '{}' or under it{}", folder.string(),
-            found.passed_over.empty() ? "" : ", only other files: " + format_endings(found.passed_over)));
-    }
-    std::ranges::sort(found.images);
-    return std::move(found);
-}
 
 }  // namespace
 
@@ -91,37 +100,52 @@ std::string format_endings(const EndingCounts& counts) {
     return fmt::to_string(fmt::join(words, ", "));
 }
 
-Listing list_images(const std::vector<fs::path>& inputs, const Job& job) {
+Listing list_images(const std::vector<fs::path>& inputs, const fs::path& mask, const Job& job) {
     if (inputs.empty()) {
         throw Refusal("there are no images; name a folder or files");
     }
     const bool alone = inputs.size() == 1;
     Listing all;
+    Index files = 0;
+    std::vector<std::string> views;  // A folder of maps is easily named along with the classes, as by data/*.
     for (const fs::path& input : inputs) {
         if (std::error_code ignored; fs::is_regular_file(file_of(input), ignored)) {
             all.folder = alone ? input.parent_path() : "";
+            ++files;
             all.named.insert(all.images.emplace_back(alone ? input.filename() : input));
             continue;
         }
         all.folder = alone ? input : "";
-        const Listing found = list_folder(input, job);
-        std::ranges::transform(found.images, std::back_inserter(all.images), [&](const std::string& name) {
-            return alone ? name : (input / name).string();
-        });
-        for (const auto& [ending, count] : found.passed_over) {
-            all.passed_over[ending] += count;
+        Walk walk(input, mask, all.passed_over, job);
+        for (const auto& [origin, names] : walk.images) {
+            all.exports += std::ssize(names);
         }
+        auto& [origin, names] = *walk.images.begin();
+        std::ranges::sort(names);
+        std::ranges::transform(
+            names, std::back_inserter(origin == Origin::View ? views : all.images),
+            [&](const std::string& name) { return alone ? name : (input / name).string(); });
     }
+    if (all.images.empty()) {
+        all.images = std::move(views);
+    }
+    all.exports -= std::ssize(all.images) - files;
     return all;
 }
 
-std::string label_of(const std::string& file) {
-    return fs::path(file).parent_path().filename().string();
-}
-
-std::string stem_of(const std::string& file) {
-    const std::string name = fs::path(file).filename();
-    return name.substr(0, name.size() - ending_of(name).size());
+std::uint32_t sample_of(const fs::path& file, std::uintmax_t bytes) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file_of(file), error);
+    if (error) {
+        return 0;
+    }
+    std::string middle(std::min(size, bytes), '\0');
+    std::ifstream(file_of(file), std::ios::binary)
+        .seekg(static_cast<std::streamoff>((size - middle.size()) / 2))
+        .read(middle.data(), std::ssize(middle));
+    Fingerprint sample;
+    sample.add(bytes_of(middle));
+    return sample.crc32;
 }
 
 Shard Shard::parse(std::string_view text) {
@@ -138,6 +162,23 @@ Shard Shard::parse(std::string_view text) {
 std::vector<std::string> Shard::of(const std::vector<std::string>& files) const {
     return {files.begin() + std::ssize(files) * (number - 1) / count,
             files.begin() + std::ssize(files) * number / count};
+}
+
+std::vector<std::uint32_t> shard_contents(const Listing& listing, Index count, const Job& job) {
+    // Every shard does this, so it cannot read the whole folder.
+    constexpr Index most_files = 1024;
+    const Index bytes = 64'000'000 / std::min(std::ssize(listing.images), most_files);
+    std::vector<std::uint32_t> contents(count);
+    for (Index shard = 0; shard < count; ++shard) {
+        const std::vector<std::string> files = Shard{shard + 1, count}.of(listing.images);
+        const Index samples = std::min(std::ssize(files), ceil_div(most_files, count));
+        for (Index sample = 0; sample < samples; ++sample) {
+            job.check();
+            const std::string& file = files[sample * std::ssize(files) / samples];
+            contents[shard] = 31 * contents[shard] + sample_of(listing.folder / file, bytes);
+        }
+    }
+    return contents;
 }
 
 }  // namespace scatterscope

@@ -23,18 +23,17 @@ struct Listing {
     std::set<std::string> named;   ///< The images that were inputs themselves.
     std::vector<std::string> images;  ///< By their paths from the folder. Each input's are in byte order.
     EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
+    Index exports = 0;         ///< How many images were left out as our own.
 };
 
-/// The inputs that are files, and what is under those that are folders, except hidden files and folders. A
-/// folder that cannot be read is listed as if it were an image, so that it gets reported. Refuses a folder
-/// that has no image.
-Listing list_images(const std::vector<std::filesystem::path>& inputs, const Job& job);
+/// The inputs that are files, and what is under those that are folders, except `mask`, hidden files and
+/// folders, and our own exports where there is anything else. A folder that cannot be read is listed as if it
+/// were an image, so that it gets reported. Refuses a folder that has no image.
+Listing list_images(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& mask,
+                    const Job& job);
 
-/// The name of the folder that holds a listed file; empty at the top.
-std::string label_of(const std::string& file);
-
-/// A file's name without its folders or its ending.
-std::string stem_of(const std::string& file);
+/// A checksum of up to `bytes` from the middle of a file, which tells it from another of its name and size.
+std::uint32_t sample_of(const std::filesystem::path& file, std::uintmax_t bytes);
 
 /// Part `number` of `count`, from 1. Each is an unbroken stretch of the listing, so that merging is joining.
 struct Shard {
@@ -46,5 +45,8 @@ struct Shard {
 
     [[nodiscard]] std::vector<std::string> of(const std::vector<std::string>& files) const;
 };
+
+/// For each of `count` shards, a checksum of samples of its files.
+std::vector<std::uint32_t> shard_contents(const Listing& listing, Index count, const Job& job);
 
 }  // namespace scatterscope

@@ -36,6 +36,10 @@ std::map<Index, Part> read_parts(const std::vector<fs::path>& tables, const fs::
             described && *described != Fingerprint::of(table, job)) {
             refuse_part(table, not_as_described);
         }
+        if (part.description.empty.undefined > 0) {
+            refuse_part(table,
+                        "some of its features are NaN; run that shard again, to have their files named");
+        }
         const TableDescription& first = parts.empty() ? part.description : parts.begin()->second.description;
         if (part.description.settings != first.settings ||
             part.description.shard.count != first.shard.count) {
@@ -56,6 +60,29 @@ std::map<Index, Part> read_parts(const std::vector<fs::path>& tables, const fs::
     return parts;
 }
 
+/// Machines may mount one folder at different paths, and a file may be mended and its shard run again. So
+/// the parts fit if one of them saw every shard's files as that shard did.
+void require_one_folder(const std::map<Index, Part>& parts) {
+    const Part* stranger = nullptr;
+    for (const auto& [number, witness] : parts) {
+        const TableDescription& seen = witness.description;
+        const auto other = std::ranges::find_if(parts, [&](const auto& entry) {
+            const TableDescription& own = entry.second.description;
+            return seen.contents.empty() || own.contents.empty()
+                       ? fs::path(seen.folder) / "" != fs::path(own.folder) / ""
+                       : seen.contents[entry.first - 1] != own.contents[entry.first - 1];
+        });
+        if (other == parts.end()) {
+            return;
+        }
+        stranger = stranger != nullptr ? stranger : &other->second;
+    }
+    refuse_part(stranger->table,
+                fmt::format("its files have the names of those of '{}', but are from another folder or have "
+                            "changed; run the shards on one folder",
+                            parts.at(1).table.string()));
+}
+
 TableDescription joined(const std::map<Index, Part>& parts) {
     TableDescription whole{parts.at(1).description.settings, parts.at(1).description.folder};
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
@@ -72,9 +99,12 @@ TableDescription joined(const std::map<Index, Part>& parts) {
         }
         append(whole.files, own.files);
         append(whole.labels, own.labels);
+        append(whole.storage, own.storage);
+        append(whole.checksums, own.checksums);
         append(whole.skipped, own.skipped);
         append(whole.warnings, own.warnings);
         whole.passed_over = own.passed_over;  // Each shard lists the whole folder.
+        whole.exports = own.exports;
         whole.empty += own.empty;
     }
     return whole;
@@ -130,6 +160,7 @@ bool copy_npy_rows(const Part& part, const StagedFiles::Write& write) {
 FeatureReport merge_features(const std::vector<fs::path>& parts, const fs::path& table, const Job& job) {
     require_table_target(table, parts);
     const std::map<Index, Part> shards = read_parts(parts, table, job);
+    require_one_folder(shards);
     const TableDescription whole = joined(shards);
     if (whole.files.empty()) {
         throw Refusal("no part has any rows");

@@ -87,8 +87,13 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
     for (Index channel = 0; channel < channels; ++channel) {
         std::vector<double> means = spatial_means(maps, channel * per_channel, per_channel);
         if (reduction == Reduction::Log) {
+            // A billionth of the largest mean is still far under its rounding.
+            const double faint =
+                1e-9 * std::abs(std::ranges::max(means, {}, [](double mean) { return std::abs(mean); }));
+            const double floor =
+                log_floor == default_log_floor && faint > 0 ? std::min(log_floor, faint) : log_floor;
             std::transform(means.begin() + 1, means.end(), means.begin() + 1,
-                           [&](double mean) { return std::log(std::max(mean, log_floor)); });
+                           [&](double mean) { return std::log(std::max(mean, floor)); });
         } else if (reduction == Reduction::Isotropic) {
             const Named features = isotropic_features(means, paths_of(result.request.steps), maps.dtype());
             means.resize(features.size());
@@ -97,6 +102,21 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
         rows.values.insert(rows.values.end(), means.begin(), means.end());
     }
     return rows;
+}
+
+void require_finite(const FeatureRows& rows, DType dtype, std::optional<Index> first_page) {
+    const double largest =
+        dtype == DType::Float32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+    const Index at =
+        std::ranges::find_if_not(rows.values, [&](double value) { return std::abs(value) <= largest; }) -
+        rows.values.begin();
+    if (at < std::ssize(rows.values)) {
+        throw Refusal(fmt::format(
+            "{} has features that are NaN or infinite, as when it holds such values, its mask leaves no "
+            "pixels at some scale, or it is blank and has no isotropic summaries",
+            first_page ? fmt::format("page {}", *first_page + at * rows.count / std::ssize(rows.values))
+                       : "it"));
+    }
 }
 
 void for_each_column(const std::vector<Step>& steps, Reduction reduction, const RowShape& shape,

@@ -12,7 +12,8 @@ enum class Reduction : std::uint8_t { Mean, Log, Isotropic, None };
 /// In the order of the enumerators.
 inline constexpr std::array reduction_names{"mean", "log", "isotropic", "none"};
 
-/// `Reduction::Log` raises a smaller mean to this, since a blank image has means of zero.
+/// `Reduction::Log` raises a smaller mean to this, since a blank image has means of zero. It drops for a
+/// faint image.
 constexpr double default_log_floor = 1e-12;
 
 /// Channels, maps for each channel, rows and columns. The last two are 1 unless whole maps are kept.
@@ -33,6 +34,9 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction,
 RowShape row_shape(const Shape& output, const std::vector<Step>& steps, Reduction reduction);
 
 FeatureRows reduce(const Result& result, Reduction reduction, double log_floor = default_log_floor);
+
+/// Refuses rows that are not finite in `dtype`. `first_page` is given if they are from a stack.
+void require_finite(const FeatureRows& rows, DType dtype, std::optional<Index> first_page);
 
 /// Calls `visit` with each column's name, since whole maps can have millions.
 void for_each_column(const std::vector<Step>& steps, Reduction reduction, const RowShape& shape,

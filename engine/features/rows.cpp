@@ -28,27 +28,24 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(st
     if (wanted.reduction != Reduction::None) {
         wanted.request = for_means(wanted.request);
     }
-    listing = list_images(wanted.inputs, job);
-    // The mask may lie among the images.
-    std::erase_if(listing.images, [&, mask = file_of(wanted.options.mask)](const std::string& file) {
-        return !mask.empty() && file.ends_with(mask.filename().string()) && !listing.named.contains(file) &&
-               same_file(listing.folder / file, mask);
-    });
-    if (listing.images.empty()) {
-        throw Refusal("there are no images but the mask");
-    }
+    listing = list_images(wanted.inputs, file_of(wanted.options.mask), job);
+    labels = Labels(listing.images, listing.named);
     if (!wanted.table.empty()) {
         require_not_an_image(wanted.table, listing);
     }
-    usual = survey(wanted, listing, job);
+    surveyed = survey(wanted, listing, job);
 }
 
-TableDescription FeatureSource::blank_description() const {
+TableDescription FeatureSource::blank_description(const Job& job) const {
     TableDescription description{.folder = listing.folder.string(),
                                  .shard = wanted.shard,
                                  .passed_over = listing.passed_over,
-                                 .usual = usual,
-                                 .named = listing.named};
+                                 .usual = surveyed.usual,
+                                 .labelling = labels,
+                                 .exports = listing.exports};
+    if (wanted.shard.count > 1) {
+        description.contents = shard_contents(listing, wanted.shard.count, job);
+    }
     description.settings = settings();
     description.settings["listing"] =
         fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
@@ -82,6 +79,16 @@ Json FeatureSource::settings() const {
     return settings;
 }
 
+std::optional<Image> FeatureSource::read_beside(const std::string& file, std::size_t readers) const {
+    InputOptions options = wanted.options;
+    options.memory_limit /= 4 * static_cast<double>(readers);
+    try {
+        return read_image(listing.folder / file, options);
+    } catch (const Refusal&) {
+        return std::nullopt;
+    }
+}
+
 std::string FeatureSource::warning_about(const std::string& file, const Image& image) const {
     return wanted.reduction == Reduction::None ? image.warning
                                                : warning_for_means(listing.folder / file, image);
@@ -95,8 +102,10 @@ RowMaker::RowMaker(const FeatureRequest& wanted) : wanted_(wanted), request_(wan
     }
 }
 
-FeatureRows RowMaker::rows_of(const Tensor& pages, const Job& job) {
-    const double most_bytes = std::min(64e6, request_.memory_limit / 16);
+void RowMaker::make_rows(const Tensor& pages, const Job& job,
+                         const std::function<void(const FeatureRows&)>& take) {
+    const double most_bytes =
+        std::min(64e6, (request_.memory_limit - static_cast<double>(pages.bytes().size())) / 16);
     Shape shape = pages.shape();
     const Index count = std::exchange(shape[0], 1);
     const Index page_bytes = pages.strides()[0] * dtype_bytes(pages.dtype());
@@ -104,18 +113,16 @@ FeatureRows RowMaker::rows_of(const Tensor& pages, const Job& job) {
                                             dtype_bytes(pages.dtype())
                                       : 0;
     const auto at_once = std::max<Index>(static_cast<Index>(most_bytes) / (page_bytes + map_bytes), 1);
-    FeatureRows rows;
-    for (; rows.count < count; rows.count += shape[0]) {
-        shape[0] = std::min(at_once, count - rows.count);
+    for (Index first = 0; first < count; first += shape[0]) {
+        shape[0] = std::min(at_once, count - first);
         const Result result = executor_.compute(
-            request_, {&pages.bytes()[rows.count * page_bytes], pages.dtype(), shape, pages.strides()},
-            job.part(rows.count, rows.count + shape[0], count));
-        const FeatureRows some = reduce(result, wanted_.reduction, wanted_.log_floor);
+            request_, {&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()},
+            job.part(first, first + shape[0], count));
+        const FeatureRows rows = reduce(result, wanted_.reduction, wanted_.log_floor);
+        require_finite(rows, request_.dtype, count > 1 ? std::optional(first) : std::nullopt);
         compute_ms += result.compute_ms;
-        rows.shape = some.shape;
-        rows.values.insert(rows.values.end(), some.values.begin(), some.values.end());
+        take(rows);
     }
-    return rows;
 }
 
 }  // namespace scatterscope

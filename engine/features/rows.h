@@ -12,25 +12,31 @@ struct FeatureSource {
     FeatureSource(FeatureRequest request, const Job& job);
 
     /// Of a table that has no rows yet.
-    [[nodiscard]] TableDescription blank_description() const;
+    [[nodiscard]] TableDescription blank_description(const Job& job) const;
 
     /// All that decides a row's values.
     [[nodiscard]] Json settings() const;
+
+    /// For one of `readers` files that are held at once. Nothing if it is refused, as when it is too large
+    /// for its share of the memory. It must then be read alone.
+    [[nodiscard]] std::optional<Image> read_beside(const std::string& file, std::size_t readers) const;
 
     /// What the user should know of a file that was read. Usually empty.
     [[nodiscard]] std::string warning_about(const std::string& file, const Image& image) const;
 
     FeatureRequest wanted;  ///< With the steps that will run, which a mask can change.
     Listing listing;
-    std::optional<UsualRow> usual;
+    Labels labels;
+    Survey surveyed;
 };
 
-/// Turns pages into rows, a few at a time, so that a tall stack's maps never exist all at once.
+/// Turns pages into rows, a few at a time, so that a tall stack's maps and rows never exist all at once.
 class RowMaker {
 public:
     explicit RowMaker(const FeatureRequest& wanted);
 
-    [[nodiscard]] FeatureRows rows_of(const Tensor& pages, const Job& job);
+    /// Refuses rows that are not finite.
+    void make_rows(const Tensor& pages, const Job& job, const std::function<void(const FeatureRows&)>& take);
 
     double compute_ms = 0;  ///< So far, without set-up.
 

@@ -12,6 +12,7 @@ struct Findings {
     std::filesystem::path folder;
     std::vector<UsualRow> rows;
     std::string misfit;  ///< Why the steps do not fit the last file that they did not.
+    Index later_pages = 0;
 
     void add(const FeatureRequest& wanted, const std::string& file) {
         const std::filesystem::path path = folder / file;
@@ -20,6 +21,7 @@ struct Findings {
         try {
             input = read_input(path, wanted.options).shape();
             rows.push_back({row_shape(trace(steps, input).back().shape, steps, wanted.reduction), file});
+            later_pages += input[0] - 1;
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
             if (!input.empty()) {
@@ -48,7 +50,7 @@ std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& o
     return {};
 }
 
-std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing, const Job& job) {
+Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& job) {
     constexpr std::size_t most_samples = 16;
     const std::vector<std::string>& images = listing.images;
     const std::size_t samples = std::min(images.size(), most_samples);
@@ -70,7 +72,7 @@ std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& list
         if (!found.misfit.empty()) {
             throw Refusal("the steps fit none of the images that were tried: " + found.misfit);
         }
-        return std::nullopt;
+        return {};
     }
     const auto count_alike = [&](const UsualRow& row) {
         return std::ranges::count(found.rows, row.shape, &UsualRow::shape);
@@ -82,7 +84,7 @@ std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& list
             *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return row.shape != usual.shape; });
         throw Refusal(usual.mismatch(odd.shape, odd.file));
     }
-    return usual;
+    return {usual, std::ssize(images) + found.later_pages};
 }
 
 }  // namespace scatterscope

@@ -15,8 +15,13 @@ struct UsualRow {
     [[nodiscard]] std::string mismatch(const RowShape& other_shape, const std::string& other_file) const;
 };
 
+struct Survey {
+    std::optional<UsualRow> usual;  ///< Nothing if no image could be read.
+    Index least_rows = 0;           ///< A file that was not read counts as one.
+};
+
 /// Reads a few images from all over a folder, before hours are spent on it. Refuses steps that fit none of
-/// them, and images of which many give unlike rows. Returns nothing if none could be read.
-std::optional<UsualRow> survey(const FeatureRequest& wanted, const Listing& listing, const Job& job);
+/// them, and images of which many give unlike rows.
+Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& job);
 
 }  // namespace scatterscope

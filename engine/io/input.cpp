@@ -110,6 +110,9 @@ Image read_array(std::istream& file, const InputOptions& options) {
         {'b', "boolean"}, {'i', "signed"}, {'u', "unsigned"}, {'f', "float"}};
     Image image = read_npy_values(file, header, image_axes(header.shape, options.axes), options);
     image.encoding = fmt::format("NumPy, {}-bit {}", 8 * header.item_bytes, kinds.at(header.kind));
+    const std::string unscaled = header.kind == 'f' ? float_storage : signed_storage;
+    const double white = header.kind == 'u' ? std::pow(256, header.item_bytes) - 1 : 1;
+    image.storage = header.kind == 'u' || header.kind == 'b' ? storage_of(white) : unscaled;
     return image;
 }
 

@@ -65,6 +65,9 @@ struct Image {
     // Of a file that was read `as_stored`.
     Tensor alpha;  ///< One plane for each page, or empty.
     bool lossy = false;
+
+    /// The samples' type, whatever the format: one of those below, after "lossy " if its coding is.
+    std::string storage = "uint8";
 };
 
 /// Which pixels are present, in each of its pages.
@@ -73,6 +76,15 @@ struct Mask {
     std::vector<bool> present;
     std::string warning;  ///< As in "holds 3 images, and only the first was read".
 };
+
+/// As in "uint16", for unsigned samples that are divided by `white`.
+inline std::string storage_of(double white) {
+    return "uint" + std::to_string(std::lround(std::log2(white + 1)));
+}
+
+/// Of samples that keep their values. Calibrated ones count as floats.
+constexpr auto signed_storage = "int";
+constexpr auto float_storage = "float";
 
 /// What a refusal for memory suggests.
 constexpr auto too_large_to_read =

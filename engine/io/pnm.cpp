@@ -88,6 +88,7 @@ Image read_pnm(std::istream& file, const InputOptions& options) {
     // Any other surplus is more pixels than were declared, or pixels shifted by Windows line ends.
     require(rest.empty() || rest == "\n" || (bits == 0 && std::isdigit(rest.front() & 0xFF) == 0),
             "it goes on after its last pixel");
+    raster.storage = storage_of(static_cast<double>(white));
     return raster.finish(fmt::format("PNM, maximum {}", white));
 }
 

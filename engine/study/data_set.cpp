@@ -4,7 +4,6 @@
 
 #include "engine/analysis/gaussian_baseline.h"
 #include "engine/core/text.h"
-#include "engine/features/rows.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
@@ -23,6 +22,7 @@ public:
         const double most_bytes = std::min(16e6, wanted_.options.memory_limit / 16);
         const std::span<const std::string> names = source_.listing.images;
         double largest = 1;
+        make_room(source_.surveyed.least_rows, 0);
         for (std::size_t taken = 0, count = 1; taken < names.size();) {
             std::vector<File> files =
                 read(names.subspan(taken, std::min(count, names.size() - taken)), job.quiet());
@@ -30,11 +30,8 @@ public:
                 const auto end =
                     std::find_if(next, files.end(), [&](const File& file) { return !file.joins(*next); });
                 const std::size_t before = std::exchange(taken, taken + (end - next));
-                add({next, end}, job.part(before, taken, names.size()));
+                largest = std::max(largest, add({next, end}, job.part(before, taken, names.size())));
                 next = end;
-            }
-            for (const File& file : files) {
-                largest = std::max(largest, static_cast<double>(file.image.values.bytes().size()));
             }
             count = static_cast<std::size_t>(std::clamp(
                 most_bytes / largest, 1.0, std::min(most_files, 8.0 * static_cast<double>(count))));
@@ -46,84 +43,104 @@ public:
 private:
     struct File {
         std::string name;
-        Image image;
-        std::string fault;
+        Image image;  ///< Empty if it has to be read alone.
 
+        [[nodiscard]] bool is_read() const { return !image.values.shape().empty(); }
         [[nodiscard]] bool joins(const File& first) const {
-            return this == &first || (fault.empty() && image.values.shape() == first.image.values.shape());
+            return this == &first || (is_read() && image.values.shape() == first.image.values.shape());
         }
     };
 
     [[nodiscard]] std::vector<File> read(std::span<const std::string> names, const Job& job) const {
         std::vector<File> files(names.size());
         parallel_for(std::ssize(names), wanted_.request.threads, job, [&](Index number, int /*worker*/) {
-            File& file = files[number];
-            file.name = names[number];
-            try {
-                file.image = read_image(source_.listing.folder / file.name, wanted_.options);
-                if (gaussian_) {
-                    file.image.values =
-                        gaussian_baseline(file.image.values, takes_as_periodic(wanted_.request.steps),
-                                          static_cast<std::uint32_t>(digest(file.name)), job);
-                }
-            } catch (const Refusal& refusal) {
-                file.fault = refusal.what();
-            }
+            files[number] = {names[number],
+                             source_.read_beside(names[number], names.size()).value_or(Image())};
         });
         return files;
     }
 
-    static Tensor joined(std::span<const File> files) {
+    /// The files' pages in one batch, or else their Gaussian baselines.
+    [[nodiscard]] Tensor joined(std::span<const File> files, const Job& job) const {
         Shape shape = files.front().image.values.shape();
         shape[0] *= std::ssize(files);
-        Tensor batch(shape, files.front().image.values.dtype());
-        auto next = batch.bytes().begin();
-        for (const File& file : files) {
-            next = std::ranges::copy(file.image.values.bytes(), next).out;
-        }
+        Tensor batch(shape, wanted_.options.dtype);
+        parallel_for(std::ssize(files), wanted_.request.threads, job, [&](Index number, int /*worker*/) {
+            const auto& [name, image] = files[number];
+            const Tensor baseline =
+                gaussian_ ? gaussian_baseline(image.values, takes_as_periodic(wanted_.request.steps),
+                                              static_cast<std::uint32_t>(digest(name)), job)
+                          : Tensor();
+            const Bytes bytes = (gaussian_ ? baseline : image.values).bytes();
+            std::ranges::copy(bytes, &batch.bytes()[number * bytes.size()]);
+        });
         return batch;
     }
 
-    void add(std::span<const File> files, const Job& job) {
-        TableDescription& table = data_.description;
-        if (!files.front().fault.empty()) {
-            table.skipped.push_back(files.front().fault);
-            return;
-        }
-        FeatureRows rows;
+    /// The files are of one shape. Returns the bytes of each.
+    double add(std::span<File> files, const Job& job) {
+        File& first = files.front();
         try {
-            rows = files.size() > 1 ? maker_.rows_of(joined(files), job)
-                                    : maker_.rows_of(files.front().image.values, job);
+            if (!first.is_read()) {
+                first.image = read_image(source_.listing.folder / first.name, wanted_.options);
+            }
         } catch (const Refusal& refusal) {
-            for (const File& file : files) {
-                table.skipped.emplace_back(about_file(source_.listing.folder / file.name, refusal).what());
-            }
-            return;
+            data_.description.skipped.emplace_back(refusal.what());
+            return 0;
         }
-        const std::size_t each = rows.values.size() / files.size();
-        make_room(each, rows.values.size());
-        for (std::size_t number = 0; number < files.size(); ++number) {
-            const File& file = files[number];
-            if (!table.add_rows(file.name, rows.shape, rows.count / std::ssize(files))) {
-                continue;
+        const auto bytes = static_cast<double>(first.image.values.bytes().size());
+        make_room(std::ssize(files) * first.image.values.shape()[0], bytes);
+        const std::size_t before = data_.values.size();
+        try {
+            add_rows(files, job);
+        } catch (const Refusal& refusal) {
+            data_.values.resize(before);
+            if (files.size() == 1) {
+                data_.description.skipped.emplace_back(
+                    about_file(source_.listing.folder / first.name, refusal).what());
             }
-            const std::span own = std::span(rows.values).subspan(number * each, each);
-            data_.values.insert(data_.values.end(), own.begin(), own.end());
-            table.empty += count_empty<double>(own, wanted_.reduction, wanted_.log_floor);
-            if (std::string warning = source_.warning_about(file.name, file.image); !warning.empty()) {
+            // Only one file of a batch may be at fault.
+            for (File& file : files.first(files.size() > 1 ? files.size() : 0)) {
+                add({&file, 1}, job.quiet());
+            }
+        }
+        std::ranges::for_each(files, [](File& file) { file.image = {}; });
+        return bytes;
+    }
+
+    void add_rows(std::span<const File> files, const Job& job) {
+        TableDescription& table = data_.description;
+        const Tensor batch = files.size() > 1 || gaussian_ ? joined(files, job.quiet()) : Tensor();
+        const Tensor& own = files.front().image.values;
+        RowShape shape{};
+        EmptyValues empty;
+        maker_.make_rows(batch.shape().empty() ? own : batch, job, [&](const FeatureRows& rows) {
+            shape = rows.shape;
+            if (!table.usual || table.usual->shape == shape) {
+                data_.values.insert(data_.values.end(), rows.values.begin(), rows.values.end());
+                empty += count_empty<double>(rows.values, wanted_.reduction, wanted_.log_floor);
+            }
+        });
+        table.empty += empty;
+        for (const auto& [name, image] : files) {
+            std::string warning = source_.warning_about(name, image);
+            if (table.add_rows(name, shape, own.shape()[0], PixelFacts::of(image)) && !warning.empty()) {
                 table.warnings.push_back(std::move(warning));
             }
         }
     }
 
-    /// Files are mostly alike, so the first tells the size of all, and the rows need never be moved.
-    void make_room(std::size_t each_file, std::size_t more) {
-        const std::size_t needed = data_.values.size() + more;
-        const std::size_t likely = data_.values.empty() ? each_file * source_.listing.images.size() : 0;
-        require_memory(sizeof(float) * static_cast<double>(needed), wanted_.request.memory_limit / 2,
-                       "this data set so far", "take fewer images, or lower J or L");
-        if (sizeof(float) * static_cast<double>(likely) < wanted_.request.memory_limit / 2) {
-            data_.values.reserve(likely);
+    /// Rows that outgrow their place are held twice while they move, beside the file that was read.
+    void make_room(Index more_rows, double file_bytes) {
+        const std::optional<UsualRow>& usual = data_.description.usual;
+        const std::size_t needed =
+            data_.values.size() +
+            (usual ? more_rows * element_count({usual->shape.begin(), usual->shape.end()}) : 0);
+        require_memory(2 * sizeof(float) * static_cast<double>(needed) + file_bytes,
+                       wanted_.request.memory_limit, "this data set",
+                       "take fewer images or features, or lower J or L");
+        if (needed > data_.values.capacity()) {
+            data_.values.reserve(std::max(needed, 2 * data_.values.size()));
         }
     }
 
@@ -136,13 +153,13 @@ private:
 
 }  // namespace
 
-DataSet DataSet::compute(const FeatureRequest& wanted, const Job& job, bool gaussian) {
-    const FeatureSource source(wanted, job);
+DataSet DataSet::compute(const FeatureSource& source, const Job& job, bool gaussian) {
     DataSet data;
-    data.description = source.blank_description();
+    data.description = source.blank_description(job);
     data.steps = source.wanted.request.steps;
-    data.reduction = wanted.reduction;
+    data.reduction = source.wanted.reduction;
     Gathering(source, gaussian, data).run(job);
+    release_freed_memory();
     data.description.require_rows();
     data.find_groups();
     return data;
@@ -199,18 +216,23 @@ void DataSet::find_groups() {
     const std::string rest =
         std::filesystem::weakly_canonical(std::filesystem::path(description.folder) / ".", ignored)
             .filename();
-    std::map<std::string, Index> numbers;
+    std::set<std::string> taken(description.labels.begin(), description.labels.end());
+    std::map<std::pair<std::string, std::string>, Index> numbers;  // By label, or else by stack.
     for (Index number = 0; number < std::ssize(description.files); ++number) {
         std::string name = description.labels[number];
-        if (name.empty()) {
-            const auto [file, page] = place(number);
-            name = page ? stem_of(file) : rest;
-        }
-        const auto [found, added] = numbers.emplace(name, std::ssize(groups));
-        if (added) {
-            groups.push_back(name.empty() ? "images" : name);
-        }
+        const auto [file, page] = name.empty() ? place(number) : Place{};
+        const auto [found, added] = numbers.emplace(std::pair(name, page ? file : ""), std::ssize(groups));
         group_of.push_back(found->second);
+        if (!added) {
+            continue;
+        }
+        if (name.empty()) {
+            name = page ? stem_of(file) : rest;
+            if (!taken.insert(name).second) {
+                name = page ? file : ".";
+            }
+        }
+        groups.push_back(name.empty() ? "images" : name);
     }
 }
 

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "engine/analysis/summaries.h"
-#include "engine/features/feature_table.h"
+#include "engine/features/rows.h"
 
 namespace scatterscope {
 
 /// A table of features in memory, with its rows in groups.
 struct DataSet {
-    /// `wanted.table` is not used. With `gaussian`, each image gives way to its Gaussian baseline.
-    static DataSet compute(const FeatureRequest& wanted, const Job& job, bool gaussian = false);
+    /// The request's table is not used. With `gaussian`, each image gives way to its Gaussian baseline.
+    static DataSet compute(const FeatureSource& source, const Job& job, bool gaussian = false);
+    static DataSet compute(const FeatureRequest& wanted, const Job& job, bool gaussian = false) {
+        return compute(FeatureSource(wanted, job), job, gaussian);
+    }
 
     /// Of a table that `features` wrote, with its description beside it.
     static DataSet read(const std::filesystem::path& table, double memory_limit, const Job& job);

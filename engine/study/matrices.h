@@ -6,6 +6,9 @@
 
 namespace scatterscope {
 
+/// How many rows or columns are scaled at a time.
+constexpr Index block_size = 256;
+
 /// Some rows of a data set, scaled, each as a column.
 template <class T>
 Eigen::MatrixX<T> scaled_rows(const DataSet& data, std::span<const Index> rows, const Scaling& scaling) {
@@ -23,11 +26,10 @@ Eigen::MatrixX<T> scaled_rows(const DataSet& data, std::span<const Index> rows, 
 template <class T, class Visit>
 void for_each_block(const DataSet& data, std::span<const Index> rows, const Scaling& scaling, const Job& job,
                     const Visit& visit) {
-    constexpr Index block = 256;
-    for (Index first = 0; first < std::ssize(rows); first += block) {
+    for (Index first = 0; first < std::ssize(rows); first += block_size) {
         job.check();
-        visit(first,
-              scaled_rows<T>(data, rows.subspan(first, std::min(block, std::ssize(rows) - first)), scaling));
+        visit(first, scaled_rows<T>(data, rows.subspan(first, std::min(block_size, std::ssize(rows) - first)),
+                                    scaling));
     }
 }
 

@@ -78,6 +78,13 @@ DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, c
     if (std::error_code ignored; is_directory(table.parent_path() / description.folder, ignored)) {
         description.folder = table.parent_path() / description.folder;
     }
+    // Version 0.1.0 gave folders of one name the same label.
+    const Labels labels(description.files);
+    for (std::size_t row = 0; row < description.files.size(); ++row) {
+        if (description.labels[row] == folder_name_of(description.files[row])) {
+            description.labels[row] = labels.of(description.files[row]);
+        }
+    }
     data.find_groups();
     return data;
 }

@@ -3,6 +3,8 @@
 
 #include "engine/study/score.h"
 
+#include <fmt/format.h>
+
 #include <Eigen/Cholesky>
 #include <numeric>
 
@@ -17,12 +19,12 @@ using Rows = std::vector<Index>;
 
 /// Rows in sets that are held out together. Each fold is made of whole sets.
 struct Split {
-    Split(const DataSet& data, Index folds) : sets_a_fold(folds == 2 ? 2 : 1), sets(folds * sets_a_fold) {
+    explicit Split(const Folds& folds)
+        : sets_a_fold(folds.count == 2 ? 2 : 1), sets(folds.count * sets_a_fold) {
         // With two folds, the one that trains is halved, so that a penalty can still be tried inside it.
-        const std::vector<Index> fold_of = assign_folds(data, folds);
-        std::vector<Index> counts(folds);
-        for (Index row = 0; row < data.rows(); ++row) {
-            sets[fold_of[row] * sets_a_fold + counts[fold_of[row]]++ % sets_a_fold].push_back(row);
+        std::vector<Index> counts(folds.count);
+        for (Index row = 0; const Index fold : folds.of_row) {
+            sets[fold * sets_a_fold + counts[fold]++ % sets_a_fold].push_back(row++);
         }
     }
 
@@ -128,16 +130,18 @@ private:
 
 /// The products of every two rows, scaled as one fold's training rows have it.
 Fit over_rows(const DataSet& data, const Split& split, Index fold, const Job& job) {
-    Rows all(data.rows());
-    std::iota(all.begin(), all.end(), 0);
-    const MatrixXd scaled =
-        scaled_rows<double>(data, all, Scaling(data, split.rows_of(split.training_sets(fold, -1))));
+    const Scaling scaling(data, split.rows_of(split.training_sets(fold, -1)));
     const auto products = std::make_shared<MatrixXd>(MatrixXd::Zero(data.rows(), data.rows()));
-    constexpr Index block = 256;
-    for (Index first = 0; first < scaled.rows(); first += block) {
+    for (Index first = 0; first < data.columns(); first += block_size) {
         job.check();
-        products->selfadjointView<Eigen::Lower>().rankUpdate(
-            scaled.middleRows(first, std::min(block, scaled.rows() - first)).transpose());
+        MatrixXd block(std::min(block_size, data.columns() - first), data.rows());
+        for (Index row = 0; row < data.rows(); ++row) {
+            const std::span values = data.row(row);
+            for (Index at = 0; at < block.rows(); ++at) {
+                block(at, row) = scaling(values[first + at], first + at);
+            }
+        }
+        products->selfadjointView<Eigen::Lower>().rankUpdate(block.transpose());
     }
     products->triangularView<Eigen::StrictlyUpper>() = products->transpose();
     return [&, products](const Rows& sets, double penalty, const Rows& predicted) -> MatrixXd {
@@ -185,25 +189,65 @@ double chosen_penalty(const DataSet& data, const Split& split, Index fold, const
     return std::pow(10, best);
 }
 
+void require_fair(const DataSet& data) {
+    const auto not_finite =
+        std::ranges::find_if_not(data.values, [](float value) { return std::isfinite(value); });
+    if (not_finite != data.values.end()) {
+        throw Refusal(
+            fmt::format("'{}' has features that are NaN, infinite or too large for float32; leave it out",
+                        data.description.files[(not_finite - data.values.begin()) / data.columns()]));
+    }
+    std::vector<std::string> classes(data.rows());
+    std::ranges::transform(data.group_of, classes.begin(), [&](Index group) { return data.groups[group]; });
+    if (const std::string bias = storage_bias(classes, data.description.storage); !bias.empty()) {
+        throw Refusal(bias, groups_key);
+    }
+}
+
 }  // namespace
 
-Score::Score(const DataSet& data, Index folds, const Request& request, const Job& job)
-    : confusion(data.groups.size(), std::vector<Index>(data.groups.size())) {
-    const Split split(data, folds);
-    const auto rows = static_cast<double>(data.rows());
-    const auto columns = static_cast<double>(data.columns());
-    const auto workers = static_cast<double>(std::min<Index>(request.threads, folds));
+int ScoreSize::workers(const Request& request) const {
+    constexpr double bookkeeping = 64;  // For each row and each column: their names, sketches and scalings.
     const bool by_features = columns < rows;
-    require_memory(sizeof(float) * rows * columns +
-                       sizeof(double) * (by_features ? (static_cast<double>(split.sets.size()) + workers) *
-                                                           columns * columns
-                                                     : workers * rows * (2 * rows + columns)),
-                   request.memory_limit, "this score", "take fewer features, images or threads");
-    const Fit shared =
-        by_features ? Fit(OverFeatures(data, split, request.threads, job.part(0, 0.4))) : Fit();
+    const double sums = by_features ? std::max(folds, 4.0) * columns * (columns + classes) : 0;
+    const double shared = kept_bytes + sizeof(float) * rows * columns +
+                          sizeof(double) * (sums + classes * classes + bookkeeping * rows);
+    const double fit = by_features ? columns * (columns + 3 * classes) + 2 * tested * classes +
+                                         block_size * (columns + 2 * classes)
+                                   : rows * (2 * rows + 3 * classes + 2 * block_size);
+    const double each = sizeof(double) * fit + bookkeeping * columns;
+    require_memory(shared + each, request.memory_limit, "this score",
+                   "take fewer features, images or classes");
+    constexpr double program_bytes = 30e6;
+    return static_cast<int>(std::clamp<double>((request.memory_limit - program_bytes - shared) / each, 1,
+                                               std::max(request.threads, 1)));
+}
+
+Score::Score(const DataSet& data, Index folds, const Request& request, const Job& job, double kept_bytes) {
+    require_fair(data);
+    const Folds dealt(data, folds, job);
+    const Split split(dealt);
+    notes = dealt.notes;
+    if (std::ranges::count(data.description.storage, "") > 0) {
+        notes.emplace_back(
+            "the table does not say in which types its images were stored, so the score assumes "
+            "one type; write it again to have that checked");
+    }
+    const auto rows = static_cast<double>(data.rows());
+    const auto classes = static_cast<double>(data.groups.size());
+    const auto tested_at_most = split.sets_a_fold * std::ssize(std::ranges::max(split.sets, {}, &Rows::size));
+    const int workers = ScoreSize{rows,
+                                  static_cast<double>(data.columns()),
+                                  classes,
+                                  static_cast<double>(dealt.count),
+                                  static_cast<double>(tested_at_most),
+                                  kept_bytes}
+                            .workers(request);
+    const bool by_features = data.columns() < data.rows();
+    const Fit shared = by_features ? Fit(OverFeatures(data, split, workers, job.part(0, 0.4))) : Fit();
     Rows predicted(data.rows());
-    fold_accuracies.resize(folds);
-    parallel_for(folds, request.threads, job.part(0.4, 1), [&](Index fold, int /*worker*/) {
+    fold_accuracies.resize(dealt.count);
+    parallel_for(dealt.count, workers, job.part(0.4, 1), [&](Index fold, int /*worker*/) {
         const Fit fit = by_features ? Fit(std::cref(shared)) : over_rows(data, split, fold, job);
         const Rows tested = split.test_rows(fold);
         const MatrixXd scores =
@@ -215,14 +259,31 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
         }
         fold_accuracies[fold] = static_cast<double>(right) / static_cast<double>(tested.size());
     });
+    release_freed_memory();
+    confusion.assign(data.groups.size(), Rows(data.groups.size()));
     for (Index row = 0; row < data.rows(); ++row) {
         ++confusion[data.group_of[row]][predicted[row]];
-        accuracy += predicted[row] == data.group_of[row] ? 1 : 0;
+    }
+    for (std::size_t group = 0; group < confusion.size(); ++group) {
+        const auto size = static_cast<double>(std::reduce(confusion[group].begin(), confusion[group].end()));
+        const auto right = static_cast<double>(confusion[group][group]);
+        accuracy += right;
+        balanced_accuracy += right / size;
+        chance = std::max(chance, size / rows);
     }
     accuracy /= rows;
+    balanced_accuracy /= classes;
     Tally over_folds;
     std::ranges::for_each(fold_accuracies, [&](double each) { over_folds.add(each); });
     spread = over_folds.deviation();
+}
+
+std::string Score::text() const {
+    return fmt::format(
+        "accuracy {:.1f}% ± {:.1f}% over {} folds (chance {:.1f}%), balanced accuracy {:.1f}% (chance "
+        "{:.1f}%)",
+        100 * accuracy, 100 * spread, fold_accuracies.size(), 100 * chance, 100 * balanced_accuracy,
+        100 * balanced_chance());
 }
 
 }  // namespace scatterscope

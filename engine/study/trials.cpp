@@ -55,21 +55,42 @@ std::string swept_values(const std::vector<Sweep>& sweeps, std::size_t number) {
     return fmt::to_string(fmt::join(words, " "));
 }
 
-void score(Trial& trial, const FeatureRequest& wanted, Index folds, const Job& job) {
-    const DataSet data = DataSet::compute(wanted, job.part(0, 0.6));
-    trial.score.emplace(data, folds, wanted.request, job.part(0.6, 1));
+/// Each of the `trials` keeps a confusion matrix, and describing one takes several times as much again.
+void score(Trial& trial, const FeatureRequest& wanted, const Scoring& scoring, std::size_t trials,
+           const Job& job) {
+    const auto kept_bytes = [&](double classes) {
+        const double each = sizeof(Index) * classes * classes;
+        require_memory(scoring.described ? 6 * each * static_cast<double>(trials) : 0,
+                       wanted.request.memory_limit, "writing the confusion matrices",
+                       "take fewer classes or trials");
+        return each * static_cast<double>(trials - 1);
+    };
+    const FeatureSource source(wanted, job);
+    if (const auto& [usual, least_rows] = source.surveyed; usual) {
+        // What is too large is refused before its features are computed, as far as that can be told.
+        const auto rows = static_cast<double>(least_rows);
+        const auto columns = static_cast<double>(element_count({usual->shape.begin(), usual->shape.end()}));
+        const auto classes = static_cast<double>(source.labels.count());
+        const double folds = std::min(static_cast<double>(scoring.folds), rows / classes);
+        std::ignore =
+            ScoreSize{rows, columns, classes, 2, rows / folds, kept_bytes(classes)}.workers(wanted.request);
+    }
+    const DataSet data = DataSet::compute(source, job.part(0, 0.6));
+    const Score& found = trial.score.emplace(data, scoring.folds, wanted.request, job.part(0.6, 1),
+                                             kept_bytes(static_cast<double>(data.groups.size())));
     trial.steps_run = step_texts(data.steps);
     trial.groups = data.groups;
     trial.images = data.rows();
     trial.features = data.columns();
     trial.ms_per_image = data.ms_per_image;
     trial.report = data.description.report();
+    std::ranges::copy(found.notes, std::back_inserter(trial.report.notes));
 }
 
 }  // namespace
 
-void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index folds, const Job& job,
-                const std::function<void(Trial)>& take) {
+void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, const Scoring& scoring,
+                const Job& job, const std::function<void(Trial)>& take) {
     const std::vector<BenchmarkCase> cases = cases_of(wanted.request, sweeps);
     std::vector<Trial> waiting;  // Those that were skipped may turn out to be all that there is.
     bool any_scored = false;
@@ -80,7 +101,7 @@ void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index f
         own.request = cases[number].request;
         try {
             if (trial.skipped.empty()) {
-                score(trial, own, folds, job.part(number, number + 1, cases.size()));
+                score(trial, own, scoring, cases.size(), job.part(number, number + 1, cases.size()));
             }
         } catch (const Refusal& refusal) {
             if (refusal.key() == groups_key && !any_scored) {
@@ -91,7 +112,9 @@ void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index f
         any_scored = any_scored || trial.score.has_value();
         waiting.push_back(std::move(trial));
         if (any_scored) {
-            std::ranges::for_each(std::exchange(waiting, {}), take);
+            for (Trial& done : std::exchange(waiting, {})) {
+                take(std::move(done));
+            }
         }
     }
     if (!any_scored) {
@@ -127,6 +150,9 @@ Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vecto
         }
         json["runs"].push_back({{"steps", trial.steps_run},
                                 {"accuracy", trial.score->accuracy},
+                                {"chance", trial.score->chance},
+                                {"balanced_accuracy", trial.score->balanced_accuracy},
+                                {"balanced_chance", trial.score->balanced_chance()},
                                 {"spread", trial.score->spread},
                                 {"fold_accuracies", trial.score->fold_accuracies},
                                 {"classes", trial.groups},

@@ -19,11 +19,16 @@ struct Trial {
     FeatureReport report;
 };
 
+struct Scoring {
+    Index folds = default_folds;
+    bool described = false;  ///< Whether `describe_trials` will follow, and needs room.
+};
+
 /// Scores every combination of the sweeps' values, and hands over each as it is done. A sweep's key is a
 /// step's, as in scatter.J; J will do where only one step has it. Sweeping the size adds a resize if need be.
 /// Refuses if none could be scored.
-void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, Index folds, const Job& job,
-                const std::function<void(Trial)>& take);
+void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, const Scoring& scoring,
+                const Job& job, const std::function<void(Trial)>& take);
 
 /// Whether no other trial is as accurate and as quick, and better in one of the two.
 bool is_best_trade_off(const Trial& trial, const std::vector<Trial>& all);

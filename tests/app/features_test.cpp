@@ -3,6 +3,8 @@
 #include "engine/analysis/summaries.h"
 #include "engine/core/text.h"
 #include "engine/features/features.h"
+#include "engine/features/journal.h"
+#include "engine/features/labels.h"
 #include "engine/io/csv.h"
 #include "engine/io/npy.h"
 #include "tests/app/cli_fixture.h"
@@ -124,6 +126,66 @@ TEST_F(Features, ResumesAfterAStopOrATornRecordAndRereadsWhatChanged) {
     EXPECT_EQ(file("t.csv"), file("whole.csv"));
 }
 
+TEST_F(Features, AStoppedRunIsNeverLostNorJoinedWithAnotherFolder) {
+    namespace fs = std::filesystem;
+    add_many();
+    stop_a_run("t.csv");
+    const std::string journal = file(".t.csv.progress");
+    fs::rename(folder / "in", folder / "first");
+    add_many();
+    for (const fs::path& image : fs::recursive_directory_iterator(folder / "in")) {
+        last_write_time(image, last_write_time(folder / "first" / image.lexically_relative(folder / "in")));
+    }
+    fs::rename(folder / "in", folder / "second");
+    for (const char* const other :
+         {"first -s scatter:L=2", "second -s scatter:L=1", "second -s scatter:L=1 --resume"}) {
+        EXPECT_EQ(run(fmt::format("features {} -o t.csv", other)), 2) << other;
+        EXPECT_THAT(errors(), HasSubstr("has its rows in '.t.csv.progress'"));
+        EXPECT_EQ(file(".t.csv.progress"), journal);
+    }
+    ASSERT_EQ(run("features first -s scatter:L=1 -o t.csv"), 0) << errors();
+    EXPECT_THAT(output(), HasSubstr("16 files were already done"));
+
+    folder.write(".t.csv.progress", journal);
+    fs::rename(folder / "second", folder / "in");
+    ASSERT_EQ(run("features in -s scatter:L=1 -o t.csv --resume"), 0) << errors();
+    ASSERT_EQ(run("features in -s scatter:L=1 -o whole.csv"), 0);
+    EXPECT_EQ(file("t.csv"), file("whole.csv"));
+}
+
+TEST_F(Features, AJournalWithoutHeadingsAsTheFirstReleaseWroteItGoesOn) {
+    add_many();
+    stop_a_run("t.csv");
+    {
+        Journal stopped(folder / "t.csv");
+        Journal released(folder / "old.csv");
+        released.append({stopped.next().value_or(Journal::Record{}).identity});
+        while (const std::optional record = stopped.next()) {
+            std::ignore = record->rows > 0 ? released.append(*record) : 0;
+        }
+    }
+    ASSERT_EQ(run("features in -s scatter:L=1 -o old.csv --resume"), 0) << errors();
+    EXPECT_THAT(output(), HasSubstr("16 files were already done"));
+    ASSERT_EQ(run("features in -s scatter:L=1 -o whole.csv"), 0);
+    EXPECT_EQ(file("old.csv"), file("whole.csv"));
+}
+
+TEST_F(Features, MergeKnowsAFolderByItsContentsAndNotByItsPath) {
+    add_many();
+    std::filesystem::copy(folder / "in", folder / "copy", std::filesystem::copy_options::recursive);
+    ASSERT_EQ(run("features in --shard 1/2 -o part1.csv"), 0);
+    const auto merge_with = [&](const std::string& input) {
+        EXPECT_EQ(run("features --shard 2/2 -o part2.csv " + input), 0);
+        return run("merge part?.csv -o t.csv");
+    };
+    EXPECT_EQ(merge_with("copy"), 0) << errors();
+    add("é/9.npy");  // It was mended, and only its shard is run again.
+    EXPECT_EQ(merge_with("in"), 0) << errors();
+    add_many();
+    EXPECT_EQ(merge_with("in"), 2);
+    EXPECT_THAT(errors(), HasSubstr("from another folder"));
+}
+
 TEST_F(Features, SaysWhatItPassedOverByEnding) {
     add("a.npy");
     for (const char* const name : {"b.nii", "c.NII", "d.mrc", "e.nii.gz", "README"}) {
@@ -138,7 +200,7 @@ TEST_F(Features, SaysWhatItPassedOverByEnding) {
     EXPECT_THAT(errors(), endings);
 }
 
-TEST_F(Features, SaysWhenLogarithmsReachTheFloorAndCanLowerIt) {
+TEST_F(Features, AFaintImageKeepsItsLogarithmsUnlessAFloorIsGiven) {
     add("a.npy");
     const std::string command = "features in -s scatter:L=2 --reduce log -o t.npy";
     ASSERT_EQ(run(command), 0);
@@ -149,9 +211,9 @@ TEST_F(Features, SaysWhenLogarithmsReachTheFloorAndCanLowerIt) {
         std::ranges::for_each(image.values<float>(),
                               [&](float& value) { value *= static_cast<float>(flux); });
         folder.write("in/a.npy", image);
-        ASSERT_EQ(run(command), 0);
+        ASSERT_EQ(run(command + " --log-floor 1e-13"), 0);
         EXPECT_THAT(errors(), testing::AllOf(HasSubstr("8 of 9 features"), HasSubstr("--log-floor")));
-        ASSERT_EQ(run(command + " --log-floor 1e-35"), 0);
+        ASSERT_EQ(run(command), 0);
         EXPECT_EQ(errors(), "");
         const std::vector<double> faint = values_of(read_npy(folder / "t.npy", DType::Float64));
         for (std::size_t column = 1; column < faint.size(); ++column) {
@@ -161,15 +223,43 @@ TEST_F(Features, SaysWhenLogarithmsReachTheFloorAndCanLowerIt) {
     EXPECT_EQ(run(command + " --log-floor 0"), 2);
 }
 
-TEST_F(Features, CountsFeaturesThatAreNotNumbers) {
+TEST_F(Features, RowsThatAreNotFiniteAreLeftOutAndTheirPageIsNamed) {
     add("a.npy");
-    Tensor flat({1, 1, 8, 8});
-    std::ranges::fill(flat.values<float>(), 1.0F);
-    folder.write("in/flat.npy", flat);
-    ASSERT_EQ(run("features in -s covariance:J=2 -o t.npy"), 0);
-    const std::vector<double> values = values_of(read_npy(folder / "t.npy", DType::Float64));
-    const auto undefined = std::ranges::count_if(values, [](double value) { return std::isnan(value); });
-    EXPECT_THAT(errors(), HasSubstr(fmt::format("{} of {} features are NaN", undefined, values.size())));
+    Tensor stack = random_tensor({3, 1, 8, 8}, DType::Float32, 1);
+    for (const auto& [value, options] : {std::pair{0.0F, "--reduce isotropic"},
+                                         {NAN, "--non-finite keep --reduce none"},
+                                         {NAN, "--non-finite mask --reduce log"}}) {
+        std::ranges::fill(stack.values<float>().last(64), value);
+        folder.write("in/stack.npy", stack);
+        EXPECT_EQ(run(fmt::format("features in -s scatter -o t.npy {}", options)), 1) << options;
+        EXPECT_THAT(errors(), HasSubstr("stack.npy': page 2 has features that are NaN or infinite"));
+        EXPECT_THAT(json("t.json")["files"], ElementsAre("a.npy"));
+    }
+}
+
+TEST_F(Features, TallStacksOfWholeMapsKeepToTheMemoryLimit) {
+    add("a.npy", {1, 1, 32, 32});
+    add("b.npy", {8000, 1, 32, 32});
+    add("c.npy", {8000, 1, 32, 32});
+    ASSERT_EQ(run("features in -s scatter:L=4 --reduce none --memory-limit 80MB -o t.npy"), 0) << errors();
+    EXPECT_LT(peak_bytes, 80e6);
+    const Tensor page = read_input(folder / "in/c.npy", {.region = Region{{7999, 1}, {0, 32}, {0, 32}}});
+    const Tensor row = read_input(folder / "t.npy", {.region = Region{{0, 1}, {16'000, 1}, {0, 1600}}});
+    EXPECT_THAT(values_of(row),
+                testing::Pointwise(testing::DoubleNear(1e-6), values_of(run_steps(page, {"scatter:L=4"}))));
+}
+
+TEST(Labels, OfThousandsOfNamedStacksTakeNoTime) {
+    std::vector<std::string> files{"other/0.npy"};
+    while (files.size() <= 20'000) {
+        files.push_back(fmt::format("stacks/{}.npy", files.size() - 1));
+    }
+    const std::clock_t start = std::clock();
+    const Labels labels(files, {files.begin(), files.end()});
+    EXPECT_EQ(
+        std::ranges::count_if(files, [&](const std::string& file) { return labels.of(file, true) == file; }),
+        2);
+    EXPECT_LT(std::clock() - start, 5 * CLOCKS_PER_SEC);
 }
 
 TEST_F(Features, NamesThatAreNotUtf8StayApartAndReadable) {
@@ -206,8 +296,8 @@ TEST_F(Features, ImpossibleStepsAreRefusedBeforeAnyWorkOrLoss) {
                 HasSubstr("J=5"));
     EXPECT_EQ(file(".t.csv.progress"), journal);
     add("b/00-large.npy", {1, 1, 40, 40});
-    EXPECT_EQ(run("features in -s scatter:J=5,L=1 -o t.csv"), 1);
-    EXPECT_THAT(json("t.json")["files"], ElementsAre("b/00-large.npy"));
+    EXPECT_EQ(run("features in -s scatter:J=5,L=1 -o u.csv"), 1);
+    EXPECT_THAT(json("u.json")["files"], ElementsAre("b/00-large.npy"));
 }
 
 TEST_F(Features, ResumeTriesSkippedFilesAgainAndKeepsAllOtherWork) {
@@ -220,13 +310,16 @@ TEST_F(Features, ResumeTriesSkippedFilesAgainAndKeepsAllOtherWork) {
     EXPECT_THAT(json("t.json")["skipped"], ElementsAre(HasSubstr("a-link.npy")));
     add("a-large.npy", {1, 1, 701, 700});
     EXPECT_EQ(run(command + " --memory-limit 8MB"), 1);
-    EXPECT_THAT(errors(), testing::AllOf(HasSubstr("memory limit"), HasSubstr("--resume")));
+    EXPECT_THAT(errors(), testing::AllOf(HasSubstr("memory limit"), HasSubstr("tries just those again")));
     folder.write("away.npy", random_tensor({8, 8}, DType::Float32, 99));
     ASSERT_EQ(run(command), 0) << errors();
     EXPECT_THAT(output(), HasSubstr("30 files were already done"));
     ASSERT_EQ(run("features in -s scatter:L=1 -o whole.csv"), 0);
     EXPECT_EQ(file("t.csv"), file("whole.csv"));
     EXPECT_FALSE(std::filesystem::exists(folder / ".t.csv.progress"));
+    // Rows that a table already holds stand in no other run's way.
+    EXPECT_EQ(run(command + " --memory-limit 8MB"), 1);
+    EXPECT_EQ(run("features in -s resize:size=8 -o t.csv"), 0) << errors();
 }
 
 TEST_F(Features, AFullDiskKeepsTheEarlierTable) {

@@ -216,21 +216,6 @@ TEST_F(Study, LabelsThatSayNothingScoreAtChanceWithFewFeaturesOrMany) {
               1);
 }
 
-TEST_F(Study, AFilesPagesStayInOneFoldAndGroupsAreSpreadEvenly) {
-    for (const char* const group : {"in/a", "in/b"}) {
-        std::filesystem::create_directories(folder / group);
-        for (int file = 0; file < 6; ++file) {
-            folder.write(fmt::format("{}/{}.npy", group, file),
-                         random_tensor({2, 1, 8, 8}, DType::Float32, file));
-        }
-    }
-    const std::vector<Index> folds = assign_folds(data_set({"in"}, "scatter:L=1", Reduction::Mean), 3);
-    for (std::size_t row = 0; row < folds.size(); row += 2) {
-        EXPECT_EQ(folds[row], folds[row + 1]);
-        EXPECT_EQ(std::ranges::count(std::span(folds).subspan(row / 12 * 12, 12), folds[row]), 4);
-    }
-}
-
 TEST_F(Study, PrincipalComponentsAreUncorrelatedAndHoldTheirShares) {
     write_populations();
     const DataSet data = data_set({"smooth.npy", "sparse.npy"}, "scatter", Reduction::Log);

@@ -94,19 +94,11 @@ def test_a_tiled_image_goes_to_the_workers_in_parts(settings):
 def test_what_was_passed_over_or_floored_is_told(tmp_path):
     np.save(tmp_path / "faint.npy", 1e-17 * noise(16, 16))
     with pytest.warns(UserWarning, match="24 of 25 features"):
-        scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log")
+        scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log", log_floor=1e-13)
     (tmp_path / "brain.nii").touch()
     with pytest.warns(UserWarning, match="1 .nii"):
-        table = scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log", log_floor=1e-30)
+        table = scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log")
     assert len(np.unique(table.values)) == 25
-
-
-def test_features_that_are_not_numbers_are_counted(tmp_path):
-    np.save(tmp_path / "field.npy", noise(16, 16))
-    np.save(tmp_path / "flat.npy", np.ones((16, 16), np.float32))
-    with pytest.warns(UserWarning, match="features are NaN") as caught:
-        table = scatterscope.dask.features(Pipeline("covariance:J=2"), tmp_path)
-    assert str(caught[0].message).startswith(f"{np.isnan(table.values).sum()} of {table.values.size} ")
 
 
 def test_what_cannot_work_is_refused_by_name(tmp_path):

@@ -95,13 +95,24 @@ def test_score_gives_the_command_lines_runs(tmp_path):
     stacks = [tmp_path / "plain.npy", tmp_path / "peaked.npy"]
     np.save(stacks[0], noise(12, 1, 16, 16))
     np.save(stacks[1], noise(12, 1, 16, 16, seed=1) ** 2)
-    with pytest.warns(UserWarning, match="J=7 is too large"):
+    with pytest.warns(UserWarning, match="J=7 is too large"), pytest.warns(match="pages are independent"):
         runs = scatterscope.score(Pipeline("scatter:L=2"), stacks, sweep={"J": [1, 2, 7]}, folds=3)
     cli("score", *stacks, "-s", "scatter:L=2", "--sweep", "J=1,2", "--folds", "3", "-o", tmp_path / "s.json")
     written = json.loads((tmp_path / "s.json").read_text())["runs"]
-    for key in ("steps", "accuracy", "confusion", "classes"):
+    for key in ("steps", "accuracy", "chance", "balanced_accuracy", "confusion", "classes"):
         assert [run[key] for run in runs] == [run[key] for run in written]
     assert runs[1]["accuracy"] == 1
+    np.save(stacks[1], (255 * noise(12, 1, 16, 16)).astype(np.int16))
+    with pytest.raises(Refusal, match="by their type alone"):
+        scatterscope.score(Pipeline("scatter:L=2"), stacks)
+
+
+def test_dask_skips_and_names_a_file_whose_features_are_not_finite(tmp_path):
+    np.save(tmp_path / "blank.npy", np.zeros((16, 16)))
+    np.save(tmp_path / "noise.npy", noise(16, 16))
+    with pytest.warns(UserWarning, match="blank.npy': it has features that are NaN"):
+        table = scatterscope.dask.features(Pipeline("scatter"), tmp_path, reduce="isotropic")
+    assert table.files == ["noise.npy"]
 
 
 def test_a_map_of_bad_pixels_is_inverted(tmp_path):

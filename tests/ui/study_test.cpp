@@ -58,7 +58,10 @@ TEST_F(DataSets, TheScoreFollowsTheSettingsAndEveryChartExportsItsNumbers) {
     type("scatter/J", "2");
     settle();
     EXPECT_THAT(visible_text("data_facts"), HasSubstr("9 features each"));
-    EXPECT_THAT(visible_text("accuracy"), HasSubstr("100.0%"));
+    EXPECT_THAT(
+        visible_text("accuracy"),
+        testing::AllOf(HasSubstr("over 5 folds (chance 50.0%), balanced accuracy 100.0% (chance 50.0%)"),
+                       HasSubstr("assumes that its pages are independent")));
     EXPECT_THAT(visible_text("separation"), HasSubstr("smooth less that of sparse"));
     EXPECT_THAT(find<ui::HeatMap>("confusion").grid().values, ElementsAre(30, 0, 0, 30));
     find("confusion").setFocus();
@@ -128,11 +131,60 @@ TEST_F(DataSets, ASweepIsDrawnAndAClickTakesItsSettings) {
     settle();
     EXPECT_EQ(chart("trials").series.front().points.size(), 2U);
     EXPECT_EQ(chart("trials").series.back().name, "Best trade-offs");
+    EXPECT_EQ(chart("trials").values.label, "Accuracy (%), where chance is 50.0");
+    EXPECT_THAT(chart("trials").series.front().points[0].label.toStdString(), HasSubstr("balanced"));
     EXPECT_THAT(visible_text("sweep_note"), HasSubstr("J=9 was skipped"));
     click_point("trials", 1);
     settle();
     EXPECT_THAT(result().request.steps.back().text(), HasSubstr("J=4"));
     EXPECT_EQ(study().findings().data->columns(), 33);
+}
+
+TEST_F(DataSets, WithoutLiveASweepStartsFromTheSettingsOnScreen) {
+    open_fields();
+    show_tab("Sweep settings");
+    press("Ctrl+Shift+L");
+    type("scatter/L", "3");
+    find<QLineEdit>("swept_values").setText("1");
+    QTest::mouseClick(&find("start_sweep"), Qt::LeftButton);
+    wait_until([&] { return !study().trials().empty(); });
+    EXPECT_THAT(study().trials().front().steps, ElementsAre(HasSubstr("J=1,L=3")));
+}
+
+TEST_F(DataSets, AFigureSavedAmongTheImagesIsNotOneOfThem) {
+    open_fields();
+    save_with("Ctrl+G", folder / "fields/figure.png");
+    const Listing listing = list_images({folder / "fields"}, {}, {});
+    EXPECT_THAT(listing.images, ElementsAre("smooth.npy", "sparse.npy"));
+    EXPECT_EQ(listing.exports, 1);
+}
+
+TEST(Charts, ACloudShowsEveryDotWhateverElseItIsGiven) {
+    ui::Chart cloud{.kind = ui::Chart::Kind::Curves, .series = {{"dots", {}, ui::Chart::Style::Cloud}}};
+    std::vector<ui::Chart::Point>& dots = cloud.series.front().points;
+    // Ten columns, each with a crowd at its foot and 20 dots that stand alone above it.
+    constexpr int lone = 200;
+    for (int id = 0; id < 12'000; ++id) {
+        const int height = id < lone ? 1 + id / 10 : 0;
+        dots.push_back({.key = id % 10 * 1.0, .value = height * 1.0, .id = id});
+    }
+    dots.push_back({NAN, 1});
+    dots.push_back({1, INFINITY});
+    cloud.series.push_back({"spread", {{1, 0, {}, std::pair(0.0, INFINITY)}}, ui::Chart::Style::Dots});
+    ui::ChartView view("cloud");
+    view.resize(600, 500);
+    view.show();
+    view.show_chart(cloud);
+    QTest::qWait(30);
+    const QImage drawn = view.grab().toImage();
+    std::set<std::pair<int, int>> seen;
+    for (int id = 0; id < lone; ++id) {
+        const QPoint place = view.position_of(id);
+        if (drawn.rect().contains(place) && drawn.pixelColor(place).hsvSaturation() > 60) {
+            seen.emplace(place.x(), place.y());
+        }
+    }
+    EXPECT_EQ(std::ssize(seen), lone);
 }
 
 TEST_F(DataSets, ADrawnMaskIsHatchedReachesTheDataSetAndIsRemembered) {

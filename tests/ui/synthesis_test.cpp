@@ -1,5 +1,6 @@
 #include <QAbstractButton>
 
+#include "engine/features/origin.h"
 #include "engine/io/input.h"
 #include "engine/io/json.h"
 #include "tests/ui/window_fixture.h"
@@ -96,6 +97,7 @@ TEST_F(SynthesisTab, TheAnimationHasAFrameForEachEarlyIteration) {
     settled();
     save_with("Alt+Shift+N", folder / "film.gif");
     EXPECT_EQ(read_image(folder / "film.gif", {}).values.shape()[0], 7);
+    EXPECT_EQ(origin_of(folder / "film.gif", {}), Origin::View);
 }
 
 TEST_F(SynthesisTab, AConstantImageIsRefusedInPlace) {

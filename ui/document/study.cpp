@@ -58,6 +58,7 @@ void Study::open(const QStringList& sources) {
 void Study::set_reduction(Reduction reduction) {
     if (std::exchange(reduction_, reduction) != reduction && !wanted_.inputs.empty()) {
         forget_trials();
+        wanted_ = wanted_with(wanted_.request, wanted_.options);
         compute();
     }
 }
@@ -83,20 +84,23 @@ void Study::follow(const Request& request, const InputOptions& options) {
     if (!is_open() || (begun && same && (whole || runner.busy()))) {
         return;
     }
-    if (options != wanted_.options) {
+    if (options != trial_options_) {
         forget_trials();
     }
-    wanted_.inputs.resize(sources_.size());
-    std::ranges::transform(sources_, wanted_.inputs.begin(), native);
-    wanted_.request = request;
-    wanted_.options = options;
+    wanted_ = wanted_with(request, options);
     compute();
 }
 
-void Study::compute() {
+FeatureRequest Study::wanted_with(const Request& request, const InputOptions& options) const {
     // Logarithms and summaries are of scattering. A covariance has its own logarithms.
-    const bool fits = paths_of(wanted_.request.steps).bank.scales > 0 || reduction_ == Reduction::None;
-    wanted_.reduction = fits ? reduction_ : Reduction::Mean;
+    const bool fits = paths_of(request.steps).bank.scales > 0 || reduction_ == Reduction::None;
+    FeatureRequest wanted{.options = options, .reduction = fits ? reduction_ : Reduction::Mean};
+    wanted.request = request;
+    std::ranges::transform(sources_, std::back_inserter(wanted.inputs), native);
+    return wanted;
+}
+
+void Study::compute() {
     outdated_ = true;
     problem_.clear();
     const bool table = is_table();
@@ -138,15 +142,18 @@ void Study::compute_baseline(const FeatureRequest& wanted, const Job& job,
     });
 }
 
-void Study::sweep(const Sweep& sweep) {
-    if (wanted_.inputs.empty() || is_table()) {
+void Study::sweep(const Sweep& sweep, const Request& request, const InputOptions& options) {
+    if (!is_open() || is_table()) {
         throw Refusal("a sweep needs the images themselves; open a folder or stacks");
     }
-    FeatureRequest wanted = wanted_;
+    FeatureRequest wanted = wanted_with(request, options);
     prepare_for(sweep, wanted.request.steps);
+    if (std::exchange(trial_options_, options) != options) {
+        forget_trials();
+    }
     std::erase_if(trials_, [](const Trial& earlier) { return !earlier.score; });
     sweeping.start([this, wanted, sweep](const Job& job, const TaskRunner::Deliver& deliver) {
-        run_trials(wanted, {sweep}, default_folds, job, [&](Trial trial) {
+        run_trials(wanted, {sweep}, {}, job, [&](Trial trial) {
             deliver([this, trial = std::move(trial)] {
                 std::erase_if(trials_, [&](const Trial& earlier) { return earlier.steps == trial.steps; });
                 trials_.push_back(trial);

@@ -49,8 +49,9 @@ public:
     /// Whether the findings are of earlier settings.
     [[nodiscard]] bool outdated() const { return outdated_; }
 
-    /// Adds to the trials, which are kept while the images and the reduction stay the same. Throws `Refusal`.
-    void sweep(const Sweep& sweep);
+    /// Starts from these settings, which the findings may not have followed yet. Adds to the trials, which
+    /// are kept while the images and the reduction stay the same. Throws `Refusal`.
+    void sweep(const Sweep& sweep, const Request& request, const InputOptions& options);
     [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
 
     TaskRunner runner;
@@ -63,6 +64,7 @@ signals:
     void reopened();
 
 private:
+    [[nodiscard]] FeatureRequest wanted_with(const Request& request, const InputOptions& options) const;
     void compute();
     void compute_baseline(const FeatureRequest& wanted, const Job& job, const TaskRunner::Deliver& deliver);
     void forget_trials();
@@ -75,6 +77,7 @@ private:
     QString problem_;
     bool outdated_ = false;
     std::vector<Trial> trials_;
+    InputOptions trial_options_;
 };
 
 }  // namespace scatterscope::ui

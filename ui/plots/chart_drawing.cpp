@@ -150,9 +150,12 @@ private:
         }
     }
 
-    /// A log axis cannot show a spread that reaches zero.
+    /// A log axis cannot show a spread that reaches zero, and one that is not finite would spoil any axis.
     [[nodiscard]] std::pair<double, double> drawable_spread(const Chart::Point& point) const {
         const auto [low, high] = point.spread.value_or(std::pair(point.value, point.value));
+        if (!std::isfinite(low) || !std::isfinite(high)) {
+            return {point.value, point.value};
+        }
         return {chart_.values.log && low <= 0 ? point.value / 10 : low, high};
     }
 

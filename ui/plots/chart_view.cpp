@@ -71,6 +71,8 @@ void ChartView::mousePressEvent(QMouseEvent* event) {
 void ChartView::show_chart(Chart chart) {
     chart_ = std::move(chart);
     for (Chart::Series& series : chart_.series) {
+        // NaN has no place in an order, and would leave the rest unsorted.
+        std::erase_if(series.points, [](const Chart::Point& point) { return std::isnan(point.key); });
         std::ranges::sort(series.points, {}, &Chart::Point::key);
     }
     setAccessibleName(chart_.title);

@@ -29,17 +29,8 @@ QString accuracy_of(const Study& study) {
                    ? found.no_score + "."
                    : QString(study.runner.busy() ? "Scoring…" : "There is no score yet.");
     }
-    Index largest = 0;
-    for (const std::vector<Index>& row : found.score->confusion) {
-        largest = std::max(largest, std::accumulate(row.begin(), row.end(), Index{0}));
-    }
-    const auto percent = [](double share) { return QString::number(100 * share, 'f', 1); };
-    return QString(
-               "A linear classifier is right for %1% ± %2% of held-out images, over %3 folds. Guessing gives "
-               "%4%.")
-        .arg(percent(found.score->accuracy), percent(found.score->spread),
-             QString::number(found.score->fold_accuracies.size()),
-             percent(static_cast<double>(largest) / static_cast<double>(found.data->rows())));
+    return "A linear classifier on held-out images: " + qt(found.score->text()) + "." +
+           notes_of(*found.score);
 }
 
 /// Those of the first channel, without it.
@@ -53,6 +44,14 @@ std::vector<std::string> map_names(const DataSet& data) {
 }
 
 }  // namespace
+
+QString notes_of(const Score& score) {
+    QString notes;
+    for (const std::string& note : score.notes) {
+        notes += "\n" + in_window_words(note) + ".";
+    }
+    return notes;
+}
 
 ScorePage::ScorePage(Workbench& workbench)
     : Page(workbench, "Score"),

@@ -16,6 +16,9 @@ class HeatMap;
 class PlainLabel;
 class RowImages;
 
+/// What a score assumes, with each sentence on a new line.
+QString notes_of(const Score& score);
+
 /// The first two principal components, with the image that is pointed at.
 class ComponentPage : public Page {
 public:

@@ -39,14 +39,18 @@ Chart chart_of(const std::vector<Trial>& trials) {
         const double percent = 100 * trial.score->accuracy;
         const double spread = 100 * trial.score->spread;
         Chart::Point point{.key = trial.ms_per_image, .value = percent, .id = id};
-        point.tip = QString("%1\n%2% ± %3%, from %4, at %5 an image")
-                        .arg(qt_list(trial.steps).join(' '), brief(percent), brief(spread, 2),
+        chart.values.label =
+            QString("Accuracy (%), where chance is %1").arg(100 * trial.score->chance, 0, 'f', 1);
+        point.tip = QString("%1: %2\nFrom %3, at %4 an image")
+                        .arg(qt_list(trial.steps).join(' '), qt(trial.score->text()),
                              counted(trial.features, "feature"), qt(format_duration(trial.ms_per_image)));
         if (is_best_trade_off(trial, trials)) {
             best.points.push_back(point);
         }
         point.spread = {percent - spread, percent + spread};
-        point.label = qt(trial.swept).section('.', 1);
+        point.label = QString("%1, balanced %2%")
+                          .arg(qt(trial.swept).section('.', 1))
+                          .arg(100 * trial.score->balanced_accuracy, 0, 'f', 1);
         Chart::Series& series = chart.series_named(qt(trial.swept).section('=', 0, 0));
         series.style = Chart::Style::Dots;
         series.points.push_back(std::move(point));
@@ -84,8 +88,10 @@ SweepPage::SweepPage(Workbench& workbench)
     connect(start_, &QPushButton::clicked, this, [this] {
         emit bench.error_message({});
         bench.attempt([this] {
-            bench.study.sweep(Sweep::parse(
-                QString("%1=%2").arg(settings.at(key_->currentIndex()).key, values_->text()).toStdString()));
+            bench.study.sweep(Sweep::parse(QString("%1=%2")
+                                               .arg(settings.at(key_->currentIndex()).key, values_->text())
+                                               .toStdString()),
+                              bench.document.request_for_folder(), bench.library.options());
         });
     });
     connect(chart_, &ChartView::clicked, this, [this](qsizetype id) {
@@ -108,6 +114,12 @@ void SweepPage::refresh(const MapSet& /*maps*/) {
             std::ranges::find(shown_, false, [](const Trial& trial) { return trial.score.has_value(); });
         skipped != shown_.end()) {
         note += QString("\n%1 was skipped. %2.").arg(qt(skipped->swept), in_window_words(skipped->skipped));
+    }
+    for (const Trial& trial : shown_) {
+        if (trial.score) {
+            note += notes_of(*trial.score);
+            break;
+        }
     }
     note_->setText(bench.study.is_table()
                        ? "A sweep needs the images themselves. Open their folder, not a table."

@@ -89,6 +89,7 @@ void put_header(GifFileType& file, const QSize& size) {
     require_written(EGifPutExtensionBlock(&file, looping.size(), looping.data()));
     require_written(EGifPutExtensionBlock(&file, for_ever.size(), for_ever.data()));
     require_written(EGifPutExtensionTrailer(&file));
+    require_written(EGifPutComment(&file, "Scatterscope"));  // So that no data set takes it for an image.
 }
 
 }  // namespace

@@ -177,9 +177,7 @@ void Exporter::copy_code(decltype(command_line) code, const QString& message) {
 
 void Exporter::export_features(Reduction reduction) {
     catch_up_.commit_typing();
-    FeatureRequest wanted{.options = bench_.library.options(),
-                          .reduction = reduction,
-                          .resume = FeatureRequest::Resume::IfSettingsMatch};
+    FeatureRequest wanted{.options = bench_.library.options(), .reduction = reduction};
     const bool possible = bench_.attempt([&] {
         wanted.request = bench_.document.request_for_folder();
         require_reducible(wanted.request.steps, reduction);

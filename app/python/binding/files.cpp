@@ -57,7 +57,7 @@ std::string score(FeatureRequest wanted, const Texts& sweeps, Index folds, const
     std::ranges::transform(sweeps, std::back_inserter(parsed), Sweep::parse);
     std::vector<Trial> trials;
     interruptibly([&](const std::atomic<bool>* stop) {
-        run_trials(wanted, parsed, folds, {stop, {}},
+        run_trials(wanted, parsed, {folds, true}, {stop, {}},
                    [&](Trial trial) { trials.push_back(std::move(trial)); });
     });
     return describe_trials(wanted, folds, trials).dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -69,7 +69,7 @@ public:
     explicit FolderTable(const FeatureRequest& wanted) {
         interruptibly([&](const std::atomic<bool>* stop) {
             FeatureSource source(wanted, {stop, {}});
-            table_ = source.blank_description();
+            table_ = source.blank_description({stop, {}});
             wanted_ = source.wanted;
             images_ = std::move(source.listing.images);
         });
@@ -87,11 +87,11 @@ public:
         return names;
     }
 
-    bool add_rows(std::size_t image, const RowShape& shape, Index pages, Index floored, Index undefined,
+    bool add_rows(std::size_t image, const RowShape& shape, Index pages, Index floored,
                   const fs::path& warning) {
         const bool taken = table_.add_rows(images_.at(image), shape, pages);
         if (taken) {
-            table_.empty += {floored, undefined};
+            table_.empty += {floored};
         }
         if (!warning.empty()) {
             table_.warnings.push_back(warning);
@@ -117,9 +117,9 @@ private:
     Texts images_;
 };
 
-/// With how many of their values are floored, and how many are NaN.
-std::tuple<RowShape, NumpyArray, Index, Index> rows_of(const Input& maps, const Texts& steps,
-                                                       const std::string& reduction_name, double log_floor) {
+/// With how many of their values are floored.
+std::tuple<RowShape, NumpyArray, Index> rows_of(const Input& maps, const Texts& steps,
+                                                const std::string& reduction_name, double log_floor) {
     const Reduction reduction = reduction_named(reduction_name);
     Result result;
     result.request.steps = parse_steps(steps);
@@ -128,12 +128,13 @@ std::tuple<RowShape, NumpyArray, Index, Index> rows_of(const Input& maps, const 
     without_gil([&] {
         result.values = tensor_of(maps);
         rows = reduce(result, reduction, log_floor);
+        require_finite(rows, result.values.dtype(), rows.count > 1 ? std::optional<Index>(0) : std::nullopt);
     });
     const EmptyValues empty = count_empty<double>(rows.values, reduction, log_floor);
     return {rows.shape,
             array_owning(std::move(owner), rows.values.data(),
                          {rows.count, std::ssize(rows.values) / rows.count}, DType::Float64),
-            empty.floored, empty.undefined};
+            empty.floored};
 }
 
 InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,

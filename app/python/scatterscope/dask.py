@@ -115,7 +115,7 @@ def features(
     for image, rows in enumerate(outcome for part in compute(*tasks) for outcome in part):
         if isinstance(rows, str):
             table.skip(rows)
-        elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.undefined, rows.warning):
+        elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.warning):
             used.append(rows.values)
     row_files, labels, columns, skipped, notes = table.describe()
     if skipped:
@@ -130,7 +130,6 @@ class _Rows:
     shape: Sequence[int]
     values: Array
     floored: int
-    undefined: int
     warning: str
 
 
@@ -213,9 +212,9 @@ def _rows_of_files(
             image, warning = _engine.read(path, options, reduction != "none")
             subject = f"'{path}': "  # A reader's message names the file itself.
             maps = pipeline(image, mask=True if options.masks else None)
-            shape, values, floored, undefined = _engine.reduce(maps, pipeline.steps, reduction, log_floor)
+            shape, values, floored = _engine.reduce(maps, pipeline.steps, reduction, log_floor)
         except Refusal as refusal:
             return subject + str(refusal)
-        return _Rows(shape, values.astype(image.dtype), floored, undefined, warning)
+        return _Rows(shape, values.astype(image.dtype), floored, warning)
 
     return [rows_of(file) for file in files]

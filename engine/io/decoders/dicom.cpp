@@ -59,6 +59,13 @@ public:
 
     [[nodiscard]] double white() const { return signed_ || floating_ ? 1 : std::ldexp(1, stored_) - 1; }
 
+    [[nodiscard]] std::string storage() const {
+        if (floating_) {
+            return float_storage;
+        }
+        return signed_ ? signed_storage : storage_of(white());
+    }
+
     [[nodiscard]] std::string description() const {
         return fmt::format("DICOM, {}-bit{}{}", stored_, signed_ ? " signed" : "", floating_ ? " float" : "");
     }
@@ -294,6 +301,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             });
         }
     }
+    raster.storage = values.calibrated() ? float_storage : frames.storage();
     return raster.finish(frames.description());
 }
 

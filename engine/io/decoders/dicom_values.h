@@ -38,6 +38,7 @@ public:
 
     /// Each frame may have units of its own.
     void turn_to_frame(Index frame);
+    [[nodiscard]] bool calibrated() const { return rescale_.has_value(); }
 
     [[nodiscard]] double channel(std::span<const double> pixel, Index channel) const;
 

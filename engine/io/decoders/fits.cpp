@@ -263,6 +263,9 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     file.require_whole(size);
     verify_checksums(opened);
     const double white = white_level(opened, bitpix);
+    const bool real = bitpix < 0 || keyword(opened, "BSCALE", 1) != 1 || keyword(opened, "BZERO", 0) != 0;
+    const std::string unscaled = real ? float_storage : signed_storage;
+    raster.storage = white > 1 ? storage_of(white) : unscaled;
     // Plain floats carry their own NaN, and CFITSIO's check would also change infinities and denormals.
     double blank = bitpix > 0 || tiled ? std::nan("") : 0;
     std::vector<double> line(size.columns);

@@ -126,6 +126,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             raster.set_alpha_row(row, [&](Index column) { return level(column, size.channels); });
         }
     }
+    raster.storage = storage_of(bits == 16 ? 65535 : 255);
     return raster.finish(
         fmt::format("PNG, {}-bit{}", bits, indexed ? " palette" : ""),
         frames > 1 ? fmt::format("is an animation of {} frames, and only its still image was read", frames)

@@ -104,7 +104,8 @@ Image Raster::finish(std::string encoding, std::string warning) {
             whole_,
             magnitude_.largest(),
             std::move(alpha_),
-            lossy};
+            lossy,
+            lossy ? "lossy " + storage : storage};
 }
 
 double number_in(std::string_view text, std::string_view format, std::string_view role) {

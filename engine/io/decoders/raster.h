@@ -103,7 +103,9 @@ public:
     /// `warning` goes after the file's name, as in "holds 3 images, and only the first was read".
     Image finish(std::string encoding, std::string warning = {});
 
-    bool lossy = false;  ///< For the decoder to set.
+    // For the decoder to set.
+    bool lossy = false;
+    std::string storage = Image().storage;
 
 private:
     const InputOptions& options_;

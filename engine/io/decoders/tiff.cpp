@@ -299,6 +299,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             }
         }
     }
+    raster.storage = first.storage();
     return raster.finish(first.description(), pages.warning.empty() ? channels.warning : pages.warning);
 }
 

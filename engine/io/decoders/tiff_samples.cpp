@@ -130,6 +130,13 @@ std::string TiffSamples::description() const {
                        photometric_ == PHOTOMETRIC_PALETTE ? " palette" : "");
 }
 
+std::string TiffSamples::storage() const {
+    if (!rescales_.empty() || format_ == SAMPLEFORMAT_IEEEFP) {
+        return float_storage;
+    }
+    return format_ == SAMPLEFORMAT_INT ? signed_storage : storage_of(white_);
+}
+
 double TiffSamples::read(const std::uint8_t* row, Index index) const {
     const double value = number(word_at(row, index, bits_));
     return value == no_data_ ? std::nan("") : value;

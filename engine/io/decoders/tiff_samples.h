@@ -29,6 +29,7 @@ public:
     [[nodiscard]] Index per_pixel() const { return per_pixel_; }
     [[nodiscard]] Index channels() const { return std::ssize(channels_); }
     [[nodiscard]] std::string description() const;
+    [[nodiscard]] std::string storage() const;
 
     /// Sample `index` of a decoded row, as a number. The no-data value becomes NaN.
     [[nodiscard]] double read(const std::uint8_t* row, Index index) const;

@@ -78,6 +78,8 @@ TEST_F(Formats, DicomIsInvertedAndMasked) {
 
 TEST_F(Formats, DicomUnitsFollowWhatIsDeclared) {
     EXPECT_THAT(values(dicom({})), ElementsAre(0, 5.0 / 65535));
+    EXPECT_EQ(storage(dicom({})), "uint16");
+    EXPECT_EQ(storage(dicom({{slope, {"DS", "1"}}})), "float");
     EXPECT_THAT(values(dicom({{intercept, {"DS", "0"}}, {slope, {"DS", "1"}}})), ElementsAre(0, 5));
     EXPECT_THAT(values(dicom({{intercept, {"DS", "-8"}}, {slope, {"DS", "2"}}})), ElementsAre(-8, 2));
     EXPECT_THAT(values(dicom({{0x3004000E, {"DS", "0.5"}}})), ElementsAre(0, 2.5));

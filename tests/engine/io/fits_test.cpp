@@ -39,6 +39,22 @@ TEST_F(Formats, FitsIsBottomUpAndUnsignedOnlyByItsConvention) {
     EXPECT_THROW(read(image(8, {}, "")), Refusal);
 }
 
+TEST_F(Formats, AStoredTypeIsNamedByHowItIsScaled) {
+    const std::string two = big(1, 2) + big(2, 2);
+    EXPECT_EQ(storage(image(16, {}, two)), "int");
+    EXPECT_EQ(storage(image(16, {{"BZERO", "32768"}}, two)), "uint16");
+    EXPECT_EQ(storage(image(16, {{"BSCALE", "0.5"}}, two)), "float");
+    for (const auto& [ending, type, name] : {std::tuple{".png", CV_8U, "uint8"},
+                                             {".png", CV_16U, "uint16"},
+                                             {".jpg", CV_8U, "jpeg"},
+                                             {".bmp", CV_8U, "uint8"},
+                                             {".tif", CV_16U, "uint16"},
+                                             {".tif", CV_16S, "int"},
+                                             {".tif", CV_32F, "float"}}) {
+        EXPECT_EQ(storage(encoded(ending, cv::Mat(8, 8, type, cv::Scalar(1)))), name) << ending;
+    }
+}
+
 TEST_F(Formats, FitsRowsCanStayAsStored) {
     const auto path = folder.write("a.fits", image(8, {}, "\x33\xFF"));
     EXPECT_THAT(values_of(read_input(path, {.fits_rows = FitsRows::Stored, .dtype = DType::Float64})),

@@ -48,6 +48,9 @@ protected:
                           {.non_finite = NonFinite::Keep, .dtype = DType::Float64});
     }
     std::vector<double> values(const std::string& bytes) { return values_of(read(bytes)); }
+    std::string storage(const std::string& bytes) {
+        return read_image(folder.write("file", bytes), {}).storage;
+    }
 
     ScratchFolder folder;
 };
