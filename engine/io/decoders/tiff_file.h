@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "engine/core/shape.h"
+
 namespace scatterscope {
 
 /// An open TIFF file that keeps libtiff's complaints, since it often complains and carries on.

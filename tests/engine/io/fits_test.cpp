@@ -46,7 +46,7 @@ TEST_F(Formats, AStoredTypeIsNamedByHowItIsScaled) {
     EXPECT_EQ(storage(image(16, {{"BSCALE", "0.5"}}, two)), "float");
     for (const auto& [ending, type, name] : {std::tuple{".png", CV_8U, "uint8"},
                                              {".png", CV_16U, "uint16"},
-                                             {".jpg", CV_8U, "jpeg"},
+                                             {".jpg", CV_8U, "lossy uint8"},
                                              {".bmp", CV_8U, "uint8"},
                                              {".tif", CV_16U, "uint16"},
                                              {".tif", CV_16S, "int"},
