@@ -41,11 +41,11 @@ Tensor path_modulus(std::span<const float> plane, const ScatterGeometry& geometr
                     const Job& job) {
     const ScatterAxis& rows = geometry.rows;
     const ScatterAxis& columns = geometry.columns;
+    const float background = path.order() > 0 ? geometry.background(plane.data()) : 0;
     Buffer<std::complex<float>> signal(geometry.points(0));
     for (Index at = 0; at < signal.size(); ++at) {
-        const Index row = rows.source(at / columns.padded);
-        const Index column = columns.source(at % columns.padded);
-        signal[at] = row < 0 || column < 0 ? 0 : plane[row * columns.inputs + column];
+        const Index source = geometry.source(at / columns.padded, at % columns.padded);
+        signal[at] = source < 0 ? 0 : plane[source] - background;
     }
     const FftwPlan<float> forward(rows.padded, columns.padded, FftDirection::Forward);
     const FftwPlan<float> inverse(rows.padded, columns.padded, FftDirection::Inverse);

@@ -113,7 +113,7 @@ void require_finite(const FeatureRows& rows, DType dtype, std::optional<Index> f
     if (at < std::ssize(rows.values)) {
         throw Refusal(fmt::format(
             "{} has features that are NaN or infinite, as when it holds such values, its mask leaves no "
-            "pixels at some scale, or it is blank and has no isotropic summaries",
+            "pixels at some scale, or it is constant and so has no covariance or isotropic summaries",
             first_page ? fmt::format("page {}", *first_page + at * rows.count / std::ssize(rows.values))
                        : "it"));
     }

@@ -52,7 +52,7 @@ std::string memory_remedy(const Request& request) {
 /// The lists of paths in signatures and results, and their description in a file. With small maps they
 /// outweigh the values, so they are counted before they are made.
 double path_bytes(const std::vector<Step>& steps) {
-    constexpr double each = 1700;
+    constexpr double each = 2600;
     const auto covariance = std::ranges::find(steps, &covariance_step(), &Step::definition);
     return each * static_cast<double>(covariance != steps.end()
                                           ? CovarianceLayout(covariance->settings).entry_count()

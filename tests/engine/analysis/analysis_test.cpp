@@ -104,6 +104,18 @@ TEST(Modulus, AveragesToThePathsMap) {
     }
 }
 
+TEST(Modulus, IsTheSameOnASkyLevel) {
+    Tensor bright = gaussian_fields(1, 32, 1);
+    std::ranges::for_each(bright.values<float>(), [](float& value) { value += 1e5F; });
+    Tensor plain = copy_of(bright);
+    std::ranges::for_each(plain.values<float>(), [](float& value) { value -= 1e5F; });
+    const ScatterGeometry geometry = scatter_geometry(parse_step("scatter").settings, plain.shape());
+    const Path path = geometry.paths.list().back();
+    EXPECT_LT(worst_error(path_modulus(bright.values<float>(), geometry, path, {}),
+                          path_modulus(plain.values<float>(), geometry, path, {})),
+              1e-4);
+}
+
 TEST(Summaries, FollowTheirFormulas) {
     const IsotropicSummary summary(std::vector<double>{9, 2, 6, 0, 0, 3, 1, 2, 6}, {{2, 2}, 2});
     EXPECT_THAT(summary.s1, ElementsAre(4, 0));
