@@ -100,7 +100,8 @@ std::string storage_bias(const std::vector<std::string>& classes, const std::vec
             if (inside - outside > std::clamp(luck, 0.1, 0.9)) {
                 return fmt::format(
                     "{:.0f}% of the class '{}' is stored as {}, and {:.0f}% of the rest, so a classifier "
-                    "could tell them by their type alone; save all the images in one type, on one scale",
+                    "could tell them by their type alone (only unsigned integers are scaled to 0 to 1); save "
+                    "all the images in one type, on one scale",
                     100 * inside, name, type, 100 * outside);
             }
         }

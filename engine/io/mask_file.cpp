@@ -192,9 +192,10 @@ Mask read_mask(const std::filesystem::path& image, const Shape& shape, const Inp
     const Shape& own = stored.values.shape();
     if (own.size() != 4 || !std::equal(shape.end() - 2, shape.end(), own.end() - 2) ||
         (own[0] != 1 && own[0] != shape[0])) {
-        throw Refusal(fmt::format(
-            "it is {}, but its mask '{}' is {}; a mask needs the image's size, and one page or as many",
-            format_shape(shape), name, format_shape(own)));
+        throw Refusal(
+            fmt::format("it is {}, but its mask '{}' is {}; a mask needs the image's size, and one page or "
+                        "as many, so clear it or choose another",
+                        format_shape(shape), name, format_shape(own)));
     }
     Mask mask{.pages = own[0], .warning = stored.warning};
     with_type(options.dtype, [&]<class T>(T) { mask.present = present_pixels<T>(stored, options); });

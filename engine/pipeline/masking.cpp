@@ -63,8 +63,9 @@ Request honouring_mask(const Request& request, const Shape& input) {
     const Shape& maps = signatures[*position + 1].shape;
     const Shape& left = signatures.back().shape;
     if (left[3] * left[4] == 1 || left[3] * most_shrinking < maps[3] || left[4] * most_shrinking < maps[4]) {
-        refuse_means_of_holes(request, std::ssize(request.steps) - 1,
-                              "keep larger maps, or use scatter:average=global for the masked means");
+        refuse_means_of_holes(
+            request, std::ssize(request.steps) - 1,
+            "keep larger maps or, for the masked means, end with scattering and set its average to global");
     }
     return request;
 }

@@ -344,6 +344,18 @@ TEST_F(Viewing, SummarisesEveryOpenedImage) {
     EXPECT_EQ(find<ui::ChartView>("s22").plotted_values().at(1).size(), 3U);
 }
 
+TEST_F(Viewing, SummariesTakeEachImageAtItsOwnSize) {
+    open({qt(folder.write("flat.npy", tensor_of({32, 32}, std::vector<double>(1024, 0.3)))),
+          qt(folder.write("grating.npy", Pattern{.side = 64}.draw()))});
+    show_tab("Summaries");
+    wait_for_result();
+    const auto s1 = find<ui::ChartView>("s1").plotted_values();
+    ASSERT_EQ(s1.size(), 2U);
+    EXPECT_THAT(s1[0], testing::Each(0));
+    EXPECT_EQ(std::ranges::max_element(s1[1]) - s1[1].begin(), 1);
+    EXPECT_THAT(visible_text("Summaries/note"), HasSubstr("flat.npy is constant"));
+}
+
 TEST_F(Viewing, ComparesWithABaselineAndWithAMovedImage) {
     open_small();
     press("Ctrl+B");

@@ -13,14 +13,6 @@ const StepDefinition* definition_of(const Document::Entry& entry) {
     return entry.step.definition;
 }
 
-Sizes starting_size(Index rows, Index columns) {
-    const Index longest = std::max({rows, columns, Document::largest_starting_side});
-    const auto reduced = [&](Index length) {
-        return std::max<Index>((length * Document::largest_starting_side + longest / 2) / longest, 1);
-    };
-    return {reduced(rows), reduced(columns)};
-}
-
 /// Adds each missing kind of step in its usual place, switched off unless there were none at all.
 Document::State completed(Document::State state) {
     std::vector<Document::Entry>& entries = state.entries;
@@ -71,6 +63,14 @@ Document::Document(const std::vector<Step>& steps)
     : state_{.entries = entries_for(steps), .size_chosen = starts_with_resize(steps)},
       keeps_next_size_(starts_with_resize(steps)) {}
 
+Sizes Document::starting_size(Index rows, Index columns) {
+    const Index longest = std::max({rows, columns, largest_starting_side});
+    const auto reduced = [&](Index length) {
+        return std::max<Index>((length * largest_starting_side + longest / 2) / longest, 1);
+    };
+    return {reduced(rows), reduced(columns)};
+}
+
 Request Document::request(const Shape& input, bool masked) const {
     return checked_request(masked, [&](const Request& so_far) {
         trace(so_far.steps, input);
@@ -102,7 +102,7 @@ Request Document::checked_request(bool masked, const std::function<void(const Re
 
 Request Document::request_for_folder() const {
     Request for_folder = checked_request(false, [](const Request& /*so_far*/) {});
-    if (entries().front().enabled && state_.size_chosen == false) {
+    if (sizes_automatically()) {
         for_folder.steps.erase(for_folder.steps.begin());
     }
     return for_folder;

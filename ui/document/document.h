@@ -52,6 +52,12 @@ public:
     /// The same for other images, of any size, which a size that was only fitted to this one must not reach.
     [[nodiscard]] Request request_for_folder() const;
 
+    /// Whether each image is resized to its `starting_size`, and not to one that the user chose.
+    [[nodiscard]] bool sizes_automatically() const {
+        return entries().front().enabled && state_.size_chosen == false;
+    }
+    static Sizes starting_size(Index rows, Index columns);
+
     void set_entry(Index position, const Entry& entry);
 
     /// One key of the first step of that kind which is on. With `amends`, it and the last edit are undone as

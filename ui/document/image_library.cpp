@@ -22,8 +22,9 @@ LoadedImage load(const QString& path, const InputOptions& chosen) {
     QString description =
         QString("%1. %2, %3, %4. Values %5 to %6.")
             .arg(qt(image.encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
-                 counted(shape[1], "channel"), counted(shape[0], "page"), brief(range.low),
-                 brief(range.high, range.high < 1000 ? 3 : 6));
+                 counted(shape[1], "channel"), counted(shape[0], "page"),
+                 brief(range.low, std::abs(range.low) < 1000 ? 3 : 7),
+                 brief(range.high, std::abs(range.high) < 1000 ? 3 : 7));
     if (!options.mask.empty()) {
         description += QString(" Masked by %1%2.")
                            .arg(options.invert_mask ? "the inverse of " : "",

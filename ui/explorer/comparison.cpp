@@ -130,7 +130,7 @@ QString verdict_on(const Side& a, const Side& b) {
                      percent(a.values.subspan(a.map.size()), b.values.subspan(a.map.size()));
         }
     }
-    return (parts.empty() ? "" : "In ‖B − A‖ / ‖A‖, " + parts.join("; ") + ". ") +
+    return (parts.empty() ? "" : "Measured as ‖B − A‖ / ‖A‖, " + parts.join("; ") + ". ") +
            (alike ? ""
                   : "The two have different paths or sizes, so their coefficients cannot be compared as a "
                     "whole.");

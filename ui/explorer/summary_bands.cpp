@@ -2,7 +2,9 @@
 
 #include "engine/analysis/gaussian_baseline.h"
 #include "engine/steps/mask/mask.h"
+#include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
+#include "ui/document/document.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 
@@ -101,11 +103,14 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
     return bands;
 }
 
-SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, Index patches,
-                       bool gaussian, const Job& job) {
+SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,
+                       Index patches, bool gaussian, const Job& job) {
     Request request =
         for_means(maps.outcome().result.request.part(0, maps.outcome().scattering_position() + 1));
     auto [planes, page] = chosen_plane(path, options, maps);
+    if (own_size && starts_with_resize(request.steps)) {
+        request.steps.front().settings.set("size", Document::starting_size(planes.rows(), planes.columns()));
+    }
     if (gaussian) {
         planes = gaussian_baseline(planes, takes_as_periodic(request.steps), 1, job);
     }
@@ -139,7 +144,7 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
                        blank("s22: straightness", "First and second scale", "Parallel over perpendicular",
                              "This needs order 2 and an even L.")};
     for (const SummaryBand& band : bands) {
-        if (!band.pairs.empty() && band.tallies[1].front().count() == 0) {
+        if (band.is_constant()) {
             charts[1].placeholder = charts[2].placeholder = "A constant image has no such ratio.";
         }
         const QString name = band.gaussian ? band.name + ", baseline" : band.name;

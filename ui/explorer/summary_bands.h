@@ -10,6 +10,8 @@ namespace scatterscope::ui {
 struct SummaryBand {
     void add(const IsotropicSummary& summary);
 
+    [[nodiscard]] bool is_constant() const { return !pairs.empty() && tallies[1].front().count() == 0; }
+
     QString name;
     std::size_t colour = 0;
     bool gaussian = false;
@@ -20,9 +22,9 @@ struct SummaryBand {
 std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job);
 
 /// Of the file at `path`, at the settings of `maps`, cut into `patches` a side. It is named only by its page.
-/// Throws `Refusal`.
-SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, Index patches,
-                       bool gaussian, const Job& job);
+/// With `own_size`, it is resized as it would be if it were the current image. Throws `Refusal`.
+SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,
+                       Index patches, bool gaussian, const Job& job);
 
 /// s1, s21 and s22, with the standard deviation or the standard error around each mean.
 std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool standard_error, bool log);

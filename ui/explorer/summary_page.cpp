@@ -116,17 +116,22 @@ void SummaryPage::show_images(const MapSet& maps) {
     bands_.clear();
     show_bands();
     runner.start([this, maps, options = bench.library.options(),
+                  own_size = bench.document.sizes_automatically(),
                   paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList(),
                   patches = power_of_two(patches_->currentIndex()), kinds = baseline_->isChecked() ? 2 : 1](
                      const Job& job, const TaskRunner::Deliver& deliver) {
         for (qsizetype number = 0; number < kinds * paths.size(); ++number) {
             const QString name = distinct_name(paths[number / kinds], paths);
             try {
-                SummaryBand band =
-                    image_band(paths[number / kinds], options, maps, patches, number % kinds == 1, job);
+                SummaryBand band = image_band(paths[number / kinds], options, maps, own_size, patches,
+                                              number % kinds == 1, job);
                 band.name.prepend(name);
                 band.colour = number / kinds;
                 deliver([this, band] {
+                    if (band.is_constant() && !band.gaussian) {
+                        note_->setText(note_->text() +
+                                       QString("\n%1 is constant, so it has no s21 or s22.").arg(band.name));
+                    }
                     bands_.push_back(band);
                     show_bands();
                 });

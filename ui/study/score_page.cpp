@@ -26,7 +26,7 @@ QString accuracy_of(const Study& study) {
     const Study::Findings& found = study.findings();
     if (!found.score) {
         return !found.no_score.isEmpty()
-                   ? found.no_score + "."
+                   ? "There is no score. " + found.no_score + "."
                    : QString(study.runner.busy() ? "Scoring…" : "There is no score yet.");
     }
     return "A linear classifier on held-out images: " + qt(found.score->text()) + "." +
@@ -70,7 +70,7 @@ ScorePage::ScorePage(Workbench& workbench)
     grid->addWidget(accuracy_, 0, 0, 1, 2);
     grid->addWidget(confusion_, 1, 0, 2, 1);
     QHBoxLayout* const choices =
-        row_of({new QLabel("What parts"), groups_[0], new QLabel("from"), groups_[1], channel_, nullptr});
+        row_of({new QLabel("What tells"), groups_[0], new QLabel("from"), groups_[1], channel_, nullptr});
     choices->setSpacing(6);
     grid->addLayout(choices, 1, 1);
     grid->addWidget(make_disks(), 2, 1);
@@ -133,8 +133,12 @@ void ScorePage::refresh(const MapSet& /*maps*/) {
     }
     replace_items(*channel_, channels);
     channel_->setVisible(channels.size() > 1);
-    caption_->parentWidget()->setVisible(groups.size() > 1);
-    if (groups.size() < 2) {
+    // Where stored types line up with the groups, the differences are those of the types.
+    const bool telling =
+        groups.size() > 1 &&
+        storage_bias(found.data->description.labels, found.data->description.storage).empty();
+    caption_->parentWidget()->setVisible(telling);
+    if (!telling) {
         return;
     }
     in_background(
@@ -155,7 +159,7 @@ void ScorePage::show_separation(const DataSet& rows, const std::vector<double>& 
     std::ranges::sort(order, {}, [&](std::size_t map) { return std::pair(-size(map), map); });
     QStringList strongest;
     for (const std::size_t map : std::span(order).first(std::min(most_named, order.size()))) {
-        strongest += QString("%1 (%2)").arg(qt(names_[map]), brief(gaps[map], 2));
+        strongest += QString("%1 (%2)").arg(qt(names_[map]), brief(gaps[map], size(map) < 10 ? 2 : 4));
     }
     const bool on_disks = rows.reduction != Reduction::Isotropic && paths_of(rows.steps).bank.scales > 0;
     double reach = 1e-9;
@@ -168,9 +172,12 @@ void ScorePage::show_separation(const DataSet& rows, const std::vector<double>& 
         disk->show_values(gaps, scale, static_cast<Index>(order.front()));
     }
     bar_->set_legend(on_disks ? Legend::of_scale(scale) : Legend{});
+    const auto& score = bench.study.findings().score;
+    const bool near_chance = score && score->balanced_accuracy <= score->balanced_chance() + score->spread;
     caption_->setText(
         QString("The mean of %1 less that of %2, in standard deviations within a group. The largest: %3.")
-            .arg(groups_[0]->currentText(), groups_[1]->currentText(), strongest.join(", ")));
+            .arg(groups_[0]->currentText(), groups_[1]->currentText(), strongest.join(", ")) +
+        (near_chance ? " The score is near chance, so these may be luck." : ""));
 }
 
 }  // namespace scatterscope::ui

@@ -34,7 +34,7 @@ Legend Legend::of_scale(const ColourScale& scale) {
     int digits = 3;
     // Enough to tell the ends apart, and to write thousands out.
     while (digits < 9 && ((low != high && brief(low, digits) == brief(high, digits)) ||
-                          (high < 1e5 && high >= std::pow(10, digits)))) {
+                          (high < 1e6 && high >= std::pow(10, digits)))) {
         ++digits;
     }
     const QString stretch = stretch_in_words(scale);

@@ -50,6 +50,17 @@ pugi::xpath_node_set descendants(const pugi::xml_node& parent, std::string_view 
     return parent.select_nodes(fmt::format(".//*[local-name()='{}']", name).c_str());
 }
 
+/// Of a Pixels element. It also sets the distance between planes along each axis.
+Series ome_series(const pugi::xml_node& pixels, Index samples, std::map<char, Index>& strides) {
+    Series series;
+    for (const char axis : std::string_view(pixels.attribute("DimensionOrder").as_string("XYCZT"))) {
+        const Index length = number_or(pixels, fmt::format("Size{}", axis), 1);
+        strides[axis] = series.planes;
+        series.add_axis(axis, axis == 'X' || axis == 'Y' ? 1 : length / (axis == 'C' ? samples : 1));
+    }
+    return series;
+}
+
 /// Each Pixels element is a series, and its TiffData elements say which pages hold which of its planes.
 Description ome_description(std::string_view text, Index pages, Index samples) {
     Description found{"OME"};
@@ -57,14 +68,8 @@ Description ome_description(std::string_view text, Index pages, Index samples) {
     document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     const std::string_view own_id = document.document_element().attribute("UUID").value();
     for (const pugi::xpath_node& pixels : descendants(document, "Pixels")) {
-        Series& series = found.series.emplace_back();
         std::map<char, Index> strides;
-        for (const char axis :
-             std::string_view(pixels.node().attribute("DimensionOrder").as_string("XYCZT"))) {
-            const Index length = number_or(pixels.node(), fmt::format("Size{}", axis), 1);
-            strides[axis] = series.planes;
-            series.add_axis(axis, axis == 'X' || axis == 'Y' ? 1 : length / (axis == 'C' ? samples : 1));
-        }
+        found.series.push_back(ome_series(pixels.node(), samples, strides));
         for (const pugi::xpath_node& each : descendants(pixels.node(), "TiffData")) {
             const pugi::xml_node data = each.node();
             const std::string_view id = trim(descendants(data, "UUID").first().node().child_value());

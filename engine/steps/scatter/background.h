@@ -15,7 +15,8 @@ SCATTERSCOPE_ANYWHERE T background_of(const T* values, Index count, Index stride
     const auto median = [](T a, T b, T c) {
         const T low = a < b ? a : b;
         const T high = a < b ? b : a;
-        return c < low ? low : (c < high ? c : high);
+        const T capped = c < high ? c : high;
+        return capped < low ? low : capped;
     };
     // Steps of the golden ratio fall in with no row or column.
     const auto sample = [&](Index number) {
