@@ -258,6 +258,10 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     if (tiled && bitpix == LONGLONG_IMG) {  // CFITSIO would take them for doubles.
         refuse_unsupported("FITS", "tile compression of 64-bit integers");
     }
+    // They are valid, but CFITSIO 4.2 reads only its own form of them, which has a second column.
+    if (tiled && text_keyword(opened, "ZCMPTYPE") == "NOCOMPRESS" && keyword(opened, "TFIELDS", 0) < 2) {
+        refuse_unsupported("FITS", "NOCOMPRESS tiles");
+    }
     const int orientation = options.fits_rows == FitsRows::Stored ? Raster::upright : Raster::bottom_up;
     Raster raster(size, orientation, options);
     file.require_whole(size);
@@ -275,9 +279,6 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             int any_blank = 0;
             fits_read_img(opened, TDOUBLE, 1 + (page * size.rows + row) * size.columns, size.columns, &blank,
                           line.data(), &any_blank, &status);
-            if (status != 0 && text_keyword(opened, "ZCMPTYPE") == "NOCOMPRESS") {
-                refuse_unsupported("FITS", "NOCOMPRESS tiles");  // They are valid, but CFITSIO 4.2 fails.
-            }
             check(status);
             raster.set_row(row, [&](Index column, Index /*channel*/) { return line[column] / white; });
         }

@@ -136,11 +136,7 @@ TEST_F(Formats, FitsTilesWithNoCompressionAreNotCalledDamaged) {
                    {"ZNAXIS2", "1"},
                    {"ZCMPTYPE", "'NOCOMPRESS'"}},
                   big(4, 4) + big(0, 4) + big(7, 4));
-    try {
-        EXPECT_THAT(values(file), ElementsAre(7));  // Some releases of CFITSIO can.
-    } catch (const Refusal& refusal) {
-        EXPECT_THAT(refusal.what(), HasSubstr("NOCOMPRESS tiles, which is unsupported"));
-    }
+    EXPECT_THAT(refusal_of([&] { values(file); }), HasSubstr("NOCOMPRESS tiles, which is unsupported"));
 }
 
 }  // namespace
