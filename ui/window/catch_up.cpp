@@ -27,10 +27,13 @@ void CatchUp::with_view(const Action& action) const {
     const QString& tab = bench_.view.tab();
     const auto is_drawing = [this] {
         const auto is_behind = [this](Page* page) {
+            if (!page->isVisible()) {
+                return false;
+            }
+            const bool busy = page->busy();
             const auto* const synthesis = dynamic_cast<SynthesisPage*>(page);
-            const bool starting =
-                synthesis != nullptr && bench_.synthesizing.busy() && !synthesis->live().started();
-            return page->isVisible() && (page->busy() || starting);
+            return busy ||
+                   (synthesis != nullptr && bench_.synthesizing.busy() && !synthesis->live().started());
         };
         return bench_.preview.outcome() &&
                std::ranges::any_of(prompts_.window().findChildren<Page*>(), is_behind);

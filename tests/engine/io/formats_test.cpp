@@ -241,7 +241,7 @@ TEST_F(Formats, WhatIsNotReadIsRefusedByItsNameAndNotAsDamaged) {
           {folder.write("e", "P5 1 1 255 aP5 1 1 255 b"), "several images"},
           {folder.write("f", "\xFF\xD8\xFF\xF7"), "JPEG-LS"},
           {folder / "store", "zarr"}}) {
-        EXPECT_THAT(refusal_of([file = path] { read_input(file, {}); }),
+        EXPECT_THAT(refusal_of([&file = path] { read_input(file, {}); }),
                     testing::AllOf(HasSubstr(name), HasSubstr("unsupported")));
     }
 }
