@@ -197,6 +197,12 @@ IsotropicSummary DataSet::summary(Index number, Index channel) const {
     return found;
 }
 
+std::string DataSet::group_storage_bias() const {
+    std::vector<std::string> classes(rows());
+    std::ranges::transform(group_of, classes.begin(), [&](Index group) { return groups[group]; });
+    return storage_bias(classes, description.storage);
+}
+
 DataSet::Place DataSet::place(Index number) const {
     // Pages are numbered from 0 in a run of two or more, which tells them from a name that ends in "#3".
     const std::vector<std::string>& files = description.files;

@@ -29,6 +29,9 @@ struct DataSet {
     /// Only with scattering.
     [[nodiscard]] IsotropicSummary summary(Index number, Index channel) const;
 
+    /// How stored types line up with the groups, or nothing.
+    [[nodiscard]] std::string group_storage_bias() const;
+
     /// Where a row's image is.
     struct Place {
         std::string file;  ///< From `description.folder`.

@@ -197,9 +197,7 @@ void require_fair(const DataSet& data) {
             fmt::format("'{}' has features that are NaN, infinite or too large for float32; leave it out",
                         data.description.files[(not_finite - data.values.begin()) / data.columns()]));
     }
-    std::vector<std::string> classes(data.rows());
-    std::ranges::transform(data.group_of, classes.begin(), [&](Index group) { return data.groups[group]; });
-    if (const std::string bias = storage_bias(classes, data.description.storage); !bias.empty()) {
+    if (const std::string bias = data.group_storage_bias(); !bias.empty()) {
         throw Refusal(bias, groups_key);
     }
 }

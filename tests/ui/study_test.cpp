@@ -151,6 +151,20 @@ TEST_F(DataSets, WithoutLiveASweepStartsFromTheSettingsOnScreen) {
     EXPECT_THAT(study().trials().front().steps, ElementsAre(HasSubstr("J=1,L=3")));
 }
 
+TEST_F(DataSets, GroupsOfDifferentTypesShowNoDifferencesEvenWithoutSubfolders) {
+    for (int number = 0; number < 10; ++number) {
+        std::string pixels(1024, 'a');
+        pixels[number] = 'z';
+        folder.write("fields/x" + std::to_string(number) + ".pgm", "P5 32 32 255\n" + pixels);
+    }
+    open_fields();
+    show_tab("Score");
+    settle();
+    ASSERT_EQ(study().findings().data->groups.size(), 3U);
+    EXPECT_THAT(visible_text("accuracy"), HasSubstr("is stored as"));
+    EXPECT_FALSE(find("separation_figure").isVisible());
+}
+
 TEST_F(DataSets, AFigureSavedAmongTheImagesIsNotOneOfThem) {
     open_fields();
     save_with("Ctrl+G", folder / "fields/figure.png");

@@ -13,6 +13,7 @@
 #include "ui/controls/images.h"
 #include "ui/document/user_files.h"
 #include "ui/explorer/page.h"
+#include "ui/explorer/summary_bands.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/disk_view.h"
 #include "ui/viewer/limit_histogram.h"
@@ -354,6 +355,14 @@ TEST_F(Viewing, SummariesTakeEachImageAtItsOwnSize) {
     EXPECT_THAT(s1[0], testing::Each(0));
     EXPECT_EQ(std::ranges::max_element(s1[1]) - s1[1].begin(), 1);
     EXPECT_THAT(visible_text("Summaries/note"), HasSubstr("flat.npy is constant"));
+}
+
+TEST(SummaryBands, MissingMeansAreNotCalledConstant) {
+    for (const double mean : {0.0, 1.0, std::nan("")}) {
+        ui::SummaryBand band;
+        band.add(IsotropicSummary(std::vector<double>(9, mean), {{2, 2}, 2}));
+        EXPECT_EQ(band.is_constant(), mean == 0) << mean;
+    }
 }
 
 TEST_F(Viewing, ComparesWithABaselineAndWithAMovedImage) {

@@ -10,7 +10,7 @@ namespace scatterscope::ui {
 struct SummaryBand {
     void add(const IsotropicSummary& summary);
 
-    [[nodiscard]] bool is_constant() const { return !pairs.empty() && tallies[1].front().count() == 0; }
+    [[nodiscard]] bool is_constant() const { return !pairs.empty() && tallies[0].front().mean() == 0; }
 
     QString name;
     std::size_t colour = 0;

@@ -134,9 +134,7 @@ void ScorePage::refresh(const MapSet& /*maps*/) {
     replace_items(*channel_, channels);
     channel_->setVisible(channels.size() > 1);
     // Where stored types line up with the groups, the differences are those of the types.
-    const bool telling =
-        groups.size() > 1 &&
-        storage_bias(found.data->description.labels, found.data->description.storage).empty();
+    const bool telling = groups.size() > 1 && found.data->group_storage_bias().empty();
     caption_->parentWidget()->setVisible(telling);
     if (!telling) {
         return;
