@@ -13,7 +13,7 @@ namespace {
 
 /// Goes through a document and builds nothing. The library's callbacks would take time in the square of a
 /// list's length.
-struct Survey final : Json::json_sax_t {
+struct JsonScanner final : Json::json_sax_t {
     static constexpr int most_depth = 32;
 
     bool null() override { return true; }
@@ -61,7 +61,7 @@ Json parse_file(const std::filesystem::path& path) {
     if (file.peek() >= 0xFE) {
         throw Refusal("it is UTF-16 or not text at all; save it as UTF-8");
     }
-    if (Survey survey; !Json::sax_parse(file, &survey) && survey.depth > Survey::most_depth) {
+    if (JsonScanner scanner; !Json::sax_parse(file, &scanner) && scanner.depth > JsonScanner::most_depth) {
         throw Refusal("it is damaged: it is nested too deeply");
     }
     file.clear();
@@ -102,8 +102,8 @@ void require_json_target(const std::filesystem::path& path,
 }
 
 void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json, int indent) {
-    if (!is_description_format(
-            json.value("format", ""))) {  // A description's writer knows what it may replace.
+    // A description's writer knows what it may replace.
+    if (!is_description_format(json.value("format", ""))) {
         require_json_target(path);
     }
     spell_as_text(json);
@@ -111,12 +111,12 @@ void stage_json(StagedFiles& files, const std::filesystem::path& path, Json json
 }
 
 std::string own_format_of(const std::filesystem::path& path) {
-    Survey survey;
-    survey.stops_at_format = true;  // A description can be vast, and its format comes first.
+    JsonScanner scanner;
+    scanner.stops_at_format = true;  // A description can be vast, and its format comes first.
     if (has_content(path)) {
-        Json::sax_parse(std::ifstream(path, std::ios::binary), &survey);
+        Json::sax_parse(std::ifstream(path, std::ios::binary), &scanner);
     }
-    return survey.format.starts_with("scatterscope-") ? survey.format : "";
+    return scanner.format.starts_with("scatterscope-") ? scanner.format : "";
 }
 
 void read_versioned_json(const std::filesystem::path& path, std::string_view format, int version,

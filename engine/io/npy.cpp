@@ -166,8 +166,7 @@ void require_whole(std::istream& file, Index bytes) {
     if (present > bytes) {
         throw Refusal(
             fmt::format("it holds more than its header declares: its shape needs {} bytes, and it has {}; "
-                        "save each array "
-                        "in a file of its own",
+                        "save each array in a file of its own",
                         bytes, present));
     }
 }

@@ -152,8 +152,8 @@ std::vector<Unit> join_copies(const DataSet& data, const std::vector<Unit>& unit
     NearCopies near(families.room);
     near.add(sketches_of(data, units, std::vector<std::string>(data.rows()), job), job);
     if (std::ranges::count(storage, storage.front()) < data.rows()) {
-        near.add(sketches_of(data, units, storage, job),
-                 job);  // A copy in another type may be on another scale.
+        // A copy in another type may be on another scale.
+        near.add(sketches_of(data, units, storage, job), job);
     }
     std::unordered_map<std::uint64_t, std::vector<Index>> holders;
     for (Index unit = 0; unit < std::ssize(units); ++unit) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/core/fftw.h"
+#include "engine/steps/covariance/periodic_component.h"
 
 namespace scatterscope {
 namespace {
@@ -35,8 +36,8 @@ Tensor white_noise(const Shape& shape, std::uint32_t seed) {
     return noise;
 }
 
-Tensor spectral_noise(const std::vector<Tensor>& images, const Shape& shape, std::uint32_t seed,
-                      const Job& job) {
+Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Shape& shape,
+                      std::uint32_t seed, const Job& job) {
     const Index channels = shape[1];
     const Index size = shape[2] * shape[3];
     const FftwPlan<double> forward(shape[2], shape[3], FftDirection::Forward);
@@ -45,7 +46,9 @@ Tensor spectral_noise(const std::vector<Tensor>& images, const Shape& shape, std
     Buffer<Complex> grid(size);
     Tensor noise(shape, DType::Float64);
     std::ranges::fill(noise.values<double>(), 0.0);
-    for (const Tensor& batch : images) {
+    for (const Tensor& given : images) {
+        const Tensor component = periodic ? Tensor() : periodic_component(given, job);
+        const Tensor& batch = periodic ? given : component;
         for (Index plane = 0; plane < batch.plane_count(); ++plane) {
             job.check();
             if (plane % channels == 0) {

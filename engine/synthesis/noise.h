@@ -11,9 +11,10 @@ namespace scatterscope {
 Tensor white_noise(const Shape& shape, std::uint32_t seed);
 
 /// Has the mean power spectrum of `images`, whatever their sizes, and random phases. The channels share
-/// them, which keeps their correlations.
-Tensor spectral_noise(const std::vector<Tensor>& images, const Shape& shape, std::uint32_t seed,
-                      const Job& job);
+/// them, which keeps their correlations. Unless the images are `periodic`, it is the spectrum of their
+/// periodic components, since the jumps between a crop's edges would streak the noise.
+Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Shape& shape,
+                      std::uint32_t seed, const Job& job);
 
 /// Gives each channel its mean in `moments`, and `strength` times its deviation.
 Tensor with_moments(Tensor noise, const ChannelMoments& moments, double strength);

@@ -6,7 +6,6 @@
 
 #include "engine/core/text.h"
 #include "engine/render/colour_map.h"
-#include "engine/steps/covariance/periodic_component.h"
 #include "engine/synthesis/lbfgs.h"
 #include "engine/synthesis/noise.h"
 
@@ -41,16 +40,6 @@ Outline outline_for(const SynthesisTarget& target, const Shape& shape, Index kep
                        static_cast<double>(variables) * (lbfgs_bytes_per_variable + image_bytes),
                    target.request.memory_limit, "this synthesis", "lower the size or the count");
     return outline;
-}
-
-/// Otherwise the jumps between a crop's edges would streak the noise.
-std::vector<Tensor> periodic_components(const SynthesisTarget& target, const Job& job) {
-    std::vector<Tensor> all;
-    all.reserve(target.components.size());
-    for (const Tensor& images : target.components) {
-        all.push_back(target.periodic ? copy_of(images) : periodic_component(images, job));
-    }
-    return all;
 }
 
 /// The peak is the original's range, so the figure is the same in any units.
@@ -89,9 +78,10 @@ Synthesizer::Synthesizer(SynthesisTarget target, const Shape& size, Index kept_i
 
 Synthesis Synthesizer::start(std::uint32_t seed, const Job& job) {
     const Tensor noise =
-        (target_.texture ? with_moments(spectral_noise(periodic_components(target_, job), shape_, seed, job),
-                                        target_.moments, 1)
-                         : with_moments(white_noise(shape_, seed), target_.moments, reconstruction_noise))
+        (target_.texture
+             ? with_moments(spectral_noise(target_.components, target_.periodic, shape_, seed, job),
+                            target_.moments, 1)
+             : with_moments(white_noise(shape_, seed), target_.moments, reconstruction_noise))
             .converted(target_.request.dtype);
     const double loss = loss_of(noise, job);
     if (!std::isfinite(loss)) {

@@ -9,6 +9,7 @@
 #include "engine/io/npy.h"
 #include "engine/io/region_reader.h"
 #include "tests/support/arrays.h"
+#include "tests/support/fits_unit.h"
 
 namespace scatterscope::test {
 
@@ -73,19 +74,19 @@ std::vector<RowCase> pytorch_cases(const std::string& step) {
 std::string fits_with_bad_row() {
     std::string file;
     for (const std::string name : {"", "SCI", "DQ"}) {
-        std::string header;
-        for (const std::string& card : std::vector<std::string>{
-                 name.empty() ? "SIMPLE  =                    T" : "XTENSION= 'IMAGE   '", "BITPIX  = 8",
-                 "NAXIS   = 2", "NAXIS1  = 32", "NAXIS2  = 32", name.empty() ? "EXTEND  = T" : "PCOUNT  = 0",
-                 name.empty() ? "" : "GCOUNT  = 1", "EXTNAME = '" + name + "'", "END"}) {
-            header += card + std::string(80 - card.size(), ' ');
+        std::vector<std::pair<std::string, std::string>> cards{{"SIMPLE", "T"},  {"BITPIX", "8"},
+                                                               {"NAXIS", "2"},   {"NAXIS1", "32"},
+                                                               {"NAXIS2", "32"}, {"EXTEND", "T"}};
+        if (!name.empty()) {
+            cards.front() = {"XTENSION", "'IMAGE   '"};
+            cards.back() = {"PCOUNT", "0"};
+            cards.emplace_back("GCOUNT", "1");
         }
+        cards.emplace_back("EXTNAME", "'" + name + "'");
         std::string pixels(1024, name == "SCI" ? 51 : 0);
         pixels.replace(0, 32, 32, name == "DQ" ? 1 : 127);
         pixels[500] = name == "SCI" ? 52 : 0;
-        header.resize(2880, ' ');
-        pixels.resize(2880);
-        file += header + pixels;
+        file += fits_unit(cards, pixels);
     }
     return file;
 }

@@ -86,10 +86,7 @@ QWidget* ComparePage::make_slider(QSlider& slider, const QString& name, int reac
         show_value(value);
         invalidate();
     });
-    auto* const pair = new QWidget;
-    pair->setLayout(row_of({label, &slider}));
-    pair->layout()->setContentsMargins({});
-    return pair;
+    return widget_of(row_of({label, &slider}));
 }
 
 void ComparePage::refresh(const MapSet& maps) {

@@ -140,10 +140,9 @@ void SweepEditor::add(int item) {
         remove->setText("✕");
         remove->setAutoRaise(true);
         remove->setToolTip("Remove this sweep");
-        QWidget* const row = rows_.emplace_back(new QWidget);
+        QWidget* const row =
+            rows_.emplace_back(widget_of(row_of({new QLabel(adder_->itemText(item)), values, remove})));
         row->setObjectName(key);
-        row->setLayout(row_of({new QLabel(adder_->itemText(item)), values, remove}));
-        row->layout()->setContentsMargins({});
         connect(remove, &QToolButton::clicked, this, [this, row] { drop(row); });
         connect(values, &QLineEdit::textChanged, this, &SweepEditor::edited);
         connect(values, &QLineEdit::returnPressed, this, &SweepEditor::submitted);

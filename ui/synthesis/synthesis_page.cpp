@@ -52,7 +52,7 @@ SynthesisPage::SynthesisPage(Workbench& workbench, Camera& camera)
       iterations_(
           make_count("iterations", "The number of iterations", 1, most_iterations, default_iterations)),
       export_(new QPushButton("Export")),
-      switches_(new QWidget),
+      switches_(widget_of(row_of({}))),
       cards_{new PictureCard("original"), new PictureCard("result"), new PictureCard("difference")},
       losses_(new ChartView("losses")),
       state_(new PlainLabel),
@@ -66,8 +66,6 @@ SynthesisPage::SynthesisPage(Workbench& workbench, Camera& camera)
     auto* const reseed = new QPushButton("Reseed");
     reseed->setObjectName("reseed");
     reseed->setToolTip("Start again from other noise");
-    switches_->setLayout(row_of({}));
-    switches_->layout()->setContentsMargins({});
     switches_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* const figure = new FigureWidget;
     auto* const column = new QVBoxLayout(figure);

@@ -277,9 +277,8 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         raster.turn_to_page(page, size, orientation);
         for (Index row = 0; row < size.rows; ++row) {
             int any_blank = 0;
-            fits_read_img(opened, TDOUBLE, 1 + (page * size.rows + row) * size.columns, size.columns, &blank,
-                          line.data(), &any_blank, &status);
-            check(status);
+            check(fits_read_img(opened, TDOUBLE, 1 + (page * size.rows + row) * size.columns, size.columns,
+                                &blank, line.data(), &any_blank, &status));
             raster.set_row(row, [&](Index column, Index /*channel*/) { return line[column] / white; });
         }
     }

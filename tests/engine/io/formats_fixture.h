@@ -7,6 +7,7 @@
 #include "engine/io/input.h"
 #include "tests/support/arrays.h"
 #include "tests/support/files.h"
+#include "tests/support/fits_unit.h"
 
 namespace scatterscope::test {
 
@@ -28,17 +29,6 @@ inline std::string encoded(const char* extension, const cv::Mat& image,
     std::vector<unsigned char> bytes;
     cv::imencode(extension, image, bytes, options);
     return {bytes.begin(), bytes.end()};
-}
-
-inline std::string fits_unit(const std::vector<std::pair<std::string, std::string>>& cards,
-                             std::string data) {
-    std::string header;
-    for (const auto& [key, value] : cards) {
-        header +=
-            fmt::format("{:<8}= {:<70}", key, value.starts_with('\'') ? value : fmt::format("{:>20}", value));
-    }
-    data.resize(round_up(std::ssize(data), 2880));
-    return fmt::format("{:<2880}", header + "END") + data;
 }
 
 class Formats : public testing::Test {
