@@ -9,7 +9,7 @@ cmake_dependent_option(SCATTERSCOPE_WINDOW "Build the window, which needs Qt" ON
 option(SCATTERSCOPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCATTERSCOPE_CUDA "Build the CUDA module if a working nvcc is found" ON)
 set(SCATTERSCOPE_GPUS all CACHE STRING "The compute capabilities that get machine code, as in 86,90, or all")
-option(SCATTERSCOPE_ONEDNN "Build the baseline networks for the CPU if oneDNN is found" ON)
+option(SCATTERSCOPE_ONEDNN "Build the rival networks for the CPU if oneDNN is found" ON)
 option(SCATTERSCOPE_NATIVE "Build for this machine only: its instruction set, and CUDA's libraries where they lie" OFF)
 option(SCATTERSCOPE_UNITY "Compile many files as one, which halves a first build" ON)
 option(SCATTERSCOPE_SANITIZE "Instrument with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

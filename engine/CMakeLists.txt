@@ -11,7 +11,7 @@ endforeach()
 # One library for each folder. It can link only the layers named after it, which keeps dependencies one way.
 function(add_engine_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/engine/(io/encoders|io/decoders|backends/cuda/module|baselines/onednn|baselines/cudnn)/")
+  list(FILTER sources EXCLUDE REGEX "/engine/(io/encoders|io/decoders|backends/cuda/module|rivals/onednn|rivals/cudnn)/")
   add_library(scatterscope_${folder} STATIC ${sources})
   compile_by_folder(scatterscope_${folder})
   list(TRANSFORM ARGN PREPEND scatterscope_)
@@ -33,8 +33,8 @@ endfunction()
 add_engine_layer(core)
 add_engine_layer(steps core)
 add_engine_layer(backends steps)
-add_engine_layer(baselines backends)
-add_engine_layer(pipeline baselines)
+add_engine_layer(rivals backends)
+add_engine_layer(pipeline rivals)
 
 target_link_libraries(scatterscope_core PUBLIC fmt::fmt Threads::Threads PRIVATE ${fftw_threads} PkgConfig::FFTW ${CMAKE_DL_LIBS})
 target_compile_definitions(scatterscope_core PRIVATE
@@ -48,7 +48,7 @@ set_source_files_properties(${simd_sources} PROPERTIES
 target_link_libraries(scatterscope_backends PRIVATE hwy::hwy)
 
 add_subdirectory(backends/cuda/module)
-add_subdirectory(baselines/onednn)
+add_subdirectory(rivals/onednn)
 add_subdirectory(api)
 
 # The public library needs none of the layers above, nor the libraries of their file formats.
@@ -59,7 +59,7 @@ endif()
 add_engine_layer(io pipeline)
 add_engine_layer(profile io)
 add_engine_layer(render io)
-add_engine_layer(analysis steps)
+add_engine_layer(analysis pipeline)
 add_engine_layer(features io analysis)
 add_engine_layer(study features profile)
 add_engine_layer(synthesis render)
@@ -69,13 +69,14 @@ target_compile_definitions(scatterscope_profile PRIVATE
 
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(scatterscope_study PRIVATE Eigen3::Eigen)
 find_path(LBFGS_INCLUDE_DIR lbfgs.h REQUIRED) # Not every build of it has a pkg-config file.
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 target_include_directories(scatterscope_synthesis SYSTEM PRIVATE ${LBFGS_INCLUDE_DIR})
 target_link_libraries(scatterscope_synthesis PRIVATE Eigen3::Eigen ${LBFGS_LIBRARY})
-target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB)
+target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB Boost::headers Eigen3::Eigen)
 add_subdirectory(io/decoders)
 if(NOT SKBUILD) # Python writes no pictures, and so needs no OpenCV.
   add_subdirectory(io/encoders)

@@ -10,7 +10,7 @@ header_packages=(nlohmann-json3-dev libcli11-dev libeigen3-dev) # The same on ev
 engine_packages=(
   libfftw3-dev libhwy-dev libfmt-dev liblbfgs-dev
   libopencv-imgcodecs-dev libopencv-imgproc-dev libtiff-dev libpng-dev libjpeg-dev libwebp-dev
-  libgif-dev libcfitsio-dev libdcmtk-dev libopenjp2-7-dev libexif-dev zlib1g-dev libbz2-dev libdnnl-dev
+  libgif-dev libcfitsio-dev libdcmtk-dev libopenjp2-7-dev libexif-dev zlib1g-dev libboost-iostreams-dev libdnnl-dev
   libpugixml-dev libgtest-dev libgmock-dev
 )
 window_packages=(

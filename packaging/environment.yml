@@ -32,6 +32,7 @@ dependencies:
   - pugixml
   - zlib
   - bzip2
+  - libboost-devel
   - onednn 3.* omp*
   - qt6-main 6.8.*  # A long-term release, and the one that Debian 13 has.
   - libgl-devel

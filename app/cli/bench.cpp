@@ -29,7 +29,14 @@ Benchmark benchmark_of(const Arguments& arguments, const Job& job) {
     } else if (arguments.steps.empty()) {
         throw Refusal("bench needs a --step or a --preset, as in -s scatter:J=2");
     } else if (!arguments.shape.empty()) {
-        benchmark.base_cases = {{parse_shape(arguments.shape), benchmark.base.steps}};
+        const Shape shape = parse_shape(arguments.shape);
+        benchmark.base_cases = {{shape, benchmark.base.steps}};
+        if (const InputOptions& options = arguments.input_options; !options.mask.empty()) {
+            std::ignore = Outline(benchmark.base, shape);  // It refuses before the data is made.
+            Tensor holed = random_tensor(shape, options.dtype, 0);
+            set_missing(holed, read_mask({}, shape, options), NAN);
+            benchmark.input = std::make_shared<Tensor>(std::move(holed));
+        }
     } else if (!arguments.inputs.empty()) {
         const Request decode_only{.backend = "reference",
                                   .dtype = benchmark.base.dtype,
@@ -41,7 +48,7 @@ Benchmark benchmark_of(const Arguments& arguments, const Job& job) {
         throw Refusal("bench needs input files or --shape, as in --shape 128x3x32x32");
     }
     if (benchmark.base.masked && !benchmark.input) {
-        throw Refusal("a mask needs input files, since random data has no holes");
+        throw Refusal("random data has no holes; give input files, or --shape with --mask");
     }
     for (const Step& step : parse_steps(arguments.rivals)) {
         benchmark.add_rival(step);

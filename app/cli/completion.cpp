@@ -43,7 +43,7 @@ Words step_completions(const std::string& word, bool for_window) {
         if (const std::string start = step->name + ":"; word.starts_with(start)) {
             return prefixed(through_last(word, ":,="), assignment_endings(*step, word.substr(start.size())));
         }
-        if (!is_baseline(*step) || !for_window) {
+        if (step->role != StepRole::Rival || !for_window) {
             names.push_back(step->name + (step->parameters.empty() ? "" : ":"));
         }
     }

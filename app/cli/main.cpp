@@ -1,5 +1,5 @@
 #include "app/cli/commands.h"
-#include "engine/baselines/baselines.h"
+#include "engine/rivals/rivals.h"
 
 int main(int argc, char** argv) {
     using namespace scatterscope;

@@ -26,18 +26,35 @@ public:
     }
 };
 
-/// An option whose words stand for an enumeration's values, in order.
-template <class Target, class Enum = Target, std::size_t Count>
-void add_choice(CLI::App& command, const std::string& name, Target& target,
-                const std::array<const char*, Count>& words, const std::string& help) {
-    const std::vector<std::string> choices(words.begin(), words.end());
-    const auto store = [&target, words](const std::string& word) {
-        target = value_named<Enum>(word, words).value_or(Enum{});
-    };
+std::string option_name(const std::string& key) {
+    std::string name = "--" + key;
+    std::ranges::replace(name, '_', '-');
+    return name;
+}
+
+std::string option_advice(const std::string& key, const std::vector<std::string>& values) {
+    if (values.front() == "true" || values.front() == "false") {
+        return (values.front() == "true" ? "add " : "leave out ") + option_name(key);
+    }
+    return fmt::format("choose {} {}", option_name(key), list_alternatives(values));
+}
+
+void add_words(CLI::App& command, const std::string& name, const std::vector<std::string>& choices,
+               const std::function<void(const std::string&)>& store, const std::string& help) {
     command.add_option_function<std::string>(name, store, help)
         ->check(CLI::IsMember(choices).description(""))
         ->type_name(fmt::to_string(fmt::join(choices, "|")))
         ->default_str(choices.front());
+}
+
+/// An option whose words stand for an enumeration's values, in order.
+template <class Enum, std::size_t Count>
+void add_choice(CLI::App& command, const std::string& name, Enum& target,
+                const std::array<const char*, Count>& words, const std::string& help) {
+    const auto store = [&target, words](const std::string& word) {
+        target = value_named<Enum>(word, words).value_or(Enum{});
+    };
+    add_words(command, name, {words.begin(), words.end()}, store, help);
 }
 
 /// CLI11's own range lets NaN through.
@@ -87,23 +104,20 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
         ->default_str("nchw");
     add_choice(command, "--dtype", input.dtype, std::array{"float32", "float64"},
                "float64 needs the reference back end");
-    add_choice(command, "--colour,--color", input.colour, colour_names,
-               "grey is 0.299 R + 0.587 G + 0.114 B");
-    add_choice(command, "--non-finite", input.non_finite, non_finite_names,
-               "What to do with NaN and infinity in an input; mask takes them as missing");
-    command.add_option("--axes", input.axes, "The axes of .npy inputs, such as bhw or bhwc");
-    add_choice<std::optional<FitsRows>, FitsRows>(
-        command, "--fits-rows", input.fits_rows, fits_rows_names,
-        "flipped is the picture as DS9 shows it; stored is the array as astropy reads it");
-    CLI::Option* const mask =
-        command
-            .add_option("--mask", input.mask,
-                        "An image of the inputs' size, in which 0 marks a missing pixel")
-            ->type_name("FILE");
-    command
-        .add_flag("--invert-mask", input.invert_mask,
-                  "Take 0 as present and the rest as missing, as in a map of bad pixels")
-        ->needs(mask);
+    for (const Parameter& parameter : reading_parameters()) {
+        const std::string names = option_name(parameter.key) + (parameter.key == "colour" ? ",--color" : "");
+        const auto store = [&input, &parameter](const std::string& text) { input.set(parameter.key, text); };
+        if (parameter.kind == Parameter::Kind::Switch) {
+            command.add_flag_callback(names, [store] { store("true"); }, parameter.help);
+        } else if (parameter.kind == Parameter::Kind::Choice) {
+            std::vector<std::string> choices = parameter.choices;
+            std::erase(choices, "auto");  // That is to leave the option out.
+            add_words(command, names, choices, store, parameter.help);
+        } else {
+            command.add_option_function<std::string>(names, store, parameter.help);
+        }
+    }
+    command.get_option("--invert-mask")->needs(command.get_option("--mask")->type_name("FILE"));
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
         {"k", 1e3},      {"m", 1e6},      {"g", 1e9},     {"t", 1e12}, {"kib", 0x1p10},
@@ -326,6 +340,7 @@ void declare_program(CLI::App& program, Arguments& arguments) {
 }
 
 int run_program(int argc, char** argv) {
+    wording = {option_name, option_advice};
     CLI::App program;
     Arguments arguments;
     declare_program(program, arguments);

@@ -12,7 +12,9 @@ void run(const Arguments& arguments, const Job& job) {
     require_array_target(arguments.output, provenance, arguments.indices);
     Shape shape;
     if (request.comes_in_parts()) {
-        shape = stream_array(request, provenance, arguments.output, job, say_error);
+        const Signature written = stream_array(request, provenance, arguments.output, job);
+        std::ranges::for_each(written.warnings, say_error);
+        shape = written.shape();
     } else {
         const Result result = compute_stacked(request, provenance, job);
         export_array(result, provenance, arguments.output, job, arguments.indices);

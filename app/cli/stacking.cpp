@@ -62,23 +62,13 @@ private:
     Index taken_ = 0;
 };
 
-/// A result with one number for each plane is made of means.
-void warn_of_holes(const std::filesystem::path& path, const Image& input, const Result& result) {
-    const Request& request = result.request;
-    if (input.filled == 0 || request.backward || request.steps.empty() || ends_in_network(request.steps) ||
-        result.values.rows() * result.values.columns() > 1) {
-        return;
-    }
-    say_error(warning_for_means(path, {.filled = input.filled}));
-}
-
 /// `held_bytes` are the gradient and the earlier results, which count against the limit too.
-Result compute_one(Request request, const Tensor& input, GradientFeed* gradients, bool last,
-                   double held_bytes, Executor& executor, const Job& job) {
-    const Outline outline(request, input.shape());
+Result compute_one(Request request, const Input& input, GradientFeed* gradients, bool last, double held_bytes,
+                   Executor& executor, const Job& job) {
+    const Outline outline(without_idle_mask(request, input), input.signature);
     std::optional<TensorView> gradient;
     if (gradients != nullptr) {
-        gradient = gradients->next(outline.signatures.back().shape, last);
+        gradient = gradients->next(outline.signatures.back().shape(), last);
         held_bytes -=
             static_cast<double>(outline.batch.count * outline.batch.output_bytes);  // The job counts these.
     }
@@ -92,7 +82,7 @@ Result compute_one(Request request, const Tensor& input, GradientFeed* gradients
 
 Result compute_stacked(const Request& request, const Provenance& provenance, const Job& job) {
     request.require_backend();
-    require_results(request.steps);
+    require_maps(request.steps, true);
     require_maskable(request);
     if (request.backward && ends_in_network(request.steps)) {
         throw Refusal(
@@ -110,18 +100,15 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
         const Image input = read_image(path, provenance.options);
-        if (!input.warning.empty()) {
-            say_error(input.warning);
-        }
         const auto done = static_cast<double>(values.size());
         try {
-            result = compute_one(request, input.values, gradients.get(), done + 1 == count,
-                                 bytes + (gradients ? gradients->bytes() : 0), executor,
+            result = compute_one(request, {input.values, input.signature()}, gradients.get(),
+                                 done + 1 == count, bytes + (gradients ? gradients->bytes() : 0), executor,
                                  job.part(done / count, (done + 1) / count));
         } catch (const Refusal& refusal) {
             throw count > 1 ? about_file(path, refusal) : refusal;
         }
-        warn_of_holes(path, input, result);
+        std::ranges::for_each(result.signature.warnings, say_error);
         bytes += static_cast<double>(result.values.bytes().size() + result.indices.bytes().size());
         // While they are joined, one result exists twice.
         require_memory(bytes / (done + 1) * (count > 1 ? count + 1 : 1), request.memory_limit,
@@ -137,6 +124,7 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
     }
     result.request = request;
     result.values = join(std::move(values));
+    result.signature.axes.front().length = result.values.shape().front();
     result.indices = request.indices ? join(std::move(indices)) : Tensor();
     return result;
 }

@@ -7,15 +7,14 @@
 namespace scatterscope::cli {
 namespace {
 
-std::vector<Tensor> read_inputs(const Provenance& provenance, const Job& job) {
+std::vector<Tensor> read_inputs(const std::vector<Step>& steps, const Provenance& provenance,
+                                const Job& job) {
     std::vector<Tensor> inputs;
     double bytes = 0;
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
         Image image = read_image(path, provenance.options);
-        if (!image.warning.empty()) {
-            say_error(image.warning);
-        }
+        std::ranges::for_each(trace(steps, image.signature()).back().warnings, say_error);
         bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
         require_memory(bytes, provenance.options.memory_limit, "holding the inputs",
                        "give fewer or smaller ones");
@@ -40,7 +39,7 @@ void synthesize(const Arguments& arguments, const Job& job) {
     const Shape size = arguments.size ? parse_size(*arguments.size) : Shape();
     require_synthesizable(request, size);
     require_synthesis_target(arguments.output, count, provenance);
-    SynthesisTarget target(request, read_inputs(provenance, job), {}, job);
+    SynthesisTarget target(request, read_inputs(request.steps, provenance, job), {}, job);
     require_synthesis_target(arguments.output, count, provenance, target.originals.front().shape());
     Synthesizer synthesizer(std::move(target), size, count, job);
     SynthesisReport report(request, provenance, {}, synthesizer);

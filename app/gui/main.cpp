@@ -6,9 +6,9 @@
 #include <iostream>
 #include <span>
 
-#include "engine/baselines/baselines.h"
 #include "engine/core/installation.h"
 #include "engine/io/staged_files.h"
+#include "engine/rivals/rivals.h"
 #include "ui/document/text.h"
 #include "ui/window/main_window.h"
 

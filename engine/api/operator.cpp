@@ -10,6 +10,8 @@
 namespace scatterscope {
 namespace {
 
+using Mask = std::span<const std::uint8_t>;
+
 /// One of a call's arrays.
 struct Array {
     const char* name;
@@ -84,10 +86,11 @@ void require_places(std::span<const Array> arrays, const Call& call, int device)
 class AnyOperator {
 public:
     AnyOperator(const std::vector<std::string>& steps, const Shape& image, const Options& options,
-                DType dtype, const std::atomic<bool>* stop)
-        : request_(checked_request(steps, image, options, dtype)), outline_(request_, with_batch(1, image)) {
+                DType dtype, bool masked, const std::atomic<bool>* stop)
+        : request_(checked_request(steps, image, options, dtype, masked)),
+          outline_(request_, with_batch(1, image)) {
         image_shape = image;
-        output_shape = without_batch(outline_.signatures.back().shape);
+        output_shape = without_batch(outline_.signatures.back().shape());
         indices_shape = without_batch(outline_.indices);
         // The limit was held against a forward pass. A backward pass is checked when it is asked for.
         Request both = request_;
@@ -105,7 +108,7 @@ public:
             throw Refusal(fmt::format("the batch must not be negative, but is {}", batch));
         }
         for (const Signature& signature : outline_.signatures) {
-            element_count(with_batch(batch, signature.shape));  // It refuses a batch that would overflow.
+            element_count(with_batch(batch, signature.shape()));  // It refuses a batch that would overflow.
         }
         require_pass(pass, false);
         const cuda::CurrentDeviceGuard guard(*outline_.backend);
@@ -113,13 +116,15 @@ public:
         return bytes > 0 ? bytes + Workspace::alignment : 0;  // Its start need not be aligned.
     }
 
-    void forward(std::span<const Array> arrays, const Plan::Forward& pointers, const Call& call) const {
-        run(Pass::Forward, arrays, call,
+    void forward(std::vector<Array> arrays, Mask mask, Plan::Forward pointers, const Call& call) const {
+        pointers.mask = add_mask(mask, arrays);
+        run(Pass::Forward, arrays, arrays.size() > (mask.empty() ? 2 : 3), !mask.empty(), call,
             [&](auto& runs, const auto&... rest) { runs.forward(pointers, rest...); });
     }
 
-    void backward(std::span<const Array> arrays, const Plan::Backward& pointers, const Call& call) const {
-        run(Pass::Backward, arrays, call,
+    void backward(std::vector<Array> arrays, Mask mask, Plan::Backward pointers, const Call& call) const {
+        pointers.mask = add_mask(mask, arrays);
+        run(Pass::Backward, arrays, false, !mask.empty(), call,
             [&](auto& runs, const auto&... rest) { runs.backward(pointers, rest...); });
     }
 
@@ -132,24 +137,36 @@ private:
     struct Idle {
         Index batch = 0;
         bool indices = false;
+        bool masked = false;
         std::unique_ptr<Runner> runner;
     };
 
     static Request checked_request(const std::vector<std::string>& steps, const Shape& image,
-                                   const Options& options, DType dtype) {
+                                   const Options& options, DType dtype, bool masked) {
         Request request = request_for(steps, options);
         request.dtype = dtype;
+        request.masked = masked;
         if (request.steps.empty()) {
             throw Refusal("an Operator needs at least one step, such as scatter:J=2");
         }
         for (const Step& step : request.steps) {
-            if (is_baseline(*step.definition)) {
+            if (step.role() == StepRole::Rival) {
                 throw Refusal(step.definition->name +
-                              " is a baseline for timing; use it with scatterscope-cli bench");
+                              " is there to be timed against; use it with scatterscope-cli bench");
             }
         }
         require_shape(image, 3, "the image shape must be [C,H,W] or [C,D,H,W]");
         return request;
+    }
+
+    [[nodiscard]] const void* add_mask(Mask mask, std::vector<Array>& arrays) const {
+        if (mask.empty()) {
+            return nullptr;
+        }
+        if (!request_.masked) {
+            throw Refusal("this operator takes no mask; make one with Operator::masked");
+        }
+        return arrays.emplace_back(array_of("mask", mask, image_shape)).bytes.data();
     }
 
     [[nodiscard]] Index items(Index batch) const { return batch * outline_.batch.count; }
@@ -170,8 +187,8 @@ private:
 
     /// `invoke` is given the pipeline or a runner, and the arguments that follow the arrays.
     template <class Invoke>
-    void run(Pass pass, std::span<const Array> arrays, const Call& call, const Invoke& invoke) const {
-        const bool indices = pass == Pass::Forward && arrays.size() > 2;
+    void run(Pass pass, std::span<const Array> arrays, bool indices, bool masked, const Call& call,
+             const Invoke& invoke) const {
         const bool has_devices = !outline_.backend->devices.empty();
         require_pass(pass, indices);
         if (call.on_device && !has_devices) {
@@ -193,10 +210,11 @@ private:
         }
         // A thread that finds none idle makes its own, and the last to finish leaves its own behind.
         Idle own = exchange_idle(pass, {});
-        if (own.batch != batch || own.indices != indices) {
+        if (own.batch != batch || own.indices != indices || own.masked != masked) {
             own = {};
-            own = {batch, indices,
-                   outline_.backend->runner(*pipeline_, outline_for(pass, indices, batch).batch)};
+            Batch sizes = outline_for(pass, indices, batch).batch;
+            sizes.mask_bytes = masked ? sizes.input_bytes / dtype_bytes(request_.dtype) : 0;
+            own = {batch, indices, masked, outline_.backend->runner(*pipeline_, sizes)};
         }
         invoke(*own.runner, job, nullptr);
         exchange_idle(pass, std::move(own));
@@ -238,8 +256,20 @@ public:
 template <class T>
 Operator<T>::Operator(const std::vector<std::string>& steps, const Shape& image_shape, const Options& options,
                       const std::atomic<bool>* stop)
-    : state_(with_standard_errors(
-          [&] { return std::make_shared<const State>(steps, image_shape, options, dtype_of<T>(), stop); })) {}
+    : state_(with_standard_errors([&] {
+          return std::make_shared<const State>(steps, image_shape, options, dtype_of<T>(), false, stop);
+      })) {}
+
+template <class T>
+Operator<T>::Operator(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+template <class T>
+Operator<T> Operator<T>::masked(const std::vector<std::string>& steps, const Shape& image_shape,
+                                const Options& options, const std::atomic<bool>* stop) {
+    return Operator(with_standard_errors([&] {
+        return std::make_shared<const State>(steps, image_shape, options, dtype_of<T>(), true, stop);
+    }));
+}
 
 template <class T>
 Shape Operator<T>::output_shape() const {
@@ -268,29 +298,40 @@ std::size_t Operator<T>::backward_workspace_bytes(Index batch) const {
 
 template <class T>
 void Operator<T>::forward(std::span<const T> input, std::span<T> output, const Call& call) const {
-    const std::array arrays{array_of("input", input, state_->image_shape),
-                            array_of("output", output, state_->output_shape)};
-    with_standard_errors([&] { state_->forward(arrays, {input.data(), output.data()}, call); });
+    forward(input, Mask(), output, call);
+}
+
+template <class T>
+void Operator<T>::forward(std::span<const T> input, Mask mask, std::span<T> output, const Call& call) const {
+    const std::vector arrays{array_of("input", input, state_->image_shape),
+                             array_of("output", output, state_->output_shape)};
+    with_standard_errors([&] { state_->forward(arrays, mask, {input.data(), output.data()}, call); });
 }
 
 template <class T>
 void Operator<T>::forward_with_indices(std::span<const T> input, std::span<T> output,
                                        std::span<Index> indices, const Call& call) const {
-    const std::array arrays{array_of("input", input, state_->image_shape),
-                            array_of("output", output, state_->output_shape),
-                            array_of("array of indices", indices, state_->indices_shape)};
+    const std::vector arrays{array_of("input", input, state_->image_shape),
+                             array_of("output", output, state_->output_shape),
+                             array_of("array of indices", indices, state_->indices_shape)};
     with_standard_errors(
-        [&] { state_->forward(arrays, {input.data(), output.data(), indices.data()}, call); });
+        [&] { state_->forward(arrays, {}, {input.data(), output.data(), indices.data()}, call); });
 }
 
 template <class T>
 void Operator<T>::backward(std::span<const T> input, std::span<const T> output_gradient,
                            std::span<T> input_gradient, const Call& call) const {
-    const std::array arrays{array_of("input", input, state_->image_shape),
-                            array_of("output gradient", output_gradient, state_->output_shape),
-                            array_of("input gradient", input_gradient, state_->image_shape)};
+    backward(input, Mask(), output_gradient, input_gradient, call);
+}
+
+template <class T>
+void Operator<T>::backward(std::span<const T> input, Mask mask, std::span<const T> output_gradient,
+                           std::span<T> input_gradient, const Call& call) const {
+    const std::vector arrays{array_of("input", input, state_->image_shape),
+                             array_of("output gradient", output_gradient, state_->output_shape),
+                             array_of("input gradient", input_gradient, state_->image_shape)};
     with_standard_errors([&] {
-        state_->backward(arrays, {input.data(), output_gradient.data(), input_gradient.data()}, call);
+        state_->backward(arrays, mask, {input.data(), output_gradient.data(), input_gradient.data()}, call);
     });
 }
 

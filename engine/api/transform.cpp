@@ -10,7 +10,7 @@ namespace {
 
 Outline outline_for(const std::vector<std::string>& steps, const Shape& input, const Options& options) {
     const Request request = request_for(steps, options);
-    require_results(request.steps);
+    require_maps(request.steps, true);
     require_shape(input, 4, "the input shape must be [B,C,H,W] or [B,C,D,H,W]");
     return {request, input};
 }
@@ -23,7 +23,7 @@ std::string_view version() {
 
 struct Transform::State {
     explicit State(const Outline& outline)
-        : computation(outline, {}), output(outline.signatures.back().shape) {}
+        : computation(outline, {}), output(outline.signatures.back().shape()) {}
 
     Computation computation;
     Tensor output;
@@ -50,7 +50,7 @@ std::vector<std::string> Transform::paths() const {
 
 std::span<const float> Transform::run(std::span<const float> input) & {
     return with_standard_errors([&] {
-        const Shape& shape = state_->computation.outline.signatures.front().shape;
+        const Shape shape = state_->computation.outline.signatures.front().shape();
         if (std::ssize(input) != element_count(shape)) {
             throw Refusal(fmt::format("the input has {} values, but {} takes {}", input.size(),
                                       format_shape(shape), element_count(shape)));

@@ -26,12 +26,12 @@ std::string Backend::lacks(const StepDefinition& definition) const {
 }
 
 const StepImplementation& Backend::implementation(const StepDefinition& definition) const {
-    const auto found = std::ranges::find(steps, &definition, &StepImplementation::definition);
+    const auto found = steps.find(&definition);
     if (found == steps.end()) {
         throw Refusal(fmt::format("the {} back end has no {} step", name, definition.name));
     }
-    found->require_library();
-    return *found;
+    found->second.require_library();
+    return found->second;
 }
 
 }  // namespace scatterscope

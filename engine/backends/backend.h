@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include <map>
+
 #include "engine/backends/distance.h"
 #include "engine/backends/runner.h"
 #include "engine/backends/tiled_plan.h"
@@ -33,8 +35,8 @@ struct Backend {
     std::string simd;         ///< The instruction set that it uses, where that varies.
     std::string unavailable;  ///< Why it cannot run here; empty when it can.
     bool float64 = false;
-    std::vector<StepImplementation> steps;  ///< The first of each kind is used.
-    std::vector<Device> devices;            ///< None if it computes on the host.
+    std::map<const StepDefinition*, StepImplementation> steps;  ///< From the list of steps.
+    std::vector<Device> devices;                                ///< None if it computes on the host.
 
     /// How host arrays reach its plans.
     std::unique_ptr<Runner> (*runner)(const Plan&, const Batch&) = host_runner;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -20,8 +21,9 @@ struct PlanKey {
     Layout layout = Layout::ChannelsFirst;
     int device = 0;
     bool backward = false;  ///< Whether it has the tables of the backward pass too.
+    bool masked = false;    ///< Whether its calls bring a mask.
 
-    [[nodiscard]] Shape output() const { return definition->output(settings, {.shape = input}).shape; }
+    [[nodiscard]] Shape output() const { return definition->output(settings, input).shape(); }
 
     bool operator==(const PlanKey&) const = default;
 };
@@ -47,12 +49,16 @@ public:
         const void* input;
         void* output;
         Index* indices = nullptr;  ///< Of the inputs that a max pool chose, if they are wanted.
+        /// Shaped as the input. A pipeline takes bytes, which are 0 on missing pixels, or none. A step takes
+        /// what the steps of engine/backends/mask_plans.h make of those.
+        const void* mask = nullptr;
     };
 
     struct Backward {
         const void* input;  ///< A linear step does not read it.
         const void* output_gradient;
         void* input_gradient;
+        const void* mask = nullptr;
     };
 
     Plan() = default;
@@ -87,7 +93,6 @@ struct MemoryEstimate {
 
 /// How one back end computes one step.
 struct StepImplementation {
-    const StepDefinition* definition;
     MemoryEstimate (*estimate)(const PlanKey&, Index batch, int threads);
 
     /// `threads` may help to build the tables.
@@ -101,6 +106,13 @@ struct StepImplementation {
 
     /// Refuses if a library that it needs is not here.
     void (*require_library)() = [] {};
+};
+
+/// How each back end computes one step. Where `cpu` has no way of its own, it takes that of `reference`.
+struct Implementations {
+    std::optional<StepImplementation> reference;
+    std::optional<StepImplementation> cpu;
+    std::optional<StepImplementation> cuda;
 };
 
 }  // namespace scatterscope

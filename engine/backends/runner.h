@@ -12,6 +12,7 @@ struct Batch {
     Index input_bytes = 0;
     Index output_bytes = 0;
     Index index_bytes = 0;        ///< Zero if no indices are wanted.
+    Index mask_bytes = 0;         ///< Zero if its calls bring no mask.
     double workspace_bytes = 0;   ///< An estimate, by which a device sizes its chunks.
     bool backward = false;        ///< Whether it runs that pass too,
     bool backward_input = false;  ///< and whether that reads the input.

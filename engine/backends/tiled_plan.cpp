@@ -34,7 +34,7 @@ public:
         : tiling_(tiling),
           for_tile_(std::move(for_tile)),
           copier_(std::move(copier)),
-          tile_(scatter_geometry(tiling.step.settings, tiling.tile_shape())),
+          tile_(scatter_geometry(tiling.step.settings, tiling.tile_shape(), true)),
           value_bytes_(dtype_bytes(key.dtype)),
           channels_(key.input[1]),
           planes_(key.input[0] * channels_),
@@ -64,7 +64,7 @@ public:
             clear(arrays.output, context.batch * planes_ * tile_.paths.count(), context);
         }
         for_each_group(Pass::Forward, arrays.input, context, [&](const Group& group, const Context& part) {
-            for_tile_->forward({group.inputs, group.maps}, part);
+            for_tile_->forward({.input = group.inputs, .output = group.maps, .mask = group.flags}, part);
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : kept_maps(tile)) {
                     copy_out(block, at(group.maps, tile.number * tile_.output_size()),
@@ -85,10 +85,10 @@ public:
                            at(group.maps, tile.number * tile_.output_size()), context);
                 }
             }
-            for_tile_->backward({group.inputs, group.maps, group.input_gradients}, part);
+            for_tile_->backward({group.inputs, group.maps, group.input_gradients, group.flags}, part);
             for (const Tile& tile : group.tiles) {
                 for (const SharedBlock& block : pixels(tile)) {
-                    copy_out(block, at(group.input_gradients, tile.number * tile_.input_stride()),
+                    copy_out(block, at(group.input_gradients, tile.number * tile_.input_size()),
                              at(arrays.input_gradient, start_of(tile, input_strides_)), Write::Add, context);
                 }
             }
@@ -107,20 +107,22 @@ private:
         void* inputs;
         void* maps;  ///< Or their gradients.
         void* input_gradients;
+        void* flags;  ///< They keep the margins out of a global mean.
         std::vector<Tile> tiles;
     };
 
     [[nodiscard]] Index tile_count(Index batch) const { return batch * planes_ * tiling_.count(); }
     [[nodiscard]] Index group_size(Index batch) const {
-        return tiles_at_once({tile_.input_stride()}, {tile_.output_size()}, tile_count(batch));
+        return tiles_at_once({tile_.input_size()}, {tile_.output_size()}, tile_count(batch));
     }
 
     [[nodiscard]] Group take_group(Pass pass, Index batch, Workspace& memory) const {
         const auto take = [&](Index each) {
             return memory.take<std::byte>(group_size(batch) * each * value_bytes_);
         };
-        return {take(tile_.input_stride()), take(tile_.output_size()),
-                take(pass == Pass::Backward ? tile_.input_stride() : 0)};
+        return {take(tile_.input_size()), take(tile_.output_size()),
+                take(pass == Pass::Backward ? tile_.input_size() : 0),
+                tiling_.is_global() ? take(tile_.input_size()) : nullptr};
     }
 
     /// Cuts out each group of tiles, and hands it to `compute` with the context for its plan.
@@ -133,14 +135,17 @@ private:
             context.job.check();
             const Index count = std::min(group_size(context.batch), total - first);
             begin_layer(0);
-            clear(group.inputs, count * tile_.input_stride(), context);
+            clear(group.inputs, count * tile_.input_size(), context);
+            if (tiling_.is_global()) {
+                clear(group.flags, count * tile_.input_size(), context);
+            }
             group.tiles.clear();
             for (Index number = first; number < first + count; ++number) {
                 const Tile& tile = group.tiles.emplace_back(
                     Tile{number - first, number / tiling_.count(),
                          tiling_.rows.span(number % tiling_.count() / tiling_.columns.count()),
                          tiling_.columns.span(number % tiling_.columns.count())});
-                cut_out(tile, input, at(group.inputs, tile.number * tile_.input_stride()), context);
+                cut_out(tile, input, group, context);
             }
             end_phase(Phase::Pad);
             const Job part = context.job.part(first, first + count, total);
@@ -150,17 +155,17 @@ private:
         }
     }
 
-    void cut_out(const Tile& tile, const void* input, void* target, const Context& context) const {
+    void cut_out(const Tile& tile, const void* input, const Group& group, const Context& context) const {
+        const Index start = tile.number * tile_.input_size();
         for (const SharedBlock& block : pixels(tile)) {
-            add_in(block, at(input, start_of(tile, input_strides_)), target, context);
+            add_in(block, at(input, start_of(tile, input_strides_)), at(group.inputs, start), context);
         }
         if (tiling_.is_global()) {
             const Index width = tile_.columns.inputs;
-            const Index first =
-                tile_.input_size() + tile.down.averaged.first * width + tile.across.averaged.first;
+            const Index first = start + tile.down.averaged.first * width + tile.across.averaged.first;
             const auto usable_for_all = static_cast<double>(power_of_two(tile_.bank().scales + 1) - 1);
             copier_({.counts = {1, tile.down.averaged.count, tile.across.averaged.count},
-                     .target = at(target, first),
+                     .target = at(group.flags, first),
                      .target_strides = {0, width, 1},
                      .gain = usable_for_all},
                     context.stream);
@@ -200,29 +205,28 @@ private:
     }
 
     /// A tile's means count by its share of the samples, which differs a little from layer to layer. A
-    /// layer's block has an axis for the orientation of each of its wavelets.
+    /// layer's block has an axis for each wavelet along its paths, so it holds up to order 3.
     [[nodiscard]] std::vector<SharedBlock> shares_of_means(const Tile& tile) const {
         std::vector<SharedBlock> blocks;
         for (const Layer& layer : tile_.cascade.layers) {
-            if (layer.order > 3) {
-                throw std::logic_error("a block has only three axes for a layer's orientations");
-            }
             const auto share = [&](const TileSpan& span, const ScatterAxis& axis) {
                 return static_cast<double>(span.averaged_samples(layer.level)) /
                        static_cast<double>(axis.end_inside(layer.level) - axis.first_inside(layer.level));
             };
-            const auto by_wavelet = [&](const auto& of, Index otherwise) {
-                const auto each = [&](Index wavelet) {
-                    return wavelet < layer.order ? of(wavelet) : otherwise;
-                };
-                return BlockAxes{each(0), each(1), each(2)};
-            };
-            const auto strides = [&](Index unit) {
-                return by_wavelet([&](Index wavelet) { return layer.map_strides[wavelet] * unit; }, 0);
+            std::array<Index, 3> counts{1, 1, 1};
+            std::array<Index, 3> apart{};
+            Index signals = 1;
+            for (const Layer* at = &layer; at->order > 0; at = &tile_.cascade.parent(*at)) {
+                counts.at(at->order - 1) = at->wavelets.count;
+                apart.at(at->order - 1) = layer.maps[signals % layer.signal_count] - layer.maps[0];
+                signals *= at->wavelets.count;
+            }
+            const auto axes = [](const auto& of, Index unit) {
+                return BlockAxes{of[0] * unit, of[1] * unit, of[2] * unit};
             };
             blocks.push_back(
-                {by_wavelet([&](Index /*wavelet*/) { return tile_.bank().orientations; }, 1), layer.first_map,
-                 strides(1), layer.first_map * output_strides_[2], strides(output_strides_[2]),
+                {axes(counts, 1), layer.maps[0], axes(apart, 1), layer.maps[0] * output_strides_[2],
+                 axes(apart, output_strides_[2]),
                  share(tile.down, tiling_.rows.whole()) * share(tile.across, tiling_.columns.whole())});
         }
         return blocks;
@@ -276,7 +280,7 @@ private:
 
 PlanKey tile_key(const PlanKey& key, const Tiling& tiling) {
     return {tiling.step.definition, tiling.step.settings, tiling.tile_shape(), key.dtype,
-            Layout::ChannelsFirst,  key.device,           key.backward};
+            Layout::ChannelsFirst,  key.device,           key.backward,        tiling.is_global()};
 }
 
 std::unique_ptr<Plan> tiled_plan(const PlanKey& key, const Tiling& tiling,
@@ -288,7 +292,8 @@ MemoryEstimate tiled_estimate(const StepImplementation& implementation, const Pl
                               int threads) {
     const Shape output = tile.output();
     const Index group = tiles_at_once(tile.input, output, tiles);
-    const Index values = element_count(tile.input) * (tile.backward ? 2 : 1) + element_count(output);
+    const Index values =
+        element_count(tile.input) * ((tile.backward ? 2 : 1) + (tile.masked ? 1 : 0)) + element_count(output);
     MemoryEstimate memory = implementation.estimate(tile, group, threads);
     memory.workspace += static_cast<double>(group * values * dtype_bytes(tile.dtype));
     return memory;

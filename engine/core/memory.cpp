@@ -41,10 +41,13 @@ std::string format_bytes(double bytes) {
     return fmt::format("{:.3g} {}", bytes, units.at(unit));
 }
 
-void require_memory(double bytes, double limit, std::string_view subject, std::string_view remedy) {
+void require_memory(double bytes, double limit, std::string_view subject, std::string_view advice,
+                    Remedy remedy) {
     if (bytes > limit) {
-        throw Refusal(fmt::format("{} needs about {}, over the memory limit of {}; {}", subject,
-                                  format_bytes(bytes), format_bytes(limit), remedy),
+        const std::string cause = fmt::format("{} needs about {}, over the memory limit of {}", subject,
+                                              format_bytes(bytes), format_bytes(limit));
+        remedy.purpose = fmt::format(", or {}", advice);
+        throw Refusal(remedy.key.empty() ? fmt::format("{}; {}", cause, advice) : cause, remedy,
                       memory_limit_key);
     }
 }

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/core/errors.h"
 #include "engine/core/shape.h"
 
 namespace scatterscope {
@@ -29,8 +30,9 @@ constexpr auto out_of_memory = "out of memory; lower the size or the batch";
 /// The key of a refusal by `require_memory`.
 constexpr auto memory_limit_key = "memory-limit";
 
-/// Refuses `subject` if it needs more than `limit`. `remedy` says what to lower.
-void require_memory(double bytes, double limit, std::string_view subject, std::string_view remedy);
+/// Refuses `subject` if it needs more than `limit`. `advice` says what to lower.
+void require_memory(double bytes, double limit, std::string_view subject, std::string_view advice,
+                    Remedy remedy = {});
 
 /// Memory aligned for any SIMD target, to be released with `std::free`.
 void* allocate_aligned(std::size_t bytes);

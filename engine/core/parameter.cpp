@@ -56,6 +56,8 @@ Value parse_or_unset(const Parameter& parameter, std::string_view text) {
             return parse_per_axis<Index>(parameter, text);
         case Kind::AxisFactors:
             return parse_per_axis<double>(parameter, text);
+        case Kind::Text:
+            return std::string(text);
     }
     return {};
 }
@@ -102,6 +104,8 @@ std::string describe_range(const Parameter& parameter) {
             return "a whole number " + bounds + ", or one for each axis joined by x";
         case Kind::AxisFactors:
             return "a number " + bounds + ", or one for each axis joined by x";
+        case Kind::Text:
+            return "any text";
     }
     return {};
 }

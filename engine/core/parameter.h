@@ -22,7 +22,16 @@ using Value = std::variant<std::monostate, bool, Index, double, std::string, Siz
 
 /// The one declaration of a setting. The parser, the help text, JSON and the window's controls follow it.
 struct Parameter {
-    enum class Kind : std::uint8_t { Switch, Integer, Real, Choice, ChoiceOrInteger, AxisSizes, AxisFactors };
+    enum class Kind : std::uint8_t {
+        Switch,
+        Integer,
+        Real,
+        Choice,
+        ChoiceOrInteger,
+        AxisSizes,
+        AxisFactors,
+        Text
+    };
 
     struct Condition {
         std::string wording;  ///< Completes "applies only ...".
@@ -37,12 +46,9 @@ struct Parameter {
     std::string default_from;  ///< The key whose value stands in while this one is unset.
     double minimum = 0;
     double maximum = 0;
-    std::vector<std::string> choices;
-    Condition applies;      ///< Always, when empty.
-    bool advanced = false;  ///< The window keeps it folded away at first.
-
-    /// A step's text leaves it out at its default, so that the text stays as releases without it saved it.
-    bool added_later = false;
+    std::vector<std::string> choices;  ///< For a text, they are only suggestions.
+    Condition applies;                 ///< Always, when empty.
+    bool advanced = false;             ///< The window keeps it folded away at first.
 };
 
 /// Refuses, naming the key and its range, unless `text` is an allowed value.

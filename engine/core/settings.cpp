@@ -38,7 +38,7 @@ Settings Settings::parse(const std::vector<Parameter>& parameters, std::string_v
         if (!seen.insert(key).second) {
             throw Refusal(fmt::format("{} is given twice; keep one", key));
         }
-        settings.set(key, parse_value(parameter, trim(assignment.substr(equals + 1))));
+        settings.set_text(key, trim(assignment.substr(equals + 1)));
     }
     for (const Parameter& parameter : parameters) {
         if (!settings.applies(parameter.key) && !is_default(parameter, settings.stored(parameter.key))) {
@@ -53,8 +53,7 @@ std::string Settings::text() const {
     std::vector<std::string> assignments;
     for (const Parameter& parameter : *parameters_) {
         const std::string written = format_value(value(parameter.key));
-        const bool implied = parameter.added_later && is_default(parameter, stored(parameter.key));
-        if (applies(parameter.key) && !written.empty() && !implied) {
+        if (applies(parameter.key) && !written.empty()) {
             assignments.push_back(parameter.key + "=" + written);
         }
     }

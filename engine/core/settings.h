@@ -21,6 +21,10 @@ public:
     [[nodiscard]] std::string text() const;
 
     void set(std::string_view key, Value value);
+    /// Refuses a key that is unknown, or a value that it does not take.
+    void set_text(std::string_view key, std::string_view text) {
+        set(key, parse_value((*parameters_)[position(key)], text));
+    }
 
     /// The value as it was set, whether or not it applies.
     [[nodiscard]] const Value& stored(std::string_view key) const;

@@ -40,7 +40,7 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
                  field_or<Texts>(json, "warnings", {}),
                  field_or<EndingCounts>(json, "passed_over", {}),
                  {field_or<Index>(json, "floored", 0), field_or<Index>(json, "undefined", 0)}};
-        found.settings["steps"] = migrated_steps(field<Texts>(found.settings, "steps"));
+        found.settings["steps"] = whole_texts(field<Texts>(found.settings, "steps"));
         if (json.contains("data")) {
             found.fingerprint = field<Fingerprint>(json, "data");
         }
@@ -71,8 +71,8 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
     if (!usual) {
         usual = {row_shape, file};
     }
-    if (std::string reason = usual->mismatch(row_shape, file); !reason.empty()) {
-        skipped.push_back(std::move(reason));
+    if (const std::optional<Refusal> reason = usual->mismatch(row_shape, file)) {
+        skipped.emplace_back(reason->what());
         return false;
     }
     shape = row_shape;
@@ -142,9 +142,9 @@ FeatureReport TableDescription::report() const {
     if (empty.floored > 0) {
         report.notes.push_back(fmt::format(
             "{} of {} features had means at or under the logarithm's floor of {}, so they all came out the "
-            "same, as a blank image's do; if theirs are only faint, choose a lower --log-floor or --reduce "
-            "mean",
-            empty.floored, report.rows * report.columns, field_or(settings, "log_floor", default_log_floor)));
+            "same, as a blank image's do; if theirs are only faint, {}, or lower {}",
+            empty.floored, report.rows * report.columns, field_or(settings, "log_floor", default_log_floor),
+            Remedy{"reduce", {"mean"}}.text(), wording.option("log_floor")));
     }
     return report;
 }

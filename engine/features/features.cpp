@@ -7,6 +7,7 @@
 #include <cstring>
 #include <deque>
 #include <future>
+#include <regex>
 #include <unordered_map>
 
 #include "engine/features/rows.h"
@@ -102,9 +103,11 @@ private:
 
     [[nodiscard]] Journal::Record opening() const {
         constexpr int journal_version = 1;
+        // This version's digest is of steps without these defaults.
+        static const std::regex implied(R"(,(sigma=0\.8|xi=0\.75|average=local|tile=off)(?=[,"]))");
+        const std::string settings = source_.settings().dump(-1, ' ', false, Json::error_handler_t::replace);
         Journal::Record record{
-            digest(fmt::format("{} {} {}/{}", journal_version,
-                               source_.settings().dump(-1, ' ', false, Json::error_handler_t::replace),
+            digest(fmt::format("{} {} {}/{}", journal_version, std::regex_replace(settings, implied, ""),
                                wanted_.shard.number, wanted_.shard.count))};
         for (std::error_code ignored; const fs::path& input : wanted_.inputs) {
             record.content += fs::canonical(input, ignored).string() + '\n';
@@ -207,7 +210,7 @@ private:
                     wanted_.options.memory_limit / 8 / static_cast<double>(image.values.bytes().size());
                 depth = static_cast<std::size_t>(
                     std::clamp<double>(room, 1, std::min(wanted_.request.threads, 16)));
-                if (const std::string warning = source_.warning_about(file.name, image); !warning.empty()) {
+                if (const std::string warning = warning_about(image, wanted_); !warning.empty()) {
                     append({.identity = warning_identity(file.identity), .content = warning});
                 }
                 append_rows(

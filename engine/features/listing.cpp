@@ -154,7 +154,8 @@ Shard Shard::parse(std::string_view text) {
     const Shard shard{parse_number<Index>(parts.front()).value_or(0),
                       parse_number<Index>(parts.back()).value_or(0)};
     if (parts.size() != 2 || shard.number < 1 || shard.number > shard.count || shard.count > most) {
-        throw Refusal(fmt::format("--shard must be K/N with K from 1 to N, as in 1/8, not '{}'", text));
+        throw Refusal(fmt::format("{} must be K/N with K from 1 to N, as in 1/8, not '{}'",
+                                  wording.option("shard"), text));
     }
     return shard;
 }

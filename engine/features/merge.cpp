@@ -93,8 +93,8 @@ TableDescription joined(const std::map<Index, Part>& parts) {
             whole.column_names = own.column_names;
         } else if (!own.files.empty()) {
             const UsualRow usual{whole.shape, whole.files.front()};
-            if (const std::string reason = usual.mismatch(own.shape, own.files.front()); !reason.empty()) {
-                throw Refusal(reason);
+            if (const std::optional<Refusal> reason = usual.mismatch(own.shape, own.files.front())) {
+                throw Refusal(*reason);
             }
         }
         append(whole.files, own.files);
@@ -131,17 +131,11 @@ bool copy_csv_rows(const Part& part, bool with_heading, const StagedFiles::Write
         heading.erase(0, heading.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
         write(bytes_of(heading + "\n"));
     }
-    Index rows = 0;
-    bool quoted = false;  // A file's name may hold a line end.
-    const auto count_and_write = [&](Bytes bytes) {
-        for (const std::byte byte : bytes) {
-            quoted = quoted != (byte == std::byte{'"'});
-            rows += byte == std::byte{'\n'} && !quoted ? 1 : 0;
-        }
-        write(bytes);
-    };
-    copy_the_rest(file, count_and_write);
-    return rows == std::ssize(part.description.files);
+    const std::streampos start = file.tellg();
+    Index cells = 0;  // The last line's end gives one more.
+    for_each_csv_cell(file, [&](const std::string& /*cell*/) { ++cells; });
+    copy_the_rest(file.seekg(start), write);
+    return cells == std::ssize(part.description.files) * (part.description.columns() + 2) + 1;
 }
 
 /// Returns whether the part held just the rows that its description lists.

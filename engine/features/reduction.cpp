@@ -6,8 +6,6 @@
 
 #include "engine/analysis/summaries.h"
 #include "engine/core/text.h"
-#include "engine/steps/covariance/covariance_step.h"
-#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
 namespace {
@@ -34,16 +32,15 @@ Named isotropic_features(std::span<const double> means, const PathOrder& paths,
 
 /// What follows the channel in each name.
 std::vector<std::string> map_names(const std::vector<Step>& steps, Reduction reduction, Index count) {
-    const PathOrder paths = paths_of(steps);
-    const auto covariance = std::ranges::find(steps, &covariance_step(), &Step::definition);
+    const PathOrder paths = transform_of(steps).cascade;
     std::vector<std::string> names;
     if (reduction == Reduction::Isotropic) {
         std::ranges::transform(isotropic_features(std::vector<double>(paths.count()), paths),
                                std::back_inserter(names), &Named::value_type::first);
-    } else if (paths.bank.scales > 0 || covariance != steps.end()) {
-        std::ranges::transform(
-            covariance != steps.end() ? CovarianceLayout(covariance->settings).entries() : paths.list(),
-            std::back_inserter(names), [](const Path& path) { return fmt::format("_{}", path.name()); });
+    } else if (const Index position = position_of(StepRole::Transform, steps); position < std::ssize(steps)) {
+        std::ranges::transform(steps[position].definition->paths(steps[position].settings),
+                               std::back_inserter(names),
+                               [](const Path& path) { return fmt::format("_{}", path.name()); });
     }
     while (std::ssize(names) < count) {
         names.push_back(count > 1 ? fmt::format("_d{}", names.size()) : "");
@@ -56,29 +53,37 @@ std::vector<std::string> map_names(const std::vector<Step>& steps, Reduction red
 void require_reducible(const std::vector<Step>& steps, Reduction reduction, double log_floor) {
     require_maps(steps);
     if (!std::isfinite(log_floor) || log_floor <= 0) {
-        throw Refusal(fmt::format("--log-floor must be above 0, as in 1e-30, not {}", log_floor));
+        throw Refusal(
+            fmt::format("{} must be above 0, as in 1e-30, not {}", wording.option("log_floor"), log_floor));
     }
+    const StepTraits transform = transform_of(steps);
     if ((reduction == Reduction::Log || reduction == Reduction::Isotropic) &&
-        paths_of(steps).bank.scales == 0) {
-        throw Refusal(fmt::format("--reduce {} needs a scattering step, as in -s scatter:J=3",
-                                  name_of(reduction, reduction_names)));
+        !(transform.scatters() && keeps_units(steps))) {
+        throw Refusal(
+            fmt::format("{} {} needs {}", wording.option("reduce"), name_of(reduction, reduction_names),
+                        transform.scatters() ? "the scattering's own values, and a later step changes them"
+                                             : "a scattering step, such as scatter:J=3"),
+            Remedy{"reduce", {"mean", "none"}});
     }
 }
 
-RowShape row_shape(const Shape& output, const std::vector<Step>& steps, Reduction reduction) {
-    const Index maps = output.size() == 5 ? output[2] : 1;
-    if (reduction == Reduction::None) {
-        return {output[1], maps, output[output.size() - 2], output.back()};
-    }
-    const bool isotropic = reduction == Reduction::Isotropic;
-    return {output[1], isotropic ? std::ssize(map_names(steps, reduction, 0)) : maps, 1, 1};
+Index isotropic_count(const PathOrder& paths) {
+    return std::ssize(isotropic_features(std::vector<double>(paths.count()), paths));
+}
+
+RowShape row_shape(const Signature& output, const std::vector<Step>& steps, Reduction reduction) {
+    const bool whole = reduction == Reduction::None;
+    return {output.axes[1].length,
+            reduction == Reduction::Isotropic ? isotropic_count(transform_of(steps).cascade)
+                                              : output.planes_per_channel(),
+            whole ? output.rows().length : 1, whole ? output.columns().length : 1};
 }
 
 FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) {
     const Tensor& maps = result.values;
     const Index channels = maps.shape()[0] * maps.shape()[1];  // Of all the pages together.
     const Index per_channel = maps.plane_count() / channels;
-    FeatureRows rows{row_shape(maps.shape(), result.request.steps, reduction), maps.shape()[0]};
+    FeatureRows rows{row_shape(result.signature, result.request.steps, reduction), maps.shape()[0]};
     if (reduction == Reduction::None) {
         with_type(maps.dtype(),
                   [&]<class T>(T) { rows.values.assign(maps.values<T>().begin(), maps.values<T>().end()); });
@@ -95,7 +100,8 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
             std::transform(means.begin() + 1, means.end(), means.begin() + 1,
                            [&](double mean) { return std::log(std::max(mean, floor)); });
         } else if (reduction == Reduction::Isotropic) {
-            const Named features = isotropic_features(means, paths_of(result.request.steps), maps.dtype());
+            const Named features =
+                isotropic_features(means, transform_of(result.request.steps).cascade, maps.dtype());
             means.resize(features.size());
             std::ranges::transform(features, means.begin(), &Named::value_type::second);
         }

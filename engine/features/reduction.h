@@ -31,7 +31,9 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction,
                        double log_floor = default_log_floor);
 
 /// Of the rows that `reduce` makes from the steps' output.
-RowShape row_shape(const Shape& output, const std::vector<Step>& steps, Reduction reduction);
+RowShape row_shape(const Signature& output, const std::vector<Step>& steps, Reduction reduction);
+/// The isotropic summaries of one channel.
+Index isotropic_count(const PathOrder& paths);
 
 FeatureRows reduce(const Result& result, Reduction reduction, double log_floor = default_log_floor);
 

@@ -89,12 +89,17 @@ std::optional<Image> FeatureSource::read_beside(const std::string& file, std::si
     }
 }
 
-std::string FeatureSource::warning_about(const std::string& file, const Image& image) const {
-    return wanted.reduction == Reduction::None ? image.warning
-                                               : warning_for_means(listing.folder / file, image);
+std::string warning_about(const Image& image, const FeatureRequest& wanted) {
+    Signature known = image.signature();
+    if (wanted.reduction != Reduction::None ||
+        std::ranges::any_of(wanted.request.steps, [](const Step& step) { return step.traits().global; })) {
+        known.warn_of_means();
+    }
+    return fmt::to_string(fmt::join(known.warnings, "; "));
 }
 
-RowMaker::RowMaker(const FeatureRequest& wanted) : wanted_(wanted), request_(wanted.request) {
+RowMaker::RowMaker(const FeatureRequest& wanted, std::shared_ptr<Executor> executor)
+    : wanted_(wanted), request_(wanted.request), executor_(std::move(executor)) {
     // Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not
     // downloaded.
     if (wanted.reduction != Reduction::None && !find_backend(request_.backend).devices.empty()) {
@@ -109,14 +114,14 @@ void RowMaker::make_rows(const Tensor& pages, const Job& job,
     Shape shape = pages.shape();
     const Index count = std::exchange(shape[0], 1);
     const Index page_bytes = pages.strides()[0] * dtype_bytes(pages.dtype());
-    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, shape).back().shape) *
+    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, shape).back().shape()) *
                                             dtype_bytes(pages.dtype())
                                       : 0;
     const auto at_once = std::max<Index>(static_cast<Index>(most_bytes) / (page_bytes + map_bytes), 1);
     for (Index first = 0; first < count; first += shape[0]) {
         shape[0] = std::min(at_once, count - first);
-        const Result result = executor_.compute(
-            request_, {&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()},
+        const Result result = executor_->compute(
+            request_, TensorView{&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()},
             job.part(first, first + shape[0], count));
         const FeatureRows rows = reduce(result, wanted_.reduction, wanted_.log_floor);
         require_finite(rows, request_.dtype, count > 1 ? std::optional(first) : std::nullopt);

@@ -21,19 +21,20 @@ struct FeatureSource {
     /// for its share of the memory. It must then be read alone.
     [[nodiscard]] std::optional<Image> read_beside(const std::string& file, std::size_t readers) const;
 
-    /// What the user should know of a file that was read. Usually empty.
-    [[nodiscard]] std::string warning_about(const std::string& file, const Image& image) const;
-
     FeatureRequest wanted;  ///< With the steps that will run, which a mask can change.
     Listing listing;
     Labels labels;
     Survey surveyed;
 };
 
+/// What the user should know of the rows of a file. Usually empty.
+std::string warning_about(const Image& image, const FeatureRequest& wanted);
+
 /// Turns pages into rows, a few at a time, so that a tall stack's maps and rows never exist all at once.
 class RowMaker {
 public:
-    explicit RowMaker(const FeatureRequest& wanted);
+    explicit RowMaker(const FeatureRequest& wanted,
+                      std::shared_ptr<Executor> executor = std::make_shared<Executor>());
 
     /// Refuses rows that are not finite.
     void make_rows(const Tensor& pages, const Job& job, const std::function<void(const FeatureRows&)>& take);
@@ -43,7 +44,7 @@ public:
 private:
     const FeatureRequest& wanted_;
     Request request_;
-    Executor executor_;
+    std::shared_ptr<Executor> executor_;
 };
 
 /// `T` is the type that the values have been rounded to.

@@ -20,7 +20,7 @@ struct Findings {
         Shape input;
         try {
             input = read_input(path, wanted.options).shape();
-            rows.push_back({row_shape(trace(steps, input).back().shape, steps, wanted.reduction), file});
+            rows.push_back({row_shape(trace(steps, input).back(), steps, wanted.reduction), file});
             later_pages += input[0] - 1;
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
@@ -33,19 +33,18 @@ struct Findings {
 
 }  // namespace
 
-std::string UsualRow::mismatch(const RowShape& other_shape, const std::string& other_file) const {
+std::optional<Refusal> UsualRow::mismatch(const RowShape& other_shape, const std::string& other_file) const {
     if (shape[0] != other_shape[0]) {
-        return fmt::format(
-            "'{}' has {} but '{}' has {}, so their rows differ; choose --colour grey for one "
-            "channel",
-            other_file, counted(other_shape[0], "channel"), file, shape[0]);
+        return Refusal(fmt::format("'{}' has {} but '{}' has {}, so their rows differ", other_file,
+                                   counted(other_shape[0], "channel"), file, shape[0]),
+                       one_channel());
     }
     if (shape != other_shape) {
-        return fmt::format(
+        return Refusal(fmt::format(
             "'{}' gives maps of {} but '{}' gives {}, so their rows differ; start with a resize step, or "
             "take the mean",
             other_file, format_shape({other_shape.begin() + 1, other_shape.end()}), file,
-            format_shape({shape.begin() + 1, shape.end()}));
+            format_shape({shape.begin() + 1, shape.end()})));
     }
     return {};
 }
@@ -82,7 +81,7 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
     if (4 * count_alike(usual) < 3 * std::ssize(found.rows)) {
         const UsualRow& odd =
             *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return row.shape != usual.shape; });
-        throw Refusal(usual.mismatch(odd.shape, odd.file));
+        throw usual.mismatch(odd.shape, odd.file).value_or(Refusal("their rows differ"));
     }
     return {usual, std::ssize(images) + found.later_pages};
 }

@@ -11,8 +11,9 @@ struct UsualRow {
     RowShape shape{};
     std::string file;
 
-    /// Why another file's rows cannot stand beside it, and what would let them. Empty if they can.
-    [[nodiscard]] std::string mismatch(const RowShape& other_shape, const std::string& other_file) const;
+    /// Why another file's rows cannot stand beside it, and what would let them. Nothing if they can.
+    [[nodiscard]] std::optional<Refusal> mismatch(const RowShape& other_shape,
+                                                  const std::string& other_file) const;
 };
 
 struct Survey {

@@ -10,9 +10,9 @@ namespace scatterscope {
 namespace {
 
 std::string guess_letters(const Shape& shape) {
-    const auto ambiguous = [&](std::string_view examples) {
-        return Refusal(fmt::format("the axes of a {} array are ambiguous; name them with --axes {}",
-                                   format_shape(shape), examples));
+    const auto ambiguous = [&](std::vector<std::string> likely) {
+        return Refusal(fmt::format("the axes of a {} array are ambiguous", format_shape(shape)),
+                       Remedy{"axes", std::move(likely)});
     };
     const auto could_be_channels = [](Index length) { return length == 1 || length == 3 || length == 4; };
     constexpr Index most_channels = 16;  // A longer axis is more likely a side of the volume.
@@ -21,17 +21,17 @@ std::string guess_letters(const Shape& shape) {
             return "hw";
         case 3:
             if (could_be_channels(shape.front()) == could_be_channels(shape.back())) {
-                throw ambiguous("bhw, chw or hwc");
+                throw ambiguous({"bhw", "chw", "hwc"});
             }
             return could_be_channels(shape.front()) ? "chw" : "hwc";
         case 4:
             if (could_be_channels(shape.back()) && !could_be_channels(shape[1])) {
-                throw ambiguous("bchw or bhwc");
+                throw ambiguous({"bchw", "bhwc"});
             }
             return "bchw";
         case 5:
             if (could_be_channels(shape.back()) && std::min({shape[1], shape[2], shape[3]}) > most_channels) {
-                throw ambiguous("bcdhw or bdhwc");
+                throw ambiguous({"bcdhw", "bdhwc"});
             }
             return "bcdhw";
         default:
@@ -49,9 +49,9 @@ AxisOrder image_axes(const Shape& shape, std::string_view letters) {
     if (names.size() != shape.size() || std::ranges::count_if(wanted, has) != std::ssize(names) ||
         !has('h') || !has('w')) {
         throw Refusal(
-            fmt::format("--axes {} does not fit a {} array; name each axis once with b, c, d, h or w, "
+            fmt::format("{} {} does not fit a {} array; name each axis once with b, c, d, h or w, "
                         "h and w included",
-                        letters, format_shape(shape)));
+                        wording.option("axes"), letters, format_shape(shape)));
     }
     AxisOrder order;
     for (const char letter : wanted) {

@@ -42,17 +42,8 @@ std::vector<std::filesystem::path> Provenance::sources() const {
 void describe_reading(const InputOptions& options, Json& json) {
     json["colour"] = name_of(options.colour, colour_names);
     json["non_finite"] = name_of(options.non_finite, non_finite_names);
-    if (!options.axes.empty()) {
-        json["axes"] = options.axes;
-    }
-    if (options.fits_rows) {
-        json["fits_rows"] = name_of(*options.fits_rows, fits_rows_names);
-    }
-    if (!options.mask.empty()) {
-        json["mask"] = options.mask.string();
-    }
-    if (options.invert_mask) {
-        json["invert_mask"] = true;
+    for (const auto& [key, text] : options.given()) {
+        json[key] = text == "true" && key != "mask" ? Json(true) : Json(text);
     }
 }
 
@@ -65,10 +56,17 @@ Json describe_array(const Result& result, const Provenance& provenance) {
         json["grad"] = provenance.output_gradient.string();
     }
     json["backend"] = result.request.backend;
-    json["dtype"] = dtype_name(result.values.dtype());
-    json["shape"] = result.values.shape();
+    json["dtype"] = dtype_name(result.request.dtype);
+    json["shape"] = result.signature.shape();
+    json["dimensions"] = Json::array();
+    for (const auto& [role, length, placement, unit] : result.signature.axes) {
+        Json& axis = json["dimensions"].emplace_back(Json{{"role", name_of(role, Axis::role_names)}});
+        if (role == Axis::Role::Space) {
+            axis.update({{"first", placement.first}, {"spacing", placement.spacing}, {"unit", unit}});
+        }
+    }
     json["paths"] = Json::array();
-    for (const Path& path : result.paths) {
+    for (const Path& path : result.signature.paths) {
         json["paths"].push_back(describe_path(path));
     }
     return json;
@@ -80,10 +78,11 @@ void require_stackable(const Shape& later, const std::filesystem::path& later_in
         return format_shape({shape.begin() + 1, shape.end()});
     };
     if (without_batch(later) != without_batch(earlier)) {
-        throw Refusal(fmt::format(
-            "'{}' gives {} but '{}' gives {}, so they cannot be stacked; "
-            "start with a resize step for one size, and add --colour grey for one channel",
-            later_input.string(), without_batch(later), earlier_input.string(), without_batch(earlier)));
+        throw Refusal(
+            fmt::format("'{}' gives {} but '{}' gives {}, so they cannot be stacked; "
+                        "start with a resize step for one size, and {}",
+                        later_input.string(), without_batch(later), earlier_input.string(),
+                        without_batch(earlier), one_channel().text()));
     }
 }
 
@@ -97,8 +96,8 @@ void require_array_target(const std::filesystem::path& array, const Provenance& 
     }
     require_npy_target(indices, sources);
     if (same_file(indices, array)) {
-        throw Refusal(fmt::format("cannot write both the result and --indices to '{}'; name two files",
-                                  array.string()));
+        throw Refusal(fmt::format("cannot write both the result and {} to '{}'; name two files",
+                                  wording.option("indices"), array.string()));
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
+#include <boost/tokenizer.hpp>
 
 #include "engine/core/text.h"
 #include "engine/io/file_names.h"
@@ -34,6 +35,15 @@ std::string csv_text(std::string_view text) {
     }
     // Some locales' spreadsheets split at semicolons, and some importers at tabs.
     return text.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : fmt::format("\"{}\"", cell);
+}
+
+void for_each_csv_cell(std::istream& file, const std::function<void(const std::string&)>& take) {
+    using Letters = std::istreambuf_iterator<char>;
+    const boost::escaped_list_separator<char> cells("", ",\n", "\"");
+    for (const std::string& cell :
+         boost::tokenizer<boost::escaped_list_separator<char>, Letters>(file, {}, cells)) {
+        take(cell);
+    }
 }
 
 std::string to_csv(const Table& table) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <istream>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -26,5 +28,8 @@ std::string csv_text(std::string_view text);
 
 /// Numbers have a point in any locale, and all the digits that they need.
 std::string to_csv(const Table& table);
+
+/// Hands over each cell of a file that we wrote, row after row. Quotation marks are dropped.
+void for_each_csv_cell(std::istream& file, const std::function<void(const std::string&)>& take);
 
 }  // namespace scatterscope

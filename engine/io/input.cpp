@@ -28,13 +28,14 @@ void refuse_non_finite(const Tensor& tensor, const std::optional<Region>& region
     const Region origin = region.value_or(Region{});
     const Index plane = origin.pages.first * tensor.shape()[1] + first / (tensor.rows() * tensor.columns());
     const Index count = std::ranges::count_if(values, bad);
-    throw Refusal(fmt::format(
-        "it has {}{}, {} at row {}, column {}{} (what a file declares missing counts as NaN); "
-        "choose --non-finite mask, zero, mean or keep",
-        region ? "at least " : "", counted(count, "NaN or infinite value"), region ? "one" : "the first",
-        origin.rows.first + first / tensor.columns() % tensor.rows(),
-        origin.columns.first + first % tensor.columns(),
-        tensor.plane_count() > 1 || plane > 0 ? fmt::format(" of plane {}", plane) : ""));
+    throw Refusal(
+        fmt::format("it has {}{}, {} at row {}, column {}{} (what a file declares missing counts as NaN)",
+                    region ? "at least " : "", counted(count, "NaN or infinite value"),
+                    region ? "one" : "the first",
+                    origin.rows.first + first / tensor.columns() % tensor.rows(),
+                    origin.columns.first + first % tensor.columns(),
+                    tensor.plane_count() > 1 || plane > 0 ? fmt::format(" of plane {}", plane) : ""),
+        Remedy{"non_finite", {"mask", "zero", "mean", "keep"}});
 }
 
 template <class T>
@@ -72,24 +73,12 @@ Index handle_non_finite(Tensor& tensor, const InputOptions& options) {
 }
 
 template <class T>
-void set_missing(Tensor& images, const Mask& mask, T value) {
-    const Index size = images.rows() * images.columns();
-    for (Index plane = 0; plane < images.plane_count(); ++plane) {
-        const Index page = mask.pages > 1 ? plane / (images.plane_count() / images.shape()[0]) : 0;
-        T* const values = &images.values<T>()[plane * size];
-        for (Index at = 0; at < size; ++at) {
-            values[at] = mask.present[page * size + at] ? values[at] : value;
-        }
-    }
-}
-
-template <class T>
 Tensor to_grey(const Tensor& colour) {
     Shape shape = colour.shape();
     const Index channels = std::exchange(shape[1], 1);
     if (channels != 3 && channels != 4) {
-        throw Refusal(
-            fmt::format("--colour grey needs red, green and blue, but it has {} channels", channels));
+        throw Refusal(fmt::format("grey needs red, green and blue, but it has {} channels", channels),
+                      Remedy{"colour", {"keep"}});
     }
     Tensor grey(shape, colour.dtype());
     const Index size = grey.size() / shape[0];
@@ -162,6 +151,7 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
 Image read_image(const std::filesystem::path& path, const InputOptions& options) {
     return naming_file(path, [&] {
         Image image = decode_file(path, options);
+        image.file = path;
         Tensor& tensor = image.values;
         const bool masked = !options.mask.empty();
         const Mask mask = masked ? read_mask(path, tensor.shape(), options) : Mask();
@@ -174,11 +164,11 @@ Image read_image(const std::filesystem::path& path, const InputOptions& options)
         }
         with_type(options.dtype, [&]<class T>(T) {
             if (masked && options.non_finite == NonFinite::Refuse) {
-                set_missing<T>(tensor, mask, 0);  // What lies under the mask is no fault.
+                set_missing(tensor, mask, 0);  // What lies under the mask is no fault.
             }
             image.filled = handle_non_finite<T>(tensor, options);
             if (masked) {
-                set_missing(tensor, mask, std::numeric_limits<T>::quiet_NaN());
+                set_missing(tensor, mask, NAN);
             }
             if (options.colour == Colour::Grey && tensor.shape()[1] != 1) {
                 tensor = to_grey<T>(tensor);
@@ -188,13 +178,24 @@ Image read_image(const std::filesystem::path& path, const InputOptions& options)
     });
 }
 
-std::string warning_for_means(const std::filesystem::path& path, const Image& image) {
-    if (image.filled == 0) {
-        return image.warning;
-    }
-    return fmt::format(
-        "{}'{}' has holes that were filled, and means over them are biased; choose --non-finite mask",
-        image.warning.empty() ? "" : image.warning + "; ", path.string());
+Signature Image::signature() const {
+    Signature known(values.shape());
+    known.warnings.assign(warning.empty() ? 0 : 1, warning);
+    known.filled_file = filled > 0 ? file : "";
+    return known;
+}
+
+void set_missing(Tensor& images, const Mask& mask, double value) {
+    const Index size = images.rows() * images.columns();
+    with_type(images.dtype(), [&]<class T>(T) {
+        for (Index plane = 0; plane < images.plane_count(); ++plane) {
+            const Index page = mask.pages > 1 ? plane / (images.plane_count() / images.shape()[0]) : 0;
+            T* const values = &images.values<T>()[plane * size];
+            for (Index at = 0; at < size; ++at) {
+                values[at] = mask.present[page * size + at] ? values[at] : static_cast<T>(value);
+            }
+        }
+    });
 }
 
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options) {

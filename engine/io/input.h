@@ -15,41 +15,10 @@
 #include "engine/core/memory.h"
 #include "engine/core/tensor.h"
 #include "engine/io/file_names.h"
+#include "engine/io/input_options.h"
+#include "engine/steps/signature.h"
 
 namespace scatterscope {
-
-enum class Colour : std::uint8_t { Keep, Grey };
-enum class NonFinite : std::uint8_t { Refuse, Zero, Mean, Keep, Mask };
-enum class FitsRows : std::uint8_t { Flipped, Stored };
-
-/// In the order of the enumerators.
-inline constexpr std::array colour_names{"keep", "grey"};
-inline constexpr std::array non_finite_names{"refuse", "zero", "mean", "keep", "mask"};
-inline constexpr std::array fits_rows_names{"flipped", "stored"};
-
-/// How a file becomes numbers.
-struct InputOptions {
-    Colour colour = Colour::Keep;
-    NonFinite non_finite = NonFinite::Refuse;
-    std::string axes;                   ///< An array file's axes, such as "bhwc"; guessed when empty.
-    std::optional<FitsRows> fits_rows;  ///< Flipped if not given, except where that would be a guess.
-    DType dtype = DType::Float32;
-    double memory_limit = default_memory_limit();
-    std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
-    bool invert_mask = false;    ///< Then 0 marks the pixels that are present.
-
-    /// All that is read of a `.npy` or TIFF file, and the whole's channels once known. For `RegionReader`.
-    std::optional<Region> region;
-    Index known_channels = 0;
-
-    /// For `read_mask`: the stored numbers and any alpha, with no palette, inversion or calibration.
-    bool as_stored = false;
-
-    /// Whether missing pixels are read as NaN, for a masked request.
-    [[nodiscard]] bool masks() const { return non_finite == NonFinite::Mask || !mask.empty(); }
-
-    bool operator==(const InputOptions&) const = default;
-};
 
 /// A file as numbers.
 struct Image {
@@ -68,6 +37,10 @@ struct Image {
 
     /// The samples' type, whatever the format: one of those below, after "lossy " if its coding is.
     std::string storage = "uint8";
+    std::filesystem::path file;
+
+    /// With its warning, and whether its holes were filled.
+    [[nodiscard]] Signature signature() const;
 };
 
 /// Which pixels are present, in each of its pages.
@@ -117,14 +90,14 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
 /// The options' mask, for the file `image` of this shape. A refusal calls that file "it".
 Mask read_mask(const std::filesystem::path& image, const Shape& shape, const InputOptions& options);
 
+/// Writes `value` on each missing pixel.
+void set_missing(Tensor& images, const Mask& mask, double value);
+
 /// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
 
 /// Just its values.
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options);
-
-/// The image's warning, with one more if it has filled holes, which bias any mean. Usually empty.
-std::string warning_for_means(const std::filesystem::path& path, const Image& image);
 
 /// PBM, PGM and PPM, as text or binary, divided by the file's own maximum. They need no library.
 Image read_pnm(std::istream& file, const InputOptions& options);
@@ -135,24 +108,13 @@ auto naming_file(const std::filesystem::path& path, Read read) {
     try {
         return read();
     } catch (const Refusal& refusal) {
-        throw Refusal("cannot read '" + path.string() + "': " + refusal.what(), refusal.key());
+        throw refusal.after("cannot read '" + path.string() + "': ");
     }
 }
 
 /// A refusal of what was read from a file, with the file's name before it.
 inline Refusal about_file(const std::filesystem::path& path, const Refusal& refusal) {
-    return Refusal(std::string("'").append(path.string()) + "': " + refusal.what(), refusal.key());
-}
-
-inline double half_float_value(std::uint16_t bits) {
-    const int exponent = bits / 1024 % 32;
-    const int mantissa = bits % 1024;
-    double magnitude = exponent == 0 ? std::ldexp(mantissa, -24) : std::ldexp(mantissa + 1024, exponent - 25);
-    if (exponent == 31) {
-        magnitude = mantissa == 0 ? std::numeric_limits<double>::infinity()
-                                  : std::numeric_limits<double>::quiet_NaN();
-    }
-    return bits >= 0x8000 ? -magnitude : magnitude;
+    return refusal.after(std::string("'").append(path.string()) + "': ");
 }
 
 }  // namespace scatterscope

@@ -47,8 +47,7 @@ Image read_stored(InputOptions options, const Shape& image) {
         }
         return decode_file(options.mask, options);
     } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("its mask '{}' cannot be read: {}", options.mask.string(), refusal.what()),
-                      refusal.key());
+        throw refusal.after(fmt::format("its mask '{}' cannot be read: ", options.mask.string()));
     }
 }
 
@@ -200,17 +199,20 @@ Mask read_mask(const std::filesystem::path& image, const Shape& shape, const Inp
     Mask mask{.pages = own[0], .warning = stored.warning};
     with_type(options.dtype, [&]<class T>(T) { mask.present = present_pixels<T>(stored, options); });
     if (!leaves_usable_pixel(mask.present, own[2], own[3])) {
-        throw Refusal(fmt::format("its mask '{}' leaves no usable pixel; if it marks {} pixels with 0, {}",
-                                  name, options.invert_mask ? "the missing" : "the good",
-                                  options.invert_mask ? "leave out --invert-mask" : "add --invert-mask"));
+        throw Refusal(fmt::format("its mask '{}' leaves no usable pixel", name),
+                      options.invert_mask
+                          ? Remedy{"invert_mask", {"false"}, " if it marks the missing pixels with 0"}
+                          : Remedy{"invert_mask", {"true"}, " if it marks the good pixels with 0"});
     }
     const bool mixed = (has_format(image, "fits") && has_format(name, "npy")) ||
                        (has_format(image, "npy") && has_format(name, "fits"));
     if (mixed && !options.fits_rows && changes_when_flipped(mask.present, own[2], own[3])) {
-        throw Refusal(fmt::format(
-            "which way up its mask '{}' lies is ambiguous, since FITS is flipped and .npy is not; choose "
-            "--fits-rows stored for an array from astropy, or flipped for one that is as DS9 shows it",
-            name));
+        throw Refusal(
+            fmt::format("which way up its mask '{}' lies is ambiguous, since FITS is flipped and .npy is not",
+                        name),
+            Remedy{"fits_rows",
+                   {"stored", "flipped"},
+                   ": stored for an array from astropy, and flipped for one that is as DS9 shows it"});
     }
     return mask;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -32,7 +33,7 @@ double sample_value(Flag flag) {
 }
 
 double sample_value(Half half) {
-    return half_float_value(half.bits);
+    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(half.bits));
 }
 
 template <class Number>

@@ -33,6 +33,12 @@ Tensor RegionReader::read(const Region& region) {
     return std::move(image.values);
 }
 
+Signature RegionReader::signature() const {
+    Signature whole = first_.signature();
+    whole.axes = Signature(shape_).axes;
+    return whole;
+}
+
 void RegionReader::finish() {
     Magnitude magnitude;
     magnitude.include(first_.largest);

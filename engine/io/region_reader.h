@@ -11,11 +11,10 @@ public:
     RegionReader(std::filesystem::path path, InputOptions options);
 
     [[nodiscard]] const Shape& shape() const { return shape_; }
-    [[nodiscard]] const std::string& warning() const { return first_.warning; }
     [[nodiscard]] double held_bytes() const { return static_cast<double>(first_.values.bytes().size()); }
 
-    /// Whether a value that was not finite has been replaced.
-    [[nodiscard]] bool has_filled() const { return first_.filled > 0; }
+    /// Of the whole file, as far as it has been read.
+    [[nodiscard]] Signature signature() const;
 
     Tensor read(const Region& region);
 

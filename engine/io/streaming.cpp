@@ -43,7 +43,7 @@ std::array<Index, 3> part_size(const Request& request, const Tiling& tiling, con
     const std::vector<Signature> ends =
         tiling.part({0, 1}, {0, 1}).signatures(request.steps.front(), {1, input[1], 0, 0});
     // The input is held twice while it is joined.
-    const Index values = 2 * element_count(ends.front().shape) + element_count(ends.back().shape);
+    const Index values = 2 * element_count(ends.front().shape()) + element_count(ends.back().shape());
     const auto tiles = static_cast<Index>(std::min(most_bytes, request.memory_limit / 4) /
                                           static_cast<double>(values * dtype_bytes(request.dtype)));
     return {std::clamp<Index>(tiles / tiling.count(), 1, input[0]),
@@ -115,9 +115,9 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
             throw provenance.inputs.size() > 1 ? about_file(path, refusal) : refusal;
         }
         if (later_pages > 0) {
-            require_stackable(stacked.shape, provenance.inputs.back(), output.shape, path);
+            require_stackable(stacked.shape(), provenance.inputs.back(), output.shape(), path);
         }
-        output.shape[0] = later_pages += output.shape[0];
+        output.axes[0].length = later_pages += output.axes[0].length;
         stacked = std::move(output);
     }
     return stacked;
@@ -125,13 +125,13 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
 
 }  // namespace
 
-Shape stream_array(const Request& request, const Provenance& provenance, const std::filesystem::path& array,
-                   const Job& job, const std::function<void(std::string_view)>& warn) {
+Signature stream_array(const Request& request, const Provenance& provenance,
+                       const std::filesystem::path& array, const Job& job) {
     request.require_backend();
     require_array_target(array, provenance);
     std::unique_ptr<RegionReader> reader;
-    const Signature output = stacked_output(request, provenance, reader);
-    const Shape& shape = output.shape;
+    Signature output = stacked_output(request, provenance, reader);
+    const Shape shape = output.shape();
     const std::uint64_t bytes =
         npy_header_for(shape, request.dtype).size() + element_count(shape) * dtype_bytes(request.dtype);
     StagedFiles files(job);
@@ -146,25 +146,19 @@ Shape stream_array(const Request& request, const Provenance& provenance, const s
             }
             RegionReader& file = *reader;
             const Index first = std::exchange(page, page + file.shape()[0]);
-            require_stackable(trace(request.steps, file.shape()).back().shape, path, shape,
+            require_stackable(trace(request.steps, file.shape()).back().shape(), path, shape,
                               provenance.inputs.front());
             stream_file(request, file, writer, first, executor, job.part(first, page, shape[0]));
-            const bool biased = file.has_filled() && shape[3] * shape[4] == 1;
-            if (const std::string warning =
-                    warning_for_means(path, {.warning = file.warning(), .filled = biased ? 1 : 0});
-                !warning.empty()) {
-                warn(warning);
-            }
+            std::ranges::move(trace(request.steps, file.signature()).back().warnings,
+                              std::back_inserter(output.warnings));
         }
         if (page != shape[0]) {
             throw Refusal("an input changed while it was being read");
         }
     });
-    Json description = describe_array({.request = request, .paths = output.paths}, provenance);
-    description["dtype"] = dtype_name(request.dtype);
-    description["shape"] = shape;
-    commit_described(files, {{array, fingerprint, std::move(description)}});
-    return shape;
+    commit_described(
+        files, {{array, fingerprint, describe_array({.request = request, .signature = output}, provenance)}});
+    return output;
 }
 
 }  // namespace scatterscope

@@ -5,8 +5,8 @@
 namespace scatterscope {
 
 /// Writes what `export_array` would for a request that comes in parts, and holds only one part at a time.
-/// The inputs' results are stacked, and their shape is returned. `warn` is told of the readers' warnings.
-Shape stream_array(const Request& request, const Provenance& provenance, const std::filesystem::path& array,
-                   const Job& job, const std::function<void(std::string_view)>& warn);
+/// The inputs' results are stacked, and their signature is returned, with the warnings.
+Signature stream_array(const Request& request, const Provenance& provenance,
+                       const std::filesystem::path& array, const Job& job);
 
 }  // namespace scatterscope

@@ -6,6 +6,7 @@
 
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cuda/cuda_backend.h"
+#include "engine/backends/mask_plans.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/core/text.h"
 #include "engine/steps/covariance/covariance_step.h"
@@ -16,40 +17,56 @@
 namespace scatterscope {
 namespace {
 
-/// Also adds the masked form of its scattering, so a back end must have `scatter`.
-Backend with_baselines(Backend backend, std::initializer_list<StepImplementation> baselines) {
-    backend.steps.insert(backend.steps.end(), baselines);
-    StepImplementation masked = backend.implementation(scatter_step());
-    masked.definition = &masked_scatter_step();
-    backend.steps.push_back(masked);
+struct Listed {
+    const StepDefinition* definition;
+    Implementations implementations;
+};
+
+/// Every step that a user can name, in the order that the window chains them.
+const std::vector<Listed>& list_of_steps() {
+    static const std::vector<Listed> list{
+        {&resize_step(), {reference::resize(), cpu::resize(), cuda::resize()}},
+        {&scatter_step(), {reference::scatter(), cpu::scatter(), cuda::scatter()}},
+        {&pool_step(), {reference::pool(), cpu::pool(), cuda::pool()}},
+        {&covariance_step(), {reference::covariance(), cpu::covariance(), cuda::covariance()}},
+        {&fft_step(), {.reference = fft_on_fftw(), .cuda = fft_on_cufft()}},
+        {&net_step(), {.cpu = net_on_onednn(), .cuda = net_on_cudnn()}},
+    };
+    return list;
+}
+
+/// A back end takes the first of `Ways` that a step has.
+template <Backend (*Make)(), auto... Ways>
+const Backend& with_steps() {
+    static const Backend backend = [] {
+        std::vector<Listed> all = list_of_steps();
+        all.push_back({&small_net_step(), {net_in_plain_loops(), net_on_onednn(), net_on_cudnn()}});
+        for (const MaskSteps::Entry* const step :
+             {&mask_steps().find, &mask_steps().fill, &mask_steps().flag}) {
+            all.push_back({&step->first, step->second});
+        }
+        Backend made = Make();
+        for (const auto& [definition, implementations] : all) {
+            for (const std::optional<StepImplementation>& way : {implementations.*Ways...}) {
+                if (way) {
+                    made.steps.emplace(definition, *way);
+                }
+            }
+        }
+        return made;
+    }();
     return backend;
 }
 
-const Backend& cpu_backend() {
-    static const Backend backend = with_baselines(
-        cpu::backend(), {fft_on_fftw(), net_on_onednn(net_step()), net_on_onednn(small_net_step())});
-    return backend;
-}
-
-const Backend& reference_backend() {
-    static const Backend backend =
-        with_baselines(reference::backend(), {fft_on_fftw(), net_in_plain_loops()});
-    return backend;
-}
-
-const Backend& cuda_backend() {
-    static const Backend backend = with_baselines(
-        cuda::backend(), {fft_on_cufft(), net_on_cudnn(net_step()), net_on_cudnn(small_net_step())});
-    return backend;
-}
-
-constexpr std::array makers{cpu_backend, reference_backend, cuda_backend};
+constexpr std::array makers{with_steps<cpu::backend, &Implementations::cpu, &Implementations::reference>,
+                            with_steps<reference::backend, &Implementations::reference>,
+                            with_steps<cuda::backend, &Implementations::cuda>};
 
 }  // namespace
 
-const std::vector<const StepDefinition*>& step_definitions() {
-    static const std::vector definitions{&resize_step(),     &scatter_step(), &pool_step(),
-                                         &covariance_step(), &fft_step(),     &net_step()};
+std::vector<const StepDefinition*> step_definitions() {
+    std::vector<const StepDefinition*> definitions;
+    std::ranges::transform(list_of_steps(), std::back_inserter(definitions), &Listed::definition);
     return definitions;
 }
 
@@ -57,7 +74,7 @@ Step parse_step(std::string_view text) {
     const std::size_t colon = text.find(':');
     const std::string_view name = trim(text.substr(0, colon));
     const std::string_view assignments = colon == std::string_view::npos ? "" : text.substr(colon + 1);
-    const auto& definitions = step_definitions();
+    const std::vector definitions = step_definitions();
     const auto found = std::ranges::find(definitions, name, &StepDefinition::name);
     if (found == definitions.end()) {
         std::vector<std::string> names;
@@ -68,7 +85,7 @@ Step parse_step(std::string_view text) {
     try {
         return {*found, Settings::parse((*found)->parameters, assignments)};
     } catch (const Refusal& refusal) {
-        throw Refusal(fmt::format("{}: {}", name, refusal.what()), refusal.key());
+        throw refusal.after(fmt::format("{}: ", name));
     }
 }
 
@@ -87,9 +104,15 @@ std::string migrated_step(std::string text) {
     return text;
 }
 
-std::vector<std::string> migrated_steps(std::vector<std::string> texts) {
-    std::ranges::transform(texts, texts.begin(), migrated_step);
-    return texts;
+std::vector<std::string> whole_texts(std::vector<std::string> saved) {
+    for (std::string& text : saved) {
+        try {
+            text = parse_step(text = migrated_step(text)).text();
+        } catch (const Refusal&) {
+            continue;  // A run that was skipped keeps the value that was refused.
+        }
+    }
+    return saved;
 }
 
 const std::vector<std::reference_wrapper<const Backend>>& backends() {

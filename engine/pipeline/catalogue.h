@@ -5,12 +5,12 @@
 #include <functional>
 #include <string_view>
 
-#include "engine/baselines/baselines.h"
+#include "engine/rivals/rivals.h"
 
 namespace scatterscope {
 
 /// In the order that the window chains them.
-const std::vector<const StepDefinition*>& step_definitions();
+std::vector<const StepDefinition*> step_definitions();
 
 /// Reads "NAME" or "NAME:key=value,...".
 Step parse_step(std::string_view text);
@@ -18,7 +18,8 @@ std::vector<Step> parse_steps(const std::vector<std::string>& texts);
 
 /// A step's text from a saved file, with any key that it lacks as the release that saved it meant it.
 std::string migrated_step(std::string text);
-std::vector<std::string> migrated_steps(std::vector<std::string> texts);
+/// The same as `Step::text` would write them now, so that they can be compared.
+std::vector<std::string> whole_texts(std::vector<std::string> saved);
 
 /// Every back end, available or not, the default first. The first call looks for GPUs.
 const std::vector<std::reference_wrapper<const Backend>>& backends();

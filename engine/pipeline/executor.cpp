@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <cmath>
+
 #include "engine/core/timing.h"
 
 namespace scatterscope {
@@ -39,12 +41,25 @@ Computation::Computation(std::unique_ptr<const Pipeline> planned, Outline checke
       pipeline(std::move(planned)),
       runner((outline.links.empty() ? host_runner : outline.backend->runner)(*pipeline, outline.batch)) {}
 
-Result Executor::compute_whole(const Request& request, const TensorView& input, const Job& job,
-                               const TensorView* output_gradient) {
+Request without_idle_mask(Request request, const Input& input) {
+    const auto has_holes = [&]<class T>(T) {
+        const Tensor dense = copy_of(input.values);
+        return !std::ranges::all_of(dense.values<T>(), [](T value) { return std::isfinite(value); });
+    };
+    if (request.masked && !with_type(input.values.dtype, has_holes)) {
+        require_maskable(request);
+        request.steps = honouring_mask(request, trace(request.steps, input.signature));
+        request.masked = false;
+    }
+    return request;
+}
+
+Result Executor::compute(const Request& request, const Input& input, const Job& job,
+                         const TensorView* output_gradient) {
     const Stopwatch stopwatch;
-    Outline outline(request, {input.shape.begin(), input.shape.end()});
+    Outline outline(without_idle_mask(request, input), input.signature);
     Result result{.request = request,
-                  .paths = outline.signatures[output_gradient != nullptr ? 0 : request.steps.size()].paths};
+                  .signature = outline.signatures[output_gradient != nullptr ? 0 : request.steps.size()]};
     // Set-up takes about as long as one item. That of a tile is nothing beside the image.
     const auto is_new = [this](const Outline::Link& link) { return !link.tiling && cache_.lacks(link); };
     const double setting_up =
@@ -52,14 +67,13 @@ Result Executor::compute_whole(const Request& request, const TensorView& input, 
     try {
         prepare(std::move(outline), request.memory_limit, job.part(0, setting_up));
         result.setup_ms = stopwatch.elapsed_ms();
-        run(input, output_gradient, job.part(setting_up, 1), result);
+        run(input.values, output_gradient, job.part(setting_up, 1), result);
     } catch (const Cancelled&) {
         throw;
     } catch (...) {
         // Memory has run out or a device has failed, so nothing is held on to.
         latest_.reset();
         cache_ = {};
-        before_means_.reset();
         throw;
     }
     result.compute_ms = stopwatch.elapsed_ms() - result.setup_ms;
@@ -94,8 +108,8 @@ void Executor::prepare(Outline outline, double memory_limit, const Job& job) {
 void Executor::run(const TensorView& input, const TensorView* output_gradient, const Job& job,
                    Result& result) const {
     const Request& request = result.request;
-    const Shape& input_shape = latest_->outline.signatures.front().shape;
-    const Shape& output_shape = latest_->outline.signatures.back().shape;
+    const Shape input_shape = latest_->outline.signatures.front().shape();
+    const Shape output_shape = latest_->outline.signatures.back().shape();
     Tensor gathered;
     const void* const values = dense_values(input, input_shape, request.dtype, request.layout, gathered);
     double done = 0;
@@ -105,7 +119,7 @@ void Executor::run(const TensorView& input, const TensorView* output_gradient, c
         result.indices =
             request.indices ? Tensor(latest_->outline.indices, DType::Int64, request.layout) : Tensor();
         latest_->runner->forward({values, result.values.data(), static_cast<Index*>(result.indices.data())},
-                                 job.part(0, done), probe);
+                                 job.part(0, done), nullptr);
     }
     if (output_gradient != nullptr) {
         Tensor gathered_gradient;
@@ -114,7 +128,7 @@ void Executor::run(const TensorView& input, const TensorView* output_gradient, c
             {values,
              dense_values(*output_gradient, output_shape, request.dtype, request.layout, gathered_gradient),
              result.values.data()},
-            job.part(done, 1), probe);
+            job.part(done, 1), nullptr);
     }
 }
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
-#include "engine/steps/covariance/covariance_step.h"
+#include "engine/backends/mask_plans.h"
 
 namespace scatterscope {
 namespace {
@@ -26,47 +27,47 @@ Index batch_axes(const Request& request) {
     if (ends_in_network(request.steps)) {
         return 0;
     }
-    return request.layout == Layout::ChannelsFirst ? 2 : 1;
+    const auto couples = [](const Step& step) { return step.definition->couples_channels; };
+    return request.layout == Layout::ChannelsFirst && std::ranges::none_of(request.steps, couples) ? 2 : 1;
 }
 
 /// An image that fits in one tile is computed whole.
 std::optional<Tiling> tiling_of(const Step& step, const Shape& input) {
-    if (!asks_for_tiles(step)) {
+    if (!step.traits().tiled) {
         return {};
     }
     Tiling tiling = Tiling::of(step, input);
     return tiling.count() > 1 ? std::optional(std::move(tiling)) : std::nullopt;
 }
 
-std::string memory_remedy(const Request& request) {
-    const Index position = steps_before_scattering(request.steps);
-    std::string lower = "lower the size, the batch, L or the oversampling";
-    if (position == std::ssize(request.steps)) {
-        return lower;
-    }
-    return (asks_for_tiles(request.steps[position]) ? "choose a smaller tile, or "
-                                                    : "give scatter tile=auto, or ") +
-           lower;
-}
-
 /// The lists of paths in signatures and results, and their description in a file. With small maps they
 /// outweigh the values, so they are counted before they are made.
-double path_bytes(const std::vector<Step>& steps) {
-    constexpr double each = 2600;
-    const auto covariance = std::ranges::find(steps, &covariance_step(), &Step::definition);
-    return each * static_cast<double>(covariance != steps.end()
-                                          ? CovarianceLayout(covariance->settings).entry_count()
-                                          : paths_of(steps).count());
+constexpr double bytes_of_a_path = 2600;
+
+void require_timeable(const Request& request) {
+    const Index position = position_of(StepRole::Rival, request.steps);
+    if (position == std::ssize(request.steps)) {
+        return;
+    }
+    const StepDefinition& rival = *request.steps[position].definition;
+    if (!rival.trains && (request.steps.size() > 1 || request.layout != Layout::ChannelsFirst)) {
+        throw Refusal(
+            fmt::format("{} is timed alone and with {} nchw", rival.name, wording.option("layout")));
+    }
+    if (position + 1 < std::ssize(request.steps)) {
+        throw Refusal(rival.name + " must be the last step");
+    }
 }
 
-std::vector<Signature> checked_signatures(const Request& request, const Shape& input) {
+std::vector<Signature> checked_signatures(const Request& request, const Signature& input) {
     if (request.indices && std::ranges::none_of(request.steps, &Step::selects)) {
         throw Refusal("indices come from max pooling; add a step such as pool:mode=max,kernel=2");
     }
-    require_timeable(request.steps, request.layout);
+    require_timeable(request);
+    require_maskable(request);
     std::vector<Signature> signatures =
         request.tiles ? request.tiles->signatures(request.steps.front(), input) : trace(request.steps, input);
-    if (signatures.front().shape != input || (request.tiles && !request.comes_in_parts())) {
+    if (signatures.front().shape() != input.shape() || (request.tiles && !request.comes_in_parts())) {
         throw std::logic_error("some tiles were given other steps, or other pixels, than theirs");
     }
     return signatures;
@@ -76,6 +77,47 @@ std::string label_of(std::span<const Step> steps, std::size_t position) {
     const StepDefinition* const definition = steps[position].definition;
     const auto earlier = std::ranges::count(steps.first(position), definition, &Step::definition);
     return earlier == 0 ? definition->name : fmt::format("{} {}", definition->name, earlier + 1);
+}
+
+/// A step as it will run.
+struct Chained {
+    Step step;
+    std::string label;
+    Shape input;
+    bool masked = false;
+    bool makes_mask = false;
+};
+
+/// The request's steps, with those that a mask needs among them.
+std::vector<Chained> chain_of(const Request& request, const std::vector<Signature>& signatures) {
+    const std::vector<Step> steps = request.masked ? honouring_mask(request, signatures) : request.steps;
+    const MaskSteps& of_masks = mask_steps();
+    const StepTraits transform = transform_of(steps);
+    const Index honouring = request.masked && transform.global ? position_of(StepRole::Transform, steps) : -1;
+    std::vector<Chained> chain;
+    Shape shape = signatures.front().shape();
+    for (Index position = 0; const Step& step : steps) {
+        if (position <= honouring && step.definition->masks != MaskPolicy::Ignores) {
+            chain.push_back({.step = position < honouring ? step : Step{&of_masks.flag.first, step.settings},
+                             .label = "mask",
+                             .input = shape,
+                             .makes_mask = true});
+        }
+        chain.push_back({step, label_of(steps, position), shape, position == honouring});
+        shape = request.masked ? step.definition->output(step.settings, shape).shape()
+                               : signatures[position + 1].shape();
+        ++position;
+    }
+    if (request.masked) {
+        // A logarithm, say, comes first, since it would make spikes of the filling's undershoots.
+        const auto needs_filling = std::ranges::find_if(
+            chain, [](const Chained& each) { return each.step.definition->masks != MaskPolicy::Ignores; });
+        shape = signatures.front().shape();
+        chain.insert(needs_filling,
+                     {Step{&of_masks.fill.first}.with("periodic", transform.periodic), "mask", shape, true});
+        chain.insert(chain.begin(), {{&of_masks.find.first}, "mask", shape, true, true});
+    }
+    return chain;
 }
 
 MemoryEstimate estimate_of(const Outline::Link& link, const Shape& input, const Batch& batch) {
@@ -90,14 +132,15 @@ PlanKey Outline::Link::planned() const {
     return tiling ? tile_key(key, *tiling) : key;
 }
 
-Outline::Outline(const Request& request, const Shape& input)
+Outline::Outline(const Request& request, const Signature& given)
     : backend(&find_backend(request.backend)), layout(request.layout) {
     request.require_backend();
-    bytes = path_bytes(request.steps);
+    const StepTraits transform = transform_of(request.steps);
+    bytes = bytes_of_a_path * static_cast<double>(transform.path_count);
     require_memory(bytes, request.memory_limit, "this job, for its list of paths alone,",
                    "lower L, J or the order");
-    signatures = checked_signatures(request, input);
-
+    signatures = checked_signatures(request, given);
+    const Shape input = given.shape();
     const Index axes = batch_axes(request);
     const auto item_of = [axes](Shape shape) {
         std::fill_n(shape.begin(), axes, 1);
@@ -108,9 +151,11 @@ Outline::Outline(const Request& request, const Shape& input)
     };
     batch = {.count = element_count({input.begin(), input.begin() + axes}),
              .input_bytes = bytes_of(item_of(input)),
-             .output_bytes = bytes_of(item_of(signatures.back().shape)),
+             .output_bytes = bytes_of(item_of(signatures.back().shape())),
              .backward = request.backward,
-             .backward_input = !std::ranges::all_of(request.steps, &Step::is_linear),
+             .backward_input =
+                 request.masked ||
+                 std::ranges::any_of(request.steps, [](const Step& step) { return !step.traits().linear; }),
              .threads = request.threads,
              .device = request.device};
 
@@ -118,31 +163,36 @@ Outline::Outline(const Request& request, const Shape& input)
     const double copies = request.backward ? 2 : 1;
     double between = 0;
     double shared = 0;
-    for (std::size_t position = 0; position < request.steps.size(); ++position) {
-        const Step& step = request.steps[position];
-        const Shape& before = signatures[position].shape;
-        const Shape& after = signatures[position + 1].shape;
-        const std::optional<Tiling> tiling = request.tiles ? request.tiles : tiling_of(step, before);
-        const StepImplementation& implementation =
-            backend->implementation(*(tiling ? tiling->step : step).definition);
+    const std::vector<Chained> chain = chain_of(request, signatures);
+    const auto reversed = std::views::reverse(chain);
+    const auto last_selecting = std::ranges::find_if(
+        reversed, [](const Chained& each) { return each.step.selects() && !each.makes_mask; });
+    for (const Chained& each : chain) {
+        const auto& [step, label, before, masked, makes_mask] = each;
+        const Shape after = &each == &chain.back() ? signatures.back().shape()
+                            : makes_mask           ? step.definition->output(step.settings, before).shape()
+                                                   : (&each + 1)->input;
+        // Tiles need the mask to themselves, for their margins.
+        const std::optional<Tiling> tiling =
+            request.tiles || masked ? request.tiles : tiling_of(step, before);
+        const StepImplementation& implementation = backend->implementation(*step.definition);
         if (request.backward) {
             require_backward(*backend, *step.definition);
         }
-        const PlanKey key{step.definition,
-                          step.settings,
-                          item_of(before),
-                          request.dtype,
-                          implementation.channels_last || tiling ? layout : Layout::ChannelsFirst,
-                          request.device,
-                          request.backward};
-        const bool gives_indices =
-            step.selects() &&
-            std::ranges::none_of(std::span(request.steps).subspan(position + 1), &Step::selects);
+        const PlanKey key{.definition = step.definition,
+                          .settings = step.settings,
+                          .input = item_of(before),
+                          .dtype = request.dtype,
+                          .layout = implementation.channels_last || tiling ? layout : Layout::ChannelsFirst,
+                          .device = request.device,
+                          .backward = request.backward,
+                          .masked = masked};
+        const bool gives_indices = last_selecting != reversed.end() && &*last_selecting == &each;
         // A part has no count of operations of its own, and as the only step it needs none.
-        Link& link =
-            links.emplace_back(Link{&implementation, key, item_of(after), step.is_linear(), gives_indices,
-                                    request.tiles ? 0 : step.definition->flops(step.settings, key.input), 0,
-                                    tiling, label_of(request.steps, position)});
+        const double flops =
+            request.tiles || makes_mask ? 0 : step.definition->flops(step.settings, key.input);
+        Link& link = links.emplace_back(Link{&implementation, key, item_of(after), step.traits().linear,
+                                             gives_indices, flops, 0, tiling, label, makes_mask});
         const MemoryEstimate memory = estimate_of(link, before, batch);
         link.table_bytes = memory.tables;
         if (gives_indices) {
@@ -150,8 +200,10 @@ Outline::Outline(const Request& request, const Shape& input)
             batch.index_bytes = request.indices ? element_count(item_of(after)) * Index{sizeof(Index)} : 0;
         }
         const double rearranged =
-            key.layout == layout ? 0 : copies * static_cast<double>(bytes_of(before) + bytes_of(after));
-        between += position > 0 ? copies * static_cast<double>(bytes_of(before)) : 0;
+            key.layout == layout
+                ? 0
+                : copies * static_cast<double>(bytes_of(before) * (each.masked ? 2 : 1) + bytes_of(after));
+        between += &each != &chain.back() ? copies * static_cast<double>(bytes_of(after)) : 0;
         shared = std::max(shared, memory.workspace + rearranged);
         bytes += memory.tables;
     }
@@ -163,7 +215,12 @@ Outline::Outline(const Request& request, const Shape& input)
     bytes += count * (ends * (copies + (layout == Layout::ChannelsLast ? 1 : 0)) +
                       static_cast<double>(batch.index_bytes)) +
              backend->runner_bytes(batch, between + shared);
-    require_memory(bytes, request.memory_limit, "this job", memory_remedy(request));
+    const bool could_tile = transform.scatters() && !transform.tiled && !(request.masked && transform.global);
+    require_memory(bytes, request.memory_limit, "this job",
+                   transform.tiled
+                       ? "choose a smaller tile, or lower the size, the batch, L or the oversampling"
+                       : "lower the size, the batch, L or the oversampling",
+                   could_tile ? remedy_in_transform(request.steps, "tile", "auto") : Remedy());
 }
 
 }  // namespace scatterscope

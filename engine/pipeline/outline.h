@@ -7,23 +7,24 @@ namespace scatterscope {
 /// What a request comes to for one shape of input, worked out at once and without allocating.
 ///
 /// Plans see the input as a batch of independent items. With channels first an item is one channel of one
-/// image, so grey and colour share plans. With channels last it is an image, and for a network the whole
-/// input.
+/// image, so grey and colour share plans. With channels last, or a step that couples channels, it is an
+/// image. For a network it is the whole input.
 struct Outline {
     /// Refuses a request that cannot run, or that needs more than its memory limit.
-    Outline(const Request& request, const Shape& input);
+    Outline(const Request& request, const Signature& given);
 
-    /// One step. Shapes and sizes are those of an item.
+    /// One step, or one of those that a mask adds. Shapes and sizes are those of an item.
     struct Link {
         const StepImplementation* implementation;
         PlanKey key;  ///< Its layout differs from the request's if the step must be copied around.
         Shape output;
         bool linear;
-        bool gives_indices;  ///< Only the last max pool does.
+        bool gives_indices;  ///< True for the last max pooling step, the only one that writes indices.
         double flops;
         double table_bytes;
         std::optional<Tiling> tiling;
-        std::string label;  ///< The step's name, with a number from its second use on, as in "pool 2".
+        std::string label;        ///< The step's name, with a number from its second use on, as in "pool 2".
+        bool makes_mask = false;  ///< Its output is the mask of the links after it, and has no gradient.
 
         /// What the implementation plans: the step, or one of its tiles.
         [[nodiscard]] PlanKey planned() const;

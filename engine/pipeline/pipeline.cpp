@@ -14,7 +14,8 @@ public:
           dtype_(link.key.dtype),
           input_(link.key.input),
           output_(link.output),
-          linear_(link.linear) {}
+          linear_(link.linear),
+          masked_(link.key.masked) {}
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
         Workspace memory;
@@ -26,7 +27,8 @@ public:
         Context inner = context;
         const Copies copies = take_copies(Pass::Forward, context.batch, inner.workspace);
         rearrange(input_, context.batch, arrays.input, copies.input, Layout::ChannelsFirst);
-        plan_.forward({copies.input, copies.output}, inner);
+        plan_.forward({copies.input, copies.output, nullptr, arranged_mask(arrays.mask, copies, context)},
+                      inner);
         rearrange(output_, context.batch, copies.output, arrays.output, Layout::ChannelsLast);
     }
 
@@ -37,7 +39,9 @@ public:
             rearrange(input_, context.batch, arrays.input, copies.input, Layout::ChannelsFirst);
         }
         rearrange(output_, context.batch, arrays.output_gradient, copies.output, Layout::ChannelsFirst);
-        plan_.backward({copies.input, copies.output, copies.input_gradient}, inner);
+        plan_.backward(
+            {copies.input, copies.output, copies.input_gradient, arranged_mask(arrays.mask, copies, context)},
+            inner);
         rearrange(input_, context.batch, copies.input_gradient, arrays.input_gradient, Layout::ChannelsLast);
     }
 
@@ -46,13 +50,22 @@ private:
         void* input;
         void* output;  ///< Or its gradient.
         void* input_gradient;
+        void* mask;
     };
 
     [[nodiscard]] Copies take_copies(Pass pass, Index batch, Workspace& memory) const {
         const auto take = [&](const Shape& item, Index items) {
             return memory.take<std::byte>(items * element_count(item) * dtype_bytes(dtype_));
         };
-        return {take(input_, batch), take(output_, batch), take(input_, pass == Pass::Backward ? batch : 0)};
+        return {take(input_, batch), take(output_, batch), take(input_, pass == Pass::Backward ? batch : 0),
+                take(input_, masked_ ? batch : 0)};
+    }
+
+    const void* arranged_mask(const void* mask, const Copies& copies, const Context& context) const {
+        if (masked_) {
+            rearrange(input_, context.batch, mask, copies.mask, Layout::ChannelsFirst);
+        }
+        return masked_ ? copies.mask : nullptr;
     }
 
     void rearrange(Shape shape, Index batch, const void* source, void* target, Layout to) const {
@@ -67,6 +80,7 @@ private:
     Shape input_;
     Shape output_;
     bool linear_;
+    bool masked_;
 };
 
 /// Each step takes its share of the progress by its operations, and at least some.
@@ -92,14 +106,16 @@ Pipeline::Pipeline(const Outline& outline, std::vector<std::shared_ptr<const Pla
         } else if (link.key.layout != outline.layout) {
             adapted_[position] = std::make_shared<ChannelsLastAdapter>(*plans_[position], links_[position]);
         }
-        recomputed_ = links_[position].linear ? recomputed_ : position;
+        if (links_[position].makes_mask || !links_[position].linear) {
+            recomputed_ = position + (links_[position].makes_mask ? 1 : 0);
+        }
     }
 }
 
 Index Pipeline::workspace_bytes(Pass pass, Index batch, int threads) const {
     Workspace memory;
-    std::ignore = take_inputs(links_.size(), batch, memory);
-    std::ignore = take_inputs(pass == Pass::Backward ? recomputed_ + 1 : 0, batch, memory);
+    std::ignore = take_outputs(links_.size() - 1, batch, memory);
+    std::ignore = take_outputs(pass == Pass::Backward ? recomputed_ : 0, batch, memory);
     Index shared = 0;
     for (std::size_t position = 0; position < links_.size(); ++position) {
         shared = std::max(shared, adapted_[position]->workspace_bytes(pass, batch, threads));
@@ -131,53 +147,67 @@ std::string Pipeline::method() const {
 void Pipeline::forward(const Forward& arrays, const Context& context) const {
     if (links_.empty()) {
         std::memcpy(arrays.output, arrays.input, context.batch * item_bytes_);
+        return;
     }
     Context inner = context;
-    std::vector<void*> values = take_inputs(links_.size(), context.batch, inner.workspace);
-    values.back() = arrays.output;
+    std::vector<void*> outputs = take_outputs(links_.size() - 1, context.batch, inner.workspace);
+    outputs.back() = arrays.output;
     double progress = 0;
-    for (std::size_t position = 0; position < links_.size(); ++position) {
-        const Forward own{position > 0 ? values[position] : arrays.input, values[position + 1],
-                          links_[position].gives_indices ? arrays.indices : nullptr};
-        run_step(position, Pass::Forward, inner, progress, weight_of(links_),
-                 [&](const Plan& plan, const Context& part) { plan.forward(own, part); });
-    }
+    go_forward(links_.size(), connected(arrays, outputs), inner, progress, weight_of(links_));
 }
 
 void Pipeline::backward(const Backward& arrays, const Context& context) const {
     if (links_.empty()) {
         std::memcpy(arrays.input_gradient, arrays.output_gradient, context.batch * item_bytes_);
+        return;
     }
     Context inner = context;
-    std::vector<void*> gradients = take_inputs(links_.size(), context.batch, inner.workspace);
-    gradients.front() = arrays.input_gradient;
-    const std::vector<void*> values = take_inputs(recomputed_ + 1, context.batch, inner.workspace);
-    const auto input_of = [&](std::size_t position) {
-        return position > 0 ? values[position] : arrays.input;
-    };
+    const std::vector<void*> gradients = take_outputs(links_.size() - 1, context.batch, inner.workspace);
+    const std::vector<Forward> calls = connected({.input = arrays.input, .mask = arrays.mask},
+                                                 take_outputs(recomputed_, context.batch, inner.workspace));
     const double total = weight_of(links_) + weight_of(std::span(links_).first(recomputed_));
     double progress = 0;
-    for (std::size_t position = 0; position < recomputed_; ++position) {
-        run_step(position, Pass::Forward, inner, progress, total, [&](const Plan& plan, const Context& part) {
-            plan.forward({input_of(position), values[position + 1]}, part);
-        });
-    }
-    for (std::size_t position = links_.size(); position-- > 0;) {
-        const Backward own{input_of(position),
-                           position + 1 < links_.size() ? gradients[position + 1] : arrays.output_gradient,
-                           gradients[position]};
+    go_forward(recomputed_, calls, inner, progress, total);
+    const void* gradient = arrays.output_gradient;
+    for (auto position = std::ssize(links_) - 1, before = position; position >= 0; position = before) {
+        do {
+            --before;
+        } while (before >= 0 && links_[before].makes_mask);
+        const Backward own{calls[position].input, gradient,
+                           before >= 0 ? gradients[before] : arrays.input_gradient, calls[position].mask};
         run_step(position, Pass::Backward, inner, progress, total,
                  [&](const Plan& plan, const Context& part) { plan.backward(own, part); });
+        gradient = own.input_gradient;
     }
 }
 
-std::vector<void*> Pipeline::take_inputs(std::size_t steps, Index batch, Workspace& memory) const {
-    std::vector<void*> inputs(links_.size() + 1);
-    for (std::size_t position = 1; position < steps; ++position) {
-        const PlanKey& key = links_[position].key;
-        inputs[position] = memory.take<std::byte>(batch * element_count(key.input) * dtype_bytes(key.dtype));
+std::vector<void*> Pipeline::take_outputs(std::size_t count, Index batch, Workspace& memory) const {
+    std::vector<void*> outputs(links_.size());
+    for (std::size_t position = 0; position < std::min(count, links_.size()); ++position) {
+        const Outline::Link& link = links_[position];
+        outputs[position] =
+            memory.take<std::byte>(batch * element_count(link.output) * dtype_bytes(link.key.dtype));
     }
-    return inputs;
+    return outputs;
+}
+
+std::vector<Plan::Forward> Pipeline::connected(Forward latest, const std::vector<void*>& outputs) const {
+    std::vector<Forward> calls;
+    for (const Outline::Link& link : links_) {
+        calls.push_back({link.makes_mask && !link.key.masked ? latest.mask : latest.input,
+                         outputs[calls.size()], link.gives_indices ? latest.indices : nullptr,
+                         link.key.masked ? latest.mask : nullptr});
+        (link.makes_mask ? latest.mask : latest.input) = calls.back().output;
+    }
+    return calls;
+}
+
+void Pipeline::go_forward(std::size_t count, const std::vector<Forward>& calls, const Context& context,
+                          double& progress, double total) const {
+    for (std::size_t position = 0; position < count; ++position) {
+        run_step(position, Pass::Forward, context, progress, total,
+                 [&](const Plan& plan, const Context& part) { plan.forward(calls[position], part); });
+    }
 }
 
 template <class Call>

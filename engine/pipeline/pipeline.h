@@ -23,9 +23,12 @@ public:
     [[nodiscard]] const Plan& last_plan() const { return *plans_.back(); }
 
 private:
-    /// A pointer for each step's input and for the output. Steps 1 up to `steps` get room, and the rest are
-    /// null.
-    [[nodiscard]] std::vector<void*> take_inputs(std::size_t steps, Index batch, Workspace& memory) const;
+    /// A pointer for each link's output. The first `count` get room, and the rest are null.
+    [[nodiscard]] std::vector<void*> take_outputs(std::size_t count, Index batch, Workspace& memory) const;
+    /// Each link's arrays, given the pipeline's own. A link reads the latest values, and the latest mask.
+    [[nodiscard]] std::vector<Forward> connected(Forward latest, const std::vector<void*>& outputs) const;
+    void go_forward(std::size_t count, const std::vector<Forward>& calls, const Context& context,
+                    double& progress, double total) const;
 
     /// Has `call(plan, context)` do one step, with its share of the progress and its name for the timer.
     template <class Call>
@@ -37,7 +40,7 @@ private:
     std::vector<std::shared_ptr<const Plan>> adapted_;  ///< The same, in the request's layout.
     Index item_bytes_;
 
-    /// A backward pass goes forward through this many steps, to the input of the last one that is not linear.
+    /// A backward pass goes forward through this many links, for the masks and the last input that it reads.
     std::size_t recomputed_ = 0;
 };
 

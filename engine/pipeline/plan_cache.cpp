@@ -34,7 +34,7 @@ std::unique_ptr<const Pipeline> PlanCache::pipeline(const Outline& outline, cons
             std::ranges::any_of(outline.links, [&](const auto& link) { return entry.serves(link); });
         spare_bytes -= wanted ? 0 : std::max(entry.link.table_bytes, least_bytes);
         // A network's plan also holds its activations, perhaps on a device.
-        return !wanted && (spare_bytes < 0 || is_baseline(*entry.link.key.definition));
+        return !wanted && (spare_bytes < 0 || entry.link.key.definition->role == StepRole::Rival);
     });
     std::vector<std::shared_ptr<const Plan>> plans;
     for (const Outline::Link& link : outline.links) {

@@ -37,19 +37,33 @@ void Request::require_backend() const {
 }
 
 StepRefusal::StepRefusal(const Refusal& cause, const Step& step, Index position)
-    : Refusal(step.definition->name + ": " + cause.what(), cause.key()),
-      position_(position),
-      reason_(cause.what()) {}
+    : Refusal(cause.after(step.definition->name + ": ")), position_(position), reason_(cause) {}
 
-std::vector<Signature> trace(const std::vector<Step>& steps, const Shape& input) {
-    std::vector<Signature> signatures{{.shape = input}};
+void require_maps(const std::vector<Step>& steps, bool results_will_do) {
+    for (const Step& step : steps) {
+        if (step.role() == StepRole::Rival && !step.definition->trains) {
+            throw Refusal(step.definition->name + " is for timing only; use it with scatterscope-cli bench");
+        }
+        if (step.role() == StepRole::Rival && !results_will_do) {
+            throw Refusal(
+                step.definition->name +
+                " gives no maps; use it with scatterscope-cli run or bench, or the profiler's presets");
+        }
+    }
+}
+
+std::vector<Signature> trace(const std::vector<Step>& steps, Signature input) {
+    std::vector<Signature> signatures{std::move(input)};
     for (const Step& step : steps) {
         try {
-            if (signatures.back().shape.size() < 4) {
-                throw Refusal("it takes images, not " + format_shape(signatures.back().shape));
+            if (signatures.back().lengths(Axis::Role::Space).size() < 2) {
+                throw Refusal("it takes images, not " + format_shape(signatures.back().shape()));
             }
             Signature output = step.definition->output(step.settings, signatures.back());
-            element_count(output.shape);
+            element_count(output.shape());
+            if (step.role() != StepRole::Rival && output.rows().length * output.columns().length == 1) {
+                output.warn_of_means();
+            }
             signatures.push_back(std::move(output));
         } catch (const Refusal& refusal) {
             throw StepRefusal(refusal, step, std::ssize(signatures) - 1);

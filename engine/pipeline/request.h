@@ -24,14 +24,14 @@ struct Request {
     bool indices = false;                   ///< Keep the last max pool's.
     bool backward = false;
     int device = 0;
-    bool masked = false;  ///< Whether NaN in the input marks a missing pixel.
+    bool masked = false;  ///< Whether a value that is not finite, or is 0 in a call's mask, is missing.
 
     /// For an image that is too large to hold: the input is only that of these tiles, and so is the result.
     std::optional<Tiling> tiles;
 
     /// Whether it can be computed so, part by part: it is the forward pass of one step that asks for tiles.
     [[nodiscard]] bool comes_in_parts() const {
-        return steps.size() == 1 && asks_for_tiles(steps.front()) && !backward && !masked && !indices;
+        return steps.size() == 1 && steps.front().traits().tiled && !backward && !masked && !indices;
     }
 
     /// The same with only steps `first` up to `end`.
@@ -50,6 +50,19 @@ Request for_means(Request request);
 /// Refuses a masked request that has a step which cannot honour a mask.
 void require_maskable(const Request& request);
 
+/// The steps that compute a masked request, given its signatures. Refuses means that would take in filled
+/// holes.
+std::vector<Step> honouring_mask(const Request& request, const std::vector<Signature>& signatures);
+
+/// A value for a key of the steps' transform, which there must be.
+inline Remedy remedy_in_transform(const std::vector<Step>& steps, const std::string& key,
+                                  const std::string& value) {
+    return {steps[position_of(StepRole::Transform, steps)].definition->name + "." + key, {value}};
+}
+
+/// Refuses a rival, which gives no maps. One that gives results, as a network does, passes if those will do.
+void require_maps(const std::vector<Step>& steps, bool results_will_do = false);
+
 /// A refusal that knows which step of a pipeline it is about.
 class StepRefusal : public Refusal {
 public:
@@ -57,15 +70,15 @@ public:
 
     [[nodiscard]] Index position() const { return position_; }
 
-    /// The message without the step's name.
-    [[nodiscard]] const std::string& reason() const { return reason_; }
+    /// Without the step's name.
+    [[nodiscard]] const Refusal& reason() const { return reason_; }
 
 private:
     Index position_;
-    std::string reason_;
+    Refusal reason_;
 };
 
 /// The input's signature and then each step's, found without computing anything. Throws `StepRefusal`.
-std::vector<Signature> trace(const std::vector<Step>& steps, const Shape& input);
+std::vector<Signature> trace(const std::vector<Step>& steps, Signature input);
 
 }  // namespace scatterscope

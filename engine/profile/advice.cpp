@@ -11,8 +11,6 @@
 #include "engine/core/text.h"
 #include "engine/pipeline/request.h"
 #include "engine/profile/stages.h"
-#include "engine/steps/covariance/covariance_step.h"
-#include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
@@ -42,15 +40,10 @@ public:
         : run_(run),
           steps_(parse_steps(run.workload.steps)),
           signatures_(trace(steps_, run.workload.shape)),
-          transform_(std::ranges::find_if(steps_,
-                                          [](const Step& step) {
-                                              return step.definition == &scatter_step() ||
-                                                     step.definition == &covariance_step();
-                                          }) -
-                     steps_.begin()) {}
+          transform_(position_of(StepRole::Transform, steps_)) {}
 
     std::vector<Advice> all() && {
-        if (std::ranges::any_of(steps_, [](const Step& step) { return is_baseline(*step.definition); })) {
+        if (position_of(StepRole::Rival, steps_) < std::ssize(steps_)) {
             return {};
         }
         on_slow_sides();
@@ -62,12 +55,8 @@ public:
     }
 
 private:
-    [[nodiscard]] bool scatters() const {
-        return transform_ < std::ssize(steps_) && steps_[transform_].definition == &scatter_step();
-    }
-    [[nodiscard]] Shape plane() const {
-        return {signatures_[transform_].shape.end() - 2, signatures_[transform_].shape.end()};
-    }
+    [[nodiscard]] bool scatters() const { return transform_of(steps_).scatters(); }
+    [[nodiscard]] Shape plane() const { return signatures_[transform_].lengths(Axis::Role::Space); }
 
     /// The length of the transform's FFTs along a side. Zero if it refuses that side.
     [[nodiscard]] Index padded(Index side) const {
@@ -97,10 +86,8 @@ private:
 
     void add_scatter_key(const std::string& reason, const std::string& key, const std::string& value,
                          const std::string& effect) {
-        Step step = steps_[transform_];
-        step.settings.set(key, value);
         Workload work = run_.workload;
-        work.steps[transform_] = step.text();
+        work.steps[transform_] = steps_[transform_].with(key, value).text();
         add({reason, key + "=" + value, effect, work, run_.target});
     }
 
@@ -126,10 +113,10 @@ private:
     }
 
     void on_slow_sides() {
-        const bool resized = transform_ == 1 && steps_[0].definition == &resize_step() &&
-                             steps_[0].settings.get<Index>("dims") == 2;
+        const bool resized =
+            transform_ == 1 && starts_with_resize(steps_) && steps_[0].settings.get<Index>("dims") == 2;
         if (transform_ == std::ssize(steps_) || (transform_ > 0 && !resized) ||
-            asks_for_tiles(steps_[transform_])) {
+            steps_[transform_].traits().tiled) {
             return;
         }
         double fft_ms = 0;
@@ -162,10 +149,10 @@ private:
         }
         Workload work = run_.workload;
         if (resized) {
-            Step step = steps_[0];
-            step.settings.set("scale", {});
-            step.settings.set("size", sides[0] == sides[1] ? Shape{sides[0]} : sides);
-            work.steps[0] = step.text();
+            work.steps[0] = steps_[0]
+                                .with("scale", {})
+                                .with("size", sides[0] == sides[1] ? Shape{sides[0]} : sides)
+                                .text();
         } else {
             std::ranges::copy(sides, work.shape.end() - 2);
         }
@@ -210,7 +197,7 @@ private:
         }
         const std::string fact =
             fmt::format("Set-up takes {}, as long as {:.1f} calls.", format_duration(run_.setup_ms), calls);
-        if (scatters() && !asks_for_tiles(steps_[transform_]) && element_count(plane()) > large_area &&
+        if (scatters() && !steps_[transform_].traits().tiled && element_count(plane()) > large_area &&
             calls > 0.5) {
             add_scatter_key(fact + " Tiles need only the filters of one tile.", "tile", "auto",
                             "tiles move the maps slightly");
@@ -222,7 +209,7 @@ private:
 
     void on_gpu_copies() {
         const double computing = run_.compute_ms() / run_.median_ms();
-        if (!run_.on_gpu() || run_.workload.masked || computing > 0.5) {
+        if (!run_.on_gpu() || computing > 0.5) {
             return;
         }
         const std::string fact = fmt::format(
@@ -230,7 +217,7 @@ private:
             "GPU need no copies.",
             100 * computing);
         if (scatters() && transform_ + 1 == std::ssize(steps_) &&
-            element_count(signatures_.back().shape) > element_count(run_.workload.shape)) {
+            element_count(signatures_.back().shape()) > element_count(run_.workload.shape)) {
             add_scatter_key(fact + " Most of it is the maps, and their means are far smaller.", "average",
                             "global", "each map becomes its mean");
         } else {
@@ -252,7 +239,7 @@ private:
     const Run& run_;
     std::vector<Step> steps_;
     std::vector<Signature> signatures_;
-    Index transform_;  ///< The position of `scatter` or `covariance`, or the number of steps.
+    Index transform_;  ///< Its position, or the number of steps.
     std::vector<Advice> advice_;
 };
 

@@ -7,7 +7,6 @@
 
 #include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"
-#include "engine/steps/resize/resize_step.h"
 
 namespace scatterscope {
 namespace {
@@ -50,13 +49,12 @@ void set_step_key(BenchmarkCase& timed, const std::string& name, const std::stri
         if (step.definition->name != name) {
             continue;
         }
-        const Parameter& parameter = *std::ranges::find(step.definition->parameters, key, &Parameter::key);
         std::string& text = timed.step_texts[position];
         // The settings cannot hold a refused value, so a text that has one is only added to.
         const bool has_refused_value = text != step.text();
         std::string spelled = fmt::format("{}:{}={}", name, key, value);
         try {
-            step.settings.set(key, parse_value(parameter, value));
+            step.settings.set_text(key, value);
             spelled = step.text();
         } catch (const Refusal& refusal) {
             timed.refused = name + ": " + refusal.what();
@@ -142,7 +140,7 @@ Sweep Sweep::parse(std::string_view text) {
 void Benchmark::add_rival(const Step& step) {
     BaseCase rival = base_cases.at(0);
     rival.steps.erase(
-        std::ranges::find_if(rival.steps, [](const Step& each) { return each.definition != &resize_step(); }),
+        std::ranges::find_if(rival.steps, [](const Step& each) { return !each.definition->resizes; }),
         rival.steps.end());
     rival.steps.push_back(step);
     rival.shape[1] = ends_in_network(rival.steps) ? 3 : rival.shape[1];
@@ -221,7 +219,8 @@ Shape parse_shape(std::string_view text) {
         shape.push_back(parse_number<Index>(piece).value_or(0));
     }
     if (shape.size() < 4 || shape.size() > 5 || std::ranges::min(shape) < 1) {
-        throw Refusal(fmt::format("--shape must be BxCxHxW or BxCxDxHxW, as in 128x3x32x32, not '{}'", text));
+        throw Refusal(fmt::format("{} must be BxCxHxW or BxCxDxHxW, as in 128x3x32x32, not '{}'",
+                                  wording.option("shape"), text));
     }
     return shape;
 }

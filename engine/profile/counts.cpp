@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/backends/mask_plans.h"
 #include "engine/core/text.h"
 #include "engine/steps/scatter/scatter_step.h"
 
@@ -67,7 +68,7 @@ double counted_flops(const Request& request, const Shape& input) {
     double last = 0;
     for (std::size_t position = 0; position < request.steps.size(); ++position) {
         const Step& step = request.steps[position];
-        forward += last = step.definition->flops(step.settings, signatures[position].shape);
+        forward += last = step.definition->flops(step.settings, signatures[position].shape());
     }
     const double to_weights = ends_in_network(request.steps) ? last : 0;
     return request.backward ? 2 * forward + to_weights : forward;
@@ -79,8 +80,8 @@ double counted_bytes(const Request& request, const Shape& input) {
     Index last_indices = 0;
     Index all_indices = 0;
     for (std::size_t position = 0; position < request.steps.size(); ++position) {
-        const Index outputs = element_count(signatures[position + 1].shape);
-        total += (element_count(signatures[position].shape) + outputs) * dtype_bytes(request.dtype);
+        const Index outputs = element_count(signatures[position + 1].shape());
+        total += (element_count(signatures[position].shape()) + outputs) * dtype_bytes(request.dtype);
         if (request.steps[position].selects()) {
             last_indices = outputs * dtype_bytes(DType::Int64);
             all_indices += last_indices;
@@ -92,22 +93,23 @@ double counted_bytes(const Request& request, const Shape& input) {
         total += last_indices;
     }
     if (ends_in_network(request.steps)) {
-        total += network_of(request.steps.back().settings, signatures.end()[-2].shape).parameter_count() *
+        total += network_of(request.steps.back().settings, signatures.end()[-2].shape()).parameter_count() *
                  dtype_bytes(request.dtype);
     }
     return static_cast<double>(total) * (request.backward ? 2 : 1);
 }
 
 void count_stages(std::vector<Stage>& stages, const Outline& outline) {
-    const Shape& input = outline.signatures.front().shape;
+    const Shape input = outline.signatures.front().shape();
     for (const Outline::Link& link : outline.links) {
-        if (std::ranges::any_of(stages, [&](const Stage& stage) {
+        if (link.label == mask_steps().fill.first.name ||
+            std::ranges::any_of(stages, [&](const Stage& stage) {
                 return stage.key.step == link.label && !stage.shape.empty();
             })) {
             continue;
         }
         for (const Pass pass : {Pass::Forward, Pass::Backward}) {
-            if (link.key.definition == &scatter_step()) {
+            if (link.key.definition->traits(link.key.settings).scatters()) {
                 count_scattering(stages, link, input[0] * input[1], pass);
                 continue;
             }

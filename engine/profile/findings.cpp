@@ -180,9 +180,6 @@ std::string gpu_copies(const Run& run) {
 }
 
 std::string cpu_copies(const Run& run) {
-    if (run.workload.masked) {
-        return "A mask makes copies on the host, which the stages leave out.";
-    }
     const std::optional<double> ms = stage_ms(run, name_of(Phase::LayoutCopy, phase_names));
     return ms ? fmt::format("{} to change the layout, which nchw avoids.", format_duration(*ms))
               : "None: the input is read and the output written in place.";

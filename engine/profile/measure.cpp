@@ -15,7 +15,6 @@ double checked_bytes(const BenchmarkCase& timed) {
     if (!timed.refused.empty()) {
         throw Refusal(timed.refused);
     }
-    require_maskable(timed.request);
     return timed.external ? 0 : Outline(timed.request, timed.shape).bytes;
 }
 

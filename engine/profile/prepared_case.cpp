@@ -31,14 +31,11 @@ PreparedCase::PreparedCase(const Request& request, const Tensor& input, const Jo
     : request_(request),
       input_(input),
       job_(job.quiet()),
-      outline_(request, input.shape()),
-      output_(outline_.signatures.back().shape, request.dtype, request.layout),
-      indices_(request.indices ? Tensor(outline_.indices, DType::Int64, request.layout) : Tensor()),
-      input_gradient_(request.backward ? Tensor(input.shape(), request.dtype, request.layout) : Tensor()) {
-    if (!request.masked) {
-        computation_.emplace(outline_, job_);
-    }
-}
+      computation_({request, input.shape()}, job_),
+      output_(computation_.outline.signatures.back().shape(), request.dtype, request.layout),
+      indices_(request.indices ? Tensor(computation_.outline.indices, DType::Int64, request.layout)
+                               : Tensor()),
+      input_gradient_(request.backward ? Tensor(input.shape(), request.dtype, request.layout) : Tensor()) {}
 
 void PreparedCase::arrange_inputs() {
     if (request_.layout != Layout::ChannelsFirst) {
@@ -51,31 +48,14 @@ void PreparedCase::arrange_inputs() {
 
 void PreparedCase::execute(Probe& probe) {
     job_.check();
-    const Tensor& arranged = rearranged_.size() > 0 ? rearranged_ : input_;
-    if (!computation_) {
-        execute_masked(arranged, probe);
-        return;
-    }
-    const void* const input = arranged.data();
+    const void* const input = (rearranged_.size() > 0 ? rearranged_ : input_).data();
     // A network's backward pass goes forward first, so with it a sample is one training step.
     if (!request_.backward || !ends_in_network(request_.steps)) {
-        computation_->runner->forward({input, output_.data(), static_cast<Index*>(indices_.data())}, job_,
-                                      &probe);
+        computation_.runner->forward({input, output_.data(), static_cast<Index*>(indices_.data())}, job_,
+                                     &probe);
     }
     if (request_.backward) {
-        computation_->runner->backward({input, output_gradient_.data(), input_gradient_.data()}, job_,
-                                       &probe);
-    }
-}
-
-void PreparedCase::execute_masked(const Tensor& input, Probe& probe) {
-    executor_.probe = &probe;
-    Result result = executor_.compute(request_, input, job_);
-    late_setup_ms_ = result.setup_ms;
-    output_ = std::move(result.values);
-    if (request_.backward) {
-        const TensorView gradient = output_gradient_;
-        input_gradient_ = executor_.compute(request_, input, job_, &gradient).values;
+        computation_.runner->backward({input, output_gradient_.data(), input_gradient_.data()}, job_, &probe);
     }
 }
 

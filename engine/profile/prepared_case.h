@@ -6,8 +6,7 @@
 
 namespace scatterscope {
 
-/// A request with a new plan and all its arrays, so that executing it copies and allocates none. A masked
-/// one goes through an `Executor`, as it does everywhere else.
+/// A request with a new plan and all its arrays, so that executing it copies and allocates none.
 class PreparedCase {
 public:
     /// Plans, and makes room for the results. `input` has channels first, and must outlive it.
@@ -19,27 +18,17 @@ public:
     /// Forward, and backward too if the request says so.
     void execute(Probe& probe);
 
-    [[nodiscard]] std::string method() const {
-        return (computation_ ? *computation_->pipeline : executor_.pipeline()).method();
-    }
-
-    /// The part of the last execution that was set-up, which only a masked one has.
-    [[nodiscard]] double late_setup_ms() const { return late_setup_ms_; }
+    [[nodiscard]] std::string method() const { return computation_.pipeline->method(); }
 
     /// Between the last execution's first planes and `reference` in float64. Nothing for a network, or if
     /// the planes are too large for `reference`.
     [[nodiscard]] std::optional<double> largest_difference() const;
 
 private:
-    void execute_masked(const Tensor& input, Probe& probe);
-
     Request request_;
     const Tensor& input_;
     Job job_;
-    Outline outline_;
-    std::optional<Computation> computation_;
-    Executor executor_;
-    double late_setup_ms_ = 0;
+    Computation computation_;
     Tensor output_;
     Tensor indices_;
     Tensor input_gradient_;

@@ -94,22 +94,21 @@ void read_timings(const Json& json, Run& run) {
 }
 
 Run read_run(const Json& json) {
-    Run run{
-        .workload = {lengths(json, "shape"), migrated_steps(field<std::vector<std::string>>(json, "steps")),
-                     field_or<std::string>(json, "dtype", "float32"), field_or(json, "backward", false),
-                     field_or(json, "with_indices", false), field_or(json, "masked", false)},
-        .target = {field<std::string>(json, "backend"),
-                   static_cast<int>(amount(json, "threads", most_threads)),
-                   field_or<std::string>(json, "layout", "nchw")},
-        .device = field_or<std::string>(json, "device", ""),
-        .skipped = field_or<std::string>(json, "skipped", ""),
-        .external = field_or(json, "external", false),
-        .id = static_cast<Index>(amount(json, "id", 1e9)),
-        .name = field_or<std::string>(json, "name", ""),
-        .source = field_or<std::string>(json, "source", ""),
-        .hidden = field_or(json, "hidden", false),
-        .started_us = static_cast<Index>(amount(json, "started_us", 9e15)),
-        .group = static_cast<Index>(amount(json, "group", 1e9))};
+    Run run{.workload = {lengths(json, "shape"), whole_texts(field<std::vector<std::string>>(json, "steps")),
+                         field_or<std::string>(json, "dtype", "float32"), field_or(json, "backward", false),
+                         field_or(json, "with_indices", false), field_or(json, "masked", false)},
+            .target = {field<std::string>(json, "backend"),
+                       static_cast<int>(amount(json, "threads", most_threads)),
+                       field_or<std::string>(json, "layout", "nchw")},
+            .device = field_or<std::string>(json, "device", ""),
+            .skipped = field_or<std::string>(json, "skipped", ""),
+            .external = field_or(json, "external", false),
+            .id = static_cast<Index>(amount(json, "id", 1e9)),
+            .name = field_or<std::string>(json, "name", ""),
+            .source = field_or<std::string>(json, "source", ""),
+            .hidden = field_or(json, "hidden", false),
+            .started_us = static_cast<Index>(amount(json, "started_us", 9e15)),
+            .group = static_cast<Index>(amount(json, "group", 1e9))};
     require_range(run.target.threads, 1, most_threads, "threads");
     if (run.workload.shape.size() < 4) {
         throw Refusal("it is damaged: a 'shape' has fewer than four axes");

@@ -51,12 +51,11 @@ void RunSampler::attempt(Action action) {
 void RunSampler::start(const Tensor& input, const Job& job) {
     attempt([&] {
         const auto memory = sampling_.explains ? std::optional(MemoryWatch()) : std::nullopt;
+        const Request request = without_idle_mask(case_.request, input);
         run_.setup_ms =
-            sampling_.clock([&] { prepared_ = std::make_unique<PreparedCase>(case_.request, input, job); });
+            sampling_.clock([&] { prepared_ = std::make_unique<PreparedCase>(request, input, job); });
         prepared_->arrange_inputs();
         run_.first_ms = timed_call();
-        run_.setup_ms += prepared_->late_setup_ms();
-        run_.first_ms = std::max(run_.first_ms - prepared_->late_setup_ms(), 0.0);
         run_.method = prepared_->method();
         run_.flops = counted_flops(case_.request, input.shape());
         run_.bytes = counted_bytes(case_.request, input.shape());
@@ -77,7 +76,7 @@ bool RunSampler::may_have_twin(const BenchmarkCase& timed, double bytes) {
 }
 
 /// Each of oneDNN's threads waits for all the others, so where they cannot all have a core, fewer can be
-/// faster. A baseline that was left slow would flatter whatever stands beside it.
+/// faster. A rival that was left slow would flatter whatever stands beside it.
 void RunSampler::start_twin(const Tensor& input, const Job& job) {
     constexpr double watched_ms = 100;
     const std::clock_t before = std::clock();

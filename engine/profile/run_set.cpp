@@ -41,11 +41,12 @@ void add_step_keys(const std::string& text, Facets& facets) {
     }
 }
 
-/// After the first `count` steps. Empty if they are unknown here, or do not fit.
-Shape shape_after(const Workload& work, Index count) {
+/// After the first `count` steps. Empty if they are unknown here, or do not fit, or are not as `wanted`.
+Shape shape_after(const Workload& work, Index count, bool (*wanted)(const std::vector<Step>&) = nullptr) {
     try {
         element_count(work.shape);
-        return trace(parse_steps({work.steps.begin(), work.steps.begin() + count}), work.shape).back().shape;
+        const std::vector<Step> steps = parse_steps({work.steps.begin(), work.steps.begin() + count});
+        return wanted == nullptr || wanted(steps) ? trace(steps, work.shape).back().shape() : Shape();
     } catch (const Refusal&) {
         return {};
     }
@@ -59,8 +60,7 @@ std::string size_of(const Shape& shape) {
 /// A resize before other steps counts as part of the input, so that "size" is what those steps work on.
 Facets facets_of(const Run& run) {
     const Workload& work = run.workload;
-    const Shape resized =
-        work.steps.size() > 1 && step_name(work.steps[0]) == "resize" ? shape_after(work, 1) : Shape();
+    const Shape resized = work.steps.size() > 1 ? shape_after(work, 1, starts_with_resize) : Shape();
     Facets keys;
     std::vector<std::string> names;
     for (const std::string& step : work.steps) {

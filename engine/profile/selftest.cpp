@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "engine/pipeline/executor.h"
-#include "engine/steps/covariance/covariance_step.h"
 
 namespace scatterscope {
 namespace {
@@ -47,9 +46,13 @@ double differing_share(const Tensor& actual, const Tensor& expected) {
 /// A result and, after a network's backward pass, the gradients of its weights.
 struct Answer {
     Answer(const Request& request, const Shape& shape, const Job& job) {
-        const Tensor gradient = random_tensor(trace(request.steps, shape).back().shape, request.dtype, 2);
+        const Tensor gradient = random_tensor(trace(request.steps, shape).back().shape(), request.dtype, 2);
         const TensorView view = gradient;
-        const Tensor input = random_tensor(shape, request.dtype, 1);
+        Tensor input = random_tensor(shape, request.dtype, 1);
+        with_type(request.dtype, [&]<class T>(T) {
+            std::ranges::fill(input.values<T>().first(request.masked ? 3 : 0),
+                              std::numeric_limits<T>::quiet_NaN());
+        });
         Executor executor;
         result = executor.compute(request, input, job, request.backward ? &view : nullptr);
         if (!find_backend(request.backend).devices.empty()) {
@@ -81,17 +84,22 @@ std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Reque
     Request tested = target;
     tested.steps = tested_case.parsed_steps();
     tested.layout = tested_case.layout;
+    tested.masked = tested_case.masked;
     const auto answers = [&] {
         const Request exact{.steps = tested.steps,
                             .backend = "reference",
                             .dtype = DType::Float64,
                             .indices = tested.indices,
-                            .backward = tested.backward};
+                            .backward = tested.backward,
+                            .masked = tested.masked};
         return std::pair(Answer(tested, tested_case.shape, job), Answer(exact, tested_case.shape, job));
     };
-    const std::string name = tested.steps.size() > 1 ? "pipeline" : tested.steps.front().definition->name;
+    const std::string name = tested.masked             ? "mask"
+                             : tested.steps.size() > 1 ? "pipeline"
+                                                       : tested.steps.front().definition->name;
     const auto [actual, expected] = answers();
-    const Index maps = has_covariance(tested.steps) ? 0 : std::ssize(expected.result.paths);
+    const Index maps =
+        transform_of(tested.steps).lists_moments() ? 0 : std::ssize(expected.result.signature.paths);
     std::vector<Discrepancy> found{{name, actual.error_from(expected, maps), tolerance, actual.method}};
     const Backend& backend = find_backend(target.backend);
     if (!std::ranges::all_of(tested.steps, [&](const Step& step) {

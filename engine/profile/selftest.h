@@ -11,6 +11,7 @@ struct SelfTestCase {
     Shape shape;
     std::vector<std::string> steps;  ///< Here "net" is the small network.
     Layout layout = Layout::ChannelsFirst;
+    bool masked = false;  ///< A few pixels are then missing.
 
     [[nodiscard]] std::vector<Step> parsed_steps() const;
     [[nodiscard]] std::string description() const;

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "engine/baselines/baselines.h"
 #include "engine/core/text.h"
 #include "engine/profile/selftest.h"
+#include "engine/rivals/rivals.h"
 
 namespace scatterscope {
 namespace {
@@ -107,7 +107,7 @@ void add_windows(std::vector<SelfTestCase>& cases) {
 
 std::vector<Step> SelfTestCase::parsed_steps() const {
     std::vector<Step> parsed = parse_steps(steps);
-    if (parsed.back().definition == &net_step()) {
+    if (ends_in_network(parsed)) {
         const Settings large = std::exchange(parsed.back().settings, Settings(small_net_step().parameters));
         parsed.back().definition = &small_net_step();
         parsed.back().settings.set("model", is_resnet(large) ? "small-resnet" : "small");
@@ -117,7 +117,8 @@ std::vector<Step> SelfTestCase::parsed_steps() const {
 }
 
 std::string SelfTestCase::description() const {
-    return fmt::format("{} {} {}", format_shape(shape), name_of(layout, layout_names), fmt::join(steps, " "));
+    return fmt::format("{} {}{} {}", format_shape(shape), name_of(layout, layout_names),
+                       masked ? " masked" : "", fmt::join(steps, " "));
 }
 
 std::vector<SelfTestCase> selftest_cases() {
@@ -125,11 +126,19 @@ std::vector<SelfTestCase> selftest_cases() {
     add_scattering(cases);
     add_statistics(cases);
     add_windows(cases);
+    for (const StepDefinition* const step : step_definitions()) {
+        if (step->role == StepRole::Pointwise) {
+            cases.push_back({{2, 3, 11, 37}, {step->name}});
+            cases.push_back({{2, 3, 5, 6}, {step->name}, Layout::ChannelsLast});
+        }
+    }
     for (const Shape& shape : {Shape{2, 3, 16, 16}, Shape{1, 1, 17, 30}, Shape{3, 1, 1, 97},
                                Shape{1, 2, 6, 1}, Shape{2, 1, 1, 1}}) {
         cases.push_back({shape, {"fft"}});
     }
     for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
+        cases.push_back({{2, 3, 19, 24}, {"resize:size=20x32", "scatter:L=2,average=global"}, layout, true});
+        cases.push_back({{1, 2, 12, 16}, {"scatter:L=2,border=periodic"}, layout, true});
         cases.push_back({{1, 3, 22, 22}, {"net"}, layout});
         cases.push_back({{5, 3, 22, 22}, {"net"}, layout});
         cases.push_back({{2, 3, 13, 22}, {"net:model=resnet18"}, layout});

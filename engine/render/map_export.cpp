@@ -10,7 +10,6 @@
 #include "engine/io/npy.h"
 #include "engine/render/colour_map.h"
 #include "engine/render/manifest.h"
-#include "engine/steps/covariance/covariance_step.h"
 
 namespace scatterscope {
 namespace {
@@ -38,7 +37,7 @@ ImageEncoders::File encode_map(const Tensor& values, Index plane, MapFormat form
 }
 
 std::string file_name(const Result& result, Index plane, MapFormat format) {
-    return plane_name(result, plane) + (format == MapFormat::FloatTiff ? ".tiff" : ".png");
+    return plane_name(result.signature, plane) + (format == MapFormat::FloatTiff ? ".tiff" : ".png");
 }
 
 Fingerprint stage_image(StagedFiles& files, const std::filesystem::path& target,
@@ -49,19 +48,20 @@ Fingerprint stage_image(StagedFiles& files, const std::filesystem::path& target,
 
 }  // namespace
 
-std::string plane_name(const Shape& shape, const std::vector<Path>& paths, Index plane) {
-    const Index maps = shape.size() == 5 ? shape[2] : 1;
+std::string plane_name(const Signature& signature, Index plane) {
+    const Index maps = signature.planes_per_channel();
+    const Shape shape = signature.shape();
     std::string name = shape[0] > 1 ? fmt::format("b{}_", plane / maps / shape[1]) : "";
     name += fmt::format("c{}", plane / maps % shape[1]);
-    if (!paths.empty()) {
-        return name + "_" + paths[plane % maps].name();
+    if (!signature.paths.empty()) {
+        return name + "_" + signature.paths[plane % maps].name();
     }
-    return shape.size() == 5 ? fmt::format("{}_d{}", name, plane % maps) : name;
+    return signature.lengths(Axis::Role::Space).size() > 2 ? fmt::format("{}_d{}", name, plane % maps) : name;
 }
 
 std::string export_maps(const Result& result, const Provenance& provenance,
                         const std::filesystem::path& folder, MapFormat format, const Job& job) {
-    if (has_covariance(result.request.steps)) {
+    if (transform_of(result.request.steps).lists_moments()) {
         throw Refusal("a covariance is a list of numbers, and has no maps; write it as an array");
     }
     const EarlierExports earlier(folder);
@@ -119,13 +119,18 @@ void export_some_planes(const Result& result, const std::vector<Index>& planes, 
     require_array_target(array, provenance);
     const Tensor& all = result.values;
     Result some{result.request, Tensor({1, 1, std::ssize(planes), all.rows(), all.columns()}, all.dtype())};
+    some.signature.axes = {{Axis::Role::Batch, 1},
+                           {Axis::Role::Channel, 1},
+                           {Axis::Role::Path, std::ssize(planes)},
+                           result.signature.rows(),
+                           result.signature.columns()};
     const std::size_t size = some.values.bytes().size() / planes.size();
     std::vector<std::string> names;
     for (const Index plane : planes) {
         std::ranges::copy(all.bytes().subspan(plane * size, size), &some.values.bytes()[names.size() * size]);
-        names.push_back(plane_name(result, plane));
-        if (!result.paths.empty()) {
-            some.paths.push_back(result.paths[plane % result.paths.size()]);
+        names.push_back(plane_name(result.signature, plane));
+        if (!result.signature.paths.empty()) {
+            some.signature.paths.push_back(result.signature.paths[plane % result.signature.paths.size()]);
         }
     }
     Json description = describe_array(some, provenance);

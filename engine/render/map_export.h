@@ -24,10 +24,7 @@ enum class MapFormat : std::uint8_t { ColourPng, GreyPng, FloatTiff };
 inline constexpr std::array map_format_names{"png", "png16", "tiff"};
 
 /// As in "c0_S1_j0_l3", after "b2_" if the result holds several images.
-std::string plane_name(const Shape& shape, const std::vector<Path>& paths, Index plane);
-inline std::string plane_name(const Result& result, Index plane) {
-    return plane_name(result.values.shape(), result.paths, plane);
-}
+std::string plane_name(const Signature& signature, Index plane);
 
 /// Writes an image for each map, mosaic.png and manifest.json, or none of them. Returns a warning if the
 /// folder also holds maps from an earlier export, which are left alone. It refuses to replace a file that no

@@ -48,7 +48,7 @@ void add_colour_bar(const Result& result, Mosaic& mosaic) {
     paste(bar, {gap + word_width, gap + 3, bar.columns, line_height - 6}, mosaic.picture);
     mosaic.labels.push_back({{gap, gap, word_width, line_height}, "min", false});
     mosaic.labels.push_back({{2 * gap + word_width + bar.columns, gap, 0, line_height},
-                             result.paths.empty() ? "max of each channel" : "max of each order",
+                             result.signature.paths.empty() ? "max of each channel" : "max of each order",
                              false});
 }
 
@@ -60,7 +60,8 @@ Mosaic make_mosaic(const Result& result, const Job& job) {
     const Index maps = values.plane_count() / values.shape()[0] / values.shape()[1];
     const Index tile_height =
         std::clamp(tile_side * values.rows() / values.columns(), tile_side / 4, tile_side);
-    const SheetLayout layout(map_sections(result.paths, maps), {tile_side, tile_height, line_height, gap});
+    const SheetLayout layout(map_sections(result.signature.paths, maps),
+                             {tile_side, tile_height, line_height, gap});
     const Index block_width = std::max(layout.width, least_block_width) + 2 * gap;
     const Shape page{header_height + layout.height, channels * block_width};
     // Three bytes a pixel here, again in OpenCV's order, and at worst again in the encoded file.
@@ -81,7 +82,9 @@ Mosaic make_mosaic(const Result& result, const Job& job) {
                 {placed(heading.box), angle ? heading.text + " deg" : heading.text, angle});
         }
         // With limits of its own, a map of next to nothing would look as bright as any.
-        const auto order_of = [&](Index map) { return result.paths.empty() ? 0 : result.paths[map].order(); };
+        const auto order_of = [&](Index map) {
+            return result.signature.paths.empty() ? 0 : result.signature.paths[map].order();
+        };
         std::map<Index, ValueRange> ranges;
         for (Index map = 0; map < maps; ++map) {
             const ValueRange own = plane_range(values, channel * maps + map);

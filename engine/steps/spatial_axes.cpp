@@ -24,14 +24,13 @@ Shape spatial_lengths(const Settings& settings, const Shape& input) {
 }
 
 Signature with_spatial_axes(Signature input, const std::vector<NewAxis>& axes) {
-    if (axes.size() > 2 && !input.paths.empty()) {
+    auto changed = input.axes.end() - std::ssize(axes);
+    if (changed->role == Axis::Role::Path) {
         throw Refusal("dims=3 would mix scattering paths; use dims=1 or dims=2 after scatter", "dims");
     }
-    for (Index back = 1; back <= std::ssize(axes); ++back) {
-        input.shape.end()[-back] = axes.end()[-back].length;
-        if (back <= 2) {
-            input.placement[2 - back] = input.placement[2 - back].then(axes.end()[-back].placement);
-        }
+    for (const auto& [length, placement] : axes) {
+        *changed = changed->resampled(length, placement);
+        ++changed;
     }
     return input;
 }

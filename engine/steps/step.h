@@ -1,65 +1,70 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "engine/core/settings.h"
-#include "engine/core/shape.h"
-#include "engine/steps/scatter/paths.h"
+#include "engine/steps/signature.h"
 
 namespace scatterscope {
 
-/// Sample k of an axis is centred on position `first` + k · `spacing` of some earlier axis.
-struct Placement {
-    double first = 0;
-    double spacing = 1;
-
-    [[nodiscard]] double at(double sample) const { return first + sample * spacing; }
-    [[nodiscard]] double sample_at(double position) const { return (position - first) / spacing; }
-
-    /// Of an axis that is placed by `next` on this one.
-    [[nodiscard]] Placement then(const Placement& next) const {
-        return {at(next.first), spacing * next.spacing};
-    }
-
-    /// Equal cells that cover `ratio` samples each.
-    static Placement of_cells(double ratio) { return {(ratio - 1) / 2, ratio}; }
+enum class StepRole : std::uint8_t {
+    Geometry,   ///< Changes the samples along axes of space.
+    Pointwise,  ///< Changes each value by itself.
+    Transform,  ///< Adds an axis of paths.
+    Rival       ///< Is there for scattering to be timed against, and gives no maps.
 };
 
-/// What flows between steps, without its values.
-struct Signature {
-    Shape shape;
-    std::vector<Path> paths;             ///< The third axis from the end, once the data has been scattered.
-    std::array<Placement, 2> placement;  ///< Of the rows and the columns, on those of the pipeline's input.
+enum class MaskPolicy : std::uint8_t {
+    Refuses,
+    Ignores,  ///< The holes stay where they are.
+    Follows,  ///< The mask goes through the step too, and comes out as each pixel's missing share.
+    Honours   ///< With average=global, its plan takes the mask and keeps the holes out of its means.
 };
 
-/// What a step means, for every back end.
+/// What a step is like with some settings, whatever its input.
+struct StepTraits {
+    bool linear = false;    ///< Its backward pass does not read its input.
+    bool selects = false;   ///< Each output is one chosen input, whose index can be reported.
+    bool global = false;    ///< It gives means over the whole of each plane.
+    bool periodic = false;  ///< It wraps its input around.
+    bool tiled = false;     ///< It asks to be computed in tiles.
+    Index path_count = 0;
+    PathOrder cascade;  ///< Of a transform whose paths are a cascade's.
+
+    [[nodiscard]] bool scatters() const { return cascade.bank.scales > 0; }
+    /// Whether its paths are statistics that have no maps behind them.
+    [[nodiscard]] bool lists_moments() const { return path_count > 0 && !scatters(); }
+};
+
+/// What a step means, for every back end. Callers ask this, and never which step it is.
 struct StepDefinition {
     std::string name;
     std::string title;
     std::string help;
+    StepRole role = StepRole::Geometry;
+    MaskPolicy masks = MaskPolicy::Refuses;
+    bool couples_channels = false;  ///< Its plan needs all the channels of an image at once.
+    bool trains = false;   ///< Its plan holds a whole batch, and its backward pass starts from a loss.
+    bool resizes = false;  ///< As the first step, it only sets the size of the image.
     std::vector<Parameter> parameters;
     std::string starting_settings;  ///< What the window offers before the user has chosen.
 
     /// Refuses settings that do not fit the input.
-    Signature (*output)(const Settings&, const Signature& input);
-
+    Signature (*output)(const Settings&, Signature input) = [](const Settings&, Signature same) {
+        return same;
+    };
     /// Floating-point operations by the count in docs/profiling.md, which no back end affects.
-    double (*flops)(const Settings&, const Shape& input);
-
-    /// Whether each output is one chosen input, whose index can be reported. Never, when null.
-    bool (*selects)(const Settings&) = nullptr;
-
-    /// Whether it is linear, so that its backward pass does not read its input. Never, when null.
-    bool (*is_linear)(const Settings&) = nullptr;
+    double (*flops)(const Settings&, const Shape& input) = [](const Settings&, const Shape&) { return 0.0; };
+    StepTraits (*traits)(const Settings&) = [](const Settings&) { return StepTraits(); };
+    std::vector<Path> (*paths)(const Settings&) = nullptr;  ///< Of a transform.
 };
 
 struct Step {
     const StepDefinition* definition;
-    Settings settings;
+    Settings settings = Settings(definition->parameters);
 
     /// As in "scatter:J=2,L=8,...", with every key that applies.
     [[nodiscard]] std::string text() const {
@@ -67,12 +72,14 @@ struct Step {
         return assignments.empty() ? definition->name : definition->name + ":" + assignments;
     }
 
-    [[nodiscard]] bool selects() const {
-        return definition->selects != nullptr && definition->selects(settings);
-    }
+    [[nodiscard]] StepRole role() const { return definition->role; }
+    [[nodiscard]] StepTraits traits() const { return definition->traits(settings); }
+    [[nodiscard]] bool selects() const { return traits().selects; }
 
-    [[nodiscard]] bool is_linear() const {
-        return definition->is_linear != nullptr && definition->is_linear(settings);
+    [[nodiscard]] Step with(std::string_view key, Value value) const {
+        Step changed = *this;
+        changed.settings.set(key, std::move(value));
+        return changed;
     }
 
     bool operator==(const Step&) const = default;
@@ -82,6 +89,31 @@ inline std::vector<std::string> step_texts(const std::vector<Step>& steps) {
     std::vector<std::string> texts;
     std::ranges::transform(steps, std::back_inserter(texts), &Step::text);
     return texts;
+}
+
+/// Of the first step that has this role, or else the number of steps.
+inline Index position_of(StepRole role, const std::vector<Step>& steps) {
+    return std::ranges::find(steps, role, &Step::role) - steps.begin();
+}
+
+/// Without a transform, it has no paths.
+inline StepTraits transform_of(const std::vector<Step>& steps) {
+    const Index position = position_of(StepRole::Transform, steps);
+    return position < std::ssize(steps) ? steps[position].traits() : StepTraits();
+}
+
+/// Whether the transform's values reach the output in their own units, as ratios and logarithms of them need.
+inline bool keeps_units(const std::vector<Step>& steps) {
+    const auto after = std::span(steps).subspan(position_of(StepRole::Transform, steps));
+    return std::ranges::count(after, StepRole::Pointwise, &Step::role) == 0;
+}
+
+inline bool starts_with_resize(const std::vector<Step>& steps) {
+    return !steps.empty() && steps.front().definition->resizes;
+}
+
+inline bool ends_in_network(const std::vector<Step>& steps) {
+    return !steps.empty() && steps.back().definition->trains;
 }
 
 }  // namespace scatterscope

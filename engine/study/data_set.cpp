@@ -2,10 +2,8 @@
 
 #include <numeric>
 
-#include "engine/analysis/gaussian_baseline.h"
+#include "engine/analysis/gaussian_surrogate.h"
 #include "engine/core/text.h"
-#include "engine/steps/covariance/covariance_step.h"
-#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
 namespace {
@@ -60,18 +58,18 @@ private:
         return files;
     }
 
-    /// The files' pages in one batch, or else their Gaussian baselines.
+    /// The files' pages in one batch, or else their Gaussian surrogates.
     [[nodiscard]] Tensor joined(std::span<const File> files, const Job& job) const {
         Shape shape = files.front().image.values.shape();
         shape[0] *= std::ssize(files);
         Tensor batch(shape, wanted_.options.dtype);
         parallel_for(std::ssize(files), wanted_.request.threads, job, [&](Index number, int /*worker*/) {
             const auto& [name, image] = files[number];
-            const Tensor baseline =
-                gaussian_ ? gaussian_baseline(image.values, takes_as_periodic(wanted_.request.steps),
-                                              static_cast<std::uint32_t>(digest(name)), job)
+            const Tensor surrogate =
+                gaussian_ ? gaussian_surrogate(image.values, transform_of(wanted_.request.steps).periodic,
+                                               static_cast<std::uint32_t>(digest(name)), job)
                           : Tensor();
-            const Bytes bytes = (gaussian_ ? baseline : image.values).bytes();
+            const Bytes bytes = (gaussian_ ? surrogate : image.values).bytes();
             std::ranges::copy(bytes, &batch.bytes()[number * bytes.size()]);
         });
         return batch;
@@ -123,7 +121,7 @@ private:
         });
         table.empty += empty;
         for (const auto& [name, image] : files) {
-            std::string warning = source_.warning_about(name, image);
+            std::string warning = warning_about(image, wanted_);
             if (table.add_rows(name, shape, own.shape()[0], PixelFacts::of(image)) && !warning.empty()) {
                 table.warnings.push_back(std::move(warning));
             }
@@ -179,7 +177,7 @@ std::vector<double> DataSet::means(Index number, Index channel) const {
 }
 
 IsotropicSummary DataSet::summary(Index number, Index channel) const {
-    const PathOrder paths = paths_of(steps);
+    const PathOrder paths = transform_of(steps).cascade;
     if (reduction != Reduction::Isotropic) {
         return {means(number, channel), paths};
     }

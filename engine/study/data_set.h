@@ -7,7 +7,7 @@ namespace scatterscope {
 
 /// A table of features in memory, with its rows in groups.
 struct DataSet {
-    /// The request's table is not used. With `gaussian`, each image gives way to its Gaussian baseline.
+    /// The request's table is not used. With `gaussian`, each image gives way to its Gaussian surrogate.
     static DataSet compute(const FeatureSource& source, const Job& job, bool gaussian = false);
     static DataSet compute(const FeatureRequest& wanted, const Job& job, bool gaussian = false) {
         return compute(FeatureSource(wanted, job), job, gaussian);

@@ -24,7 +24,8 @@ std::vector<std::vector<Unit>> files_of(const DataSet& data) {
 
 void require_enough(const DataSet& data, Index folds) {
     if (folds < 2) {
-        throw Refusal(fmt::format("--folds must be at least 2, not {}", folds), groups_key);
+        throw Refusal(fmt::format("{} must be at least 2, not {}", wording.option("folds"), folds),
+                      groups_key);
     }
     if (data.groups.size() < 2) {
         throw Refusal(fmt::format("a score needs two classes or more, and there is only '{}'; give each a "

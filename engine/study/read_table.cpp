@@ -1,8 +1,8 @@
 #include <fstream>
 
 #include "engine/core/text.h"
+#include "engine/io/csv.h"
 #include "engine/io/npy.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "engine/study/data_set.h"
 
 namespace scatterscope {
@@ -18,33 +18,25 @@ void read_csv_values(const std::filesystem::path& table, Index columns, std::vec
     std::ifstream file(table, std::ios::binary);
     std::string line;
     std::getline(file, line);
-    for (bool quoted = false; std::getline(file, line);) {
+    for_each_csv_cell(file, [&, place = Index{0}](const std::string& cell) mutable {
         job.check();
-        quoted = quoted != (std::ranges::count(line, '"') % 2 == 1);
-        if (quoted) {
-            continue;
-        }
-        const std::vector<std::string_view> cells = split(line, ',');
-        if (std::ssize(cells) <= columns) {
-            refuse_changed();
-        }
-        for (const std::string_view cell : std::span(cells).last(columns)) {
-            const std::optional<double> value = parse_number<double>(cell);
+        if (place++ % (columns + 2) >= 2) {
+            const std::optional<double> value = parse_number<double>(trim(cell));
             value ? values.push_back(static_cast<float>(*value)) : refuse_changed();
         }
-    }
+    });
 }
 
 /// A damaged description must not send a view beyond a row's end.
 void require_consistent(const DataSet& data) {
-    const PathOrder paths = paths_of(data.steps);
+    const PathOrder paths = transform_of(data.steps).cascade;
     const Index maps = data.description.shape[1];
     require_reducible(data.steps, data.reduction);
     if (data.description.files.empty() || data.columns() == 0 ||
         std::ssize(data.values) != std::ssize(data.description.files) * data.columns() ||
         (paths.bank.scales > 0 &&
          (paths.count() > 1'000'000 ||
-          maps != row_shape({1, 1, paths.count(), 1, 1}, data.steps, data.reduction)[1]))) {
+          maps != (data.reduction == Reduction::Isotropic ? isotropic_count(paths) : paths.count())))) {
         refuse_changed();
     }
 }

@@ -5,7 +5,6 @@
 
 #include "engine/core/text.h"
 #include "engine/io/array_export.h"
-#include "engine/steps/resize/resize_step.h"
 
 namespace scatterscope {
 namespace {
@@ -34,6 +33,13 @@ std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& swe
             }
             steps.front().settings.set("scale", {});
             sweep.key = "resize.size";
+        } else if (sweep.key.starts_with("pool.") &&
+                   std::ranges::count(sweep_keys(steps), "pool.size") == 0) {
+            const Index transform = position_of(StepRole::Transform, steps);
+            steps.insert(steps.begin() + std::min(transform + 1, std::ssize(steps)),
+                         parse_step("pool:mode=avg,size=2"));
+        } else if (sweep.key == "resize.mode" && std::ranges::count(sweep_keys(steps), sweep.key) == 0) {
+            throw Refusal("the images keep their own size, so none is interpolated; give them a size first");
         }
     }
     for (Sweep& sweep : sweeps) {

@@ -25,8 +25,8 @@ struct Scoring {
 };
 
 /// Scores every combination of the sweeps' values, and hands over each as it is done. A sweep's key is a
-/// step's, as in scatter.J; J will do where only one step has it. Sweeping the size adds a resize if need be.
-/// Refuses if none could be scored.
+/// step's, as in scatter.J; J will do where only one step has it. Sweeping the size or the pooling adds its
+/// step if need be. Refuses if none could be scored.
 void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, const Scoring& scoring,
                 const Job& job, const std::function<void(Trial)>& take);
 

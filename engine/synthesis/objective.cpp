@@ -46,7 +46,7 @@ private:
 }  // namespace
 
 Objective::Objective(const Outline& outline, const Distance& distance, const Job& job)
-    : size_(element_count(outline.signatures.front().shape)),
+    : size_(element_count(outline.signatures.front().shape())),
       output_({size_ + distance.part_count()}, distance.target.dtype()),
       plan_(std::make_unique<LossAndGradient>(outline, distance, job)) {
     const Batch& planes = outline.batch;

@@ -31,7 +31,7 @@ Outline outline_for(const SynthesisTarget& target, const Shape& shape, Index kep
     if (variables > std::numeric_limits<int>::max() / 2) {
         throw Refusal("synthesis makes images of up to 2^30 values; lower the size");
     }
-    if (outline.signatures.back().shape != target.distance.target.shape()) {
+    if (outline.signatures.back().shape() != target.distance.target.shape()) {
         throw Refusal("at this size, the steps give an output of another shape than the input's");
     }
     // The images are held twice while they are written.
@@ -164,10 +164,12 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
 }
 
 Shape parse_size(std::string_view text) {
-    static const std::vector<Parameter> size{
-        {.key = "--size", .kind = Parameter::Kind::AxisSizes, .minimum = 1, .maximum = 1 << 24}};
+    const std::vector<Parameter> size{{.key = wording.option("size"),
+                                       .kind = Parameter::Kind::AxisSizes,
+                                       .minimum = 1,
+                                       .maximum = 1 << 24}};
     Settings settings(size);
-    settings.set(size.front().key, parse_value(size.front(), text));
+    settings.set_text(size.front().key, text);
     return settings.per_axis<Sizes>(size.front().key, 2);
 }
 

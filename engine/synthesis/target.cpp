@@ -2,21 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "engine/io/input.h"
 #include "engine/pipeline/executor.h"
-#include "engine/steps/covariance/covariance_step.h"
-#include "engine/steps/resize/resize_step.h"
-#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
 namespace {
 
-/// Whether the steps give statistics of the whole image, which many images share.
-bool makes_textures(const std::vector<Step>& steps) {
-    return has_covariance(steps) || std::ranges::any_of(steps, averages_globally);
-}
-
 Index sizing_steps(const Request& request) {
-    return request.steps.size() > 1 && request.steps.front().definition == &resize_step() ? 1 : 0;
+    return request.steps.size() > 1 && starts_with_resize(request.steps) ? 1 : 0;
 }
 
 Request matched_part(const Request& whole) {
@@ -26,7 +19,7 @@ Request matched_part(const Request& whole) {
     request.backward = true;
     request.layout = Layout::ChannelsFirst;
     for (Step& step : request.steps) {
-        if (step.definition == &covariance_step()) {
+        if (step.traits().lists_moments()) {
             step.settings.set("border", "periodic");  // A new texture is, whatever its target.
         }
     }
@@ -44,8 +37,9 @@ std::vector<Tensor> sized(const Request& whole, const std::vector<Tensor>& input
     Executor executor;
     return each_of(inputs, [&](const Tensor& input) {
         if (input.shape()[1] != inputs.front().shape()[1]) {
-            throw Refusal(fmt::format("the inputs have {} and {} channels; add --colour grey for one channel",
-                                      inputs.front().shape()[1], input.shape()[1]));
+            throw Refusal(fmt::format("the inputs have {} and {} channels", inputs.front().shape()[1],
+                                      input.shape()[1]),
+                          one_channel());
         }
         trace(whole.steps, input.shape());
         return executor.compute(whole.part(0, sizing_steps(whole)), input, job).values;
@@ -59,7 +53,8 @@ ChannelBasis basis_for(const std::vector<Tensor>& originals, bool texture) {
         brightness = std::max(brightness, std::abs(mean));
     }
     if (!std::isfinite(brightness + moments.deviation())) {
-        throw Refusal("the input has NaN or infinity, which cannot be matched; use --non-finite mask");
+        throw Refusal("the input has NaN or infinity, which cannot be matched",
+                      Remedy{"non_finite", {"mask"}});
     }
     // Resizing leaves its rounding on a constant.
     if (moments.deviation() <= (originals.front().dtype() == DType::Float32 ? 3e-7 : 1e-15) * brightness) {
@@ -79,7 +74,7 @@ Result mean_output(const Request& whole, const std::vector<Tensor>& inputs, cons
         Shape shape = result.values.shape();
         count += static_cast<double>(std::exchange(shape[0], 1));
         if (&input == &inputs.front()) {
-            mean = {.values = Tensor(shape, DType::Float64), .paths = std::move(result.paths)};
+            mean = {.values = Tensor(shape, DType::Float64), .signature = std::move(result.signature)};
             std::ranges::fill(mean.values.values<double>(), 0.0);
         } else if (shape != mean.values.shape()) {
             throw Refusal(fmt::format(
@@ -130,14 +125,14 @@ void require_synthesizable(const Request& request, const Shape& size) {
         throw Refusal("synthesis needs a step to match, such as scatter:J=2 or covariance:J=5");
     }
     for (const Step& step : request.steps) {
-        if (is_baseline(*step.definition)) {
+        if (step.role() == StepRole::Rival) {
             throw Refusal(step.definition->name + " has no gradient of its output, which synthesis needs");
         }
     }
-    if (!size.empty() && !makes_textures(request.steps)) {
-        throw Refusal(
-            "--size needs scatter:average=global or covariance, because local maps fix the image's "
-            "size; start with a resize step to reconstruct at another");
+    if (!size.empty() && !transform_of(request.steps).global) {
+        throw Refusal(wording.option("size") +
+                      " needs scatter:average=global or covariance, because local maps fix the image's "
+                      "size; start with a resize step to reconstruct at another");
     }
     request.require_backend();
     require_maskable(request);
@@ -146,22 +141,24 @@ void require_synthesizable(const Request& request, const Shape& size) {
 SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>& inputs,
                                  const Omission& omission, const Job& job)
     : request(matched_part(whole)),
-      texture(makes_textures(whole.steps)),
-      periodic(takes_as_periodic(whole.steps)),
+      texture(transform_of(whole.steps).global),
+      periodic(transform_of(whole.steps).periodic),
       originals(sized(whole, inputs, job.quiet())),
       basis(basis_for(originals, texture)),
       components(each_of(originals, [this](const Tensor& images) { return basis.to_components(images); })),
       moments(components) {
     const Result mean = mean_output(whole, inputs, basis, job.quiet());
-    const std::vector<Path> paths = mean.paths.empty() ? std::vector<Path>(1) : mean.paths;
+    const std::vector<Path> paths =
+        mean.signature.paths.empty() ? std::vector<Path>(1) : mean.signature.paths;
     const Index map_size = mean.values.strides()[1] / std::ssize(paths);
     distance.target = mean.values.converted(whole.dtype);
     for (Index channel = 0; channel < moments.channels(); ++channel) {
         for (const Path& path : paths) {
             const double first = mean.values.values<double>()[std::ssize(distance.metrics) * map_size];
             MapMetric& metric = distance.metrics.emplace_back(
-                texture ? texture_metric(path, first, moments.deviation(channel))
-                        : MapMetric{.gain = static_cast<float>(1 / moments.deviation())});
+                !keeps_units(whole.steps) ? MapMetric()
+                : texture                 ? texture_metric(path, first, moments.deviation(channel))
+                                          : MapMetric{.gain = static_cast<float>(1 / moments.deviation())});
             metric.gain = omission.covers(path) ? 0 : metric.gain;
         }
     }

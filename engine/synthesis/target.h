@@ -41,7 +41,9 @@ struct SynthesisTarget {
     Distance distance;
 
     /// Takes the distance back to the data's units.
-    [[nodiscard]] double loss_unit() const { return texture ? 1 : moments.deviation() * moments.deviation(); }
+    [[nodiscard]] double loss_unit() const {
+        return texture || !keeps_units(request.steps) ? 1 : moments.deviation() * moments.deviation();
+    }
 };
 
 }  // namespace scatterscope

@@ -73,7 +73,7 @@ if ! echo "$devices" | grep -q '^cuda  *available'; then
   exit 1
 fi
 
-# The baseline networks are another's kernels, so they are checked only where cuDNN is.
+# The rival networks are another's kernels, so they are checked only where cuDNN is.
 set -- --only scatter --only covariance --only pool --only resize --only fft
 if echo "$devices" | grep -q 'without net'; then
   start selftest 90 "$cli" selftest --backend cuda "$@"

@@ -15,8 +15,8 @@ foreach(need
     libfftw3-dev:fftw3.h libhwy-dev:hwy/highway.h libfmt-dev:fmt/format.h nlohmann-json3-dev:nlohmann/json.hpp
     libtiff-dev:tiffio.h libpng-dev:png.h libjpeg-dev:jpeglib.h libwebp-dev:webp/demux.h libgif-dev:gif_lib.h
     libcfitsio-dev:fitsio.h libdcmtk-dev:dcmtk/dcmdata/dctk.h libexif-dev:libexif/exif-data.h
-    libopenjp2-7-dev:openjpeg.h zlib1g-dev:zlib.h libbz2-dev:bzlib.h libeigen3-dev:Eigen/Core liblbfgs-dev:lbfgs.h
-    libpugixml-dev:pugixml.hpp)
+    libopenjp2-7-dev:openjpeg.h zlib1g-dev:zlib.h libeigen3-dev:Eigen/Core liblbfgs-dev:lbfgs.h
+    libpugixml-dev:pugixml.hpp libboost-iostreams-dev:boost/iostreams/filter/gzip.hpp)
   string(REPLACE : ";" need ${need})
   list(POP_FRONT need package header)
   find_path(${package}_HEADERS ${header} PATH_SUFFIXES cfitsio eigen3 openjpeg-2.5)

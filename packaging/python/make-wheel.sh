@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: make-wheel.sh OUTPUT_FOLDER
 # Makes a wheel for PYTHON, python3 by default, with the libraries that it needs. NVIDIA's are left out, because
-# their licence and the GPL do not mix, and so are the baseline networks, whose libraries are vast.
+# their licence and the GPL do not mix, and so are the rival networks, whose libraries are vast.
 set -euo pipefail
 root=$(dirname "$(readlink -f "$0")")/../..
 tools=$root/build/tools/bin

@@ -103,12 +103,17 @@ protected:
     }
 };
 
-/// Later releases may add keys, and raise the version.
+/// Later releases may add keys, to the file or to a step, and raise the version.
 void expect_same_content(nlohmann::json old, const nlohmann::json& current) {
     old.erase("version");
     old.erase("program");
     for (const auto& change : nlohmann::json::diff(old, current)) {
-        EXPECT_EQ(change["op"], "add") << change;
+        const nlohmann::json::json_pointer place(change["path"]);
+        if (change["op"] == "replace" && place.parent_pointer().to_string().ends_with("/steps")) {
+            EXPECT_EQ(change["value"], parse_step(old[place].get<std::string>()).text());
+        } else {
+            EXPECT_EQ(change["op"], "add") << change;
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "engine/analysis/gaussian_baseline.h"
+#include "engine/analysis/gaussian_surrogate.h"
 #include "engine/io/npy.h"
 #include "engine/study/statistics.h"
 #include "engine/study/trials.h"
@@ -154,7 +154,7 @@ TEST_F(Study, EveryReductionGivesTheSameSummaries) {
 
 TEST_F(Study, TheGaussianBaselineKeepsThePowerAndLosesTheSparsity) {
     const Tensor sparse = log_normal_fields(1, 64, 1);
-    const Tensor baseline = gaussian_baseline(sparse, true, 1, {});
+    const Tensor baseline = gaussian_surrogate(sparse, true, 1, {});
     const std::vector<double> before = values_of(run_steps(sparse, {"covariance:J=1,L=1,border=periodic"}));
     const std::vector<double> after = values_of(run_steps(baseline, {"covariance:J=1,L=1,border=periodic"}));
     EXPECT_NEAR(after[0], before[0], 1e-4);
@@ -173,7 +173,7 @@ TEST_F(Study, TheBaselineOfAMaskedImageKeepsThePowerOfWhatIsLeft) {
     };
     Tensor image = random_tensor({1, 1, 96, 96}, DType::Float32, 1);
     std::ranges::fill(image.values<float>().first(32UL * 96), NAN);
-    EXPECT_NEAR(variance(gaussian_baseline(image, true, 2, {})) / variance(image), 1, 0.1);
+    EXPECT_NEAR(variance(gaussian_surrogate(image, true, 2, {})) / variance(image), 1, 0.1);
 }
 
 TEST_F(Study, ScoreSweepsAndWritesEachRun) {

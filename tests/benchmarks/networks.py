@@ -1,4 +1,4 @@
-"""The baseline networks in PyTorch.
+"""The rival networks in PyTorch.
 
 As a script, it holds the net step's output against them: build the dump_weights target first.
 """

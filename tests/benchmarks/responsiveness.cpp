@@ -10,8 +10,8 @@
 
 #include "engine/core/timing.h"
 #include "engine/io/npy.h"
-#include "ui/explorer/page.h"
-#include "ui/synthesis/synthesis_page.h"
+#include "ui/explorer/outcome_view.h"
+#include "ui/synthesis/synthesis_tab.h"
 #include "ui/window/main_window.h"
 
 namespace scatterscope {
@@ -61,9 +61,9 @@ std::unique_ptr<ui::MainWindow> open(const QTemporaryDir& folder, Index side, In
 
 /// Those in view, which may come before the other channels'.
 void wait_for_maps(ui::MainWindow& window) {
-    const auto behind = [](const ui::Page* page) { return page->isVisible() && page->busy(); };
+    const auto behind = [](const ui::OutcomeView* page) { return page->isVisible() && page->busy(); };
     const ui::Preview& preview = window.bench().preview;
-    const QList<ui::Page*> pages = window.findChildren<ui::Page*>();
+    const QList<ui::OutcomeView*> pages = window.findChildren<ui::OutcomeView*>();
     spin_until([&] {
         return (preview.excerpt_is_current() || (preview.outcome() && !preview.outdated())) &&
                std::ranges::none_of(pages, behind);
@@ -137,12 +137,12 @@ private:
 void time_synthesis(const QTemporaryDir& folder) {
     const auto window = open(folder, 256, 1);
     wait_for_maps(*window);
-    const auto& page = dynamic_cast<ui::SynthesisPage&>(*window->findChild<QWidget*>("Synthesis"));
-    PictureCounter counter(*page.findChild<QWidget*>("result"), page.live());
+    const auto& tab = dynamic_cast<ui::SynthesisTab&>(*window->findChild<QWidget*>("Synthesis"));
+    PictureCounter counter(*tab.findChild<QWidget*>("result"), tab.live());
     const StallMeter meter;
     const Stopwatch clock;
-    window->bench().view.set_tab("Synthesis");
-    spin_until([&] { return page.live().started() && !window->bench().synthesizing.busy(); });
+    window->bench().view.set_tab(ui::TabId::Synthesis);
+    spin_until([&] { return tab.live().started() && !window->bench().synthesizing.busy(); });
     fmt::print("1x256x256, J=3, synthesis: {:.0f} new pictures a second; longest stall {:.0f} ms\n",
                1000 * static_cast<double>(counter.painted.size()) / clock.elapsed_ms(), meter.longest_ms);
 }

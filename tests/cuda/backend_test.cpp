@@ -72,8 +72,9 @@ TEST_F(Cuda, ThePartsOfAnImageShareOneRunner) {
     Executor executor;
     for (Index column = 1; column < tiling.columns.count(); ++column) {
         const Tiling& part = request.tiles.emplace(tiling.part({0, 1}, {column, 1}));
-        const Tensor pixels = random_tensor(
-            part.signatures(request.steps.front(), {1, 1, 0, 0}).front().shape, DType::Float32, column);
+        const Tensor pixels =
+            random_tensor(part.signatures(request.steps.front(), Shape{1, 1, 0, 0}).front().shape(),
+                          DType::Float32, column);
         controls().pinnings = 0;
         // The second call records a graph, which the next part must not replay.
         for (int call = 0; call < 2; ++call) {
@@ -171,7 +172,7 @@ TEST_F(Cuda, AThousandExecutionsAllocateAndPlanNothing) {
     const Tensor input = random_tensor({1, 1, 4, 4}, DType::Float32, 3);
     for (const Request& request : {on_gpu({"scatter:J=1,L=1"}), on_gpu({"pool:kernel=2"}, true)}) {
         const Computation computation({request, input.shape()}, {});
-        Tensor output(computation.outline.signatures.back().shape);
+        Tensor output(computation.outline.signatures.back().shape());
         Tensor gradient(input.shape());
         std::int64_t created = 0;
         for (int round = 0; round < 1000; ++round) {

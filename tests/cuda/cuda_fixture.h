@@ -34,7 +34,7 @@ protected:
     static Result solve(const Request& request, const Tensor& input, int calls = 1) {
         Executor executor;
         const Tensor gradient =
-            random_tensor(trace(request.steps, input.shape()).back().shape, DType::Float32, 9);
+            random_tensor(trace(request.steps, input.shape()).back().shape(), DType::Float32, 9);
         const TensorView view = gradient;
         Result result;
         for (; calls > 0; --calls) {

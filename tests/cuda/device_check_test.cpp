@@ -48,7 +48,8 @@ TEST_F(Cuda, TheCheckAtFirstUseNoticesAnyKindOfKernelThatIsBroken) {
     }
     for (const std::type_info* const call : types_in(KernelCall())) {
         const bool only_timed = is_one_of<WidenCall, MultiplyAddCall, IncrementCall>(*call);
-        EXPECT_TRUE(only_timed || checked.contains(*call)) << call->name();
+        const bool stands_for_others = is_one_of<ItemsCall>(*call);
+        EXPECT_TRUE(only_timed || stands_for_others || checked.contains(*call)) << call->name();
     }
 }
 

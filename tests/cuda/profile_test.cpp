@@ -9,7 +9,7 @@ namespace {
 TEST_F(Cuda, TheMemoryThatARunReportsIsAllThatItHolds) {
     const Tensor input = random_tensor({2, 1, 8, 8}, DType::Float32, 3);
     const Computation computation({on_gpu(scattering), input.shape()}, {});
-    Tensor output(computation.outline.signatures.back().shape);
+    Tensor output(computation.outline.signatures.back().shape());
     Probe probe;
     computation.runner->forward({input.data(), output.data()}, {}, &probe);
     std::size_t free = 0;
@@ -43,7 +43,7 @@ TEST_F(Cuda, EveryChunkOfARecordedCallIsOnItsTimeline) {
     const Tensor input = random_tensor({5, 1, 8, 8}, DType::Float32, 3);
     const Computation computation({on_gpu({"pool:kernel=2"}), input.shape()}, {});
     cuda::ChunkRunner runner(cuda::open_device(0), *computation.pipeline, computation.outline.batch, 1);
-    Tensor output(computation.outline.signatures.back().shape);
+    Tensor output(computation.outline.signatures.back().shape());
     Recording recording;
     Probe probe{.recording = &recording};
     runner.forward({input.data(), output.data()}, {}, &probe);

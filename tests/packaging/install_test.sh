@@ -23,6 +23,7 @@ scatterscope::Operator<double>::forward
 scatterscope::Operator<double>::forward_with_indices
 scatterscope::Operator<double>::forward_workspace_bytes
 scatterscope::Operator<double>::indices_shape
+scatterscope::Operator<double>::masked
 scatterscope::Operator<double>::output_shape
 scatterscope::Operator<double>::paths
 scatterscope::Operator<float>::Operator
@@ -32,6 +33,7 @@ scatterscope::Operator<float>::forward
 scatterscope::Operator<float>::forward_with_indices
 scatterscope::Operator<float>::forward_workspace_bytes
 scatterscope::Operator<float>::indices_shape
+scatterscope::Operator<float>::masked
 scatterscope::Operator<float>::output_shape
 scatterscope::Operator<float>::paths
 scatterscope::Transform::Transform

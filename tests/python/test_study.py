@@ -4,6 +4,8 @@ import shutil
 from functools import partial
 
 import dask.array
+import warnings
+
 import numpy as np
 import pytest
 import torch
@@ -126,3 +128,21 @@ def test_a_map_of_bad_pixels_is_inverted(tmp_path):
     np.testing.assert_array_equal(np.isnan(image[0, 0]), bad)
     with pytest.raises(Refusal, match="needs a mask"):
         scatterscope.read(tmp_path / "field.npy", invert_mask=True)
+
+
+def test_means_of_filled_holes_warn_as_on_the_command_line(tmp_path):
+    field = noise(16, 16)
+    field[2, 3] = np.nan
+    np.save(tmp_path / "field.npy", field)
+    with pytest.raises(Refusal, match='pass non_finite="mask" or "zero"'):
+        scatterscope.read(tmp_path / "field.npy")
+    x = scatterscope.read(tmp_path / "field.npy", non_finite="mean")
+    for means in (
+        lambda: Pipeline(GLOBAL)(x),
+        lambda: scatterscope.torch.Pipeline(GLOBAL)(torch.from_numpy(x)),
+    ):
+        with pytest.warns(UserWarning, match='field.npy\' has holes that were filled.*non_finite="mask"'):
+            means()
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        Pipeline("scatter:J=2")(x)

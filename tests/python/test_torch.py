@@ -254,3 +254,17 @@ def test_a_second_derivative_is_refused_and_not_zero():
 def test_the_fixtures_are_what_pytorch_gives(tmp_path):
     run_python(ROOT / "tests/fixtures/make_pytorch_fixtures.py", tmp_path / "made.json")
     assert (tmp_path / "made.json").read_text() == (ROOT / "tests/fixtures/pytorch.json").read_text()
+
+
+@on_each_device
+def test_a_mask_compiles_as_one_graph(device):
+    module = Pipeline("scatter:J=2,L=2,average=global")
+    x, mask = tensor(2, 1, 16, 20, device=device), torch.ones(16, 20, device=device)
+    mask[3:6, 4:8] = 0
+    compiled = torch.compile(module, fullgraph=True, backend="aot_eager")
+    for given in (mask, True):
+        expected, found = module(x, mask=given), compiled(x, mask=given)
+        torch.testing.assert_close(found, expected, rtol=0, atol=0)
+        torch.testing.assert_close(*(torch.autograd.grad(each.sum(), x) for each in (found, expected)))
+    (gradient,) = torch.autograd.grad(compiled(x, mask=mask).sum(), x)
+    assert torch.equal(gradient[0, 0] != 0, mask != 0)

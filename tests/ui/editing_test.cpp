@@ -1,10 +1,13 @@
 #include <QAbstractSpinBox>
+#include <QCheckBox>
 #include <QLineEdit>
 #include <QProgressBar>
+#include <QPushButton>
 
 #include "engine/io/input.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/controls/settings_form.h"
+#include "ui/viewer/image_view.h"
 
 namespace scatterscope::test {
 namespace {
@@ -38,7 +41,7 @@ TEST_F(Window, EveryParameterHasAControl) {
     open_small();
     for (const StepDefinition* definition : step_definitions()) {
         for (const Parameter& parameter :
-             is_baseline(*definition) ? std::vector<Parameter>() : definition->parameters) {
+             definition->role == StepRole::Rival ? std::vector<Parameter>() : definition->parameters) {
             EXPECT_NO_THROW(std::ignore =
                                 find<ui::ParameterEditor>(qt(definition->name + "/" + parameter.key)));
         }
@@ -152,6 +155,84 @@ TEST_F(BusyWindow, ClosingEndsTheRun) {
     window.reset();
     QTest::qWait(20);
     EXPECT_TRUE(shown.empty());
+}
+
+TEST_F(Window, AnAutomaticSizeIsThatOfTheImageInHandWhateverIsUndone) {
+    open_small();
+    type("scatter/J", "2");
+    const QString wide = qt(folder.write("wide.npy", random_tensor({24, 90}, DType::Float32, 2)));
+    drop({wide});
+    wait_for_image(wide);
+    press("Ctrl+Z");
+    wait_for_result();
+    EXPECT_EQ(result().signature.lengths(Axis::Role::Space), (Shape{3, 11}));
+    EXPECT_EQ(find<QAbstractSpinBox>("resize/size/columns").text(), "90");
+
+    folder.write("wide.npy", random_tensor({64, 16}, DType::Float32, 2));
+    wait_until([&] { return window->bench().preview.outcome()->image->values.rows() == 64; });
+    EXPECT_EQ(result().signature.lengths(Axis::Role::Space), (Shape{8, 2}));
+}
+
+TEST_F(Window, ATypedSizeStaysUntilItIsMadeAutomatic) {
+    open_small();
+    type("resize/size/rows", "520");
+    EXPECT_FALSE(find<QCheckBox>("resize/automatic").isChecked());
+    const QString wide = qt(folder.write("wide.npy", random_tensor({24, 90}, DType::Float32, 2)));
+    drop({wide});
+    wait_for_image(wide);
+    EXPECT_EQ(result().request.steps[0].settings.get<Sizes>("size"), (Sizes{520, 56}));
+    click_checkbox("resize/automatic");
+    wait_for_result();
+    EXPECT_EQ(result().request.steps[0].settings.get<Sizes>("size"), (Sizes{24, 90}));
+}
+
+TEST_F(Window, UndoTakesBackAStrokeOfTheMaskAndAReadingOptionInTheirTurn) {
+    open_small();
+    type("scatter/L", "3");
+    choose("image/colour", "grey");
+    wait_until([&] { return result().values.shape()[1] == 1; });
+    press("Ctrl+Shift+M");
+    wait_for_result();
+    auto* const input = find("inspector/input").findChild<ui::ImageView*>();
+    QTest::mouseClick(input, Qt::LeftButton, {}, input->transform().map(QPoint(8, 8)));
+    wait_until([&] { return result().request.masked; });
+    press("Ctrl+Z");
+    wait_until([&] { return !result().request.masked; });
+    EXPECT_EQ(result().values.shape()[1], 1);
+    press("Ctrl+Z");
+    wait_until([&] { return result().values.shape()[1] == 3; });
+    EXPECT_EQ(result().request.steps[1].settings.get<Index>("L"), 3);
+    press("Ctrl+Shift+Z");
+    press("Ctrl+Shift+Z");
+    wait_until([&] { return result().request.masked; });
+}
+
+TEST_F(Window, ARefusalOffersItsRemedyAndAResultBringsItsWarning) {
+    open_small({"scatter:J=2,L=2,average=global"});
+    Tensor holed = random_tensor({40, 40}, DType::Float32, 2);
+    holed.values<float>()[45] = NAN;
+    const QString path = qt(folder.write("holed.npy", holed));
+    drop({path});
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    EXPECT_THAT(visible_text("file_message"), HasSubstr("choose Non-finite: mask, zero"));
+    EXPECT_EQ(find<QPushButton>("file_message/remedy").text(), "Non-finite: mask");
+    QTest::mouseClick(&find("file_message/remedy"), Qt::LeftButton);
+    wait_for_image(path);
+    EXPECT_TRUE(result().request.masked);
+    EXPECT_EQ(visible_text("file_message"), "");
+
+    choose("image/non_finite", "mean");
+    wait_until([&] { return !visible_text("warning_message").empty(); });
+    EXPECT_THAT(visible_text("warning_message"), HasSubstr("holes that were filled"));
+}
+
+TEST_F(Window, TheRemedyOfAStepSetsItsKey) {
+    open({qt(folder.write("field.npy", random_tensor({32, 32}, DType::Float32, 2)))}, {"scatter:J=5,L=1"});
+    choose("image/non_finite", "mask");
+    wait_until([&] { return !visible_text("run_message").empty(); });
+    QTest::mouseClick(&find("run_message/remedy"), Qt::LeftButton);
+    wait_until([&] { return result().request.masked; });
+    EXPECT_TRUE(result().request.steps[0].traits().global);
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ TEST_F(Window, ChangingAnOptionTriesEveryRefusedFileAgain) {
     const QString first = qt(folder.write("first.npy", holed));
     drop({first, qt(folder.write("notes.png", "no image")), qt(folder.write("last.npy", holed))});
     wait_until([&] { return !visible_text("file_message").empty(); });
-    choose("image/non-finite", "zero");
+    choose("image/non_finite", "zero");
     wait_for_image(first);
     EXPECT_THAT(visible_text("file_message"),
                 testing::AllOf(HasSubstr("notes.png"), testing::Not(HasSubstr("st.npy"))));
@@ -152,7 +152,7 @@ TEST_F(Window, AFileRefusedForItsNaNsOpensOnceTheyAreAllowed) {
     drop({path});
     wait_until([&] { return !visible_text("file_message").empty(); });
     EXPECT_THAT(visible_text("file_message"), HasSubstr("choose Non-finite: mask, zero, mean or keep"));
-    choose("image/non-finite", "zero");
+    choose("image/non_finite", "zero");
     wait_for_image(path);
     EXPECT_EQ(visible_text("file_message"), "");
 }

@@ -2,6 +2,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QStatusBar>
+#include <fstream>
 
 #include "engine/io/json.h"
 #include "tests/ui/window_fixture.h"
@@ -75,11 +76,15 @@ TEST_F(FolderFeatures, OnlyASizeThatTheUserChoseReachesTheFolder) {
 }
 
 TEST_F(FolderFeatures, ADocumentThatDoesNotSayWhoChoseItsSizeIsJudgedByItsImage) {
-    for (const auto& [size, steps] : {std::pair{"resize:size=512x427", 1}, {"resize:size=64", 2}}) {
-        ui::Document document({});
-        document.restore({.entries = {{parse_step(size), true}, {parse_step("scatter"), true}}});
-        document.fit_size_to(600, 500);
-        EXPECT_EQ(std::ssize(document.request_for_folder().steps), steps) << size;
+    folder.write("tall.npy", random_tensor({600, 500}, DType::Float32, 1));
+    for (const auto& [size, steps] : {std::pair{"512x427", 1}, {"64", 2}}) {
+        std::ofstream(folder / "old.json")
+            << R"({"format": "scatterscope-document", "version": 1, "images": [{"path": "tall.npy"}], "steps": [)"
+            << R"({"name": "resize", "settings": {"size": ")" << size
+            << R"("}}, {"name": "scatter", "settings": {"order": "0"}}]})";
+        open({qt(folder / "old.json")});
+        wait_for_image(qt(folder / "tall.npy"));
+        EXPECT_EQ(std::ssize(window->bench().document.request_for_folder().steps), steps) << size;
     }
 }
 

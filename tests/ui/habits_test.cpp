@@ -8,7 +8,7 @@
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/explorer/pages.h"
+#include "ui/explorer/tabs.h"
 #include "ui/window/figure_record.h"
 
 namespace scatterscope::test {
@@ -56,7 +56,9 @@ TEST_F(Window, SummariesExportTogetherAndARightClickOffersOne) {
     ASSERT_NE(QApplication::activePopupWidget(), nullptr);
     QApplication::activePopupWidget()->actions().back()->trigger();
     const auto printed = [&](QWidget* figure) {
-        return ui::PrintedFigure(*ui::figure_around(figure), {}, {}, ui::record_of(window->bench())).image(0);
+        return ui::PrintedFigure(*ui::figure_around(figure), {}, {},
+                                 ui::record_of(window->bench(), find<ui::Tab>("Summaries")))
+            .image(0);
     };
     EXPECT_EQ(together, printed(chart.parentWidget()));
     EXPECT_EQ(QApplication::clipboard()->image(), printed(&chart));
@@ -227,7 +229,7 @@ TEST_F(Window, TheSelectionOutlastsAChangeMadeInAnotherTab) {
     EXPECT_THAT(folder.names("some"), testing::ElementsAre("c1_S1_j1_l3.tiff", "c1_S1_j1_l4.tiff"));
 
     window->bench().view.set(&ui::ViewSettings::map, "S0");
-    EXPECT_THAT(find<ui::CoefficientPage>("Coefficients").selected_planes(),
+    EXPECT_THAT(find<ui::CoefficientTab>("Coefficients").selected_planes(),
                 testing::ElementsAre(1 + 24 + 192));
 }
 

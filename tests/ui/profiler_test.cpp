@@ -11,7 +11,7 @@
 #include "engine/profile/stages.h"
 #include "tests/support/profiles.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/explorer/page.h"
+#include "ui/explorer/outcome_view.h"
 #include "ui/plots/chart_view.h"
 #include "ui/profiler/icicle.h"
 #include "ui/profiler/run_list.h"
@@ -320,7 +320,7 @@ TEST_F(Profiling, AdviceIsTriedWithoutChangingTheSettings) {
 TEST_F(Profiling, AMaskedImageIsTimedWithItsMask) {
     Tensor image = random_tensor({24, 24}, DType::Float32, 1);
     open({qt(folder.write("whole.npy", image))}, {"scatter:L=2"});
-    choose("non-finite", "mask");
+    choose("non_finite", "mask");
     image.values<float>()[7] = NAN;
     drop({qt(folder.write("holes.npy", image))});
     wait_for_image(qt(folder / "holes.npy"));
@@ -338,7 +338,7 @@ TEST_F(Profiling, QuittingAsksAboutARenamedRunAndARunningBenchmark) {
     EXPECT_FALSE(window->close());
     answer(QMessageBox::Cancel);
     save_with("Ctrl+Shift+P", folder / "q.json");
-    window->bench().benchmark({.base_cases = {{{1, 1, 64, 64}, parse_steps({"scatter"})}}}, 600, true);
+    window->bench().profiler.start({.base_cases = {{{1, 1, 64, 64}, parse_steps({"scatter"})}}}, 600, true);
     EXPECT_FALSE(window->close());
     EXPECT_THAT(confirm(), HasSubstr("A benchmark is still running"));
     wait_until([&] { return !window->isVisible(); });
@@ -392,7 +392,7 @@ TEST_F(Profiling, ABenchmarkPausesExportsAndViewsAndStopSparesTheExport) {
     show_tab("Summaries");
     QTest::qWait(200);
     EXPECT_EQ(*exported, *at_start);
-    EXPECT_TRUE(find<ui::Page>("Summaries").busy());
+    EXPECT_TRUE(find<ui::OutcomeView>("Summaries").busy());
     bench.stop();
     wait_until([&] { return *exported > *at_start; });
     wait_for_result();

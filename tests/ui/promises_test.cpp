@@ -25,22 +25,25 @@ protected:
         const QString upright = qt(folder / "study/stripes/upright/a.pgm");
         wait_for_image(upright);
         EXPECT_EQ(visible_text("file_message"), "");
-        const ui::SavedDocument now = ui::SavedDocument::of(window->bench());
+        const ui::SavedDocument now = ui::saved_from(window->bench());
         EXPECT_EQ(now.images, (QStringList{upright, qt(folder / "study/stripes/level/a.pgm")}));
-        EXPECT_EQ(now.options.colour, Colour::Grey);
-        EXPECT_EQ(now.options.non_finite, NonFinite::Zero);
-        EXPECT_EQ(now.options.axes, "hw");
+        EXPECT_EQ(now.state.reading.colour, Colour::Grey);
+        EXPECT_EQ(now.state.reading.non_finite, NonFinite::Zero);
+        EXPECT_EQ(now.state.reading.axes, "hw");
 
         EXPECT_EQ(result().request.backend, "reference");
         EXPECT_EQ(result().request.threads, 1);
-        EXPECT_THAT(step_texts(result().request.steps),
-                    ElementsAre(StartsWith("resize:size=16x24,mode=cubic,align_corners=false,antialias=true"),
-                                StartsWith("scatter:J=2,L=4,order=2,border=zero,oversampling=1")));
+        EXPECT_THAT(
+            step_texts(result().request.steps),
+            ElementsAre(
+                StartsWith("resize:size=16x24,mode=cubic,align_corners=false,antialias=true"),
+                StartsWith(
+                    "scatter:J=2,L=4,order=2,sigma=0.8,xi=0.75,average=local,border=zero,oversampling=1")));
         EXPECT_THAT(now.state.entries,
                     Contains(ui::Document::Entry{parse_step("pool:mode=avg,kernel=3,stride=2"), false}));
         EXPECT_EQ(now.state.entries.at(now.state.last_entry.value_or(0)).step.definition->name, "scatter");
 
-        EXPECT_EQ(now.tab, "Disk");
+        EXPECT_EQ(now.tab, ui::TabId::Disk);
         EXPECT_EQ(
             now.view,
             (ui::ViewSettings{

@@ -109,7 +109,7 @@ TEST_F(Saving, SettingsThatCannotBeComputedWriteNothing) {
 
 TEST_F(Saving, CancellingTheWaitWritesNothing) {
     open_small({"scatter:J=1,L=1"});
-    window->bench().benchmark({.base_cases = {{{1, 1, 64, 64}, parse_steps({"scatter"})}}}, 600, false);
+    window->bench().profiler.start({.base_cases = {{{1, 1, 64, 64}, parse_steps({"scatter"})}}}, 600, false);
     type("scatter/L", "2");
     press("Ctrl+S");
     answer_dialog(folder / "out.npy");

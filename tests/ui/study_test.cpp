@@ -2,7 +2,6 @@
 #include <QGroupBox>
 #include <QLineEdit>
 
-#include "engine/steps/mask/mask.h"
 #include "tests/support/fields.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/plots/chart_view.h"
@@ -91,10 +90,10 @@ TEST_F(DataSets, PointingShowsAnImageAndAClickOpensIt) {
 TEST_F(DataSets, SummariesShowsEachGroupAsABandWithItsBaseline) {
     open_fields();
     show_tab("Summaries");
-    click_checkbox("baseline");
+    click_checkbox("surrogate");
     wait_until([&] { return chart("s21").series.size() == 4; });
     const std::vector<ui::Chart::Series>& series = chart("s21").series;
-    EXPECT_EQ(series[3].name, "sparse, baseline");
+    EXPECT_EQ(series[3].name, "sparse, surrogate");
     EXPECT_GT(series[1].points[0].value, 1.1 * series[3].points[0].value);
     EXPECT_NEAR(series[0].points[0].value, series[2].points[0].value, 0.02);
     EXPECT_FALSE(series[0].points[1].starts_line);
@@ -210,7 +209,7 @@ TEST_F(DataSets, ADrawnMaskIsHatchedReachesTheDataSetAndIsRemembered) {
     wait_until([&] { return result().request.masked; });
     settle();
     EXPECT_TRUE(std::isnan(window->bench().library.current()->values.values<float>()[8 * 32 + 8]));
-    EXPECT_FALSE(has_missing(result().values));
+    EXPECT_THAT(values_of(result().values), testing::Each(testing::Not(testing::IsNan())));
     EXPECT_EQ(qAlpha(find<ui::PictureCard>("inspector/selection").exhibit().scene.missing.pixel(8, 8)), 255);
     const std::vector<float> masked = study().findings().data->values;
     EXPECT_THAT(study().findings().data->steps.back().text(), HasSubstr("average=global"));

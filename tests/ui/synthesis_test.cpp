@@ -4,7 +4,7 @@
 #include "engine/io/input.h"
 #include "engine/io/json.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/synthesis/synthesis_page.h"
+#include "ui/synthesis/synthesis_tab.h"
 
 namespace scatterscope::test {
 namespace {
@@ -19,9 +19,7 @@ protected:
         type("Synthesis/iterations", QString::number(iterations));
     }
 
-    [[nodiscard]] const ui::LiveSynthesis& live() const {
-        return find<ui::SynthesisPage>("Synthesis").live();
-    }
+    [[nodiscard]] const ui::LiveSynthesis& live() const { return find<ui::SynthesisTab>("Synthesis").live(); }
     [[nodiscard]] bool running() const { return window->bench().synthesizing.busy(); }
 
     /// Waits for the end of the run.

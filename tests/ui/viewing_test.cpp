@@ -12,7 +12,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/controls/images.h"
 #include "ui/document/user_files.h"
-#include "ui/explorer/page.h"
+#include "ui/explorer/outcome_view.h"
 #include "ui/explorer/summary_bands.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/disk_view.h"
@@ -247,7 +247,7 @@ TEST_F(Viewing, SummariesNameAPageAndIgnoreColours) {
     EXPECT_FALSE(find("colours").isVisible());
     window->bench().view.set(&ui::ViewSettings::colours, ColourMap::Magma);
     click_checkbox("Summaries/log");
-    EXPECT_FALSE(find<ui::Page>("Summaries").busy());
+    EXPECT_FALSE(find<ui::OutcomeView>("Summaries").busy());
     EXPECT_TRUE(find<ui::ChartView>("s1").chart().values.log);
 }
 

@@ -15,7 +15,7 @@
 #include <QTabBar>
 #include <QToolButton>
 
-#include "ui/explorer/page.h"
+#include "ui/explorer/outcome_view.h"
 
 namespace scatterscope::test {
 namespace {
@@ -175,11 +175,13 @@ std::string Window::visible_text(const QString& path) const {
 }
 
 void Window::wait_for_result() const {
-    const auto showing_the_old = [](const ui::Page* page) { return page->isVisible() && page->busy(); };
+    const auto showing_the_old = [](const ui::OutcomeView* page) {
+        return page->isVisible() && page->busy();
+    };
     wait_until([&] {
         return window->bench().preview.outcome() && !window->bench().preview.outdated() &&
                !window->bench().library.runner().busy() &&
-               std::ranges::none_of(window->findChildren<ui::Page*>(), showing_the_old);
+               std::ranges::none_of(window->findChildren<ui::OutcomeView*>(), showing_the_old);
     });
 }
 

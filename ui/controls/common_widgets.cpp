@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QGridLayout>
 #include <QPainter>
 #include <QScrollArea>
 #include <QToolButton>
@@ -47,7 +48,8 @@ QColor alert_colour(const QPalette& palette) {
     return palette.color(QPalette::Window).lightness() < 128 ? QColor(255, 150, 135) : QColor(176, 32, 22);
 }
 
-MessageBanner::MessageBanner(const QString& name, PlainLabel::Tone tone) : label_(new PlainLabel(tone)) {
+MessageBanner::MessageBanner(const QString& name, PlainLabel::Tone tone, QWidget* actions)
+    : label_(new PlainLabel(tone)) {
     setObjectName(name);
     setFrameShape(QFrame::StyledPanel);
     setBackgroundRole(QPalette::Base);
@@ -56,10 +58,15 @@ MessageBanner::MessageBanner(const QString& name, PlainLabel::Tone tone) : label
     label_->setMinimumWidth(1);  // A long path must not widen the window.
     auto* const dismiss = new QToolButton;
     dismiss->setText("Dismiss");
-    auto* const layout = new QHBoxLayout(this);
+    auto* const layout = new QGridLayout(this);
     layout->setContentsMargins(10, 4, 4, 4);
-    layout->addWidget(label_, 1);
-    layout->addWidget(dismiss);
+    layout->setVerticalSpacing(2);
+    layout->setColumnStretch(0, 1);
+    layout->addWidget(label_, 0, 0);
+    layout->addWidget(dismiss, 0, 1);
+    if (actions != nullptr) {
+        layout->addWidget(actions, 1, 0, Qt::AlignLeft);
+    }
     connect(dismiss, &QToolButton::clicked, this, [this] { show_message({}); });
     hide();
 }

@@ -39,7 +39,8 @@ class MessageBanner : public QFrame {
     Q_OBJECT
 
 public:
-    MessageBanner(const QString& name, PlainLabel::Tone tone);
+    /// `actions`, if given, goes under the message.
+    MessageBanner(const QString& name, PlainLabel::Tone tone, QWidget* actions = nullptr);
 
     /// An empty message hides the banner.
     void show_message(const QString& message);

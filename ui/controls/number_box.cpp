@@ -1,3 +1,4 @@
+#include <QDoubleValidator>
 #include <QLineEdit>
 #include <QStyleOptionSpinBox>
 #include <QWheelEvent>
@@ -23,6 +24,23 @@ void NumberBox::set_quietly(double number) {
 
 QString NumberBox::textFromValue(double number) const {
     return QString::number(number, 'g', 13);
+}
+
+double NumberBox::valueFromText(const QString& text) const {
+    return text.toDouble();
+}
+
+QValidator::State NumberBox::validate(QString& text, int& position) const {
+    // Qt's own takes no exponent.
+    QDoubleValidator scientific(minimum(), maximum(), -1);
+    scientific.setLocale(locale());
+    return decimals() > 0 && text.contains('e') ? scientific.validate(text, position)
+                                                : QDoubleSpinBox::validate(text, position);
+}
+
+void NumberBox::stepBy(int steps) {
+    singleStep() > 0 ? QDoubleSpinBox::stepBy(steps)
+                     : setValue(textFromValue(value() * std::pow(10, steps)).toDouble());
 }
 
 void NumberBox::resizeEvent(QResizeEvent* event) {

@@ -61,9 +61,11 @@ NumberBox* NumberEditor::make_box() {
     auto* const box = new NumberBox;
     const bool real = parameter_.kind == Kind::Real;
     const bool whole = parameter_.kind != Kind::AxisFactors && !real;
-    box->setDecimals(whole ? 0 : 12);
+    const bool tiny = real && parameter_.minimum > 0 && parameter_.minimum < 1e-6;
+    const int decimals = tiny ? 320 : 12;
+    box->setDecimals(whole ? 0 : decimals);
     const double fraction = real ? 0.05 : 0.25;
-    box->setSingleStep(whole ? 1 : fraction);
+    box->setSingleStep(whole ? 1 : fraction * (tiny ? 0 : 1));
     box->setRange(0, std::max(parameter_.maximum, 9999.0));
     if (is_optional(parameter_)) {
         box->setSpecialValueText(parameter_.default_from.empty() && !real ? "off" : "auto");

@@ -19,6 +19,10 @@ public:
     void set_quietly(double number);
 
     [[nodiscard]] QString textFromValue(double number) const override;
+    [[nodiscard]] double valueFromText(const QString& text) const override;
+    QValidator::State validate(QString& text, int& position) const override;
+    /// With a single step of 0, each step is a factor of ten.
+    void stepBy(int steps) override;
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

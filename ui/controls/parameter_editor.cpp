@@ -63,7 +63,7 @@ ParameterEditor* editor_for(const Parameter& parameter) {
     if (parameter.kind == Parameter::Kind::Switch) {
         return new SwitchEditor;
     }
-    if (parameter.kind == Parameter::Kind::Choice || parameter.kind == Parameter::Kind::ChoiceOrInteger) {
+    if (!parameter.choices.empty()) {
         return new ChoiceEditor(parameter);
     }
     return new NumberEditor(parameter);

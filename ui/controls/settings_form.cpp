@@ -23,7 +23,7 @@ QString tool_tip(const Parameter& parameter) {
 
 }  // namespace
 
-SettingsForm::SettingsForm(const std::vector<Parameter>& parameters)
+SettingsForm::SettingsForm(const std::vector<Parameter>& parameters, const QStringList& left_out)
     : settings_(parameters), more_(new QToolButton), general_error_(new PlainLabel(PlainLabel::Tone::Alert)) {
     auto* const grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -32,7 +32,7 @@ SettingsForm::SettingsForm(const std::vector<Parameter>& parameters)
     grid->setColumnStretch(1, 1);
     const auto add_rows = [&](bool advanced) {
         for (const Parameter& parameter : parameters) {
-            if (parameter.advanced != advanced) {
+            if (parameter.advanced != advanced || left_out.contains(qt(parameter.key))) {
                 continue;
             }
             const Row& row = rows_.emplace_back(

@@ -39,7 +39,7 @@ class SettingsForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SettingsForm(const std::vector<Parameter>& parameters);
+    explicit SettingsForm(const std::vector<Parameter>& parameters, const QStringList& left_out = {});
 
     [[nodiscard]] const Settings& settings() const { return settings_; }
     void set_settings(const Settings& settings);

@@ -8,10 +8,10 @@
 
 namespace scatterscope::ui {
 
-SidePanel::SidePanel(Workbench& bench)
-    : bench_(bench), scroller_(new QScrollArea), column_(new QVBoxLayout(new QWidget)) {
+SidePanel::SidePanel(Document& document, const Messages& messages, ImagePanel* image)
+    : document_(document), scroller_(new QScrollArea), column_(new QVBoxLayout(new QWidget)) {
     column_->setContentsMargins(8, 6, 4, 0);
-    column_->addWidget(new ImagePanel(bench));
+    column_->addWidget(image);
     column_->addStretch();
     scroller_->setWidget(column_->parentWidget());
     scroller_->setWidgetResizable(true);
@@ -27,24 +27,23 @@ SidePanel::SidePanel(Workbench& bench)
     layout->addWidget(scroller_, 1);
     layout->addWidget(forecast);
     setMinimumWidth(fontMetrics().horizontalAdvance('0') * 37);
-    connect(&bench, &Workbench::forecast, forecast, &QLabel::setText);
-    connect(&bench, &Workbench::settings_error, this, &SidePanel::show_error);
-    connect(&bench.document, &Document::replaced, this, &SidePanel::read_document);
+    connect(&messages, &Messages::forecast, forecast, &QLabel::setText);
+    connect(&messages, &Messages::settings_error, this, &SidePanel::show_error);
+    connect(&document, &Document::replaced, this, &SidePanel::read_document);
     read_document();
 }
 
 void SidePanel::read_document() {
-    const std::vector<Document::Entry>& entries = bench_.document.entries();
+    const std::vector<Document::Entry>& entries = document_.entries();
     const auto edits = [](const StepPanel* panel, const Document::Entry& entry) {
         return panel->objectName().toStdString() == entry.step.definition->name;
     };
     if (!std::ranges::equal(steps_, entries, edits)) {
         qDeleteAll(std::exchange(steps_, {}));
         for (int position = 0; position < std::ssize(entries); ++position) {
-            column_->insertWidget(1 + position,
-                                  steps_.emplace_back(new StepPanel(bench_.document, position)));
-            connect(steps_.back(), &StepPanel::full_resolution_wanted, &bench_,
-                    &Workbench::use_full_resolution);
+            column_->insertWidget(1 + position, steps_.emplace_back(new StepPanel(document_, position)));
+            connect(steps_.back(), &StepPanel::full_resolution_wanted, this,
+                    &SidePanel::full_resolution_wanted);
         }
     }
     std::ranges::for_each(steps_, &StepPanel::read_document);

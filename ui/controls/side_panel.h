@@ -4,8 +4,9 @@
 #include <QWidget>
 #include <vector>
 
+#include "ui/document/document.h"
 #include "ui/document/image_library.h"
-#include "ui/document/workbench.h"
+#include "ui/document/messages.h"
 
 class QComboBox;
 class QScrollArea;
@@ -18,7 +19,7 @@ class ImagePanel : public QGroupBox {
     Q_OBJECT
 
 public:
-    explicit ImagePanel(Workbench& bench);
+    ImagePanel(Document& document, ImageLibrary& library, std::shared_ptr<BenchmarkGate> gate);
 
 private:
     void list_files();
@@ -34,7 +35,10 @@ class SidePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit SidePanel(Workbench& bench);
+    SidePanel(Document& document, const Messages& messages, ImagePanel* image);
+
+signals:
+    void full_resolution_wanted();
 
 private:
     void read_document();
@@ -42,7 +46,7 @@ private:
     /// An error with no step clears the last one.
     void show_error(const Error& error);
 
-    Workbench& bench_;
+    Document& document_;
     QScrollArea* scroller_;
     QVBoxLayout* column_;
     std::vector<StepPanel*> steps_;

@@ -1,5 +1,6 @@
 #include "ui/controls/step_panel.h"
 
+#include <QCheckBox>
 #include <QPushButton>
 #include <QVBoxLayout>
 
@@ -13,6 +14,9 @@ StepPanel::StepPanel(Document& document, Index position)
     : document_(document),
       position_(position),
       form_(new SettingsForm(document.entries()[position].step.definition->parameters)),
+      automatic_(
+          make_switch("automatic", "Automatic size",
+                      "Give each image its own size, reduced if it is large. Typing M × N unticks this.")),
       note_(new PlainLabel(PlainLabel::Tone::Quiet)),
       full_resolution_(new QPushButton("Full resolution")) {
     const StepDefinition& definition = *document.entries()[position].step.definition;
@@ -24,6 +28,7 @@ StepPanel::StepPanel(Document& document, Index position)
     layout->setContentsMargins(8, 6, 8, 3);
     layout->addWidget(note_);
     layout->addWidget(full_resolution_, 0, Qt::AlignLeft);
+    layout->addWidget(automatic_);
     layout->addWidget(form_);
     full_resolution_->setObjectName("full_resolution");
     full_resolution_->setToolTip("Scatter every pixel, in tiles, starting with what is in view");
@@ -32,13 +37,10 @@ StepPanel::StepPanel(Document& document, Index position)
     connect(this, &QGroupBox::clicked, this, &StepPanel::write_document);
     connect(full_resolution_, &QPushButton::clicked, this, &StepPanel::full_resolution_wanted);
     connect(form_, &SettingsForm::edited, this, &StepPanel::write_document);
-    connect(&document, &Document::size_fitted, this, [this](const QString& note) {
-        if (position_ == 0) {
-            read_document();
-            note_->show_text(note);
-            full_resolution_->setVisible(!note.isEmpty());
-        }
-    });
+    connect(automatic_, &QCheckBox::clicked, &document, &Document::set_automatic_size);
+    if (position == 0) {
+        connect(&document, &Document::image_changed, this, &StepPanel::read_document);
+    }
 }
 
 void StepPanel::show_error(const Error& error) {
@@ -47,9 +49,7 @@ void StepPanel::show_error(const Error& error) {
 }
 
 void StepPanel::read_document() {
-    const Document::Entry& entry = document_.entries()[position_];
-    note_->hide();
-    full_resolution_->hide();
+    const Document::Entry entry = document_.shown_entry(position_);
     setChecked(entry.enabled);
     form_->set_settings(entry.step.settings);
     show_form();
@@ -58,13 +58,17 @@ void StepPanel::read_document() {
 /// A step that is switched off folds away, which leaves room for those that are on.
 void StepPanel::show_form() {
     form_->setVisible(isChecked());
+    automatic_->setVisible(isChecked() && position_ == 0);
+    automatic_->setChecked(document_.has_automatic_size());
+    note_->show_text(position_ == 0 ? document_.size_note() : QString());
+    full_resolution_->setHidden(note_->isHidden());
     setMaximumHeight(isChecked() ? QWIDGETSIZE_MAX : fontMetrics().height() + 2);
 }
 
 void StepPanel::write_document() {
-    show_form();
     document_.set_entry(position_,
                         {{document_.entries()[position_].step.definition, form_->settings()}, isChecked()});
+    show_form();
 }
 
 }  // namespace scatterscope::ui

@@ -5,6 +5,7 @@
 #include "ui/document/document.h"
 #include "ui/document/task_runner.h"
 
+class QCheckBox;
 class QPushButton;
 
 namespace scatterscope::ui {
@@ -34,6 +35,7 @@ private:
     Document& document_;
     Index position_;
     SettingsForm* form_;
+    QCheckBox* automatic_;
     PlainLabel* note_;
     QPushButton* full_resolution_;
 };

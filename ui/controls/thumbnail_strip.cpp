@@ -26,7 +26,8 @@ QImage thumbnail_of(const Tensor& values) {
 
 }  // namespace
 
-ThumbnailStrip::ThumbnailStrip(Workbench& bench) : library_(bench.library) {
+ThumbnailStrip::ThumbnailStrip(ImageLibrary& library, std::shared_ptr<BenchmarkGate> gate)
+    : library_(library) {
     setObjectName("thumbnails");
     setAccessibleName("Pictures of the opened images");
     setFlow(LeftToRight);
@@ -39,7 +40,7 @@ ThumbnailStrip::ThumbnailStrip(Workbench& bench) : library_(bench.library) {
     viewport()->setAutoFillBackground(false);
     setFixedHeight(thumbnail_side + 6);
     hide();
-    reader_.take_turns(bench.gate, BenchmarkGate::Role::Pausing);
+    reader_.take_turns(std::move(gate), BenchmarkGate::Role::Pausing);
     connect(horizontalScrollBar(), &QScrollBar::rangeChanged, this, [this](int /*least*/, int most) {
         setFixedHeight(thumbnail_side + 6 + (most > 0 ? horizontalScrollBar()->sizeHint().height() : 0));
     });

@@ -2,7 +2,7 @@
 
 #include <QListWidget>
 
-#include "ui/document/workbench.h"
+#include "ui/document/image_library.h"
 
 namespace scatterscope::ui {
 
@@ -10,7 +10,7 @@ namespace scatterscope::ui {
 /// one.
 class ThumbnailStrip : public QListWidget {
 public:
-    explicit ThumbnailStrip(Workbench& bench);
+    ThumbnailStrip(ImageLibrary& library, std::shared_ptr<BenchmarkGate> gate);
 
 private:
     void list_files();

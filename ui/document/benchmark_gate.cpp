@@ -2,13 +2,13 @@
 
 namespace scatterscope::ui {
 
-BenchmarkGate::Pass::Pass(BenchmarkGate& gate, Role role, const Job& job)
+BenchmarkGate::Ticket::Ticket(BenchmarkGate& gate, Role role, const Job& job)
     : gate_(gate), role_(role), job_(job) {
     const std::scoped_lock lock(gate_.mutex_);
     gate_.benchmarks_ += role_ == Role::Benchmark ? 1 : 0;
 }
 
-BenchmarkGate::Pass::~Pass() {
+BenchmarkGate::Ticket::~Ticket() {
     const std::scoped_lock lock(gate_.mutex_);
     gate_.benchmarks_ -= role_ == Role::Benchmark ? 1 : 0;
     if (working_ && role_ == Role::Benchmark) {
@@ -19,7 +19,7 @@ BenchmarkGate::Pass::~Pass() {
     gate_.changed_.notify_all();
 }
 
-void BenchmarkGate::Pass::wait_for_turn() {
+void BenchmarkGate::Ticket::wait_for_turn() {
     constexpr std::chrono::milliseconds between_checks(20);
     std::unique_lock lock(gate_.mutex_);
     const bool times = role_ == Role::Benchmark;

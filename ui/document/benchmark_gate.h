@@ -15,12 +15,12 @@ public:
     enum class Role : std::uint8_t { Benchmark, Pausing };
 
     /// Held by a task while it runs. Any wait ends with `Cancelled` if the job is stopped.
-    class Pass {
+    class Ticket {
     public:
-        Pass(BenchmarkGate& gate, Role role, const Job& job);
-        Pass(const Pass&) = delete;
-        Pass& operator=(const Pass&) = delete;
-        ~Pass();
+        Ticket(BenchmarkGate& gate, Role role, const Job& job);
+        Ticket(const Ticket&) = delete;
+        Ticket& operator=(const Ticket&) = delete;
+        ~Ticket();
 
         /// A pausing task waits here while a benchmark runs, and a benchmark until it has the cores.
         void wait_for_turn();

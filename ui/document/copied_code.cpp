@@ -9,24 +9,6 @@
 namespace scatterscope::ui {
 namespace {
 
-/// Those that are not at their defaults, by the command line's names, which Python spells with underscores.
-std::vector<std::pair<QString, QString>> given_options(const InputOptions& options) {
-    std::vector<std::pair<QString, QString>> given;
-    const auto add_if = [&](bool wanted, const char* name, const QString& value) {
-        if (wanted) {
-            given.emplace_back(name, value);
-        }
-    };
-    add_if(options.colour != Colour::Keep, "colour", name_of(options.colour, colour_names));
-    add_if(options.non_finite != NonFinite::Refuse, "non-finite",
-           name_of(options.non_finite, non_finite_names));
-    add_if(!options.axes.empty(), "axes", qt(options.axes));
-    add_if(options.fits_rows.has_value(), "fits-rows",
-           name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names));
-    add_if(!options.mask.empty(), "mask", qt(options.mask));
-    return given;
-}
-
 QString shell_word(QString word) {
     static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:,=+-]+\z)");
     if (const std::string bytes = native(word); bytes != word.toStdString()) {
@@ -64,11 +46,8 @@ QString command_line(const Request& request, const Provenance& provenance) {
     for (const Step& step : request.steps) {
         words << "-s" << qt(step.text());
     }
-    for (const auto& [name, value] : given_options(provenance.options)) {
-        words << "--" + name << value;
-    }
-    if (provenance.options.invert_mask) {
-        words << "--invert-mask";
+    for (const auto& [key, value] : provenance.options.given()) {
+        words << "--" + qt(key).replace('_', '-') << QStringList(key == "invert_mask" ? 0 : 1, qt(value));
     }
     if (request.backend != "cpu") {
         words << "--backend" << qt(request.backend);
@@ -84,11 +63,8 @@ QString command_line(const Request& request, const Provenance& provenance) {
 QString python_code(const Request& request, const Provenance& provenance) {
     const InputOptions& options = provenance.options;
     QStringList reading{python_string(QFileInfo(qt(provenance.inputs.front())).absoluteFilePath())};
-    for (const auto& [name, value] : given_options(options)) {
-        reading += QString(name).replace('-', '_') + "=" + python_string(value);
-    }
-    if (options.invert_mask) {
-        reading += "invert_mask=True";
+    for (const auto& [key, value] : options.given()) {
+        reading += qt(key) + "=" + (key == "invert_mask" ? "True" : python_string(qt(value)));
     }
     QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
     if (request.steps.empty()) {

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/steps/covariance/covariance_step.h"
-#include "engine/steps/resize/resize_step.h"
-#include "engine/steps/scatter/scatter_step.h"
+#include "engine/core/text.h"
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -19,19 +18,18 @@ Document::State completed(Document::State state) {
     const bool fresh = entries.empty();
     auto next = entries.begin();
     for (const StepDefinition* definition : step_definitions()) {
-        if (is_baseline(*definition)) {
+        if (definition->role == StepRole::Rival) {
             continue;
         }
         auto found = std::ranges::find(entries, definition, definition_of);
         // A resize that comes later acts on maps, so it cannot stand for the input's.
-        if (found == entries.end() || (definition == &resize_step() && found != entries.begin())) {
+        if (found == entries.end() || (definition->resizes && found != entries.begin())) {
             if (state.last_entry && *state.last_entry >= next - entries.begin()) {
                 ++*state.last_entry;
             }
-            const bool enabled = fresh && (definition == &resize_step() || definition == &scatter_step());
-            found = entries.insert(
-                next, {{definition, Settings::parse(definition->parameters, definition->starting_settings)},
-                       enabled});
+            const Step step{definition,
+                            Settings::parse(definition->parameters, definition->starting_settings)};
+            found = entries.insert(next, {step, fresh && (definition->resizes || step.traits().scatters())});
         }
         next = found + 1;
     }
@@ -44,6 +42,14 @@ std::vector<Document::Entry> entries_for(const std::vector<Step>& steps) {
         state.entries.push_back({step, true});
     }
     return completed(std::move(state)).entries;
+}
+
+bool is_transform(const Document::Entry& entry) {
+    return entry.enabled && entry.step.role() == StepRole::Transform;
+}
+
+bool is_large(const Shape& image) {
+    return !image.empty() && std::max(image.end()[-2], image.back()) > Document::largest_starting_side;
 }
 
 /// Going through text checks each range, and drops whatever does not apply.
@@ -59,9 +65,36 @@ Step checked(const Step& step) {
 
 }  // namespace
 
-Document::Document(const std::vector<Step>& steps)
-    : state_{.entries = entries_for(steps), .size_chosen = starts_with_resize(steps)},
-      keeps_next_size_(starts_with_resize(steps)) {}
+class Document::Edit final : public QUndoCommand {
+public:
+    Edit(Document& document, State state, bool from_control, bool amends)
+        : document_(document), other_(std::move(state)), from_control_(from_control), amends_(amends) {}
+
+    void redo() override {
+        std::swap(document_.state_, other_);
+        if (!std::exchange(from_control_, false)) {
+            emit document_.replaced();
+        }
+        emit document_.edited(other_);
+    }
+    void undo() override { redo(); }
+
+    [[nodiscard]] int id() const override { return 0; }
+    bool mergeWith(const QUndoCommand* next) override { return static_cast<const Edit*>(next)->amends_; }
+
+private:
+    Document& document_;
+    State other_;
+    bool from_control_;
+    bool amends_;
+};
+
+Document::Document(const std::vector<Step>& steps) : state_{.entries = entries_for(steps)} {}
+
+bool Document::has_automatic_size() const {
+    const Settings& settings = entries().front().step.settings;
+    return !settings.is_set("size") && !settings.is_set("scale");
+}
 
 Sizes Document::starting_size(Index rows, Index columns) {
     const Index longest = std::max({rows, columns, largest_starting_side});
@@ -71,28 +104,40 @@ Sizes Document::starting_size(Index rows, Index columns) {
     return {reduced(rows), reduced(columns)};
 }
 
-Request Document::request(const Shape& input, bool masked) const {
-    return checked_request(masked, [&](const Request& so_far) {
-        trace(so_far.steps, input);
-        require_maskable(so_far);
-    });
+Document::Entry Document::entry_for(Index position, const Shape& image) const {
+    Entry entry = entries()[position];
+    if (position == 0 && has_automatic_size() && !image.empty()) {
+        entry.step.settings.set("size", starting_size(image.end()[-2], image.back()));
+    }
+    return entry;
 }
 
-Request Document::checked_request(bool masked, const std::function<void(const Request&)>& check) const {
+QString Document::size_note() const {
+    return has_automatic_size() && entries().front().enabled && is_large(image_)
+               ? QString("Opened smaller than its %1 × %2, for speed.")
+                     .arg(image_.end()[-2])
+                     .arg(image_.back())
+               : QString();
+}
+
+Request Document::request(const Shape& input, bool masked) const {
     Request request{
         .backend = state_.backend, .threads = state_.threads, .device = state_.device, .masked = masked};
     for (Index position = 0;
          position < std::ssize(entries()) && position <= state_.last_entry.value_or(position); ++position) {
-        const auto& [step, enabled] = entries()[position];
-        if (!enabled) {
+        const auto [step, enabled] = entry_for(position, input);
+        if (!enabled || (position == 0 && input.empty() && has_automatic_size())) {
             continue;
         }
         try {
             request.steps.push_back(checked(step));
-            check(request);
+            if (!input.empty()) {
+                trace(request.steps, input);
+                require_maskable(request);
+            }
         } catch (const StepRefusal& refusal) {
             // Its position does not count the entries that are switched off.
-            throw StepRefusal(Refusal(refusal.reason(), refusal.key()), step, position);
+            throw StepRefusal(refusal.reason(), step, position);
         } catch (const Refusal& refusal) {
             throw StepRefusal(refusal, step, position);
         }
@@ -100,35 +145,77 @@ Request Document::checked_request(bool masked, const std::function<void(const Re
     return request;
 }
 
-Request Document::request_for_folder() const {
-    Request for_folder = checked_request(false, [](const Request& /*so_far*/) {});
-    if (sizes_automatically()) {
-        for_folder.steps.erase(for_folder.steps.begin());
+void Document::set_image(const Shape& shape, bool newly_opened) {
+    image_ = shape;
+    emit image_changed();
+    if (State state = state_; newly_opened && is_large(shape) && !state.entries.front().enabled) {
+        Entry& resize = state.entries.front();
+        resize = {resize.step.with("size", {}).with("scale", {}).with("dims", Index{2}), true};
+        edit(std::move(state), false);
     }
-    return for_folder;
+}
+
+void Document::set_automatic_size(bool automatic) {
+    State state = state_;
+    Step& resize = state.entries.front().step;
+    resize =
+        automatic ? resize.with("size", {}).with("scale", {}).with("dims", Index{2}) : shown_entry(0).step;
+    edit(std::move(state), false);
+}
+
+void Document::set_reading(const InputOptions& options) {
+    State state = state_;
+    state.reading = options;
+    edit(std::move(state), false);
+}
+
+QString Document::remedy_label(const std::string& key, const std::string& value) {
+    if (key == "reduce") {
+        return value == "mean" ? "Take the means" : "Keep whole maps";
+    }
+    const std::size_t dot = key.find('.');
+    const std::vector<Parameter>& parameters = dot == std::string::npos
+                                                   ? reading_parameters()
+                                                   : parse_step(key.substr(0, dot)).definition->parameters;
+    const auto found = std::ranges::find(parameters, key.substr(dot + 1), &Parameter::key);
+    if (found == parameters.end()) {
+        return {};
+    }
+    return qt(found->kind == Parameter::Kind::Switch ? found->label : found->label + ": " + value);
+}
+
+void Document::apply(const std::string& key, const std::string& value) {
+    State state = state_;
+    if (key == "reduce") {
+        state.reduction = value_named<Reduction>(value, reduction_names).value_or(state.reduction);
+    } else if (key.find('.') == std::string::npos) {
+        state.reading.set(key, value);
+    }
+    for (auto& [step, enabled] : state.entries) {
+        if (const std::string prefix = step.definition->name + "."; enabled && key.starts_with(prefix)) {
+            step.settings.set_text(key.substr(prefix.size()), value);
+        }
+    }
+    edit(std::move(state), false);
 }
 
 void Document::set_entry(Index position, const Entry& entry) {
     State state = state_;
-    const Entry previous = std::exchange(state.entries[position], entry);
-    const auto changed = [&](const char* key) {
-        return previous.step.settings.stored(key) != entry.step.settings.stored(key);
+    Entry& own = state.entries[position] = entry;
+    const Entry previous = shown_entry(position);
+    const auto same = [&](const char* key) {
+        return previous.step.settings.stored(key) == entry.step.settings.stored(key);
     };
-    if (position == 0 && (changed("size") || changed("scale"))) {
-        state.size_chosen = true;
+    if (position == 0 && has_automatic_size() && same("size") && same("scale")) {
+        own.step.settings.set("size", {});
     }
     if (previous.enabled != entry.enabled) {
         state.last_entry.reset();
     }
-    // Scattering and the covariance both start from the image, so ticking one unticks the other.
-    const auto transforms = [](const Entry& each) {
-        return each.enabled &&
-               (each.step.definition == &scatter_step() || each.step.definition == &covariance_step());
-    };
+    // Every transform starts from the image, so ticking one unticks the others.
     bool others_changed = false;
     for (Entry& other : state.entries) {
-        if (transforms(entry) && !previous.enabled && transforms(other) &&
-            other.step.definition != entry.step.definition) {
+        if (is_transform(entry) && !previous.enabled && is_transform(other) && &other != &own) {
             other.enabled = false;
             others_changed = true;
         }
@@ -136,17 +223,13 @@ void Document::set_entry(Index position, const Entry& entry) {
     edit(std::move(state), !others_changed);
 }
 
-void Document::set_key(const StepDefinition& kind, const std::string& key, Value value, bool amends) {
+void Document::set_transform_key(const std::string& key, Value value, bool amends) {
     State state = state_;
-    const auto entry = std::ranges::find_if(
-        state.entries, [&](const Entry& each) { return each.enabled && each.step.definition == &kind; });
-    if (entry == state.entries.end() || entry->step.settings.stored(key) == value) {
-        return;
+    if (const auto entry = std::ranges::find_if(state.entries, is_transform);
+        entry != state.entries.end() && entry->step.traits().scatters()) {
+        entry->step.settings.set(key, std::move(value));
+        edit(std::move(state), false, amends);
     }
-    entry->step.settings.set(key, std::move(value));
-    const std::size_t kept = past_.size() + (amends && can_undo() ? 0 : 1);
-    edit(std::move(state), false);
-    past_.resize(kept);
 }
 
 void Document::set_backend(const std::string& name, int device) {
@@ -172,7 +255,6 @@ void Document::set_steps(const std::vector<Step>& steps) {
     State state = state_;
     state.entries = entries_for(steps);
     state.last_entry.reset();
-    state.size_chosen = starts_with_resize(steps);
     edit(std::move(state), false);
 }
 
@@ -181,7 +263,7 @@ void Document::use_full_resolution() {
     state.entries.front().enabled = false;
     state.last_entry.reset();
     for (Entry& entry : state.entries) {
-        if (entry.step.definition == &scatter_step() && !asks_for_tiles(entry.step)) {
+        if (const StepTraits traits = entry.step.traits(); traits.scatters() && !traits.tiled) {
             entry.step.settings.set("tile", "auto");
         }
     }
@@ -189,55 +271,13 @@ void Document::use_full_resolution() {
 }
 
 void Document::restore(State state) {
-    keeps_next_size_ = true;
     edit(completed(std::move(state)), false);
 }
 
-void Document::edit(State state, bool from_control) {
-    if (state == state_) {
-        return;
+void Document::edit(State state, bool from_control, bool amends) {
+    if (state != state_) {
+        history.push(new Edit(*this, std::move(state), from_control, amends));
     }
-    past_.push_back(std::exchange(state_, std::move(state)));
-    future_.clear();
-    if (!from_control) {
-        emit replaced();
-    }
-    emit edited();
-}
-
-void Document::travel(std::vector<State>& from, std::vector<State>& to) {
-    if (from.empty()) {
-        return;
-    }
-    to.push_back(std::exchange(state_, std::move(from.back())));
-    from.pop_back();
-    emit replaced();
-    emit edited();
-}
-
-void Document::fit_size_to(Index rows, Index columns) {
-    auto& [resize, enabled] = state_.entries.front();
-    Settings& settings = resize.settings;
-    const bool large = std::max(rows, columns) > largest_starting_side;
-    const auto* const size = std::get_if<Sizes>(&settings.value("size"));
-    if (!state_.size_chosen) {
-        state_.size_chosen = size == nullptr || *size != starting_size(rows, columns);
-    }
-    const bool small_choice =
-        *state_.size_chosen && enabled && size != nullptr && std::ranges::max(*size) <= largest_starting_side;
-    const bool scaled_and_small = settings.is_set("scale") && !large;
-    QString note;
-    if (!std::exchange(keeps_next_size_, false) && !small_choice && !scaled_and_small) {
-        state_.size_chosen = false;
-        settings.set("size", starting_size(rows, columns));
-        settings.set("scale", {});
-        settings.set("dims", Index{2});
-        if (large) {
-            enabled = true;
-            note = QString("Opened smaller than its %1 × %2, for speed.").arg(rows).arg(columns);
-        }
-    }
-    emit size_fitted(note);
 }
 
 }  // namespace scatterscope::ui

@@ -1,15 +1,18 @@
 #pragma once
 
 #include <QObject>
+#include <QUndoStack>
 #include <functional>
 #include <optional>
 #include <vector>
 
-#include "engine/pipeline/request.h"
+#include "engine/features/reduction.h"
+#include "engine/io/input_options.h"
 
 namespace scatterscope::ui {
 
-/// What the user has asked for: the steps, and where to run them. Every edit can be undone.
+/// What the user has asked for: how to read files, the steps, and where to run them. Every edit can be
+/// undone.
 class Document : public QObject {
     Q_OBJECT
 
@@ -31,8 +34,8 @@ public:
         /// To look at a picture on the way, the pipeline stops after this one.
         std::optional<Index> last_entry;
 
-        /// Whether the user set the first resize's size, and not `fit_size_to`. A saved document may not say.
-        std::optional<bool> size_chosen;
+        InputOptions reading;
+        Reduction reduction = Reduction::Log;  ///< Of a data set.
 
         bool operator==(const State&) const = default;
     };
@@ -40,7 +43,8 @@ public:
     static constexpr Index largest_starting_side = 512;
 
     /// Has the given steps, and each other kind of step switched off. With none, it resizes and scatters. The
-    /// first entry is always the input's resize.
+    /// first entry is always the input's resize. While that has neither a size nor a scale, its size is
+    /// automatic.
     explicit Document(const std::vector<Step>& steps);
 
     [[nodiscard]] const State& state() const { return state_; }
@@ -49,21 +53,30 @@ public:
     /// The request that the command line would build. Throws `StepRefusal`, with the position of an entry.
     [[nodiscard]] Request request(const Shape& input, bool masked = false) const;
 
-    /// The same for other images, of any size, which a size that was only fitted to this one must not reach.
-    [[nodiscard]] Request request_for_folder() const;
+    /// The same for other images, of any size, which an automatic size must not reach.
+    [[nodiscard]] Request request_for_folder() const { return request({}); }
 
-    /// Whether each image is resized to its `starting_size`, and not to one that the user chose.
-    [[nodiscard]] bool sizes_automatically() const {
-        return entries().front().enabled && state_.size_chosen == false;
-    }
+    /// Whether the first entry's size is each image's `starting_size`, and not one that the user chose.
+    [[nodiscard]] bool has_automatic_size() const;
+    /// An image's own size, reduced if it is large.
     static Sizes starting_size(Index rows, Index columns);
+    /// As its controls show it: an automatic size is that of the current image.
+    [[nodiscard]] Entry shown_entry(Index position) const { return entry_for(position, image_); }
+    /// Says so while an automatic size reduces the current image.
+    [[nodiscard]] QString size_note() const;
 
+    /// It is no edit, but where the user has opened a large image, the first entry is switched on by one.
+    void set_image(const Shape& shape, bool newly_opened);
+    void set_automatic_size(bool automatic);
+    void set_reading(const InputOptions& options);
+    /// The words for a button that applies one value of a remedy. Empty if the window has no such setting.
+    [[nodiscard]] static QString remedy_label(const std::string& key, const std::string& value);
+    /// Sets a reading option, the reduction, or a key such as "scatter.tile".
+    void apply(const std::string& key, const std::string& value);
     void set_entry(Index position, const Entry& entry);
 
-    /// One key of the first step of that kind which is on. With `amends`, it and the last edit are undone as
-    /// one.
-    void set_key(const StepDefinition& kind, const std::string& key, Value value, bool amends);
-
+    /// One key of the transform. With `amends`, it and the last edit are undone as one.
+    void set_transform_key(const std::string& key, Value value, bool amends);
     void set_backend(const std::string& name, int device);
     void set_threads(int threads);
     void set_last_entry(std::optional<Index> position);
@@ -71,43 +84,26 @@ public:
     /// Replaces every step, as one edit.
     void set_steps(const std::vector<Step>& steps);
 
-    /// For a saved document, whose size must not be fitted to the image that opens with it.
-    void restore(State state);
-
-    [[nodiscard]] bool can_undo() const { return !past_.empty(); }
-    [[nodiscard]] bool can_redo() const { return !future_.empty(); }
-    void undo() { travel(past_, future_); }
-    void redo() { travel(future_, past_); }
-
-    /// Sets M × N for a new image: its own size, reduced if it is large. A small size that the user chose
-    /// stays. The caller is about to compute, so this emits `size_fitted` and not `edited`.
-    void fit_size_to(Index rows, Index columns);
-
     /// Switches the first resize off, and has scattering use tiles, as one edit.
     void use_full_resolution();
+    void restore(State state);
 
-    /// The next image starts at its own size, whatever the user chose for this one.
-    void forget_chosen_size() { state_.size_chosen = false; }
+    QUndoStack history;
 
 signals:
-    void edited();
-
+    void edited(const scatterscope::ui::Document::State& before);
     /// Before `edited`, when the change did not come from a control, so that all must read it.
     void replaced();
-
-    /// Of the first entry. `note` says if the image was reduced.
-    void size_fitted(const QString& note);
+    void image_changed();
 
 private:
-    [[nodiscard]] Request checked_request(bool masked,
-                                          const std::function<void(const Request&)>& check) const;
-    void edit(State state, bool from_control = true);
-    void travel(std::vector<State>& from, std::vector<State>& to);
+    class Edit;
+
+    [[nodiscard]] Entry entry_for(Index position, const Shape& image) const;
+    void edit(State state, bool from_control = true, bool amends = false);
 
     State state_;
-    std::vector<State> past_;
-    std::vector<State> future_;
-    bool keeps_next_size_ = false;  ///< It was given for the image that is about to open.
+    Shape image_;  ///< Of the current one. Empty until there is one.
 };
 
 }  // namespace scatterscope::ui

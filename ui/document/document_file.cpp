@@ -32,12 +32,9 @@ Document::Entry read_entry(const Json& json, bool of_window, QStringList& warnin
     const Step blank = parse_step(of_window && !enabled ? name : migrated_step(name));
     require_maps({blank});
     Document::Entry entry{blank, enabled};
-    const std::vector<Parameter>& parameters = blank.definition->parameters;
     for (const auto& [key, value] : field_or<std::map<std::string, std::string>>(json, "settings", {})) {
         try {
-            const auto parameter = std::ranges::find(parameters, key, &Parameter::key);
-            entry.step.settings.set(key,
-                                    parameter != parameters.end() ? parse_value(*parameter, value) : Value());
+            entry.step.settings.set_text(key, value);
         } catch (const Refusal& refusal) {
             warnings +=
                 QString("A setting of %1 was left out: %2.").arg(qt(blank.definition->name), refusal.what());
@@ -58,8 +55,10 @@ Document::State read_state(const Json& json, QStringList& warnings) {
     if (json.contains("last_step") && !state.entries.empty()) {
         state.last_entry = clamped_field(json, "last_step", 0, 0, std::ssize(state.entries) - 1);
     }
-    if (json.contains("size_chosen")) {
-        state.size_chosen = field<bool>(json, "size_chosen");
+    if (!field_or(json, "size_chosen", true) && !state.entries.empty() &&
+        state.entries.front().step.definition->resizes) {
+        Step& resize = state.entries.front().step;  // Its size was only fitted to an image.
+        resize = resize.with("size", {}).with("scale", {});
     }
     return state;
 }
@@ -96,44 +95,34 @@ void read_files(const Json& json, const QDir& folder, SavedDocument& saved) {
     }
     saved.data_set.removeAll(QString());
     if (json.contains("mask")) {
-        saved.options.mask = native(read_place(json["mask"], folder, "mask", saved.warnings));
-        saved.options.invert_mask = !saved.options.mask.empty() && field_or(json, "invert_mask", false);
+        saved.state.reading.mask = native(read_place(json["mask"], folder, "mask", saved.warnings));
+        saved.state.reading.invert_mask =
+            !saved.state.reading.mask.empty() && field_or(json, "invert_mask", false);
     }
 }
 
 }  // namespace
 
-SavedDocument SavedDocument::of(const Workbench& bench) {
-    return {bench.library.paths(),
-            bench.library.current() ? bench.library.current()->path : QString(),
-            bench.library.options(),
-            bench.document.state(),
-            bench.view.settings(),
-            bench.view.tab(),
-            {},
-            {},
-            bench.study.sources(),
-            bench.study.reduction()};
-}
-
 SavedDocument SavedDocument::read(const QString& path) {
     SavedDocument saved;
     read_versioned_json(native(path), format_name, 1, [&](const Json& json) {
-        saved.options = {enum_field<Colour>(json, "colour", colour_names),
-                         enum_field<NonFinite>(json, "non_finite", non_finite_names),
-                         field_or<std::string>(json, "axes", "")};
+        saved.state = read_state(json, saved.warnings);
+        saved.size_may_be_fitted = !json.contains("size_chosen");
+        saved.state.reading = {enum_field<Colour>(json, "colour", colour_names),
+                               enum_field<NonFinite>(json, "non_finite", non_finite_names),
+                               field_or<std::string>(json, "axes", "")};
         // A document that does not say keeps its mask the way up that it was saved with.
         if (const auto rows = enum_field<FitsRows>(json, "fits_rows", fits_rows_names);
             field_or(json, "fits_rows_chosen", rows == FitsRows::Stored || json.contains("mask"))) {
-            saved.options.fits_rows = rows;
+            saved.state.reading.fits_rows = rows;
         }
         read_files(json, QFileInfo(path).absoluteDir(), saved);
-        saved.reduction = json.contains("reduce") ? enum_field<Reduction>(json, "reduce", reduction_names)
-                                                  : saved.reduction;
-        saved.state = read_state(json, saved.warnings);
+        saved.state.reduction = json.contains("reduce")
+                                    ? enum_field<Reduction>(json, "reduce", reduction_names)
+                                    : saved.state.reduction;
         const Json view = field_or(json, "view", Json::object());
         saved.view = read_view(view);
-        saved.tab = qt(field_or<std::string>(view, "tab", "Coefficients"));
+        saved.tab = value_named<TabId>(field_or<std::string>(view, "tab", ""), tab_ids).value_or(saved.tab);
         if (json.contains("window")) {
             saved.window = WindowState{
                 QByteArray::fromBase64(field_or<std::string>(json["window"], "geometry", "").c_str()),
@@ -158,7 +147,8 @@ void SavedDocument::write(const QString& path) const {
     for (const QString& source : data_set) {
         json["data_set"].push_back(place_of(source));
     }
-    json["reduce"] = name_of(reduction, reduction_names);
+    json["reduce"] = name_of(state.reduction, reduction_names);
+    const InputOptions& options = state.reading;
     if (!options.mask.empty()) {
         json["mask"] = place_of(qt(options.mask));
         json["invert_mask"] = options.invert_mask;
@@ -172,9 +162,8 @@ void SavedDocument::write(const QString& path) const {
     if (state.last_entry) {
         json["last_step"] = *state.last_entry;
     }
-    if (state.size_chosen) {
-        json["size_chosen"] = *state.size_chosen;
-    }
+    json["size_chosen"] = state.entries.front().step.settings.is_set("size") ||
+                          state.entries.front().step.settings.is_set("scale");
     json.update({{"backend", state.backend},
                  {"device", state.device},
                  {"threads", state.threads},
@@ -189,20 +178,6 @@ void SavedDocument::write(const QString& path) const {
     StagedFiles files;
     stage_json(files, path.toStdString(), json);
     files.commit();
-}
-
-void SavedDocument::restore(Workbench& bench, const QString& fallback) const {
-    QStringList wanted = QStringList{current_image} + images +
-                         QStringList{bench.library.current() ? bench.library.current()->path : fallback};
-    wanted.removeAll(QString());
-    wanted.removeDuplicates();
-    bench.document.restore(state);
-    bench.library.restore(images, wanted, options);
-    bench.study.open(data_set);
-    bench.study.set_reduction(reduction);
-    bench.view.set_settings(view);
-    bench.view.set_tab(tab);
-    emit bench.error_message(warnings.join('\n'));
 }
 
 }  // namespace scatterscope::ui

@@ -4,8 +4,8 @@
 #include <QString>
 #include <QStringList>
 
-#include "engine/io/input.h"
-#include "ui/document/workbench.h"
+#include "ui/document/document.h"
+#include "ui/document/view.h"
 
 namespace scatterscope::ui {
 
@@ -18,26 +18,20 @@ struct WindowState {
 
 /// A `scatterscope-document`: the images' paths, how they are read, the steps and the view.
 struct SavedDocument {
-    static SavedDocument of(const Workbench& bench);
-
     /// Refuses a file that is damaged or newer. What only cannot be used here is left out, with a warning.
     static SavedDocument read(const QString& path);
 
     void write(const QString& path) const;
 
-    /// `fallback` is opened if none of its images can be.
-    void restore(Workbench& bench, const QString& fallback = {}) const;
-
     QStringList images;
     QString current_image;
-    InputOptions options;
     Document::State state;
     ViewSettings view;
-    QString tab;
+    TabId tab = TabId::Coefficients;
     std::optional<WindowState> window;
     QStringList warnings;
     QStringList data_set;
-    Reduction reduction = Reduction::Log;
+    bool size_may_be_fitted = false;  ///< The first release did not say whether a size was the user's.
 };
 
 }  // namespace scatterscope::ui

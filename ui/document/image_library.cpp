@@ -31,14 +31,8 @@ LoadedImage load(const QString& path, const InputOptions& chosen) {
                                 is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
     }
     const bool faint = Distribution{values.values<float>(), range}.is_faint();
-    return {path,
-            options,
-            std::move(values),
-            modified,
-            std::move(description),
-            qt(image.warning),
-            image.filled > 0,
-            faint};
+    Signature signature = image.signature();
+    return {path, options, std::move(values), modified, std::move(description), std::move(signature), faint};
 }
 
 }  // namespace
@@ -107,7 +101,7 @@ void ImageLibrary::read(const QStringList& candidates, qsizetype to_try) {
     runner_.start([=, this, options = options_](const Job& job, const TaskRunner::Deliver& deliver) {
         std::shared_ptr<const LoadedImage> image;
         QStringList unreadable;
-        QStringList messages;
+        QList<Error> errors;
         for (qsizetype next = 0; next < candidates.size() && (!image || next < to_try); ++next) {
             job.check();
             try {
@@ -115,20 +109,20 @@ void ImageLibrary::read(const QStringList& candidates, qsizetype to_try) {
                 image = image ? image : std::move(loaded);
             } catch (const std::exception& error) {
                 unreadable += candidates[next];
-                messages += Error::from(error).message;
+                errors += Error::from(error);
             }
         }
-        deliver([=, this] { finish(image, unreadable, messages); });
+        deliver([=, this] { finish(image, unreadable, errors); });
     });
 }
 
 void ImageLibrary::finish(std::shared_ptr<const LoadedImage> image, const QStringList& unreadable,
-                          const QStringList& messages) {
+                          const QList<Error>& errors) {
     constexpr qsizetype most_messages = 3;
     refused_ = unreadable;
     const bool loaded = image != nullptr;
-    const bool another_file =
-        loaded && (std::exchange(restoring_, false) || !current_ || current_->path != image->path);
+    const bool newly_opened =
+        loaded && !std::exchange(restoring_, false) && (!current_ || current_->path != image->path);
     if (loaded) {
         current_ = std::move(image);
         watch_current();
@@ -140,16 +134,18 @@ void ImageLibrary::finish(std::shared_ptr<const LoadedImage> image, const QStrin
     });
     emit paths_changed();
     if (loaded) {
-        emit current_changed(another_file);
+        emit current_changed(newly_opened);
     }
-    if (!messages.empty()) {
+    if (!errors.empty()) {
+        QStringList messages;
+        std::ranges::transform(errors, std::back_inserter(messages), &Error::message);
         const qsizetype more = messages.size() - most_messages;
-        emit refused(
-            messages.mid(0, most_messages).join('\n') +
-            (more > 0 ? QString("\nAnd %1 more.").arg(more) : QString()) +
-            (options_.mask.empty()
-                 ? ""
-                 : "\nThe mask applies to every image. Data ▸ Clear the mask tries these again without it."));
+        emit refused(messages.mid(0, most_messages).join('\n') +
+                         (more > 0 ? QString("\nAnd %1 more.").arg(more) : QString()) +
+                         (options_.mask.empty() ? ""
+                                                : "\nThe mask applies to every image. Data ▸ Clear the mask "
+                                                  "tries these again without it."),
+                     errors.front().remedy);
     }
 }
 

@@ -19,8 +19,7 @@ struct LoadedImage {
     Tensor values;
     QDateTime modified;
     QString description;  ///< Its size, depth, channels, pages and range.
-    QString warning;
-    bool has_filled_holes = false;
+    Signature signature;
     bool is_faint = false;  ///< Its maps then need a stretch too.
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
@@ -64,15 +63,16 @@ public:
 
 signals:
     void paths_changed();
-    void current_changed(bool another_file);
-    void refused(const QString& message);
+    /// `newly_opened` is false for a file that was read again, or that came with a document.
+    void current_changed(bool newly_opened);
+    void refused(const QString& message, const scatterscope::Remedy& remedy);
 
 private:
     /// Makes the first readable file current, but goes on through the first `to_try` of them.
     void read(const QStringList& candidates, qsizetype to_try);
     void watch_current();
     void finish(std::shared_ptr<const LoadedImage> image, const QStringList& unreadable,
-                const QStringList& messages);
+                const QList<Error>& errors);
 
     QStringList paths_;
     QStringList refused_;

@@ -1,6 +1,5 @@
 #include "ui/document/outcome.h"
 
-#include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope::ui {
@@ -26,7 +25,7 @@ Interval tiles_between(const TileAxis& axis, double from, double to) {
 
 Outcome::Outcome(const std::shared_ptr<const LoadedImage>& source, const Request& request, Executor& executor,
                  const Job& job)
-    : Outcome(source, executor.compute(request, source->values, job), job) {}
+    : Outcome(source, executor.compute(request, {source->values, source->signature}, job), job) {}
 
 Outcome::Outcome(std::shared_ptr<const LoadedImage> source, Result computed, const Job& job)
     : image(std::move(source)),
@@ -41,11 +40,11 @@ std::shared_ptr<const Outcome> Outcome::excerpt(const std::shared_ptr<const Load
                                                 Request request, Focus focus, Executor& executor,
                                                 const Job& job) {
     const Shape& shape = source->values.shape();
-    if (steps_before_scattering(request.steps) == std::ssize(request.steps)) {
+    if (!transform_of(request.steps).scatters()) {
         return nullptr;
     }
     Index tiles = 1;
-    if (request.comes_in_parts() && !averages_globally(request.steps.front()) && !focus.visible.isNull()) {
+    if (request.comes_in_parts() && !request.steps.front().traits().global && !focus.visible.isNull()) {
         const Tiling tiling = Tiling::of(request.steps.front(), shape);
         tiles = tiling.count();
         request.tiles =
@@ -71,19 +70,13 @@ std::shared_ptr<const Outcome> Outcome::excerpt(const std::shared_ptr<const Load
     return std::make_shared<const Outcome>(std::move(outcome));
 }
 
-Index Outcome::scattering_position() const {
-    const std::vector<Step>& steps = result.request.steps;
-    return std::min(steps_before_scattering(steps),
-                    std::ranges::find(steps, &covariance_step(), &Step::definition) - steps.begin());
-}
-
 PathOrder Outcome::paths() const {
-    return paths_of(result.request.steps);
+    return transform_of(result.request.steps).cascade;
 }
 
 ScatterGeometry Outcome::geometry_for(const Tensor& plane) const {
-    return scatter_geometry(
-        with_average(result.request.steps[scattering_position()], Average::Local).settings, plane.shape());
+    return scatter_geometry(result.request.steps[transform_position()].with("average", "local").settings,
+                            plane.shape());
 }
 
 Tensor Outcome::input_channel(Index batch_index, Index channel) const {
@@ -92,7 +85,7 @@ Tensor Outcome::input_channel(Index batch_index, Index channel) const {
 
 Tensor Outcome::scattered_plane(Index batch_index, Index channel, const Job& job) const {
     return copy_of_plane(
-        compute_part(result.request, 0, scattering_position(), input_channel(batch_index, channel), job), 0);
+        compute_part(result.request, 0, transform_position(), input_channel(batch_index, channel), job), 0);
 }
 
 Tensor compute_part(const Request& request, Index first, Index end, const TensorView& input, const Job& job) {

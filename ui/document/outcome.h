@@ -29,8 +29,10 @@ struct Outcome {
                                                   Request request, Focus focus, Executor& executor,
                                                   const Job& job);
 
-    /// The position of the scattering or the covariance, or the number of steps if there is none.
-    [[nodiscard]] Index scattering_position() const;
+    /// The number of steps if there is no transform.
+    [[nodiscard]] Index transform_position() const {
+        return position_of(StepRole::Transform, result.request.steps);
+    }
 
     /// Empty without scattering.
     [[nodiscard]] PathOrder paths() const;
@@ -45,7 +47,7 @@ struct Outcome {
     /// One channel of one image of the input, as [1,1,H,W] or [1,1,D,H,W].
     [[nodiscard]] Tensor input_channel(Index batch_index, Index channel) const;
 
-    [[nodiscard]] const Signature& scattered_signature() const { return signatures[scattering_position()]; }
+    [[nodiscard]] const Signature& scattered_signature() const { return signatures[transform_position()]; }
 
     std::shared_ptr<const LoadedImage> image;
     Result result;

@@ -5,64 +5,84 @@
 namespace scatterscope::ui {
 
 Preview::Preview() {
-    connect(&runner_, &TaskRunner::failed, this, &Preview::refused);
-}
-
-void Preview::update(const Request& request, const std::shared_ptr<const LoadedImage>& image,
-                     const Focus& focus) {
-    timing_ = false;
-    set_outdated(true);
-    excerpt_is_current_ = false;
-    runner_.start([=, this](const Job& job, const TaskRunner::Deliver& deliver) {
-        if (auto excerpt = Outcome::excerpt(image, request, focus, executor_, job.part(0, 0.1))) {
-            deliver([this, excerpt = std::move(excerpt)] { show_excerpt(excerpt); });
-        }
-        deliver([this, outcome = std::make_shared<const Outcome>(image, request, executor_,
-                                                                 job.part(0.1, 1))] { show(outcome); });
+    connect(&runner_, &TaskRunner::failed, this, [this](const Error& error) {
+        order_.reset();
+        emit refused(error);
     });
 }
 
-void Preview::hold() {
-    runner_.stop();
-    excerpt_is_current_ = false;
-    set_outdated(true);
+void Preview::pin(std::shared_ptr<const Outcome> outcome) {
+    pinned_ = std::move(outcome);
+    emit pinned_changed();
+}
+
+void Preview::order(std::optional<Order> wanted) {
+    order_ = std::move(wanted);
+    reach(Stage::Outdated);
+    schedule();
     emit excerpt_changed();
 }
 
-void Preview::hold_timing(bool held) {
-    timing_held_ = held;
-    if (held && timing()) {
-        runner_.stop();
-        timing_owed_ = true;
-    } else if (!held && std::exchange(timing_owed_, false) && !outdated_) {
-        time_backends();
+void Preview::stop() {
+    order_.reset();
+    schedule();
+}
+
+void Preview::set_paused(bool paused) {
+    if (std::exchange(paused_, paused) != paused) {
+        schedule();
     }
 }
 
-void Preview::show_excerpt(std::shared_ptr<const Outcome> excerpt) {
-    excerpt_ = std::move(excerpt);
-    excerpt_is_current_ = true;
-    emit excerpt_changed();
+void Preview::set_timings_shown(bool shown) {
+    if (std::exchange(timings_shown_, shown) != shown && !outdated()) {
+        schedule();
+    }
 }
 
-void Preview::show(std::shared_ptr<const Outcome> outcome) {
-    excerpt_.reset();
-    excerpt_is_current_ = false;
-    outcome_ = std::move(outcome);
-    set_outdated(false);
-    emit outcome_changed();
-    timing_owed_ = timing_held_;
-    if (!timing_held_) {
+void Preview::schedule() {
+    if (order_ && !paused_ && outdated()) {
+        compute(*order_);
+    } else if (order_ && !paused_ && stage_ == Stage::Computed && timings_shown_) {
         time_backends();
     } else {
-        runs_.clear();
-        emit runs_changed();
+        runner_.stop();
     }
+}
+
+void Preview::reach(Stage stage) {
+    const bool was_outdated = outdated();
+    stage_ = stage;
+    if (outdated() != was_outdated) {
+        emit outdated_changed();
+    }
+}
+
+void Preview::compute(const Order& wanted) {
+    runner_.start([this, wanted](const Job& job, const TaskRunner::Deliver& deliver) {
+        const auto& [request, image, focus] = wanted;
+        if (auto excerpt = Outcome::excerpt(image, request, focus, executor_, job.part(0, 0.1))) {
+            deliver([this, excerpt = std::move(excerpt)] {
+                excerpt_ = excerpt;
+                reach(Stage::Excerpted);
+                emit excerpt_changed();
+            });
+        }
+        deliver(
+            [this, outcome = std::make_shared<const Outcome>(image, request, executor_, job.part(0.1, 1))] {
+                excerpt_.reset();
+                outcome_ = outcome;
+                runs_.clear();
+                reach(Stage::Computed);
+                emit outcome_changed();
+                schedule();
+                emit runs_changed();
+            });
+    });
 }
 
 void Preview::time_backends() {
     runs_.clear();
-    timing_ = true;
     runner_.start([this, outcome = outcome_](const Job& job, const TaskRunner::Deliver& deliver) {
         const Tensor& input = outcome->image->values;
         Benchmark benchmark{.base_cases = {{input.shape(), outcome->result.request.steps}},
@@ -83,14 +103,9 @@ void Preview::time_backends() {
                         emit runs_changed();
                     });
                 });
+        deliver([this] { reach(Stage::Timed); });
     });
     emit runs_changed();
-}
-
-void Preview::set_outdated(bool outdated) {
-    if (std::exchange(outdated_, outdated) != outdated) {
-        emit outdated_changed();
-    }
 }
 
 }  // namespace scatterscope::ui

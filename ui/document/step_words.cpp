@@ -44,20 +44,15 @@ QStringList own_settings(const std::vector<Step>& own, const std::vector<Step>& 
 QStringList own_traits(const Outcome& own, const Outcome& other) {
     const auto traits = [&](const Outcome& outcome) {
         const LoadedImage& image = *outcome.image;
-        const InputOptions& options = image.options;
         const Request& request = outcome.result.request;
         const bool namesakes = own.image->file_name() == other.image->file_name();
-        return QStringList{
-            namesakes ? image.path : image.file_name(),
-            own.image->path == other.image->path ? "as saved at " + image.modified.toString("hh:mm:ss") : "",
-            "colour " + qt(name_of(options.colour, colour_names)),
-            "non-finite " + qt(name_of(options.non_finite, non_finite_names)),
-            "axes " + (options.axes.empty() ? "auto" : qt(options.axes)),
-            "FITS rows " + qt(name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names)),
-            options.mask.empty()
-                ? "no mask"
-                : (options.invert_mask ? "inverted mask " : "mask ") + qt(options.mask.filename()),
-            qt(request.backend) + (request.device > 0 ? QString(" %1").arg(request.device) : "")};
+        return QStringList{namesakes ? image.path : image.file_name(),
+                           own.image->path == other.image->path
+                               ? "as saved at " + image.modified.toString("hh:mm:ss")
+                               : ""} +
+               reading_in_words(image.options, true) +
+               QStringList{qt(request.backend) +
+                           (request.device > 0 ? QString(" %1").arg(request.device) : "")};
     };
     QStringList words = traits(own);
     words.removeIf([shared = traits(other)](const QString& trait) { return shared.contains(trait); });
@@ -65,6 +60,20 @@ QStringList own_traits(const Outcome& own, const Outcome& other) {
 }
 
 }  // namespace
+
+QStringList reading_in_words(InputOptions options, bool with_defaults) {
+    options.mask = options.mask.filename();
+    const Settings settings = options.settings();
+    QStringList words;
+    for (const Parameter& parameter : reading_parameters()) {
+        if (const Value& value = settings.value(parameter.key);
+            with_defaults || !is_default(parameter, value)) {
+            const QString text = qt(format_value(value));
+            words += qt(parameter.key).replace('_', '-') + ": " + (text.isEmpty() ? "none" : text);
+        }
+    }
+    return words;
+}
 
 QString step_in_words(const Step& step) {
     QStringList keys;

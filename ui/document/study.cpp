@@ -1,8 +1,5 @@
 #include "ui/document/study.h"
 
-#include "engine/steps/pool/pool_step.h"
-#include "engine/steps/resize/resize_step.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -12,24 +9,11 @@ bool names_a_table(const QString& path) {
     return ending_of(native(path)) == ".csv" || is_feature_table(native(path));
 }
 
-/// A sweep of pooling brings its own step, and one of interpolation needs a size to resize to.
-void prepare_for(const Sweep& sweep, std::vector<Step>& steps) {
-    if (sweep.key == "resize.mode" && !starts_with_resize(steps)) {
-        throw Refusal("the images keep their own size, so none is interpolated; set M × N first");
-    }
-    if (sweep.key.starts_with("pool.") && std::ranges::count(steps, &pool_step(), &Step::definition) == 0) {
-        steps.push_back(parse_step("pool:mode=avg,size=2"));
-    } else if (sweep.key == "pool.size") {
-        Step& pool = *std::ranges::find(steps, &pool_step(), &Step::definition);
-        pool = parse_step("pool:size=1,mode=" + pool.settings.get<std::string>("mode"));
-    }
-}
-
 }  // namespace
 
 Study::Study() {
     connect(&runner, &TaskRunner::failed, this, [this](const Error& error) {
-        problem_ = error.message;
+        problem_ = error;
         emit changed();
     });
     connect(&runner, &TaskRunner::busy_changed, this, &Study::changed);
@@ -49,7 +33,7 @@ void Study::open(const QStringList& sources) {
     sources_ = sources;
     wanted_ = {};
     findings_ = {};
-    problem_.clear();
+    problem_ = {};
     forget_trials();
     emit reopened();
     emit changed();
@@ -63,16 +47,16 @@ void Study::set_reduction(Reduction reduction) {
     }
 }
 
-void Study::want_baseline(bool wanted) {
-    wants_baseline_ = wanted;
-    if (!wanted || wanted_.inputs.empty() || is_table() || findings_.baseline) {
+void Study::want_surrogate(bool wanted) {
+    wants_surrogate_ = wanted;
+    if (!wanted || wanted_.inputs.empty() || is_table() || findings_.surrogate) {
         return;
     }
     if (runner.busy() || outdated_) {
         compute();
     } else {
         runner.start([this, wanted = wanted_](const Job& job, const TaskRunner::Deliver& deliver) {
-            compute_baseline(wanted, job, deliver);
+            compute_surrogate(wanted, job, deliver);
         });
     }
 }
@@ -92,8 +76,9 @@ void Study::follow(const Request& request, const InputOptions& options) {
 }
 
 FeatureRequest Study::wanted_with(const Request& request, const InputOptions& options) const {
-    // Logarithms and summaries are of scattering. A covariance has its own logarithms.
-    const bool fits = paths_of(request.steps).bank.scales > 0 || reduction_ == Reduction::None;
+    // Logarithms and summaries are of scattering. Other steps may have their own logarithms.
+    const bool fits = (transform_of(request.steps).scatters() && keeps_units(request.steps)) ||
+                      reduction_ == Reduction::None;
     FeatureRequest wanted{.options = options, .reduction = fits ? reduction_ : Reduction::Mean};
     wanted.request = request;
     std::ranges::transform(sources_, std::back_inserter(wanted.inputs), native);
@@ -102,9 +87,9 @@ FeatureRequest Study::wanted_with(const Request& request, const InputOptions& op
 
 void Study::compute() {
     outdated_ = true;
-    problem_.clear();
+    problem_ = {};
     const bool table = is_table();
-    runner.start([this, wanted = wanted_, table, baseline = wants_baseline_ && !table](
+    runner.start([this, wanted = wanted_, table, surrogate = wants_surrogate_ && !table](
                      const Job& job, const TaskRunner::Deliver& deliver) {
         const auto publish = [&](const std::function<void()>& keep) {
             deliver([this, keep] {
@@ -125,19 +110,19 @@ void Study::compute() {
                 [this, score = std::make_shared<const Score>(*data, default_folds, wanted.request,
                                                              job.part(0.6, 1))] { findings_.score = score; });
         } catch (const Refusal& refusal) {
-            publish([this, reason = in_window_words(refusal.what())] { findings_.no_score = reason; });
+            publish([this, reason = sentence(refusal.what())] { findings_.no_score = reason; });
         }
-        if (baseline) {
-            compute_baseline(wanted, job, deliver);
+        if (surrogate) {
+            compute_surrogate(wanted, job, deliver);
         }
     });
     emit changed();
 }
 
-void Study::compute_baseline(const FeatureRequest& wanted, const Job& job,
-                             const TaskRunner::Deliver& deliver) {
-    deliver([this, baseline = std::make_shared<const DataSet>(DataSet::compute(wanted, job, true))] {
-        findings_.baseline = baseline;
+void Study::compute_surrogate(const FeatureRequest& wanted, const Job& job,
+                              const TaskRunner::Deliver& deliver) {
+    deliver([this, surrogate = std::make_shared<const DataSet>(DataSet::compute(wanted, job, true))] {
+        findings_.surrogate = surrogate;
         emit changed();
     });
 }
@@ -146,8 +131,7 @@ void Study::sweep(const Sweep& sweep, const Request& request, const InputOptions
     if (!is_open() || is_table()) {
         throw Refusal("a sweep needs the images themselves; open a folder or stacks");
     }
-    FeatureRequest wanted = wanted_with(request, options);
-    prepare_for(sweep, wanted.request.steps);
+    const FeatureRequest wanted = wanted_with(request, options);
     if (std::exchange(trial_options_, options) != options) {
         forget_trials();
     }

@@ -18,7 +18,7 @@ public:
         std::shared_ptr<const DataSet> data;
         std::shared_ptr<const Projection> projection;
         std::shared_ptr<const Score> score;
-        std::shared_ptr<const DataSet> baseline;
+        std::shared_ptr<const DataSet> surrogate;
         QString no_score;  ///< Why there can be none.
     };
 
@@ -37,14 +37,14 @@ public:
 
     [[nodiscard]] Reduction reduction() const { return reduction_; }
     void set_reduction(Reduction reduction);
-    void want_baseline(bool wanted);
+    void want_surrogate(bool wanted);
 
     /// Computes it again, unless these are the settings that it has or is about to have.
     void follow(const Request& request, const InputOptions& options);
 
     [[nodiscard]] const Findings& findings() const { return findings_; }
     [[nodiscard]] const InputOptions& options() const { return wanted_.options; }
-    [[nodiscard]] const QString& problem() const { return problem_; }
+    [[nodiscard]] const Error& problem() const { return problem_; }
 
     /// Whether the findings are of earlier settings.
     [[nodiscard]] bool outdated() const { return outdated_; }
@@ -62,19 +62,21 @@ signals:
 
     /// It needs to be told the settings.
     void reopened();
+    /// Its image is to become the current one.
+    void row_wanted(const std::shared_ptr<const scatterscope::DataSet>& data, scatterscope::Index row);
 
 private:
     [[nodiscard]] FeatureRequest wanted_with(const Request& request, const InputOptions& options) const;
     void compute();
-    void compute_baseline(const FeatureRequest& wanted, const Job& job, const TaskRunner::Deliver& deliver);
+    void compute_surrogate(const FeatureRequest& wanted, const Job& job, const TaskRunner::Deliver& deliver);
     void forget_trials();
 
     QStringList sources_;
     Reduction reduction_ = Reduction::Log;
-    bool wants_baseline_ = false;
+    bool wants_surrogate_ = false;
     FeatureRequest wanted_;  ///< It has no inputs until the settings are known.
     Findings findings_;
-    QString problem_;
+    Error problem_;
     bool outdated_ = false;
     std::vector<Trial> trials_;
     InputOptions trial_options_;

@@ -1,35 +1,46 @@
 #include "ui/document/task_runner.h"
 
+#include "engine/io/input_options.h"
 #include "engine/pipeline/request.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
-QString in_window_words(const std::string& message) {
-    const QString text = qt(message);
-    const qsizetype advice = text.lastIndexOf('\'') + 1;  // A quoted file name must stay as it is.
-    const QString words =
-        text.left(advice) +
-        text.mid(advice)
-            .replace(" --non-finite ", " Non-finite: ")
-            .replace("a lower --log-floor or --reduce mean", "the mean, or --log-floor in scatterscope-cli")
-            .replace("--reduce ", "")
-            .replace(" --fits-rows ", " FITS rows: ")
-            .replace("add --invert-mask", "choose Data ▸ Invert the mask")
-            .replace("leave out --invert-mask", "untick Data ▸ Invert the mask")
-            .replace(" --axes ", " Axes: ")
-            .replace(" --colour ", " Colour: ");
+QString sentence(const std::string& message) {
+    const QString words = qt(message);
     return words.left(1).toUpper() + words.mid(1);
 }
 
+void use_window_wording() {
+    wording.option = [](const std::string& key) -> std::string {
+        const auto found = std::ranges::find(reading_parameters(), key, &Parameter::key);
+        if (found != reading_parameters().end()) {
+            return found->label + ":";
+        }
+        return key == "reduce" ? "reducing by"
+                               : "scatterscope-cli's --" + qt(key).replace('_', '-').toStdString();
+    };
+    wording.advice = [](const std::string& key, const std::vector<std::string>& values) {
+        if (key == "invert_mask") {
+            return std::string(values.front() == "true" ? "tick" : "untick") + " Data ▸ Invert the mask";
+        }
+        return "choose " + wording.option(key) + " " + list_alternatives(values);
+    };
+}
+
 Error Error::from(const std::exception& error) {
+    // A remedy may be for another step, so it goes to a banner.
+    if (const auto* const refusal = dynamic_cast<const Refusal*>(&error);
+        refusal != nullptr && !refusal->remedy().key.empty()) {
+        return {.message = sentence(refusal->what()), .remedy = refusal->remedy()};
+    }
     if (const auto* const refusal = dynamic_cast<const StepRefusal*>(&error)) {
-        return {qt(refusal->reason()), refusal->position(), refusal->key()};
+        return {qt(refusal->reason().what()), refusal->position(), refusal->key()};
     }
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return {"Out of memory; lower M × N."};
     }
-    return {in_window_words(error.what())};
+    return {sentence(error.what())};
 }
 
 void TaskRunner::take_turns(std::shared_ptr<BenchmarkGate> gate, BenchmarkGate::Role role) {
@@ -61,16 +72,16 @@ void TaskRunner::run(const Task& task, std::uint64_t number, const std::atomic<b
         QMetaObject::invokeMethod(this, if_latest, Qt::QueuedConnection);
     };
     int reported = 0;
-    BenchmarkGate::Pass pass(*gate_, role_, {&stop, {}});
+    BenchmarkGate::Ticket ticket(*gate_, role_, {&stop, {}});
     const Job job(&stop, [&](double fraction) {
-        pass.wait_for_turn();
+        ticket.wait_for_turn();
         if (const int percent = static_cast<int>(100 * fraction);
             percent != std::exchange(reported, percent)) {
             deliver([this, percent] { emit progressed(percent); });
         }
     });
     try {
-        pass.wait_for_turn();
+        ticket.wait_for_turn();
         task(job, deliver);
     } catch (const Cancelled&) {
         return;

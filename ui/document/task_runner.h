@@ -21,12 +21,16 @@ struct Error {
     QString message;
     std::optional<Index> step;  ///< Its position, if one step is at fault.
     std::string key;
+    Remedy remedy;
 
     static Error from(const std::exception& error);
 };
 
-/// A message of the engine's as a sentence, with the window's controls for the command line's options.
-QString in_window_words(const std::string& message);
+/// A message of the engine's, with a capital letter.
+QString sentence(const std::string& message);
+
+/// Has the engine speak of options by the window's controls.
+void use_window_wording();
 
 /// Runs tasks on a worker thread, the latest winning. Nothing that a replaced or stopped task sends arrives.
 class TaskRunner : public QObject {

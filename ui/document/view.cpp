@@ -22,7 +22,7 @@ void View::set_open(Pane pane, bool open) {
     set_preferences(std::move(preferences));
 }
 
-void View::set_tab(const QString& tab) {
+void View::set_tab(TabId tab) {
     if (std::exchange(tab_, tab) != tab) {
         emit tab_changed();
     }

@@ -11,6 +11,20 @@
 
 namespace scatterscope::ui {
 
+enum class TabId : std::uint8_t {
+    Coefficients,
+    Filters,
+    Disk,
+    Summaries,
+    Compare,
+    Profiler,
+    DataSet,
+    Synthesis
+};
+/// As documents save them, in the order of the enumerators. They stay when a tab's title changes.
+inline constexpr std::array tab_ids{"Coefficients", "Filters",  "Disk",     "Summaries",
+                                    "Compare",      "Profiler", "Data set", "Synthesis"};
+
 /// How a result is looked at. None of it changes what is computed.
 struct ViewSettings {
     Index batch_index = 0;
@@ -47,8 +61,8 @@ public:
     [[nodiscard]] bool is_open(Pane pane) const { return preferences_.open_panes.contains(pane); }
     void set_open(Pane pane, bool open);
 
-    [[nodiscard]] const QString& tab() const { return tab_; }
-    void set_tab(const QString& tab);
+    [[nodiscard]] TabId tab() const { return tab_; }
+    void set_tab(TabId tab);
 
     /// In the input's pixels, with (0, 0) at the centre of the first.
     [[nodiscard]] const std::optional<QPointF>& cursor() const { return cursor_; }
@@ -73,7 +87,7 @@ signals:
 private:
     ViewSettings settings_;
     Preferences preferences_;
-    QString tab_ = "Coefficients";
+    TabId tab_ = TabId::Coefficients;
     std::optional<QPointF> cursor_;
 };
 

@@ -26,8 +26,8 @@ Contrast read_contrast(const Json& json, const Contrast& usual) {
 
 }  // namespace
 
-Json describe_view(const ViewSettings& view, const QString& tab) {
-    return {{"tab", tab.toStdString()},
+Json describe_view(const ViewSettings& view, TabId tab) {
+    return {{"tab", name_of(tab, tab_ids)},
             {"image", view.batch_index},
             {"channel", view.channel},
             {"map", view.map},

@@ -27,7 +27,7 @@ inline Index clamped_field(const Json& json, const char* key, Index fallback, In
 }
 
 // The view and the preferences, as documents and the window's state hold them.
-Json describe_view(const ViewSettings& view, const QString& tab);
+Json describe_view(const ViewSettings& view, TabId tab);
 ViewSettings read_view(const Json& json);
 Json describe_preferences(const Preferences& preferences);
 Preferences read_preferences(const Json& json);

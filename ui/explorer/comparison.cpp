@@ -2,7 +2,7 @@
 #include "ui/controls/images.h"
 #include "ui/document/step_words.h"
 #include "ui/document/text.h"
-#include "ui/explorer/compare_page.h"
+#include "ui/explorer/compare_tab.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -17,10 +17,12 @@ struct Side {
           of_map(source.outcome().signatures.back()) {}
 
     /// The slices of a volume are shown as they are.
-    [[nodiscard]] bool can_move() const { return !maps.outcome().result.paths.empty() || maps.count() == 1; }
+    [[nodiscard]] bool can_move() const {
+        return !maps.outcome().result.signature.paths.empty() || maps.count() == 1;
+    }
 
     [[nodiscard]] std::array<Interval, 2> overlap(const Motion& motion) const {
-        if (motion.degrees == 0 && takes_as_periodic(maps.outcome().result.request.steps)) {
+        if (motion.degrees == 0 && transform_of(maps.outcome().result.request.steps).periodic) {
             return {{{0, input.rows()}, {0, input.columns()}}};
         }
         const Index cell = power_of_two(maps.outcome().paths().bank.scales);
@@ -33,14 +35,14 @@ struct Side {
 
     void move(const Motion& motion, const std::array<Interval, 2>& kept, const Job& job) {
         const Request& request = maps.outcome().result.request;
-        const Index position = maps.outcome().scattering_position();
+        const Index position = maps.outcome().transform_position();
         input = moved(input, motion, kept, job);
         recomputed = compute_part(request, position, std::ssize(request.steps), input, job);
         values = recomputed.values<float>();
         map = copy_of_plane(recomputed, maps.current());
-        of_input.shape = input.shape();
-        for (const std::size_t axis : {0, 1}) {
-            of_input.placement[axis] = of_input.placement[axis].then({static_cast<double>(kept[axis].first)});
+        for (auto axis = of_input.axes.end() - 2; const Interval& along : kept) {
+            *axis = axis->resampled(along.count, {static_cast<double>(along.first)});
+            ++axis;
         }
         of_map = of_input;
         for (const Step& step : std::span(request.steps).subspan(position)) {
@@ -121,7 +123,7 @@ QString verdict_on(const Side& a, const Side& b) {
         parts += "the pixels differ by " + percent(a.input.values<float>(), b.input.values<float>());
     }
     const bool alike = a.map.shape() == b.map.shape() && a.values.size() == b.values.size() &&
-                       a.maps.outcome().result.paths == b.maps.outcome().result.paths;
+                       a.maps.outcome().result.signature.paths == b.maps.outcome().result.signature.paths;
     if (alike) {
         parts += (parts.empty() ? "all coefficients differ by " : "all coefficients by ") +
                  percent(a.values, b.values);
@@ -138,8 +140,8 @@ QString verdict_on(const Side& a, const Side& b) {
 
 }  // namespace
 
-Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Motion& motion, const Job& job) {
-    Side a(baseline, job);
+Comparison::Comparison(const MapSet& pinned, const MapSet& current, const Motion& motion, const Job& job) {
+    Side a(pinned, job);
     Side b(current, job);
     // Pixels that were made up to fill the frame would count as a change, so both are cropped to real ones.
     bool cropped = false;
@@ -153,7 +155,7 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
         b.move(motion, kept, job);
     }
     const Painter painter(a, b);
-    std::array<QStringList, 2> labels = differences(baseline.outcome(), current.outcome());
+    std::array<QStringList, 2> labels = differences(pinned.outcome(), current.outcome());
     if (b.recomputed.size() > 0) {
         labels[0] += labels[0].empty() ? QStringList{"as it is"} : QStringList();
         labels[1] += "moved";
@@ -167,18 +169,18 @@ Comparison::Comparison(const MapSet& baseline, const MapSet& current, const Moti
         return title(side, labels[side].contains(source.image_name()) ? "the input" : source.image_name());
     };
     const Joined pixels(a.input, b.input);
-    inputs = painter.exhibits({input(0, baseline), input(1, current), "B − A in pixels"}, a.input, b.input,
+    inputs = painter.exhibits({input(0, pinned), input(1, current), "B − A in pixels"}, a.input, b.input,
                               {place_of(a.of_input), place_of(b.of_input)},
                               current.view().input.levels(pixels.distribution()));
     const Joined coefficients(a.map, b.map);
-    maps = painter.exhibits({title(0, name(baseline)), title(1, name(current)), "B − A in " + name(current)},
+    maps = painter.exhibits({title(0, name(pinned)), title(1, name(current)), "B − A in " + name(current)},
                             a.map, b.map, {place_of(a.of_map), place_of(b.of_map)},
                             current.scale(coefficients.distribution()));
     const Path* const path = current.path(current.current());
-    const Path* const baseline_path = baseline.path(baseline.current());
-    if (name(baseline) != name(current)) {
-        maps[2] = {"B − A", {}, {}, "The baseline has no such path."};
-    } else if (path != nullptr && baseline_path != nullptr && *path != *baseline_path) {
+    const Path* const pinned_path = pinned.path(pinned.current());
+    if (name(pinned) != name(current)) {
+        maps[2] = {"B − A", {}, {}, "A has no such path."};
+    } else if (path != nullptr && pinned_path != nullptr && *path != *pinned_path) {
         maps[2] = {"B − A",
                    {},
                    {},

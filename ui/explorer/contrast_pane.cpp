@@ -29,9 +29,10 @@ QLineEdit* limit_field(const QString& name) {
 
 }  // namespace
 
-ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member, const QString& title,
-                               QWidget* extra)
-    : bench_(bench),
+ContrastEditor::ContrastEditor(View& view, Messages& messages, Contrast ViewSettings::* member,
+                               const QString& title, QWidget* extra)
+    : view_(view),
+      messages_(messages),
       member_(member),
       histogram_(new LimitHistogram),
       limits_(make_choice("limits", "What sets the limits", {"Auto", "Percentiles", "Fixed"})),
@@ -84,7 +85,7 @@ ContrastEditor::ContrastEditor(Workbench& bench, Contrast ViewSettings::* member
     for (const QLineEdit* const end : ends_) {
         connect(end, &QLineEdit::editingFinished, this, &ContrastEditor::read_limits);
     }
-    connect(&bench.view, &View::changed, this, &ContrastEditor::show_contrast);
+    connect(&view, &View::changed, this, &ContrastEditor::show_contrast);
     show_contrast();
 }
 
@@ -97,7 +98,7 @@ void ContrastEditor::show_values(LimitHistogram::Values values) {
 void ContrastEditor::edit(const std::function<void(Contrast&)>& change) {
     Contrast wanted = contrast();
     change(wanted);
-    bench_.view.set(member_, wanted);
+    view_.set(member_, wanted);
 }
 
 ValueRange ContrastEditor::limits_in_fields() const {
@@ -140,7 +141,7 @@ void ContrastEditor::read_limits() {
     const char* const rule =
         percent ? "Percentiles are two numbers from 0 to 100, the lower first, as in 0.5 and 99.5."
                 : "Limits are two numbers, the lower first, as in 0 and 0.05.";
-    emit bench_.error_message(usable ? "" : rule);
+    emit messages_.error(usable ? "" : rule);
     std::ranges::for_each(ends_, [](QLineEdit* end) { end->setModified(false); });
     show_contrast();  // What was refused gives way to the limits in force.
     if (usable) {
@@ -151,19 +152,18 @@ void ContrastEditor::read_limits() {
     }
 }
 
-ContrastPane::ContrastPane(Workbench& workbench)
-    : Page(workbench, "contrast"),
+ContrastPane::ContrastPane(const Viewing& viewing)
+    : OutcomeView(viewing, "contrast"),
       by_order_(make_switch("by_order", "By order", "Give all the maps of an order the same limits")),
-      input_(new ContrastEditor(bench, &ViewSettings::input, "Input", nullptr)),
-      maps_(new ContrastEditor(bench, &ViewSettings::maps, "Maps", by_order_)) {
+      input_(new ContrastEditor(view, messages, &ViewSettings::input, "Input", nullptr)),
+      maps_(new ContrastEditor(view, messages, &ViewSettings::maps, "Maps", by_order_)) {
     auto* const layout = new QHBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 2);
     layout->setSpacing(16);
     layout->addWidget(input_, 1);
     layout->addWidget(maps_, 1);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    connect(by_order_, &QCheckBox::clicked, this,
-            [this](bool on) { bench.view.set(&ViewSettings::by_order, on); });
+    connect(by_order_, &QCheckBox::clicked, this, [this](bool on) { view.set(&ViewSettings::by_order, on); });
 }
 
 void ContrastPane::refresh(const MapSet& maps) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/explorer/page.h"
+#include "ui/explorer/outcome_view.h"
 #include "ui/viewer/limit_histogram.h"
 
 class QCheckBox;
@@ -15,18 +15,20 @@ namespace scatterscope::ui {
 class ContrastEditor : public QWidget {
 public:
     /// `extra` stands beside the gamma, and may be null.
-    ContrastEditor(Workbench& bench, Contrast ViewSettings::* member, const QString& title, QWidget* extra);
+    ContrastEditor(View& view, Messages& messages, Contrast ViewSettings::* member, const QString& title,
+                   QWidget* extra);
 
     void show_values(LimitHistogram::Values values);
 
 private:
-    [[nodiscard]] const Contrast& contrast() const { return bench_.view.settings().*member_; }
+    [[nodiscard]] const Contrast& contrast() const { return view_.settings().*member_; }
     [[nodiscard]] ValueRange limits_in_fields() const;
     void edit(const std::function<void(Contrast&)>& change);
     void show_contrast();
     void read_limits();
 
-    Workbench& bench_;
+    View& view_;
+    Messages& messages_;
     Contrast ViewSettings::* member_;
     LimitHistogram* histogram_;
     QComboBox* limits_;
@@ -38,9 +40,9 @@ private:
 };
 
 /// The contrast of the input and of the maps, side by side.
-class ContrastPane : public Page {
+class ContrastPane : public OutcomeView {
 public:
-    explicit ContrastPane(Workbench& workbench);
+    explicit ContrastPane(const Viewing& viewing);
 
 private:
     void refresh(const MapSet& maps) override;

@@ -24,7 +24,7 @@ std::vector<double> angles_of(const Path& entry) {
 
 Grid grid_of(const MapSet& maps, std::size_t part) {
     std::map<Shape, std::map<std::vector<double>, Tally>> cells;
-    const std::vector<Path>& entries = maps.outcome().result.paths;
+    const std::vector<Path>& entries = maps.outcome().result.signature.paths;
     for (Index at = 0; at < maps.count(); ++at) {
         if (const Path& entry = entries[at]; entry.statistic == statistics[part] && entry.part != "im") {
             Shape scales(entry.order());

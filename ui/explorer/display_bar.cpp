@@ -25,70 +25,70 @@ QStringList channel_names(Index channels) {
 
 }  // namespace
 
-DisplayBar::DisplayBar(Workbench& workbench)
-    : Page(workbench, "display"),
+DisplayBar::DisplayBar(const Viewing& viewing, Document& document)
+    : OutcomeView(viewing, "display"),
+      document_(document),
       batch_index_(new QSpinBox),
       channel_(make_choice("channel", "The channel to show")),
       step_(make_choice("step", "Stop after a step, to see the picture there")),
       section_(make_choice("section", "Go to a part of the sheet")),
       colours_(make_choice("colours", "The colour map", {colour_map_names.begin(), colour_map_names.end()})),
-      contrast_(make_pane_button(bench.view, Pane::Contrast, Qt::ToolButtonTextBesideIcon)),
-      timings_(make_pane_button(bench.view, Pane::Timings, Qt::ToolButtonTextBesideIcon)) {
+      contrast_(make_pane_button(view, Pane::Contrast, Qt::ToolButtonTextBesideIcon)),
+      timings_(make_pane_button(view, Pane::Timings, Qt::ToolButtonTextBesideIcon)) {
     batch_index_->setObjectName("batch_index");
     batch_index_->setPrefix("Page ");
     batch_index_->setMaximum(0);
     section_->setMaxVisibleItems(24);
     setLayout(row_of({batch_index_, channel_, step_, section_, nullptr, colours_, contrast_, timings_}));
     layout()->setContentsMargins(4, 0, 4, 0);
-    View& view = bench.view;
     connect(batch_index_, &QSpinBox::valueChanged, this,
-            [&view](int index) { view.set(&ViewSettings::batch_index, index); });
+            [this](int index) { view.set(&ViewSettings::batch_index, index); });
     connect(channel_, &QComboBox::activated, this,
-            [&view](int index) { view.set(&ViewSettings::channel, index); });
+            [this](int index) { view.set(&ViewSettings::channel, index); });
     connect(colours_, &QComboBox::activated, this,
-            [&view](int index) { view.set(&ViewSettings::colours, static_cast<ColourMap>(index)); });
+            [this](int index) { view.set(&ViewSettings::colours, static_cast<ColourMap>(index)); });
     connect(section_, &QComboBox::activated, this,
-            [this] { bench.view.set(&ViewSettings::map, section_->currentData().toString().toStdString()); });
+            [this] { view.set(&ViewSettings::map, section_->currentData().toString().toStdString()); });
     connect(step_, &QComboBox::activated, this, [this](int index) {
-        bench.document.set_last_entry(
+        document_.set_last_entry(
             index + 1 < step_->count() ? std::optional<Index>(step_->currentData().toInt()) : std::nullopt);
     });
-    connect(&bench.document, &Document::edited, this, &DisplayBar::list_steps);
+    connect(&document_, &Document::edited, this, &DisplayBar::list_steps);
 }
 
 void DisplayBar::refresh(const MapSet& maps) {
-    const ViewSettings& view = maps.view();
+    const ViewSettings& settings = maps.view();
     const Shape& shape = maps.values().shape();
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
-    batch_index_->setValue(static_cast<int>(view.batch_index));
+    batch_index_->setValue(static_cast<int>(settings.batch_index));
     replace_items(*channel_, channel_names(shape[1]));
-    channel_->setCurrentIndex(static_cast<int>(view.channel));
-    colours_->setCurrentIndex(static_cast<int>(view.colours));
+    channel_->setCurrentIndex(static_cast<int>(settings.channel));
+    colours_->setCurrentIndex(static_cast<int>(settings.colours));
     list_sections(maps);
     list_steps();
 }
 
-void DisplayBar::offer(Controls controls) {
+void DisplayBar::offer(Tab::Controls controls) {
     offered_ = controls;
     show_controls();
 }
 
 void DisplayBar::show_controls() {
     constexpr int sections_in_easy_reach = 5;
-    batch_index_->setVisible(offered_.testFlag(Pages) && batch_index_->maximum() > 0);
-    channel_->setVisible(offered_.testFlag(Channels) && channel_->count() > 1);
+    batch_index_->setVisible(offered_.testFlag(Tab::Pages) && batch_index_->maximum() > 0);
+    channel_->setVisible(offered_.testFlag(Tab::Channels) && channel_->count() > 1);
     // A pipeline that stops early acts on every tab.
-    step_->setVisible((offered_.testFlag(Steps) || bench.document.state().last_entry) && step_->count() > 1);
-    section_->setVisible(offered_.testFlag(Sections) && section_->count() > sections_in_easy_reach);
-    colours_->setVisible(offered_.testFlag(Colours));
-    contrast_->setVisible(offered_.testFlag(Colours));
-    timings_->setVisible(offered_.testFlag(Timings));
+    step_->setVisible((offered_.testFlag(Tab::Steps) || document_.state().last_entry) && step_->count() > 1);
+    section_->setVisible(offered_.testFlag(Tab::Sections) && section_->count() > sections_in_easy_reach);
+    colours_->setVisible(offered_.testFlag(Tab::Colours));
+    contrast_->setVisible(offered_.testFlag(Tab::Colours));
+    timings_->setVisible(offered_.testFlag(Tab::Timings));
 }
 
 void DisplayBar::list_sections(const MapSet& maps) {
     if (const PathOrder paths = maps.outcome().paths(); std::exchange(listed_, paths) != paths) {
-        sections_ = maps.has_paths() ? map_sections(maps.outcome().result.paths, maps.count())
+        sections_ = maps.has_paths() ? map_sections(maps.outcome().result.signature.paths, maps.count())
                                      : std::vector<SheetSection>();
         section_->clear();
         for (const SheetSection& section : sections_) {
@@ -104,7 +104,7 @@ void DisplayBar::list_sections(const MapSet& maps) {
 }
 
 void DisplayBar::list_steps() {
-    const Document::State& state = bench.document.state();
+    const Document::State& state = document_.state();
     step_->clear();
     for (int position = 0; position < std::ssize(state.entries); ++position) {
         if (state.entries[position].enabled) {

@@ -3,7 +3,8 @@
 #include <QFlags>
 
 #include "engine/render/sheet.h"
-#include "ui/explorer/page.h"
+#include "ui/document/document.h"
+#include "ui/explorer/outcome_view.h"
 
 class QComboBox;
 class QSpinBox;
@@ -11,22 +12,12 @@ class QSpinBox;
 namespace scatterscope::ui {
 
 /// Which page, channel and step a tab shows, and in which colours.
-class DisplayBar : public Page {
+class DisplayBar : public OutcomeView {
 public:
-    enum Control : std::uint8_t {
-        Pages = 1,
-        Channels = 2,
-        Steps = 4,
-        Colours = 8,
-        Sections = 16,
-        Timings = 32
-    };
-    using Controls = QFlags<Control>;
-
-    explicit DisplayBar(Workbench& workbench);
+    DisplayBar(const Viewing& viewing, Document& document);
 
     /// Those that act on the tab in front. Each shows only where there is something to choose.
-    void offer(Controls controls);
+    void offer(Tab::Controls controls);
 
 private:
     void refresh(const MapSet& maps) override;
@@ -34,7 +25,8 @@ private:
     void list_sections(const MapSet& maps);
     void show_controls();
 
-    Controls offered_;
+    Document& document_;
+    Tab::Controls offered_;
     QSpinBox* batch_index_;
     QComboBox* channel_;
     QComboBox* step_;
@@ -45,7 +37,5 @@ private:
     PathOrder listed_;
     std::vector<SheetSection> sections_;
 };
-
-Q_DECLARE_OPERATORS_FOR_FLAGS(DisplayBar::Controls)
 
 }  // namespace scatterscope::ui

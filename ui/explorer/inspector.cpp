@@ -54,8 +54,8 @@ struct Inspector::Pictures {
     Tensor modulus;
 };
 
-Inspector::Inspector(Workbench& workbench, Camera& camera)
-    : Page(workbench, "inspector", Shows::ExcerptsToo),
+Inspector::Inspector(const Viewing& viewing, Camera& camera)
+    : OutcomeView(viewing, "inspector", Shows::ExcerptsToo),
       camera_(camera),
       input_(new PictureCard("input")),
       selection_(new PictureCard("selection")),
@@ -80,28 +80,26 @@ Inspector::Inspector(Workbench& workbench, Camera& camera)
     layout->setContentsMargins(0, 0, 4, 4);
     layout->setSpacing(2);
     layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge,
-                              make_pane_button(bench.view, Pane::Details, Qt::ToolButtonIconOnly)}));
+                              make_pane_button(view, Pane::Details, Qt::ToolButtonIconOnly)}));
     layout->addLayout(cards_, 1);
     layout->addLayout(row_of({filters_, filter_caption_}));
     layout->addWidget(histogram_);
 
     show_details();
-    connect(&bench.view, &View::preferences_changed, this, &Inspector::show_details);
+    connect(&view, &View::preferences_changed, this, &Inspector::show_details);
     connect(fit, &QToolButton::clicked, &camera, &Camera::fit);
     connect(actual, &QToolButton::clicked, &camera, &Camera::show_actual_size);
     connect(enlarge, &QToolButton::clicked, this, &Inspector::enlarge_clicked);
-    connect(overlay_, &QCheckBox::clicked, this,
-            [this](bool on) { bench.view.set(&ViewSettings::overlay, on); });
-    connect(modulus_, &QCheckBox::clicked, this,
-            [this](bool on) { bench.view.set(&ViewSettings::modulus, on); });
-    connect(&bench.view, &View::actual_size_wanted, &camera, &Camera::show_actual_size);
+    connect(overlay_, &QCheckBox::clicked, this, [this](bool on) { view.set(&ViewSettings::overlay, on); });
+    connect(modulus_, &QCheckBox::clicked, this, [this](bool on) { view.set(&ViewSettings::modulus, on); });
+    connect(&view, &View::actual_size_wanted, &camera, &Camera::show_actual_size);
     connect(&camera, &Camera::moved, this, &Inspector::note_visible);
     connect(&camera, &Camera::cursor_moved, this, [this] {
-        bench.view.set_cursor(camera_.cursor ? std::optional(*camera_.cursor - half_pixel) : std::nullopt);
+        view.set_cursor(camera_.cursor ? std::optional(*camera_.cursor - half_pixel) : std::nullopt);
         read_out();
     });
-    connect(&bench.view, &View::cursor_moved, this, [this] {
-        const std::optional<QPointF>& cursor = bench.view.cursor();
+    connect(&view, &View::cursor_moved, this, [this] {
+        const std::optional<QPointF>& cursor = view.cursor();
         camera_.cursor = cursor ? std::optional(*cursor + half_pixel) : std::nullopt;
         emit camera_.moved();
     });
@@ -113,16 +111,15 @@ void Inspector::resizeEvent(QResizeEvent* /*event*/) {
 
 void Inspector::show_details() {
     for (QWidget* const part : std::initializer_list<QWidget*>{filters_, filter_caption_, histogram_}) {
-        part->setVisible(bench.view.is_open(Pane::Details) && !selection_->isHidden());
+        part->setVisible(view.is_open(Pane::Details) && !selection_->isHidden());
     }
 }
 
 void Inspector::note_visible() {
-    bench.view.visible = {};
+    view.visible = {};
     if (camera_.shot) {
-        bench.view.visible.setSize(QSizeF(input_->size().expandedTo(selection_->size())) /
-                                   camera_.shot->scale);
-        bench.view.visible.moveCenter(camera_.shot->centre);
+        view.visible.setSize(QSizeF(input_->size().expandedTo(selection_->size())) / camera_.shot->scale);
+        view.visible.moveCenter(camera_.shot->centre);
     }
 }
 
@@ -195,9 +192,9 @@ void Inspector::show_pictures(const MapSet& maps, Pictures pictures) {
 }
 
 void Inspector::read_out() const {
-    const std::optional<QPointF>& cursor = bench.view.cursor();
+    const std::optional<QPointF>& cursor = view.cursor();
     if (!shown_ || !cursor) {
-        emit bench.view.readout({});
+        emit view.readout({});
         return;
     }
     const auto nearest = [](const Tensor& tensor, double row, double column) {
@@ -211,14 +208,14 @@ void Inspector::read_out() const {
                               shown_->view().channel * input.strides()[1] + row * input.columns() + column];
     QString text = QString("Input, row %1, column %2: %3").arg(row).arg(column).arg(brief(pixel, 4));
     if (shown_modulus_.size() > 0) {
-        const auto& [rows, columns] = shown_->outcome().scattered_signature().placement;
+        const auto [rows, columns] = shown_->outcome().scattered_signature().placements();
         const auto [y, x] =
             nearest(shown_modulus_, rows.sample_at(cursor->y()), columns.sample_at(cursor->x()));
         text += "  |  modulus: " + brief(shown_modulus_.values<float>()[y * shown_modulus_.columns() + x], 4);
     } else if (const std::optional<QPoint> sample = shown_->sample_at(*cursor)) {
         text += "  |  " + shown_->readout(shown_->current(), *sample);
     }
-    emit bench.view.readout(text);
+    emit view.readout(text);
 }
 
 }  // namespace scatterscope::ui

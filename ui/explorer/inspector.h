@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/explorer/page.h"
+#include "ui/explorer/outcome_view.h"
 
 class QBoxLayout;
 class QCheckBox;
@@ -10,11 +10,11 @@ namespace scatterscope::ui {
 class ChartView;
 
 /// The current map over the input and beside it, zoomed together, with its filters and its histogram.
-class Inspector : public Page {
+class Inspector : public OutcomeView {
     Q_OBJECT
 
 public:
-    Inspector(Workbench& workbench, Camera& camera);
+    Inspector(const Viewing& viewing, Camera& camera);
 
 signals:
     void enlarge_clicked();

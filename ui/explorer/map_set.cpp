@@ -39,9 +39,7 @@ QImage hatched(const QImage& map, int width, const QImage& missing, const Outcom
 }  // namespace
 
 MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
-    : outcome_(std::move(outcome)),
-      view_(view),
-      count_(values().plane_count() / values().shape()[0] / values().shape()[1]) {
+    : outcome_(std::move(outcome)), view_(view), count_(outcome_->result.signature.planes_per_channel()) {
     const std::optional<Focus>& focus = outcome_->focus;
     view_.batch_index = focus ? focus->batch_index : std::min(view.batch_index, values().shape()[0] - 1);
     view_.channel = focus ? focus->channel : std::min(view.channel, values().shape()[1] - 1);
@@ -57,11 +55,12 @@ std::span<const float> MapSet::channel_values() const {
 }
 
 const Path* MapSet::path(Index map) const {
-    return has_paths() ? &outcome_->result.paths[map] : nullptr;
+    return has_paths() ? &outcome_->result.signature.paths[map] : nullptr;
 }
 
 std::string MapSet::name(Index map) const {
-    return outcome_->result.paths.empty() ? slice_caption(map, count_) : outcome_->result.paths[map].name();
+    return outcome_->result.signature.paths.empty() ? slice_caption(map, count_)
+                                                    : outcome_->result.signature.paths[map].name();
 }
 
 std::vector<double> MapSet::means(const Job& job) const {
@@ -69,7 +68,10 @@ std::vector<double> MapSet::means(const Job& job) const {
     if (!request.masked || !has_paths()) {
         return spatial_means(values(), first_, count_);
     }
-    const Request global = for_means(request.part(0, outcome_->scattering_position() + 1));
+    Request global = for_means(request.part(0, outcome_->transform_position() + 1));
+    std::ranges::copy_if(std::span(request.steps).subspan(global.steps.size()),
+                         std::back_inserter(global.steps),
+                         [](const Step& step) { return step.role() == StepRole::Pointwise; });
     return spatial_means(compute_part(global, 0, std::ssize(global.steps),
                                       outcome_->input_channel(view_.batch_index, view_.channel), job),
                          0, count_);
@@ -100,7 +102,7 @@ Distribution MapSet::distribution(Index map) const {
     if (view_.maps.limits == Contrast::Limits::Fixed || (by_order() && !has_paths())) {
         maps = {0, count_};
     } else if (by_order()) {
-        const std::vector<Path>& paths = outcome_->result.paths;
+        const std::vector<Path>& paths = outcome_->result.signature.paths;
         const auto alike = std::ranges::equal_range(paths, paths[map].order(), {}, &Path::order);
         maps = {alike.begin() - paths.begin(), std::ssize(alike)};
     }
@@ -113,7 +115,7 @@ Distribution MapSet::distribution(Index map) const {
 }
 
 std::optional<QPoint> MapSet::sample_at(const QPointF& position) const {
-    const auto& [rows, columns] = outcome_->signatures.back().placement;
+    const auto [rows, columns] = outcome_->signatures.back().placements();
     const QPoint sample = QPointF(columns.sample_at(position.x()), rows.sample_at(position.y())).toPoint();
     return QRect(0, 0, static_cast<int>(values().columns()), static_cast<int>(values().rows()))
                    .contains(sample)
@@ -122,7 +124,7 @@ std::optional<QPoint> MapSet::sample_at(const QPointF& position) const {
 }
 
 QPointF MapSet::position_of(const QPointF& sample) const {
-    const auto& [rows, columns] = outcome_->signatures.back().placement;
+    const auto [rows, columns] = outcome_->signatures.back().placements();
     return {columns.at(sample.x()), rows.at(sample.y())};
 }
 
@@ -131,9 +133,8 @@ double MapSet::value(Index map, const QPoint& sample) const {
 }
 
 QString MapSet::full_name(Index map) const {
-    const Shape& shape = outcome_->signatures.back().shape;
-    return qt(plane_name(shape, outcome_->result.paths,
-                         (view_.batch_index * shape[1] + view_.channel) * count_ + map));
+    const Signature& whole = outcome_->signatures.back();
+    return qt(plane_name(whole, (view_.batch_index * whole.axes[1].length + view_.channel) * count_ + map));
 }
 
 QString MapSet::readout(Index map, const QPoint& sample) const {
@@ -180,17 +181,17 @@ Sheet MapSet::sheet() const {
     return {QString("%1, channel %2%3")
                 .arg(image_name(), QString::number(view_.channel),
                      outcome_->result.request.tiles ? ": the part in view" : ""),
-            map_sections(outcome_->result.paths, count_),
+            map_sections(outcome_->result.signature.paths, count_),
             {legend},
             static_cast<double>(values().rows()) / static_cast<double>(values().columns()),
             picture};
 }
 
 QRectF place_of(const Signature& signature) {
-    const auto& [rows, columns] = signature.placement;
+    const auto [rows, columns] = signature.placements();
     return {columns.at(-0.5) + 0.5, rows.at(-0.5) + 0.5,
-            columns.spacing * static_cast<double>(signature.shape.back()),
-            rows.spacing * static_cast<double>(signature.shape.end()[-2])};
+            columns.spacing * static_cast<double>(signature.columns().length),
+            rows.spacing * static_cast<double>(signature.rows().length)};
 }
 
 }  // namespace scatterscope::ui

@@ -2,7 +2,6 @@
 
 #include <QRectF>
 
-#include "engine/steps/covariance/covariance_step.h"
 #include "ui/document/outcome.h"
 #include "ui/document/view.h"
 #include "ui/viewer/picture_card.h"
@@ -35,8 +34,12 @@ public:
         return outcome_->scattered_plane(view_.batch_index, view_.channel, job);
     }
 
-    [[nodiscard]] bool has_paths() const { return !outcome_->result.paths.empty() && !is_covariance(); }
-    [[nodiscard]] bool is_covariance() const { return has_covariance(outcome_->result.request.steps); }
+    [[nodiscard]] bool has_paths() const {
+        return !outcome_->result.signature.paths.empty() && !is_covariance();
+    }
+    [[nodiscard]] bool is_covariance() const {
+        return transform_of(outcome_->result.request.steps).lists_moments();
+    }
 
     /// Of each map. Those of a masked image keep away from its holes.
     [[nodiscard]] std::vector<double> means(const Job& job) const;

@@ -50,8 +50,8 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
         connect(row.slider, &QSlider::sliderPressed, this, [this] { amends_ = false; });
         connect(row.slider, &QSlider::valueChanged, this, [this, row, name = key.name](int steps) {
             const bool dragged = row.slider->isSliderDown();
-            document_.set_key(scatter_step(), name, steps / steps_in_one,
-                              std::exchange(amends_, dragged) && dragged);
+            document_.set_transform_key(name, steps / steps_in_one,
+                                        std::exchange(amends_, dragged) && dragged);
         });
     }
     auto* const reset = new QPushButton("Reset");
@@ -61,8 +61,8 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
     connect(reset, &QPushButton::clicked, this, [this] {
         const Document::State before = document_.state();
         for (const Key& key : shape_keys) {
-            document_.set_key(scatter_step(), key.name, parameter_of(key).default_value,
-                              document_.state() != before);
+            document_.set_transform_key(key.name, parameter_of(key).default_value,
+                                        document_.state() != before);
         }
     });
 }

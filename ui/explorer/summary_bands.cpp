@@ -1,9 +1,6 @@
 #include "ui/explorer/summary_bands.h"
 
-#include "engine/analysis/gaussian_baseline.h"
-#include "engine/steps/mask/mask.h"
-#include "engine/steps/resize/resize_step.h"
-#include "engine/steps/scatter/scatter_step.h"
+#include "engine/analysis/gaussian_surrogate.h"
 #include "ui/document/document.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
@@ -29,7 +26,13 @@ Tensor patches_of(const Tensor& plane, const Request& request, Index count, cons
     const Index before = std::ssize(request.steps) - 1;
     Tensor seen = compute_part(request, 0, before, plane, job);
     if (request.masked) {
-        const Tensor missing = compute_part(request, 0, before, missing_pixels(plane), job);
+        Tensor missing = copy_of(plane);
+        std::ranges::for_each(missing.values<float>(),
+                              [](float& value) { value = std::isnan(value) ? 1 : 0; });
+        Request following = request.part(0, before);
+        std::erase_if(following.steps,
+                      [](const Step& step) { return step.definition->masks != MaskPolicy::Follows; });
+        missing = compute_part(following, 0, before, missing, job);
         std::ranges::transform(seen.values<float>(), missing.values<float>(), seen.values<float>().begin(),
                                [](float value, float share) { return share < 0.5F ? value : std::nanf(""); });
     }
@@ -88,7 +91,7 @@ void SummaryBand::add(const IsotropicSummary& summary) {
 }
 
 std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job) {
-    if (paths_of(data.steps).bank.scales == 0) {
+    if (!transform_of(data.steps).scatters() || !keeps_units(data.steps)) {
         return {};
     }
     std::vector<SummaryBand> bands;
@@ -106,13 +109,13 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
 SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,
                        Index patches, bool gaussian, const Job& job) {
     Request request =
-        for_means(maps.outcome().result.request.part(0, maps.outcome().scattering_position() + 1));
+        for_means(maps.outcome().result.request.part(0, maps.outcome().transform_position() + 1));
     auto [planes, page] = chosen_plane(path, options, maps);
     if (own_size && starts_with_resize(request.steps)) {
         request.steps.front().settings.set("size", Document::starting_size(planes.rows(), planes.columns()));
     }
     if (gaussian) {
-        planes = gaussian_baseline(planes, takes_as_periodic(request.steps), 1, job);
+        planes = gaussian_surrogate(planes, transform_of(request.steps).periodic, 1, job);
     }
     if (patches > 1) {
         planes = patches_of(planes, request, patches, job);
@@ -147,7 +150,7 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
         if (band.is_constant()) {
             charts[1].placeholder = charts[2].placeholder = "A constant image has no such ratio.";
         }
-        const QString name = band.gaussian ? band.name + ", baseline" : band.name;
+        const QString name = band.gaussian ? band.name + ", surrogate" : band.name;
         for (std::size_t kind = 0; kind < charts.size(); ++kind) {
             charts[kind].series.push_back(
                 {name, {}, band.gaussian ? Chart::Style::Guide : Chart::Style::Line, true, band.colour});

@@ -65,7 +65,7 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
     layout->addWidget(sweeps_);
 
     connect(&document, &Document::edited, this, &BenchmarkForm::offer_sweeps);
-    connect(&document, &Document::size_fitted, this, &BenchmarkForm::offer_sweeps);
+    connect(&document, &Document::image_changed, this, &BenchmarkForm::offer_sweeps);
     connect(workload_, &QComboBox::currentIndexChanged, this, [this](int index) {
         // They were chosen for other work, and a preset is a standard one.
         sweeps_->clear();

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "ui/document/profiler.h"
+#include "ui/document/view.h"
 
 class QLabel;
 class QVBoxLayout;
@@ -24,7 +25,7 @@ signals:
     void advice_wanted(const scatterscope::Advice& advice);
 
     /// The selected run's settings, in a tab that shows a part of its scattering.
-    void part_wanted(const QString& tab, const scatterscope::StageKey& part);
+    void part_wanted(scatterscope::ui::TabId tab, const scatterscope::StageKey& part);
 
 protected:
     void showEvent(QShowEvent* event) override;

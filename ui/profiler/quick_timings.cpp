@@ -2,7 +2,7 @@
 #include "engine/profile/findings.h"
 #include "ui/document/text.h"
 #include "ui/profiler/profile_charts.h"
-#include "ui/profiler/profiler_page.h"
+#include "ui/profiler/profiler_tab.h"
 
 namespace scatterscope::ui {
 

@@ -119,11 +119,11 @@ void ProfileTabs::add_breakdown() {
     QLabel* const details = make_findings_label("details");
     auto* const links = new QHBoxLayout;
     for (const auto& [text, tab] :
-         {std::pair("Show its maps", "Coefficients"), {"Show its filters", "Filters"}}) {
+         {std::pair("Show its maps", TabId::Coefficients), {"Show its filters", TabId::Filters}}) {
         auto* const button = new QPushButton(text);
-        button->setObjectName(QString("to_") + tab);
+        button->setObjectName(QString("to_") + name_of(tab, tab_ids));
         connect(button, &QPushButton::clicked, this,
-                [=, this, name = QString(tab)] { emit part_wanted(name, icicle->chosen()); });
+                [=, this, id = tab] { emit part_wanted(id, icicle->chosen()); });
         links->addWidget(button);
     }
     auto* const caveat = new PlainLabel(PlainLabel::Tone::Quiet, "This takes the run's settings.");

@@ -5,7 +5,6 @@
 #include <QLineEdit>
 #include <QToolButton>
 
-#include "engine/steps/resize/resize_step.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
@@ -71,11 +70,11 @@ void SweepEditor::offer(const std::vector<Step>& steps) {
     };
     const auto add_parameters = [&](bool advanced) {
         for (const Step& step : steps) {
-            const bool is_resize = step.definition == &resize_step();
+            const bool is_resize = step.definition->resizes;
             for (const Parameter& parameter : step.definition->parameters) {
                 if ((parameter.advanced || is_resize) == advanced &&
                     !(is_resize && parameter.key == "size" && starts_with_resize(steps))) {
-                    add_key(qt(advanced || step.definition->name != "scatter"
+                    add_key(qt(advanced || !step.traits().scatters()
                                    ? step.definition->title + ": " + parameter.label
                                    : parameter.label),
                             qt(step.definition->name + "." + parameter.key), usual_values(parameter),

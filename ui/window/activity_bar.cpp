@@ -34,7 +34,7 @@ ActivityBar::ActivityBar(Workbench& bench)
                 });
     }
     connect(&bench.preview, &Preview::outcome_changed, this, &ActivityBar::show_summary);
-    connect(&bench, &Workbench::status_message, this, [this](const QString& text) { showMessage(text); });
+    connect(&bench.messages, &Messages::status, this, [this](const QString& text) { showMessage(text); });
     connect(&bench.view, &View::readout, this, [this, shown = QString()](const QString& text) mutable {
         // Leaving a picture must not wipe out a status.
         if (!text.isEmpty() || currentMessage() == shown) {

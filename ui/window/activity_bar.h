@@ -2,7 +2,7 @@
 
 #include <QStatusBar>
 
-#include "ui/document/workbench.h"
+#include "ui/window/workbench.h"
 
 class QProgressBar;
 

@@ -2,7 +2,7 @@
 
 #include <QAbstractSpinBox>
 
-#include "ui/synthesis/synthesis_page.h"
+#include "ui/window/tab_area.h"
 
 namespace scatterscope::ui {
 
@@ -16,34 +16,31 @@ void CatchUp::with_image(const Action& action) const {
     commit_typing();
     prompts_.wait_while(
         "Reading the image…", [this] { return bench_.library.runner().busy(); },
-        [this, action] { bench_.attempt(action); });
+        [this, action] { bench_.messages.attempt(action); });
 }
 
 void CatchUp::with_result(const Action& action) const {
     with_computed(bench_.preview.runner(), [this] { return bench_.preview.outdated(); }, action);
 }
 
+const Tab& CatchUp::tab() const {
+    return prompts_.window().findChild<TabArea*>()->tab(bench_.view.tab());
+}
+
 void CatchUp::with_view(const Action& action) const {
-    const QString& tab = bench_.view.tab();
+    const Tab::Subject subject = tab().subject();
     const auto is_drawing = [this] {
-        const auto is_behind = [this](Page* page) {
-            if (!page->isVisible()) {
-                return false;
-            }
-            const bool busy = page->busy();
-            const auto* const synthesis = dynamic_cast<SynthesisPage*>(page);
-            return busy ||
-                   (synthesis != nullptr && bench_.synthesizing.busy() && !synthesis->live().started());
-        };
+        const auto is_behind = [](const OutcomeView* each) { return each->isVisible() && each->busy(); };
         return bench_.preview.outcome() &&
-               std::ranges::any_of(prompts_.window().findChildren<Page*>(), is_behind);
+               std::ranges::any_of(prompts_.window().findChildren<OutcomeView*>(), is_behind);
     };
     const auto once_drawn = [=, this] {
-        prompts_.wait_while("Drawing the view…", is_drawing, [this, action] { bench_.attempt(action); });
+        prompts_.wait_while("Drawing the view…", is_drawing,
+                            [this, action] { bench_.messages.attempt(action); });
     };
-    if (tab == "Profiler" || tab == "Filters") {  // They show no result.
+    if (subject == Tab::Subject::Runs || subject == Tab::Subject::Filters) {  // They show no result.
         with_image(once_drawn);
-    } else if (tab == "Data set" || (tab == "Summaries" && bench_.study.is_open())) {
+    } else if (subject == Tab::Subject::Groups) {
         Study& study = bench_.study;
         with_computed(
             study.runner, [&study] { return study.outdated() || study.runner.busy(); },
@@ -71,10 +68,10 @@ void CatchUp::with_computed(const TaskRunner& runner, const std::function<bool()
             [=, this, &runner] { return outdated() && (runner.busy() || bench_.timing()); },
             [=, this] {
                 if (outdated()) {
-                    emit bench_.error_message(
+                    emit bench_.messages.error(
                         "Nothing was exported or copied, because these settings cannot be computed.");
                 } else {
-                    bench_.attempt(action);
+                    bench_.messages.attempt(action);
                 }
             });
     });

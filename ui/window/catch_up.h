@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ui/document/workbench.h"
+#include "ui/explorer/tab.h"
 #include "ui/window/prompts.h"
+#include "ui/window/workbench.h"
 
 namespace scatterscope::ui {
 
@@ -19,6 +20,7 @@ public:
     void with_image(const Action& action) const;
     void with_result(const Action& action) const;
 
+    [[nodiscard]] const Tab& tab() const;
     /// For whatever the current tab shows.
     void with_view(const Action& action) const;
 

@@ -5,7 +5,7 @@
 
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
-#include "ui/study/study_page.h"
+#include "ui/study/study_tab.h"
 #include "ui/window/menus.h"
 
 namespace scatterscope::ui {
@@ -18,7 +18,9 @@ void use_mask(Workbench& bench, const QString& path) {
     InputOptions options = bench.library.options();
     options.mask = native(path);
     options.invert_mask = false;
-    bench.library.set_options(options);
+    // Loading the same file again is no edit, but it may have changed.
+    options == bench.library.options() ? bench.library.set_options(options)
+                                       : bench.document.set_reading(options);
 }
 
 /// The first page of the present mask, where it can be used for the image. Otherwise nothing is missing.
@@ -82,26 +84,25 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
     draw->setCheckable(true);
     draw->setIconText("Draw mask");
     m.add_tool(draw, "mask");
-    QObject::connect(draw, &QAction::toggled, &m.workspace, [m, overlay = false](bool on) mutable {
+    QObject::connect(draw, &QAction::toggled, &m.tab_area, [m, overlay = false](bool on) mutable {
         // An overlay would hide what is being drawn over.
         overlay = on ? m.bench.view.settings().overlay : overlay;
         m.bench.view.set(&ViewSettings::overlay, overlay && !on);
-        m.workspace.input_camera().brush = on;
-        if (m.workspace.enlarged() != on) {
-            m.workspace.toggle_enlarged();
+        m.tab_area.input_camera().brush = on;
+        if (m.tab_area.enlarged() != on) {
+            m.tab_area.toggle_enlarged();
         }
-        emit m.bench.status_message(on ? drawing_help : "");
+        emit m.bench.messages.status(on ? drawing_help : "");
     });
-    QObject::connect(
-        &m.workspace.input_camera(), &Camera::stroke_drawn, &m.workspace,
-        [m](const Camera::Stroke& stroke) { m.bench.attempt([&] { add_stroke(m.bench, stroke); }); });
-    QAction* const invert =
-        add_action(menu, "&Invert the mask", "Alt+Shift+V",
-                   "Take 0 as present and the rest as missing, as in a map of bad pixels", [m] {
-                       InputOptions options = m.bench.library.options();
-                       options.invert_mask = !options.invert_mask;
-                       m.bench.library.set_options(options);
-                   });
+    QObject::connect(&m.tab_area.input_camera(), &Camera::stroke_drawn, &m.tab_area,
+                     [m](const Camera::Stroke& stroke) {
+                         m.bench.messages.attempt([&] { add_stroke(m.bench, stroke); });
+                     });
+    QAction* const invert = add_action(
+        menu, "&Invert the mask", "Alt+Shift+V",
+        "Take 0 as present and the rest as missing, as in a map of bad pixels", [m] {
+            m.bench.document.apply("invert_mask", m.bench.library.options().invert_mask ? "false" : "true");
+        });
     invert->setCheckable(true);
     m.enable_when(invert, [m] { return !m.bench.library.options().mask.empty(); });
     QObject::connect(&m.bench.library, &ImageLibrary::paths_changed, invert,
@@ -127,7 +128,7 @@ void Menus::add_data_menu() const {
     add_action(menu, "Open a &table…", "Alt+Shift+D",
                "A data set from a table of features, with its description beside it",
                [=] { m.prompts.files("Open a table of features", {"Tables (*.csv *.npy)"}, open); });
-    workspace.study().offer(menu.actions());
+    tab_area.study().offer(menu.actions());
     enable_when(add_action(menu, "&Close the data set", "Alt+Shift+X",
                            "Summaries then shows the opened images again", [m] { m.bench.study.open({}); }),
                 [m] { return m.bench.study.is_open(); });

@@ -31,14 +31,15 @@ void add_presets(QMenu& menu, Document& document) {
 void Menus::add_edit_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&Edit");
     const Menus m = *this;
-    enable_when(add_action(menu, "&Undo", "Ctrl+Z", "Take back the last change of settings",
-                           [m] { m.bench.document.undo(); }),
-                [m] { return m.bench.document.can_undo(); });
-    enable_when(add_action(menu, "&Redo", "Ctrl+Shift+Z", "Make it again", [m] { m.bench.document.redo(); }),
-                [m] { return m.bench.document.can_redo(); });
+    enable_when(add_action(menu, "&Undo", "Ctrl+Z", "Take back the last change of settings, or of the mask",
+                           [m] { m.bench.document.history.undo(); }),
+                [m] { return m.bench.document.history.canUndo(); });
+    enable_when(
+        add_action(menu, "&Redo", "Ctrl+Shift+Z", "Make it again", [m] { m.bench.document.history.redo(); }),
+        [m] { return m.bench.document.history.canRedo(); });
     menu.addSeparator();
     add_action(menu, "&Copy figure", "Ctrl+C", "Copy this view as an image",
-               [m] { m.exporter.copy_figure([m] { return m.workspace.current_figure(); }); });
+               [m] { m.exporter.copy_figure([m] { return m.tab_area.current_figure(); }); });
     needs_image(
         add_action(menu, "Copy as command &line", "Ctrl+Shift+C", "Copy a command that writes this result",
                    [m] { m.exporter.copy_code(command_line, "Copied a command that writes this result"); }));

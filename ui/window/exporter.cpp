@@ -5,7 +5,6 @@
 
 #include "engine/io/description.h"
 #include "engine/profile/profile_file.h"
-#include "engine/steps/resize/resize_step.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 #include "ui/synthesis/live_synthesis.h"
@@ -48,7 +47,7 @@ QString skipped_in_words(const FeatureReport& report) {
         QString("Skipped %1, named in its description:").arg(counted(std::ssize(report.skipped), "file"));
     for (const std::string& reason :
          std::span(report.skipped).first(std::min(report.skipped.size(), most_reasons))) {
-        words += "\n" + in_window_words(reason);
+        words += "\n" + sentence(reason);
     }
     return words;
 }
@@ -107,14 +106,14 @@ void Exporter::export_figure(const FigureFinder& find) {
         if (figure == nullptr) {
             return;
         }
-        auto* const dialog =
-            new FigureDialog(prompts_.window(), bench_.view, *figure, [this] { return record_of(bench_); });
+        auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, *figure,
+                                              [this] { return record_of(bench_, catch_up_.tab()); });
         QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, figure] {
             prompts_.new_file("Export the figure",
                               {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
-                              image_name() + "-" + bench_.view.tab().toLower(),
+                              image_name() + "-" + QString(name_of(bench_.view.tab(), tab_ids)).toLower(),
                               [this, figure, omitted = dialog->omitted()](const QString& path) {
-                                  bench_.attempt([&] { write_figure(*figure, omitted, path); });
+                                  bench_.messages.attempt([&] { write_figure(*figure, omitted, path); });
                               });
         });
         dialog->open();
@@ -134,7 +133,8 @@ void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QS
         throw Refusal(std::string("a figure's name must end in .png, .svg") +
                       (table ? ", .pdf or .csv" : " or .pdf"));
     }
-    const PrintedFigure printed(figure, bench_.view.preferences().figure, omitted, record_of(bench_));
+    const PrintedFigure printed(figure, bench_.view.preferences().figure, omitted,
+                                record_of(bench_, catch_up_.tab()));
     const std::vector<std::filesystem::path> names =
         page_files(path, suffix == "pdf" ? 1 : printed.page_count());
     const std::vector<QByteArray> ready =
@@ -157,9 +157,10 @@ void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QS
 void Exporter::copy_figure(const FigureFinder& find) {
     catch_up_.with_view([this, find] {
         if (Figure* const figure = find()) {
-            const PrintedFigure printed(*figure, bench_.view.preferences().figure, {}, record_of(bench_));
+            const PrintedFigure printed(*figure, bench_.view.preferences().figure, {},
+                                        record_of(bench_, catch_up_.tab()));
             QGuiApplication::clipboard()->setImage(printed.image(0));
-            emit bench_.status_message(
+            emit bench_.messages.status(
                 printed.page_count() > 1
                     ? QString("Copied the first of the figure's %1 pages").arg(printed.page_count())
                     : "Copied the figure");
@@ -171,14 +172,14 @@ void Exporter::copy_code(decltype(command_line) code, const QString& message) {
     catch_up_.with_image([=, this] {
         const Request request = bench_.request();
         QGuiApplication::clipboard()->setText(code(request, kept(bench_.library.current()->provenance())));
-        emit bench_.status_message(message);
+        emit bench_.messages.status(message);
     });
 }
 
 void Exporter::export_features(Reduction reduction) {
     catch_up_.commit_typing();
     FeatureRequest wanted{.options = bench_.library.options(), .reduction = reduction};
-    const bool possible = bench_.attempt([&] {
+    const bool possible = bench_.messages.attempt([&] {
         wanted.request = bench_.document.request_for_folder();
         require_reducible(wanted.request.steps, reduction);
     });
@@ -241,12 +242,12 @@ void Exporter::save_profile(const std::function<void()>& then) {
     // Not on the worker, where a running benchmark would hold it up.
     prompts_.new_file("Save the list of runs", {"Profiles (*.json)"}, "profile",
                       [this, then](const QString& path) {
-                          bench_.attempt([&] {
+                          bench_.messages.attempt([&] {
                               StagedFiles files;
                               stage_profile(files, native(path), bench_.profiler.profile());
                               files.commit();
                               bench_.profiler.mark_saved();
-                              emit bench_.status_message("Saved " + path);
+                              emit bench_.messages.status("Saved " + path);
                               then();
                           });
                       });
@@ -262,14 +263,14 @@ void Exporter::export_trace() {
 
 void Exporter::write(const Writer& writer) {
     if (bench_.exporting.busy()) {
-        emit bench_.error_message("Another export is still being written. Wait for it, or press Stop.");
+        emit bench_.messages.error("Another export is still being written. Wait for it, or press Stop.");
         return;
     }
-    emit bench_.error_message({});
+    emit bench_.messages.error({});
     bench_.exporting.start([&bench = bench_, writer](const Job& job, const TaskRunner::Deliver& deliver) {
         deliver([&bench, written = writer(job)] {
-            emit bench.status_message(written.status);
-            emit bench.warning_message(written.warning);
+            emit bench.messages.status(written.status);
+            emit bench.messages.export_warning(written.warning);
         });
     });
 }
@@ -291,7 +292,7 @@ void Exporter::write_features(const FeatureRequest& wanted) {
         const FeatureReport report = extract_features(lasting, job);
         const QString words = features_in_words(report, wanted);
         QStringList concerns;
-        std::ranges::transform(report.notes, std::back_inserter(concerns), in_window_words);
+        std::ranges::transform(report.notes, std::back_inserter(concerns), sentence);
         if (!report.skipped.empty()) {
             concerns += skipped_in_words(report);
         }

@@ -4,9 +4,9 @@
 #include "engine/io/staged_files.h"
 #include "engine/render/map_export.h"
 #include "ui/document/copied_code.h"
-#include "ui/document/workbench.h"
 #include "ui/window/catch_up.h"
 #include "ui/window/prompts.h"
+#include "ui/window/workbench.h"
 
 namespace scatterscope::ui {
 

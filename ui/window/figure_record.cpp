@@ -3,7 +3,6 @@
 #include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"
 #include "engine/profile/run_set.h"
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/document/step_words.h"
 #include "ui/document/text.h"
 
@@ -20,24 +19,8 @@ FigureRecord record_of(const QString& subject, const std::vector<Step>& steps, c
     return {record.caption + ending + ".", record.metadata + ending};
 }
 
-QString reading_in_words(const InputOptions& options) {
-    QStringList words;
-    if (options.colour == Colour::Grey) {
-        words += "grey";
-    }
-    if (options.non_finite != NonFinite::Refuse) {
-        words += "non-finite: " + qt(name_of(options.non_finite, non_finite_names));
-    }
-    if (!options.axes.empty()) {
-        words += "axes: " + qt(options.axes);
-    }
-    if (options.fits_rows == FitsRows::Stored) {
-        words += "FITS rows as stored";
-    }
-    if (!options.mask.empty()) {
-        words +=
-            (options.invert_mask ? "masked by the inverse of " : "masked by ") + qt(options.mask.filename());
-    }
+QString in_brackets(const InputOptions& options) {
+    const QStringList words = reading_in_words(options);
     return words.empty() ? "" : " (" + words.join(", ") + ")";
 }
 
@@ -49,7 +32,7 @@ FigureRecord record_of(const Outcome& outcome, const ViewSettings& view, QString
     }
     const QString channel =
         shape[1] > 1 ? QString(", channel %1").arg(std::min(view.channel, shape[1] - 1)) : "";
-    return record_of(subject + channel + reading_in_words(image.options), outcome.result.request.steps,
+    return record_of(subject + channel + in_brackets(image.options), outcome.result.request.steps,
                      ", on " + qt(outcome.result.request.backend));
 }
 
@@ -60,7 +43,7 @@ FigureRecord record_of(const Study& study) {
                            [](const QString& path) { return QFileInfo(path).fileName(); });
     return record_of(QString("%1 of %2%3")
                          .arg(counted(data.rows(), "image"), names.join(", "),
-                              study.is_table() ? "" : reading_in_words(study.options())),
+                              study.is_table() ? "" : in_brackets(study.options())),
                      data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }
 
@@ -85,24 +68,24 @@ FigureRecord record_of(const RunSet& run_set) {
 
 }  // namespace
 
-FigureRecord record_of(const Workbench& bench) {
-    const QString& tab = bench.view.tab();
+FigureRecord record_of(const Workbench& bench, const Tab& tab) {
+    using enum Tab::Subject;
     const ViewSettings& view = bench.view.settings();
-    if (tab == "Profiler") {
+    if (tab.subject() == Runs) {
         return record_of(bench.profiler.runs());
     }
-    if (tab == "Data set" || (tab == "Summaries" && bench.study.is_open())) {
+    if (tab.subject() == Groups) {
         return bench.study.findings().data ? record_of(bench.study) : FigureRecord();
     }
-    const auto& shown =
-        tab == "Coefficients" && bench.preview.excerpt() ? bench.preview.excerpt() : bench.preview.outcome();
+    const auto& shown = tab.subject() == Excerpt && bench.preview.excerpt() ? bench.preview.excerpt()
+                                                                            : bench.preview.outcome();
     if (!shown) {
         return {};
     }
-    if (tab == "Filters") {
+    if (tab.subject() == Filters) {
         std::vector<Step> steps;
         for (const auto& [step, enabled] : bench.document.entries()) {
-            if (enabled && step.definition == &scatter_step()) {
+            if (enabled && step.traits().scatters()) {
                 steps.push_back(step);
             }
         }
@@ -110,11 +93,11 @@ FigureRecord record_of(const Workbench& bench) {
         record.caption.replace(" → ", " of ");
         return record;
     }
-    FigureRecord record = record_of(*shown, view, tab == "Summaries" ? "Each image" : "");
-    if (tab == "Compare" && bench.baseline()) {
-        const FigureRecord baseline = record_of(*bench.baseline(), view);
-        record = {"A: " + baseline.caption + "\nB: " + record.caption,
-                  "A: " + baseline.metadata + "; B: " + record.metadata};
+    FigureRecord record = record_of(*shown, view, tab.subject() == Images ? "Each image" : "");
+    if (tab.subject() == PinnedAndResult && bench.preview.pinned()) {
+        const FigureRecord pinned = record_of(*bench.preview.pinned(), view);
+        record = {"A: " + pinned.caption + "\nB: " + record.caption,
+                  "A: " + pinned.metadata + "; B: " + record.metadata};
     }
     return record;
 }

@@ -4,8 +4,8 @@
 
 #include "ui/controls/pickers.h"
 #include "ui/document/text.h"
-#include "ui/explorer/pages.h"
-#include "ui/synthesis/synthesis_page.h"
+#include "ui/explorer/tabs.h"
+#include "ui/synthesis/synthesis_tab.h"
 #include "ui/window/menus.h"
 
 namespace scatterscope::ui {
@@ -44,7 +44,7 @@ QList<QAction*> add_exports(const Menus& m, QMenu& menu, const std::array<const 
 }
 
 void add_synthesis_exports(const Menus& m, QMenu& menu) {
-    const LiveSynthesis& live = m.workspace.synthesis().live();
+    const LiveSynthesis& live = m.tab_area.synthesis().live();
     add_action(menu, "As an &image or array…", "Alt+Shift+Y",
                "Write the best image so far, with a JSON description",
                [m, &live] { m.exporter.export_synthesis(live.frame()); });
@@ -55,7 +55,7 @@ void add_synthesis_exports(const Menus& m, QMenu& menu) {
         QObject::connect(&live, &LiveSynthesis::frame_changed, action,
                          [action, &live] { action->setEnabled(live.frame() != nullptr); });
     }
-    m.workspace.synthesis().set_export_menu(&menu);
+    m.tab_area.synthesis().set_export_menu(&menu);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ void Menus::add_file_menu() const {
     add_recent_files(*menu.addMenu("Open &recent"), opener);
     add_action(menu, "Test &pattern…", "Ctrl+N", "Make an image whose answer can be predicted", [m] {
         ask_for_pattern(m.window, [m](const Pattern& pattern) {
-            m.bench.document.forget_chosen_size();            // Resizing would change its wavelength.
+            m.bench.document.set_automatic_size(true);        // Resizing would change its wavelength.
             m.bench.view.set(&ViewSettings::by_order, true);  // With limits of its own, every map looks lit.
             m.opener.open_made(qt(pattern.name()), pattern.draw());
         });
@@ -88,10 +88,10 @@ void Menus::add_file_menu() const {
     add_tool(exports[1], "maps");
     add_exports(m, *menu.addMenu("Export selected &maps"),
                 {"Alt+Shift+A", "Alt+Shift+C", "Alt+Shift+G", "Alt+Shift+T"},
-                [m] { return m.workspace.coefficients().selected_planes(); });
+                [m] { return m.tab_area.coefficients().selected_planes(); });
     add_tool(add_action(menu, "Export &figure…", "Ctrl+G",
                         "Write this view as PNG, SVG, PDF or CSV. A right click exports any other part.",
-                        [m] { m.exporter.export_figure([m] { return m.workspace.current_figure(); }); }),
+                        [m] { m.exporter.export_figure([m] { return m.tab_area.current_figure(); }); }),
              "figure", true);
     bar.actions().back()->setIconText("Figure…");
     add_synthesis_exports(m, *menu.addMenu("Export the s&ynthesis"));

@@ -9,6 +9,7 @@
 #include <QVBoxLayout>
 
 #include "ui/controls/common_widgets.h"
+#include "ui/controls/remedy_buttons.h"
 #include "ui/controls/side_panel.h"
 #include "ui/controls/theme.h"
 #include "ui/document/text.h"
@@ -27,12 +28,12 @@ MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     });
     setAcceptDrops(true);
     QCoreApplication::instance()->installEventFilter(this);
-    auto* const workspace = new Workspace(bench_);
-    lay_out(workspace);
+    auto* const tab_area = new TabArea(bench_);
+    lay_out(tab_area);
     QToolBar* const bar = addToolBar("Tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
-    Menus{*this, *bar, bench_, *workspace, prompts_, opener_, exporter_}.add_all();
+    Menus{*this, *bar, bench_, *tab_area, prompts_, opener_, exporter_}.add_all();
     const QSize window_frame(8, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - window_frame));
     restoreGeometry(opener_.start(files, !steps.empty()));
@@ -45,26 +46,43 @@ MainWindow::~MainWindow() {
     }
 }
 
-void MainWindow::lay_out(QWidget* workspace) {
-    auto* const file_message = new MessageBanner("file_message", PlainLabel::Tone::Alert);
-    auto* const run_message = new MessageBanner("run_message", PlainLabel::Tone::Alert);
+void MainWindow::lay_out(QWidget* tab_area) {
+    const auto refusal_banner = [this](const char* name) {
+        auto* const remedies = new RemedyButtons(bench_.document);
+        return std::pair(new MessageBanner(name, PlainLabel::Tone::Alert, remedies), remedies);
+    };
+    const auto file = refusal_banner("file_message");
+    const auto run = refusal_banner("run_message");
     auto* const warning = new MessageBanner("warning_message", PlainLabel::Tone::Normal);
-    connect(&bench_, &Workbench::warning_message, warning, &MessageBanner::show_message);
-    connect(&bench_, &Workbench::error_message, warning, [warning] { warning->show_message({}); });
-    connect(&bench_, &Workbench::error_message, file_message, &MessageBanner::show_message);
-    connect(&bench_, &Workbench::settings_error, run_message, [run_message](const Error& error) {
-        run_message->show_message(error.step ? QString() : error.message);
+    auto* const exported = new MessageBanner("export_message", PlainLabel::Tone::Normal);
+    const Messages* const messages = &bench_.messages;
+    connect(messages, &Messages::result_warning, warning, &MessageBanner::show_message);
+    connect(messages, &Messages::export_warning, exported, &MessageBanner::show_message);
+    connect(messages, &Messages::error, exported, [=](const QString& message, const Remedy& remedy) {
+        exported->show_message({});
+        file.first->show_message(message);
+        file.second->offer(remedy);
     });
+    connect(messages, &Messages::settings_error, run.first, [this, run](const Error& error) {
+        run.first->show_message(error.step ? QString() : error.message);
+        run.second->offer(error.remedy);
+        if (error.step) {
+            bench_.view.set_open(Pane::Settings, true);  // It is shown beside its control.
+        }
+    });
+
     auto* const right = new QWidget;
     auto* const layout = new QVBoxLayout(right);
     layout->setContentsMargins(0, 4, 0, 0);
     layout->setSpacing(4);
     layout->addWidget(warning);
-    layout->addWidget(file_message);
-    layout->addWidget(run_message);
-    layout->addWidget(workspace, 1);
+    layout->addWidget(exported);
+    layout->addWidget(file.first);
+    layout->addWidget(run.first);
+    layout->addWidget(tab_area, 1);
     auto* const splitter = new QSplitter;
-    auto* const settings = new SidePanel(bench_);
+    auto* const settings = new SidePanel(bench_.document, bench_.messages,
+                                         new ImagePanel(bench_.document, bench_.library, bench_.gate));
     connect(&bench_.view, &View::preferences_changed, settings,
             [this, settings, theme = Theme::System]() mutable {
                 settings->setVisible(bench_.view.is_open(Pane::Settings));
@@ -73,11 +91,9 @@ void MainWindow::lay_out(QWidget* workspace) {
                     apply_theme(wanted);
                 }
             });
-    // A setting's error is shown beside its control.
-    connect(&bench_, &Workbench::settings_error, this, [this](const Error& error) {
-        if (error.step) {
-            bench_.view.set_open(Pane::Settings, true);
-        }
+    connect(settings, &SidePanel::full_resolution_wanted, this, [this] {
+        emit bench_.view.actual_size_wanted();
+        bench_.document.use_full_resolution();
     });
     splitter->addWidget(settings);
     splitter->addWidget(right);

@@ -27,7 +27,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void lay_out(QWidget* workspace);
+    void lay_out(QWidget* tab_area);
 
     Workbench bench_;
     Prompts prompts_;

@@ -34,7 +34,7 @@ QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const
 }
 
 void Menus::add_all() const {
-    for (QAction* const activity : workspace.activities()) {
+    for (QAction* const activity : tab_area.activities()) {
         add_labelled_button(bar, activity);
     }
     bar.addSeparator();
@@ -67,10 +67,10 @@ QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condit
         QObject::connect(runner, &TaskRunner::busy_changed, action, update);
     }
     QObject::connect(&bench.preview, &Preview::outdated_changed, action, update);
-    QObject::connect(&bench.document, &Document::edited, action, update);
+    QObject::connect(&bench.document.history, &QUndoStack::indexChanged, action, update);
     QObject::connect(&bench.study, &Study::changed, action, update);
     QObject::connect(&bench.profiler, &Profiler::changed, action, update);
-    QObject::connect(&bench, &Workbench::baseline_changed, action, update);
+    QObject::connect(&bench.preview, &Preview::pinned_changed, action, update);
     update();
     return action;
 }

@@ -4,7 +4,7 @@
 
 #include "ui/window/exporter.h"
 #include "ui/window/opener.h"
-#include "ui/window/workspace.h"
+#include "ui/window/tab_area.h"
 
 class QMainWindow;
 class QToolBar;
@@ -16,7 +16,7 @@ struct Menus {
     QMainWindow& window;
     QToolBar& bar;
     Workbench& bench;
-    Workspace& workspace;
+    TabArea& tab_area;
     Prompts& prompts;
     Opener& opener;
     Exporter& exporter;

@@ -7,12 +7,37 @@
 
 #include "engine/io/input.h"
 #include "engine/io/json.h"
-#include "ui/document/document_file.h"
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
+
+/// The bundled photograph is opened if no other image can be.
+void restore(const SavedDocument& saved, Workbench& bench) {
+    QStringList wanted =
+        QStringList{saved.current_image} + saved.images +
+        QStringList{bench.library.current() ? bench.library.current()->path : bundled_photograph()};
+    wanted.removeAll(QString());
+    wanted.removeDuplicates();
+    bench.library.restore(saved.images, wanted, saved.state.reading);
+    bench.study.open(saved.data_set);
+    bench.document.restore(saved.state);
+    bench.view.set_settings(saved.view);
+    bench.view.set_tab(saved.tab);
+    emit bench.messages.error(saved.warnings.join('\n'));
+    const auto free_fitted_size = [&bench] {
+        const Tensor& image = bench.library.current()->values;
+        if (bench.document.entries().front().step.settings.value("size") ==
+            Value(Document::starting_size(image.rows(), image.columns()))) {
+            bench.document.set_automatic_size(true);
+        }
+    };
+    if (saved.size_may_be_fitted) {
+        QObject::connect(&bench.library, &ImageLibrary::current_changed, &bench, free_fitted_size,
+                         Qt::SingleShotConnection);
+    }
+}
 
 QStringList local_files(const QMimeData& data) {
     QStringList files;
@@ -25,6 +50,15 @@ QStringList local_files(const QMimeData& data) {
 }
 
 }  // namespace
+
+SavedDocument saved_from(const Workbench& bench) {
+    return {.images = bench.library.paths(),
+            .current_image = bench.library.current() ? bench.library.current()->path : QString(),
+            .state = bench.document.state(),
+            .view = bench.view.settings(),
+            .tab = bench.view.tab(),
+            .data_set = bench.study.sources()};
+}
 
 QByteArray Opener::start(const QStringList& files, bool steps_given) {
     std::optional<SavedDocument> last;
@@ -42,7 +76,7 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
     recent_ = window.recent_files;
     bench_.view.set_preferences(window.preferences);
     if (last && files.empty() && !steps_given) {
-        last->restore(bench_, bundled_photograph());
+        restore(*last, bench_);
     } else {
         bench_.library.open_or({}, {bundled_photograph()});
         if (const QStringList images = open_all_but_images(files); !images.empty()) {
@@ -50,13 +84,13 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
         }
     }
     if (!failure.isEmpty()) {
-        emit bench_.error_message(failure);
+        emit bench_.messages.error(failure);
     }
     return window.geometry;
 }
 
 void Opener::save_state(const QByteArray& geometry) const {
-    SavedDocument state = SavedDocument::of(bench_);
+    SavedDocument state = saved_from(bench_);
     state.window = {geometry, recent_, bench_.view.preferences()};
     state.images.removeIf(
         [&](const QString& image) { return is_page(image) && image != state.current_image; });
@@ -64,7 +98,7 @@ void Opener::save_state(const QByteArray& geometry) const {
         if (may_save_state_ && bench_.library.current()) {
             unsaved_.close_with([&] {
                 state.write(window_state_file());
-                return state.images + state.data_set + recent_ + QStringList{qt(state.options.mask)};
+                return state.images + state.data_set + recent_ + QStringList{qt(state.state.reading.mask)};
             });
         }
     } catch (const std::runtime_error& error) {
@@ -88,11 +122,11 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         if (Study::is_data_set(path)) {
             data_set += path;
         } else if (format == "scatterscope-profile") {
-            if (bench_.attempt([&] { bench_.profiler.open(path); })) {
-                bench_.view.set_tab("Profiler");
+            if (bench_.messages.attempt([&] { bench_.profiler.open(path); })) {
+                bench_.view.set_tab(TabId::Profiler);
             }
         } else if (!format.empty() || path.endsWith(".json", Qt::CaseInsensitive)) {
-            bench_.attempt([&] { SavedDocument::read(path).restore(bench_, bundled_photograph()); });
+            bench_.messages.attempt([&] { restore(SavedDocument::read(path), bench_); });
         } else {
             images += path;
         }
@@ -118,9 +152,9 @@ void Opener::ask_and_open() {
 void Opener::save_document() {
     prompts_.new_file("Save the images' paths, the steps and the view", {"Documents (*.json)"}, "document",
                       [this](const QString& path) {
-                          if (bench_.attempt([&] { SavedDocument::of(bench_).write(path); })) {
+                          if (bench_.messages.attempt([&] { saved_from(bench_).write(path); })) {
                               remember(path);
-                              emit bench_.status_message("Saved " + path);
+                              emit bench_.messages.status("Saved " + path);
                           }
                       });
 }
@@ -133,16 +167,17 @@ void Opener::take(const QMimeData& data) {
     if (const QStringList files = local_files(data); !files.empty()) {
         open(files);
     } else if (data.hasImage()) {
-        bench_.attempt([&] { open({store_image("pasted", qvariant_cast<QImage>(data.imageData()))}); });
+        bench_.messages.attempt(
+            [&] { open({store_image("pasted", qvariant_cast<QImage>(data.imageData()))}); });
     } else if (const QString path = data.text().trimmed(); is_file(path)) {
         open({path});
     } else {
-        emit bench_.error_message("The clipboard holds no image and no file.");
+        emit bench_.messages.error("The clipboard holds no image and no file.");
     }
 }
 
 void Opener::open_made(const QString& name, const Tensor& image) {
-    bench_.attempt([&] { open({store_made(name, image)}); });
+    bench_.messages.attempt([&] { open({store_made(name, image)}); });
 }
 
 void Opener::remember(const QString& path) {

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "engine/core/tensor.h"
+#include "ui/document/document_file.h"
 #include "ui/document/user_files.h"
-#include "ui/document/workbench.h"
 #include "ui/window/prompts.h"
+#include "ui/window/workbench.h"
 
 class QMimeData;
 
 namespace scatterscope::ui {
+
+SavedDocument saved_from(const Workbench& bench);
 
 /// Brings in images, documents and profiles, and keeps the window's state from one start to the next.
 class Opener {

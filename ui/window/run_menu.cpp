@@ -2,7 +2,7 @@
 #include <QMenuBar>
 #include <QToolBar>
 
-#include "ui/profiler/profiler_page.h"
+#include "ui/profiler/profiler_tab.h"
 #include "ui/window/menus.h"
 
 namespace scatterscope::ui {
@@ -10,9 +10,9 @@ namespace {
 
 void open_profiles(Workbench& bench, const QStringList& files) {
     for (const QString& file : files) {
-        bench.attempt([&] { bench.profiler.open(file); });
+        bench.messages.attempt([&] { bench.profiler.open(file); });
     }
-    bench.view.set_tab("Profiler");
+    bench.view.set_tab(TabId::Profiler);
 }
 
 QList<QAction*> add_profile_actions(const Menus& m, QMenu& menu) {
@@ -46,7 +46,7 @@ void Menus::add_run_menu() const {
     QAction* const run = add_action(menu, "&Run", "F5", "Compute these settings", [m] { m.bench.run(); });
     QAction* const benchmark =
         add_action(menu, "&Benchmark", "F6", "Time what the Profiler tab says, and add the runs to its list",
-                   [m] { m.workspace.profiler().benchmark(); });
+                   [m] { m.tab_area.profiler().benchmark(); });
     QAction* const stop =
         add_action(menu, "&Stop", "Esc", "Stop computing, timing or exporting", [m] { m.bench.stop(); });
     enable_when(stop, [m] { return std::ranges::any_of(m.bench.runners(), &TaskRunner::busy); });
@@ -56,18 +56,17 @@ void Menus::add_run_menu() const {
     add_tool(stop, "stop", true);
     menu.addSeparator();
     bar.addSeparator();
-    QAction* const pin =
-        add_action(menu, "&Pin as baseline", "Ctrl+B",
-                   "Keep this result, to compare others with in the Compare tab", [m] {
-                       m.bench.set_baseline(m.bench.preview.outcome());
-                       emit m.bench.status_message("Pinned. Change something, and look in the Compare tab.");
-                   });
+    QAction* const pin = add_action(
+        menu, "&Pin as A", "Ctrl+B", "Keep this result, to compare others with in the Compare tab", [m] {
+            m.bench.preview.pin(m.bench.preview.outcome());
+            emit m.bench.messages.status("Pinned. Change something, and look in the Compare tab.");
+        });
     add_tool(needs_result(pin), "pin");
-    enable_when(add_action(menu, "&Unpin the baseline", "Ctrl+Shift+B", "Forget it",
-                           [m] { m.bench.set_baseline(nullptr); }),
-                [m] { return m.bench.baseline() != nullptr; });
+    enable_when(
+        add_action(menu, "&Unpin", "Ctrl+Shift+B", "Forget it", [m] { m.bench.preview.pin(nullptr); }),
+        [m] { return m.bench.preview.pinned() != nullptr; });
     menu.addSeparator();
-    workspace.profiler().add_buttons(benchmark, add_profile_actions(m, menu));
+    tab_area.profiler().add_buttons(benchmark, add_profile_actions(m, menu));
 }
 
 }  // namespace scatterscope::ui

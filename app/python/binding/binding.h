@@ -6,6 +6,7 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
@@ -23,13 +24,13 @@ namespace nb = nanobind;
 using Texts = std::vector<std::string>;
 
 // Python makes a copy where one is needed, so arguments of these types are never converted.
-using Input = nb::ndarray<nb::ro, nb::c_contig>;
-using Output = nb::ndarray<nb::c_contig>;
+using InputArray = nb::ndarray<nb::ro, nb::c_contig>;
+using OutputArray = nb::ndarray<nb::c_contig>;
 
 using NumpyArray = nb::ndarray<nb::numpy>;
 
 /// A copy of an array on the host.
-Tensor tensor_of(const Input& array);
+Tensor tensor_of(const InputArray& array);
 
 /// The array takes over `owner`, which holds `values`.
 template <class Owner>
@@ -57,8 +58,7 @@ void with_gil(const std::function<void()>& action);
 void interruptibly(const std::function<void(const std::atomic<bool>* stop)>& action);
 
 void bind_operator(nb::module_& module);
-void bind_masks(nb::module_& module);
-void bind_tiles(nb::module_& module);
+void bind_tasks(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_profile(nb::module_& module);
 void bind_synthesis(nb::module_& module);

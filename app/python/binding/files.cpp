@@ -1,4 +1,4 @@
-// Reading images, and scores, and the parts of `features` that Dask spreads over its workers.
+// Reading images, and scores, and gathering the rows that Dask's workers made.
 
 #include <fmt/format.h>
 #include <nanobind/stl/array.h>
@@ -15,44 +15,51 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <class Enum, std::size_t Count>
-Enum chosen(const char* argument, const std::string& name, const std::array<const char*, Count>& names) {
-    if (const std::optional value = value_named<Enum>(name, names)) {
-        return *value;
+/// By the keys of `reading_parameters`, and "dtype". They are paths, since a mask's name may not be UTF-8.
+using Reading = std::map<std::string, fs::path>;
+
+InputOptions input_options(const Reading& reading) {
+    InputOptions options;
+    for (const auto& [key, text] : reading) {
+        if (key == "dtype") {
+            options.dtype = text == "float64" ? DType::Float64 : DType::Float32;
+        } else {
+            options.set(key, text);
+        }
     }
-    throw Refusal(fmt::format("{} must be {}, not '{}'", argument,
-                              list_alternatives({names.begin(), names.end()}), name));
+    return options;
 }
 
-Reduction reduction_named(const std::string& name) {
-    return chosen<Reduction>("reduce", name, reduction_names);
-}
-
-/// With the reader's warning, which is usually empty.
-std::tuple<NumpyArray, nb::str> read(const fs::path& path, const InputOptions& options, bool for_means) {
+/// With the reader's warnings, and whether holes were filled.
+std::tuple<NumpyArray, nb::list, bool> read(const fs::path& path, const Reading& reading) {
     auto owner = std::make_unique<Image>();
     Image& image = *owner;
-    without_gil([&] { image = read_image(path, options); });
+    without_gil([&] { image = read_image(path, input_options(reading)); });
     return {array_owning(std::move(owner), image.values.data(), image.values.shape(), image.values.dtype()),
-            decoded(for_means ? warning_for_means(path, image) : image.warning)};
+            decoded(image.signature().warnings), image.filled > 0};
 }
 
 FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts& steps,
-                               const std::string& reduction, double log_floor, const InputOptions& options) {
-    FeatureRequest wanted{.options = options, .log_floor = log_floor};
-    wanted.inputs = inputs;
-    wanted.request.steps = parse_steps(steps);
-    wanted.reduction = reduction_named(reduction);
-    return wanted;
+                               const std::string& reduction, double log_floor, const Reading& reading,
+                               const std::string& backend, int device, int threads) {
+    const std::optional named = value_named<Reduction>(reduction, reduction_names);
+    if (!named) {
+        throw Refusal(fmt::format("reduce must be {}, not '{}'",
+                                  list_alternatives({reduction_names.begin(), reduction_names.end()}),
+                                  reduction));
+    }
+    const InputOptions options = input_options(reading);
+    const Request request{.steps = parse_steps(steps),
+                          .backend = backend,
+                          .threads = threads,
+                          .dtype = options.dtype,
+                          .device = device,
+                          .masked = options.masks()};
+    return {inputs, {}, request, options, *named, {}, log_floor};
 }
 
 /// The `scatterscope-scores` document, as text.
-std::string score(FeatureRequest wanted, const Texts& sweeps, Index folds, const std::string& backend,
-                  int device, int threads) {
-    wanted.request.backend = backend;
-    wanted.request.device = device;
-    wanted.request.threads = threads;
-    wanted.request.dtype = wanted.options.dtype;
+std::string score(const FeatureRequest& wanted, const Texts& sweeps, Index folds) {
     std::vector<Sweep> parsed;
     std::ranges::transform(sweeps, std::back_inserter(parsed), Sweep::parse);
     std::vector<Trial> trials;
@@ -117,47 +124,9 @@ private:
     Texts images_;
 };
 
-/// With how many of their values are floored.
-std::tuple<RowShape, NumpyArray, Index> rows_of(const Input& maps, const Texts& steps,
-                                                const std::string& reduction_name, double log_floor) {
-    const Reduction reduction = reduction_named(reduction_name);
-    Result result;
-    result.request.steps = parse_steps(steps);
-    auto owner = std::make_unique<FeatureRows>();
-    FeatureRows& rows = *owner;
-    without_gil([&] {
-        result.values = tensor_of(maps);
-        rows = reduce(result, reduction, log_floor);
-        require_finite(rows, result.values.dtype(), rows.count > 1 ? std::optional<Index>(0) : std::nullopt);
-    });
-    const EmptyValues empty = count_empty<double>(rows.values, reduction, log_floor);
-    return {rows.shape,
-            array_owning(std::move(owner), rows.values.data(),
-                         {rows.count, std::ssize(rows.values) / rows.count}, DType::Float64),
-            empty.floored};
-}
-
-InputOptions input_options(const std::string& colour, const std::string& non_finite, const std::string& axes,
-                           const std::optional<std::string>& fits_rows, const std::optional<fs::path>& mask,
-                           bool invert_mask, bool float64) {
-    return {
-        chosen<Colour>("colour", colour, colour_names),
-        chosen<NonFinite>("non_finite", non_finite, non_finite_names),
-        axes,
-        fits_rows ? std::optional(chosen<FitsRows>("fits_rows", *fits_rows, fits_rows_names)) : std::nullopt,
-        float64 ? DType::Float64 : DType::Float32,
-        default_memory_limit(),
-        mask.value_or(""),
-        invert_mask};
-}
-
 }  // namespace
 
 void bind_files(nb::module_& module) {
-    nb::class_<InputOptions>(module, "InputOptions")
-        .def(nb::new_(&input_options), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
-             nb::arg(), nb::arg())
-        .def_prop_ro("masks", &InputOptions::masks);
     nb::class_<FeatureRequest>(module, "FeatureRequest").def(nb::new_(&feature_request));
     nb::class_<FolderTable>(module, "FolderTable")
         .def(nb::init<const FeatureRequest&>())
@@ -169,7 +138,6 @@ void bind_files(nb::module_& module) {
         .def("describe", &FolderTable::describe);
     module.def("read", read);
     module.def("score", score);
-    module.def("reduce", rows_of);
 }
 
 }  // namespace scatterscope::python

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "app/python/binding/binding.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/installation.h"
@@ -5,7 +7,7 @@
 
 namespace scatterscope::python {
 
-Tensor tensor_of(const Input& array) {
+Tensor tensor_of(const InputArray& array) {
     if (array.size() == 0) {
         throw Refusal("the array has no values");
     }
@@ -52,7 +54,7 @@ std::tuple<Shape, Texts> trace_steps(const Texts& steps, const Shape& input) {
     const Signature output = trace(parse_steps(steps), input).back();
     Texts names;
     std::ranges::transform(output.paths, std::back_inserter(names), &Path::name);
-    return {output.shape, names};
+    return {output.shape(), names};
 }
 
 void bind(nb::module_& module) {
@@ -60,11 +62,16 @@ void bind(nb::module_& module) {
     nb::object refusal = nb::module_::import_("scatterscope._errors").attr("Refusal");
     nb::register_exception_translator(translate, refusal.release().ptr());
 
+    wording.advice = [](const std::string& key, const Texts& values) {
+        const bool is_switch = values.front() == "true" || values.front() == "false";
+        return is_switch ? fmt::format("pass {}={}", key, values.front() == "true" ? "True" : "False")
+                         : fmt::format("pass {}=\"{}\"", key, fmt::join(values, "\" or \""));
+    };
     module.attr("version") = std::string(program_version);
     module.def("available_threads", available_threads);
     module.def("memory_limit", default_memory_limit);
     module.def("check_steps", [](const Texts& steps) { require_maps(parse_steps(steps)); });
-    module.def("migrated_steps", migrated_steps);
+    module.def("migrated_step", migrated_step);
     module.def("check_backend", [](const std::string& backend, int device, bool float64) {
         const Request request{
             .backend = backend, .dtype = float64 ? DType::Float64 : DType::Float32, .device = device};
@@ -72,9 +79,14 @@ void bind(nb::module_& module) {
     });
     module.def("prefer_cuda_libraries", cuda::prefer_libraries);
     module.def("trace", trace_steps);
+    module.def("warnings",
+               [](const Texts& steps, const Shape& shape, const std::filesystem::path& filled_file) {
+                   Signature input(shape);
+                   input.filled_file = filled_file;
+                   return decoded(trace(parse_steps(steps), input).back().warnings);
+               });
     bind_operator(module);
-    bind_masks(module);
-    bind_tiles(module);
+    bind_tasks(module);
     bind_files(module);
     bind_profile(module);
     bind_synthesis(module);

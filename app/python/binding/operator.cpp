@@ -21,24 +21,27 @@ std::span<T> values_of(const Array& array) {
 /// The public `Operator` of either type, on arrays that come through DLPack.
 class PythonOperator {
 public:
-    using Workspace = std::optional<Output>;
+    using Scratch = std::optional<OutputArray>;
+    using MaskArray = std::optional<InputArray>;
 
-    PythonOperator(const Texts& steps, const Shape& image, bool float64, const std::string& backend,
-                   int device, int threads)
+    PythonOperator(const Texts& steps, const Shape& image, bool float64, bool masked,
+                   const std::string& backend, int device, int threads)
         : on_gpu_(backend == "cuda") {
         const Options options{.backend = backend, .device = device, .threads = threads};
         const DType dtype = float64 ? DType::Float64 : DType::Float32;
         run(!on_gpu_, [&](const std::atomic<bool>* stop) {
             with_type(dtype, [&]<class T>(T) {
-                typed_ = std::make_shared<Typed>(Operator<T>(steps, image, options, stop));
+                typed_ = std::make_shared<Typed>(masked ? Operator<T>::masked(steps, image, options, stop)
+                                                        : Operator<T>(steps, image, options, stop));
             });
         });
         Request request = request_for(steps, options);
         request.dtype = dtype;
+        request.masked = masked;
         Shape one = image;
         one.insert(one.begin(), 1);
         const Outline outline(request, one);
-        const Shape& output = outline.signatures.back().shape;
+        const Shape output = outline.signatures.back().shape();
         output_shape = {output.begin() + 1, output.end()};
         one_image_bytes_ = outline.bytes;
         image_values_ = element_count(image);
@@ -64,19 +67,20 @@ public:
         return one_image_bytes_ + static_cast<double>(kept);
     }
 
-    void forward(const Input& input, const Output& output, const Workspace& workspace,
-                 std::uintptr_t stream) {
+    void forward(const InputArray& input, const OutputArray& output, const MaskArray& mask,
+                 const Scratch& workspace, std::uintptr_t stream) {
         forward_batch_ =
             call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
-                typed.forward(values_of<const T>(input), values_of<T>(output), how);
+                typed.forward(values_of<const T>(input), bytes_of(mask), values_of<T>(output), how);
             });
     }
 
-    void backward(const Input& input, const Input& output_gradient, const Output& input_gradient,
-                  const Workspace& workspace, std::uintptr_t stream) {
+    void backward(const InputArray& input, const InputArray& output_gradient,
+                  const OutputArray& input_gradient, const MaskArray& mask, const Scratch& workspace,
+                  std::uintptr_t stream) {
         backward_batch_ =
             call(input, workspace, stream, [&]<class T>(const Operator<T>& typed, const Call& how) {
-                typed.backward(values_of<const T>(input), values_of<const T>(output_gradient),
+                typed.backward(values_of<const T>(input), bytes_of(mask), values_of<const T>(output_gradient),
                                values_of<T>(input_gradient), how);
             });
     }
@@ -85,6 +89,10 @@ public:
 
 private:
     using Typed = std::variant<Operator<float>, Operator<double>>;
+
+    static std::span<const std::uint8_t> bytes_of(const MaskArray& mask) {
+        return mask ? values_of<const std::uint8_t>(*mask) : std::span<const std::uint8_t>();
+    }
 
     /// Work for a GPU never counts as long, because a new thread would start CUDA on the first card too.
     static void run(bool is_long, const std::function<void(const std::atomic<bool>*)>& action) {
@@ -97,7 +105,7 @@ private:
 
     /// Returns the batch.
     template <class Pass>
-    [[nodiscard]] Index call(const Input& input, const Workspace& workspace, std::uintptr_t stream,
+    [[nodiscard]] Index call(const InputArray& input, const Scratch& workspace, std::uintptr_t stream,
                              const Pass& pass) const {
         Call how{.on_device = input.device_type() != nb::device::cpu::value,
                  .stream = std::bit_cast<void*>(stream)};
@@ -126,14 +134,15 @@ private:
 void bind_operator(nb::module_& module) {
     const auto array = nb::arg().noconvert();
     const auto workspace = nb::arg("workspace").noconvert().none() = nb::none();
+    const auto mask = nb::arg("mask").noconvert().none() = nb::none();
     const auto stream = nb::arg("stream") = 0;
     nb::class_<PythonOperator>(module, "Operator")
-        .def(nb::init<const Texts&, const Shape&, bool, const std::string&, int, int>())
+        .def(nb::init<const Texts&, const Shape&, bool, bool, const std::string&, int, int>())
         .def_ro("output_shape", &PythonOperator::output_shape)
         .def_prop_ro("bytes", &PythonOperator::bytes)
         .def("workspace_bytes", &PythonOperator::workspace_bytes)
-        .def("forward", &PythonOperator::forward, array, array, workspace, stream)
-        .def("backward", &PythonOperator::backward, array, array, array, workspace, stream);
+        .def("forward", &PythonOperator::forward, array, array, mask, workspace, stream)
+        .def("backward", &PythonOperator::backward, array, array, array, mask, workspace, stream);
 }
 
 }  // namespace scatterscope::python

@@ -11,8 +11,8 @@ using Callback = std::function<bool(Synthesis)>;
 
 class PythonSynthesizer {
 public:
-    PythonSynthesizer(const Texts& steps, const std::vector<Input>& arrays, const Shape& size, Index count,
-                      const std::string& backend, int device, int threads) {
+    PythonSynthesizer(const Texts& steps, const std::vector<InputArray>& arrays, const Shape& size,
+                      Index count, const std::string& backend, int device, int threads) {
         std::vector<Tensor> inputs;
         std::ranges::transform(arrays, std::back_inserter(inputs), tensor_of);
         request_ = {.steps = parse_steps(steps),
@@ -69,8 +69,8 @@ void bind_synthesis(nb::module_& module) {
         .def_ro("losses", &Synthesis::losses)
         .def_ro("psnr_db", &Synthesis::psnr_db);
     nb::class_<PythonSynthesizer>(module, "Synthesizer")
-        .def(nb::init<const Texts&, const std::vector<Input>&, const Shape&, Index, const std::string&, int,
-                      int>())
+        .def(nb::init<const Texts&, const std::vector<InputArray>&, const Shape&, Index, const std::string&,
+                      int, int>())
         .def_prop_ro("white_noise_loss", &PythonSynthesizer::white_noise_loss)
         .def("make", &PythonSynthesizer::make);
 }

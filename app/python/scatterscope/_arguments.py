@@ -57,7 +57,7 @@ def migrated_pipeline(state: dict[str, Any]) -> dict[str, Any]:
         return state
     return state | {
         "_version_of_pickle": PICKLE_VERSION,
-        "steps": tuple(_engine.migrated_steps(state["steps"])),
+        "steps": tuple(map(_engine.migrated_step, state["steps"])),
     }
 
 

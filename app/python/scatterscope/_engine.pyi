@@ -12,7 +12,7 @@ def available_threads() -> int: ...
 def prefer_cuda_libraries(paths: Sequence[str]) -> None: ...
 def memory_limit() -> float: ...
 def check_steps(steps: Sequence[str], /) -> None: ...
-def migrated_steps(steps: Sequence[str], /) -> list[str]: ...
+def migrated_step(step: str, /) -> str: ...
 def check_backend(backend: str, device: int, float64: bool, /) -> None: ...
 def trace(steps: Sequence[str], shape: Sequence[int], /) -> tuple[list[int], list[str]]: ...
 
@@ -23,6 +23,7 @@ class Operator:
         steps: Sequence[str],
         image: Sequence[int],
         float64: bool,
+        masked: bool,
         backend: str,
         device: int,
         threads: int,
@@ -33,32 +34,19 @@ class Operator:
     @property
     def bytes(self) -> float: ...
     def workspace_bytes(self, batch: int, backward: bool, /) -> int: ...
-    def forward(self, x: object, output: object, /, workspace: object = None, stream: int = 0) -> None: ...
+    def forward(
+        self, x: object, output: object, /, mask: object = None, workspace: object = None, stream: int = 0
+    ) -> None: ...
     def backward(
         self,
         x: object,
         output_gradient: object,
         gradient: object,
         /,
+        mask: object = None,
         workspace: object = None,
         stream: int = 0,
     ) -> None: ...
-
-@final
-class InputOptions:
-    def __init__(
-        self,
-        colour: str,
-        non_finite: str,
-        axes: str,
-        fits_rows: str | None,
-        mask: str | None,
-        invert_mask: bool,
-        float64: bool,
-        /,
-    ) -> None: ...
-    @property
-    def masks(self) -> bool: ...
 
 @final
 class FeatureRequest:
@@ -68,38 +56,31 @@ class FeatureRequest:
         steps: Sequence[str],
         reduction: str,
         log_floor: float,
-        options: InputOptions,
+        reading: dict[str, str],
+        backend: str,
+        device: int,
+        threads: int,
         /,
     ) -> None: ...
 
 @final
-class MaskedExecutor:
-    def compute(
+class TaskWorker:
+    def compute_part(
         self,
         steps: Sequence[str],
+        shape: Sequence[int],
+        row: int,
+        column: int,
         x: NDArray[Any],
-        output_gradient: NDArray[Any] | None,
         backend: str,
         device: int,
         threads: int,
         /,
     ) -> NDArray[Any]: ...
+    def rows_of(self, wanted: FeatureRequest, file: str, /) -> tuple[_RowShape, NDArray[Any], int, str]: ...
 
 def parts(steps: Sequence[str], shape: Sequence[int], /) -> list[list[tuple[list[tuple[int, int]], int]]]: ...
-def compute_part(
-    steps: Sequence[str],
-    shape: Sequence[int],
-    row: int,
-    column: int,
-    x: NDArray[Any],
-    backend: str,
-    device: int,
-    threads: int,
-    /,
-) -> NDArray[Any]: ...
-def score(
-    wanted: FeatureRequest, sweeps: Sequence[str], folds: int, backend: str, device: int, threads: int, /
-) -> str: ...
+def score(wanted: FeatureRequest, sweeps: Sequence[str], folds: int, /) -> str: ...
 
 @final
 class FolderTable:
@@ -111,12 +92,8 @@ class FolderTable:
     def skip(self, reason: str, /) -> None: ...
     def describe(self) -> tuple[list[str], list[str], list[str], list[str], list[str]]: ...
 
-def read(
-    path: str | os.PathLike[str], options: InputOptions, for_means: bool, /
-) -> tuple[NDArray[Any], str]: ...
-def reduce(
-    maps: NDArray[Any], steps: Sequence[str], reduction: str, log_floor: float, /
-) -> tuple[_RowShape, NDArray[Any], int]: ...
+def read(path: str, reading: dict[str, str], /) -> tuple[NDArray[Any], list[str], bool]: ...
+def warnings(steps: Sequence[str], shape: Sequence[int], filled_file: str, /) -> list[str]: ...
 
 _Layers = Callable[[], Sequence[tuple[str, str, Sequence[int], float, float, float]]]
 

@@ -2,9 +2,9 @@
 
 import os
 import warnings
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -16,37 +16,26 @@ from scatterscope._errors import Refusal
 FilePath = str | os.PathLike[str]
 
 
-class Reading(NamedTuple):
-    """The arguments of `_engine.InputOptions`, in a form that can be sent to a worker."""
+_filled_files: dict[int, str] = {}  # By the address of each array whose holes `read` filled, while it lives.
 
-    colour: str
-    non_finite: str
-    axes: str
-    fits_rows: str | None
-    mask: str | None
-    invert_mask: bool
-    float64: bool
 
-    @classmethod
-    def of(
-        cls,
-        colour: str,
-        non_finite: str,
-        axes: str,
-        fits_rows: str | None,
-        mask: FilePath | None,
-        invert_mask: bool,
-        dtype: DTypeLike,
-    ) -> "Reading":
-        if invert_mask and mask is None:
-            raise Refusal("invert_mask needs a mask")
-        rows = None if fits_rows is None else str(fits_rows)
-        place = None if mask is None else str(Path(mask).absolute())
-        float64 = checked_type("dtype", dtype).itemsize == 8
-        return cls(str(colour), str(non_finite), axes or "", rows, place, bool(invert_mask), float64)
+def reading_options(
+    dtype: DTypeLike, mask: FilePath | None, invert_mask: bool, **words: str | None
+) -> dict[str, str]:
+    """As the engine takes them, and as they can be sent to a worker."""
+    if invert_mask and mask is None:
+        raise Refusal("invert_mask needs a mask")
+    return {key: str(word) for key, word in words.items() if word is not None} | {
+        "dtype": checked_type("dtype", dtype).name,
+        "mask": "" if mask is None else str(Path(mask).absolute()),
+        "invert_mask": "true" if invert_mask else "false",
+    }
 
-    def options(self) -> _engine.InputOptions:
-        return _engine.InputOptions(*self)
+
+def warn_of_result(steps: Sequence[str], shape: Sequence[int], address: int) -> None:
+    """Gives the warnings that the command line would for these steps, if the array is as `read` made it."""
+    for warning in _engine.warnings(steps, shape, _filled_files[address]) if address in _filled_files else ():
+        warnings.warn(warning, stacklevel=3)
 
 
 def absolute_paths(inputs: FilePath | Sequence[FilePath]) -> list[str]:
@@ -79,8 +68,13 @@ def read(
         invert_mask: Takes the mask's 0 as present and the rest as missing, as in a map of bad pixels.
         dtype: float32 or float64.
     """
-    options = Reading.of(colour, non_finite, axes, fits_rows, mask, invert_mask, dtype).options()
-    image, warning = _engine.read(os.fspath(path), options, False)
-    if warning:
+    options = reading_options(
+        dtype, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+    )
+    image, found, filled = _engine.read(os.fspath(path), options)
+    for warning in found:
         warnings.warn(warning, stacklevel=2)
+    if filled:
+        _filled_files[image.ctypes.data] = os.fspath(path)
+        weakref.finalize(image, _filled_files.pop, image.ctypes.data, None)
     return image

@@ -1,19 +1,15 @@
-"""Computing with missing pixels, which goes through the host whatever the back end."""
+"""Checks of the masks that callers pass."""
 
-import threading
+from collections.abc import Sequence
 from typing import TypeGuard, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from scatterscope import _engine
-from scatterscope._arguments import Array, unmasked
+from scatterscope._arguments import unmasked
 from scatterscope._errors import Refusal
-from scatterscope._operators import checked_backend
 
 _Mask = TypeVar("_Mask")
-
-_own = threading.local()  # An executor keeps its plans, and serves one thread.
 
 
 def is_given(mask: _Mask | None) -> TypeGuard[_Mask]:
@@ -21,31 +17,19 @@ def is_given(mask: _Mask | None) -> TypeGuard[_Mask]:
     return mask is not None and mask is not False and mask is not np.False_
 
 
-def with_holes(x: Array, mask: ArrayLike) -> Array:
-    """A copy of `x` with NaN wherever the mask is 0 or NaN, or `x` is not finite."""
-    present = np.abs(np.asarray(unmasked("the mask", mask))) > 0
-    # Broadcasting may repeat a mask for each plane, but must not stretch one across a plane.
-    fits = present.ndim in (2, x.ndim) and present.shape[-2:] == x.shape[-2:]
-    fits = fits and all(own in (1, length) for own, length in zip(present.shape[:-2], x.shape, strict=False))
-    if not fits and not (present.ndim == 0 and present):
+def require_fit(mask: Sequence[int], x: Sequence[int]) -> None:
+    """Broadcasting may repeat a mask for each plane, but must not stretch one across a plane."""
+    fits = len(mask) in (2, len(x)) and mask[-2:] == x[-2:]
+    if not fits or any(own != 1 and own != length for own, length in zip(mask[:-2], x, strict=False)):
         raise Refusal(
-            f"a mask of {present.shape} does not fit an input of {x.shape}; it must be True, or "
-            f"{x.shape[-2:]}, or have all the input's axes, where any but the last two may be 1"
+            f"a mask of {tuple(mask)} does not fit an input of {tuple(x)}; it must be True, or "
+            f"{tuple(x[-2:])}, or have all the input's axes, where any but the last two may be 1"
         )
-    return np.ascontiguousarray(np.where(present & np.isfinite(x), x, x.dtype.type(np.nan)))
 
 
-def compute(
-    steps: tuple[str, ...],
-    holed: Array,
-    output_gradient: Array | None,
-    backend: str,
-    device: int,
-    threads: int,
-) -> Array:
-    """A backward pass if there is a gradient, and otherwise a forward one."""
-    if not hasattr(_own, "executor"):
-        _own.executor = _engine.MaskedExecutor()
-    backend = checked_backend(backend, device, holed.itemsize == 8)
-    result: Array = _own.executor.compute(steps, holed, output_gradient, backend, device, threads)
-    return result
+def present_pixels(mask: ArrayLike, shape: Sequence[int]) -> NDArray[np.bool_]:
+    """Where the mask is neither 0 nor NaN. It can be broadcast to `shape`."""
+    present = np.asarray(np.abs(np.asarray(unmasked("the mask", mask))) > 0)
+    if present.ndim > 0 or not present:
+        require_fit(present.shape, shape)
+    return present

@@ -11,7 +11,7 @@ from scatterscope import _engine
 from scatterscope._arguments import Shape
 from scatterscope._errors import Refusal
 
-_Key = tuple[tuple[str, ...], Shape, bool, str, int, int]
+_Key = tuple[tuple[str, ...], Shape, bool, bool, str, int, int]
 
 _MOST_OPERATORS = 64
 _MOST_BYTES = _engine.memory_limit() / 8
@@ -68,10 +68,11 @@ def operator_for(
     backend: str,
     device: int,
     threads: int,
+    masked: bool = False,
     capturing: bool = False,
 ) -> _engine.Operator:
     """One that a CUDA graph is `capturing` is kept for as long as the process lives."""
-    key = (steps, image, float64, backend, device, threads)
+    key = (steps, image, float64, masked, backend, device, threads)
     if capturing:
         with _planning:
             if key not in _entries:
@@ -87,10 +88,10 @@ def operator_for(
 def _plan(key: _Key) -> _Entry:
     with _planning:
         if key not in _entries:
-            steps, image, float64, backend, device, threads = key
+            steps, image, float64, masked, backend, device, threads = key
             backend = checked_backend(backend, device, float64)
             _drop_least_used()
-            operator = _engine.Operator(steps, image, float64, backend, device, threads)
+            operator = _engine.Operator(steps, image, float64, masked, backend, device, threads)
             _entries[key] = _Entry(operator, next(_uses))
         return _entries[key]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from scatterscope import _engine
 from scatterscope._arguments import whole_number
-from scatterscope._files import FilePath, Reading, absolute_paths
+from scatterscope._files import FilePath, absolute_paths, reading_options
 from scatterscope._operators import checked_backend, default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
@@ -39,19 +39,19 @@ def score(
     The other keywords are the command's options.
     """
     _require_pipeline(pipeline)
-    options = Reading.of(colour, non_finite, axes, fits_rows, mask, invert_mask, np.float32).options()
-    wanted = _engine.FeatureRequest(absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options)
+    options = reading_options(
+        np.float32, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+    )
     sweeps = [
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"
         for key, values in (sweep or {}).items()
     ]
     backend = checked_backend(pipeline.backend, pipeline.device, float64=False)
-    threads = pipeline.threads or default_threads()
-    scores = json.loads(
-        _engine.score(
-            wanted, sweeps, whole_number("folds", folds, least=2), backend, pipeline.device, threads
-        )
+    where = (backend, pipeline.device, pipeline.threads or default_threads())
+    wanted = _engine.FeatureRequest(
+        absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options, *where
     )
+    scores = json.loads(_engine.score(wanted, sweeps, whole_number("folds", folds, least=2)))
     runs: list[dict[str, Any]] = scores["runs"]
     notes = [f"skipped: {run['reason']}" for run in scores["skipped"]]
     for run in runs:

@@ -7,6 +7,7 @@ on one thread unless its pipeline names a number.
 import copy
 import math
 import os
+import threading
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from numpy.typing import DTypeLike
 from scatterscope import _engine
 from scatterscope._arguments import Array, Shape, checked_type, dense, trace, unmasked
 from scatterscope._errors import Refusal
-from scatterscope._files import FilePath, Reading, absolute_paths
+from scatterscope._files import FilePath, absolute_paths, reading_options
 from scatterscope._operators import checked_backend
 from scatterscope.numpy import Pipeline, _require_pipeline
 
@@ -32,6 +33,8 @@ __all__ = ["FeatureTable", "apply", "features"]
 # Enough tasks to keep a cluster busy, and each short enough to be repeated when a worker is lost.
 _LEAST_TASKS = 256
 _MOST_FILES_A_TASK = 256
+
+_of_thread = threading.local()
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +103,12 @@ def features(
     whose row is unlike the others, is skipped with a warning.
     """
     task, reducing = _for_a_task(pipeline), (str(reduce), float(log_floor))
-    reading = Reading.of(colour, non_finite, axes, fits_rows, mask, invert_mask, dtype)
+    reading = reading_options(
+        dtype, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+    )
+    # Only the workers need the pipeline's back end.
     table = _engine.FolderTable(
-        _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading.options())
+        _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading, "reference", 0, 1)
     )
     task.steps, root = tuple(table.steps()), Path(table.folder())
     files = [os.fsdecode(name) for name in table.images()]
@@ -138,6 +144,11 @@ def _for_a_task(pipeline: Pipeline) -> Pipeline:
     task = copy.copy(pipeline)
     task.threads = pipeline.threads or 1
     return task
+
+
+def _worker() -> _engine.TaskWorker:
+    worker: _engine.TaskWorker = vars(_of_thread).setdefault("worker", _engine.TaskWorker())
+    return worker
 
 
 def _lazy(stack: Any) -> Any:
@@ -186,7 +197,7 @@ def _maps_of_part(
     row, column = block_id[-2:]
     if x.size == 0:
         return np.empty((*x.shape[:2], paths, samples[0][row], samples[1][column]), x.dtype)
-    return _engine.compute_part(
+    return _worker().compute_part(
         pipeline.steps, shape, row, column, x, backend, pipeline.device, pipeline.threads or 1
     )
 
@@ -196,25 +207,22 @@ def _rows_of_files(
     folder: Path,
     files: list[str],
     reducing: tuple[str, float],
-    reading: Reading,
+    reading: dict[str, str],
 ) -> list[_Rows | str]:
     """For each file, its rows or why it was skipped."""
     # What is wrong with the worker must fail the task, and not pass for a fault of each file.
     if not folder.is_dir():
         raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
-    options = reading.options()
-    reduction, log_floor = reducing
-    checked_backend(pipeline.backend, pipeline.device, reading.float64)
+    backend = checked_backend(pipeline.backend, pipeline.device, reading["dtype"] == "float64")
+    wanted = _engine.FeatureRequest(
+        [], pipeline.steps, *reducing, reading, backend, pipeline.device, pipeline.threads or 1
+    )
 
     def rows_of(file: str) -> _Rows | str:
-        path, subject = str(folder / file), ""
         try:
-            image, warning = _engine.read(path, options, reduction != "none")
-            subject = f"'{path}': "  # A reader's message names the file itself.
-            maps = pipeline(image, mask=True if options.masks else None)
-            shape, values, floored = _engine.reduce(maps, pipeline.steps, reduction, log_floor)
+            shape, values, floored, warning = _worker().rows_of(wanted, str(folder / file))
         except Refusal as refusal:
-            return subject + str(refusal)
-        return _Rows(shape, values.astype(image.dtype), floored, warning)
+            return str(refusal)
+        return _Rows(shape, values.astype(reading["dtype"]), floored, warning)
 
     return [rows_of(file) for file in files]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from scatterscope import _engine, _masks
 from scatterscope._arguments import (
@@ -19,6 +19,7 @@ from scatterscope._arguments import (
     whole_number,
 )
 from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._files import warn_of_result
 from scatterscope._operators import default_threads, operator_for
 from scatterscope._scattering import ScatteringBase, wavelets_of_paths
 
@@ -37,6 +38,7 @@ class Scattering2D(ScatteringBase):
         step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
         operator = operator_for((step,), (1, *plane), x.itemsize == 8, "cpu", 0, default_threads())
         maps = np.empty((*x.shape[:-2], *operator.output_shape[1:]), x.dtype)
+        warn_of_result((step,), (1, 1, *plane), x.ctypes.data)
         operator.forward(x, maps)
         if self._wants_list():
             return self._as_list(np.moveaxis(maps, -3, 0), wavelets_of_paths(step, plane))
@@ -76,7 +78,7 @@ class Pipeline:
         any mask, even `True`, NaN and infinity in `x` are missing too.
         """
         x = dense("the input", x)
-        operator = self._operator(x)
+        operator = self._operator(x, mask)
         shape = (len(x), *operator.output_shape)
         if out is None:
             out = np.empty(shape, x.dtype)
@@ -86,45 +88,42 @@ class Pipeline:
             _require_like("out", out, shape, x)
             if not out.flags.writeable:
                 raise Refusal("out is read-only")
-        if _masks.is_given(mask) and len(x) > 0:
-            out[...] = self._masked(x, mask)
-        elif out.flags.carray:
-            operator.forward(x, out)
+        if out.flags.carray:
+            warn_of_result(self.steps, x.shape, x.ctypes.data)
+            operator.forward(x, out, _mask_bytes(mask, x))
         else:
-            out[...] = self(x)
+            out[...] = self(x, mask=mask)
         return out
 
     def backward(self, x: ArrayLike, output_gradient: ArrayLike, *, mask: ArrayLike | None = None) -> Array:
         """The gradient at `x` of the sum of `output_gradient` times the output. It needs no forward call."""
         x, output_gradient = dense("the input", x), dense("the output gradient", output_gradient)
-        operator = self._operator(x)
+        operator = self._operator(x, mask)
         _require_like("the output gradient", output_gradient, (len(x), *operator.output_shape), x)
-        if _masks.is_given(mask) and len(x) > 0:
-            return self._masked(x, mask, output_gradient)
         gradient = np.empty(x.shape, x.dtype)
-        operator.backward(x, output_gradient, gradient)
+        operator.backward(x, output_gradient, gradient, _mask_bytes(mask, x))
         return gradient
 
     def paths(self, shape: Sequence[int]) -> list[str]:
         """For inputs of this shape, each map's name along K, such as "S1_j0_l3". None without scattering."""
         return trace(self.steps, checked_shape(shape))[1]
 
-    def _masked(self, x: Array, mask: ArrayLike, output_gradient: Array | None = None) -> Array:
-        threads = self.threads or default_threads()
-        return _masks.compute(
-            self.steps, _masks.with_holes(x, mask), output_gradient, self.backend, self.device, threads
-        )
-
-    def _operator(self, x: Array) -> _engine.Operator:
+    def _operator(self, x: Array, mask: ArrayLike | None) -> _engine.Operator:
         require_batch(x.shape)
-        threads = self.threads or default_threads()
-        return operator_for(self.steps, x.shape[1:], x.itemsize == 8, self.backend, self.device, threads)
+        where = (self.backend, self.device, self.threads or default_threads())
+        return operator_for(self.steps, x.shape[1:], x.itemsize == 8, *where, _masks.is_given(mask))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(migrated_pipeline(state))
 
     def __repr__(self) -> str:
         return f"Pipeline({', '.join(map(repr, self.steps))}, backend={self.backend!r})"
+
+
+def _mask_bytes(mask: ArrayLike | None, x: Array) -> NDArray[np.uint8] | None:
+    if not _masks.is_given(mask) or mask is True:
+        return None
+    return np.broadcast_to(_masks.present_pixels(mask, x.shape), x.shape).astype(np.uint8, order="C")
 
 
 def _require_like(name: str, array: Array, shape: Sequence[int], x: Array) -> None:

@@ -6,7 +6,7 @@ Tensors reach the engine through DLPack, so the package is not tied to a version
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -16,7 +16,6 @@ from torch.utils.dlpack import to_dlpack  # type: ignore[attr-defined]
 from scatterscope import _masks
 from scatterscope._arguments import (
     PICKLE_VERSION,
-    Array,
     checked_shape,
     migrated_pipeline,
     pipeline_steps,
@@ -24,6 +23,7 @@ from scatterscope._arguments import (
     trace,
 )
 from scatterscope._errors import Refusal, TypeRefusal
+from scatterscope._files import warn_of_result
 from scatterscope._operators import operator_for
 from scatterscope._scattering import ScatteringBase, wavelets_of_paths
 
@@ -47,7 +47,7 @@ def _on_device_of(x: Tensor) -> AbstractContextManager[object]:
     return torch.cuda.device(x.device) if x.is_cuda else nullcontext()
 
 
-def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Tensor:
+def _compute(steps: str, x: Tensor, mask: Tensor | None, output_gradient: Tensor | None = None) -> Tensor:
     """A backward pass if there is a gradient, and otherwise a forward one."""
     backward, x = output_gradient is not None, x.to(_computed_type(x))
     operator = operator_for(
@@ -57,11 +57,16 @@ def _compute(steps: str, x: Tensor, output_gradient: Tensor | None = None) -> Te
         x.device.type,
         (x.device.index or 0) if x.is_cuda else 0,
         1 if x.is_cuda else torch.get_num_threads(),
+        masked=mask is not None,
         capturing=x.is_cuda and torch.cuda.is_current_stream_capturing(),
     )
     result = x.new_empty(x.shape if backward else (len(x), *operator.output_shape))
     inputs = (x,) if output_gradient is None else (x, output_gradient)
     arrays = [to_dlpack(tensor.detach().contiguous()) for tensor in (*inputs, result)]
+    if mask is not None:
+        arrays.append(to_dlpack(mask.expand(x.shape).to(torch.uint8).contiguous()))
+    if not backward:
+        warn_of_result(steps.split(_STEP_SEPARATOR), x.shape, x.data_ptr())
     call: Callable[..., None] = operator.backward if backward else operator.forward
     if x.is_cuda:
         # PyTorch's allocator reuses memory in the order of the stream, so these may be freed while queued.
@@ -81,25 +86,24 @@ def _refuse_tangents(*tensors: Tensor) -> None:
         raise Refusal("Scatterscope's steps have no forward-mode derivative; use backward or autograd.grad")
 
 
-def _refuse_second_derivative() -> NoReturn:
-    raise Refusal("Scatterscope's steps have a first derivative, but no second")
-
-
 class _Differentiated(torch.autograd.Function):
     """Either operator, with its arguments."""
 
     @staticmethod
-    def forward(ctx: Any, operator: Callable[..., Tensor], x: Tensor, *rest: Any) -> Tensor:
-        ctx.operator, ctx.steps = operator, rest[-1]
-        ctx.save_for_backward(x)
+    def forward(
+        ctx: Any, operator: Callable[..., Tensor], steps: str, mask: Tensor | None, *tensors: Tensor
+    ) -> Tensor:
+        ctx.operator, ctx.steps = operator, steps
+        ctx.save_for_backward(tensors[0], mask)
         with torch._C._AutoDispatchBelowAutograd():
-            return operator(x, *rest)
+            return operator(*tensors, steps, mask)
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[None, Tensor, None]:
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[None, None, None, Tensor]:
         if ctx.operator is _backward:
-            _refuse_second_derivative()
-        return None, _backward(*ctx.saved_tensors, gradients[0], ctx.steps), None
+            raise Refusal("Scatterscope's steps have a first derivative, but no second")
+        x, mask = ctx.saved_tensors
+        return None, None, None, _backward(x, gradients[0], ctx.steps, mask)
 
 
 def _define(
@@ -110,21 +114,30 @@ def _define(
     The refusal must be in that kernel: an exported or traced graph keeps nothing but the operator, and nested
     transforms each show their tangent only there.
     """
-    _library.define(f"{name}({schema}, str steps) -> Tensor", tags=torch.Tag.pt2_compliant_tag)
+    _library.define(
+        f"{name}({schema}, str steps, Tensor? mask=None) -> Tensor", tags=torch.Tag.pt2_compliant_tag
+    )
     operator: Callable[..., Tensor] = getattr(torch.ops.scatterscope, name).default
 
-    def compute(x: Tensor, *rest: Any) -> Tensor:
+    count = schema.count("Tensor")
+
+    def split(arguments: Sequence[Any]) -> tuple[Sequence[Tensor], str, Tensor | None]:
+        """The dispatcher leaves out a last argument that is at its default."""
+        return arguments[:count], arguments[count], (*arguments, None)[count + 1]
+
+    def compute(*arguments: Any) -> Tensor:
+        (x, *gradient), steps, mask = split(arguments)
         with _on_device_of(x):
-            return _compute(rest[-1], x, *rest[:-1])
+            return _compute(steps, x, mask, *gradient)
 
     def fake(x: Tensor, *rest: Any) -> Tensor:
-        return x.new_empty(shape_of(x, rest[-1]), dtype=_computed_type(x))
+        return x.new_empty(shape_of(x, rest[count - 1]), dtype=_computed_type(x))
 
     def differentiate(*arguments: Any) -> Tensor:
-        tensors = arguments[:-1]
+        tensors, steps, mask = split(arguments)
         _refuse_tangents(*tensors)
         if torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors):
-            return cast(Tensor, _Differentiated.apply(operator, *arguments))  # type: ignore[no-untyped-call]
+            return cast(Tensor, _Differentiated.apply(operator, steps, mask, *tensors))  # type: ignore[no-untyped-call]
         with torch._C._AutoDispatchBelowAutograd():
             return operator(*arguments)
 
@@ -158,33 +171,22 @@ def _checked(x: Tensor) -> Tensor:
     raise TypeRefusal(f"the input must be float32 or float64, not {x.dtype}")
 
 
-def _apply(x: Tensor, steps: str) -> Tensor:
+def _apply(x: Tensor, steps: str, mask: Tensor | None = None) -> Tensor:
     through_host = x.is_cuda and x.dtype == torch.float64  # Only `reference` has float64.
-    output: Tensor = _forward(x.cpu() if through_host else x, steps)
+    placed = x.cpu() if through_host else x
+    output: Tensor = _forward(placed, steps, None if mask is None else mask.to(placed.device))
     return output.to(x.device) if through_host else output
 
 
-def _through_host(x: Tensor, steps: tuple[str, ...], holed: Array, output_gradient: Array | None) -> Tensor:
-    on_gpu = x.is_cuda and x.dtype != torch.float64
-    where = ("cuda", x.device.index or 0) if on_gpu else ("cpu", 0)
-    result = _masks.compute(steps, holed, output_gradient, *where, torch.get_num_threads())
-    return torch.from_numpy(result).to(x.device)
-
-
-class _Masked(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, mask: Any, steps: tuple[str, ...]) -> Tensor:
-        flags = mask.numpy(force=True) if isinstance(mask, Tensor) else mask
-        ctx.steps, ctx.holed = steps, _masks.with_holes(x.numpy(force=True), flags)
-        return _through_host(x, steps, ctx.holed, None)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
-        if torch.is_grad_enabled():
-            _refuse_second_derivative()
-        _refuse_tangents(*gradients)
-        gradient = gradients[0].contiguous().numpy(force=True)
-        return _through_host(gradients[0], ctx.steps, ctx.holed, gradient), None, None
+def _present_pixels(mask: Tensor | bool, x: Tensor) -> Tensor:
+    if mask is True:
+        return x.new_ones((), dtype=torch.bool)
+    if not isinstance(mask, Tensor) or mask.ndim == 0:
+        return torch.from_numpy(
+            _masks.present_pixels(mask.item() if isinstance(mask, Tensor) else mask, x.shape)
+        )
+    _masks.require_fit(mask.shape, x.shape)
+    return (mask != 0) & ~mask.isnan()
 
 
 class Scattering2D(ScatteringBase, torch.nn.Module):
@@ -235,11 +237,9 @@ class Pipeline(torch.nn.Module):
         """
         x = _checked(x)
         require_batch(x.shape)
-        if _masks.is_given(mask) and len(x) > 0:
-            _refuse_tangents(x)
-            masked: Tensor = _Masked.apply(x.to(_computed_type(x)), mask, self.steps)  # type: ignore[no-untyped-call]
-            return masked
-        return _apply(x, _STEP_SEPARATOR.join(self.steps))
+        return _apply(
+            x, _STEP_SEPARATOR.join(self.steps), _present_pixels(mask, x) if _masks.is_given(mask) else None
+        )
 
     def paths(self, shape: Sequence[int]) -> list[str]:
         """For inputs of this shape, each map's name along K, such as "S1_j0_l3". None without scattering."""

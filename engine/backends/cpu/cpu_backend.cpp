@@ -4,17 +4,12 @@
 #include <cstdlib>
 
 #include "engine/backends/cpu/processor.h"
-#include "engine/backends/reference/reference_backend.h"
 #include "engine/core/errors.h"
 
 namespace scatterscope::cpu {
 
 Backend backend() {
-    Backend result{.name = "cpu",
-                   .description = "tuned SIMD kernels, in float32",
-                   .steps = {resize(), scatter(), pool(), covariance()}};
-    // A step that has not been tuned runs in its plain form.
-    std::ranges::copy(reference::backend().steps, std::back_inserter(result.steps));
+    Backend result{.name = "cpu", .description = "tuned SIMD kernels, in float32"};
     const char* const cap = std::getenv("SCATTERSCOPE_SIMD");
     try {
         if (cap != nullptr && *cap != '\0') {

@@ -97,11 +97,11 @@ std::unique_ptr<Plan> plan_pool(const PlanKey& key, int /*threads*/, const Job& 
 }  // namespace
 
 StepImplementation resize() {
-    return {&resize_step(), estimate<resize_table_bytes>, plan_resize, true};
+    return {estimate<resize_table_bytes>, plan_resize, true};
 }
 
 StepImplementation pool() {
-    return {&pool_step(), estimate<pool_table_bytes>, plan_pool, true};
+    return {estimate<pool_table_bytes>, plan_pool, true};
 }
 
 }  // namespace scatterscope::cpu

@@ -37,6 +37,7 @@ ChunkRunner::ChunkRunner(std::unique_ptr<Session> session, const Plan& plan, con
       input_(make_transfer(batch.input_bytes)),
       output_(make_transfer(batch.output_bytes)),
       indices_(make_transfer(batch.index_bytes)),
+      mask_(make_transfer(batch.mask_bytes)),
       input_gradient_(make_transfer(batch.backward ? batch.input_bytes : 0)),
       workspace_bytes_(largest_workspace(plan, batch, chunk_size)),
       workspace_(session_->allocate(workspace_bytes_), workspace_bytes_) {
@@ -48,10 +49,11 @@ ChunkRunner::ChunkRunner(std::unique_ptr<Session> session, const Plan& plan, con
 }
 
 bool ChunkRunner::adopt(const Plan& plan, const Batch& batch) {
-    const std::array<std::pair<Transfer*, Index>, 4> sizes{
+    const std::array<std::pair<Transfer*, Index>, 5> sizes{
         {{&input_, batch.input_bytes},
          {&output_, batch.output_bytes},
          {&indices_, batch.index_bytes},
+         {&mask_, batch.mask_bytes},
          {&input_gradient_, batch.backward ? batch.input_bytes : 0}}};
     const auto fits = [](const auto& size) {
         return size.second <= size.first->most_item_bytes &&
@@ -98,10 +100,13 @@ void ChunkRunner::enqueue(Pass pass, std::size_t slot, StepTimer* timer) {
     const Job uninterrupted;
     const Context context{chunk_size_, batch_.threads, workspace_, uninterrupted, compute_stream_, timer};
     if (pass == Pass::Forward) {
-        plan_->forward(
-            {input_.device[slot], output_.device[slot], static_cast<Index*>(indices_.device[slot])}, context);
+        plan_->forward({input_.device[slot], output_.device[slot], static_cast<Index*>(indices_.device[slot]),
+                        mask_.device[slot]},
+                       context);
     } else {
-        plan_->backward({input_.device[slot], output_.device[slot], input_gradient_.device[slot]}, context);
+        plan_->backward(
+            {input_.device[slot], output_.device[slot], input_gradient_.device[slot], mask_.device[slot]},
+            context);
     }
 }
 
@@ -118,7 +123,9 @@ void ChunkRunner::forward(const Plan::Forward& arrays, const Job& job, Probe* pr
     Probe unread;
     session_->activate();
     run({Pass::Forward,
-         {copy_of<const std::byte>(input_, arrays.input), {output_}},
+         {copy_of<const std::byte>(input_, arrays.input),
+          copy_of<const std::byte>(mask_, arrays.mask),
+          {output_}},
          {copy_of<std::byte>(output_, arrays.output), copy_of<std::byte, void>(indices_, arrays.indices)},
          probe != nullptr ? *probe : unread},
         job);
@@ -129,6 +136,7 @@ void ChunkRunner::backward(const Plan::Backward& arrays, const Job& job, Probe* 
     session_->activate();
     run({Pass::Backward,
          {copy_of<const std::byte>(input_, batch_.backward_input ? arrays.input : nullptr),
+          copy_of<const std::byte>(mask_, arrays.mask),
           copy_of<const std::byte>(output_, arrays.output_gradient)},
          {copy_of<std::byte>(input_gradient_, arrays.input_gradient), {indices_}},
          probe != nullptr ? *probe : unread},

@@ -39,7 +39,7 @@ private:
 
     struct Call {
         Pass pass;
-        std::array<Copy<const std::byte>, 2> uploads;
+        std::array<Copy<const std::byte>, 3> uploads;
         std::array<Copy<std::byte>, 2> downloads;
         Probe& probe;
     };
@@ -86,6 +86,7 @@ private:
     Transfer input_;
     Transfer output_;  ///< Or its gradient.
     Transfer indices_;
+    Transfer mask_;
     Transfer input_gradient_;
     Index workspace_bytes_;
     Workspace workspace_;

@@ -108,7 +108,6 @@ Backend backend() {
     Backend result{
         .name = "cuda",
         .description = "NVIDIA GPUs, in float32",
-        .steps = {resize(), scatter(), pool(), covariance()},
         .runner = staged_runner,
         .runner_bytes = [](const Batch& batch, double /*workspace*/) { return pinned_bytes(batch); },
         .plan_distance = plan_distance,

@@ -9,7 +9,10 @@
 
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/cuda/scatter/scatter_plan.h"
+#include "engine/backends/mask_plans.h"
 #include "engine/backends/reference/reference_backend.h"
+#include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/pool/pool_step.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -60,10 +63,10 @@ struct Trial {
     }
 };
 
-bool passes(decltype(StepImplementation::plan) plan, const StepImplementation& reference, int device,
-            std::initializer_list<Trial> trials) {
+bool passes(decltype(StepImplementation::plan) plan, const StepDefinition& step,
+            const StepImplementation& reference, int device, std::initializer_list<Trial> trials) {
     return std::ranges::all_of(trials, [&](const Trial& trial) {
-        const PlanKey key = trial.key(*reference.definition, device);
+        const PlanKey key = trial.key(step, device);
         return agrees(*plan(key, 1, {}), *reference.plan(key, 1, {}), key.input, key.output(), device);
     });
 }
@@ -72,7 +75,7 @@ bool passes(decltype(StepImplementation::plan) plan, const StepImplementation& r
 bool windows_pass(int device) {
     const Shape small{1, 2, 5, 51};
     const Shape large{1, 1, 130, 256};
-    return passes(pool().plan, reference::pool(), device,
+    return passes(pool().plan, pool_step(), reference::pool(), device,
                   {{"mode=max,kernel=3,stride=2", small},
                    {"mode=avg,kernel=3,stride=2", small},
                    {"mode=max,size=1", small},
@@ -85,7 +88,7 @@ bool windows_pass(int device) {
 /// Padded, 144 has the looped prime 19 and needs over 48 KB of shared memory going backward, and 270 has the
 /// shared prime 137.
 bool fused_kernels_pass(int device) {
-    return passes(scatter().plan, reference::scatter(), device,
+    return passes(scatter().plan, scatter_step(), reference::scatter(), device,
                   {{"J=2,L=8", {1, 1, 4, 8}},
                    {"J=4,L=8,order=1", {1, 1, 16, 16}},
                    {"J=2,L=2", {1, 2, 4, 144}},
@@ -96,12 +99,13 @@ bool fused_kernels_pass(int device) {
 bool cufft_passes(int device) {
     return passes([](const PlanKey& key, int threads,
                      const Job& job) { return plan_scatter(key, threads, job, "it is being checked"); },
-                  reference::scatter(), device,
+                  scatter_step(), reference::scatter(), device,
                   {{"J=2,L=2", {1, 2, 4, 12}}, {"J=1,L=2,average=global", {1, 1, 4, 6}}});
 }
 
 bool covariance_passes(int device) {
-    return passes(covariance().plan, reference::covariance(), device, {{"J=2,L=2", {1, 1, 8, 8}}});
+    return passes(covariance().plan, covariance_step(), reference::covariance(), device,
+                  {{"J=2,L=2", {1, 1, 8, 8}}});
 }
 
 bool loss_passes(int device) {
@@ -119,6 +123,36 @@ bool tiles_pass(int device) {
                   key.input, key.output(), device);
 }
 
+/// Each step of a mask by itself, on a plane with one hole.
+bool masks_pass(int device) {
+    Tensor values = random_tensor({1, 1, 8, 12}, DType::Float32, 0);
+    values.values<float>()[13] = NAN;
+    Tensor missing;
+    const auto agrees_on = [&](const MaskSteps::Entry& step, const PlanKey& key, const Tensor& input,
+                               Tensor& expected) {
+        const Batch batch{.count = 1,
+                          .input_bytes = std::ssize(input.bytes()),
+                          .output_bytes = std::ssize(input.bytes()),
+                          .mask_bytes = key.masked ? std::ssize(input.bytes()) : 0,
+                          .device = device};
+        const void* const mask = key.masked ? missing.data() : nullptr;
+        Tensor actual(input.shape());
+        expected = Tensor(input.shape());
+        staged_runner(*step.second.cuda.value().plan(key, 1, {}), batch)
+            ->forward({input.data(), actual.data(), nullptr, mask}, {}, nullptr);
+        host_runner(*step.second.reference.value().plan(key, 1, {}), batch)
+            ->forward({input.data(), expected.data(), nullptr, mask}, {}, nullptr);
+        return is_close(actual, expected);
+    };
+    const PlanKey flagged = Trial{"J=1", values.shape()}.key(scatter_step(), device);
+    PlanKey filled = Trial{"periodic=true", values.shape()}.key(mask_steps().fill.first, device);
+    filled.masked = true;
+    Tensor unread;
+    return agrees_on(mask_steps().find, flagged, values, missing) &&
+           agrees_on(mask_steps().fill, filled, values, unread) &&
+           agrees_on(mask_steps().flag, flagged, missing, unread);
+}
+
 /// In the order of `Kernels`.
 constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> checks{
     {{"the kernels of pooling and resizing", windows_pass},
@@ -126,7 +160,8 @@ constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> ch
      {"scattering on cuFFT", cufft_passes},
      {"the covariance", covariance_passes},
      {"the loss of a synthesis", loss_passes},
-     {"the copying of tiles", tiles_pass}}};
+     {"the copying of tiles", tiles_pass},
+     {"the kernels of masks", masks_pass}}};
 
 }  // namespace
 

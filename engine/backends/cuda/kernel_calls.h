@@ -11,6 +11,7 @@
 #include "engine/backends/cuda/scatter/fused_calls.h"
 #include "engine/backends/cuda/scatter/mean_calls.h"
 #include "engine/backends/cuda/windows/window_calls.h"
+#include "engine/backends/item_kernel.h"
 #include "engine/backends/map_metric.h"
 
 namespace scatterscope::cuda {
@@ -57,6 +58,7 @@ using KernelCall =
                  UnperiodizeCall,  // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, JoinPartsCall,
                  RouteGradientCall,  // Pooling and resizing.
-                 CovarianceCall, DistanceCall, BlockCopy, WidenCall, MultiplyAddCall, IncrementCall>;
+                 CovarianceCall, DistanceCall, BlockCopy, ItemsCall, WidenCall, MultiplyAddCall,
+                 IncrementCall>;
 
 }  // namespace scatterscope::cuda

@@ -12,8 +12,8 @@ namespace {
 
 /// Of one item, in all the slots together.
 double slot_bytes(const Batch& batch) {
-    return static_cast<double>(
-        most_slots * (batch.input_bytes * (batch.backward ? 2 : 1) + batch.output_bytes + batch.index_bytes));
+    return static_cast<double>(most_slots * (batch.input_bytes * (batch.backward ? 2 : 1) +
+                                             batch.output_bytes + batch.index_bytes + batch.mask_bytes));
 }
 
 double device_bytes_each(const Batch& batch) {

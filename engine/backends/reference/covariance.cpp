@@ -217,7 +217,7 @@ MemoryEstimate estimate_covariance(const PlanKey& key, Index batch, int threads)
 }  // namespace
 
 StepImplementation covariance() {
-    return {&covariance_step(), estimate_covariance, typed_plan<CovariancePlan>};
+    return {estimate_covariance, typed_plan<CovariancePlan>};
 }
 
 }  // namespace scatterscope::reference

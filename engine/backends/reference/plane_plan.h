@@ -23,14 +23,14 @@ public:
     }
 
     void forward(const Forward& arrays, const Context& context) const override {
-        for_each_plane(Pass::Forward, context, [&](Worker& worker, Index input, Index output) {
+        for_each_plane(Pass::Forward, arrays.mask, context, [&](Worker& worker, Index input, Index output) {
             worker.forward(static_cast<const T*>(arrays.input) + input,
                            static_cast<T*>(arrays.output) + output);
         });
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
-        for_each_plane(Pass::Backward, context, [&](Worker& worker, Index input, Index output) {
+        for_each_plane(Pass::Backward, arrays.mask, context, [&](Worker& worker, Index input, Index output) {
             worker.backward(static_cast<const T*>(arrays.input) + input,
                             static_cast<const T*>(arrays.output_gradient) + output,
                             static_cast<T*>(arrays.input_gradient) + input);
@@ -45,10 +45,14 @@ private:
 
     /// `visit` is given a worker, and where the plane starts in the input and in the output.
     template <class Visit>
-    void for_each_plane(Pass pass, const Context& context, Visit visit) const {
+    void for_each_plane(Pass pass, const void* mask, const Context& context, Visit visit) const {
         Workspace memory = context.workspace;
         std::vector<Worker> workers = lay_out(pass, context, memory);
         parallel_for(context.batch * planes_, context.threads, context.job, [&](Index plane, int worker) {
+            if constexpr (requires { &Worker::take_mask; }) {
+                workers[worker].take_mask(
+                    mask != nullptr ? static_cast<const T*>(mask) + plane * tables_.input_stride() : nullptr);
+            }
             visit(workers[worker], plane * tables_.input_stride(), plane * tables_.output_stride());
         });
     }

@@ -94,7 +94,7 @@ MemoryEstimate estimate_pool(const PlanKey& key, Index /*batch*/, int /*threads*
 }  // namespace
 
 StepImplementation pool() {
-    return {&pool_step(), estimate_pool, typed_plan<PoolPlan>, true};
+    return {estimate_pool, typed_plan<PoolPlan>, true};
 }
 
 }  // namespace scatterscope::reference

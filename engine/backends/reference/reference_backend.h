@@ -11,10 +11,8 @@ StepImplementation pool();
 StepImplementation covariance();
 
 inline Backend backend() {
-    return {.name = "reference",
-            .description = "plain loops and FFTW, in float32 or float64",
-            .float64 = true,
-            .steps = {resize(), scatter(), pool(), covariance()}};
+    return {
+        .name = "reference", .description = "plain loops and FFTW, in float32 or float64", .float64 = true};
 }
 
 /// Makes `TypedPlan<float>` or `TypedPlan<double>`, as the key asks.

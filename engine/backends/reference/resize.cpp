@@ -59,7 +59,7 @@ MemoryEstimate estimate_resize(const PlanKey& key, Index /*batch*/, int /*thread
 }  // namespace
 
 StepImplementation resize() {
-    return {&resize_step(), estimate_resize, typed_plan<ResizePlan>, true};
+    return {estimate_resize, typed_plan<ResizePlan>, true};
 }
 
 }  // namespace scatterscope::reference

@@ -17,7 +17,7 @@ namespace {
 template <class T>
 struct ScatterTables {
     ScatterTables(const PlanKey& key, int threads, const Job& job)
-        : geometry(scatter_geometry(key.settings, key.input)),
+        : geometry(scatter_geometry(key.settings, key.input, key.masked)),
           wavelets(geometry.paths.order > 0 ? geometry.bank().wavelet_count() : 0) {
         const FilterBank& bank = geometry.bank();
         parallel_for(std::ssize(wavelets), threads, job, [&](Index number, int /*worker*/) {
@@ -41,7 +41,7 @@ struct ScatterTables {
         }
     }
 
-    [[nodiscard]] Index input_stride() const { return geometry.input_stride(); }
+    [[nodiscard]] Index input_stride() const { return geometry.input_size(); }
     [[nodiscard]] Index output_stride() const { return geometry.output_size(); }
 
     ScatterGeometry geometry;
@@ -66,6 +66,8 @@ public:
             held_.push_back({grid(true), grid(pass == Pass::Backward), grid(pass == Pass::Backward)});
         }
     }
+
+    void take_mask(const T* flags) { flags_ = flags; }
 
     void forward(const T* plane, T* maps) {
         plane_ = plane;
@@ -94,7 +96,7 @@ public:
             const double count = for_each_averaged(layer, [&](Index point) {
                 sum += layer.order > 0 ? std::abs(spectrum[point]) : spectrum[point].real();
             });
-            maps_[geometry_.cascade.map(layer, signal.first)] = static_cast<T>(sum / count);
+            maps_[layer.maps[signal.first]] = static_cast<T>(sum / count);
             end_phase(Phase::LowPass);
             if (!layer.children.empty()) {
                 take_spectrum(layer, spectrum, spectrum);
@@ -132,7 +134,7 @@ public:
         tables_.inverse[layer.level].execute(gradient);
         end_phase(Phase::Fft);
         if (geometry_.average != Average::Local) {
-            const auto share = static_cast<T>(map_gradients_[geometry_.cascade.map(layer, signal.first)] /
+            const auto share = static_cast<T>(map_gradients_[layer.maps[signal.first]] /
                                               for_each_averaged(layer, [](Index /*point*/) {}));
             for_each_averaged(layer, [&](Index point) { held_[layer.order].gradient[point] += share; });
             end_phase(Phase::LowPass);
@@ -172,8 +174,8 @@ private:
     };
 
     [[nodiscard]] const Filter& wavelet(const SignalGroup& signal) const {
-        const Index orientations = geometry_.bank().orientations;
-        return tables_.wavelets[signal.layer->scale * orientations + signal.first % orientations];
+        const Interval& wavelets = signal.layer->wavelets;
+        return tables_.wavelets[wavelets.first + signal.first % wavelets.count];
     }
 
     /// The parent convolved with the signal's wavelet or, at the root, the padded plane.
@@ -256,7 +258,7 @@ private:
     double for_each_averaged(const Layer& layer, Visit visit) {
         const Index columns = geometry_.columns.length(layer.level);
         double count = 0;
-        geometry_.for_each_averaged(layer, plane_, [&](Index y, Index x) {
+        geometry_.for_each_averaged(layer, flags_, [&](Index y, Index x) {
             visit(y * columns + x);
             ++count;
         });
@@ -267,7 +269,7 @@ private:
     template <class Visit>
     void for_each_kept(const SignalGroup& signal, Visit visit) const {
         const Index columns = geometry_.columns.length(geometry_.output_level);
-        Index sample = geometry_.cascade.map(*signal.layer, signal.first) * geometry_.map_size();
+        Index sample = signal.layer->maps[signal.first] * geometry_.map_size();
         for (Index y = 0; y < geometry_.rows.outputs; ++y) {
             for (Index x = 0; x < geometry_.columns.outputs; ++x) {
                 visit((y + geometry_.rows.cut) * columns + x + geometry_.columns.cut, sample++);
@@ -281,6 +283,7 @@ private:
     Complex* map_;
     std::vector<Held> held_;  ///< By order.
     const T* plane_ = nullptr;
+    const T* flags_ = nullptr;
     T* maps_ = nullptr;
     const T* map_gradients_ = nullptr;
     T* plane_gradient_ = nullptr;
@@ -290,7 +293,7 @@ template <class T>
 using ScatterPlan = PlanePlan<T, ScatterTables<T>, ScatterWorker<T>>;
 
 MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
-    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
+    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input, key.masked);
     const Index order = geometry.paths.order;
     const auto grid = static_cast<double>(geometry.points(0) * dtype_bytes(key.dtype));
     const Index workers = std::min<Index>(threads, batch * key.input[0] * key.input[1]);
@@ -303,7 +306,7 @@ MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
 }  // namespace
 
 StepImplementation scatter() {
-    return {&scatter_step(), estimate_scatter, typed_plan<ScatterPlan>};
+    return {estimate_scatter, typed_plan<ScatterPlan>};
 }
 
 }  // namespace scatterscope::reference

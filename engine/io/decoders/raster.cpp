@@ -88,10 +88,8 @@ void Magnitude::require_fits(const InputOptions& options) const {
     using Limits = std::numeric_limits<float>;
     const bool vanishes = !options.region && largest_ > 0 && largest_ < Limits::min();
     if (options.dtype == DType::Float32 && (largest_ > Limits::max() || vanishes)) {
-        throw Refusal(
-            fmt::format("its largest value is of size {:.3g}, which float32 cannot hold; rescale it, or give "
-                        "--dtype float64 --backend reference",
-                        largest_));
+        throw Refusal(fmt::format("its largest value is of size {:.3g}, which float32 cannot hold", largest_),
+                      Remedy{"dtype", {"float64"}, " on the reference back end, or rescale it"});
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -150,7 +151,7 @@ double TiffSamples::number(std::uint64_t word) const {
         return static_cast<double>(static_cast<std::int64_t>(word << (64 - bits_)) >> (64 - bits_));
     }
     if (bits_ == 16) {
-        return half_float_value(static_cast<std::uint16_t>(word));
+        return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(word)));
     }
     return bits_ == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(word)) : std::bit_cast<double>(word);
 }

@@ -57,25 +57,27 @@ Index isotropic_number(Index number, const Choice& chosen, int count, Index orie
     return place;
 }
 
-Signature covariance_output(const Settings& settings, const Signature& input) {
+Signature covariance_output(const Settings& settings, Signature input) {
     constexpr Index most_products = 500'000;
-    if (!input.paths.empty()) {
-        throw Refusal("it takes images, so it cannot follow scattering");
-    }
-    require_images(input.shape);
+    input.require_images();
     const CovarianceLayout layout(settings);
-    require_scales_fit(layout.bank.scales, {input.shape[2], input.shape[3]});
+    require_scales_fit(layout.bank.scales, input.lengths(Axis::Role::Space));
     if (layout.product_count() > most_products) {
         throw Refusal(
             fmt::format("J={} and L={} make {} covariances, and the most is {}; lower L or J",
                         layout.bank.scales, layout.bank.orientations, layout.product_count(), most_products),
             "L");
     }
-    const auto whole = [&](int axis) {
-        return input.placement[axis].then(Placement::of_cells(static_cast<double>(input.shape[2 + axis])));
-    };
-    return {
-        {input.shape[0], input.shape[1], layout.entry_count(), 1, 1}, layout.entries(), {whole(0), whole(1)}};
+    for (Axis& axis : std::span(input.axes).last(2)) {
+        axis = axis.resampled(1, Placement::of_cells(static_cast<double>(axis.length)));
+    }
+    input.add_paths(layout.entries());
+    return input;
+}
+
+StepTraits covariance_traits(const Settings& settings) {
+    const CovarianceLayout layout(settings);
+    return {.global = true, .periodic = !layout.smooth_border, .path_count = layout.entry_count()};
 }
 
 /// A product counts only the frequencies up to about twice its wavelet's centre.
@@ -102,6 +104,7 @@ const StepDefinition& covariance_step() {
         .name = "covariance",
         .title = "Covariance",
         .help = "The scattering covariance, or scattering spectra, of each whole image",
+        .role = StepRole::Transform,
         .parameters = {{.key = "J",
                         .label = "Scales J",
                         .help = "The number of scales; 2^J pixels must fit in the image",
@@ -128,19 +131,10 @@ const StepDefinition& covariance_step() {
                         .choices = {"smooth", "periodic"}}},
         .starting_settings = "J=4",
         .output = covariance_output,
-        .flops = covariance_flops};
+        .flops = covariance_flops,
+        .traits = covariance_traits,
+        .paths = [](const Settings& settings) { return CovarianceLayout(settings).entries(); }};
     return definition;
-}
-
-bool has_covariance(const std::vector<Step>& steps) {
-    return std::ranges::count(steps, &covariance_step(), &Step::definition) > 0;
-}
-
-bool takes_as_periodic(const std::vector<Step>& steps) {
-    return std::ranges::any_of(steps, [](const Step& step) {
-        return (step.definition == &scatter_step() || step.definition == &covariance_step()) &&
-               step.settings.get<std::string>("border") == "periodic";
-    });
 }
 
 CovarianceLayout::CovarianceLayout(const Settings& settings)

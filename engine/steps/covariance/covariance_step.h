@@ -9,11 +9,6 @@ namespace scatterscope {
 
 const StepDefinition& covariance_step();
 
-bool has_covariance(const std::vector<Step>& steps);
-
-/// Whether a scattering or a covariance among them wraps the image around.
-bool takes_as_periodic(const std::vector<Step>& steps);
-
 /// What the settings of a covariance come to, whatever the image's size.
 struct CovarianceLayout {
     explicit CovarianceLayout(const Settings& settings);

@@ -143,15 +143,23 @@ std::vector<AxisPool> pooled_axes(const Settings& settings, const Shape& input) 
     return axes;
 }
 
-Signature pool_output(const Settings& settings, const Signature& input) {
+Signature pool_output(const Settings& settings, Signature input) {
     std::vector<NewAxis> axes;
-    for (const AxisPool& axis : pooled_axes(settings, input.shape)) {
+    for (const AxisPool& axis : pooled_axes(settings, input.shape())) {
         const Placement sliding{static_cast<double>(axis.dilation * (axis.kernel - 1) - 2 * axis.padding) / 2,
                                 static_cast<double>(axis.stride)};
         const double ratio = static_cast<double>(axis.inputs) / static_cast<double>(axis.outputs());
         axes.push_back({axis.outputs(), axis.adaptive_outputs > 0 ? Placement::of_cells(ratio) : sliding});
     }
-    return with_spatial_axes(input, axes);
+    return with_spatial_axes(std::move(input), axes);
+}
+
+StepTraits pool_traits(const Settings& settings) {
+    const bool whole = settings.get<Index>("dims") == 2 && !is_sliding(settings) &&
+                       std::ranges::max(settings.get<Sizes>("size")) == 1;
+    return {.linear = is_average(settings),
+            .selects = !is_average(settings),
+            .global = whole && is_average(settings)};
 }
 
 double pool_flops(const Settings& settings, const Shape& input) {
@@ -168,16 +176,16 @@ double pool_flops(const Settings& settings, const Shape& input) {
 }  // namespace
 
 const StepDefinition& pool_step() {
-    static const StepDefinition definition{
-        .name = "pool",
-        .title = "Pooling",
-        .help = "Max or average pooling, by PyTorch's rules",
-        .parameters = pool_parameters(),
-        .starting_settings = "kernel=2",
-        .output = pool_output,
-        .flops = pool_flops,
-        .selects = [](const Settings& settings) { return !is_average(settings); },
-        .is_linear = is_average};
+    static const StepDefinition definition{.name = "pool",
+                                           .title = "Pooling",
+                                           .help = "Max or average pooling, by PyTorch's rules",
+                                           .role = StepRole::Geometry,
+                                           .masks = MaskPolicy::Follows,
+                                           .parameters = pool_parameters(),
+                                           .starting_settings = "kernel=2",
+                                           .output = pool_output,
+                                           .flops = pool_flops,
+                                           .traits = pool_traits};
     return definition;
 }
 

@@ -105,9 +105,9 @@ std::vector<AxisResize> resized_axes(const Settings& settings, const Shape& inpu
     return axes;
 }
 
-Signature resize_output(const Settings& settings, const Signature& input) {
+Signature resize_output(const Settings& settings, Signature input) {
     std::vector<NewAxis> axes;
-    for (const AxisResize& axis : resized_axes(settings, input.shape)) {
+    for (const AxisResize& axis : resized_axes(settings, input.shape())) {
         const double ratio = axis.ratio();
         Placement placement = Placement::of_cells(ratio);
         if (axis.align_corners && axis.outputs > 1) {
@@ -119,7 +119,7 @@ Signature resize_output(const Settings& settings, const Signature& input) {
         axes.push_back(
             {axis.outputs, ratio > 0 ? placement : Placement::of_cells(static_cast<double>(axis.inputs))});
     }
-    return with_spatial_axes(input, axes);
+    return with_spatial_axes(std::move(input), axes);
 }
 
 double resize_flops(const Settings& settings, const Shape& input) {
@@ -139,11 +139,14 @@ const StepDefinition& resize_step() {
         .name = "resize",
         .title = "Resize",
         .help = "Interpolates to a new size, as torch.nn.functional.interpolate does",
+        .role = StepRole::Geometry,
+        .masks = MaskPolicy::Follows,
+        .resizes = true,
         .parameters = resize_parameters(),
-        .starting_settings = "size=256,antialias=true",
+        .starting_settings = "antialias=true",
         .output = resize_output,
         .flops = resize_flops,
-        .is_linear = [](const Settings& /*settings*/) { return true; }};
+        .traits = [](const Settings& /*settings*/) { return StepTraits{.linear = true}; }};
     return definition;
 }
 

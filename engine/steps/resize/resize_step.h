@@ -32,10 +32,6 @@ AxisTaps axis_taps(const AxisResize& axis);
 
 const StepDefinition& resize_step();
 
-inline bool starts_with_resize(const std::vector<Step>& steps) {
-    return !steps.empty() && steps.front().definition == &resize_step();
-}
-
 using ResizeGeometry = VolumeGeometry<AxisTaps>;
 
 ResizeGeometry resize_geometry(const Settings& settings, const Shape& input, Layout layout);

@@ -2,26 +2,27 @@
 
 // The scattering cascade: a tree of layers, and the two walks through it that every back end shares.
 //
-// The root's one signal is the padded image. A child of scale j has a signal |u∗ψ(j,l)| for each signal u of
-// its parent and each orientation l. Every signal gives one map, u∗φ.
+// The root's one signal is the padded input. A child has a signal |u∗ψ| for each signal u of its parent and
+// each of its own wavelets ψ. Every signal gives one map, u∗φ.
 
 #include <ranges>
 #include <vector>
 
-#include "engine/steps/scatter/paths.h"
+#include "engine/core/region.h"
 
 namespace scatterscope {
 
-/// The signals whose paths have the same scales. Signal s is signal s / L of its parent at orientation s % L.
+/// The signals whose paths have the same scales. With n wavelets, signal s is signal s / n of its parent
+/// through wavelet s % n of them.
 struct Layer {
-    Index number = 0;        ///< Its place in `Cascade::layers`, for a back end's own tables.
-    Index parent = 0;        ///< The root's is itself.
-    Index order = 0;         ///< The wavelets that its signals have been through.
-    Index scale = -1;        ///< Of the last of them.
-    Index level = 0;         ///< Its signals are subsampled by 2^level.
-    Index signal_count = 1;  ///< L^order
-    Index first_map = 0;
-    Shape map_strides;  ///< How far apart its maps lie, for each wavelet's orientation.
+    Index number = 0;   ///< Its place in `Cascade::layers`, for a back end's own tables.
+    Index parent = 0;   ///< The root's is itself.
+    Index order = 0;    ///< The wavelets that its signals have been through.
+    Index scale = -1;   ///< Of the last of them.
+    Index level = 0;    ///< Its signals are subsampled by 2^level.
+    Interval wavelets;  ///< In the bank of its order.
+    Index signal_count = 1;
+    std::vector<Index> maps;  ///< Each signal's place among a plane's maps.
     std::vector<Index> children;
 };
 
@@ -39,7 +40,10 @@ struct SignalGroup {
 /// - `differentiate` takes the gradients of their maps, and from their children, back through the modulus.
 /// - `add_to_parent` takes that back through the wavelets, and adds it to their parents' gradients.
 struct Cascade {
-    Cascade(const PathOrder& paths, Index oversampling);
+    /// `banks` has, for each order from 1, the scale of each of its wavelets, in rising order. Along a path,
+    /// scales only grow. A signal is subsampled as far as its scale and `coarsest` allow, less the
+    /// oversampling.
+    Cascade(const std::vector<Shape>& banks, Index coarsest, Index oversampling);
 
     template <class Backend>
     void forward(Backend& backend, const SignalGroup& group) const {
@@ -70,11 +74,15 @@ struct Cascade {
     /// Whether a backward pass reaches this signal before any other child of its parent.
     [[nodiscard]] bool is_last_child(const Layer& layer, Index signal) const;
 
-    /// The signal's place among a plane's maps.
-    [[nodiscard]] Index map(const Layer& layer, Index signal) const;
+    /// A path is a shorter one and then a wavelet.
+    struct Extension {
+        Index shorter;
+        Index wavelet;
+    };
 
-    Index orientations;
     std::vector<Layer> layers;  ///< Parents come before their children.
+    /// One for each map, in Kymatio's order: by the number of wavelets, and then by each wavelet in turn.
+    std::vector<Extension> paths;
 };
 
 }  // namespace scatterscope

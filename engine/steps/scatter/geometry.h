@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "engine/steps/scatter/background.h"
-#include "engine/steps/scatter/cascade.h"
 #include "engine/steps/scatter/filters.h"
+#include "engine/steps/scatter/paths.h"
 
 namespace scatterscope {
 
 enum class Border : std::uint8_t { Reflect, Zero, Periodic };
 
-/// `Masked` is global, over the samples that a second plane of the input allows. See `usable_for`.
+/// `Masked` is global, over the samples that the plan's mask allows. See `usable_for`.
 enum class Average : std::uint8_t { Local, Global, Masked };
 
 /// Whether a pixel counts towards the means of paths whose last scale is `scale`, or −1 for order 0. Its
@@ -75,7 +75,6 @@ struct ScatterGeometry {
     [[nodiscard]] Index source(Index y, Index x) const;
 
     [[nodiscard]] Index input_size() const { return rows.inputs * columns.inputs; }
-    [[nodiscard]] Index input_stride() const { return input_size() * (average == Average::Masked ? 2 : 1); }
     [[nodiscard]] Index map_size() const { return rows.outputs * columns.outputs; }
     [[nodiscard]] Index output_size() const { return paths.count() * map_size(); }
 
@@ -90,17 +89,17 @@ struct ScatterGeometry {
     /// Order 0 of a plane of ones.
     [[nodiscard]] double background_gain() const;
 
-    /// Visits the row and column of each sample of a layer's signals that a global average of `plane` takes.
+    /// Visits the row and column of each sample of a layer's signals that a global average takes. `flags` are
+    /// the plane's mask, if it is masked.
     template <class T, class Visit>
-    void for_each_averaged(const Layer& layer, const T* plane, const Visit& visit) const {
+    void for_each_averaged(const Layer& layer, const T* flags, const Visit& visit) const {
         const Index step = power_of_two(layer.level);
         const Index first_column = columns.first_inside(layer.level);
         const Index end_column = columns.end_inside(layer.level);
         for (Index y = rows.first_inside(layer.level); y < rows.end_inside(layer.level); ++y) {
-            const Index flags =
-                input_size() + rows.source(y * step) * columns.inputs - columns.padding_before();
+            const Index row = rows.source(y * step) * columns.inputs - columns.padding_before();
             for (Index x = first_column; x < end_column; ++x) {
-                if (average != Average::Masked || usable_for(plane[flags + x * step], layer.scale)) {
+                if (average != Average::Masked || usable_for(flags[row + x * step], layer.scale)) {
                     visit(y, x);
                 }
             }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <span>
+
 namespace scatterscope {
 namespace {
 
@@ -27,15 +30,18 @@ std::string Path::name() const {
     return part.empty() ? name : fmt::format("{}_{}", name, part);
 }
 
+Cascade PathOrder::cascade(Index oversampling) const {
+    Shape scales(bank.wavelet_count());
+    std::ranges::generate(scales, [this, number = 0]() mutable { return number++ / bank.orientations; });
+    return {std::vector(order, scales), bank.scales, oversampling};
+}
+
 std::vector<Path> PathOrder::list() const {
+    const Cascade all = cascade(0);
     std::vector<Path> paths(1);
-    for (std::size_t parent = 0; parent < paths.size() && paths[parent].order() < order; ++parent) {
-        const Index scale = parent == 0 ? 0 : paths[parent].wavelets.back().j + 1;
-        for (Index next = scale * bank.orientations; next < bank.wavelet_count(); ++next) {
-            Path longer = paths[parent];
-            longer.wavelets.push_back(bank.wavelet(next));
-            paths.push_back(std::move(longer));
-        }
+    for (const auto& [shorter, wavelet] : std::span(all.paths).subspan(1)) {
+        paths.push_back(Path(paths[shorter]));
+        paths.back().wavelets.push_back(bank.wavelet(wavelet));
     }
     return paths;
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/steps/scatter/cascade.h"
 #include "engine/steps/scatter/filter_bank.h"
 
 namespace scatterscope {
@@ -32,6 +33,7 @@ struct PathOrder {
     Index order = 0;
 
     [[nodiscard]] Index count() const { return first_of_order(order + 1); }
+    [[nodiscard]] Cascade cascade(Index oversampling) const;
     [[nodiscard]] std::vector<Path> list() const;
 
     /// The number of paths with fewer wavelets than this.

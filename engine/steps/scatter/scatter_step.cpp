@@ -49,8 +49,7 @@ std::vector<Parameter> scatter_parameters() {
          .default_value = FilterBank().sigma,
          .minimum = 0.2,
          .maximum = 10,
-         .advanced = true,
-         .added_later = true},
+         .advanced = true},
         {.key = "xi",
          .label = "Frequency ξ",
          .help = "The frequency of the finest wavelets, in units of pi radians a pixel",
@@ -58,8 +57,7 @@ std::vector<Parameter> scatter_parameters() {
          .default_value = FilterBank().xi,
          .minimum = 0.01,
          .maximum = 1,
-         .advanced = true,
-         .added_later = true},
+         .advanced = true},
         {.key = "slant",
          .label = "Slant",
          .help = "The envelope's width across the edges over its length along them; 4/L unless given",
@@ -74,8 +72,7 @@ std::vector<Parameter> scatter_parameters() {
          .kind = Kind::Choice,
          .default_value = std::string("local"),
          .choices = {"local", "global"},
-         .advanced = true,
-         .added_later = true},
+         .advanced = true},
         {.key = "border",
          .label = "Border",
          .help = "What lies beyond the image's edges",
@@ -104,8 +101,7 @@ std::vector<Parameter> scatter_parameters() {
          .minimum = 16,
          .maximum = longest_side,
          .choices = {"off", "auto"},
-         .advanced = true,
-         .added_later = true},
+         .advanced = true},
     };
 }
 
@@ -162,20 +158,28 @@ ScatterAxis scatter_axis(const Settings& settings, Index length) {
     return axis;
 }
 
-Signature scatter_output(const Settings& settings, const Signature& input) {
-    const ScatterGeometry geometry = scatter_geometry(settings, input.shape);
-    const auto placed = [&, stride = geometry.output_stride(0)](const ScatterAxis& axis) {
-        if (is_global(settings)) {
-            return Placement::of_cells(static_cast<double>(axis.inputs));
-        }
-        return Placement{static_cast<double>(axis.cut * stride - axis.padding_before()),
-                         static_cast<double>(stride)};
-    };
-    return {
-        {input.shape[0], input.shape[1], geometry.paths.count(), geometry.rows.outputs,
-         geometry.columns.outputs},
-        geometry.paths.list(),
-        {input.placement[0].then(placed(geometry.rows)), input.placement[1].then(placed(geometry.columns))}};
+Signature scatter_output(const Settings& settings, Signature input) {
+    input.require_images();
+    const ScatterGeometry geometry = scatter_geometry(settings, input.shape());
+    const Index stride = geometry.output_stride(0);
+    for (auto axis = input.axes.end() - 2; const ScatterAxis& along : {geometry.rows, geometry.columns}) {
+        const Placement local{static_cast<double>(along.cut * stride - along.padding_before()),
+                              static_cast<double>(stride)};
+        *axis = axis->resampled(along.outputs, is_global(settings)
+                                                   ? Placement::of_cells(static_cast<double>(along.inputs))
+                                                   : local);
+        ++axis;
+    }
+    input.add_paths(geometry.paths.list());
+    return input;
+}
+
+StepTraits scatter_traits(const Settings& settings) {
+    return {.global = is_global(settings),
+            .periodic = border(settings) == Border::Periodic,
+            .tiled = settings.value("tile") != Value(std::string("off")),
+            .path_count = path_order(settings).count(),
+            .cascade = path_order(settings)};
 }
 
 double scatter_flops(const Settings& settings, const Shape& input) {
@@ -220,41 +224,15 @@ const StepDefinition& scatter_step() {
         .name = "scatter",
         .title = "Scattering",
         .help = "The 2-D wavelet scattering transform, equal to Kymatio's Scattering2D",
+        .role = StepRole::Transform,
+        .masks = MaskPolicy::Honours,
         .parameters = scatter_parameters(),
         .starting_settings = "J=3",
-        .output =
-            [](const Settings& settings, const Signature& input) {
-                require_images(input.shape);
-                return scatter_output(settings, input);
-            },
-        .flops = scatter_flops};
+        .output = scatter_output,
+        .flops = scatter_flops,
+        .traits = scatter_traits,
+        .paths = [](const Settings& settings) { return path_order(settings).list(); }};
     return definition;
-}
-
-const StepDefinition& masked_scatter_step() {
-    static const StepDefinition definition{
-        .name = "scatter", .output = scatter_output, .flops = scatter_flops};
-    return definition;
-}
-
-bool averages_globally(const Step& step) {
-    return step.definition == &scatter_step() && is_global(step.settings);
-}
-
-bool asks_for_tiles(const Step& step) {
-    return step.definition == &scatter_step() && step.settings.value("tile") != Value(std::string("off"));
-}
-
-Step with_average(Step scatter, Average average) {
-    scatter.settings.set("average", average == Average::Local ? "local" : "global");
-    scatter.definition = average == Average::Masked ? &masked_scatter_step() : &scatter_step();
-    return scatter;
-}
-
-void require_images(const Shape& input) {
-    if (input.size() != 4) {
-        throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}", format_shape(input)));
-    }
 }
 
 void require_scales_fit(Index scales, const Shape& plane) {
@@ -275,19 +253,10 @@ void require_scales_fit(Index scales, const Shape& plane) {
     }
 }
 
-Index steps_before_scattering(const std::vector<Step>& steps) {
-    return std::ranges::find(steps, &scatter_step(), &Step::definition) - steps.begin();
-}
-
-PathOrder paths_of(const std::vector<Step>& steps) {
-    const Index position = steps_before_scattering(steps);
-    return position < std::ssize(steps) ? path_order(steps[position].settings) : PathOrder{};
-}
-
-ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input) {
+ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input, bool masked) {
     const Shape plane(input.end() - 2, input.end());
     require_fit(settings, plane);
-    const Average global = input.size() == 5 ? Average::Masked : Average::Global;
+    const Average global = masked ? Average::Masked : Average::Global;
     const PathOrder paths = path_order(settings);
     if (paths.count() > most_paths) {
         throw Refusal(fmt::format("J={} and L={} make {} paths, and the most is {}; lower L, J or order",
@@ -296,7 +265,7 @@ ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input) {
     }
     const Index oversampling = settings.get<Index>("oversampling");
     return {.paths = paths,
-            .cascade = Cascade(paths, oversampling),
+            .cascade = paths.cascade(oversampling),
             .output_level = paths.bank.scales - oversampling,
             .rows = scatter_axis(settings, plane[0]),
             .columns = scatter_axis(settings, plane[1]),

@@ -170,10 +170,7 @@ Tiling Tiling::of(const Step& scatter, const Shape& input) {
     const Index margin = tile_margin(geometry);
     const auto* const given = std::get_if<Index>(&scatter.settings.value("tile"));
     const Index side = given != nullptr ? *given : automatic_side(margin);
-    Step step = with_average(scatter, geometry.average == Average::Local ? Average::Local : Average::Masked);
-    step.settings.set("border", "periodic");
-    step.settings.set("pre_pad", false);
-    step.settings.set("tile", "off");
+    Step step = scatter.with("border", "periodic").with("pre_pad", false).with("tile", "off");
     Tiling tiling{
         std::move(step), {geometry, geometry.rows, side, margin}, {geometry, geometry.columns, side, margin}};
     // A step has tails that no margin outlasts. Kymatio's wavelets have one of 0.007.
@@ -186,21 +183,19 @@ Tiling Tiling::of(const Step& scatter, const Shape& input) {
     return tiling;
 }
 
-Shape Tiling::tile_shape() const {
-    return is_global() ? Shape{1, 1, 2, rows.length(), columns.length()}
-                       : Shape{1, 1, rows.length(), columns.length()};
-}
-
-std::vector<Signature> Tiling::signatures(const Step& scatter, Shape input) const {
-    Signature output = scatter.definition->output(
-        scatter.settings, {.shape = {input[0], input[1], rows.whole().inputs, columns.whole().inputs}});
-    for (Index axis = 0; const TileAxis* const tiles : {&rows, &columns}) {
-        input[2 + axis] = tiles->inputs();
-        output.shape[3 + axis] = tiles->outputs().count;
-        Placement& placement = output.placement.at(axis++);
-        placement.first = placement.at(static_cast<double>(tiles->outputs().first));
+std::vector<Signature> Tiling::signatures(const Step& scatter, Signature input) const {
+    input.axes[2].length = rows.whole().inputs;
+    input.axes[3].length = columns.whole().inputs;
+    Signature output = scatter.definition->output(scatter.settings, input);
+    if (is_global()) {
+        output.warn_of_means();
     }
-    return {{.shape = std::move(input)}, std::move(output)};
+    for (Index back = -2; const TileAxis* const tiles : {&rows, &columns}) {
+        input.axes.end()[back].length = tiles->inputs();
+        Axis& kept = output.axes.end()[back++];
+        kept = kept.resampled(tiles->outputs().count, {static_cast<double>(tiles->outputs().first)});
+    }
+    return {std::move(input), std::move(output)};
 }
 
 Tensor Tiling::input(const Interval& pages, const std::function<Tensor(const Region&)>& read) const {

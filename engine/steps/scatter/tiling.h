@@ -85,17 +85,17 @@ struct Tiling {
     static Tiling of(const Step& scatter, const Shape& input);
 
     [[nodiscard]] Index count() const { return rows.count() * columns.count(); }
-    [[nodiscard]] bool is_global() const { return step.definition == &masked_scatter_step(); }
+    [[nodiscard]] bool is_global() const { return step.traits().global; }
 
     [[nodiscard]] Tiling part(const Interval& down, const Interval& across) const {
         return {step, rows.part(down.first, down.count), columns.part(across.first, across.count)};
     }
 
     /// What `step` takes.
-    [[nodiscard]] Shape tile_shape() const;
+    [[nodiscard]] Shape tile_shape() const { return {1, 1, rows.length(), columns.length()}; }
 
     /// The signatures of its input and its result, for images with the batch and the channels of `input`.
-    [[nodiscard]] std::vector<Signature> signatures(const Step& scatter, Shape input) const;
+    [[nodiscard]] std::vector<Signature> signatures(const Step& scatter, Signature input) const;
 
     /// Joins its input from what `read` gives of some pages.
     [[nodiscard]] Tensor input(const Interval& pages, const std::function<Tensor(const Region&)>& read) const;

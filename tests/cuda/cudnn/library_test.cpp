@@ -1,6 +1,6 @@
 // These use the real cuDNN, as far as it goes without a GPU.
 
-#include "engine/baselines/cudnn/library.h"
+#include "engine/rivals/cudnn/library.h"
 
 #include "tests/support/arrays.h"
 

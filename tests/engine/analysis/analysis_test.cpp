@@ -1,5 +1,5 @@
 #include "engine/analysis/filter_responses.h"
-#include "engine/analysis/gaussian_baseline.h"
+#include "engine/analysis/gaussian_surrogate.h"
 #include "engine/analysis/summaries.h"
 #include "engine/analysis/test_images.h"
 #include "engine/steps/scatter/scatter_step.h"
@@ -78,7 +78,7 @@ TEST(Geometry, MapsArePlacedOnAnImpulseThroughEveryStep) {
         {"resize:scale=3,mode=nearest"}};
     for (const auto& steps : pipelines) {
         const Tensor maps = run_steps(impulse, steps);
-        const auto [rows, columns] = trace(parse_steps(steps), impulse.shape()).back().placement;
+        const auto [rows, columns] = trace(parse_steps(steps), impulse.shape()).back().placements();
         EXPECT_NEAR(centre_of(maps, rows, true), 37, 0.1) << steps.back();
         EXPECT_NEAR(centre_of(maps, columns, false), 46, 0.1) << steps.back();
     }
@@ -154,8 +154,8 @@ TEST(GaussianBaseline, TakesNoPowerFromTheEdgesOfACrop) {
     const auto finest = [&](const Tensor& image) {
         return IsotropicSummary(spatial_means(run_steps(image, {"scatter"}), 0, paths.count()), paths).s1[0];
     };
-    EXPECT_NEAR(finest(gaussian_baseline(crop, false, 1, {})) / finest(field), 1, 0.05);
-    EXPECT_GT(finest(gaussian_baseline(crop, true, 1, {})) / finest(field), 1.5);
+    EXPECT_NEAR(finest(gaussian_surrogate(crop, false, 1, {})) / finest(field), 1, 0.05);
+    EXPECT_GT(finest(gaussian_surrogate(crop, true, 1, {})) / finest(field), 1.5);
 }
 
 TEST(Motion, ShiftsRightAndTurnsAnticlockwise) {

@@ -118,7 +118,7 @@ TEST(Operator, RefusesWhatItCannotBeMadeFor) {
     expect_refusal([] { Operator<float>({"scatter"}, {8, 8}); },
                    "[C,H,W] or [C,D,H,W], each at least 1, not [8,8]");
     expect_refusal([] { Operator<float>({"scatter:J=9"}, {1, 8, 8}); }, "J=9 is too large");
-    expect_refusal([] { Operator<float>({"net"}, {3, 224, 224}); }, "net is a baseline");
+    expect_refusal([] { Operator<float>({"net"}, {3, 224, 224}); }, "net is there to be timed against");
     expect_refusal([] { Operator<double>({"scatter"}, {1, 8, 8}); }, "for dtype float64 use the reference");
 }
 
@@ -150,6 +150,48 @@ TEST(Operator, RefusesACallWithTheCause) {
     expect_refusal([&] { std::ignore = average.forward_workspace_bytes(-1); }, "must not be negative");
     expect_refusal([&] { std::ignore = average.backward_workspace_bytes(std::numeric_limits<Index>::max()); },
                    "larger than any memory");
+}
+
+TEST(Operator, AMaskedOneGivesTheNumbersOfAMaskedRequestInBothPasses) {
+    const Steps steps{"resize:size=20x28", "scatter:J=2,L=2,average=global"};
+    const Tensor whole = random_tensor({2, 1, 24, 30}, DType::Float32, 1);
+    Tensor holed = copy_of(whole);
+    std::vector<std::uint8_t> mask(whole.size(), 1);
+    for (const Index at : {5, 6, 35, 36, 900}) {
+        holed.values<float>()[at] = NAN;
+        mask[at] = 0;
+    }
+    const Request request{.steps = parse_steps(steps), .masked = true};
+    const Tensor expected = Executor().compute(request, holed, {}).values;
+    const auto masked = Operator<float>::masked(steps, {1, 24, 30});
+    EXPECT_TRUE(same_bits(forward(masked, holed), expected));
+    Tensor output(expected.shape());
+    masked.forward(whole.values<float>(), mask, output.values<float>());
+    EXPECT_TRUE(same_bits(output, expected));
+
+    Request back = request;
+    back.backward = true;
+    const TensorView weights = expected;
+    Tensor gradient(whole.shape());
+    std::vector<std::byte> workspace(masked.backward_workspace_bytes(2), std::byte{0xFF});
+    masked.backward(whole.values<float>(), mask, expected.values<float>(), gradient.values<float>(),
+                    {.workspace = workspace});
+    EXPECT_TRUE(same_bits(gradient, Executor().compute(back, holed, {}, &weights).values));
+    EXPECT_EQ(gradient.values<float>()[900], 0);
+
+    const auto is_refused = [](const char* words) {
+        return testing::ThrowsMessage<std::invalid_argument>(HasSubstr(words));
+    };
+    EXPECT_THAT(
+        [&] { masked.forward(whole.values<float>(), std::span(mask).first(720), output.values<float>()); },
+        is_refused("the mask has 720 values"));
+    EXPECT_THAT(
+        [&] {
+            Operator<float>(steps, {1, 24, 30}).forward(whole.values<float>(), mask, output.values<float>());
+        },
+        is_refused("Operator::masked"));
+    EXPECT_THAT([] { std::ignore = Operator<float>::masked({"covariance"}, {1, 8, 8}); },
+                is_refused("cannot honour a mask"));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
-#include "engine/baselines/baselines.h"
 #include "engine/pipeline/executor.h"
 #include "engine/profile/selftest.h"
+#include "engine/rivals/rivals.h"
 #include "tests/support/arrays.h"
 #include "tests/support/profiles.h"
 
@@ -35,16 +35,16 @@ TEST(Networks, RefuseAnotherSizeOrAStepAfterThem) {
     EXPECT_THAT(refusal_of([] { trace(parse_steps({"net", "pool:kernel=2"}), {1, 3, 224, 224}); }),
                 HasSubstr("it takes images, not 1x1000"));
     EXPECT_THAT(refusal_of([] {
-                    require_timeable(parse_steps({"net:model=resnet18,stride=8", "pool:kernel=2"}),
-                                     Layout::ChannelsFirst);
+                    Outline({.steps = parse_steps({"net:model=resnet18,stride=8", "pool:kernel=2"})},
+                            {1, 3, 64, 64});
                 }),
                 HasSubstr("last step"));
     EXPECT_THAT(refusal_of([] { parse_step("net:stride=8"); }), HasSubstr("only with model=resnet18"));
 }
 
 TEST(Networks, AResNetTakesAnySizeAndStopsAtAStride) {
-    EXPECT_EQ(trace(parse_steps({"net:model=resnet50"}), {2, 3, 300, 451}).back().shape, (Shape{2, 1000}));
-    EXPECT_EQ(trace(parse_steps({"net:model=resnet50,stride=8"}), {2, 3, 300, 451}).back().shape,
+    EXPECT_EQ(trace(parse_steps({"net:model=resnet50"}), {2, 3, 300, 451}).back().shape(), (Shape{2, 1000}));
+    EXPECT_EQ(trace(parse_steps({"net:model=resnet50,stride=8"}), {2, 3, 300, 451}).back().shape(),
               (Shape{2, 512, 38, 57}));
 }
 

@@ -85,7 +85,7 @@ std::vector<RandomCase> random_scattering(int count, Index most_scales, Index lo
 }  // namespace
 
 Shape RandomCase::output_shape() const {
-    return trace(parse_steps({step}), shape).back().shape;
+    return trace(parse_steps({step}), shape).back().shape();
 }
 
 std::string RandomCase::description() const {

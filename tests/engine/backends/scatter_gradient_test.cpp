@@ -15,7 +15,7 @@ using Steps = std::vector<Step>;
 /// Of both signs, so that nothing adds up by luck.
 Tensor output_gradient_for(const Steps& steps, const Tensor& input) {
     Dice dice(11);
-    return random_values(dice, trace(steps, input.shape()).back().shape).converted(input.dtype());
+    return random_values(dice, trace(steps, input.shape()).back().shape()).converted(input.dtype());
 }
 
 Tensor forward(const Steps& steps, const Tensor& input, const std::string& backend) {
@@ -153,7 +153,7 @@ TEST_P(ScatterGradients, AreThoseOfOrderZeroOnBlackAndFiniteOnFlatImages) {
         Tensor input({planes, 1, 16, 16});
         const auto gradient_of_sum = [&](const Request& of, float grey) {
             std::ranges::fill(input.values<float>(), grey);
-            Tensor ones(trace(of.steps, input.shape()).back().shape);
+            Tensor ones(trace(of.steps, input.shape()).back().shape());
             std::ranges::fill(ones.values<float>(), 1);
             return backward(of, input, ones);
         };

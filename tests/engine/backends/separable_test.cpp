@@ -193,7 +193,7 @@ protected:
             {.steps = parse_steps({step}), .backend = GetParam(), .memory_limit = 1e12, .indices = indices},
             {1, 1, side, side});
         const auto pipeline = PlanCache().pipeline(outline, {});
-        Result result{.values = Tensor(outline.signatures.back().shape),
+        Result result{.values = Tensor(outline.signatures.back().shape()),
                       .indices = indices ? Tensor(outline.indices, DType::Int64) : Tensor()};
         Buffer<std::byte> workspace(largest_workspace(*pipeline, outline.batch, 1));
         const stand_in::AsDeviceMemory lent(

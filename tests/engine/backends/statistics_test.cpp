@@ -202,8 +202,6 @@ TEST(GlobalAverage, IsTheMeanOfEachModulusOverTheImage) {
         1e-12);
     EXPECT_NEAR(values_of(compute({"scatter:border=zero,average=global"}, input, "reference", false))[0],
                 spatial_means(input, 0, 1)[0], 1e-12);
-    EXPECT_EQ(parse_step("scatter:average=local").text().find("average"), std::string::npos)
-        << "released journals and shards would not match";
 }
 
 TEST(Statistics, GradientsAreThoseOfFiniteDifferences) {
@@ -217,7 +215,7 @@ TEST(Statistics, GradientsAreThoseOfFiniteDifferences) {
         const Tensor input = masked ? holed(shape, DType::Float64) : random_tensor(shape, DType::Float64, 1);
         const Tensor direction = random_tensor(shape, DType::Float64, 2);
         const Tensor weights =
-            random_tensor(trace(parse_steps(steps), shape).back().shape, DType::Float64, 3);
+            random_tensor(trace(parse_steps(steps), shape).back().shape(), DType::Float64, 3);
         const auto loss_at = [&, &texts = steps, masks = masked](double step) {
             std::vector<double> moved = values_of(input);
             std::ranges::transform(moved, direction.values<double>(), moved.begin(),
@@ -251,6 +249,29 @@ TEST_P(StatisticsOnEveryBackend, MaskedMeansAndTheirGradientsAreTheReferences) {
          {"scatter:L=2,average=global", "scatter:L=2,border=periodic,oversampling=1,average=global",
           "scatter:J=1,L=3,pre_pad=true,average=global"}) {
         expect_as_the_reference({step}, holed({2, 2, 20, 36}, DType::Float32), GetParam(), true);
+    }
+}
+
+TEST_P(StatisticsOnEveryBackend, AMaskFollowsTheStepsBeforeItsMeansInEitherLayout) {
+    const Texts steps{"pool:kernel=2,stride=1", "resize:size=24x28", "scatter:L=2,average=global"};
+    const Tensor input = holed({2, 3, 20, 24}, DType::Float32);
+    expect_as_the_reference(steps, input, GetParam(), true);
+    expect_as_the_reference({"scatter:L=2"}, input, GetParam(), true);
+    const Request interleaved{
+        .steps = parse_steps(steps), .backend = GetParam(), .layout = Layout::ChannelsLast, .masked = true};
+    EXPECT_TRUE(values_match(Executor().compute(interleaved, input, {}).values,
+                             compute(steps, input, GetParam(), true), 1e-5));
+}
+
+TEST_P(StatisticsOnEveryBackend, HolesAreFilledAlikeInAnyUnits) {
+    const Tensor input = holed({1, 1, 20, 24}, DType::Float32);
+    const Tensor expected = compute({}, input, GetParam(), true);
+    for (const float unit : {0x1p-80F, 0x1p60F}) {
+        Tensor scaled = copy_of(input);
+        std::ranges::for_each(scaled.values<float>(), [unit](float& value) { value *= unit; });
+        Tensor filled = compute({"resize:scale=1"}, scaled, GetParam(), true);
+        std::ranges::for_each(filled.values<float>(), [unit](float& value) { value /= unit; });
+        EXPECT_TRUE(values_match(filled, expected, 1e-6)) << unit;
     }
 }
 

@@ -130,7 +130,7 @@ TEST_F(Formats, AnAnimatedPngWarnsOfItsOtherFrames) {
 TEST_F(Formats, ArraysWhoseChannelsMayBeLastOrWhoseValuesOverflowNameTheOption) {
     for (const Index last : {1, 3, 4}) {
         const auto path = folder.write("a.npy", random_tensor({2, 17, 17, last}, DType::Float32, 1));
-        EXPECT_THAT(refusal_of([&] { read_input(path, {}); }), HasSubstr("--axes")) << last;
+        EXPECT_THAT(refusal_of([&] { read_input(path, {}); }), HasSubstr("set axes to")) << last;
     }
     Tensor vast({2, 2}, DType::Float64);
     std::ranges::fill(vast.values<double>(), 1e300);
@@ -217,7 +217,7 @@ TEST_F(Formats, AGifsFramesAreLaidOverEachOther) {
 }
 
 TEST_F(Formats, SmallImagesWithTheirChannelsLastAreAmbiguous) {
-    EXPECT_THAT(refusal_of([] { image_axes({5, 12, 12, 3}, ""); }), HasSubstr("--axes"));
+    EXPECT_THAT(refusal_of([] { image_axes({5, 12, 12, 3}, ""); }), HasSubstr("set axes to"));
     EXPECT_THAT(image_axes({5, 3, 12, 3}, ""), ElementsAre(0, 1, 2, 3));
 }
 

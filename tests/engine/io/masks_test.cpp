@@ -104,20 +104,20 @@ TEST_F(MaskFiles, AMapOfBadPixelsMustBeInverted) {
     cv::Mat bad = holed(CV_8UC1, 0, 0);
     for (const int count : {0, 1}) {
         bad.at<std::uint8_t>(4, 4) = count;
-        EXPECT_THAT(refusal_of([&] { masked(encoded(".png", bad)); }), HasSubstr("add --invert-mask"));
+        EXPECT_THAT(refusal_of([&] { masked(encoded(".png", bad)); }), HasSubstr("set invert_mask to true"));
         const std::vector<double> left =
             values_of(masked(encoded(".png", bad), {.invert_mask = true}).values);
         EXPECT_EQ(std::ranges::count_if(left, [](double value) { return std::isnan(value); }), count);
     }
     EXPECT_THAT(refusal_of([&] { masked(encoded(".png", holed(CV_8UC1, 1, 1)), {.invert_mask = true}); }),
-                HasSubstr("leave out --invert-mask"));
+                HasSubstr("set invert_mask to false"));
 }
 
 TEST_F(MaskFiles, AnArrayBesideFitsMustSayWhichWayUpItIs) {
     EXPECT_NO_THROW(masked(flat_fits()));
     field = folder.write("field.fits", flat_fits());
     const std::string mask = npy(holed_array({mask_rows, mask_columns}));
-    EXPECT_THAT(refusal_of([&] { masked(mask); }), HasSubstr("--fits-rows"));
+    EXPECT_THAT(refusal_of([&] { masked(mask); }), HasSubstr("set fits_rows to stored or flipped"));
     for (const FitsRows rows : {FitsRows::Flipped, FitsRows::Stored}) {
         EXPECT_EQ(masked(mask, {.fits_rows = rows}).warning, "");
     }

@@ -57,7 +57,8 @@ TEST_F(Npy, ReordersFortranAndChannelsLastArrays) {
 
 TEST_F(Npy, AsksForAxesWhenTheyAreAmbiguous) {
     for (const Shape& shape : {Shape{5, 6, 7}, Shape{3, 6, 3}, Shape{2, 20, 20, 3}}) {
-        EXPECT_THAT(refusal_of([&] { read(random_tensor(shape, DType::Float32, 1)); }), HasSubstr("--axes"));
+        EXPECT_THAT(refusal_of([&] { read(random_tensor(shape, DType::Float32, 1)); }),
+                    HasSubstr("set axes to"));
     }
     const Tensor stack = random_tensor({5, 6, 7}, DType::Float32, 1);
     EXPECT_EQ(read(stack, {.axes = "bhw"}).shape(), (Shape{5, 1, 6, 7}));

@@ -32,8 +32,8 @@ Tensor run_on(std::byte fill, const Outline& outline, const Plan& plan, Pass pas
     std::ranges::fill(memory.span(), fill);
     const Job job;
     const Context context{batch.count, batch.threads, {memory.data(), bytes}, job};
-    const Tensor input = random_tensor(outline.signatures.front().shape, DType::Float32, 1);
-    Tensor output = random_tensor(outline.signatures.back().shape, DType::Float32, 2);
+    const Tensor input = random_tensor(outline.signatures.front().shape(), DType::Float32, 1);
+    Tensor output = random_tensor(outline.signatures.back().shape(), DType::Float32, 2);
     Tensor gradient(input.shape());
     std::ranges::fill(gradient.bytes(), fill);
     if (const stand_in::AsDeviceMemory lent({memory.span(), input.bytes(), output.bytes(), gradient.bytes()});
@@ -95,7 +95,7 @@ TEST_P(Workspaces, OfABackwardPassAreAtMostThreeTimesAForwardOnesAndWithinTheEst
             };
             SCOPED_TRACE(format_shape(shape) + " " + steps.front() + " on " + std::to_string(load[1]));
             // At order 0 the fused kernels never store a padded plane going forward, but must going back.
-            const bool only_low_pass = GetParam() == "cuda" && paths_of(request.steps).order == 0;
+            const bool only_low_pass = GetParam() == "cuda" && transform_of(request.steps).cascade.order == 0;
             const Index padded_planes =
                 only_low_pass
                     ? leading_count(shape, 2) * scatter_geometry(request.steps[0].settings, shape).points(0)

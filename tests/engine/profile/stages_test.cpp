@@ -19,7 +19,7 @@ using testing::HasSubstr;
 Recording record_call(const std::vector<std::string>& steps, Index most_spans) {
     const Tensor input = random_tensor({3, 1, 100, 100}, DType::Float32, 1);
     const Computation computation({{.steps = parse_steps(steps), .threads = 3}, input.shape()}, {});
-    Tensor output(computation.outline.signatures.back().shape);
+    Tensor output(computation.outline.signatures.back().shape());
     Recording recording{.most_spans = most_spans};
     Probe probe{.recording = &recording};
     computation.runner->forward({input.data(), output.data()}, {}, &probe);

@@ -22,7 +22,7 @@ TEST(MapExport, NamesEachMapByChannelAndPath) {
                 ElementsAre("c0_S0.png", "c0_S1_j0_l0.png", "c0_S1_j1_l0.png", "c0_S2_j0_l0_j1_l0.png",
                             "manifest.json", "mosaic.png"));
     EXPECT_EQ(read_input(folder / "new/maps/c0_S0.png", {}).shape(), (Shape{1, 3, 4, 5}));
-    EXPECT_EQ(plane_name(scattered({2, 3, 8, 8}), 21), "b1_c2_S1_j0_l0");
+    EXPECT_EQ(plane_name(scattered({2, 3, 8, 8}).signature, 21), "b1_c2_S1_j0_l0");
 }
 
 TEST(MapExport, TiffKeepsTheValuesAndPng16RestoresThemWithTheManifest) {

@@ -77,13 +77,13 @@ TEST(Filters, OfAnyAllowedShapeEqualTheirDefinition) {
 }
 
 TEST(Filters, TakeTheirShapeFromTheStepButTheLowPassDoesNot) {
-    const FilterBank bank = paths_of(parse_steps({"scatter:J=3,L=5,sigma=1.5,xi=0.5"})).bank;
+    const FilterBank bank = transform_of(parse_steps({"scatter:J=3,L=5,sigma=1.5,xi=0.5"})).cascade.bank;
     EXPECT_EQ(bank.gabor(2, 0).sigma, 6);
     EXPECT_EQ(bank.gabor(2, 0).xi, std::numbers::pi / 8);
     EXPECT_EQ(bank.gabor(2, 0).slant, 0.8);
     EXPECT_EQ(bank.wavelength(2), 16);
     EXPECT_EQ(bank.low_pass().sigma, 3.2);
-    EXPECT_EQ(paths_of(parse_steps({"scatter:slant=0.3"})).bank.gabor(0, 0).slant, 0.3);
+    EXPECT_EQ(transform_of(parse_steps({"scatter:slant=0.3"})).cascade.bank.gabor(0, 0).slant, 0.3);
 }
 
 TEST(Paths, ComeInKymatiosOrder) {
@@ -105,11 +105,10 @@ struct Namer {
         for (Index signal = group.first; signal < group.first + group.count; ++signal) {
             Path path;
             if (layer.order > 0) {
-                path = found.at(cascade.map(cascade.parent(layer), signal / bank.orientations));
-                path.wavelets.push_back(
-                    bank.wavelet(layer.scale * bank.orientations + signal % bank.orientations));
+                path = found.at(cascade.parent(layer).maps[signal / layer.wavelets.count]);
+                path.wavelets.push_back(bank.wavelet(layer.wavelets.first + signal % layer.wavelets.count));
             }
-            EXPECT_TRUE(found.emplace(cascade.map(layer, signal), path).second);
+            EXPECT_TRUE(found.emplace(layer.maps[signal], path).second);
         }
     }
 
@@ -122,13 +121,69 @@ struct Namer {
 TEST(Cascade, ReachesEachPathOnceAtAnyOrderAndWidth) {
     for (const Index order : {0, 1, 2, 3, 6}) {
         const PathOrder paths{{4, 3}, order};
-        const Cascade cascade(paths, 0);
+        const Cascade cascade = paths.cascade(0);
         for (const Index width : {1, 2, 1000}) {
             Namer namer{cascade, paths.bank, width};
             cascade.forward(namer, cascade.root());
             const auto values = std::views::values(namer.found);
             EXPECT_EQ(std::vector(values.begin(), values.end()), paths.list());
             EXPECT_EQ(namer.found.rbegin()->first + 1, paths.count());
+        }
+    }
+}
+
+/// The level of each of Kymatio's wavelets in 1-D, for J octaves of Q.
+Shape levels_of_a_signals_bank(int octaves, int each) {
+    const double ratio = std::pow(2, 1.0 / each);
+    const double narrowest = 0.1 / std::pow(2, octaves);
+    double centre = std::max(0.35, 1 / (1 + std::pow(ratio, 3)));
+    double width = centre * (ratio - 1) / ((ratio + 1) * std::sqrt(std::log(2)));
+    Shape levels;
+    const auto add = [&](double xi, double sigma) {
+        levels.push_back(std::lround(std::floor(-std::log2(std::min(xi + 5 * sigma, 0.5)))) - 1);
+    };
+    for (add(centre, width); width > ratio * narrowest; add(centre, width)) {
+        centre /= ratio;
+        width /= ratio;
+    }
+    for (int q = 1; q < each; ++q) {
+        add(centre * (1 - 1.0 * q / each), narrowest);
+    }
+    return levels;
+}
+
+struct PathCollector {
+    static Index width() { return 5; }
+
+    void propagate(const SignalGroup& group) {
+        for (Index signal = group.first; signal < group.first + group.count; ++signal) {
+            EXPECT_TRUE(layers.emplace(group.layer->maps[signal], group.layer).second);
+        }
+    }
+
+    std::map<Index, const Layer*> layers;
+};
+
+TEST(Cascade, DescribesTheScatteringOfSignalsWithTheSameWalk) {
+    const std::vector banks{levels_of_a_signals_bank(8, 12), levels_of_a_signals_bank(8, 1)};
+    constexpr Index coarsest = 6;
+    const Cascade cascade(banks, coarsest, 1);
+    PathCollector walked;
+    cascade.forward(walked, cascade.root());
+    ASSERT_EQ(banks[0].size(), 76U);
+    ASSERT_EQ(walked.layers.size(), 1U + 76 + 260);
+    Index next = 1 + 76;
+    for (Index first = 0; first < 76; ++first) {
+        const Index level = std::max<Index>(std::min(banks[0][first], coarsest) - 1, 0);
+        EXPECT_EQ(cascade.paths[1 + first].wavelet, first);
+        EXPECT_EQ(walked.layers[1 + first]->level, level);
+        for (Index second = 0; second < std::ssize(banks[1]); ++second) {
+            if (banks[1][second] > banks[0][first]) {
+                EXPECT_EQ(cascade.paths[next].shorter, 1 + first);
+                EXPECT_EQ(cascade.paths[next].wavelet, second);
+                EXPECT_EQ(walked.layers[next++]->level,
+                          std::max(std::min(banks[1][second], coarsest) - 1, level));
+            }
         }
     }
 }

@@ -9,12 +9,14 @@ namespace {
 using testing::HasSubstr;
 
 Shape output_shape(const std::vector<std::string>& steps, const Shape& input) {
-    return trace(parse_steps(steps), input).back().shape;
+    return trace(parse_steps(steps), input).back().shape();
 }
 
 TEST(Step, WritesEveryKeyThatAppliesAndReadsItBack) {
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"scatter", "scatter:J=2,L=8,order=2,border=reflect,oversampling=0,pre_pad=false"},
+        {"scatter",
+         "scatter:J=2,L=8,order=2,sigma=0.8,xi=0.75,average=local,border=reflect,oversampling=0,pre_pad="
+         "false,tile=off"},
         {"resize: size = 8x9 , mode=nearest", "resize:size=8x9,mode=nearest,dims=2"},
         {"resize:scale=0.1x1.5",
          "resize:scale=0.1x1.5,mode=linear,align_corners=false,antialias=false,recompute_scale=false,dims=2"},
@@ -30,8 +32,9 @@ TEST(Step, WritesEveryKeyThatAppliesAndReadsItBack) {
 
 TEST(Step, EveryDefinitionStartsWithSettingsThatWork) {
     for (const StepDefinition* definition : step_definitions()) {
-        EXPECT_NO_THROW(
-            output_shape({definition->name + ":" + definition->starting_settings}, {1, 3, 224, 224}));
+        EXPECT_NO_THROW(output_shape({definition->name + ":" + definition->starting_settings +
+                                      (definition->resizes ? ",size=224" : "")},
+                                     {1, 3, 224, 224}));
     }
 }
 
@@ -92,6 +95,27 @@ TEST(Step, PathsAreNeitherMixedNorScatteredAgain) {
                 HasSubstr("would mix scattering paths"));
     EXPECT_THAT(refusal_of([&] { output_shape({"scatter", "scatter"}, input); }),
                 HasSubstr("must be images"));
+}
+
+TEST(Step, ASignatureSaysWhatEachAxisIs) {
+    using enum Axis::Role;
+    const Signature maps = trace(parse_steps({"resize:scale=0.5", "scatter:J=2,L=2"}), {2, 3, 32, 48}).back();
+    EXPECT_EQ(maps.lengths(Path), (Shape{9}));
+    EXPECT_EQ(maps.lengths(Space), (Shape{4, 6}));
+    EXPECT_EQ(maps.columns().placement.spacing, 8);
+    EXPECT_EQ(maps.columns().unit, "px");
+    const Signature volume = trace(parse_steps({"pool:kernel=3x1x1,dims=3"}), {2, 3, 27, 4, 6}).back();
+    EXPECT_EQ(volume.shape(), maps.shape());
+    EXPECT_EQ(volume.lengths(Space), (Shape{9, 4, 6}));
+    EXPECT_EQ(volume.axes[2].placement.spacing, 3);
+}
+
+TEST(Step, MeansOfFilledHolesCarryOneWarning) {
+    Signature input{1, 1, 16, 16};
+    input.filled_file = "sky.fits";
+    EXPECT_THAT(trace(parse_steps({"scatter"}), input).back().warnings, testing::IsEmpty());
+    EXPECT_THAT(trace(parse_steps({"scatter:average=global", "pool:size=1"}), input).back().warnings,
+                testing::ElementsAre(HasSubstr("'sky.fits' has holes that were filled")));
 }
 
 }  // namespace

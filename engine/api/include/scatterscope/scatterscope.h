@@ -75,6 +75,13 @@ public:
     Operator(const std::vector<std::string>& steps, const std::vector<std::int64_t>& image_shape,
              const Options& options = {}, const std::atomic<bool>* stop = nullptr);
 
+    /// The same for images with holes, which it fills and keeps out of its means. NaN and infinity are
+    /// missing, and so is any pixel that is 0 in a call's mask.
+    [[nodiscard]] static Operator masked(const std::vector<std::string>& steps,
+                                         const std::vector<std::int64_t>& image_shape,
+                                         const Options& options = {},
+                                         const std::atomic<bool>* stop = nullptr);
+
     // Of one image. Indices are shaped as the last max pool's output, and their shape is empty without one.
     [[nodiscard]] std::vector<std::int64_t> output_shape() const;
     [[nodiscard]] std::vector<std::int64_t> indices_shape() const;
@@ -94,8 +101,17 @@ public:
     void backward(std::span<const T> input, std::span<const T> output_gradient, std::span<T> input_gradient,
                   const Call& call = {}) const;
 
+    // For a masked operator. The mask has a byte for each value of the input, and lies where that does.
+    void forward(std::span<const T> input, std::span<const std::uint8_t> mask, std::span<T> output,
+                 const Call& call = {}) const;
+    void backward(std::span<const T> input, std::span<const std::uint8_t> mask,
+                  std::span<const T> output_gradient, std::span<T> input_gradient,
+                  const Call& call = {}) const;
+
 private:
     class State;
+    explicit Operator(std::shared_ptr<const State> state);
+
     std::shared_ptr<const State> state_;
 };
 

@@ -347,7 +347,7 @@ MemoryEstimate estimate_covariance(const PlanKey& key, Index batch, int threads)
 }  // namespace
 
 StepImplementation covariance() {
-    return {&covariance_step(), estimate_covariance,
+    return {estimate_covariance,
             [](const PlanKey& key, int threads, const Job& job) -> std::unique_ptr<Plan> {
                 return std::make_unique<CovariancePlan>(key, threads, job);
             }};

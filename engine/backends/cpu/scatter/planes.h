@@ -15,6 +15,7 @@ struct Planes {
     float* maps = nullptr;
     const float* map_gradients = nullptr;
     float* input_gradient = nullptr;
+    const float* flags = nullptr;  ///< Of a masked average.
 
     /// Where the first order adds up the gradient of the input's spectrum. Workers that share the planes
     /// share it.

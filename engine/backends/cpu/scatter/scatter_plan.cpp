@@ -96,10 +96,11 @@ private:
             return array != nullptr ? array + first * size : array;
         };
         return {std::min(group_size_, planes_ - first),
-                part(all.input, geometry_.input_stride()),
+                part(all.input, geometry_.input_size()),
                 part(all.maps, geometry_.output_size()),
                 part(all.map_gradients, geometry_.output_size()),
-                part(all.input_gradient, geometry_.input_stride()),
+                part(all.input_gradient, geometry_.input_size()),
+                part(all.flags, geometry_.input_size()),
                 sums};
     }
 
@@ -122,7 +123,7 @@ private:
 class ScatterPlan final : public Plan {
 public:
     ScatterPlan(const PlanKey& key, int threads, const Job& job)
-        : geometry_(scatter_geometry(key.settings, key.input)),
+        : geometry_(scatter_geometry(key.settings, key.input, key.masked)),
           filterings_(geometry_.cascade),
           planes_(key.input[0] * key.input[1]),
           strips_(geometry_, filterings_) {
@@ -149,11 +150,12 @@ public:
         const auto* const input = static_cast<const float*>(arrays.input);
         auto* const maps = static_cast<float*>(arrays.output);
         Workspace memory = context.workspace;
-        with_team(Pass::Forward, context, memory,
-                  [&](auto& team) { team.forward({.input = input, .maps = maps}); });
+        with_team(Pass::Forward, context, memory, [&](auto& team) {
+            team.forward({.input = input, .maps = maps, .flags = static_cast<const float*>(arrays.mask)});
+        });
         for (Index plane = 0; plane < context.batch * planes_; ++plane) {
             const auto background = static_cast<float>(
-                geometry_.background(input + plane * geometry_.input_stride()) * background_gain_);
+                geometry_.background(input + plane * geometry_.input_size()) * background_gain_);
             std::for_each_n(maps + plane * geometry_.output_size(), geometry_.map_size(),
                             [background](float& value) { value += background; });
         }
@@ -164,7 +166,8 @@ public:
         with_team(Pass::Backward, context, memory, [&](auto& team) {
             team.backward({.input = static_cast<const float*>(arrays.input),
                            .map_gradients = static_cast<const float*>(arrays.output_gradient),
-                           .input_gradient = static_cast<float*>(arrays.input_gradient)});
+                           .input_gradient = static_cast<float*>(arrays.input_gradient),
+                           .flags = static_cast<const float*>(arrays.mask)});
         });
     }
 
@@ -190,7 +193,7 @@ private:
 };
 
 MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
-    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
+    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input, key.masked);
     const Filterings filterings(geometry.cascade);
     const Index planes = batch * key.input[0] * key.input[1];
     const bool small = BundleTables::fit(geometry);
@@ -212,7 +215,7 @@ std::unique_ptr<Plan> plan(const PlanKey& key, int threads, const Job& job) {
 }  // namespace
 
 StepImplementation scatter() {
-    return {&scatter_step(), estimate_scatter, plan};
+    return {estimate_scatter, plan};
 }
 
 }  // namespace scatterscope::cpu

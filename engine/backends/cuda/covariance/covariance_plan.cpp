@@ -237,7 +237,7 @@ std::unique_ptr<Plan> plan_covariance(const PlanKey& key, int threads, const Job
 }  // namespace
 
 StepImplementation covariance() {
-    return {&covariance_step(), estimate_covariance, plan_covariance, true};
+    return {estimate_covariance, plan_covariance, true};
 }
 
 }  // namespace scatterscope::cuda

@@ -39,5 +39,5 @@ add_dependencies(scatterscope_pipeline scatterscope_cuda)
 find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDAToolkit_INCLUDE_DIRS}) # Version 9 or later has it.
 find_library(CUDNN_LIBRARY cudnn HINTS ${CUDAToolkit_LIBRARY_DIR})
 if(CUDNN_INCLUDE_DIR AND CUDNN_LIBRARY)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/engine/baselines/cudnn cudnn)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/engine/rivals/cudnn cudnn)
 endif()

@@ -33,7 +33,7 @@ GlobalMeans::GlobalMeans(Session& session, const ScatterGeometry& geometry, RowO
              .image = {.source_rows = store_pixels(session, geometry.rows, level, row_order(rows)),
                        .source_columns =
                            store_pixels(session, geometry.columns, level, natural_order(columns))},
-             .flags = geometry.input_stride() - geometry.input_size(),
+
              .pieces = piece_count(geometry, level)});
     }
 }
@@ -60,6 +60,7 @@ Region GlobalMeans::region_of(const Layer& layer, const PlaneGroup& planes) cons
     region.image.values = planes.image.values;
     region.image.planes = planes.image.planes;
     region.image.columns = planes.image.columns;
+    region.flags = planes.flags;
     region.signals = layer.signal_count;
     region.bit = static_cast<unsigned>(power_of_two(layer.scale + 1));
     return region;

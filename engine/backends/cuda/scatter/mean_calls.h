@@ -10,11 +10,11 @@ namespace scatterscope::cuda {
 struct Region {
     Index rows;  ///< Of a whole signal.
     Index columns;
-    Image image;    ///< Its tables are for these rows and columns, and give −1 outside the image.
-    Index signals;  ///< Of one plane.
-    Index flags;    ///< How far a pixel's flags lie beyond it, or 0 without a mask.
-    unsigned bit;   ///< That of the flags which must be set.
-    Index pieces;   ///< Of a signal's sum.
+    Image image;         ///< Its tables are for these rows and columns, and give −1 outside the image.
+    Index signals;       ///< Of one plane.
+    const float* flags;  ///< Arranged as the image's values, or null without a mask.
+    unsigned bit;        ///< That of the flags which must be set.
+    Index pieces;        ///< Of a signal's sum.
 };
 
 struct Tally {

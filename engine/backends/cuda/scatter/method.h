@@ -17,6 +17,7 @@ struct PlaneGroup {
 
     Index count;
     Image image;
+    const float* flags;      ///< Of a masked average.
     std::vector<Maps> maps;  ///< By layer. In a backward pass these are their gradients.
     float* padded_gradient;
     Stream stream;

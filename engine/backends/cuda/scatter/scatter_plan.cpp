@@ -94,7 +94,7 @@ public:
     ScatterPlan(std::unique_ptr<Session> session, const PlanKey& key, int threads, const Job& job,
                 std::string reason_for_cufft)
         : session_(std::move(session)),
-          geometry_(scatter_geometry(key.settings, key.input)),
+          geometry_(scatter_geometry(key.settings, key.input, key.masked)),
           planes_(key.input[0] * key.input[1]),
           channels_(key.layout == Layout::ChannelsLast ? key.input[1] : 1),
           reason_for_cufft_(std::move(reason_for_cufft)) {
@@ -117,11 +117,7 @@ public:
         rows_ = {*session_, geometry_.rows, method_->sample_order(geometry_.rows)};
         columns_ = {*session_, geometry_.columns, method_->sample_order(geometry_.columns)};
         for (const Layer& layer : geometry_.cascade.layers) {
-            std::vector<int> places(layer.signal_count);
-            for (Index signal = 0; signal < layer.signal_count; ++signal) {
-                places[signal] = static_cast<int>(geometry_.cascade.map(layer, signal));
-            }
-            places_.push_back(session_->store(places));
+            places_.push_back(session_->store(std::vector<int>(layer.maps.begin(), layer.maps.end())));
         }
         // Large groups are quickest, but the caller needs most of the device's memory for other things.
         for (const Pass pass : {Pass::Forward, Pass::Backward}) {
@@ -150,18 +146,19 @@ public:
     }
 
     void forward(const Forward& arrays, const Context& context) const override {
-        run(Pass::Forward, arrays.input, arrays.output, nullptr, context);
+        run(Pass::Forward, arrays.input, arrays.mask, arrays.output, nullptr, context);
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
-        run(Pass::Backward, arrays.input, const_cast<void*>(arrays.output_gradient), arrays.input_gradient,
-            context);
+        run(Pass::Backward, arrays.input, arrays.mask, const_cast<void*>(arrays.output_gradient),
+            arrays.input_gradient, context);
     }
 
 private:
     [[nodiscard]] Index group_size(Pass pass) const { return group_sizes_[static_cast<std::size_t>(pass)]; }
 
-    void run(Pass pass, const void* input, void* maps, void* input_gradient, const Context& context) const {
+    void run(Pass pass, const void* input, const void* mask, void* maps, void* input_gradient,
+             const Context& context) const {
         session_->activate();
         const bool backward = pass == Pass::Backward;
         for (Index first = 0; first < context.batch * planes_; first += group_size(pass)) {
@@ -171,7 +168,7 @@ private:
             unsigned* const gradient_largest = image_largest + count;
             auto* const backgrounds = reinterpret_cast<float*>(gradient_largest + count);
             const Image image{static_cast<const float*>(input),
-                              {channels_, channels_ * geometry_.input_stride(), first},
+                              {channels_, channels_ * geometry_.input_size(), first},
                               backgrounds,
                               image_largest,
                               rows_.sources,
@@ -194,7 +191,9 @@ private:
                                  context.stream);
             }
             end_phase(Phase::Pad);
-            const PlaneGroup group{count, image, by_layer(all, image), padded_gradient, context.stream};
+            const PlaneGroup group{
+                count,           image,         static_cast<const float*>(mask), by_layer(all, image),
+                padded_gradient, context.stream};
             method_->run(pass, group, memory);
             begin_layer(0);
             if (backward) {
@@ -234,7 +233,7 @@ private:
 };
 
 MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
-    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
+    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input, key.masked);
     const Filterings filterings(geometry.cascade);
     const auto orientations = static_cast<double>(geometry.bank().orientations);
     // One table at a time is rearranged for the device.
@@ -266,7 +265,7 @@ std::unique_ptr<Plan> plan_scatter(const PlanKey& key, int threads, const Job& j
 }
 
 StepImplementation scatter() {
-    return {&scatter_step(), estimate_scatter, plan, true};
+    return {estimate_scatter, plan, true};
 }
 
 }  // namespace scatterscope::cuda

@@ -234,7 +234,8 @@ MemoryEstimate estimate_pool(const PlanKey& key, Index batch, int /*threads*/) {
     const double indices =
         slices + (key.backward ? static_cast<double>(batch * element_count(key.output())) : 0);
     return {pool_table_bytes(key.settings, key.input),
-            slices * sizeof(float) + (key.definition->selects(key.settings) ? indices * sizeof(Index) : 0)};
+            slices * sizeof(float) +
+                (key.definition->traits(key.settings).selects ? indices * sizeof(Index) : 0)};
 }
 
 template <class WindowPlan>
@@ -260,11 +261,11 @@ std::unique_ptr<Plan> plan_pool(const PlanKey& key, int /*threads*/, const Job& 
 }  // namespace
 
 StepImplementation resize() {
-    return {&resize_step(), estimate_resize, plan_resize, true};
+    return {estimate_resize, plan_resize, true};
 }
 
 StepImplementation pool() {
-    return {&pool_step(), estimate_pool, plan_pool, true};
+    return {estimate_pool, plan_pool, true};
 }
 
 }  // namespace scatterscope::cuda

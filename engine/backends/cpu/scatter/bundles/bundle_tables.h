@@ -41,7 +41,7 @@ struct BundleTables {
     static double estimated_bytes(const ScatterGeometry& geometry, const Filterings& filterings);
 
     [[nodiscard]] const BundleWavelet& wavelet(const Layer& layer, Index signal) const {
-        return wavelets[filterings.of_layer[layer.number]][signal % geometry.bank().orientations];
+        return wavelets[filterings.of_layer[layer.number]][signal % layer.wavelets.count];
     }
 
     const ScatterGeometry& geometry;

@@ -171,7 +171,7 @@ void BundleWorker::average(const SignalGroup& group) {
                                  averaged_ + row_offset(x * banded_pitch(geometry.rows.outputs), lanes));
     }
     for (Index half = 0; half < group.count; ++half) {
-        const Index map = cascade_.map(*group.layer, group.first + half);
+        const Index map = group.layer->maps[group.first + half];
         kernels_.store_bundle(averaged_ + half * lanes, tables_.outputs, plane_scales_,
                               planes_.maps + map * geometry.map_size(), geometry.output_size());
     }
@@ -195,7 +195,7 @@ void BundleWorker::spread(const SignalGroup& group) {
     const BundleLevel& level = tables_.levels[group.layer->level];
     const Index lanes = kernels_.lanes;
     for (Index half = 0; half < group.count; ++half) {
-        const Index map = cascade_.map(*group.layer, group.first + half);
+        const Index map = group.layer->maps[group.first + half];
         kernels_.load_bundle(planes_.map_gradients + map * geometry.map_size(), geometry.output_size(),
                              gradient_gains_, {averaged_ + half * lanes, tables_.outputs});
     }

@@ -41,7 +41,7 @@ private:
     };
 
     [[nodiscard]] const Held& parent_of(const Layer& layer, Index signal) const {
-        return held_[layer.order - 1][signal / cascade_.orientations % 2];
+        return held_[layer.order - 1][signal / layer.wavelets.count % 2];
     }
 
     /// Where `differentiate` leaves each half. The first half's `convolved` is free once it has been used.

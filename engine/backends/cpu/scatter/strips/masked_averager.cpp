@@ -31,13 +31,13 @@ Index MaskedAverager::floats(const ScatterGeometry& geometry, Index lanes) {
     return total;
 }
 
-void MaskedAverager::take(const float* plane) {
+void MaskedAverager::take(const float* flags) {
     const Index width = 2 * tables_.kernels.lanes;
     for (Region& region : regions_) {
         const Index pair = pair_floats(*region.layer);
         std::fill_n(region.inside, region_floats(tables_.geometry, *region.layer, width / 2), 0.0F);
         region.count = 0;
-        tables_.geometry.for_each_averaged(*region.layer, plane, [&](Index y, Index x) {
+        tables_.geometry.for_each_averaged(*region.layer, flags, [&](Index y, Index x) {
             region.inside[y / width * pair + x * width + y % width] = 1;
             ++region.count;
         });

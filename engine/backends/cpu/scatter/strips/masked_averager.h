@@ -11,8 +11,7 @@ public:
 
     static Index floats(const ScatterGeometry& geometry, Index lanes);
 
-    /// The plane is followed by its flags.
-    void take(const float* plane);
+    void take(const float* flags);
 
     /// Pair number `index` of a signal whose lanes run along y. They come in order.
     void add(const Layer& layer, Index index, const float* pair);

@@ -70,7 +70,7 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
     const StripLevel& level = level_of(layer);
     const StripLevel& parent_level = level_of(cascade_.parent(layer));
     const WaveletBank& bank = tables_.bank(layer);
-    const Index l = signal.first % cascade_.orientations;
+    const Index l = signal.first % layer.wavelets.count;
     const StripPlane sums(held_[layer.parent].sums, parent_level.rows, lanes);
     float* const blocks = sums.data + parent_level.half_spectrum_floats;
     if (cascade_.is_last_child(layer, signal.first)) {
@@ -78,7 +78,7 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
     }
     // Orientations come last first. They add up in the blocks, which then go back to the spectrum all at
     // once.
-    if (l == cascade_.orientations - 1) {
+    if (l == layer.wavelets.count - 1) {
         std::fill_n(blocks, bank.gathered_blocks * 2 * lanes, 0.0F);
     }
     const StripPlane gradient(held_[layer.number].gradient, level.rows, lanes);

@@ -90,7 +90,7 @@ void StripWorker::take(const Planes& planes) {
         gradient_scale_ = magnitude_of(planes.map_gradients, tables_.geometry.output_size());
     }
     if (masked_) {
-        masked_->take(planes.input);
+        masked_->take(planes.flags);
     }
     std::ranges::fill(gathered_, Gathered{});
 }
@@ -116,7 +116,7 @@ void StripWorker::recompute(const SignalGroup& signal) {
 }
 
 Index StripWorker::map_offset(const SignalGroup& signal) const {
-    return cascade_.map(*signal.layer, signal.first) * tables_.geometry.map_size();
+    return signal.layer->maps[signal.first] * tables_.geometry.map_size();
 }
 
 void StripWorker::convolve(const SignalGroup& signal) {
@@ -129,12 +129,12 @@ void StripWorker::convolve(const SignalGroup& signal) {
     const StripLevel& level = level_of(layer);
     const WaveletBank& bank = tables_.bank(layer);
     const Held& held = held_[layer.number];
-    if (const Gathered wanted{&layer, signal.first / cascade_.orientations};
+    if (const Gathered wanted{&layer, signal.first / layer.wavelets.count};
         std::exchange(gathered_[layer.order], wanted) != wanted) {
         const StripPlane parent(held_[layer.parent].spectrum, level_of(cascade_.parent(layer)).rows, lanes);
         kernels_.gather(bank, parent.data, parent.strip_floats, held.blocks);
     }
-    const SparseWavelet& wavelet = bank.wavelets[signal.first % cascade_.orientations];
+    const SparseWavelet& wavelet = bank.wavelets[signal.first % layer.wavelets.count];
     const StripPlane convolved(held.convolved, level.columns, lanes);
     for (Index strip = 0; strip * lanes < level.columns; ++strip) {
         job_.check();

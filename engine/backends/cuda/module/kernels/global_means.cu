@@ -10,10 +10,11 @@ __device__ bool contains(const Region& region, Index plane, Index sample) {
     const Image& image = region.image;
     const Index x = image.source_columns[take_digit(sample, region.columns)];
     const Index y = image.source_rows[sample];
-    if (y < 0 || x < 0 || region.flags == 0) {
+    if (y < 0 || x < 0 || region.flags == nullptr) {
         return y >= 0 && x >= 0;
     }
-    const float flags = image.values[plane_start(image.planes, plane) + region.flags + y * image.columns + x];
+    const float flags =
+        region.flags[plane_start(image.planes, plane) + (y * image.columns + x) * image.planes.channels];
     return (static_cast<unsigned>(flags) & region.bit) != 0;
 }
 

@@ -1,0 +1,74 @@
+#include "engine/io/input_options.h"
+
+#include "engine/core/text.h"
+
+namespace scatterscope {
+
+const std::vector<Parameter>& reading_parameters() {
+    using enum Parameter::Kind;
+    const auto word = [](Parameter::Kind kind, const char* key, const char* label, const char* help,
+                         const std::vector<std::string>& choices, bool advanced = false) {
+        return Parameter{.key = key,
+                         .label = label,
+                         .help = help,
+                         .kind = kind,
+                         .default_value = choices.empty() ? "" : choices.front(),
+                         .choices = choices,
+                         .advanced = advanced};
+    };
+    static const std::vector<Parameter> parameters{
+        word(Choice, "colour", "Colour", "Grey is 0.299 R + 0.587 G + 0.114 B",
+             {colour_names.begin(), colour_names.end()}),
+        word(Choice, "non_finite", "Non-finite",
+             "What to do with NaN and infinity in a file; mask takes them as missing",
+             {non_finite_names.begin(), non_finite_names.end()}),
+        word(Text, "axes", "Axes",
+             "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width",
+             {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"}),
+        word(Choice, "fits_rows", "FITS rows",
+             "Flipped is the picture as DS9 shows it, and stored the array as astropy reads it; auto is "
+             "flipped, but asks if a .npy mask could lie either way up",
+             {"auto", fits_rows_names[0], fits_rows_names[1]}, true),
+        word(Text, "mask", "Mask", "An image of the input's size, in which 0 marks a missing pixel", {}),
+        {.key = "invert_mask",
+         .label = "Invert the mask",
+         .help = "Take 0 as present and the rest as missing, as in a map of bad pixels",
+         .default_value = false}};
+    return parameters;
+}
+
+Settings InputOptions::settings() const {
+    Settings all(reading_parameters());
+    all.set("colour", name_of(colour, colour_names));
+    all.set("non_finite", name_of(non_finite, non_finite_names));
+    all.set("axes", axes.empty() ? "auto" : axes);
+    all.set("fits_rows", fits_rows ? name_of(*fits_rows, fits_rows_names) : "auto");
+    all.set("mask", mask.string());
+    all.set("invert_mask", invert_mask);
+    return all;
+}
+
+void InputOptions::set(std::string_view key, const std::string& text) {
+    Settings all = settings();
+    all.set_text(key, text);
+    const auto word = [&](const char* of) { return all.get<std::string>(of); };
+    colour = value_named<Colour>(word("colour"), colour_names).value_or(colour);
+    non_finite = value_named<NonFinite>(word("non_finite"), non_finite_names).value_or(non_finite);
+    axes = word("axes") == "auto" ? "" : word("axes");
+    fits_rows = value_named<FitsRows>(word("fits_rows"), fits_rows_names);
+    mask = word("mask");
+    invert_mask = all.get<bool>("invert_mask");
+}
+
+std::vector<std::pair<std::string, std::string>> InputOptions::given() const {
+    const Settings all = settings();
+    std::vector<std::pair<std::string, std::string>> found;
+    for (const Parameter& parameter : reading_parameters()) {
+        if (const Value& value = all.value(parameter.key); !is_default(parameter, value)) {
+            found.emplace_back(parameter.key, format_value(value));
+        }
+    }
+    return found;
+}
+
+}  // namespace scatterscope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "engine/core/memory.h"
+#include "engine/core/settings.h"
+#include "engine/core/tensor.h"
+
+namespace scatterscope {
+
+enum class Colour : std::uint8_t { Keep, Grey };
+enum class NonFinite : std::uint8_t { Refuse, Zero, Mean, Keep, Mask };
+enum class FitsRows : std::uint8_t { Flipped, Stored };
+
+/// In the order of the enumerators.
+inline constexpr std::array colour_names{"keep", "grey"};
+inline constexpr std::array non_finite_names{"refuse", "zero", "mean", "keep", "mask"};
+inline constexpr std::array fits_rows_names{"flipped", "stored"};
+
+/// How a file becomes numbers.
+struct InputOptions {
+    Colour colour = Colour::Keep;
+    NonFinite non_finite = NonFinite::Refuse;
+    std::string axes;                   ///< An array file's axes, such as "bhwc"; guessed when empty.
+    std::optional<FitsRows> fits_rows;  ///< Flipped if not given, except where that would be a guess.
+    DType dtype = DType::Float32;
+    double memory_limit = default_memory_limit();
+    std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
+    bool invert_mask = false;    ///< Then 0 marks the pixels that are present.
+
+    /// All that is read of a `.npy` or TIFF file, and the whole's channels once known. For `RegionReader`.
+    std::optional<Region> region;
+    Index known_channels = 0;
+
+    /// For `read_mask`: the stored numbers and any alpha, with no palette, inversion or calibration.
+    bool as_stored = false;
+
+    /// Whether missing pixels are read as NaN, for a masked request.
+    [[nodiscard]] bool masks() const { return non_finite == NonFinite::Mask || !mask.empty(); }
+
+    /// By the keys of `reading_parameters`.
+    [[nodiscard]] Settings settings() const;
+    /// Refuses another key, or a value that the key does not take.
+    void set(std::string_view key, const std::string& text);
+    /// The keys and the values of those that are not at their defaults.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> given() const;
+
+    bool operator==(const InputOptions&) const = default;
+};
+
+/// The options that users give. Every front end offers them from this list.
+const std::vector<Parameter>& reading_parameters();
+
+inline Remedy one_channel() {
+    return {"colour", {"grey"}, " for one channel"};
+}
+
+}  // namespace scatterscope

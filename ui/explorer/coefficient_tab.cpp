@@ -1,0 +1,72 @@
+#include <QVBoxLayout>
+
+#include "ui/explorer/covariance_view.h"
+#include "ui/explorer/tabs.h"
+
+namespace scatterscope::ui {
+
+CoefficientTab::CoefficientTab(const Viewing& viewing)
+    : OutcomeView(viewing, "Coefficients", Shows::ExcerptsToo),
+      Tab(TabId::Coefficients, "&Coefficients", Subject::Excerpt,
+          Pages | Channels | Steps | Colours | Sections | Timings | Inspection),
+      sheet_(new SheetView("maps")),
+      covariance_(new CovarianceView) {
+    auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(sheet_);
+    layout->addWidget(covariance_);
+    covariance_->hide();
+    setFocusProxy(sheet_);
+    connect(sheet_, &SheetView::current_changed, this, [this] {
+        if (shown_) {
+            view.set(&ViewSettings::map, shown_->name(sheet_->current()));
+        }
+    });
+    connect(sheet_, &SheetView::hovered, this, &CoefficientTab::point_at);
+}
+
+std::vector<Index> CoefficientTab::selected_planes() const {
+    const MapSet maps(preview.outcome(), view.settings());
+    // While hidden, the sheet may be behind. Its selection holds if a refresh would keep it.
+    if (!shown_ || shown_->count() != maps.count() || sheet_->current() != maps.current()) {
+        return {maps.plane(maps.current())};
+    }
+    std::vector<Index> planes;
+    std::ranges::transform(sheet_->selection(), std::back_inserter(planes),
+                           [&](Index map) { return maps.plane(map); });
+    return planes;
+}
+
+void CoefficientTab::refresh(const MapSet& maps) {
+    sheet_->setVisible(!maps.is_covariance());
+    covariance_->setVisible(maps.is_covariance());
+    if (maps.is_covariance()) {
+        covariance_->show_entries(maps);
+        shown_.reset();
+        return;
+    }
+    const auto appearance = [](ViewSettings settings) {
+        settings.map = {};
+        return settings;
+    };
+    if (!shown_ || &shown_->outcome() != &maps.outcome() ||
+        appearance(shown_->view()) != appearance(maps.view())) {
+        sheet_->set_sheet(maps.sheet());
+    }
+    shown_ = maps;
+    sheet_->set_current(maps.current());
+}
+
+void CoefficientTab::point_at(Index map, const QPointF& place) {
+    if (!shown_) {
+        return;
+    }
+    const QPointF position =
+        shown_->position_of({place.x() * static_cast<double>(shown_->values().columns()) - 0.5,
+                             place.y() * static_cast<double>(shown_->values().rows()) - 0.5});
+    const std::optional<QPoint> sample = map >= 0 ? shown_->sample_at(position) : std::nullopt;
+    view.set_cursor(sample ? std::optional(position) : std::nullopt);
+    emit view.readout(sample ? shown_->readout(map, *sample) : QString());
+}
+
+}  // namespace scatterscope::ui

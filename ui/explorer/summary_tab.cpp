@@ -1,0 +1,156 @@
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QVBoxLayout>
+
+#include "ui/controls/common_widgets.h"
+#include "ui/document/samples.h"
+#include "ui/document/text.h"
+#include "ui/explorer/tabs.h"
+#include "ui/plots/chart_row.h"
+
+namespace scatterscope::ui {
+namespace {
+
+constexpr qsizetype most_images = 20;
+constexpr auto explanation =
+    "Averages over position and angle. s21 is high where structure is sparse, and s22 where edges run "
+    "straight on.";
+
+/// The whole path, if another file has the same name.
+QString distinct_name(const QString& path, const QStringList& paths) {
+    const QString name = QFileInfo(path).fileName();
+    return std::ranges::count_if(
+               paths, [&](const QString& other) { return QFileInfo(other).fileName() == name; }) > 1
+               ? path
+               : name;
+}
+
+}  // namespace
+
+QString holes_in_words(const LoadedImage& image) {
+    Signature known = image.signature;
+    known.warnings.clear();
+    known.warn_of_means();
+    return known.warnings.empty() ? "" : " " + qt(known.warnings.front()) + ".";
+}
+
+SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const ImageLibrary& library,
+                       Study& study)
+    : OutcomeView(viewing, "Summaries"),
+      Tab(TabId::Summaries, "&Summaries", Subject::Images),
+      document_(document),
+      library_(library),
+      study_(study),
+      charts_(new ChartRow({new ChartView("s1"), new ChartView("s21"), new ChartView("s22")})),
+      spread_(make_choice("spread", "What a band spans around its mean",
+                          {"± standard deviation", "± standard error"})),
+      patches_(make_choice("patches", "Cut each image into patches, to get a band from it",
+                           {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"})),
+      surrogate_(make_switch("surrogate", "Gaussian surrogate",
+                             "The same power spectra with random phases, as dashed lines")),
+      log_(make_switch("log", "Log scale", "Logarithmic axes")),
+      note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+    note_->setObjectName("note");
+    auto* const column = new QVBoxLayout(this);
+    column->setContentsMargins(4, 0, 4, 4);
+    column->addLayout(row_of({patches_, spread_, surrogate_, log_, nullptr}));
+    column->addWidget(charts_, 1);
+    column->addWidget(note_);
+    connect(&library_, &ImageLibrary::paths_changed, this, &SummaryTab::invalidate);
+    connect(&study_, &Study::changed, this, &SummaryTab::invalidate);
+    connect(patches_, &QComboBox::activated, this, &SummaryTab::invalidate);
+    connect(spread_, &QComboBox::activated, this, &SummaryTab::show_bands);
+    connect(log_, &QCheckBox::clicked, this, [this](bool log) { view.set(&ViewSettings::log_axes, log); });
+    connect(&view, &View::changed, this, [this](const ViewSettings& before) {
+        if (before.log_axes != view.settings().log_axes) {
+            log_->setChecked(!before.log_axes);
+            show_bands();
+        }
+    });
+    connect(surrogate_, &QCheckBox::clicked, this, [this](bool wanted) {
+        study_.want_surrogate(wanted);
+        invalidate();
+    });
+}
+
+void SummaryTab::refresh(const MapSet& maps) {
+    patches_->setVisible(!study_.is_open());
+    spread_->setEnabled(study_.is_open() || patches_->currentIndex() > 0);
+    surrogate_->setEnabled(!study_.is_table());
+    study_.is_open() ? show_groups(maps) : show_images(maps);
+}
+
+void SummaryTab::show_groups(const MapSet& maps) {
+    const Study& study = study_;
+    const Study::Findings& found = study.findings();
+    QStringList notes{explanation, "Each band is a group of the data set."};
+    if (!study.problem().message.isEmpty()) {
+        notes += study.problem().message;
+    } else if (study.outdated()) {
+        notes += study.runner.busy() ? "It is being computed again." : "These are not the current settings.";
+    } else if (found.data && !found.data->description.warnings.empty()) {
+        notes += sentence(found.data->description.warnings.front()) + ".";
+    }
+    note_->setText(notes.join(' '));
+    const auto work = [found, channel = maps.view().channel,
+                       surrogate = surrogate_->isChecked()](const Job& job) {
+        std::vector<SummaryBand> bands =
+            found.data ? group_bands(*found.data, channel, false, job) : std::vector<SummaryBand>();
+        if (surrogate && found.surrogate) {
+            std::ranges::move(group_bands(*found.surrogate, channel, true, job), std::back_inserter(bands));
+        }
+        return bands;
+    };
+    in_background(work, [this](std::vector<SummaryBand> bands) {
+        bands_ = std::move(bands);
+        show_bands();
+    });
+}
+
+void SummaryTab::show_images(const MapSet& maps) {
+    QStringList paths = library_.paths();
+    if (paths.size() > 1) {
+        paths.removeAll(bundled_photograph());
+    }
+    note_->setText(
+        QString(explanation) +
+        (paths.size() > most_images
+             ? QString(" The first %1 images are shown. Open them as a data set to see all.").arg(most_images)
+             : QString(" Open more images, or a data set, to set them side by side.")) +
+        holes_in_words(*maps.outcome().image));
+    bands_.clear();
+    show_bands();
+    runner.start([this, maps, options = library_.options(), own_size = document_.has_automatic_size(),
+                  paths = maps.has_paths() ? paths.mid(0, most_images) : QStringList(),
+                  patches = power_of_two(patches_->currentIndex()), kinds = surrogate_->isChecked() ? 2 : 1](
+                     const Job& job, const TaskRunner::Deliver& deliver) {
+        for (qsizetype number = 0; number < kinds * paths.size(); ++number) {
+            const QString name = distinct_name(paths[number / kinds], paths);
+            try {
+                SummaryBand band = image_band(paths[number / kinds], options, maps, own_size, patches,
+                                              number % kinds == 1, job);
+                band.name.prepend(name);
+                band.colour = number / kinds;
+                deliver([this, band] {
+                    if (band.is_constant() && !band.gaussian) {
+                        note_->setText(note_->text() +
+                                       QString("\n%1 is constant, so it has no s21 or s22.").arg(band.name));
+                    }
+                    bands_.push_back(band);
+                    show_bands();
+                });
+            } catch (const Refusal& refusal) {
+                deliver([this, line = QString("\n%1 is left out: %2").arg(name, qt(refusal.what()))] {
+                    note_->setText(note_->text().remove(line) + line);
+                });
+            }
+        }
+    });
+}
+
+void SummaryTab::show_bands() {
+    charts_->show_charts(summary_charts(bands_, spread_->currentIndex() == 1, view.settings().log_axes));
+}
+
+}  // namespace scatterscope::ui

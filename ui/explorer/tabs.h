@@ -1,0 +1,119 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/document/study.h"
+#include "ui/explorer/outcome_view.h"
+#include "ui/explorer/summary_bands.h"
+#include "ui/viewer/sheet_view.h"
+
+class QCheckBox;
+class QComboBox;
+
+namespace scatterscope::ui {
+
+class CovarianceView;
+class ShapeSliders;
+
+/// What a caption must add about means over an image's holes, after a space. Usually empty.
+QString holes_in_words(const LoadedImage& image);
+
+/// Every map of one channel, or its covariances.
+class CoefficientTab : public OutcomeView, public Tab {
+public:
+    explicit CoefficientTab(const Viewing& viewing);
+
+    [[nodiscard]] SheetView& sheet() const { return *sheet_; }
+
+    /// Of the latest outcome: the selection, or else just the current map.
+    [[nodiscard]] std::vector<Index> selected_planes() const;
+
+private:
+    void refresh(const MapSet& maps) override;
+    void point_at(Index map, const QPointF& place);
+
+    SheetView* sheet_;
+    CovarianceView* covariance_;
+    std::optional<MapSet> shown_;
+};
+
+class PlainLabel;
+
+/// The bank, the chosen filter, and the Littlewood-Paley sum with the sliders that shape it. It follows the
+/// settings, and does not wait for their result.
+class FilterTab : public OutcomeView, public Tab {
+public:
+    FilterTab(const Viewing& viewing, Document& document);
+
+private:
+    void refresh(const MapSet& maps) override;
+    [[nodiscard]] bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const override {
+        return false;
+    }
+    void show_filter();
+
+    Document& document_;
+    SheetView* sheet_;
+    PictureCard* filter_;
+    PictureCard* sum_;
+    ShapeSliders* shape_;
+    PlainLabel* warning_;
+    FilterBank bank_;
+    std::optional<Index> wanted_scale_;
+    FilterBank summed_;  ///< The one whose sum is shown.
+};
+
+class ChartRow;
+class ChartView;
+class DiskView;
+
+/// The scattering disks, for the mean or for the point under the cursor, and the energy by order.
+class DiskTab : public OutcomeView, public Tab {
+public:
+    explicit DiskTab(const Viewing& viewing);
+
+private:
+    void refresh(const MapSet& maps) override;
+    void show_values();
+
+    std::array<DiskView*, 2> disks_;
+    std::array<ColourBar*, 2> bars_;
+    PlainLabel* caption_;
+    ChartView* energy_;
+    std::optional<MapSet> shown_;
+    std::vector<double> means_;
+};
+
+/// s1, s21 and s22 against scale, for each group of the data set, or else for every opened image.
+class SummaryTab : public OutcomeView, public Tab {
+public:
+    SummaryTab(const Viewing& viewing, const Document& document, const ImageLibrary& library, Study& study);
+
+    [[nodiscard]] Subject subject() const override {
+        return study_.is_open() ? Subject::Groups : Subject::Images;
+    }
+    [[nodiscard]] Controls controls() const override {
+        return study_.is_open() ? Channels : Pages | Channels;
+    }
+
+private:
+    void refresh(const MapSet& maps) override;
+    [[nodiscard]] bool follows(const ViewSettings& before, const ViewSettings& now) const override {
+        return before.batch_index != now.batch_index || before.channel != now.channel;
+    }
+    void show_groups(const MapSet& maps);
+    void show_images(const MapSet& maps);
+    void show_bands();
+
+    const Document& document_;
+    const ImageLibrary& library_;
+    Study& study_;
+    ChartRow* charts_;
+    QComboBox* spread_;
+    QComboBox* patches_;
+    QCheckBox* surrogate_;
+    QCheckBox* log_;
+    PlainLabel* note_;
+    std::vector<SummaryBand> bands_;
+};
+
+}  // namespace scatterscope::ui

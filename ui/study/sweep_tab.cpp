@@ -1,0 +1,129 @@
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "engine/core/text.h"
+#include "ui/controls/common_widgets.h"
+#include "ui/document/text.h"
+#include "ui/plots/chart_view.h"
+#include "ui/study/study_tab.h"
+
+namespace scatterscope::ui {
+namespace {
+
+struct Setting {
+    const char* title;
+    const char* key;
+    const char* values;
+};
+
+constexpr std::array<Setting, 6> settings{{{"Scales J", "J", "1, 2, 3, 4"},
+                                           {"Angles L", "L", "2, 4, 6, 8"},
+                                           {"Size", "size", "16, 32, 64"},
+                                           {"Interpolation", "resize.mode", "nearest, linear, cubic, area"},
+                                           {"Pooling mode", "pool.mode", "max, avg"},
+                                           {"Pooled size", "pool.size", "1, 2, 4"}}};
+
+Chart chart_of(const std::vector<Trial>& trials) {
+    Chart chart{.kind = Chart::Kind::Curves,
+                .keys = {"Time an image (ms), on a log scale", true},
+                .values = {"Accuracy (%)"},
+                .placeholder = "Choose a setting and its values, and press Sweep."};
+    Chart::Series best{"Best trade-offs", {}, Chart::Style::Mark};
+    for (qsizetype id = 0; id < std::ssize(trials); ++id) {
+        const Trial& trial = trials[id];
+        if (!trial.score) {
+            continue;
+        }
+        const double percent = 100 * trial.score->accuracy;
+        const double spread = 100 * trial.score->spread;
+        Chart::Point point{.key = trial.ms_per_image, .value = percent, .id = id};
+        chart.values.label =
+            QString("Accuracy (%), where chance is %1").arg(100 * trial.score->chance, 0, 'f', 1);
+        point.tip = QString("%1: %2\nFrom %3, at %4 an image")
+                        .arg(qt_list(trial.steps).join(' '), qt(trial.score->text()),
+                             counted(trial.features, "feature"), qt(format_duration(trial.ms_per_image)));
+        if (is_best_trade_off(trial, trials)) {
+            best.points.push_back(point);
+        }
+        point.spread = {percent - spread, percent + spread};
+        point.label = QString("%1, balanced %2%")
+                          .arg(qt(trial.swept).section('.', 1))
+                          .arg(100 * trial.score->balanced_accuracy, 0, 'f', 1);
+        Chart::Series& series = chart.series_named(qt(trial.swept).section('=', 0, 0));
+        series.style = Chart::Style::Dots;
+        series.points.push_back(std::move(point));
+    }
+    if (!best.points.empty()) {
+        chart.series.push_back(std::move(best));
+    }
+    return chart;
+}
+
+}  // namespace
+
+SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
+    : OutcomeView(viewing, "Sweep settings"),
+      document_(document),
+      study_(study),
+      key_(make_choice("swept", "The setting to vary")),
+      values_(new QLineEdit(settings.front().values)),
+      start_(new QPushButton("Sweep")),
+      chart_(new ChartView("trials")),
+      note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+    for (const Setting& setting : settings) {
+        key_->addItem(setting.title);
+    }
+    values_->setObjectName("swept_values");
+    values_->setAccessibleName("Its values, between commas");
+    values_->setToolTip(values_->accessibleName());
+    start_->setObjectName("start_sweep");
+    note_->setObjectName("sweep_note");
+    auto* const column = new QVBoxLayout(this);
+    column->addLayout(row_of({key_, values_, start_, nullptr}));
+    column->addWidget(chart_, 1);
+    column->addWidget(note_);
+    connect(key_, &QComboBox::activated, this,
+            [this](int index) { values_->setText(settings.at(index).values); });
+    connect(values_, &QLineEdit::returnPressed, start_, &QPushButton::click);
+    connect(start_, &QPushButton::clicked, this, [this] {
+        messages.attempt([this] {
+            study_.sweep(Sweep::parse(QString("%1=%2")
+                                          .arg(settings.at(key_->currentIndex()).key, values_->text())
+                                          .toStdString()),
+                         document_.request_for_folder(), document_.state().reading);
+        });
+    });
+    connect(chart_, &ChartView::clicked, this, [this](qsizetype id) {
+        const Trial trial = shown_[id];
+        if (messages.attempt([&] { document_.set_steps(parse_steps(trial.steps)); })) {
+            emit messages.status("Took " + qt_list(trial.steps).join(' '));
+        }
+    });
+    connect(&study_, &Study::changed, this, &SweepTab::invalidate);
+}
+
+void SweepTab::refresh(const MapSet& /*maps*/) {
+    shown_ = study_.trials();
+    start_->setEnabled(!study_.is_table());
+    chart_->show_chart(chart_of(shown_));
+    QString note =
+        "Each sweep starts from the current settings, and adds to the chart. Click a point to take its "
+        "settings.";
+    if (const auto skipped =
+            std::ranges::find(shown_, false, [](const Trial& trial) { return trial.score.has_value(); });
+        skipped != shown_.end()) {
+        note += QString("\n%1 was skipped. %2.").arg(qt(skipped->swept), sentence(skipped->skipped));
+    }
+    for (const Trial& trial : shown_) {
+        if (trial.score) {
+            note += notes_of(*trial.score);
+            break;
+        }
+    }
+    note_->setText(study_.is_table() ? "A sweep needs the images themselves. Open their folder, not a table."
+                                     : note);
+}
+
+}  // namespace scatterscope::ui

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/explorer/outcome_view.h"
+#include "ui/viewer/camera.h"
+#include "ui/window/workbench.h"
+
+class QAction;
+class QActionGroup;
+class QStackedWidget;
+class QTabBar;
+
+namespace scatterscope::ui {
+
+class CoefficientTab;
+class CompareTab;
+class ContrastPane;
+class DisplayBar;
+class Figure;
+class Inspector;
+class ProfilerTab;
+class QuickTimings;
+class StudyTab;
+class SynthesisTab;
+
+/// The tabs, grouped by what people come to do, with the parts that only some of them show: the display bar,
+/// the inspector, the contrast and the quick timings.
+class TabArea : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TabArea(Workbench& bench);
+
+    [[nodiscard]] const Tab& tab(TabId id) const;
+
+    /// Each brings its group of tabs to the front.
+    [[nodiscard]] QList<QAction*> activities() const;
+
+    /// The one that was clicked last, or else the first in the tab.
+    [[nodiscard]] Figure* current_figure() const;
+    [[nodiscard]] CoefficientTab& coefficients() const { return *coefficients_; }
+    [[nodiscard]] ProfilerTab& profiler() const { return *profiler_; }
+    [[nodiscard]] StudyTab& study() const { return *study_; }
+    [[nodiscard]] SynthesisTab& synthesis() const { return *synthesis_; }
+    [[nodiscard]] Camera& camera() const;
+    [[nodiscard]] Camera& input_camera() const { return *camera_; }
+    [[nodiscard]] bool enlarged() const { return enlarged_; }
+
+    void flip();
+    void toggle_enlarged();
+
+private:
+    [[nodiscard]] QWidget* make_outdated_mark();
+    void add_activities();
+    void show_activity(TabId id);
+    void show_tab();
+    void show_panes();
+
+    Workbench& bench_;
+    Viewing viewing_;
+    Camera* camera_;
+    Camera* compare_camera_;
+    Camera* synthesis_camera_;
+    QActionGroup* activities_;
+    QTabBar* tabs_;
+    QStackedWidget* stack_;
+    CoefficientTab* coefficients_;
+    CompareTab* compare_;
+    SynthesisTab* synthesis_;
+    ProfilerTab* profiler_;
+    StudyTab* study_;
+    DisplayBar* display_;
+    Inspector* inspector_;
+    ContrastPane* contrast_;
+    QuickTimings* timings_;
+    QWidget* inspector_button_;
+    QWidget* middle_ = nullptr;
+    bool enlarged_ = false;
+};
+
+}  // namespace scatterscope::ui

@@ -1,0 +1,153 @@
+#include "ui/window/workbench.h"
+
+#include "ui/document/row_images.h"
+#include "ui/document/text.h"
+
+namespace scatterscope::ui {
+
+Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
+    use_window_wording();
+    profiler.runner().take_turns(gate, BenchmarkGate::Role::Benchmark);
+    study.sweeping.take_turns(gate, BenchmarkGate::Role::Benchmark);
+    preview.runner().take_turns(gate, BenchmarkGate::Role::Pausing);
+    exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
+    synthesizing.take_turns(gate, BenchmarkGate::Role::Pausing);
+    study.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
+    connect(&study, &Study::reopened, this, [this] {
+        if (study.is_open() && !library.runner().busy()) {
+            update_study();
+        }
+    });
+    connect(&document, &Document::edited, this, &Workbench::follow_edit);
+    connect(&library, &ImageLibrary::current_changed, this, [this](bool newly_opened) {
+        document.set_image(library.current()->values.shape(), newly_opened);
+        recompute(live_ || !preview.outcome());
+    });
+    connect(&preview, &Preview::outcome_changed, this, [this, shown = QString()]() mutable {
+        // One that was dismissed stays so while it is the same.
+        if (const QString warning = qt_list(preview.outcome()->result.signature.warnings).join('\n');
+            warning != std::exchange(shown, warning)) {
+            emit messages.result_warning(warning);
+        }
+    });
+    connect(&library.runner(), &TaskRunner::busy_changed, this, [this] {
+        if (library.runner().busy()) {
+            emit messages.error({});
+        }
+    });
+    connect(&library, &ImageLibrary::refused, &messages, &Messages::error);
+    // A mask or an option that the image on screen cannot take may be just what the data set needs.
+    connect(&library, &ImageLibrary::refused, &study, &Study::reopened, Qt::QueuedConnection);
+    connect(&study, &Study::changed, this, [this] {
+        if (study.findings().data && std::exchange(wants_first_row_, false) && !study.is_table()) {
+            open_row(study.findings().data, 0);
+        }
+    });
+    connect(&preview, &Preview::refused, &messages, &Messages::settings_error);
+    connect(&study, &Study::row_wanted, this, &Workbench::open_row);
+    for (const TaskRunner* const runner : {&exporting, &profiler.runner(), &study.sweeping, &row_reader_}) {
+        connect(runner, &TaskRunner::failed, &messages, &Messages::report);
+    }
+    for (const TaskRunner* const runner : {&profiler.runner(), &study.sweeping}) {
+        connect(runner, &TaskRunner::busy_changed, this, [this] {
+            preview.set_paused(timing());
+            if (timing()) {
+                emit messages.error({});
+            }
+        });
+    }
+}
+
+void Workbench::follow_edit(const Document::State& before) {
+    Document::State now = document.state();
+    emit messages.error({});
+    study.set_reduction(now.reduction);
+    if (now.reading != library.options()) {
+        library.set_options(now.reading);  // The result follows once the image has been read again.
+    }
+    now.reading = before.reading;
+    now.reduction = before.reduction;
+    if (now != before) {
+        recompute(live_);
+    }
+}
+
+void Workbench::open_data_set(const QStringList& sources) {
+    emit messages.error({});
+    wants_first_row_ = true;
+    study.open(sources);
+    view.set_tab(TabId::DataSet);
+}
+
+void Workbench::update_study() {
+    try {
+        study.follow(document.request_for_folder(), library.options());
+    } catch (const Refusal& refusal) {
+        emit messages.settings_error(Error::from(refusal));
+    }
+}
+
+void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) {
+    row_reader_.start(
+        [=, this, options = study.options()](const Job& /*job*/, const TaskRunner::Deliver& deliver) {
+            deliver([this, path = RowImages(data, options).file(row)] { library.open({path}); });
+        });
+}
+
+Request Workbench::request() const {
+    return document.request(library.current()->values.shape(), library.current()->options.masks());
+}
+
+void Workbench::run() {
+    emit messages.error({});
+    recompute(true);
+}
+
+void Workbench::stop() {
+    preview.stop();
+    const TaskRunner* const spared = timing() ? &exporting : nullptr;
+    for (TaskRunner* const runner : runners()) {
+        if (runner != spared) {
+            runner->stop();
+        }
+    }
+    emit messages.status(preview.outdated() ? "Stopped. Press Run to compute these settings." : "Stopped");
+}
+
+void Workbench::set_live(bool live) {
+    live_ = live;
+    if (live && preview.outdated()) {
+        run();
+    }
+}
+
+void Workbench::recompute(bool now) {
+    if (!library.current()) {
+        return;
+    }
+    emit messages.settings_error({});
+    emit messages.status({});
+    if (now && study.is_open()) {
+        update_study();  // Settings that do not fit the image on screen may still fit the data set.
+    }
+    try {
+        const Shape& input = library.current()->values.shape();
+        const Request request = this->request();
+        const Outline outline(request, input);
+        emit messages.forecast(QString("Output %1, with about %2 of memory")
+                                   .arg(qt(format_shape(outline.signatures.back().shape(), " × ")),
+                                        qt(format_bytes(outline.bytes))));
+        if (now) {
+            preview.order({{request,
+                            library.current(),
+                            {view.settings().batch_index, view.settings().channel, view.visible}}});
+            return;
+        }
+    } catch (const Refusal& refusal) {
+        emit messages.forecast({});
+        emit messages.settings_error(Error::from(refusal));
+    }
+    preview.order({});
+}
+
+}  // namespace scatterscope::ui
