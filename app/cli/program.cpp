@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "app/cli/commands.h"
 #include "engine/core/installation.h"
 #include "engine/core/text.h"
 #include "engine/pipeline/catalogue.h"

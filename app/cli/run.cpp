@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "engine/io/streaming.h"
+#include "engine/io/array_export.h"
 #include "engine/render/manifest.h"
 
 namespace scatterscope::cli {

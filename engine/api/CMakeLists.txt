@@ -1,5 +1,5 @@
 # The Python binding and the GPU's tests build these in, so that they find modules of their own.
-add_library(scatterscope_api OBJECT arguments.cpp operator.cpp transform.cpp)
+add_library(scatterscope_api OBJECT operator.cpp transform.cpp)
 target_include_directories(scatterscope_api PUBLIC include)
 target_link_libraries(scatterscope_api PUBLIC scatterscope_pipeline)
 

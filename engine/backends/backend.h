@@ -1,13 +1,14 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <map>
 #include <string>
 #include <vector>
-
-#include <map>
 
 #include "engine/backends/distance.h"
 #include "engine/backends/runner.h"
 #include "engine/backends/tiled_plan.h"
+#include "engine/core/memory.h"
 
 namespace scatterscope {
 
@@ -18,7 +19,9 @@ struct Device {
     bool compiles_kernels = false;  ///< Whether its first use must wait long for that.
 
     [[nodiscard]] bool available() const { return unavailable.empty(); }
-    [[nodiscard]] std::string description() const;
+    [[nodiscard]] std::string description() const {
+        return fmt::format("{}, {}", name, format_bytes(static_cast<double>(memory_bytes)));
+    }
 };
 
 /// The most that a processor was measured to do. Zero where it was not measured.
@@ -55,13 +58,29 @@ struct Backend {
     [[nodiscard]] bool available() const { return unavailable.empty(); }
 
     /// The card's name, or the instruction set.
-    [[nodiscard]] std::string device_name(int device) const;
+    [[nodiscard]] std::string device_name(int device) const {
+        return device < std::ssize(devices) ? devices[device].name : simd;
+    }
 
     /// Why an available back end cannot compute a step; empty when it can.
-    [[nodiscard]] std::string lacks(const StepDefinition& definition) const;
+    [[nodiscard]] std::string lacks(const StepDefinition& definition) const {
+        try {
+            std::ignore = implementation(definition);
+            return {};
+        } catch (const Refusal& refusal) {
+            return refusal.what();
+        }
+    }
 
     /// Refuses if the back end lacks the step, or a library that the step needs.
-    [[nodiscard]] const StepImplementation& implementation(const StepDefinition& definition) const;
+    [[nodiscard]] const StepImplementation& implementation(const StepDefinition& definition) const {
+        const auto found = steps.find(&definition);
+        if (found == steps.end()) {
+            throw Refusal(fmt::format("the {} back end has no {} step", name, definition.name));
+        }
+        found->second.require_library();
+        return found->second;
+    }
 };
 
 }  // namespace scatterscope

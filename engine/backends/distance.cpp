@@ -1,53 +1,51 @@
 #include "engine/backends/distance.h"
 
+#include "engine/backends/sites.h"
+
 namespace scatterscope {
 namespace {
 
-template <class T>
-class HostDistance final : public Plan {
+template <class Site, class T = Site::Value>
+class DistancePlan final : public Plan {
 public:
-    explicit HostDistance(const Distance& distance) : distance_{copy_of(distance.target), distance.metrics} {}
+    DistancePlan(const Distance& distance, int device)
+        : site_(device),
+          counts_{1, std::ssize(distance.metrics), distance.part_count() / std::ssize(distance.metrics)},
+          kernel_{.target = site_.store(distance.target.values<T>()),
+                  .metrics = site_.store(distance.metrics),
+                  .map_size = distance.map_size()} {}
 
-    void forward(const Forward& arrays, const Context& /*context*/) const override {
-        const std::span sums(static_cast<T*>(arrays.output), distance_.part_count());
-        std::ranges::fill(sums, 0);
-        std::size_t part = 0;
-        for_each_value(arrays.input, [&](MapMetric metric, T value, T target) {
-            const T residual = metric.residual(value, target);
-            sums[part] += residual * residual;
-            part = part + 1 < sums.size() ? part + 1 : 0;
-        });
+    void forward(const Forward& arrays, const Context& context) const override {
+        run(arrays.input, arrays.output, nullptr, context);
     }
 
-    void backward(const Backward& arrays, const Context& /*context*/) const override {
-        T* next = static_cast<T*>(arrays.input_gradient);
-        for_each_value(arrays.input, [&](MapMetric metric, T value, T target) {
-            *next++ = metric.derivative(value, target);
-        });
+    void backward(const Backward& arrays, const Context& context) const override {
+        run(arrays.input, nullptr, arrays.input_gradient, context);
     }
 
 private:
-    template <class Visit>
-    void for_each_value(const void* input, const Visit& visit) const {
-        const T* value = static_cast<const T*>(input);
-        const T* target = distance_.target.values<T>().data();
-        const Index map_size = distance_.map_size();
-        for (const MapMetric metric : distance_.metrics) {
-            for (Index left = map_size; left > 0; --left) {
-                visit(metric, *value++, *target++);
-            }
-        }
+    void run(const void* values, void* sums, void* gradient, const Context& context) const {
+        site_.run(counts_,
+                  CompareMaps<T>{static_cast<const T*>(values), kernel_.target, kernel_.metrics,
+                                 kernel_.map_size, static_cast<T*>(sums), static_cast<T*>(gradient)},
+                  context);
     }
 
-    Distance distance_;
+    Site site_;
+    BlockAxes counts_;
+    CompareMaps<T> kernel_;
 };
 
 }  // namespace
 
-std::unique_ptr<Plan> distance_on_host(const Distance& distance, int /*device*/) {
+std::unique_ptr<Plan> distance_on_host(const Distance& distance, int device) {
     return with_type(distance.target.dtype(), [&]<class T>(T) -> std::unique_ptr<Plan> {
-        return std::make_unique<HostDistance<T>>(distance);
+        return std::make_unique<DistancePlan<OnHost<T>>>(distance, device);
     });
+}
+
+std::unique_ptr<Plan> distance_on_device(const Distance& distance, int device) {
+    return std::make_unique<DistancePlan<OnDevice>>(distance, device);
 }
 
 }  // namespace scatterscope

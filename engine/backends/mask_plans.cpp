@@ -32,7 +32,7 @@ class FindPlan final : public Plan {
 public:
     using T = Site::Value;
 
-    explicit FindPlan(const PlanKey& key) : site_(key), input_(key.input) {}
+    explicit FindPlan(const PlanKey& key) : site_(key.device), input_(key.input) {}
 
     static MemoryEstimate estimate(const PlanKey& /*key*/, Index /*batch*/, int /*threads*/) { return {}; }
 
@@ -77,7 +77,7 @@ protected:
     };
 
     BlurringPlan(const PlanKey& key, const Shape& grid, std::span<const double> sigmas)
-        : site_(key, grid),
+        : site_(key.device, grid),
           grid_(grid),
           planes_(leading_count(key.input, 2)),
           layout_{key.input.end()[-2], key.input.back(),

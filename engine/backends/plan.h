@@ -43,7 +43,7 @@ struct Context {
 ///
 /// Arrays are dense in the key's type and layout, do not overlap, and lie where the back end computes. On a
 /// GPU a call only queues work on the context's stream.
-class Plan {
+class Plan : public Interface {
 public:
     struct Forward {
         const void* input;
@@ -60,11 +60,6 @@ public:
         void* input_gradient;
         const void* mask = nullptr;
     };
-
-    Plan() = default;
-    Plan(const Plan&) = delete;
-    Plan& operator=(const Plan&) = delete;
-    virtual ~Plan() = default;
 
     [[nodiscard]] virtual Index workspace_bytes(Pass /*pass*/, Index /*batch*/, int /*threads*/) const {
         return 0;

@@ -11,7 +11,7 @@ struct PointwisePlans {
     class At final : public Plan {
     public:
         explicit At(const PlanKey& key)
-            : site_(key), input_(key.input), function_(FunctionOf(key.settings)) {}
+            : site_(key.device), input_(key.input), function_(FunctionOf(key.settings)) {}
 
         static MemoryEstimate estimate(const PlanKey& /*key*/, Index /*batch*/, int /*threads*/) {
             return {};

@@ -33,13 +33,8 @@ struct Probe {
 
 /// Runs a plan on arrays in host memory. It owns the workspace, so it serves one thread at a time. The plan
 /// must outlive it.
-class Runner {
+class Runner : public Interface {
 public:
-    Runner() = default;
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
-    virtual ~Runner() = default;
-
     // `probe` may be null.
     virtual void forward(const Plan::Forward& arrays, const Job& job, Probe* probe) = 0;
     virtual void backward(const Plan::Backward& arrays, const Job& job, Probe* probe) = 0;

@@ -16,7 +16,7 @@ public:
     using Value = T;
 
     /// Its FFTs will be of `grid`, which has rows and columns, or is empty.
-    explicit OnHost(const PlanKey& /*key*/, const Shape& grid = {}) {
+    explicit OnHost(int /*device*/, const Shape& grid = {}) {
         if (!grid.empty()) {
             ffts_ = {{grid[0], grid[1], FftDirection::Forward}, {grid[0], grid[1], FftDirection::Inverse}};
         }
@@ -28,9 +28,10 @@ public:
     static Index plane_stride(Index points) { return round_up(points, Workspace::alignment); }
     static Index fft_work_bytes(Index /*planes*/) { return 0; }
 
-    template <class Entry>
-    const Entry* store(std::vector<Entry> table) {
-        const auto held = std::make_shared<const std::vector<Entry>>(std::move(table));
+    template <class Table>
+    auto store(const Table& table) {
+        const auto held =
+            std::make_shared<const std::vector<typename Table::value_type>>(table.begin(), table.end());
         tables_.push_back(held);
         return held->data();
     }
@@ -68,9 +69,9 @@ class OnDevice {
 public:
     using Value = float;
 
-    explicit OnDevice(const PlanKey& key, Shape grid = {}) : grid_(std::move(grid)) {
-        cuda::require_sound(cuda::Kernels::Items, key.device);
-        session_ = cuda::open_device(key.device);
+    explicit OnDevice(int device, Shape grid = {}) : grid_(std::move(grid)) {
+        cuda::require_sound(cuda::Kernels::Items, device);
+        session_ = cuda::open_device(device);
     }
 
     /// Enough to keep it busy.
@@ -84,10 +85,7 @@ public:
                         session_->fft_work_bytes(fft_of(FftDirection::Inverse, planes)));
     }
 
-    template <class Entry>
-    const Entry* store(const std::vector<Entry>& table) {
-        return session_->store(table);
-    }
+    auto store(const auto& table) { return session_->store(table); }
 
     template <class Kernel>
     void run(const BlockAxes& counts, const Kernel& kernel, const Context& context) const {

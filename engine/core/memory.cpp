@@ -5,13 +5,10 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include <algorithm>
 #include <array>
-#include <limits>
 #include <new>
 
 #include "engine/core/control_groups.h"
-#include "engine/core/errors.h"
 
 namespace scatterscope {
 namespace {

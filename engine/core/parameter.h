@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -50,6 +51,12 @@ struct Parameter {
     Condition applies;                 ///< Always, when empty.
     bool advanced = false;             ///< The window keeps it folded away at first.
 };
+
+/// `rest`, with the words that every parameter has.
+inline Parameter declare(const char* key, const char* label, const char* help, Parameter rest) {
+    std::tie(rest.key, rest.label, rest.help) = std::tie(key, label, help);
+    return rest;
+}
 
 /// Refuses, naming the key and its range, unless `text` is an allowed value.
 Value parse_value(const Parameter& parameter, std::string_view text);

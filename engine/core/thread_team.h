@@ -6,19 +6,18 @@
 #include <thread>
 #include <vector>
 
+#include "engine/core/uncopyable.h"
+
 namespace scatterscope {
 
 /// Threads that help their owner with work that it can also finish alone. The owner waits only for helpers
 /// that have joined in. OpenMP waits for all, which on a busy machine costs a scheduler's time slice, about
 /// 8 ms, however small the work.
-class ThreadTeam {
+class ThreadTeam : Uncopyable {
 public:
     /// It must not throw, and is done when the owner's call returns and the others' do.
     using Work = std::function<void(int worker)>;
 
-    ThreadTeam() = default;
-    ThreadTeam(const ThreadTeam&) = delete;
-    ThreadTeam& operator=(const ThreadTeam&) = delete;
     ~ThreadTeam();
 
     /// Calls `work(0)` here, and offers `work(1)` to `work(size − 1)` to one helper each.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/core/shape.h"
+#include "engine/core/uncopyable.h"
 
 namespace scatterscope {
 
@@ -64,13 +65,8 @@ inline constexpr std::array phase_names{"other",
                                         "products of spectra"};
 
 /// Is told what an instrumented call is doing. Within a step, kernels mark their phases with `end_phase`.
-class StepTimer {
+class StepTimer : public Interface {
 public:
-    StepTimer() = default;
-    StepTimer(const StepTimer&) = delete;
-    StepTimer& operator=(const StepTimer&) = delete;
-    virtual ~StepTimer() = default;
-
     virtual void begin_step(const std::string& label, Pass pass) = 0;
 
     /// For a step that names its own stages, in place of phases.
@@ -80,13 +76,8 @@ public:
 };
 
 /// Times the phases of one thread or one GPU stream, during an instrumented call.
-class PhaseTimer {
+class PhaseTimer : public Interface {
 public:
-    PhaseTimer() = default;
-    PhaseTimer(const PhaseTimer&) = delete;
-    PhaseTimer& operator=(const PhaseTimer&) = delete;
-    virtual ~PhaseTimer() = default;
-
     /// All that was done since the last call belongs to `phase`.
     virtual void end(Phase phase) = 0;
 
@@ -112,11 +103,9 @@ inline void begin_layer(Index order, Index scale = -1) {
 }
 
 /// Gives this thread a timer while it lives.
-class PhaseTimerScope {
+class PhaseTimerScope : Uncopyable {
 public:
     explicit PhaseTimerScope(PhaseTimer* timer) : outer_(phase_timer) { phase_timer = timer; }
-    PhaseTimerScope(const PhaseTimerScope&) = delete;
-    PhaseTimerScope& operator=(const PhaseTimerScope&) = delete;
     ~PhaseTimerScope() { phase_timer = outer_; }
 
 private:

@@ -19,7 +19,7 @@ inline std::uint64_t digest(std::string_view bytes, std::uint64_t earlier = 0xCB
 
 /// The finished files of a run, kept on disk beside its table, so that memory stays flat and a run that was
 /// killed can go on. Each record has a checksum, and whatever follows the last sound one is dropped.
-class Journal {
+class Journal : Uncopyable {
 public:
     struct Record {
         std::uint64_t identity = 0;  ///< Of the file as it was when it was read.
@@ -30,8 +30,6 @@ public:
 
     /// Opens or makes it. Refuses if another run has it.
     explicit Journal(const std::filesystem::path& table);
-    Journal(const Journal&) = delete;
-    Journal& operator=(const Journal&) = delete;
 
     /// It stays on disk only while it holds something to go on from.
     ~Journal();

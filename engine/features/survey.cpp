@@ -1,9 +1,9 @@
 #include "engine/features/survey.h"
-#include "engine/core/text.h"
 
 #include <fmt/format.h>
-
 #include <algorithm>
+
+#include "engine/core/text.h"
 
 namespace scatterscope {
 namespace {

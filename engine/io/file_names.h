@@ -1,17 +1,45 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <boost/locale/utf.hpp>
+#include <charconv>
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace scatterscope {
 
 /// A file's name can be any bytes, but tables, JSON and labels must be UTF-8. This spells each byte that is
 /// not as in "caf\xE9", so that two names stay two. UTF-8 is left as it is.
-std::string as_text(std::string_view bytes);
+inline std::string as_text(std::string_view bytes) {
+    namespace utf = boost::locale::utf;
+    std::string text;
+    for (const auto* at = bytes.begin(); at != bytes.end();) {
+        const auto* end = at;
+        if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, bytes.end()))) {
+            text.append(std::exchange(at, end), end);
+        } else {
+            text += fmt::format("\\x{:02X}", static_cast<unsigned char>(*at++));
+        }
+    }
+    return text;
+}
 
 /// The file that `as_text` spelled so, unless one has that very name.
-std::filesystem::path path_from_text(const std::string& text);
+inline std::filesystem::path path_from_text(const std::string& text) {
+    std::string bytes = text;
+    for (std::size_t at = bytes.find("\\x"); at != std::string::npos && at + 4 <= bytes.size();
+         at = bytes.find("\\x", at + 1)) {
+        unsigned char byte = 0;
+        std::from_chars(&bytes[at + 2], &bytes[at + 4], byte, 16);
+        if (byte >= 0x80) {
+            bytes.replace(at, 4, 1, static_cast<char>(byte));
+        }
+    }
+    std::error_code ignored;
+    return bytes == text || as_text(bytes) != text || std::filesystem::exists(text, ignored) ? text : bytes;
+}
 
 /// The file that holds an input such as "m31.fits[SCI]". It is all of `input` if a file has that very name.
 inline std::filesystem::path file_of(const std::filesystem::path& input) {

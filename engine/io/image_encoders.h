@@ -7,6 +7,7 @@
 #include "engine/core/installation.h"
 #include "engine/core/picture.h"
 #include "engine/core/tensor.h"
+#include "engine/core/uncopyable.h"
 
 namespace scatterscope {
 
@@ -19,14 +20,9 @@ struct Label {
 
 /// Writes image files, with OpenCV. It lives in a module that is loaded at first use, because OpenCV's
 /// libraries take longer to load than most commands take to run.
-class ImageEncoders {
+class ImageEncoders : public Interface {
 public:
     using File = std::vector<unsigned char>;
-
-    ImageEncoders() = default;
-    ImageEncoders(const ImageEncoders&) = delete;
-    ImageEncoders& operator=(const ImageEncoders&) = delete;
-    virtual ~ImageEncoders() = default;
 
     [[nodiscard]] virtual File colour_png(const Picture& picture, const std::vector<Label>& labels) const = 0;
     [[nodiscard]] virtual File plain_png(const Picture& picture, bool in_colour) const = 0;

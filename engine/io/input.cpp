@@ -4,11 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <fstream>
 #include <map>
 
-#include "engine/core/errors.h"
 #include "engine/core/installation.h"
 #include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "engine/core/errors.h"
-#include "engine/core/memory.h"
 #include "engine/core/tensor.h"
 #include "engine/io/file_names.h"
 #include "engine/io/input_options.h"

@@ -6,34 +6,30 @@ namespace scatterscope {
 
 const std::vector<Parameter>& reading_parameters() {
     using enum Parameter::Kind;
-    const auto word = [](Parameter::Kind kind, const char* key, const char* label, const char* help,
-                         const std::vector<std::string>& choices, bool advanced = false) {
-        return Parameter{.key = key,
-                         .label = label,
-                         .help = help,
-                         .kind = kind,
-                         .default_value = choices.empty() ? "" : choices.front(),
-                         .choices = choices,
-                         .advanced = advanced};
+    const auto words = [](Parameter::Kind kind, const std::vector<std::string>& choices,
+                          bool advanced = false) {
+        return Parameter{
+            .kind = kind, .default_value = choices.front(), .choices = choices, .advanced = advanced};
     };
     static const std::vector<Parameter> parameters{
-        word(Choice, "colour", "Colour", "Grey is 0.299 R + 0.587 G + 0.114 B",
-             {colour_names.begin(), colour_names.end()}),
-        word(Choice, "non_finite", "Non-finite",
-             "What to do with NaN and infinity in a file; mask takes them as missing",
-             {non_finite_names.begin(), non_finite_names.end()}),
-        word(Text, "axes", "Axes",
-             "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width",
-             {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"}),
-        word(Choice, "fits_rows", "FITS rows",
-             "Flipped is the picture as DS9 shows it, and stored the array as astropy reads it; auto is "
-             "flipped, but asks if a .npy mask could lie either way up",
-             {"auto", fits_rows_names[0], fits_rows_names[1]}, true),
-        word(Text, "mask", "Mask", "An image of the input's size, in which 0 marks a missing pixel", {}),
-        {.key = "invert_mask",
-         .label = "Invert the mask",
-         .help = "Take 0 as present and the rest as missing, as in a map of bad pixels",
-         .default_value = false}};
+        declare("colour", "Colour", "Grey is 0.299 R + 0.587 G + 0.114 B",
+                words(Choice, {colour_names.begin(), colour_names.end()})),
+        declare("non_finite", "Non-finite",
+                "What to do with NaN and infinity in a file; mask takes them as missing",
+                words(Choice, {non_finite_names.begin(), non_finite_names.end()})),
+        declare("axes", "Axes",
+                "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width",
+                words(Text,
+                      {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"})),
+        declare(
+            "fits_rows", "FITS rows",
+            "Flipped, the usual way, is the picture as DS9 shows it; stored is the array as astropy reads it",
+            words(Choice, {"auto", fits_rows_names[0], fits_rows_names[1]}, true)),
+        declare("mask", "Mask", "An image of the input's size, in which 0 marks a missing pixel",
+                {.kind = Text, .default_value = ""}),
+        declare("invert_mask", "Invert the mask",
+                "Take 0 as present and the rest as missing, as in a map of bad pixels",
+                {.default_value = false})};
     return parameters;
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "engine/core/uncopyable.h"
 #include "engine/io/fingerprint.h"
 
 namespace scatterscope {
@@ -13,12 +14,10 @@ bool write_all(int file, Bytes bytes);
 /// A file on its way to `target`, which is no link. Where the file system allows, it has no name until it is
 /// whole, so that a killed program leaves nothing. Elsewhere it is a hidden `.part` file beside the target.
 /// Failures throw `std::system_error`.
-class PartFile {
+class PartFile : Uncopyable {
 public:
     /// Messages call it by `name`, as the user wrote it.
     PartFile(std::filesystem::path target, std::string name);
-    PartFile(const PartFile&) = delete;
-    PartFile& operator=(const PartFile&) = delete;
     ~PartFile();
 
     /// Removes the `.part` files of programs that have ended.

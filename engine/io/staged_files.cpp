@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The wait is bounded, since a script may hold the same lock around the whole command.
-class FolderLock {
+class FolderLock : Uncopyable {
 public:
     explicit FolderLock(const fs::path& folder) : folder_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
         constexpr double most_wait_ms = 5000;
@@ -32,8 +32,6 @@ public:
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
         }
     }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
     ~FolderLock() { close(folder_); }
 
 private:

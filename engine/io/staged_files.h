@@ -33,12 +33,10 @@ inline bool same_file(const std::filesystem::path& first, const std::filesystem:
 }
 
 /// Files written beside their targets and renamed only when all are whole. Without `commit`, nothing is left.
-class StagedFiles {
+class StagedFiles : Uncopyable {
 public:
     /// Stopping the job stops a write in the middle.
     explicit StagedFiles(const Job& job = {}) : job_(job.quiet()) {}
-    StagedFiles(const StagedFiles&) = delete;
-    StagedFiles& operator=(const StagedFiles&) = delete;
     ~StagedFiles();
 
     /// Makes a folder and any missing parents.

@@ -1,7 +1,6 @@
-#include "engine/io/streaming.h"
-
 #include <ranges>
 
+#include "engine/io/array_export.h"
 #include "engine/io/description.h"
 #include "engine/io/npy.h"
 #include "engine/io/region_reader.h"

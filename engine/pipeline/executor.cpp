@@ -1,7 +1,6 @@
 #include "engine/pipeline/executor.h"
 
 #include <algorithm>
-
 #include <cmath>
 
 #include "engine/core/timing.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,7 +9,6 @@
 #include "engine/core/errors.h"
 #include "engine/core/memory.h"
 #include "engine/core/parallel.h"
-#include "engine/core/tensor.h"
 #include "engine/pipeline/catalogue.h"
 #include "engine/steps/scatter/tiling.h"
 
@@ -35,10 +36,36 @@ struct Request {
     }
 
     /// The same with only steps `first` up to `end`.
-    [[nodiscard]] Request part(Index first, Index end) const;
+    [[nodiscard]] Request part(Index first, Index end) const {
+        Request request = *this;
+        request.steps = {steps.begin() + first, steps.begin() + std::min(end, std::ssize(steps))};
+        return request;
+    }
 
     /// Refuses if the back end is unavailable, or lacks the type or the device.
-    void require_backend() const;
+    void require_backend() const {
+        const Backend& chosen = find_backend(backend);
+        if (!chosen.available()) {
+            throw Refusal(fmt::format("the {} back end is unavailable: {}; use {}", backend,
+                                      chosen.unavailable, list_backends()));
+        }
+        if (dtype == DType::Float64 && !chosen.float64) {
+            throw Refusal(
+                fmt::format("the {} back end computes in float32 only; for dtype float64 use the {} back end",
+                            backend, list_backends(&Backend::float64)));
+        }
+        if (device >= std::max<Index>(std::ssize(chosen.devices), 1)) {
+            throw Refusal(chosen.devices.empty()
+                              ? fmt::format("device {} applies only to the cuda back end", device)
+                              : fmt::format("there is no device {}; use a device from 0 to {}", device,
+                                            chosen.devices.size() - 1));
+        }
+        if (!chosen.devices.empty() && !chosen.devices[device].available()) {
+            throw Refusal(fmt::format(
+                "device {} is unavailable: {}; use device {}", device, chosen.devices[device].unavailable,
+                std::ranges::find_if(chosen.devices, &Device::available) - chosen.devices.begin()));
+        }
+    }
 
     bool operator==(const Request&) const = default;
 };
@@ -61,12 +88,24 @@ inline Remedy remedy_in_transform(const std::vector<Step>& steps, const std::str
 }
 
 /// Refuses a rival, which gives no maps. One that gives results, as a network does, passes if those will do.
-void require_maps(const std::vector<Step>& steps, bool results_will_do = false);
+inline void require_maps(const std::vector<Step>& steps, bool results_will_do = false) {
+    for (const Step& step : steps) {
+        if (step.role() == StepRole::Rival && !step.definition->trains) {
+            throw Refusal(step.definition->name + " is for timing only; use it with scatterscope-cli bench");
+        }
+        if (step.role() == StepRole::Rival && !results_will_do) {
+            throw Refusal(
+                step.definition->name +
+                " gives no maps; use it with scatterscope-cli run or bench, or the profiler's presets");
+        }
+    }
+}
 
 /// A refusal that knows which step of a pipeline it is about.
 class StepRefusal : public Refusal {
 public:
-    StepRefusal(const Refusal& cause, const Step& step, Index position);
+    StepRefusal(const Refusal& cause, const Step& step, Index position)
+        : Refusal(cause.after(step.definition->name + ": ")), position_(position), reason_(cause) {}
 
     [[nodiscard]] Index position() const { return position_; }
 
@@ -79,6 +118,24 @@ private:
 };
 
 /// The input's signature and then each step's, found without computing anything. Throws `StepRefusal`.
-std::vector<Signature> trace(const std::vector<Step>& steps, Signature input);
+inline std::vector<Signature> trace(const std::vector<Step>& steps, Signature input) {
+    std::vector<Signature> signatures{std::move(input)};
+    for (const Step& step : steps) {
+        try {
+            if (signatures.back().lengths(Axis::Role::Space).size() < 2) {
+                throw Refusal("it takes images, not " + format_shape(signatures.back().shape()));
+            }
+            Signature output = step.definition->output(step.settings, signatures.back());
+            element_count(output.shape());
+            if (step.role() != StepRole::Rival && output.rows().length * output.columns().length == 1) {
+                output.warn_of_means();
+            }
+            signatures.push_back(std::move(output));
+        } catch (const Refusal& refusal) {
+            throw StepRefusal(refusal, step, std::ssize(signatures) - 1);
+        }
+    }
+    return signatures;
+}
 
 }  // namespace scatterscope

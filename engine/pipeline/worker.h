@@ -5,27 +5,50 @@
 #include <functional>
 #include <mutex>
 #include <thread>
+#include <utility>
+
+#include "engine/core/errors.h"
+#include "engine/core/uncopyable.h"
 
 namespace scatterscope {
 
 /// A thread on which the latest task wins: a new task replaces the waiting one and stops the running one.
-class Worker {
+class Worker : Uncopyable {
 public:
     /// It should watch `stop`, usually through a `Job`, and must let no exception escape but `Cancelled`.
     using Task = std::function<void(const std::atomic<bool>& stop)>;
 
-    Worker();
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
+    Worker() : thread_([this](const std::stop_token& closing) { run(closing); }) {}
 
     /// Stops the running task and waits for it.
-    ~Worker();
+    ~Worker() { cancel(); }
 
-    void submit(Task task);
+    void submit(Task task) {
+        const std::scoped_lock lock(mutex_);
+        waiting_ = std::move(task);
+        stop_ = true;
+        wake_.notify_one();
+    }
+
     void cancel() { submit({}); }
 
 private:
-    void run(const std::stop_token& closing);
+    void run(const std::stop_token& closing) {
+        while (true) {
+            std::unique_lock lock(mutex_);
+            if (!wake_.wait(lock, closing, [this] { return static_cast<bool>(waiting_); })) {
+                return;
+            }
+            const Task task = std::exchange(waiting_, {});
+            stop_ = false;
+            lock.unlock();
+            try {
+                task(stop_);
+            } catch (const Cancelled&) {
+                continue;  // Whoever stopped it wants nothing more from it.
+            }
+        }
+    }
 
     std::mutex mutex_;
     std::condition_variable_any wake_;

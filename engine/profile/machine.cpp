@@ -8,7 +8,6 @@
 #include <map>
 #include <mutex>
 #include <numeric>
-#include <string>
 
 #include "engine/backends/cpu/processor.h"
 #include "engine/backends/cuda/cuda_backend.h"

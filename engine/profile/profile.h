@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -118,8 +120,17 @@ struct Run {
     [[nodiscard]] double gigabytes_per_second() const { return bytes / compute_ms() / 1e6; }
 
     /// Of what its threads or its GPU could do, if that was measured.
-    [[nodiscard]] std::optional<double> percent_of_peak(double gflops) const;
-    [[nodiscard]] std::optional<double> percent_of_bandwidth(double gigabytes) const;
+    [[nodiscard]] std::optional<double> percent_of_peak(double gflops) const {
+        const double share_of_cores =
+            static_cast<double>(std::min(target.threads, machine.cores)) / std::max(machine.cores, 1);
+        const double peak = roof().peak_gflops * (on_gpu() ? 1 : share_of_cores);
+        return peak > 0 && gflops > 0 ? std::optional(100 * gflops / peak) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<double> percent_of_bandwidth(double gigabytes) const {
+        const double bandwidth = roof().bandwidth_gbps;
+        return bandwidth > 0 && gigabytes > 0 ? std::optional(100 * gigabytes / bandwidth) : std::nullopt;
+    }
 
     bool operator==(const Run&) const = default;
 };
@@ -131,19 +142,43 @@ struct Profile {
     double budget_ms = 0;  ///< What the user can afford for one call, or zero.
 
     /// The run keeps its id if that is above all the others, and otherwise takes the next.
-    Run& add(Run run);
+    Run& add(Run run) {
+        run.id = std::max(run.id, runs.empty() ? 1 : runs.back().id + 1);
+        return runs.emplace_back(std::move(run));
+    }
 
     /// Null if there is none.
-    [[nodiscard]] const Run* find(Index id) const;
+    [[nodiscard]] const Run* find(Index id) const {
+        const auto found = std::ranges::find(runs, id, &Run::id);
+        return found != runs.end() ? &*found : nullptr;
+    }
 
     /// Refuses if there is none.
-    [[nodiscard]] Run& at(Index id);
+    [[nodiscard]] Run& at(Index id) {
+        const auto found = std::ranges::find(runs, id, &Run::id);
+        if (found == runs.end()) {
+            throw Refusal(fmt::format("there is no run #{}", id));
+        }
+        return *found;
+    }
 
     /// The chosen run, or else the first that was timed. Null if none was.
-    [[nodiscard]] const Run* baseline() const;
+    [[nodiscard]] const Run* baseline() const {
+        if (const Run* const chosen = find(baseline_id); chosen != nullptr && chosen->timed()) {
+            return chosen;
+        }
+        const auto first = std::ranges::find_if(runs, &Run::timed);
+        return first != runs.end() ? &*first : nullptr;
+    }
 
     /// Refuses a run that is not there, or was not timed.
-    void set_baseline(Index id);
+    void set_baseline(Index id) {
+        if (const Run& run = at(id); !run.timed()) {
+            throw Refusal(
+                fmt::format("run #{} cannot be the baseline, because it was skipped: {}", id, run.skipped));
+        }
+        baseline_id = id;
+    }
 
     bool operator==(const Profile&) const = default;
 };

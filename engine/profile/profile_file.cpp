@@ -1,7 +1,5 @@
 #include "engine/profile/profile_file.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "engine/core/parallel.h"

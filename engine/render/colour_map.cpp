@@ -1,6 +1,5 @@
 #include "engine/render/colour_map.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "engine/core/text.h"
-#include "engine/io/image_encoders.h"
 #include "engine/io/npy.h"
 #include "engine/render/colour_map.h"
 #include "engine/render/manifest.h"

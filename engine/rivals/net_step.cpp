@@ -10,37 +10,22 @@ namespace scatterscope {
 namespace {
 
 std::vector<Parameter> parameters(std::vector<std::string> models) {
-    return {
-        {.key = "model",
-         .label = "Model",
-         .help = "The network, with seeded random weights",
-         .kind = Parameter::Kind::Choice,
-         .default_value = models.front(),
-         .choices = std::move(models)},
-        {.key = "stride",
-         .label = "Stop at stride",
-         .help = "Stops a ResNet where its maps are this many times smaller than the image; 8 is the part "
-                 "that scattering at J=3 replaces",
-         .kind = Parameter::Kind::Choice,
-         .default_value = std::string("whole"),
-         .choices = {"whole", "4", "8", "16", "32"},
-         .applies = {"with model=resnet18 or model=resnet50", is_resnet}},
-        {.key = "seed",
-         .label = "Seed",
-         .help = "Of the weights",
-         .kind = Parameter::Kind::Integer,
-         .default_value = Index{0},
-         .maximum = 4'294'967'295},
-        {.key = "workspace",
-         .label = "Workspace",
-         .help = "The most GPU memory, in MB, that cuDNN's algorithms may use",
-         .kind = Parameter::Kind::Integer,
-         .default_value = Index{1024},
-         .maximum = 1'000'000},
-        {.key = "tf32",
-         .label = "TF32",
-         .help = "Let cuDNN round to TensorFloat-32, in place of true float32",
-         .default_value = false}};
+    using enum Parameter::Kind;
+    return {declare("model", "Model", "The network, with seeded random weights",
+                    {.kind = Choice, .default_value = models.front(), .choices = std::move(models)}),
+            declare("stride", "Stop at stride",
+                    "Stops a ResNet where its maps are this many times smaller than the image; 8 is the part "
+                    "that scattering at J=3 replaces",
+                    {.kind = Choice,
+                     .default_value = std::string("whole"),
+                     .choices = {"whole", "4", "8", "16", "32"},
+                     .applies = {"with model=resnet18 or model=resnet50", is_resnet}}),
+            declare("seed", "Seed", "Of the weights",
+                    {.kind = Integer, .default_value = Index{0}, .maximum = 4'294'967'295}),
+            declare("workspace", "Workspace", "The most GPU memory, in MB, that cuDNN's algorithms may use",
+                    {.kind = Integer, .default_value = Index{1024}, .maximum = 1'000'000}),
+            declare("tf32", "TF32", "Let cuDNN round to TensorFloat-32, in place of true float32",
+                    {.default_value = false})};
 }
 
 Signature output(const Settings& settings, Signature input) {

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <fmt/format.h>
+#include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "engine/core/errors.h"
 #include "engine/steps/scatter/paths.h"
 
 namespace scatterscope {
@@ -43,13 +47,33 @@ struct Axis {
 /// What flows between steps, without its values.
 struct Signature {
     Signature() = default;
+
     /// Of an input: a batch, its channels, and then axes of pixels.
-    Signature(const Shape& shape);
+    Signature(const Shape& shape) {
+        for (const Index length : shape) {
+            axes.push_back(axes.size() < 2
+                               ? Axis{axes.empty() ? Axis::Role::Batch : Axis::Role::Channel, length}
+                               : Axis{Axis::Role::Space, length, {}, "px"});
+        }
+    }
+
     Signature(std::initializer_list<Index> shape) : Signature(Shape(shape)) {}
 
-    [[nodiscard]] Shape shape() const;
+    [[nodiscard]] Shape shape() const {
+        Shape all(axes.size());
+        std::ranges::transform(axes, all.begin(), &Axis::length);
+        return all;
+    }
+
     /// Of the axes that have this role.
-    [[nodiscard]] Shape lengths(Axis::Role role) const;
+    [[nodiscard]] Shape lengths(Axis::Role role) const {
+        Shape found;
+        for (const Axis& axis : axes) {
+            found.insert(found.end(), axis.role == role ? 1 : 0, axis.length);
+        }
+        return found;
+    }
+
     [[nodiscard]] const Axis& rows() const { return axes.end()[-2]; }
     [[nodiscard]] const Axis& columns() const { return axes.back(); }
     /// Of the rows and of the columns.
@@ -57,14 +81,32 @@ struct Signature {
         return {rows().placement, columns().placement};
     }
     /// Of one channel: a plane for each path, or for each slice of a volume.
-    [[nodiscard]] Index planes_per_channel() const;
+    [[nodiscard]] Index planes_per_channel() const {
+        return leading_count(lengths(Axis::Role::Space), 2) * element_count(lengths(Axis::Role::Path));
+    }
 
     /// Refuses anything but a batch of images with no paths.
-    void require_images() const;
+    void require_images() const {
+        if (!paths.empty() || lengths(Axis::Role::Space).size() != 2) {
+            throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}{}", format_shape(shape()),
+                                      paths.empty() ? "" : ", so it cannot follow scattering"));
+        }
+    }
+
     /// Adds an axis for `made` after the channels.
-    void add_paths(std::vector<Path> made);
+    void add_paths(std::vector<Path> made) {
+        paths = std::move(made);
+        axes.insert(axes.begin() + 2, {Axis::Role::Path, std::ssize(paths)});
+    }
+
     /// Is told that means are taken over its space.
-    void warn_of_means();
+    void warn_of_means() {
+        if (!filled_file.empty()) {
+            warnings.push_back(
+                fmt::format("'{}' has holes that were filled, and means over them are biased; {}",
+                            std::exchange(filled_file, {}), Remedy{"non_finite", {"mask"}}.text()));
+        }
+    }
 
     std::vector<Axis> axes;
     std::vector<Path> paths;

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "engine/core/errors.h"
 #include "engine/core/tensor_view.h"
 #include "engine/steps/step.h"
 
@@ -12,10 +13,23 @@ namespace scatterscope {
 constexpr double longest_axis = 1e12;
 
 /// The `dims` parameter of the steps that act on the last one, two or three axes.
-Parameter dims_parameter();
+inline Parameter dims_parameter() {
+    return declare("dims", "Dimensions", "How many of the last axes to act on; 3 is for volumes",
+                   {.kind = Parameter::Kind::Integer,
+                    .default_value = Index{2},
+                    .minimum = 1,
+                    .maximum = 3,
+                    .advanced = true});
+}
 
 /// The lengths of the axes that `dims` selects.
-Shape spatial_lengths(const Settings& settings, const Shape& input);
+inline Shape spatial_lengths(const Settings& settings, const Shape& input) {
+    const Index dims = settings.get<Index>("dims");
+    if (std::ssize(input) < dims + 2) {
+        throw Refusal("dims=3 needs a volume, BxCxDxHxW; use dims=1 or dims=2 on images", "dims");
+    }
+    return {input.end() - dims, input.end()};
+}
 
 /// Of an axis that a step has changed.
 struct NewAxis {
@@ -24,7 +38,17 @@ struct NewAxis {
 };
 
 /// `input` with new lengths and placements for its last axes.
-Signature with_spatial_axes(Signature input, const std::vector<NewAxis>& axes);
+inline Signature with_spatial_axes(Signature input, const std::vector<NewAxis>& axes) {
+    auto changed = input.axes.end() - std::ssize(axes);
+    if (changed->role == Axis::Role::Path) {
+        throw Refusal("dims=3 would mix scattering paths; use dims=1 or dims=2 after scatter", "dims");
+    }
+    for (const auto& [length, placement] : axes) {
+        *changed = changed->resampled(length, placement);
+        ++changed;
+    }
+    return input;
+}
 
 /// Pooling or resizing, in any dimensions, over a stack of volumes whose pixels have `channels` values. An
 /// axis that is left alone has length 1. With channels first, each channel is a volume of its own.

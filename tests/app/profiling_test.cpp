@@ -72,8 +72,8 @@ TEST_F(Cli, BenchHonoursAMask) {
     ASSERT_EQ(run("bench holes.npy --non-finite mask -s scatter:L=2 --rounds 1 -o p.json"), 0) << errors();
     EXPECT_EQ(json("p.json")["runs"][0]["masked"], true);
     EXPECT_EQ(json("p.json")["runs"][0]["stages"][0]["name"], "mask");
-    ASSERT_EQ(run("bench --shape 3x2x" + format_shape({holes.rows(), holes.columns()}) +
-                  " --mask holes.npy -s scatter:L=2,average=global --backward --rounds 1 -o q.json"),
+    ASSERT_EQ(run("bench --shape 3x2x16x16 --mask holes.npy -s scatter:L=2,average=global --backward "
+                  "--rounds 1 -o q.json"),
               0)
         << errors();
     EXPECT_EQ(json("q.json")["runs"][0]["stages"][0]["name"], "mask");

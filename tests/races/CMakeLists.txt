@@ -2,7 +2,7 @@
 # built once more, for one instruction set and unoptimised, which is quickest. The usual libraries supply the rest.
 find_package(hwy REQUIRED)
 set(engine ${PROJECT_SOURCE_DIR}/engine)
-set(shared_code ${engine}/api/arguments.cpp ${engine}/api/operator.cpp)
+set(shared_code ${engine}/api/operator.cpp)
 foreach(layer core steps backends pipeline)
   get_target_property(sources scatterscope_${layer} SOURCES)
   list(APPEND shared_code ${sources})
@@ -26,7 +26,7 @@ if(SCATTERSCOPE_WINDOW)
   set(document ${PROJECT_SOURCE_DIR}/ui/document)
   qt_wrap_cpp(signals ${document}/task_runner.h)
   target_sources(race_tests PRIVATE
-    ../ui/task_runner_test.cpp ${document}/task_runner.cpp ${document}/benchmark_gate.cpp ${signals})
+    ../ui/task_runner_test.cpp ${document}/task_runner.cpp ${signals})
   target_link_libraries(race_tests PRIVATE Qt6::Core)
 endif()
 

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
-#include <QComboBox>
-#include <QHBoxLayout>
-#include <QLabel>
 #include <QSpinBox>
 #include <QStandardItemModel>
 
 #include "engine/pipeline/catalogue.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/pickers.h"
 #include "ui/document/text.h"
 
@@ -41,8 +39,7 @@ BackendPicker::BackendPicker(Document& document) {
             model->appendRow(item_for(backend, device));
         }
     }
-    auto* const backend = new QComboBox;
-    backend->setObjectName("backend");
+    auto* const backend = named("backend", new QComboBox);
     backend->setModel(model);
 
     connect(backend, &QComboBox::activated, &document, [&document, backend] {
@@ -50,8 +47,7 @@ BackendPicker::BackendPicker(Document& document) {
                              backend->currentData(device_role).toInt());
     });
 
-    auto* const threads = new QSpinBox;
-    threads->setObjectName("threads");
+    auto* const threads = named("threads", new QSpinBox);
     threads->setRange(1, available_threads());
 
     threads->setKeyboardTracking(false);

@@ -1,13 +1,33 @@
 #include "ui/controls/common_widgets.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QGridLayout>
 #include <QPainter>
 #include <QScrollArea>
 #include <QToolButton>
 
 namespace scatterscope::ui {
+namespace {
+
+template <class Box>
+Box* box_of(std::initializer_list<BoxItem> items, std::optional<QMargins> margins, int spacing) {
+    auto* const box = new Box;
+    box->setSpacing(spacing);
+    if (margins) {
+        box->setContentsMargins(*margins);
+    }
+    for (const auto& [object, stretch, alignment] : items) {
+        if (auto* const widget = qobject_cast<QWidget*>(object)) {
+            box->addWidget(widget, stretch, alignment);
+        } else if (auto* const layout = qobject_cast<QLayout*>(object)) {
+            box->addLayout(layout, stretch);
+        } else {
+            box->addStretch(1);
+        }
+    }
+    return box;
+}
+
+}  // namespace
 
 PlainLabel::PlainLabel(Tone tone, const QString& text) : tone_(tone) {
     setTextFormat(Qt::PlainText);
@@ -85,16 +105,12 @@ void paint_caption(QPainter& painter, const QRectF& box, const QString& text, co
     }
 }
 
-QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets) {
-    auto* const row = new QHBoxLayout;
-    for (QWidget* const widget : widgets) {
-        if (widget != nullptr) {
-            row->addWidget(widget);
-        } else {
-            row->addStretch(1);
-        }
-    }
-    return row;
+QHBoxLayout* row_of(std::initializer_list<BoxItem> items, std::optional<QMargins> margins, int spacing) {
+    return box_of<QHBoxLayout>(items, margins, spacing);
+}
+
+QVBoxLayout* column_of(std::initializer_list<BoxItem> items, std::optional<QMargins> margins, int spacing) {
+    return box_of<QVBoxLayout>(items, margins, spacing);
 }
 
 QWidget* scrolling(QWidget* widget) {
@@ -104,12 +120,11 @@ QWidget* scrolling(QWidget* widget) {
     return scroller;
 }
 
-QWidget* stack_of(std::initializer_list<QWidget*> widgets, int margin) {
-    auto* const stack = new QWidget;
-    auto* const layout = new QVBoxLayout(stack);
-    layout->setContentsMargins(margin, margin, margin, margin);
-    std::ranges::for_each(widgets, [&](QWidget* widget) { layout->addWidget(widget); });
+QWidget* stack_of(std::initializer_list<BoxItem> widgets, int margin) {
+    QVBoxLayout* const layout = column_of(widgets, QMargins() + margin);
     layout->setStretch(layout->count() - 1, 1);
+    auto* const stack = new QWidget;
+    stack->setLayout(layout);
     return stack;
 }
 
@@ -121,9 +136,7 @@ QWidget* widget_of(QLayout* layout) {
 }
 
 QComboBox* make_choice(const QString& name, const QString& help, const QStringList& items) {
-    auto* const box = new QComboBox;
-    box->setObjectName(name);
-    box->setToolTip(help);
+    auto* const box = named(name, new QComboBox, help);
     box->setAccessibleName(help);
     box->addItems(items);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -132,10 +145,7 @@ QComboBox* make_choice(const QString& name, const QString& help, const QStringLi
 }
 
 QCheckBox* make_switch(const QString& name, const QString& text, const QString& help) {
-    auto* const box = new QCheckBox(text);
-    box->setObjectName(name);
-    box->setToolTip(help);
-    return box;
+    return named(name, new QCheckBox(text), help);
 }
 
 void replace_items(QComboBox& box, const QStringList& items) {

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QFrame>
 #include <QHBoxLayout>
 #include <QLabel>
-#include <initializer_list>
-
-class QCheckBox;
-class QComboBox;
+#include <optional>
 
 namespace scatterscope::ui {
 
@@ -49,14 +48,35 @@ private:
     PlainLabel* label_;
 };
 
-/// Widgets side by side. A null one stands for a gap that takes the spare room.
-QHBoxLayout* row_of(std::initializer_list<QWidget*> widgets);
+/// A part of a row or a column. Null stands for a gap that takes the spare room.
+struct BoxItem {
+    BoxItem(QObject* widget_or_layout, int share = 0, Qt::Alignment side = {})
+        : object(widget_or_layout), stretch(share), alignment(side) {}
+
+    QObject* object;
+    int stretch;
+    Qt::Alignment alignment;
+};
+
+// Margins and spacing that are not given are the style's.
+QHBoxLayout* row_of(std::initializer_list<BoxItem> items, std::optional<QMargins> margins = {},
+                    int spacing = -1);
+QVBoxLayout* column_of(std::initializer_list<BoxItem> items, std::optional<QMargins> margins = {},
+                       int spacing = -1);
 
 /// Widgets one above another. The last takes the spare room.
-QWidget* stack_of(std::initializer_list<QWidget*> widgets, int margin = 0);
+QWidget* stack_of(std::initializer_list<BoxItem> widgets, int margin = 0);
 
 QWidget* widget_of(QLayout* layout);
 QWidget* scrolling(QWidget* widget);
+
+/// Tests find widgets by their names.
+template <class Widget>
+Widget* named(const QString& name, Widget* widget, const QString& tool_tip = {}) {
+    widget->setObjectName(name);
+    widget->setToolTip(tool_tip);
+    return widget;
+}
 
 // Each is named for tests and screen readers.
 QComboBox* make_choice(const QString& name, const QString& help, const QStringList& items = {});

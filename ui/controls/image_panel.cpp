@@ -2,7 +2,6 @@
 #include <QFileInfo>
 #include <QVBoxLayout>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/controls/settings_form.h"
 #include "ui/controls/side_panel.h"
 #include "ui/controls/thumbnail_strip.h"
@@ -11,22 +10,15 @@
 namespace scatterscope::ui {
 
 ImagePanel::ImagePanel(Document& document, ImageLibrary& library, std::shared_ptr<BenchmarkGate> gate)
-    : QGroupBox("Image"), library_(library), files_(new QComboBox) {
+    : QGroupBox("Image"), library_(library) {
     setObjectName("image");
-    files_->setObjectName("files");
     files_->setAccessibleName("Opened images");
     files_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     auto* const form =
         new SettingsForm(reading_parameters(), {"mask", "invert_mask"});  // The Data menu has those.
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 6, 8, 6);
-    layout->setSpacing(3);
-    layout->addWidget(files_);
-    layout->addWidget(new ThumbnailStrip(library, std::move(gate)));
-    auto* const facts = new PlainLabel(PlainLabel::Tone::Quiet);
-    facts->setObjectName("facts");
-    layout->addWidget(facts);
-    layout->addWidget(form);
+    auto* const facts = named("facts", new PlainLabel(PlainLabel::Tone::Quiet));
+    setLayout(column_of({files_, new ThumbnailStrip(library, std::move(gate)), facts, form},
+                        QMargins(8, 6, 8, 6), 3));
     connect(&library_, &ImageLibrary::current_changed, this,
             [this, facts] { facts->setText(library_.current()->description); });
 

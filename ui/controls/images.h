@@ -1,18 +1,34 @@
 #pragma once
 
 #include <QImage>
+#include <algorithm>
 
 #include "engine/core/picture.h"
 #include "engine/core/tensor.h"
+#include "engine/render/contrast.h"
 
 namespace scatterscope::ui {
 
-QImage to_image(const Picture& picture);
+inline QImage to_image(const Picture& picture) {
+    const QImage view(reinterpret_cast<const uchar*>(picture.pixels.data()),
+                      static_cast<int>(picture.columns), static_cast<int>(picture.rows), 3 * picture.columns,
+                      QImage::Format_RGB888);
+    return view.convertToFormat(QImage::Format_RGB32);
+}
 
 /// The first page, at the automatic contrast, from every `step`th pixel.
-QImage first_page_image(const Tensor& images, Index step = 1);
+inline QImage first_page_image(const Tensor& images, Index step = 1) {
+    return to_image(image_picture(images, 0, Contrast().levels(Distribution::of_image(images, 0)), step));
+}
 
 /// Smoothed down if a side is longer than `longest_side`, and otherwise as it is.
-QImage reduced_to(const QImage& image, int longest_side);
+inline QImage reduced_to(const QImage& image, int longest_side) {
+    if (std::max(image.width(), image.height()) <= longest_side) {
+        return image;
+    }
+    return image.scaled(
+        image.size().scaled(longest_side, longest_side, Qt::KeepAspectRatio).expandedTo({1, 1}),
+        Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
 
 }  // namespace scatterscope::ui

@@ -1,7 +1,6 @@
 #include "ui/controls/number_editor.h"
 
 #include <QHBoxLayout>
-#include <QToolButton>
 #include <algorithm>
 
 #include "ui/document/text.h"

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <QDoubleSpinBox>
+#include <QToolButton>
 #include <vector>
 
 #include "ui/controls/settings_form.h"
-
-class QToolButton;
 
 namespace scatterscope::ui {
 

@@ -1,8 +1,6 @@
-#include <QCheckBox>
-#include <QComboBox>
-#include <QHBoxLayout>
 
 #include "engine/core/text.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/number_editor.h"
 #include "ui/controls/settings_form.h"
 #include "ui/document/text.h"
@@ -14,9 +12,7 @@ template <class Control>
 class SingleControlEditor : public ParameterEditor {
 public:
     SingleControlEditor() {
-        auto* const layout = new QHBoxLayout(this);
-        layout->setContentsMargins({});
-        layout->addWidget(control_);
+        setLayout(row_of({control_}, QMargins()));
         setFocusProxy(control_);
     }
 

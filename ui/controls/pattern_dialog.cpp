@@ -1,4 +1,3 @@
-#include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -19,8 +18,7 @@ constexpr std::array predictions{
 
 QDoubleSpinBox* number_box(const QString& name, double least, double most, double value, int decimals,
                            const QString& unit) {
-    auto* const box = new QDoubleSpinBox;
-    box->setObjectName(name);
+    auto* const box = named(name, new QDoubleSpinBox);
     box->setDecimals(decimals);
     box->setRange(least, most);
     box->setValue(value);
@@ -32,8 +30,7 @@ QDoubleSpinBox* number_box(const QString& name, double least, double most, doubl
 
 void ask_for_pattern(QWidget& window, const std::function<void(const Pattern&)>& use) {
     const Pattern usual;
-    auto* const dialog = new QDialog(&window);
-    dialog->setObjectName("pattern");
+    auto* const dialog = named("pattern", new QDialog(&window));
     dialog->setWindowTitle("Test pattern");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QComboBox* const kind =

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <QHBoxLayout>
 #include <QPushButton>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/document/document.h"
 
 namespace scatterscope::ui {
@@ -18,8 +18,7 @@ public:
         qDeleteAll(findChildren<QPushButton*>());
         for (const std::string& value : remedy.values) {
             if (const QString label = Document::remedy_label(remedy.key, value); !label.isEmpty()) {
-                auto* const button = new QPushButton(label);
-                button->setObjectName("remedy");
+                auto* const button = named("remedy", new QPushButton(label));
                 layout()->addWidget(button);
                 // The edit takes the button away, so it must wait until the click is over.
                 connect(

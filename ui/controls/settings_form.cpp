@@ -1,10 +1,8 @@
 #include "ui/controls/settings_form.h"
 
 #include <QGridLayout>
-#include <QToolButton>
 #include <algorithm>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -24,7 +22,7 @@ QString tool_tip(const Parameter& parameter) {
 }  // namespace
 
 SettingsForm::SettingsForm(const std::vector<Parameter>& parameters, const QStringList& left_out)
-    : settings_(parameters), more_(new QToolButton), general_error_(new PlainLabel(PlainLabel::Tone::Alert)) {
+    : settings_(parameters) {
     auto* const grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(3);
@@ -53,8 +51,6 @@ SettingsForm::SettingsForm(const std::vector<Parameter>& parameters, const QStri
     add_rows(true);
     grid->addWidget(general_error_, grid->rowCount(), 0, 1, 2);
 
-    general_error_->setObjectName("error");
-    more_->setObjectName("more");
     more_->setCheckable(true);
     more_->setAutoRaise(true);
     more_->setFixedHeight(fontMetrics().height() + 4);

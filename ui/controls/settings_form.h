@@ -1,13 +1,11 @@
 #pragma once
 
-#include <QWidget>
+#include <QToolButton>
 #include <vector>
 
 #include "engine/core/parameter.h"
 #include "engine/core/settings.h"
-
-class QLabel;
-class QToolButton;
+#include "ui/controls/common_widgets.h"
 
 namespace scatterscope::ui {
 
@@ -31,8 +29,6 @@ public:
 signals:
     void edited();
 };
-
-class PlainLabel;
 
 /// A control for each parameter of a list, made from its declaration, with room for a message under each.
 class SettingsForm : public QWidget {
@@ -63,8 +59,8 @@ private:
 
     Settings settings_;
     std::vector<Row> rows_;
-    QToolButton* more_;
-    PlainLabel* general_error_;
+    QToolButton* more_ = named("more", new QToolButton);
+    PlainLabel* general_error_ = named("error", new PlainLabel(PlainLabel::Tone::Alert));
 };
 
 }  // namespace scatterscope::ui

@@ -1,8 +1,8 @@
 #include "ui/controls/theme.h"
 
-#include <QAction>
 #include <QApplication>
-#include <QToolButton>
+
+#include "ui/controls/common_widgets.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -78,8 +78,8 @@ QAction* make_pane_action(View& view, Pane pane, QObject* parent) {
 }
 
 QToolButton* make_pane_button(View& view, Pane pane, Qt::ToolButtonStyle style) {
-    auto* const button = new QToolButton;
-    button->setObjectName(QString("fold_") + pane_names[static_cast<std::size_t>(pane)]);
+    auto* const button =
+        named(QString("fold_") + pane_names[static_cast<std::size_t>(pane)], new QToolButton);
     button->setDefaultAction(make_pane_action(view, pane, button));
     button->setToolButtonStyle(style);
     button->setAutoRaise(true);

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QAction>
 #include <QIcon>
 #include <QPalette>
+#include <QToolButton>
 
 #include "ui/document/view.h"
-
-class QAction;
-class QToolButton;
 
 namespace scatterscope::ui {
 

@@ -3,7 +3,6 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 
-#include "engine/core/text.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

@@ -2,32 +2,67 @@
 
 #include <QString>
 
+#include "engine/io/json.h"
 #include "engine/study/data_set.h"
+#include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
+
+/// One page of float32 images, as a batch of one.
+inline Tensor copy_of_page(const Tensor& images, Index page) {
+    Shape shape = images.shape();
+    shape[0] = 1;
+    return copy_of(
+        {&images.values<float>()[page * images.strides()[0]], images.dtype(), shape, images.strides()});
+}
 
 /// Reads the images behind a data set's rows, on one thread at a time. It keeps the last file, so that going
 /// along a stack reads it only once. Failures throw `Refusal`.
 class RowImages {
 public:
-    RowImages(std::shared_ptr<const DataSet> data, InputOptions options);
+    RowImages(std::shared_ptr<const DataSet> data, InputOptions options)
+        : data_(std::move(data)), options_(std::move(options)) {
+        options_.mask.clear();
+        options_.non_finite = NonFinite::Keep;
+        options_.axes = field_or<std::string>(data_->description.settings, "axes", "");
+    }
 
     /// As one page, with any holes as they are in the file.
-    [[nodiscard]] Tensor image(Index row);
+    [[nodiscard]] Tensor image(Index row) {
+        if (const std::filesystem::path path = path_of(row); last_path_ != path) {
+            last_pages_ = read_input(path, options_);
+            last_path_ = path;
+        }
+        return copy_of_page(last_pages_,
+                            std::min(data_->place(row).page.value_or(0), last_pages_.shape()[0] - 1));
+    }
 
     /// A page gets a file of its own, since opening its stack would compute every page.
-    [[nodiscard]] QString file(Index row);
+    [[nodiscard]] QString file(Index row) {
+        const auto [name, page] = data_->place(row);
+        if (!page) {
+            return absolute_path(qt(path_of(row)));
+        }
+        // The digest keeps apart the pages of stacks that share a name.
+        const Tensor values = image(row);
+        const std::uint64_t own = digest({static_cast<const char*>(values.data()), values.bytes().size()});
+        return store_page(
+            QString("%1-page-%2-%3")
+                .arg(qt(stem_of(name)), QString::number(*page), QString::number(own, 16).right(6)),
+            values);
+    }
 
 private:
-    [[nodiscard]] std::filesystem::path path_of(Index row) const;
+    [[nodiscard]] std::filesystem::path path_of(Index row) const {
+        return path_from_text(
+            (std::filesystem::path(data_->description.folder) / data_->place(row).file).string());
+    }
 
     std::shared_ptr<const DataSet> data_;
     InputOptions options_;
     std::filesystem::path last_path_;
     Tensor last_pages_;
 };
-
-/// One page of float32 images, as a batch of one.
-Tensor copy_of_page(const Tensor& images, Index page);
 
 }  // namespace scatterscope::ui

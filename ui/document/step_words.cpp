@@ -1,6 +1,5 @@
 #include "ui/document/step_words.h"
 
-#include "engine/core/text.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

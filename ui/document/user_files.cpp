@@ -8,7 +8,6 @@
 #include <QCryptographicHash>
 #include <QDir>
 #include <QDirIterator>
-#include <QImage>
 #include <QScopeGuard>
 #include <QStandardPaths>
 

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QImage>
 #include <QStringList>
 #include <functional>
 
 #include "engine/core/tensor.h"
 #include "engine/io/array_export.h"
-
-class QImage;
 
 namespace scatterscope::ui {
 
@@ -31,11 +30,9 @@ InputOptions kept(InputOptions options);
 Provenance kept(Provenance provenance);
 
 /// One window's share in the unsaved files. None is deleted while another window has a share.
-class UnsavedFiles {
+class UnsavedFiles : Uncopyable {
 public:
     UnsavedFiles();
-    UnsavedFiles(const UnsavedFiles&) = delete;
-    UnsavedFiles& operator=(const UnsavedFiles&) = delete;
     ~UnsavedFiles();
 
     /// Calls `save`, which returns the files that the saved state names. The last window deletes the others.

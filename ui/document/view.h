@@ -5,6 +5,7 @@
 #include <QRectF>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "engine/render/contrast.h"
 #include "ui/document/preferences.h"
@@ -47,7 +48,12 @@ class View : public QObject {
 
 public:
     [[nodiscard]] const ViewSettings& settings() const { return settings_; }
-    void set_settings(const ViewSettings& settings);
+
+    void set_settings(const ViewSettings& settings) {
+        if (const ViewSettings before = std::exchange(settings_, settings); before != settings_) {
+            emit changed(before);
+        }
+    }
 
     template <class T>
     void set(T ViewSettings::* member, std::type_identity_t<T> value) {
@@ -57,16 +63,37 @@ public:
     }
 
     [[nodiscard]] const Preferences& preferences() const { return preferences_; }
-    void set_preferences(Preferences preferences);
+
+    void set_preferences(Preferences preferences) {
+        if (std::exchange(preferences_, std::move(preferences)) != preferences_) {
+            emit preferences_changed();
+        }
+    }
+
     [[nodiscard]] bool is_open(Pane pane) const { return preferences_.open_panes.contains(pane); }
-    void set_open(Pane pane, bool open);
+
+    void set_open(Pane pane, bool open) {
+        Preferences preferences = preferences_;
+        open ? void(preferences.open_panes.insert(pane)) : void(preferences.open_panes.erase(pane));
+        set_preferences(std::move(preferences));
+    }
 
     [[nodiscard]] TabId tab() const { return tab_; }
-    void set_tab(TabId tab);
+
+    void set_tab(TabId tab) {
+        if (std::exchange(tab_, tab) != tab) {
+            emit tab_changed();
+        }
+    }
 
     /// In the input's pixels, with (0, 0) at the centre of the first.
     [[nodiscard]] const std::optional<QPointF>& cursor() const { return cursor_; }
-    void set_cursor(const std::optional<QPointF>& cursor);
+
+    void set_cursor(const std::optional<QPointF>& cursor) {
+        if (std::exchange(cursor_, cursor) != cursor) {
+            emit cursor_moved();
+        }
+    }
 
     /// What the picture of the input shows of it, in its pixels. Null stands for all of it.
     QRectF visible;

@@ -1,6 +1,5 @@
-#include <QVBoxLayout>
 
-#include "ui/explorer/covariance_view.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/explorer/tabs.h"
 
 namespace scatterscope::ui {
@@ -8,13 +7,8 @@ namespace scatterscope::ui {
 CoefficientTab::CoefficientTab(const Viewing& viewing)
     : OutcomeView(viewing, "Coefficients", Shows::ExcerptsToo),
       Tab(TabId::Coefficients, "&Coefficients", Subject::Excerpt,
-          Pages | Channels | Steps | Colours | Sections | Timings | Inspection),
-      sheet_(new SheetView("maps")),
-      covariance_(new CovarianceView) {
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(sheet_);
-    layout->addWidget(covariance_);
+          Pages | Channels | Steps | Colours | Sections | Timings | Inspection) {
+    setLayout(column_of({sheet_, covariance_}, QMargins()));
     covariance_->hide();
     setFocusProxy(sheet_);
     connect(sheet_, &SheetView::current_changed, this, [this] {

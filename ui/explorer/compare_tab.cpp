@@ -1,10 +1,7 @@
 #include "ui/explorer/compare_tab.h"
 
-#include <QComboBox>
 #include <QPushButton>
-#include <QSlider>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -18,14 +15,8 @@ CompareTab::CompareTab(const Viewing& viewing, Camera& camera)
     : OutcomeView(viewing, "Compare"),
       Tab(TabId::Compare, "&Compare", Subject::PinnedAndResult, Pages | Channels | Steps | Colours),
       camera_(camera),
-      mode_(make_choice("mode", "How to show the two", {"Side by side", "Flip with F", "Difference"})),
-      map_(make_choice("map", "The map to compare")),
-      shift_(new QSlider(Qt::Horizontal)),
-      turn_(new QSlider(Qt::Horizontal)),
-      verdict_(new PlainLabel),
       cards_{new PictureCard("first"), new PictureCard("second"), new PictureCard("third"),
              new PictureCard("fourth")} {
-    verdict_->setObjectName("verdict");
     auto* const pin = new QPushButton("Pin as A");
     auto* const unpin = new QPushButton("Unpin");
     unpin->setEnabled(false);
@@ -41,11 +32,10 @@ CompareTab::CompareTab(const Viewing& viewing, Camera& camera)
     figure->add_part("First row", {cards_[0], cards_[1]});
     figure->add_part("Second row", {cards_[2], cards_[3]});
     figure->add_part("Distances", {verdict_});
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 0, 4, 0);
-    layout->addLayout(row_of({pin, unpin, mode_, map_, make_slider(*shift_, "Shift", 32, " px"),
-                              make_slider(*turn_, "Turn", 45, "°"), reset}));
-    layout->addWidget(figure, 1);
+    setLayout(column_of({row_of({pin, unpin, mode_, map_, make_slider(*shift_, "Shift", 32, " px"),
+                                 make_slider(*turn_, "Turn", 45, "°"), reset}),
+                         {figure, 1}},
+                        QMargins(4, 0, 4, 0)));
 
     connect(pin, &QPushButton::clicked, this, [this] { preview.pin(preview.outcome()); });
     connect(unpin, &QPushButton::clicked, this, [this] { preview.pin(nullptr); });

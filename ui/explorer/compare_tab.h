@@ -1,11 +1,11 @@
 #pragma once
 
+#include <QSlider>
+
 #include "engine/analysis/test_images.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/explorer/map_set.h"
 #include "ui/explorer/outcome_view.h"
-
-class QComboBox;
-class QSlider;
 
 namespace scatterscope::ui {
 
@@ -23,8 +23,6 @@ struct Comparison {
     QString verdict;  ///< How far the pixels and the coefficients are apart.
 };
 
-class PlainLabel;
-
 /// The current result against the pinned one or, without one, against itself before it was moved.
 class CompareTab : public OutcomeView, public Tab {
 public:
@@ -41,11 +39,12 @@ private:
     void show_comparison();
 
     Camera& camera_;
-    QComboBox* mode_;
-    QComboBox* map_;
-    QSlider* shift_;
-    QSlider* turn_;
-    PlainLabel* verdict_;
+    QComboBox* mode_ =
+        make_choice("mode", "How to show the two", {"Side by side", "Flip with F", "Difference"});
+    QComboBox* map_ = make_choice("map", "The map to compare");
+    QSlider* shift_ = new QSlider(Qt::Horizontal);
+    QSlider* turn_ = new QSlider(Qt::Horizontal);
+    PlainLabel* verdict_ = named("verdict", new PlainLabel);
     std::array<PictureCard*, 4> cards_;
     std::optional<Comparison> comparison_;
     bool shows_b_ = false;

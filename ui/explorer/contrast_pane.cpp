@@ -1,13 +1,8 @@
 #include "ui/explorer/contrast_pane.h"
 
 #include <QBoxLayout>
-#include <QCheckBox>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QSlider>
 #include <cmath>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -18,8 +13,7 @@ using Limits = Contrast::Limits;
 constexpr int gamma_steps = 40;  // For each factor of ten.
 
 QLineEdit* limit_field(const QString& name) {
-    auto* const field = new QLineEdit;
-    field->setObjectName(name);
+    auto* const field = named(name, new QLineEdit);
     field->setAccessibleName("The " + name + " limit");
     field->setToolTip(field->accessibleName());
     field->setMinimumWidth(field->fontMetrics().horizontalAdvance("-0.0001234") + 10);
@@ -31,18 +25,8 @@ QLineEdit* limit_field(const QString& name) {
 
 ContrastEditor::ContrastEditor(View& view, Messages& messages, Contrast ViewSettings::* member,
                                const QString& title, QWidget* extra)
-    : view_(view),
-      messages_(messages),
-      member_(member),
-      histogram_(new LimitHistogram),
-      limits_(make_choice("limits", "What sets the limits", {"Auto", "Percentiles", "Fixed"})),
-      ends_{limit_field("low"), limit_field("high")},
-      stretch_(make_choice("stretch", "The curve between the limits. Auto is asinh for a faint image.",
-                           {"Auto", "Linear", "Log", "Asinh"})),
-      gamma_(new QSlider(Qt::Horizontal)),
-      gamma_text_(new QLabel) {
+    : view_(view), messages_(messages), member_(member), ends_{limit_field("low"), limit_field("high")} {
     setObjectName(title.toLower() + "_contrast");
-    gamma_->setObjectName("gamma");
     gamma_->setAccessibleName("Gamma");
     gamma_->setToolTip("A gamma under 1 brightens");
     gamma_->setRange(-gamma_steps, gamma_steps);
@@ -54,13 +38,8 @@ ContrastEditor::ContrastEditor(View& view, Messages& messages, Contrast ViewSett
     if (extra != nullptr) {
         last->addWidget(extra);
     }
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(3);
-    layout->addLayout(heading);
-    layout->addWidget(histogram_, 1);
-    layout->addLayout(row_of({ends_[0], limits_, ends_[1]}));
-    layout->addLayout(last);
+    setLayout(
+        column_of({heading, {histogram_, 1}, row_of({ends_[0], limits_, ends_[1]}), last}, QMargins(), 3));
 
     connect(histogram_, &LimitHistogram::dragged, this, [this](const ValueRange& limits) {
         edit([&](Contrast& wanted) {
@@ -154,14 +133,9 @@ void ContrastEditor::read_limits() {
 
 ContrastPane::ContrastPane(const Viewing& viewing)
     : OutcomeView(viewing, "contrast"),
-      by_order_(make_switch("by_order", "By order", "Give all the maps of an order the same limits")),
       input_(new ContrastEditor(view, messages, &ViewSettings::input, "Input", nullptr)),
       maps_(new ContrastEditor(view, messages, &ViewSettings::maps, "Maps", by_order_)) {
-    auto* const layout = new QHBoxLayout(this);
-    layout->setContentsMargins(4, 4, 4, 2);
-    layout->setSpacing(16);
-    layout->addWidget(input_, 1);
-    layout->addWidget(maps_, 1);
+    setLayout(row_of({{input_, 1}, {maps_, 1}}, QMargins(4, 4, 4, 2), 16));
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     connect(by_order_, &QCheckBox::clicked, this, [this](bool on) { view.set(&ViewSettings::by_order, on); });
 }

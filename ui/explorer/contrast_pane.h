@@ -1,13 +1,11 @@
 #pragma once
 
+#include <QLineEdit>
+#include <QSlider>
+
+#include "ui/controls/common_widgets.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/viewer/limit_histogram.h"
-
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QSlider;
 
 namespace scatterscope::ui {
 
@@ -30,12 +28,14 @@ private:
     View& view_;
     Messages& messages_;
     Contrast ViewSettings::* member_;
-    LimitHistogram* histogram_;
-    QComboBox* limits_;
+    LimitHistogram* histogram_ = new LimitHistogram;
+    QComboBox* limits_ = make_choice("limits", "What sets the limits", {"Auto", "Percentiles", "Fixed"});
     std::array<QLineEdit*, 2> ends_;
-    QComboBox* stretch_;
-    QSlider* gamma_;
-    QLabel* gamma_text_;
+    QComboBox* stretch_ =
+        make_choice("stretch", "The curve between the limits. Auto is asinh for a faint image.",
+                    {"Auto", "Linear", "Log", "Asinh"});
+    QSlider* gamma_ = named("gamma", new QSlider(Qt::Horizontal));
+    QLabel* gamma_text_ = new QLabel;
     ValueRange shown_;  ///< The limits in force.
 };
 
@@ -47,7 +47,8 @@ public:
 private:
     void refresh(const MapSet& maps) override;
 
-    QCheckBox* by_order_;
+    QCheckBox* by_order_ =
+        make_switch("by_order", "By order", "Give all the maps of an order the same limits");
     ContrastEditor* input_;
     ContrastEditor* maps_;
 };

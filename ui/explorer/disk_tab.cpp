@@ -4,8 +4,6 @@
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/explorer/tabs.h"
-#include "ui/plots/chart_view.h"
-#include "ui/viewer/disk_view.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -40,11 +38,7 @@ Chart energy_chart(const MapSet& maps, const Job& job) {
 DiskTab::DiskTab(const Viewing& viewing)
     : OutcomeView(viewing, "Disk"),
       Tab(TabId::Disk, "&Disk", Subject::Result, Pages | Channels | Steps | Colours | Inspection),
-      disks_{new DiskView(1), new DiskView(2)},
-      bars_{new ColourBar, new ColourBar},
-      caption_(new PlainLabel(PlainLabel::Tone::Quiet)),
-      energy_(new ChartView("energy")) {
-    caption_->setObjectName("caption");
+      caption_(named("caption", new PlainLabel(PlainLabel::Tone::Quiet))) {
     auto* const figure = new FigureWidget;
     figure->numbers = [this] {
         Table table{{"path", "mean"}};
@@ -82,15 +76,11 @@ DiskTab::DiskTab(const Viewing& viewing)
                                      "cuts each cell by its second wavelet, coarser ones inside.");
     grid->addWidget(key, 4, 0, 1, 2);
     figure->add_part("Explanation", {caption_, key});
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(figure, 1);
     auto* const hint =
         new PlainLabel(PlainLabel::Tone::Quiet,
                        "Click a cell to see its map. Point at the input to see the disks of one place.");
     hint->setIndent(grid->contentsMargins().left());
-    layout->addWidget(hint);
-    layout->addWidget(energy_);
+    setLayout(column_of({{figure, 1}, hint, energy_}, QMargins()));
     connect(&view, &View::cursor_moved, this, &DiskTab::show_values);
 }
 

@@ -1,10 +1,7 @@
 #include "ui/explorer/display_bar.h"
 
-#include <QComboBox>
-#include <QSpinBox>
 #include <QToolButton>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/controls/theme.h"
 #include "ui/document/text.h"
 #include "ui/viewer/picture_painting.h"
@@ -28,14 +25,8 @@ QStringList channel_names(Index channels) {
 DisplayBar::DisplayBar(const Viewing& viewing, Document& document)
     : OutcomeView(viewing, "display"),
       document_(document),
-      batch_index_(new QSpinBox),
-      channel_(make_choice("channel", "The channel to show")),
-      step_(make_choice("step", "Stop after a step, to see the picture there")),
-      section_(make_choice("section", "Go to a part of the sheet")),
-      colours_(make_choice("colours", "The colour map", {colour_map_names.begin(), colour_map_names.end()})),
       contrast_(make_pane_button(view, Pane::Contrast, Qt::ToolButtonTextBesideIcon)),
       timings_(make_pane_button(view, Pane::Timings, Qt::ToolButtonTextBesideIcon)) {
-    batch_index_->setObjectName("batch_index");
     batch_index_->setPrefix("Page ");
     batch_index_->setMaximum(0);
     section_->setMaxVisibleItems(24);

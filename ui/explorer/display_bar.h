@@ -1,13 +1,12 @@
 #pragma once
 
 #include <QFlags>
+#include <QSpinBox>
 
 #include "engine/render/sheet.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/document.h"
 #include "ui/explorer/outcome_view.h"
-
-class QComboBox;
-class QSpinBox;
 
 namespace scatterscope::ui {
 
@@ -27,11 +26,12 @@ private:
 
     Document& document_;
     Tab::Controls offered_;
-    QSpinBox* batch_index_;
-    QComboBox* channel_;
-    QComboBox* step_;
-    QComboBox* section_;
-    QComboBox* colours_;
+    QSpinBox* batch_index_ = named("batch_index", new QSpinBox);
+    QComboBox* channel_ = make_choice("channel", "The channel to show");
+    QComboBox* step_ = make_choice("step", "Stop after a step, to see the picture there");
+    QComboBox* section_ = make_choice("section", "Go to a part of the sheet");
+    QComboBox* colours_ =
+        make_choice("colours", "The colour map", {colour_map_names.begin(), colour_map_names.end()});
     QWidget* contrast_;
     QWidget* timings_;
     PathOrder listed_;

@@ -2,7 +2,6 @@
 
 #include "engine/analysis/filter_responses.h"
 #include "engine/render/colour_map.h"
-#include "ui/controls/common_widgets.h"
 #include "ui/controls/images.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
@@ -30,23 +29,10 @@ FilterTab::FilterTab(const Viewing& viewing, Document& document)
     : OutcomeView(viewing, "Filters"),
       Tab(TabId::Filters, "&Filters", Subject::Filters),
       document_(document),
-      sheet_(new SheetView("filters")),
-      filter_(new PictureCard("filter")),
-      sum_(new PictureCard("sum")),
-      shape_(new ShapeSliders(document_)),
-      warning_(new PlainLabel(PlainLabel::Tone::Alert)) {
-    warning_->setObjectName("warning");
-    auto* const column = new QVBoxLayout;
-    column->setSpacing(2);
-    column->addWidget(sum_, 3);
-    column->addWidget(shape_);
-    column->addWidget(warning_);
-    column->addWidget(filter_, 2);
+      shape_(new ShapeSliders(document_)) {
+    auto* const column = column_of({{sum_, 3}, shape_, warning_, {filter_, 2}}, std::nullopt, 2);
     warning_->setContentsMargins(4, 0, 4, 0);
-    auto* const layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 0, 4, 4);
-    layout->addWidget(sheet_, 3);
-    layout->addLayout(column, 2);
+    setLayout(row_of({{sheet_, 3}, {column, 2}}, QMargins(0, 0, 4, 4)));
     setFocusProxy(sheet_);
     connect(sheet_, &SheetView::current_changed, this, &FilterTab::show_filter);
     connect(&document_, &Document::edited, this, &FilterTab::invalidate);

@@ -1,16 +1,13 @@
 #include "ui/explorer/inspector.h"
 
-#include <QCheckBox>
 #include <QToolButton>
 
 #include "engine/analysis/filter_responses.h"
 #include "engine/render/colour_map.h"
-#include "ui/controls/common_widgets.h"
 #include "ui/controls/images.h"
 #include "ui/controls/theme.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
-#include "ui/plots/chart_view.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -57,15 +54,8 @@ struct Inspector::Pictures {
 Inspector::Inspector(const Viewing& viewing, Camera& camera)
     : OutcomeView(viewing, "inspector", Shows::ExcerptsToo),
       camera_(camera),
-      input_(new PictureCard("input")),
-      selection_(new PictureCard("selection")),
-      filters_(new ImageView),
       filter_caption_(
-          new PlainLabel(PlainLabel::Tone::Quiet, "Its filters in order: any wavelets, then the low-pass")),
-      histogram_(new ChartView("histogram")),
-      overlay_(make_switch("overlay", "Overlay", "Lay the map over the input, at its true position")),
-      modulus_(make_switch("modulus", "Modulus", "Show the modulus before it is averaged, at every pixel")),
-      cards_(new QBoxLayout(QBoxLayout::TopToBottom)) {
+          new PlainLabel(PlainLabel::Tone::Quiet, "Its filters in order: any wavelets, then the low-pass")) {
     QToolButton* const fit =
         small_button("Fit", "Show the whole picture (Ctrl+0). The wheel zooms, and a drag pans.");
     QToolButton* const actual = small_button("1:1", "One point for each pixel of the input (Ctrl+9)");
@@ -76,14 +66,12 @@ Inspector::Inspector(const Viewing& viewing, Camera& camera)
     filters_->setMinimumSize(170, 40);
     filters_->setMaximumSize(170, 40);
     histogram_->setFixedHeight(6 * fontMetrics().height());
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 4, 4);
-    layout->setSpacing(2);
-    layout->addLayout(row_of({overlay_, modulus_, nullptr, fit, actual, enlarge,
-                              make_pane_button(view, Pane::Details, Qt::ToolButtonIconOnly)}));
-    layout->addLayout(cards_, 1);
-    layout->addLayout(row_of({filters_, filter_caption_}));
-    layout->addWidget(histogram_);
+    setLayout(column_of({row_of({overlay_, modulus_, nullptr, fit, actual, enlarge,
+                                 make_pane_button(view, Pane::Details, Qt::ToolButtonIconOnly)}),
+                         {cards_, 1},
+                         row_of({filters_, filter_caption_}),
+                         histogram_},
+                        QMargins(0, 0, 4, 4), 2));
 
     show_details();
     connect(&view, &View::preferences_changed, this, &Inspector::show_details);

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "ui/explorer/outcome_view.h"
+#include <QBoxLayout>
 
-class QBoxLayout;
-class QCheckBox;
+#include "ui/controls/common_widgets.h"
+#include "ui/explorer/outcome_view.h"
+#include "ui/plots/chart_view.h"
+#include "ui/viewer/image_view.h"
+#include "ui/viewer/picture_card.h"
 
 namespace scatterscope::ui {
-
-class ChartView;
 
 /// The current map over the input and beside it, zoomed together, with its filters and its histogram.
 class Inspector : public OutcomeView {
@@ -33,14 +34,16 @@ private:
     void read_out() const;
 
     Camera& camera_;
-    PictureCard* input_;
-    PictureCard* selection_;
-    ImageView* filters_;
+    PictureCard* input_ = new PictureCard("input");
+    PictureCard* selection_ = new PictureCard("selection");
+    ImageView* filters_ = new ImageView;
     QWidget* filter_caption_;
-    ChartView* histogram_;
-    QCheckBox* overlay_;
-    QCheckBox* modulus_;
-    QBoxLayout* cards_;
+    ChartView* histogram_ = new ChartView("histogram");
+    QCheckBox* overlay_ =
+        make_switch("overlay", "Overlay", "Lay the map over the input, at its true position");
+    QCheckBox* modulus_ =
+        make_switch("modulus", "Modulus", "Show the modulus before it is averaged, at every pixel");
+    QBoxLayout* cards_ = new QBoxLayout(QBoxLayout::TopToBottom);
     std::optional<MapSet> shown_;
     Tensor shown_modulus_;
 };

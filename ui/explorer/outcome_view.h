@@ -25,7 +25,25 @@ public:
     /// Whether it waits for a whole outcome, or shows the excerpt that comes first.
     enum class Shows : std::uint8_t { Outcomes, ExcerptsToo };
 
-    OutcomeView(const Viewing& viewing, const QString& name, Shows shows = Shows::Outcomes);
+    OutcomeView(const Viewing& viewing, const QString& name, Shows shows = Shows::Outcomes)
+        : preview(viewing.preview), view(viewing.view), messages(viewing.messages), shows_(shows) {
+        setObjectName(name);
+        runner.take_turns(viewing.gate, BenchmarkGate::Role::Pausing);
+        connect(&preview, &Preview::outcome_changed, this, &OutcomeView::invalidate);
+        if (shows == Shows::ExcerptsToo) {
+            connect(&preview, &Preview::excerpt_changed, this, [this] {
+                if (preview.excerpt_is_current()) {
+                    invalidate();
+                }
+            });
+        }
+        connect(&view, &View::changed, this, [this](const ViewSettings& before) {
+            if (follows(before, view.settings())) {
+                invalidate();
+            }
+        });
+        connect(&runner, &TaskRunner::failed, &messages, &Messages::report);
+    }
 
     /// Whether it has yet to show the latest outcome and settings.
     [[nodiscard]] virtual bool busy() const { return stale_ || runner.busy(); }
@@ -39,10 +57,29 @@ protected:
     }
 
     /// Refreshes once control is back in the event loop, however many changes come before.
-    void invalidate();
+    void invalidate() {
+        stale_ = true;
+        const auto refresh_if_needed = [this] {
+            const auto& latest =
+                shows_ == Shows::ExcerptsToo && preview.excerpt() ? preview.excerpt() : preview.outcome();
+            if (stale_ && isVisible() && latest) {
+                stale_ = false;
+                refresh({latest, view.settings()});
+            }
+        };
+        QMetaObject::invokeMethod(this, refresh_if_needed, Qt::QueuedConnection);
+    }
 
-    void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override {
+        if (stale_) {
+            invalidate();
+        }
+    }
+
+    void hideEvent(QHideEvent* /*event*/) override {
+        stale_ = stale_ || runner.busy();
+        runner.stop();
+    }
 
     /// Runs `work` on its own worker, and then `show` with its result, unless newer work has replaced
     /// it.

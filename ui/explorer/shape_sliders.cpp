@@ -1,11 +1,10 @@
 #include "ui/explorer/shape_sliders.h"
 
 #include <QGridLayout>
-#include <QLabel>
 #include <QPushButton>
-#include <QSlider>
 
 #include "engine/steps/scatter/scatter_step.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -54,9 +53,7 @@ ShapeSliders::ShapeSliders(Document& document) : document_(document) {
                                         std::exchange(amends_, dragged) && dragged);
         });
     }
-    auto* const reset = new QPushButton("Reset");
-    reset->setObjectName("reset");
-    reset->setToolTip("Go back to Kymatio's wavelets");
+    auto* const reset = named("reset", new QPushButton("Reset"), "Go back to Kymatio's wavelets");
     grid->addWidget(reset, 0, 3, static_cast<int>(shape_keys.size()), 1);
     connect(reset, &QPushButton::clicked, this, [this] {
         const Document::State before = document_.state();

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <QLabel>
+#include <QSlider>
 #include <QWidget>
 
 #include "engine/steps/scatter/filter_bank.h"
 #include "ui/document/document.h"
-
-class QLabel;
-class QSlider;
 
 namespace scatterscope::ui {
 

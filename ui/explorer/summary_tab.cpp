@@ -3,11 +3,9 @@
 #include <QFileInfo>
 #include <QVBoxLayout>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
 #include "ui/explorer/tabs.h"
-#include "ui/plots/chart_row.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -41,22 +39,9 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
       Tab(TabId::Summaries, "&Summaries", Subject::Images),
       document_(document),
       library_(library),
-      study_(study),
-      charts_(new ChartRow({new ChartView("s1"), new ChartView("s21"), new ChartView("s22")})),
-      spread_(make_choice("spread", "What a band spans around its mean",
-                          {"± standard deviation", "± standard error"})),
-      patches_(make_choice("patches", "Cut each image into patches, to get a band from it",
-                           {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"})),
-      surrogate_(make_switch("surrogate", "Gaussian surrogate",
-                             "The same power spectra with random phases, as dashed lines")),
-      log_(make_switch("log", "Log scale", "Logarithmic axes")),
-      note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
-    note_->setObjectName("note");
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 0, 4, 4);
-    column->addLayout(row_of({patches_, spread_, surrogate_, log_, nullptr}));
-    column->addWidget(charts_, 1);
-    column->addWidget(note_);
+      study_(study) {
+    setLayout(column_of({row_of({patches_, spread_, surrogate_, log_, nullptr}), {charts_, 1}, note_},
+                        QMargins(4, 0, 4, 4)));
     connect(&library_, &ImageLibrary::paths_changed, this, &SummaryTab::invalidate);
     connect(&study_, &Study::changed, this, &SummaryTab::invalidate);
     connect(patches_, &QComboBox::activated, this, &SummaryTab::invalidate);

@@ -3,6 +3,7 @@
 #include <QFlags>
 #include <QString>
 
+#include "engine/core/uncopyable.h"
 #include "ui/document/view.h"
 
 namespace scatterscope::ui {
@@ -10,7 +11,7 @@ namespace scatterscope::ui {
 class Camera;
 
 /// What a widget that is one of the window's tabs says of itself.
-class Tab {
+class Tab : public Interface {
 public:
     /// The shared parts of the window that act on it.
     enum Control : std::uint8_t {
@@ -28,10 +29,6 @@ public:
 
     Tab(TabId identity, QString words, Subject shown, Controls used = {})
         : id(identity), menu_text(std::move(words)), subject_(shown), controls_(used) {}
-    Tab(const Tab&) = delete;
-    Tab& operator=(const Tab&) = delete;
-    virtual ~Tab() = default;
-
     [[nodiscard]] virtual Subject subject() const { return subject_; }
     [[nodiscard]] virtual Controls controls() const { return controls_; }
     /// Null if it looks through the input's.

@@ -1,17 +1,20 @@
 #pragma once
 
+#include "ui/controls/common_widgets.h"
 #include "ui/document/document.h"
 #include "ui/document/study.h"
+#include "ui/explorer/covariance_view.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/explorer/summary_bands.h"
+#include "ui/plots/chart_row.h"
+#include "ui/plots/chart_view.h"
+#include "ui/viewer/colour_bar.h"
+#include "ui/viewer/disk_view.h"
+#include "ui/viewer/picture_card.h"
 #include "ui/viewer/sheet_view.h"
-
-class QCheckBox;
-class QComboBox;
 
 namespace scatterscope::ui {
 
-class CovarianceView;
 class ShapeSliders;
 
 /// What a caption must add about means over an image's holes, after a space. Usually empty.
@@ -31,12 +34,10 @@ private:
     void refresh(const MapSet& maps) override;
     void point_at(Index map, const QPointF& place);
 
-    SheetView* sheet_;
-    CovarianceView* covariance_;
+    SheetView* sheet_ = new SheetView("maps");
+    CovarianceView* covariance_ = new CovarianceView;
     std::optional<MapSet> shown_;
 };
-
-class PlainLabel;
 
 /// The bank, the chosen filter, and the Littlewood-Paley sum with the sliders that shape it. It follows the
 /// settings, and does not wait for their result.
@@ -52,19 +53,15 @@ private:
     void show_filter();
 
     Document& document_;
-    SheetView* sheet_;
-    PictureCard* filter_;
-    PictureCard* sum_;
+    SheetView* sheet_ = new SheetView("filters");
+    PictureCard* filter_ = new PictureCard("filter");
+    PictureCard* sum_ = new PictureCard("sum");
     ShapeSliders* shape_;
-    PlainLabel* warning_;
+    PlainLabel* warning_ = named("warning", new PlainLabel(PlainLabel::Tone::Alert));
     FilterBank bank_;
     std::optional<Index> wanted_scale_;
     FilterBank summed_;  ///< The one whose sum is shown.
 };
-
-class ChartRow;
-class ChartView;
-class DiskView;
 
 /// The scattering disks, for the mean or for the point under the cursor, and the energy by order.
 class DiskTab : public OutcomeView, public Tab {
@@ -75,10 +72,10 @@ private:
     void refresh(const MapSet& maps) override;
     void show_values();
 
-    std::array<DiskView*, 2> disks_;
-    std::array<ColourBar*, 2> bars_;
+    std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
+    std::array<ColourBar*, 2> bars_{new ColourBar, new ColourBar};
     PlainLabel* caption_;
-    ChartView* energy_;
+    ChartView* energy_ = new ChartView("energy");
     std::optional<MapSet> shown_;
     std::vector<double> means_;
 };
@@ -107,12 +104,15 @@ private:
     const Document& document_;
     const ImageLibrary& library_;
     Study& study_;
-    ChartRow* charts_;
-    QComboBox* spread_;
-    QComboBox* patches_;
-    QCheckBox* surrogate_;
-    QCheckBox* log_;
-    PlainLabel* note_;
+    ChartRow* charts_ = new ChartRow({new ChartView("s1"), new ChartView("s21"), new ChartView("s22")});
+    QComboBox* spread_ = make_choice("spread", "What a band spans around its mean",
+                                     {"± standard deviation", "± standard error"});
+    QComboBox* patches_ = make_choice("patches", "Cut each image into patches, to get a band from it",
+                                      {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"});
+    QCheckBox* surrogate_ = make_switch("surrogate", "Gaussian surrogate",
+                                        "The same power spectra with random phases, as dashed lines");
+    QCheckBox* log_ = make_switch("log", "Log scale", "Logarithmic axes");
+    PlainLabel* note_ = named("note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<SummaryBand> bands_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <qcustomplot.h>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -42,9 +43,7 @@ ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
     setFocusPolicy(Qt::ClickFocus);
     plot_->setFocusPolicy(Qt::NoFocus);
     plot_->setMinimumSize(120, 40);
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(plot_);
+    setLayout(column_of({plot_}, QMargins()));
     prepare_plot(*plot_);
     // The plot would swallow right clicks.
     plot_->setAttribute(Qt::WA_TransparentForMouseEvents);

@@ -1,31 +1,12 @@
 #include "ui/profiler/benchmark_form.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QToolButton>
-
 #include "engine/pipeline/catalogue.h"
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
-#include "ui/profiler/sweep_editor.h"
 
 namespace scatterscope::ui {
 
 BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& library)
-    : document_(document),
-      library_(library),
-      workload_(make_choice("workload", "What to time", {"This image and these settings"})),
-      rival_(make_choice("rival",
-                         "A network to time on the same image. Its front stops at an eighth of the image, "
-                         "which is the part that scattering at J=3 replaces.",
-                         {"no network"})),
-      backward_(make_switch("backward", "Backward", "Time the backward pass too")),
-      indices_(make_switch("indices", "Pooling indices", "Have the last max pool compute its indices")),
-      seconds_(
-          make_choice("seconds", "How long to sample each run. Longer gives narrower intervals, and a p99.")),
-      sweeps_(new SweepEditor),
-      start_(new QToolButton),
-      forecast_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+    : document_(document), library_(library) {
     for (const BenchmarkPreset& preset : benchmark_presets()) {
         workload_->addItem(qt(preset.title));
     }
@@ -42,12 +23,10 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
     }
     seconds_->setCurrentIndex(1);
     start_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    forecast_->setObjectName("run_count");
     forecast_->setWordWrap(false);
 
     QHBoxLayout* const first =
-        row_of({new QLabel("Time"), workload_, new QLabel("beside"), rival_, new QLabel("on")});
-    first->setStretch(1, 100);
+        row_of({new QLabel("Time"), {workload_, 100}, new QLabel("beside"), rival_, new QLabel("on")});
     for (const Backend& backend : backends()) {
         QCheckBox* const box = backends_.emplace_back(
             make_switch(qt(backend.name), qt(backend.name),
@@ -58,11 +37,10 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
         connect(box, &QCheckBox::toggled, this, &BenchmarkForm::forecast);
     }
     first->addStretch(1);
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addLayout(first);
-    layout->addLayout(row_of({start_, seconds_, sweeps_->adder(), backward_, indices_, nullptr, forecast_}));
-    layout->addWidget(sweeps_);
+    setLayout(column_of(
+        {first, row_of({start_, seconds_, sweeps_->adder(), backward_, indices_, nullptr, forecast_}),
+         sweeps_},
+        QMargins()));
 
     connect(&document, &Document::edited, this, &BenchmarkForm::offer_sweeps);
     connect(&document, &Document::image_changed, this, &BenchmarkForm::offer_sweeps);

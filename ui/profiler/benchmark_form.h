@@ -1,19 +1,14 @@
 #pragma once
 
-#include <QWidget>
+#include <QToolButton>
 
 #include "engine/profile/benchmark.h"
+#include "ui/controls/common_widgets.h"
 #include "ui/document/document.h"
 #include "ui/document/image_library.h"
-
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QToolButton;
+#include "ui/profiler/sweep_editor.h"
 
 namespace scatterscope::ui {
-
-class SweepEditor;
 
 /// What the next benchmark times: the current settings or a preset, beside what, on which back ends, over
 /// which sweeps, and for how long.
@@ -40,15 +35,21 @@ private:
 
     const Document& document_;
     const ImageLibrary& library_;
-    QComboBox* workload_;
-    QComboBox* rival_;
+    QComboBox* workload_ = make_choice("workload", "What to time", {"This image and these settings"});
+    QComboBox* rival_ =
+        make_choice("rival",
+                    "A network to time on the same image. Its front stops at an eighth of the image, "
+                    "which is the part that scattering at J=3 replaces.",
+                    {"no network"});
     std::vector<QCheckBox*> backends_;
-    QCheckBox* backward_;
-    QCheckBox* indices_;
-    QComboBox* seconds_;
-    SweepEditor* sweeps_;
-    QToolButton* start_;
-    QLabel* forecast_;
+    QCheckBox* backward_ = make_switch("backward", "Backward", "Time the backward pass too");
+    QCheckBox* indices_ =
+        make_switch("indices", "Pooling indices", "Have the last max pool compute its indices");
+    QComboBox* seconds_ =
+        make_choice("seconds", "How long to sample each run. Longer gives narrower intervals, and a p99.");
+    SweepEditor* sweeps_ = new SweepEditor;
+    QToolButton* start_ = new QToolButton;
+    QLabel* forecast_ = named("run_count", new PlainLabel(PlainLabel::Tone::Quiet));
 };
 
 }  // namespace scatterscope::ui

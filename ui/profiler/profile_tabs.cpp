@@ -1,10 +1,6 @@
 #include "ui/profiler/profile_tabs.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-
 #include "engine/profile/summary.h"
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/plots/chart_view.h"
 #include "ui/profiler/profile_charts.h"
@@ -49,7 +45,7 @@ void ProfileTabs::showEvent(QShowEvent* event) {
     refresh();
 }
 
-void ProfileTabs::add_tab(const QString& title, std::initializer_list<QWidget*> controls, QWidget* content,
+void ProfileTabs::add_tab(const QString& title, std::initializer_list<BoxItem> controls, QWidget* content,
                           Update update) {
     QWidget* const body = controls.size() > 0 ? stack_of({widget_of(row_of(controls)), content}) : content;
     QWidget* const page = stack_of({body});
@@ -86,8 +82,7 @@ void ProfileTabs::add_sweep() {
     ChartView* const lines = make_chart_of_runs();
     auto* const map = new HeatMap("heat_map");
     connect(map, &HeatMap::clicked, &profiler_, &Profiler::select, Qt::QueuedConnection);
-    QWidget* const views = stack_of({lines, map});
-    qobject_cast<QBoxLayout*>(views->layout())->setStretch(0, 1);
+    QWidget* const views = stack_of({{lines, 1}, map});
     add_tab("Sweep", {new QLabel("Against"), key, style, all, nullptr, per_image, log}, scrolling(views),
             [=, this](const RunSet::Entry& entry) {
                 RunSet runs = benchmark_of(*entry.run);

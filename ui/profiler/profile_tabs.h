@@ -3,11 +3,9 @@
 #include <QTabWidget>
 #include <functional>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/document/profiler.h"
 #include "ui/document/view.h"
-
-class QLabel;
-class QVBoxLayout;
 
 namespace scatterscope::ui {
 
@@ -34,7 +32,7 @@ private:
     using Update = std::function<void(const RunSet::Entry& selected)>;
 
     /// `controls` go above `content`. Any change of theirs brings an update.
-    void add_tab(const QString& title, std::initializer_list<QWidget*> controls, QWidget* content,
+    void add_tab(const QString& title, std::initializer_list<BoxItem> controls, QWidget* content,
                  Update update);
 
     /// The shown runs that were timed in one benchmark with it.

@@ -6,7 +6,6 @@
 #include <QSplitter>
 #include <QToolButton>
 
-#include "engine/steps/scatter/scatter_step.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/profiler/benchmark_form.h"
@@ -30,27 +29,20 @@ ProfilerTab::ProfilerTab(Viewing viewing, Document& document, ImageLibrary& libr
       document_(document),
       profiler_(profiler),
       form_(new BenchmarkForm(document, library)),
-      list_(new RunList(profiler)),
-      buttons_(new QHBoxLayout) {
+      list_(new RunList(profiler)) {
     setObjectName("Profiler");
     add_budget();
     add_run_actions();
     buttons_->addStretch(1);
     auto* const runs = new QWidget;
-    auto* const column = new QVBoxLayout(runs);
-    column->setContentsMargins({});
-    column->addWidget(list_, 1);
-    column->addLayout(buttons_);
+    runs->setLayout(column_of({{list_, 1}, buttons_}, QMargins()));
     auto* const tabs = new ProfileTabs(profiler);
     auto* const splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(runs);
     splitter->addWidget(tabs);
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({360, 640});
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 2, 8, 4);
-    layout->addWidget(form_);
-    layout->addWidget(splitter, 1);
+    setLayout(column_of({form_, {splitter, 1}}, QMargins(4, 2, 8, 4)));
     connect(form_, &BenchmarkForm::submitted, this, &ProfilerTab::benchmark);
     connect(tabs, &ProfileTabs::part_wanted, this, &ProfilerTab::show_part);
     connect(tabs, &ProfileTabs::advice_wanted, this, [this](const Advice& advice) {
@@ -74,8 +66,7 @@ void ProfilerTab::benchmark() {
 }
 
 void ProfilerTab::add_budget() {
-    auto* const budget = new QLineEdit;
-    budget->setObjectName("budget");
+    auto* const budget = named("budget", new QLineEdit);
     budget->setPlaceholderText("none");
     budget->setAccessibleName("The milliseconds that you can afford for one call");
     budget->setToolTip(budget->accessibleName());

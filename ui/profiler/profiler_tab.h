@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHBoxLayout>
 #include <QWidget>
 
 #include "ui/document/document.h"
@@ -7,8 +8,6 @@
 #include "ui/document/profiler.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/plots/chart_view.h"
-
-class QHBoxLayout;
 
 namespace scatterscope::ui {
 
@@ -39,7 +38,7 @@ private:
     Profiler& profiler_;
     BenchmarkForm* form_;
     RunList* list_;
-    QHBoxLayout* buttons_;
+    QHBoxLayout* buttons_ = new QHBoxLayout;
 };
 
 /// A row for each back end, with its time for the result on screen or the reason that it has none.

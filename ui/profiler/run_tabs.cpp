@@ -1,6 +1,5 @@
 // The tabs about the selected run.
 
-#include <QComboBox>
 #include <QPushButton>
 
 #include "engine/profile/findings.h"
@@ -18,8 +17,7 @@ namespace scatterscope::ui {
 namespace {
 
 QLabel* make_findings_label(const QString& name) {
-    auto* const label = new QLabel;
-    label->setObjectName(name);
+    auto* const label = named(name, new QLabel);
     label->setTextFormat(Qt::RichText);
     label->setWordWrap(true);
     label->setAlignment(Qt::AlignTop);
@@ -38,8 +36,7 @@ QString in_markup(const std::vector<Finding>& findings) {
 }
 
 PlainLabel* make_note(const QString& name, PlainLabel::Tone tone) {
-    auto* const note = new PlainLabel(tone);
-    note->setObjectName(name);
+    auto* const note = named(name, new PlainLabel(tone));
     return note;
 }
 
@@ -86,9 +83,8 @@ void ProfileTabs::add_advice(QVBoxLayout& rows, const RunSet::Entry& entry) {
         PlainLabel* const text = make_note("advice", PlainLabel::Tone::Normal);
         text->setText(qt(advice.text()) +
                       (trial != nullptr ? "\n" + qt(outcome_of(*trial, *entry.run)) : QString()));
-        auto* const button =
-            new QPushButton(trial != nullptr ? "Show " + qt(trial->number()) : "Try " + qt(advice.change));
-        button->setObjectName("try");
+        auto* const button = named("try", new QPushButton(trial != nullptr ? "Show " + qt(trial->number())
+                                                                           : "Try " + qt(advice.change)));
         if (trial != nullptr) {
             connect(button, &QPushButton::clicked, this, [this, id = trial->id] { profiler_.select(id); });
         } else {
@@ -102,9 +98,7 @@ void ProfileTabs::add_advice(QVBoxLayout& rows, const RunSet::Entry& entry) {
         frame->setFrameShape(QFrame::StyledPanel);
         frame->setBackgroundRole(QPalette::Base);
         frame->setAutoFillBackground(true);
-        QHBoxLayout* const row = row_of({text, button});
-        row->setStretch(0, 1);
-        frame->setLayout(row);
+        frame->setLayout(row_of({{text, 1}, button}));
         rows.addWidget(frame);
         frame->show();
     }
@@ -120,8 +114,7 @@ void ProfileTabs::add_breakdown() {
     auto* const links = new QHBoxLayout;
     for (const auto& [text, tab] :
          {std::pair("Show its maps", TabId::Coefficients), {"Show its filters", TabId::Filters}}) {
-        auto* const button = new QPushButton(text);
-        button->setObjectName(QString("to_") + name_of(tab, tab_ids));
+        auto* const button = named(QString("to_") + name_of(tab, tab_ids), new QPushButton(text));
         connect(button, &QPushButton::clicked, this,
                 [=, this, id = tab] { emit part_wanted(id, icicle->chosen()); });
         links->addWidget(button);
@@ -129,9 +122,8 @@ void ProfileTabs::add_breakdown() {
     auto* const caveat = new PlainLabel(PlainLabel::Tone::Quiet, "This takes the run's settings.");
     links->addWidget(caveat, 1);
     QWidget* const buttons = widget_of(links);
-    QHBoxLayout* const below = row_of({scrolling(bars), scrolling(stack_of({title, buttons, details}, 6))});
-    below->setStretch(0, 1);
-    below->setStretch(1, 1);
+    QHBoxLayout* const below =
+        row_of({{scrolling(bars), 1}, {scrolling(stack_of({title, buttons, details}, 6)), 1}});
     const auto show_part = [=, this] {
         const Run& run = *profiler_.selected()->run;
         const StageKey& part = icicle->chosen();
@@ -154,8 +146,7 @@ void ProfileTabs::add_timeline() {
     PlainLabel* const note = make_note("note", PlainLabel::Tone::Quiet);
     note->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     const auto zoom_button = [view](const char* text, double factor) {
-        auto* const button = new QPushButton(text);
-        button->setObjectName(text);
+        auto* const button = named(text, new QPushButton(text));
         connect(button, &QPushButton::clicked, view, [view, factor] { view->zoom(factor); });
         return button;
     };

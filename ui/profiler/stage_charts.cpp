@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/core/text.h"
 #include "engine/profile/stages.h"
 #include "ui/document/text.h"
 #include "ui/profiler/profile_charts.h"

@@ -1,11 +1,8 @@
 #include "ui/profiler/sweep_editor.h"
 
-#include <QComboBox>
-#include <QGridLayout>
 #include <QLineEdit>
 #include <QToolButton>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -44,10 +41,7 @@ QString usual_threads() {
 
 }  // namespace
 
-SweepEditor::SweepEditor()
-    : adder_(make_choice("add_sweep",
-                         "Time several values of a setting. With more sweeps, every combination is timed.")),
-      grid_(new QGridLayout(this)) {
+SweepEditor::SweepEditor() {
     setObjectName("sweeps");
     grid_->setContentsMargins({});
     grid_->setHorizontalSpacing(16);
@@ -130,12 +124,10 @@ void SweepEditor::add(int item) {
         return;
     }
     if (std::ranges::count(rows_, key, &QWidget::objectName) == 0) {
-        auto* const values = new QLineEdit(adder_->itemData(item, values_role).toString());
-        values->setObjectName("values");
+        auto* const values = named("values", new QLineEdit(adder_->itemData(item, values_role).toString()));
         values->setAccessibleName("The values of " + adder_->itemText(item) + ", with commas");
         values->setToolTip(adder_->itemData(item, Qt::ToolTipRole).toString());
-        auto* const remove = new QToolButton;
-        remove->setObjectName("remove");
+        auto* const remove = named("remove", new QToolButton);
         remove->setText("✕");
         remove->setAutoRaise(true);
         remove->setToolTip("Remove this sweep");

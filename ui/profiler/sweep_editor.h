@@ -1,11 +1,9 @@
 #pragma once
 
-#include <QWidget>
+#include <QGridLayout>
 
 #include "engine/profile/benchmark.h"
-
-class QComboBox;
-class QGridLayout;
+#include "ui/controls/common_widgets.h"
 
 namespace scatterscope::ui {
 
@@ -36,8 +34,9 @@ private:
     void drop(QWidget* row);
     void lay_out();
 
-    QComboBox* adder_;
-    QGridLayout* grid_;
+    QComboBox* adder_ = make_choice(
+        "add_sweep", "Time several values of a setting. With more sweeps, every combination is timed.");
+    QGridLayout* grid_ = new QGridLayout(this);
     QList<QWidget*> rows_;
 };
 

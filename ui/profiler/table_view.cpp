@@ -2,7 +2,6 @@
 
 #include <QHeaderView>
 #include <QPainter>
-#include <QStandardItemModel>
 
 #include "ui/document/text.h"
 
@@ -26,7 +25,7 @@ QStandardItem* cell_item(const Table::Cell& cell) {
 
 }  // namespace
 
-TableView::TableView() : model_(new QStandardItemModel(this)) {
+TableView::TableView() {
     model_->setSortRole(Qt::UserRole + 1);
     setObjectName("table");
     setModel(model_);

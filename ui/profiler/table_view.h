@@ -1,10 +1,9 @@
 #pragma once
 
+#include <QStandardItemModel>
 #include <QTableView>
 
 #include "ui/viewer/figure.h"
-
-class QStandardItemModel;
 
 namespace scatterscope::ui {
 
@@ -27,7 +26,7 @@ private:
     void paint_rows(QPainter& painter, int first, int count, const FigureFrame& frame) const;
 
     Table table_;
-    QStandardItemModel* model_;
+    QStandardItemModel* model_ = new QStandardItemModel(this);
 };
 
 }  // namespace scatterscope::ui

@@ -1,9 +1,8 @@
-#include <QHBoxLayout>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/images.h"
 #include "ui/document/row_images.h"
 #include "ui/document/text.h"
-#include "ui/plots/chart_view.h"
 #include "ui/study/study_tab.h"
 
 namespace scatterscope::ui {
@@ -35,18 +34,9 @@ Chart chart_of(const Study::Findings& found) {
 }  // namespace
 
 ComponentTab::ComponentTab(const Viewing& viewing, Study& study)
-    : OutcomeView(viewing, "Components"),
-      study_(study),
-      plot_(new ChartView("components")),
-      card_(new PictureCard("pointed")) {
+    : OutcomeView(viewing, "Components"), study_(study) {
     card_->setFixedWidth(fontMetrics().horizontalAdvance('0') * 28);
-    auto* const side = new QVBoxLayout;
-    side->addWidget(card_, 1);
-    side->addStretch(1);
-    auto* const row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->addWidget(plot_, 1);
-    row->addLayout(side);
+    setLayout(row_of({{plot_, 1}, column_of({{card_, 1}, nullptr})}, QMargins()));
     connect(&study_, &Study::changed, this, &ComponentTab::invalidate);
     connect(plot_, &ChartView::pointed, this, &ComponentTab::show_image);
     connect(plot_, &ChartView::clicked, this, &ComponentTab::open_image);

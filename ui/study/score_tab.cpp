@@ -2,12 +2,8 @@
 #include <QGridLayout>
 #include <numeric>
 
-#include "engine/steps/scatter/scatter_step.h"
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/study/study_tab.h"
-#include "ui/viewer/disk_view.h"
-#include "ui/viewer/heat_map.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -54,18 +50,7 @@ QString notes_of(const Score& score) {
 }
 
 ScoreTab::ScoreTab(const Viewing& viewing, const Study& study)
-    : OutcomeView(viewing, "Score"),
-      study_(study),
-      accuracy_(new PlainLabel(PlainLabel::Tone::Strong)),
-      confusion_(new HeatMap("confusion")),
-      groups_{make_choice("first_group", "The group to compare"),
-              make_choice("second_group", "The group to compare it with")},
-      channel_(make_choice("score_channel", "The channel to compare")),
-      disks_{new DiskView(1), new DiskView(2)},
-      bar_(new ColourBar),
-      caption_(new PlainLabel(PlainLabel::Tone::Quiet)) {
-    accuracy_->setObjectName("accuracy");
-    caption_->setObjectName("separation");
+    : OutcomeView(viewing, "Score"), study_(study) {
     auto* const grid = new QGridLayout(this);
     grid->setHorizontalSpacing(16);
     grid->addWidget(accuracy_, 0, 0, 1, 2);
@@ -87,8 +72,7 @@ ScoreTab::ScoreTab(const Viewing& viewing, const Study& study)
 }
 
 QWidget* ScoreTab::make_disks() {
-    auto* const figure = new FigureWidget;
-    figure->setObjectName("separation_figure");
+    auto* const figure = named("separation_figure", new FigureWidget);
     figure->numbers = [this] {
         Table table{{"path", "difference in standard deviations"}};
         for (std::size_t map = 0; map < gaps_.size(); ++map) {

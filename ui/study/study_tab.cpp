@@ -1,12 +1,7 @@
 #include "ui/study/study_tab.h"
 
-#include <QAction>
-#include <QComboBox>
 #include <QFileInfo>
-#include <QPushButton>
-#include <QTabWidget>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/controls/remedy_buttons.h"
 #include "ui/document/text.h"
 
@@ -53,32 +48,22 @@ QString concerns_of(const Study& study) {
 StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
     : Tab(TabId::DataSet, "&Data set", Subject::Groups),
       study_(study),
-      invitation_(new QWidget),
-      facts_(new PlainLabel),
-      problem_(new PlainLabel(PlainLabel::Tone::Alert)),
       remedies_(new RemedyButtons(document)),
       reduction_(
           make_choice("reduce", "What each image's features are",
-                      {"Mean of each map", "Logarithm of the means", "Isotropic summaries", "Whole maps"})),
-      tabs_(new QTabWidget) {
+                      {"Mean of each map", "Logarithm of the means", "Isotropic summaries", "Whole maps"})) {
     setObjectName("Data set");
-    facts_->setObjectName("data_facts");
-    problem_->setObjectName("data_problem");
     for (QWidget* const each :
          std::initializer_list<QWidget*>{new ComponentTab(viewing, study), new ScoreTab(viewing, study),
                                          new SweepTab(viewing, document, study)}) {
         tabs_->addTab(each, each->objectName());
     }
-    auto* const heading = new QHBoxLayout;
-    heading->addWidget(facts_, 1);
-    heading->addWidget(reduction_);
-    auto* const column = new QVBoxLayout(this);
-    column->setContentsMargins(4, 2, 4, 4);
-    column->addLayout(heading);
-    column->addWidget(problem_);
-    column->addWidget(remedies_, 0, Qt::AlignLeft);
-    column->addWidget(tabs_, 1);
-    column->addWidget(invitation_, 1);
+    setLayout(column_of({row_of({{facts_, 1}, reduction_}),
+                         problem_,
+                         {remedies_, 0, Qt::AlignLeft},
+                         {tabs_, 1},
+                         {invitation_, 1}},
+                        QMargins(4, 2, 4, 4)));
     connect(reduction_, &QComboBox::activated, this,
             [&document](int index) { document.apply("reduce", reduction_names.at(index)); });
     connect(&study, &Study::changed, this, &StudyTab::show_state);
@@ -86,8 +71,7 @@ StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
 }
 
 void StudyTab::offer(const QList<QAction*>& ways_to_open) {
-    auto* const buttons = new QHBoxLayout;
-    buttons->addStretch();
+    auto* const buttons = row_of({nullptr});
     for (const QAction* const action : ways_to_open) {
         auto* const button = new QPushButton(action->text().remove('&'));
         button->setToolTip(action->toolTip());
@@ -99,11 +83,7 @@ void StudyTab::offer(const QList<QAction*>& ways_to_open) {
         PlainLabel::Tone::Normal,
         "Open or drop a data set, to see how its groups differ and which settings tell them apart.");
     words->setAlignment(Qt::AlignCenter);
-    auto* const column = new QVBoxLayout(invitation_);
-    column->addStretch(2);
-    column->addWidget(words);
-    column->addLayout(buttons);
-    column->addStretch(3);
+    invitation_->setLayout(column_of({nullptr, words, buttons, nullptr}));
 }
 
 void StudyTab::show_state() {

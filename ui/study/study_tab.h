@@ -1,21 +1,22 @@
 #pragma once
 
+#include <QAction>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTabWidget>
+
+#include "ui/controls/common_widgets.h"
 #include "ui/document/document.h"
 #include "ui/document/study.h"
 #include "ui/explorer/outcome_view.h"
-
-class QAction;
-class QComboBox;
-class QLineEdit;
-class QPushButton;
-class QTabWidget;
+#include "ui/plots/chart_view.h"
+#include "ui/viewer/colour_bar.h"
+#include "ui/viewer/disk_view.h"
+#include "ui/viewer/heat_map.h"
+#include "ui/viewer/picture_card.h"
 
 namespace scatterscope::ui {
 
-class ChartView;
-class DiskView;
-class HeatMap;
-class PlainLabel;
 class RemedyButtons;
 class RowImages;
 
@@ -33,8 +34,8 @@ private:
     void open_image(Index row);
 
     Study& study_;
-    ChartView* plot_;
-    PictureCard* card_;
+    ChartView* plot_ = new ChartView("components");
+    PictureCard* card_ = new PictureCard("pointed");
     Study::Findings shown_;
     Index pointed_ = -1;
     std::shared_ptr<RowImages> images_;  ///< Only the reader's worker touches it.
@@ -52,13 +53,14 @@ private:
     void show_separation(const DataSet& rows, const std::vector<double>& gaps);
 
     const Study& study_;
-    PlainLabel* accuracy_;
-    HeatMap* confusion_;
-    std::array<QComboBox*, 2> groups_;
-    QComboBox* channel_;
-    std::array<DiskView*, 2> disks_;
-    ColourBar* bar_;
-    PlainLabel* caption_;
+    PlainLabel* accuracy_ = named("accuracy", new PlainLabel(PlainLabel::Tone::Strong));
+    HeatMap* confusion_ = new HeatMap("confusion");
+    std::array<QComboBox*, 2> groups_{make_choice("first_group", "The group to compare"),
+                                      make_choice("second_group", "The group to compare it with")};
+    QComboBox* channel_ = make_choice("score_channel", "The channel to compare");
+    std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
+    ColourBar* bar_ = new ColourBar;
+    PlainLabel* caption_ = named("separation", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<std::string> names_;  ///< Of a channel's columns.
     std::vector<double> gaps_;
 };
@@ -73,11 +75,11 @@ private:
 
     Document& document_;
     Study& study_;
-    QComboBox* key_;
-    QLineEdit* values_;
-    QPushButton* start_;
-    ChartView* chart_;
-    PlainLabel* note_;
+    QComboBox* key_ = make_choice("swept", "The setting to vary");
+    QLineEdit* values_ = named("swept_values", new QLineEdit);
+    QPushButton* start_ = named("start_sweep", new QPushButton("Sweep"));
+    ChartView* chart_ = new ChartView("trials");
+    PlainLabel* note_ = named("sweep_note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<Trial> shown_;
 };
 
@@ -93,12 +95,12 @@ private:
     void show_state();
 
     const Study& study_;
-    QWidget* invitation_;
-    PlainLabel* facts_;
-    PlainLabel* problem_;
+    QWidget* invitation_ = new QWidget;
+    PlainLabel* facts_ = named("data_facts", new PlainLabel);
+    PlainLabel* problem_ = named("data_problem", new PlainLabel(PlainLabel::Tone::Alert));
     RemedyButtons* remedies_;
     QComboBox* reduction_;
-    QTabWidget* tabs_;
+    QTabWidget* tabs_ = new QTabWidget;
 };
 
 }  // namespace scatterscope::ui

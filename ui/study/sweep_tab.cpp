@@ -1,12 +1,8 @@
 #include <QComboBox>
-#include <QLineEdit>
-#include <QPushButton>
 #include <QVBoxLayout>
 
 #include "engine/core/text.h"
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
-#include "ui/plots/chart_view.h"
 #include "ui/study/study_tab.h"
 
 namespace scatterscope::ui {
@@ -64,26 +60,14 @@ Chart chart_of(const std::vector<Trial>& trials) {
 }  // namespace
 
 SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
-    : OutcomeView(viewing, "Sweep settings"),
-      document_(document),
-      study_(study),
-      key_(make_choice("swept", "The setting to vary")),
-      values_(new QLineEdit(settings.front().values)),
-      start_(new QPushButton("Sweep")),
-      chart_(new ChartView("trials")),
-      note_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+    : OutcomeView(viewing, "Sweep settings"), document_(document), study_(study) {
+    values_->setText(settings.front().values);
     for (const Setting& setting : settings) {
         key_->addItem(setting.title);
     }
-    values_->setObjectName("swept_values");
     values_->setAccessibleName("Its values, between commas");
     values_->setToolTip(values_->accessibleName());
-    start_->setObjectName("start_sweep");
-    note_->setObjectName("sweep_note");
-    auto* const column = new QVBoxLayout(this);
-    column->addLayout(row_of({key_, values_, start_, nullptr}));
-    column->addWidget(chart_, 1);
-    column->addWidget(note_);
+    setLayout(column_of({row_of({key_, values_, start_, nullptr}), {chart_, 1}, note_}));
     connect(key_, &QComboBox::activated, this,
             [this](int index) { values_->setText(settings.at(index).values); });
     connect(values_, &QLineEdit::returnPressed, start_, &QPushButton::click);

@@ -1,18 +1,10 @@
 #include "ui/synthesis/synthesis_tab.h"
 
-#include <QCheckBox>
-#include <QPushButton>
-#include <QSpinBox>
-
-#include "ui/controls/common_widgets.h"
-#include "ui/plots/chart_view.h"
-
 namespace scatterscope::ui {
 namespace {
 
 QSpinBox* make_count(const QString& name, const QString& help, int least, int most, int value) {
-    auto* const box = new QSpinBox;
-    box->setObjectName(name);
+    auto* const box = named(name, new QSpinBox);
     box->setAccessibleName(help);
     box->setToolTip(help);
     box->setRange(least, most);
@@ -49,47 +41,28 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Cam
       synthesizing_(synthesizing),
       camera_(camera),
       live_(synthesizing_),
-      pause_(new QPushButton("Continue")),
       seed_(make_count("seed", "The seed of the noise", 0, std::numeric_limits<int>::max(), 0)),
       iterations_(
           make_count("iterations", "The number of iterations", 1, most_iterations, default_iterations)),
-      export_(new QPushButton("Export")),
-      switches_(widget_of(row_of({}))),
-      cards_{new PictureCard("original"), new PictureCard("result"), new PictureCard("difference")},
-      losses_(new ChartView("losses")),
-      state_(new PlainLabel),
-      refusal_(new PlainLabel(PlainLabel::Tone::Alert)) {
-    pause_->setObjectName("pause");
+      switches_(widget_of(row_of({}))) {
     pause_->setMinimumWidth(pause_->sizeHint().width());
-    state_->setObjectName("state");
-    refusal_->setObjectName("refusal");
     refusal_->hide();
     iterations_->setSingleStep(50);
-    auto* const reseed = new QPushButton("Reseed");
-    reseed->setObjectName("reseed");
-    reseed->setToolTip("Start again from other noise");
+    auto* const reseed = named("reseed", new QPushButton("Reseed"), "Start again from other noise");
     switches_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* const figure = new FigureWidget;
-    auto* const column = new QVBoxLayout(figure);
-    column->setContentsMargins(0, 4, 0, 4);
-    auto* const pictures = new QHBoxLayout;
-    for (PictureCard* const card : cards_) {
-        pictures->addWidget(card, 1);
-    }
-    column->addLayout(pictures, 2);
-    column->addWidget(losses_, 1);
-    column->addWidget(state_);
+    QHBoxLayout* const pictures = row_of({{cards_[0], 1}, {cards_[1], 1}, {cards_[2], 1}});
+    figure->setLayout(column_of({{pictures, 2}, {losses_, 1}, state_}, QMargins(0, 4, 0, 4)));
     figure->add_part("Original", {cards_[0]});
     figure->add_part("Difference", {cards_[2]});
     figure->add_part("Loss", {losses_, state_});
     state_->setContentsMargins(4, 0, 4, 0);
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins(4, 0, 4, 0);
-    layout->addLayout(row_of({pause_, reseed, new QLabel("  Seed"), seed_, new QLabel("  Iterations"),
-                              iterations_, nullptr, export_}));
-    layout->addWidget(switches_);
-    layout->addWidget(refusal_);
-    layout->addWidget(figure, 1);
+    setLayout(column_of({row_of({pause_, reseed, new QLabel("  Seed"), seed_, new QLabel("  Iterations"),
+                                 iterations_, nullptr, export_}),
+                         switches_,
+                         refusal_,
+                         {figure, 1}},
+                        QMargins(4, 0, 4, 0)));
 
     connect(pause_, &QPushButton::clicked, this,
             [this] { synthesizing_.busy() ? synthesizing_.stop() : go_on(); });

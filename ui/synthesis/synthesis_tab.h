@@ -1,16 +1,16 @@
 #pragma once
 
-#include "ui/explorer/outcome_view.h"
-#include "ui/synthesis/live_synthesis.h"
+#include <QMenu>
+#include <QPushButton>
+#include <QSpinBox>
 
-class QMenu;
-class QPushButton;
-class QSpinBox;
+#include "ui/controls/common_widgets.h"
+#include "ui/explorer/outcome_view.h"
+#include "ui/plots/chart_view.h"
+#include "ui/synthesis/live_synthesis.h"
+#include "ui/viewer/picture_card.h"
 
 namespace scatterscope::ui {
-
-class ChartView;
-class PlainLabel;
 
 /// The current image as it emerges from noise. It runs only while it is visible.
 class SynthesisTab : public OutcomeView, public Tab {
@@ -38,15 +38,16 @@ private:
     TaskRunner& synthesizing_;
     Camera& camera_;
     LiveSynthesis live_;
-    QPushButton* pause_;
+    QPushButton* pause_ = named("pause", new QPushButton("Continue"));
     QSpinBox* seed_;
     QSpinBox* iterations_;
-    QPushButton* export_;
+    QPushButton* export_ = new QPushButton("Export");
     QWidget* switches_;
-    std::array<PictureCard*, 3> cards_;
-    ChartView* losses_;
-    PlainLabel* state_;
-    PlainLabel* refusal_;
+    std::array<PictureCard*, 3> cards_{new PictureCard("original"), new PictureCard("result"),
+                                       new PictureCard("difference")};
+    ChartView* losses_ = new ChartView("losses");
+    PlainLabel* state_ = named("state", new PlainLabel);
+    PlainLabel* refusal_ = named("refusal", new PlainLabel(PlainLabel::Tone::Alert));
 
     std::shared_ptr<const Outcome> outcome_;
     Index page_ = 0;

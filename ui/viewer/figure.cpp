@@ -8,7 +8,7 @@
 namespace scatterscope::ui {
 
 /// Lends the widget to an export for as long as it lives. No event is handled meanwhile, so nothing shows.
-class FigureWidget::ExportLayout {
+class FigureWidget::ExportLayout : Uncopyable {
 public:
     ExportLayout(FigureWidget& figure, const FigureFrame& frame)
         : figure_(figure), geometry_(figure.geometry()), focus_(figure.window()->focusWidget()) {
@@ -38,9 +38,6 @@ public:
                                                                    : figure.sizeHint().height()));
         settle();
     }
-
-    ExportLayout(const ExportLayout&) = delete;
-    ExportLayout& operator=(const ExportLayout&) = delete;
 
     ~ExportLayout() {
         for (const Before& each : before_) {

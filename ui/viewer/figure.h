@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "engine/core/uncopyable.h"
 #include "engine/io/csv.h"
 
 namespace scatterscope::ui {
@@ -27,13 +28,8 @@ struct FigurePage {
 };
 
 /// A view that can be exported, with its labels and colour bars.
-class Figure {
+class Figure : public Interface {
 public:
-    Figure() = default;
-    Figure(const Figure&) = delete;
-    Figure& operator=(const Figure&) = delete;
-    virtual ~Figure() = default;
-
     /// Those that can be left out.
     [[nodiscard]] virtual QStringList figure_parts() const { return {}; }
 

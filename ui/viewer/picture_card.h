@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controls/common_widgets.h"
 #include "ui/viewer/colour_bar.h"
 #include "ui/viewer/figure.h"
 #include "ui/viewer/image_view.h"
@@ -20,15 +21,52 @@ class PictureCard : public FigureWidget {
     Q_OBJECT
 
 public:
-    explicit PictureCard(const QString& name);
+    explicit PictureCard(const QString& name)
+        : title_(new PlainLabel(PlainLabel::Tone::Strong)),
+          view_(new ImageView),
+          bar_(new ColourBar),
+          details_(new PlainLabel(PlainLabel::Tone::Quiet)) {
+        setObjectName(name);
+        title_->setAlignment(Qt::AlignLeft | Qt::AlignBottom);
+        title_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        title_->setContextMenuPolicy(Qt::NoContextMenu);
+        // A long file name must not widen the column.
+        for (PlainLabel* const label : {title_, details_}) {
+            QSizePolicy policy = label->sizePolicy();
+            policy.setHorizontalPolicy(QSizePolicy::Ignored);
+            label->setSizePolicy(policy);
+        }
+        setLayout(column_of({title_, {view_, 1}, bar_, details_}, QMargins(4, 2, 4, 2), 3));
+        add_part("Title", {title_});
+        add_part("Colour bar", {bar_});
+        add_part("Description", {details_});
+    }
 
     [[nodiscard]] const Exhibit& exhibit() const { return exhibit_; }
 
     /// Cards with one camera zoom and pan together.
-    void show_exhibit(Exhibit exhibit, Camera* camera = nullptr);
+    void show_exhibit(Exhibit exhibit, Camera* camera = nullptr) {
+        exhibit_ = std::move(exhibit);
+        title_->setText(exhibit_.title);
+        view_->setAccessibleName(exhibit_.title);
+        view_->show_scene(exhibit_.scene, camera);
+        bar_->set_legend(exhibit_.legend);
+        bar_->setVisible(static_cast<bool>(exhibit_.legend.colour));
+        details_->show_text(exhibit_.details);
+    }
 
 protected:
-    bool event(QEvent* event) override;
+    bool event(QEvent* event) override {
+        if (event->type() == export_changed) {
+            // The title takes the spare room, so that neighbouring pictures line up however their titles
+            // wrap.
+            const bool exporting = export_frame(*this) != nullptr;
+            auto* const column = qobject_cast<QBoxLayout*>(layout());
+            column->setStretchFactor(title_, exporting ? 1 : 0);
+            column->setStretchFactor(view_, exporting ? 0 : 1);
+        }
+        return FigureWidget::event(event);
+    }
 
 private:
     Exhibit exhibit_;

@@ -1,15 +1,10 @@
 #include "ui/window/figure_dialog.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QKeyEvent>
 #include <QPushButton>
-#include <QSpinBox>
-#include <QTimer>
 
-#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -30,8 +25,7 @@ constexpr std::array<Column, 7> columns{{{"Nature, one column", 89},
 
 QDoubleSpinBox* make_number(const QString& name, const QString& unit, const std::array<double, 2>& limits,
                             int decimals) {
-    auto* const box = new QDoubleSpinBox;
-    box->setObjectName(name);
+    auto* const box = named(name, new QDoubleSpinBox);
     box->setLocale(QLocale::c());
     box->setDecimals(decimals);
     box->setRange(limits[0], limits[1]);
@@ -46,35 +40,23 @@ FigureDialog::FigureDialog(QWidget& window, View& view, Figure& figure, std::fun
     : QDialog(&window),
       figure_(figure),
       record_(std::move(record)),
-      format_(make_choice("format", "The kind of file", {"PDF", "SVG", "PNG"})),
-      column_(make_choice("column", "A journal's width")),
       width_(make_number("width", "mm", FigureStyle::width_limits, 1)),
       font_(make_number("font", "pt", FigureStyle::font_limits, 1)),
-      dpi_(make_number("dpi", "dpi", FigureStyle::dpi_limits, 0)),
-      colours_(make_choice("colours", "The figure's background", {"Light", "Dark"})),
-      caption_(make_switch("caption", "Caption with the steps", "The file's metadata has them either way")),
-      preview_(new QLabel),
-      page_(new QSpinBox),
-      facts_(new PlainLabel(PlainLabel::Tone::Quiet)),
-      delay_(new QTimer(this)) {
+      dpi_(make_number("dpi", "dpi", FigureStyle::dpi_limits, 0)) {
     setObjectName("figure_dialog");
     setWindowTitle("Export the figure");
     setAttribute(Qt::WA_DeleteOnClose);
-    preview_->setObjectName("preview");
     preview_->setAlignment(Qt::AlignCenter);
     preview_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     preview_->setMinimumSize(320, 240);
     preview_->setBackgroundRole(QPalette::Mid);
     preview_->setAutoFillBackground(true);
-    facts_->setObjectName("facts");
-    page_->setObjectName("page");
     page_->setPrefix("Page ");
     page_->setMinimum(1);
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* const accept = buttons->addButton("Export…", QDialogButtonBox::AcceptRole);
     accept->setObjectName("export");
-    QHBoxLayout* const footer = row_of({page_, facts_, buttons});
-    footer->setStretch(1, 1);
+    QHBoxLayout* const footer = row_of({page_, {facts_, 1}, buttons});
     auto* const grid = new QGridLayout(this);
     grid->addLayout(make_form(view.preferences().figure), 0, 0);
     grid->addWidget(preview_, 0, 1);

@@ -1,19 +1,15 @@
 #pragma once
 
 #include <QDialog>
+#include <QDoubleSpinBox>
+#include <QSpinBox>
+#include <QTimer>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/document/view.h"
 #include "ui/viewer/printed_figure.h"
 
-class QCheckBox;
-class QComboBox;
-class QDoubleSpinBox;
-class QLabel;
-class QSpinBox;
-
 namespace scatterscope::ui {
-
-class PlainLabel;
 
 /// Sets a figure's size, text and parts beside a preview. Accepting it keeps the style in the preferences.
 class FigureDialog : public QDialog {
@@ -36,18 +32,19 @@ private:
 
     Figure& figure_;
     std::function<FigureRecord()> record_;
-    QComboBox* format_;
-    QComboBox* column_;
+    QComboBox* format_ = make_choice("format", "The kind of file", {"PDF", "SVG", "PNG"});
+    QComboBox* column_ = make_choice("column", "A journal's width");
     QDoubleSpinBox* width_;
     QDoubleSpinBox* font_;
     QDoubleSpinBox* dpi_;
-    QComboBox* colours_;
-    QCheckBox* caption_;
+    QComboBox* colours_ = make_choice("colours", "The figure's background", {"Light", "Dark"});
+    QCheckBox* caption_ =
+        make_switch("caption", "Caption with the steps", "The file's metadata has them either way");
     QList<QCheckBox*> parts_;
-    QLabel* preview_;
-    QSpinBox* page_;
-    PlainLabel* facts_;
-    QTimer* delay_;
+    QLabel* preview_ = named("preview", new QLabel);
+    QSpinBox* page_ = named("page", new QSpinBox);
+    PlainLabel* facts_ = named("facts", new PlainLabel(PlainLabel::Tone::Quiet));
+    QTimer* delay_ = new QTimer(this);
 };
 
 }  // namespace scatterscope::ui

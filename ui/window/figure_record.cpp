@@ -1,7 +1,6 @@
 #include "ui/window/figure_record.h"
 
 #include "engine/core/text.h"
-#include "engine/pipeline/catalogue.h"
 #include "engine/profile/run_set.h"
 #include "ui/document/step_words.h"
 #include "ui/document/text.h"

@@ -6,7 +6,6 @@
 #include <QScreen>
 #include <QSplitter>
 #include <QToolBar>
-#include <QVBoxLayout>
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/remedy_buttons.h"
@@ -72,14 +71,8 @@ void MainWindow::lay_out(QWidget* tab_area) {
     });
 
     auto* const right = new QWidget;
-    auto* const layout = new QVBoxLayout(right);
-    layout->setContentsMargins(0, 4, 0, 0);
-    layout->setSpacing(4);
-    layout->addWidget(warning);
-    layout->addWidget(exported);
-    layout->addWidget(file.first);
-    layout->addWidget(run.first);
-    layout->addWidget(tab_area, 1);
+    right->setLayout(
+        column_of({warning, exported, file.first, run.first, {tab_area, 1}}, QMargins(0, 4, 0, 0), 4));
     auto* const splitter = new QSplitter;
     auto* const settings = new SidePanel(bench_.document, bench_.messages,
                                          new ImagePanel(bench_.document, bench_.library, bench_.gate));

@@ -1,9 +1,7 @@
 #include "ui/window/menus.h"
 
-#include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QToolBar>
 #include <QToolButton>
 
 #include "engine/core/installation.h"

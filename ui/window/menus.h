@@ -1,13 +1,12 @@
 #pragma once
 
+#include <QMainWindow>
 #include <QMenu>
+#include <QToolBar>
 
 #include "ui/window/exporter.h"
 #include "ui/window/opener.h"
 #include "ui/window/tab_area.h"
-
-class QMainWindow;
-class QToolBar;
 
 namespace scatterscope::ui {
 

@@ -1,7 +1,6 @@
 #include "ui/window/opener.h"
 
 #include <QImage>
-#include <QMimeData>
 #include <QUrl>
 #include <iostream>
 

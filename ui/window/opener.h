@@ -1,12 +1,12 @@
 #pragma once
 
+#include <QMimeData>
+
 #include "engine/core/tensor.h"
 #include "ui/document/document_file.h"
 #include "ui/document/user_files.h"
 #include "ui/window/prompts.h"
 #include "ui/window/workbench.h"
-
-class QMimeData;
 
 namespace scatterscope::ui {
 

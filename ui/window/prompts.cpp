@@ -1,7 +1,6 @@
 #include "ui/window/prompts.h"
 
 #include <QAbstractItemView>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QProgressDialog>

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <QFileDialog>
 #include <QStringList>
+#include <QWidget>
 #include <functional>
-
-class QFileDialog;
-class QWidget;
 
 namespace scatterscope::ui {
 

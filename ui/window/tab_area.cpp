@@ -1,9 +1,6 @@
 #include "ui/window/tab_area.h"
 
-#include <QActionGroup>
 #include <QSplitter>
-#include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
 
 #include "ui/controls/common_widgets.h"
@@ -59,12 +56,6 @@ QSplitter* splitter_of(Qt::Orientation orientation, QWidget* first, QWidget* sec
 TabArea::TabArea(Workbench& bench)
     : bench_(bench),
       viewing_{bench.preview, bench.view, bench.messages, bench.gate},
-      camera_(new Camera),
-      compare_camera_(new Camera),
-      synthesis_camera_(new Camera),
-      activities_(new QActionGroup(this)),
-      tabs_(new QTabBar),
-      stack_(new QStackedWidget),
       coefficients_(new CoefficientTab(viewing_)),
       compare_(new CompareTab(viewing_, *compare_camera_)),
       synthesis_(new SynthesisTab(viewing_, bench.synthesizing, *synthesis_camera_)),
@@ -89,14 +80,12 @@ TabArea::TabArea(Workbench& bench)
     QSplitter* const pictures = splitter_of(Qt::Horizontal, middle_, inspector_, {570, 420});
     pictures->setStretchFactor(0, 4);
     pictures->setStretchFactor(1, 3);
-    auto* const layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addLayout(row_of({make_pane_button(bench.view, Pane::Settings, Qt::ToolButtonIconOnly), tabs_,
-                              nullptr, make_outdated_mark(), inspector_button_}));
-    layout->addWidget(display_);
-    layout->addWidget(pictures, 1);
-    layout->addWidget(contrast_);
+    setLayout(column_of({row_of({make_pane_button(bench.view, Pane::Settings, Qt::ToolButtonIconOnly), tabs_,
+                                 nullptr, make_outdated_mark(), inspector_button_}),
+                         display_,
+                         {pictures, 1},
+                         contrast_},
+                        QMargins(), 4));
     // Last, so that they outlive the widgets that look through them.
     for (Camera* const camera : {camera_, compare_camera_, synthesis_camera_}) {
         camera->setParent(this);
@@ -190,9 +179,8 @@ void TabArea::toggle_enlarged() {
 }
 
 QWidget* TabArea::make_outdated_mark() {
-    auto* const mark =
-        new PlainLabel(PlainLabel::Tone::Alert, "Outdated: these are not the current settings ");
-    mark->setObjectName("outdated");
+    auto* const mark = named(
+        "outdated", new PlainLabel(PlainLabel::Tone::Alert, "Outdated: these are not the current settings "));
     mark->setWordWrap(false);
     mark->hide();
     auto* const delay = new QTimer(this);

@@ -1,15 +1,14 @@
 #pragma once
 
+#include <QAction>
+#include <QActionGroup>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <QWidget>
 
 #include "ui/explorer/outcome_view.h"
 #include "ui/viewer/camera.h"
 #include "ui/window/workbench.h"
-
-class QAction;
-class QActionGroup;
-class QStackedWidget;
-class QTabBar;
 
 namespace scatterscope::ui {
 
@@ -19,8 +18,8 @@ class ContrastPane;
 class DisplayBar;
 class Figure;
 class Inspector;
-class ProfilerTab;
 class QuickTimings;
+class ProfilerTab;
 class StudyTab;
 class SynthesisTab;
 
@@ -59,12 +58,12 @@ private:
 
     Workbench& bench_;
     Viewing viewing_;
-    Camera* camera_;
-    Camera* compare_camera_;
-    Camera* synthesis_camera_;
-    QActionGroup* activities_;
-    QTabBar* tabs_;
-    QStackedWidget* stack_;
+    Camera* camera_ = new Camera;
+    Camera* compare_camera_ = new Camera;
+    Camera* synthesis_camera_ = new Camera;
+    QActionGroup* activities_ = new QActionGroup(this);
+    QTabBar* tabs_ = new QTabBar;
+    QStackedWidget* stack_ = new QStackedWidget;
     CoefficientTab* coefficients_;
     CompareTab* compare_;
     SynthesisTab* synthesis_;

@@ -110,7 +110,7 @@ Backend backend() {
         .description = "NVIDIA GPUs, in float32",
         .runner = staged_runner,
         .runner_bytes = [](const Batch& batch, double /*workspace*/) { return pinned_bytes(batch); },
-        .plan_distance = plan_distance,
+        .plan_distance = distance_on_device,
         .block_copier = block_copier,
         .faults = faults};
     try {

@@ -19,11 +19,9 @@ std::unique_ptr<Session> open_device(int device);
 Place place_of(const void* address, int device);
 
 /// Gives the thread its current device back when it ends, if the back end has devices.
-class CurrentDeviceGuard {
+class CurrentDeviceGuard : Uncopyable {
 public:
     explicit CurrentDeviceGuard(const Backend& backend);
-    CurrentDeviceGuard(const CurrentDeviceGuard&) = delete;
-    CurrentDeviceGuard& operator=(const CurrentDeviceGuard&) = delete;
     ~CurrentDeviceGuard();
 
 private:
@@ -42,7 +40,6 @@ StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
 StepImplementation covariance();
-std::unique_ptr<Plan> plan_distance(const Distance& distance, int device);
 BlockCopier block_copier(const PlanKey& key);
 
 /// Takes host arrays through a plan on a device, chunk by chunk. After an error it frees all that it holds
@@ -56,5 +53,9 @@ inline constexpr auto download_stage = "download";
 
 /// The host memory that such a runner pins.
 double pinned_bytes(const Batch& batch);
+
+/// On the fused kernels where they can take it. A `reason_for_cufft` that is not empty rules them out.
+std::unique_ptr<Plan> plan_scatter(const PlanKey& key, int threads, const Job& job,
+                                   const std::string& reason_for_cufft);
 
 }  // namespace scatterscope::cuda

@@ -8,7 +8,6 @@
 #include <mutex>
 
 #include "engine/backends/cuda/cuda_backend.h"
-#include "engine/backends/cuda/scatter/scatter_plan.h"
 #include "engine/backends/mask_plans.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/steps/covariance/covariance_step.h"
@@ -108,12 +107,6 @@ bool covariance_passes(int device) {
                   {{"J=2,L=2", {1, 1, 8, 8}}});
 }
 
-bool loss_passes(int device) {
-    const Distance distance{random_tensor({3, 7}, DType::Float32, 2), {{2, 0}, {1, 0.5}, {0, 0}}};
-    return agrees(*plan_distance(distance, device), *distance_on_host(distance, 0), distance.target.shape(),
-                  {distance.part_count()}, device);
-}
-
 bool tiles_pass(int device) {
     const PlanKey key = Trial{"J=1,order=0,tile=16", {1, 1, 2, 80}}.key(scatter_step(), device);
     const Tiling tiling = Tiling::of({key.definition, key.settings}, key.input);
@@ -123,34 +116,35 @@ bool tiles_pass(int device) {
                   key.input, key.output(), device);
 }
 
-/// Each step of a mask by itself, on a plane with one hole.
-bool masks_pass(int device) {
-    Tensor values = random_tensor({1, 1, 8, 12}, DType::Float32, 0);
-    values.values<float>()[13] = NAN;
-    Tensor missing;
-    const auto agrees_on = [&](const MaskSteps::Entry& step, const PlanKey& key, const Tensor& input,
-                               Tensor& expected) {
-        const Batch batch{.count = 1,
-                          .input_bytes = std::ssize(input.bytes()),
-                          .output_bytes = std::ssize(input.bytes()),
-                          .mask_bytes = key.masked ? std::ssize(input.bytes()) : 0,
-                          .device = device};
-        const void* const mask = key.masked ? missing.data() : nullptr;
-        Tensor actual(input.shape());
-        expected = Tensor(input.shape());
-        staged_runner(*step.second.cuda.value().plan(key, 1, {}), batch)
-            ->forward({input.data(), actual.data(), nullptr, mask}, {}, nullptr);
-        host_runner(*step.second.reference.value().plan(key, 1, {}), batch)
-            ->forward({input.data(), expected.data(), nullptr, mask}, {}, nullptr);
-        return is_close(actual, expected);
+/// The steps of a mask, chained on a plane with one hole, and a loss.
+bool items_pass(int device) {
+    const auto results_of = [&](const auto way, const auto runner) {
+        const PlanKey flagged = Trial{"J=1", {1, 1, 8, 12}}.key(scatter_step(), device);
+        const PlanKey filled = Trial{"periodic=true", flagged.input}.key(mask_steps().fill.first, device);
+        const auto run = [&](const MaskSteps::Entry& step, const PlanKey& key, const Tensor& input,
+                             const void* mask) {
+            Tensor output(input.shape());
+            const Index bytes = std::ssize(input.bytes());
+            const Batch batch{.count = 1,
+                              .input_bytes = bytes,
+                              .output_bytes = bytes,
+                              .mask_bytes = mask != nullptr ? bytes : 0,
+                              .device = device};
+            runner(*(step.second.*way).value().plan(key, 1, {}), batch)
+                ->forward({input.data(), output.data(), nullptr, mask}, {}, nullptr);
+            return output;
+        };
+        Tensor values = random_tensor(flagged.input, DType::Float32, 0);
+        values.values<float>()[13] = NAN;
+        const Tensor missing = run(mask_steps().find, filled, values, nullptr);
+        return Results{run(mask_steps().fill, filled, values, missing.data()),
+                       run(mask_steps().flag, flagged, missing, nullptr)};
     };
-    const PlanKey flagged = Trial{"J=1", values.shape()}.key(scatter_step(), device);
-    PlanKey filled = Trial{"periodic=true", values.shape()}.key(mask_steps().fill.first, device);
-    filled.masked = true;
-    Tensor unread;
-    return agrees_on(mask_steps().find, flagged, values, missing) &&
-           agrees_on(mask_steps().fill, filled, values, unread) &&
-           agrees_on(mask_steps().flag, flagged, missing, unread);
+    const Distance distance{random_tensor({3, 7}, DType::Float32, 2), {{2, 0}, {1, 0.5}, {0, 0}}};
+    return std::ranges::equal(results_of(&Implementations::cuda, staged_runner),
+                              results_of(&Implementations::reference, host_runner), is_close) &&
+           agrees(*distance_on_device(distance, device), *distance_on_host(distance, 0),
+                  distance.target.shape(), {distance.part_count()}, device);
 }
 
 /// In the order of `Kernels`.
@@ -159,9 +153,9 @@ constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> ch
      {"the fused kernels", fused_kernels_pass},
      {"scattering on cuFFT", cufft_passes},
      {"the covariance", covariance_passes},
-     {"the loss of a synthesis", loss_passes},
+
      {"the copying of tiles", tiles_pass},
-     {"the kernels of masks", masks_pass}}};
+     {"the kernels of masks, losses and pointwise steps", items_pass}}};
 
 }  // namespace
 

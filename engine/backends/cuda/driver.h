@@ -60,13 +60,8 @@ enum class Graph : std::size_t {};
 /// Things made on one device, which are all freed with the session, whichever device is current then. A call
 /// that fails throws. Any number of threads may activate it, launch kernels and use its FFTs at once; the
 /// rest serves one thread at a time.
-class Session {
+class Session : public Interface {
 public:
-    Session() = default;
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
-    virtual ~Session() = default;
-
     /// Makes the device current on this thread.
     virtual void activate() = 0;
 
@@ -125,13 +120,8 @@ public:
     }
 };
 
-class Driver {
+class Driver : public Interface {
 public:
-    Driver() = default;
-    Driver(const Driver&) = delete;
-    Driver& operator=(const Driver&) = delete;
-    virtual ~Driver() = default;
-
     /// Refuses, with the reason, if there are none.
     [[nodiscard]] virtual std::vector<Device> devices() const = 0;
     [[nodiscard]] virtual std::unique_ptr<Session> open(int device) const = 0;

@@ -5,28 +5,14 @@
 
 #include <variant>
 
-#include "engine/backends/block_copy.h"
 #include "engine/backends/cuda/covariance/covariance_call.h"
 #include "engine/backends/cuda/scatter/cufft_calls.h"
 #include "engine/backends/cuda/scatter/fused_calls.h"
 #include "engine/backends/cuda/scatter/mean_calls.h"
 #include "engine/backends/cuda/windows/window_calls.h"
 #include "engine/backends/item_kernel.h"
-#include "engine/backends/map_metric.h"
 
 namespace scatterscope::cuda {
-
-/// Either pass of a `Distance`: it writes whichever of `sums` and `gradient` is not null.
-struct DistanceCall {
-    const float* values;
-    const float* target;
-    const MapMetric* metrics;
-    Index count;
-    Index map_size;
-    Index parts;
-    float* sums;
-    float* gradient;
-};
 
 struct WidenCall {
     const float* real;
@@ -58,7 +44,6 @@ using KernelCall =
                  UnperiodizeCall,  // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, JoinPartsCall,
                  RouteGradientCall,  // Pooling and resizing.
-                 CovarianceCall, DistanceCall, BlockCopy, ItemsCall, WidenCall, MultiplyAddCall,
-                 IncrementCall>;
+                 CovarianceCall, BlockCopy, ItemsCall, WidenCall, MultiplyAddCall, IncrementCall>;
 
 }  // namespace scatterscope::cuda

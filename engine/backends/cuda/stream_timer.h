@@ -5,6 +5,7 @@
 
 #include "engine/backends/cuda/driver.h"
 #include "engine/core/recording.h"
+#include "engine/core/text.h"
 
 namespace scatterscope::cuda {
 
@@ -14,17 +15,51 @@ class StreamTimer final : public StepTimer, public PhaseTimer {
 public:
     StreamTimer(Session& session, Stream stream) : session_(session), stream_(stream) {}
 
-    void begin_chunk();
-    void begin_step(const std::string& label, Pass pass) override;
-    void end(Phase phase) override;
-    void end_stage(const Stage& stage) override;
+    void begin_chunk() {
+        stages_.clear();
+        mark();
+    }
+
+    void begin_step(const std::string& label, Pass pass) override {
+        step_ = label;
+        pass_ = pass;
+        step_has_parts_ = false;
+        order = scale = StageKey::none;
+    }
+
+    void end(Phase phase) override {
+        if (phase != Phase::Rest || !step_has_parts_) {
+            end_stage(
+                {{.name = (phase == Phase::Rest ? step_ : name_of(phase, phase_names)) + suffix_of(pass_),
+                  .order = order,
+                  .scale = scale}});
+        }
+    }
+
+    void end_stage(const Stage& stage) override {
+        step_has_parts_ = true;
+        stages_.emplace_back(stage).key.step = step_;
+        mark();
+    }
+
     void end_step() override { end(Phase::Rest); }
 
     /// Once the device has finished the chunk. `origin` marks the start of the pass.
-    void collect(Recording& recording, Event origin) const;
+    void collect(Recording& recording, Event origin) const {
+        for (std::size_t index = 0; index < stages_.size(); ++index) {
+            const double start_ms = session_.elapsed_ms(origin, events_[index]);
+            recording.add("GPU kernels", stages_[index], start_ms,
+                          start_ms + session_.elapsed_ms(events_[index], events_[index + 1]));
+        }
+    }
 
 private:
-    void mark();
+    void mark() {
+        if (events_.size() == stages_.size()) {
+            events_.push_back(session_.make_event());
+        }
+        session_.record(events_[stages_.size()], stream_);
+    }
 
     Session& session_;
     Stream stream_;

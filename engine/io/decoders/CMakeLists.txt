@@ -1,7 +1,7 @@
 # A module for each format, so that a program loads only the libraries of the files that it reads.
 function(add_decoder format)
   cmake_parse_arguments(decoder "" "" "SOURCES;LIBRARIES" ${ARGN})
-  add_module(${format} ${format}.cpp ${decoder_SOURCES})
+  add_module(${format} ${format}.cpp entry_point.cpp ${decoder_SOURCES})
   target_link_libraries(scatterscope_${format} PRIVATE scatterscope_raster ${decoder_LIBRARIES})
   add_dependencies(scatterscope_io scatterscope_${format})
 endfunction()
@@ -28,7 +28,7 @@ target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
 add_decoder(bmp)
 add_decoder(dicom SOURCES dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
   LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2 ${CMAKE_DL_LIBS})
-add_decoder(fits SOURCES unpack.cpp LIBRARIES PkgConfig::cfitsio Boost::iostreams)
+add_decoder(fits LIBRARIES PkgConfig::cfitsio Boost::iostreams)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)
 add_decoder(png LIBRARIES PNG::PNG PkgConfig::libexif)

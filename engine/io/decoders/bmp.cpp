@@ -168,6 +168,8 @@ std::vector<std::uint8_t> expand_runs(const BmpFile& file, const Header& header)
     return pixels;
 }
 
+}  // namespace
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const BmpFile file(path);
     const Header header(file);
@@ -206,10 +208,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return image;
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

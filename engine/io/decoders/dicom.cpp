@@ -13,6 +13,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
+#include "engine/core/uncopyable.h"
 #include "engine/io/decoders/dicom_streams.h"
 #include "engine/io/decoders/dicom_values.h"
 #include "engine/io/decoders/jpeg2000.h"
@@ -152,11 +153,8 @@ private:
 };
 
 /// DCMTK fills in a JPEG frame that ends early, and says so only in its log.
-class JpegLog : public dcmtk::log4cplus::Appender {
+class JpegLog : public dcmtk::log4cplus::Appender, Uncopyable {
 public:
-    JpegLog() = default;
-    JpegLog(const JpegLog&) = delete;
-    JpegLog& operator=(const JpegLog&) = delete;
     ~JpegLog() override { destructorImpl(); }
 
     void close() override {}
@@ -169,7 +167,7 @@ protected:
     }
 };
 
-struct RegisteredCodecs {
+struct RegisteredCodecs : Uncopyable {
     RegisteredCodecs() {
         OFLog::configure(OFLogger::OFF_LOG_LEVEL);
         jpeg_logger.setLogLevel(dcmtk::log4cplus::WARN_LOG_LEVEL);
@@ -181,8 +179,6 @@ struct RegisteredCodecs {
         DJDecoderRegistration::registerCodecs();
         DJLSDecoderRegistration::registerCodecs();
     }
-    RegisteredCodecs(const RegisteredCodecs&) = delete;
-    RegisteredCodecs& operator=(const RegisteredCodecs&) = delete;
     ~RegisteredCodecs() {
         DJLSDecoderRegistration::cleanup();
         DJDecoderRegistration::cleanup();
@@ -272,6 +268,8 @@ std::vector<std::string> decompress(DcmDataset& data) {
     return {};
 }
 
+}  // namespace
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     static const RegisteredCodecs codecs;
     [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
@@ -305,10 +303,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return raster.finish(frames.description());
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

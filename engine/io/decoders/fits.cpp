@@ -246,6 +246,8 @@ double white_level(fitsfile* file, int bitpix) {
                : 1;
 }
 
+}  // namespace
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const FitsFile file(file_of(path), options.memory_limit);
     fitsfile* const opened = file.get();
@@ -286,10 +288,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
                          choice.empty() ? warning_of_later_images(opened) : "");
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

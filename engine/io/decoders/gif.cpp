@@ -74,6 +74,8 @@ Colour8 colour_in(const ColorMapObject* palette, int index, const InputOptions& 
     return {red, green, blue, 255};
 }
 
+}  // namespace
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const Raster::Size size = measure(path);
     // There are two canvases, and giflib holds a byte for each pixel of every frame.
@@ -120,10 +122,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return raster.finish("GIF, 8-bit palette");
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

@@ -9,6 +9,7 @@
 //
 #include <jerror.h>
 
+#include "engine/core/uncopyable.h"
 #include "engine/io/decoders/exif.h"
 #include "engine/io/decoders/raster.h"
 
@@ -53,15 +54,13 @@ void on_message(j_common_ptr jpeg, int level) {
     }
 }
 
-struct Reader {
+struct Reader : Uncopyable {
     Reader() {
         jpeg.err = jpeg_std_error(&errors);
         errors.error_exit = on_error;
         errors.emit_message = on_message;
         jpeg_create_decompress(&jpeg);
     }
-    Reader(const Reader&) = delete;
-    Reader& operator=(const Reader&) = delete;
     ~Reader() { jpeg_destroy_decompress(&jpeg); }
 
     jpeg_error_mgr errors{};
@@ -78,6 +77,8 @@ int orientation_of(const jpeg_decompress_struct& jpeg) {
     }
     return Raster::upright;
 }
+
+}  // namespace
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const auto file = open_for_reading(path);
@@ -109,10 +110,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return raster.finish(inks ? "JPEG, 8-bit CMYK" : "JPEG, 8-bit");
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 
+#include "engine/core/uncopyable.h"
 #include "engine/io/decoders/exif.h"
 #include "engine/io/decoders/raster.h"
 
@@ -33,10 +34,7 @@ int note_animation(png_structp png, png_unknown_chunkp chunk) {
     return optional ? 1 : 0;
 }
 
-struct Reader {
-    Reader() = default;
-    Reader(const Reader&) = delete;
-    Reader& operator=(const Reader&) = delete;
+struct Reader : Uncopyable {
     ~Reader() { png_destroy_read_struct(&png, &info, nullptr); }
 
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, on_error, on_warning);
@@ -67,6 +65,8 @@ private:
     png_bytep opacities_ = nullptr;
     int opacity_count_ = 0;
 };
+
+}  // namespace
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const auto file = open_for_reading(path);
@@ -133,10 +133,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
                    : "");
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.h"
 #include "engine/core/text.h"
 
 namespace scatterscope {

@@ -149,8 +149,10 @@ struct Rescale {
 /// A number that a file holds as text. Refuses anything else, and says that it was the file's `role`.
 double number_in(std::string_view text, std::string_view format, std::string_view role);
 
+/// Each format's module defines this, and exports it through the entry point below.
+Image decode(const std::filesystem::path& path, const InputOptions& options);
+
 }  // namespace scatterscope
 
-/// Each format's module has this one entry point.
 extern "C" void scatterscope_decode(const std::filesystem::path& path,
                                     const scatterscope::InputOptions& options, scatterscope::Image& image);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.h"
 #include "engine/io/decoders/tiff_channels.h"
 #include "engine/io/decoders/tiff_pages.h"
 #include "engine/io/decoders/tiff_samples.h"
@@ -256,6 +255,8 @@ bool alpha_is_data(TiffFile& file, const TiffPages& pages, const TiffSamples& fi
     return between > 0 && (by_default || 10 * opaque < pixels);
 }
 
+}  // namespace
+
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const TiffPages pages(path);
     TiffFile file(path);
@@ -303,10 +304,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return raster.finish(first.description(), pages.warning.empty() ? channels.warning : pages.warning);
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

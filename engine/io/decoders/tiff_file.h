@@ -8,16 +8,15 @@
 #include <string>
 
 #include "engine/core/shape.h"
+#include "engine/core/uncopyable.h"
 
 namespace scatterscope {
 
 /// An open TIFF file that keeps libtiff's complaints, since it often complains and carries on.
-class TiffFile {
+class TiffFile : Uncopyable {
 public:
     /// libtiff presents one long strip as many short ones, unless it is asked for `whole_strips`.
     explicit TiffFile(const std::filesystem::path& path, bool whole_strips = false);
-    TiffFile(const TiffFile&) = delete;
-    TiffFile& operator=(const TiffFile&) = delete;
 
     [[nodiscard]] TIFF* get() const { return tiff_.get(); }
 

@@ -24,6 +24,8 @@ bool is_lossy(const WebPDemuxer* container, Index page) {
     return !chunks.starts_with("VP8L");
 }
 
+}  // namespace
+
 /// A still image is an animation of one frame.
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
     const auto length = static_cast<Index>(std::filesystem::file_size(path));
@@ -61,10 +63,4 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
     return raster.finish("WebP, 8-bit");
 }
 
-}  // namespace
 }  // namespace scatterscope
-
-void scatterscope_decode(const std::filesystem::path& path, const scatterscope::InputOptions& options,
-                         scatterscope::Image& image) {
-    image = scatterscope::decode(path, options);
-}

@@ -12,11 +12,9 @@ namespace scatterscope::onednn {
 namespace {
 
 /// The count would otherwise stay, for whatever else uses OpenMP on this thread, such as PyTorch.
-class OpenMpThreads {
+class OpenMpThreads : Uncopyable {
 public:
     explicit OpenMpThreads(int count) { omp_set_num_threads(count); }
-    OpenMpThreads(const OpenMpThreads&) = delete;
-    OpenMpThreads& operator=(const OpenMpThreads&) = delete;
     ~OpenMpThreads() { omp_set_num_threads(before_); }
 
 private:

@@ -30,13 +30,41 @@ public:
     }
 
     /// `data` itself if it is already laid out so, or else a copy that is made at each run.
-    [[nodiscard]] dnnl::memory arranged(const dnnl::memory& data, const dnnl::memory::desc& layout);
+    [[nodiscard]] dnnl::memory arranged(const dnnl::memory& data, const dnnl::memory::desc& layout) {
+        if (data.get_desc() == layout) {
+            return data;
+        }
+        dnnl::memory rearranged(layout, engine_);
+        copy(data, rearranged);
+        return rearranged;
+    }
 
     /// The same, with the copy made once, now.
-    [[nodiscard]] dnnl::memory arranged_now(dnnl::memory data, const dnnl::memory::desc& layout);
+    [[nodiscard]] dnnl::memory arranged_now(dnnl::memory data, const dnnl::memory::desc& layout) {
+        if (data.get_desc() == layout) {
+            return data;
+        }
+        dnnl::memory rearranged(layout, engine_);
+        dnnl::reorder(data, rearranged).execute(stream_, data, rearranged);
+        stream_.wait();
+        return rearranged;
+    }
 
     /// `timer` may be null.
-    void run(const Job& job, StepTimer* timer);
+    void run(const Job& job, StepTimer* timer) {
+        double done = 0;
+        for (const auto& [stage, calls] : sections_) {
+            job.check();
+            for (const auto& [operation, arguments] : calls) {
+                operation.execute(stream_, arguments);
+            }
+            stream_.wait();
+            if (timer != nullptr && !calls.empty()) {
+                timer->end_stage(stage);
+            }
+            job.report(++done / static_cast<double>(sections_.size()));
+        }
+    }
 
 private:
     struct Section {

@@ -8,8 +8,6 @@
 namespace scatterscope {
 namespace {
 
-using Kind = Parameter::Kind;
-
 /// The numbers of up to three wavelets.
 using Choice = std::array<int, 3>;
 
@@ -100,35 +98,24 @@ double covariance_flops(const Settings& settings, const Shape& input) {
 }  // namespace
 
 const StepDefinition& covariance_step() {
+    using enum Parameter::Kind;
     static const StepDefinition definition{
         .name = "covariance",
         .title = "Covariance",
         .help = "The scattering covariance, or scattering spectra, of each whole image",
         .role = StepRole::Transform,
-        .parameters = {{.key = "J",
-                        .label = "Scales J",
-                        .help = "The number of scales; 2^J pixels must fit in the image",
-                        .kind = Kind::Integer,
-                        .default_value = Index{2},
-                        .minimum = 1,
-                        .maximum = 16},
-                       {.key = "L",
-                        .label = "Angles L",
-                        .help = "The number of orientations at each scale",
-                        .kind = Kind::Integer,
-                        .default_value = Index{4},
-                        .minimum = 1,
-                        .maximum = 64},
-                       {.key = "isotropic",
-                        .label = "Isotropic",
-                        .help = "Average over the first orientation, and drop the imaginary parts",
-                        .default_value = false},
-                       {.key = "border",
-                        .label = "Border",
-                        .help = "Smooth away the jumps between opposite edges, or take the image as periodic",
-                        .kind = Kind::Choice,
-                        .default_value = std::string("smooth"),
-                        .choices = {"smooth", "periodic"}}},
+        .parameters = {declare("J", "Scales J", "The number of scales; 2^J pixels must fit in the image",
+                               {.kind = Integer, .default_value = Index{2}, .minimum = 1, .maximum = 16}),
+                       declare("L", "Angles L", "The number of orientations at each scale",
+                               {.kind = Integer, .default_value = Index{4}, .minimum = 1, .maximum = 64}),
+                       declare("isotropic", "Isotropic",
+                               "Average over the first orientation, and drop the imaginary parts",
+                               {.default_value = false}),
+                       declare("border", "Border",
+                               "Smooth away the jumps between opposite edges, or take the image as periodic",
+                               {.kind = Choice,
+                                .default_value = std::string("smooth"),
+                                .choices = {"smooth", "periodic"}})},
         .starting_settings = "J=4",
         .output = covariance_output,
         .flops = covariance_flops,

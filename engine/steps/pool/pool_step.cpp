@@ -5,12 +5,9 @@
 #include <algorithm>
 
 #include "engine/core/errors.h"
-#include "engine/steps/spatial_axes.h"
 
 namespace scatterscope {
 namespace {
-
-using Kind = Parameter::Kind;
 
 // Small enough that the product of three kernel lengths fits an Index.
 constexpr double largest_kernel = 2e6;
@@ -25,6 +22,7 @@ bool is_sliding(const Settings& settings) {
 }
 
 std::vector<Parameter> pool_parameters() {
+    using enum Parameter::Kind;
     const Parameter::Condition when_sliding{"without size", is_sliding};
     const Parameter::Condition when_sliding_max{
         "with mode=max and without size",
@@ -33,71 +31,41 @@ std::vector<Parameter> pool_parameters() {
         "with mode=avg and without size",
         [](const Settings& settings) { return is_sliding(settings) && is_average(settings); }};
     return {
-        {.key = "mode",
-         .label = "Mode",
-         .help = "Take the largest value of each window, or its average",
-         .kind = Kind::Choice,
-         .default_value = std::string("max"),
-         .choices = {"max", "avg"}},
-        {.key = "kernel",
-         .label = "Kernel",
-         .help = "The size of the window",
-         .kind = Kind::AxisSizes,
-         .minimum = 1,
-         .maximum = largest_kernel,
-         .applies = when_sliding},
-        {.key = "size",
-         .label = "Adaptive size",
-         .help = "The output size of adaptive pooling, in place of kernel",
-         .kind = Kind::AxisSizes,
-         .minimum = 1,
-         .maximum = longest_axis,
-         .advanced = true},
-        {.key = "stride",
-         .label = "Stride",
-         .help = "The distance between windows",
-         .kind = Kind::AxisSizes,
-         .default_from = "kernel",
-         .minimum = 1,
-         .maximum = largest_step,
-         .applies = when_sliding},
-        {.key = "padding",
-         .label = "Padding",
-         .help = "Samples added on each side, at most half the kernel",
-         .kind = Kind::AxisSizes,
-         .default_value = Sizes{0},
-         .maximum = largest_kernel / 2,
-         .applies = when_sliding,
-         .advanced = true},
-        {.key = "dilation",
-         .label = "Dilation",
-         .help = "The distance between the samples of a window",
-         .kind = Kind::AxisSizes,
-         .default_value = Sizes{1},
-         .minimum = 1,
-         .maximum = largest_step,
-         .applies = when_sliding_max,
-         .advanced = true},
-        {.key = "ceil_mode",
-         .label = "Round size up",
-         .help = "Keep a last window that overhangs the input",
-         .default_value = false,
-         .applies = when_sliding,
-         .advanced = true},
-        {.key = "count_include_pad",
-         .label = "Count padding",
-         .help = "Count the padding in the divisor of an average",
-         .default_value = true,
-         .applies = when_sliding_average,
-         .advanced = true},
-        {.key = "divisor",
-         .label = "Divisor",
-         .help = "A fixed divisor for every average",
-         .kind = Kind::Integer,
-         .minimum = 1,
-         .maximum = largest_step,
-         .applies = when_sliding_average,
-         .advanced = true},
+        declare("mode", "Mode", "Take the largest value of each window, or its average",
+                {.kind = Choice, .default_value = std::string("max"), .choices = {"max", "avg"}}),
+        declare("kernel", "Kernel", "The size of the window",
+                {.kind = AxisSizes, .minimum = 1, .maximum = largest_kernel, .applies = when_sliding}),
+        declare("size", "Adaptive size", "The output size of adaptive pooling, in place of kernel",
+                {.kind = AxisSizes, .minimum = 1, .maximum = longest_axis, .advanced = true}),
+        declare("stride", "Stride", "The distance between windows",
+                {.kind = AxisSizes,
+                 .default_from = "kernel",
+                 .minimum = 1,
+                 .maximum = largest_step,
+                 .applies = when_sliding}),
+        declare("padding", "Padding", "Samples added on each side, at most half the kernel",
+                {.kind = AxisSizes,
+                 .default_value = Sizes{0},
+                 .maximum = largest_kernel / 2,
+                 .applies = when_sliding,
+                 .advanced = true}),
+        declare("dilation", "Dilation", "The distance between the samples of a window",
+                {.kind = AxisSizes,
+                 .default_value = Sizes{1},
+                 .minimum = 1,
+                 .maximum = largest_step,
+                 .applies = when_sliding_max,
+                 .advanced = true}),
+        declare("ceil_mode", "Round size up", "Keep a last window that overhangs the input",
+                {.default_value = false, .applies = when_sliding, .advanced = true}),
+        declare("count_include_pad", "Count padding", "Count the padding in the divisor of an average",
+                {.default_value = true, .applies = when_sliding_average, .advanced = true}),
+        declare("divisor", "Divisor", "A fixed divisor for every average",
+                {.kind = Integer,
+                 .minimum = 1,
+                 .maximum = largest_step,
+                 .applies = when_sliding_average,
+                 .advanced = true}),
         dims_parameter(),
     };
 }

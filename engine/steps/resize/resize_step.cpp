@@ -7,12 +7,9 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
-#include "engine/steps/spatial_axes.h"
 
 namespace scatterscope {
 namespace {
-
-using Kind = Parameter::Kind;
 
 constexpr std::array mode_names{"nearest", "nearest-exact", "linear", "cubic", "area"};
 
@@ -22,49 +19,36 @@ Interpolation interpolation(const Settings& settings) {
 }
 
 std::vector<Parameter> resize_parameters() {
+    using enum Parameter::Kind;
     const Parameter::Condition when_smooth{"with mode=linear or mode=cubic", [](const Settings& settings) {
                                                const Interpolation mode = interpolation(settings);
                                                return mode == Interpolation::Linear ||
                                                       mode == Interpolation::Cubic;
                                            }};
     return {
-        {.key = "size",
-         .label = "M × N",
-         .help = "The size to resize to: M rows by N columns",
-         .kind = Kind::AxisSizes,
-         .minimum = 1,
-         .maximum = longest_axis,
-         .applies = {"without scale", [](const Settings& settings) { return !settings.is_set("scale"); }}},
-        {.key = "scale",
-         .label = "Scale",
-         .help = "A factor on each length, in place of size",
-         .kind = Kind::AxisFactors,
-         .minimum = 1e-9,
-         .maximum = 1e9,
-         .advanced = true},
-        {.key = "mode",
-         .label = "Interpolation",
-         .help = "The interpolation, as in PyTorch",
-         .kind = Kind::Choice,
-         .default_value = std::string("linear"),
-         .choices = {mode_names.begin(), mode_names.end()}},
-        {.key = "align_corners",
-         .label = "Align corners",
-         .help = "Align the centres of the corner pixels instead of their outer edges",
-         .default_value = false,
-         .applies = when_smooth,
-         .advanced = true},
-        {.key = "antialias",
-         .label = "Antialias",
-         .help = "Widen the kernel when shrinking, so that fine detail does not alias",
-         .default_value = false,
-         .applies = when_smooth},
-        {.key = "recompute_scale",
-         .label = "Recompute scale",
-         .help = "Sample by the ratio of the rounded sizes instead of the given scale",
-         .default_value = false,
-         .applies = {"with scale", [](const Settings& settings) { return settings.is_set("scale"); }},
-         .advanced = true},
+        declare("size", "M × N", "The size to resize to: M rows by N columns",
+                {.kind = AxisSizes,
+                 .minimum = 1,
+                 .maximum = longest_axis,
+                 .applies = {"without scale",
+                             [](const Settings& settings) { return !settings.is_set("scale"); }}}),
+        declare("scale", "Scale", "A factor on each length, in place of size",
+                {.kind = AxisFactors, .minimum = 1e-9, .maximum = 1e9, .advanced = true}),
+        declare("mode", "Interpolation", "The interpolation, as in PyTorch",
+                {.kind = Choice,
+                 .default_value = std::string("linear"),
+                 .choices = {mode_names.begin(), mode_names.end()}}),
+        declare("align_corners", "Align corners",
+                "Align the centres of the corner pixels instead of their outer edges",
+                {.default_value = false, .applies = when_smooth, .advanced = true}),
+        declare("antialias", "Antialias",
+                "Widen the kernel when shrinking, so that fine detail does not alias",
+                {.default_value = false, .applies = when_smooth}),
+        declare("recompute_scale", "Recompute scale",
+                "Sample by the ratio of the rounded sizes instead of the given scale",
+                {.default_value = false,
+                 .applies = {"with scale", [](const Settings& settings) { return settings.is_set("scale"); }},
+                 .advanced = true}),
         dims_parameter(),
     };
 }

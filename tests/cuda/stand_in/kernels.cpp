@@ -4,7 +4,6 @@
 #include "engine/backends/cuda/module/kernels/cufft_backward.cu"
 #include "engine/backends/cuda/module/kernels/cufft_forward.cu"
 #include "engine/backends/cuda/module/kernels/cufft_low_pass.cu"
-#include "engine/backends/cuda/module/kernels/distance.cu"
 #include "engine/backends/cuda/module/kernels/global_means.cu"
 #include "engine/backends/cuda/module/kernels/items.cu"
 #include "engine/backends/cuda/module/kernels/long_windows.cu"

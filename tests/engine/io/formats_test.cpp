@@ -135,7 +135,7 @@ TEST_F(Formats, ArraysWhoseChannelsMayBeLastOrWhoseValuesOverflowNameTheOption) 
     Tensor vast({2, 2}, DType::Float64);
     std::ranges::fill(vast.values<double>(), 1e300);
     EXPECT_THAT(refusal_of([&] { read_input(folder.write("a.npy", vast), {.non_finite = NonFinite::Zero}); }),
-                HasSubstr("--dtype"));
+                HasSubstr("set dtype to float64"));
 }
 
 TEST_F(Formats, PnmInEveryForm) {

@@ -12,11 +12,8 @@ namespace scatterscope::cuda {
 
 /// cuFFT plans, each made at its first use. Each run brings its own stream and work area, so runs may
 /// overlap.
-class FftPlans {
+class FftPlans : Uncopyable {
 public:
-    FftPlans() = default;
-    FftPlans(const FftPlans&) = delete;
-    FftPlans& operator=(const FftPlans&) = delete;
     ~FftPlans();
 
     [[nodiscard]] Index work_bytes(const Fft& fft);

@@ -25,11 +25,7 @@ struct Owned {
 };
 
 /// Makes a device current again when it ends.
-struct DeviceToRestore {
-    DeviceToRestore() = default;
-    DeviceToRestore(const DeviceToRestore&) = delete;
-    DeviceToRestore& operator=(const DeviceToRestore&) = delete;
-
+struct DeviceToRestore : Uncopyable {
     ~DeviceToRestore() {
         if (number >= 0) {
             give_back_device(number);
@@ -45,9 +41,6 @@ public:
         check(cudaSetDevice(device), "opening the device");
         make_stream();
     }
-
-    CudaSession(const CudaSession&) = delete;
-    CudaSession& operator=(const CudaSession&) = delete;
 
     ~CudaSession() override {
         cudaGetDevice(&callers_device_.number);

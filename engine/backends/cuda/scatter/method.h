@@ -23,13 +23,8 @@ struct PlaneGroup {
     Stream stream;
 };
 
-class ScatterMethod {
+class ScatterMethod : public Interface {
 public:
-    ScatterMethod() = default;
-    ScatterMethod(const ScatterMethod&) = delete;
-    ScatterMethod& operator=(const ScatterMethod&) = delete;
-    virtual ~ScatterMethod() = default;
-
     /// Which sample of the padded axis it holds at each position.
     [[nodiscard]] virtual Shape sample_order(const ScatterAxis& axis) const = 0;
 

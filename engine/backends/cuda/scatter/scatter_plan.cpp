@@ -1,7 +1,5 @@
 // What both methods of scattering share: the wavelets, each plane's scale, the padding and the maps' places.
 
-#include "engine/backends/cuda/scatter/scatter_plan.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>

@@ -1,6 +1,7 @@
-// Finding an item kernel by its type, and those of masks.
+// Finding an item kernel by its type, and those of masks and of a synthesis.
 
 #include "engine/backends/cuda/module/kernels/items.cuh"
+#include "engine/backends/map_metric.h"
 #include "engine/backends/mask_kernels.h"
 
 namespace scatterscope::cuda {
@@ -14,7 +15,8 @@ cudaError_t launch(const ItemsCall& call, cudaStream_t stream) {
     return item_launchers().at(*call.type)(call, stream);
 }
 
-const ItemKernels<FindHoles<float>, SumPlanes<float>, ApplyGains<float>, FillStage<float>, FlagStage<float>>
-    of_masks;
+const ItemKernels<CompareMaps<float>, FindHoles<float>, SumPlanes<float>, ApplyGains<float>, FillStage<float>,
+                  FlagStage<float>>
+    of_engine;
 
 }  // namespace scatterscope::cuda
