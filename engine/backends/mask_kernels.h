@@ -76,12 +76,12 @@ struct ValidPixels {
 
 /// First an item for each row adds up its pixels. Then one for each plane adds up its rows, and leaves their
 /// mean as the sum of the first.
-template <class T>
+template <class T, class Wide = T>
 struct SumPlanes {
     PlaneLayout layout;
     const T* values;  ///< Null in the second stage.
     const T* missing;
-    const T* estimate;  ///< If not null, all of this is summed in place of the valid values.
+    const Wide* estimate;  ///< If not null, all of this is summed in place of the valid values.
     ValidPixels* rows;
 
     SCATTERSCOPE_ANYWHERE void operator()(Index plane, Index y, Index /*column*/) const {
@@ -108,39 +108,32 @@ struct SumPlanes {
 /// of. The estimate e starts as the valid mean, and gains G∗(v·(x − e)) / (G∗v + 0.01) for each Gaussian G,
 /// where v is 1 on valid pixels. The two blurs share an FFT, so e counts from the mean, in units of the valid
 /// range.
-template <class T>
+template <class T, class Wide = T>
 struct FillStage {
-    enum class Kind : Index {
-        Start,
-        Correct,
-        Finish,
-        StartAdjoint,
-        Weigh,
-        Move,
-        FinishAdjoint
-    };  // NOLINT(performance-enum-size): a kernel's argument has no padding.
+    // NOLINTNEXTLINE(performance-enum-size): a kernel's argument has no padding.
+    enum class Kind : Index { Start, Correct, Finish, StartAdjoint, Weigh, Move, FinishAdjoint };
 
     Kind kind;
     PlaneLayout layout;
-    BlurGrids<T> grids;
+    BlurGrids<Wide> grids;
     const T* values;  ///< Or the gradient of the filled ones.
     const T* missing;
     T* result;
-    T* estimates;  ///< Or their gradients.
+    Wide* estimates;  ///< Or their gradients.
     const ValidPixels* totals;
 
     SCATTERSCOPE_ANYWHERE void operator()(Index plane, Index y, Index x) const {
-        T* const cell = grids.at(plane, y, x);
-        const T blurred = cell[0];
-        const T weight =
-            cell[1] + T(0.01);  // It keeps a correction small where hardly any valid pixel is near.
+        Wide* const cell = grids.at(plane, y, x);
+        const Wide blurred = cell[0];
+        // The constant keeps a correction small where hardly any valid pixel is near.
+        const Wide weight = cell[1] + Wide(0.01);
         cell[0] = cell[1] = 0;
         if (y >= layout.rows || x >= layout.columns) {
             return;
         }
         const Index at = layout.at(plane, y, x);
         const bool valid = missing[at] == 0;
-        T& estimate = estimates[(plane * layout.rows + y) * layout.columns + x];
+        Wide& estimate = estimates[(plane * layout.rows + y) * layout.columns + x];
         const ValidPixels& total = totals[plane * layout.rows];
         if (kind <= Kind::Finish) {
             const double range = total.most > total.least ? total.most - total.least : 1;
@@ -149,7 +142,7 @@ struct FillStage {
                 const double filled = total.sum + (total.most > total.least ? estimate * range : 0);
                 result[at] = valid ? values[at] : static_cast<T>(filled);
             } else if (valid) {
-                cell[0] = static_cast<T>((values[at] - total.sum) / range) - estimate;
+                cell[0] = static_cast<Wide>((values[at] - total.sum) / range) - estimate;
                 cell[1] = 1;
             }
         } else if (kind == Kind::Weigh) {
@@ -158,8 +151,8 @@ struct FillStage {
             result[at] += valid ? static_cast<T>(total.sum) : 0;
         } else {
             const bool starts = kind == Kind::StartAdjoint;
-            const T moved = starts ? values[at] : blurred;
-            result[at] = valid ? (starts ? 0 : result[at]) + moved : 0;
+            const Wide moved = starts ? values[at] : blurred;
+            result[at] = valid ? static_cast<T>((starts ? 0 : result[at]) + moved) : 0;
             estimate = (starts ? moved : estimate) - (valid ? moved : 0);
             cell[1] = valid ? 1 : 0;
         }
@@ -168,10 +161,10 @@ struct FillStage {
 
 /// Finds the flags of `usable_for`. Order 0 may use a pixel that is less than half missing. A scale may if
 /// under 5% of its wavelet's envelope there lies on holes, or on their reflections.
-template <class T>
+template <class T, class Wide = T>
 struct FlagStage {
     PlaneLayout layout;
-    BlurGrids<T> grids;
+    BlurGrids<Wide> grids;
     const T* missing;
     T* flags;
     const int* source_rows;  ///< For each padded row; −1 stands for zero.
@@ -181,10 +174,10 @@ struct FlagStage {
     Index scale;  ///< Of the last blur, or −1 before the first.
 
     SCATTERSCOPE_ANYWHERE void operator()(Index plane, Index y, Index x) const {
-        T* const cell = grids.at(plane, y, x);
+        Wide* const cell = grids.at(plane, y, x);
         if (y >= top && y < top + layout.rows && x >= left && x < left + layout.columns) {
             const Index at = layout.at(plane, y - top, x - left);
-            const bool usable = scale < 0 ? missing[at] < T(0.5) : cell[0] < T(0.05);
+            const bool usable = scale < 0 ? missing[at] < T(0.5) : cell[0] < Wide(0.05);
             flags[at] = (scale < 0 ? 0 : flags[at]) + static_cast<T>(usable ? 1U << (scale + 1) : 0);
         }
         const bool zero = source_rows[y] < 0 || source_columns[x] < 0;

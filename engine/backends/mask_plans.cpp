@@ -53,7 +53,7 @@ private:
 template <class Site>
 class BlurringPlan : public Plan {
 public:
-    using T = Site::Value;
+    using Wide = Site::Wide;
 
     [[nodiscard]] Index workspace_bytes(Pass /*pass*/, Index batch, int threads) const final {
         Index most = 0;
@@ -70,8 +70,8 @@ protected:
     struct Group {
         BlockAxes points;  ///< Of its grids.
         PlaneLayout layout;
-        BlurGrids<T> grids;
-        T* estimates;
+        BlurGrids<Wide> grids;
+        Wide* estimates;
         ValidPixels* rows;
         void* fft_work;
     };
@@ -83,8 +83,8 @@ protected:
           layout_{key.input.end()[-2], key.input.back(),
                   key.layout == Layout::ChannelsLast ? key.input[1] : 1, 0} {
         for (const double sigma : sigmas) {
-            gains_.push_back({site_.store(gaussian_gains<T>(grid[0], sigma)),
-                              site_.store(gaussian_gains<T>(grid[1], sigma))});
+            gains_.push_back({site_.store(gaussian_gains<Wide>(grid[0], sigma)),
+                              site_.store(gaussian_gains<Wide>(grid[1], sigma))});
         }
     }
 
@@ -92,8 +92,8 @@ protected:
         const Index points = Site::plane_stride(element_count(grid));
         const Index planes =
             std::min(batch * leading_count(key.input, 2), Site::planes_at_once(points, threads));
-        return {0, static_cast<double>(planes * (3 * points * dtype_bytes(key.dtype) +
-                                                 grid[0] * Index{sizeof(ValidPixels)}))};
+        return {0, static_cast<double>(
+                       planes * (3 * points * Index{sizeof(Wide)} + grid[0] * Index{sizeof(ValidPixels)}))};
     }
 
     template <class Compute>
@@ -109,7 +109,7 @@ protected:
     void blur(const Group& group, Index number, const Context& context) const {
         const auto& [values, columns, stride] = group.grids;
         site_.fft(FftDirection::Forward, values, group.points.plane, stride, group.fft_work, context);
-        site_.run(group.points, ApplyGains<T>{group.grids, gains_[number][0], gains_[number][1]}, context);
+        site_.run(group.points, ApplyGains<Wide>{group.grids, gains_[number][0], gains_[number][1]}, context);
         site_.fft(FftDirection::Inverse, values, group.points.plane, stride, group.fft_work, context);
     }
 
@@ -126,8 +126,8 @@ private:
         const Index stride = Site::plane_stride(element_count(grid_));
         return {{planes, grid_[0], grid_[1]},
                 {layout_.rows, layout_.columns, layout_.channels, first},
-                {memory.take<T>(2 * planes * stride), grid_[1], stride},
-                memory.take<T>(planes * layout_.rows * layout_.columns),
+                {memory.take<Wide>(2 * planes * stride), grid_[1], stride},
+                memory.take<Wide>(planes * layout_.rows * layout_.columns),
                 memory.take<ValidPixels>(planes * layout_.rows),
                 memory.take<std::byte>(site_.fft_work_bytes(planes))};
     }
@@ -135,13 +135,15 @@ private:
     Shape grid_;
     Index planes_;  ///< Of one item.
     PlaneLayout layout_;
-    std::vector<std::array<const T*, 2>> gains_;  ///< Down and across.
+    std::vector<std::array<const Wide*, 2>> gains_;  ///< Down and across.
 };
 
 template <class Site>
 class FillPlan final : public BlurringPlan<Site> {
 public:
     using T = Site::Value;
+    using Wide = Site::Wide;
+    using Stage = FillStage<T, Wide>;
 
     explicit FillPlan(const PlanKey& key) : BlurringPlan<Site>(key, grid_of(key), fill_sigmas) {}
 
@@ -151,7 +153,7 @@ public:
 
     void forward(const Plan::Forward& arrays, const Context& context) const override {
         this->for_each_group(context, [&](const Group& group) {
-            const FillStage<T> stage = stage_of(group, arrays.input, arrays.mask, arrays.output);
+            const Stage stage = stage_of(group, arrays.input, arrays.mask, arrays.output);
             sum(group, stage, nullptr, context);
             for (Index number = 0; number < this->blur_count(); ++number) {
                 run(number == 0 ? Kind::Start : Kind::Correct, group, stage, context);
@@ -163,8 +165,7 @@ public:
 
     void backward(const Plan::Backward& arrays, const Context& context) const override {
         this->for_each_group(context, [&](const Group& group) {
-            const FillStage<T> stage =
-                stage_of(group, arrays.output_gradient, arrays.mask, arrays.input_gradient);
+            const Stage stage = stage_of(group, arrays.output_gradient, arrays.mask, arrays.input_gradient);
             run(Kind::StartAdjoint, group, stage, context);
             for (Index number = this->blur_count(); number-- > 0;) {
                 for (const Kind kind : {Kind::Weigh, Kind::Move}) {
@@ -179,7 +180,7 @@ public:
 
 private:
     using Group = BlurringPlan<Site>::Group;
-    using Kind = FillStage<T>::Kind;
+    using Kind = Stage::Kind;
 
     /// Unless the image is periodic, a margin keeps its far side out of the widest blur.
     static Shape grid_of(const PlanKey& key) {
@@ -192,7 +193,7 @@ private:
         return grid;
     }
 
-    static FillStage<T> stage_of(const Group& group, const void* values, const void* missing, void* result) {
+    static Stage stage_of(const Group& group, const void* values, const void* missing, void* result) {
         return {Kind::Start,
                 group.layout,
                 group.grids,
@@ -203,18 +204,17 @@ private:
                 group.rows};
     }
 
-    void run(Kind kind, const Group& group, FillStage<T> stage, const Context& context) const {
+    void run(Kind kind, const Group& group, Stage stage, const Context& context) const {
         stage.kind = kind;
         this->site_.run(group.points, stage, context);
     }
 
-    void sum(const Group& group, const FillStage<T>& stage, const T* estimates,
-             const Context& context) const {
+    void sum(const Group& group, const Stage& stage, const Wide* estimates, const Context& context) const {
         this->site_.run({group.points.plane, group.layout.rows, 1},
-                        SumPlanes<T>{group.layout, stage.values, stage.missing, estimates, group.rows},
+                        SumPlanes<T, Wide>{group.layout, stage.values, stage.missing, estimates, group.rows},
                         context);
-        this->site_.run({group.points.plane, 1, 1}, SumPlanes<T>{.layout = group.layout, .rows = group.rows},
-                        context);
+        this->site_.run({group.points.plane, 1, 1},
+                        SumPlanes<T, Wide>{.layout = group.layout, .rows = group.rows}, context);
     }
 };
 
@@ -222,6 +222,7 @@ template <class Site>
 class FlagPlan final : public BlurringPlan<Site> {
 public:
     using T = Site::Value;
+    using Wide = Site::Wide;
 
     explicit FlagPlan(const PlanKey& key) : FlagPlan(key, scatter_geometry(key.settings, key.input)) {}
 
@@ -236,11 +237,12 @@ public:
                 if (scale >= 0) {
                     this->blur(group, scale, context);
                 }
-                this->site_.run(group.points,
-                                FlagStage<T>{group.layout, group.grids, static_cast<const T*>(arrays.input),
-                                             static_cast<T*>(arrays.output), sources_[0], sources_[1],
-                                             before_[0], before_[1], scale},
-                                context);
+                this->site_.run(
+                    group.points,
+                    FlagStage<T, Wide>{group.layout, group.grids, static_cast<const T*>(arrays.input),
+                                       static_cast<T*>(arrays.output), sources_[0], sources_[1], before_[0],
+                                       before_[1], scale},
+                    context);
             }
         });
     }

@@ -14,6 +14,9 @@ template <class T>
 class OnHost {
 public:
     using Value = T;
+    /// Of its FFTs. Rounding their results hides which library made them: under NumPy, MKL may stand in for
+    /// FFTW.
+    using Wide = double;
 
     /// Its FFTs will be of `grid`, which has rows and columns, or is empty.
     explicit OnHost(int /*device*/, const Shape& grid = {}) {
@@ -52,22 +55,23 @@ public:
                      });
     }
 
-    void fft(FftDirection direction, T* grids, Index planes, Index stride, void* /*work*/,
+    void fft(FftDirection direction, Wide* grids, Index planes, Index stride, void* /*work*/,
              const Context& context) const {
         parallel_for(planes, context.threads, context.job.quiet(), [&](Index plane, int /*worker*/) {
             ffts_[direction == FftDirection::Forward ? 0 : 1].execute(
-                reinterpret_cast<std::complex<T>*>(grids) + plane * stride);
+                reinterpret_cast<std::complex<Wide>*>(grids) + plane * stride);
         });
     }
 
 private:
-    std::vector<FftwPlan<T>> ffts_;
+    std::vector<FftwPlan<Wide>> ffts_;
     std::vector<std::shared_ptr<const void>> tables_;
 };
 
 class OnDevice {
 public:
     using Value = float;
+    using Wide = float;
 
     explicit OnDevice(int device, Shape grid = {}) : grid_(std::move(grid)) {
         cuda::require_sound(cuda::Kernels::Items, device);

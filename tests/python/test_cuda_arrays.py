@@ -38,7 +38,7 @@ CODE = r"""
     gradient = scatterscope.Pipeline(*steps).backward(host, maps)
     print(np.allclose(scatterscope.Pipeline(*steps, backend="cuda")(host), maps, atol=1e-5))
 
-    operator, stream = _engine.Operator(steps, host.shape[1:], False, "cuda", 0, 1), ctypes.c_void_p()
+    operator, stream = _engine.Operator(steps, host.shape[1:], False, False, "cuda", 0, 1), ctypes.c_void_p()
     runtime("cudaStreamCreateWithFlags")(ctypes.byref(stream), 1)
     passes = (operator.forward, [host], maps), (operator.backward, [host, maps], gradient)
     for call, inputs, expected in passes:

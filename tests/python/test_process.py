@@ -22,22 +22,22 @@ def test_threads_share_an_object():
 
 def test_copies_share_a_plan_and_old_plans_are_dropped():
     pipeline, x = Pipeline("pool:kernel=2"), noise(1, 1, 4, 4)
-    operator = pipeline._operator(x)
+    operator = pipeline._operator(x, None)
     for columns in range(5, 200):
         pipeline(noise(1, 1, 4, columns))
-        assert pickle.loads(pickle.dumps(pipeline))._operator(x) is operator
+        assert pickle.loads(pickle.dumps(pipeline))._operator(x, None) is operator
     assert len(_operators._entries) <= 64
 
 
 def test_a_plan_that_kept_a_large_workspace_makes_way(monkeypatch):
     monkeypatch.setattr(_operators, "_MOST_BYTES", 5e6)
     pipeline, x = Pipeline("resize:size=128", "pool:size=1"), noise(200, 1, 4, 4)
-    operator = pipeline._operator(x)
+    operator = pipeline._operator(x, None)
     pipeline(noise(1, 1, 4, 5))
-    assert pipeline._operator(x) is operator
+    assert pipeline._operator(x, None) is operator
     pipeline(x)  # 13 MB lie between its steps.
     pipeline(noise(1, 1, 4, 6))
-    assert pipeline._operator(x) is not operator
+    assert pipeline._operator(x, None) is not operator
 
 
 @pytest.mark.parametrize(

@@ -162,7 +162,7 @@ TEST_F(Window, AFileNamedLikeAnOptionKeepsItsNameInARefusal) {
     drop({qt(folder.write("a --axes b --reduce c.npy", random_tensor({5, 8, 8}, DType::Float32, 1)))});
     wait_until([&] { return !visible_text("file_message").empty(); });
     EXPECT_THAT(visible_text("file_message"),
-                testing::AllOf(HasSubstr("a --axes b --reduce c.npy'"), HasSubstr("with Axes: bhw")));
+                testing::AllOf(HasSubstr("a --axes b --reduce c.npy'"), HasSubstr("choose Axes: bhw")));
 }
 
 TEST_F(Window, AVolumeOpensOnceItsAxesAreChosen) {
@@ -197,13 +197,13 @@ TEST_F(Window, SaysWhatItReadAndTurnsAFolderIntoFeatures) {
     answer_dialog(folder / "in");
     QTest::qWait(20);
     answer_dialog(folder / "t.csv");
-    wait_until([&] { return !visible_text("warning_message").empty(); });
-    EXPECT_THAT(visible_text("warning_message"),
+    wait_until([&] { return !visible_text("export_message").empty(); });
+    EXPECT_THAT(visible_text("export_message"),
                 testing::AllOf(HasSubstr("Wrote 1 row of 6 features"), HasSubstr("bad.png")));
     EXPECT_EQ(visible_text("file_message"), "");
     EXPECT_THAT(read_file(folder / "t.csv"), HasSubstr("cat/a.png,cat,0."));
     press("F5");
-    EXPECT_EQ(visible_text("warning_message"), "");
+    EXPECT_EQ(visible_text("export_message"), "");
 }
 
 TEST_F(Window, ExportsTheArrayOnScreen) {
@@ -258,7 +258,7 @@ TEST_F(Window, AMapOfBadPixelsInAFitsFileIsChosenInvertedDrawnOnAndRemembered) {
     });
     name_image("Alt+Shift+K", "DQ");
     wait_until([&] { return visible_text("file_message").find("[DQ]") != std::string::npos; });
-    EXPECT_THAT(visible_text("file_message"), HasSubstr("choose Data ▸ Invert the mask"));
+    EXPECT_THAT(visible_text("file_message"), HasSubstr("tick Data ▸ Invert the mask"));
     press("Alt+Shift+V");
     wait_until([&] { return missing() == 32; });
     window->close();

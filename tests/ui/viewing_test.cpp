@@ -246,7 +246,7 @@ TEST_F(Viewing, SummariesNameAPageAndIgnoreColours) {
     EXPECT_EQ(find<ui::ChartView>("s1").chart().series.at(0).name, "stack.npy, page 1");
     EXPECT_FALSE(find("colours").isVisible());
     window->bench().view.set(&ui::ViewSettings::colours, ColourMap::Magma);
-    click_checkbox("Summaries/log");
+    click_checkbox("Summaries/log_scale");
     EXPECT_FALSE(find<ui::OutcomeView>("Summaries").busy());
     EXPECT_TRUE(find<ui::ChartView>("s1").chart().values.log);
 }

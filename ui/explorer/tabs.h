@@ -111,7 +111,7 @@ private:
                                       {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"});
     QCheckBox* surrogate_ = make_switch("surrogate", "Gaussian surrogate",
                                         "The same power spectra with random phases, as dashed lines");
-    QCheckBox* log_ = make_switch("log", "Log scale", "Logarithmic axes");
+    QCheckBox* log_ = make_switch("log_scale", "Log scale", "Logarithmic axes");
     PlainLabel* note_ = named("note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<SummaryBand> bands_;
 };

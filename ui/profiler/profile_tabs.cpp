@@ -10,7 +10,7 @@ namespace scatterscope::ui {
 namespace {
 
 QCheckBox* log_switch(bool checked) {
-    QCheckBox* const box = make_switch("log", "Log scale", "Logarithmic axes");
+    QCheckBox* const box = make_switch("log_scale", "Log scale", "Logarithmic axes");
     box->setChecked(checked);
     return box;
 }

@@ -1,7 +1,6 @@
 // Reading images, and scores, and gathering the rows that Dask's workers made.
 
 #include <fmt/format.h>
-#include <nanobind/stl/array.h>
 
 #include <algorithm>
 
