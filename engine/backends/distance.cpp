@@ -15,6 +15,8 @@ public:
                   .metrics = site_.store(distance.metrics),
                   .map_size = distance.map_size()} {}
 
+    [[nodiscard]] Index device_bytes() const override { return site_.device_bytes(); }
+
     void forward(const Forward& arrays, const Context& context) const override {
         run(arrays.input, arrays.output, nullptr, context);
     }

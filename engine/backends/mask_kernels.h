@@ -113,6 +113,15 @@ struct FillStage {
     // NOLINTNEXTLINE(performance-enum-size): a kernel's argument has no padding.
     enum class Kind : Index { Start, Correct, Finish, StartAdjoint, Weigh, Move, FinishAdjoint };
 
+    struct Pixel {
+        Index at;
+        Wide* cell;
+        Wide blurred;
+        Wide weight;
+        Wide& estimate;
+        const ValidPixels& total;
+    };
+
     Kind kind;
     PlaneLayout layout;
     BlurGrids<Wide> grids;
@@ -131,28 +140,40 @@ struct FillStage {
         if (y >= layout.rows || x >= layout.columns) {
             return;
         }
-        const Index at = layout.at(plane, y, x);
+        const Pixel pixel{layout.at(plane, y, x),
+                          cell,
+                          blurred,
+                          weight,
+                          estimates[(plane * layout.rows + y) * layout.columns + x],
+                          totals[plane * layout.rows]};
+        kind <= Kind::Finish ? forward(pixel) : adjoint(pixel);
+    }
+
+    SCATTERSCOPE_ANYWHERE void forward(const Pixel& pixel) const {
+        const auto& [at, cell, blurred, weight, estimate, total] = pixel;
+        const double range = total.most > total.least ? total.most - total.least : 1;
+        estimate = kind == Kind::Start ? 0 : estimate + blurred / weight;
+        if (kind == Kind::Finish) {
+            const double filled = total.sum + (total.most > total.least ? estimate * range : 0);
+            result[at] = missing[at] == 0 ? values[at] : static_cast<T>(filled);
+        } else if (missing[at] == 0) {
+            cell[0] = static_cast<Wide>((values[at] - total.sum) / range) - estimate;
+            cell[1] = 1;
+        }
+    }
+
+    SCATTERSCOPE_ANYWHERE void adjoint(const Pixel& pixel) const {
+        const auto& [at, cell, blurred, weight, estimate, total] = pixel;
         const bool valid = missing[at] == 0;
-        Wide& estimate = estimates[(plane * layout.rows + y) * layout.columns + x];
-        const ValidPixels& total = totals[plane * layout.rows];
-        if (kind <= Kind::Finish) {
-            const double range = total.most > total.least ? total.most - total.least : 1;
-            estimate = kind == Kind::Start ? 0 : estimate + blurred / weight;
-            if (kind == Kind::Finish) {
-                const double filled = total.sum + (total.most > total.least ? estimate * range : 0);
-                result[at] = valid ? values[at] : static_cast<T>(filled);
-            } else if (valid) {
-                cell[0] = static_cast<Wide>((values[at] - total.sum) / range) - estimate;
-                cell[1] = 1;
-            }
-        } else if (kind == Kind::Weigh) {
+        if (kind == Kind::Weigh) {
             cell[0] = estimate / weight;
         } else if (kind == Kind::FinishAdjoint) {
             result[at] += valid ? static_cast<T>(total.sum) : 0;
         } else {
             const bool starts = kind == Kind::StartAdjoint;
             const Wide moved = starts ? values[at] : blurred;
-            result[at] = valid ? static_cast<T>((starts ? 0 : result[at]) + moved) : 0;
+            const Wide so_far = starts ? 0 : result[at];
+            result[at] = valid ? static_cast<T>(so_far + moved) : 0;
             estimate = (starts ? moved : estimate) - (valid ? moved : 0);
             cell[1] = valid ? 1 : 0;
         }

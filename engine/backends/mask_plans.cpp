@@ -66,6 +66,8 @@ public:
         return most;
     }
 
+    [[nodiscard]] Index device_bytes() const final { return site_.device_bytes(); }
+
 protected:
     struct Group {
         BlockAxes points;  ///< Of its grids.
@@ -92,8 +94,9 @@ protected:
         const Index points = Site::plane_stride(element_count(grid));
         const Index planes =
             std::min(batch * leading_count(key.input, 2), Site::planes_at_once(points, threads));
-        return {0, static_cast<double>(
-                       planes * (3 * points * Index{sizeof(Wide)} + grid[0] * Index{sizeof(ValidPixels)}))};
+        return {0, static_cast<double>(planes *
+                                       (3 * points * Index{sizeof(Wide)} + Site::most_fft_work_bytes(points) +
+                                        grid[0] * Index{sizeof(ValidPixels)}))};
     }
 
     template <class Compute>

@@ -30,6 +30,8 @@ public:
     /// FFTW needs each plane aligned.
     static Index plane_stride(Index points) { return round_up(points, Workspace::alignment); }
     static Index fft_work_bytes(Index /*planes*/) { return 0; }
+    static Index most_fft_work_bytes(Index /*points*/) { return 0; }
+    static Index device_bytes() { return 0; }
 
     template <class Table>
     auto store(const Table& table) {
@@ -81,6 +83,8 @@ public:
     /// Enough to keep it busy.
     static Index planes_at_once(Index points, int /*threads*/) { return ceil_div(4'000'000, points); }
     static Index plane_stride(Index points) { return points; }
+    static Index most_fft_work_bytes(Index points) { return cuda::Fft::most_work_bytes(points); }
+    [[nodiscard]] Index device_bytes() const { return session_->allocated_bytes(); }
 
     /// The first question about so many planes has cuFFT plan for them.
     [[nodiscard]] Index fft_work_bytes(Index planes) const {

@@ -6,6 +6,7 @@
 
 namespace scatterscope {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it is constant.
 constinit Wording wording{[](const std::string& key) { return key; },
                           [](const std::string& key, const std::vector<std::string>& values) {
                               return fmt::format("set {} to {}", key, list_alternatives(values));

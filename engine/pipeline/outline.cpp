@@ -84,6 +84,7 @@ struct Chained {
     Step step;
     std::string label;
     Shape input;
+    Shape output;
     bool masked = false;
     bool makes_mask = false;
 };
@@ -97,15 +98,15 @@ std::vector<Chained> chain_of(const Request& request, const std::vector<Signatur
     std::vector<Chained> chain;
     Shape shape = signatures.front().shape();
     for (Index position = 0; const Step& step : steps) {
-        if (position <= honouring && step.definition->masks != MaskPolicy::Ignores) {
-            chain.push_back({.step = position < honouring ? step : Step{&of_masks.flag.first, step.settings},
-                             .label = "mask",
-                             .input = shape,
-                             .makes_mask = true});
+        const Shape next = request.masked ? step.definition->output(step.settings, shape).shape()
+                                          : signatures[position + 1].shape();
+        if (position == honouring) {
+            chain.push_back({{&of_masks.flag.first, step.settings}, "mask", shape, shape, false, true});
+        } else if (position < honouring && step.definition->masks == MaskPolicy::Follows) {
+            chain.push_back({step, "mask", shape, next, false, true});
         }
-        chain.push_back({step, label_of(steps, position), shape, position == honouring});
-        shape = request.masked ? step.definition->output(step.settings, shape).shape()
-                               : signatures[position + 1].shape();
+        chain.push_back({step, label_of(steps, position), shape, next, position == honouring});
+        shape = next;
         ++position;
     }
     if (request.masked) {
@@ -113,11 +114,40 @@ std::vector<Chained> chain_of(const Request& request, const std::vector<Signatur
         const auto needs_filling = std::ranges::find_if(
             chain, [](const Chained& each) { return each.step.definition->masks != MaskPolicy::Ignores; });
         shape = signatures.front().shape();
-        chain.insert(needs_filling,
-                     {Step{&of_masks.fill.first}.with("periodic", transform.periodic), "mask", shape, true});
-        chain.insert(chain.begin(), {{&of_masks.find.first}, "mask", shape, true, true});
+        chain.insert(needs_filling, {Step{&of_masks.fill.first}.with("periodic", transform.periodic), "mask",
+                                     shape, shape, true});
+        chain.insert(chain.begin(), {{&of_masks.find.first}, "mask", shape, shape, true, true});
     }
     return chain;
+}
+
+Shape item_of(Shape shape, const Request& request) {
+    std::fill_n(shape.begin(), batch_axes(request), 1);
+    return shape;
+}
+
+Outline::Link link_of(const Chained& each, const Request& request, const Backend& backend) {
+    const auto& [step, label, before, after, masked, makes_mask] = each;
+    // Tiles need the mask to themselves, for their margins.
+    const std::optional<Tiling> tiling = request.tiles || masked ? request.tiles : tiling_of(step, before);
+    const StepImplementation& implementation = backend.implementation(*step.definition);
+    if (request.backward) {
+        require_backward(backend, *step.definition);
+    }
+    const PlanKey key{
+        .definition = step.definition,
+        .settings = step.settings,
+        .input = item_of(before, request),
+        .dtype = request.dtype,
+        .layout = implementation.channels_last || tiling ? request.layout : Layout::ChannelsFirst,
+        .device = request.device,
+        .backward = request.backward,
+        .masked = masked};
+    // A part has no count of operations of its own, and as the only step it needs none.
+    const double flops = request.tiles || makes_mask ? 0 : step.definition->flops(step.settings, key.input);
+    return {
+        &implementation, key,       item_of(after, request), step.traits().linear, false, flops, 0, tiling,
+        label,           makes_mask};
 }
 
 MemoryEstimate estimate_of(const Outline::Link& link, const Shape& input, const Batch& batch) {
@@ -141,17 +171,12 @@ Outline::Outline(const Request& request, const Signature& given)
                    "lower L, J or the order");
     signatures = checked_signatures(request, given);
     const Shape input = given.shape();
-    const Index axes = batch_axes(request);
-    const auto item_of = [axes](Shape shape) {
-        std::fill_n(shape.begin(), axes, 1);
-        return shape;
-    };
     const auto bytes_of = [&](const Shape& shape) {
         return element_count(shape) * dtype_bytes(request.dtype);
     };
-    batch = {.count = element_count({input.begin(), input.begin() + axes}),
-             .input_bytes = bytes_of(item_of(input)),
-             .output_bytes = bytes_of(item_of(signatures.back().shape())),
+    batch = {.count = element_count({input.begin(), input.begin() + batch_axes(request)}),
+             .input_bytes = bytes_of(item_of(input, request)),
+             .output_bytes = bytes_of(item_of(signatures.back().shape(), request)),
              .backward = request.backward,
              .backward_input =
                  request.masked ||
@@ -168,42 +193,18 @@ Outline::Outline(const Request& request, const Signature& given)
     const auto last_selecting = std::ranges::find_if(
         reversed, [](const Chained& each) { return each.step.selects() && !each.makes_mask; });
     for (const Chained& each : chain) {
-        const auto& [step, label, before, masked, makes_mask] = each;
-        const Shape after = &each == &chain.back() ? signatures.back().shape()
-                            : makes_mask           ? step.definition->output(step.settings, before).shape()
-                                                   : (&each + 1)->input;
-        // Tiles need the mask to themselves, for their margins.
-        const std::optional<Tiling> tiling =
-            request.tiles || masked ? request.tiles : tiling_of(step, before);
-        const StepImplementation& implementation = backend->implementation(*step.definition);
-        if (request.backward) {
-            require_backward(*backend, *step.definition);
-        }
-        const PlanKey key{.definition = step.definition,
-                          .settings = step.settings,
-                          .input = item_of(before),
-                          .dtype = request.dtype,
-                          .layout = implementation.channels_last || tiling ? layout : Layout::ChannelsFirst,
-                          .device = request.device,
-                          .backward = request.backward,
-                          .masked = masked};
-        const bool gives_indices = last_selecting != reversed.end() && &*last_selecting == &each;
-        // A part has no count of operations of its own, and as the only step it needs none.
-        const double flops =
-            request.tiles || makes_mask ? 0 : step.definition->flops(step.settings, key.input);
-        Link& link = links.emplace_back(Link{&implementation, key, item_of(after), step.traits().linear,
-                                             gives_indices, flops, 0, tiling, label, makes_mask});
-        const MemoryEstimate memory = estimate_of(link, before, batch);
+        Link& link = links.emplace_back(link_of(each, request, *backend));
+        const MemoryEstimate memory = estimate_of(link, each.input, batch);
         link.table_bytes = memory.tables;
-        if (gives_indices) {
-            indices = after;
-            batch.index_bytes = request.indices ? element_count(item_of(after)) * Index{sizeof(Index)} : 0;
+        link.gives_indices = last_selecting != reversed.end() && &*last_selecting == &each;
+        if (link.gives_indices) {
+            indices = each.output;
+            batch.index_bytes = request.indices ? element_count(link.output) * Index{sizeof(Index)} : 0;
         }
-        const double rearranged =
-            key.layout == layout
-                ? 0
-                : copies * static_cast<double>(bytes_of(before) * (each.masked ? 2 : 1) + bytes_of(after));
-        between += &each != &chain.back() ? copies * static_cast<double>(bytes_of(after)) : 0;
+        const auto ends =
+            static_cast<double>(bytes_of(each.input) * (each.masked ? 2 : 1) + bytes_of(each.output));
+        const double rearranged = link.key.layout == layout ? 0 : copies * ends;
+        between += &each != &chain.back() ? copies * static_cast<double>(bytes_of(each.output)) : 0;
         shared = std::max(shared, memory.workspace + rearranged);
         bytes += memory.tables;
     }

@@ -4,6 +4,7 @@
 
 #include "engine/core/parallel.h"
 #include "engine/io/json.h"
+#include "engine/pipeline/catalogue.h"
 #include "engine/profile/stage_file.h"
 
 namespace scatterscope {

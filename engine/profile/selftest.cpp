@@ -94,9 +94,8 @@ std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Reque
                             .masked = tested.masked};
         return std::pair(Answer(tested, tested_case.shape, job), Answer(exact, tested_case.shape, job));
     };
-    const std::string name = tested.masked             ? "mask"
-                             : tested.steps.size() > 1 ? "pipeline"
-                                                       : tested.steps.front().definition->name;
+    const std::string steps = tested.steps.size() > 1 ? "pipeline" : tested.steps.front().definition->name;
+    const std::string name = tested.masked ? "mask" : steps;
     const auto [actual, expected] = answers();
     const Index maps =
         transform_of(tested.steps).lists_moments() ? 0 : std::ssize(expected.result.signature.paths);

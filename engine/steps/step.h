@@ -54,7 +54,7 @@ struct StepDefinition {
 
     /// Refuses settings that do not fit the input.
     Signature (*output)(const Settings&, Signature input) = [](const Settings&, Signature same) {
-        return same;
+        return Signature(std::move(same));
     };
     /// Floating-point operations by the count in docs/profiling.md, which no back end affects.
     double (*flops)(const Settings&, const Shape& input) = [](const Settings&, const Shape&) { return 0.0; };

@@ -155,10 +155,11 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
     for (Index channel = 0; channel < moments.channels(); ++channel) {
         for (const Path& path : paths) {
             const double first = mean.values.values<double>()[std::ssize(distance.metrics) * map_size];
-            MapMetric& metric = distance.metrics.emplace_back(
-                !keeps_units(whole.steps) ? MapMetric()
-                : texture                 ? texture_metric(path, first, moments.deviation(channel))
-                                          : MapMetric{.gain = static_cast<float>(1 / moments.deviation())});
+            MapMetric& metric = distance.metrics.emplace_back();
+            if (keeps_units(whole.steps)) {
+                metric = texture ? texture_metric(path, first, moments.deviation(channel))
+                                 : MapMetric{.gain = static_cast<float>(1 / moments.deviation())};
+            }
             metric.gain = omission.covers(path) ? 0 : metric.gain;
         }
     }

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 from functools import partial
 
@@ -32,6 +33,11 @@ def folder(tmp_path_factory):
     return root
 
 
+def in_pythons_words(remedy):
+    values = " or ".join(f'"{value}"' for value in re.split(", | or ", remedy[2]))
+    return f"pass {remedy[1].replace('-', '_')}={values}"
+
+
 def assert_table_is_the_command_lines(folder, target, **options):
     with pytest.warns(UserWarning, match="were skipped"):
         table = scatterscope.dask.features(Pipeline(*STEPS), folder, **options)
@@ -39,8 +45,11 @@ def assert_table_is_the_command_lines(folder, target, **options):
     cli("features", folder, *step_options(STEPS), *words, "-o", target / "table.npy")
     described = json.loads((target / "table.json").read_text())
     np.testing.assert_array_equal(table.values, np.load(target / "table.npy"), strict=True)
-    for key in ("files", "labels", "skipped"):
-        assert getattr(table, key) == described[key]
+    assert (table.files, table.labels) == (described["files"], described["labels"])
+    assert table.skipped == [
+        re.sub(r"choose --([\w-]+) (\w+(?:(?:,| or) \w+)*)", in_pythons_words, why)
+        for why in described["skipped"]
+    ]
     cli("features", folder, *step_options(STEPS), *words, "-o", target / "table.csv")
     heading = (target / "table.csv").read_text(encoding="utf-8-sig").splitlines()[0]
     assert ["file", "label", *table.columns] == heading.split(",")

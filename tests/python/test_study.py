@@ -1,11 +1,10 @@
 import itertools
 import json
 import shutil
+import warnings
 from functools import partial
 
 import dask.array
-import warnings
-
 import numpy as np
 import pytest
 import torch

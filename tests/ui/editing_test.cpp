@@ -226,6 +226,29 @@ TEST_F(Window, ARefusalOffersItsRemedyAndAResultBringsItsWarning) {
     EXPECT_THAT(visible_text("warning_message"), HasSubstr("holes that were filled"));
 }
 
+TEST_F(Window, AResultIsOutdatedWhileItsFileCannotBeReadAgain) {
+    open_small();
+    folder.write("small.npy", random_tensor({5, 32, 32}, DType::Float32, 2));
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    EXPECT_TRUE(window->bench().preview.outdated());
+    press("F5");
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    EXPECT_TRUE(window->bench().preview.outdated());
+    EXPECT_EQ(find<QPushButton>("file_message/remedy").text(), "bhw: batch, height, width");
+    QTest::mouseClick(&find("file_message/remedy"), Qt::LeftButton);
+    wait_for_result();
+    EXPECT_EQ(result().values.shape()[0], 5);
+}
+
+TEST_F(Window, ALargeImageDoesNotSwitchOnAResizeThatTheUserSwitchedOff) {
+    open_small({"resize:size=16", "scatter:J=1,L=1"});
+    window->bench().document.use_full_resolution();
+    const QString large = qt(folder.write("large.npy", random_tensor({8, 600}, DType::Float32, 2)));
+    drop({large});
+    wait_for_image(large);
+    EXPECT_EQ(result().signature.lengths(Axis::Role::Space), (Shape{4, 300}));
+}
+
 TEST_F(Window, TheRemedyOfAStepSetsItsKey) {
     open({qt(folder.write("field.npy", random_tensor({32, 32}, DType::Float32, 2)))}, {"scatter:J=5,L=1"});
     choose("image/non_finite", "mask");

@@ -1,6 +1,5 @@
 #include <QComboBox>
 #include <QFileInfo>
-#include <QVBoxLayout>
 
 #include "ui/controls/settings_form.h"
 #include "ui/controls/side_panel.h"

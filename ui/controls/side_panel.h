@@ -26,8 +26,6 @@ private:
     QComboBox* files_ = named("files", new QComboBox);
 };
 
-class StepPanel;
-
 /// The image and the steps, in the order that the data goes through them, and what they will make.
 class SidePanel : public QWidget {
     Q_OBJECT

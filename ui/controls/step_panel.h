@@ -11,8 +11,6 @@
 
 namespace scatterscope::ui {
 
-class SettingsForm;
-
 /// Edits one entry of the document. It is named after its step.
 class StepPanel : public QGroupBox {
     Q_OBJECT

@@ -72,6 +72,8 @@ public:
 
     void redo() override {
         std::swap(document_.state_, other_);
+        document_.declined_resizing_ |=
+            other_.entries.front().enabled && !document_.entries().front().enabled;
         if (!std::exchange(from_control_, false)) {
             emit document_.replaced();
         }
@@ -148,7 +150,8 @@ Request Document::request(const Shape& input, bool masked) const {
 void Document::set_image(const Shape& shape, bool newly_opened) {
     image_ = shape;
     emit image_changed();
-    if (State state = state_; newly_opened && is_large(shape) && !state.entries.front().enabled) {
+    if (State state = state_;
+        newly_opened && !declined_resizing_ && is_large(shape) && !state.entries.front().enabled) {
         Entry& resize = state.entries.front();
         resize = {resize.step.with("size", {}).with("scale", {}).with("dims", Index{2}), true};
         edit(std::move(state), false);
@@ -172,6 +175,13 @@ void Document::set_reading(const InputOptions& options) {
 QString Document::remedy_label(const std::string& key, const std::string& value) {
     if (key == "reduce") {
         return value == "mean" ? "Take the means" : "Keep whole maps";
+    }
+    if (key == "axes") {
+        const QStringList names{"batch", "channel", "depth", "height", "width"};
+        QStringList words;
+        std::ranges::transform(value, std::back_inserter(words),
+                               [&](char letter) { return names.value(QString("bcdhw").indexOf(letter)); });
+        return qt(value) + ": " + words.join(", ");
     }
     const std::size_t dot = key.find('.');
     const std::vector<Parameter>& parameters = dot == std::string::npos

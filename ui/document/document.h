@@ -65,7 +65,8 @@ public:
     /// Says so while an automatic size reduces the current image.
     [[nodiscard]] QString size_note() const;
 
-    /// It is no edit, but where the user has opened a large image, the first entry is switched on by one.
+    /// It is no edit, but where the user has opened a large image, the first entry is switched on by one,
+    /// unless they have ever switched it off.
     void set_image(const Shape& shape, bool newly_opened);
     void set_automatic_size(bool automatic);
     void set_reading(const InputOptions& options);
@@ -103,6 +104,7 @@ private:
     void edit(State state, bool from_control = true, bool amends = false);
 
     State state_;
+    bool declined_resizing_ = false;
     Shape image_;  ///< Of the current one. Empty until there is one.
 };
 

@@ -123,6 +123,7 @@ void ImageLibrary::finish(std::shared_ptr<const LoadedImage> image, const QStrin
     const bool loaded = image != nullptr;
     const bool newly_opened =
         loaded && !std::exchange(restoring_, false) && (!current_ || current_->path != image->path);
+    stale_ = !loaded && (stale_ || (current_ && unreadable.contains(current_->path)));
     if (loaded) {
         current_ = std::move(image);
         watch_current();

@@ -43,6 +43,8 @@ public:
 
     [[nodiscard]] const QStringList& paths() const { return paths_; }
     [[nodiscard]] const std::shared_ptr<const LoadedImage>& current() const { return current_; }
+    /// Whether the current file has changed, or the options have, and it could not be read again.
+    [[nodiscard]] bool is_stale() const { return stale_; }
     [[nodiscard]] const InputOptions& options() const { return options_; }
     [[nodiscard]] TaskRunner& runner() { return runner_; }
 
@@ -79,6 +81,7 @@ private:
     InputOptions options_;
     std::shared_ptr<const LoadedImage> current_;
     bool restoring_ = false;
+    bool stale_ = false;
     QFileSystemWatcher watcher_;
     QTimer reload_delay_;
     TaskRunner runner_;

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "engine/render/colour_map.h"
 #include "ui/controls/images.h"
 #include "ui/document/step_words.h"
@@ -74,8 +76,12 @@ struct Joined {
     std::vector<float> values;
 };
 
-QString percent(std::span<const float> a, std::span<const float> b) {
-    return brief(100 * relative_change(a, b)) + "%";
+/// A logarithm has no natural zero, so a share of it would depend on the image's units.
+QString change_in_words(std::span<const float> a, std::span<const float> b, bool relative = true) {
+    const double squares = std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+                                              [](double x, double y) { return (x - y) * (x - y); });
+    return relative ? brief(100 * relative_change(a, b)) + "%"
+                    : brief(std::sqrt(squares / static_cast<double>(a.size()))) + " RMS";
 }
 
 /// Both sides are drawn in one frame, A's, so that they zoom together whatever their sizes.
@@ -89,7 +95,7 @@ public:
 
     [[nodiscard]] std::array<Exhibit, 3> exhibits(const std::array<QString, 3>& titles, const Tensor& a,
                                                   const Tensor& b, const std::array<QRectF, 2>& places,
-                                                  const ColourScale& scale) const {
+                                                  const ColourScale& scale, bool relative = true) const {
         std::array<Exhibit, 3> drawn{
             exhibit(titles[0], a, places[0], scale),
             exhibit(titles[1], b, onto_frame_.mapRect(places[1]), scale),
@@ -99,9 +105,10 @@ public:
             const ValueRange range = plane_range(change, 0);
             const double largest = std::max(-range.low, range.high);
             const double reach = largest > 0 ? largest : 1;
-            drawn[2] =
-                exhibit(titles[2] + ", norm " + percent(a.values<float>(), b.values<float>()) + " of A's",
-                        change, places[0], {{-reach, reach}, ColourMap::Signed});
+            drawn[2] = exhibit(titles[2] + ", norm " +
+                                   change_in_words(a.values<float>(), b.values<float>(), relative) +
+                                   (relative ? " of A's" : ""),
+                               change, places[0], {{-reach, reach}, ColourMap::Signed});
         }
         return drawn;
     }
@@ -120,21 +127,27 @@ private:
 QString verdict_on(const Side& a, const Side& b) {
     QStringList parts;
     if (a.input.shape() == b.input.shape()) {
-        parts += "the pixels differ by " + percent(a.input.values<float>(), b.input.values<float>());
+        parts += "the pixels differ by " + change_in_words(a.input.values<float>(), b.input.values<float>());
     }
-    const bool alike = a.map.shape() == b.map.shape() && a.values.size() == b.values.size() &&
+    const bool relative = a.maps.change_of_units().isEmpty();
+    const bool alike = a.maps.change_of_units() == b.maps.change_of_units() &&
+                       a.map.shape() == b.map.shape() && a.values.size() == b.values.size() &&
                        a.maps.outcome().result.signature.paths == b.maps.outcome().result.signature.paths;
     if (alike) {
         parts += (parts.empty() ? "all coefficients differ by " : "all coefficients by ") +
-                 percent(a.values, b.values);
+                 change_in_words(a.values, b.values, relative);
         if (a.maps.has_paths() && a.maps.count() > 1) {
-            parts += "those above order 0 by " +
-                     percent(a.values.subspan(a.map.size()), b.values.subspan(a.map.size()));
+            parts += "those above order 0 by " + change_in_words(a.values.subspan(a.map.size()),
+                                                                 b.values.subspan(a.map.size()), relative);
         }
     }
-    return (parts.empty() ? "" : "Measured as ‖B − A‖ / ‖A‖, " + parts.join("; ") + ". ") +
+    return (parts.empty()
+                ? ""
+                : (relative ? "Measured as ‖B − A‖ / ‖A‖, " : "With percentages as ‖B − A‖ / ‖A‖, ") +
+                      parts.join("; ") + ". ") +
            (alike ? ""
-                  : "The two have different paths or sizes, so their coefficients cannot be compared as a "
+                  : "The two have different paths, sizes or units, so their coefficients cannot be compared "
+                    "as a "
                     "whole.");
 }
 
@@ -175,11 +188,13 @@ Comparison::Comparison(const MapSet& pinned, const MapSet& current, const Motion
     const Joined coefficients(a.map, b.map);
     maps = painter.exhibits({title(0, name(pinned)), title(1, name(current)), "B − A in " + name(current)},
                             a.map, b.map, {place_of(a.of_map), place_of(b.of_map)},
-                            current.scale(coefficients.distribution()));
+                            current.scale(coefficients.distribution()), current.change_of_units().isEmpty());
     const Path* const path = current.path(current.current());
     const Path* const pinned_path = pinned.path(pinned.current());
     if (name(pinned) != name(current)) {
         maps[2] = {"B − A", {}, {}, "A has no such path."};
+    } else if (pinned.change_of_units() != current.change_of_units()) {
+        maps[2] = {"B − A", {}, {}, "Their units differ, so there is no difference to show."};
     } else if (path != nullptr && pinned_path != nullptr && *path != *pinned_path) {
         maps[2] = {"B − A",
                    {},

@@ -1,6 +1,5 @@
 #include "ui/explorer/contrast_pane.h"
 
-#include <QBoxLayout>
 #include <cmath>
 
 #include "ui/document/text.h"

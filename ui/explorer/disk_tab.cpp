@@ -110,7 +110,9 @@ void DiskTab::show_values() {
     }
     caption_->setText(
         QString("%1, channel %2, %3")
-            .arg(maps.image_name(), QString::number(maps.view().channel),
+            .arg(maps.image_name(),
+                 QString::number(maps.view().channel) +
+                     (maps.change_of_units().isEmpty() ? "" : ", after " + maps.change_of_units()),
                  sample ? QString("at row %1, column %2 of the maps.").arg(sample->y()).arg(sample->x())
                         : "averaged over the image." + holes_in_words(*maps.outcome().image)));
     for (std::size_t side = 0; side < disks_.size(); ++side) {

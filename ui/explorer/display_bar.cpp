@@ -30,8 +30,8 @@ DisplayBar::DisplayBar(const Viewing& viewing, Document& document)
     batch_index_->setPrefix("Page ");
     batch_index_->setMaximum(0);
     section_->setMaxVisibleItems(24);
-    setLayout(row_of({batch_index_, channel_, step_, section_, nullptr, colours_, contrast_, timings_}));
-    layout()->setContentsMargins(4, 0, 4, 0);
+    setLayout(row_of({batch_index_, channel_, step_, section_, nullptr, colours_, contrast_, timings_},
+                     QMargins(4, 0, 4, 0)));
     connect(batch_index_, &QSpinBox::valueChanged, this,
             [this](int index) { view.set(&ViewSettings::batch_index, index); });
     connect(channel_, &QComboBox::activated, this,

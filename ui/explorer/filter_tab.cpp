@@ -1,11 +1,8 @@
-#include <QBoxLayout>
-
 #include "engine/analysis/filter_responses.h"
 #include "engine/render/colour_map.h"
 #include "ui/controls/images.h"
 #include "ui/document/text.h"
 #include "ui/explorer/filter_exhibits.h"
-#include "ui/explorer/shape_sliders.h"
 #include "ui/explorer/tabs.h"
 
 namespace scatterscope::ui {

@@ -155,6 +155,7 @@ Exhibit MapSet::exhibit(Index map) const {
             Legend::of_scale(colours),
             (has_paths() ? in_words(outcome_->paths().bank, *path(map))
                          : QString("%1 × %2 samples.").arg(values().rows()).arg(values().columns())) +
+                (change_of_units().isEmpty() ? "" : " Shown after " + change_of_units() + ".") +
                 (std::ranges::any_of(values().plane<float>(plane(map)),
                                      [](float value) { return std::isnan(value); })
                      ? " Grey is NaN."
@@ -192,6 +193,17 @@ QRectF place_of(const Signature& signature) {
     return {columns.at(-0.5) + 0.5, rows.at(-0.5) + 0.5,
             columns.spacing * static_cast<double>(signature.columns().length),
             rows.spacing * static_cast<double>(signature.rows().length)};
+}
+
+QString MapSet::change_of_units() const {
+    QStringList titles;
+    for (const Step& step : std::span(outcome_->result.request.steps)
+                                .subspan(has_paths() ? outcome_->transform_position() : 0)) {
+        if (step.role() == StepRole::Pointwise) {
+            titles += qt(step.definition->title).toLower();
+        }
+    }
+    return titles.join(" and ");
 }
 
 }  // namespace scatterscope::ui

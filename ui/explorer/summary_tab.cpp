@@ -1,7 +1,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
-#include <QVBoxLayout>
 
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
@@ -100,6 +99,7 @@ void SummaryTab::show_images(const MapSet& maps) {
     }
     note_->setText(
         QString(explanation) +
+        (maps.change_of_units().isEmpty() ? "" : " They are taken before " + maps.change_of_units() + ".") +
         (paths.size() > most_images
              ? QString(" The first %1 images are shown. Open them as a data set to see all.").arg(most_images)
              : QString(" Open more images, or a data set, to set them side by side.")) +

@@ -5,6 +5,7 @@
 #include "ui/document/study.h"
 #include "ui/explorer/covariance_view.h"
 #include "ui/explorer/outcome_view.h"
+#include "ui/explorer/shape_sliders.h"
 #include "ui/explorer/summary_bands.h"
 #include "ui/plots/chart_row.h"
 #include "ui/plots/chart_view.h"
@@ -14,8 +15,6 @@
 #include "ui/viewer/sheet_view.h"
 
 namespace scatterscope::ui {
-
-class ShapeSliders;
 
 /// What a caption must add about means over an image's holes, after a space. Usually empty.
 QString holes_in_words(const LoadedImage& image);

@@ -2,7 +2,6 @@
 
 #include "engine/profile/summary.h"
 #include "ui/document/text.h"
-#include "ui/plots/chart_view.h"
 #include "ui/profiler/profile_charts.h"
 #include "ui/profiler/table_view.h"
 

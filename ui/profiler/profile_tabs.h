@@ -6,10 +6,9 @@
 #include "ui/controls/common_widgets.h"
 #include "ui/document/profiler.h"
 #include "ui/document/view.h"
+#include "ui/plots/chart_view.h"
 
 namespace scatterscope::ui {
-
-class ChartView;
 
 /// The views of the selected run, and of all the runs. Only the one in front is kept up to date.
 class ProfileTabs : public QTabWidget {

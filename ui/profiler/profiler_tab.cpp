@@ -8,9 +8,7 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
-#include "ui/profiler/benchmark_form.h"
 #include "ui/profiler/profile_tabs.h"
-#include "ui/profiler/run_list.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -8,11 +8,10 @@
 #include "ui/document/profiler.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/plots/chart_view.h"
+#include "ui/profiler/benchmark_form.h"
+#include "ui/profiler/run_list.h"
 
 namespace scatterscope::ui {
-
-class BenchmarkForm;
-class RunList;
 
 /// The Profiler tab: what to time, the list of runs, and their views.
 class ProfilerTab : public QWidget, public Tab {

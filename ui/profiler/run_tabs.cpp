@@ -7,7 +7,6 @@
 #include "engine/profile/summary.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
-#include "ui/plots/chart_view.h"
 #include "ui/profiler/icicle.h"
 #include "ui/profiler/profile_charts.h"
 #include "ui/profiler/profile_tabs.h"

@@ -1,7 +1,6 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/images.h"
-#include "ui/document/row_images.h"
 #include "ui/document/text.h"
 #include "ui/study/study_tab.h"
 

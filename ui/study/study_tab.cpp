@@ -2,7 +2,6 @@
 
 #include <QFileInfo>
 
-#include "ui/controls/remedy_buttons.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

@@ -6,7 +6,9 @@
 #include <QTabWidget>
 
 #include "ui/controls/common_widgets.h"
+#include "ui/controls/remedy_buttons.h"
 #include "ui/document/document.h"
+#include "ui/document/row_images.h"
 #include "ui/document/study.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/plots/chart_view.h"
@@ -16,9 +18,6 @@
 #include "ui/viewer/picture_card.h"
 
 namespace scatterscope::ui {
-
-class RemedyButtons;
-class RowImages;
 
 /// What a score assumes, with each sentence on a new line.
 QString notes_of(const Score& score);

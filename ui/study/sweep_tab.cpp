@@ -1,5 +1,4 @@
 #include <QComboBox>
-#include <QVBoxLayout>
 
 #include "engine/core/text.h"
 #include "ui/document/text.h"

@@ -7,8 +7,6 @@
 
 namespace scatterscope::ui {
 
-class PlainLabel;
-
 /// A picture with all that is needed to read it.
 struct Exhibit {
     QString title;

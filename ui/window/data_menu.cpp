@@ -1,6 +1,4 @@
 #include <QInputDialog>
-#include <QMainWindow>
-#include <QMenuBar>
 #include <QPainter>
 
 #include "ui/document/text.h"

@@ -1,7 +1,5 @@
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QMainWindow>
-#include <QMenuBar>
 
 #include "ui/window/menus.h"
 

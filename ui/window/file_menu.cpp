@@ -1,7 +1,3 @@
-#include <QMainWindow>
-#include <QMenuBar>
-#include <QToolBar>
-
 #include "ui/controls/pickers.h"
 #include "ui/document/text.h"
 #include "ui/explorer/tabs.h"

@@ -5,7 +5,6 @@
 #include <QDropEvent>
 #include <QScreen>
 #include <QSplitter>
-#include <QToolBar>
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/remedy_buttons.h"

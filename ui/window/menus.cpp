@@ -1,6 +1,5 @@
 #include "ui/window/menus.h"
 
-#include <QMenuBar>
 #include <QMessageBox>
 #include <QToolButton>
 

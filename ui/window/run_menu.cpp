@@ -1,7 +1,3 @@
-#include <QMainWindow>
-#include <QMenuBar>
-#include <QToolBar>
-
 #include "ui/profiler/profiler_tab.h"
 #include "ui/window/menus.h"
 

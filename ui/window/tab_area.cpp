@@ -5,14 +5,6 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/theme.h"
-#include "ui/explorer/compare_tab.h"
-#include "ui/explorer/contrast_pane.h"
-#include "ui/explorer/display_bar.h"
-#include "ui/explorer/inspector.h"
-#include "ui/explorer/tabs.h"
-#include "ui/profiler/profiler_tab.h"
-#include "ui/study/study_tab.h"
-#include "ui/synthesis/synthesis_tab.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -6,22 +6,21 @@
 #include <QTabBar>
 #include <QWidget>
 
+#include "ui/explorer/compare_tab.h"
+#include "ui/explorer/contrast_pane.h"
+#include "ui/explorer/display_bar.h"
+#include "ui/explorer/inspector.h"
 #include "ui/explorer/outcome_view.h"
+#include "ui/explorer/tabs.h"
+#include "ui/profiler/profiler_tab.h"
+#include "ui/study/study_tab.h"
+#include "ui/synthesis/synthesis_tab.h"
 #include "ui/viewer/camera.h"
 #include "ui/window/workbench.h"
 
 namespace scatterscope::ui {
 
-class CoefficientTab;
-class CompareTab;
-class ContrastPane;
-class DisplayBar;
 class Figure;
-class Inspector;
-class QuickTimings;
-class ProfilerTab;
-class StudyTab;
-class SynthesisTab;
 
 /// The tabs, grouped by what people come to do, with the parts that only some of them show: the display bar,
 /// the inspector, the contrast and the quick timings.

@@ -1,6 +1,4 @@
 #include <QActionGroup>
-#include <QMainWindow>
-#include <QMenuBar>
 
 #include "ui/controls/theme.h"
 #include "ui/explorer/tabs.h"

@@ -35,7 +35,12 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
             emit messages.error({});
         }
     });
-    connect(&library, &ImageLibrary::refused, &messages, &Messages::error);
+    connect(&library, &ImageLibrary::refused, this, [this](const QString& message, const Remedy& remedy) {
+        if (library.is_stale()) {
+            recompute(false);
+        }
+        emit messages.error(message, remedy);
+    });
     // A mask or an option that the image on screen cannot take may be just what the data set needs.
     connect(&library, &ImageLibrary::refused, &study, &Study::reopened, Qt::QueuedConnection);
     connect(&study, &Study::changed, this, [this] {
@@ -137,7 +142,10 @@ void Workbench::recompute(bool now) {
         emit messages.forecast(QString("Output %1, with about %2 of memory")
                                    .arg(qt(format_shape(outline.signatures.back().shape(), " × ")),
                                         qt(format_bytes(outline.bytes))));
-        if (now) {
+        if (now && library.is_stale() && !library.runner().busy()) {
+            library.open(
+                {library.current()->path});  // That gives the result, or says again why there is none.
+        } else if (now && !library.is_stale()) {
             preview.order({{request,
                             library.current(),
                             {view.settings().batch_index, view.settings().channel, view.visible}}});

@@ -153,9 +153,8 @@ constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> ch
      {"the fused kernels", fused_kernels_pass},
      {"scattering on cuFFT", cufft_passes},
      {"the covariance", covariance_passes},
-
      {"the copying of tiles", tiles_pass},
-     {"the kernels of masks, losses and pointwise steps", items_pass}}};
+     {"the kernels of masks and losses", items_pass}}};
 
 }  // namespace
 

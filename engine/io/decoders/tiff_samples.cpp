@@ -10,7 +10,6 @@
 #include <map>
 #include <pugixml.hpp>
 
-#include "engine/core/text.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {

@@ -40,8 +40,7 @@ std::vector<Path> PathOrder::list() const {
     const Cascade all = cascade(0);
     std::vector<Path> paths(1);
     for (const auto& [shorter, wavelet] : std::span(all.paths).subspan(1)) {
-        paths.push_back(Path(paths[shorter]));
-        paths.back().wavelets.push_back(bank.wavelet(wavelet));
+        paths.emplace_back(paths[shorter]).wavelets.push_back(bank.wavelet(wavelet));
     }
     return paths;
 }

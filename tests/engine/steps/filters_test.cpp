@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "engine/steps/scatter/filters.h"
 
 #include <gtest/gtest.h>
@@ -137,14 +139,16 @@ Shape levels_of_a_signals_bank(int octaves, int each) {
     const double ratio = std::pow(2, 1.0 / each);
     const double narrowest = 0.1 / std::pow(2, octaves);
     double centre = std::max(0.35, 1 / (1 + std::pow(ratio, 3)));
-    double width = centre * (ratio - 1) / ((ratio + 1) * std::sqrt(std::log(2)));
+    double width = centre * (ratio - 1) / ((ratio + 1) * std::sqrt(std::numbers::ln2));
     Shape levels;
     const auto add = [&](double xi, double sigma) {
         levels.push_back(std::lround(std::floor(-std::log2(std::min(xi + 5 * sigma, 0.5)))) - 1);
     };
-    for (add(centre, width); width > ratio * narrowest; add(centre, width)) {
+    add(centre, width);
+    while (width > ratio * narrowest) {
         centre /= ratio;
         width /= ratio;
+        add(centre, width);
     }
     for (int q = 1; q < each; ++q) {
         add(centre * (1 - 1.0 * q / each), narrowest);
