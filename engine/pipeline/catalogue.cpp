@@ -7,9 +7,11 @@
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/mask_plans.h"
+#include "engine/backends/pointwise_plan.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/core/text.h"
 #include "engine/steps/covariance/covariance_step.h"
+#include "engine/steps/log/log_step.h"
 #include "engine/steps/pool/pool_step.h"
 #include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
@@ -29,6 +31,7 @@ const std::vector<Listed>& list_of_steps() {
         {&scatter_step(), {reference::scatter(), cpu::scatter(), cuda::scatter()}},
         {&pool_step(), {reference::pool(), cpu::pool(), cuda::pool()}},
         {&covariance_step(), {reference::covariance(), cpu::covariance(), cuda::covariance()}},
+        {&log_step(), pointwise<logarithm_of>()},
         {&fft_step(), {.reference = fft_on_fftw(), .cuda = fft_on_cufft()}},
         {&net_step(), {.cpu = net_on_onednn(), .cuda = net_on_cudnn()}},
     };

@@ -6,6 +6,7 @@
 #include "engine/backends/cuda/module/kernels/cufft_low_pass.cu"
 #include "engine/backends/cuda/module/kernels/global_means.cu"
 #include "engine/backends/cuda/module/kernels/items.cu"
+#include "engine/backends/cuda/module/kernels/log.cu"
 #include "engine/backends/cuda/module/kernels/long_windows.cu"
 #include "engine/backends/cuda/module/kernels/maximum_gradient.cu"
 #include "engine/backends/cuda/module/kernels/peak.cu"

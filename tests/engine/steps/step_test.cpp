@@ -43,7 +43,7 @@ TEST(Step, RefusalsNameTheCauseAndWhatWouldWork) {
     std::ranges::transform(step_definitions(), std::back_inserter(names), &StepDefinition::name);
     const std::vector<std::pair<std::string, std::string>> cases{
         {"blur", "there is no step 'blur'; use " + list_alternatives(names)},
-        {"blur", "use resize, scatter, pool, covariance, fft"},
+        {"blur", "use resize, scatter, pool, covariance, log, fft"},
         {"scatter:border=wrap", "border must be reflect, zero or periodic, not 'wrap'"},
         {"scatter:Q=2", "there is no key 'Q'; use J, L, order"},
         {"scatter:J=0", "J must be a whole number from 1 to 16, not '0'"},
