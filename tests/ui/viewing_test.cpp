@@ -365,7 +365,19 @@ TEST(SummaryBands, MissingMeansAreNotCalledConstant) {
     }
 }
 
-TEST_F(Viewing, ComparesWithABaselineAndWithAMovedImage) {
+TEST_F(Viewing, ComparesLogarithmsByTheirDifferenceAndNotWithOtherUnits) {
+    open_small({"scatter:J=2,L=2", "log"});
+    press("Ctrl+B");
+    show_tab("Compare");
+    QTest::keyClick(&find("shift"), Qt::Key_Right);
+    wait_for_result();
+    EXPECT_THAT(visible_text("verdict"), testing::ContainsRegex("all coefficients by 0[.][0-9]+ RMS"));
+    window->bench().document.set_steps(parse_steps({"scatter:J=2,L=2"}));
+    wait_for_result();
+    EXPECT_THAT(visible_text("verdict"), testing::HasSubstr("cannot be compared"));
+}
+
+TEST_F(Viewing, ComparesWithAPinnedResultAndWithAMovedImage) {
     open_small();
     press("Ctrl+B");
     choose("backend", "reference");

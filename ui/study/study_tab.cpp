@@ -77,7 +77,7 @@ void StudyTab::offer(const QList<QAction*>& ways_to_open) {
         connect(button, &QPushButton::clicked, action, &QAction::trigger);
         buttons->addWidget(button);
     }
-    buttons->addStretch();
+    buttons->addStretch(1);
     auto* const words = new PlainLabel(
         PlainLabel::Tone::Normal,
         "Open or drop a data set, to see how its groups differ and which settings tell them apart.");

@@ -70,8 +70,9 @@ TEST(Recording, TimeWithoutACoreIsChargedToSchedulingAndNotToTheStageThatLostIt)
         });
         TeamTimer timer(1);
         timer.record(recording, [&] {
-            const double start = thread_time_ms();
             timer.begin_step("step", Pass::Forward);
+            const double start =
+                thread_time_ms();  // Inside the step, since this call may give the core away.
             while (thread_time_ms() - start < work_ms) {
             }
             end_phase(Phase::Fft);
