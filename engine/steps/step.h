@@ -39,6 +39,10 @@ struct StepTraits {
     [[nodiscard]] bool lists_moments() const { return path_count > 0 && !scatters(); }
 };
 
+inline Signature unchanged(const Settings& /*settings*/, Signature input) {
+    return input;
+}
+
 /// What a step means, for every back end. Callers ask this, and never which step it is.
 struct StepDefinition {
     std::string name;
@@ -53,9 +57,7 @@ struct StepDefinition {
     std::string starting_settings;  ///< What the window offers before the user has chosen.
 
     /// Refuses settings that do not fit the input.
-    Signature (*output)(const Settings&, Signature input) = [](const Settings&, Signature same) {
-        return Signature(std::move(same));
-    };
+    Signature (*output)(const Settings&, Signature input) = unchanged;
     /// Floating-point operations by the count in docs/profiling.md, which no back end affects.
     double (*flops)(const Settings&, const Shape& input) = [](const Settings&, const Shape&) { return 0.0; };
     StepTraits (*traits)(const Settings&) = [](const Settings&) { return StepTraits(); };
