@@ -47,6 +47,15 @@ set_source_files_properties(${simd_sources} PROPERTIES
   COMPILE_DEFINITIONS "${SCATTERSCOPE_HIGHWAY_DEFINITIONS}" SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(scatterscope_backends PRIVATE hwy::hwy)
 
+# The tuned steps once more, for float64.
+file(GLOB_RECURSE tuned_sources CONFIGURE_DEPENDS backends/cpu/*.cpp)
+list(FILTER tuned_sources EXCLUDE REGEX "/(peak|simd|factorisation).cpp$")
+add_library(scatterscope_float64 OBJECT ${tuned_sources})
+compile_by_folder(scatterscope_float64)
+target_compile_definitions(scatterscope_float64 PRIVATE SCATTERSCOPE_FLOAT64)
+target_link_libraries(scatterscope_float64 PRIVATE scatterscope_steps hwy::hwy)
+target_sources(scatterscope_backends PRIVATE $<TARGET_OBJECTS:scatterscope_float64>)
+
 add_subdirectory(backends/cuda/module)
 add_subdirectory(rivals/onednn)
 add_subdirectory(api)

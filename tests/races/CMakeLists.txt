@@ -7,7 +7,7 @@ foreach(layer core steps backends pipeline)
   get_target_property(sources scatterscope_${layer} SOURCES)
   list(APPEND shared_code ${sources})
 endforeach()
-list(FILTER shared_code EXCLUDE REGEX /engine/backends/cuda/)
+list(FILTER shared_code EXCLUDE REGEX "/engine/backends/cuda/|TARGET_OBJECTS")
 
 add_executable(race_tests
   ${shared_code} ../engine/api/shared_plans_test.cpp ../engine/core/parallel_test.cpp ../engine/pipeline/worker_test.cpp)

@@ -6,11 +6,11 @@
 #include "engine/backends/cpu/processor.h"
 #include "engine/core/errors.h"
 
-/// The tuned back end: float32, SIMD chosen at run time, and results that do not depend on the thread count.
+/// The tuned back end: SIMD chosen at run time, and results that do not depend on the thread count.
 namespace scatterscope::cpu {
 
 inline Backend backend() {
-    Backend result{.name = "cpu", .description = "tuned SIMD kernels, in float32"};
+    Backend result{.name = "cpu", .description = "tuned SIMD kernels, in float32 or float64", .float64 = true};
     const char* const cap = std::getenv("SCATTERSCOPE_SIMD");
     try {
         if (cap != nullptr && *cap != '\0') {
@@ -23,9 +23,28 @@ inline Backend backend() {
     return result;
 }
 
-StepImplementation resize();
-StepImplementation scatter();
-StepImplementation pool();
-StepImplementation covariance();
+namespace float32 {
+StepImplementation resize(), scatter(), pool(), covariance();
+}
+namespace float64 {
+StepImplementation resize(), scatter(), pool(), covariance();
+}
+
+/// Passes each key to the code that was compiled for its type.
+template <StepImplementation (*ForFloat32)(), StepImplementation (*ForFloat64)()>
+StepImplementation by_type() {
+    static constexpr auto of = [](const PlanKey& key) {
+        return key.dtype == DType::Float64 ? ForFloat64() : ForFloat32();
+    };
+    StepImplementation either = ForFloat32();
+    either.estimate = [](const PlanKey& key, Index batch, int threads) { return of(key).estimate(key, batch, threads); };
+    either.plan = [](const PlanKey& key, int threads, const Job& job) { return of(key).plan(key, threads, job); };
+    return either;
+}
+
+inline constexpr auto resize = by_type<float32::resize, float64::resize>;
+inline constexpr auto scatter = by_type<float32::scatter, float64::scatter>;
+inline constexpr auto pool = by_type<float32::pool, float64::pool>;
+inline constexpr auto covariance = by_type<float32::covariance, float64::covariance>;
 
 }  // namespace scatterscope::cpu

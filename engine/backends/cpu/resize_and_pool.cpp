@@ -6,7 +6,7 @@
 #include "engine/steps/pool/pool_step.h"
 #include "engine/steps/resize/resize_step.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 /// Resizing and average pooling.
@@ -25,13 +25,13 @@ public:
 
     void forward(const Forward& arrays, const Context& context) const override {
         filter(Pass::Forward)
-            .apply(static_cast<const float*>(arrays.input), static_cast<float*>(arrays.output), context);
+            .apply(static_cast<const Real*>(arrays.input), static_cast<Real*>(arrays.output), context);
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
         filter(Pass::Backward)
-            .apply(static_cast<const float*>(arrays.output_gradient),
-                   static_cast<float*>(arrays.input_gradient), context);
+            .apply(static_cast<const Real*>(arrays.output_gradient),
+                   static_cast<Real*>(arrays.input_gradient), context);
     }
 
 private:
@@ -56,8 +56,8 @@ public:
     }
 
     void forward(const Forward& arrays, const Context& context) const override {
-        const auto* const input = static_cast<const float*>(arrays.input);
-        auto* const output = static_cast<float*>(arrays.output);
+        const auto* const input = static_cast<const Real*>(arrays.input);
+        auto* const output = static_cast<Real*>(arrays.output);
         if (arrays.indices != nullptr) {
             locator_.apply(input, output, arrays.indices, context);
         } else {
@@ -104,4 +104,4 @@ StepImplementation pool() {
     return {estimate<pool_table_bytes>, plan_pool, true};
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

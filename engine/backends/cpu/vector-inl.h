@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/core/shape.h"
+#include "engine/backends/cpu/precision.h"
 
 // Loops of known length over arrays of vectors must unroll, and lambdas that pass vectors must inline, for
 // those to live in registers. Instrumented builds gain nothing from that, and take minutes over it.
@@ -26,18 +26,25 @@
 #define SCATTERSCOPE_INLINED HWY_ATTR __attribute__((always_inline))
 #endif
 
+// For the few instructions that Highway 1.0 lacks.
+#ifdef SCATTERSCOPE_FLOAT64
+#define SCATTERSCOPE_AVX512(name) _mm512_##name##_pd
+#else
+#define SCATTERSCOPE_AVX512(name) _mm512_##name##_ps
+#endif
+
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::ScalableTag<float>;
+using Tag = hn::ScalableTag<Real>;
 using Vector = hn::Vec<Tag>;
 
 constexpr Tag tag;
 constexpr Index lanes = hn::MaxLanes(tag);
 
-HWY_INLINE Vector splat(float value) {
+HWY_INLINE Vector splat(Real value) {
     return hn::Set(tag, value);
 }
 
@@ -54,24 +61,24 @@ HWY_INLINE void with_short_count(Index count, const Function& function) {
 }
 
 /// Reads the first `count` lanes and nothing beyond them. The rest are zero.
-HWY_INLINE Vector load_first(const float* source, Index count) {
+HWY_INLINE Vector load_first(const Real* source, Index count) {
     if constexpr (HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2) {
         return hn::MaskedLoad(hn::FirstN(tag, count), tag, source);
     } else {
-        std::array<float, lanes> values{};
+        std::array<Real, lanes> values{};
         std::copy_n(source, std::min(count, lanes), values.begin());
         return hn::LoadU(tag, values.data());
     }
 }
 
 /// Writes the first `count` lanes and nothing beyond them.
-HWY_INLINE void store_first(Vector vector, Index count, float* target) {
+HWY_INLINE void store_first(Vector vector, Index count, Real* target) {
     if (count >= lanes) {
         hn::StoreU(vector, tag, target);
     } else if constexpr (HWY_TARGET == HWY_AVX3) {
         hn::BlendedStore(vector, hn::FirstN(tag, count), tag, target);
     } else {
-        std::array<float, lanes> values;
+        std::array<Real, lanes> values;
         hn::StoreU(vector, tag, values.data());
         // `copy_n` would become a call, or a string instruction, which costs more than these few lanes.
         SCATTERSCOPE_UNROLL
@@ -83,7 +90,7 @@ HWY_INLINE void store_first(Vector vector, Index count, float* target) {
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -5,18 +5,9 @@
 
 #include "engine/core/job.h"
 #include "engine/core/region.h"
-#include "engine/steps/scatter/gabor.h"
+#include "engine/steps/scatter/negligible.h"
 
 namespace scatterscope {
-
-/// A gain this far below the peak of 1 is lost in the rounding of a float32 FFT.
-constexpr double negligible_gain = 1e-7;
-
-/// Smaller weights are stored as zero, because their products could be subnormal, which is slow.
-constexpr double vanishing_weight = 1e-12;
-
-/// A Gaussian this many standard deviations from its centre is well below `negligible_gain`.
-constexpr double float32_reach = 6;
 
 /// Where a spectrum goes: `rows` × `columns` values, with zero frequency first as in a DFT.
 struct SpectrumGrid {

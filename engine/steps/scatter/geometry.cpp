@@ -55,7 +55,7 @@ Filterings::Filterings(const Cascade& cascade) : of_layer(1) {
     }
 }
 
-void Filterings::for_each_wavelet(const ScatterGeometry& geometry, int threads, const Job& job,
+void Filterings::for_each_wavelet(const ScatterGeometry& geometry, double reach, int threads, const Job& job,
                                   const Visit& visit) const {
     const FilterBank& bank = geometry.bank();
     std::vector<Buffer<double>> scratch(threads);
@@ -67,7 +67,7 @@ void Filterings::for_each_wavelet(const ScatterGeometry& geometry, int threads, 
             spectrum.values = scratch[worker].span();
         }
         const Wavelet wavelet = bank.wavelet(number);
-        spectrum = wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), spectrum, job, float32_reach);
+        spectrum = wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), spectrum, job, reach);
         for (Index filtering = 0; filtering < std::ssize(all); ++filtering) {
             if (all[filtering].scale == wavelet.j) {
                 job.check();

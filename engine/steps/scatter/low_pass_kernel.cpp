@@ -8,9 +8,6 @@
 namespace scatterscope {
 namespace {
 
-// The share of the kernel's norm that its dropped tails may hold: a few float32 roundings.
-constexpr double negligible_tail = 5e-7;
-
 std::vector<double> cropped_gains(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level) {
     const std::vector<double> whole = low_pass_spectrum(geometry.bank().low_pass(), axis.padded);
     const Index length = axis.length(level);
@@ -31,7 +28,7 @@ std::vector<double> kernel_of(const std::vector<double>& gains) {
     return kernel;
 }
 
-Index reach_of(const std::vector<double>& kernel) {
+Index reach_of(const std::vector<double>& kernel, double negligible_tail) {
     const double energy = std::inner_product(kernel.begin(), kernel.end(), kernel.begin(), 0.0);
     double dropped = 0;
     Index reach = std::ssize(kernel) / 2;
@@ -46,11 +43,11 @@ Index reach_of(const std::vector<double>& kernel) {
 
 }  // namespace
 
-LowPassKernel::LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level) {
+LowPassKernel::LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level, const Negligible& negligible) {
     if (geometry.average == Average::Local) {
         gains = cropped_gains(geometry, axis, level);
         taps = kernel_of(gains);
-        reach = reach_of(taps);
+        reach = reach_of(taps, negligible.tail);
         return;
     }
     taps.resize(axis.length(level));

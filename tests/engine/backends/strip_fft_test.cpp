@@ -13,9 +13,9 @@ SCATTERSCOPE_ON_EVERY_TARGET(StripFft);
 
 /// The relative L2 error of the last lane against FFTW in double precision.
 double error_at(Index length) {
-    const cpu::ScatterKernels kernels = cpu::scatter_kernels();
+    const cpu::float32::ScatterKernels kernels = cpu::float32::scatter_kernels();
     const Index lanes = kernels.lanes;
-    const cpu::StripFft fft(length, lanes);
+    const cpu::float32::StripFft fft(length, lanes);
     const Tensor source = random_tensor({length, 2 * lanes}, DType::Float32, length);
     Buffer<float> target(source.size());
     Buffer<float> scratch(fft.scratch_rows * 2 * lanes);
@@ -26,7 +26,7 @@ double error_at(Index length) {
     };
     Buffer<std::complex<double>> expected(length);
     for (Index row = 0; row < length; ++row) {
-        expected[row] = last_lane(&source.values<float>()[cpu::row_offset(row, lanes)]);
+        expected[row] = last_lane(&source.values<float>()[cpu::float32::row_offset(row, lanes)]);
     }
     FftwPlan<double>(1, length, FftDirection::Forward).execute(expected.data());
     double error = 0;

@@ -7,7 +7,7 @@
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/edge_jumps.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 /// One thread's 2-D FFTs, and room for a wavelet transform.
@@ -16,29 +16,29 @@ public:
     Transformer(const CovarianceTables& tables, Workspace& memory, const Job& job)
         : tables_(tables),
           job_(job),
-          convolved_(memory.take<float>(tables.plane_floats)),
-          between_(memory.take<float>(tables.plane_floats)),
-          strip_(memory.take<float>(std::max(tables.space.strip_floats, tables.frequency.strip_floats))),
-          scratch_(memory.take<float>(
+          convolved_(memory.take<Real>(tables.plane_reals)),
+          between_(memory.take<Real>(tables.plane_reals)),
+          strip_(memory.take<Real>(std::max(tables.space.strip_reals, tables.frequency.strip_reals))),
+          scratch_(memory.take<Real>(
               row_offset(std::max(tables.space.fft.scratch_rows, tables.frequency.fft.scratch_rows),
                          tables.strip_kernels.lanes))) {}
 
-    void to_space(float* plane) const { transform(plane, tables_.frequency, tables_.space, 1, 1); }
+    void to_space(Real* plane) const { transform(plane, tables_.frequency, tables_.space, 1, 1); }
 
-    void to_frequency(float* plane) const {
-        const float scale = 1 / static_cast<float>(tables_.rows * tables_.columns);
+    void to_frequency(Real* plane) const {
+        const Real scale = 1 / static_cast<Real>(tables_.rows * tables_.columns);
         transform(plane, tables_.space, tables_.frequency, scale, -scale);
     }
 
-    void add_filtered(const float* spectrum, Index wavelet, float* target) const {
+    void add_filtered(const Real* spectrum, Index wavelet, Real* target) const {
         for (Index piece = 0; piece < tables_.piece_count(wavelet); ++piece) {
             tables_.kernels.add_weighted(1, spectrum, tables_.piece(wavelet, piece, false), target);
         }
     }
 
     /// It lasts until the next call.
-    [[nodiscard]] float* convolve(const float* spectrum, Index wavelet) const {
-        std::fill_n(convolved_, tables_.plane_floats, 0.0F);
+    [[nodiscard]] Real* convolve(const Real* spectrum, Index wavelet) const {
+        std::fill_n(convolved_, tables_.plane_reals, Real{0});
         add_filtered(spectrum, wavelet, convolved_);
         end_phase(Phase::Filter);
         to_space(convolved_);
@@ -46,28 +46,28 @@ public:
     }
 
 private:
-    void transform(float* plane, const StripGrid& from, const StripGrid& to, float re, float im) const {
+    void transform(Real* plane, const StripGrid& from, const StripGrid& to, Real re, Real im) const {
         const ScatterKernels& kernels = tables_.strip_kernels;
         for (Index strip = 0; strip < from.strips; ++strip) {
             job_.check();
-            kernels.fft(from.fft, plane + strip * from.strip_floats, strip_, scratch_);
+            kernels.fft(from.fft, plane + strip * from.strip_reals, strip_, scratch_);
             kernels.transpose_strip(strip_, from.fft.output_rows,
                                     between_ + row_offset(strip * kernels.lanes, kernels.lanes),
-                                    to.strip_floats);
+                                    to.strip_reals);
         }
         for (Index strip = 0; strip < to.strips; ++strip) {
-            kernels.fft(to.fft, between_ + strip * to.strip_floats, strip_, scratch_);
-            tables_.kernels.order_rows(strip_, to.fft.output_rows, re, im, plane + strip * to.strip_floats);
+            kernels.fft(to.fft, between_ + strip * to.strip_reals, strip_, scratch_);
+            tables_.kernels.order_rows(strip_, to.fft.output_rows, re, im, plane + strip * to.strip_reals);
         }
         end_phase(Phase::Fft);
     }
 
     const CovarianceTables& tables_;
     const Job& job_;
-    float* convolved_;
-    float* between_;
-    float* strip_;
-    float* scratch_;
+    Real* convolved_;
+    Real* between_;
+    Real* strip_;
+    Real* scratch_;
 };
 
 /// Takes one plane at a time, on `threads` threads that share out its wavelets.
@@ -78,28 +78,28 @@ public:
           layout_(tables.moments),
           job_(job),
           moments_(memory.take<double>(layout_.moment_count())),
-          moment_gradients_(memory.take<float>(pass == Pass::Backward ? layout_.moment_count() : 0)),
+          moment_gradients_(memory.take<Real>(pass == Pass::Backward ? layout_.moment_count() : 0)),
           transformers_(make_workers(threads, memory, [&] { return Transformer(tables, memory, job); })) {
         // The gap keeps the same frequency of different signals out of one set of the cache.
         constexpr Index gap = 320;
         for (int signal = 0; signal <= layout_.wavelets; ++signal) {
-            spectra_.push_back(memory.take<float>(tables.plane_floats + gap));
-            gradients_.push_back(memory.take<float>(pass == Pass::Backward ? tables.plane_floats + gap : 0));
+            spectra_.push_back(memory.take<Real>(tables.plane_reals + gap));
+            gradients_.push_back(memory.take<Real>(pass == Pass::Backward ? tables.plane_reals + gap : 0));
         }
     }
 
-    void forward(const float* plane, float* entries) {
+    void forward(const Real* plane, Real* entries) {
         measure(plane);
         for (int entry = 0; entry < layout_.entry_count; ++entry) {
-            entries[entry] = static_cast<float>(layout_.entry(moments_, entry));
+            entries[entry] = static_cast<Real>(layout_.entry(moments_, entry));
         }
     }
 
-    void backward(const float* plane, const float* entry_gradients, float* plane_gradient) {
+    void backward(const Real* plane, const Real* entry_gradients, Real* plane_gradient) {
         measure(plane);
         for (int moment = 0; moment < layout_.mean(); ++moment) {
             moment_gradients_[moment] =
-                static_cast<float>(layout_.moment_gradient(moments_, moment, entry_gradients));
+                static_cast<Real>(layout_.moment_gradient(moments_, moment, entry_gradients));
         }
         share_out(layout_.wavelets + 1, [this](Index signal, const Transformer& transformer) {
             gather_gradient(signal);
@@ -107,11 +107,11 @@ public:
                 differentiate_modulus(signal, transformer);
             }
         });
-        float* const total = gradients_.back();
+        Real* const total = gradients_.back();
         for (Index wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
             transformers_.front().add_filtered(gradients_[wavelet], wavelet, total);
         }
-        const float* const of_jumps =
+        const Real* const of_jumps =
             tables_.smooth_border() ? transformers_.front().convolve(total, tables_.edge_filter()) : nullptr;
         transformers_.front().to_space(total);
         if (of_jumps != nullptr) {
@@ -119,7 +119,7 @@ public:
         }
         const auto pixels = static_cast<double>(tables_.rows * tables_.columns);
         for_each_pixel([&](Index pixel, Index place) {
-            plane_gradient[pixel] = static_cast<float>(layout_.pixel_gradient(
+            plane_gradient[pixel] = static_cast<Real>(layout_.pixel_gradient(
                 moments_, pixels, standardised(plane[pixel]), total[place], entry_gradients[0]));
         });
     }
@@ -141,7 +141,7 @@ private:
     [[nodiscard]] Index place_of(Index y, Index x) const {
         const Index lanes = tables_.strip_kernels.lanes;
         const Index turned = wrap(-y, tables_.rows);
-        return turned / lanes * tables_.space.strip_floats + turned % lanes + offset_of(x);
+        return turned / lanes * tables_.space.strip_reals + turned % lanes + offset_of(x);
     }
 
     [[nodiscard]] Index offset_of(Index x) const {
@@ -161,42 +161,42 @@ private:
     }
 
     template <class At>
-    void add_edge_jumps(const At& at, float* signal) const {
+    void add_edge_jumps(const At& at, Real* signal) const {
         for (Index y = 0; y < tables_.rows; ++y) {
             const Index step = y == 0 || y == tables_.rows - 1 ? 1 : tables_.columns - 1;
             for (Index x = 0; x < tables_.columns; x += step) {
                 signal[place_of(y, x)] +=
-                    static_cast<float>(edge_jump(at, y, x, tables_.rows, tables_.columns));
+                    static_cast<Real>(edge_jump(at, y, x, tables_.rows, tables_.columns));
             }
         }
     }
 
-    [[nodiscard]] double standardised(float value) const {
+    [[nodiscard]] double standardised(Real value) const {
         return (value - moments_[layout_.mean()]) / moments_[layout_.deviation()];
     }
 
-    [[nodiscard]] StripRows strip_of(float* signal, Index strip) const {
-        return {signal + strip * tables_.space.strip_floats, tables_.space.natural_rows};
+    [[nodiscard]] StripRows strip_of(Real* signal, Index strip) const {
+        return {signal + strip * tables_.space.strip_reals, tables_.space.natural_rows};
     }
 
-    void measure(const float* plane) {
-        float* const image = spectra_.back();
+    void measure(const Real* plane) {
+        Real* const image = spectra_.back();
         std::fill_n(moments_, layout_.moment_count(), 0.0);
         measure_spread(std::span(plane, tables_.rows * tables_.columns), layout_, moments_);
-        std::fill_n(image, tables_.plane_floats, 0.0F);
+        std::fill_n(image, tables_.plane_reals, Real{0});
         for_each_pixel(
-            [&](Index pixel, Index place) { image[place] = static_cast<float>(standardised(plane[pixel])); });
+            [&](Index pixel, Index place) { image[place] = static_cast<Real>(standardised(plane[pixel])); });
         transformers_.front().to_frequency(image);
         if (tables_.smooth_border()) {
-            float* const jumps = spectra_.front();  // It is free until the first modulus.
-            std::fill_n(jumps, tables_.plane_floats, 0.0F);
+            Real* const jumps = spectra_.front();  // It is free until the first modulus.
+            std::fill_n(jumps, tables_.plane_reals, Real{0});
             add_edge_jumps([&](Index y, Index x) { return standardised(plane[y * tables_.columns + x]); },
                            jumps);
             transformers_.front().to_frequency(jumps);
             transformers_.front().add_filtered(jumps, tables_.edge_filter(), image);
         }
         share_out(layout_.wavelets, [&](Index wavelet, const Transformer& transformer) {
-            float* const convolved = transformer.convolve(image, wavelet);
+            Real* const convolved = transformer.convolve(image, wavelet);
             for (Index strip = 0; strip < tables_.space.strips; ++strip) {
                 const StripRows modulus = strip_of(spectra_[wavelet], strip);
                 tables_.strip_kernels.modulus(strip_of(convolved, strip), modulus);
@@ -216,7 +216,7 @@ private:
             job_.check();
             for (const Index number : tables_.products_of[wavelet]) {
                 const Product& product = layout_.products[number];
-                const std::complex<float> sum =
+                const std::complex<Real> sum =
                     tables_.kernels.product(spectra_[product.first], spectra_[product.second],
                                             tables_.piece(wavelet, piece, product.squared != 0));
                 moments_[2 * number] += sum.real();
@@ -227,13 +227,13 @@ private:
     }
 
     void gather_gradient(Index signal) {
-        std::fill_n(gradients_[signal], tables_.plane_floats, 0.0F);
+        std::fill_n(gradients_[signal], tables_.plane_reals, Real{0});
         for (Index wavelet = 0; wavelet < layout_.wavelets; ++wavelet) {
             const int* const starts = &layout_.use_starts[signal * layout_.wavelets + wavelet];
             for (Index piece = 0; piece < tables_.piece_count(wavelet); ++piece) {
                 job_.check();
                 for (const ProductUse& use : std::span(layout_.uses + starts[0], layout_.uses + starts[1])) {
-                    const float* const parts = &moment_gradients_[2 * Index{use.product}];
+                    const Real* const parts = &moment_gradients_[2 * Index{use.product}];
                     tables_.kernels.add_weighted(
                         {parts[0], use.conjugate != 0 ? -parts[1] : parts[1]}, spectra_[use.other],
                         tables_.piece(wavelet, piece, layout_.products[use.product].squared != 0),
@@ -246,10 +246,10 @@ private:
 
     /// From the gradient of a modulus's spectrum to that of its wavelet transform's.
     void differentiate_modulus(Index wavelet, const Transformer& transformer) {
-        float* const gradient = gradients_[wavelet];
+        Real* const gradient = gradients_[wavelet];
         gradient[0] += moment_gradients_[layout_.modulus_mean(static_cast<int>(wavelet))];
         transformer.to_space(gradient);
-        float* const convolved = transformer.convolve(spectra_.back(), wavelet);
+        Real* const convolved = transformer.convolve(spectra_.back(), wavelet);
         for (Index strip = 0; strip < tables_.space.strips; ++strip) {
             tables_.strip_kernels.modulus_adjoint(strip_of(convolved, strip), strip_of(gradient, strip),
                                                   strip_of(gradient, strip));
@@ -262,10 +262,10 @@ private:
     const MomentTables& layout_;
     const Job& job_;
     double* moments_;
-    float* moment_gradients_;
+    Real* moment_gradients_;
     std::vector<Transformer> transformers_;
-    std::vector<float*> spectra_;  ///< By signal.
-    std::vector<float*> gradients_;
+    std::vector<Real*> spectra_;  ///< By signal.
+    std::vector<Real*> gradients_;
 };
 
 /// Small planes get a thread each. A large one is shared, which also takes less memory.
@@ -286,17 +286,17 @@ public:
     }
 
     void forward(const Forward& arrays, const Context& context) const override {
-        const auto* const input = static_cast<const float*>(arrays.input);
-        auto* const entries = static_cast<float*>(arrays.output);
+        const auto* const input = static_cast<const Real*>(arrays.input);
+        auto* const entries = static_cast<Real*>(arrays.output);
         run(Pass::Forward, context, [&](Worker& worker, Index plane) {
             worker.forward(input + plane * pixels(), entries + plane * tables_.moments.entry_count);
         });
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
-        const auto* const input = static_cast<const float*>(arrays.input);
-        const auto* const entries = static_cast<const float*>(arrays.output_gradient);
-        auto* const gradient = static_cast<float*>(arrays.input_gradient);
+        const auto* const input = static_cast<const Real*>(arrays.input);
+        const auto* const entries = static_cast<const Real*>(arrays.output_gradient);
+        auto* const gradient = static_cast<Real*>(arrays.input_gradient);
         run(Pass::Backward, context, [&](Worker& worker, Index plane) {
             worker.backward(input + plane * pixels(), entries + plane * tables_.moments.entry_count,
                             gradient + plane * pixels());
@@ -340,7 +340,7 @@ MemoryEstimate estimate_covariance(const PlanKey& key, Index batch, int threads)
     const Index planes =
         workers * signals * (key.backward ? 2 : 1) + 3 * std::min<Index>(threads, workers * signals);
     return {CovarianceTables::estimated_bytes(key),
-            8 * static_cast<double>(planes) * static_cast<double>((key.input[2] + 16) * (key.input[3] + 16)) +
+            2 * sizeof(Real) * static_cast<double>(planes) * static_cast<double>((key.input[2] + 16) * (key.input[3] + 16)) +
                 static_cast<double>(workers) * MomentLists::estimated_bytes(layout)};
 }
 
@@ -353,4 +353,4 @@ StepImplementation covariance() {
             }};
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -7,19 +7,19 @@
 #include "engine/backends/cpu/fft/complex-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Vector weight_at(const float* gains, bool squared) {
+HWY_INLINE Vector weight_at(const Real* gains, bool squared) {
     const Vector gain = hn::LoadU(tag, gains);
     return squared ? gain * gain : gain;
 }
 
-std::complex<float> product(const float* first, const float* second, const Support& support) {
+std::complex<Real> product(const Real* first, const Real* second, const Support& support) {
     // Four sums, so that no multiply-add waits for the one before it.
     Complex by_real = zero_row();
     Complex by_imaginary = zero_row();
-    const float* gains = support.gains;
+    const Real* gains = support.gains;
     for (const Index row : support.rows) {
         const Vector weight = weight_at(gains, support.squared);
         const Complex a = load_row(first + row);
@@ -32,8 +32,8 @@ std::complex<float> product(const float* first, const float* second, const Suppo
     return {hn::GetLane(hn::SumOfLanes(tag, sum.re)), hn::GetLane(hn::SumOfLanes(tag, sum.im))};
 }
 
-void add_weighted(std::complex<float> factor, const float* source, const Support& support, float* target) {
-    const float* gains = support.gains;
+void add_weighted(std::complex<Real> factor, const Real* source, const Support& support, Real* target) {
+    const Real* gains = support.gains;
     const bool squared = support.squared;
     for (const Index row : support.rows) {
         const Complex term = times(load_row(source + row), factor.real(), factor.imag());
@@ -42,11 +42,11 @@ void add_weighted(std::complex<float> factor, const float* source, const Support
     }
 }
 
-void order_rows(const float* strip, Rows rows, float re, float im, float* target) {
+void order_rows(const Real* strip, Rows rows, Real re, Real im, Real* target) {
     for (const RowOffset row : rows) {
         const Complex value = load_row(strip + row);
         store_row({value.re * splat(re), value.im * splat(im)}, target);
-        target += row_floats;
+        target += row_reals;
     }
 }
 
@@ -55,11 +55,11 @@ CovarianceKernels target_kernels() {
 }
 
 }  // namespace
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 HWY_EXPORT(target_kernels);
 
@@ -67,5 +67,5 @@ CovarianceKernels covariance_kernels() {
     return HWY_DYNAMIC_DISPATCH(target_kernels)();
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION
 #endif

@@ -3,7 +3,7 @@
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/periodic_component.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 constexpr Index rows_in_a_piece = 128;
@@ -11,15 +11,15 @@ constexpr Index rows_in_a_piece = 128;
 /// The rows of strips in which any gain matters.
 CovarianceTables::SparseGains sparse(const SpectrumGrid& spectrum, const StripGrid& grid, Index lanes) {
     CovarianceTables::SparseGains found;
-    const auto matters = [](double gain) { return std::abs(gain) > negligible_gain; };
+    const auto matters = [](double gain) { return std::abs(gain) > negligible.gain; };
     for (Index strip = 0; strip < grid.strips; ++strip) {
         for (Index y = 0; y < spectrum.rows; ++y) {
             const std::span gains = spectrum.values.subspan(
                 y * spectrum.columns + strip * lanes, std::min(lanes, spectrum.columns - strip * lanes));
             if (std::ranges::any_of(gains, matters)) {
-                found.rows.push_back(strip * grid.strip_floats + row_offset(y, lanes));
+                found.rows.push_back(strip * grid.strip_reals + row_offset(y, lanes));
                 std::ranges::transform(gains, std::back_inserter(found.gains), [&](double gain) {
-                    return matters(gain) ? static_cast<float>(gain) : 0.0F;
+                    return matters(gain) ? static_cast<Real>(gain) : Real{0};
                 });
                 found.gains.resize(found.rows.size() * lanes);
             }
@@ -37,7 +37,7 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
       columns(key.input[3]),
       space(columns, rows, strip_kernels.lanes),
       frequency(rows, columns, strip_kernels.lanes),
-      plane_floats(space.strips * space.strip_floats),
+      plane_reals(space.strips * space.strip_reals),
       lists(CovarianceLayout(key.settings)),
       moments(lists.on_host()),
       filters(lists.wavelets),
@@ -63,7 +63,7 @@ double CovarianceTables::estimated_bytes(const PlanKey& key) {
     // angle. The edges take one.
     const CovarianceLayout layout(key.settings);
     return MomentLists::estimated_bytes(layout) +
-           static_cast<double>((3 * layout.bank.orientations + 1) * key.input[2] * (key.input[3] + 16)) * 6;
+           static_cast<double>((3 * layout.bank.orientations + 1) * key.input[2] * (key.input[3] + 16)) * (sizeof(Real) + 2);
 }
 
 Index CovarianceTables::piece_count(Index wavelet) const {
@@ -77,4 +77,4 @@ Support CovarianceTables::piece(Index wavelet, Index number, bool squared) const
             &whole.gains[first * strip_kernels.lanes], squared};
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -4,7 +4,7 @@
 #include "engine/backends/plan.h"
 #include "engine/steps/covariance/covariance_step.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// A plane in strips, with its lanes along one axis and its rows, in their natural order, along the other.
 struct StripGrid {
@@ -12,12 +12,12 @@ struct StripGrid {
         : fft(row_count, lanes),
           natural_rows(consecutive_rows(row_count, lanes)),
           strips(ceil_div(lane_count, lanes)),
-          strip_floats(2 * lanes * round_up(row_count, lanes)) {}
+          strip_reals(2 * lanes * round_up(row_count, lanes)) {}
 
     StripFft fft;  ///< Down a strip.
     std::vector<RowOffset> natural_rows;
     Index strips;
-    Index strip_floats;
+    Index strip_reals;
 };
 
 struct CovarianceTables {
@@ -35,7 +35,7 @@ struct CovarianceTables {
 
     struct SparseGains {
         std::vector<Index> rows;
-        std::vector<float> gains;
+        std::vector<Real> gains;
     };
 
     ScatterKernels strip_kernels;
@@ -44,11 +44,11 @@ struct CovarianceTables {
     Index columns;
     StripGrid space;      ///< Lanes run along y.
     StripGrid frequency;  ///< Lanes run along x.
-    Index plane_floats;   ///< Of either.
+    Index plane_reals;   ///< Of either.
     MomentLists lists;
     MomentTables moments;
     std::vector<SparseGains> filters;
     std::vector<std::vector<Index>> products_of;  ///< Each wavelet.
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -15,7 +15,7 @@
 #include "engine/backends/cpu/fft/unit_roots.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 template <int N>
 using Points = std::array<Complex, N>;
@@ -78,7 +78,7 @@ HWY_INLINE void five_point_butterfly(const In& in, const Out& out) {
     butterfly<2>([&](int t) SCATTERSCOPE_INLINED { return t == 0 ? outer[0] : inner[0]; }, kept_in(sums));
     const Complex first = in(0);
     out(0, first + sums[0]);
-    const Complex middle = subtract_scaled(first, splat(0.25F), sums[0]);
+    const Complex middle = subtract_scaled(first, splat(0.25), sums[0]);
     const Vector spread = splat((one.cosine - two.cosine) / 2);
     const Vector ratio = splat(two.sine / one.sine);
     const auto out_both = [&](int k, Complex even, Complex odd) SCATTERSCOPE_INLINED {
@@ -182,7 +182,7 @@ HWY_INLINE void butterfly(const In& in, const Out& out) {
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

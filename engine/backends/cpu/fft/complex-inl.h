@@ -7,32 +7,31 @@
 #define SCATTERSCOPE_COMPLEX_INL_H
 #endif
 
-#include "engine/backends/cpu/processor.h"
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
-constexpr Index row_floats = 2 * lanes;
+constexpr Index row_reals = 2 * lanes;
 
 struct Complex {
     Vector re;
     Vector im;
 };
 
-HWY_INLINE Complex load_row(const float* row) {
+HWY_INLINE Complex load_row(const Real* row) {
     return {hn::Load(tag, row), hn::Load(tag, row + lanes)};
 }
 
-HWY_INLINE void store_row(Complex value, float* row) {
+HWY_INLINE void store_row(Complex value, Real* row) {
     hn::Store(value.re, tag, row);
     hn::Store(value.im, tag, row + lanes);
 }
 
 /// Asks for `count` rows ahead of their use: the processor foresees neither scattered rows nor a new page.
-HWY_INLINE void prefetch_rows(const float* first, Index count) {
+HWY_INLINE void prefetch_rows(const Real* first, Index count) {
     SCATTERSCOPE_UNROLL
-    for (Index at = 0; at < count * row_floats; at += cache_line_floats) {
+    for (Index at = 0; at < count * row_reals; at += cache_line_reals) {
         __builtin_prefetch(first + at);
     }
 }
@@ -78,7 +77,7 @@ HWY_INLINE Complex operator-(Complex a, Complex b) {
 }
 
 /// a · (re + i·im)
-HWY_INLINE Complex times(Complex a, float re, float im) {
+HWY_INLINE Complex times(Complex a, Real re, Real im) {
     return {hn::MulSub(a.re, splat(re), a.im * splat(im)), hn::MulAdd(a.re, splat(im), a.im * splat(re))};
 }
 
@@ -112,7 +111,7 @@ HWY_INLINE Complex minus_i(Complex a, Complex b) {
     return {a.re + b.im, a.im - b.re};
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -11,6 +11,8 @@
 namespace scatterscope::cpu {
 namespace {
 
+using float32::unrolled_radices;
+
 constexpr double load_and_store_cost = 5;
 constexpr double twiddle_cost = 3;
 

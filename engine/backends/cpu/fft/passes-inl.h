@@ -13,7 +13,7 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 /// What a pass stores: its results, with or without twiddles, or their moduli in the rows of their
 /// frequencies.
@@ -23,7 +23,7 @@ enum class Store : std::uint8_t { Values, TwiddledAfterFirst, Twiddled, Moduli }
 template <Store What>
 class Results {
 public:
-    HWY_INLINE Results(const FftPass& pass, Strip<float> target)
+    HWY_INLINE Results(const FftPass& pass, Strip<Real> target)
         : target_(target),
           rows_(What == Store::Moduli ? pass.frequencies.data() : pass.outputs.data()),
           twiddles_(pass.twiddles.data()) {}
@@ -44,21 +44,21 @@ public:
     }
 
 private:
-    Strip<float> target_;
+    Strip<Real> target_;
     const RowOffset* rows_;
-    const float* twiddles_;
+    const Real* twiddles_;
 };
 
 template <int Radix, Store What>
-HWY_NOINLINE void unrolled_pass(const FftPass& pass, Strip<const float> source, Strip<float> target) {
-    const float* const kernel = pass.constants.data();
+HWY_NOINLINE void unrolled_pass(const FftPass& pass, Strip<const Real> source, Strip<Real> target) {
+    const Real* const kernel = pass.constants.data();
     const RowOffset* const end = pass.inputs.data() + pass.inputs.size();
     Results<What> out(pass, target);
     for (const RowOffset* rows = pass.inputs.data(); rows != end; rows += Radix, out.advance(Radix)) {
         const auto in = [&](Index t) SCATTERSCOPE_INLINED { return source.load(rows[t]); };
         if constexpr (is_unrolled_by_rader(Radix)) {
             rader_butterfly<Radix>(in, out, kernel);
-        } else if constexpr (Radix == 11 && lanes < 16) {  // Only AVX-512 has 32 registers.
+        } else if constexpr (Radix == 11 && HWY_TARGET != HWY_AVX3) {  // Only AVX-512 has 32 registers.
             spilled_butterfly<Radix>(in, out);
         } else {
             butterfly<Radix>(in, out);
@@ -68,9 +68,9 @@ HWY_NOINLINE void unrolled_pass(const FftPass& pass, Strip<const float> source, 
 
 /// sums[k] += Σ weights[t][k] · terms[t], where the terms lie two rows apart.
 template <int Block>
-HWY_INLINE void accumulate(Points<Block>& sums, const float*& weights, const float* terms, Index count) {
-    for (const float* const end = terms + 2 * count * row_floats; terms != end;
-         terms += 2 * row_floats, weights += Block) {
+HWY_INLINE void accumulate(Points<Block>& sums, const Real*& weights, const Real* terms, Index count) {
+    for (const Real* const end = terms + 2 * count * row_reals; terms != end;
+         terms += 2 * row_reals, weights += Block) {
         const Complex term = load_row(terms);
         SCATTERSCOPE_UNROLL
         for (Index k = 0; k < Block; ++k) {
@@ -82,11 +82,11 @@ HWY_INLINE void accumulate(Points<Block>& sums, const float*& weights, const flo
 /// `odd_butterfly` for radices that are too large to unroll. Sums and differences wait in `scratch`, and
 /// `Block` pairs of outputs are made at once: first their even parts, and then their odd ones.
 template <int Block, Store What>
-HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, Strip<float> target,
-                              float* scratch) {
+HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const Real> source, Strip<Real> target,
+                              Real* scratch) {
     const Index radix = pass.radix;
     const Index half = radix / 2;
-    float* const evens = scratch + 2 * half * row_floats;
+    Real* const evens = scratch + 2 * half * row_reals;
     const RowOffset* const end = pass.inputs.data() + pass.inputs.size();
     Results<What> out(pass, target);
     for (const RowOffset* rows = pass.inputs.data(); rows != end; rows += radix, out.advance(radix)) {
@@ -95,13 +95,13 @@ HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, St
         for (Index t = 0; t < half; ++t) {
             const Complex near = source.load(rows[1 + t]);
             const Complex far = source.load(rows[radix - 1 - t]);
-            store_row(near + far, scratch + 2 * t * row_floats);
-            store_row(near - far, scratch + (2 * t + 1) * row_floats);
+            store_row(near + far, scratch + 2 * t * row_reals);
+            store_row(near - far, scratch + (2 * t + 1) * row_reals);
             total = total + (near + far);
         }
-        store_row(first, evens + Block * row_floats);
+        store_row(first, evens + Block * row_reals);
         out(0, total);
-        const float* roots = pass.constants.data();
+        const Real* roots = pass.constants.data();
         const RowOffset* ahead = rows + radix;
         for (Index block = 1; block <= half; block += Block) {
             // The next butterfly's rows arrive during this one's arithmetic.
@@ -111,18 +111,18 @@ HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, St
             Points<Block> sums;
             SCATTERSCOPE_UNROLL
             for (Index k = 0; k < Block; ++k) {
-                sums[k] = load_row(evens + Block * row_floats);
+                sums[k] = load_row(evens + Block * row_reals);
             }
             accumulate<Block>(sums, roots, scratch, half);
             SCATTERSCOPE_UNROLL
             for (Index k = 0; k < Block; ++k) {
-                store_row(std::exchange(sums[k], zero_row()), evens + k * row_floats);
+                store_row(std::exchange(sums[k], zero_row()), evens + k * row_reals);
             }
-            accumulate<Block>(sums, roots, scratch + row_floats, half);
+            accumulate<Block>(sums, roots, scratch + row_reals, half);
             SCATTERSCOPE_UNROLL
             for (Index k = 0; k < Block; ++k) {
                 // A last block that runs past the middle makes the right outputs again.
-                const Complex even = load_row(evens + k * row_floats);
+                const Complex even = load_row(evens + k * row_reals);
                 out(block + k, minus_i(even, sums[k]));
                 out(radix - block - k, plus_i(even, sums[k]));
             }
@@ -130,7 +130,7 @@ HWY_NOINLINE void looped_pass(const FftPass& pass, Strip<const float> source, St
     }
 }
 
-inline void first_point_pass(const FftPass& pass, Strip<const float> source, Strip<float> target) {
+inline void first_point_pass(const FftPass& pass, Strip<const Real> source, Strip<Real> target) {
     for (std::size_t at = 0; at < pass.inputs.size(); at += 2) {
         const Complex first = source.load(pass.inputs[at]);
         const Complex sum = source.load(pass.inputs[at + 1]);
@@ -145,7 +145,7 @@ constexpr auto unrolled_pass_table(std::index_sequence<Position...> /*positions*
 }
 
 template <Store What>
-void run_pass(const FftPass& pass, Strip<const float> source, Strip<float> target, float* scratch) {
+void run_pass(const FftPass& pass, Strip<const Real> source, Strip<Real> target, Real* scratch) {
     static constexpr auto unrolled =
         unrolled_pass_table<What>(std::make_index_sequence<unrolled_radices.size()>());
     constexpr Store in_loops = What == Store::TwiddledAfterFirst ? Store::Twiddled : What;
@@ -160,7 +160,7 @@ void run_pass(const FftPass& pass, Strip<const float> source, Strip<float> targe
     }
 }
 
-inline void store_values(const FftPass& pass, const float* source, float* target, float* scratch) {
+inline void store_values(const FftPass& pass, const Real* source, Real* target, Real* scratch) {
     if (pass.twiddles.empty()) {
         run_pass<Store::Values>(pass, Strip(source), Strip(target), scratch);
     } else if (pass.twiddles_first) {
@@ -170,14 +170,14 @@ inline void store_values(const FftPass& pass, const float* source, float* target
     }
 }
 
-inline void strip_fft(const StripFft& fft, const float* source, float* target, float* scratch) {
+inline void strip_fft(const StripFft& fft, const Real* source, Real* target, Real* scratch) {
     for (const FftPass& pass : fft.passes) {
         store_values(pass, std::exchange(source, target), target, scratch);
     }
 }
 
-inline void fft_modulus(const StripFft& fft, const float* source, float* work, float* half_pair,
-                        float* scratch) {
+inline void fft_modulus(const StripFft& fft, const Real* source, Real* work, Real* half_pair,
+                        Real* scratch) {
     for (const FftPass& pass : fft.passes) {
         if (pass.frequencies.empty()) {
             store_values(pass, std::exchange(source, work), work, scratch);
@@ -187,7 +187,7 @@ inline void fft_modulus(const StripFft& fft, const float* source, float* work, f
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

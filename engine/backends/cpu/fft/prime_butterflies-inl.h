@@ -11,12 +11,12 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 /// Calls `out(k, start + Σ weight(kt)·terms[t])` for each k up to N/2, where the weights are the cosines, or
 /// the sines with no start. The weights stay in registers, and three outputs share each load.
 template <int N, bool Sines, class Out>
-HWY_INLINE void weighted_sums(const float* terms, const Out& out) {
+HWY_INLINE void weighted_sums(const Real* terms, const Out& out) {
     constexpr int half = N / 2;
     constexpr int block = 3;
     const UnitRoot* roots = unit_roots<N>.data();
@@ -34,7 +34,7 @@ HWY_INLINE void weighted_sums(const float* terms, const Out& out) {
         sums.fill(Sines ? zero_row() : load_row(terms));
         SCATTERSCOPE_UNROLL
         for (int t = 1; t <= half; ++t) {
-            const Complex term = load_row(terms + t * row_floats);
+            const Complex term = load_row(terms + t * row_reals);
             SCATTERSCOPE_UNROLL
             for (int k = 0; k < count; ++k) {
                 const int angle = (first + k) * t % N;
@@ -53,16 +53,16 @@ HWY_INLINE void weighted_sums(const float* terms, const Out& out) {
 /// `odd_butterfly` with its points waiting in memory, for where the registers cannot hold them.
 template <int N, class In, class Out>
 HWY_INLINE void spilled_butterfly(const In& in, const Out& out) {
-    alignas(Vector) std::array<float, (N / 2 + 1) * row_floats> sums;
-    alignas(Vector) std::array<float, (N / 2 + 1) * row_floats> differences;
+    alignas(Vector) std::array<Real, (N / 2 + 1) * row_reals> sums;
+    alignas(Vector) std::array<Real, (N / 2 + 1) * row_reals> differences;
     Complex total = in(0);
     store_row(total, sums.data());
     SCATTERSCOPE_UNROLL
     for (Index t = 1; t <= N / 2; ++t) {
         const Complex near = in(t);
         const Complex far = in(N - t);
-        store_row(near - far, &differences[t * row_floats]);
-        store_row(near + far, &sums[t * row_floats]);
+        store_row(near - far, &differences[t * row_reals]);
+        store_row(near + far, &sums[t * row_reals]);
         total = total + (near + far);
     }
     out(0, total);
@@ -77,7 +77,7 @@ HWY_INLINE void spilled_butterfly(const In& in, const Out& out) {
 /// Rader's method for a prime N, with both of its DFTs split. The second runs its stages in
 /// the opposite order, so each column goes through the product and back before the next is touched.
 template <int N, class In, class Out>
-HWY_INLINE void rader_butterfly(const In& in, const Out& out, const float* kernel) {
+HWY_INLINE void rader_butterfly(const In& in, const Out& out, const Real* kernel) {
     constexpr int outer = 4;
     static_assert((N - 1) % outer == 0);
     constexpr int inner = (N - 1) / outer;
@@ -117,7 +117,7 @@ HWY_INLINE void rader_butterfly(const In& in, const Out& out, const float* kerne
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

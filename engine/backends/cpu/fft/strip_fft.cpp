@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/core/fftw.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 using Passes = std::vector<FftPass>;
@@ -22,9 +22,9 @@ std::complex<double> root_of_unity(Index power, Index length) {
         1.0, -2 * std::numbers::pi * static_cast<double>(power % length) / static_cast<double>(length));
 }
 
-void append(std::vector<float>& table, std::complex<double> value) {
-    table.push_back(static_cast<float>(value.real()));
-    table.push_back(static_cast<float>(value.imag()));
+void append(std::vector<Real>& table, std::complex<double> value) {
+    table.push_back(static_cast<Real>(value.real()));
+    table.push_back(static_cast<Real>(value.imag()));
 }
 
 template <class Function>
@@ -62,10 +62,10 @@ FftPass repeated(const FftPass& pass, std::span<const Copy> copies) {
 
 /// As many copies share a pass as stay in the first-level cache until the next.
 void append_copies(Passes& passes, const Passes& original, std::span<const Copy> copies, Index lanes) {
-    constexpr Index cached_floats = 4096;
-    const Index floats = row_offset(std::ssize(copies.front().rows), lanes);
+    constexpr Index cached_reals = reals_in(16384);
+    const Index reals = row_offset(std::ssize(copies.front().rows), lanes);
     const Index group =
-        original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_floats / floats, 1);
+        original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_reals / reals, 1);
     for (Index first = 0; first < std::ssize(copies); first += group) {
         for (const FftPass& pass : original) {
             passes.push_back(
@@ -102,14 +102,14 @@ void continue_after(Passes& passes) {
     std::ranges::for_each(passes, [](FftPass& pass) { pass.frequencies = {}; });
 }
 
-std::vector<float> odd_radix_roots(Index radix, Index size) {
-    std::vector<float> roots;
+std::vector<Real> odd_radix_roots(Index radix, Index size) {
+    std::vector<Real> roots;
     const Index half = radix / 2;
     for (Index block = 1; block <= half; block += size) {
         for (Index entry = 0; entry < 2 * half * size; ++entry) {
             const std::complex<double> root =
                 root_of_unity((block + entry % size) * (1 + entry / size % half), radix);
-            roots.push_back(static_cast<float>(entry < half * size ? root.real() : -root.imag()));
+            roots.push_back(static_cast<Real>(entry < half * size ? root.real() : -root.imag()));
         }
     }
     return roots;
@@ -163,7 +163,7 @@ Passes rader_passes(Index prime, Index lanes) {
     passes.push_back({.kind = FftPass::Kind::FirstPoint,
                       .radix = 2,
                       .inputs = {0, spectrum[0]},
-                      .constants = {static_cast<float>(kernel[0].real())}});
+                      .constants = {static_cast<Real>(kernel[0].real())}});
     passes.push_back(one_butterfly(1));
     append_copies(passes, shorter, std::array{Copy{spectrum, powers}}, lanes);
     return passes;
@@ -265,4 +265,4 @@ StripFft::StripFft(Index lines, Index columns, Index pitch, Index lanes) {
     scratch_rows = finish(passes, output_rows, lanes);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

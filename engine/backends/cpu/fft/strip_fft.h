@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/core/shape.h"
+#include "engine/backends/cpu/precision.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
-/// The distance in floats from the start of a strip to one of its rows.
+/// The distance in reals from the start of a strip to one of its rows.
 using RowOffset = std::int32_t;
 
 constexpr RowOffset row_offset(Index row, Index lanes) {
@@ -61,12 +61,12 @@ struct FftPass {
     std::vector<RowOffset> frequencies;
 
     /// A cosine and a sine for each output, or none at all.
-    std::vector<float> twiddles;
+    std::vector<Real> twiddles;
     bool twiddles_first = false;  ///< Whether any butterfly's first twiddle is not 1.
 
     /// For a looped radix: for each `block` of outputs, cosines by input and then sines. For one that is
     /// unrolled by Rader's method, the spectrum to multiply by.
-    std::vector<float> constants;
+    std::vector<Real> constants;
     Index block = 0;
 };
 
@@ -86,4 +86,4 @@ struct StripFft {
     Index scratch_rows = 0;
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -1,4 +1,4 @@
-// Transposes a square of lanes × lanes floats, within blocks of 4 × 4 and then by exchanging such blocks.
+// Transposes a square of lanes × lanes reals, within blocks of 128 bits and then by exchanging such blocks.
 
 #if defined(SCATTERSCOPE_TRANSPOSE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SCATTERSCOPE_TRANSPOSE_INL_H
@@ -11,32 +11,40 @@
 
 #include "engine/backends/cpu/fft/complex-inl.h"
 #include "engine/backends/cpu/fft/strip_fft.h"
-#include "engine/backends/cpu/processor.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+
+/// The lanes of 128 bits, within which shuffles are cheap.
+constexpr Index block_lanes = std::min(reals_in(16), lanes);
 
 template <class V>
-HWY_INLINE void transpose_blocks(V& a, V& b, V& c, V& d) {
-    const hn::DFromV<V> floats;
-    const hn::Repartition<double, hn::DFromV<V>> pairs;
-    const auto ab_low = BitCast(pairs, InterleaveLower(floats, a, b));
-    const auto ab_high = BitCast(pairs, InterleaveUpper(floats, a, b));
-    const auto cd_low = BitCast(pairs, InterleaveLower(floats, c, d));
-    const auto cd_high = BitCast(pairs, InterleaveUpper(floats, c, d));
-    a = BitCast(floats, InterleaveLower(pairs, ab_low, cd_low));
-    b = BitCast(floats, InterleaveUpper(pairs, ab_low, cd_low));
-    c = BitCast(floats, InterleaveLower(pairs, ab_high, cd_high));
-    d = BitCast(floats, InterleaveUpper(pairs, ab_high, cd_high));
+HWY_INLINE void transpose_blocks(V* rows) {
+    const hn::DFromV<V> reals;
+    if constexpr (block_lanes == 2) {
+        const V low = InterleaveLower(reals, rows[0], rows[1]);
+        rows[1] = InterleaveUpper(reals, rows[0], rows[1]);
+        rows[0] = low;
+    } else if constexpr (block_lanes == 4) {
+        const hn::Repartition<double, hn::DFromV<V>> pairs;
+        const auto ab_low = BitCast(pairs, InterleaveLower(reals, rows[0], rows[1]));
+        const auto ab_high = BitCast(pairs, InterleaveUpper(reals, rows[0], rows[1]));
+        const auto cd_low = BitCast(pairs, InterleaveLower(reals, rows[2], rows[3]));
+        const auto cd_high = BitCast(pairs, InterleaveUpper(reals, rows[2], rows[3]));
+        rows[0] = BitCast(reals, InterleaveLower(pairs, ab_low, cd_low));
+        rows[1] = BitCast(reals, InterleaveUpper(pairs, ab_low, cd_low));
+        rows[2] = BitCast(reals, InterleaveLower(pairs, ab_high, cd_high));
+        rows[3] = BitCast(reals, InterleaveUpper(pairs, ab_high, cd_high));
+    }
 }
 
 /// Calls `store(k, column k)`, given the address of each row. The halves of a vector are exchanged as they
 /// are loaded, which costs no shuffle. `D` keeps a target from compiling the branches that it lacks.
 template <class D = Tag, class RowAddress, class StoreColumn>
 HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
-    constexpr Index halves = lanes > 4 ? 2 : 1;
+    constexpr Index halves = lanes > block_lanes ? 2 : 1;
     constexpr Index side = lanes / halves;
-    const D floats;
+    const D reals;
     SCATTERSCOPE_UNROLL
     for (Index first = 0; first < lanes; first += side) {
         std::array<hn::Vec<D>, side> rows;
@@ -44,23 +52,21 @@ HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
         for (Index row = 0; row < side; ++row) {
             if constexpr (halves == 2) {
                 const hn::Half<D> half;
-                rows[row] = Combine(floats, Load(half, address(row + side) + first),
+                rows[row] = Combine(reals, Load(half, address(row + side) + first),
                                     Load(half, address(row) + first));
             } else {
-                rows[row] = Load(floats, address(row));
-            }
-        }
-        if constexpr (side >= 4) {
-            SCATTERSCOPE_UNROLL
-            for (Index row = 0; row < side; row += 4) {
-                transpose_blocks(rows[row], rows[row + 1], rows[row + 2], rows[row + 3]);
+                rows[row] = Load(reals, address(row));
             }
         }
         SCATTERSCOPE_UNROLL
+        for (Index row = 0; row < side; row += block_lanes) {
+            transpose_blocks(&rows[row]);
+        }
+        SCATTERSCOPE_UNROLL
         for (Index row = 0; row < side; ++row) {
-            if constexpr (side == 8) {
-                store(first + row, row < 4 ? OddEvenBlocks(SwapAdjacentBlocks(rows[row ^ 4]), rows[row])
-                                           : OddEvenBlocks(rows[row], SwapAdjacentBlocks(rows[row ^ 4])));
+            if constexpr (side > block_lanes) {
+                const auto other = SwapAdjacentBlocks(rows[row ^ block_lanes]);
+                store(first + row, row < block_lanes ? OddEvenBlocks(other, rows[row]) : OddEvenBlocks(rows[row], other));
             } else {
                 store(first + row, rows[row]);
             }
@@ -69,10 +75,10 @@ HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
 }
 
 /// The addresses of `count` rows, and of zeros beyond them.
-HWY_INLINE std::array<const float*, lanes> square_rows(const float* source, const RowOffset* rows,
+HWY_INLINE std::array<const Real*, lanes> square_rows(const Real* source, const RowOffset* rows,
                                                        Index count) {
-    alignas(64) static constexpr std::array<float, row_floats> zeros{};
-    std::array<const float*, lanes> addresses;
+    alignas(64) static constexpr std::array<Real, row_reals> zeros{};
+    std::array<const Real*, lanes> addresses;
     SCATTERSCOPE_UNROLL
     for (Index row = 0; row < lanes; ++row) {
         addresses[row] = row < count ? source + rows[row] : zeros.data();
@@ -80,27 +86,27 @@ HWY_INLINE std::array<const float*, lanes> square_rows(const float* source, cons
     return addresses;
 }
 
-HWY_INLINE void transpose_part(const std::array<const float*, lanes>& rows, Index part, float* target) {
+HWY_INLINE void transpose_part(const std::array<const Real*, lanes>& rows, Index part, Real* target) {
     transpose([&](Index row) SCATTERSCOPE_INLINED { return rows[row] + part * lanes; },
               [&](Index k, Vector column)
-                  SCATTERSCOPE_INLINED { hn::Store(column, tag, target + k * row_floats); });
+                  SCATTERSCOPE_INLINED { hn::Store(column, tag, target + k * row_reals); });
 }
 
-inline void transpose_square(const float* source, const RowOffset* rows, Index count, float* target) {
+inline void transpose_square(const Real* source, const RowOffset* rows, Index count, Real* target) {
     transpose_part(square_rows(source, rows, count), 0, target);
 }
 
-inline void transpose_strip(const float* strip, std::span<const RowOffset> rows, float* target,
-                            Index strip_floats) {
-    const bool outgrows_cache = std::ssize(rows) / lanes * strip_floats > second_level_cache_floats;
+inline void transpose_strip(const Real* strip, std::span<const RowOffset> rows, Real* target,
+                            Index strip_reals) {
+    const bool outgrows_cache = std::ssize(rows) / lanes * strip_reals > second_level_cache_reals;
     const auto both_parts = [&](Index first, Index count) SCATTERSCOPE_INLINED {
         const auto addresses = square_rows(strip, &rows[first], count);
         if (outgrows_cache && first + count < std::ssize(rows)) {
-            prefetch_rows(target + strip_floats, lanes);
+            prefetch_rows(target + strip_reals, lanes);
         }
         transpose_part(addresses, 0, target);
         transpose_part(addresses, 1, target + lanes);
-        target += strip_floats;
+        target += strip_reals;
     };
     Index first = 0;
     for (; first + lanes <= std::ssize(rows); first += lanes) {
@@ -111,7 +117,7 @@ inline void transpose_strip(const float* strip, std::span<const RowOffset> rows,
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -3,11 +3,13 @@
 #include <array>
 #include <numbers>
 
-namespace scatterscope::cpu {
+#include "engine/backends/cpu/precision.h"
+
+namespace scatterscope::cpu::PRECISION {
 
 struct UnitRoot {
-    float cosine;
-    float sine;
+    Real cosine;
+    Real sine;
 };
 
 /// The cosine and sine of 2πk/N, by their series, because the standard ones are not constant expressions.
@@ -15,17 +17,17 @@ template <int N>
 constexpr std::array<UnitRoot, N> unit_roots = [] {
     std::array<UnitRoot, N> roots{};
     for (int k = 0; k < N; ++k) {
-        const double angle = 2 * std::numbers::pi * (2 * k > N ? k - N : k) / N;
-        std::array<double, 4> by_power_of_i{};
-        double term = 1;
-        for (int power = 0; power < 32; ++power) {
+        const long double angle = 2 * std::numbers::pi_v<long double> * (2 * k > N ? k - N : k) / N;
+        std::array<long double, 4> by_power_of_i{};
+        long double term = 1;
+        for (int power = 0; power < 40; ++power) {
             by_power_of_i[power % 4] += term;
             term *= angle / (power + 1);
         }
-        roots[k] = {static_cast<float>(by_power_of_i[0] - by_power_of_i[2]),
-                    static_cast<float>(by_power_of_i[1] - by_power_of_i[3])};
+        roots[k] = {static_cast<Real>(by_power_of_i[0] - by_power_of_i[2]),
+                    static_cast<Real>(by_power_of_i[1] - by_power_of_i[3])};
     }
     return roots;
 }();
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -14,9 +14,9 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
-HWY_INLINE void add_to_row(Complex value, float* row) {
+HWY_INLINE void add_to_row(Complex value, Real* row) {
     store_row(load_row(row) + value, row);
 }
 
@@ -31,7 +31,7 @@ inline void modulus(StripRows values, StripRows half_pair) {
 inline void modulus_adjoint(StripRows values, StripRows half_pair, StripRows target) {
     const Strip source(values.start);
     const Strip result(target.start);
-    const Vector vanishing = splat(std::numeric_limits<float>::min());
+    const Vector vanishing = splat(std::numeric_limits<Real>::min());
     for (std::size_t k = 0; k < values.rows.size(); ++k) {
         const Complex value = source.load(values.rows[k]);
         const Vector square = hn::MulAdd(value.re, value.re, value.im * value.im);
@@ -49,21 +49,21 @@ inline void add_rows(StripRows source, StripRows target) {
 }
 
 /// W[k] gains A[k] + i·B[k], and W[−k] gains conj(A[k]) + i·conj(B[k]). The DFT of W is the pair's gradient.
-inline void separate_pair_adjoint(const float* first, const float* second_or_null, Index count,
+inline void separate_pair_adjoint(const Real* first, const Real* second_or_null, Index count,
                                   StripRows pair) {
     for (Index k = 0; k < count; ++k) {
-        const Complex a = load_row(first + k * row_floats);
-        const Complex b = second_or_null != nullptr ? load_row(second_or_null + k * row_floats) : zero_row();
+        const Complex a = load_row(first + k * row_reals);
+        const Complex b = second_or_null != nullptr ? load_row(second_or_null + k * row_reals) : zero_row();
         add_to_row(plus_i(a, b), pair.start + pair.rows[k]);
         add_to_row({a.re + b.im, b.re - a.im}, pair.start + pair.rows[k == 0 ? 0 : pair.rows.size() - k]);
     }
 }
 
-inline void gather_adjoint(const WaveletBank& bank, const float* blocks, Index strip_floats,
-                           float* half_spectrum) {
+inline void gather_adjoint(const WaveletBank& bank, const Real* blocks, Index strip_reals,
+                           Real* half_spectrum) {
     for (const AliasColumn& column : bank.columns) {
-        float* const low = half_spectrum + column.low_strip * strip_floats;
-        float* const high = half_spectrum + column.high_strip * strip_floats;
+        Real* const low = half_spectrum + column.low_strip * strip_reals;
+        Real* const high = half_spectrum + column.high_strip * strip_reals;
         const auto to_high = hn::FirstN(tag, column.high_lanes);
         const auto order = hn::SetTableIndices(tag, column.inverse_lane_order.data());
         const Vector sign = splat(column.mirrored ? 0.0F : -0.0F);
@@ -75,17 +75,17 @@ inline void gather_adjoint(const WaveletBank& bank, const float* blocks, Index s
             if (column.high_lanes > 0) {
                 add_to_row({hn::IfThenElseZero(to_high, re), hn::IfThenElseZero(to_high, im)}, high + row);
             }
-            blocks += row_floats;
+            blocks += row_reals;
         }
     }
 }
 
-inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows source, float* gathered) {
+inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows source, Real* gathered) {
     const SparseWavelet::StripTerms& terms = wavelet.strips[strip];
     const Strip values(source.start);
     const Strip blocks(gathered);
     const std::uint32_t* block = wavelet.blocks.data() + terms.first;
-    const float* gain = wavelet.gains.data() + terms.first * lanes;
+    const Real* gain = wavelet.gains.data() + terms.first * lanes;
     const RowOffset* row = source.rows.data();
     for (const SparseWavelet::Run run : terms.runs) {
         with_short_count(run.terms, [&](auto count) SCATTERSCOPE_INLINED {
@@ -99,14 +99,14 @@ inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows 
     }
 }
 
-inline void filter_bundle_adjoint(const BundleWavelet& wavelet, StripRows source, float* half_spectrum) {
+inline void filter_bundle_adjoint(const BundleWavelet& wavelet, StripRows source, Real* half_spectrum) {
     const Strip values(source.start);
     const Strip sums(half_spectrum);
     const BundleWavelet::Term* term = wavelet.terms.data();
     for (Index count = 1; count < std::ssize(wavelet.points_by_count); ++count) {
         with_short_count(count, [&](auto known) SCATTERSCOPE_INLINED {
             for (const RowOffset point : wavelet.points_by_count[count]) {
-                const Complex value = values.load(source.rows[static_cast<std::size_t>(point) / row_floats]);
+                const Complex value = values.load(source.rows[static_cast<std::size_t>(point) / row_reals]);
                 for (Index left = known; left > 0; --left, ++term) {
                     const auto [row, real_gain, imaginary_gain] = *term;
                     const Complex sum = sums.load(row);
@@ -118,9 +118,9 @@ inline void filter_bundle_adjoint(const BundleWavelet& wavelet, StripRows source
     }
 }
 
-inline void load_pair(const float* map, Index stride, Index width, float scale, StripRows pair) {
+inline void load_pair(const Real* map, Index stride, Index width, Real scale, StripRows pair) {
     for (Index y = 0; y < std::ssize(pair.rows); ++y) {
-        const float* const line = map + y * stride;
+        const Real* const line = map + y * stride;
         store_row({load_first(line, std::min(width, lanes)) * splat(scale),
                    width > lanes ? load_first(line + lanes, std::min(width - lanes, lanes)) * splat(scale)
                                  : hn::Zero(tag)},
@@ -128,8 +128,8 @@ inline void load_pair(const float* map, Index stride, Index width, float scale, 
     }
 }
 
-inline void load_bundle(const float* map, Index stride, std::span<const float> scales, StripRows half_pair) {
-    alignas(64) std::array<float, lanes * lanes> square{};  // A transpose loads aligned rows.
+inline void load_bundle(const Real* map, Index stride, std::span<const Real> scales, StripRows half_pair) {
+    alignas(64) std::array<Real, lanes * lanes> square{};  // A transpose loads aligned rows.
     for (Index first = 0; first < std::ssize(half_pair.rows); first += lanes) {
         const Index count = std::min(std::ssize(half_pair.rows) - first, lanes);
         for (Index plane = 0; plane < std::ssize(scales); ++plane) {
@@ -145,7 +145,7 @@ inline void load_bundle(const float* map, Index stride, std::span<const float> s
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

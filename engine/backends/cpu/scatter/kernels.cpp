@@ -12,7 +12,7 @@
 #include "engine/backends/cpu/scatter/strips/wavelet-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 namespace {
 
 ScatterKernels target_kernels() {
@@ -42,11 +42,11 @@ ScatterKernels target_kernels() {
 }
 
 }  // namespace
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 HWY_EXPORT(target_kernels);
 
@@ -54,5 +54,5 @@ ScatterKernels scatter_kernels() {
     return HWY_DYNAMIC_DISPATCH(target_kernels)();
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION
 #endif

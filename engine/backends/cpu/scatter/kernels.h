@@ -7,13 +7,13 @@
 #include "engine/backends/cpu/scatter/low_pass.h"
 #include "engine/backends/cpu/scatter/strips/wavelet_bank.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 using Rows = std::span<const RowOffset>;
 
 /// Rows of a strip, or of one half of a real pair, in some order.
 struct StripRows {
-    float* start;
+    Real* start;
     Rows rows;
 };
 
@@ -23,43 +23,43 @@ struct ScatterKernels {
     Index lanes;
 
     /// `source` may be `target`.
-    void (*fft)(const StripFft& fft, const float* source, float* target, float* scratch);
+    void (*fft)(const StripFft& fft, const Real* source, Real* target, Real* scratch);
 
     /// Fills one half of a real pair with the FFT's modulus, in natural order. `source` may be `work`.
-    void (*fft_modulus)(const StripFft& fft, const float* source, float* work, float* half_pair,
-                        float* scratch);
+    void (*fft_modulus)(const StripFft& fft, const Real* source, Real* work, Real* half_pair,
+                        Real* scratch);
 
     /// Makes the lanes of `count` rows into `lanes` consecutive rows, for the real or the imaginary parts
     /// alone. Missing rows count as zeros.
-    void (*transpose_square)(const float* source, const RowOffset* rows, Index count, float* target);
+    void (*transpose_square)(const Real* source, const RowOffset* rows, Index count, Real* target);
 
     /// The same for both parts of all the rows. Each square goes to the next strip of the target.
-    void (*transpose_strip)(const float* strip, Rows rows, float* target, Index strip_floats);
+    void (*transpose_strip)(const Real* strip, Rows rows, Real* target, Index strip_reals);
 
     /// From the FFT of a real pair to twice the first `count` frequencies of each of its halves.
-    void (*separate_pair)(const float* pair, Rows rows, Index count, float* first, float* second);
+    void (*separate_pair)(const Real* pair, Rows rows, Index count, Real* first, Real* second);
 
     /// Copies the conjugate of the blocks that a bank needs out of a half spectrum.
-    void (*gather)(const WaveletBank& bank, const float* half_spectrum, Index strip_floats, float* blocks);
+    void (*gather)(const WaveletBank& bank, const Real* half_spectrum, Index strip_reals, Real* blocks);
 
     /// One output strip of a wavelet times the gathered blocks, with their aliases added up.
-    void (*filter_and_periodize)(const SparseWavelet& wavelet, Index strip, const float* blocks,
-                                 float* target);
+    void (*filter_and_periodize)(const SparseWavelet& wavelet, Index strip, const Real* blocks,
+                                 Real* target);
 
-    void (*clear_half)(Index rows, float* half_pair);
+    void (*clear_half)(Index rows, Real* half_pair);
 
     /// `halves` is 1 when only the first half of the pair matters.
-    void (*banded_low_pass)(const BandedLowPass& low_pass, const float* pair, Index halves, float* target);
-    void (*periodize_low_pass)(const SpectralLowPass& low_pass, const float* spectrum, float* target);
+    void (*banded_low_pass)(const BandedLowPass& low_pass, const Real* pair, Index halves, Real* target);
+    void (*periodize_low_pass)(const SpectralLowPass& low_pass, const Real* spectrum, Real* target);
 
     /// Writes `width` columns of a real pair, times `scale`, to rows `stride` apart.
-    void (*store_pair)(const float* pair, Rows rows, Index width, float scale, float* map, Index stride);
+    void (*store_pair)(const Real* pair, Rows rows, Index width, Real scale, Real* map, Index stride);
 
     /// A wavelet times the conjugate of a bundle's half spectrum, with the aliases added up.
-    void (*filter_bundle)(const BundleWavelet& wavelet, const float* half_spectrum, float* target);
+    void (*filter_bundle)(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target);
 
     /// Writes one map for each of `scales`, from its lane of one half of a real pair, to maps `stride` apart.
-    void (*store_bundle)(const float* half_pair, Rows rows, std::span<const float> scales, float* map,
+    void (*store_bundle)(const Real* half_pair, Rows rows, std::span<const Real> scales, Real* map,
                          Index stride);
 
     // The backward pass. It carries conjugate gradients, so that the forward FFT is its own adjoint.
@@ -73,21 +73,21 @@ struct ScatterKernels {
     void (*add_rows)(StripRows source, StripRows target);
 
     // Each of these adds the adjoint of the kernel that it is named for to its last array.
-    void (*separate_pair_adjoint)(const float* first, const float* second_or_null, Index count,
+    void (*separate_pair_adjoint)(const Real* first, const Real* second_or_null, Index count,
                                   StripRows pair);
-    void (*gather_adjoint)(const WaveletBank& bank, const float* blocks, Index strip_floats,
-                           float* half_spectrum);
-    void (*filter_adjoint)(const SparseWavelet& wavelet, Index strip, StripRows source, float* blocks);
+    void (*gather_adjoint)(const WaveletBank& bank, const Real* blocks, Index strip_reals,
+                           Real* half_spectrum);
+    void (*filter_adjoint)(const SparseWavelet& wavelet, Index strip, StripRows source, Real* blocks);
 
     /// `source` has a row for each row of the bundle's strip.
-    void (*filter_bundle_adjoint)(const BundleWavelet& wavelet, StripRows source, float* half_spectrum);
+    void (*filter_bundle_adjoint)(const BundleWavelet& wavelet, StripRows source, Real* half_spectrum);
 
     // The reverse of `store_pair` and `store_bundle`. Lanes that have no sample are zero.
-    void (*load_pair)(const float* map, Index stride, Index width, float scale, StripRows pair);
-    void (*load_bundle)(const float* map, Index stride, std::span<const float> scales, StripRows half_pair);
+    void (*load_pair)(const Real* map, Index stride, Index width, Real scale, StripRows pair);
+    void (*load_bundle)(const Real* map, Index stride, std::span<const Real> scales, StripRows half_pair);
 };
 
 /// For the instruction set that is active now.
 ScatterKernels scatter_kernels();
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

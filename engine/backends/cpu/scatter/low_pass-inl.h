@@ -11,16 +11,16 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 template <Index Halves>
-HWY_INLINE void banded_product(const BandedLowPass& low_pass, const float* pair, float* target) {
+HWY_INLINE void banded_product(const BandedLowPass& low_pass, const Real* pair, Real* target) {
     constexpr Index block = BandedLowPass::block;
     const RowOffset* row = low_pass.rows.data();
-    const float* weights = low_pass.weights.data();
+    const Real* weights = low_pass.weights.data();
     const Index band = low_pass.band;
     const Strip strip(pair);
-    for (Index left = low_pass.blocks; left > 0; --left, target += block * row_floats) {
+    for (Index left = low_pass.blocks; left > 0; --left, target += block * row_reals) {
         std::array<Complex, block> sums;
         SCATTERSCOPE_UNROLL
         for (Index output = 0; output < block; ++output) {
@@ -36,12 +36,12 @@ HWY_INLINE void banded_product(const BandedLowPass& low_pass, const float* pair,
         }
         SCATTERSCOPE_UNROLL
         for (Index output = 0; output < block; ++output) {
-            store_row(sums[output], target + output * row_floats);
+            store_row(sums[output], target + output * row_reals);
         }
     }
 }
 
-inline void banded_low_pass(const BandedLowPass& low_pass, const float* pair, Index halves, float* target) {
+inline void banded_low_pass(const BandedLowPass& low_pass, const Real* pair, Index halves, Real* target) {
     if (halves == 2) {
         banded_product<2>(low_pass, pair, target);
     } else {
@@ -49,11 +49,11 @@ inline void banded_low_pass(const BandedLowPass& low_pass, const float* pair, In
     }
 }
 
-inline void periodize_low_pass(const SpectralLowPass& low_pass, const float* spectrum, float* target) {
+inline void periodize_low_pass(const SpectralLowPass& low_pass, const Real* spectrum, Real* target) {
     const RowOffset* row = low_pass.rows.data();
-    const float* gain = low_pass.gains.data();
+    const Real* gain = low_pass.gains.data();
     const Index aliases = low_pass.aliases;
-    for (Index left = low_pass.back.length(); left > 0; --left, target += row_floats) {
+    for (Index left = low_pass.back.length(); left > 0; --left, target += row_reals) {
         Complex sum = zero_row();
         for (const RowOffset* const end = row + aliases; row != end; ++row, ++gain) {
             sum = add_scaled(sum, splat(*gain), load_row(spectrum + *row));
@@ -62,7 +62,7 @@ inline void periodize_low_pass(const SpectralLowPass& low_pass, const float* spe
     }
 }
 
-inline void store_pair(const float* pair, Rows rows, Index width, float scale, float* map, Index stride) {
+inline void store_pair(const Real* pair, Rows rows, Index width, Real scale, Real* map, Index stride) {
     for (const RowOffset row : rows) {
         const Complex value = load_row(pair + row);
         store_first(value.re * splat(scale), width, map);
@@ -73,7 +73,7 @@ inline void store_pair(const float* pair, Rows rows, Index width, float scale, f
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/steps/scatter/filters.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 Index band_of(const LowPassKernel& kernel, Index stride) {
@@ -17,9 +17,9 @@ Index adjoint_band_of(const LowPassKernel& kernel, const ScatterAxis& axis, Inde
     return std::min(axis.outputs, (2 * kernel.reach + BandedLowPass::block - 1) / stride + 1);
 }
 
-float tap_at(const LowPassKernel& kernel, Index offset) {
+Real tap_at(const LowPassKernel& kernel, Index offset) {
     const double weight = kernel.taps[wrap(offset, std::ssize(kernel.taps))];
-    return std::abs(weight) < vanishing_weight ? 0.0F : static_cast<float>(weight);
+    return std::abs(weight) < negligible.weight ? Real{0} : static_cast<Real>(weight);
 }
 
 LowPassMethod spectral_forward(const std::vector<double>& gains, const ScatterAxis& axis, Index stride,
@@ -30,7 +30,7 @@ LowPassMethod spectral_forward(const std::vector<double>& gains, const ScatterAx
     for (Index k = 0; k < subsampled; ++k) {
         for (Index alias = k; alias < length; alias += subsampled) {
             spectral.rows.push_back(spectral.forward.output_rows[alias]);
-            spectral.gains.push_back(static_cast<float>(gains[alias]));
+            spectral.gains.push_back(static_cast<Real>(gains[alias]));
         }
     }
     std::vector<RowOffset> output_rows(axis.outputs);
@@ -48,7 +48,7 @@ LowPassMethod spectral_adjoint(const std::vector<double>& gains, const ScatterAx
     std::vector<RowOffset> output_rows(length);
     for (Index k = 0; k < length; ++k) {
         spectral.rows.push_back(spectral.forward.output_rows[wrap(-k, length / stride)]);
-        spectral.gains.push_back(static_cast<float>(gains[k]));
+        spectral.gains.push_back(static_cast<Real>(gains[k]));
         output_rows[wrap(k + axis.cut * stride, length)] = spectral.back.output_rows[k];
     }
     return {std::move(spectral), std::move(output_rows)};
@@ -95,7 +95,7 @@ Index LowPassMethod::scratch_rows() const {
 }
 
 AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level, Index lanes) {
-    const LowPassKernel kernel(geometry, axis, level);
+    const LowPassKernel kernel(geometry, axis, level, negligible);
     const Index length = axis.length(level);
     const Index subsampled = axis.length(geometry.output_level);
     const Index stride = geometry.output_stride(level);
@@ -117,4 +117,4 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
                   : spectral_adjoint(kernel.gains, axis, stride, lanes);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

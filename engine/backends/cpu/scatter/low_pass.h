@@ -6,14 +6,14 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 #include "engine/steps/scatter/geometry.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// A banded matrix that takes a strip's rows to other rows, `block` outputs at a time.
 struct BandedLowPass {
     static constexpr Index block = 4;
 
     /// From a signal to the kept samples, which lie `stride` apart in it. The rows that it reads are `pitch`
-    /// floats apart.
+    /// reals apart.
     static BandedLowPass forward(const LowPassKernel& kernel, const ScatterAxis& axis, Index stride,
                                  RowOffset pitch);
 
@@ -24,7 +24,7 @@ struct BandedLowPass {
     Index blocks = 0;
     Index band = 0;               ///< The rows that a block reads.
     std::vector<RowOffset> rows;  ///< By block.
-    std::vector<float> weights;   ///< `block` for each entry of `rows`.
+    std::vector<Real> weights;   ///< `block` for each entry of `rows`.
 };
 
 /// An FFT, a product with φ that also periodizes, and a shorter FFT. The adjoint has the shorter FFT first.
@@ -33,7 +33,7 @@ struct SpectralLowPass {
     StripFft back;
     Index aliases = 0;
     std::vector<RowOffset> rows;  ///< `aliases` for each frequency of `back`.
-    std::vector<float> gains;     ///< One for each entry of `rows`.
+    std::vector<Real> gains;     ///< One for each entry of `rows`.
 };
 
 /// Cropping φ's spectrum to a coarse level gives it long tails, so the cheaper method is chosen for each
@@ -55,4 +55,4 @@ struct AxisLowPass {
     LowPassMethod adjoint;
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -7,7 +7,7 @@
 #include "engine/core/parallel.h"
 #include "engine/steps/scatter/scatter_step.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 /// One call, shared out among workers. A task is a whole group of planes, except that the last groups go
@@ -27,14 +27,14 @@ public:
           whole_groups_(ceil_div(planes, group_size_) - shared_groups_),
           tasks_(whole_groups_ + shared_groups_ * std::ssize(branches_)),
           group_in_hand_(std::min<Index>(threads, tasks_), -1) {
-        const Index sum_floats =
-            pass == Pass::Backward ? Worker::sum_floats(tables, cascade_.layers.front()) : 0;
+        const Index sum_reals =
+            pass == Pass::Backward ? Worker::sum_reals(tables, cascade_.layers.front()) : 0;
         workers_ = make_workers(std::ssize(group_in_hand_), memory, [&] {
-            worker_sums_.push_back(memory.take<float>(whole_groups_ > 0 ? sum_floats : 0));
+            worker_sums_.push_back(memory.take<Real>(whole_groups_ > 0 ? sum_reals : 0));
             return Worker(tables, pass, memory, job);
         });
         while (std::ssize(shared_sums_) < shared_groups_) {
-            shared_sums_.push_back(memory.take<float>(sum_floats));
+            shared_sums_.push_back(memory.take<Real>(sum_reals));
         }
     }
 
@@ -90,7 +90,7 @@ private:
         });
     }
 
-    [[nodiscard]] Planes group_of(const Planes& all, Index group, float* sums) const {
+    [[nodiscard]] Planes group_of(const Planes& all, Index group, Real* sums) const {
         const Index first = group * group_size_;
         const auto part = [first](auto* array, Index size) {
             return array != nullptr ? array + first * size : array;
@@ -115,8 +115,8 @@ private:
     Index tasks_;
     std::vector<Index> group_in_hand_;
     std::vector<Worker> workers_;
-    std::vector<float*> worker_sums_;
-    std::vector<float*> shared_sums_;
+    std::vector<Real*> worker_sums_;
+    std::vector<Real*> shared_sums_;
 };
 
 /// Small planes get both kinds of tables, since the batch decides which is quicker.
@@ -130,7 +130,7 @@ public:
         if (BundleTables::fit(geometry_)) {
             bundles_.emplace(geometry_, filterings_);
         }
-        filterings_.for_each_wavelet(geometry_, threads, job,
+        filterings_.for_each_wavelet(geometry_, negligible.reach, threads, job,
                                      [&](const SpectrumGrid& spectrum, Index filtering, Index l) {
                                          strips_.add_wavelet(spectrum, filtering, l);
                                          if (bundles_) {
@@ -147,27 +147,27 @@ public:
     }
 
     void forward(const Forward& arrays, const Context& context) const override {
-        const auto* const input = static_cast<const float*>(arrays.input);
-        auto* const maps = static_cast<float*>(arrays.output);
+        const auto* const input = static_cast<const Real*>(arrays.input);
+        auto* const maps = static_cast<Real*>(arrays.output);
         Workspace memory = context.workspace;
         with_team(Pass::Forward, context, memory, [&](auto& team) {
-            team.forward({.input = input, .maps = maps, .flags = static_cast<const float*>(arrays.mask)});
+            team.forward({.input = input, .maps = maps, .flags = static_cast<const Real*>(arrays.mask)});
         });
         for (Index plane = 0; plane < context.batch * planes_; ++plane) {
-            const auto background = static_cast<float>(
+            const auto background = static_cast<Real>(
                 geometry_.background(input + plane * geometry_.input_size()) * background_gain_);
             std::for_each_n(maps + plane * geometry_.output_size(), geometry_.map_size(),
-                            [background](float& value) { value += background; });
+                            [background](Real& value) { value += background; });
         }
     }
 
     void backward(const Backward& arrays, const Context& context) const override {
         Workspace memory = context.workspace;
         with_team(Pass::Backward, context, memory, [&](auto& team) {
-            team.backward({.input = static_cast<const float*>(arrays.input),
-                           .map_gradients = static_cast<const float*>(arrays.output_gradient),
-                           .input_gradient = static_cast<float*>(arrays.input_gradient),
-                           .flags = static_cast<const float*>(arrays.mask)});
+            team.backward({.input = static_cast<const Real*>(arrays.input),
+                           .map_gradients = static_cast<const Real*>(arrays.output_gradient),
+                           .input_gradient = static_cast<Real*>(arrays.input_gradient),
+                           .flags = static_cast<const Real*>(arrays.mask)});
         });
     }
 
@@ -218,4 +218,4 @@ StepImplementation scatter() {
     return {estimate_scatter, plan};
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

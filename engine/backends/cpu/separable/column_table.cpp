@@ -5,14 +5,14 @@
 #include <map>
 #include <tuple>
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 using Method = ColumnTable::Method;
 
 constexpr Index nowhere = std::numeric_limits<Index>::max();
 
-/// The floats that some outputs read: where the first taps of the earliest and the latest lie, and the end.
+/// The reals that some outputs read: where the first taps of the earliest and the latest lie, and the end.
 struct Extent {
     Index first = nowhere;
     Index last_start = 0;
@@ -28,15 +28,15 @@ struct Extent {
     }
 };
 
-Index row_floats(const ColumnTable& table) {
+Index row_reals(const ColumnTable& table) {
     return table.axis.outputs() * table.channels;
 }
 
-/// Of the outputs from `first` up to `end`, counted in floats.
+/// Of the outputs from `first` up to `end`, counted in reals.
 Extent extent_of(const ColumnTable& table, Index first, Index end) {
     Extent extent;
     const Index channels = table.channels;
-    end = std::min(end, row_floats(table));
+    end = std::min(end, row_reals(table));
     for (Index pixel = first / channels; pixel * channels < end; ++pixel) {
         const AxisTaps::Span& span = table.axis.spans[pixel];
         const Index shift = (span.first - pixel) * channels;
@@ -60,7 +60,7 @@ Index taps_in_one_load(const ColumnTable& table, Method method, Index spread) {
 /// How far apart the first taps of one vector of outputs can be.
 Index widest_spread(const ColumnTable& table) {
     Index spread = 1;
-    for (Index first = 0; first < row_floats(table); first += table.lanes) {
+    for (Index first = 0; first < row_reals(table); first += table.lanes) {
         spread = std::max(spread, extent_of(table, first, first + table.lanes).spread());
     }
     return spread;
@@ -70,7 +70,7 @@ Index widest_spread(const ColumnTable& table) {
 Method cheapest_method(const ColumnTable& table, Index spread) {
     const Index taps = std::max<Index>(table.most_taps, 1);
     const Index per_output = table.tap_stride() == 1 ? 10 + 2 * ceil_div(taps, table.lanes) : 4 + 2 * taps;
-    std::pair best{std::min(table.lanes, row_floats(table)) * per_output, Method::Single};
+    std::pair best{std::min(table.lanes, row_reals(table)) * per_output, Method::Single};
     // Lanes count in 32 bits, and those with few taps read, unused, as far as the one with most.
     if (spread + taps * table.tap_stride() > power_of_two(24)) {
         return best.second;
@@ -87,10 +87,10 @@ Method cheapest_method(const ColumnTable& table, Index spread) {
 }
 
 struct LaneValues {
-    std::vector<std::int32_t> offsets;
-    std::vector<std::int32_t> counts;
-    std::vector<std::int32_t> pixels;
-    std::vector<float> weights;
+    std::vector<Integer> offsets;
+    std::vector<Integer> counts;
+    std::vector<Integer> pixels;
+    std::vector<Real> weights;
 
     bool operator<(const LaneValues& other) const {
         return std::tie(offsets, counts, pixels, weights) <
@@ -100,17 +100,17 @@ struct LaneValues {
 
 void fill_lanes(const ColumnTable& table, Index first, Index source, LaneValues& values) {
     const bool weighted = !table.axis.weights.empty();
-    values.weights.assign(weighted ? table.most_taps * table.lanes : 0, 0.0F);
+    values.weights.assign(weighted ? table.most_taps * table.lanes : 0, Real{0});
     for (Index lane = 0; lane < table.lanes; ++lane) {
-        const Index output = std::min(first + lane, row_floats(table) - 1);
+        const Index output = std::min(first + lane, row_reals(table) - 1);
         const AxisTaps::Span& span = table.axis.spans[output / table.channels];
         const Index start = span.count > 0 ? span.first * table.channels + output % table.channels : source;
-        values.offsets[lane] = static_cast<std::int32_t>(start - source);
-        values.counts[lane] = static_cast<std::int32_t>(span.count);
-        values.pixels[lane] = static_cast<std::int32_t>(start / table.channels - source / table.channels);
+        values.offsets[lane] = static_cast<Integer>(start - source);
+        values.counts[lane] = static_cast<Integer>(span.count);
+        values.pixels[lane] = static_cast<Integer>(start / table.channels - source / table.channels);
         for (Index tap = 0; weighted && tap < span.count; ++tap) {
             values.weights[tap * table.lanes + lane] =
-                static_cast<float>(table.axis.weights[span.first_weight + tap]);
+                static_cast<Real>(table.axis.weights[span.first_weight + tap]);
         }
     }
 }
@@ -118,9 +118,9 @@ void fill_lanes(const ColumnTable& table, Index first, Index source, LaneValues&
 void make_groups(ColumnTable& table) {
     const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
     std::map<LaneValues, Index> known;
-    const std::vector<std::int32_t> blank(table.lanes);
+    const std::vector<Integer> blank(table.lanes);
     LaneValues values{blank, blank, blank};
-    for (Index first = 0; first < row_floats(table); first += table.lanes) {
+    for (Index first = 0; first < row_reals(table); first += table.lanes) {
         const Extent extent = extent_of(table, first, first + table.lanes);
         const Index source = extent.empty() ? 0 : extent.first;
         fill_lanes(table, first, source, values);
@@ -146,13 +146,13 @@ Index read_end(const ColumnTable& table, const Extent& extent) {
     return extent.first + (table.most_taps - 1) * table.tap_stride() + loaded;
 }
 
-void make_chunks(ColumnTable& table, Index chunk_floats) {
+void make_chunks(ColumnTable& table, Index chunk_reals) {
     const Index unit = table.grouped() ? table.lanes : table.channels;
-    const Index units = ceil_div(row_floats(table), unit);
-    const Index longer_row = std::max(table.axis.inputs * table.channels, row_floats(table));
+    const Index units = ceil_div(row_reals(table), unit);
+    const Index longer_row = std::max(table.axis.inputs * table.channels, row_reals(table));
     // A chunk spans several windows, or neighbouring chunks would mostly repeat each other's work.
-    const Index least_floats = 8 * table.most_taps * table.tap_stride();
-    const Index chunk_count = std::max<Index>(longer_row / std::max(chunk_floats, least_floats), 1);
+    const Index least_reals = 8 * table.most_taps * table.tap_stride();
+    const Index chunk_count = std::max<Index>(longer_row / std::max(chunk_reals, least_reals), 1);
     const Index chunk_units = ceil_div(units, chunk_count);
     for (Index first = 0; first < units; first += chunk_units) {
         const Index end = std::min(first + chunk_units, units);
@@ -170,13 +170,13 @@ void make_chunks(ColumnTable& table, Index chunk_floats) {
         }
         const Index source = whole.first;
         table.chunks.push_back({first, end, source, whole.end - source, loads_end - source, first * unit,
-                                std::min(end * unit, row_floats(table)) - first * unit});
+                                std::min(end * unit, row_reals(table)) - first * unit});
     }
 }
 
 }  // namespace
 
-ColumnTable::ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, Index chunk_floats)
+ColumnTable::ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, Index chunk_reals)
     : axis(std::move(taps)), channels(channel_count), lanes(lane_count), most_taps(axis.most_taps()) {
     if (channels < lanes) {
         const Index spread = widest_spread(*this);
@@ -189,7 +189,7 @@ ColumnTable::ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, I
         weights.assign(axis.weights.size() + lanes, 0);  // Longer, for the last load.
         std::ranges::copy(axis.weights, weights.begin());
     }
-    make_chunks(*this, chunk_floats);
+    make_chunks(*this, chunk_reals);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/backends/cpu/precision.h"
 #include "engine/steps/axis_taps.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
-/// One axis's taps arranged for the pass along a row. A row is a flat run of pixels of `channels` floats.
+/// One axis's taps arranged for the pass along a row. A row is a flat run of pixels of `channels` reals.
 struct ColumnTable {
     enum class Method : std::uint8_t {
         Shuffle1,  ///< A vector of outputs is shuffled out of one vector of inputs,
@@ -28,11 +29,11 @@ struct ColumnTable {
 
     /// A vector of outputs.
     struct Group {
-        Index source;  ///< The float that its offsets count from.
+        Index source;  ///< The value that its offsets count from.
         Index pattern;
     };
 
-    /// A stretch of the row, of about `chunk_floats`.
+    /// A stretch of the row, of about `chunk_reals`.
     struct Chunk {
         Index first;  ///< In groups, or in pixels for the methods that have no groups.
         Index end;
@@ -43,11 +44,11 @@ struct ColumnTable {
         Index target_size;
     };
 
-    ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, Index chunk_floats);
+    ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, Index chunk_reals);
 
     [[nodiscard]] bool grouped() const { return method <= Method::Gather; }
 
-    /// The distance in floats from one tap to the next.
+    /// The distance in reals from one tap to the next.
     [[nodiscard]] Index tap_stride() const { return axis.dilation * channels; }
 
     AxisTaps axis;
@@ -59,10 +60,10 @@ struct ColumnTable {
     std::vector<Chunk> chunks;
     std::vector<Group> groups;
     std::vector<Pattern> patterns;
-    std::vector<std::int32_t> offsets;
-    std::vector<std::int32_t> counts;
-    std::vector<std::int32_t> pixels;  ///< Each offset's pixel, counted from the pixel of the group's source.
-    std::vector<float> weights;        ///< By pattern, or as in `axis` for the methods that have no groups.
+    std::vector<Integer> offsets;
+    std::vector<Integer> counts;
+    std::vector<Integer> pixels;  ///< Each offset's pixel, counted from the pixel of the group's source.
+    std::vector<Real> weights;        ///< By pattern, or as in `axis` for the methods that have no groups.
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -11,14 +11,14 @@
 #include "engine/backends/cpu/separable/short_windows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 using Chunk = ColumnTable::Chunk;
 
 template <class Reducer, Index Vectors, Index Rows>
 HWY_INLINE void merge_group(const ColumnTable& table, const ColumnTable::Pattern& pattern,
-                            const float* source, Index row_stride, std::array<Vector, Rows>& merged) {
-    const float* const weights = table.weights.data() + pattern.first_weight;
+                            const Real* source, Index row_stride, std::array<Vector, Rows>& merged) {
+    const Real* const weights = table.weights.data() + pattern.first_weight;
     TapReader<Vectors, Rows> reader(source, row_stride,
                                     hn::LoadU(integer_tag, &table.offsets[pattern.first_lane]),
                                     table.tap_stride(), table.taps_per_load);
@@ -69,7 +69,7 @@ template <class Reducer, Index Vectors>
 HWY_NOINLINE void merge_grouped(const ColumnTable& table, const Chunk& chunk, const RowBatch& batch,
                                 bool stream) {
     // As many rows as leave their loaded vectors in registers.
-    constexpr Index rows = Vectors * row_block <= lanes ? row_block : row_block / 2;
+    constexpr Index rows = Vectors * row_block <= Index{sizeof(Vector)} / 4 ? row_block : row_block / 2;
     Index row = 0;
     for (; row + rows <= batch.count; row += rows) {
         merge_groups<Reducer, Vectors, rows>(table, chunk, batch.rows(row, rows), stream);
@@ -88,7 +88,7 @@ HWY_INLINE void merge_pixel_rows(const ColumnTable& table, const Chunk chunk, co
     for (Index pixel = chunk.first; pixel < chunk.end; ++pixel) {
         fetch(lookahead);
         const AxisTaps::Span span = table.axis.spans[pixel];
-        const float* const weights = table.weights.data() + span.first_weight;
+        const Real* const weights = table.weights.data() + span.first_weight;
         for (Index next = 0; next < channels; next += lanes) {
             // The last vector overlaps the one before it.
             const Index channel = std::min(next, channels - lanes);
@@ -131,9 +131,9 @@ HWY_NOINLINE void merge_pixels(const ColumnTable& table, const Chunk& chunk, con
 }
 
 template <class Reducer>
-HWY_INLINE float merge_window(const float* source, const float* weights, Index taps, Index stride) {
+HWY_INLINE Real merge_window(const Real* source, const Real* weights, Index taps, Index stride) {
     if (stride != 1) {
-        float merged = Reducer::identity;
+        Real merged = Reducer::identity;
         for (Index tap = 0; tap < taps; ++tap) {
             merged = Reducer::merge(merged, source[tap * stride], Reducer::weighted ? weights[tap] : 0);
         }
@@ -152,8 +152,8 @@ template <class Reducer>
 HWY_NOINLINE void merge_singly(const ColumnTable& table, const Chunk& chunk, const RowBatch& batch,
                                bool /*stream*/) {
     for (Index row = 0; row < batch.count; ++row) {
-        const float* const source = batch.source + row * batch.source_stride;
-        float* target = batch.target + row * batch.target_stride;
+        const Real* const source = batch.source + row * batch.source_stride;
+        Real* target = batch.target + row * batch.target_stride;
         for (Index pixel = chunk.first; pixel < chunk.end; ++pixel) {
             const AxisTaps::Span& span = table.axis.spans[pixel];
             const Index start = span.count > 0 ? span.first * table.channels - chunk.source : 0;
@@ -177,7 +177,7 @@ ColumnKernel column_kernel(const ColumnTable& table) {
     return by_method.at(static_cast<std::size_t>(table.method));
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

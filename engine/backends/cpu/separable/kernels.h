@@ -6,7 +6,7 @@
 
 #include "engine/backends/cpu/separable/column_table.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 enum class WindowOperation : std::uint8_t { WeightedSum, Maximum };
 
@@ -15,25 +15,25 @@ constexpr Index row_block = 4;
 
 /// An input row under an output row.
 struct SourceRow {
-    const float* values;
-    float weight;
+    const Real* values;
+    Real weight;
     Index position;  ///< Of its first pixel, counted through its volume.
 };
 
 /// Input rows that will be needed soon. The pass along rows reads only from the cache, so it fetches these as
 /// it goes, and memory is never idle.
 struct Lookahead {
-    const float* start = nullptr;
+    const Real* start = nullptr;
     Index rows = 0;
     Index stride = 0;
-    Index floats_per_group = 0;  ///< Or for each pixel.
+    Index reals_per_group = 0;  ///< Or for each pixel.
 };
 
 /// Rows that are evenly spaced. Each pointer is to the start of a chunk.
 struct RowBatch {
-    const float* source;
+    const Real* source;
     Index source_stride;
-    float* target;
+    Real* target;
     Index target_stride;
     Index count;
     Lookahead lookahead;
@@ -46,7 +46,7 @@ struct RowBatch {
     }
 };
 
-/// Reduces the windows along each row. It may read the chunk's `read_size` floats.
+/// Reduces the windows along each row. It may read the chunk's `read_size` reals.
 using ColumnKernel = void (*)(const ColumnTable& table, const ColumnTable::Chunk& chunk,
                               const RowBatch& batch, bool stream);
 
@@ -55,15 +55,15 @@ using ColumnKernel = void (*)(const ColumnTable& table, const ColumnTable::Chunk
 struct SeparableKernels {
     Index lanes;
 
-    /// Reduces `size` floats of each row, from `offset` on, to one row.
-    void (*merge_rows)(std::span<const SourceRow> rows, Index offset, Index size, float* target, bool stream);
+    /// Reduces `size` reals of each row, from `offset` on, to one row.
+    void (*merge_rows)(std::span<const SourceRow> rows, Index offset, Index size, Real* target, bool stream);
 
     ColumnKernel (*column_kernel)(const ColumnTable& table);
 
     /// The maximum of each window over whole `rows`, and where it lies. It needs at least one row, windows
     /// that span under 2^31 pixels, and any method but `Single`.
     void (*locate_maxima)(const ColumnTable& table, const ColumnTable::Chunk& chunk,
-                          std::span<const SourceRow> rows, float* maxima, Index* positions, bool stream);
+                          std::span<const SourceRow> rows, Real* maxima, Index* positions, bool stream);
 
     /// Must follow streamed writes before another thread reads them.
     void (*finish_streaming)();
@@ -72,4 +72,4 @@ struct SeparableKernels {
 /// For the instruction set that is active now.
 SeparableKernels separable_kernels(WindowOperation operation);
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -1,5 +1,5 @@
 // Max pooling with indices. Ties and NaN make the order matter, so each window is read whole, row by row.
-// Lanes hold positions in 32 bits from the window's first row, and are widened as they are stored.
+// Lanes hold positions from the window's first row, and are widened as they are stored.
 
 #if defined(SCATTERSCOPE_LOCATE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SCATTERSCOPE_LOCATE_INL_H
@@ -13,7 +13,7 @@
 #include "engine/backends/cpu/separable/tap_reader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 struct Located {
     Vector best;
@@ -25,9 +25,9 @@ struct Located {
     }
 };
 
-HWY_INLINE void store_partly(const Located found, Index origin, Index count, float* maxima,
+HWY_INLINE void store_partly(const Located found, Index origin, Index count, Real* maxima,
                              Index* positions) {
-    std::array<std::int32_t, lanes> relative;
+    std::array<Integer, lanes> relative;
     hn::StoreU(found.position, integer_tag, relative.data());
     store_first(found.best, count, maxima);
     for (Index lane = 0; lane < std::min(count, lanes); ++lane) {
@@ -35,24 +35,27 @@ HWY_INLINE void store_partly(const Located found, Index origin, Index count, flo
     }
 }
 
-HWY_INLINE void store_located(const Located found, Index origin, Index count, float* maxima, Index* positions,
+/// A template, so that each type compiles only its own way of widening.
+template <class V>
+HWY_INLINE void store_positions(V relative, Index origin, Index* positions, bool stream) {
+    constexpr hn::ScalableTag<Index> wide;
+    if constexpr (sizeof(hn::TFromV<V>) < sizeof(Index)) {
+        constexpr hn::Half<hn::DFromV<V>> half;
+        store_positions(PromoteTo(wide, LowerHalf(half, relative)), origin, positions, stream);
+        store_positions(PromoteTo(wide, UpperHalf(half, relative)), origin, positions + lanes / 2, stream);
+    } else if (const V absolute = Or(relative + Set(wide, origin), BroadcastSignBit(relative)); stream) {
+        Stream(absolute, wide, positions);
+    } else {
+        StoreU(absolute, wide, positions);
+    }
+}
+
+HWY_INLINE void store_located(const Located found, Index origin, Index count, Real* maxima, Index* positions,
                               [[maybe_unused]] bool stream) {
 #if HWY_TARGET != HWY_SCALAR
     if (count >= lanes) {
-        constexpr hn::ScalableTag<Index> wide;
-        constexpr hn::Half<IntegerTag> half;
-        const std::array halves{hn::LowerHalf(half, found.position), hn::UpperHalf(half, found.position)};
         write(found.best, maxima, stream);
-        SCATTERSCOPE_UNROLL
-        for (Index index = 0; index < 2; ++index) {
-            const auto widened = hn::PromoteTo(wide, halves[index]);
-            const auto absolute = hn::Or(widened + hn::Set(wide, origin), hn::BroadcastSignBit(widened));
-            if (stream) {
-                hn::Stream(absolute, wide, positions + index * lanes / 2);
-            } else {
-                hn::StoreU(absolute, wide, positions + index * lanes / 2);
-            }
-        }
+        store_positions(found.position, origin, positions, stream);
         return;
     }
 #endif
@@ -63,7 +66,7 @@ template <Index Vectors>
 HWY_INLINE Located locate_in_group(const ColumnTable& table, const ColumnTable::Group group,
                                    std::span<const SourceRow> rows) {
     const ColumnTable::Pattern pattern = table.patterns[group.pattern];
-    const std::int32_t* const counts = &table.counts[pattern.first_lane];
+    const Integer* const counts = &table.counts[pattern.first_lane];
     const Integers offsets = hn::LoadU(integer_tag, &table.offsets[pattern.first_lane]);
     const Integers pixels = hn::LoadU(integer_tag, &table.pixels[pattern.first_lane]);
     Located found{splat(Maximum::identity),
@@ -87,7 +90,7 @@ HWY_INLINE Located locate_in_group(const ColumnTable& table, const ColumnTable::
 
 template <Index Vectors>
 HWY_NOINLINE void locate_grouped(const ColumnTable& table, const ColumnTable::Chunk& chunk,
-                                 std::span<const SourceRow> rows, float* maxima, Index* positions,
+                                 std::span<const SourceRow> rows, Real* maxima, Index* positions,
                                  bool stream) {
     for (Index index = chunk.first, x = 0; index < chunk.end; ++index, x += lanes) {
         const ColumnTable::Group group = table.groups[index];
@@ -98,7 +101,7 @@ HWY_NOINLINE void locate_grouped(const ColumnTable& table, const ColumnTable::Ch
 }
 
 inline void locate_pixels(const ColumnTable& table, const ColumnTable::Chunk& chunk,
-                          std::span<const SourceRow> rows, float* maxima, Index* positions, bool stream) {
+                          std::span<const SourceRow> rows, Real* maxima, Index* positions, bool stream) {
     const Index channels = table.channels;
     const Index dilation = table.axis.dilation;
     const Index origin = rows[0].position;
@@ -109,7 +112,7 @@ inline void locate_pixels(const ColumnTable& table, const ColumnTable::Chunk& ch
             const Index channel = std::min(next, channels - lanes);
             Located found{splat(Maximum::identity), splat_integer(span.count > 0 ? 0 : -1)};
             for (const SourceRow& row : rows) {
-                const float* source = row.values + span.first * channels + channel;
+                const Real* source = row.values + span.first * channels + channel;
                 Index at = row.position - origin;
                 for (Index left = span.count; left > 0;
                      --left, at += dilation, source += dilation * channels) {
@@ -126,13 +129,13 @@ inline void locate_pixels(const ColumnTable& table, const ColumnTable::Chunk& ch
 }
 
 inline void locate_maxima(const ColumnTable& table, const ColumnTable::Chunk& chunk,
-                          std::span<const SourceRow> rows, float* maxima, Index* positions, bool stream) {
+                          std::span<const SourceRow> rows, Real* maxima, Index* positions, bool stream) {
     static constexpr std::array by_method{locate_grouped<1>, locate_grouped<2>, locate_grouped<4>,
                                           locate_grouped<0>, locate_pixels};
     by_method.at(static_cast<std::size_t>(table.method))(table, chunk, rows, maxima, positions, stream);
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -5,15 +5,15 @@
 
 #include "engine/core/parallel.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
-constexpr Index band_floats = power_of_two(16);
-constexpr Index turn_floats = power_of_two(11);
+constexpr Index band_reals = power_of_two(16);
+constexpr Index turn_reals = power_of_two(11);
 
 /// For one chunk of a row. Only winners from `first_input` up to `end_input` are added to.
-void add_gradients(const float* gradients, const Index* indices, const ColumnTable::Chunk& chunk,
-                   Index channels, Index first_input, Index end_input, float* target) {
+void add_gradients(const Real* gradients, const Index* indices, const ColumnTable::Chunk& chunk,
+                   Index channels, Index first_input, Index end_input, Real* target) {
     const auto add = [&](Index at, Index target_at) {
         if (static_cast<std::uint64_t>(indices[at] - first_input) <
             static_cast<std::uint64_t>(end_input - first_input)) {
@@ -40,7 +40,7 @@ void add_gradients(const float* gradients, const Index* indices, const ColumnTab
 MaxBackward::MaxBackward(const WindowTables& tables)
     : tables_(tables),
       locator_(tables),
-      volumes_per_task_(std::max<Index>(band_floats / tables.geometry.input_offset(1, 0, 0), 1)),
+      volumes_per_task_(std::max<Index>(band_reals / tables.geometry.input_offset(1, 0, 0), 1)),
       longest_chunk_(
           std::ranges::max(tables.columns.chunks, {}, &ColumnTable::Chunk::target_size).target_size) {
     const WindowTables::Geometry& windows = tables.geometry;
@@ -51,13 +51,13 @@ MaxBackward::MaxBackward(const WindowTables& tables)
     const Index outputs_each = windows.output_pixels() / axis.outputs();
     const Index window = std::max<Index>(axis.most_taps() * axis.dilation, 1);
     const bool overlapping = axis.outputs() * window > axis.inputs;
-    const Index thickness = window * std::max<Index>(band_floats / (window * inputs_each * windows.channels),
+    const Index thickness = window * std::max<Index>(band_reals / (window * inputs_each * windows.channels),
                                                      overlapping ? 12 : 1);
     for (Index first = 0; first < axis.inputs; first += thickness) {
         bands_.push_back({first * inputs_each, std::min(first + thickness, axis.inputs) * inputs_each,
                           windows.output_pixels(), 0});
     }
-    const Index per_turn = std::max<Index>(turn_floats / (outputs_each * windows.channels), 1);
+    const Index per_turn = std::max<Index>(turn_reals / (outputs_each * windows.channels), 1);
     outputs_per_turn_ = per_turn * outputs_each;
     reached_.resize(ceil_div(axis.outputs(), per_turn));
     for (Index output = 0, reached = 0; output < axis.outputs(); ++output) {
@@ -73,7 +73,7 @@ MaxBackward::MaxBackward(const WindowTables& tables)
 
 std::vector<MaxBackward::Worker> MaxBackward::lay_out(Index batch, int threads, Workspace& memory) const {
     return make_workers(std::min<Index>(threads, task_count(batch)), memory, [&] {
-        return Worker{locator_.take_rows(memory), memory.take<float>(longest_chunk_),
+        return Worker{locator_.take_rows(memory), memory.take<Real>(longest_chunk_),
                       memory.take<Index>(longest_chunk_)};
     });
 }
@@ -107,15 +107,15 @@ void MaxBackward::route(const Plan::Backward& arrays, const RowTasks& tasks, Ind
     const WindowTables::Geometry& windows = tables_.geometry;
     const Index channels = windows.channels;
     const Index row_size = windows.output_row_size();
-    const auto* const input = static_cast<const float*>(arrays.input);
-    const float* const gradients =
-        static_cast<const float*>(arrays.output_gradient) + volume * windows.output_pixels() * channels;
-    float* const target = static_cast<float*>(arrays.input_gradient) + windows.input_offset(volume, 0, 0);
+    const auto* const input = static_cast<const Real*>(arrays.input);
+    const Real* const gradients =
+        static_cast<const Real*>(arrays.output_gradient) + volume * windows.output_pixels() * channels;
+    Real* const target = static_cast<Real*>(arrays.input_gradient) + windows.input_offset(volume, 0, 0);
 
     Index cleared = band.first_input;
     const auto clear_to = [&](Index pixel) {
         const Index end = std::clamp(pixel, cleared, band.end_input);
-        std::fill(target + std::exchange(cleared, end) * channels, target + end * channels, 0.0F);
+        std::fill(target + std::exchange(cleared, end) * channels, target + end * channels, Real{0});
     };
     const Index first = band.first_output * channels;
     const Index end = band.end_output * channels;
@@ -139,4 +139,4 @@ void MaxBackward::route(const Plan::Backward& arrays, const RowTasks& tasks, Ind
     clear_to(band.end_input);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

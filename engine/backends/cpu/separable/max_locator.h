@@ -7,7 +7,7 @@
 #include "engine/backends/plan.h"
 #include "engine/core/parallel.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// Max pooling that also says where each maximum lies. The tables must outlive it.
 class MaxLocator {
@@ -21,7 +21,7 @@ public:
         return memory.used();
     }
 
-    void apply(const float* input, float* maxima, Index* indices, const Context& context) const {
+    void apply(const Real* input, Real* maxima, Index* indices, const Context& context) const {
         const RowTasks tasks(tables_, context.batch, context.threads);
         const bool stream = tasks.should_stream(maxima, indices);
         Workspace memory = context.workspace;
@@ -44,8 +44,8 @@ public:
     [[nodiscard]] SourceRow* take_rows(Workspace& memory) const { return memory.take<SourceRow>(most_rows_); }
 
     /// One chunk of the output row over `rows`.
-    void locate(const RowTasks& tasks, const float* input, std::span<const SourceRow> rows,
-                const ColumnTable::Chunk& chunk, float* maxima, Index* indices, bool stream) const {
+    void locate(const RowTasks& tasks, const Real* input, std::span<const SourceRow> rows,
+                const ColumnTable::Chunk& chunk, Real* maxima, Index* indices, bool stream) const {
         if (tables_.columns.method != ColumnTable::Method::Single && !rows.empty() &&
             !tasks.overreads(input, rows.back().values, chunk) &&
             rows.back().position - rows.front().position + chunk.read_size <=
@@ -58,18 +58,18 @@ public:
 
 private:
     /// For the rows that the kernels cannot take.
-    void locate_singly(const ColumnTable::Chunk& chunk, std::span<const SourceRow> rows, float* maxima,
+    void locate_singly(const ColumnTable::Chunk& chunk, std::span<const SourceRow> rows, Real* maxima,
                        Index* indices) const {
         const AxisTaps& width = tables_.columns.axis;
         const Index channels = tables_.columns.channels;
         for (Index output = 0; output < chunk.target_size; ++output) {
             const AxisTaps::Span& span = width.spans[(chunk.target + output) / channels];
             const Index channel = (chunk.target + output) % channels;
-            float best = -std::numeric_limits<float>::infinity();
+            Real best = -std::numeric_limits<Real>::infinity();
             Index position = rows.empty() || span.count == 0 ? -1 : rows.front().position + span.first;
             for (const SourceRow& row : rows) {
                 for (Index tap = 0, x = span.first; tap < span.count; ++tap, x += width.dilation) {
-                    if (const float value = row.values[x * channels + channel];
+                    if (const Real value = row.values[x * channels + channel];
                         value > best || std::isnan(value)) {
                         best = value;
                         position = row.position + x;
@@ -85,4 +85,4 @@ private:
     Index most_rows_;
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -13,23 +13,23 @@
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 struct WeightedSum {
     static constexpr bool weighted = true;
-    static constexpr float identity = 0;
+    static constexpr Real identity = 0;
 
     static HWY_INLINE Vector first(Vector value, Vector weight) { return weight * value; }
     static HWY_INLINE Vector merge(Vector sum, Vector value, Vector weight) {
         return hn::MulAdd(weight, value, sum);
     }
-    static HWY_INLINE float merge(float sum, float value, float weight) { return sum + weight * value; }
-    static HWY_INLINE float across_lanes(Vector sums) { return hn::GetLane(hn::SumOfLanes(tag, sums)); }
+    static HWY_INLINE Real merge(Real sum, Real value, Real weight) { return sum + weight * value; }
+    static HWY_INLINE Real across_lanes(Vector sums) { return hn::GetLane(hn::SumOfLanes(tag, sums)); }
 };
 
 struct Maximum {
     static constexpr bool weighted = false;
-    static constexpr float identity = -std::numeric_limits<float>::infinity();
+    static constexpr Real identity = -std::numeric_limits<Real>::infinity();
 
     /// The first of equal values stays, and the last NaN wins.
     static HWY_INLINE hn::Mask<Tag> beats(Vector value, Vector best) {
@@ -41,7 +41,7 @@ struct Maximum {
     static HWY_INLINE Vector merge(Vector best, Vector value, Vector /*weight*/) {
         // The maximum of x86 is its second operand whenever either is NaN.
 #if HWY_TARGET == HWY_AVX3
-        return Vector{_mm512_mask_max_ps(value.raw, hn::Eq(value, value).raw, value.raw, best.raw)};
+        return Vector{SCATTERSCOPE_AVX512(mask_max)(value.raw, hn::Eq(value, value).raw, value.raw, best.raw)};
 #elif HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
         return hn::IfThenElse(hn::IsNaN(value), value, hn::Max(value, best));
 #else
@@ -49,11 +49,11 @@ struct Maximum {
 #endif
     }
 
-    static HWY_INLINE float merge(float best, float value, float /*weight*/) {
+    static HWY_INLINE Real merge(Real best, Real value, Real /*weight*/) {
         return value > best || std::isnan(value) ? value : best;
     }
 
-    static HWY_INLINE float across_lanes(Vector best) {
+    static HWY_INLINE Real across_lanes(Vector best) {
 #if HWY_TARGET == HWY_EMU128
         // Highway's emulated maximum starts from the lowest finite value.
         if (hn::AllTrue(tag, hn::Eq(best, splat(identity)))) {
@@ -61,11 +61,11 @@ struct Maximum {
         }
 #endif
         return hn::AllFalse(tag, hn::IsNaN(best)) ? hn::GetLane(hn::MaxOfLanes(tag, best))
-                                                  : std::numeric_limits<float>::quiet_NaN();
+                                                  : std::numeric_limits<Real>::quiet_NaN();
     }
 };
 
-HWY_INLINE void write(Vector vector, float* target, bool stream) {
+HWY_INLINE void write(Vector vector, Real* target, bool stream) {
     if (stream) {
         hn::Stream(vector, tag, target);
     } else {
@@ -73,7 +73,7 @@ HWY_INLINE void write(Vector vector, float* target, bool stream) {
     }
 }
 
-HWY_INLINE void write_first(Vector vector, Index count, float* target, bool stream) {
+HWY_INLINE void write_first(Vector vector, Index count, Real* target, bool stream) {
     if (count >= lanes) {
         write(vector, target, stream);
     } else {
@@ -81,7 +81,7 @@ HWY_INLINE void write_first(Vector vector, Index count, float* target, bool stre
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

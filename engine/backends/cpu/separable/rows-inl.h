@@ -11,10 +11,10 @@
 #include "engine/backends/cpu/separable/reducers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 template <class Reducer, Index Vectors>
-HWY_INLINE void merge_row_vectors(std::span<const SourceRow> rows, Index offset, float* target, bool stream) {
+HWY_INLINE void merge_row_vectors(std::span<const SourceRow> rows, Index offset, Real* target, bool stream) {
     std::array<Vector, Vectors> merged;
     SCATTERSCOPE_UNROLL
     for (Index index = 0; index < Vectors; ++index) {
@@ -36,8 +36,8 @@ HWY_INLINE void merge_row_vectors(std::span<const SourceRow> rows, Index offset,
 
 /// With so few rows, their pointers and weights stay in registers.
 template <class Reducer, Index Rows>
-void merge_few_rows(const SourceRow* rows, Index offset, Index size, float* target, bool stream) {
-    std::array<const float*, Rows> sources;
+void merge_few_rows(const SourceRow* rows, Index offset, Index size, Real* target, bool stream) {
+    std::array<const Real*, Rows> sources;
     std::array<Vector, Rows> weights;
     SCATTERSCOPE_UNROLL
     for (Index row = 0; row < Rows; ++row) {
@@ -56,7 +56,7 @@ void merge_few_rows(const SourceRow* rows, Index offset, Index size, float* targ
 }
 
 template <class Reducer>
-HWY_NOINLINE void merge_any_rows(std::span<const SourceRow> rows, Index offset, Index size, float* target,
+HWY_NOINLINE void merge_any_rows(std::span<const SourceRow> rows, Index offset, Index size, Real* target,
                                  bool stream) {
     if (rows.empty() || size < lanes) {
         Vector merged = splat(Reducer::identity);
@@ -79,7 +79,7 @@ HWY_NOINLINE void merge_any_rows(std::span<const SourceRow> rows, Index offset, 
 }
 
 template <class Reducer>
-void merge_rows(std::span<const SourceRow> rows, Index offset, Index size, float* target, bool stream) {
+void merge_rows(std::span<const SourceRow> rows, Index offset, Index size, Real* target, bool stream) {
     switch (size < lanes ? 0 : rows.size()) {
         case 1:
             return merge_few_rows<Reducer, 1>(rows.data(), offset, size, target, stream);
@@ -94,7 +94,7 @@ void merge_rows(std::span<const SourceRow> rows, Index offset, Index size, float
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/backends/cpu/processor.h"
 #include "engine/core/parallel.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 /// Whole cache lines, and an odd number of them, so that neighbouring rows do not compete for cache sets.
-Index padded_stride(Index floats) {
-    return (ceil_div(floats, cache_line_floats) | 1) * cache_line_floats;
+Index padded_stride(Index reals) {
+    return (ceil_div(reals, cache_line_reals) | 1) * cache_line_reals;
 }
 
 // How far ahead short rows are fetched: about a memory latency's worth, several times over.
-constexpr Index lead_floats = 2048;
+constexpr Index lead_reals = 2048;
 
 /// The new input rows under a block of output rows, to be fetched early. That pays only if no row is skipped.
 Index lookahead_rows(const AxisTaps& height) {
@@ -47,8 +46,8 @@ std::vector<SeparableFilter::Worker> SeparableFilter::lay_out(const RowTasks& ta
                                                               Workspace& memory) const {
     return make_workers(tasks.workers, memory, [&] {
         return Worker{tasks, stream, memory.take<SourceRow>(most_rows_),
-                      memory.take<float>(row_block * line_stride_),
-                      memory.take<float>(ring_rows_ * ring_stride_)};
+                      memory.take<Real>(row_block * line_stride_),
+                      memory.take<Real>(ring_rows_ * ring_stride_)};
     });
 }
 
@@ -58,7 +57,7 @@ Index SeparableFilter::workspace_bytes(Index batch, int threads) const {
     return memory.used();
 }
 
-void SeparableFilter::apply(const float* input, float* output, const Context& context) const {
+void SeparableFilter::apply(const Real* input, Real* output, const Context& context) const {
     const RowTasks tasks(tables_, context.batch, context.threads);
     const bool stream = tasks.should_stream(output, nullptr);
     Workspace memory = context.workspace;
@@ -72,7 +71,7 @@ void SeparableFilter::apply(const float* input, float* output, const Context& co
     });
 }
 
-void SeparableFilter::columns_only(const float* input, float* output, const Task& task,
+void SeparableFilter::columns_only(const Real* input, Real* output, const Task& task,
                                    const Worker& worker) const {
     const Index source_stride = tables_.geometry.input_row_size();
     const Index target_stride = tables_.geometry.output_row_size();
@@ -88,13 +87,13 @@ void SeparableFilter::columns_only(const float* input, float* output, const Task
     rows_then_columns(input, output, {end, task.end_row, task.chunk}, worker);
 }
 
-void SeparableFilter::rows_then_columns(const float* input, float* output, const Task& task,
+void SeparableFilter::rows_then_columns(const Real* input, Real* output, const Task& task,
                                         const Worker& worker) const {
     const Index target_stride = tables_.geometry.output_row_size();
     const Index stride = tables_.geometry.input_row_size();
     const Index lead =
-        task.chunk.source + (1 + (lead_floats - 1) / std::max<Index>(task.chunk.source_size, 1)) * stride;
-    const Index floats_per_group = ceil_div(task.chunk.source_size, task.chunk.end - task.chunk.first);
+        task.chunk.source + (1 + (lead_reals - 1) / std::max<Index>(task.chunk.source_size, 1)) * stride;
+    const Index reals_per_group = ceil_div(task.chunk.source_size, task.chunk.end - task.chunk.first);
     WindowTables::Geometry::Row row = tables_.geometry.output_row(task.first_row);
     for (Index first = task.first_row; first < task.end_row; first += row_block) {
         const Index count = std::min(row_block, task.end_row - first);
@@ -108,8 +107,8 @@ void SeparableFilter::rows_then_columns(const float* input, float* output, const
             !rows.empty() &&
             rows.back().values - input + lead + lookahead_rows_ * stride < worker.tasks.input_size;
         const Lookahead lookahead =
-            within_input && lookahead_rows_ > 0 && worker.tasks.input_size > second_level_cache_floats
-                ? Lookahead{rows.back().values + lead, lookahead_rows_, stride, floats_per_group}
+            within_input && lookahead_rows_ > 0 && worker.tasks.input_size > second_level_cache_reals
+                ? Lookahead{rows.back().values + lead, lookahead_rows_, stride, reals_per_group}
                 : Lookahead{};
         tables_.merge_columns(
             tables_.columns, task.chunk,
@@ -118,7 +117,7 @@ void SeparableFilter::rows_then_columns(const float* input, float* output, const
     }
 }
 
-void SeparableFilter::columns_then_rows(const float* input, float* output, const Task& task,
+void SeparableFilter::columns_then_rows(const Real* input, Real* output, const Task& task,
                                         const Worker& worker) const {
     const AxisTaps& height = tables_.geometry.height();
     for (Index row = task.first_row; row < task.end_row;) {
@@ -136,7 +135,7 @@ void SeparableFilter::columns_then_rows(const float* input, float* output, const
                           worker);
             }
             for (Index tap = 0; tap < span.count; ++tap) {
-                worker.rows[tap] = {slot(span.first + tap), static_cast<float>(height.weight(span, tap))};
+                worker.rows[tap] = {slot(span.first + tap), static_cast<Real>(height.weight(span, tap))};
             }
             tables_.kernels.merge_rows({worker.rows, worker.rows + span.count}, 0, task.chunk.target_size,
                                        output + row * tables_.geometry.output_row_size(), worker.stream);
@@ -144,8 +143,8 @@ void SeparableFilter::columns_then_rows(const float* input, float* output, const
     }
 }
 
-void SeparableFilter::fill_ring(const float* input, const WindowTables::Geometry::Row& plane, Index y,
-                                Index count, const ColumnTable::Chunk& chunk, float* target,
+void SeparableFilter::fill_ring(const Real* input, const WindowTables::Geometry::Row& plane, Index y,
+                                Index count, const ColumnTable::Chunk& chunk, Real* target,
                                 const Worker& worker) const {
     const WindowTables::Geometry& geometry = tables_.geometry;
     const AxisTaps::Span& slices = geometry.depth().spans[plane.z];
@@ -162,7 +161,7 @@ void SeparableFilter::fill_ring(const float* input, const WindowTables::Geometry
     } else {
         for (Index slice = 0; slice < slices.count; ++slice) {
             worker.rows[slice] = {first_row_of(slice),
-                                  static_cast<float>(geometry.depth().weight(slices, slice))};
+                                  static_cast<Real>(geometry.depth().weight(slices, slice))};
         }
         for (Index line = 0; line < count; ++line) {
             tables_.kernels.merge_rows({worker.rows, worker.rows + slices.count},
@@ -173,4 +172,4 @@ void SeparableFilter::fill_ring(const float* input, const WindowTables::Geometry
     tables_.merge_columns(tables_.columns, chunk, batch, false);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

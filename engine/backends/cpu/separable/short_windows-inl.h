@@ -8,22 +8,21 @@
 #define SCATTERSCOPE_SHORT_WINDOWS_INL_H
 #endif
 
-#include "engine/backends/cpu/processor.h"
 #include "engine/backends/cpu/separable/kernels.h"
 #include "engine/backends/cpu/separable/reducers-inl.h"
 #include "engine/backends/cpu/separable/tap_reader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 /// Starts one group's share on its way to the second-level cache.
 HWY_INLINE void fetch(Lookahead& lookahead) {
-    for (Index x = 0; x < lookahead.floats_per_group; x += cache_line_floats) {
+    for (Index x = 0; x < lookahead.reals_per_group; x += cache_line_reals) {
         for (Index row = 0; row < lookahead.rows; ++row) {
             __builtin_prefetch(lookahead.start + row * lookahead.stride + x, 0, 2);
         }
     }
-    lookahead.start += lookahead.floats_per_group;
+    lookahead.start += lookahead.reals_per_group;
 }
 
 /// `Vectors` inputs are loaded for every `TapsPerLoad` of the `Taps` taps.
@@ -35,8 +34,8 @@ public:
         const Index tap_stride = table.tap_stride();
         const ColumnTable::Group* const end = table.groups.data() + chunk.end;
         const ColumnTable::Pattern* const patterns = table.patterns.data();
-        const std::int32_t* const offsets = table.offsets.data();
-        const float* const weights = table.weights.data();
+        const Integer* const offsets = table.offsets.data();
+        const Real* const weights = table.weights.data();
         Lookahead lookahead = whole.lookahead;
         const Index origin = chunk.source;
         // One group alone has nothing to keep in the cache for the next, and takes all the rows at once.
@@ -66,7 +65,7 @@ public:
     }
 
 private:
-    HWY_INLINE ShortWindows(const std::int32_t* offsets, const float* weights, Index tap_stride)
+    HWY_INLINE ShortWindows(const Integer* offsets, const Real* weights, Index tap_stride)
         : tap_stride_(tap_stride) {
         SCATTERSCOPE_UNROLL
         for (Index tap = 0; tap < TapsPerLoad; ++tap) {
@@ -78,7 +77,7 @@ private:
         }
     }
 
-    HWY_INLINE void read(const float* source, std::array<Vector, Taps>& taps) const {
+    HWY_INLINE void read(const Real* source, std::array<Vector, Taps>& taps) const {
         std::array<Vector, Vectors> loaded;
         SCATTERSCOPE_UNROLL
         for (Index tap = 0; tap < Taps; ++tap) {
@@ -90,14 +89,14 @@ private:
         }
     }
 
-    [[nodiscard]] HWY_INLINE Vector whole_windows(const float* source) const {
+    [[nodiscard]] HWY_INLINE Vector whole_windows(const Real* source) const {
         // Shuffling two vectors takes three operations, except with AVX-512. Without weights, a pair is
         // merged at every input and shuffled once. Longer windows lose more on their loads than that saves.
         if constexpr (!Reducer::weighted && Vectors == 2 && Taps == 2 && HWY_TARGET != HWY_AVX3) {
             std::array<Vector, Vectors> merged;
             SCATTERSCOPE_UNROLL
             for (Index vector = 0; vector < Vectors; ++vector) {
-                const float* const first = source + vector * lanes;
+                const Real* const first = source + vector * lanes;
                 merged[vector] =
                     Reducer::merge(hn::LoadU(tag, first), hn::LoadU(tag, first + tap_stride_), weights_[1]);
             }
@@ -120,7 +119,7 @@ private:
         }
     }
 
-    HWY_INLINE void merge_ragged(const RowBatch batch, Index start, const std::int32_t* counts, Index width,
+    HWY_INLINE void merge_ragged(const RowBatch batch, Index start, const Integer* counts, Index width,
                                  bool stream) const {
         std::array<hn::Mask<Tag>, Taps> present;
         SCATTERSCOPE_UNROLL
@@ -167,7 +166,7 @@ ColumnKernel short_window_kernel(const ColumnTable& table) {
     return nullptr;
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 using IntegerTag = hn::RebindToSigned<Tag>;
 using Integers = hn::Vec<IntegerTag>;
@@ -19,7 +19,7 @@ using Integers = hn::Vec<IntegerTag>;
 constexpr IntegerTag integer_tag;
 
 HWY_INLINE Integers splat_integer(Index value) {
-    return hn::Set(integer_tag, static_cast<std::int32_t>(value));
+    return hn::Set(integer_tag, static_cast<Integer>(value));
 }
 
 /// Picks lanes out of `Count` consecutive vectors. Higher bits of an index are ignored.
@@ -32,8 +32,7 @@ HWY_INLINE Vector shuffle(const Vector* vectors, Integers indices) {
         return hn::TableLookupLanes(vectors[0], hn::IndicesFromVec(tag, within));
 #if HWY_TARGET == HWY_AVX3
     } else if constexpr (Count == 2) {
-        return Vector{
-            _mm512_permutex2var_ps(vectors[0].raw, indices.raw, vectors[1].raw)};  // Not in Highway 1.0.
+        return {SCATTERSCOPE_AVX512(permutex2var)(vectors[0].raw, indices.raw, vectors[1].raw)};
 #endif
     } else {
         const auto upper = hn::RebindMask(tag, hn::TestBit(indices, splat_integer(Count / 2 * lanes)));
@@ -46,7 +45,7 @@ HWY_INLINE Vector shuffle(const Vector* vectors, Integers indices) {
 template <Index Vectors, Index Rows>
 class TapReader {
 public:
-    HWY_INLINE TapReader(const float* source, Index row_stride, Integers offsets, Index tap_stride,
+    HWY_INLINE TapReader(const Real* source, Index row_stride, Integers offsets, Index tap_stride,
                          Index taps_per_load)
         : source_(source),
           row_stride_(row_stride),
@@ -87,7 +86,7 @@ private:
         }
     }
 
-    const float* source_;
+    const Real* source_;
     Index row_stride_;
     Index tap_stride_;
     Index taps_per_load_;
@@ -98,11 +97,11 @@ private:
 };
 
 /// The lanes that have tap number `tap`.
-HWY_INLINE hn::Mask<Tag> has_tap(const std::int32_t* counts, Index tap) {
+HWY_INLINE hn::Mask<Tag> has_tap(const Integer* counts, Index tap) {
     return hn::RebindMask(tag, hn::Gt(hn::LoadU(integer_tag, counts), splat_integer(tap)));
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

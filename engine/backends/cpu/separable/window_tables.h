@@ -5,7 +5,7 @@
 #include "engine/backends/cpu/separable/kernels.h"
 #include "engine/steps/spatial_axes.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// The tables and kernels of pooling or resizing, for one item of a batch.
 struct WindowTables {
@@ -19,7 +19,7 @@ struct WindowTables {
     }
 
     /// Lists the input rows under an output row in `rows`, which has room for the most.
-    std::span<const SourceRow> source_rows(const float* input, const Geometry::Row& row,
+    std::span<const SourceRow> source_rows(const Real* input, const Geometry::Row& row,
                                            SourceRow* rows) const;
 
     Geometry geometry;
@@ -46,10 +46,10 @@ struct RowTasks {
 
     /// An output that would not stay in the cache is written past it, which saves reading it first. `indices`
     /// may be null.
-    [[nodiscard]] bool should_stream(const float* output, const Index* indices) const;
+    [[nodiscard]] bool should_stream(const Real* output, const Index* indices) const;
 
     /// Whether the pass along a row would load beyond the input's end, which only the last rows risk.
-    [[nodiscard]] bool overreads(const float* input, const float* row,
+    [[nodiscard]] bool overreads(const Real* input, const Real* row,
                                  const ColumnTable::Chunk& chunk) const {
         return row - input + chunk.source + chunk.read_size > input_size;
     }
@@ -61,22 +61,22 @@ struct RowTasks {
     int workers;
 };
 
-inline std::span<const SourceRow> WindowTables::source_rows(const float* input, const Geometry::Row& row,
+inline std::span<const SourceRow> WindowTables::source_rows(const Real* input, const Geometry::Row& row,
                                                             SourceRow* rows) const {
     const auto& [depth, height, width] = geometry.axes;
     const AxisTaps::Span& slices = depth.spans[row.z];
     const AxisTaps::Span& lines = height.spans[row.y];
-    const float* const volume = input + row.volume * geometry.input_pixels() * geometry.channels;
+    const Real* const volume = input + row.volume * geometry.input_pixels() * geometry.channels;
     SourceRow* next = rows;
     for (Index i = 0; i < slices.count; ++i) {
         for (Index j = 0; j < lines.count; ++j) {
             const Index position =
                 geometry.position(slices.first + i * depth.dilation, lines.first + j * height.dilation);
             *next++ = {volume + position * geometry.channels,
-                       static_cast<float>(depth.weight(slices, i) * height.weight(lines, j)), position};
+                       static_cast<Real>(depth.weight(slices, i) * height.weight(lines, j)), position};
         }
     }
     return {rows, next};
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -61,7 +61,7 @@ public:
             std::vector<double> spectrum(points());
             wavelet_spectrum(bank.gabor(number), {rows_, columns_, spectrum}, job);
             std::ranges::transform(spectrum, &gains[number * points()], [](double gain) {
-                return std::abs(gain) > negligible_gain ? static_cast<float>(gain) : 0.0F;
+                return std::abs(gain) > negligible_in<float>.gain ? static_cast<float>(gain) : 0.0F;
             });
         });
         gains_ = session_->store(gains);

@@ -19,7 +19,7 @@ void crop(const SpectrumGrid& spectrum, Index rows, Index columns, float* gains)
             &spectrum.values[uncropped_index(y, rows, spectrum.rows) * spectrum.columns];
         for (Index x = 0; x < columns; ++x) {
             const double gain = line[uncropped_index(x, columns, spectrum.columns)];
-            *gains++ = std::abs(gain) > negligible_gain
+            *gains++ = std::abs(gain) > negligible_in<float>.gain
                            ? static_cast<float>(gain / static_cast<double>(rows * columns))
                            : 0;
         }
@@ -34,8 +34,7 @@ WaveletTables wavelet_tables(const ScatterGeometry& geometry, int threads, const
         tables.push_back(
             {std::vector<float>(geometry.bank().orientations * points), std::vector<std::uint8_t>(points)});
     }
-    filterings.for_each_wavelet(
-        geometry, threads, job, [&](const SpectrumGrid& spectrum, Index filtering, Index l) {
+    filterings.for_each_wavelet(geometry, negligible_in<float>.reach, threads, job, [&](const SpectrumGrid& spectrum, Index filtering, Index l) {
             const Index level = filterings.all[filtering].from_level;
             crop(spectrum, geometry.rows.length(level), geometry.columns.length(level),
                  &tables[filtering].gains[l * geometry.points(level)]);

@@ -12,12 +12,12 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 /// Returns the next term. `Count` is an `Index`, or a constant so that the sum unrolls.
 template <class Count>
 HWY_INLINE const BundleWavelet::Term* sum_terms(const BundleWavelet::Term* term, Count count, Rows points,
-                                                Strip<const float> half_spectrum, Strip<float> target) {
+                                                Strip<const Real> half_spectrum, Strip<Real> target) {
     for (const RowOffset point : points) {
         Complex sum = zero_row();
         for (Index left = count; left > 0; --left, ++term) {
@@ -30,7 +30,7 @@ HWY_INLINE const BundleWavelet::Term* sum_terms(const BundleWavelet::Term* term,
     return term;
 }
 
-inline void filter_bundle(const BundleWavelet& wavelet, const float* half_spectrum, float* target) {
+inline void filter_bundle(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target) {
     const BundleWavelet::Term* term = wavelet.terms.data();
     for (Index count = 0; count < std::ssize(wavelet.points_by_count); ++count) {
         with_short_count(count, [&](auto known) HWY_ATTR {
@@ -40,7 +40,7 @@ inline void filter_bundle(const BundleWavelet& wavelet, const float* half_spectr
     }
 }
 
-inline void store_bundle(const float* half_pair, Rows rows, std::span<const float> scales, float* map,
+inline void store_bundle(const Real* half_pair, Rows rows, std::span<const Real> scales, Real* map,
                          Index stride) {
     for (Index first = 0; first < std::ssize(rows); first += lanes) {
         const Index count = std::ssize(rows) - first;
@@ -54,7 +54,7 @@ inline void store_bundle(const float* half_pair, Rows rows, std::span<const floa
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

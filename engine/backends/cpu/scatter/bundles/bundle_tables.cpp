@@ -1,6 +1,6 @@
 #include "engine/backends/cpu/scatter/bundles/bundle_tables.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 /// `rows` has one for each point, in C order.
@@ -32,8 +32,8 @@ BundleLevel::BundleLevel(const ScatterGeometry& geometry, Index level, Index lan
     natural_mirrored_rows = half_and_mirror(grid, point_rows);
 
     const Index stride = geometry.output_stride(level);
-    const LowPassKernel across(geometry, geometry.columns, level);
-    const LowPassKernel down(geometry, geometry.rows, level);
+    const LowPassKernel across(geometry, geometry.columns, level, negligible);
+    const LowPassKernel down(geometry, geometry.rows, level, negligible);
     const auto rows_apart = [lanes](Index count) { return row_offset(count, lanes); };
     horizontal_low_pass = BandedLowPass::forward(across, geometry.columns, stride, rows_apart(1));
     vertical_low_pass = BandedLowPass::forward(down, geometry.rows, stride,
@@ -83,4 +83,4 @@ double BundleTables::estimated_bytes(const ScatterGeometry& geometry, const Filt
     return points * (sizeof(BundleWavelet::Term) + sizeof(RowOffset));
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

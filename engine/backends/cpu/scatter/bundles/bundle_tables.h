@@ -5,7 +5,7 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 #include "engine/steps/scatter/geometry.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// The transforms of bundles at one level.
 struct BundleLevel {
@@ -60,4 +60,4 @@ inline Index banded_pitch(Index count) {
     return round_up(count, BandedLowPass::block) + 1;
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

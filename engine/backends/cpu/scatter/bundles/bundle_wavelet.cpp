@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 using Terms = std::vector<BundleWavelet::Term>;
@@ -18,10 +18,10 @@ Terms aliases_of(const SpectrumGrid& spectrum, const BundleGrid& input, const Bu
             const double gain =
                 spectrum.values[uncropped_index(y, input.lines, spectrum.rows) * spectrum.columns +
                                 uncropped_index(x, input.columns, spectrum.columns)];
-            if (std::abs(gain) <= negligible_gain) {
+            if (std::abs(gain) <= negligible.gain) {
                 continue;
             }
-            const auto scaled = static_cast<float>(gain * scale);
+            const auto scaled = static_cast<Real>(gain * scale);
             const bool mirrored = x >= input.half_columns();
             const Index kept = mirrored ? wrap(-y, input.lines) * input.half_columns() + input.columns - x
                                         : y * input.half_columns() + x;
@@ -52,4 +52,4 @@ BundleWavelet::BundleWavelet(const SpectrumGrid& spectrum, const BundleGrid& inp
     }
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

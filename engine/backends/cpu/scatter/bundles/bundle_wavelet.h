@@ -8,7 +8,7 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 #include "engine/steps/scatter/filters.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// Where a bundle's strip keeps the points of its planes at one level.
 struct BundleGrid {
@@ -19,7 +19,7 @@ struct BundleGrid {
     /// Odd, so that the points of a column do not compete for one set of the cache.
     [[nodiscard]] Index pitch() const { return columns | 1; }
     [[nodiscard]] RowOffset row(Index y, Index x) const { return row_offset(y * pitch() + x, lanes); }
-    [[nodiscard]] Index floats() const { return row(lines, 0); }
+    [[nodiscard]] Index reals() const { return row(lines, 0); }
 
     /// A half spectrum has these columns, in C order. The rest are their mirror image.
     [[nodiscard]] Index half_columns() const { return columns / 2 + 1; }
@@ -34,8 +34,8 @@ struct BundleWavelet {
     /// The two gains differ in sign where the value that is kept must be conjugated.
     struct Term {
         RowOffset row;
-        float real_gain;
-        float imaginary_gain;
+        Real real_gain;
+        Real imaginary_gain;
     };
 
     /// The points with no term, with one, and so on. In this order the length of a sum is predictable.
@@ -43,4 +43,4 @@ struct BundleWavelet {
     std::vector<Term> terms;
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

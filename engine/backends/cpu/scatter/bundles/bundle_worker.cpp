@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 BundleWorker::BundleWorker(const BundleTables& tables, Pass pass, Workspace& memory, const Job& job)
     : tables_(tables), cascade_(tables.geometry.cascade), kernels_(tables.kernels), job_(job) {
     const ScatterGeometry& geometry = tables.geometry;
     const BundleGrid& top = tables.levels.front().grid;
-    const auto rows = [&](Index count) { return memory.take<float>(row_offset(count, kernels_.lanes)); };
+    const auto rows = [&](Index count) { return memory.take<Real>(row_offset(count, kernels_.lanes)); };
     work_ = rows(top.lines * top.pitch());
     pair_ = rows(top.lines * top.pitch() + BandedLowPass::block);
     narrowed_ = rows(pass == Pass::Forward ? top.lines * banded_pitch(geometry.columns.outputs)
@@ -20,12 +20,12 @@ BundleWorker::BundleWorker(const BundleTables& tables, Pass pass, Workspace& mem
         if (layer.order < std::ssize(held_)) {
             continue;
         }
-        const Index half_spectrum = sum_floats(tables, layer);
+        const Index half_spectrum = sum_reals(tables, layer);
         for (Held& held : std::span(held_.emplace_back()).first(layer.order > 0 ? 2 : 1)) {
-            held.spectrum = memory.take<float>(half_spectrum);
+            held.spectrum = memory.take<Real>(half_spectrum);
             if (layer.order > 0 && pass == Pass::Backward) {
-                held.convolved = memory.take<float>(tables.levels[layer.level].grid.floats());
-                held.sums = memory.take<float>(half_spectrum);
+                held.convolved = memory.take<Real>(tables.levels[layer.level].grid.reals());
+                held.sums = memory.take<Real>(half_spectrum);
             }
         }
     }
@@ -36,10 +36,10 @@ double BundleWorker::estimated_bytes(const ScatterGeometry& geometry) {
     const Index points =
         (geometry.rows.padded + BandedLowPass::block) * (geometry.columns.padded + BandedLowPass::block);
     return static_cast<double>((4 + geometry.paths.order) * row_offset(points, scatter_kernels().lanes)) *
-           sizeof(float);
+           sizeof(Real);
 }
 
-Index BundleWorker::sum_floats(const BundleTables& tables, const Layer& layer) {
+Index BundleWorker::sum_reals(const BundleTables& tables, const Layer& layer) {
     const BundleGrid& grid = tables.levels[layer.level].grid;
     return layer.children.empty() ? 0 : row_offset(grid.lines * grid.half_columns(), grid.lanes);
 }
@@ -62,7 +62,7 @@ void BundleWorker::take(const Planes& planes) {
 
 void BundleWorker::propagate(const SignalGroup& group) {
     const BundleLevel& level = tables_.levels[group.layer->level];
-    fill_pair(group, [&](const BundleWavelet& wavelet, const float* parent, Index half) {
+    fill_pair(group, [&](const BundleWavelet& wavelet, const Real* parent, Index half) {
         kernels_.filter_bundle(wavelet, parent, work_);
         end_phase(Phase::Filter);
         kernels_.fft_modulus(level.fft, work_, work_, pair_ + half * kernels_.lanes, fft_scratch_);
@@ -74,8 +74,8 @@ void BundleWorker::propagate(const SignalGroup& group) {
 void BundleWorker::recompute(const SignalGroup& group) {
     const Layer& layer = *group.layer;
     const BundleLevel& level = tables_.levels[layer.level];
-    fill_pair(group, [&](const BundleWavelet& wavelet, const float* parent, Index half) {
-        float* const convolved = held_[layer.order][half].convolved;
+    fill_pair(group, [&](const BundleWavelet& wavelet, const Real* parent, Index half) {
+        Real* const convolved = held_[layer.order][half].convolved;
         kernels_.filter_bundle(wavelet, parent, convolved);
         end_phase(Phase::Filter);
         kernels_.fft(level.fft, convolved, convolved, fft_scratch_);
@@ -100,7 +100,7 @@ void BundleWorker::differentiate(const SignalGroup& group) {
         return;
     }
     for (Index half = 0; half < group.count; ++half) {
-        float* const gradient = gradient_of(layer, half);
+        Real* const gradient = gradient_of(layer, half);
         kernels_.modulus_adjoint({held_[layer.order][half].convolved, level.fft.output_rows},
                                  {pair_ + half * kernels_.lanes, level.point_rows},
                                  {gradient, level.point_rows});
@@ -113,9 +113,9 @@ void BundleWorker::add_to_parent(const SignalGroup& group) {
     const Layer& layer = *group.layer;
     for (Index half = group.count - 1; half >= 0; --half) {
         const Index signal = group.first + half;
-        float* const sums = parent_of(layer, signal).sums;
+        Real* const sums = parent_of(layer, signal).sums;
         if (cascade_.is_last_child(layer, signal)) {
-            std::fill_n(sums, sum_floats(tables_, cascade_.parent(layer)), 0.0F);
+            std::fill_n(sums, sum_reals(tables_, cascade_.parent(layer)), Real{0});
         }
         kernels_.filter_bundle_adjoint(tables_.wavelet(layer, signal),
                                        {gradient_of(layer, half), tables_.levels[layer.level].frequency_rows},
@@ -145,11 +145,11 @@ void BundleWorker::fill_pair(const SignalGroup& group, const FillHalf& fill_half
 
 void BundleWorker::pad() {
     const BundleLevel& top = tables_.levels.front();
-    std::fill_n(pair_, top.grid.floats(), 0.0F);
+    std::fill_n(pair_, top.grid.reals(), Real{0});
     for (Index lane = 0; lane < planes_.count; ++lane) {
-        const float* const plane = planes_.input + lane * tables_.geometry.input_size();
-        const float gain = 1 / plane_scales_[lane];
-        const float background = tables_.geometry.background(plane);
+        const Real* const plane = planes_.input + lane * tables_.geometry.input_size();
+        const Real gain = 1 / plane_scales_[lane];
+        const Real background = tables_.geometry.background(plane);
         for (std::size_t point = 0; point < top.point_rows.size(); ++point) {
             const Index source = tables_.sources[point];
             pair_[top.point_rows[point] + lane] = source < 0 ? 0 : (plane[source] - background) * gain;
@@ -215,7 +215,7 @@ void BundleWorker::spread(const SignalGroup& group) {
 void BundleWorker::add_children(const SignalGroup& group) {
     const BundleLevel& level = tables_.levels[group.layer->level];
     const auto& [first, second] = held_[group.layer->order];
-    std::fill_n(work_, level.grid.floats(), 0.0F);
+    std::fill_n(work_, level.grid.reals(), Real{0});
     kernels_.separate_pair_adjoint(first.sums, group.count == 2 ? second.sums : nullptr,
                                    level.grid.lines * level.grid.half_columns(),
                                    {work_, level.natural_mirrored_rows});
@@ -228,9 +228,9 @@ void BundleWorker::add_children(const SignalGroup& group) {
 void BundleWorker::fold() const {
     const std::vector<RowOffset>& rows = tables_.levels.front().point_rows;
     const Index size = tables_.geometry.input_size();
-    std::fill_n(planes_.input_gradient, planes_.count * size, 0.0F);
+    std::fill_n(planes_.input_gradient, planes_.count * size, Real{0});
     for (Index lane = 0; lane < planes_.count; ++lane) {
-        const float scale = 1 / gradient_gains_[lane];
+        const Real scale = 1 / gradient_gains_[lane];
         for (std::size_t point = 0; point < rows.size(); ++point) {
             if (const Index source = tables_.sources[point]; source >= 0) {
                 planes_.input_gradient[lane * size + source] += pair_[rows[point] + lane] * scale;
@@ -240,4 +240,4 @@ void BundleWorker::fold() const {
     end_phase(Phase::Pad);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

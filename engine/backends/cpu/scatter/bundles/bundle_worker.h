@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/scatter/planes.h"
 #include "engine/backends/plan.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// What one thread does at each layer of a `Cascade`, to a bundle of planes. Two neighbouring signals at a
 /// time make a real pair, which shares one low-pass and one forward FFT. The even one is its first half.
@@ -22,8 +22,8 @@ public:
     static Index planes_at_once(const BundleTables& tables) { return tables.kernels.lanes; }
     static Index width() { return 2; }
 
-    /// The floats in which the children of one of a layer's signals add up their gradients.
-    static Index sum_floats(const BundleTables& tables, const Layer& layer);
+    /// The reals in which the children of one of a layer's signals add up their gradients.
+    static Index sum_reals(const BundleTables& tables, const Layer& layer);
 
     void take(const Planes& planes);
 
@@ -35,9 +35,9 @@ public:
 private:
     /// Where one signal of an order lies while it is in hand.
     struct Held {
-        float* spectrum = nullptr;   ///< Half of it, for its children.
-        float* convolved = nullptr;  ///< What its modulus was taken of, as the FFT left it.
-        float* sums = nullptr;       ///< The conjugate gradient of `spectrum`.
+        Real* spectrum = nullptr;   ///< Half of it, for its children.
+        Real* convolved = nullptr;  ///< What its modulus was taken of, as the FFT left it.
+        Real* sums = nullptr;       ///< The conjugate gradient of `spectrum`.
     };
 
     [[nodiscard]] const Held& parent_of(const Layer& layer, Index signal) const {
@@ -45,7 +45,7 @@ private:
     }
 
     /// Where `differentiate` leaves each half. The first half's `convolved` is free once it has been used.
-    [[nodiscard]] float* gradient_of(const Layer& layer, Index half) const {
+    [[nodiscard]] Real* gradient_of(const Layer& layer, Index half) const {
         return half == 0 ? work_ : held_[layer.order][0].convolved;
     }
 
@@ -66,15 +66,15 @@ private:
     const ScatterKernels& kernels_;
     const Job& job_;
     std::vector<std::array<Held, 2>> held_;  ///< By order, then by half.
-    float* work_;
-    float* pair_;
-    float* narrowed_;  ///< Between the two passes of the low-pass or of its adjoint.
-    float* averaged_;
-    float* fft_scratch_;
+    Real* work_;
+    Real* pair_;
+    Real* narrowed_;  ///< Between the two passes of the low-pass or of its adjoint.
+    Real* averaged_;
+    Real* fft_scratch_;
 
     Planes planes_;
-    std::vector<float> plane_scales_;
-    std::vector<float> gradient_gains_;  ///< One over the scale of each plane's gradient.
+    std::vector<Real> plane_scales_;
+    std::vector<Real> gradient_gains_;  ///< One over the scale of each plane's gradient.
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 Averager::Averager(const StripTables& tables, Pass pass, Workspace& memory)
     : tables_(tables), kernels_(tables.kernels) {
     const Index lanes = kernels_.lanes;
     const ScatterAxis& rows = tables.geometry.rows;
     const ScatterAxis& columns = tables.geometry.columns;
-    between_ = memory.take<float>(
-        pass == Pass::Forward ? StripPlane::floats(rows.padded, ceil_div(columns.outputs, 2 * lanes), lanes)
-                              : StripPlane::floats(columns.length(tables.geometry.output_level),
+    between_ = memory.take<Real>(
+        pass == Pass::Forward ? StripPlane::reals(rows.padded, ceil_div(columns.outputs, 2 * lanes), lanes)
+                              : StripPlane::reals(columns.length(tables.geometry.output_level),
                                                    ceil_div(rows.padded, 2 * lanes), lanes));
-    spectrum_ = memory.take<float>(row_offset(std::ssize(tables.natural_rows), lanes));
-    filtered_ = memory.take<float>(row_offset(std::ssize(tables.natural_rows) + BandedLowPass::block, lanes));
-    fft_scratch_ = memory.take<float>(row_offset(tables.scratch_rows, lanes));
+    spectrum_ = memory.take<Real>(row_offset(std::ssize(tables.natural_rows), lanes));
+    filtered_ = memory.take<Real>(row_offset(std::ssize(tables.natural_rows) + BandedLowPass::block, lanes));
+    fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
 }
 
-void Averager::add(const StripLevel& level, Index index, const float* pair) {
+void Averager::add(const StripLevel& level, Index index, const Real* pair) {
     const Index lanes = kernels_.lanes;
     const Index first_row = 2 * lanes * index;
     const Index halves = level.rows - first_row > lanes ? 2 : 1;
@@ -38,7 +38,7 @@ void Averager::add(const StripLevel& level, Index index, const float* pair) {
     end_phase(Phase::LowPass);
 }
 
-void Averager::finish(const StripLevel& level, float scale, float* map) {
+void Averager::finish(const StripLevel& level, Real scale, Real* map) {
     const Index lanes = kernels_.lanes;
     const Index width = tables_.geometry.columns.outputs;
     const StripPlane narrowed(between_, level.rows, lanes);
@@ -50,13 +50,13 @@ void Averager::finish(const StripLevel& level, float scale, float* map) {
     end_phase(Phase::LowPass);
 }
 
-void Averager::spread(const StripLevel& level, float scale, const float* map_gradient) {
+void Averager::spread(const StripLevel& level, Real scale, const Real* map_gradient) {
     const Index lanes = kernels_.lanes;
     const ScatterGeometry& geometry = tables_.geometry;
     const Index width = geometry.columns.outputs;
     const LowPassMethod& vertical = level.vertical_low_pass.adjoint;
-    const auto clear_cut = [&](const ScatterAxis& axis, float* pair) {
-        std::fill_n(pair + row_offset(axis.outputs, lanes), row_offset(2 * axis.cut, lanes), 0.0F);
+    const auto clear_cut = [&](const ScatterAxis& axis, Real* pair) {
+        std::fill_n(pair + row_offset(axis.outputs, lanes), row_offset(2 * axis.cut, lanes), Real{0});
     };
     const Index pairs = ceil_div(level.rows, 2 * lanes);
     for (Index column = 0; column < width; column += 2 * lanes) {
@@ -85,7 +85,7 @@ StripRows Averager::spread_pair(const StripLevel& level, Index index) {
     return {filtered_, horizontal.output_rows};
 }
 
-void Averager::low_pass(const LowPassMethod& method, const float* pair, Index halves) {
+void Averager::low_pass(const LowPassMethod& method, const Real* pair, Index halves) {
     if (const auto* const banded = std::get_if<BandedLowPass>(&method.tables)) {
         kernels_.banded_low_pass(*banded, pair, halves, filtered_);
         return;
@@ -96,7 +96,7 @@ void Averager::low_pass(const LowPassMethod& method, const float* pair, Index ha
     kernels_.fft(spectral.back, filtered_, filtered_, fft_scratch_);
 }
 
-void Averager::transpose_result(Rows rows, Index square, Index half, float* target) const {
+void Averager::transpose_result(Rows rows, Index square, Index half, Real* target) const {
     const Index lanes = kernels_.lanes;
     const Rows rest = rows.subspan(std::min(square * lanes, std::ssize(rows)));
     kernels_.transpose_square(filtered_ + half * lanes, rest.data(), std::ssize(rest),
@@ -107,4 +107,4 @@ StripPlane Averager::half_spread() const {
     return {between_, tables_.geometry.columns.length(tables_.geometry.output_level), kernels_.lanes};
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -4,16 +4,16 @@
 
 #include "engine/backends/cpu/scatter/strips/strip_worker.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
-Index StripWorker::sum_floats(const StripTables& tables, const Layer& layer) {
+Index StripWorker::sum_reals(const StripTables& tables, const Layer& layer) {
     Index blocks = 0;
     for (const Index child : layer.children) {
         blocks = std::max(blocks, tables.bank(tables.geometry.cascade.layers[child]).gathered_blocks);
     }
     return layer.children.empty()
                ? 0
-               : tables.levels[layer.level].half_spectrum_floats + blocks * 2 * tables.kernels.lanes;
+               : tables.levels[layer.level].half_spectrum_reals + blocks * 2 * tables.kernels.lanes;
 }
 
 void StripWorker::differentiate(const SignalGroup& signal) {
@@ -23,7 +23,7 @@ void StripWorker::differentiate(const SignalGroup& signal) {
     const Held& held = held_[layer.number];
     const bool has_children = !layer.children.empty();
     begin_layer(layer.order, layer.scale);
-    const float* const map_gradient = planes_.map_gradients + map_offset(signal);
+    const Real* const map_gradient = planes_.map_gradients + map_offset(signal);
     if (!masked_) {
         averager_.spread(level, 1 / gradient_scale_, map_gradient);
     }
@@ -31,7 +31,7 @@ void StripWorker::differentiate(const SignalGroup& signal) {
         transform_columns(level, held.sums, level.half_columns);
     }
     if (layer.order == 0) {
-        std::fill_n(planes_.input_gradient, tables_.geometry.input_size(), 0.0F);
+        std::fill_n(planes_.input_gradient, tables_.geometry.input_size(), Real{0});
     }
     const StripPlane convolved(held.convolved, level.columns, lanes);
     const StripFft& fft = level.horizontal_fft;
@@ -47,7 +47,7 @@ void StripWorker::differentiate(const SignalGroup& signal) {
             continue;
         }
         for (Index index = 2 * pair; index < 2 * pair + 2 && index * lanes < level.rows; ++index) {
-            float* const strip = convolved.strip(index);
+            Real* const strip = convolved.strip(index);
             if (!has_children) {
                 kernels_.fft(fft, strip, strip, fft_scratch_);
             }
@@ -72,14 +72,14 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
     const WaveletBank& bank = tables_.bank(layer);
     const Index l = signal.first % layer.wavelets.count;
     const StripPlane sums(held_[layer.parent].sums, parent_level.rows, lanes);
-    float* const blocks = sums.data + parent_level.half_spectrum_floats;
+    Real* const blocks = sums.data + parent_level.half_spectrum_reals;
     if (cascade_.is_last_child(layer, signal.first)) {
-        std::fill(sums.data, blocks, 0.0F);
+        std::fill(sums.data, blocks, Real{0});
     }
     // Orientations come last first. They add up in the blocks, which then go back to the spectrum all at
     // once.
     if (l == layer.wavelets.count - 1) {
-        std::fill_n(blocks, bank.gathered_blocks * 2 * lanes, 0.0F);
+        std::fill_n(blocks, bank.gathered_blocks * 2 * lanes, Real{0});
     }
     const StripPlane gradient(held_[layer.number].gradient, level.rows, lanes);
     for (Index strip = 0; strip * lanes < level.columns; ++strip) {
@@ -87,12 +87,12 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
                                 {gradient.strip(strip), level.vertical_fft.output_rows}, blocks);
     }
     if (l == 0) {
-        kernels_.gather_adjoint(bank, blocks, sums.strip_floats, sums.data);
+        kernels_.gather_adjoint(bank, blocks, sums.strip_reals, sums.data);
     }
     end_phase(Phase::Filter);
 }
 
-void StripWorker::add_children(const StripLevel& level, float* sums, Index pair, StripRows target) {
+void StripWorker::add_children(const StripLevel& level, Real* sums, Index pair, StripRows target) {
     const Index lanes = kernels_.lanes;
     const StripPlane source(sums, level.rows, lanes);
     const StripPlane halves(strips_, level.half_columns, lanes);
@@ -106,7 +106,7 @@ void StripWorker::add_children(const StripLevel& level, float* sums, Index pair,
             }
         }
     }
-    std::fill_n(pair_, row_offset(level.columns, lanes), 0.0F);
+    std::fill_n(pair_, row_offset(level.columns, lanes), Real{0});
     kernels_.separate_pair_adjoint(halves.strip(0), halves.strip(1), level.half_columns,
                                    {pair_, tables_.natural(level.columns)});
     kernels_.fft(level.horizontal_fft, pair_, pair_, fft_scratch_);
@@ -130,4 +130,4 @@ void StripWorker::fold_pair(Index index, StripRows pair) const {
     end_phase(Phase::Pad);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -2,11 +2,11 @@
 
 #include "engine/backends/cpu/scatter/strips/strip_worker.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
-/// The most floats that a layer and those below it hold at once, with room for ragged edges.
-double estimated_floats(const ScatterGeometry& geometry, const Layer& layer) {
+/// The most reals that a layer and those below it hold at once, with room for ragged edges.
+double estimated_reals(const ScatterGeometry& geometry, const Layer& layer) {
     const auto points = [&](const Layer& of) {
         constexpr Index margin = 32;
         return static_cast<double>(geometry.rows.length(of.level) + margin) *
@@ -14,7 +14,7 @@ double estimated_floats(const ScatterGeometry& geometry, const Layer& layer) {
     };
     double passing = layer.order > 0 ? 2 * points(layer) : 0;
     for (const Index child : layer.children) {
-        passing = std::max(passing, estimated_floats(geometry, geometry.cascade.layers[child]));
+        passing = std::max(passing, estimated_reals(geometry, geometry.cascade.layers[child]));
     }
     return (layer.order > 0 ? 2 * points(geometry.cascade.parent(layer)) : 0) +
            (layer.children.empty() ? 0 : points(layer)) + passing;
@@ -33,9 +33,9 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
     const Index lanes = kernels_.lanes;
     const StripLevel& top = tables.levels.front();
     strips_ =
-        memory.take<float>(row_offset(std::max(top.rows, 2 * round_up(top.half_columns, lanes)), lanes));
-    pair_ = memory.take<float>(row_offset(top.columns, lanes));
-    fft_scratch_ = memory.take<float>(row_offset(tables.scratch_rows, lanes));
+        memory.take<Real>(row_offset(std::max(top.rows, 2 * round_up(top.half_columns, lanes)), lanes));
+    pair_ = memory.take<Real>(row_offset(top.columns, lanes));
+    fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
     if (tables.geometry.average == Average::Masked) {
         masked_.emplace(tables, memory);
     }
@@ -45,25 +45,25 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
 void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
-    const Index convolved_floats = StripPlane::floats(level.columns, ceil_div(level.rows, lanes), lanes);
+    const Index convolved_reals = StripPlane::reals(level.columns, ceil_div(level.rows, lanes), lanes);
     Held& held = held_[layer.number];
     if (!layer.children.empty()) {
-        held.spectrum = memory.take<float>(level.half_spectrum_floats);
+        held.spectrum = memory.take<Real>(level.half_spectrum_reals);
     }
     if (layer.order > 0) {
-        held.blocks = memory.take<float>(tables_.bank(layer).gathered_blocks * 2 * lanes);
+        held.blocks = memory.take<Real>(tables_.bank(layer).gathered_blocks * 2 * lanes);
     }
     if (layer.order > 0 && pass == Pass::Backward) {
-        held.convolved = memory.take<float>(convolved_floats);
-        held.sums = memory.take<float>(sum_floats(tables_, layer));
+        held.convolved = memory.take<Real>(convolved_reals);
+        held.sums = memory.take<Real>(sum_reals(tables_, layer));
     }
     // The rest serves each child in turn, and this layer before or after them.
     const Workspace rest = memory;
     if (layer.order > 0 && pass == Pass::Backward) {
         held.gradient =
-            memory.take<float>(StripPlane::floats(level.rows, ceil_div(level.columns, lanes), lanes));
+            memory.take<Real>(StripPlane::reals(level.rows, ceil_div(level.columns, lanes), lanes));
     } else if (layer.order > 0) {
-        held.convolved = memory.take<float>(convolved_floats);
+        held.convolved = memory.take<Real>(convolved_reals);
     }
     for (const Index child : layer.children) {
         Workspace shared = rest;
@@ -73,13 +73,13 @@ void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
 }
 
 double StripWorker::estimated_bytes(const ScatterGeometry& geometry) {
-    constexpr double strip_floats = 5 * 32;  // A few single strips, of the widest vectors.
+    constexpr double strip_reals = 5 * 32;  // A few single strips, of the widest vectors.
     const auto rows = static_cast<double>(geometry.rows.padded);
-    const Index regions = geometry.average == Average::Masked ? MaskedAverager::floats(geometry, 16) : 0;
-    return sizeof(float) *
-           (static_cast<double>(regions) + estimated_floats(geometry, geometry.cascade.layers.front()) +
+    const Index regions = geometry.average == Average::Masked ? MaskedAverager::reals(geometry, 16) : 0;
+    return sizeof(Real) *
+           (static_cast<double>(regions) + estimated_reals(geometry, geometry.cascade.layers.front()) +
             (rows + 32) * static_cast<double>(geometry.columns.outputs + 32) +
-            strip_floats * (std::max(rows, static_cast<double>(geometry.columns.padded)) + 32));
+            strip_reals * (std::max(rows, static_cast<double>(geometry.columns.padded)) + 32));
 }
 
 void StripWorker::take(const Planes& planes) {
@@ -98,7 +98,7 @@ void StripWorker::take(const Planes& planes) {
 void StripWorker::propagate(const SignalGroup& signal) {
     const StripLevel& level = level_of(*signal.layer);
     convolve(signal);
-    pass_on(*signal.layer, planes_.maps + map_offset(signal), [&](const float* strip, float* half_pair) {
+    pass_on(*signal.layer, planes_.maps + map_offset(signal), [&](const Real* strip, Real* half_pair) {
         kernels_.fft_modulus(level.horizontal_fft, strip, strips_, half_pair, fft_scratch_);
     });
 }
@@ -108,7 +108,7 @@ void StripWorker::recompute(const SignalGroup& signal) {
     convolve(signal);
     // A leaf is transformed along x only as it is differentiated, while each strip is in the cache.
     if (!signal.layer->children.empty()) {
-        pass_on(*signal.layer, nullptr, [&](float* strip, float* half_pair) {
+        pass_on(*signal.layer, nullptr, [&](Real* strip, Real* half_pair) {
             kernels_.fft(level.horizontal_fft, strip, strip, fft_scratch_);
             kernels_.modulus({strip, level.horizontal_fft.output_rows}, {half_pair, tables_.natural_rows});
         });
@@ -132,7 +132,7 @@ void StripWorker::convolve(const SignalGroup& signal) {
     if (const Gathered wanted{&layer, signal.first / layer.wavelets.count};
         std::exchange(gathered_[layer.order], wanted) != wanted) {
         const StripPlane parent(held_[layer.parent].spectrum, level_of(cascade_.parent(layer)).rows, lanes);
-        kernels_.gather(bank, parent.data, parent.strip_floats, held.blocks);
+        kernels_.gather(bank, parent.data, parent.strip_reals, held.blocks);
     }
     const SparseWavelet& wavelet = bank.wavelets[signal.first % layer.wavelets.count];
     const StripPlane convolved(held.convolved, level.columns, lanes);
@@ -147,7 +147,7 @@ void StripWorker::convolve(const SignalGroup& signal) {
 }
 
 template <class FillHalf>
-void StripWorker::pass_on(const Layer& layer, float* map, const FillHalf& fill_half) {
+void StripWorker::pass_on(const Layer& layer, Real* map, const FillHalf& fill_half) {
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
     const Held& held = held_[layer.number];
@@ -185,15 +185,15 @@ void StripWorker::pass_on(const Layer& layer, float* map, const FillHalf& fill_h
 void StripWorker::pad_pair(Index index) {
     const ScatterGeometry& geometry = tables_.geometry;
     const Index width = 2 * kernels_.lanes;
-    const float gain = 1 / plane_scale_;
-    const float background = geometry.background(planes_.input);
-    std::fill_n(pair_, geometry.columns.padded * width, 0.0F);
+    const Real gain = 1 / plane_scale_;
+    const Real background = geometry.background(planes_.input);
+    std::fill_n(pair_, geometry.columns.padded * width, Real{0});
     for (Index y = index * width; y < std::min((index + 1) * width, geometry.rows.padded); ++y) {
         const Index row = geometry.rows.source(y);
         if (row < 0) {
             continue;
         }
-        const float* const line = planes_.input + row * geometry.columns.inputs;
+        const Real* const line = planes_.input + row * geometry.columns.inputs;
         Index at = y - index * width;
         for (const Index column : tables_.source_columns) {
             if (column >= 0) {
@@ -205,10 +205,10 @@ void StripWorker::pad_pair(Index index) {
     end_phase(Phase::Pad);
 }
 
-void StripWorker::begin_spectrum(const StripLevel& level, Index pair, float* half_spectrum) {
+void StripWorker::begin_spectrum(const StripLevel& level, Index pair, Real* half_spectrum) {
     const Index lanes = kernels_.lanes;
-    float* const first = strips_;
-    float* const second = first + row_offset(level.half_columns, lanes);
+    Real* const first = strips_;
+    Real* const second = first + row_offset(level.half_columns, lanes);
     kernels_.fft(level.horizontal_fft, pair_, pair_, fft_scratch_);
     kernels_.separate_pair(pair_, level.horizontal_fft.output_rows, level.half_columns, first, second);
     const Rows rows = tables_.natural(level.half_columns);
@@ -220,7 +220,7 @@ void StripWorker::begin_spectrum(const StripLevel& level, Index pair, float* hal
     end_phase(Phase::Fft);
 }
 
-void StripWorker::transform_columns(const StripLevel& level, float* start, Index columns) const {
+void StripWorker::transform_columns(const StripLevel& level, Real* start, Index columns) const {
     const StripPlane plane(start, level.rows, kernels_.lanes);
     for (Index strip = 0; strip * kernels_.lanes < columns; ++strip) {
         job_.check();
@@ -229,9 +229,9 @@ void StripWorker::transform_columns(const StripLevel& level, float* start, Index
     end_phase(Phase::Fft);
 }
 
-void StripWorker::transpose(const float* strip, Rows rows, Index index, const StripPlane& target) const {
+void StripWorker::transpose(const Real* strip, Rows rows, Index index, const StripPlane& target) const {
     kernels_.transpose_strip(strip, rows, target.data + row_offset(index * kernels_.lanes, kernels_.lanes),
-                             target.strip_floats);
+                             target.strip_reals);
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

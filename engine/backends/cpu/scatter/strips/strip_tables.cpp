@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 AliasGrid alias_grid(const ScatterGeometry& geometry, const Filtering& filtering, Index lanes) {
@@ -16,7 +16,7 @@ StripLevel::StripLevel(const ScatterGeometry& geometry, Index level, Index lanes
     : rows(geometry.rows.length(level)),
       columns(geometry.columns.length(level)),
       half_columns(half_spectrum_columns(columns, lanes)),
-      half_spectrum_floats(StripPlane::floats(rows, ceil_div(half_columns, lanes), lanes)),
+      half_spectrum_reals(StripPlane::reals(rows, ceil_div(half_columns, lanes), lanes)),
       vertical_fft(rows, lanes),
       horizontal_fft(columns, lanes),
       vertical_low_pass(geometry, geometry.rows, level, lanes),
@@ -57,14 +57,14 @@ void StripTables::pack_wavelets(const Job& job) {
 }
 
 double StripTables::estimated_bytes(const ScatterGeometry& geometry, const Filterings& filterings) {
-    constexpr double bytes_per_gain = 4.5;  // With its share of the tables of terms.
+    constexpr double bytes_per_gain = 1.125 * sizeof(Real);  // With its share of the tables of terms.
     const Index lanes = scatter_kernels().lanes;
     double gains = 0;
     for (const Filtering& filtering : filterings.all) {
         // The share of the frequency plane under the two ellipses where the wavelet is not negligible.
         const Gabor gabor = geometry.bank().gabor(filtering.scale, 0);
         const double support =
-            3.3 * gabor.slant / (gabor.sigma * gabor.sigma) * static_cast<double>(geometry.points(0));
+            -0.205 * std::log(negligible.gain) * gabor.slant / (gabor.sigma * gabor.sigma) * static_cast<double>(geometry.points(0));
         const auto dense = static_cast<double>(alias_grid(geometry, filtering, lanes).block_count() * lanes);
         const auto ragged_ends = static_cast<double>(2 * lanes * geometry.rows.length(filtering.to_level));
         gains += static_cast<double>(geometry.bank().orientations) * std::min(dense, support + ragged_ends);
@@ -72,4 +72,4 @@ double StripTables::estimated_bytes(const ScatterGeometry& geometry, const Filte
     return gains * bytes_per_gain;
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -5,21 +5,21 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 #include "engine/steps/scatter/geometry.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// A view of strips side by side. Each has room for whole squares, because transposing writes those.
 struct StripPlane {
-    StripPlane(float* start, Index rows, Index lanes)
-        : data(start), strip_floats(round_up(rows, lanes) * 2 * lanes) {}
+    StripPlane(Real* start, Index rows, Index lanes)
+        : data(start), strip_reals(round_up(rows, lanes) * 2 * lanes) {}
 
-    static Index floats(Index rows, Index strips, Index lanes) {
-        return strips * StripPlane(nullptr, rows, lanes).strip_floats;
+    static Index reals(Index rows, Index strips, Index lanes) {
+        return strips * StripPlane(nullptr, rows, lanes).strip_reals;
     }
 
-    [[nodiscard]] float* strip(Index index) const { return data + index * strip_floats; }
+    [[nodiscard]] Real* strip(Index index) const { return data + index * strip_reals; }
 
-    float* data;
-    Index strip_floats;
+    Real* data;
+    Index strip_reals;
 };
 
 /// The transforms of signals at one level.
@@ -29,7 +29,7 @@ struct StripLevel {
     Index rows;
     Index columns;
     Index half_columns;
-    Index half_spectrum_floats;
+    Index half_spectrum_reals;
     StripFft vertical_fft;
     StripFft horizontal_fft;
     AxisLowPass vertical_low_pass;
@@ -65,4 +65,4 @@ struct StripTables {
     Index scratch_rows = 0;                            ///< The most that any FFT needs.
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

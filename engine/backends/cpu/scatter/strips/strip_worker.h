@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/scatter/strips/averager.h"
 #include "engine/backends/cpu/scatter/strips/masked_averager.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// What one thread does at each layer of a `Cascade`, to one signal of one plane at a time.
 ///
@@ -25,8 +25,8 @@ public:
     static Index planes_at_once(const StripTables& /*tables*/) { return 1; }
     static Index width() { return 1; }
 
-    /// The floats in which a layer's children add up their gradients.
-    static Index sum_floats(const StripTables& tables, const Layer& layer);
+    /// The reals in which a layer's children add up their gradients.
+    static Index sum_reals(const StripTables& tables, const Layer& layer);
 
     void take(const Planes& planes);
 
@@ -38,11 +38,11 @@ public:
 private:
     /// Where the signal of a layer that is in hand lies. Layers that are never in hand together share memory.
     struct Held {
-        float* blocks = nullptr;     ///< What its wavelets need of its parent's spectrum.
-        float* convolved = nullptr;  ///< Complex, and still to be transformed along x.
-        float* spectrum = nullptr;   ///< Half of it, if the layer has children.
-        float* sums = nullptr;       ///< The gradient of `spectrum`, and then that of one child's `blocks`.
-        float* gradient = nullptr;   ///< Of the spectrum of `convolved`.
+        Real* blocks = nullptr;     ///< What its wavelets need of its parent's spectrum.
+        Real* convolved = nullptr;  ///< Complex, and still to be transformed along x.
+        Real* spectrum = nullptr;   ///< Half of it, if the layer has children.
+        Real* sums = nullptr;       ///< The gradient of `spectrum`, and then that of one child's `blocks`.
+        Real* gradient = nullptr;   ///< Of the spectrum of `convolved`.
     };
 
     /// Whose blocks an order holds: the layer, and the parent's signal.
@@ -59,19 +59,19 @@ private:
     /// Has `fill_half(strip, half_pair)` make the signal pair by pair, for its spectrum and for `map`, if not
     /// null.
     template <class FillHalf>
-    void pass_on(const Layer& layer, float* map, const FillHalf& fill_half);
+    void pass_on(const Layer& layer, Real* map, const FillHalf& fill_half);
 
     void pad_pair(Index index);
-    void begin_spectrum(const StripLevel& level, Index pair, float* half_spectrum);
+    void begin_spectrum(const StripLevel& level, Index pair, Real* half_spectrum);
 
-    void add_children(const StripLevel& level, float* sums, Index pair, StripRows target);
+    void add_children(const StripLevel& level, Real* sums, Index pair, StripRows target);
     void fold_pair(Index index, StripRows pair) const;
 
     /// Transforms along y, in place, the strips that hold `columns` frequencies.
-    void transform_columns(const StripLevel& level, float* start, Index columns) const;
+    void transform_columns(const StripLevel& level, Real* start, Index columns) const;
 
     /// Makes strip `index` into rows of `target`.
-    void transpose(const float* strip, Rows rows, Index index, const StripPlane& target) const;
+    void transpose(const Real* strip, Rows rows, Index index, const StripPlane& target) const;
 
     const StripTables& tables_;
     const Cascade& cascade_;
@@ -79,15 +79,15 @@ private:
     const Job& job_;
     Averager averager_;
     std::optional<MaskedAverager> masked_;
-    float* strips_;
-    float* pair_;
-    float* fft_scratch_;
+    Real* strips_;
+    Real* pair_;
+    Real* fft_scratch_;
     std::vector<Held> held_;          ///< By layer.
     std::vector<Gathered> gathered_;  ///< By order.
 
     Planes planes_;
-    float plane_scale_ = 1;
-    float gradient_scale_ = 1;
+    Real plane_scale_ = 1;
+    Real gradient_scale_ = 1;
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

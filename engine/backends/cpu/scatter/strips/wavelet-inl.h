@@ -14,26 +14,26 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::HWY_NAMESPACE {
+namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
 /// With Z = DFT(a + ib): 2A[k] = Z[k] + conj(Z[−k]) and 2B[k] = −i·(Z[k] − conj(Z[−k])).
-inline void separate_pair(const float* pair, Rows rows, Index count, float* first, float* second) {
+inline void separate_pair(const Real* pair, Rows rows, Index count, Real* first, Real* second) {
     for (Index k = 0; k < count; ++k) {
         const Complex ahead = load_row(pair + rows[k]);
         const Complex behind = load_row(pair + rows[k == 0 ? 0 : rows.size() - k]);
-        store_row({ahead.re + behind.re, ahead.im - behind.im}, first + k * row_floats);
-        store_row({ahead.im + behind.im, behind.re - ahead.re}, second + k * row_floats);
+        store_row({ahead.re + behind.re, ahead.im - behind.im}, first + k * row_reals);
+        store_row({ahead.im + behind.im, behind.re - ahead.re}, second + k * row_reals);
     }
 }
 
-inline void gather(const WaveletBank& bank, const float* half_spectrum, Index strip_floats, float* blocks) {
+inline void gather(const WaveletBank& bank, const Real* half_spectrum, Index strip_reals, Real* blocks) {
     for (const AliasColumn& column : bank.columns) {
-        const Strip low(half_spectrum + column.low_strip * strip_floats);
-        const Strip high(half_spectrum + column.high_strip * strip_floats);
+        const Strip low(half_spectrum + column.low_strip * strip_reals);
+        const Strip high(half_spectrum + column.high_strip * strip_reals);
         if (!column.mirrored && column.high_lanes == 0) {
             for (const RowOffset row : column.rows) {
                 const Complex value = low.load(row);
-                store_row({value.re, hn::Neg(value.im)}, std::exchange(blocks, blocks + row_floats));
+                store_row({value.re, hn::Neg(value.im)}, std::exchange(blocks, blocks + row_reals));
             }
             continue;
         }
@@ -45,21 +45,21 @@ inline void gather(const WaveletBank& bank, const float* half_spectrum, Index st
             const Complex b = high.load(row);
             store_row({hn::TableLookupLanes(hn::IfThenElse(from_high, b.re, a.re), order),
                        hn::Xor(hn::TableLookupLanes(hn::IfThenElse(from_high, b.im, a.im), order), sign)},
-                      std::exchange(blocks, blocks + row_floats));
+                      std::exchange(blocks, blocks + row_reals));
         }
     }
 }
 
-inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, const float* gathered,
-                                 float* target) {
+inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, const Real* gathered,
+                                 Real* target) {
     const SparseWavelet::StripTerms& terms = wavelet.strips[strip];
     const Strip blocks(gathered);
     const std::uint32_t* block = wavelet.blocks.data() + terms.first;
-    const float* gain = wavelet.gains.data() + terms.first * lanes;
+    const Real* gain = wavelet.gains.data() + terms.first * lanes;
     for (const SparseWavelet::Run run : terms.runs) {
         with_short_count(run.terms, [&](auto count) SCATTERSCOPE_INLINED {
-            for (const float* const end = target + run.rows * row_floats; target != end;
-                 target += row_floats) {
+            for (const Real* const end = target + run.rows * row_reals; target != end;
+                 target += row_reals) {
                 Complex sum = zero_row();
                 for (Index left = count; left > 0; --left, ++block, gain += lanes) {
                     sum = add_scaled(sum, hn::Load(tag, gain), blocks.load(*block));
@@ -70,13 +70,13 @@ inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, cons
     }
 }
 
-inline void clear_half(Index rows, float* half_pair) {
+inline void clear_half(Index rows, Real* half_pair) {
     for (Index row = 0; row < rows; ++row) {
-        hn::Store(hn::Zero(tag), tag, half_pair + row * row_floats);
+        hn::Store(hn::Zero(tag), tag, half_pair + row * row_reals);
     }
 }
 
-}  // namespace scatterscope::cpu::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "engine/core/errors.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 namespace {
 
 /// One block of a cropped spectrum: up to two runs of the whole one, either side of the cropped middle.
@@ -23,7 +23,7 @@ struct BlockRuns {
     }
 
     [[nodiscard]] bool matters() const {
-        const auto large = [](double gain) { return std::abs(gain) > negligible_gain; };
+        const auto large = [](double gain) { return std::abs(gain) > negligible.gain; };
         return std::ranges::any_of(low, large) || std::ranges::any_of(high, large);
     }
 
@@ -65,8 +65,8 @@ AliasColumn locate_column(const AliasGrid& grid, Index first) {
     column.inverse_lane_order.resize(grid.lanes);
     for (Index lane = 0; lane < grid.lanes; ++lane) {
         const Index source = start + (column.mirrored ? grid.lanes - 1 - lane : lane);
-        column.lane_order.push_back(static_cast<std::int32_t>(wrap(source, grid.lanes)));
-        column.inverse_lane_order[column.lane_order.back()] = static_cast<std::int32_t>(lane);
+        column.lane_order.push_back(static_cast<Integer>(wrap(source, grid.lanes)));
+        column.inverse_lane_order[column.lane_order.back()] = static_cast<Integer>(lane);
     }
     return column;
 }
@@ -108,15 +108,15 @@ SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid
     // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
     const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
     const auto scaled = [scale](double gain) {
-        return std::abs(gain) < vanishing_weight ? 0.0F : static_cast<float>(gain * scale);
+        return std::abs(gain) < negligible.weight ? Real{0} : static_cast<Real>(gain * scale);
     };
-    gains = Buffer<float>(std::ssize(terms) * grid.lanes);
-    float* next = gains.data();
+    gains = Buffer<Real>(std::ssize(terms) * grid.lanes);
+    Real* next = gains.data();
     for (const BlockRuns& runs : terms) {
-        float* const end = next + grid.lanes;
+        Real* const end = next + grid.lanes;
         next = std::ranges::transform(runs.low, next, scaled).out;
         next = std::ranges::transform(runs.high, next, scaled).out;
-        next = std::ranges::fill(next, end, 0.0F);
+        next = std::ranges::fill(next, end, Real{0});
     }
 }
 
@@ -158,4 +158,4 @@ WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasG
     }
 }
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION

@@ -7,7 +7,7 @@
 #include "engine/core/memory.h"
 #include "engine/steps/scatter/filters.h"
 
-namespace scatterscope::cpu {
+namespace scatterscope::cpu::PRECISION {
 
 /// The spectrum of a real signal is kept for its first columns only; the rest are their mirror image. These
 /// are enough for any run of `lanes` columns to lie wholly among them or wholly among their mirror images.
@@ -52,7 +52,7 @@ struct SparseWavelet {
 
     std::vector<StripTerms> strips;
     std::vector<std::uint32_t> blocks;  ///< For each term.
-    Buffer<float> gains;                ///< A vector for each term.
+    Buffer<Real> gains;                ///< A vector for each term.
 };
 
 /// The blocks of one alias of one output strip, and where a half spectrum holds them.
@@ -61,8 +61,8 @@ struct AliasColumn {
     Index high_strip = 0;
     Index high_lanes = 0;  ///< The columns straddle two strips: so many come from the start of the higher.
     bool mirrored = false;
-    std::vector<std::int32_t> lane_order;
-    std::vector<std::int32_t> inverse_lane_order;
+    std::vector<Integer> lane_order;
+    std::vector<Integer> inverse_lane_order;
     std::vector<RowOffset> rows;          ///< In a half spectrum, whose rows are as an FFT leaves them,
     std::vector<RowOffset> natural_rows;  ///< and in its gradient, whose rows are as an FFT takes them.
 };
@@ -80,4 +80,4 @@ struct WaveletBank {
     Index gathered_blocks = 0;
 };
 
-}  // namespace scatterscope::cpu
+}  // namespace scatterscope::cpu::PRECISION
