@@ -86,6 +86,16 @@ HWY_INLINE Complex add_scaled(Complex sum, Vector weight, Complex a) {
     return {hn::MulAdd(weight, a.re, sum.re), hn::MulAdd(weight, a.im, sum.im)};
 }
 
+/// sum + weight · conj(a)
+HWY_INLINE Complex add_conjugate(Complex sum, Vector weight, Complex a) {
+    return {hn::MulAdd(weight, a.re, sum.re), hn::NegMulAdd(weight, a.im, sum.im)};
+}
+
+/// `sign` is −0 for the conjugate, or else 0.
+HWY_INLINE Complex with_imaginary_sign(Complex a, Vector sign) {
+    return {a.re, hn::Xor(a.im, sign)};
+}
+
 /// sum − weight · a
 HWY_INLINE Complex subtract_scaled(Complex sum, Vector weight, Complex a) {
     return {hn::NegMulAdd(weight, a.re, sum.re), hn::NegMulAdd(weight, a.im, sum.im)};

@@ -236,10 +236,14 @@ std::vector<RowOffset> consecutive_rows(Index count, Index lanes) {
     return tabulate(count, [lanes](Index row) { return row_offset(row, lanes); });
 }
 
-StripFft::StripFft(Index length, Index lanes)
-    : passes(passes_for(length, lanes)), output_rows(result_rows(passes, length)) {
+StripFft::StripFft(Index length, Index lanes) : StripFft(tabulate(length, std::identity()), lanes) {}
+
+StripFft::StripFft(const std::vector<RowOffset>& rows, Index lanes) {
+    const Index length = std::ssize(rows);
+    const std::array copy{Copy{rows, tabulate(length, std::identity())}};
+    append_copies(passes, passes_for(length, lanes), copy, lanes);
+    output_rows = result_rows(passes, length);
     if (std::ssize(passes.front().inputs) < length) {
-        const Numbers rows = tabulate(length, std::identity());
         passes.insert(passes.begin(), {.radix = 1, .inputs = rows, .outputs = rows});
     }
     scratch_rows = finish(passes, output_rows, lanes);

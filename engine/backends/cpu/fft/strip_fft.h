@@ -75,6 +75,9 @@ struct FftPass {
 struct StripFft {
     StripFft(Index length, Index lanes);
 
+    /// With sample t in row `rows[t]`. It works in those rows and touches no other.
+    StripFft(const std::vector<RowOffset>& rows, Index lanes);
+
     /// In two dimensions, and in place only. The strip holds lines of `columns` points, `pitch` rows apart.
     /// `output_rows` is in C order, and `frequencies` are laid out as the input is.
     StripFft(Index lines, Index columns, Index pitch, Index lanes);

@@ -80,19 +80,24 @@ inline void gather_adjoint(const WaveletBank& bank, const Real* blocks, Index st
     }
 }
 
-inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows source, Real* gathered) {
+inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows source, const Real* mirror_source,
+                           Real* gathered) {
     const SparseWavelet::StripTerms& terms = wavelet.strips[strip];
     const Strip values(source.start);
+    const Strip mirror_values(mirror_source);
     const Strip blocks(gathered);
     const std::uint32_t* block = wavelet.blocks.data() + terms.first;
-    const Real* gain = wavelet.gains.data() + terms.first * lanes;
-    const RowOffset* row = source.rows.data();
+    const Real* gains = wavelet.gains.data() + terms.first * row_reals;
+    const Index length = std::ssize(source.rows);
+    Index row = 0;
     for (const SparseWavelet::Run run : terms.runs) {
         with_short_count(run.terms, [&](auto count) SCATTERSCOPE_INLINED {
-            for (const RowOffset* const end = row + run.rows; row != end; ++row) {
-                const Complex value = values.load(*row);
-                for (Index left = count; left > 0; --left, ++block, gain += lanes) {
-                    blocks.store(*block, add_scaled(blocks.load(*block), hn::Load(tag, gain), value));
+            for (const Index end = row + run.rows; row != end; ++row) {
+                const Complex value = values.load(source.rows[row]);
+                const Complex mirror = mirror_values.load(source.rows[row > 0 ? length - row : 0]);
+                for (Index left = count; left > 0; --left, ++block, gains += row_reals) {
+                    const Complex sum = add_scaled(blocks.load(*block), hn::Load(tag, gains), value);
+                    blocks.store(*block, add_conjugate(sum, hn::Load(tag, gains + lanes), mirror));
                 }
             }
         });
@@ -105,13 +110,13 @@ inline void filter_bundle_adjoint(const BundleWavelet& wavelet, StripRows source
     const BundleWavelet::Term* term = wavelet.terms.data();
     for (Index count = 1; count < std::ssize(wavelet.points_by_count); ++count) {
         with_short_count(count, [&](auto known) SCATTERSCOPE_INLINED {
-            for (const RowOffset point : wavelet.points_by_count[count]) {
-                const Complex value = values.load(source.rows[static_cast<std::size_t>(point) / row_reals]);
+            for (const auto [row, mirror_row] : wavelet.points_by_count[count]) {
+                const Complex value = values.load(source.rows[static_cast<std::size_t>(row) / row_reals]);
+                const Complex mirror = values.load(source.rows[static_cast<std::size_t>(mirror_row) / row_reals]);
                 for (Index left = known; left > 0; --left, ++term) {
-                    const auto [row, real_gain, imaginary_gain] = *term;
-                    const Complex sum = sums.load(row);
-                    sums.store(row, {hn::MulAdd(splat(real_gain), value.re, sum.re),
-                                     hn::MulAdd(splat(imaginary_gain), value.im, sum.im)});
+                    const auto [kept, gain, mirror_gain, sign] = *term;
+                    const Complex sum = add_conjugate(add_scaled(zero_row(), splat(gain), value), splat(mirror_gain), mirror);
+                    sums.store(kept, sums.load(kept) + with_imaginary_sign(sum, splat(sign)));
                 }
             }
         });

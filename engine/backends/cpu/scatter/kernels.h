@@ -42,9 +42,10 @@ struct ScatterKernels {
     /// Copies the conjugate of the blocks that a bank needs out of a half spectrum.
     void (*gather)(const WaveletBank& bank, const Real* half_spectrum, Index strip_reals, Real* blocks);
 
-    /// One output strip of a wavelet times the gathered blocks, with their aliases added up.
+    /// A wavelet times the gathered blocks, with their aliases added up, for one strip and its mirror image.
+    /// The latter needs room for one more row.
     void (*filter_and_periodize)(const SparseWavelet& wavelet, Index strip, const Real* blocks,
-                                 Real* target);
+ Real* target, Real* mirror_target);
 
     void (*clear_half)(Index rows, Real* half_pair);
 
@@ -57,6 +58,9 @@ struct ScatterKernels {
 
     /// A wavelet times the conjugate of a bundle's half spectrum, with the aliases added up.
     void (*filter_bundle)(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target);
+
+    /// Gives each point its source's row of `planes`, less each lane's background, or zero for a source of −1.
+    void (*pad_bundle)(const Real* planes, std::span<const Index> sources, const Real* backgrounds, StripRows pair);
 
     /// Writes one map for each of `scales`, from its lane of one half of a real pair, to maps `stride` apart.
     void (*store_bundle)(const Real* half_pair, Rows rows, std::span<const Real> scales, Real* map,
@@ -77,7 +81,7 @@ struct ScatterKernels {
                                   StripRows pair);
     void (*gather_adjoint)(const WaveletBank& bank, const Real* blocks, Index strip_reals,
                            Real* half_spectrum);
-    void (*filter_adjoint)(const SparseWavelet& wavelet, Index strip, StripRows source, Real* blocks);
+    void (*filter_adjoint)(const SparseWavelet& wavelet, Index strip, StripRows source, const Real* mirror_source, Real* blocks);
 
     /// `source` has a row for each row of the bundle's strip.
     void (*filter_bundle_adjoint)(const BundleWavelet& wavelet, StripRows source, Real* half_spectrum);

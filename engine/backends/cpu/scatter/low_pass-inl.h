@@ -13,39 +13,43 @@
 HWY_BEFORE_NAMESPACE();
 namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
-template <Index Halves>
-HWY_INLINE void banded_product(const BandedLowPass& low_pass, const Real* pair, Real* target) {
+template <Index Halves, bool Folded>
+void banded_product(const BandedLowPass& low_pass, const Real* pair, Real* target) {
     constexpr Index block = BandedLowPass::block;
+    constexpr Index rows_in_a_step = Folded ? 2 : 1;
     const RowOffset* row = low_pass.rows.data();
     const Real* weights = low_pass.weights.data();
-    const Index band = low_pass.band;
+    const Index band = low_pass.steps * rows_in_a_step;
     const Strip strip(pair);
+    const auto load = [&](RowOffset at) SCATTERSCOPE_INLINED {
+        return Complex{strip.load(at).re, Halves == 2 ? strip.load(at).im : hn::Zero(tag)};
+    };
     for (Index left = low_pass.blocks; left > 0; --left, target += block * row_reals) {
-        std::array<Complex, block> sums;
-        SCATTERSCOPE_UNROLL
-        for (Index output = 0; output < block; ++output) {
-            sums[output] = zero_row();
-        }
-        for (const RowOffset* const end = row + band; row != end; ++row, weights += block) {
-            const Complex value = strip.load(*row);
+        std::array<Complex, block> sums{zero_row(), zero_row(), zero_row(), zero_row()};
+        for (const RowOffset* const end = row + band; row != end; row += rows_in_a_step, weights += block) {
+            const Complex near = load(row[0]);
+            const Complex even = Folded ? near + load(row[1]) : near;
+            const Complex odd = Folded ? near - load(row[1]) : near;
             SCATTERSCOPE_UNROLL
-            for (Index output = 0; output < block; ++output) {
-                const Complex sum = add_scaled(sums[output], splat(weights[output]), value);
-                sums[output] = {sum.re, Halves == 2 ? sum.im : sums[output].im};
+            for (Index at = 0; at < block; ++at) {
+                const Complex sum = add_scaled(sums[at], splat(weights[at]), at < block / 2 ? even : odd);
+                sums[at] = {sum.re, Halves == 2 ? sum.im : sums[at].im};
             }
         }
         SCATTERSCOPE_UNROLL
-        for (Index output = 0; output < block; ++output) {
-            store_row(sums[output], target + output * row_reals);
+        for (Index first = 0; first < block / 2; ++first) {
+            const Index last = block - 1 - first;
+            store_row(Folded ? sums[first] + sums[last] : sums[first], target + first * row_reals);
+            store_row(Folded ? sums[first] - sums[last] : sums[last], target + last * row_reals);
         }
     }
 }
 
 inline void banded_low_pass(const BandedLowPass& low_pass, const Real* pair, Index halves, Real* target) {
-    if (halves == 2) {
-        banded_product<2>(low_pass, pair, target);
+    if (low_pass.folded) {
+        (halves == 2 ? banded_product<2, true> : banded_product<1, true>)(low_pass, pair, target);
     } else {
-        banded_product<1>(low_pass, pair, target);
+        (halves == 2 ? banded_product<2, false> : banded_product<1, false>)(low_pass, pair, target);
     }
 }
 

@@ -9,8 +9,11 @@
 namespace scatterscope::cpu::PRECISION {
 namespace {
 
-Index band_of(const LowPassKernel& kernel, Index stride) {
-    return std::min(std::ssize(kernel.taps), 2 * kernel.reach + 1 + (BandedLowPass::block - 1) * stride);
+/// An even kernel, as φ is and the box of a global mean is not, takes two rows at a step.
+Index forward_steps(const LowPassKernel& kernel, Index stride) {
+    const Index length = std::ssize(kernel.taps);
+    const Index span = (BandedLowPass::block - 1) * stride;
+    return kernel.gains.empty() ? length : std::min(kernel.reach + span / 2, (length - span % 2) / 2) + 1;
 }
 
 Index adjoint_band_of(const LowPassKernel& kernel, const ScatterAxis& axis, Index stride) {
@@ -58,14 +61,26 @@ LowPassMethod spectral_adjoint(const std::vector<double>& gains, const ScatterAx
 
 BandedLowPass BandedLowPass::forward(const LowPassKernel& kernel, const ScatterAxis& axis, Index stride,
                                      RowOffset pitch) {
-    BandedLowPass matrix{ceil_div(axis.outputs, block), band_of(kernel, stride)};
+    const Index length = std::ssize(kernel.taps);
+    BandedLowPass matrix{ceil_div(axis.outputs, block), forward_steps(kernel, stride), !kernel.gains.empty()};
     for (Index first = 0; first < axis.outputs; first += block) {
-        const Index centre = (axis.cut + first) * stride;
-        for (Index row = centre - kernel.reach; row < centre - kernel.reach + matrix.band; ++row) {
-            matrix.rows.push_back(static_cast<RowOffset>(wrap(row, std::ssize(kernel.taps)) * pitch));
+        const Index start = (axis.cut + first) * stride;
+        const Index end = start + (block - 1) * stride;
+        for (Index step = 0; step < matrix.steps; ++step) {
+            const Index row = wrap((start + end) / 2 - step, length);
+            const Index opposite = wrap(start + end - row, length);
+            std::array<Real, block> taps{};
             for (Index output = 0; output < block; ++output) {
-                matrix.weights.push_back(tap_at(kernel, centre + output * stride - row));
+                taps[output] = tap_at(kernel, start + output * stride - row);
             }
+            matrix.rows.push_back(static_cast<RowOffset>(row * pitch));
+            if (matrix.folded) {
+                matrix.rows.push_back(static_cast<RowOffset>(opposite * pitch));
+                const Real share = row == opposite ? 0.25 : 0.5;
+                taps = {share * (taps[0] + taps[3]), share * (taps[1] + taps[2]), share * (taps[1] - taps[2]),
+                        share * (taps[0] - taps[3])};
+            }
+            matrix.weights.insert(matrix.weights.end(), taps.begin(), taps.end());
         }
     }
     return matrix;
@@ -78,7 +93,7 @@ BandedLowPass BandedLowPass::adjoint(const LowPassKernel& kernel, const ScatterA
     for (Index first = 0; first < length; first += block) {
         // The band starts at the first sample within reach, or at the next kept one if that was cut.
         const Index nearest = wrap(-floor_div(kernel.reach - first, stride) - axis.cut, length / stride);
-        for (Index step = 0; step < matrix.band; ++step) {
+        for (Index step = 0; step < matrix.steps; ++step) {
             const Index sample = ((nearest < axis.outputs ? nearest : 0) + step) % axis.outputs;
             matrix.rows.push_back(static_cast<RowOffset>(sample * pitch));
             for (Index row = first; row < first + block; ++row) {
@@ -103,12 +118,12 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
 
     const double spectral_cost = static_cast<double>(length) * (Factorisation::cheapest(length).cost + 4) +
                                  static_cast<double>(subsampled) * Factorisation::cheapest(subsampled).cost;
-    const auto banded_is_cheaper = [&](Index outputs, Index band) {
+    const auto banded_is_cheaper = [&](Index outputs, Index steps) {
         return geometry.average != Average::Local ||
-               static_cast<double>(2 * round_up(outputs, BandedLowPass::block) * band) <= spectral_cost;
+               static_cast<double>(2 * round_up(outputs, BandedLowPass::block) * steps) <= spectral_cost;
     };
-    forward = banded_is_cheaper(axis.outputs, band_of(kernel, stride))
-                  ? LowPassMethod{BandedLowPass::forward(kernel, axis, stride, pitch),
+    forward = banded_is_cheaper(axis.outputs, forward_steps(kernel, stride))
+ ? LowPassMethod{BandedLowPass::forward(kernel, axis, stride, pitch),
                                   consecutive_rows(axis.outputs, lanes)}
                   : spectral_forward(kernel.gains, axis, stride, lanes);
     adjoint = banded_is_cheaper(length, adjoint_band_of(kernel, axis, stride))

@@ -22,9 +22,14 @@ struct BandedLowPass {
                                  RowOffset pitch);
 
     Index blocks = 0;
-    Index band = 0;               ///< The rows that a block reads.
-    std::vector<RowOffset> rows;  ///< By block.
-    std::vector<Real> weights;   ///< `block` for each entry of `rows`.
+    Index steps = 0;  ///< In a block.
+
+    /// φ is even, so a block's last two outputs weigh the rows as its first two do, backwards. A step then takes
+    /// two rows, and weighs their sum and their difference for the first two, which halves the products.
+    bool folded = false;
+
+    std::vector<RowOffset> rows;  ///< One or two for each step.
+    std::vector<Real> weights;    ///< `block` for each step.
 };
 
 /// An FFT, a product with φ that also periodizes, and a shorter FFT. The adjoint has the shorter FFT first.

@@ -14,29 +14,32 @@
 HWY_BEFORE_NAMESPACE();
 namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
 
-/// Returns the next term. `Count` is an `Index`, or a constant so that the sum unrolls.
-template <class Count>
-HWY_INLINE const BundleWavelet::Term* sum_terms(const BundleWavelet::Term* term, Count count, Rows points,
-                                                Strip<const Real> half_spectrum, Strip<Real> target) {
-    for (const RowOffset point : points) {
-        Complex sum = zero_row();
-        for (Index left = count; left > 0; --left, ++term) {
-            const Complex value = half_spectrum.load(term->row);
-            sum = {hn::MulAdd(splat(term->real_gain), value.re, sum.re),
-                   hn::MulAdd(splat(term->imaginary_gain), value.im, sum.im)};
-        }
-        target.store(point, sum);
-    }
-    return term;
-}
-
 inline void filter_bundle(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target) {
+    const Strip values(half_spectrum);
+    const Strip sums(target);
     const BundleWavelet::Term* term = wavelet.terms.data();
     for (Index count = 0; count < std::ssize(wavelet.points_by_count); ++count) {
-        with_short_count(count, [&](auto known) HWY_ATTR {
-            term =
-                sum_terms(term, known, wavelet.points_by_count[count], Strip(half_spectrum), Strip(target));
+        with_short_count(count, [&](auto known) SCATTERSCOPE_INLINED {
+            for (const auto [row, mirror_row] : wavelet.points_by_count[count]) {
+                Complex sum = zero_row();
+                Complex mirror = zero_row();
+                for (Index left = known; left > 0; --left, ++term) {
+                    const Complex value = with_imaginary_sign(values.load(term->row), splat(term->sign));
+                    sum = add_scaled(sum, splat(term->gain), value);
+                    mirror = add_conjugate(mirror, splat(term->mirror_gain), value);
+                }
+                sums.store(mirror_row, mirror);
+                sums.store(row, sum);  // Last, since the two may be one.
+            }
         });
+    }
+}
+
+inline void pad_bundle(const Real* planes, std::span<const Index> sources, const Real* backgrounds, StripRows pair) {
+    const Vector background = hn::LoadU(tag, backgrounds);
+    for (std::size_t point = 0; point < sources.size(); ++point) {
+        const Vector value = sources[point] < 0 ? background : hn::Load(tag, planes + sources[point] * row_reals);
+        store_row({value - background, hn::Zero(tag)}, pair.start + pair.rows[point]);
     }
 }
 

@@ -47,7 +47,8 @@ BundleTables::BundleTables(const ScatterGeometry& transform, const Filterings& u
     : geometry(transform),
       filterings(used),
       kernels(scatter_kernels()),
-      wavelets(filterings.all.size(), std::vector<BundleWavelet>(geometry.bank().orientations)) {
+      wavelets(filterings.all.size(), std::vector<BundleWavelet>(geometry.bank().orientations)),
+ input_rows(consecutive_rows(geometry.input_size(), kernels.lanes)) {
     for (Index level = 0; level < geometry.level_count(); ++level) {
         scratch_rows =
             std::max(scratch_rows, levels.emplace_back(geometry, level, kernels.lanes).fft.scratch_rows);
@@ -75,12 +76,12 @@ bool BundleTables::fit(const ScatterGeometry& geometry) {
 }
 
 double BundleTables::estimated_bytes(const ScatterGeometry& geometry, const Filterings& filterings) {
-    // No wavelet has more terms than points.
+    // No wavelet has more terms than half its points, and the few that are their own mirror images.
     double points = 0;
     for (const Filtering& filtering : filterings.all) {
         points += static_cast<double>(geometry.points(filtering.from_level) * geometry.bank().orientations);
     }
-    return points * (sizeof(BundleWavelet::Term) + sizeof(RowOffset));
+    return points * (0.6 * sizeof(BundleWavelet::Term) + sizeof(RowOffset));
 }
 
 }  // namespace scatterscope::cpu::PRECISION

@@ -49,6 +49,7 @@ struct BundleTables {
     ScatterKernels kernels;
     std::vector<BundleLevel> levels;
     std::vector<std::vector<BundleWavelet>> wavelets;  ///< By filtering, then by orientation.
+    std::vector<RowOffset> input_rows;  ///< One for each sample of a plane.
     std::vector<Index> sources;      ///< The input sample of each padded point; −1 stands for zero.
     std::vector<RowOffset> outputs;  ///< Where the low-pass leaves each sample of a map.
     Index scratch_rows = 0;          ///< The most that any FFT needs.

@@ -9,23 +9,26 @@ namespace {
 using Terms = std::vector<BundleWavelet::Term>;
 
 Terms aliases_of(const SpectrumGrid& spectrum, const BundleGrid& input, const BundleGrid& output,
-                 Index first_y, Index first_x) {
+                 Index first_y, Index first_x, bool with_mirror) {
     // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
     const double scale = 0.5 / static_cast<double>(input.lines * input.columns);
+    const auto gain_at = [&](Index y, Index x) {
+        const double gain = spectrum.values[uncropped_index(y, input.lines, spectrum.rows) * spectrum.columns +
+                                            uncropped_index(x, input.columns, spectrum.columns)];
+        return static_cast<Real>(std::abs(gain) > negligible.gain ? gain * scale : 0);
+    };
     Terms terms;
     for (Index y = first_y; y < input.lines; y += output.lines) {
+        const Index mirror_y = wrap(-y, input.lines);
         for (Index x = first_x; x < input.columns; x += output.columns) {
-            const double gain =
-                spectrum.values[uncropped_index(y, input.lines, spectrum.rows) * spectrum.columns +
-                                uncropped_index(x, input.columns, spectrum.columns)];
-            if (std::abs(gain) <= negligible.gain) {
-                continue;
+            const Index mirror_x = x > 0 ? input.columns - x : 0;
+            const bool kept = x < input.half_columns();
+            const Index row = kept ? y * input.half_columns() + x : mirror_y * input.half_columns() + mirror_x;
+            const BundleWavelet::Term term{row_offset(row, input.lanes), gain_at(y, x),
+                                           with_mirror ? gain_at(mirror_y, mirror_x) : 0, kept ? -0.0F : 0.0F};
+            if (term.gain != 0 || term.mirror_gain != 0) {
+                terms.push_back(term);
             }
-            const auto scaled = static_cast<Real>(gain * scale);
-            const bool mirrored = x >= input.half_columns();
-            const Index kept = mirrored ? wrap(-y, input.lines) * input.half_columns() + input.columns - x
-                                        : y * input.half_columns() + x;
-            terms.push_back({row_offset(kept, input.lanes), scaled, mirrored ? scaled : -scaled});
         }
     }
     return terms;
@@ -38,12 +41,16 @@ BundleWavelet::BundleWavelet(const SpectrumGrid& spectrum, const BundleGrid& inp
     std::vector<Terms> terms_by_count;
     for (Index y = 0; y < output.lines; ++y) {
         for (Index x = 0; x < output.columns; ++x) {
-            const Terms sum = aliases_of(spectrum, input, output, y, x);
+            const std::array rows{output.row(y, x), output.row(wrap(-y, output.lines), wrap(-x, output.columns))};
+            if (rows[1] < rows[0]) {
+                continue;
+            }
+            const Terms sum = aliases_of(spectrum, input, output, y, x, rows[0] != rows[1]);
             if (sum.size() >= terms_by_count.size()) {
                 terms_by_count.resize(sum.size() + 1);
                 points_by_count.resize(sum.size() + 1);
             }
-            points_by_count[sum.size()].push_back(output.row(y, x));
+            points_by_count[sum.size()].push_back(rows);
             std::ranges::copy(sum, std::back_inserter(terms_by_count[sum.size()]));
         }
     }

@@ -3,6 +3,7 @@
 // A bundle is as many small planes as a vector has lanes, one in each. Its strip has a row for each point of
 // the plane, so nothing is ever transposed, no lane is wasted on a ragged edge, and a gain is one number.
 
+#include <array>
 #include <vector>
 
 #include "engine/backends/cpu/fft/strip_fft.h"
@@ -25,21 +26,22 @@ struct BundleGrid {
     [[nodiscard]] Index half_columns() const { return columns / 2 + 1; }
 };
 
-/// A wavelet's spectrum without its negligible gains, as a sum of terms for each point of the subsampled
-/// spectrum.
+/// A wavelet's spectrum without its negligible gains. A real signal's spectrum at −k is the conjugate of that at
+/// k, so those two points of the subsampled spectrum are sums over the same values.
 struct BundleWavelet {
     BundleWavelet(const SpectrumGrid& spectrum, const BundleGrid& input, const BundleGrid& output);
     BundleWavelet() = default;
 
-    /// The two gains differ in sign where the value that is kept must be conjugated.
     struct Term {
         RowOffset row;
-        Real real_gain;
-        Real imaginary_gain;
+        Real gain;
+        Real mirror_gain;
+        Real sign;  ///< −0 where the value that is kept must be conjugated.
     };
 
-    /// The points with no term, with one, and so on. In this order the length of a sum is predictable.
-    std::vector<std::vector<RowOffset>> points_by_count;
+    /// The rows of k and −k, for the points with no term, with one, and so on. In this order the length of a
+    /// sum is predictable. A point that is its own mirror image has no mirror gains.
+    std::vector<std::vector<std::array<RowOffset, 2>>> points_by_count;
     std::vector<Term> terms;
 };
 

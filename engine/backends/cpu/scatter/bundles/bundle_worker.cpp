@@ -144,17 +144,15 @@ void BundleWorker::fill_pair(const SignalGroup& group, const FillHalf& fill_half
 }
 
 void BundleWorker::pad() {
-    const BundleLevel& top = tables_.levels.front();
-    std::fill_n(pair_, top.grid.reals(), Real{0});
+    const Index size = tables_.geometry.input_size();
+    std::vector<Real> gains;
+    std::vector<Real> backgrounds(kernels_.lanes);
     for (Index lane = 0; lane < planes_.count; ++lane) {
-        const Real* const plane = planes_.input + lane * tables_.geometry.input_size();
-        const Real gain = 1 / plane_scales_[lane];
-        const Real background = tables_.geometry.background(plane);
-        for (std::size_t point = 0; point < top.point_rows.size(); ++point) {
-            const Index source = tables_.sources[point];
-            pair_[top.point_rows[point] + lane] = source < 0 ? 0 : (plane[source] - background) * gain;
-        }
+        gains.push_back(1 / plane_scales_[lane]);
+        backgrounds[lane] = tables_.geometry.background(planes_.input + lane * size) * gains.back();
     }
+    kernels_.load_bundle(planes_.input, size, gains, {work_, tables_.input_rows});
+    kernels_.pad_bundle(work_, tables_.sources, backgrounds.data(), {pair_, tables_.levels.front().point_rows});
     end_phase(Phase::Pad);
 }
 

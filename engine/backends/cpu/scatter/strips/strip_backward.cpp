@@ -33,8 +33,8 @@ void StripWorker::differentiate(const SignalGroup& signal) {
     if (layer.order == 0) {
         std::fill_n(planes_.input_gradient, tables_.geometry.input_size(), Real{0});
     }
-    const StripPlane convolved(held.convolved, level.columns, lanes);
-    const StripFft& fft = level.horizontal_fft;
+    const StripPlane convolved(held.convolved, level.convolved_rows(), lanes);
+    const StripFft& fft = level.convolution_fft;
     for (Index pair = 0; pair * 2 * lanes < level.rows; ++pair) {
         job_.check();
         const StripRows total = masked_ ? masked_->spread_pair(layer, pair, *map_gradient / gradient_scale_)
@@ -54,13 +54,13 @@ void StripWorker::differentiate(const SignalGroup& signal) {
             kernels_.modulus_adjoint({strip, fft.output_rows}, {total.start + index % 2 * lanes, total.rows},
                                      {pair_, tables_.natural_rows});
             end_phase(Phase::FftAndModulus);
-            kernels_.fft(fft, pair_, pair_, fft_scratch_);
-            transpose(pair_, fft.output_rows, index, {held.gradient, level.rows, lanes});
+            kernels_.fft(level.horizontal_fft, pair_, pair_, fft_scratch_);
+            transpose(pair_, level.lane_rows, index, {held.gradient, level.rows, lanes});
             end_phase(Phase::Fft);
         }
     }
     if (layer.order > 0) {
-        transform_columns(level, held.gradient, level.columns);
+        transform_columns(level, held.gradient, level.convolved_rows());
     }
 }
 
@@ -82,9 +82,11 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
         std::fill_n(blocks, bank.gathered_blocks * 2 * lanes, Real{0});
     }
     const StripPlane gradient(held_[layer.number].gradient, level.rows, lanes);
-    for (Index strip = 0; strip * lanes < level.columns; ++strip) {
-        kernels_.filter_adjoint(bank.wavelets[l], strip,
-                                {gradient.strip(strip), level.vertical_fft.output_rows}, blocks);
+    for (Index strip = 0; strip < level.strips.direct; ++strip) {
+        // A strip without an image has no gains for one.
+        const Index mirror = strip < level.strips.mirrored ? level.strips.direct + strip : strip;
+        kernels_.filter_adjoint(bank.wavelets[l], strip, {gradient.strip(strip), level.vertical_fft.output_rows},
+                                gradient.strip(mirror), blocks);
     }
     if (l == 0) {
         kernels_.gather_adjoint(bank, blocks, sums.strip_reals, sums.data);

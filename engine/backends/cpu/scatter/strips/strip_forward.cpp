@@ -16,7 +16,7 @@ double estimated_reals(const ScatterGeometry& geometry, const Layer& layer) {
     for (const Index child : layer.children) {
         passing = std::max(passing, estimated_reals(geometry, geometry.cascade.layers[child]));
     }
-    return (layer.order > 0 ? 2 * points(geometry.cascade.parent(layer)) : 0) +
+    return (layer.order > 0 ? points(geometry.cascade.parent(layer)) : 0) +
            (layer.children.empty() ? 0 : points(layer)) + passing;
 }
 
@@ -33,7 +33,7 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
     const Index lanes = kernels_.lanes;
     const StripLevel& top = tables.levels.front();
     strips_ =
-        memory.take<Real>(row_offset(std::max(top.rows, 2 * round_up(top.half_columns, lanes)), lanes));
+        memory.take<Real>(row_offset(2 * (std::max(top.rows, round_up(top.half_columns, lanes)) + lanes), lanes));
     pair_ = memory.take<Real>(row_offset(top.columns, lanes));
     fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
     if (tables.geometry.average == Average::Masked) {
@@ -45,7 +45,7 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
 void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
-    const Index convolved_reals = StripPlane::reals(level.columns, ceil_div(level.rows, lanes), lanes);
+    const Index convolved_reals = StripPlane::reals(level.convolved_rows(), ceil_div(level.rows, lanes), lanes);
     Held& held = held_[layer.number];
     if (!layer.children.empty()) {
         held.spectrum = memory.take<Real>(level.half_spectrum_reals);
@@ -61,7 +61,7 @@ void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
     const Workspace rest = memory;
     if (layer.order > 0 && pass == Pass::Backward) {
         held.gradient =
-            memory.take<Real>(StripPlane::reals(level.rows, ceil_div(level.columns, lanes), lanes));
+            memory.take<Real>(StripPlane::reals(level.rows, level.strips.count(), lanes));
     } else if (layer.order > 0) {
         held.convolved = memory.take<Real>(convolved_reals);
     }
@@ -73,7 +73,7 @@ void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
 }
 
 double StripWorker::estimated_bytes(const ScatterGeometry& geometry) {
-    constexpr double strip_reals = 5 * 32;  // A few single strips, of the widest vectors.
+    constexpr double strip_reals = 6 * 32;  // A few single strips, of the widest vectors.
     const auto rows = static_cast<double>(geometry.rows.padded);
     const Index regions = geometry.average == Average::Masked ? MaskedAverager::reals(geometry, 16) : 0;
     return sizeof(Real) *
@@ -99,7 +99,7 @@ void StripWorker::propagate(const SignalGroup& signal) {
     const StripLevel& level = level_of(*signal.layer);
     convolve(signal);
     pass_on(*signal.layer, planes_.maps + map_offset(signal), [&](const Real* strip, Real* half_pair) {
-        kernels_.fft_modulus(level.horizontal_fft, strip, strips_, half_pair, fft_scratch_);
+        kernels_.fft_modulus(level.convolution_fft, strip, strips_, half_pair, fft_scratch_);
     });
 }
 
@@ -109,8 +109,8 @@ void StripWorker::recompute(const SignalGroup& signal) {
     // A leaf is transformed along x only as it is differentiated, while each strip is in the cache.
     if (!signal.layer->children.empty()) {
         pass_on(*signal.layer, nullptr, [&](Real* strip, Real* half_pair) {
-            kernels_.fft(level.horizontal_fft, strip, strip, fft_scratch_);
-            kernels_.modulus({strip, level.horizontal_fft.output_rows}, {half_pair, tables_.natural_rows});
+            kernels_.fft(level.convolution_fft, strip, strip, fft_scratch_);
+            kernels_.modulus({strip, level.convolution_fft.output_rows}, {half_pair, tables_.natural_rows});
         });
     }
 }
@@ -135,13 +135,20 @@ void StripWorker::convolve(const SignalGroup& signal) {
         kernels_.gather(bank, parent.data, parent.strip_reals, held.blocks);
     }
     const SparseWavelet& wavelet = bank.wavelets[signal.first % layer.wavelets.count];
-    const StripPlane convolved(held.convolved, level.columns, lanes);
-    for (Index strip = 0; strip * lanes < level.columns; ++strip) {
+    const StripPlane convolved(held.convolved, level.convolved_rows(), lanes);
+    const auto transform = [&](Real* strip, Index index) {
+        kernels_.fft(level.vertical_fft, strip, strip, fft_scratch_);
+        transpose(strip, level.vertical_fft.output_rows, index, convolved);
+    };
+    Real* const mirror = strips_ + row_offset(level.rows, lanes);
+    for (Index strip = 0; strip < level.strips.direct; ++strip) {
         job_.check();
-        kernels_.filter_and_periodize(wavelet, strip, held.blocks, strips_);
+        kernels_.filter_and_periodize(wavelet, strip, held.blocks, strips_, mirror);
         end_phase(Phase::Filter);
-        kernels_.fft(level.vertical_fft, strips_, strips_, fft_scratch_);
-        transpose(strips_, level.vertical_fft.output_rows, strip, convolved);
+        transform(strips_, strip);
+        if (strip < level.strips.mirrored) {
+            transform(mirror, level.strips.direct + strip);
+        }
         end_phase(Phase::Fft);
     }
 }
@@ -151,7 +158,7 @@ void StripWorker::pass_on(const Layer& layer, Real* map, const FillHalf& fill_ha
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
     const Held& held = held_[layer.number];
-    const StripPlane convolved(held.convolved, level.columns, lanes);
+    const StripPlane convolved(held.convolved, level.convolved_rows(), lanes);
     for (Index pair = 0; pair * 2 * lanes < level.rows; ++pair) {
         job_.check();
         if (layer.order == 0) {

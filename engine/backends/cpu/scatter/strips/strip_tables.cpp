@@ -10,6 +10,14 @@ AliasGrid alias_grid(const ScatterGeometry& geometry, const Filtering& filtering
             filtering.stride(), lanes};
 }
 
+std::vector<RowOffset> lanes_of_columns(const MirroredStrips& strips) {
+    std::vector<RowOffset> lanes(strips.columns);
+    for (Index column = 0; column < strips.columns; ++column) {
+        lanes[column] = static_cast<RowOffset>(strips.lane_of(column));
+    }
+    return lanes;
+}
+
 }  // namespace
 
 StripLevel::StripLevel(const ScatterGeometry& geometry, Index level, Index lanes)
@@ -17,10 +25,17 @@ StripLevel::StripLevel(const ScatterGeometry& geometry, Index level, Index lanes
       columns(geometry.columns.length(level)),
       half_columns(half_spectrum_columns(columns, lanes)),
       half_spectrum_reals(StripPlane::reals(rows, ceil_div(half_columns, lanes), lanes)),
+      strips(columns, lanes),
       vertical_fft(rows, lanes),
       horizontal_fft(columns, lanes),
+      convolution_fft(lanes_of_columns(strips), lanes),
+      lane_rows(convolved_rows()),
       vertical_low_pass(geometry, geometry.rows, level, lanes),
-      horizontal_low_pass(geometry, geometry.columns, level, lanes) {}
+      horizontal_low_pass(geometry, geometry.columns, level, lanes) {
+    for (Index column = 0; column < columns; ++column) {
+        lane_rows[strips.lane_of(column)] = horizontal_fft.output_rows[column];
+    }
+}
 
 StripTables::StripTables(const ScatterGeometry& transform, const Filterings& used)
     : geometry(transform),
@@ -61,12 +76,12 @@ double StripTables::estimated_bytes(const ScatterGeometry& geometry, const Filte
     const Index lanes = scatter_kernels().lanes;
     double gains = 0;
     for (const Filtering& filtering : filterings.all) {
-        // The share of the frequency plane under the two ellipses where the wavelet is not negligible.
+        // The share of the frequency plane under the ellipses where the wavelet or its mirror image is not negligible.
         const Gabor gabor = geometry.bank().gabor(filtering.scale, 0);
         const double support =
-            -0.205 * std::log(negligible.gain) * gabor.slant / (gabor.sigma * gabor.sigma) * static_cast<double>(geometry.points(0));
-        const auto dense = static_cast<double>(alias_grid(geometry, filtering, lanes).block_count() * lanes);
-        const auto ragged_ends = static_cast<double>(2 * lanes * geometry.rows.length(filtering.to_level));
+            -0.25 * std::log(negligible.gain) * gabor.slant / (gabor.sigma * gabor.sigma) * static_cast<double>(geometry.points(0));
+        const auto dense = static_cast<double>(alias_grid(geometry, filtering, lanes).block_count() * 2 * lanes);
+        const auto ragged_ends = static_cast<double>(4 * lanes * geometry.rows.length(filtering.to_level));
         gains += static_cast<double>(geometry.bank().orientations) * std::min(dense, support + ragged_ends);
     }
     return gains * bytes_per_gain;

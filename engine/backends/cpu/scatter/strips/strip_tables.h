@@ -7,10 +7,11 @@
 
 namespace scatterscope::cpu::PRECISION {
 
-/// A view of strips side by side. Each has room for whole squares, because transposing writes those.
+/// A view of strips side by side. Each has room for whole squares, because transposing writes those, and one
+/// more row, so that the same rows of different strips do not compete for a set of the cache.
 struct StripPlane {
     StripPlane(Real* start, Index rows, Index lanes)
-        : data(start), strip_reals(round_up(rows, lanes) * 2 * lanes) {}
+        : data(start), strip_reals((round_up(rows, lanes) + 1) * 2 * lanes) {}
 
     static Index reals(Index rows, Index strips, Index lanes) {
         return strips * StripPlane(nullptr, rows, lanes).strip_reals;
@@ -26,12 +27,21 @@ struct StripPlane {
 struct StripLevel {
     StripLevel(const ScatterGeometry& geometry, Index level, Index lanes);
 
+    /// Of a strip of a convolution, whose lanes run along y.
+    [[nodiscard]] Index convolved_rows() const { return strips.count() * strips.lanes; }
+
     Index rows;
     Index columns;
     Index half_columns;
     Index half_spectrum_reals;
+    MirroredStrips strips;
     StripFft vertical_fft;
     StripFft horizontal_fft;
+
+    // Transposed, `strips` leave the columns out of order.
+    StripFft convolution_fft;            ///< Along x, from that order.
+    std::vector<RowOffset> lane_rows;  ///< Where `horizontal_fft` leaves the column of each of their lanes.
+
     AxisLowPass vertical_low_pass;
     AxisLowPass horizontal_low_pass;
 };

@@ -50,24 +50,31 @@ inline void gather(const WaveletBank& bank, const Real* half_spectrum, Index str
     }
 }
 
-inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, const Real* gathered,
-                                 Real* target) {
+inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, const Real* gathered, Real* target,
+                                 Real* mirror_target) {
     const SparseWavelet::StripTerms& terms = wavelet.strips[strip];
     const Strip blocks(gathered);
     const std::uint32_t* block = wavelet.blocks.data() + terms.first;
-    const Real* gain = wavelet.gains.data() + terms.first * lanes;
+    const Real* gains = wavelet.gains.data() + terms.first * row_reals;
+    Real* const wrapped = mirror_target + wavelet.rows * row_reals;
+    Real* mirror_row = wrapped;
     for (const SparseWavelet::Run run : terms.runs) {
         with_short_count(run.terms, [&](auto count) SCATTERSCOPE_INLINED {
             for (const Real* const end = target + run.rows * row_reals; target != end;
-                 target += row_reals) {
+                 target += row_reals, mirror_row -= row_reals) {
                 Complex sum = zero_row();
-                for (Index left = count; left > 0; --left, ++block, gain += lanes) {
-                    sum = add_scaled(sum, hn::Load(tag, gain), blocks.load(*block));
+                Complex mirror = zero_row();
+                for (Index left = count; left > 0; --left, ++block, gains += row_reals) {
+                    const Complex value = blocks.load(*block);
+                    sum = add_scaled(sum, hn::Load(tag, gains), value);
+                    mirror = add_conjugate(mirror, hn::Load(tag, gains + lanes), value);
                 }
                 store_row(sum, target);
+                store_row(mirror, mirror_row);
             }
         });
     }
+    store_row(load_row(wrapped), mirror_target);
 }
 
 inline void clear_half(Index rows, Real* half_pair) {

@@ -9,40 +9,74 @@
 namespace scatterscope::cpu::PRECISION {
 namespace {
 
-/// One block of a cropped spectrum: up to two runs of the whole one, either side of the cropped middle.
-struct BlockRuns {
-    BlockRuns(const SpectrumGrid& spectrum, const AliasGrid& grid, Index strip, Index alias, Index row) {
-        const Index first = grid.first_column(strip, alias);
-        const Index width = std::min(grid.lanes, grid.output_columns() - strip * grid.lanes);
-        const Index before_middle = std::clamp<Index>(ceil_div(grid.columns, 2) - first, 0, width);
-        const double* const line =
-            &spectrum.values[uncropped_index(row, grid.rows, spectrum.rows) * spectrum.columns];
-        low = {line + first, line + first + before_middle};
-        const double* const shifted = line + first + spectrum.columns - grid.columns;
-        high = {shifted + before_middle, shifted + width};
-    }
-
-    [[nodiscard]] bool matters() const {
-        const auto large = [](double gain) { return std::abs(gain) > negligible.gain; };
-        return std::ranges::any_of(low, large) || std::ranges::any_of(high, large);
-    }
-
-    std::span<const double> low;
-    std::span<const double> high;
-};
-
-Shape filled_aliases(const SpectrumGrid& spectrum, const AliasGrid& grid, Index strip) {
-    Shape aliases;
-    for (Index alias = 0; alias < grid.factor; ++alias) {
-        const Index first = grid.first_column(strip, alias);
-        for (Index column = first; column < std::min(first + grid.lanes, grid.columns); ++column) {
-            if (spectrum.may_fill_column(uncropped_index(column, grid.columns, spectrum.columns))) {
-                aliases.push_back(alias);
-                break;
+/// Where the gains of one alias of a strip, and then of its mirror image, lie in a row of the whole spectrum.
+/// A lane that is unused has −1.
+struct GainColumns {
+    GainColumns(const SpectrumGrid& spectrum, const AliasGrid& grid, Index strip, Index alias_number)
+        : alias(alias_number), columns(2 * grid.lanes, -1) {
+        const MirroredStrips strips = grid.strips();
+        for (Index lane = 0; lane < grid.lanes; ++lane) {
+            const Index output = strip * grid.lanes + lane;
+            const Index column = grid.first_column(strip, alias) + lane;
+            if (output < strips.columns) {
+                columns[lane] = uncropped_index(column, grid.columns, spectrum.columns);
+            }
+            if (output > 0 && strips.columns - output >= strips.direct * grid.lanes) {
+                columns[grid.lanes + lane] = uncropped_index(grid.columns - column, grid.columns, spectrum.columns);
             }
         }
     }
+
+    Index alias;
+    std::vector<Index> columns;
+};
+
+/// A row of the cropped spectrum, with its gains and those of its mirror image.
+struct GainRow {
+    Index row;
+    std::array<const double*, 2> lines;
+};
+
+// Coarse wavelets fill a small part of the spectrum, and the rest is not looked at.
+
+std::vector<GainColumns> filled_aliases(const SpectrumGrid& spectrum, const AliasGrid& grid, Index strip) {
+    std::vector<GainColumns> aliases;
+    for (Index alias = 0; alias < grid.factor; ++alias) {
+        GainColumns found(spectrum, grid, strip, alias);
+        if (std::ranges::any_of(found.columns, [&](Index at) { return at >= 0 && spectrum.may_fill_column(at); })) {
+            aliases.push_back(std::move(found));
+        }
+    }
     return aliases;
+}
+
+/// By the output row that they add to.
+std::vector<std::vector<GainRow>> filled_rows(const SpectrumGrid& spectrum, const AliasGrid& grid) {
+    std::vector<std::vector<GainRow>> rows(grid.output_rows());
+    for (Index row = 0; row < grid.rows; ++row) {
+        const Index direct = uncropped_index(row, grid.rows, spectrum.rows);
+        const Index mirror = uncropped_index(wrap(-row, grid.rows), grid.rows, spectrum.rows);
+        if (spectrum.may_fill_row(direct) || spectrum.may_fill_row(mirror)) {
+            rows[row % grid.output_rows()].push_back(
+                {row, {&spectrum.values[direct * spectrum.columns], &spectrum.values[mirror * spectrum.columns]}});
+        }
+    }
+    return rows;
+}
+
+/// Writes a block's gains, and says whether any of them matters.
+bool read_block(const GainRow& row, const GainColumns& alias, double scale, Real* gains) {
+    const Index lanes = std::ssize(alias.columns) / 2;
+    const Index* column = alias.columns.data();
+    double largest = 0;
+    for (const double* const line : row.lines) {
+        for (const Index* const end = column + lanes; column != end; ++column) {
+            const double gain = *column < 0 ? 0 : line[*column];
+            largest = std::max(largest, std::abs(gain));
+            *gains++ = static_cast<Real>(std::abs(gain) < negligible.weight ? 0 : gain * scale);
+        }
+    }
+    return largest > negligible.gain;
 }
 
 void add_row(std::vector<SparseWavelet::Run>& runs, Index terms) {
@@ -77,47 +111,29 @@ Index half_spectrum_columns(Index columns, Index lanes) {
     return std::min(columns, round_up(columns / 2 + std::max<Index>(lanes / 2, 1), lanes));
 }
 
-SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid) {
-    // Coarse wavelets fill a small part of the spectrum, and the rest is not looked at.
-    std::vector<Shape> filled_rows(grid.output_rows());
-    for (Index row = 0; row < grid.rows; ++row) {
-        if (spectrum.may_fill_row(uncropped_index(row, grid.rows, spectrum.rows))) {
-            filled_rows[row % grid.output_rows()].push_back(row);
-        }
-    }
-    std::vector<BlockRuns> terms;
-    for (Index strip = 0; strip < grid.output_strips(); ++strip) {
-        const Shape aliases = filled_aliases(spectrum, grid, strip);
-        StripTerms& strip_terms = strips.emplace_back(StripTerms{std::ssize(terms)});
-        for (const Shape& rows : filled_rows) {
-            const Index before = std::ssize(terms);
-            for (const Index row : rows) {
-                for (const Index alias : aliases) {
-                    const BlockRuns runs(spectrum, grid, strip, alias, row);
-                    if (runs.matters()) {
-                        terms.push_back(runs);
-                        blocks.push_back(static_cast<std::uint32_t>(grid.block(strip, alias, row)));
+SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid) : rows(grid.output_rows()) {
+    // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
+    const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
+    const std::vector<std::vector<GainRow>> rows_by_output = filled_rows(spectrum, grid);
+    Buffer<Real> found(grid.block_count() * 2 * grid.lanes);  // Only the pages that are written take memory.
+    for (Index strip = 0; strip < grid.strips().direct; ++strip) {
+        const std::vector<GainColumns> aliases = filled_aliases(spectrum, grid, strip);
+        StripTerms& strip_terms = strips.emplace_back(StripTerms{std::ssize(blocks)});
+        for (const std::vector<GainRow>& sources : rows_by_output) {
+            const Index before = std::ssize(blocks);
+            for (const GainRow& row : sources) {
+                for (const GainColumns& alias : aliases) {
+                    if (read_block(row, alias, scale, &found[std::ssize(blocks) * 2 * grid.lanes])) {
+                        blocks.push_back(static_cast<std::uint32_t>(grid.block(strip, alias.alias, row.row)));
                     }
                 }
             }
-            add_row(strip_terms.runs, std::ssize(terms) - before);
+            add_row(strip_terms.runs, std::ssize(blocks) - before);
         }
     }
     blocks.shrink_to_fit();
-
-    // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
-    const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
-    const auto scaled = [scale](double gain) {
-        return std::abs(gain) < negligible.weight ? Real{0} : static_cast<Real>(gain * scale);
-    };
-    gains = Buffer<Real>(std::ssize(terms) * grid.lanes);
-    Real* next = gains.data();
-    for (const BlockRuns& runs : terms) {
-        Real* const end = next + grid.lanes;
-        next = std::ranges::transform(runs.low, next, scaled).out;
-        next = std::ranges::transform(runs.high, next, scaled).out;
-        next = std::ranges::fill(next, end, Real{0});
-    }
+    gains = Buffer<Real>(std::ssize(blocks) * 2 * grid.lanes);
+    std::copy_n(found.data(), gains.size(), gains.data());
 }
 
 WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasGrid& grid,
@@ -130,7 +146,7 @@ WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasG
         }
     }
     std::vector<std::uint32_t> gathered_offset(grid.block_count());
-    for (Index strip = 0; strip < grid.output_strips(); ++strip) {
+    for (Index strip = 0; strip < grid.strips().direct; ++strip) {
         for (Index alias = 0; alias < grid.factor; ++alias) {
             AliasColumn column = locate_column(grid, grid.first_column(strip, alias));
             for (Index row = 0; row < grid.rows; ++row) {

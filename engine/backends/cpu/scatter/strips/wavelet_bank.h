@@ -13,8 +13,30 @@ namespace scatterscope::cpu::PRECISION {
 /// are enough for any run of `lanes` columns to lie wholly among them or wholly among their mirror images.
 Index half_spectrum_columns(Index columns, Index lanes);
 
+/// The strips in which filtering makes a spectrum. A real signal's spectrum at −k is the conjugate of that at
+/// k, so the values that give a strip also give its mirror image, whose lanes run backwards.
+struct MirroredStrips {
+    MirroredStrips(Index column_count, Index lane_count)
+        : columns(column_count),
+          lanes(lane_count),
+          direct(columns / 2 / lanes + 1),
+          mirrored(columns > direct * lanes ? (columns - direct * lanes) / lanes + 1 : 0) {}
+
+    [[nodiscard]] Index count() const { return direct + mirrored; }
+
+    /// The lane that holds a column, counted through the direct strips and then through their images.
+    [[nodiscard]] Index lane_of(Index column) const {
+        return column < direct * lanes ? column : direct * lanes + columns - column;
+    }
+
+    Index columns;
+    Index lanes;
+    Index direct;
+    Index mirrored;  ///< The first so many direct strips have an image.
+};
+
 /// Subsampling adds up aliases: parts of the spectrum a whole output apart. A block is one row of one alias
-/// of one output strip.
+/// of one direct strip.
 struct AliasGrid {
     Index rows;
     Index columns;
@@ -23,14 +45,14 @@ struct AliasGrid {
 
     [[nodiscard]] Index output_rows() const { return rows / factor; }
     [[nodiscard]] Index output_columns() const { return columns / factor; }
-    [[nodiscard]] Index output_strips() const { return ceil_div(output_columns(), lanes); }
+    [[nodiscard]] MirroredStrips strips() const { return {output_columns(), lanes}; }
     [[nodiscard]] Index first_column(Index strip, Index alias) const {
         return strip * lanes + alias * output_columns();
     }
     [[nodiscard]] Index block(Index strip, Index alias, Index row) const {
         return (strip * factor + alias) * rows + row;
     }
-    [[nodiscard]] Index block_count() const { return output_strips() * factor * rows; }
+    [[nodiscard]] Index block_count() const { return strips().direct * factor * rows; }
 };
 
 /// A wavelet's spectrum without its negligible blocks, in the order that periodizing reads it.
@@ -50,12 +72,13 @@ struct SparseWavelet {
         std::vector<Run> runs;
     };
 
+    Index rows = 0;  ///< Of the output.
     std::vector<StripTerms> strips;
     std::vector<std::uint32_t> blocks;  ///< For each term.
-    Buffer<Real> gains;                ///< A vector for each term.
+    Buffer<Real> gains;                ///< For each term, a vector for the strip and one for its mirror image.
 };
 
-/// The blocks of one alias of one output strip, and where a half spectrum holds them.
+/// The blocks of one alias of one direct strip, and where a half spectrum holds them.
 struct AliasColumn {
     Index low_strip = 0;
     Index high_strip = 0;
