@@ -171,10 +171,10 @@ HWY_INLINE void butterfly(const In& in, const Out& out) {
         out(3, plus_i(even[1], odd[1]));
     } else if constexpr (N == 5) {
         five_point_butterfly(in, out);
-    } else if constexpr (N % 4 == 0) {
+    } else if constexpr (N % 4 == 0 && N > 8) {
         split_butterfly<N / 4, 4>(in, out);
     } else if constexpr (N % 2 == 0) {
-        split_butterfly<2, N / 2>(in, out);
+        split_butterfly<N / 2, 2>(in, out);
     } else if constexpr (N % 3 == 0 && N > 3) {
         split_butterfly<N / 3, 3>(in, out);
     } else {

@@ -56,14 +56,16 @@ inline void banded_low_pass(const BandedLowPass& low_pass, const Real* pair, Ind
 inline void periodize_low_pass(const SpectralLowPass& low_pass, const Real* spectrum, Real* target) {
     const RowOffset* row = low_pass.rows.data();
     const Real* gain = low_pass.gains.data();
-    const Index aliases = low_pass.aliases;
-    for (Index left = low_pass.back.length(); left > 0; --left, target += row_reals) {
-        Complex sum = zero_row();
-        for (const RowOffset* const end = row + aliases; row != end; ++row, ++gain) {
-            sum = add_scaled(sum, splat(*gain), load_row(spectrum + *row));
+    const Strip source(spectrum);
+    with_short_count(low_pass.aliases, [&](auto aliases) SCATTERSCOPE_INLINED {
+        for (Index left = low_pass.back.length(); left > 0; --left, target += row_reals) {
+            Complex sum = zero_row();
+            for (Index alias = 0; alias < aliases; ++alias) {
+                sum = add_scaled(sum, splat(*gain++), source.load(*row++));
+            }
+            store_row(sum, target);
         }
-        store_row(sum, target);
-    }
+    });
 }
 
 inline void store_pair(const Real* pair, Rows rows, Index width, Real scale, Real* map, Index stride) {

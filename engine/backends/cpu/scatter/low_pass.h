@@ -47,6 +47,7 @@ struct LowPassMethod {
     std::variant<BandedLowPass, SpectralLowPass> tables;
     std::vector<RowOffset> output_rows;  ///< Where each output ends up.
 
+    [[nodiscard]] bool is_spectral() const { return std::holds_alternative<SpectralLowPass>(tables); }
     [[nodiscard]] Index scratch_rows() const;
 };
 

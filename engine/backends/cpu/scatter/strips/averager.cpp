@@ -18,17 +18,17 @@ Averager::Averager(const StripTables& tables, Pass pass, Workspace& memory)
     fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
 }
 
-void Averager::add(const StripLevel& level, Index index, const Real* pair) {
+void Averager::add(const StripLevel& level, Index index, const Real* pair, bool transformed) {
     const Index lanes = kernels_.lanes;
     const Index first_row = 2 * lanes * index;
     const Index halves = level.rows - first_row > lanes ? 2 : 1;
-    low_pass(level.horizontal_low_pass.forward, pair, halves);
+    low_pass(level.horizontal_low_pass.forward, pair, halves, transformed);
 
     const Rows outputs = level.horizontal_low_pass.forward.output_rows;
     const Index squares = ceil_div(std::ssize(outputs), lanes);
     const StripPlane narrowed(between_, level.rows, lanes);
     // An FFT mixes the halves of a pair, so there a half without outputs must be filled with zeros.
-    const bool whole_pairs = std::holds_alternative<SpectralLowPass>(level.vertical_low_pass.forward.tables);
+    const bool whole_pairs = level.vertical_low_pass.forward.is_spectral();
     for (Index square = 0; square < (whole_pairs ? round_up(squares, 2) : squares); ++square) {
         for (Index half = 0; half < halves; ++half) {
             transpose_result(outputs, square, half,
@@ -85,14 +85,16 @@ StripRows Averager::spread_pair(const StripLevel& level, Index index) {
     return {filtered_, horizontal.output_rows};
 }
 
-void Averager::low_pass(const LowPassMethod& method, const Real* pair, Index halves) {
+void Averager::low_pass(const LowPassMethod& method, const Real* pair, Index halves, bool transformed) {
     if (const auto* const banded = std::get_if<BandedLowPass>(&method.tables)) {
         kernels_.banded_low_pass(*banded, pair, halves, filtered_);
         return;
     }
     const auto& spectral = std::get<SpectralLowPass>(method.tables);
-    kernels_.fft(spectral.forward, pair, spectrum_, fft_scratch_);
-    kernels_.periodize_low_pass(spectral, spectrum_, filtered_);
+    if (!transformed) {
+        kernels_.fft(spectral.forward, pair, spectrum_, fft_scratch_);
+    }
+    kernels_.periodize_low_pass(spectral, transformed ? pair : spectrum_, filtered_);
     kernels_.fft(spectral.back, filtered_, filtered_, fft_scratch_);
 }
 

@@ -11,8 +11,9 @@ class Averager {
 public:
     Averager(const StripTables& tables, Pass pass, Workspace& memory);
 
-    /// Pair number `index` of a signal whose lanes run along y.
-    void add(const StripLevel& level, Index index, const Real* pair);
+    /// Pair number `index` of a signal whose lanes run along y. For a spectral low-pass, it may already be
+    /// `transformed` along x.
+    void add(const StripLevel& level, Index index, const Real* pair, bool transformed = false);
 
     /// Once every pair has been added.
     void finish(const StripLevel& level, Real scale, Real* map);
@@ -24,7 +25,7 @@ public:
     [[nodiscard]] StripRows spread_pair(const StripLevel& level, Index index);
 
 private:
-    void low_pass(const LowPassMethod& method, const Real* pair, Index halves);
+    void low_pass(const LowPassMethod& method, const Real* pair, Index halves, bool transformed = false);
 
     /// Transposes square number `square` of one half of the last result. Rows beyond `rows` count as zeros.
     void transpose_result(Rows rows, Index square, Index half, Real* target) const;

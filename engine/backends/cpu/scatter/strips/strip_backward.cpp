@@ -83,8 +83,8 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
     }
     const StripPlane gradient(held_[layer.number].gradient, level.rows, lanes);
     for (Index strip = 0; strip < level.strips.direct; ++strip) {
-        // A strip without an image has no gains for one.
-        const Index mirror = strip < level.strips.mirrored ? level.strips.direct + strip : strip;
+        // Lanes that hold nothing of a strip's image have no gains.
+        const Index mirror = level.strips.mirrored > 0 ? level.strips.direct + strip % level.strips.mirrored : strip;
         kernels_.filter_adjoint(bank.wavelets[l], strip, {gradient.strip(strip), level.vertical_fft.output_rows},
                                 gradient.strip(mirror), blocks);
     }

@@ -33,7 +33,7 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
     const Index lanes = kernels_.lanes;
     const StripLevel& top = tables.levels.front();
     strips_ =
-        memory.take<Real>(row_offset(2 * (std::max(top.rows, round_up(top.half_columns, lanes)) + lanes), lanes));
+        memory.take<Real>(StripPlane::reals(std::max(top.rows, top.half_columns), 3, lanes));
     pair_ = memory.take<Real>(row_offset(top.columns, lanes));
     fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
     if (tables.geometry.average == Average::Masked) {
@@ -73,7 +73,7 @@ void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
 }
 
 double StripWorker::estimated_bytes(const ScatterGeometry& geometry) {
-    constexpr double strip_reals = 6 * 32;  // A few single strips, of the widest vectors.
+    constexpr double strip_reals = 7 * 32;  // A few single strips, of the widest vectors.
     const auto rows = static_cast<double>(geometry.rows.padded);
     const Index regions = geometry.average == Average::Masked ? MaskedAverager::reals(geometry, 16) : 0;
     return sizeof(Real) *
@@ -140,17 +140,41 @@ void StripWorker::convolve(const SignalGroup& signal) {
         kernels_.fft(level.vertical_fft, strip, strip, fft_scratch_);
         transpose(strip, level.vertical_fft.output_rows, index, convolved);
     };
-    Real* const mirror = strips_ + row_offset(level.rows, lanes);
-    for (Index strip = 0; strip < level.strips.direct; ++strip) {
+    const MirroredStrips& strips = level.strips;
+    const StripPlane filtered(strips_, level.rows, lanes);
+    const Rows rows = tables_.natural(level.rows);
+    for (Index strip = 0; strip < strips.direct; ++strip) {
         job_.check();
-        kernels_.filter_and_periodize(wavelet, strip, held.blocks, strips_, mirror);
+        Real* const mirror = filtered.strip(strip == 0 && strips.wraps() ? 2 : 1);
+        kernels_.filter_and_periodize(wavelet, strip, held.blocks, filtered.strip(0), mirror);
         end_phase(Phase::Filter);
-        transform(strips_, strip);
-        if (strip < level.strips.mirrored) {
-            transform(mirror, level.strips.direct + strip);
+        transform(filtered.strip(0), strip);
+        if (strips.wraps() && strip == strips.mirrored) {
+            kernels_.add_rows({filtered.strip(2), rows}, {mirror, rows});
+            transform(mirror, strips.direct);
+        } else if (strip < strips.mirrored && mirror == filtered.strip(1)) {
+            transform(mirror, strips.direct + strip);
         }
         end_phase(Phase::Fft);
     }
+}
+
+template <class FillHalf>
+void StripWorker::fill_pair(const Layer& layer, Index index, const FillHalf& fill_half) {
+    if (layer.order == 0) {
+        pad_pair(index);
+        return;
+    }
+    const Index lanes = kernels_.lanes;
+    const StripLevel& level = level_of(layer);
+    const StripPlane convolved(held_[layer.number].convolved, level.convolved_rows(), lanes);
+    fill_half(convolved.strip(2 * index), pair_);
+    if ((2 * index + 1) * lanes < level.rows) {
+        fill_half(convolved.strip(2 * index + 1), pair_ + lanes);
+    } else {
+        kernels_.clear_half(level.columns, pair_ + lanes);
+    }
+    end_phase(Phase::FftAndModulus);
 }
 
 template <class FillHalf>
@@ -158,25 +182,18 @@ void StripWorker::pass_on(const Layer& layer, Real* map, const FillHalf& fill_ha
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
     const Held& held = held_[layer.number];
-    const StripPlane convolved(held.convolved, level.convolved_rows(), lanes);
+    const bool shares_fft = map != nullptr && held.spectrum != nullptr && level.horizontal_low_pass.forward.is_spectral();
     for (Index pair = 0; pair * 2 * lanes < level.rows; ++pair) {
         job_.check();
-        if (layer.order == 0) {
-            pad_pair(pair);
-        } else {
-            fill_half(convolved.strip(2 * pair), pair_);
-            if ((2 * pair + 1) * lanes < level.rows) {
-                fill_half(convolved.strip(2 * pair + 1), pair_ + lanes);
-            } else {
-                kernels_.clear_half(level.columns, pair_ + lanes);
-            }
-            end_phase(Phase::FftAndModulus);
-        }
-        if (map != nullptr) {
+        fill_pair(layer, pair, fill_half);
+        if (map != nullptr && !shares_fft) {
             masked_ ? masked_->add(layer, pair, pair_) : averager_.add(level, pair, pair_);
         }
         if (held.spectrum != nullptr) {
             begin_spectrum(level, pair, held.spectrum);
+        }
+        if (shares_fft) {
+            averager_.add(level, pair, pair_, true);
         }
     }
     if (map != nullptr && masked_) {

@@ -61,7 +61,12 @@ private:
     template <class FillHalf>
     void pass_on(const Layer& layer, Real* map, const FillHalf& fill_half);
 
+    template <class FillHalf>
+    void fill_pair(const Layer& layer, Index index, const FillHalf& fill_half);
+
     void pad_pair(Index index);
+
+    /// Leaves the pair transformed along x.
     void begin_spectrum(const StripLevel& level, Index pair, Real* half_spectrum);
 
     void add_children(const StripLevel& level, Real* sums, Index pair, StripRows target);

@@ -20,13 +20,17 @@ struct MirroredStrips {
         : columns(column_count),
           lanes(lane_count),
           direct(columns / 2 / lanes + 1),
-          mirrored(columns > direct * lanes ? (columns - direct * lanes) / lanes + 1 : 0) {}
+          mirrored(ceil_div(std::max<Index>(columns - direct * lanes, 0), lanes)) {}
 
     [[nodiscard]] Index count() const { return direct + mirrored; }
 
+    /// Column 0 is its own image, which frees a lane of the first mirrored strip. If the columns fill every
+    /// lane, that one takes the only column that the image of strip number `mirrored` has.
+    [[nodiscard]] bool wraps() const { return mirrored > 0 && columns == count() * lanes; }
+
     /// The lane that holds a column, counted through the direct strips and then through their images.
     [[nodiscard]] Index lane_of(Index column) const {
-        return column < direct * lanes ? column : direct * lanes + columns - column;
+        return column < direct * lanes ? column : direct * lanes + (columns - column) % (mirrored * lanes);
     }
 
     Index columns;
