@@ -58,8 +58,23 @@ def test_the_frontend_is_picked_by_name(frontend):
     assert type(made) is getattr(scatterscope, frontend).Scattering2D
 
 
+def test_a_missing_framework_is_named():
+    said = in_new_process("""
+        import sys
+        for name in ("torch", "jax", "tensorflow", "keras", "sklearn"):
+            sys.modules[name] = None
+            try:
+                scatterscope.Scattering2D(1, (8, 8), frontend=name)
+            except ImportError as error:
+                assert f"scatterscope.{name} needs the module {name}" in str(error)
+                print(name)
+    """)
+    assert len(said.split()) == 5
+
+
 def test_importing_needs_only_numpy():
-    code = "import sys; print({'torch', 'sklearn', 'dask', 'scipy'} & set(sys.modules))"
+    others = {"torch", "jax", "tensorflow", "keras", "sklearn", "dask", "scipy"}
+    code = f"import sys; print({others} & set(sys.modules))"
     assert in_new_process(code) == "set()\n"
 
 
@@ -128,7 +143,7 @@ SMALL, SAME = Scattering2D(1, (8, 8)), Pipeline("pool:kernel=1")
             lambda: Scattering2D(1, (8, 8), pre_pad=True)(X),
             r"padded input must be of spatial size \(12, 12\)",
         ),
-        (lambda: scatterscope.Scattering2D(1, (8, 8), frontend="jax"), "not 'jax'"),
+        (lambda: scatterscope.Scattering2D(1, (8, 8), frontend="cupy"), "not 'cupy'"),
         (lambda: SMALL(noise(8, 9)), r"size \(8, 8\), but its shape is \(8, 9\)"),
         (lambda: SMALL(noise(8)), r"its shape is \(8,\)"),
         (lambda: SMALL(X.astype(np.uint8)), "not uint8"),

@@ -24,7 +24,7 @@ def described(name, function):
 def interface():
     for module in (
         scatterscope,
-        *(getattr(scatterscope, name) for name in ("numpy", "torch", "sklearn", "dask")),
+        *(getattr(scatterscope, name) for name in (*scatterscope._FRONTENDS, "dask")),
     ):
         for name in module.__all__:
             value, name = getattr(module, name), f"{module.__name__}.{name}"

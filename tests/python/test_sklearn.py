@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from kymatio.scattering2d.frontend.numpy_frontend import ScatteringNumPy2D as Kymatio
 from sklearn.base import clone
@@ -9,6 +10,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
 from support import assert_near, noise
 
 from scatterscope import Refusal
@@ -28,6 +30,10 @@ def test_rows_are_kymatios(shape):
 def test_no_kind_of_double_is_rounded_to_float32(dtype):
     x, ours = noise(3, 96, dtype=np.float64), Scattering2D(2, (8, 12))
     np.testing.assert_array_equal(ours.transform(x.astype(dtype)), ours.transform(x), strict=True)
+    for container in (pd.DataFrame, list):
+        np.testing.assert_array_equal(
+            ours.transform(container(x.astype(dtype))), ours.transform(x), strict=True
+        )
 
 
 def test_columns_are_named_as_the_command_lines():
@@ -66,7 +72,7 @@ def test_a_subclass_may_have_arguments_of_its_own():
 
 
 def test_rows_must_be_as_wide_as_those_that_it_was_fitted_on():
-    with pytest.raises(Refusal, match="192 features, but it was fitted on 64"):
+    with pytest.raises(Refusal, match="192 features, but Scattering2D is expecting 64"):
         Scattering2D(2, (8, 8)).fit(noise(2, 64)).transform(noise(2, 192))
 
 
@@ -87,3 +93,50 @@ def test_no_rows_give_no_rows():
 def test_fit_refuses_by_name(parameters, shape, cause):
     with pytest.raises(Refusal, match=cause):
         Scattering2D(2, (8, 8)).set_params(**parameters).fit(noise(*shape))
+
+
+@pytest.mark.parametrize("fitted", [False, True])
+def test_a_data_frame_comes_out_with_every_channel_named(fitted):
+    x, ours = (
+        pd.DataFrame(noise(3, 2 * 64), list("abc")),
+        Scattering2D(2, (8, 8)).set_output(transform="pandas"),
+    )
+    frame = (ours.fit(x) if fitted else ours).transform(x)
+    assert list(frame.index) == list("abc") and list(frame.columns[[0, 324]]) == [
+        "c0_S0_y0_x0",
+        "c1_S0_y0_x0",
+    ]
+    np.testing.assert_array_equal(frame, Scattering2D(2, (8, 8)).transform(x.to_numpy()))
+
+
+def test_columns_must_come_in_the_order_that_it_was_fitted_on():
+    x = pd.DataFrame(noise(2, 4), columns=list("abcd"))
+    with pytest.raises(ValueError, match="same order"):
+        Scattering2D(1, (2, 2)).fit(x).transform(x[list("dcba")])
+
+
+CHECKED = Scattering2D(1, (2, 2), L=2)
+FURTHER_CHECKS = [
+    "check_dataframe_column_names_consistency",
+    "check_global_output_transform_pandas",
+    "check_set_output_transform",
+    "check_set_output_transform_pandas",
+    "check_transformer_get_feature_names_out",
+    "check_transformer_get_feature_names_out_pandas",
+]
+
+
+@pytest.fixture
+def rows_of_whole_images(monkeypatch):
+    """scikit-learn's checks make rows of any width. Each of their values becomes an image of 2 by 2."""
+    monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_X", lambda _, X, **__: np.tile(X, 4))
+
+
+@estimator_checks.parametrize_with_checks([CHECKED])
+def test_scikit_learns_checks(estimator, check, rows_of_whole_images):
+    check(estimator)
+
+
+@pytest.mark.parametrize("name", FURTHER_CHECKS)
+def test_scikit_learns_checks_of_names(name, rows_of_whole_images):
+    getattr(estimator_checks, name)("Scattering2D", CHECKED)

@@ -224,19 +224,21 @@ def test_a_refusal_names_its_cause(x, cause):
     ],
     ids=["module", "exported", "decomposed", "traced", "nested"],
 )
-def test_forward_mode_is_refused_and_not_zero(form):
-    x = tensor(2, 8, 8).detach()
-    function = form(Scattering2D(1, (8, 8)), x)
-    with pytest.raises(RuntimeError, match="forward-mode"):
-        torch.func.jvp(function, (x,), (x,))
+def test_forward_mode_is_kymatios_and_not_zero(form):
+    x, direction = tensor(2, 8, 8).detach(), tensor(2, 8, 8, seed=1).detach()
+    tangent = torch.func.jvp(form(Scattering2D(1, (8, 8)), x), (x,), (direction,))[1]
+    assert_near(tangent, torch.autograd.functional.jvp(Kymatio(1, (8, 8)), x, direction)[1])
 
 
-@pytest.mark.parametrize("mask", [None, True])
-def test_forward_mode_through_a_gradient_is_refused_and_not_zero(mask):
-    x = tensor(1, 1, 16, 16)
-    means = Pipeline("scatter:J=1,average=global")(x, mask=mask)
-    with forward_ad.dual_level(), pytest.raises(Refusal, match="forward-mode"):
-        torch.autograd.grad(means, x, forward_ad.make_dual(means.detach(), means.detach()))
+def test_forward_mode_through_a_gradient_is_right_or_refused():
+    x, module = tensor(1, 1, 16, 16), Pipeline("scatter:J=1,average=global")
+    weights = module(x).detach()
+    with forward_ad.dual_level():
+        dual = forward_ad.make_dual(weights, 2 * weights)
+        gradient, tangent = forward_ad.unpack_dual(torch.autograd.grad(module(x), x, dual)[0])
+        assert_near(tangent, 2 * gradient)
+        with pytest.raises(Refusal, match="masked call cannot serve for forward-mode"):
+            torch.autograd.grad(module(x, mask=True), x, dual)
 
 
 def test_forward_mode_works_beside_the_module():
@@ -244,11 +246,13 @@ def test_forward_mode_works_beside_the_module():
     assert torch.equal(torch.func.jvp(lambda scale: scale * module(x), (ONE,), (ONE,))[1], module(x))
 
 
-def test_a_second_derivative_is_refused_and_not_zero():
-    x = tensor(8, 8)
-    (gradient,) = torch.autograd.grad(Scattering2D(1, (8, 8))(x).sum(), x, create_graph=True)
-    with pytest.raises(Refusal, match="no second"):
-        gradient.square().sum().backward()
+@on_each_device
+def test_a_gradient_penalty_is_kymatios(device):
+    def gradient_of(module):
+        return lambda x: torch.autograd.grad(module.to(device)(x).square().sum(), x, create_graph=True)[0]
+
+    ours, theirs = (gradient_of(kind(2, (12, 16), L=4)) for kind in (Scattering2D, Kymatio))
+    assert_alike(ours, theirs, tensor(2, 12, 16, device=device))
 
 
 def test_the_fixtures_are_what_pytorch_gives(tmp_path):

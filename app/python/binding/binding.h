@@ -59,6 +59,7 @@ void with_gil(const std::function<void()>& action);
 void interruptibly(const std::function<void(const std::atomic<bool>* stop)>& action);
 
 void bind_operator(nb::module_& module);
+void bind_cascade(nb::module_& module);
 void bind_tasks(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_profile(nb::module_& module);

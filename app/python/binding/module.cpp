@@ -86,6 +86,7 @@ void bind(nb::module_& module) {
                    return decoded(trace(parse_steps(steps), input).back().warnings);
                });
     bind_operator(module);
+    bind_cascade(module);
     bind_tasks(module);
     bind_files(module);
     bind_profile(module);

@@ -1,7 +1,7 @@
 """The 2-D wavelet scattering transform with Kymatio's numbers, and PyTorch's resizing and pooling.
 
-This module needs only NumPy. `scatterscope.torch`, `scatterscope.sklearn` and `scatterscope.dask` each import
-their own framework when they are first used.
+This module needs only NumPy. Each of its modules `torch`, `jax`, `tensorflow`, `keras`, `sklearn` and `dask`
+imports its own framework when it is first used.
 """
 
 import importlib
@@ -11,6 +11,7 @@ from typing import Any
 from scatterscope import _engine
 from scatterscope._errors import Refusal
 from scatterscope._files import read
+from scatterscope._filters import compute_padding, filter_bank
 from scatterscope._profile import Profile, Run
 from scatterscope._score import score
 from scatterscope._synthesis import Synthesis, synthesize
@@ -24,6 +25,8 @@ __all__ = [
     "Run",
     "Scattering2D",
     "Synthesis",
+    "compute_padding",
+    "filter_bank",
     "read",
     "score",
     "show",
@@ -31,14 +34,14 @@ __all__ = [
 ]
 __version__: str = _engine.version
 
-_FRONTENDS = ("numpy", "torch", "sklearn")
+_FRONTENDS = ("numpy", "torch", "jax", "tensorflow", "keras", "sklearn")
 
 
 def Scattering2D(*arguments: Any, frontend: str = "numpy", **keywords: Any) -> Any:
-    """Makes the `Scattering2D` of `scatterscope.numpy`, `scatterscope.torch` or `scatterscope.sklearn`."""
+    """Makes the `Scattering2D` of the module that `frontend` names, such as `scatterscope.torch`."""
     name = str(frontend).lower()
     if name not in _FRONTENDS:
-        raise Refusal(f"frontend must be numpy, torch or sklearn, not {frontend!r}")
+        raise Refusal(f"frontend must be one of {', '.join(_FRONTENDS)}, not {frontend!r}")
     return __getattr__(name).Scattering2D(*arguments, **keywords)
 
 

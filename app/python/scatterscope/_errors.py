@@ -1,5 +1,8 @@
 """The errors that a caller can put right."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class Refusal(ValueError, RuntimeError):
     """A request that cannot be met as it stands. The message names the cause.
@@ -12,3 +15,13 @@ class Refusal(ValueError, RuntimeError):
 
 class TypeRefusal(Refusal, TypeError):
     """A refusal of a wrong type, for which Kymatio raises `TypeError`."""
+
+
+@contextlib.contextmanager
+def needing(front_end: str) -> Iterator[None]:
+    """Around the imports of a framework, which the package does not require."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f"scatterscope.{front_end} needs the module {error.name}, which is not installed"
+        raise ModuleNotFoundError(advice, name=error.name) from error

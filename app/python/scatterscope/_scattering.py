@@ -1,11 +1,13 @@
 """What the `Scattering2D` of each front end has in common: Kymatio's arguments, as a step."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from operator import index
 from typing import Any, SupportsIndex
 
 from scatterscope._arguments import PICKLE_VERSION, Shape, checked_shape, trace, whole_number
 from scatterscope._errors import Refusal
+from scatterscope._filters import Filter, compute_padding, filters_of, read_only
 
 
 def wavelets_of_paths(step: str, plane: Shape) -> tuple[tuple[Shape, Shape], ...]:
@@ -14,7 +16,28 @@ def wavelets_of_paths(step: str, plane: Shape) -> tuple[tuple[Shape, Shape], ...
     return tuple((tuple(path[::2]), tuple(path[1::2])) for path in numbers)
 
 
-class ScatteringBase:
+@functools.lru_cache(maxsize=4)
+def _shown_filters(step: str, grid: Shape) -> tuple[Filter, ...]:
+    """They are kept, since scripts index `psi` in loops."""
+    return read_only(filters_of(step, grid))
+
+
+class HasFilters:
+    @property
+    def phi(self) -> Filter:
+        """The low-pass filter on the padded grid, laid out as in `filter_bank`. It is read-only."""
+        return self._filters()[0]
+
+    @property
+    def psi(self) -> tuple[Filter, ...]:
+        """The wavelets, in the same way."""
+        return self._filters()[1:]
+
+    def _filters(self) -> tuple[Filter, ...]:
+        raise NotImplementedError
+
+
+class ScatteringBase(HasFilters):
     def __init__(
         self,
         J: SupportsIndex,
@@ -65,8 +88,15 @@ class ScatteringBase:
         return step
 
     def _plane(self) -> Shape:
-        padded, stride = self.pre_pad and self._settings.get("border") != "periodic", 2 ** index(self.J)
-        return tuple(index((length // stride + 2) * stride if padded else length) for length in self.shape)
+        return self._grid() if self.pre_pad else tuple(map(index, self.shape))
+
+    def _grid(self) -> Shape:
+        rows, columns = map(index, self.shape)
+        periodic = self._settings.get("border") == "periodic"
+        return (rows, columns) if periodic else compute_padding(rows, columns, self.J)
+
+    def _filters(self) -> tuple[Filter, ...]:
+        return _shown_filters(self._step(self.pre_pad), self._grid())
 
     def _checked_plane(self, shape: Sequence[int]) -> Shape:
         plane = self._plane()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scatterscope import _engine, _masks
+from scatterscope import _engine, _masks, _planes
 from scatterscope._arguments import (
     PICKLE_VERSION,
     Array,
@@ -27,19 +27,14 @@ __all__ = ["Pipeline", "Scattering2D"]
 
 
 class Scattering2D(ScatteringBase):
-    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`.
-
-    float32 is the fast type. float64 is computed by the plain `reference` back end.
-    """
+    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`, in its input's type."""
 
     def scattering(self, input: ArrayLike) -> Any:
         """Returns the maps of all K paths as an array, or as dictionaries if `out_type` is "list"."""
         x = dense("the input", input)
         step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
-        operator = operator_for((step,), (1, *plane), x.itemsize == 8, "cpu", 0, default_threads())
-        maps = np.empty((*x.shape[:-2], *operator.output_shape[1:]), x.dtype)
         warn_of_result((step,), (1, 1, *plane), x.ctypes.data)
-        operator.forward(x, maps)
+        maps = _planes.forward(step, x)
         if self._wants_list():
             return self._as_list(np.moveaxis(maps, -3, 0), wavelets_of_paths(step, plane))
         return maps
@@ -57,7 +52,7 @@ class Pipeline:
 
     Args:
         steps: Each as on the command line, such as "resize:size=224" or "scatter:J=3".
-        backend: "cpu", "cuda" or "reference". With "cpu", float64 is computed by "reference".
+        backend: "cpu", "cuda" or "reference".
         device: Which GPU.
         threads: By default, OMP_NUM_THREADS or every core that the process may use.
     """

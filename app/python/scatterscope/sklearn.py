@@ -6,21 +6,25 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import check_array
 
 from scatterscope import numpy as numpy_frontend
-from scatterscope._arguments import PICKLE_VERSION, Array, trace, unmasked
-from scatterscope._errors import Refusal
+from scatterscope._arguments import PICKLE_VERSION, Array, Shape, trace, unmasked
+from scatterscope._errors import Refusal, needing
+from scatterscope._filters import Filter
+from scatterscope._scattering import HasFilters
+
+with needing("sklearn"):
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.utils.validation import check_array, validate_data
 
 __all__ = ["Scattering2D"]
 
 
-class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Scattering2D(HasFilters, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Rows of H·W pixels in, rows of K·h·w features out. A row may hold several channels, one after another.
 
     The arguments are those of `scatterscope.numpy.Scattering2D`, and all can be searched over. It learns
-    nothing, so it needs no `fit`. float32 is the fast type, and integers become float32.
+    nothing, so it needs no `fit`. It keeps float32 and float64, and integers become float32.
     """
 
     def __init__(
@@ -59,16 +63,21 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """Checks the arguments, and that `X` fits them."""
         transform = self._transform()
         if X is not None:
-            self.n_features_in_ = math.prod(_images(X, transform).shape[1:])
+            images = _images(_checked(X, least_rows=1), transform)
+            self._check_names(X, reset=True)
+            self.n_features_in_ = math.prod(images.shape[1:])
         return self
 
     def transform(self, X: ArrayLike) -> Array:
         """Returns a row of features for each row, or for each `[..., H, W]` array, of `X`."""
-        transform = self._transform()
-        images = _images(X, transform)
-        if (width := math.prod(images.shape[1:])) != getattr(self, "n_features_in_", width):
-            raise Refusal(f"X has {width} features, but it was fitted on {self.n_features_in_}")
-        maps: Array = transform(images)
+        self._check_names(X, reset=False)
+        transform, x = self._transform(), _checked(X, least_rows=0)
+        width = math.prod(x.shape[1:])
+        if width != (fitted := getattr(self, "n_features_in_", width)):
+            raise Refusal(f"X has {width} features, but Scattering2D is expecting {fitted} features as input")
+        maps: Array = transform(_images(x, transform))
+        if not hasattr(self, "n_features_in_"):
+            self._latest_width = width  # `set_output` asks for the columns' names next, and does not pass X.
         return maps.reshape(len(maps), math.prod(maps.shape[1:]))
 
     def predict(self, X: ArrayLike) -> Array:
@@ -83,16 +92,34 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """The same as `scattering`."""
         return self.scattering(input)
 
-    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+    def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[np.object_]:
         """The columns' names, as the command line gives them: "c0_S1_j0_l3_y2_x5"."""
         transform = self._transform()
         plane = transform._plane()
         (_, _, rows, columns), paths = trace((transform._step(transform.pre_pad),), (1, 1, *plane))
-        channels = getattr(self, "n_features_in_", math.prod(plane)) // math.prod(plane)
+        channels = _channels(self._width(input_features) or math.prod(plane), plane)
         cells = [f"y{row}_x{column}" for row in range(rows) for column in range(columns)]
         return np.array(
             [f"c{c}_{path}_{cell}" for c in range(channels) for path in paths for cell in cells], object
         )
+
+    def _width(self, input_features: Sequence[str] | None) -> int | None:
+        fitted = getattr(self, "n_features_in_", None)
+        if input_features is None:
+            return fitted or getattr(self, "_latest_width", None)
+        if not np.array_equal(input_features, getattr(self, "feature_names_in_", input_features)):
+            raise Refusal("input_features is not equal to feature_names_in_")
+        if fitted not in (None, len(input_features)):
+            raise Refusal(f"input_features should have length equal to {fitted}, not {len(input_features)}")
+        return len(input_features)
+
+    def _check_names(self, X: ArrayLike, reset: bool) -> None:
+        if reset or hasattr(self, "n_features_in_"):
+            # With `ensure_2d`, it would also take an image's rows for its features.
+            validate_data(self, X, reset=reset, skip_check_array=True, ensure_2d=False)
+
+    def _filters(self) -> tuple[Filter, ...]:
+        return self._transform()._filters()
 
     def _transform(self) -> numpy_frontend.Scattering2D:
         if self.out_type != "array":
@@ -112,15 +139,20 @@ class Scattering2D(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return True
 
 
-def _images(table: ArrayLike, transform: numpy_frontend.Scattering2D) -> Array:
+def _checked(table: ArrayLike, least_rows: int) -> Array:
+    # Given a list of types, it would round big-endian or long doubles to the first.
+    x = check_array(unmasked("X", table), allow_nd=True, ensure_min_samples=least_rows)
+    return np.asarray(x, np.float64 if x.dtype.char in "dg" else np.float32)
+
+
+def _images(x: Array, transform: numpy_frontend.Scattering2D) -> Array:
     """As `[B,C,H,W]`."""
-    table = unmasked("X", table)
-    # A type that is not listed becomes the first, which would round big-endian or long doubles to float32.
-    wide = isinstance(table, np.ndarray) and table.dtype.char in "dg"
-    types = np.float64 if wide else (np.float32, np.float64)
-    x: Array = check_array(table, dtype=types, allow_nd=True, ensure_min_samples=0)
     plane = transform._plane() if x.ndim == 2 else transform._checked_plane(x.shape)
-    channels, rest = divmod(math.prod(x.shape[1:]), math.prod(plane))
+    return x.reshape(len(x), _channels(math.prod(x.shape[1:]), plane), *plane)
+
+
+def _channels(width: int, plane: Shape) -> int:
+    channels, rest = divmod(width, math.prod(plane))
     if rest:
-        raise Refusal(f"each row must hold images of {math.prod(plane)} pixels, not {x.shape[1]} values")
-    return x.reshape(len(x), channels, *plane)
+        raise Refusal(f"each row must hold images of {math.prod(plane)} pixels, not {width} feature(s)")
+    return channels
