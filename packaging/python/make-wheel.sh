@@ -15,8 +15,12 @@ trap 'rm -rf "$scratch"' EXIT
 stage=$(echo "$scratch"/stage/*)
 rm -f "$scratch"/*.whl "$stage"/scatterscope/_modules/libscatterscope_{onednn,cudnn}.so
 cp /usr/share/*dcmtk*/dicom.dic "$stage/scatterscope/_modules"
-find "$stage" -name '*.so' -exec ldd {} + | awk '$2 == "=>" && $1 !~ /^lib(cudart|cufft|c\.|m\.|resolv|gcc_s|stdc)/ { print $1 }' | sort -u |
-  xargs -I {} "$root/packaging/copy-licence.sh" {} "$(echo "$stage"/*.dist-info)/licenses"
+header_only=(/usr/include/{eigen3/Eigen/Core,nlohmann/json.hpp}) # Boost has one licence file for all its libraries.
+{
+  printf '%s\n' "${header_only[@]}"
+  find "$stage" -name '*.so' -exec ldd {} + |
+    awk '$2 == "=>" && $1 !~ /^lib(cudart|cufft|(c|m|dl|rt|pthread|resolv)\.|gcc_s|stdc)/ { print $1 }'
+} | sort -u | xargs -I {} "$root/packaging/copy-licence.sh" {} "$(echo "$stage"/*.dist-info)/licenses"
 "$tools/wheel" pack --dest-dir "$scratch" "$stage" >/dev/null
 "$tools/auditwheel" repair --exclude 'libcudart.so*' --exclude 'libcufft.so*' --wheel-dir "$scratch/repaired" \
   "$scratch"/*.whl 2>"$scratch/log" || { cat "$scratch/log" >&2 && exit 1; }

@@ -17,7 +17,22 @@ install_and_run 'from wheel' "$wheel"
 packages=$(echo 'from wheel'/lib/python*/site-packages)
 [[ -z $(find "$packages"/scatterscope* -regex '.*/lib\(cudart\|cufft\|cudnn\|nv\|Qt\|opencv\).*') ]]
 has_no_foreign_search_path "$packages/scatterscope"
-compgen -G "$packages/scatterscope-*/licenses/libfftw3-*" >/dev/null
+
+# Each bundled library, and each that lends a header, has its copyright file here, and any text that this points to.
+licences=$(echo "$packages"/scatterscope-*/licenses)
+grep -rhoP '^#include <\K(?!opencv|oneapi|cu|nanobind|scatterscope|sys/)[^>]*[./][^>]*' "$checkout"/{engine,app/python} >borrowed
+find "$packages/scatterscope.libs" -type f -printf '%f\n' | sed -E 's/-[0-9a-f]{8}\././' >>borrowed
+dpkg-query -S '/usr/include/*' '*/lib/*.so*' >installed
+find "$licences" -type f -exec md5sum {} + >carried
+for file in $(sort -u borrowed | xargs); do
+  grep -F "/$file" installed | sed 's|[:,].*||; s|.*|/usr/share/doc/&/copyright|' | sort -u >wanted
+  grep -q libc6-dev wanted || xargs md5sum <wanted | cut -c-32 | grep -qFf - carried ||
+    { echo "The wheel lacks the licence of $file" >&2 && false; }
+done
+grep -rhoP 'common-licenses/[\w.-]*\w' "$licences" | sort -u | (cd "$licences" && xargs ls >/dev/null)
+grep -q 'TERMS AND CONDITIONS FOR USE' "$licences/common-licenses/Apache-2.0"
+grep -q 'Redistribution and use' "$licences/nanobind"
+grep -q 'OTHER DEALINGS IN THE' "$licences/robin-map"
 
 # Only what every Linux has may come from the system. The CUDA module also needs NVIDIA's libraries.
 system='lib(c|m|dl|rt|pthread|resolv|z|gcc_s|stdc\+\+)\.so|ld-linux|libcudart|libcufft'
