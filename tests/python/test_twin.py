@@ -201,7 +201,13 @@ def test_registered_filters_can_be_learnt():
 @pytest.mark.parametrize(
     ("make", "dynamo"),
     [
-        (lambda: Scattering2D(2, (8, 12), L=2, border="zero"), True),
+        pytest.param(
+            lambda: Scattering2D(2, (8, 12), L=2, border="zero"),
+            True,
+            marks=pytest.mark.skipif(
+                torch.__version__ < "2.7", reason="that exporter does not announce itself"
+            ),
+        ),
         (lambda: Scattering2D(2, (8, 12), L=2), False),
         (lambda: loaded(altered_kymatio().state_dict()), False),
         (lambda: Pipeline("scatter:J=2,average=global"), False),

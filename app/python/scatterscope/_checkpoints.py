@@ -1,6 +1,5 @@
 """Filters as Kymatio's PyTorch module saves them: `tensor0` and so on, each with a last axis of 1."""
 
-import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,13 +17,10 @@ def as_buffers(filters: Iterable[Filter]) -> dict[str, Tensor]:
 
 
 def held_by(module: torch.nn.Module, J: int, L: int) -> Filters:
-    numbers = itertools.count()
-
-    def next_levels(count: int) -> list[Tensor]:
-        return [getattr(module, f"tensor{next(numbers)}")[..., 0] for _ in range(count)]
-
-    low_pass = next_levels(J)
-    scales = [[next_levels(level_count(j, J)) for _ in range(L)] for j in range(J)]
+    counts = [level_count(j, J) for j in range(J)]
+    spectra = iter([getattr(module, f"tensor{number}")[..., 0] for number in range(J + L * sum(counts))])
+    low_pass = [next(spectra) for _ in range(J)]
+    scales = [[[next(spectra) for _ in range(count)] for _ in range(L)] for count in counts]
     return Filters(low_pass, [[torch.stack(level) for level in zip(*scale, strict=True)] for scale in scales])
 
 

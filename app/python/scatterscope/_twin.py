@@ -1,6 +1,6 @@
 """The engine's twin: scattering in a framework's plain operations, on the engine's filters and cascade.
 
-It is as slow as Kymatio, but the framework can differentiate it in every way, and export it.
+It is slow, but the framework can differentiate it in every way, and export it.
 """
 
 from collections.abc import Callable, Sequence
@@ -68,8 +68,8 @@ def scatter(do: Operations, x: Any, cascade: Cascade, filters: Filters) -> Any:
         product, stride = do.multiply(spectra[:, :, None], gains), 2**halvings
         signals = product.shape[1] * product.shape[2]
         rows, columns = (length // stride for length in product.shape[3:])
-        if stride > 1:
-            product = do.mean(do.reshape(product, (-1, stride, rows, stride, columns)), (1, 3))
+        for alias in (rows * stride * columns, columns) if stride > 1 else ():  # Quicker than both at once.
+            product = do.mean(do.reshape(product, (-1, stride, alias)), 1)
         return do.ifft2(do.reshape(product, (-1, signals, rows, columns)))
 
     signals = _padded(do, x, cascade)[:, None]
