@@ -54,6 +54,7 @@ add_library(scatterscope_float64 OBJECT ${tuned_sources})
 compile_by_folder(scatterscope_float64)
 target_compile_definitions(scatterscope_float64 PRIVATE SCATTERSCOPE_FLOAT64)
 target_link_libraries(scatterscope_float64 PRIVATE scatterscope_steps hwy::hwy)
+set_target_properties(scatterscope_float64 PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # The linter would read each file twice.
 target_sources(scatterscope_backends PRIVATE $<TARGET_OBJECTS:scatterscope_float64>)
 
 add_subdirectory(backends/cuda/module)

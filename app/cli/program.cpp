@@ -102,7 +102,7 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
         ->type_name("nchw|nhwc")
         ->default_str("nchw");
     add_choice(command, "--dtype", input.dtype, std::array{"float32", "float64"},
-               "float64 needs the reference back end");
+               "The type to compute in; the cuda back end has only float32");
     for (const Parameter& parameter : reading_parameters()) {
         const std::string names = option_name(parameter.key) + (parameter.key == "colour" ? ",--color" : "");
         const auto store = [&input, &parameter](const std::string& text) { input.set(parameter.key, text); };

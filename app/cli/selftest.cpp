@@ -39,9 +39,9 @@ public:
 
     void conclude(const std::string& backend) const {
         say(fmt::format("{} against reference in float64", backend));
-        say(fmt::format("{:<19} {:>5} {:>14} {:>8}  {}", "pass", "cases", "largest error", "allowed", "in"));
+        say(fmt::format("{:<27} {:>5} {:>14} {:>8}  {}", "pass", "cases", "largest error", "allowed", "in"));
         for (const auto& [pass, worst] : by_pass_) {
-            say(fmt::format("{:<19} {:>5} {:>14.2g} {:>8.2g}  {}", pass, worst.count, worst.discrepancy.error,
+            say(fmt::format("{:<27} {:>5} {:>14.2g} {:>8.2g}  {}", pass, worst.count, worst.discrepancy.error,
                             worst.discrepancy.tolerance, worst.where));
         }
         for (const std::string& reason : skipped) {

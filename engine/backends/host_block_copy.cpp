@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "engine/backends/tiled_plan.h"
+#include "engine/core/parallel.h"
 
 namespace scatterscope {
 namespace {
@@ -11,7 +12,7 @@ double weight_at(const Ramp& ramp, Index index) {
 }
 
 template <class T>
-void copy_block(const BlockCopy& block, void* /*stream*/) {
+void copy_block(const BlockCopy& block, const Context& context) {
     std::vector<T> weights(block.across.slope != 0 ? block.counts.column : 0);
     for (Index column = 0; column < std::ssize(weights); ++column) {
         weights[column] = static_cast<T>(weight_at(block.across, column));
@@ -27,20 +28,27 @@ void copy_block(const BlockCopy& block, void* /*stream*/) {
     };
     const BlockAxes& from = block.source_strides;
     const BlockAxes& to = block.target_strides;
-    for (Index plane = 0; plane < block.counts.plane; ++plane) {
-        for (Index row = 0; row < block.counts.row; ++row) {
-            const T* const source = block.source != nullptr ? static_cast<const T*>(block.source) +
-                                                                  plane * from.plane + row * from.row
-                                                            : nullptr;
-            T* const target = static_cast<T*>(block.target) + plane * to.plane + row * to.row;
-            const auto gain = static_cast<T>(even_gain * weight_at(block.down, row));
-            if (from.column == 1 && to.column == 1) {
-                copy_row(source, 1, target, 1, gain);  // With constant steps, the loop is vectorised.
-            } else {
-                copy_row(source, from.column, target, to.column, gain);
+    constexpr Index values_in_a_task = power_of_two(16);
+    const Index lines = block.counts.plane * block.counts.row;
+    const Index each = ceil_div(values_in_a_task, std::max<Index>(block.counts.column, 1));
+    parallel_for(
+        ceil_div(lines, each), context.threads, context.job.quiet(), [&](Index task, int /*worker*/) {
+            for (Index line = task * each; line < std::min((task + 1) * each, lines); ++line) {
+                const Index plane = line / block.counts.row;
+                const Index row = line % block.counts.row;
+                const T* const source = block.source != nullptr ? static_cast<const T*>(block.source) +
+                                                                      plane * from.plane + row * from.row
+                                                                : nullptr;
+                T* const target = static_cast<T*>(block.target) + plane * to.plane + row * to.row;
+                const auto gain = static_cast<T>(even_gain * weight_at(block.down, row));
+                if (from.column == 1 && to.column == 1) {
+                    copy_row(source, 1, target, 1, gain);  // With constant steps, the loop is vectorised.
+                } else {
+                    copy_row(source, from.column, target, to.column, gain);
+                }
             }
-        }
-    }
+            end_phase(Phase::Pad);
+        });
 }
 
 }  // namespace

@@ -98,6 +98,7 @@ struct StepImplementation {
     bool channels_last = false;
 
     bool has_backward = true;
+    bool has_float64 = true;  ///< On a back end that has that type.
 
     /// Refuses if a library that it needs is not here.
     void (*require_library)() = [] {};

@@ -167,7 +167,7 @@ private:
                      .target = at(group.flags, first),
                      .target_strides = {0, width, 1},
                      .gain = usable_for_all},
-                    context.stream);
+                    context);
         }
     }
 
@@ -234,14 +234,14 @@ private:
     void add_in(const SharedBlock& block, const void* plane, void* tile, const Context& context) const {
         copier_({block.counts, at(plane, block.in_whole), block.whole_strides, at(tile, block.in_tile),
                  block.tile_strides, block.gain, Write::Add, block.down, block.across},
-                context.stream);
+                context);
     }
 
     void copy_out(const SharedBlock& block, const void* tile, void* plane, Write write,
                   const Context& context) const {
         copier_({block.counts, at(tile, block.in_tile), block.tile_strides, at(plane, block.in_whole),
                  block.whole_strides, block.gain, write, block.down, block.across},
-                context.stream);
+                context);
     }
 
     void clear(void* values, Index count, const Context& context) const {
@@ -250,7 +250,7 @@ private:
                  .target = values,
                  .target_strides = {0, 0, 1},
                  .gain = 0},
-                context.stream);
+                context);
     }
 
     [[nodiscard]] Index start_of(const Tile& tile, const Shape& strides) const {

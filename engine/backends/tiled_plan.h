@@ -7,7 +7,7 @@
 namespace scatterscope {
 
 /// All that tiles need of a back end besides its scattering. On a GPU it only queues the copy.
-using BlockCopier = std::function<void(const BlockCopy&, void* stream)>;
+using BlockCopier = std::function<void(const BlockCopy&, const Context&)>;
 
 BlockCopier block_copier_on_host(const PlanKey& key);
 

@@ -134,6 +134,9 @@ Outline::Link link_of(const Chained& each, const Request& request, const Backend
     if (request.backward) {
         require_backward(backend, *step.definition);
     }
+    if (request.dtype == DType::Float64 && !implementation.has_float64) {
+        throw Refusal(fmt::format("{} computes in float32 only", step.definition->name));
+    }
     const PlanKey key{
         .definition = step.definition,
         .settings = step.settings,

@@ -165,7 +165,7 @@ private:
     void on_a_small_batch() {
         const Shape& shape = run_.workload.shape;
         if (run_.target.backend == "cpu" && scatters() && !run_.workload.masked) {
-            const Index lanes = cpu::float32::scatter_kernels().lanes;
+            const Index lanes = cpu::float32::scatter_kernels().lanes / run_.workload.width();
             if (cpu::float32::BundleTables::fit(scatter_geometry(steps_[transform_].settings, plane())) &&
                 2 * shape[0] * shape[1] <= lanes) {
                 add_batch(fmt::format("Small images are computed {} planes at a time, and this batch has {}. "

@@ -51,7 +51,8 @@ double peak_gflops(int cores) {
     constexpr Index rounds = 100'000;
     const Index tasks = Index{8} * cores;
     const double flops = static_cast<double>(tasks) * cpu::float32::multiply_adds(rounds);
-    return flops / best_ms(40, tasks, cores, [](Index /*task*/) { cpu::float32::multiply_adds(rounds); }) / 1e6;
+    return flops / best_ms(40, tasks, cores, [](Index /*task*/) { cpu::float32::multiply_adds(rounds); }) /
+           1e6;
 }
 
 /// Each block is read and written in place, so that nothing moves but what is counted.

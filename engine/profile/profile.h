@@ -36,6 +36,9 @@ struct Statistics {
 /// What is computed. It is all text and numbers, so that a profile opens even if it names what is unknown
 /// here.
 struct Workload {
+    /// Of a value, beside one of float32. A vector holds that many times fewer.
+    [[nodiscard]] int width() const { return dtype == "float64" ? 2 : 1; }
+
     Shape shape;
     std::vector<std::string> steps;
     std::string dtype = "float32";
@@ -108,7 +111,8 @@ struct Run {
 
     /// Of its GPU, or of all the cores of its machine. An external call's device has none.
     [[nodiscard]] Roof roof() const {
-        return on_processor() ? Roof{machine.peak_gflops, machine.bandwidth_gbps} : gpu_roof;
+        return on_processor() ? Roof{machine.peak_gflops / workload.width(), machine.bandwidth_gbps}
+                              : gpu_roof;
     }
 
     // These need a run that was timed.

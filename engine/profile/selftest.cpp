@@ -10,8 +10,6 @@
 namespace scatterscope {
 namespace {
 
-constexpr double tolerance = 1e-5;
-
 /// The largest relative L2 error of any block. With `paths`, a block is a map, and a fiftieth of the order-0
 /// map counts towards each map's norm, since rounding in float32 leaks that much of it into all of them.
 double relative_error(const Tensor& actual, const Tensor& expected, Index paths) {
@@ -78,6 +76,29 @@ struct Answer {
     Tensor weight_gradients;
 };
 
+void compare(const Request& tested, const Shape& shape, const Answer& expected, const Job& job,
+             std::vector<Discrepancy>& found) {
+    const bool wide = tested.dtype == DType::Float64;
+    const double tolerance = wide ? 1e-12 : 1e-5;
+    const std::string steps = tested.steps.size() > 1 ? "pipeline" : tested.steps.front().definition->name;
+    const std::string name = (wide ? "float64 " : "") + (tested.masked ? "mask" : steps);
+    const Answer actual(tested, shape, job);
+    const bool by_map = !tested.backward && !transform_of(tested.steps).lists_moments();
+    found.push_back({tested.backward ? name + " backward" : name,
+                     actual.error_from(expected, by_map ? std::ssize(expected.result.signature.paths) : 0),
+                     tolerance, actual.method});
+    if (tested.backward && ends_in_network(tested.steps)) {
+        found.push_back(
+            {name + " weights",
+             relative_error(actual.weight_gradients, expected.weight_gradients.converted(DType::Float64), 0),
+             tolerance, actual.method});
+    }
+    if (tested.indices) {
+        found.push_back({name + " indices", differing_share(actual.result.indices, expected.result.indices),
+                         0, actual.method});
+    }
+}
+
 }  // namespace
 
 std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Request& target, const Job& job) {
@@ -85,42 +106,32 @@ std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Reque
     tested.steps = tested_case.parsed_steps();
     tested.layout = tested_case.layout;
     tested.masked = tested_case.masked;
-    const auto answers = [&] {
-        const Request exact{.steps = tested.steps,
-                            .backend = "reference",
-                            .dtype = DType::Float64,
-                            .indices = tested.indices,
-                            .backward = tested.backward,
-                            .masked = tested.masked};
-        return std::pair(Answer(tested, tested_case.shape, job), Answer(exact, tested_case.shape, job));
-    };
-    const std::string steps = tested.steps.size() > 1 ? "pipeline" : tested.steps.front().definition->name;
-    const std::string name = tested.masked ? "mask" : steps;
-    const auto [actual, expected] = answers();
-    const Index maps =
-        transform_of(tested.steps).lists_moments() ? 0 : std::ssize(expected.result.signature.paths);
-    std::vector<Discrepancy> found{{name, actual.error_from(expected, maps), tolerance, actual.method}};
     const Backend& backend = find_backend(target.backend);
-    if (!std::ranges::all_of(tested.steps, [&](const Step& step) {
-            return backend.implementation(*step.definition).has_backward;
-        })) {
-        return found;
-    }
-    tested.backward = true;
-    tested.indices = std::ranges::any_of(tested.steps, &Step::selects);
-    const auto [actual_back, expected_back] = answers();
-    found.push_back(
-        {name + " backward", actual_back.error_from(expected_back, 0), tolerance, actual_back.method});
-    if (ends_in_network(tested.steps)) {
-        found.push_back({name + " weights",
-                         relative_error(actual_back.weight_gradients,
-                                        expected_back.weight_gradients.converted(DType::Float64), 0),
-                         tolerance, actual_back.method});
-    }
-    if (tested.indices) {
-        found.push_back({name + " indices",
-                         differing_share(actual_back.result.indices, expected_back.result.indices), 0,
-                         actual_back.method});
+    const auto all_steps = [&](bool StepImplementation::* have) {
+        return std::ranges::all_of(
+            tested.steps, [&](const Step& step) { return backend.implementation(*step.definition).*have; });
+    };
+    std::vector<Discrepancy> found;
+    const auto check = [&] {
+        const Answer expected({.steps = tested.steps,
+                               .backend = "reference",
+                               .dtype = DType::Float64,
+                               .indices = tested.indices,
+                               .backward = tested.backward,
+                               .masked = tested.masked},
+                              tested_case.shape, job);
+        compare(tested, tested_case.shape, expected, job, found);
+        if (backend.float64 && backend.name != "reference" && all_steps(&StepImplementation::has_float64)) {
+            Request wide = tested;
+            wide.dtype = DType::Float64;
+            compare(wide, tested_case.shape, expected, job, found);
+        }
+    };
+    check();
+    if (all_steps(&StepImplementation::has_backward)) {
+        tested.backward = true;
+        tested.indices = std::ranges::any_of(tested.steps, &Step::selects);
+        check();
     }
     return found;
 }

@@ -30,7 +30,8 @@ struct Discrepancy {
     [[nodiscard]] bool acceptable() const { return error <= tolerance; }
 };
 
-/// Runs the case forward and, where its steps allow, with indices and backward. `target` says where.
+/// Runs the case forward and, where its steps allow, with indices and backward, in each type that a tuned
+/// back end has. `target` says where.
 std::vector<Discrepancy> check_case(const SelfTestCase& tested_case, const Request& target, const Job& job);
 
 }  // namespace scatterscope

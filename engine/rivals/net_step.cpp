@@ -113,6 +113,7 @@ StepImplementation net_on_onednn() {
                            int /*threads*/) { return MemoryEstimate{network_bytes(key)}; },
             .plan = plan_on_onednn,
             .channels_last = true,
+            .has_float64 = false,
             .require_library = [] { onednn_entry(); }};
 }
 

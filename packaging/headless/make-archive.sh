@@ -41,11 +41,14 @@ while read -r library arrow path; do
   esac
 done < <(find "$stage" -type f \( -name scatterscope-cli -o -name '*.so' ! -name 'libscatterscope_cud*' \) -exec ldd {} + |
   awk '/^\t/ { sub(/ \(0x.*/, ""); print }' | sort -u)
+for header in /usr/include/{eigen3/Eigen/Core,nlohmann/json.hpp,CLI/CLI.hpp}; do
+  "$root/packaging/copy-licence.sh" "$header" "$stage/licences"
+done
 install "$here"/{scatterscope-cli,measure.sh} "$stage"
 install -m 644 "$here/cuda-libraries.sh" "$stage/libexec"
 install -m 644 "$root"/{LICENSE,docs/gpu.md,docs/commands.md} "$stage"
 install -D -m 644 -t "$stage/benchmarks" "$root"/tests/benchmarks/{cases.txt,cases.py,networks.py,covariance.py,peer_calls.py,beside_profile.py}
 
-tar -C "$scratch" --owner=0 --group=0 -czf "$scratch/archive" "$name"
+tar -C "$scratch" --owner=0 --group=0 -I 'gzip -9' -cf "$scratch/archive" "$name"
 mv "$scratch/archive" "$2/$name.tar.gz"
 echo "$2/$name.tar.gz"

@@ -14,6 +14,7 @@ class Case:
     channels_last: bool = False
     indices: bool = False
     backward: bool = False
+    dtype: str = "float32"
 
     def step_text(self) -> str:
         return f"{self.step}:" + ",".join(f"{key}={spell(value)}" for key, value in self.settings.items())
@@ -21,7 +22,12 @@ class Case:
     def options(self) -> dict[str, Any]:
         """For `Profile.time`."""
         layout = "nhwc" if self.channels_last else "nchw"
-        return {"layout": layout, "with_indices": self.indices, "backward": self.backward}
+        return {
+            "layout": layout,
+            "with_indices": self.indices,
+            "backward": self.backward,
+            "dtype": self.dtype,
+        }
 
 
 def spell(value: object) -> str:
@@ -43,6 +49,8 @@ def parse_case(shape: str, step: str) -> Case:
 def suite(name: str) -> list[Case]:
     if name == "gradient":
         return [replace(case, backward=True) for case in suite("scatter")]
+    if name == "float64":
+        return [replace(case, dtype="float64") for case in suite("scatter")]
     if name == "net-gradient":
         return [replace(case, backward=True) for case in suite("net")]
     lines = (line.split() for line in Path(__file__).with_name("cases.txt").read_text().splitlines())

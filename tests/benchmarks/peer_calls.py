@@ -27,20 +27,20 @@ def flat_filter_bank(rows: int, columns: int, scales: int, angles: int) -> Any:
 
 
 @cache
-def kymatio_transform(scales: int, plane: tuple[int, ...], device: str) -> Any:
+def kymatio_transform(scales: int, plane: tuple[int, ...], device: str, dtype: str = "float32") -> Any:
     # Kymatio's usual imports fail with current SciPy; this one does not touch the part that fails.
     from kymatio.scattering2d.frontend.torch_frontend import ScatteringTorch2D
 
     if plane[0] * plane[1] < 2**20:
-        return ScatteringTorch2D(scales, plane).to(device)
+        return ScatteringTorch2D(scales, plane).to(device, getattr(torch, dtype))
     with mock.patch("kymatio.scattering2d.frontend.base_frontend.filter_bank", flat_filter_bank):
-        return ScatteringTorch2D(scales, plane).to(device)
+        return ScatteringTorch2D(scales, plane).to(device, getattr(torch, dtype))
 
 
 def torch_function(case: Case, device: str = "cpu") -> Callable[[Any], Any]:
     settings = dict(case.settings)
     if case.step == "scatter":
-        transform = partial(kymatio_transform(settings["J"], case.shape[-2:], device))
+        transform = partial(kymatio_transform(settings["J"], case.shape[-2:], device, case.dtype))
         return (lambda data: transform(data).mean((-2, -1))) if "average" in settings else transform
     if case.step == "covariance":
         return covariance(case.shape[-2:], settings["J"], settings["L"], device)
@@ -74,7 +74,8 @@ def as_channels_last(data: Any) -> Any:
 
 def torch_call(case: Case, device: str = "cpu", function: Callable[[Any], Any] | None = None) -> Call:
     """PyTorch, or the given function of a tensor, doing just what the case does, in the same layout."""
-    function, data = function or torch_function(case, device), torch.rand(case.shape, device=device)
+    function = function or torch_function(case, device)
+    data = torch.rand(case.shape, device=device, dtype=getattr(torch, case.dtype))
     data = as_channels_last(data) if case.channels_last else data
     if not case.backward:
         return partial(function, data)

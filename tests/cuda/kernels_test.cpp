@@ -19,7 +19,8 @@ void expect_acceptable(const SelfTestCase& each, const std::string& backend = "c
         EXPECT_TRUE(found.acceptable())
             << backend << " " << found.pass << " is off by " << found.error << " in " << each.description();
     }
-    EXPECT_TRUE(each.steps.back() == "fft" || passes.at(1).pass.ends_with("backward")) << each.description();
+    const auto is_backward = [](const Discrepancy& found) { return found.pass.ends_with("backward"); };
+    EXPECT_TRUE(each.steps.back() == "fft" || std::ranges::any_of(passes, is_backward)) << each.description();
 }
 
 std::string method_for(const std::string& step, const Shape& shape) {

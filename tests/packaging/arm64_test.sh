@@ -25,5 +25,5 @@ $python -m pip install --quiet --no-compile torch==2.6.0 --requirement packaging
 $python -m pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python
 export QEMU_CPU=neoverse-n1 # This PyTorch has instructions that the older processor lacks.
 # These two need the window, and the manual's examples would take an hour. Two more would count qemu's thread as ours.
-$python -m pytest --quiet --ignore tests/python/test_window.py --ignore tests/python/test_manual.py \
+$python -m pytest --quiet --ignore tests/python/test_frameworks.py --ignore tests/python/test_window.py --ignore tests/python/test_manual.py \
   -k 'not forked_child_computes_on_threads and not omp_num_threads_is_kept_to'

@@ -33,6 +33,18 @@ def test_a_callable_stands_beside_our_back_ends_in_an_ordinary_profile(tmp_path)
     assert compared.returncode == 0 and "mine" in compared.stdout and "model" in compared.stdout
 
 
+def test_float64_is_timed_on_the_cpu_back_end(tmp_path):
+    seen, module, profile = set(), torch.nn.ReLU(), Profile()
+    module.register_forward_hook(lambda _module, _inputs, output: seen.add(output.dtype))
+    profile.time(SHAPE, "scatter", calls={"mine": module}, dtype="float64", rounds=1)
+    profile.save(tmp_path / "profile.json")
+    ours = json.loads((tmp_path / "profile.json").read_text())["runs"][0]
+    assert (ours["backend"], ours["dtype"], seen) == ("cpu", "float64", {torch.float64})
+    assert ours["reference_difference"] < 1e-12
+    with pytest.raises(Refusal, match="dtype must be float32 or float64"):
+        profile.time(SHAPE, "scatter", dtype="int8")
+
+
 def test_a_callable_runs_with_its_callers_settings():
     modes = set()
     with torch.no_grad():

@@ -114,6 +114,7 @@ class Benchmark:
         layout: str,
         backward: bool,
         with_indices: bool,
+        float64: bool,
         /,
     ) -> None: ...
 

@@ -34,13 +34,14 @@ def needs_input(call: object) -> bool:
 
 @contextlib.contextmanager
 def on_random_input(
-    module: Any, shape: Sequence[int], layout: str, backward: bool
+    module: Any, shape: Sequence[int], layout: str, backward: bool, float64: bool
 ) -> Iterator[tuple[Call, str]]:
     """A call of the module, and the name of its GPU if it has one. The module is left as it was found."""
     import torch
 
     weights = [weight for weight in module.parameters() if weight.requires_grad]
-    tensors = [*module.parameters(), *module.buffers(), torch.zeros(())]
+    default = torch.zeros((), dtype=torch.float64 if float64 else None)
+    tensors = [*module.parameters(), *module.buffers(), default]
     like = next(tensor for tensor in tensors if tensor.is_floating_point())
     data = torch.rand(tuple(shape), generator=torch.Generator().manual_seed(0)).to(like.device, like.dtype)
     if layout == "nhwc":

@@ -54,13 +54,6 @@ def default_threads() -> int:
     return min(int(share) or cores, cores) if share.isdecimal() else cores
 
 
-def checked_backend(backend: str, device: int, float64: bool) -> str:
-    """The back end that computes for the one that was asked for. Refuses if it cannot run here."""
-    computing = "reference" if float64 and backend == "cpu" else backend
-    _engine.check_backend(computing, device, float64)
-    return computing
-
-
 def operator_for(
     steps: tuple[str, ...],
     image: Shape,
@@ -89,7 +82,7 @@ def _plan(key: _Key) -> _Entry:
     with _planning:
         if key not in _entries:
             steps, image, float64, masked, backend, device, threads = key
-            backend = checked_backend(backend, device, float64)
+            _engine.check_backend(backend, device, float64)
             _drop_least_used()
             operator = _engine.Operator(steps, image, float64, masked, backend, device, threads)
             _entries[key] = _Entry(operator, next(_uses))

@@ -9,8 +9,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
+from numpy.typing import DTypeLike
+
 from scatterscope import _engine
-from scatterscope._arguments import checked_shape, checked_steps, whole_number
+from scatterscope._arguments import checked_shape, checked_steps, checked_type, whole_number
 from scatterscope._errors import Refusal, TypeRefusal
 from scatterscope._layers import Call, needs_input, on_random_input, record_layers
 from scatterscope._operators import default_threads
@@ -156,6 +158,7 @@ class Profile:
         clock: Callable[[Call], float] = _wall_ms,
         sweeps: Mapping[str, Iterable[object]] | None = None,
         seconds: float = 2,
+        dtype: DTypeLike = "float32",
     ) -> dict[str, Run]:
         """Times our back ends and some callables in turns, adds their runs, and returns those by name.
 
@@ -187,12 +190,14 @@ class Profile:
                     f"each call must be a function with a name of its own, not {name!r}: {call!r}"
                 )
         shape, device = checked_shape(shape), whole_number("device", device, least=0)
+        float64 = checked_type("dtype", dtype).itemsize == 8
         with contextlib.ExitStack() as modules:
             named = []
             for name, call in calls.items():
                 place = calls_device
                 if needs_input(call):
-                    call, gpu = modules.enter_context(on_random_input(call, shape, layout, bool(backward)))
+                    on_input = on_random_input(call, shape, layout, bool(backward), float64)
+                    call, gpu = modules.enter_context(on_input)
                     place = place or gpu
                 named.append((name, place, partial(_sample_ms, clock, call), partial(record_layers, call)))
             benchmark = _engine.Benchmark(
@@ -206,6 +211,7 @@ class Profile:
                 layout,
                 bool(backward),
                 bool(with_indices),
+                float64,
             )
             runs = self._add_runs(benchmark, device, rounds, seconds)
         return {run.description if sweeps and run.name not in calls else run.name: run for run in runs}

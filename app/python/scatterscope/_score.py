@@ -10,7 +10,7 @@ import numpy as np
 from scatterscope import _engine
 from scatterscope._arguments import whole_number
 from scatterscope._files import FilePath, absolute_paths, reading_options
-from scatterscope._operators import checked_backend, default_threads
+from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 
@@ -46,8 +46,8 @@ def score(
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"
         for key, values in (sweep or {}).items()
     ]
-    backend = checked_backend(pipeline.backend, pipeline.device, float64=False)
-    where = (backend, pipeline.device, pipeline.threads or default_threads())
+    _engine.check_backend(pipeline.backend, pipeline.device, False)
+    where = (pipeline.backend, pipeline.device, pipeline.threads or default_threads())
     wanted = _engine.FeatureRequest(
         absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options, *where
     )

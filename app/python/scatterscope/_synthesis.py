@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scatterscope import _engine
 from scatterscope._arguments import Array, checked_shape, dense, require_batch, whole_number
 from scatterscope._errors import Refusal
-from scatterscope._operators import checked_backend, default_threads
+from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 
@@ -100,6 +100,8 @@ def _synthesizer_for(
     sides = () if size is None else checked_shape(size if np.iterable(size) else (size, size), least=1)
     if size is not None and len(sides) != 2:
         raise Refusal(f"size must be one number, or rows and columns, not {size!r}")
-    backend = checked_backend(pipeline.backend, pipeline.device, float64=batches[0].itemsize == 8)
+    _engine.check_backend(pipeline.backend, pipeline.device, batches[0].itemsize == 8)
     threads = pipeline.threads or default_threads()
-    return _engine.Synthesizer(pipeline.steps, batches, sides, count, backend, pipeline.device, threads)
+    return _engine.Synthesizer(
+        pipeline.steps, batches, sides, count, pipeline.backend, pipeline.device, threads
+    )

@@ -183,7 +183,7 @@ def apply(x: Tensor, steps: Sequence[str], mask: Tensor | None = None) -> Tensor
     text = _STEP_SEPARATOR.join(steps)
     if torch.onnx.is_in_onnx_export():
         return _by_twin("ONNX export", text, mask, x)
-    through_host = x.is_cuda and x.dtype == torch.float64  # Only `reference` has float64.
+    through_host = x.is_cuda and x.dtype == torch.float64  # `cuda` has only float32.
     placed = x.cpu() if through_host else x
     output: Tensor = _forward(placed, text, None if mask is None else mask.to(placed.device))
     return output.to(x.device) if through_host else output

@@ -25,7 +25,6 @@ from scatterscope import _engine
 from scatterscope._arguments import Array, Shape, checked_type, dense, trace, unmasked
 from scatterscope._errors import Refusal
 from scatterscope._files import FilePath, absolute_paths, reading_options
-from scatterscope._operators import checked_backend
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 __all__ = ["FeatureTable", "apply", "features"]
@@ -193,12 +192,12 @@ def _maps_of_part(
     block: Array, pipeline: Pipeline, shape: Shape, paths: int, samples: Sequence[Shape], block_id: Shape = ()
 ) -> Array:
     x = dense("the stack", block)
-    backend = checked_backend(pipeline.backend, pipeline.device, x.itemsize == 8)
+    _engine.check_backend(pipeline.backend, pipeline.device, x.itemsize == 8)
     row, column = block_id[-2:]
     if x.size == 0:
         return np.empty((*x.shape[:2], paths, samples[0][row], samples[1][column]), x.dtype)
     return _worker().compute_part(
-        pipeline.steps, shape, row, column, x, backend, pipeline.device, pipeline.threads or 1
+        pipeline.steps, shape, row, column, x, pipeline.backend, pipeline.device, pipeline.threads or 1
     )
 
 
@@ -213,9 +212,9 @@ def _rows_of_files(
     # What is wrong with the worker must fail the task, and not pass for a fault of each file.
     if not folder.is_dir():
         raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
-    backend = checked_backend(pipeline.backend, pipeline.device, reading["dtype"] == "float64")
+    _engine.check_backend(pipeline.backend, pipeline.device, reading["dtype"] == "float64")
     wanted = _engine.FeatureRequest(
-        [], pipeline.steps, *reducing, reading, backend, pipeline.device, pipeline.threads or 1
+        [], pipeline.steps, *reducing, reading, pipeline.backend, pipeline.device, pipeline.threads or 1
     )
 
     def rows_of(file: str) -> _Rows | str:

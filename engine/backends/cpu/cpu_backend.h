@@ -10,7 +10,8 @@
 namespace scatterscope::cpu {
 
 inline Backend backend() {
-    Backend result{.name = "cpu", .description = "tuned SIMD kernels, in float32 or float64", .float64 = true};
+    Backend result{
+        .name = "cpu", .description = "tuned SIMD kernels, in float32 or float64", .float64 = true};
     const char* const cap = std::getenv("SCATTERSCOPE_SIMD");
     try {
         if (cap != nullptr && *cap != '\0') {
@@ -37,8 +38,12 @@ StepImplementation by_type() {
         return key.dtype == DType::Float64 ? ForFloat64() : ForFloat32();
     };
     StepImplementation either = ForFloat32();
-    either.estimate = [](const PlanKey& key, Index batch, int threads) { return of(key).estimate(key, batch, threads); };
-    either.plan = [](const PlanKey& key, int threads, const Job& job) { return of(key).plan(key, threads, job); };
+    either.estimate = [](const PlanKey& key, Index batch, int threads) {
+        return of(key).estimate(key, batch, threads);
+    };
+    either.plan = [](const PlanKey& key, int threads, const Job& job) {
+        return of(key).plan(key, threads, job);
+    };
     return either;
 }
 

@@ -7,7 +7,7 @@
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 namespace {
 
 double run_chains(Index rounds) {
@@ -33,11 +33,11 @@ double run_chains(Index rounds) {
 }
 
 }  // namespace
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 HWY_EXPORT(run_chains);
 
@@ -45,5 +45,5 @@ double multiply_adds(Index rounds) {
     return HWY_DYNAMIC_DISPATCH(run_chains)(rounds);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION
 #endif

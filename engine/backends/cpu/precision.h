@@ -9,12 +9,12 @@
 #include "engine/steps/scatter/negligible.h"
 
 #ifdef SCATTERSCOPE_FLOAT64
-#define PRECISION float64
+#define SCATTERSCOPE_PRECISION float64
 #else
-#define PRECISION float32
+#define SCATTERSCOPE_PRECISION float32
 #endif
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 #ifdef SCATTERSCOPE_FLOAT64
 using Real = double;
@@ -36,4 +36,4 @@ inline constexpr Index cache_line_reals = reals_in(64);
 /// No second-level cache is much larger. Fetching ahead pays only for arrays beyond it.
 inline constexpr Index second_level_cache_reals = reals_in(power_of_two(21));
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

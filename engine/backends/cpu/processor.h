@@ -20,6 +20,6 @@ void cap_simd(std::string_view name);
 namespace float32 {
 /// Keeps one core as busy with multiply-adds as it can be, and returns the operations that it did.
 double multiply_adds(Index rounds);
-}
+}  // namespace float32
 
 }  // namespace scatterscope::cpu

@@ -6,7 +6,7 @@
 #include "engine/steps/pool/pool_step.h"
 #include "engine/steps/resize/resize_step.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// Resizing and average pooling.
@@ -104,4 +104,4 @@ StepImplementation pool() {
     return {estimate<pool_table_bytes>, plan_pool, true};
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -59,10 +59,11 @@ void prefer_libraries(std::vector<std::filesystem::path> paths) {
 
 BlockCopier block_copier(const PlanKey& key) {
     require_sound(Kernels::Tiles, key.device);
-    return [session = std::shared_ptr(open_device(key.device))](const BlockCopy& block, void* stream) {
-        session->activate();
-        session->launch(block, stream);
-    };
+    return
+        [session = std::shared_ptr(open_device(key.device))](const BlockCopy& block, const Context& context) {
+            session->activate();
+            session->launch(block, context.stream);
+        };
 }
 
 std::unique_ptr<Session> open_device(int device) {

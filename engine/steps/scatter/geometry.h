@@ -127,7 +127,8 @@ struct Filterings {
     /// orientation. Several threads call it at once.
     using Visit = std::function<void(const SpectrumGrid& spectrum, Index filtering, Index l)>;
 
-    /// Gaussians are followed out to `reach` standard deviations. Each thread holds one whole spectrum at a time.
+    /// Gaussians are followed out to `reach` standard deviations. Each thread holds one whole spectrum at a
+    /// time.
     void for_each_wavelet(const ScatterGeometry& geometry, double reach, int threads, const Job& job,
                           const Visit& visit) const;
 
@@ -141,7 +142,7 @@ struct Filterings {
 /// φ along one axis, for a signal at one level. For a global average, it is a box over the image.
 struct LowPassKernel {
     LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level,
- const Negligible& negligible = negligible_in<float>);
+                  const Negligible& negligible = negligible_in<float>);
 
     std::vector<double> gains;  ///< φ's cropped spectrum, with the inverse transform's normalisation.
     std::vector<double> taps;   ///< The same in space, wrapped around.

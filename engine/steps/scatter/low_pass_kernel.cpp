@@ -43,7 +43,8 @@ Index reach_of(const std::vector<double>& kernel, double negligible_tail) {
 
 }  // namespace
 
-LowPassKernel::LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level, const Negligible& negligible) {
+LowPassKernel::LowPassKernel(const ScatterGeometry& geometry, const ScatterAxis& axis, Index level,
+                             const Negligible& negligible) {
     if (geometry.average == Average::Local) {
         gains = cropped_gains(geometry, axis, level);
         taps = kernel_of(gains);

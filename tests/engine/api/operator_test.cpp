@@ -119,7 +119,8 @@ TEST(Operator, RefusesWhatItCannotBeMadeFor) {
                    "[C,H,W] or [C,D,H,W], each at least 1, not [8,8]");
     expect_refusal([] { Operator<float>({"scatter:J=9"}, {1, 8, 8}); }, "J=9 is too large");
     expect_refusal([] { Operator<float>({"net"}, {3, 224, 224}); }, "net is there to be timed against");
-    expect_refusal([] { Operator<double>({"scatter"}, {1, 8, 8}); }, "for dtype float64 use the reference");
+    expect_refusal([] { Operator<double>({"scatter"}, {1, 8, 8}, {.backend = "cuda"}); },
+                   "the cuda back end");
 }
 
 TEST(Operator, RefusesACallWithTheCause) {

@@ -91,6 +91,11 @@ TEST_F(OneDnn, MatchesPlainLoopsForwardAndInEveryGradient) {
     }
 }
 
+TEST_F(OneDnn, RefusesFloat64) {
+    const Request request{.steps = {small()}, .dtype = DType::Float64};
+    EXPECT_EQ(refusal_of([&] { Outline(request, {2, 3, 22, 22}); }), "net computes in float32 only");
+}
+
 TEST_F(OneDnn, AProfileHasAStageForEachLayerAndSkipsABatchThatDoesNotFit) {
     const auto runs = measure_all({.base_cases = {{{2, 3, 22, 22}, {small()}}},
                                    .sweeps = {Sweep::parse("batch=2,100000000")},

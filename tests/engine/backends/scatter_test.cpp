@@ -180,8 +180,8 @@ TEST(WaveletBank, RefusesBlocksBeyondItsOffsets) {
         wavelets[0].blocks.resize(rows);
         std::iota(wavelets[0].blocks.begin(), wavelets[0].blocks.end(), 0);
         return cpu::float32::WaveletBank(std::move(wavelets),
-                                {.rows = rows, .columns = 1, .factor = 1, .lanes = power_of_two(16)},
-                                std::vector<cpu::float32::RowOffset>(rows));
+                                         {.rows = rows, .columns = 1, .factor = 1, .lanes = power_of_two(16)},
+                                         std::vector<cpu::float32::RowOffset>(rows));
     };
     constexpr Index fitting = power_of_two(15) - 1;
     EXPECT_EQ(bank_of(fitting).wavelets[0].blocks.back(), (fitting - 1) * power_of_two(17));

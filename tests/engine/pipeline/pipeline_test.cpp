@@ -71,9 +71,9 @@ TEST_P(Pipelines, RefuseAJobOverTheMemoryLimitWithItsEstimate) {
 
 TEST(Pipeline, NeverSwapsABackEndForAnother) {
     const Tensor wide = random_tensor({1, 1, 8, 8}, DType::Float64, 4);
-    EXPECT_THAT(refusal_of([&] { run_steps(wide, {}, "cuda"); }), HasSubstr("the cuda back end"));
-    EXPECT_THAT(refusal_of([&] { run_steps(wide, {}, "cpu"); }),
-                HasSubstr("for dtype float64 use the reference back end"));
+    EXPECT_THAT(refusal_of([&] { run_steps(wide, {}, "cuda"); }),
+                HasSubstr("the cuda back end computes in float32 only; for dtype float64 use the cpu or "
+                          "reference back end"));
     EXPECT_THAT(refusal_of([&] { run_steps(wide, {}, "tpu"); }), HasSubstr("there is no backend 'tpu'"));
 }
 

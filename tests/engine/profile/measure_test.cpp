@@ -216,6 +216,14 @@ TEST(Sweep, StoppingKeepsWhatWasMeasured) {
     EXPECT_THAT(stage_names(runs[1]), testing::Contains("pool"));
 }
 
+TEST(Roofs, AreHalfAsHighForFloat64) {
+    Benchmark benchmark = benchmark_on({2, 1, 8, 8}, {"scatter"});
+    benchmark.base.dtype = DType::Float64;
+    const Profile profile =
+        profile_of(measure_all(benchmark, {.rounds = 1}), {.cores = 2, .peak_gflops = 100});
+    EXPECT_EQ(RunSet(profile).entries().at(0).run->roof().peak_gflops, 50);
+}
+
 TEST(ExternalCalls, DoTheSameWorkAndClaimNothingThatWasNotMeasured) {
     Benchmark benchmark = benchmark_on({2, 1, 8, 8}, {"scatter"});
     benchmark.external_calls = {{"peer", "", [] { return 5000.0; }}, {"cuda", "a card", [] { return 7.0; }}};

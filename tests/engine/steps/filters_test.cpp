@@ -55,7 +55,8 @@ TEST(Filters, EqualTheirDefinitionWhetherOrNotTheyOutreachTheFivePeriods) {
         const SpectrumGrid again = wavelet_spectrum(next, filled, {}, negligible_in<float>.reach);
         const Tensor wanted = spectrum_by_definition(next, rows, columns);
         for (Index at = 0; at < wanted.size(); ++at) {
-            ASSERT_NEAR(again.values[at], wanted.values<double>()[at], negligible_in<float>.gain) << "round " << round;
+            ASSERT_NEAR(again.values[at], wanted.values<double>()[at], negligible_in<float>.gain)
+                << "round " << round;
             ASSERT_TRUE(again.values[at] == 0 ||
                         (again.may_fill_row(at / columns) && again.may_fill_column(at % columns)));
         }

@@ -63,7 +63,7 @@ struct Call {
 };
 
 /// Steps made ready for images of one shape, in batches of any size, forward and backward. `T` is `float`, or
-/// `double` on the reference back end.
+/// `double` on any back end but cuda.
 ///
 /// The caller owns every array. Arrays are dense and in C order, and the input's size gives the batch. Any
 /// number of threads may call one object at once, and its copies share its filters. Errors are as for

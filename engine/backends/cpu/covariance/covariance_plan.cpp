@@ -7,7 +7,7 @@
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/edge_jumps.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// One thread's 2-D FFTs, and room for a wavelet transform.
@@ -340,7 +340,8 @@ MemoryEstimate estimate_covariance(const PlanKey& key, Index batch, int threads)
     const Index planes =
         workers * signals * (key.backward ? 2 : 1) + 3 * std::min<Index>(threads, workers * signals);
     return {CovarianceTables::estimated_bytes(key),
-            2 * sizeof(Real) * static_cast<double>(planes) * static_cast<double>((key.input[2] + 16) * (key.input[3] + 16)) +
+            2 * sizeof(Real) * static_cast<double>(planes) *
+                    static_cast<double>((key.input[2] + 16) * (key.input[3] + 16)) +
                 static_cast<double>(workers) * MomentLists::estimated_bytes(layout)};
 }
 
@@ -353,4 +354,4 @@ StepImplementation covariance() {
             }};
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -7,7 +7,7 @@
 #include "engine/backends/cpu/fft/complex-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE Vector weight_at(const Real* gains, bool squared) {
@@ -55,11 +55,11 @@ CovarianceKernels target_kernels() {
 }
 
 }  // namespace
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 HWY_EXPORT(target_kernels);
 
@@ -67,5 +67,5 @@ CovarianceKernels covariance_kernels() {
     return HWY_DYNAMIC_DISPATCH(target_kernels)();
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION
 #endif

@@ -3,7 +3,7 @@
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/periodic_component.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 constexpr Index rows_in_a_piece = 128;
@@ -63,7 +63,8 @@ double CovarianceTables::estimated_bytes(const PlanKey& key) {
     // angle. The edges take one.
     const CovarianceLayout layout(key.settings);
     return MomentLists::estimated_bytes(layout) +
-           static_cast<double>((3 * layout.bank.orientations + 1) * key.input[2] * (key.input[3] + 16)) * (sizeof(Real) + 2);
+           static_cast<double>((3 * layout.bank.orientations + 1) * key.input[2] * (key.input[3] + 16)) *
+               (sizeof(Real) + 2);
 }
 
 Index CovarianceTables::piece_count(Index wavelet) const {
@@ -77,4 +78,4 @@ Support CovarianceTables::piece(Index wavelet, Index number, bool squared) const
             &whole.gains[first * strip_kernels.lanes], squared};
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

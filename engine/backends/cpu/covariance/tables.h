@@ -4,7 +4,7 @@
 #include "engine/backends/plan.h"
 #include "engine/steps/covariance/covariance_step.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// A plane in strips, with its lanes along one axis and its rows, in their natural order, along the other.
 struct StripGrid {
@@ -44,11 +44,11 @@ struct CovarianceTables {
     Index columns;
     StripGrid space;      ///< Lanes run along y.
     StripGrid frequency;  ///< Lanes run along x.
-    Index plane_reals;   ///< Of either.
+    Index plane_reals;    ///< Of either.
     MomentLists lists;
     MomentTables moments;
     std::vector<SparseGains> filters;
     std::vector<std::vector<Index>> products_of;  ///< Each wavelet.
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

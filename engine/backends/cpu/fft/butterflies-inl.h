@@ -15,7 +15,7 @@
 #include "engine/backends/cpu/fft/unit_roots.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 template <int N>
 using Points = std::array<Complex, N>;
@@ -182,7 +182,7 @@ HWY_INLINE void butterfly(const In& in, const Out& out) {
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

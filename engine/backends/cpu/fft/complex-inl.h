@@ -10,7 +10,7 @@
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 constexpr Index row_reals = 2 * lanes;
 
@@ -121,7 +121,7 @@ HWY_INLINE Complex minus_i(Complex a, Complex b) {
     return {a.re + b.im, a.im - b.re};
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

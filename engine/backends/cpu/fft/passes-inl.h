@@ -13,11 +13,11 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
-/// What a pass stores: its results, with or without twiddles, or their moduli in the rows of their
-/// frequencies.
-enum class Store : std::uint8_t { Values, TwiddledAfterFirst, Twiddled, Moduli };
+/// What a pass stores: its results, those with twiddles on all but each butterfly's first, or their moduli in
+/// the rows of their frequencies.
+enum class Store : std::uint8_t { Values, Twiddled, Moduli };
 
 /// Stores the results of one butterfly after another.
 template <Store What>
@@ -31,7 +31,7 @@ public:
     HWY_INLINE void operator()(Index k, Complex value) const {
         if (What == Store::Moduli) {
             target_.store_modulus(rows_[k], value);
-        } else if (What == Store::Twiddled || (What == Store::TwiddledAfterFirst && k > 0)) {
+        } else if (What == Store::Twiddled && k > 0) {
             target_.store(rows_[k], times(value, twiddles_[2 * k], twiddles_[2 * k + 1]));
         } else {
             target_.store(rows_[k], value);
@@ -40,7 +40,7 @@ public:
 
     HWY_INLINE void advance(Index radix) {
         rows_ += radix;
-        twiddles_ += What == Store::Twiddled || What == Store::TwiddledAfterFirst ? 2 * radix : 0;
+        twiddles_ += What == Store::Twiddled ? 2 * radix : 0;
     }
 
 private:
@@ -148,9 +148,7 @@ template <Store What>
 void run_pass(const FftPass& pass, Strip<const Real> source, Strip<Real> target, Real* scratch) {
     static constexpr auto unrolled =
         unrolled_pass_table<What>(std::make_index_sequence<unrolled_radices.size()>());
-    constexpr Store in_loops = What == Store::TwiddledAfterFirst ? Store::Twiddled : What;
-    static constexpr std::array looped{looped_pass<4, in_loops>, looped_pass<5, in_loops>,
-                                       looped_pass<6, in_loops>};
+    static constexpr std::array looped{looped_pass<4, What>, looped_pass<5, What>, looped_pass<6, What>};
     if (pass.kind == FftPass::Kind::Unrolled) {
         unrolled[pass.radix - unrolled_radices.front()](pass, source, target);
     } else if (pass.kind == FftPass::Kind::Looped) {
@@ -163,10 +161,13 @@ void run_pass(const FftPass& pass, Strip<const Real> source, Strip<Real> target,
 inline void store_values(const FftPass& pass, const Real* source, Real* target, Real* scratch) {
     if (pass.twiddles.empty()) {
         run_pass<Store::Values>(pass, Strip(source), Strip(target), scratch);
-    } else if (pass.twiddles_first) {
-        run_pass<Store::Twiddled>(pass, Strip(source), Strip(target), scratch);
-    } else {
-        run_pass<Store::TwiddledAfterFirst>(pass, Strip(source), Strip(target), scratch);
+        return;
+    }
+    run_pass<Store::Twiddled>(pass, Strip(source), Strip(target), scratch);
+    // Only Rader's method needs this, which is too rare to compile every radix once more for.
+    for (Index at = 0; pass.twiddles_first && at < std::ssize(pass.outputs); at += pass.radix) {
+        Real* const row = target + pass.outputs[at];
+        store_row(times(load_row(row), pass.twiddles[2 * at], pass.twiddles[2 * at + 1]), row);
     }
 }
 
@@ -176,8 +177,7 @@ inline void strip_fft(const StripFft& fft, const Real* source, Real* target, Rea
     }
 }
 
-inline void fft_modulus(const StripFft& fft, const Real* source, Real* work, Real* half_pair,
-                        Real* scratch) {
+inline void fft_modulus(const StripFft& fft, const Real* source, Real* work, Real* half_pair, Real* scratch) {
     for (const FftPass& pass : fft.passes) {
         if (pass.frequencies.empty()) {
             store_values(pass, std::exchange(source, work), work, scratch);
@@ -187,7 +187,7 @@ inline void fft_modulus(const StripFft& fft, const Real* source, Real* work, Rea
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

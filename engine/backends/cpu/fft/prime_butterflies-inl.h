@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 /// Calls `out(k, start + Σ weight(kt)·terms[t])` for each k up to N/2, where the weights are the cosines, or
 /// the sines with no start. The weights stay in registers, and three outputs share each load.
@@ -117,7 +117,7 @@ HWY_INLINE void rader_butterfly(const In& in, const Out& out, const Real* kernel
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

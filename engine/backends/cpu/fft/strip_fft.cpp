@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/core/fftw.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 using Passes = std::vector<FftPass>;
@@ -64,8 +64,7 @@ FftPass repeated(const FftPass& pass, std::span<const Copy> copies) {
 void append_copies(Passes& passes, const Passes& original, std::span<const Copy> copies, Index lanes) {
     constexpr Index cached_reals = reals_in(16384);
     const Index reals = row_offset(std::ssize(copies.front().rows), lanes);
-    const Index group =
-        original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_reals / reals, 1);
+    const Index group = original.size() == 1 ? std::ssize(copies) : std::max<Index>(cached_reals / reals, 1);
     for (Index first = 0; first < std::ssize(copies); first += group) {
         for (const FftPass& pass : original) {
             passes.push_back(
@@ -269,4 +268,4 @@ StripFft::StripFft(Index lines, Index columns, Index pitch, Index lanes) {
     scratch_rows = finish(passes, output_rows, lanes);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -10,7 +10,7 @@
 
 #include "engine/backends/cpu/precision.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// The distance in reals from the start of a strip to one of its rows.
 using RowOffset = std::int32_t;
@@ -89,4 +89,4 @@ struct StripFft {
     Index scratch_rows = 0;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

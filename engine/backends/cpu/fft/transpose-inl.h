@@ -13,7 +13,7 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 /// The lanes of 128 bits, within which shuffles are cheap.
 constexpr Index block_lanes = std::min(reals_in(16), lanes);
@@ -52,8 +52,8 @@ HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
         for (Index row = 0; row < side; ++row) {
             if constexpr (halves == 2) {
                 const hn::Half<D> half;
-                rows[row] = Combine(reals, Load(half, address(row + side) + first),
-                                    Load(half, address(row) + first));
+                rows[row] =
+                    Combine(reals, Load(half, address(row + side) + first), Load(half, address(row) + first));
             } else {
                 rows[row] = Load(reals, address(row));
             }
@@ -66,7 +66,8 @@ HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
         for (Index row = 0; row < side; ++row) {
             if constexpr (side > block_lanes) {
                 const auto other = SwapAdjacentBlocks(rows[row ^ block_lanes]);
-                store(first + row, row < block_lanes ? OddEvenBlocks(other, rows[row]) : OddEvenBlocks(rows[row], other));
+                store(first + row,
+                      row < block_lanes ? OddEvenBlocks(other, rows[row]) : OddEvenBlocks(rows[row], other));
             } else {
                 store(first + row, rows[row]);
             }
@@ -76,7 +77,7 @@ HWY_INLINE void transpose(const RowAddress& address, const StoreColumn& store) {
 
 /// The addresses of `count` rows, and of zeros beyond them.
 HWY_INLINE std::array<const Real*, lanes> square_rows(const Real* source, const RowOffset* rows,
-                                                       Index count) {
+                                                      Index count) {
     alignas(64) static constexpr std::array<Real, row_reals> zeros{};
     std::array<const Real*, lanes> addresses;
     SCATTERSCOPE_UNROLL
@@ -117,7 +118,7 @@ inline void transpose_strip(const Real* strip, std::span<const RowOffset> rows, 
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "engine/backends/cpu/precision.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 struct UnitRoot {
     Real cosine;
@@ -30,4 +30,4 @@ constexpr std::array<UnitRoot, N> unit_roots = [] {
     return roots;
 }();
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

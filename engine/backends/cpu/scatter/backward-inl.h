@@ -14,7 +14,7 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 HWY_INLINE void add_to_row(Complex value, Real* row) {
     store_row(load_row(row) + value, row);
@@ -80,8 +80,8 @@ inline void gather_adjoint(const WaveletBank& bank, const Real* blocks, Index st
     }
 }
 
-inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows source, const Real* mirror_source,
-                           Real* gathered) {
+inline void filter_adjoint(const SparseWavelet& wavelet, Index strip, StripRows source,
+                           const Real* mirror_source, Real* gathered) {
     const SparseWavelet::StripTerms& terms = wavelet.strips[strip];
     const Strip values(source.start);
     const Strip mirror_values(mirror_source);
@@ -112,10 +112,12 @@ inline void filter_bundle_adjoint(const BundleWavelet& wavelet, StripRows source
         with_short_count(count, [&](auto known) SCATTERSCOPE_INLINED {
             for (const auto [row, mirror_row] : wavelet.points_by_count[count]) {
                 const Complex value = values.load(source.rows[static_cast<std::size_t>(row) / row_reals]);
-                const Complex mirror = values.load(source.rows[static_cast<std::size_t>(mirror_row) / row_reals]);
+                const Complex mirror =
+                    values.load(source.rows[static_cast<std::size_t>(mirror_row) / row_reals]);
                 for (Index left = known; left > 0; --left, ++term) {
                     const auto [kept, gain, mirror_gain, sign] = *term;
-                    const Complex sum = add_conjugate(add_scaled(zero_row(), splat(gain), value), splat(mirror_gain), mirror);
+                    const Complex sum =
+                        add_conjugate(add_scaled(zero_row(), splat(gain), value), splat(mirror_gain), mirror);
                     sums.store(kept, sums.load(kept) + with_imaginary_sign(sum, splat(sign)));
                 }
             }
@@ -150,7 +152,7 @@ inline void load_bundle(const Real* map, Index stride, std::span<const Real> sca
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -12,7 +12,7 @@
 #include "engine/backends/cpu/scatter/strips/wavelet-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 namespace {
 
 ScatterKernels target_kernels() {
@@ -30,7 +30,7 @@ ScatterKernels target_kernels() {
             .store_pair = store_pair,
             .filter_bundle = filter_bundle,
             .pad_bundle = pad_bundle,
-.store_bundle = store_bundle,
+            .store_bundle = store_bundle,
             .modulus = modulus,
             .modulus_adjoint = modulus_adjoint,
             .add_rows = add_rows,
@@ -43,11 +43,11 @@ ScatterKernels target_kernels() {
 }
 
 }  // namespace
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 HWY_EXPORT(target_kernels);
 
@@ -55,5 +55,5 @@ ScatterKernels scatter_kernels() {
     return HWY_DYNAMIC_DISPATCH(target_kernels)();
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION
 #endif

@@ -7,7 +7,7 @@
 #include "engine/backends/cpu/scatter/low_pass.h"
 #include "engine/backends/cpu/scatter/strips/wavelet_bank.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 using Rows = std::span<const RowOffset>;
 
@@ -26,8 +26,7 @@ struct ScatterKernels {
     void (*fft)(const StripFft& fft, const Real* source, Real* target, Real* scratch);
 
     /// Fills one half of a real pair with the FFT's modulus, in natural order. `source` may be `work`.
-    void (*fft_modulus)(const StripFft& fft, const Real* source, Real* work, Real* half_pair,
-                        Real* scratch);
+    void (*fft_modulus)(const StripFft& fft, const Real* source, Real* work, Real* half_pair, Real* scratch);
 
     /// Makes the lanes of `count` rows into `lanes` consecutive rows, for the real or the imaginary parts
     /// alone. Missing rows count as zeros.
@@ -44,8 +43,8 @@ struct ScatterKernels {
 
     /// A wavelet times the gathered blocks, with their aliases added up, for one strip and its mirror image.
     /// The latter needs room for one more row.
-    void (*filter_and_periodize)(const SparseWavelet& wavelet, Index strip, const Real* blocks,
- Real* target, Real* mirror_target);
+    void (*filter_and_periodize)(const SparseWavelet& wavelet, Index strip, const Real* blocks, Real* target,
+                                 Real* mirror_target);
 
     void (*clear_half)(Index rows, Real* half_pair);
 
@@ -59,8 +58,10 @@ struct ScatterKernels {
     /// A wavelet times the conjugate of a bundle's half spectrum, with the aliases added up.
     void (*filter_bundle)(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target);
 
-    /// Gives each point its source's row of `planes`, less each lane's background, or zero for a source of −1.
-    void (*pad_bundle)(const Real* planes, std::span<const Index> sources, const Real* backgrounds, StripRows pair);
+    /// Gives each point its source's row of `planes`, less each lane's background, or zero for a source of
+    /// −1.
+    void (*pad_bundle)(const Real* planes, std::span<const Index> sources, const Real* backgrounds,
+                       StripRows pair);
 
     /// Writes one map for each of `scales`, from its lane of one half of a real pair, to maps `stride` apart.
     void (*store_bundle)(const Real* half_pair, Rows rows, std::span<const Real> scales, Real* map,
@@ -77,11 +78,11 @@ struct ScatterKernels {
     void (*add_rows)(StripRows source, StripRows target);
 
     // Each of these adds the adjoint of the kernel that it is named for to its last array.
-    void (*separate_pair_adjoint)(const Real* first, const Real* second_or_null, Index count,
-                                  StripRows pair);
+    void (*separate_pair_adjoint)(const Real* first, const Real* second_or_null, Index count, StripRows pair);
     void (*gather_adjoint)(const WaveletBank& bank, const Real* blocks, Index strip_reals,
                            Real* half_spectrum);
-    void (*filter_adjoint)(const SparseWavelet& wavelet, Index strip, StripRows source, const Real* mirror_source, Real* blocks);
+    void (*filter_adjoint)(const SparseWavelet& wavelet, Index strip, StripRows source,
+                           const Real* mirror_source, Real* blocks);
 
     /// `source` has a row for each row of the bundle's strip.
     void (*filter_bundle_adjoint)(const BundleWavelet& wavelet, StripRows source, Real* half_spectrum);
@@ -94,4 +95,4 @@ struct ScatterKernels {
 /// For the instruction set that is active now.
 ScatterKernels scatter_kernels();
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

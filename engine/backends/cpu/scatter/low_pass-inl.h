@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 template <Index Halves, bool Folded>
 void banded_product(const BandedLowPass& low_pass, const Real* pair, Real* target) {
@@ -79,7 +79,7 @@ inline void store_pair(const Real* pair, Rows rows, Index width, Real scale, Rea
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

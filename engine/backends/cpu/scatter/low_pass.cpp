@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/fft/factorisation.h"
 #include "engine/steps/scatter/filters.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// An even kernel, as φ is and the box of a global mean is not, takes two rows at a step.
@@ -123,7 +123,7 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
                static_cast<double>(2 * round_up(outputs, BandedLowPass::block) * steps) <= spectral_cost;
     };
     forward = banded_is_cheaper(axis.outputs, forward_steps(kernel, stride))
- ? LowPassMethod{BandedLowPass::forward(kernel, axis, stride, pitch),
+                  ? LowPassMethod{BandedLowPass::forward(kernel, axis, stride, pitch),
                                   consecutive_rows(axis.outputs, lanes)}
                   : spectral_forward(kernel.gains, axis, stride, lanes);
     adjoint = banded_is_cheaper(length, adjoint_band_of(kernel, axis, stride))
@@ -132,4 +132,4 @@ AxisLowPass::AxisLowPass(const ScatterGeometry& geometry, const ScatterAxis& axi
                   : spectral_adjoint(kernel.gains, axis, stride, lanes);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

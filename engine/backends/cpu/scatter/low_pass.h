@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 #include "engine/steps/scatter/geometry.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// A banded matrix that takes a strip's rows to other rows, `block` outputs at a time.
 struct BandedLowPass {
@@ -24,8 +24,9 @@ struct BandedLowPass {
     Index blocks = 0;
     Index steps = 0;  ///< In a block.
 
-    /// φ is even, so a block's last two outputs weigh the rows as its first two do, backwards. A step then takes
-    /// two rows, and weighs their sum and their difference for the first two, which halves the products.
+    /// φ is even, so a block's last two outputs weigh the rows as its first two do, backwards. A step then
+    /// takes two rows, and weighs their sum and their difference for the first two, which halves the
+    /// products.
     bool folded = false;
 
     std::vector<RowOffset> rows;  ///< One or two for each step.
@@ -38,7 +39,7 @@ struct SpectralLowPass {
     StripFft back;
     Index aliases = 0;
     std::vector<RowOffset> rows;  ///< `aliases` for each frequency of `back`.
-    std::vector<Real> gains;     ///< One for each entry of `rows`.
+    std::vector<Real> gains;      ///< One for each entry of `rows`.
 };
 
 /// Cropping φ's spectrum to a coarse level gives it long tails, so the cheaper method is chosen for each
@@ -61,4 +62,4 @@ struct AxisLowPass {
     LowPassMethod adjoint;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

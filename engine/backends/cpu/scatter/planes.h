@@ -6,7 +6,7 @@
 
 #include "engine/backends/cpu/precision.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// The planes that a worker has in hand. The arrays of the other pass are null.
 struct Planes {
@@ -34,4 +34,4 @@ inline Real magnitude_of(const Real* values, Index count) {
     return std::clamp(std::bit_cast<Real>(largest), Limits::min(), 1 / Limits::min());
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -7,7 +7,7 @@
 #include "engine/core/parallel.h"
 #include "engine/steps/scatter/scatter_step.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// One call, shared out among workers. A task is a whole group of planes, except that the last groups go
@@ -218,4 +218,4 @@ StepImplementation scatter() {
     return {estimate_scatter, plan};
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

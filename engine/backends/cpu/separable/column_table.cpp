@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 using Method = ColumnTable::Method;
@@ -192,4 +192,4 @@ ColumnTable::ColumnTable(AxisTaps taps, Index channel_count, Index lane_count, I
     make_chunks(*this, chunk_reals);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

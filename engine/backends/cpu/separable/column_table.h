@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/precision.h"
 #include "engine/steps/axis_taps.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// One axis's taps arranged for the pass along a row. A row is a flat run of pixels of `channels` reals.
 struct ColumnTable {
@@ -63,7 +63,7 @@ struct ColumnTable {
     std::vector<Integer> offsets;
     std::vector<Integer> counts;
     std::vector<Integer> pixels;  ///< Each offset's pixel, counted from the pixel of the group's source.
-    std::vector<Real> weights;        ///< By pattern, or as in `axis` for the methods that have no groups.
+    std::vector<Real> weights;    ///< By pattern, or as in `axis` for the methods that have no groups.
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

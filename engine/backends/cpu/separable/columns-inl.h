@@ -11,13 +11,13 @@
 #include "engine/backends/cpu/separable/short_windows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 using Chunk = ColumnTable::Chunk;
 
 template <class Reducer, Index Vectors, Index Rows>
-HWY_INLINE void merge_group(const ColumnTable& table, const ColumnTable::Pattern& pattern,
-                            const Real* source, Index row_stride, std::array<Vector, Rows>& merged) {
+HWY_INLINE void merge_group(const ColumnTable& table, const ColumnTable::Pattern& pattern, const Real* source,
+                            Index row_stride, std::array<Vector, Rows>& merged) {
     const Real* const weights = table.weights.data() + pattern.first_weight;
     TapReader<Vectors, Rows> reader(source, row_stride,
                                     hn::LoadU(integer_tag, &table.offsets[pattern.first_lane]),
@@ -177,7 +177,7 @@ ColumnKernel column_kernel(const ColumnTable& table) {
     return by_method.at(static_cast<std::size_t>(table.method));
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

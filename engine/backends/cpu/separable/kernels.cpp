@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/separable/rows-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 namespace {
 
 void finish_streaming() {
@@ -28,11 +28,11 @@ SeparableKernels target_kernels(WindowOperation operation) {
 }
 
 }  // namespace
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 HWY_EXPORT(target_kernels);
 
@@ -40,5 +40,5 @@ SeparableKernels separable_kernels(WindowOperation operation) {
     return HWY_DYNAMIC_DISPATCH(target_kernels)(operation);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION
 #endif

@@ -6,7 +6,7 @@
 
 #include "engine/backends/cpu/separable/column_table.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 enum class WindowOperation : std::uint8_t { WeightedSum, Maximum };
 
@@ -72,4 +72,4 @@ struct SeparableKernels {
 /// For the instruction set that is active now.
 SeparableKernels separable_kernels(WindowOperation operation);
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

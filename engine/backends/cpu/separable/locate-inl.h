@@ -13,7 +13,7 @@
 #include "engine/backends/cpu/separable/tap_reader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 struct Located {
     Vector best;
@@ -25,8 +25,7 @@ struct Located {
     }
 };
 
-HWY_INLINE void store_partly(const Located found, Index origin, Index count, Real* maxima,
-                             Index* positions) {
+HWY_INLINE void store_partly(const Located found, Index origin, Index count, Real* maxima, Index* positions) {
     std::array<Integer, lanes> relative;
     hn::StoreU(found.position, integer_tag, relative.data());
     store_first(found.best, count, maxima);
@@ -135,7 +134,7 @@ inline void locate_maxima(const ColumnTable& table, const ColumnTable::Chunk& ch
     by_method.at(static_cast<std::size_t>(table.method))(table, chunk, rows, maxima, positions, stream);
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

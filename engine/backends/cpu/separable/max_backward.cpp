@@ -5,7 +5,7 @@
 
 #include "engine/core/parallel.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 constexpr Index band_reals = power_of_two(16);
@@ -139,4 +139,4 @@ void MaxBackward::route(const Plan::Backward& arrays, const RowTasks& tasks, Ind
     clear_to(band.end_input);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -4,7 +4,7 @@
 
 #include "engine/backends/cpu/separable/max_locator.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// Sends each output's gradient to the input that wins its window, which it finds again a chunk of a row at a
 /// time. A task owns a band of the input, clears it, and adds to it in the order of the outputs, so there is
@@ -49,4 +49,4 @@ private:
     std::vector<Index> reached_;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

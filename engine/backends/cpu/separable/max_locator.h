@@ -7,7 +7,7 @@
 #include "engine/backends/plan.h"
 #include "engine/core/parallel.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// Max pooling that also says where each maximum lies. The tables must outlive it.
 class MaxLocator {
@@ -85,4 +85,4 @@ private:
     Index most_rows_;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -13,7 +13,7 @@
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 struct WeightedSum {
     static constexpr bool weighted = true;
@@ -41,7 +41,8 @@ struct Maximum {
     static HWY_INLINE Vector merge(Vector best, Vector value, Vector /*weight*/) {
         // The maximum of x86 is its second operand whenever either is NaN.
 #if HWY_TARGET == HWY_AVX3
-        return Vector{SCATTERSCOPE_AVX512(mask_max)(value.raw, hn::Eq(value, value).raw, value.raw, best.raw)};
+        return Vector{
+            SCATTERSCOPE_AVX512(mask_max)(value.raw, hn::Eq(value, value).raw, value.raw, best.raw)};
 #elif HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
         return hn::IfThenElse(hn::IsNaN(value), value, hn::Max(value, best));
 #else
@@ -81,7 +82,7 @@ HWY_INLINE void write_first(Vector vector, Index count, Real* target, bool strea
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/separable/reducers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 template <class Reducer, Index Vectors>
 HWY_INLINE void merge_row_vectors(std::span<const SourceRow> rows, Index offset, Real* target, bool stream) {
@@ -94,7 +94,7 @@ void merge_rows(std::span<const SourceRow> rows, Index offset, Index size, Real*
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "engine/core/parallel.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// Whole cache lines, and an odd number of them, so that neighbouring rows do not compete for cache sets.
@@ -172,4 +172,4 @@ void SeparableFilter::fill_ring(const Real* input, const WindowTables::Geometry:
     tables_.merge_columns(tables_.columns, chunk, batch, false);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -3,7 +3,7 @@
 #include "engine/backends/cpu/separable/window_tables.h"
 #include "engine/backends/plan.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// Applies each axis's taps in turn, through a few rows that stay in the cache. This is resizing, pooling
 /// without indices and, with transposed taps, the backward pass of the linear ones. The pass along rows costs
@@ -48,4 +48,4 @@ private:
     Index ring_rows_ = 0;  ///< A power of two.
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

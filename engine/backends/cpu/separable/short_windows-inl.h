@@ -13,7 +13,7 @@
 #include "engine/backends/cpu/separable/tap_reader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 /// Starts one group's share on its way to the second-level cache.
 HWY_INLINE void fetch(Lookahead& lookahead) {
@@ -166,7 +166,7 @@ ColumnKernel short_window_kernel(const ColumnTable& table) {
     return nullptr;
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

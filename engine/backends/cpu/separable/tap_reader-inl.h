@@ -11,7 +11,7 @@
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 using IntegerTag = hn::RebindToSigned<Tag>;
 using Integers = hn::Vec<IntegerTag>;
@@ -101,7 +101,7 @@ HWY_INLINE hn::Mask<Tag> has_tap(const Integer* counts, Index tap) {
     return hn::RebindMask(tag, hn::Gt(hn::LoadU(integer_tag, counts), splat_integer(tap)));
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 Index last_level_cache_bytes() {
@@ -16,7 +16,8 @@ Index last_level_cache_bytes() {
 /// Rows that are merged pass through buffers, of which a few must fit the first-level cache. Others are only
 /// streamed, which goes better in long runs.
 Index chunk_reals(const WindowTables::Geometry& geometry) {
-    return geometry.depth().is_identity() && geometry.height().is_identity() ? reals_in(power_of_two(16)) : reals_in(power_of_two(13));
+    return geometry.depth().is_identity() && geometry.height().is_identity() ? reals_in(power_of_two(16))
+                                                                             : reals_in(power_of_two(13));
 }
 
 Index rows_per_task(const RowTasks& tasks, int threads) {
@@ -66,4 +67,4 @@ bool RowTasks::should_stream(const Real* output, const Index* indices) const {
     return aligned && touched > last_level_cache_bytes() * 3 / 4;
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -5,7 +5,7 @@
 #include "engine/backends/cpu/separable/kernels.h"
 #include "engine/steps/spatial_axes.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// The tables and kernels of pooling or resizing, for one item of a batch.
 struct WindowTables {
@@ -49,8 +49,7 @@ struct RowTasks {
     [[nodiscard]] bool should_stream(const Real* output, const Index* indices) const;
 
     /// Whether the pass along a row would load beyond the input's end, which only the last rows risk.
-    [[nodiscard]] bool overreads(const Real* input, const Real* row,
-                                 const ColumnTable::Chunk& chunk) const {
+    [[nodiscard]] bool overreads(const Real* input, const Real* row, const ColumnTable::Chunk& chunk) const {
         return row - input + chunk.source + chunk.read_size > input_size;
     }
 
@@ -79,4 +78,4 @@ inline std::span<const SourceRow> WindowTables::source_rows(const Real* input, c
     return {rows, next};
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -34,11 +34,13 @@ WaveletTables wavelet_tables(const ScatterGeometry& geometry, int threads, const
         tables.push_back(
             {std::vector<float>(geometry.bank().orientations * points), std::vector<std::uint8_t>(points)});
     }
-    filterings.for_each_wavelet(geometry, negligible_in<float>.reach, threads, job, [&](const SpectrumGrid& spectrum, Index filtering, Index l) {
-            const Index level = filterings.all[filtering].from_level;
-            crop(spectrum, geometry.rows.length(level), geometry.columns.length(level),
-                 &tables[filtering].gains[l * geometry.points(level)]);
-        });
+    filterings.for_each_wavelet(geometry, negligible_in<float>.reach, threads, job,
+                                [&](const SpectrumGrid& spectrum, Index filtering, Index l) {
+                                    const Index level = filterings.all[filtering].from_level;
+                                    crop(spectrum, geometry.rows.length(level),
+                                         geometry.columns.length(level),
+                                         &tables[filtering].gains[l * geometry.points(level)]);
+                                });
     for (auto& [gains, needed] : tables) {
         for (auto gain = gains.begin(); gain != gains.end();) {
             for (std::uint8_t& flag : needed) {

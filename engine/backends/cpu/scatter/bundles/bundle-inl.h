@@ -12,7 +12,7 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 inline void filter_bundle(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target) {
     const Strip values(half_spectrum);
@@ -35,10 +35,12 @@ inline void filter_bundle(const BundleWavelet& wavelet, const Real* half_spectru
     }
 }
 
-inline void pad_bundle(const Real* planes, std::span<const Index> sources, const Real* backgrounds, StripRows pair) {
+inline void pad_bundle(const Real* planes, std::span<const Index> sources, const Real* backgrounds,
+                       StripRows pair) {
     const Vector background = hn::LoadU(tag, backgrounds);
     for (std::size_t point = 0; point < sources.size(); ++point) {
-        const Vector value = sources[point] < 0 ? background : hn::Load(tag, planes + sources[point] * row_reals);
+        const Vector value =
+            sources[point] < 0 ? background : hn::Load(tag, planes + sources[point] * row_reals);
         store_row({value - background, hn::Zero(tag)}, pair.start + pair.rows[point]);
     }
 }
@@ -57,7 +59,7 @@ inline void store_bundle(const Real* half_pair, Rows rows, std::span<const Real>
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

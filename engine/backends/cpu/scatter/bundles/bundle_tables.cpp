@@ -1,6 +1,6 @@
 #include "engine/backends/cpu/scatter/bundles/bundle_tables.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// `rows` has one for each point, in C order.
@@ -48,7 +48,7 @@ BundleTables::BundleTables(const ScatterGeometry& transform, const Filterings& u
       filterings(used),
       kernels(scatter_kernels()),
       wavelets(filterings.all.size(), std::vector<BundleWavelet>(geometry.bank().orientations)),
- input_rows(consecutive_rows(geometry.input_size(), kernels.lanes)) {
+      input_rows(consecutive_rows(geometry.input_size(), kernels.lanes)) {
     for (Index level = 0; level < geometry.level_count(); ++level) {
         scratch_rows =
             std::max(scratch_rows, levels.emplace_back(geometry, level, kernels.lanes).fft.scratch_rows);
@@ -84,4 +84,4 @@ double BundleTables::estimated_bytes(const ScatterGeometry& geometry, const Filt
     return points * (0.6 * sizeof(BundleWavelet::Term) + sizeof(RowOffset));
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

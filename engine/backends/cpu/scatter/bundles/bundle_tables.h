@@ -5,7 +5,7 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 #include "engine/steps/scatter/geometry.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// The transforms of bundles at one level.
 struct BundleLevel {
@@ -49,7 +49,7 @@ struct BundleTables {
     ScatterKernels kernels;
     std::vector<BundleLevel> levels;
     std::vector<std::vector<BundleWavelet>> wavelets;  ///< By filtering, then by orientation.
-    std::vector<RowOffset> input_rows;  ///< One for each sample of a plane.
+    std::vector<RowOffset> input_rows;                 ///< One for each sample of a plane.
     std::vector<Index> sources;      ///< The input sample of each padded point; −1 stands for zero.
     std::vector<RowOffset> outputs;  ///< Where the low-pass leaves each sample of a map.
     Index scratch_rows = 0;          ///< The most that any FFT needs.
@@ -61,4 +61,4 @@ inline Index banded_pitch(Index count) {
     return round_up(count, BandedLowPass::block) + 1;
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

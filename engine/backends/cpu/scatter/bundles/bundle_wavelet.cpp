@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 using Terms = std::vector<BundleWavelet::Term>;
@@ -13,8 +13,9 @@ Terms aliases_of(const SpectrumGrid& spectrum, const BundleGrid& input, const Bu
     // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
     const double scale = 0.5 / static_cast<double>(input.lines * input.columns);
     const auto gain_at = [&](Index y, Index x) {
-        const double gain = spectrum.values[uncropped_index(y, input.lines, spectrum.rows) * spectrum.columns +
-                                            uncropped_index(x, input.columns, spectrum.columns)];
+        const double gain =
+            spectrum.values[uncropped_index(y, input.lines, spectrum.rows) * spectrum.columns +
+                            uncropped_index(x, input.columns, spectrum.columns)];
         return static_cast<Real>(std::abs(gain) > negligible.gain ? gain * scale : 0);
     };
     Terms terms;
@@ -23,9 +24,11 @@ Terms aliases_of(const SpectrumGrid& spectrum, const BundleGrid& input, const Bu
         for (Index x = first_x; x < input.columns; x += output.columns) {
             const Index mirror_x = x > 0 ? input.columns - x : 0;
             const bool kept = x < input.half_columns();
-            const Index row = kept ? y * input.half_columns() + x : mirror_y * input.half_columns() + mirror_x;
+            const Index row =
+                kept ? y * input.half_columns() + x : mirror_y * input.half_columns() + mirror_x;
             const BundleWavelet::Term term{row_offset(row, input.lanes), gain_at(y, x),
-                                           with_mirror ? gain_at(mirror_y, mirror_x) : 0, kept ? -0.0F : 0.0F};
+                                           with_mirror ? gain_at(mirror_y, mirror_x) : 0,
+                                           kept ? -0.0F : 0.0F};
             if (term.gain != 0 || term.mirror_gain != 0) {
                 terms.push_back(term);
             }
@@ -41,7 +44,8 @@ BundleWavelet::BundleWavelet(const SpectrumGrid& spectrum, const BundleGrid& inp
     std::vector<Terms> terms_by_count;
     for (Index y = 0; y < output.lines; ++y) {
         for (Index x = 0; x < output.columns; ++x) {
-            const std::array rows{output.row(y, x), output.row(wrap(-y, output.lines), wrap(-x, output.columns))};
+            const std::array rows{output.row(y, x),
+                                  output.row(wrap(-y, output.lines), wrap(-x, output.columns))};
             if (rows[1] < rows[0]) {
                 continue;
             }
@@ -59,4 +63,4 @@ BundleWavelet::BundleWavelet(const SpectrumGrid& spectrum, const BundleGrid& inp
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -9,7 +9,7 @@
 #include "engine/backends/cpu/fft/strip_fft.h"
 #include "engine/steps/scatter/filters.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// Where a bundle's strip keeps the points of its planes at one level.
 struct BundleGrid {
@@ -26,8 +26,8 @@ struct BundleGrid {
     [[nodiscard]] Index half_columns() const { return columns / 2 + 1; }
 };
 
-/// A wavelet's spectrum without its negligible gains. A real signal's spectrum at −k is the conjugate of that at
-/// k, so those two points of the subsampled spectrum are sums over the same values.
+/// A wavelet's spectrum without its negligible gains. A real signal's spectrum at −k is the conjugate of that
+/// at k, so those two points of the subsampled spectrum are sums over the same values.
 struct BundleWavelet {
     BundleWavelet(const SpectrumGrid& spectrum, const BundleGrid& input, const BundleGrid& output);
     BundleWavelet() = default;
@@ -45,4 +45,4 @@ struct BundleWavelet {
     std::vector<Term> terms;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

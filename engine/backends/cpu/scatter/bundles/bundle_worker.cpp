@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 BundleWorker::BundleWorker(const BundleTables& tables, Pass pass, Workspace& memory, const Job& job)
     : tables_(tables), cascade_(tables.geometry.cascade), kernels_(tables.kernels), job_(job) {
@@ -152,7 +152,8 @@ void BundleWorker::pad() {
         backgrounds[lane] = tables_.geometry.background(planes_.input + lane * size) * gains.back();
     }
     kernels_.load_bundle(planes_.input, size, gains, {work_, tables_.input_rows});
-    kernels_.pad_bundle(work_, tables_.sources, backgrounds.data(), {pair_, tables_.levels.front().point_rows});
+    kernels_.pad_bundle(work_, tables_.sources, backgrounds.data(),
+                        {pair_, tables_.levels.front().point_rows});
     end_phase(Phase::Pad);
 }
 
@@ -238,4 +239,4 @@ void BundleWorker::fold() const {
     end_phase(Phase::Pad);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/scatter/planes.h"
 #include "engine/backends/plan.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// What one thread does at each layer of a `Cascade`, to a bundle of planes. Two neighbouring signals at a
 /// time make a real pair, which shares one low-pass and one forward FFT. The even one is its first half.
@@ -77,4 +77,4 @@ private:
     std::vector<Real> gradient_gains_;  ///< One over the scale of each plane's gradient.
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

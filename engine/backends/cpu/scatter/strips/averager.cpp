@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 Averager::Averager(const StripTables& tables, Pass pass, Workspace& memory)
     : tables_(tables), kernels_(tables.kernels) {
@@ -12,7 +12,7 @@ Averager::Averager(const StripTables& tables, Pass pass, Workspace& memory)
     between_ = memory.take<Real>(
         pass == Pass::Forward ? StripPlane::reals(rows.padded, ceil_div(columns.outputs, 2 * lanes), lanes)
                               : StripPlane::reals(columns.length(tables.geometry.output_level),
-                                                   ceil_div(rows.padded, 2 * lanes), lanes));
+                                                  ceil_div(rows.padded, 2 * lanes), lanes));
     spectrum_ = memory.take<Real>(row_offset(std::ssize(tables.natural_rows), lanes));
     filtered_ = memory.take<Real>(row_offset(std::ssize(tables.natural_rows) + BandedLowPass::block, lanes));
     fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
@@ -109,4 +109,4 @@ StripPlane Averager::half_spread() const {
     return {between_, tables_.geometry.columns.length(tables_.geometry.output_level), kernels_.lanes};
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -3,7 +3,7 @@
 #include "engine/backends/cpu/scatter/strips/strip_tables.h"
 #include "engine/backends/plan.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// Turns a real signal into a coefficient map: φ along x as each pair arrives, then along y. In a backward
 /// pass it does the adjoint instead.
@@ -41,4 +41,4 @@ private:
     Real* fft_scratch_;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

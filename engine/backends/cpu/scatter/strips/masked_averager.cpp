@@ -4,7 +4,7 @@
 
 #include "engine/core/timing.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 Index region_reals(const ScatterGeometry& geometry, const Layer& layer, Index lanes) {
@@ -75,4 +75,4 @@ Index MaskedAverager::pair_reals(const Layer& layer) const {
     return row_offset(tables_.levels[layer.level].columns, tables_.kernels.lanes);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

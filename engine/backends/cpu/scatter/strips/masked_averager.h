@@ -2,7 +2,7 @@
 
 #include "engine/backends/cpu/scatter/strips/strip_tables.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// Takes an `Averager`'s place where each plane has its own region to be averaged over.
 class MaskedAverager {
@@ -25,7 +25,7 @@ public:
 private:
     struct Region {
         const Layer* layer;  ///< The first whose last scale is this one.
-        Real* inside;       ///< 1 or 0, in pairs as a signal is.
+        Real* inside;        ///< 1 or 0, in pairs as a signal is.
         double count = 0;
     };
 
@@ -37,4 +37,4 @@ private:
     double sum_ = 0;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -4,7 +4,7 @@
 
 #include "engine/backends/cpu/scatter/strips/strip_worker.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 Index StripWorker::sum_reals(const StripTables& tables, const Layer& layer) {
     Index blocks = 0;
@@ -84,8 +84,10 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
     const StripPlane gradient(held_[layer.number].gradient, level.rows, lanes);
     for (Index strip = 0; strip < level.strips.direct; ++strip) {
         // Lanes that hold nothing of a strip's image have no gains.
-        const Index mirror = level.strips.mirrored > 0 ? level.strips.direct + strip % level.strips.mirrored : strip;
-        kernels_.filter_adjoint(bank.wavelets[l], strip, {gradient.strip(strip), level.vertical_fft.output_rows},
+        const Index mirror =
+            level.strips.mirrored > 0 ? level.strips.direct + strip % level.strips.mirrored : strip;
+        kernels_.filter_adjoint(bank.wavelets[l], strip,
+                                {gradient.strip(strip), level.vertical_fft.output_rows},
                                 gradient.strip(mirror), blocks);
     }
     if (l == 0) {
@@ -132,4 +134,4 @@ void StripWorker::fold_pair(Index index, StripRows pair) const {
     end_phase(Phase::Pad);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

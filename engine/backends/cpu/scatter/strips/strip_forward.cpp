@@ -2,7 +2,7 @@
 
 #include "engine/backends/cpu/scatter/strips/strip_worker.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// The most reals that a layer and those below it hold at once, with room for ragged edges.
@@ -32,8 +32,7 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
       gathered_(tables.geometry.paths.order + 1) {
     const Index lanes = kernels_.lanes;
     const StripLevel& top = tables.levels.front();
-    strips_ =
-        memory.take<Real>(StripPlane::reals(std::max(top.rows, top.half_columns), 3, lanes));
+    strips_ = memory.take<Real>(StripPlane::reals(std::max(top.rows, top.half_columns), 3, lanes));
     pair_ = memory.take<Real>(row_offset(top.columns, lanes));
     fft_scratch_ = memory.take<Real>(row_offset(tables.scratch_rows, lanes));
     if (tables.geometry.average == Average::Masked) {
@@ -45,7 +44,8 @@ StripWorker::StripWorker(const StripTables& tables, Pass pass, Workspace& memory
 void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
-    const Index convolved_reals = StripPlane::reals(level.convolved_rows(), ceil_div(level.rows, lanes), lanes);
+    const Index convolved_reals =
+        StripPlane::reals(level.convolved_rows(), ceil_div(level.rows, lanes), lanes);
     Held& held = held_[layer.number];
     if (!layer.children.empty()) {
         held.spectrum = memory.take<Real>(level.half_spectrum_reals);
@@ -60,8 +60,7 @@ void StripWorker::lay_out(const Layer& layer, Pass pass, Workspace& memory) {
     // The rest serves each child in turn, and this layer before or after them.
     const Workspace rest = memory;
     if (layer.order > 0 && pass == Pass::Backward) {
-        held.gradient =
-            memory.take<Real>(StripPlane::reals(level.rows, level.strips.count(), lanes));
+        held.gradient = memory.take<Real>(StripPlane::reals(level.rows, level.strips.count(), lanes));
     } else if (layer.order > 0) {
         held.convolved = memory.take<Real>(convolved_reals);
     }
@@ -182,7 +181,8 @@ void StripWorker::pass_on(const Layer& layer, Real* map, const FillHalf& fill_ha
     const Index lanes = kernels_.lanes;
     const StripLevel& level = level_of(layer);
     const Held& held = held_[layer.number];
-    const bool shares_fft = map != nullptr && held.spectrum != nullptr && level.horizontal_low_pass.forward.is_spectral();
+    const bool shares_fft =
+        map != nullptr && held.spectrum != nullptr && level.horizontal_low_pass.forward.is_spectral();
     for (Index pair = 0; pair * 2 * lanes < level.rows; ++pair) {
         job_.check();
         fill_pair(layer, pair, fill_half);
@@ -258,4 +258,4 @@ void StripWorker::transpose(const Real* strip, Rows rows, Index index, const Str
                              target.strip_reals);
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 AliasGrid alias_grid(const ScatterGeometry& geometry, const Filtering& filtering, Index lanes) {
@@ -76,15 +76,17 @@ double StripTables::estimated_bytes(const ScatterGeometry& geometry, const Filte
     const Index lanes = scatter_kernels().lanes;
     double gains = 0;
     for (const Filtering& filtering : filterings.all) {
-        // The share of the frequency plane under the ellipses where the wavelet or its mirror image is not negligible.
+        // The share of the frequency plane under the ellipses where the wavelet or its mirror image is not
+        // negligible.
         const Gabor gabor = geometry.bank().gabor(filtering.scale, 0);
-        const double support =
-            -0.25 * std::log(negligible.gain) * gabor.slant / (gabor.sigma * gabor.sigma) * static_cast<double>(geometry.points(0));
-        const auto dense = static_cast<double>(alias_grid(geometry, filtering, lanes).block_count() * 2 * lanes);
+        const double support = -0.25 * std::log(negligible.gain) * gabor.slant / (gabor.sigma * gabor.sigma) *
+                               static_cast<double>(geometry.points(0));
+        const auto dense =
+            static_cast<double>(alias_grid(geometry, filtering, lanes).block_count() * 2 * lanes);
         const auto ragged_ends = static_cast<double>(4 * lanes * geometry.rows.length(filtering.to_level));
         gains += static_cast<double>(geometry.bank().orientations) * std::min(dense, support + ragged_ends);
     }
     return gains * bytes_per_gain;
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -5,7 +5,7 @@
 #include "engine/backends/cpu/scatter/kernels.h"
 #include "engine/steps/scatter/geometry.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// A view of strips side by side. Each has room for whole squares, because transposing writes those, and one
 /// more row, so that the same rows of different strips do not compete for a set of the cache.
@@ -39,7 +39,7 @@ struct StripLevel {
     StripFft horizontal_fft;
 
     // Transposed, `strips` leave the columns out of order.
-    StripFft convolution_fft;            ///< Along x, from that order.
+    StripFft convolution_fft;          ///< Along x, from that order.
     std::vector<RowOffset> lane_rows;  ///< Where `horizontal_fft` leaves the column of each of their lanes.
 
     AxisLowPass vertical_low_pass;
@@ -75,4 +75,4 @@ struct StripTables {
     Index scratch_rows = 0;                            ///< The most that any FFT needs.
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

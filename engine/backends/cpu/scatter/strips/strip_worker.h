@@ -6,7 +6,7 @@
 #include "engine/backends/cpu/scatter/strips/averager.h"
 #include "engine/backends/cpu/scatter/strips/masked_averager.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// What one thread does at each layer of a `Cascade`, to one signal of one plane at a time.
 ///
@@ -95,4 +95,4 @@ private:
     Real gradient_scale_ = 1;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -8,13 +8,11 @@
 #define SCATTERSCOPE_WAVELET_INL_H
 #endif
 
-#include <utility>
-
 #include "engine/backends/cpu/fft/complex-inl.h"
 #include "engine/backends/cpu/scatter/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE {
 
 /// With Z = DFT(a + ib): 2A[k] = Z[k] + conj(Z[−k]) and 2B[k] = −i·(Z[k] − conj(Z[−k])).
 inline void separate_pair(const Real* pair, Rows rows, Index count, Real* first, Real* second) {
@@ -30,34 +28,44 @@ inline void gather(const WaveletBank& bank, const Real* half_spectrum, Index str
     for (const AliasColumn& column : bank.columns) {
         const Strip low(half_spectrum + column.low_strip * strip_reals);
         const Strip high(half_spectrum + column.high_strip * strip_reals);
-        if (!column.mirrored && column.high_lanes == 0) {
-            for (const RowOffset row : column.rows) {
-                const Complex value = low.load(row);
-                store_row({value.re, hn::Neg(value.im)}, std::exchange(blocks, blocks + row_reals));
+        // The rows are as an FFT left them, in an order that the processor cannot foresee.
+        const auto for_each_row = [&](const auto& block_at) SCATTERSCOPE_INLINED {
+            constexpr Index lead = 24;
+            const Rows rows = column.rows;
+            for (Index at = 0; at < std::ssize(rows); ++at, blocks += row_reals) {
+                const RowOffset ahead = rows[std::min(at + lead, std::ssize(rows) - 1)];
+                low.prefetch(ahead);
+                high.prefetch(ahead);
+                store_row(block_at(rows[at]), blocks);
             }
+        };
+        const Vector sign = splat(column.mirrored ? 0.0F : -0.0F);  // A mirror image is already conjugate.
+        if (!column.mirrored && column.high_lanes == 0) {
+            for_each_row([&](RowOffset row)
+                             SCATTERSCOPE_INLINED { return with_imaginary_sign(low.load(row), sign); });
             continue;
         }
         const auto from_high = hn::FirstN(tag, column.high_lanes);
         const auto order = hn::SetTableIndices(tag, column.lane_order.data());
-        const Vector sign = splat(column.mirrored ? 0.0F : -0.0F);  // A mirror image is already conjugate.
-        for (const RowOffset row : column.rows) {
+        for_each_row([&](RowOffset row) SCATTERSCOPE_INLINED {
             const Complex a = low.load(row);
             const Complex b = high.load(row);
-            store_row({hn::TableLookupLanes(hn::IfThenElse(from_high, b.re, a.re), order),
-                       hn::Xor(hn::TableLookupLanes(hn::IfThenElse(from_high, b.im, a.im), order), sign)},
-                      std::exchange(blocks, blocks + row_reals));
-        }
+            return with_imaginary_sign({hn::TableLookupLanes(hn::IfThenElse(from_high, b.re, a.re), order),
+                                        hn::TableLookupLanes(hn::IfThenElse(from_high, b.im, a.im), order)},
+                                       sign);
+        });
     }
 }
 
-inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, const Real* gathered, Real* target,
-                                 Real* mirror_target) {
+inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, const Real* gathered,
+                                 Real* target, Real* mirror_target) {
     const SparseWavelet::StripTerms& terms = wavelet.strips[strip];
     const Strip blocks(gathered);
     const std::uint32_t* block = wavelet.blocks.data() + terms.first;
     const Real* gains = wavelet.gains.data() + terms.first * row_reals;
     Real* const wrapped = mirror_target + wavelet.rows * row_reals;
     Real* mirror_row = wrapped;
+    constexpr Index gains_lead = reals_in(1024);  // The gains are too many to stay in the cache.
     for (const SparseWavelet::Run run : terms.runs) {
         with_short_count(run.terms, [&](auto count) SCATTERSCOPE_INLINED {
             for (const Real* const end = target + run.rows * row_reals; target != end;
@@ -65,6 +73,7 @@ inline void filter_and_periodize(const SparseWavelet& wavelet, Index strip, cons
                 Complex sum = zero_row();
                 Complex mirror = zero_row();
                 for (Index left = count; left > 0; --left, ++block, gains += row_reals) {
+                    prefetch_rows(gains + gains_lead, 1);
                     const Complex value = blocks.load(*block);
                     sum = add_scaled(sum, hn::Load(tag, gains), value);
                     mirror = add_conjugate(mirror, hn::Load(tag, gains + lanes), value);
@@ -83,7 +92,7 @@ inline void clear_half(Index rows, Real* half_pair) {
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION::HWY_NAMESPACE
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

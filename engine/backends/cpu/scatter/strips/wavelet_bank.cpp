@@ -6,7 +6,7 @@
 
 #include "engine/core/errors.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 /// Where the gains of one alias of a strip, and then of its mirror image, lie in a row of the whole spectrum.
@@ -22,7 +22,8 @@ struct GainColumns {
                 columns[lane] = uncropped_index(column, grid.columns, spectrum.columns);
             }
             if (output > 0 && strips.columns - output >= strips.direct * grid.lanes) {
-                columns[grid.lanes + lane] = uncropped_index(grid.columns - column, grid.columns, spectrum.columns);
+                columns[grid.lanes + lane] =
+                    uncropped_index(grid.columns - column, grid.columns, spectrum.columns);
             }
         }
     }
@@ -43,7 +44,8 @@ std::vector<GainColumns> filled_aliases(const SpectrumGrid& spectrum, const Alia
     std::vector<GainColumns> aliases;
     for (Index alias = 0; alias < grid.factor; ++alias) {
         GainColumns found(spectrum, grid, strip, alias);
-        if (std::ranges::any_of(found.columns, [&](Index at) { return at >= 0 && spectrum.may_fill_column(at); })) {
+        if (std::ranges::any_of(found.columns,
+                                [&](Index at) { return at >= 0 && spectrum.may_fill_column(at); })) {
             aliases.push_back(std::move(found));
         }
     }
@@ -58,7 +60,8 @@ std::vector<std::vector<GainRow>> filled_rows(const SpectrumGrid& spectrum, cons
         const Index mirror = uncropped_index(wrap(-row, grid.rows), grid.rows, spectrum.rows);
         if (spectrum.may_fill_row(direct) || spectrum.may_fill_row(mirror)) {
             rows[row % grid.output_rows()].push_back(
-                {row, {&spectrum.values[direct * spectrum.columns], &spectrum.values[mirror * spectrum.columns]}});
+                {row,
+                 {&spectrum.values[direct * spectrum.columns], &spectrum.values[mirror * spectrum.columns]}});
         }
     }
     return rows;
@@ -174,4 +177,4 @@ WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasG
     }
 }
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

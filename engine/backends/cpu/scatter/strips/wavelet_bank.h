@@ -7,7 +7,7 @@
 #include "engine/core/memory.h"
 #include "engine/steps/scatter/filters.h"
 
-namespace scatterscope::cpu::PRECISION {
+namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 
 /// The spectrum of a real signal is kept for its first columns only; the rest are their mirror image. These
 /// are enough for any run of `lanes` columns to lie wholly among them or wholly among their mirror images.
@@ -79,7 +79,7 @@ struct SparseWavelet {
     Index rows = 0;  ///< Of the output.
     std::vector<StripTerms> strips;
     std::vector<std::uint32_t> blocks;  ///< For each term.
-    Buffer<Real> gains;                ///< For each term, a vector for the strip and one for its mirror image.
+    Buffer<Real> gains;  ///< For each term, a vector for the strip and one for its mirror image.
 };
 
 /// The blocks of one alias of one direct strip, and where a half spectrum holds them.
@@ -107,4 +107,4 @@ struct WaveletBank {
     Index gathered_blocks = 0;
 };
 
-}  // namespace scatterscope::cpu::PRECISION
+}  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION
