@@ -71,23 +71,46 @@ std::vector<std::vector<GainRow>> filled_rows(const SpectrumGrid& spectrum, cons
 bool read_block(const GainRow& row, const GainColumns& alias, double scale, Real* gains) {
     const Index lanes = std::ssize(alias.columns) / 2;
     const Index* column = alias.columns.data();
-    double largest = 0;
+    bool matters = false;
     for (const double* const line : row.lines) {
         for (const Index* const end = column + lanes; column != end; ++column) {
             const double gain = *column < 0 ? 0 : line[*column];
-            largest = std::max(largest, std::abs(gain));
+            matters |= std::abs(gain) > negligible.gain;
             *gains++ = static_cast<Real>(std::abs(gain) < negligible.weight ? 0 : gain * scale);
         }
     }
-    return largest > negligible.gain;
+    return matters;
 }
 
-void add_row(std::vector<SparseWavelet::Run>& runs, Index terms) {
-    if (runs.empty() || runs.back().terms != terms) {
-        runs.push_back({0, terms});
+/// The terms of one strip, while its rows are still being read.
+struct GrowingStrip {
+    void add_row(const AliasGrid& grid, const std::vector<GainRow>& sources) {
+        // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves
+        // out.
+        const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
+        std::array<Real, 2 * cache_line_reals> block;  // No vector is wider than a cache line.
+        Index terms = 0;
+        for (const GainRow& row : sources) {
+            for (const GainColumns& alias : aliases) {
+                if (read_block(row, alias, scale, block.data())) {
+                    gains.insert(gains.end(), block.begin(), block.begin() + 2 * grid.lanes);
+                    blocks.push_back(static_cast<std::uint32_t>(grid.block(number, alias.alias, row.row)));
+                    ++terms;
+                }
+            }
+        }
+        if (runs.empty() || runs.back().terms != terms) {
+            runs.push_back({0, terms});
+        }
+        ++runs.back().rows;
     }
-    ++runs.back().rows;
-}
+
+    Index number;
+    std::vector<GainColumns> aliases;
+    std::vector<SparseWavelet::Run> runs;
+    std::vector<std::uint32_t> blocks;
+    std::vector<Real> gains;
+};
 
 AliasColumn locate_column(const AliasGrid& grid, Index first) {
     const Index kept = half_spectrum_columns(grid.columns, grid.lanes);
@@ -115,28 +138,24 @@ Index half_spectrum_columns(Index columns, Index lanes) {
 }
 
 SparseWavelet::SparseWavelet(const SpectrumGrid& spectrum, const AliasGrid& grid) : rows(grid.output_rows()) {
-    // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
-    const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
-    const std::vector<std::vector<GainRow>> rows_by_output = filled_rows(spectrum, grid);
-    Buffer<Real> found(grid.block_count() * 2 * grid.lanes);  // Only the pages that are written take memory.
+    std::vector<GrowingStrip> grown;
+    grown.reserve(grid.strips().direct);
     for (Index strip = 0; strip < grid.strips().direct; ++strip) {
-        const std::vector<GainColumns> aliases = filled_aliases(spectrum, grid, strip);
-        StripTerms& strip_terms = strips.emplace_back(StripTerms{std::ssize(blocks)});
-        for (const std::vector<GainRow>& sources : rows_by_output) {
-            const Index before = std::ssize(blocks);
-            for (const GainRow& row : sources) {
-                for (const GainColumns& alias : aliases) {
-                    if (read_block(row, alias, scale, &found[std::ssize(blocks) * 2 * grid.lanes])) {
-                        blocks.push_back(static_cast<std::uint32_t>(grid.block(strip, alias.alias, row.row)));
-                    }
-                }
-            }
-            add_row(strip_terms.runs, std::ssize(blocks) - before);
-        }
+        grown.push_back({strip, filled_aliases(spectrum, grid, strip)});
+    }
+    // The spectrum is read along its rows. Going down each strip in turn would miss the cache at every block.
+    for (const std::vector<GainRow>& sources : filled_rows(spectrum, grid)) {
+        std::ranges::for_each(grown, [&](GrowingStrip& strip) { strip.add_row(grid, sources); });
+    }
+    for (GrowingStrip& strip : grown) {
+        strips.push_back({std::ssize(blocks), std::move(strip.runs)});
+        blocks.insert(blocks.end(), strip.blocks.begin(), strip.blocks.end());
     }
     blocks.shrink_to_fit();
     gains = Buffer<Real>(std::ssize(blocks) * 2 * grid.lanes);
-    std::copy_n(found.data(), gains.size(), gains.data());
+    for (const GrowingStrip& strip : grown) {
+        std::ranges::copy(strip.gains, gains.data() + strips[strip.number].first * 2 * grid.lanes);
+    }
 }
 
 WaveletBank::WaveletBank(std::vector<SparseWavelet> by_orientation, const AliasGrid& grid,
