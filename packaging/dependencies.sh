@@ -19,7 +19,7 @@ window_packages=(
 build_packages=(g++ "${tool_packages[@]}" "${header_packages[@]}" "${engine_packages[@]}" "${window_packages[@]}")
 test_packages=(bzip2 parallel dataset-fashion-mnist)
 python_packages=(python3-venv ca-certificates time) # A benchmark measures memory with GNU time.
-packaging_packages=(dpkg-dev file python3-dev)
+packaging_packages=(dpkg-dev file libdeflate-tools python3-dev)
 smoke_packages=(lintian desktop-file-utils appstream bash-completion man-db git xvfb xauth xdotool)
 lint_packages=("clang-format-$clang_version" "clang-tidy-$tidy_version" shellcheck)
 
