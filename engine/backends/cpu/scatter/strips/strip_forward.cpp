@@ -144,14 +144,15 @@ void StripWorker::convolve(const SignalGroup& signal) {
     const Rows rows = tables_.natural(level.rows);
     for (Index strip = 0; strip < strips.direct; ++strip) {
         job_.check();
-        Real* const mirror = filtered.strip(strip == 0 && strips.wraps() ? 2 : 1);
+        const bool waits = strip == 0 && strips.wraps();  // For the lane that a later strip fills.
+        Real* const mirror = filtered.strip(waits ? 2 : 1);
         kernels_.filter_and_periodize(wavelet, strip, held.blocks, filtered.strip(0), mirror);
         end_phase(Phase::Filter);
         transform(filtered.strip(0), strip);
         if (strips.wraps() && strip == strips.mirrored) {
             kernels_.add_rows({filtered.strip(2), rows}, {mirror, rows});
             transform(mirror, strips.direct);
-        } else if (strip < strips.mirrored && mirror == filtered.strip(1)) {
+        } else if (strip < strips.mirrored && !waits) {
             transform(mirror, strips.direct + strip);
         }
         end_phase(Phase::Fft);
