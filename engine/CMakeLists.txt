@@ -72,6 +72,7 @@ add_engine_layer(render io)
 add_engine_layer(analysis pipeline)
 add_engine_layer(features io analysis)
 add_engine_layer(study features profile)
+add_engine_layer(models study)
 add_engine_layer(synthesis render)
 
 target_compile_definitions(scatterscope_profile PRIVATE
@@ -82,6 +83,7 @@ find_package(ZLIB REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(scatterscope_study PRIVATE Eigen3::Eigen)
+target_link_libraries(scatterscope_models PRIVATE Eigen3::Eigen)
 find_path(LBFGS_INCLUDE_DIR lbfgs.h REQUIRED) # Not every build of it has a pkg-config file.
 find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 target_include_directories(scatterscope_synthesis SYSTEM PRIVATE ${LBFGS_INCLUDE_DIR})

@@ -4,7 +4,7 @@ include(GoogleTest)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(scatterscope_test_support STATIC ${support_sources})
 compile_by_folder(scatterscope_test_support)
-target_link_libraries(scatterscope_test_support PUBLIC scatterscope_study scatterscope_synthesis GTest::gmock)
+target_link_libraries(scatterscope_test_support PUBLIC scatterscope_models scatterscope_synthesis GTest::gmock)
 target_compile_definitions(scatterscope_test_support PUBLIC SCATTERSCOPE_SOURCE="${PROJECT_SOURCE_DIR}")
 
 function(add_test_program name sources)

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 layers=(
-  engine/{core,steps,backends,rivals,pipeline,io,profile,render,analysis,features,study,synthesis,api}
+  engine/{core,steps,backends,rivals,pipeline,io,profile,render,analysis,features,study,models,synthesis,api}
   ui/{document,controls,viewer,plots,explorer,synthesis,study,profiler,window}
   app/{cli,gui,python}
 )

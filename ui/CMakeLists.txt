@@ -6,7 +6,7 @@ add_library(scatterscope_ui STATIC ${sources})
 set_target_properties(scatterscope_ui PROPERTIES AUTOMOC ON
   UNITY_BUILD ${SCATTERSCOPE_UNITY} UNITY_BUILD_BATCH_SIZE 40) # Qt's headers take too long to read for each folder.
 target_compile_options(scatterscope_ui PRIVATE ${SCATTERSCOPE_LIGHTLY_OPTIMISED})
-target_link_libraries(scatterscope_ui PUBLIC scatterscope_study scatterscope_synthesis Qt6::Widgets
+target_link_libraries(scatterscope_ui PUBLIC scatterscope_models scatterscope_synthesis Qt6::Widgets
   PRIVATE GIF::GIF Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
 configure_file(../resources/samples/chelsea.png ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_SAMPLE_FOLDER}/chelsea.png COPYONLY)

@@ -6,7 +6,7 @@ list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(scatterscope_cli STATIC ${cli_sources})
 compile_by_folder(scatterscope_cli)
 target_compile_options(scatterscope_cli PRIVATE ${SCATTERSCOPE_LIGHTLY_OPTIMISED})
-target_link_libraries(scatterscope_cli PUBLIC scatterscope_study scatterscope_synthesis CLI11::CLI11)
+target_link_libraries(scatterscope_cli PUBLIC scatterscope_models scatterscope_synthesis CLI11::CLI11)
 
 add_executable(scatterscope-cli main.cpp)
 target_link_libraries(scatterscope-cli PRIVATE scatterscope_cli)

@@ -10,7 +10,7 @@
 #include "engine/io/array_export.h"
 #include "engine/profile/measure.h"
 #include "engine/render/map_export.h"
-#include "engine/study/score.h"
+#include "engine/study/trials.h"
 #include "engine/synthesis/synthesizer.h"
 
 namespace scatterscope::cli {
@@ -21,6 +21,7 @@ struct Arguments {
     std::vector<std::string> steps;
     std::string output;
     InputOptions input_options;
+    std::vector<std::string> reading_keys;  ///< Those of the options above that were given.
 
     /// Only `bench` takes more than one of each.
     std::vector<std::string> backends{"cpu"};
@@ -38,6 +39,15 @@ struct Arguments {
     double log_floor = default_log_floor;
     std::string shard = "1/1";
     Index folds = default_folds;
+    LabelOptions labels;
+    std::string predictions;
+
+    bool anomaly = false;
+    std::string strokes;
+    Index patch = 0;
+    std::string model;
+    bool map = false;
+    Index stride = 0;
 
     Index iterations = default_iterations;
     std::uint32_t seed = 0;
@@ -76,12 +86,20 @@ void run(const Arguments& arguments, const Job& job);
 void export_images(const Arguments& arguments, const Job& job);
 void features(const Arguments& arguments, const Job& job);
 void score(const Arguments& arguments, const Job& job);
+void train(const Arguments& arguments, const Job& job);
+void predict(const Arguments& arguments, const Job& job);
 void synthesize(const Arguments& arguments, const Job& job);
 void merge(const Arguments& arguments, const Job& job);
 void bench(const Arguments& arguments, const Job& job);
 void compare(const Arguments& arguments, const Job& job);
 void selftest(const Arguments& arguments, const Job& job);
 void devices(const Arguments& arguments, const Job& job);
+
+/// Its score, and when it is `alone`, its confusion matrix and its worst mistakes.
+void say_trial(const Trial& trial, bool alone);
+
+/// Its notes and the files that it skipped.
+void say_doubts(const FeatureReport& report);
 
 /// Puts each input through the request's steps, one by one, and joins the results along the batch axis.
 Result compute_stacked(const Request& request, const Provenance& provenance, const Job& job);

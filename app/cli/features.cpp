@@ -8,10 +8,7 @@ namespace scatterscope::cli {
 namespace {
 
 void say_written(const FeatureReport& report, const std::string& table) {
-    for (const std::string& reason : report.skipped) {
-        say_error("skipped: " + reason);
-    }
-    std::ranges::for_each(report.notes, say_error);
+    say_doubts(report);
     say(fmt::format(
         "wrote {} ({} rows of {} features) and {}{}", table, report.rows, report.columns,
         description_path(table).string(),
@@ -19,6 +16,13 @@ void say_written(const FeatureReport& report, const std::string& table) {
 }
 
 }  // namespace
+
+void say_doubts(const FeatureReport& report) {
+    for (const std::string& reason : report.skipped) {
+        say_error("skipped: " + reason);
+    }
+    std::ranges::for_each(report.notes, say_error);
+}
 
 void features(const Arguments& arguments, const Job& job) {
     FeatureReport report;

@@ -81,9 +81,7 @@ void add_backend_options(CLI::App& command, Arguments& arguments) {
         ->check(CLI::Range(1, most_threads).description(""));
 }
 
-CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const std::string& help,
-                               Arguments& arguments) {
-    CLI::App& command = *program.add_subcommand(name, help);
+CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
     InputOptions& input = arguments.input_options;
     command
         .add_option("INPUT", arguments.inputs,
@@ -105,7 +103,10 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
                "The type to compute in; the cuda back end has only float32");
     for (const Parameter& parameter : reading_parameters()) {
         const std::string names = option_name(parameter.key) + (parameter.key == "colour" ? ",--color" : "");
-        const auto store = [&input, &parameter](const std::string& text) { input.set(parameter.key, text); };
+        const auto store = [&arguments, &parameter](const std::string& text) {
+            arguments.input_options.set(parameter.key, text);
+            arguments.reading_keys.push_back(parameter.key);
+        };
         if (parameter.kind == Parameter::Kind::Switch) {
             command.add_flag_callback(names, [store] { store("true"); }, parameter.help);
         } else if (parameter.kind == Parameter::Kind::Choice) {
@@ -133,11 +134,28 @@ CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const
     return command;
 }
 
+CLI::App& add_pipeline_command(CLI::App& program, const std::string& name, const std::string& help,
+                               Arguments& arguments) {
+    return add_pipeline_options(*program.add_subcommand(name, help), arguments);
+}
+
 CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const std::string& help,
                                Arguments& arguments) {
     CLI::App& command = add_pipeline_command(program, name, help, arguments);
     command.get_option("INPUT")->description(
         "Folders, images or stacks. An image's label is the name of its subfolder or of its stack");
+    command
+        .add_option("--labels", arguments.labels.table,
+                    "A CSV file with a column of file names and one of labels, in place of subfolders")
+        ->type_name("FILE");
+    command
+        .add_option("--label-column", arguments.labels.label_column,
+                    "Its heading or its number, if the table has several")
+        ->type_name("NAME");
+    command
+        .add_option("--group-column", arguments.labels.group_column,
+                    "A column such as the patient, whose images are then held out together")
+        ->type_name("NAME");
     add_choice(command, "--reduce", arguments.reduction, reduction_names,
                "Each map's spatial mean, its logarithm, the isotropic summaries, or whole maps");
     command
@@ -146,6 +164,54 @@ CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const
             "With --reduce log, smaller means are raised to this; the default drops for a faint image")
         ->capture_default_str();
     return command;
+}
+
+void add_scoring_options(CLI::App& command, Arguments& arguments) {
+    command
+        .add_option("--folds", arguments.folds,
+                    "Of the cross-validation; fewer if a class has fewer stacks or groups")
+        ->check(CLI::Range(Index{2}, most_rounds).description(""))
+        ->capture_default_str();
+    command
+        .add_option("--predictions", arguments.predictions,
+                    "A CSV file for what each image was taken for while it was held out")
+        ->type_name("FILE");
+}
+
+void add_training_options(CLI::App& command, Arguments& arguments) {
+    add_scoring_options(command, arguments);
+    command.add_option("-o,--output", arguments.output, "The .json model to write")->required();
+    command.add_flag("--anomaly", arguments.anomaly,
+                     "Take all the images as good examples, to find what is unlike them");
+    command
+        .add_option("--strokes", arguments.strokes,
+                    "Learn the classes that this picture paints on the one input; 0 is unpainted")
+        ->type_name("FILE");
+    command
+        .add_option("--patch", arguments.patch, "For those two, the side of a patch; by default it follows J")
+        ->check(CLI::Range(Index{2}, most_rounds).description(""));
+}
+
+void add_prediction_options(CLI::App& command, Arguments& arguments) {
+    command.add_option("MODEL", arguments.model, "A model that train wrote")->required();
+    add_pipeline_options(command, arguments)
+        .footer("Images are read as the model's were, except for the options that you give.");
+    for (const char* const name : {"--step", "--layout", "--dtype"}) {
+        command.remove_option(command.get_option(name));
+    }
+    for (const Parameter& parameter : reading_parameters()) {
+        command.get_option(option_name(parameter.key))->default_str("");
+    }
+    command.get_option("INPUT")->description("Folders, images or stacks");
+    command
+        .add_option("-o,--output", arguments.output, "The .csv table to write, or with --map the .npy array")
+        ->required();
+    command.add_flag("--map", arguments.map,
+                     "Give each pixel of one image the index of its class, or its anomaly score");
+    command
+        .add_option("--stride", arguments.stride,
+                    "The pixels from one patch to the next; by default, a quarter of a patch")
+        ->check(CLI::Range(Index{1}, most_rounds).description(""));
 }
 
 void add_synthesis_options(CLI::App& command, Arguments& arguments) {
@@ -236,8 +302,11 @@ Request Arguments::request() const {
 }
 
 FeatureRequest Arguments::feature_request() const {
-    FeatureRequest wanted{
-        .table = output, .options = input_options, .reduction = reduction, .log_floor = log_floor};
+    FeatureRequest wanted{.table = output,
+                          .options = input_options,
+                          .reduction = reduction,
+                          .log_floor = log_floor,
+                          .labels = labels};
     wanted.inputs = provenance().inputs;
     wanted.request = request();
     wanted.shard = Shard::parse(shard);
@@ -290,12 +359,19 @@ void declare_program(CLI::App& program, Arguments& arguments) {
                     "size or a step's key, as in scatter.J=2,3,4; repeat it for a grid")
         ->type_name("KEY=V1,V2,...")
         ->allow_extra_args(false);
-    score_command
-        .add_option("--folds", arguments.folds, "Of the cross-validation; fewer if a class has fewer stacks")
-        ->check(CLI::Range(Index{2}, most_rounds).description(""))
-        ->capture_default_str();
+    add_scoring_options(score_command, arguments);
     score_command.add_option("-o,--output", arguments.output, "A JSON file for the scores");
     on_choice(score_command, score);
+
+    CLI::App& train_command = add_data_set_command(
+        program, "train", "Save a model that labels new images, or finds anomalies in them", arguments);
+    add_training_options(train_command, arguments);
+    on_choice(train_command, train);
+
+    CLI::App& predict_command =
+        *program.add_subcommand("predict", "Label new images, or each place in one, with a model");
+    add_prediction_options(predict_command, arguments);
+    on_choice(predict_command, predict);
 
     CLI::App& synthesize_command = add_pipeline_command(
         program, "synthesize", "Rebuild an image from its maps, or make new textures from its statistics",

@@ -6,7 +6,7 @@ nanobind_add_module(_engine STABLE_ABI NB_DOMAIN scatterscope NB_SUPPRESS_WARNIN
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS) # The linter needs a command for each file.
   compile_by_folder(_engine)
 endif()
-target_link_libraries(_engine PRIVATE scatterscope_api scatterscope_study scatterscope_synthesis)
+target_link_libraries(_engine PRIVATE scatterscope_api scatterscope_models scatterscope_synthesis)
 target_link_options(_engine PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS _engine DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT python)
 

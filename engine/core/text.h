@@ -43,7 +43,8 @@ inline std::string list_alternatives(const std::vector<std::string>& words) {
 
 /// As in "1 thread" or "3 threads".
 inline std::string counted(std::int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    const char* const plural = noun.ends_with("ch") || noun.ends_with("ss") ? "es" : "s";
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
 }
 
 /// As in "0.42 ms", "31.5 ms" or "2.10 s".

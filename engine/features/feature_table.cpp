@@ -46,9 +46,12 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
         }
         found.storage = field_or(json, "storage", Texts(found.files.size()));
         found.checksums = field_or(json, "checksums", std::vector<std::uint64_t>(found.files.size()));
+        found.groups = field_or<Texts>(json, "groups", {});
+        found.notes = field_or<Texts>(json, "notes", {});
         found.exports = field_or<Index>(json, "exports", 0);
         found.contents = field_or<std::vector<std::uint32_t>>(json, "shard_contents", {});
         if (std::ranges::min(found.shape) < 0 || found.labels.size() != found.files.size() ||
+            (!found.groups.empty() && found.groups.size() != found.files.size()) ||
             found.storage.size() != found.files.size() || found.checksums.size() != found.files.size() ||
             (!found.contents.empty() && std::ssize(found.contents) != found.shard.count)) {
             throw Refusal("it is damaged: its rows do not add up");
@@ -75,15 +78,34 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
         skipped.emplace_back(reason->what());
         return false;
     }
+    if (std::string reason = label_table ? label_table->misfit(file, pages) : ""; !reason.empty()) {
+        skipped.push_back(std::move(reason));
+        return false;
+    }
     shape = row_shape;
     const std::string label = labelling.of(file, pages > 1);
     for (Index page = 0; page < pages; ++page) {
         files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
-        labels.push_back(label);
+        const LabelTable::Entry entry = label_table ? *label_table->find(file, page) : LabelTable::Entry();
+        labels.push_back(entry.label.empty() ? label : entry.label);
+        groups.insert(groups.end(), entry.group.empty() ? 0 : 1, entry.group);
         storage.push_back(facts.storage);
         checksums.push_back(page < std::ssize(facts.checksums) ? facts.checksums[page] : 0);
     }
     return true;
+}
+
+RowSource TableDescription::source(Index number) const {
+    // Pages are numbered from 0 in a run of two or more, which tells them from a name that ends in "#3".
+    const std::string& name = files[number];
+    const std::size_t mark = name.rfind('#');
+    const Index page =
+        mark == std::string::npos ? -1 : parse_number<Index>(name.substr(mark + 1)).value_or(-1);
+    const std::string file = name.substr(0, mark);
+    const Index first = number - page;
+    const bool paged = page >= 0 && first >= 0 && first + 1 < std::ssize(files) &&
+                       files[first] == file + "#0" && files[first + 1] == file + "#1";
+    return paged ? RowSource{file, page} : RowSource{name, std::nullopt};
 }
 
 void TableDescription::require_rows() const {
@@ -93,7 +115,9 @@ void TableDescription::require_rows() const {
 }
 
 bool TableDescription::has_accents() const {
-    return std::ranges::any_of(files, needs_byte_order_mark);
+    return std::ranges::any_of(std::array{&files, &labels, &groups}, [](const auto* texts) {
+        return std::ranges::any_of(*texts, needs_byte_order_mark);
+    });
 }
 
 void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& table,
@@ -110,6 +134,10 @@ void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& 
     json["columns"] = column_names;
     json["files"] = files;
     json["labels"] = labels;
+    if (has_label_table()) {
+        json["groups"] = groups;
+        json["notes"] = notes;
+    }
     json["storage"] = storage;
     json["checksums"] = checksums;
     json["skipped"] = skipped;
@@ -122,7 +150,7 @@ void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& 
 }
 
 FeatureReport TableDescription::report() const {
-    FeatureReport report{std::ssize(files), columns(), 0, skipped};
+    FeatureReport report{std::ssize(files), columns(), 0, skipped, notes};
     if (!passed_over.empty()) {
         report.notes.push_back("passed over, as not images that can be read: " + format_endings(passed_over));
     }

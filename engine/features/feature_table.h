@@ -29,18 +29,29 @@ struct PixelFacts {
     std::vector<std::uint64_t> checksums;  ///< Of each page. A copy's features may differ in their last bits.
 };
 
+/// Where a row's image is.
+struct RowSource {
+    std::string file;  ///< From the description's folder.
+    std::optional<Index> page;
+};
+
 /// What a table's description says.
 struct TableDescription {
     static TableDescription read(const std::filesystem::path& table);
 
     [[nodiscard]] Index columns() const { return shape[0] * shape[1] * shape[2] * shape[3]; }
+    /// Those of a CSV table before the features.
+    [[nodiscard]] Index text_columns() const { return groups.empty() ? 2 : 3; }
+    [[nodiscard]] bool has_label_table() const { return settings.contains("labels"); }
     [[nodiscard]] Index value_bytes() const;
     [[nodiscard]] std::string npy_header() const;
 
     /// Adds a file's rows, one for each page. If they are unlike `usual`, which the first rows set if nothing
-    /// else has, it adds the file to `skipped` and returns false.
+    /// else has, or if a page has no label, it adds the file to `skipped` and returns false.
     bool add_rows(const std::string& file, const RowShape& row_shape, Index pages,
                   const PixelFacts& facts = {});
+
+    [[nodiscard]] RowSource source(Index number) const;
 
     /// Refuses a whole run that has no rows.
     void require_rows() const;
@@ -66,7 +77,10 @@ struct TableDescription {
     std::optional<Fingerprint> fingerprint;  ///< Of the table, if a description that was read has it.
     std::optional<UsualRow> usual;
     Labels labelling;
-    std::vector<std::string> storage;      ///< Of each row's image. Empty where it was not recorded.
+    std::shared_ptr<const LabelTable> label_table;
+    std::vector<std::string> groups;   ///< For each row, or empty. Rows of one group are held out together.
+    std::vector<std::string> notes;    ///< About the table of labels.
+    std::vector<std::string> storage;  ///< Of each row's image. Empty where it was not recorded.
     std::vector<std::uint64_t> checksums;  ///< Likewise, or 0.
     Index exports = 0;
     std::vector<std::uint32_t> contents;  ///< Only of a shard: see `shard_contents`.

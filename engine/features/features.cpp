@@ -288,7 +288,7 @@ private:
 }  // namespace
 
 FeatureReport extract_features(const FeatureRequest& wanted, const Job& job) {
-    require_table_target(wanted.table, {wanted.options.mask});
+    require_table_target(wanted.table, {wanted.options.mask, wanted.labels.table});
     const FeatureSource source(wanted, job);
     return Extraction(source, job).run(job);
 }

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "engine/features/listing.h"
+#include "engine/features/label_table.h"
 #include "engine/features/reduction.h"
 #include "engine/io/input.h"
 
@@ -17,6 +17,14 @@ struct FeatureRequest {
     Reduction reduction = Reduction::Mean;
     Shard shard;
     double log_floor = default_log_floor;
+    LabelOptions labels;
+
+    /// Every file that is read by its own name, so that none is written over.
+    [[nodiscard]] std::vector<std::filesystem::path> sources() const {
+        std::vector<std::filesystem::path> files = inputs;
+        files.insert(files.end(), {options.mask, labels.table});
+        return files;
+    }
 };
 
 struct FeatureReport {

@@ -20,14 +20,14 @@ namespace fs = std::filesystem;
 /// The images under one input. Refuses a folder that has none.
 class Walk {
 public:
-    Walk(const fs::path& folder, const fs::path& mask, EndingCounts& passed_over, const Job& job)
-        : mask_(mask), passed_over_(passed_over), job_(job) {
+    Walk(const fs::path& folder, const Companions& companions, EndingCounts& passed_over, const Job& job)
+        : companions_(companions), passed_over_(passed_over), job_(job) {
         naming_file(folder, [&] { refuse_foreign_format(folder); });
         enter(folder, {});
         if (images.empty()) {
             throw Refusal(
                 fmt::format("there are no images in '{}' or under it{}{}", folder.string(),
-                            mask.empty() ? "" : " to mask",
+                            companions.mask.empty() ? "" : " to mask",
                             passed_over.empty() ? "" : ", only other files: " + format_endings(passed_over)));
         }
     }
@@ -66,8 +66,10 @@ private:
     void visit(const fs::directory_entry& entry, const std::string& prefix,
                const std::set<std::string>& names) {
         const std::string name = entry.path().filename().string();
-        if (name.starts_with('.') || name == "__MACOSX" ||
-            (name == mask_.filename() && same_file(entry.path(), mask_))) {
+        const auto is = [&](const fs::path& file) {
+            return name == file.filename() && same_file(entry.path(), file);
+        };
+        if (name.starts_with('.') || name == "__MACOSX" || is(companions_.mask) || is(companions_.labels)) {
             return;
         }
         if (const std::string text = as_text(name); text != name && names.contains(text)) {
@@ -84,7 +86,7 @@ private:
         }
     }
 
-    const fs::path& mask_;
+    const Companions& companions_;
     EndingCounts& passed_over_;
     const Job& job_;
     std::vector<fs::path> trail_;
@@ -100,7 +102,7 @@ std::string format_endings(const EndingCounts& counts) {
     return fmt::to_string(fmt::join(words, ", "));
 }
 
-Listing list_images(const std::vector<fs::path>& inputs, const fs::path& mask, const Job& job) {
+Listing list_images(const std::vector<fs::path>& inputs, const Companions& companions, const Job& job) {
     if (inputs.empty()) {
         throw Refusal("there are no images; name a folder or files");
     }
@@ -116,7 +118,7 @@ Listing list_images(const std::vector<fs::path>& inputs, const fs::path& mask, c
             continue;
         }
         all.folder = alone ? input : "";
-        Walk walk(input, mask, all.passed_over, job);
+        Walk walk(input, companions, all.passed_over, job);
         for (const auto& [origin, names] : walk.images) {
             all.exports += std::ssize(names);
         }

@@ -26,10 +26,16 @@ struct Listing {
     Index exports = 0;         ///< How many images were left out as our own.
 };
 
-/// The inputs that are files, and what is under those that are folders, except `mask`, hidden files and
-/// folders, and our own exports where there is anything else. A folder that cannot be read is listed as if it
-/// were an image, so that it gets reported. Refuses a folder that has no image.
-Listing list_images(const std::vector<std::filesystem::path>& inputs, const std::filesystem::path& mask,
+/// Files that go with the images, and may lie among them.
+struct Companions {
+    std::filesystem::path mask;
+    std::filesystem::path labels;
+};
+
+/// The inputs that are files, and what is under those that are folders, except a mask and a table of labels,
+/// hidden files and folders, and our own exports where there is anything else. A folder that cannot be read
+/// is listed as if it were an image, so that it gets reported. Refuses a folder that has no image.
+Listing list_images(const std::vector<std::filesystem::path>& inputs, const Companions& companions,
                     const Job& job);
 
 /// A checksum of up to `bytes` from the middle of a file, which tells it from another of its name and size.

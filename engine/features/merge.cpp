@@ -99,12 +99,14 @@ TableDescription joined(const std::map<Index, Part>& parts) {
         }
         append(whole.files, own.files);
         append(whole.labels, own.labels);
+        append(whole.groups, own.groups);
         append(whole.storage, own.storage);
         append(whole.checksums, own.checksums);
         append(whole.skipped, own.skipped);
         append(whole.warnings, own.warnings);
         whole.passed_over = own.passed_over;  // Each shard lists the whole folder.
         whole.exports = own.exports;
+        whole.notes = own.notes;
         whole.empty += own.empty;
     }
     return whole;
@@ -132,10 +134,14 @@ bool copy_csv_rows(const Part& part, bool with_heading, const StagedFiles::Write
         write(bytes_of(heading + "\n"));
     }
     const std::streampos start = file.tellg();
-    Index cells = 0;  // The last line's end gives one more.
-    for_each_csv_cell(file, [&](const std::string& /*cell*/) { ++cells; });
+    Index cells = 0;
+    naming_file(part.table,
+                [&] { for_each_csv_row(file, ',', [&](const CsvRow& row) { cells += std::ssize(row); }); });
+    file.clear();
+    const bool ended = file.seekg(-1, std::ios::end).get() == '\n';
     copy_the_rest(file.seekg(start), write);
-    return cells == std::ssize(part.description.files) * (part.description.columns() + 2) + 1;
+    return ended && cells == std::ssize(part.description.files) *
+                                 (part.description.columns() + part.description.text_columns());
 }
 
 /// Returns whether the part held just the rows that its description lists.

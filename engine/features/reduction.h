@@ -21,6 +21,11 @@ using RowShape = std::array<Index, 4>;
 
 /// One file's features: a row for each of its pages.
 struct FeatureRows {
+    [[nodiscard]] std::span<const double> row(Index number) const {
+        const Index width = std::ssize(values) / count;
+        return std::span(values).subspan(number * width, width);
+    }
+
     RowShape shape{};
     Index count = 0;
     std::vector<double> values;

@@ -20,7 +20,7 @@ void require_not_an_image(const std::filesystem::path& table, const Listing& lis
 
 }  // namespace
 
-FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(std::move(request)) {
+FeatureRequest checked(FeatureRequest wanted) {
     wanted.request.require_backend();
     wanted.request.masked = wanted.options.masks();
     require_maskable(wanted.request);
@@ -28,27 +28,54 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job) : wanted(st
     if (wanted.reduction != Reduction::None) {
         wanted.request = for_means(wanted.request);
     }
-    listing = list_images(wanted.inputs, file_of(wanted.options.mask), job);
-    labels = Labels(listing.images, listing.named);
+    if (wanted.labels.table.empty() && wanted.labels != LabelOptions()) {
+        throw Refusal("a column of labels or groups needs a table, from " + wording.option("labels"));
+    }
+    return wanted;
+}
+
+FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::optional<Survey> known)
+    : wanted(checked(std::move(request))),
+      listing(list_images(wanted.inputs, {file_of(wanted.options.mask), wanted.labels.table}, job)),
+      labels(listing.images, listing.named) {
     if (!wanted.table.empty()) {
         require_not_an_image(wanted.table, listing);
     }
-    surveyed = survey(wanted, listing, job);
+    if (!wanted.labels.table.empty()) {
+        label_table = std::make_shared<const LabelTable>(wanted.labels, listing, job);
+        const auto rest = std::ranges::stable_partition(
+            listing.images, [&](const std::string& file) { return label_table->names(file); });
+        std::ranges::transform(rest, std::back_inserter(unlabelled), [&](const std::string& file) {
+            return fmt::format("'{}' has no label in '{}'", file, wanted.labels.table.filename().string());
+        });
+        listing.images.erase(rest.begin(), rest.end());
+    }
+    surveyed = known ? std::move(*known) : survey(wanted, listing, job);
 }
 
 TableDescription FeatureSource::blank_description(const Job& job) const {
-    TableDescription description{.folder = listing.folder.string(),
-                                 .shard = wanted.shard,
-                                 .passed_over = listing.passed_over,
-                                 .usual = surveyed.usual,
-                                 .labelling = labels,
-                                 .exports = listing.exports};
+    TableDescription description{
+        .folder = listing.folder.string(),
+        .shard = wanted.shard,
+        .skipped = wanted.shard.number == 1 ? unlabelled : std::vector<std::string>(),
+        .passed_over = listing.passed_over,
+        .usual = surveyed.usual,
+        .labelling = labels,
+        .label_table = label_table,
+        .exports = listing.exports};
     if (wanted.shard.count > 1) {
         description.contents = shard_contents(listing, wanted.shard.count, job);
     }
     description.settings = settings();
     description.settings["listing"] =
         fmt::format("{:016x}", digest(fmt::to_string(fmt::join(listing.images, "\n"))));
+    if (label_table) {
+        const auto& [table, label_column, group_column] = label_table->chosen;
+        description.settings["labels"] = {{"table", Fingerprint::of(table, job)},
+                                          {"label_column", label_column},
+                                          {"group_column", group_column}};
+        description.notes = label_table->notes;
+    }
     return description;
 }
 
@@ -124,7 +151,9 @@ void RowMaker::make_rows(const Tensor& pages, const Job& job,
             request_, TensorView{&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()},
             job.part(first, first + shape[0], count));
         const FeatureRows rows = reduce(result, wanted_.reduction, wanted_.log_floor);
-        require_finite(rows, request_.dtype, count > 1 ? std::optional(first) : std::nullopt);
+        if (!keeps_undefined) {
+            require_finite(rows, request_.dtype, count > 1 ? std::optional(first) : std::nullopt);
+        }
         compute_ms += result.compute_ms;
         take(rows);
     }

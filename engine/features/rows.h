@@ -8,8 +8,8 @@ namespace scatterscope {
 
 /// A request that has been checked, with the images that it is about.
 struct FeatureSource {
-    /// Refuses what cannot work, as early as it can be told.
-    FeatureSource(FeatureRequest request, const Job& job);
+    /// Refuses what cannot work, as early as it can be told. With `known`, the images are not surveyed.
+    FeatureSource(FeatureRequest request, const Job& job, std::optional<Survey> known = {});
 
     /// Of a table that has no rows yet.
     [[nodiscard]] TableDescription blank_description(const Job& job) const;
@@ -22,10 +22,15 @@ struct FeatureSource {
     [[nodiscard]] std::optional<Image> read_beside(const std::string& file, std::size_t readers) const;
 
     FeatureRequest wanted;  ///< With the steps that will run, which a mask can change.
-    Listing listing;
+    Listing listing;        ///< Without the images that `label_table` does not name.
     Labels labels;
+    std::shared_ptr<const LabelTable> label_table;
+    std::vector<std::string> unlabelled;  ///< Each names a file.
     Survey surveyed;
 };
+
+/// With the steps that will run, which a mask can change. Refuses what cannot work for any image.
+FeatureRequest checked(FeatureRequest wanted);
 
 /// What the user should know of the rows of a file. Usually empty.
 std::string warning_about(const Image& image, const FeatureRequest& wanted);
@@ -36,9 +41,10 @@ public:
     explicit RowMaker(const FeatureRequest& wanted,
                       std::shared_ptr<Executor> executor = std::make_shared<Executor>());
 
-    /// Refuses rows that are not finite.
+    /// Refuses rows that are not finite, unless it `keeps_undefined`.
     void make_rows(const Tensor& pages, const Job& job, const std::function<void(const FeatureRows&)>& take);
 
+    bool keeps_undefined = false;
     double compute_ms = 0;  ///< So far, without set-up.
 
 private:

@@ -13,6 +13,7 @@ struct Findings {
     std::vector<UsualRow> rows;
     std::string misfit;  ///< Why the steps do not fit the last file that they did not.
     Index later_pages = 0;
+    std::multiset<std::array<Index, 2>> sizes;
 
     void add(const FeatureRequest& wanted, const std::string& file) {
         const std::filesystem::path path = folder / file;
@@ -22,6 +23,7 @@ struct Findings {
             input = read_input(path, wanted.options).shape();
             rows.push_back({row_shape(trace(steps, input).back(), steps, wanted.reduction), file});
             later_pages += input[0] - 1;
+            sizes.insert({input.end()[-2], input.back()});
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
             if (!input.empty()) {
@@ -34,17 +36,19 @@ struct Findings {
 }  // namespace
 
 std::optional<Refusal> UsualRow::mismatch(const RowShape& other_shape, const std::string& other_file) const {
+    const std::string own = file.empty() ? "each of the model's images" : fmt::format("'{}'", file);
+    const std::string other = other_file.empty() ? "it" : fmt::format("'{}'", other_file);
     if (shape[0] != other_shape[0]) {
-        return Refusal(fmt::format("'{}' has {} but '{}' has {}, so their rows differ", other_file,
-                                   counted(other_shape[0], "channel"), file, shape[0]),
-                       one_channel());
+        return Refusal(fmt::format("{} has {} but {} has {}, so their rows differ", other,
+                                   counted(other_shape[0], "channel"), own, shape[0]),
+                       file.empty() && shape[0] > 1 ? Remedy() : one_channel());
     }
     if (shape != other_shape) {
         return Refusal(fmt::format(
-            "'{}' gives maps of {} but '{}' gives {}, so their rows differ; start with a resize step, or "
+            "{} gives maps of {} but {} gives {}, so their rows differ; {} with a resize step, or "
             "take the mean",
-            other_file, format_shape({other_shape.begin() + 1, other_shape.end()}), file,
-            format_shape({shape.begin() + 1, shape.end()})));
+            other, format_shape({other_shape.begin() + 1, other_shape.end()}), own,
+            format_shape({shape.begin() + 1, shape.end()}), file.empty() ? "train" : "start"));
     }
     return {};
 }
@@ -83,7 +87,8 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
             *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return row.shape != usual.shape; });
         throw usual.mismatch(odd.shape, odd.file).value_or(Refusal("their rows differ"));
     }
-    return {usual, std::ssize(images) + found.later_pages};
+    return {usual, std::ssize(images) + found.later_pages,
+            *std::next(found.sizes.begin(), std::ssize(found.sizes) / 2)};
 }
 
 }  // namespace scatterscope

@@ -10,7 +10,8 @@ namespace scatterscope {
 namespace {
 
 std::string csv_heading(const FeatureRequest& wanted, const TableDescription& description) {
-    std::string line = fmt::format("{}file,label", description.has_accents() ? byte_order_mark : "");
+    std::string line = fmt::format("{}file,label{}", description.has_accents() ? byte_order_mark : "",
+                                   description.groups.empty() ? "" : ",group");
     for_each_column(wanted.request.steps, wanted.reduction, description.shape,
                     [&](const std::string& name) { line.append(",").append(name); });
     line += '\n';
@@ -20,6 +21,9 @@ std::string csv_heading(const FeatureRequest& wanted, const TableDescription& de
 std::string csv_row(const TableDescription& description, std::size_t row, std::string_view values,
                     DType dtype) {
     std::string line = csv_text(description.files[row]) + "," + csv_text(description.labels[row]);
+    if (!description.groups.empty()) {
+        line.append(",").append(csv_text(description.groups[row]));
+    }
     with_type(dtype, [&]<class T>(T value) {
         for (std::size_t at = 0; at < values.size(); at += sizeof(T)) {
             std::memcpy(&value, &values[at], sizeof(T));

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <istream>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "engine/core/job.h"
 
 namespace scatterscope {
 
@@ -16,6 +19,9 @@ struct Table {
     std::vector<std::string> headings;
     std::vector<std::vector<Cell>> rows;
 };
+
+/// The number with the fewest digits that gives this float32.
+double shortest(float value);
 
 /// Opens a file that holds users' text, so that spreadsheets take it for UTF-8.
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
@@ -29,7 +35,15 @@ std::string csv_text(std::string_view text);
 /// Numbers have a point in any locale, and all the digits that they need.
 std::string to_csv(const Table& table);
 
-/// Hands over each cell of a file that we wrote, row after row. Quotation marks are dropped.
-void for_each_csv_cell(std::istream& file, const std::function<void(const std::string&)>& take);
+/// Refuses a name that is not a CSV file's, or a place that cannot be written.
+void require_csv_target(const std::filesystem::path& target,
+                        const std::vector<std::filesystem::path>& inputs);
+
+void write_csv(const Table& table, const std::filesystem::path& target, const Job& job);
+
+/// Hands over each row, as RFC 4180 has it, with any kind of line end. Refuses a quotation that is not
+/// closed.
+using CsvRow = std::vector<std::string>;
+void for_each_csv_row(std::istream& file, char separator, const std::function<void(CsvRow&)>& take);
 
 }  // namespace scatterscope

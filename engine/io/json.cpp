@@ -119,23 +119,29 @@ std::string own_format_of(const std::filesystem::path& path) {
     return scanner.format.starts_with("scatterscope-") ? scanner.format : "";
 }
 
+void require_version(const Json& json, std::string_view format, int version) {
+    if (const auto found = field_or<std::string>(json, "format", ""); found != format) {
+        throw Refusal(
+            fmt::format("it is not a {} file{}", format,
+                        found.starts_with("scatterscope-") ? fmt::format(", but a {:.40} file", found) : ""));
+    }
+    const auto found = field<double>(json, "version");
+    if (found > version) {
+        throw Refusal(
+            fmt::format("it is version {}, from a newer Scatterscope, and this one reads up to version "
+                        "{}; upgrade to open it",
+                        found, version));
+    }
+    if (found < 1) {
+        throw Refusal("it is damaged: 'version' is under 1");
+    }
+}
+
 void read_versioned_json(const std::filesystem::path& path, std::string_view format, int version,
                          const std::function<void(const Json&)>& read) {
     naming_file(path, [&] {
         const Json json = parse_file(path);
-        if (field_or<std::string>(json, "format", "") != format) {
-            throw Refusal(fmt::format("it is not a {} file", format));
-        }
-        const auto found = field<double>(json, "version");
-        if (found > version) {
-            throw Refusal(
-                fmt::format("it is version {}, from a newer Scatterscope, and this one reads up to version "
-                            "{}; upgrade to open it",
-                            found, version));
-        }
-        if (found < 1) {
-            throw Refusal("it is damaged: 'version' is under 1");
-        }
+        require_version(json, format, version);
         read(json);
     });
 }

@@ -37,6 +37,9 @@ std::string own_format_of(const std::filesystem::path& path);
 void read_versioned_json(const std::filesystem::path& path, std::string_view format, int version,
                          const std::function<void(const Json&)>& read);
 
+/// Refuses a document of another format, or of a version after this one.
+void require_version(const Json& json, std::string_view format, int version);
+
 /// The value at `key`. Refuses, naming the key, if it is missing or of another type.
 template <class T>
 T field(const Json& json, const char* key) {

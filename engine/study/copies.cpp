@@ -114,11 +114,11 @@ struct Families {
     Families(const DataSet& data, const std::vector<Unit>& units)
         : parents(units.size()), sizes(units.size(), 1) {
         std::iota(parents.begin(), parents.end(), 0);
-        std::vector<Index> counts(data.groups.size());
-        std::ranges::for_each(units, [&](const Unit& unit) { ++counts[data.group_of[unit.front()]]; });
+        std::vector<Index> counts(data.classes.size());
+        std::ranges::for_each(units, [&](const Unit& unit) { ++counts[data.label_of[unit.front()]]; });
         // A large part of a class that lies close together is that class's look, and not one image.
         for (const Unit& unit : units) {
-            room.push_back(std::min(most_near_copies, ceil_div(counts[data.group_of[unit.front()]], 3)));
+            room.push_back(std::min(most_near_copies, ceil_div(counts[data.label_of[unit.front()]], 3)));
         }
     }
 
@@ -146,7 +146,8 @@ struct Families {
 
 }  // namespace
 
-std::vector<Unit> join_copies(const DataSet& data, const std::vector<Unit>& units, const Job& job) {
+std::vector<Unit> join_copies(const DataSet& data, const std::vector<Unit>& units,
+                              const std::vector<std::string>& sources, const Job& job) {
     Families families(data, units);
     const std::vector<std::string>& storage = data.description.storage;
     NearCopies near(families.room);
@@ -156,19 +157,23 @@ std::vector<Unit> join_copies(const DataSet& data, const std::vector<Unit>& unit
         near.add(sketches_of(data, units, storage, job), job);
     }
     std::unordered_map<std::uint64_t, std::vector<Index>> holders;
+    std::unordered_map<std::string_view, Index> first_of_source;
     for (Index unit = 0; unit < std::ssize(units); ++unit) {
         for (const Index row : units[unit]) {
+            if (!sources[row].empty()) {
+                families.join(first_of_source.emplace(sources[row], unit).first->second, unit, true);
+            }
             const std::string_view features(reinterpret_cast<const char*>(data.row(row).data()),
                                             data.row(row).size_bytes());
             const std::uint64_t checksum = data.description.checksums[row];
             holders[checksum != 0 ? checksum : digest(features)].push_back(unit);
         }
     }
-    // A row that several groups share, such as a blank page's, gives no label away, and must not tie all
+    // A row that several classes share, such as a blank page's, gives no label away, and must not tie all
     // together.
-    const auto group_of = [&](Index unit) { return data.group_of[units[unit].front()]; };
+    const auto label_of = [&](Index unit) { return data.label_of[units[unit].front()]; };
     for (const auto& [checksum, same] : holders) {
-        if (std::ranges::count(same, group_of(same.front()), group_of) == std::ssize(same)) {
+        if (std::ranges::count(same, label_of(same.front()), label_of) == std::ssize(same)) {
             for (const Index unit : same) {
                 families.join(same.front(), unit, true);
             }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/analysis/summaries.h"
-#include "engine/features/rows.h"
+#include "engine/study/gathering.h"
 
 namespace scatterscope {
 
-/// A table of features in memory, with its rows in groups.
-struct DataSet {
+/// A table of features in memory, with its rows in classes.
+struct DataSet : GatheredRows {
     /// The request's table is not used. With `gaussian`, each image gives way to its Gaussian surrogate.
     static DataSet compute(const FeatureSource& source, const Job& job, bool gaussian = false);
     static DataSet compute(const FeatureRequest& wanted, const Job& job, bool gaussian = false) {
@@ -16,7 +16,7 @@ struct DataSet {
     /// Of a table that `features` wrote, with its description beside it.
     static DataSet read(const std::filesystem::path& table, double memory_limit, const Job& job);
 
-    [[nodiscard]] Index rows() const { return std::ssize(group_of); }
+    [[nodiscard]] Index rows() const { return std::ssize(label_of); }
     [[nodiscard]] Index columns() const { return description.columns(); }
     [[nodiscard]] std::span<const float> row(Index number) const {
         return std::span(values).subspan(number * columns(), columns());
@@ -29,29 +29,19 @@ struct DataSet {
     /// Only with scattering.
     [[nodiscard]] IsotropicSummary summary(Index number, Index channel) const;
 
-    /// How stored types line up with the groups, or nothing.
-    [[nodiscard]] std::string group_storage_bias() const;
+    /// How stored types line up with the classes, or nothing.
+    [[nodiscard]] std::string class_storage_bias() const;
 
-    /// Where a row's image is.
-    struct Place {
-        std::string file;  ///< From `description.folder`.
-        std::optional<Index> page;
-    };
-    [[nodiscard]] Place place(Index number) const;
-
-    TableDescription description;
     std::vector<Step> steps;
     Reduction reduction = Reduction::Mean;
-    std::vector<float> values;  ///< Row by row.
 
-    /// A group is a subfolder, or else the pages of a stack, or else the rest of the folder.
-    std::vector<std::string> groups;
-    std::vector<Index> group_of;  ///< Each row.
-
-    double ms_per_image = 0;  ///< Of computing, without reading or set-up. Zero for a table.
+    /// A class is a table's label or a subfolder, or else the pages of a stack, or else the rest of the
+    /// folder.
+    std::vector<std::string> classes;
+    std::vector<Index> label_of;  ///< Each row.
 
 private:
-    void find_groups();
+    void find_classes();
 };
 
 }  // namespace scatterscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <numeric>
 
 #include "engine/study/statistics.h"
 
@@ -8,6 +9,22 @@ namespace scatterscope {
 
 /// How many rows or columns are scaled at a time.
 constexpr Index block_size = 256;
+
+inline std::vector<Index> all_rows(const DataSet& data) {
+    std::vector<Index> rows(data.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
+}
+
+/// The first `count` principal components of some standardised rows, the largest first.
+struct Components {
+    Components(const DataSet& data, std::span<const Index> rows, const Scaling& scaling, Index count,
+               int most_passes, const Job& job);
+
+    Eigen::MatrixXd directions;  ///< One in each column.
+    Eigen::VectorXd squares;     ///< The sum of the rows' squares along each.
+    double total = 0;            ///< The same in all directions.
+};
 
 /// Some rows of a data set, scaled, each as a column.
 template <class T>

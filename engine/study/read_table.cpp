@@ -1,4 +1,5 @@
 #include <fstream>
+#include <ranges>
 
 #include "engine/core/text.h"
 #include "engine/io/csv.h"
@@ -12,17 +13,15 @@ namespace {
     throw Refusal("it is not as features wrote it, so its description does not fit; write it again");
 }
 
-/// A row's numbers come after its file and its label, which may hold commas and line ends between quotes.
-void read_csv_values(const std::filesystem::path& table, Index columns, std::vector<float>& values,
-                     const Job& job) {
+void read_csv_values(const std::filesystem::path& table, DataSet& data, const Job& job) {
     std::ifstream file(table, std::ios::binary);
-    std::string line;
-    std::getline(file, line);
-    for_each_csv_cell(file, [&, place = Index{0}](const std::string& cell) mutable {
+    std::string heading;
+    std::getline(file, heading);
+    for_each_csv_row(file, ',', [&](const CsvRow& row) {
         job.check();
-        if (place++ % (columns + 2) >= 2) {
+        for (const std::string& cell : row | std::views::drop(data.description.text_columns())) {
             const std::optional<double> value = parse_number<double>(trim(cell));
-            value ? values.push_back(static_cast<float>(*value)) : refuse_changed();
+            value ? data.values.push_back(static_cast<float>(*value)) : refuse_changed();
         }
     });
 }
@@ -58,7 +57,7 @@ DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, c
                            static_cast<double>(data.columns()),
                        memory_limit, "it", "open a smaller table");
         if (table.extension() == ".csv") {
-            read_csv_values(table, data.columns(), data.values, job);
+            read_csv_values(table, data, job);
         }
     });
     if (table.extension() != ".csv") {
@@ -73,11 +72,12 @@ DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, c
     // Version 0.1.0 gave folders of one name the same label.
     const Labels labels(description.files);
     for (std::size_t row = 0; row < description.files.size(); ++row) {
-        if (description.labels[row] == folder_name_of(description.files[row])) {
+        if (!description.has_label_table() &&
+            description.labels[row] == folder_name_of(description.files[row])) {
             description.labels[row] = labels.of(description.files[row]);
         }
     }
-    data.find_groups();
+    data.find_classes();
     return data;
 }
 

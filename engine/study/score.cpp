@@ -1,20 +1,15 @@
-// One ridge regression for each class, on targets of 0 and 1. It is solved over features or over rows,
-// whichever are fewer.
-
 #include "engine/study/score.h"
 
 #include <fmt/format.h>
 
-#include <Eigen/Cholesky>
 #include <numeric>
 
-#include "engine/study/matrices.h"
+#include "engine/study/ridge.h"
+#include "engine/study/statistics.h"
 
 namespace scatterscope {
 namespace {
 
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
 using Rows = std::vector<Index>;
 
 /// Rows in sets that are held out together. Each fold is made of whole sets.
@@ -39,124 +34,18 @@ struct Split {
         return found;
     }
 
-    [[nodiscard]] Rows rows_of(const Rows& chosen) const {
-        Rows rows;
-        for (const Index set : chosen) {
-            rows.insert(rows.end(), sets[set].begin(), sets[set].end());
-        }
-        return rows;
-    }
-
     [[nodiscard]] Rows test_rows(Index fold) const {
         Rows own(sets_a_fold);
         std::iota(own.begin(), own.end(), fold * sets_a_fold);
-        return rows_of(own);
+        return rows_of(sets, own);
     }
 
     Index sets_a_fold;
     std::vector<Rows> sets;
 };
 
-MatrixXd targets_of(const DataSet& data, std::span<const Index> rows) {
-    MatrixXd targets = MatrixXd::Zero(std::ssize(rows), std::ssize(data.groups));
-    for (Index at = 0; at < targets.rows(); ++at) {
-        targets(at, data.group_of[rows[at]]) = 1;
-    }
-    return targets;
-}
-
-/// Fits some sets with a penalty for each row, and predicts the targets of other rows.
-using Fit = std::function<MatrixXd(const Rows& sets, double penalty, const Rows& predicted)>;
-
-/// Sums over each set, from which any choice of sets can be scaled and fitted without reading its rows again.
-class OverFeatures {
-public:
-    OverFeatures(const DataSet& data, const Split& split, int threads, const Job& job)
-        : data_(data),
-          job_(job.quiet()),
-          units_(data, split.rows_of(split.training_sets(-1, -1))),
-          sums_(split.sets.size()) {
-        const Index size = data.columns();
-        const Index classes = std::ssize(data.groups);
-        parallel_for(std::ssize(sums_), threads, job, [&](Index set, int /*worker*/) {
-            Sums& sums = sums_[set] = {MatrixXd::Zero(size, size), MatrixXd::Zero(size, classes),
-                                       VectorXd::Zero(classes)};
-            const std::span rows = split.sets[set];
-            for_each_block<double>(data, rows, units_, job, [&](Index first, const MatrixXd& block) {
-                const MatrixXd targets = targets_of(data, rows.subspan(first, block.cols()));
-                sums.products.selfadjointView<Eigen::Lower>().rankUpdate(block);
-                sums.by_class += block * targets;
-                sums.counts += targets.colwise().sum();
-            });
-        });
-    }
-
-    MatrixXd operator()(const Rows& sets, double penalty, const Rows& predicted) const {
-        Sums total = sums_[sets.front()];
-        for (const Index set : std::span(sets).subspan(1)) {
-            total.products += sums_[set].products;
-            total.by_class += sums_[set].by_class;
-            total.counts += sums_[set].counts;
-        }
-        const double count = total.counts.sum();
-        const VectorXd mean = total.by_class.rowwise().sum() / count;
-        total.products.selfadjointView<Eigen::Lower>().rankUpdate(mean, -count);
-        // A penalty in proportion to each feature's variance is the same as standardising it first.
-        for (double& squares : total.products.diagonal()) {
-            squares = squares > 1e-9 * count ? squares * (1 + penalty) : count;
-        }
-        const MatrixXd weights = Eigen::LLT<Eigen::Ref<MatrixXd>>(total.products)
-                                     .solve(total.by_class - mean * total.counts.transpose());
-        const VectorXd intercepts = total.counts / count - weights.transpose() * mean;
-        MatrixXd predictions(std::ssize(predicted), weights.cols());
-        for_each_block<double>(data_, predicted, units_, job_, [&](Index first, const MatrixXd& block) {
-            predictions.middleRows(first, block.cols()) = block.transpose() * weights;
-        });
-        return predictions.rowwise() + intercepts.transpose();
-    }
-
-private:
-    struct Sums {
-        MatrixXd products;  ///< Its lower half.
-        MatrixXd by_class;
-        VectorXd counts;
-    };
-
-    const DataSet& data_;
-    Job job_;
-    Scaling units_;  ///< It only keeps the sums in range, and stands in for missing values. A fit undoes it.
-    std::vector<Sums> sums_;
-};
-
-/// The products of every two rows, scaled as one fold's training rows have it.
-Fit over_rows(const DataSet& data, const Split& split, Index fold, const Job& job) {
-    const Scaling scaling(data, split.rows_of(split.training_sets(fold, -1)));
-    const auto products = std::make_shared<MatrixXd>(MatrixXd::Zero(data.rows(), data.rows()));
-    for (Index first = 0; first < data.columns(); first += block_size) {
-        job.check();
-        MatrixXd block(std::min(block_size, data.columns() - first), data.rows());
-        for (Index row = 0; row < data.rows(); ++row) {
-            const std::span values = data.row(row);
-            for (Index at = 0; at < block.rows(); ++at) {
-                block(at, row) = scaling(values[first + at], first + at);
-            }
-        }
-        products->selfadjointView<Eigen::Lower>().rankUpdate(block.transpose());
-    }
-    products->triangularView<Eigen::StrictlyUpper>() = products->transpose();
-    return [&, products](const Rows& sets, double penalty, const Rows& predicted) -> MatrixXd {
-        const Rows rows = split.rows_of(sets);
-        const MatrixXd targets = targets_of(data, rows);
-        const Eigen::RowVectorXd shares = targets.colwise().mean();
-        MatrixXd system = (*products)(rows, rows);
-        system.diagonal().array() += penalty * static_cast<double>(rows.size());
-        const MatrixXd weights = Eigen::LLT<Eigen::Ref<MatrixXd>>(system).solve(targets.rowwise() - shares);
-        return (MatrixXd((*products)(predicted, rows)) * weights).rowwise() + shares;
-    };
-}
-
 /// Walks by powers of ten for as long as the error on held-out training rows falls.
-double chosen_penalty(const DataSet& data, const Split& split, Index fold, const Fit& fit, const Job& job) {
+double chosen_penalty(const DataSet& data, const Split& split, Index fold, const Ridge& ridge) {
     constexpr std::size_t enough_rows = 500;
     constexpr int lowest = -6;
     constexpr int highest = 3;
@@ -164,10 +53,13 @@ double chosen_penalty(const DataSet& data, const Split& split, Index fold, const
         double error = 0;
         std::size_t tried = 0;
         for (const Index set : split.training_sets(fold, -1)) {
-            job.check();
-            const Rows sets = split.training_sets(fold, set);
             if (const Rows& rows = split.sets[set]; tried < enough_rows) {
-                error += (fit(sets, std::pow(10, power), rows) - targets_of(data, rows)).squaredNorm();
+                ridge.respond(split.training_sets(fold, set), std::pow(10, power), rows,
+                              [&](Index row, std::span<const double> responses) {
+                                  error += std::inner_product(responses.begin(), responses.end(),
+                                                              responses.begin(),
+                                                              1 - 2 * responses[data.label_of[row]]);
+                              });
                 tried += rows.size();
             }
         }
@@ -189,6 +81,32 @@ double chosen_penalty(const DataSet& data, const Split& split, Index fold, const
     return std::pow(10, best);
 }
 
+/// Temperature scaling: the sharpness at which held-out rows find their own classes likeliest. As in Platt's
+/// method, each target is a little under 1, so that a few rows with no mistake do not claim certainty.
+double fitted_sharpness(const DataSet& data, std::span<const float> responses) {
+    constexpr Index enough_values = 500'000;
+    const Index classes = std::ssize(data.classes);
+    const double doubt = 1 / static_cast<double>(data.rows() + 2);
+    std::array<double, 2> powers{-2, 3};
+    std::vector<float> probabilities;
+    for (int round = 0; round < 16; ++round) {
+        const double middle = std::midpoint(powers[0], powers[1]);
+        double slope = 0;
+        for (Index row = 0; row < data.rows(); row += ceil_div(std::ssize(responses), enough_values)) {
+            const std::span own = responses.subspan(row * classes, classes);
+            probabilities.assign(own.begin(), own.end());
+            softmax(probabilities, std::pow(10, middle));
+            const double truth = own[data.label_of[row]];
+            const double others =
+                (std::reduce(own.begin(), own.end(), 0.0) - truth) / static_cast<double>(classes - 1);
+            slope += std::inner_product(own.begin(), own.end(), probabilities.begin(),
+                                        -std::lerp(truth, others, doubt));
+        }
+        powers[slope > 0 ? 1 : 0] = middle;
+    }
+    return std::pow(10, powers[0]);
+}
+
 void require_fair(const DataSet& data) {
     const auto not_finite =
         std::ranges::find_if_not(data.values, [](float value) { return std::isfinite(value); });
@@ -197,28 +115,19 @@ void require_fair(const DataSet& data) {
             fmt::format("'{}' has features that are NaN, infinite or too large for float32; leave it out",
                         data.description.files[(not_finite - data.values.begin()) / data.columns()]));
     }
-    if (const std::string bias = data.group_storage_bias(); !bias.empty()) {
-        throw Refusal(bias, groups_key);
+    if (const std::string bias = data.class_storage_bias(); !bias.empty()) {
+        throw Refusal(bias, classes_key);
     }
 }
 
 }  // namespace
 
-int ScoreSize::workers(const Request& request) const {
-    constexpr double bookkeeping = 64;  // For each row and each column: their names, sketches and scalings.
-    const bool by_features = columns < rows;
-    const double sums = by_features ? std::max(folds, 4.0) * columns * (columns + classes) : 0;
-    const double shared = kept_bytes + sizeof(float) * rows * columns +
-                          sizeof(double) * (sums + classes * classes + bookkeeping * rows);
-    const double fit = by_features ? columns * (columns + 3 * classes) + 2 * tested * classes +
-                                         block_size * (columns + 2 * classes)
-                                   : rows * (2 * rows + 3 * classes + 2 * block_size);
-    const double each = sizeof(double) * fit + bookkeeping * columns;
-    require_memory(shared + each, request.memory_limit, "this score",
-                   "take fewer features, images or classes");
-    constexpr double program_bytes = 30e6;
-    return static_cast<int>(std::clamp<double>((request.memory_limit - program_bytes - shared) / each, 1,
-                                               std::max(request.threads, 1)));
+void ScoreSize::require_room(double memory_limit) const {
+    constexpr double bookkeeping = 64;  // For each row: its name and its sketch.
+    require_memory(kept_bytes + sizeof(float) * rows * (columns + classes) +
+                       sizeof(double) * (classes * classes + bookkeeping * rows) +
+                       ridge_bytes(rows, columns, classes, std::max(folds, 4.0)),
+                   memory_limit, "this score", "take fewer features, images or classes");
 }
 
 Score::Score(const DataSet& data, Index folds, const Request& request, const Job& job, double kept_bytes) {
@@ -232,39 +141,48 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
             "one type; write it again to have that checked");
     }
     const auto rows = static_cast<double>(data.rows());
-    const auto classes = static_cast<double>(data.groups.size());
-    const auto tested_at_most = split.sets_a_fold * std::ssize(std::ranges::max(split.sets, {}, &Rows::size));
-    const int workers = ScoreSize{rows,
-                                  static_cast<double>(data.columns()),
-                                  classes,
-                                  static_cast<double>(dealt.count),
-                                  static_cast<double>(tested_at_most),
-                                  kept_bytes}
-                            .workers(request);
-    const bool by_features = data.columns() < data.rows();
-    const Fit shared = by_features ? Fit(OverFeatures(data, split, workers, job.part(0, 0.4))) : Fit();
-    Rows predicted(data.rows());
-    fold_accuracies.resize(dealt.count);
-    parallel_for(dealt.count, workers, job.part(0.4, 1), [&](Index fold, int /*worker*/) {
-        const Fit fit = by_features ? Fit(std::cref(shared)) : over_rows(data, split, fold, job);
+    const auto classes = static_cast<double>(data.classes.size());
+    ScoreSize{rows, static_cast<double>(data.columns()), classes, static_cast<double>(dealt.count),
+              kept_bytes}
+        .require_room(request.memory_limit);
+    fold_of = dealt.of_row;
+    predicted.resize(data.rows());
+    probabilities.resize(data.rows() * data.classes.size());
+    const auto own_probabilities = [&](Index row) {
+        return std::span(probabilities).subspan(row * data.classes.size(), data.classes.size());
+    };
+    std::unique_ptr<Ridge> ridge = Ridge::of(data, split.sets, request.threads, job.part(0, 0.2));
+    const Job fitting = job.part(0.2, 1);
+    std::vector<double> penalties;
+    for (Index fold = 0; fold < dealt.count; ++fold) {
+        const Rows training = split.training_sets(fold, -1);
+        ridge->prepare(training, fitting.part(fold, fold + 1, dealt.count));
         const Rows tested = split.test_rows(fold);
-        const MatrixXd scores =
-            fit(split.training_sets(fold, -1), chosen_penalty(data, split, fold, fit, job), tested);
-        Index right = 0;
-        for (Index at = 0; at < scores.rows(); ++at) {
-            scores.row(at).maxCoeff(&predicted[tested[at]]);
-            right += predicted[tested[at]] == data.group_of[tested[at]] ? 1 : 0;
-        }
-        fold_accuracies[fold] = static_cast<double>(right) / static_cast<double>(tested.size());
-    });
-    release_freed_memory();
-    confusion.assign(data.groups.size(), Rows(data.groups.size()));
-    for (Index row = 0; row < data.rows(); ++row) {
-        ++confusion[data.group_of[row]][predicted[row]];
+        double right = 0;
+        ridge->respond(training, penalties.emplace_back(chosen_penalty(data, split, fold, *ridge)), tested,
+                       [&](Index row, std::span<const double> responses) {
+                           predicted[row] = std::ranges::max_element(responses) - responses.begin();
+                           std::ranges::transform(responses, own_probabilities(row).begin(), [](double each) {
+                               return static_cast<float>(std::clamp(each, -1e30, 1e30));
+                           });
+                           right += predicted[row] == data.label_of[row] ? 1 : 0;
+                       });
+        fold_accuracies.push_back(right / static_cast<double>(tested.size()));
+        fitting.report(fraction_done(fold + 1, dealt.count));
     }
-    for (std::size_t group = 0; group < confusion.size(); ++group) {
-        const auto size = static_cast<double>(std::reduce(confusion[group].begin(), confusion[group].end()));
-        const auto right = static_cast<double>(confusion[group][group]);
+    ridge.reset();
+    release_freed_memory();
+    std::ranges::sort(penalties);
+    penalty = penalties[penalties.size() / 2];
+    sharpness = fitted_sharpness(data, probabilities);
+    confusion.assign(data.classes.size(), Rows(data.classes.size()));
+    for (Index row = 0; row < data.rows(); ++row) {
+        softmax(own_probabilities(row), sharpness);
+        ++confusion[data.label_of[row]][predicted[row]];
+    }
+    for (std::size_t label = 0; label < confusion.size(); ++label) {
+        const auto size = static_cast<double>(std::reduce(confusion[label].begin(), confusion[label].end()));
+        const auto right = static_cast<double>(confusion[label][label]);
         accuracy += right;
         balanced_accuracy += right / size;
         chance = std::max(chance, size / rows);
@@ -274,6 +192,30 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
     Tally over_folds;
     std::ranges::for_each(fold_accuracies, [&](double each) { over_folds.add(each); });
     spread = over_folds.deviation();
+}
+
+std::vector<Index> Score::mistakes(const DataSet& data) const {
+    std::vector<Index> rows;
+    for (Index row = 0; row < data.rows(); ++row) {
+        rows.insert(rows.end(), predicted[row] != data.label_of[row] ? 1 : 0, row);
+    }
+    std::ranges::sort(rows, {}, [this](Index row) { return std::pair(-confidence(row), row); });
+    return rows;
+}
+
+Table Score::predictions(const DataSet& data) const {
+    Table table{{"file", "label", "predicted", "fold"}};
+    std::ranges::copy(data.classes, std::back_inserter(table.headings));
+    auto next = probabilities.begin();
+    for (Index row = 0; row < data.rows(); ++row) {
+        std::vector<Table::Cell>& cells = table.rows.emplace_back(
+            std::vector<Table::Cell>{data.description.files[row], data.classes[data.label_of[row]],
+                                     data.classes[predicted[row]], static_cast<double>(fold_of[row])});
+        while (cells.size() < table.headings.size()) {
+            cells.emplace_back(shortest(*next++));
+        }
+    }
+    return table;
 }
 
 std::string Score::text() const {

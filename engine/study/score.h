@@ -1,20 +1,19 @@
 #pragma once
 
+#include "engine/io/csv.h"
 #include "engine/study/folds.h"
 
 namespace scatterscope {
 
 /// All that decides how much memory a score takes.
 struct ScoreSize {
-    /// How many folds can be fitted at once, within `request`'s threads and limit. Refuses if not even one
-    /// can.
-    [[nodiscard]] int workers(const Request& request) const;
+    /// Refuses a score that would pass the limit.
+    void require_room(double memory_limit) const;
 
     double rows;
     double columns;
     double classes;
     double folds;
-    double tested;      ///< The rows of the largest fold.
     double kept_bytes;  ///< What the caller holds meanwhile.
 };
 
@@ -30,13 +29,33 @@ struct Score {
     /// As in "accuracy 91.0% ± 1.2% over 5 folds (chance 75.0%), balanced accuracy 84.0% (chance 50.0%)".
     [[nodiscard]] std::string text() const;
 
+    /// The rows that were predicted wrongly, the most confident first.
+    [[nodiscard]] std::vector<Index> mistakes(const DataSet& data) const;
+
+    /// The probability of the predicted class.
+    [[nodiscard]] double confidence(Index row) const {
+        return probabilities[row * confusion.size() + predicted[row]];
+    }
+
+    /// A row for each image: its file, true and predicted labels and fold, and each class's probability.
+    [[nodiscard]] Table predictions(const DataSet& data) const;
+
     double accuracy = 0;           ///< Over all rows.
-    double chance = 0;             ///< The accuracy of always guessing the largest group.
-    double balanced_accuracy = 0;  ///< The mean of the groups' own accuracies.
+    double chance = 0;             ///< The accuracy of always guessing the largest class.
+    double balanced_accuracy = 0;  ///< The mean of the classes' own accuracies.
     double spread = 0;             ///< The standard deviation of `fold_accuracies`.
     std::vector<double> fold_accuracies;
-    std::vector<std::vector<Index>> confusion;  ///< By true group, and then by predicted group.
+    std::vector<std::vector<Index>> confusion;  ///< By true class, and then by predicted class.
     std::vector<std::string> notes;             ///< What it assumes.
+
+    // Of each row, while it was held out.
+    std::vector<Index> fold_of;
+    std::vector<Index> predicted;
+    std::vector<float> probabilities;  ///< Of each class.
+
+    // For a classifier of all the rows.
+    double penalty = 0;
+    double sharpness = 1;
 };
 
 }  // namespace scatterscope

@@ -31,21 +31,10 @@ private:
 
 /// Gives each column a mean of 0 and a standard deviation of 1. Missing values and constant columns become 0.
 struct Scaling {
-    Scaling(const DataSet& data, std::span<const Index> rows) {
-        std::vector<Tally> columns(data.columns());
-        for (const Index row : rows) {
-            auto column = columns.begin();
-            for (const float value : data.row(row)) {
-                column++->add(value);
-            }
-        }
-        for (const Tally& column : columns) {
-            means.push_back(column.count() > 0 ? column.mean() : 0);
-            gains.push_back(column.deviation() > 0 ? 1 / column.deviation() : 0);
-        }
-    }
+    Scaling() = default;
+    Scaling(const DataSet& data, std::span<const Index> rows);
 
-    [[nodiscard]] double operator()(float value, Index column) const {
+    [[nodiscard]] double operator()(double value, Index column) const {
         return std::isfinite(value) ? (value - means[column]) * gains[column] : 0;
     }
 
@@ -61,16 +50,16 @@ struct Projection {
     std::array<double, 2> shares{};             ///< Of the variance.
 };
 
-/// For each map of a channel, the second group's mean less the first's, in pooled standard deviations.
-inline std::vector<double> separation(const DataSet& data, Index channel, Index first_group,
-                                      Index second_group) {
+/// For each map of a channel, the second class's mean less the first's, in pooled standard deviations.
+inline std::vector<double> separation(const DataSet& data, Index channel, Index first_class,
+                                      Index second_class) {
     std::vector<std::array<Tally, 2>> maps(data.description.shape[1]);
     for (Index row = 0; row < data.rows(); ++row) {
-        if (const Index group = data.group_of[row]; group == first_group || group == second_group) {
+        if (const Index label = data.label_of[row]; label == first_class || label == second_class) {
             auto map = maps.begin();
             for (const double mean : data.means(row, channel)) {
                 const bool logged = data.reduction == Reduction::Log && map != maps.begin();
-                (*map++)[group == second_group ? 1 : 0].add(logged ? std::log(mean) : mean);
+                (*map++)[label == second_class ? 1 : 0].add(logged ? std::log(mean) : mean);
             }
         }
     }

@@ -71,33 +71,88 @@ void score(Trial& trial, const FeatureRequest& wanted, const Scoring& scoring, s
                        "take fewer classes or trials");
         return each * static_cast<double>(trials - 1);
     };
-    const FeatureSource source(wanted, job);
-    if (const auto& [usual, least_rows] = source.surveyed; usual) {
-        // What is too large is refused before its features are computed, as far as that can be told.
-        const auto rows = static_cast<double>(least_rows);
-        const auto columns = static_cast<double>(element_count({usual->shape.begin(), usual->shape.end()}));
-        const auto classes = static_cast<double>(source.labels.count());
-        const double folds = std::min(static_cast<double>(scoring.folds), rows / classes);
-        std::ignore =
-            ScoreSize{rows, columns, classes, 2, rows / folds, kept_bytes(classes)}.workers(wanted.request);
+    const DataSet data = data_set_to_score(FeatureSource(wanted, job), job.part(0, 0.6), kept_bytes);
+    Score found(data, scoring.folds, wanted.request, job.part(0.6, 1),
+                kept_bytes(static_cast<double>(data.classes.size())));
+    if (!scoring.predictions.empty()) {
+        write_csv(found.predictions(data), scoring.predictions, job);
     }
-    const DataSet data = DataSet::compute(source, job.part(0, 0.6));
-    const Score& found = trial.score.emplace(data, scoring.folds, wanted.request, job.part(0.6, 1),
-                                             kept_bytes(static_cast<double>(data.groups.size())));
-    trial.steps_run = step_texts(data.steps);
-    trial.groups = data.groups;
-    trial.images = data.rows();
-    trial.features = data.columns();
-    trial.ms_per_image = data.ms_per_image;
-    trial.report = data.description.report();
-    std::ranges::copy(found.notes, std::back_inserter(trial.report.notes));
+    trial.record(data, std::move(found));
 }
 
 }  // namespace
 
+DataSet data_set_to_score(const FeatureSource& source, const Job& job,
+                          const std::function<double(double classes)>& kept_bytes) {
+    if (const std::optional<UsualRow>& usual = source.surveyed.usual) {
+        const auto rows = static_cast<double>(source.surveyed.least_rows);
+        const auto columns = static_cast<double>(element_count({usual->shape.begin(), usual->shape.end()}));
+        const auto classes = static_cast<double>(source.label_table ? source.label_table->label_count()
+                                                                    : source.labels.count());
+        ScoreSize{rows, columns, classes, 2, kept_bytes(classes)}.require_room(
+            source.wanted.request.memory_limit);
+    }
+    return DataSet::compute(source, job);
+}
+
+void Trial::record(const DataSet& data, Score found) {
+    constexpr std::size_t most_mistakes = 100;
+    const std::vector<Index> wrong = found.mistakes(data);
+    for (const Index row : std::span(wrong).first(std::min(most_mistakes, wrong.size()))) {
+        mistakes.push_back({data.description.files[row], data.classes[data.label_of[row]],
+                            data.classes[found.predicted[row]],
+                            shortest(static_cast<float>(found.confidence(row)))});
+    }
+    steps_run = step_texts(data.steps);
+    classes = data.classes;
+    images = data.rows();
+    features = data.columns();
+    ms_per_image = data.ms_per_image;
+    report = data.description.report();
+    std::ranges::copy(found.notes, std::back_inserter(report.notes));
+    std::exchange(found.probabilities, {});
+    std::exchange(found.predicted, {});
+    std::exchange(found.fold_of, {});
+    score = std::move(found);
+    release_freed_memory();
+}
+
+Json Trial::describe() const {
+    const Score& found = score.value();
+    Json json{{"steps", steps_run},
+              {"accuracy", found.accuracy},
+              {"chance", found.chance},
+              {"balanced_accuracy", found.balanced_accuracy},
+              {"balanced_chance", found.balanced_chance()},
+              {"spread", found.spread},
+              {"fold_accuracies", found.fold_accuracies},
+              {"classes", classes},
+              {"confusion", nullptr},
+              {"mistakes", Json::array()},
+              {"images", images},
+              {"features", features},
+              {"ms_per_image", ms_per_image},
+              {"best_trade_off", true},
+              {"skipped_files", report.skipped},
+              {"notes", report.notes}};
+    json["confusion"] = found.confusion;  // In the list above, it would be copied.
+    for (const auto& [file, label, predicted, confidence] : mistakes) {
+        json["mistakes"].push_back(
+            {{"file", file}, {"label", label}, {"predicted", predicted}, {"confidence", confidence}});
+    }
+    return json;
+}
+
 void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, const Scoring& scoring,
                 const Job& job, const std::function<void(Trial)>& take) {
     const std::vector<BenchmarkCase> cases = cases_of(wanted.request, sweeps);
+    if (!scoring.predictions.empty() && cases.size() > 1) {
+        throw Refusal(
+            fmt::format("{} is for one choice of steps; leave out the sweep", wording.option("predictions")));
+    }
+    if (!scoring.predictions.empty()) {
+        require_csv_target(scoring.predictions, wanted.sources());
+    }
     std::vector<Trial> waiting;  // Those that were skipped may turn out to be all that there is.
     bool any_scored = false;
     for (std::size_t number = 0; number < cases.size(); ++number) {
@@ -110,7 +165,7 @@ void run_trials(const FeatureRequest& wanted, std::vector<Sweep> sweeps, const S
                 score(trial, own, scoring, cases.size(), job.part(number, number + 1, cases.size()));
             }
         } catch (const Refusal& refusal) {
-            if (refusal.key() == groups_key && !any_scored) {
+            if (refusal.key() == classes_key && !any_scored) {
                 throw;
             }
             trial.skipped = refusal.what();
@@ -143,6 +198,10 @@ Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vecto
     Json json = versioned_json("scatterscope-scores", 1);
     json["inputs"] = std::vector<std::string>(wanted.inputs.begin(), wanted.inputs.end());
     describe_reading(wanted.options, json);
+    if (const auto& [table, label_column, group_column] = wanted.labels; !table.empty()) {
+        json.update(
+            {{"labels", table.string()}, {"label_column", label_column}, {"group_column", group_column}});
+    }
     json["reduce"] = name_of(wanted.reduction, reduction_names);
     json["backend"] = wanted.request.backend;
     json["threads"] = wanted.request.threads;
@@ -154,21 +213,7 @@ Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vecto
             json["skipped"].push_back({{"steps", trial.steps}, {"reason", trial.skipped}});
             continue;
         }
-        json["runs"].push_back({{"steps", trial.steps_run},
-                                {"accuracy", trial.score->accuracy},
-                                {"chance", trial.score->chance},
-                                {"balanced_accuracy", trial.score->balanced_accuracy},
-                                {"balanced_chance", trial.score->balanced_chance()},
-                                {"spread", trial.score->spread},
-                                {"fold_accuracies", trial.score->fold_accuracies},
-                                {"classes", trial.groups},
-                                {"confusion", trial.score->confusion},
-                                {"images", trial.images},
-                                {"features", trial.features},
-                                {"ms_per_image", trial.ms_per_image},
-                                {"best_trade_off", is_best_trade_off(trial, trials)},
-                                {"skipped_files", trial.report.skipped},
-                                {"notes", trial.report.notes}});
+        json["runs"].emplace_back(trial.describe())["best_trade_off"] = is_best_trade_off(trial, trials);
     }
     return json;
 }

@@ -197,12 +197,12 @@ TEST_F(FairScores, FoldersOfOneNameAreTwoClassesUnlessTheyOnlySplitTheData) {
     }
     put("cat.npy", noise(2));
     const auto groups = ElementsAre("benign/40X", "cat.npy", "malignant/40X", "cat");
-    EXPECT_THAT(table().groups, groups);
+    EXPECT_THAT(table().classes, groups);
     nlohmann::json released = json("t.json");
     released["labels"] = {"40X", "", "", "40X", "cat", "cat"};
     released.erase("storage");
     folder.write("t.json", released.dump().replace(0, 1, R"({"format": "scatterscope-features",)"));
-    EXPECT_THAT(DataSet::read(folder / "t.npy", 1e9, {}).groups, groups);
+    EXPECT_THAT(DataSet::read(folder / "t.npy", 1e9, {}).classes, groups);
     ASSERT_EQ(run("features \"$PWD/in/benign\" ./in/malignant/40X -o t.csv"), 0) << errors();
     EXPECT_THAT(json("t.json")["labels"], ElementsAre("benign/40X", "malignant/40X"));
 }

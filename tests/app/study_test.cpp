@@ -133,7 +133,7 @@ TEST_F(Study, FeaturesTakesStacksAndFilesAndItsTablesOpenAsDataSets) {
         EXPECT_THAT(json("t.json")["settings"]["steps"][0].get<std::string>(), HasSubstr("average=global"));
         const DataSet read = DataSet::read(folder / table, 1e9, {});
         EXPECT_EQ(read.values, direct.values);
-        EXPECT_THAT(read.groups, ElementsAre("smooth", "sparse"));
+        EXPECT_THAT(read.classes, ElementsAre("smooth", "sparse"));
         EXPECT_EQ(read.place(4).page, 1);
     }
     folder.write("t.csv", read_file(folder / "t.csv") + "\n");

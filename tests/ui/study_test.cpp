@@ -159,7 +159,7 @@ TEST_F(DataSets, GroupsOfDifferentTypesShowNoDifferencesEvenWithoutSubfolders) {
     open_fields();
     show_tab("Score");
     settle();
-    ASSERT_EQ(study().findings().data->groups.size(), 3U);
+    ASSERT_EQ(study().findings().data->classes.size(), 3U);
     EXPECT_THAT(visible_text("accuracy"), HasSubstr("is stored as"));
     EXPECT_FALSE(find("separation_figure").isVisible());
 }

@@ -34,13 +34,13 @@ public:
             last_pages_ = read_input(path, options_);
             last_path_ = path;
         }
-        return copy_of_page(last_pages_,
-                            std::min(data_->place(row).page.value_or(0), last_pages_.shape()[0] - 1));
+        return copy_of_page(last_pages_, std::min(data_->description.source(row).page.value_or(0),
+                                                  last_pages_.shape()[0] - 1));
     }
 
     /// A page gets a file of its own, since opening its stack would compute every page.
     [[nodiscard]] QString file(Index row) {
-        const auto [name, page] = data_->place(row);
+        const auto [name, page] = data_->description.source(row);
         if (!page) {
             return absolute_path(qt(path_of(row)));
         }
@@ -56,7 +56,8 @@ public:
 private:
     [[nodiscard]] std::filesystem::path path_of(Index row) const {
         return path_from_text(
-            (std::filesystem::path(data_->description.folder) / data_->place(row).file).string());
+            (std::filesystem::path(data_->description.folder) / data_->description.source(row).file)
+                .string());
     }
 
     std::shared_ptr<const DataSet> data_;

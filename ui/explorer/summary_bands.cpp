@@ -95,13 +95,13 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
         return {};
     }
     std::vector<SummaryBand> bands;
-    bands.reserve(data.groups.size());
-    for (const std::string& group : data.groups) {
+    bands.reserve(data.classes.size());
+    for (const std::string& group : data.classes) {
         bands.push_back({qt(group), bands.size(), gaussian});
     }
     for (Index row = 0; row < data.rows(); ++row) {
         job.check();
-        bands[data.group_of[row]].add(data.summary(row, std::min(channel, data.description.shape[0] - 1)));
+        bands[data.label_of[row]].add(data.summary(row, std::min(channel, data.description.shape[0] - 1)));
     }
     return bands;
 }

@@ -19,12 +19,12 @@ Chart chart_of(const Study::Findings& found) {
     };
     chart.keys.label = axis(0);
     chart.values.label = axis(1);
-    for (const std::string& group : found.data->groups) {
+    for (const std::string& group : found.data->classes) {
         chart.series.push_back({qt(group), {}, Chart::Style::Cloud});
     }
     for (Index row = 0; row < found.data->rows(); ++row) {
         const auto [x, y] = found.projection->points[row];
-        chart.series[found.data->group_of[row]].points.push_back(
+        chart.series[found.data->label_of[row]].points.push_back(
             {.key = x, .value = y, .tip = qt(found.data->description.files[row]), .id = row});
     }
     return chart;
@@ -66,7 +66,7 @@ void ComponentTab::show_image(Index row) {
     }
     reader_.start([this, row, images = images_, data = shown_.data](const Job& /*job*/,
                                                                     const TaskRunner::Deliver& deliver) {
-        const Exhibit exhibit{qt(data->groups[data->group_of[row]]),
+        const Exhibit exhibit{qt(data->classes[data->label_of[row]]),
                               Scene::of(first_page_image(images->image(row))),
                               {},
                               qt(data->description.files[row])};

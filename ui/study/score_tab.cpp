@@ -104,7 +104,7 @@ QWidget* ScoreTab::make_disks() {
 
 void ScoreTab::refresh(const MapSet& /*maps*/) {
     const Study::Findings& found = study_.findings();
-    const QStringList groups = found.data ? qt_list(found.data->groups) : QStringList();
+    const QStringList groups = found.data ? qt_list(found.data->classes) : QStringList();
     accuracy_->setText(accuracy_of(study_));
     confusion_->show_grid(found.score ? confusion_of(*found.score, groups) : Grid());
     const bool chosen = groups.contains(groups_[1]->currentText());
@@ -119,7 +119,7 @@ void ScoreTab::refresh(const MapSet& /*maps*/) {
     replace_items(*channel_, channels);
     channel_->setVisible(channels.size() > 1);
     // Where stored types line up with the groups, the differences are those of the types.
-    const bool telling = groups.size() > 1 && found.data->group_storage_bias().empty();
+    const bool telling = groups.size() > 1 && found.data->class_storage_bias().empty();
     caption_->parentWidget()->setVisible(telling);
     if (!telling) {
         return;

@@ -14,7 +14,7 @@ QString facts_of(const Study& study) {
     QString facts = names.join(", ") + (study.sources().size() > names.size() ? " and more" : "");
     if (const std::shared_ptr<const DataSet>& data = study.findings().data) {
         facts += QString(": %1 in %2, with %3 each.")
-                     .arg(counted(data->rows(), "image"), counted(std::ssize(data->groups), "group"),
+                     .arg(counted(data->rows(), "image"), counted(std::ssize(data->classes), "group"),
                           counted(data->columns(), "feature"));
     } else {
         facts += ".";

@@ -16,7 +16,7 @@
 #include <atomic>
 #include <functional>
 
-#include "engine/core/tensor.h"
+#include "engine/io/input_options.h"
 
 namespace scatterscope::python {
 
@@ -29,6 +29,11 @@ using InputArray = nb::ndarray<nb::ro, nb::c_contig>;
 using OutputArray = nb::ndarray<nb::c_contig>;
 
 using NumpyArray = nb::ndarray<nb::numpy>;
+
+/// By the keys of `reading_parameters`, and "dtype". They are paths, since a mask's name may not be UTF-8.
+using Reading = std::map<std::string, std::filesystem::path>;
+
+InputOptions input_options(const Reading& reading);
 
 /// A copy of an array on the host.
 Tensor tensor_of(const InputArray& array);
@@ -62,6 +67,7 @@ void bind_operator(nb::module_& module);
 void bind_cascade(nb::module_& module);
 void bind_tasks(nb::module_& module);
 void bind_files(nb::module_& module);
+void bind_models(nb::module_& module);
 void bind_profile(nb::module_& module);
 void bind_synthesis(nb::module_& module);
 

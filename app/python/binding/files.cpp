@@ -14,21 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By the keys of `reading_parameters`, and "dtype". They are paths, since a mask's name may not be UTF-8.
-using Reading = std::map<std::string, fs::path>;
-
-InputOptions input_options(const Reading& reading) {
-    InputOptions options;
-    for (const auto& [key, text] : reading) {
-        if (key == "dtype") {
-            options.dtype = text == "float64" ? DType::Float64 : DType::Float32;
-        } else {
-            options.set(key, text);
-        }
-    }
-    return options;
-}
-
 /// With the reader's warnings, and whether holes were filled.
 std::tuple<NumpyArray, nb::list, bool> read(const fs::path& path, const Reading& reading) {
     auto owner = std::make_unique<Image>();
@@ -58,12 +43,13 @@ FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts&
 }
 
 /// The `scatterscope-scores` document, as text.
-std::string score(const FeatureRequest& wanted, const Texts& sweeps, Index folds) {
+std::string score(const FeatureRequest& wanted, const Texts& sweeps, Index folds,
+                  const fs::path& predictions) {
     std::vector<Sweep> parsed;
     std::ranges::transform(sweeps, std::back_inserter(parsed), Sweep::parse);
     std::vector<Trial> trials;
     interruptibly([&](const std::atomic<bool>* stop) {
-        run_trials(wanted, parsed, {folds, true}, {stop, {}},
+        run_trials(wanted, parsed, {folds, true, predictions}, {stop, {}},
                    [&](Trial trial) { trials.push_back(std::move(trial)); });
     });
     return describe_trials(wanted, folds, trials).dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -107,14 +93,14 @@ public:
 
     void skip(const fs::path& reason) { table_.skipped.push_back(reason); }
 
-    /// Each row's file and label, the columns' names, the files skipped, and notes for the user.
+    /// Each row's file, label and group, the columns' names, the files skipped, and notes for the user.
     [[nodiscard]] nb::tuple describe() const {
         table_.require_rows();
         Texts columns;
         for_each_column(wanted_.request.steps, wanted_.reduction, table_.shape,
                         [&](const std::string& name) { columns.push_back(name); });
-        return nb::make_tuple(decoded(table_.files), decoded(table_.labels), columns, decoded(table_.skipped),
-                              decoded(table_.report().notes));
+        return nb::make_tuple(decoded(table_.files), decoded(table_.labels), decoded(table_.groups), columns,
+                              decoded(table_.skipped), decoded(table_.report().notes));
     }
 
 private:
@@ -125,8 +111,24 @@ private:
 
 }  // namespace
 
+InputOptions input_options(const Reading& reading) {
+    InputOptions options;
+    for (const auto& [key, text] : reading) {
+        if (key == "dtype") {
+            options.dtype = text == "float64" ? DType::Float64 : DType::Float32;
+        } else {
+            options.set(key, text);
+        }
+    }
+    return options;
+}
+
 void bind_files(nb::module_& module) {
-    nb::class_<FeatureRequest>(module, "FeatureRequest").def(nb::new_(&feature_request));
+    nb::class_<FeatureRequest>(module, "FeatureRequest")
+        .def(nb::new_(&feature_request))
+        .def("label",
+             [](FeatureRequest& wanted, const fs::path& table, const std::string& label_column,
+                const std::string& group_column) { wanted.labels = {table, label_column, group_column}; });
     nb::class_<FolderTable>(module, "FolderTable")
         .def(nb::init<const FeatureRequest&>())
         .def("steps", &FolderTable::steps)

@@ -89,6 +89,7 @@ void bind(nb::module_& module) {
     bind_cascade(module);
     bind_tasks(module);
     bind_files(module);
+    bind_models(module);
     bind_profile(module);
     bind_synthesis(module);
 }

@@ -12,6 +12,7 @@ from scatterscope import _engine
 from scatterscope._errors import Refusal
 from scatterscope._files import read
 from scatterscope._filters import compute_padding, filter_bank
+from scatterscope._model import Model, Predictions, train
 from scatterscope._profile import Profile, Run
 from scatterscope._score import score
 from scatterscope._synthesis import Synthesis, synthesize
@@ -19,7 +20,9 @@ from scatterscope._window import show
 from scatterscope.numpy import Pipeline
 
 __all__ = [
+    "Model",
     "Pipeline",
+    "Predictions",
     "Profile",
     "Refusal",
     "Run",
@@ -31,6 +34,7 @@ __all__ = [
     "score",
     "show",
     "synthesize",
+    "train",
 ]
 __version__: str = _engine.version
 

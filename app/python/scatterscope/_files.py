@@ -27,7 +27,7 @@ def reading_options(
         raise Refusal("invert_mask needs a mask")
     return {key: str(word) for key, word in words.items() if word is not None} | {
         "dtype": checked_type("dtype", dtype).name,
-        "mask": "" if mask is None else str(Path(mask).absolute()),
+        "mask": optional_path(mask),
         "invert_mask": "true" if invert_mask else "false",
     }
 
@@ -41,6 +41,15 @@ def warn_of_result(steps: Sequence[str], shape: Sequence[int], address: int) -> 
 def absolute_paths(inputs: FilePath | Sequence[FilePath]) -> list[str]:
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     return [str(Path(path).absolute()) for path in paths]
+
+
+def optional_path(path: FilePath | None) -> str:
+    return "" if path is None else str(Path(path).absolute())
+
+
+def label_options(labels: FilePath | None, *columns: str | int | None) -> tuple[str, str, str]:
+    label_column, group_column = ("" if column is None else str(column) for column in columns)
+    return optional_path(labels), label_column, group_column
 
 
 def read(

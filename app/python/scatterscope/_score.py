@@ -9,7 +9,7 @@ import numpy as np
 
 from scatterscope import _engine
 from scatterscope._arguments import whole_number
-from scatterscope._files import FilePath, absolute_paths, reading_options
+from scatterscope._files import FilePath, absolute_paths, label_options, optional_path, reading_options
 from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
@@ -20,6 +20,10 @@ def score(
     *,
     sweep: Mapping[str, Sequence[object]] | None = None,
     folds: int = 5,
+    labels: FilePath | None = None,
+    label_column: str | int | None = None,
+    group_column: str | int | None = None,
+    predictions: FilePath | None = None,
     reduce: str = "mean",
     log_floor: float = 1e-12,
     colour: str = "keep",
@@ -33,7 +37,7 @@ def score(
 
     Args:
         pipeline: The steps, and where they run.
-        inputs: A folder with a subfolder for each class, or a stack for each.
+        inputs: A folder with a subfolder for each class, or a stack for each. With `labels`, any images.
         sweep: The values to try for each key, as in `{"J": [2, 3]}`.
 
     The other keywords are the command's options.
@@ -46,12 +50,14 @@ def score(
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"
         for key, values in (sweep or {}).items()
     ]
-    _engine.check_backend(pipeline.backend, pipeline.device, False)
     where = (pipeline.backend, pipeline.device, pipeline.threads or default_threads())
     wanted = _engine.FeatureRequest(
         absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options, *where
     )
-    scores = json.loads(_engine.score(wanted, sweeps, whole_number("folds", folds, least=2)))
+    wanted.label(*label_options(labels, label_column, group_column))
+    scores = json.loads(
+        _engine.score(wanted, sweeps, whole_number("folds", folds, least=2), optional_path(predictions))
+    )
     runs: list[dict[str, Any]] = scores["runs"]
     notes = [f"skipped: {run['reason']}" for run in scores["skipped"]]
     for run in runs:

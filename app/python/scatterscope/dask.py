@@ -10,7 +10,7 @@ import os
 import threading
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ from numpy.typing import DTypeLike
 from scatterscope import _engine
 from scatterscope._arguments import Array, Shape, checked_type, dense, trace, unmasked
 from scatterscope._errors import Refusal
-from scatterscope._files import FilePath, absolute_paths, reading_options
+from scatterscope._files import FilePath, absolute_paths, label_options, reading_options
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 __all__ = ["FeatureTable", "apply", "features"]
@@ -43,9 +43,10 @@ class FeatureTable:
     Attributes:
         values: A row for each image or page.
         files: Each row's path from the folder, with "#N" after it for a page.
-        labels: The name of the folder that holds each row's file.
+        labels: The name of the folder that holds each row's file, or its label in a table.
         columns: The name of each column.
         skipped: A message for each file that was left out, which names it and says why.
+        groups: Each row's value in `group_column`, if one was given.
     """
 
     values: Array
@@ -53,6 +54,7 @@ class FeatureTable:
     labels: list[str]
     columns: list[str]
     skipped: list[str]
+    groups: list[str] = field(default_factory=list)
 
 
 def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
@@ -86,6 +88,9 @@ def features(
     pipeline: Pipeline,
     folder: FilePath | Sequence[FilePath],
     *,
+    labels: FilePath | None = None,
+    label_column: str | int | None = None,
+    group_column: str | int | None = None,
     reduce: str = "mean",
     log_floor: float = 1e-12,
     colour: str = "keep",
@@ -106,9 +111,9 @@ def features(
         dtype, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
     )
     # Only the workers need the pipeline's back end.
-    table = _engine.FolderTable(
-        _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading, "reference", 0, 1)
-    )
+    wanted = _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading, "reference", 0, 1)
+    wanted.label(*label_options(labels, label_column, group_column))
+    table = _engine.FolderTable(wanted)
     task.steps, root = tuple(table.steps()), Path(table.folder())
     files = [os.fsdecode(name) for name in table.images()]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
@@ -122,12 +127,12 @@ def features(
             table.skip(rows)
         elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.warning):
             used.append(rows.values)
-    row_files, labels, columns, skipped, notes = table.describe()
+    row_files, row_labels, groups, columns, skipped, notes = table.describe()
     if skipped:
-        notes.append(f"{len(skipped)} of {len(files)} files were skipped, first: {skipped[0]}")
+        notes.append(f"{len(skipped)} of {len(skipped) + len(used)} files were skipped, first: {skipped[0]}")
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return FeatureTable(np.concatenate(used), row_files, labels, columns, skipped)
+    return FeatureTable(np.concatenate(used), row_files, row_labels, columns, skipped, groups)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,86 @@
+#include "app/cli/commands.h"
+#include "engine/core/text.h"
+#include "engine/models/prediction.h"
+#include "engine/models/training.h"
+
+namespace scatterscope::cli {
+namespace {
+
+void predict_map(const Predictor& predictor, const Provenance& provenance, const std::string& output,
+                 const Job& job) {
+    const std::filesystem::path& input = provenance.inputs.front();
+    if (std::error_code ignored; provenance.inputs.size() > 2 || is_directory(input, ignored)) {
+        throw Refusal("--map is of one image, so name just that one");
+    }
+    require_array_target(output, provenance);
+    std::vector<std::string> notes;
+    const std::vector<PlaceMap> pages = predictor.map(predictor.read(input), notes, job);
+    write_map(pages, predictor.model, provenance, output, job);
+    std::ranges::for_each(notes, say_error);
+    say(fmt::format("wrote {} ({}) and {}", output, format_shape(map_shape(pages)),
+                    description_path(output).string()));
+}
+
+}  // namespace
+
+void train(const Arguments& arguments, const Job& job) {
+    FeatureRequest wanted = arguments.feature_request();
+    wanted.table.clear();
+    std::vector<std::filesystem::path> others = wanted.sources();
+    others.insert(others.end(), {arguments.strokes, arguments.predictions});
+    require_json_target(arguments.output, others);
+    const auto [model, trial] = scatterscope::train(wanted,
+                                                    {{arguments.folds, false, arguments.predictions},
+                                                     arguments.anomaly,
+                                                     arguments.strokes,
+                                                     arguments.patch},
+                                                    job);
+    model.write(arguments.output, job);
+    if (trial.score) {
+        say_trial(trial, true);
+    }
+    say_doubts(trial.report);
+    say(fmt::format(
+        "wrote {}, which {} from {} of {}{}", arguments.output,
+        model.classes.empty() ? "finds anomalies" : "tells " + counted(std::ssize(model.classes), "class"),
+        counted(trial.features, "feature"), model.of_patches ? "each patch of " : "an image of about ",
+        format_shape({model.size.begin(), model.size.end()})));
+    if (!trial.report.skipped.empty()) {
+        throw std::runtime_error("files were skipped, so the model is of the rest");
+    }
+}
+
+void predict(const Arguments& arguments, const Job& job) {
+    Model model = Model::read(arguments.model);
+    for (const std::string& key : arguments.reading_keys) {
+        model.reading.invert_mask =
+            key == "mask" ? arguments.input_options.invert_mask : model.reading.invert_mask;
+        model.reading.set(key, format_value(arguments.input_options.settings().value(key)));
+    }
+    const Predictor predictor{model, arguments.request(), arguments.stride};
+    Provenance provenance{arguments.provenance().inputs, model.reading};
+    const std::vector<std::filesystem::path> inputs = provenance.inputs;
+    provenance.inputs.emplace_back(arguments.model);
+    if (arguments.map) {
+        predict_map(predictor, provenance, arguments.output, job);
+        return;
+    }
+    require_csv_target(arguments.output, provenance.sources());
+    const Predictions found = predictor.predict(inputs, job);
+    write_csv(found.table(model), arguments.output, job);
+    say_doubts(found.report);
+    Index unusual = 0;
+    for (const Predictions::Row& row : found.rows) {
+        unusual += row.answer.back() > 1 ? 1 : 0;
+        if (!row.unlike.empty()) {
+            say_error(row.unlike);
+        }
+    }
+    say(fmt::format("wrote {} ({}{})", arguments.output, counted(std::ssize(found.rows), "image"),
+                    unusual > 0 ? fmt::format(", {} of them unlike those of the training", unusual) : ""));
+    if (!found.report.skipped.empty()) {
+        throw std::runtime_error("files were skipped, so the table is of the rest");
+    }
+}
+
+}  // namespace scatterscope::cli
