@@ -10,5 +10,11 @@ target_link_libraries(scatterscope_ui PUBLIC scatterscope_study scatterscope_syn
   PRIVATE GIF::GIF Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
 configure_file(../resources/samples/chelsea.png ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_SAMPLE_FOLDER}/chelsea.png COPYONLY)
-target_compile_definitions(scatterscope_ui PRIVATE SCATTERSCOPE_SAMPLE_FOLDER="${SCATTERSCOPE_SAMPLE_FOLDER}")
+# A link, so that a new or edited page shows without a build.
+cmake_path(SET manual NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_MANUAL_FOLDER})
+cmake_path(GET manual PARENT_PATH above_manual)
+file(MAKE_DIRECTORY ${above_manual})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${manual} SYMBOLIC)
+target_compile_definitions(scatterscope_ui PRIVATE SCATTERSCOPE_SAMPLE_FOLDER="${SCATTERSCOPE_SAMPLE_FOLDER}"
+  SCATTERSCOPE_MANUAL_FOLDER="${SCATTERSCOPE_MANUAL_FOLDER}")
 install(DIRECTORY ../resources/samples DESTINATION ${CMAKE_INSTALL_DATADIR}/scatterscope COMPONENT programs)

@@ -5,7 +5,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Qt asks for this later. With an older C library, the second configuration would then recompile everything.
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 
-# Programs find their modules and their sample by paths from their own folder, so the build folder is laid out
+# Programs find their modules, sample and manual by paths from their own folder, so the build folder is laid out
 # as an installation is, and either can be moved.
 include(GNUInstallDirs)
 file(RELATIVE_PATH SCATTERSCOPE_LIBRARY_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -19,6 +19,7 @@ set(SCATTERSCOPE_SAMPLE_FOLDER ${to_data}/scatterscope/samples)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 cmake_path(SET SCATTERSCOPE_LIBRARY_OUTPUT NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SCATTERSCOPE_LIBRARY_FOLDER})
 set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/scatterscope)
+file(RELATIVE_PATH SCATTERSCOPE_MANUAL_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/scatterscope)
 
 find_program(CCACHE ccache)
 if(CCACHE AND PROJECT_IS_TOP_LEVEL)

@@ -32,6 +32,8 @@ completed=$(bash -c '
   echo "${COMPREPLY[@]}"' "$share/bash-completion/completions/scatterscope-cli")
 [[ $completed == cubic ]]
 
+[[ -s $share/doc/scatterscope/window.md ]] # The window's Help reads it there.
+
 photograph=$share/scatterscope/samples/chelsea.png
 scatterscope-cli run "$photograph" -s scatter:J=3 -o cat.npy | grep -F '(1x3x217x37x56)'
 scatterscope-cli export "$photograph" -s scatter:J=1,L=2 -o maps

@@ -1,7 +1,12 @@
+#include <QApplication>
+#include <QClipboard>
 #include <QLabel>
+#include <QLineEdit>
 #include <QXmlStreamReader>
 
 #include "tests/ui/window_fixture.h"
+#include "ui/plots/chart_view.h"
+#include "ui/viewer/heat_map.h"
 #include "ui/viewer/printed_figure.h"
 
 namespace scatterscope::test {
@@ -22,6 +27,23 @@ protected:
         }
         EXPECT_FALSE(reader.hasError());
         return texts;
+    }
+
+    [[nodiscard]] QList<QLineEdit*> fields(const QString& role) const {
+        return find("figure_dialog/texts").findChildren<QLineEdit*>(role);
+    }
+
+    [[nodiscard]] QImage preview() const { return find<QLabel>("figure_dialog/preview").pixmap().toImage(); }
+
+    /// Exports the open dialog's figure, and returns the words in it.
+    [[nodiscard]] std::string exported_words(const std::string& name) const {
+        save_as(folder / name);
+        return QString::fromStdString(texts_of(name)["text"]).simplified().toStdString();
+    }
+
+    void open_dialog_on(const QString& path) const {
+        QTest::mouseClick(&find(path), Qt::LeftButton);
+        press("Ctrl+G");
     }
 };
 
@@ -73,6 +95,102 @@ TEST_F(Figures, PartsAndTheCaptionCanBeLeftOutButTheMetadataStays) {
     save_as(folder / "maps.svg");
     EXPECT_THAT(texts_of("maps.svg")["desc"], HasSubstr("<a>&b.npy"));
     EXPECT_THAT(texts_of("maps.svg")["text"], Not(HasSubstr("Order 2")));
+}
+
+TEST_F(Figures, TheWordingOfSeveralChartsChangesInTheExportAlone) {
+    open_small({"scatter"});
+    show_tab("Summaries");
+    wait_for_result();
+    const auto on_screen = [&] {
+        QTest::qWait(20);  // Charts redraw from the event loop.
+        return find("Summaries/s1").parentWidget()->grab().toImage();
+    };
+    const QImage view = on_screen();
+    press("Ctrl+G");
+    click_checkbox("figure_dialog/caption");
+    wait_until([&] { return !preview().isNull(); });
+    const QImage unedited = preview();
+    type("texts/Title", "<b>R&D</b> $x_1$ %1");
+    wait_until([&] { return preview() != unedited; });
+    type("texts/Legend 1", "Control");
+    ASSERT_EQ(fields("Heading").size(), 3);
+    fields("Heading")[1]->setText("Sparse");
+    fields("X axis")[1]->setText("Pairs");
+    fields("Y axis")[0]->clear();
+    EXPECT_THAT(exported_words("edited.svg"),
+                testing::AllOf(HasSubstr("<b>R&D</b> $x_1$ %1"), HasSubstr("Control"), HasSubstr("Sparse"),
+                               HasSubstr("Pairs"), HasSubstr("s1: strength"),
+                               HasSubstr("First and second scale"), Not(HasSubstr("small.npy")),
+                               Not(HasSubstr("s21")), Not(HasSubstr("Mean of order 1"))));
+    EXPECT_EQ(on_screen(), view);
+    press("Ctrl+G");
+    EXPECT_THAT(exported_words("next.svg"),
+                testing::AllOf(HasSubstr("s21: sparsity"), Not(HasSubstr("Control"))));
+}
+
+TEST_F(Figures, AChartHasOneTitleWhichWrapsAndEntriesThatCanBeDropped) {
+    open_small({"scatter"});
+    show_tab("Disk");
+    wait_for_result();
+    auto& chart = find<ui::ChartView>("energy");
+    chart.show_chart({.title = "Own",
+                      .keys = {"Runs", false, {"a"}},
+                      .values = {"Time"},
+                      .series = {{"cold", {{0, 2}}}, {"warm", {{0, 1}}}}});
+    open_dialog_on("energy");
+    EXPECT_TRUE(fields("Heading").empty());
+    EXPECT_EQ(fields("Title")[0]->text(), "Own");
+    EXPECT_EQ(fields("X axis")[0]->text(), "Time");  // Bars lie on their sides.
+    const QString title = QString("long ").repeated(60) + "end";
+    type("texts/Title", title);
+    type("texts/X axis", "Seconds");
+    type("texts/Legend 2", "reused");
+    fields("Legend 1")[0]->clear();
+    EXPECT_THAT(exported_words("chart.svg"),
+                testing::AllOf(HasSubstr(title.toStdString()), HasSubstr("Seconds"), HasSubstr("reused"),
+                               Not(HasSubstr("cold")), Not(HasSubstr("warm")), Not(HasSubstr("Own"))));
+    EXPECT_EQ(chart.chart().series[0].name, "cold");
+}
+
+TEST_F(Figures, AHeatMapsTitleAndAxesCanBeReworded) {
+    open_small({"covariance:J=2"});
+    const auto& map = *find("Coefficients").findChild<ui::HeatMap*>();
+    const QString title = map.grid().title;
+    open_dialog_on(map.objectName());
+    EXPECT_EQ(fields("Title")[0]->text(), title);
+    type("texts/Title", "Power");
+    type("texts/X axis", "Across");
+    type("texts/Y axis", "Down");
+    EXPECT_THAT(exported_words("map.svg"),
+                testing::AllOf(HasSubstr("Power"), HasSubstr("Across"), HasSubstr("Down"),
+                               Not(HasSubstr(title.toStdString()))));
+    EXPECT_EQ(map.grid().title, title);
+}
+
+TEST_F(Figures, EveryViewCanBeGivenATitle) {
+    open_small({"scatter:J=1"});
+    for (const std::string tab : {"Coefficients", "Filters", "Disk", "Compare", "Synthesis"}) {
+        show_tab(qt(tab));
+        wait_for_result();
+        press("Ctrl+G");
+        type("texts/Title", "My own words");
+        EXPECT_THAT(exported_words(tab + ".svg"), HasSubstr("My own words")) << tab;
+    }
+}
+
+TEST_F(Figures, TheDialogCopiesWhatItWouldExport) {
+    open_small({"scatter"});
+    show_tab("Disk");
+    wait_for_result();
+    press("Ctrl+G");
+    type("texts/Heading", "First");
+    click_checkbox("figure_dialog/Order 2");
+    wait_until([&] { return !fields("Heading")[1]->isEnabled(); });
+    EXPECT_TRUE(fields("Heading")[0]->isEnabled());
+    QTest::mouseClick(&find("figure_dialog/copy"), Qt::LeftButton);
+    save_as(folder / "disk.png");
+    EXPECT_EQ(QApplication::clipboard()->image(), QImage(qt(folder / "disk.png")));
+    EXPECT_EQ(find("disks").findChild<QLabel*>()->text(), "Order 1");
 }
 
 TEST_F(Figures, ADarkFigureLeavesTheWindowLight) {

@@ -40,10 +40,17 @@ Window::Window() {
     qputenv("XDG_DATA_HOME", (home_ / "data").c_str());
 }
 
-void Window::open(const QStringList& files, const std::vector<std::string>& steps) {
+void Window::launch(const QStringList& files, const std::vector<std::string>& steps) {
     window = std::make_unique<ui::MainWindow>(files, parse_steps(steps));
     window->resize(1366, 768);
     window->show();
+}
+
+void Window::open(const QStringList& files, const std::vector<std::string>& steps) {
+    launch(files, steps);
+    if (find("start").isVisible()) {
+        QTest::mouseClick(&find("start/Explore an image"), Qt::LeftButton);
+    }
     wait_for_result();
 }
 

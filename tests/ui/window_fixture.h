@@ -16,7 +16,9 @@ protected:
     /// The user's folders are scratch ones, so that no test sees or spoils real settings.
     Window();
 
-    /// Opens it and waits for its first result.
+    void launch(const QStringList& files = {}, const std::vector<std::string>& steps = {});
+
+    /// Launches it, goes past any start screen, and waits for its first result.
     void open(const QStringList& files = {}, const std::vector<std::string>& steps = {});
 
     /// Opens it on a small random image.

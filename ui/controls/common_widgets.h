@@ -16,6 +16,8 @@ public:
 
     explicit PlainLabel(Tone tone = Tone::Normal, const QString& text = {});
 
+    [[nodiscard]] Tone tone() const { return tone_; }
+
     /// Hides the label while it has nothing to say.
     void show_text(const QString& text);
 

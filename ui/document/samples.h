@@ -11,6 +11,10 @@ inline QString sample_path(const QString& name) {
                            name);
 }
 
+inline QString manual_folder() {
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/" SCATTERSCOPE_MANUAL_FOLDER);
+}
+
 inline QString bundled_photograph() {
     return sample_path("chelsea.png");
 }

@@ -84,6 +84,16 @@ public:
         if (std::exchange(tab_, tab) != tab) {
             emit tab_changed();
         }
+        set_at_start(false);
+    }
+
+    /// Whether the start screen stands in for the tabs.
+    [[nodiscard]] bool at_start() const { return at_start_; }
+
+    void set_at_start(bool at_start) {
+        if (std::exchange(at_start_, at_start) != at_start) {
+            emit at_start_changed();
+        }
     }
 
     /// In the input's pixels, with (0, 0) at the centre of the first.
@@ -102,6 +112,7 @@ signals:
     void changed(const scatterscope::ui::ViewSettings& before);
     void preferences_changed();
     void tab_changed();
+    void at_start_changed();
     void cursor_moved();
     void actual_size_wanted();
 
@@ -115,6 +126,7 @@ private:
     ViewSettings settings_;
     Preferences preferences_;
     TabId tab_ = TabId::Coefficients;
+    bool at_start_ = false;
     std::optional<QPointF> cursor_;
 };
 

@@ -31,6 +31,8 @@ public:
         : id(identity), menu_text(std::move(words)), subject_(shown), controls_(used) {}
     [[nodiscard]] virtual Subject subject() const { return subject_; }
     [[nodiscard]] virtual Controls controls() const { return controls_; }
+    /// The page of docs/, and any section of it, that Help opens while it is in front.
+    [[nodiscard]] virtual QString manual_page() const { return "window.md#tabs"; }
     /// Null if it looks through the input's.
     [[nodiscard]] virtual Camera* own_camera() const { return nullptr; }
 

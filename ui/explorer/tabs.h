@@ -44,6 +44,8 @@ class FilterTab : public OutcomeView, public Tab {
 public:
     FilterTab(const Viewing& viewing, Document& document);
 
+    [[nodiscard]] QString manual_page() const override { return "window.md#designing-filters"; }
+
 private:
     void refresh(const MapSet& maps) override;
     [[nodiscard]] bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const override {
@@ -67,6 +69,8 @@ class DiskTab : public OutcomeView, public Tab {
 public:
     explicit DiskTab(const Viewing& viewing);
 
+    [[nodiscard]] QString manual_page() const override { return "scattering.md#views"; }
+
 private:
     void refresh(const MapSet& maps) override;
     void show_values();
@@ -84,6 +88,7 @@ class SummaryTab : public OutcomeView, public Tab {
 public:
     SummaryTab(const Viewing& viewing, const Document& document, const ImageLibrary& library, Study& study);
 
+    [[nodiscard]] QString manual_page() const override { return "scattering.md#views"; }
     [[nodiscard]] Subject subject() const override {
         return study_.is_open() ? Subject::Groups : Subject::Images;
     }

@@ -14,6 +14,8 @@
 
 namespace scatterscope::ui {
 
+constexpr std::size_t series_colour_count = 11;
+
 /// What a chart says, apart from how it is drawn. All its text is plain.
 struct Chart {
     /// Bars lie on their sides, one row for each of the key axis's names.
@@ -61,6 +63,11 @@ struct Chart {
 
     [[nodiscard]] bool has_rows() const { return kind == Kind::Bars || kind == Kind::StackedBars; }
 
+    [[nodiscard]] bool shows_legend() const {
+        return has_legend && (series.size() > 1 || kind == Kind::Curves) &&
+               series.size() <= 2 * series_colour_count;
+    }
+
     [[nodiscard]] Series& series_named(const QString& name) {
         const auto found = std::ranges::find(series, name, &Series::name);
         return found != series.end() ? *found : series.emplace_back(Series{name});
@@ -90,8 +97,6 @@ struct Chart {
         return table;
     }
 };
-
-constexpr std::size_t series_colour_count = 11;
 
 /// They come round again after the last.
 inline QColor series_colour(std::size_t number) {

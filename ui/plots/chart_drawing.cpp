@@ -74,7 +74,8 @@ public:
         add_budget();
         fit_ranges();
         add_remarks();
-        add_title_and_legend();
+        add_title();
+        add_legend();
         if (empty()) {
             QCPItemText& text = add_text(chart_.placeholder, quiet());
             text.position->setType(QCPItemPosition::ptViewportRatio);
@@ -229,7 +230,9 @@ private:
             }
         }
         drawn->setName(host_.fontMetrics().elidedText(series.name, Qt::ElideMiddle, host_.width() * 2 / 3));
-        drawn->addToLegend();
+        if (chart_.shows_legend() && !series.name.isEmpty()) {
+            drawn->addToLegend();
+        }
         if (std::ranges::any_of(series.points,
                                 [](const Chart::Point& point) { return point.spread.has_value(); })) {
             auto* const whiskers = new QCPErrorBars(&keys_, &values_);
@@ -371,24 +374,33 @@ private:
         }
     }
 
-    void add_title_and_legend() {
+    void add_title() {
         auto* const title = qobject_cast<QCPTextElement*>(plot_.plotLayout()->element(0, 0));
         QFont bold = host_.font();
         bold.setBold(true);
         title->setFont(bold);
         title->setTextColor(ink());
-        title->setText(QFontMetrics(bold).elidedText(chart_.title, Qt::ElideMiddle, host_.width() - 20));
-        title->setMargins({0, chart_.title.isEmpty() ? 0 : 6, 0, 0});
-        title->setMinimumSize(1, chart_.title.isEmpty() ? 1 : 0);
-        title->setMaximumSize(QWIDGETSIZE_MAX, chart_.title.isEmpty() ? 1 : QWIDGETSIZE_MAX);
+        // An export wraps the title, which the view cuts short.
+        const QFontMetrics metrics(bold);
+        const int room = host_.width() - 20;
+        title->setText(FigureWidget::export_frame(host_) != nullptr
+                           ? chart_.title
+                           : metrics.elidedText(chart_.title, Qt::ElideMiddle, room));
+        title->setTextFlags(Qt::AlignCenter | Qt::TextWordWrap);
+        const int height =
+            chart_.title.isEmpty()
+                ? 1
+                : metrics.boundingRect({0, 0, room, 0}, Qt::TextWordWrap, title->text()).height();
+        title->setMargins(chart_.title.isEmpty() ? QMargins() : QMargins(8, 6, 8, 0));
+        title->setMinimumSize(1, height);
+        title->setMaximumSize(QWIDGETSIZE_MAX, height);
+    }
+
+    void add_legend() {
         QCPLegend& legend = *plot_.legend;
         int widest = 0;
         for (int index = 0; index < plot_.plottableCount(); ++index) {
             widest = std::max(widest, host_.fontMetrics().horizontalAdvance(plot_.plottable(index)->name()));
-        }
-        const bool wanted = chart_.series.size() > 1 || (chart_.kind == Chart::Kind::Curves && !empty());
-        if (!wanted || !chart_.has_legend || chart_.series.size() > 2 * series_colour_count) {
-            legend.clearItems();
         }
         legend.setVisible(legend.itemCount() > 0);
         legend.setMargins(legend.visible() ? QMargins(20, 4, 10, 0) : QMargins());

@@ -45,7 +45,8 @@ bool ChartRow::event(QEvent* event) {
                                                    std::ranges::count_if(views_, &QWidget::isVisible);
         qobject_cast<QBoxLayout*>(layout())->setDirection(narrow ? QBoxLayout::TopToBottom
                                                                  : QBoxLayout::LeftToRight);
-    } else if (event->type() == QEvent::Resize) {
+    }
+    if (event->type() == export_changed || event->type() == QEvent::Resize) {
         lay_out_legend();
     }
     return FigureWidget::event(event);
@@ -57,18 +58,23 @@ void ChartRow::lay_out_legend() {
     const int line = fontMetrics().height() + 2;
     entries_.clear();
     QPoint next(2 * legend_gap, legend_gap);
+    // Several must fit on a line of the view, but an export has room to spell each out.
+    const int longest = export_frame(*this) != nullptr ? width() - mark_width - 5 * legend_gap : width() / 2;
     for (const Chart::Series& series : series_) {
+        if (series.name.isEmpty()) {
+            continue;
+        }
         const int length =
-            mark_width + legend_gap + std::min(fontMetrics().horizontalAdvance(series.name), width() / 2) + 2;
+            mark_width + legend_gap + std::min(fontMetrics().horizontalAdvance(series.name), longest) + 2;
         if (next.x() + length > width() - legend_gap) {
             next = {2 * legend_gap, next.y() + line};
         }
         if (next.y() < most_lines * line) {
-            entries_.emplace_back(next, QSize(length, line));
+            entries_[&series - series_.data()] = {next, QSize(length, line)};
         }
         next.rx() += length + 2 * legend_gap;
     }
-    layout()->setContentsMargins(0, entries_.empty() ? 0 : entries_.back().bottom() + 2, 0, 0);
+    layout()->setContentsMargins(0, entries_.empty() ? 0 : entries_.rbegin()->second.bottom() + 2, 0, 0);
     update();
 }
 
@@ -78,10 +84,10 @@ void ChartRow::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(rect(), palette().base());
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(font());
-    for (std::size_t index = 0; index < entries_.size(); ++index) {
-        const QRect text = entries_[index].adjusted(mark_width + legend_gap, 0, 0, 0);
-        paint_legend_mark(painter, QRect(entries_[index].topLeft(), QSize(mark_width, text.height())),
-                          series_[index], index, ink);
+    for (const auto& [index, entry] : entries_) {
+        const QRect text = entry.adjusted(mark_width + legend_gap, 0, 0, 0);
+        paint_legend_mark(painter, QRect(entry.topLeft(), QSize(mark_width, text.height())), series_[index],
+                          index, ink);
         painter.setPen(ink);
         painter.drawText(text, Qt::AlignVCenter,
                          fontMetrics().elidedText(series_[index].name, Qt::ElideMiddle, text.width()));

@@ -15,6 +15,7 @@ public:
     [[nodiscard]] std::optional<Table> figure_table() const override;
 
 protected:
+    [[nodiscard]] OwnTexts own_texts() override { return legend_texts(series_); }
     void paintEvent(QPaintEvent* event) override;
     bool event(QEvent* event) override;
 
@@ -22,8 +23,8 @@ private:
     void lay_out_legend();
 
     QList<ChartView*> views_;
-    std::vector<Chart::Series> series_;  ///< Without their points.
-    std::vector<QRect> entries_;
+    std::vector<Chart::Series> series_;     ///< Without their points.
+    std::map<std::size_t, QRect> entries_;  ///< By the position of their series.
 };
 
 }  // namespace scatterscope::ui

@@ -38,6 +38,14 @@ double distance_to(const QPointF& position, QCPAbstractPlottable& series, int in
 
 }  // namespace
 
+FigureWidget::OwnTexts legend_texts(std::vector<Chart::Series>& series) {
+    FigureWidget::OwnTexts texts;
+    for (Chart::Series& each : series) {
+        texts.emplace_back(QString("Legend %1").arg(texts.size() + 1), &each.name);
+    }
+    return texts;
+}
+
 ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
     setObjectName(name);
     setFocusPolicy(Qt::ClickFocus);
@@ -49,6 +57,14 @@ ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
     plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
     setMouseTracking(true);
     numbers = [this] { return chart_.table(); };
+}
+
+FigureWidget::OwnTexts ChartView::own_texts() {
+    OwnTexts texts = chart_.shows_legend() ? legend_texts(chart_.series) : OwnTexts();
+    texts.insert(texts.begin(), {{FigureText::title_role, &chart_.title},
+                                 {"X axis", &(chart_.has_rows() ? chart_.values : chart_.keys).label},
+                                 {"Y axis", &(chart_.has_rows() ? chart_.keys : chart_.values).label}});
+    return texts;
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {

@@ -26,6 +26,9 @@ void paint_legend_mark(QCPPainter& painter, const QRectF& box, const Chart::Seri
 /// Without those that the axes cannot show, which would upset QCustomPlot's scaling.
 std::vector<Chart::Point> drawable_points(const Chart& chart, const Chart::Series& series);
 
+/// Their names, as a figure's texts.
+FigureWidget::OwnTexts legend_texts(std::vector<Chart::Series>& series);
+
 /// Draws a chart in the palette's colours. Hovering gives the numbers.
 class ChartView : public FigureWidget {
     Q_OBJECT
@@ -53,6 +56,7 @@ signals:
     void clicked(qsizetype id);
 
 protected:
+    [[nodiscard]] OwnTexts own_texts() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void paintEvent(QPaintEvent* event) override;

@@ -18,6 +18,8 @@ class ProfilerTab : public QWidget, public Tab {
 public:
     ProfilerTab(Viewing viewing, Document& document, ImageLibrary& library, Profiler& profiler);
 
+    [[nodiscard]] QString manual_page() const override { return "profiling.md#in-the-window"; }
+
     /// The actions are the menu's.
     void add_buttons(QAction* start, const QList<QAction*>& on_files);
 

@@ -60,7 +60,7 @@ QStringList TableView::figure_parts() const {
 std::vector<int> TableView::kept_columns(const FigureFrame& frame) const {
     std::vector<int> columns;
     for (int column = 0; column < std::ssize(table_.headings); ++column) {
-        if (!frame.omitted.contains(qt(table_.headings[column]))) {
+        if (!frame.edits.omitted.contains(qt(table_.headings[column]))) {
             columns.push_back(column);
         }
     }

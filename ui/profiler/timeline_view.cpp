@@ -99,7 +99,8 @@ std::vector<QRect> TimelineView::legend_boxes(int width) const {
     std::vector<QRect> boxes;
     QPoint next(timeline_margin, timeline_margin);
     for (const auto& [name, colour] : legend_) {
-        const int length = line + fontMetrics().horizontalAdvance(name) + 2 * timeline_margin;
+        const int length =
+            name.isEmpty() ? 0 : line + fontMetrics().horizontalAdvance(name) + 2 * timeline_margin;
         if (next.x() + length > width) {
             next = {timeline_margin, next.y() + line + 2};
         }
@@ -118,6 +119,14 @@ QRectF TimelineView::lanes_box() const {
     return QRect(left, (legend.empty() ? 0 : legend.back().bottom()) + timeline_margin,
                  std::max(width() - left - 3 * timeline_margin, 1),
                  static_cast<int>(lanes_.size()) * lane_height());
+}
+
+FigureWidget::OwnTexts TimelineView::own_texts() {
+    OwnTexts texts{{"X axis", &axis_label_}};
+    for (auto& [name, colour] : legend_) {
+        texts.emplace_back(QString("Legend %1").arg(texts.size()), &name);
+    }
+    return texts;
 }
 
 int TimelineView::heightForWidth(int width) const {
@@ -163,6 +172,9 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     const int line = fontMetrics().height();
     for (std::size_t index = 0; const QRect& box : legend_boxes(width())) {
         const auto& [name, colour] = legend_[index++];
+        if (name.isEmpty()) {
+            continue;
+        }
         painter.fillRect(QRect(box.topLeft(), QSize(line, line)).adjusted(0, 2, -4, -2), colour);
         painter.drawText(box.adjusted(line, 0, 0, 0), Qt::AlignVCenter, name);
     }
@@ -190,7 +202,7 @@ void TimelineView::paint_axis(QPainter& painter) const {
     }
     painter.setPen(quiet_colour(palette()));
     painter.drawText(QRectF(box.left(), box.bottom() + line + 6, box.width(), line), Qt::AlignHCenter,
-                     "Time from the start of the call (ms). Gaps are idle, and each order has its own grey.");
+                     axis_label_);
 }
 
 void TimelineView::paint_lane(QPainter& painter, std::size_t lane) const {

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] int heightForWidth(int width) const override;
 
 protected:
+    [[nodiscard]] OwnTexts own_texts() override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -51,6 +52,8 @@ private:
     std::vector<Label> labels_;
     std::vector<Timeline::Track> lanes_;  ///< Their keys are in `labels_`.
     std::vector<std::pair<QString, QColor>> legend_;
+    QString axis_label_ =
+        "Time from the start of the call (ms). Gaps are idle, and each order has its own grey.";
     double call_ms_ = 0;
     double from_ms_ = 0;
     double to_ms_ = 0;

@@ -87,6 +87,8 @@ class StudyTab : public QWidget, public Tab {
 public:
     StudyTab(const Viewing& viewing, Document& document, Study& study);
 
+    [[nodiscard]] QString manual_page() const override { return "data-sets.md"; }
+
     /// A button for each is shown while none is open.
     void offer(const QList<QAction*>& ways_to_open);
 

@@ -17,6 +17,7 @@ class SynthesisTab : public OutcomeView, public Tab {
 public:
     SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Camera& camera);
 
+    [[nodiscard]] QString manual_page() const override { return "synthesis.md#in-the-window"; }
     [[nodiscard]] Camera* own_camera() const override { return &camera_; }
     [[nodiscard]] bool busy() const override {
         return OutcomeView::busy() || (synthesizing_.busy() && !live_.started());

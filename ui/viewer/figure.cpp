@@ -5,7 +5,13 @@
 #include <QPainter>
 #include <ranges>
 
+#include "ui/controls/common_widgets.h"
+
 namespace scatterscope::ui {
+
+struct FigureWidget::TextSlot : FigureText {
+    std::function<void(const QString&)> set;
+};
 
 /// Lends the widget to an export for as long as it lives. No event is handled meanwhile, so nothing shows.
 class FigureWidget::ExportLayout : Uncopyable {
@@ -15,11 +21,12 @@ public:
         for (QWidget* const widget : QList<QWidget*>{&figure} + figure.findChildren<QWidget*>()) {
             before_.push_back({widget, widget->minimumSize(), widget->maximumSize(), widget->isHidden()});
         }
-        for (const auto& [name, widgets] : figure.parts_) {
-            if (frame.omitted.contains(name)) {
-                std::ranges::for_each(widgets, &QWidget::hide);
+        for (const TextSlot& slot : figure.text_slots(frame.edits.omitted)) {
+            if (const QString text = frame.edits.wording_of(slot); text != slot.text) {
+                reworded_.emplace_back(slot).set(text);
             }
         }
+        std::ranges::for_each(figure.widgets_of(frame.edits.omitted), &QWidget::hide);
         announce(&frame);
         settle();
         // A fixed size, or a scroll area around it would put the old one back.
@@ -40,6 +47,9 @@ public:
     }
 
     ~ExportLayout() {
+        for (const TextSlot& slot : reworded_) {
+            slot.set(slot.text);
+        }
         for (const Before& each : before_) {
             each.widget->setMinimumSize(each.least);
             each.widget->setMaximumSize(each.most);
@@ -86,6 +96,7 @@ private:
     QRect geometry_;
     QWidget* focus_;
     std::vector<Before> before_;
+    std::vector<TextSlot> reworded_;
 };
 
 const FigureFrame* FigureWidget::export_frame(const QWidget& part) {
@@ -106,6 +117,43 @@ QStringList FigureWidget::figure_parts() const {
         }
     }
     return names;
+}
+
+QList<QWidget*> FigureWidget::widgets_of(const QStringList& parts) const {
+    QList<QWidget*> found;
+    for (const auto& [name, widgets] : parts_) {
+        if (parts.contains(name)) {
+            found += widgets;
+        }
+    }
+    return found;
+}
+
+std::vector<FigureWidget::TextSlot> FigureWidget::text_slots(const QStringList& omitted) {
+    const QList<QWidget*> left_out = widgets_of(omitted);
+    std::vector<TextSlot> found;
+    for (QWidget* const widget : QList<QWidget*>{this} + findChildren<QWidget*>()) {
+        const auto holds_it = [widget](const QWidget* part) { return part->isAncestorOf(widget); };
+        if (!widget->isVisibleTo(this) || std::ranges::any_of(left_out, holds_it)) {
+            continue;
+        }
+        if (auto* const figure = dynamic_cast<FigureWidget*>(widget)) {
+            for (const auto& own : figure->own_texts()) {
+                found.push_back(
+                    {{{widget, own.first}, *own.second}, [own](const QString& text) { *own.second = text; }});
+            }
+        } else if (auto* const label = dynamic_cast<PlainLabel*>(widget);
+                   label != nullptr && label->tone() == PlainLabel::Tone::Strong) {
+            found.push_back(
+                {{{widget}, label->text()}, [label](const QString& text) { label->setText(text); }});
+        }
+    }
+    return found;
+}
+
+std::vector<FigureText> FigureWidget::figure_texts(const QStringList& omitted) {
+    const std::vector<TextSlot> found = text_slots(omitted);
+    return {found.begin(), found.end()};
 }
 
 std::vector<FigurePage> FigureWidget::figure_pages(const FigureFrame& frame) {

@@ -3,12 +3,41 @@
 #include <QEvent>
 #include <QWidget>
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "engine/core/uncopyable.h"
 #include "engine/io/csv.h"
 
 namespace scatterscope::ui {
+
+/// A title, an axis's label or a legend's entry, which an export may word otherwise.
+struct FigureText {
+    static constexpr auto title_role = "Title";
+
+    struct Place {
+        const QWidget* owner = nullptr;  ///< Null for the title that is printed above the whole figure.
+        QString role = title_role;
+
+        bool operator<(const Place& other) const {
+            return owner != other.owner ? std::less()(owner, other.owner) : role < other.role;
+        }
+        bool operator==(const Place&) const = default;
+    };
+
+    Place place;
+    QString text;
+};
+
+/// How an export differs from the view.
+struct FigureEdits {
+    QStringList omitted;  ///< Among the figure's parts.
+    std::map<FigureText::Place, QString> texts;
+
+    [[nodiscard]] QString wording_of(const FigureText& own) const {
+        return texts.contains(own.place) ? texts.at(own.place) : own.text;
+    }
+};
 
 /// The room that an export gives a figure. Lengths are in the window's pixels, in which text has its size on
 /// screen.
@@ -17,7 +46,7 @@ struct FigureFrame {
     int page_height;
     double pixel_ratio;  ///< The pixels of a picture for each of those.
     QPalette palette;
-    QStringList omitted;  ///< Among the figure's parts.
+    FigureEdits edits;
 };
 
 struct FigurePage {
@@ -32,6 +61,9 @@ class Figure : public Interface {
 public:
     /// Those that can be left out.
     [[nodiscard]] virtual QStringList figure_parts() const { return {}; }
+
+    /// Those that still show without the `omitted` parts.
+    [[nodiscard]] virtual std::vector<FigureText> figure_texts(const QStringList& /*omitted*/) { return {}; }
 
     /// At least one. The size of the window has no say in them.
     [[nodiscard]] virtual std::vector<FigurePage> figure_pages(const FigureFrame& frame) = 0;
@@ -48,6 +80,8 @@ public:
 /// `heightForWidth` how tall they want to be there.
 class FigureWidget : public QWidget, public Figure {
 public:
+    using OwnTexts = std::vector<std::pair<QString, QString*>>;
+
     /// Is sent to it and to all within it, as an export starts and as it ends.
     static constexpr auto export_changed = static_cast<QEvent::Type>(QEvent::User + 1);
 
@@ -57,6 +91,8 @@ public:
     void add_part(const QString& name, const QList<QWidget*>& widgets) { parts_.emplace_back(name, widgets); }
 
     [[nodiscard]] QStringList figure_parts() const override;
+    /// The `own_texts` of all within it, and each strong label as a title.
+    [[nodiscard]] std::vector<FigureText> figure_texts(const QStringList& omitted) override;
     [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override;
     [[nodiscard]] std::optional<Table> figure_table() const override {
         return numbers ? std::optional(numbers()) : std::nullopt;
@@ -64,8 +100,17 @@ public:
 
     std::function<Table()> numbers;  ///< Unset if they make no table.
 
+protected:
+    /// The strings that it paints, by role. An export replaces them before `export_changed`, and puts them
+    /// back.
+    [[nodiscard]] virtual OwnTexts own_texts() { return {}; }
+
 private:
     class ExportLayout;
+    struct TextSlot;
+
+    [[nodiscard]] QList<QWidget*> widgets_of(const QStringList& parts) const;
+    [[nodiscard]] std::vector<TextSlot> text_slots(const QStringList& omitted);
 
     std::vector<std::pair<QString, QList<QWidget*>>> parts_;
     const FigureFrame* frame_ = nullptr;

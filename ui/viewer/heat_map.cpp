@@ -45,6 +45,26 @@ int HeatMap::heightForWidth(int width) const {
                       40 * line);
 }
 
+FigureWidget::OwnTexts HeatMap::own_texts() {
+    return {{FigureText::title_role, &grid_.title},
+            {"X axis", &grid_.column_label},
+            {"Y axis", &grid_.row_label}};
+}
+
+QFont HeatMap::title_font() const {
+    QFont bold = font();
+    bold.setBold(true);
+    return bold;
+}
+
+int HeatMap::title_height() const {
+    return export_frame(*this) == nullptr
+               ? fontMetrics().height()
+               : QFontMetrics(title_font())
+                     .boundingRect({0, 0, width() - axis_gap, 0}, Qt::TextWordWrap, grid_.title)
+                     .height();
+}
+
 int HeatMap::widest(const QStringList& names) const {
     int most = 0;
     for (const QString& name : names) {
@@ -61,7 +81,7 @@ bool HeatMap::turns_names() const {
 QRectF HeatMap::cells() const {
     const int line = fontMetrics().height();
     const int names = turns_names() ? widest(grid_.columns) + axis_gap : line;
-    return rect().adjusted(line + widest(grid_.rows) + 2 * axis_gap, line + axis_gap, -axis_gap,
+    return rect().adjusted(line + widest(grid_.rows) + 2 * axis_gap, title_height() + axis_gap, -axis_gap,
                            -names - 2 * line - axis_gap);
 }
 
@@ -102,11 +122,12 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
     const int bar = std::min(legend.width(fontMetrics()), width() - 2 * axis_gap);
     painter.setPen(palette().color(QPalette::Text));
     legend.paint(painter, {width() - axis_gap - bar, height() - line - 2, bar, line});
-    QFont bold = font();
-    bold.setBold(true);
-    painter.setFont(bold);
-    painter.drawText(QRect(axis_gap, 0, width() - axis_gap, line), Qt::AlignLeft,
-                     painter.fontMetrics().elidedText(grid_.title, Qt::ElideRight, width() - axis_gap));
+    painter.setFont(title_font());
+    const QRect heading(axis_gap, 0, width() - axis_gap, title_height());
+    painter.drawText(heading, Qt::TextWordWrap,
+                     export_frame(*this) != nullptr
+                         ? grid_.title
+                         : painter.fontMetrics().elidedText(grid_.title, Qt::ElideRight, heading.width()));
 }
 
 /// Where names would overlap, only every few are written.

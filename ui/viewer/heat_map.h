@@ -51,11 +51,16 @@ signals:
     void clicked(qsizetype id);
 
 protected:
+    [[nodiscard]] OwnTexts own_texts() override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
+    [[nodiscard]] QFont title_font() const;
+
+    /// An export wraps the title, which the view cuts short.
+    [[nodiscard]] int title_height() const;
     [[nodiscard]] int widest(const QStringList& names) const;
 
     /// Whether the columns' names must stand on end.

@@ -17,7 +17,7 @@ namespace {
 
 constexpr double inch_mm = 25.4;
 constexpr int margin = 6;
-constexpr int caption_flags = Qt::TextWordWrap | Qt::TextDontClip;
+constexpr int wrapping = Qt::TextWordWrap | Qt::TextDontClip;
 
 /// Fonts are sized in points, so a page must have the screen's resolution for text to keep its proportions.
 int screen_resolution() {
@@ -28,17 +28,33 @@ QString program_name() {
     return "Scatterscope " + qt(std::string(program_version));
 }
 
+QFont title_font(QFont font) {
+    font.setBold(true);
+    return font;
+}
+
+/// With its margins.
+int wrapped_height(const QString& text, const QFont& font, int width) {
+    return text.isEmpty()
+               ? 0
+               : QFontMetrics(font).boundingRect({0, 0, width - 2 * margin, 0}, wrapping, text).height() +
+                     2 * margin;
+}
+
 }  // namespace
 
-PrintedFigure::PrintedFigure(Figure& figure, const FigureStyle& style, const QStringList& omitted,
+PrintedFigure::PrintedFigure(Figure& figure, const FigureStyle& style, const FigureEdits& edits,
                              FigureRecord record)
     : style_(style),
       record_(std::move(record)),
+      title_(edits.wording_of({})),
       font_(QApplication::font()),
       pixels_an_inch_(72 / style.font_points * QFontInfo(font_).pixelSize()) {
     const int width = qRound(style.width_mm / inch_mm * pixels_an_inch_);
-    frame_ = {width, qRound(page_height_mm / inch_mm * pixels_an_inch_) - caption_height(width),
-              style.dpi / pixels_an_inch_, theme_palette(style.dark), omitted};
+    frame_ = {
+        width,
+        qRound(page_height_mm / inch_mm * pixels_an_inch_) - title_height(width) - caption_height(width),
+        style.dpi / pixels_an_inch_, theme_palette(style.dark), edits};
     pages_ = figure.figure_pages(frame_);
 }
 
@@ -91,18 +107,17 @@ std::vector<QByteArray> PrintedFigure::encode(const QString& suffix, const Job& 
     return files;
 }
 
+int PrintedFigure::title_height(int width) const {
+    return wrapped_height(title_, title_font(font_), width);
+}
+
 int PrintedFigure::caption_height(int width) const {
-    return style_.caption && !record_.caption.isEmpty()
-               ? QFontMetrics(font_)
-                         .boundingRect({0, 0, width - 2 * margin, 0}, caption_flags, record_.caption)
-                         .height() +
-                     2 * margin
-               : 0;
+    return style_.caption ? wrapped_height(record_.caption, font_, width) : 0;
 }
 
 QSize PrintedFigure::size(qsizetype page) const {
     const QSize own = pages_[page].size.expandedTo({1, 1});
-    return own + QSize(0, caption_height(own.width()));
+    return own + QSize(0, title_height(own.width()) + caption_height(own.width()));
 }
 
 void PrintedFigure::draw(QPainter& painter, qsizetype page, double width) const {
@@ -110,11 +125,17 @@ void PrintedFigure::draw(QPainter& painter, qsizetype page, double width) const 
     painter.save();
     painter.scale(width / whole.width(), width / whole.width());
     painter.fillRect(whole, frame_.palette.base());
+    if (!title_.isEmpty()) {
+        painter.setFont(title_font(font_));
+        painter.setPen(frame_.palette.color(QPalette::Text));
+        painter.drawText(whole.adjusted(margin, margin, -margin, 0), wrapping | Qt::AlignHCenter, title_);
+        painter.translate(0, title_height(whole.width()));
+    }
+    painter.setFont(font_);
     if (caption_height(whole.width()) > 0) {
-        painter.setFont(font_);
         painter.setPen(quiet_colour(frame_.palette));
-        painter.drawText(whole.adjusted(margin, pages_[page].size.height() + margin, -margin, 0),
-                         caption_flags, record_.caption);
+        painter.drawText(whole.adjusted(margin, pages_[page].size.height() + margin, -margin, 0), wrapping,
+                         record_.caption);
     }
     pages_[page].draw(painter, frame_);
     painter.restore();

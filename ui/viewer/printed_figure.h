@@ -12,12 +12,12 @@ struct FigureRecord {
     QString metadata;  ///< With every key of every step.
 };
 
-/// A figure's pages at their size on paper, each with the caption under it.
+/// A figure's pages at their size on paper, each between the title and the caption.
 class PrintedFigure {
 public:
     static constexpr double page_height_mm = 240;
 
-    PrintedFigure(Figure& figure, const FigureStyle& style, const QStringList& omitted, FigureRecord record);
+    PrintedFigure(Figure& figure, const FigureStyle& style, const FigureEdits& edits, FigureRecord record);
 
     /// The layout does not depend on it, and stays.
     void set_dpi(double dpi);
@@ -35,9 +35,10 @@ public:
     [[nodiscard]] std::vector<QByteArray> encode(const QString& suffix, const Job& job) const;
 
 private:
+    [[nodiscard]] int title_height(int width) const;
     [[nodiscard]] int caption_height(int width) const;
 
-    /// With its caption, in the window's pixels.
+    /// With its title and caption, in the window's pixels.
     [[nodiscard]] QSize size(qsizetype page) const;
 
     /// Across `width` of the painter's units.
@@ -49,6 +50,7 @@ private:
 
     FigureStyle style_;
     FigureRecord record_;
+    QString title_;
     QFont font_;
     double pixels_an_inch_;  ///< Of the window's pixels.
     FigureFrame frame_{};

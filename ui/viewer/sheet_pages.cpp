@@ -7,7 +7,6 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr auto banner_part = "Title and colour bar";
 constexpr int print_gap = 6;
 
 /// As in "Order 2".
@@ -32,15 +31,16 @@ void paint_tiles(QPainter& painter, const SheetPainter& parts, const Sheet& shee
 }  // namespace
 
 QStringList sheet_parts(const Sheet& sheet) {
-    QStringList parts{banner_part};
+    QStringList parts{sheet_banner_part};
     std::ranges::transform(sheet.sections, std::back_inserter(parts), kind_of);
     parts.removeDuplicates();
     return parts;
 }
 
 std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const FigureFrame& frame) {
-    std::erase_if(sheet.sections,
-                  [&](const SheetSection& section) { return frame.omitted.contains(kind_of(section)); });
+    std::erase_if(sheet.sections, [&](const SheetSection& section) {
+        return frame.edits.omitted.contains(kind_of(section));
+    });
     const QFontMetrics metrics(font);
     const int line = metrics.height();
     const auto columns = static_cast<int>(most_columns(sheet.sections));
@@ -54,7 +54,7 @@ std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const Figure
     }
     const int banner_lines =
         banner_width > width - 2 * print_gap ? 1 + static_cast<int>(sheet.legends.size()) : 1;
-    const int top = frame.omitted.contains(banner_part) ? 0 : print_gap + banner_lines * line;
+    const int top = frame.edits.omitted.contains(sheet_banner_part) ? 0 : print_gap + banner_lines * line;
     std::vector<SheetLayout> layouts =
         paginate(sheet.sections, {tile, qRound(tile * std::clamp(sheet.aspect, 0.25, 1.25)), line, print_gap},
                  frame.page_height * width / frame.width - top);

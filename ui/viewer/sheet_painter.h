@@ -42,6 +42,7 @@ private:
 };
 
 // A sheet as a figure. Its parts are its kinds of section, and its banner.
+constexpr auto sheet_banner_part = "Title and colour bar";
 QStringList sheet_parts(const Sheet& sheet);
 std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const FigureFrame& frame);
 

@@ -32,8 +32,14 @@ public:
     void fit();
 
     [[nodiscard]] QStringList figure_parts() const override { return sheet_parts(sheet_); }
+    [[nodiscard]] std::vector<FigureText> figure_texts(const QStringList& omitted) override {
+        return omitted.contains(sheet_banner_part) ? std::vector<FigureText>()
+                                                   : std::vector{FigureText{{this}, sheet_.title}};
+    }
     [[nodiscard]] std::vector<FigurePage> figure_pages(const FigureFrame& frame) override {
-        return sheet_pages(sheet_, font(), frame);
+        Sheet titled = sheet_;
+        titled.title = frame.edits.wording_of({{this}, sheet_.title});
+        return sheet_pages(std::move(titled), font(), frame);
     }
     [[nodiscard]] bool pages_stand_alone() const override { return true; }
 

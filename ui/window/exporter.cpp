@@ -112,15 +112,15 @@ void Exporter::export_figure(const FigureFinder& find) {
             prompts_.new_file("Export the figure",
                               {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
                               image_name() + "-" + QString(name_of(bench_.view.tab(), tab_ids)).toLower(),
-                              [this, figure, omitted = dialog->omitted()](const QString& path) {
-                                  bench_.messages.attempt([&] { write_figure(*figure, omitted, path); });
+                              [this, figure, edits = dialog->edits()](const QString& path) {
+                                  bench_.messages.attempt([&] { write_figure(*figure, edits, path); });
                               });
         });
         dialog->open();
     });
 }
 
-void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QString& path) {
+void Exporter::write_figure(Figure& figure, const FigureEdits& edits, const QString& path) {
     const QString suffix = QFileInfo(path).suffix().toLower();
     const std::optional<Table> table = figure.figure_table();
     if (suffix == "csv" && table) {
@@ -133,7 +133,7 @@ void Exporter::write_figure(Figure& figure, const QStringList& omitted, const QS
         throw Refusal(std::string("a figure's name must end in .png, .svg") +
                       (table ? ", .pdf or .csv" : " or .pdf"));
     }
-    const PrintedFigure printed(figure, bench_.view.preferences().figure, omitted,
+    const PrintedFigure printed(figure, bench_.view.preferences().figure, edits,
                                 record_of(bench_, catch_up_.tab()));
     const std::vector<std::filesystem::path> names =
         page_files(path, suffix == "pdf" ? 1 : printed.page_count());

@@ -11,6 +11,7 @@
 namespace scatterscope::ui {
 
 class Figure;
+struct FigureEdits;
 struct SynthesisFrame;
 
 /// Asks where to write and about any overwriting, and writes on a worker. What it writes or copies is of the
@@ -58,7 +59,7 @@ private:
     void write_file(const QString& verb, const QString& path, const std::function<void(StagedFiles&)>& stage);
 
     /// The path's suffix decides the format.
-    void write_figure(Figure& figure, const QStringList& omitted, const QString& path);
+    void write_figure(Figure& figure, const FigureEdits& edits, const QString& path);
 
     void write_features(const FeatureRequest& wanted);
 

@@ -1,14 +1,18 @@
 #include "ui/window/figure_dialog.h"
 
+#include <QClipboard>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QGuiApplication>
 #include <QKeyEvent>
-#include <QPushButton>
 
+#include "ui/document/task_runner.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
+
+constexpr int typing_pause_ms = 120;
 
 struct Column {
     const char* name;
@@ -42,7 +46,8 @@ FigureDialog::FigureDialog(QWidget& window, View& view, Figure& figure, std::fun
       record_(std::move(record)),
       width_(make_number("width", "mm", FigureStyle::width_limits, 1)),
       font_(make_number("font", "pt", FigureStyle::font_limits, 1)),
-      dpi_(make_number("dpi", "dpi", FigureStyle::dpi_limits, 0)) {
+      dpi_(make_number("dpi", "dpi", FigureStyle::dpi_limits, 0)),
+      texts_(new FigureTextForm(figure, [this] { delay_->start(typing_pause_ms); })) {
     setObjectName("figure_dialog");
     setWindowTitle("Export the figure");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -56,16 +61,18 @@ FigureDialog::FigureDialog(QWidget& window, View& view, Figure& figure, std::fun
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* const accept = buttons->addButton("Export…", QDialogButtonBox::AcceptRole);
     accept->setObjectName("export");
+    buttons->addButton(copy_, QDialogButtonBox::ActionRole);
     QHBoxLayout* const footer = row_of({page_, {facts_, 1}, buttons});
     auto* const grid = new QGridLayout(this);
     grid->addLayout(make_form(view.preferences().figure), 0, 0);
     grid->addWidget(preview_, 0, 1);
-    grid->addLayout(footer, 1, 0, 1, 2);
+    grid->addWidget(texts_, 0, 2);
+    grid->addLayout(footer, 1, 0, 1, 3);
     grid->setColumnStretch(1, 1);
     grid->setRowStretch(0, 1);
     grid->setSpacing(8);
     accept->setDefault(true);
-    resize(QSize(1000, 640).boundedTo(window.size() - QSize(40, 40)));
+    resize(QSize(1240, 640).boundedTo(window.size() - QSize(40, 40)));
 
     delay_->setSingleShot(true);
     connect(delay_, &QTimer::timeout, this, &FigureDialog::show_preview);
@@ -80,6 +87,7 @@ FigureDialog::FigureDialog(QWidget& window, View& view, Figure& figure, std::fun
         connect(box, &QCheckBox::toggled, this, changed);
     }
     connect(page_, &QSpinBox::valueChanged, this, changed);
+    connect(copy_, &QPushButton::clicked, this, &FigureDialog::copy_page);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this, &view] {
         Preferences preferences = view.preferences();
@@ -129,14 +137,14 @@ QString FigureDialog::suffix() const {
     return format_->currentText().toLower();
 }
 
-QStringList FigureDialog::omitted() const {
+FigureEdits FigureDialog::edits() const {
     QStringList names;
     for (const QCheckBox* const part : parts_) {
         if (!part->isChecked()) {
             names += part->objectName();
         }
     }
-    return names;
+    return {names, texts_->edited()};
 }
 
 FigureStyle FigureDialog::chosen_style() const {
@@ -145,8 +153,9 @@ FigureStyle FigureDialog::chosen_style() const {
 }
 
 void FigureDialog::keyPressEvent(QKeyEvent* event) {
-    // In a number, Return only enters it, so that the preview can be seen first.
-    if (event->key() == Qt::Key_Escape || qobject_cast<QAbstractSpinBox*>(focusWidget()) == nullptr) {
+    // In a number or a text, Return only enters it, so that the preview can be seen first.
+    if (event->key() == Qt::Key_Escape || (qobject_cast<QAbstractSpinBox*>(focusWidget()) == nullptr &&
+                                           qobject_cast<QLineEdit*>(focusWidget()) == nullptr)) {
         QDialog::keyPressEvent(event);
     }
 }
@@ -159,12 +168,13 @@ void FigureDialog::show_preview() {
     constexpr int border = 24;
     const bool drawn = suffix() != "csv";
     for (QWidget* const control :
-         QList<QWidget*>{column_, width_, font_, dpi_, colours_, caption_, preview_}) {
+         QList<QWidget*>{column_, width_, font_, dpi_, colours_, caption_, preview_, texts_, copy_}) {
         control->setEnabled(drawn);
     }
     std::ranges::for_each(parts_, [drawn](QCheckBox* part) { part->setEnabled(drawn); });
     const FigureStyle style = chosen_style();
-    PrintedFigure printed(figure_, style, omitted(), record_());
+    texts_->enable_only(figure_.figure_texts(edits().omitted));
+    PrintedFigure printed(figure_, style, edits(), record_());
     page_->setMaximum(static_cast<int>(printed.page_count()));
     page_->setVisible(printed.page_count() > 1);
     const int page = page_->value() - 1;
@@ -189,6 +199,18 @@ void FigureDialog::show_preview() {
     QPixmap picture = QPixmap::fromImage(printed.image(page));
     picture.setDevicePixelRatio(devicePixelRatio());
     preview_->setPixmap(picture);
+}
+
+void FigureDialog::copy_page() {
+    delay_->stop();
+    show_preview();  // An edit may have changed the number of pages.
+    try {
+        const PrintedFigure printed(figure_, chosen_style(), edits(), record_());
+        QGuiApplication::clipboard()->setImage(printed.image(page_->value() - 1));
+        facts_->setText(facts_->text() + " Copied.");
+    } catch (const Refusal& refusal) {
+        facts_->setText(Error::from(refusal).message);
+    }
 }
 
 }  // namespace scatterscope::ui

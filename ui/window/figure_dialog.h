@@ -2,16 +2,18 @@
 
 #include <QDialog>
 #include <QDoubleSpinBox>
+#include <QPushButton>
 #include <QSpinBox>
 #include <QTimer>
 
 #include "ui/controls/common_widgets.h"
 #include "ui/document/view.h"
 #include "ui/viewer/printed_figure.h"
+#include "ui/window/figure_text_form.h"
 
 namespace scatterscope::ui {
 
-/// Sets a figure's size, text and parts beside a preview. Accepting it keeps the style in the preferences.
+/// Sets a figure's size, parts and wording beside a preview. Accepting it keeps the style in the preferences.
 class FigureDialog : public QDialog {
 public:
     /// The figure must outlive it.
@@ -19,7 +21,7 @@ public:
 
     /// "png", "svg", "pdf" or "csv".
     [[nodiscard]] QString suffix() const;
-    [[nodiscard]] QStringList omitted() const;
+    [[nodiscard]] FigureEdits edits() const;
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
@@ -29,6 +31,7 @@ private:
     [[nodiscard]] QLayout* make_form(const FigureStyle& style);
     [[nodiscard]] FigureStyle chosen_style() const;
     void show_preview();
+    void copy_page();
 
     Figure& figure_;
     std::function<FigureRecord()> record_;
@@ -41,6 +44,8 @@ private:
     QCheckBox* caption_ =
         make_switch("caption", "Caption with the steps", "The file's metadata has them either way");
     QList<QCheckBox*> parts_;
+    FigureTextForm* texts_;
+    QPushButton* copy_ = named("copy", new QPushButton("&Copy"), "Copy the page in the preview as an image");
     QLabel* preview_ = named("preview", new QLabel);
     QSpinBox* page_ = named("page", new QSpinBox);
     PlainLabel* facts_ = named("facts", new PlainLabel(PlainLabel::Tone::Quiet));

@@ -5,6 +5,7 @@
 #include <QDropEvent>
 #include <QScreen>
 #include <QSplitter>
+#include <QStackedWidget>
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/remedy_buttons.h"
@@ -14,6 +15,7 @@
 #include "ui/viewer/figure.h"
 #include "ui/window/activity_bar.h"
 #include "ui/window/menus.h"
+#include "ui/window/start_screen.h"
 
 namespace scatterscope::ui {
 
@@ -27,11 +29,13 @@ MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     setAcceptDrops(true);
     QCoreApplication::instance()->installEventFilter(this);
     auto* const tab_area = new TabArea(bench_);
-    lay_out(tab_area);
+    QWidget* const work_area = make_work_area(tab_area);
     QToolBar* const bar = addToolBar("Tools");
     bar->setMovable(false);
     bar->setIconSize({20, 20});
-    Menus{*this, *bar, bench_, *tab_area, prompts_, opener_, exporter_}.add_all();
+    const Menus menus{*this, *bar, bench_, *tab_area, prompts_, opener_, exporter_};
+    lay_out(work_area, new StartScreen(menus), bar);
+    menus.add_all();
     const QSize window_frame(8, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - window_frame));
     restoreGeometry(opener_.start(files, !steps.empty()));
@@ -44,7 +48,7 @@ MainWindow::~MainWindow() {
     }
 }
 
-void MainWindow::lay_out(QWidget* tab_area) {
+QWidget* MainWindow::make_work_area(QWidget* tab_area) {
     const auto refusal_banner = [this](const char* name) {
         auto* const remedies = new RemedyButtons(bench_.document);
         return std::pair(new MessageBanner(name, PlainLabel::Tone::Alert, remedies), remedies);
@@ -92,8 +96,29 @@ void MainWindow::lay_out(QWidget* tab_area) {
     splitter->setChildrenCollapsible(false);
     splitter->setStretchFactor(1, 1);
     splitter->setSizes({280, 1090});
-    setCentralWidget(splitter);
+    return splitter;
+}
+
+void MainWindow::lay_out(QWidget* work_area, QWidget* start_screen, QToolBar* bar) {
+    auto* const stack = new QStackedWidget;
+    stack->addWidget(work_area);
+    stack->addWidget(start_screen);
+    setCentralWidget(stack);
     setStatusBar(new ActivityBar(bench_));
+    connect(&bench_.view, &View::at_start_changed, stack, [=, this] {
+        const bool at_start = bench_.view.at_start();
+        bar->setVisible(!at_start);
+        statusBar()->setVisible(!at_start);
+        stack->setCurrentWidget(at_start ? start_screen : work_area);
+        if (at_start) {
+            start_screen->setFocus();
+        }
+    });
+    connect(&bench_.messages, &Messages::error, stack, [this](const QString& message) {
+        if (!message.isEmpty()) {
+            bench_.view.set_at_start(false);  // It would hide the message.
+        }
+    });
 }
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {

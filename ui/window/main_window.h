@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMainWindow>
+#include <QToolBar>
 
 #include "ui/window/exporter.h"
 #include "ui/window/opener.h"
@@ -12,8 +13,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// Shows the first readable file. With no files and no steps it shows what it last did, or the bundled
-    /// photograph.
+    /// Shows the first readable file. With no files and no steps it shows what it last did, or else the start
+    /// screen.
     MainWindow(const QStringList& files, const std::vector<Step>& steps);
     ~MainWindow() override;
 
@@ -27,7 +28,8 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    void lay_out(QWidget* tab_area);
+    [[nodiscard]] QWidget* make_work_area(QWidget* tab_area);
+    void lay_out(QWidget* work_area, QWidget* start_screen, QToolBar* bar);
 
     Workbench bench_;
     Prompts prompts_;

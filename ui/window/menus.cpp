@@ -1,12 +1,9 @@
 #include "ui/window/menus.h"
 
-#include <QMessageBox>
 #include <QToolButton>
 
-#include "engine/core/installation.h"
 #include "ui/controls/pickers.h"
 #include "ui/controls/theme.h"
-#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -44,6 +41,13 @@ void Menus::add_all() const {
     bar.addSeparator();
     add_run_menu();
     add_help_menu();
+    // Qt sends this before the command runs, so the command finds the view that it acts on.
+    QObject::connect(window.menuBar(), &QMenuBar::triggered, &bench.view,
+                     [&view = bench.view](QAction* action) {
+                         if (!action->parent()->property(keeps_start_screen).toBool()) {
+                             view.set_at_start(false);
+                         }
+                     });
 }
 
 QAction* Menus::add_tool(QAction* action, const QString& icon, bool labelled) const {
@@ -78,20 +82,6 @@ QAction* Menus::needs_image(QAction* action) const {
 
 QAction* Menus::needs_result(QAction* action) const {
     return enable_when(action, [&preview = bench.preview] { return preview.outcome() != nullptr; });
-}
-
-void Menus::add_help_menu() const {
-    add_action(
-        *window.menuBar()->addMenu("&Help"), "&About Scatterscope", "F1", "The version and the licence",
-        [&parent = window] {
-            QMessageBox::about(
-                &parent, "About Scatterscope",
-                QString(
-                    "<h3>Scatterscope %1</h3><p>Explores and times the 2-D wavelet scattering transform.</p>"
-                    "<p>Licensed under the GNU GPL, version 3 or later.<br>The cat was photographed by "
-                    "Stefan van der Walt (CC0).</p>")
-                    .arg(qt(std::string(program_version))));
-        });
 }
 
 }  // namespace scatterscope::ui

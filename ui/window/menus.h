@@ -11,6 +11,9 @@
 
 namespace scatterscope::ui {
 
+/// Is set on a menu whose commands need no view of the work. Any other command leaves the start screen.
+constexpr auto keeps_start_screen = "keeps_start_screen";
+
 /// Builds the menus and the tool bar. What it refers to must outlive the window's widgets.
 struct Menus {
     QMainWindow& window;

@@ -82,6 +82,7 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
             bench_.library.open_or(images, {bundled_photograph()});
         }
     }
+    bench_.view.set_at_start(!last && files.empty() && !steps_given);
     if (!failure.isEmpty()) {
         emit bench_.messages.error(failure);
     }
@@ -106,6 +107,7 @@ void Opener::save_state(const QByteArray& geometry) const {
 }
 
 void Opener::open(const QStringList& files) {
+    bench_.view.set_at_start(false);
     if (const QStringList images = open_all_but_images(files); !images.empty()) {
         bench_.library.open(images);
     }

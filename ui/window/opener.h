@@ -17,8 +17,8 @@ class Opener {
 public:
     Opener(Workbench& bench, Prompts& prompts) : bench_(bench), prompts_(prompts) {}
 
-    /// Opens `files`. With no files and no steps, it brings back the last state. Returns the window's last
-    /// geometry.
+    /// Opens `files`. With no files and no steps, it brings back the last state, or else shows the start
+    /// screen. Returns the window's last geometry.
     QByteArray start(const QStringList& files, bool steps_given);
     void save_state(const QByteArray& geometry) const;
 

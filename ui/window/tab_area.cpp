@@ -89,6 +89,14 @@ TabArea::TabArea(Workbench& bench)
         enlarged_ = false;
         show_tab();
     });
+    connect(
+        &bench.view, &View::at_start_changed, this,
+        [this] {
+            if (!bench_.view.at_start()) {
+                show_tab();  // It takes back the keyboard.
+            }
+        },
+        Qt::QueuedConnection);
     connect(&bench.view, &View::preferences_changed, this, &TabArea::show_panes);
     connect(&bench.study, &Study::reopened, this, &TabArea::show_panes);
     connect(inspector_, &Inspector::enlarge_clicked, this, &TabArea::toggle_enlarged);

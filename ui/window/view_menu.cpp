@@ -9,6 +9,7 @@ namespace scatterscope::ui {
 namespace {
 
 void add_themes(QMenu& menu, View& view) {
+    menu.setProperty(keeps_start_screen, true);
     auto* const group = new QActionGroup(&menu);
     for (const auto& [text, keys] :
          {std::pair{"&System", "Alt+Shift+1"}, {"&Light", "Alt+Shift+2"}, {"&Dark", "Alt+Shift+3"}}) {

@@ -1,0 +1,112 @@
+#include "ui/window/start_screen.h"
+
+#include <QGridLayout>
+#include <QKeyEvent>
+
+#include "ui/controls/card_button.h"
+#include "ui/controls/common_widgets.h"
+#include "ui/document/samples.h"
+
+namespace scatterscope::ui {
+namespace {
+
+void switch_on(Document& document, std::string_view name) {
+    for (Index position = 0; position < std::ssize(document.entries()); ++position) {
+        if (const auto& [step, enabled] = document.entries()[position];
+            !enabled && step.definition->name == name) {
+            document.set_entry(position, {step, true});
+            emit document.replaced();  // The edit did not come from the step's panel.
+            return;
+        }
+    }
+}
+
+template <TabId Id>
+void start_at_tab(const Menus& m) {
+    m.bench.view.set_tab(Id);
+}
+
+void start_with_sample(const Menus& m) {
+    if (const auto& image = m.bench.library.current(); image && image->path != bundled_photograph()) {
+        m.bench.library.open({bundled_photograph()});
+    }
+    switch_on(m.bench.document, "scatter");
+    m.bench.view.set_tab(TabId::Coefficients);
+}
+
+void start_with_files(const Menus& m) {
+    m.opener.ask_and_open();
+}
+
+void start_with_folder(const Menus& m) {
+    m.prompts.folder("Open a folder with a subfolder for each group",
+                     [m](const QString& folder) { m.bench.open_data_set({folder}); });
+}
+
+/// Local maps would only rebuild the image.
+void start_texture(const Menus& m) {
+    switch_on(m.bench.document, "covariance");
+    m.bench.view.set_tab(TabId::Synthesis);
+}
+
+/// The screen stays until `begin` chooses a tab or opens something, so a cancelled dialog comes back to it.
+struct StartCard {
+    const char* icon;
+    const char* title;
+    const char* line;
+    void (*begin)(const Menus&);
+};
+
+constexpr auto start_cards = std::to_array<StartCard>({
+    {"explore", "Explore an image", "See the maps of a sample photograph", start_with_sample},
+    {"open", "Open your own", "An image, a document or a profile", start_with_files},
+    {"wavelet", "Design filters", "Shape the wavelets and see their gaps", start_at_tab<TabId::Filters>},
+    {"study", "Classify a folder", "Images in a subfolder for each class", start_with_folder},
+    {"texture", "Make a texture", "Grow one from an image's statistics", start_texture},
+    {"timings", "Profile the speed", "See where each back end's time goes", start_at_tab<TabId::Profiler>},
+});
+
+QLabel* centred_line(PlainLabel::Tone tone, const QString& text, double scale) {
+    auto* const label = new PlainLabel(tone, text);
+    QFont font = label->font();
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * scale);
+    label->setFont(font);
+    label->setAlignment(Qt::AlignCenter);
+    return label;
+}
+
+}  // namespace
+
+StartScreen::StartScreen(const Menus& menus) : view_(menus.bench.view) {
+    constexpr int columns = 3;
+    const int line = fontMetrics().height();
+    auto* const grid = new QGridLayout;
+    grid->setSpacing(line);
+    grid->setContentsMargins(line, 2 * line, line, 2 * line);
+    for (const StartCard& card : start_cards) {
+        auto* const button = new CardButton(card.icon, card.title, card.line);
+        connect(button, &CardButton::clicked, this, [menus, &card] { card.begin(menus); });
+        grid->addWidget(button, grid->count() / columns, grid->count() % columns);
+    }
+    using enum PlainLabel::Tone;
+    setObjectName("start");
+    setWidget(widget_of(column_of(
+        {nullptr, centred_line(Strong, "Scatterscope", 2.4),
+         centred_line(Quiet, "The 2-D wavelet scattering transform of your images", 1.2),
+         row_of({nullptr, grid, nullptr}),
+         centred_line(Quiet, "You can drop files or a folder anywhere in this window. F1 opens the manual.",
+                      1),
+         nullptr})));
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+}
+
+void StartScreen::keyPressEvent(QKeyEvent* event) {
+    if (event->matches(QKeySequence::Cancel)) {
+        view_.set_at_start(false);
+    } else {
+        QScrollArea::keyPressEvent(event);
+    }
+}
+
+}  // namespace scatterscope::ui
