@@ -80,6 +80,7 @@ void dress_table(QTextTable& table, const QPalette& palette) {
     format.setBorder(0);
     format.setCellSpacing(0);
     format.setCellPadding(6);
+    format.setRightMargin(2);  // Its columns are rounded up, and could overflow the page.
     format.setTopMargin(8);
     format.setBottomMargin(12);
     table.setFormat(format);
