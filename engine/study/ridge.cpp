@@ -128,14 +128,17 @@ private:
     std::vector<Sums> sums_;
 };
 
-/// The products of every two rows, scaled as the training rows have it.
+/// The products of every two rows, scaled as some of the training rows have it.
 class OverRows : public Ridge {
 public:
     OverRows(const DataSet& data, const std::vector<Rows>& sets, int threads, const Job& job)
         : data_(data), sets_(sets), threads_(threads), job_(job.quiet()) {}
 
-    void prepare(const Sets& training, const Job& job) override {
-        scaling_ = Scaling(data_, rows_of(sets_, training));
+    void prepare(const Sets& scaled_by, const Job& job) override {
+        if (std::exchange(scaled_by_, scaled_by) == scaled_by) {
+            return;
+        }
+        scaling_ = Scaling(data_, rows_of(sets_, scaled_by));
         products_.setZero(data_.rows(), data_.rows());
         for (Index first = 0; first < data_.columns(); first += depth) {
             const Eigen::MatrixXf block = scaled_columns(first);
@@ -148,23 +151,23 @@ public:
 
     void respond(const Sets& training, double penalty, const Rows& rows, const Take& take) const override {
         const Rows fitted = rows_of(sets_, training);
-        const auto [weights, shares] = solve(fitted, penalty);
+        const auto [weights, intercepts] = solve(fitted, penalty);
         const MatrixXd products =
             MatrixXd::NullaryExpr(std::ssize(fitted), std::ssize(rows), [&](Index one, Index other) {
                 return products_(std::max(fitted[one], rows[other]), std::min(fitted[one], rows[other]));
             });
-        hand_over((weights.transpose() * products).colwise() + shares, rows, take);
+        hand_over((weights.transpose() * products).colwise() + intercepts, rows, take);
     }
 
     [[nodiscard]] Classifier fit(const Sets& training, double penalty) const override {
         const Rows fitted = rows_of(sets_, training);
-        const auto [by_row, shares] = solve(fitted, penalty);
+        const auto [by_row, intercepts] = solve(fitted, penalty);
         MatrixXd weights(data_.columns(), by_row.cols());
         for (Index first = 0; first < data_.columns(); first += depth) {
             const MatrixXd block = scaled_columns(first)(Eigen::indexing::all, fitted).cast<double>();
             weights.middleRows(first, block.rows()) = block * by_row;
         }
-        return unscaled(weights, shares, scaling_);
+        return unscaled(weights, intercepts, scaling_);
     }
 
     static constexpr Index depth = 512;  ///< How many features are scaled at a time.
@@ -183,22 +186,25 @@ private:
         return block;
     }
 
-    /// Each row's weight in each class, and the classes' shares. `rows` ascend.
+    /// Each row's weight in each class, and the intercepts. `rows` ascend.
     [[nodiscard]] std::pair<MatrixXd, VectorXd> solve(const Rows& rows, double penalty) const {
-        const MatrixXd targets = targets_of(data_, rows);
-        const Eigen::RowVectorXd shares = targets.colwise().mean();
         MatrixXd system = products_(rows, rows);
         // The products were taken in float32, whose rounding must not outweigh the penalty.
         const auto count = static_cast<double>(rows.size());
         const double rounding = 1e-7 * std::sqrt(count) * static_cast<double>(data_.columns());
         system.diagonal().array() += std::max(penalty * count, rounding);
-        return {solved(system, targets.rowwise() - shares, threads_, job_), shares.transpose()};
+        const MatrixXd found = solved(system, targets_of(data_, rows), threads_, job_);
+        // Each row's targets sum to 1, so this solves for a column of ones, which the intercepts multiply.
+        const VectorXd of_ones = found.rowwise().sum();
+        const Eigen::RowVectorXd intercepts = found.colwise().sum() / of_ones.sum();
+        return {found - of_ones * intercepts, intercepts.transpose()};
     }
 
     const DataSet& data_;
     const std::vector<Rows>& sets_;
     int threads_;
     Job job_;
+    Sets scaled_by_;
     Scaling scaling_;
     MatrixXd products_;  ///< Its lower half.
 };

@@ -33,8 +33,8 @@ public:
     static std::unique_ptr<Ridge> of(const DataSet& data, const std::vector<Rows>& sets, int threads,
                                      const Job& job);
 
-    /// Comes before the fits to these sets, or to some of them. No other row then affects the scaling.
-    virtual void prepare(const Sets& /*training*/, const Job& /*job*/) {}
+    /// Comes before a fit. No rows but those of these sets and of the fit's own then affect it.
+    virtual void prepare(const Sets& /*scaled_by*/, const Job& /*job*/) {}
 
     /// Hands over the responses of each of `rows`.
     using Take = std::function<void(Index row, std::span<const double> responses)>;

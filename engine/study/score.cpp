@@ -34,6 +34,16 @@ struct Split {
         return found;
     }
 
+    /// The training sets whose rows standardise a fold's features. Each scaling costs as much as the rest of the fit,
+    /// so where half of the folds hold enough rows, that half serves every fold of the other.
+    [[nodiscard]] Rows scaling_sets(Index fold) const {
+        constexpr std::size_t enough_rows = 500;
+        const Index middle = std::ssize(sets) / sets_a_fold / 2;
+        Rows others = training_sets(fold, -1);
+        std::erase_if(others, [&](Index set) { return (set / sets_a_fold < middle) == (fold < middle); });
+        return rows_of(sets, others).size() >= enough_rows ? others : training_sets(fold, -1);
+    }
+
     [[nodiscard]] Rows test_rows(Index fold) const {
         Rows own(sets_a_fold);
         std::iota(own.begin(), own.end(), fold * sets_a_fold);
@@ -107,6 +117,14 @@ double fitted_sharpness(const DataSet& data, std::span<const float> responses) {
     return std::pow(10, powers[0]);
 }
 
+Rows by_confidence(const Score& score, const std::function<bool(Index)>& wanted) {
+    Rows rows(score.predicted.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::erase_if(rows, std::not_fn(wanted));
+    std::ranges::sort(rows, {}, [&](Index row) { return std::pair(-score.confidence(row), row); });
+    return rows;
+}
+
 void require_fair(const DataSet& data) {
     const auto not_finite =
         std::ranges::find_if_not(data.values, [](float value) { return std::isfinite(value); });
@@ -156,7 +174,7 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
     std::vector<double> penalties;
     for (Index fold = 0; fold < dealt.count; ++fold) {
         const Rows training = split.training_sets(fold, -1);
-        ridge->prepare(training, fitting.part(fold, fold + 1, dealt.count));
+        ridge->prepare(split.scaling_sets(fold), fitting.part(fold, fold + 1, dealt.count));
         const Rows tested = split.test_rows(fold);
         double right = 0;
         ridge->respond(training, penalties.emplace_back(chosen_penalty(data, split, fold, *ridge)), tested,
@@ -195,12 +213,11 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
 }
 
 std::vector<Index> Score::mistakes(const DataSet& data) const {
-    std::vector<Index> rows;
-    for (Index row = 0; row < data.rows(); ++row) {
-        rows.insert(rows.end(), predicted[row] != data.label_of[row] ? 1 : 0, row);
-    }
-    std::ranges::sort(rows, {}, [this](Index row) { return std::pair(-confidence(row), row); });
-    return rows;
+    return by_confidence(*this, [&](Index row) { return predicted[row] != data.label_of[row]; });
+}
+
+std::vector<Index> Score::taken_for(const DataSet& data, Index label, Index guess) const {
+    return by_confidence(*this, [&](Index row) { return data.label_of[row] == label && predicted[row] == guess; });
 }
 
 Table Score::predictions(const DataSet& data) const {

@@ -32,6 +32,9 @@ struct Score {
     /// The rows that were predicted wrongly, the most confident first.
     [[nodiscard]] std::vector<Index> mistakes(const DataSet& data) const;
 
+    /// Those of one cell of the confusion matrix, likewise.
+    [[nodiscard]] std::vector<Index> taken_for(const DataSet& data, Index label, Index guess) const;
+
     /// The probability of the predicted class.
     [[nodiscard]] double confidence(Index row) const {
         return probabilities[row * confusion.size() + predicted[row]];

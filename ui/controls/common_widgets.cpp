@@ -1,5 +1,6 @@
 #include "ui/controls/common_widgets.h"
 
+#include <QAction>
 #include <QGridLayout>
 #include <QPainter>
 #include <QScrollArea>
@@ -146,6 +147,32 @@ QComboBox* make_choice(const QString& name, const QString& help, const QStringLi
 
 QCheckBox* make_switch(const QString& name, const QString& text, const QString& help) {
     return named(name, new QCheckBox(text), help);
+}
+
+QPushButton* button_for(QAction* action, const QString& text) {
+    auto* const button = new QPushButton(text.isEmpty() ? action->text().remove('&') : text);
+    button->setToolTip(action->toolTip());
+    button->setEnabled(action->isEnabled());
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    return button;
+}
+
+QPushButton* emphasised(QPushButton* button) {
+    QFont bold = button->font();
+    bold.setBold(true);
+    button->setFont(bold);
+    button->setDefault(true);
+    return button;
+}
+
+QLayout* invitation(const QString& words, const QList<QPushButton*>& buttons) {
+    auto* const row = row_of({nullptr});
+    std::ranges::for_each(buttons, [row](QPushButton* button) { row->addWidget(button); });
+    row->addStretch(1);
+    auto* const label = new PlainLabel(PlainLabel::Tone::Normal, words);
+    label->setAlignment(Qt::AlignCenter);
+    return column_of({nullptr, label, row, nullptr}, {}, 10);
 }
 
 void replace_items(QComboBox& box, const QStringList& items) {

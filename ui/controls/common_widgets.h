@@ -5,6 +5,7 @@
 #include <QFrame>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QPushButton>
 #include <optional>
 
 namespace scatterscope::ui {
@@ -83,6 +84,15 @@ Widget* named(const QString& name, Widget* widget, const QString& tool_tip = {})
 // Each is named for tests and screen readers.
 QComboBox* make_choice(const QString& name, const QString& help, const QStringList& items = {});
 QCheckBox* make_switch(const QString& name, const QString& text, const QString& help);
+
+/// It triggers the action, and is enabled while that is. With no `text`, it has the action's.
+QPushButton* button_for(QAction* action, const QString& text = {});
+
+/// Makes a button stand out as the next step.
+QPushButton* emphasised(QPushButton* button);
+
+/// A sentence above a row of buttons, in the middle of an empty tab.
+QLayout* invitation(const QString& words, const QList<QPushButton*>& buttons);
 
 /// Keeps the chosen text, if it is still among them.
 void replace_items(QComboBox& box, const QStringList& items);

@@ -16,9 +16,9 @@ inline QImage to_image(const Picture& picture) {
     return view.convertToFormat(QImage::Format_RGB32);
 }
 
-/// The first page, at the automatic contrast, from every `step`th pixel.
-inline QImage first_page_image(const Tensor& images, Index step = 1) {
-    return to_image(image_picture(images, 0, Contrast().levels(Distribution::of_image(images, 0)), step));
+/// At the automatic contrast, from every `step`th pixel.
+inline QImage page_image(const Tensor& images, Index page = 0, Index step = 1) {
+    return to_image(image_picture(images, page, Contrast().levels(Distribution::of_image(images, page)), step));
 }
 
 /// Smoothed down if a side is longer than `longest_side`, and otherwise as it is.

@@ -83,6 +83,34 @@ QString read_place(const Json& place, const QDir& folder, const char* kind, QStr
     return {};
 }
 
+Json describe_painting(const Painting::State& painting, const std::function<Json(const QString&)>& place_of) {
+    Json json;
+    std::ranges::transform(painting.classes, std::back_inserter(json["classes"]), &QString::toStdString);
+    for (const auto& [image, page, label, width, points] : painting.strokes) {
+        Json& own = json["strokes"].emplace_back(Json{{"image", place_of(image)}, {"page", page}, {"class", label}, {"width", width}, {"points", Json::array()}});
+        std::ranges::transform(points, std::back_inserter(own["points"]), [](QPointF at) { return Json{at.x(), at.y()}; });
+    }
+    return json;
+}
+
+void read_painting(const Json& json, const QDir& folder, SavedDocument& saved) {
+    Painting::State& painting = saved.painting;
+    painting.classes = qt_list(field<std::vector<std::string>>(json, "classes"));
+    if (painting.classes.removeDuplicates() > 0 || painting.classes.size() < 2 || painting.classes.size() > Painting::most_classes) {
+        throw Refusal("it is damaged: the painted classes are too few, too many or not distinct");
+    }
+    for (const Json& own : items(json, "strokes")) {
+        constexpr double farthest = 1e9;
+        Painting::Stroke stroke{read_place(field<Json>(own, "image"), folder, "image", saved.warnings), field<Index>(own, "page"),
+                                static_cast<int>(clamped_field(own, "class", 0, -1, painting.classes.size() - 1)), limited_field(own, "width", 1.0, {1, farthest})};
+        for (const auto& [x, y] : field<std::vector<std::array<double, 2>>>(own, "points")) {
+            stroke.points += QPointF(std::clamp(x, -farthest, farthest), std::clamp(y, -farthest, farthest));
+        }
+        painting.strokes.insert(painting.strokes.end(), stroke.image.isEmpty() ? 0 : 1, stroke);
+    }
+    saved.warnings.removeDuplicates();
+}
+
 void read_files(const Json& json, const QDir& folder, SavedDocument& saved) {
     for (const Json& image : items(json, "images")) {
         if (const QString path = read_place(image, folder, "image", saved.warnings); !path.isEmpty()) {
@@ -94,6 +122,19 @@ void read_files(const Json& json, const QDir& folder, SavedDocument& saved) {
         saved.data_set += read_place(source, folder, "data set", saved.warnings);
     }
     saved.data_set.removeAll(QString());
+    if (json.contains("labels")) {
+        saved.labels = {native(read_place(json["labels"], folder, "table of labels", saved.warnings)),
+                        field_or<std::string>(json, "label_column", ""), field_or<std::string>(json, "group_column", "")};
+        saved.labels = saved.labels.table.empty() ? LabelOptions() : saved.labels;
+    }
+    saved.model = json.contains("model") ? read_place(json["model"], folder, "model", saved.warnings) : "";
+    for (const Json& input : items(json, "predicted")) {
+        saved.predicted += read_place(input, folder, "input", saved.warnings);
+    }
+    saved.predicted.removeAll(QString());
+    if (json.contains("painting")) {
+        read_painting(json["painting"], folder, saved);
+    }
     if (json.contains("mask")) {
         saved.state.reading.mask = native(read_place(json["mask"], folder, "mask", saved.warnings));
         saved.state.reading.invert_mask =
@@ -146,6 +187,18 @@ void SavedDocument::write(const QString& path) const {
     }
     for (const QString& source : data_set) {
         json["data_set"].push_back(place_of(source));
+    }
+    if (!labels.table.empty()) {
+        json.update({{"labels", place_of(qt(labels.table))}, {"label_column", labels.label_column}, {"group_column", labels.group_column}});
+    }
+    if (!model.isEmpty()) {
+        json["model"] = place_of(model);
+    }
+    for (const QString& input : predicted) {
+        json["predicted"].push_back(place_of(input));
+    }
+    if (!painting.strokes.empty()) {
+        json["painting"] = describe_painting(painting, place_of);
     }
     json["reduce"] = name_of(state.reduction, reduction_names);
     const InputOptions& options = state.reading;

@@ -4,7 +4,9 @@
 #include <QString>
 #include <QStringList>
 
+#include "engine/features/label_table.h"
 #include "ui/document/document.h"
+#include "ui/document/painting.h"
 #include "ui/document/view.h"
 
 namespace scatterscope::ui {
@@ -31,6 +33,10 @@ struct SavedDocument {
     std::optional<WindowState> window;
     QStringList warnings;
     QStringList data_set;
+    LabelOptions labels;
+    QString model;
+    QStringList predicted;
+    Painting::State painting;
     bool size_may_be_fitted = false;  ///< The first release did not say whether a size was the user's.
 };
 

@@ -17,30 +17,32 @@ inline Tensor copy_of_page(const Tensor& images, Index page) {
         {&images.values<float>()[page * images.strides()[0]], images.dtype(), shape, images.strides()});
 }
 
-/// Reads the images behind a data set's rows, on one thread at a time. It keeps the last file, so that going
+/// Reads the images behind rows of features or of predictions, on one thread at a time. It keeps the last file, so that going
 /// along a stack reads it only once. Failures throw `Refusal`.
 class RowImages {
 public:
-    RowImages(std::shared_ptr<const DataSet> data, InputOptions options)
-        : data_(std::move(data)), options_(std::move(options)) {
+    RowImages(std::filesystem::path folder, InputOptions options) : folder_(std::move(folder)), options_(std::move(options)) {
         options_.mask.clear();
         options_.non_finite = NonFinite::Keep;
-        options_.axes = field_or<std::string>(data_->description.settings, "axes", "");
+    }
+
+    RowImages(const DataSet& data, const InputOptions& options) : RowImages(data.description.folder, options) {
+        options_.axes = field_or<std::string>(data.description.settings, "axes", "");
     }
 
     /// As one page, with any holes as they are in the file.
-    [[nodiscard]] Tensor image(Index row) {
+    [[nodiscard]] Tensor image(const RowSource& row) {
         if (const std::filesystem::path path = path_of(row); last_path_ != path) {
             last_pages_ = read_input(path, options_);
             last_path_ = path;
         }
-        return copy_of_page(last_pages_, std::min(data_->description.source(row).page.value_or(0),
+        return copy_of_page(last_pages_, std::min(row.page.value_or(0),
                                                   last_pages_.shape()[0] - 1));
     }
 
     /// A page gets a file of its own, since opening its stack would compute every page.
-    [[nodiscard]] QString file(Index row) {
-        const auto [name, page] = data_->description.source(row);
+    [[nodiscard]] QString file(const RowSource& row) {
+        const auto& [name, page] = row;
         if (!page) {
             return absolute_path(qt(path_of(row)));
         }
@@ -53,14 +55,10 @@ public:
             values);
     }
 
-private:
-    [[nodiscard]] std::filesystem::path path_of(Index row) const {
-        return path_from_text(
-            (std::filesystem::path(data_->description.folder) / data_->description.source(row).file)
-                .string());
-    }
+    [[nodiscard]] std::filesystem::path path_of(const RowSource& row) const { return path_from_text((folder_ / row.file).string()); }
 
-    std::shared_ptr<const DataSet> data_;
+private:
+    std::filesystem::path folder_;
     InputOptions options_;
     std::filesystem::path last_path_;
     Tensor last_pages_;

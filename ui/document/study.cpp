@@ -11,6 +11,15 @@ bool names_a_table(const QString& path) {
 
 }  // namespace
 
+QStringList concerns_in(const FeatureReport& report) {
+    QStringList concerns;
+    std::ranges::transform(report.notes, std::back_inserter(concerns), sentence);
+    if (!report.skipped.empty()) {
+        concerns += QString("Skipped %1. %2").arg(counted(std::ssize(report.skipped), "file"), sentence(report.skipped.front()));
+    }
+    return concerns;
+}
+
 Study::Study() {
     connect(&runner, &TaskRunner::failed, this, [this](const Error& error) {
         problem_ = error;
@@ -28,8 +37,16 @@ bool Study::is_table() const {
     return sources_.size() == 1 && names_a_table(sources_.front());
 }
 
-void Study::open(const QStringList& sources) {
+bool Study::names_labels(const QString& path) {
+    const std::string ending = ending_of(native(path));
+    const std::filesystem::path description = find_description(native(path));
+    return QStringList{".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}.contains(qt(ending)) &&
+           !(own_format_of(description) == features_format && describes(description, native(path)));
+}
+
+void Study::open(const QStringList& sources, const LabelOptions& labels) {
     runner.stop();
+    labels_ = labels;
     sources_ = sources;
     wanted_ = {};
     findings_ = {};
@@ -81,6 +98,7 @@ FeatureRequest Study::wanted_with(const Request& request, const InputOptions& op
                       reduction_ == Reduction::None;
     FeatureRequest wanted{.options = options, .reduction = fits ? reduction_ : Reduction::Mean};
     wanted.request = request;
+    wanted.labels = labels_;
     std::ranges::transform(sources_, std::back_inserter(wanted.inputs), native);
     return wanted;
 }
@@ -98,11 +116,12 @@ void Study::compute() {
             });
         };
         const Job reading = job.part(0, 0.6);
+        const auto source = table ? nullptr : std::make_shared<const FeatureSource>(wanted, reading);
         const auto data = std::make_shared<const DataSet>(
             table ? DataSet::read(wanted.inputs.front(), wanted.request.memory_limit, reading)
-                  : DataSet::compute(wanted, reading));
-        publish([this, data, projection = std::make_shared<const Projection>(*data, job)] {
-            findings_ = {data, projection};
+                  : DataSet::compute(*source, reading));
+        publish([this, source, data, projection = std::make_shared<const Projection>(*data, job)] {
+            findings_ = {.data = data, .projection = projection, .source = source};
             outdated_ = false;
         });
         try {

@@ -9,6 +9,9 @@
 
 namespace scatterscope::ui {
 
+/// A sentence for each of its notes, and one for the files that it skipped.
+QStringList concerns_in(const FeatureReport& report);
+
 /// The open data set, and what has been found from it. The findings arrive one by one from a worker.
 class Study : public QObject {
     Q_OBJECT
@@ -20,6 +23,7 @@ public:
         std::shared_ptr<const Score> score;
         std::shared_ptr<const DataSet> surrogate;
         QString no_score;  ///< Why there can be none.
+        std::shared_ptr<const FeatureSource> source;  ///< Null for a table.
     };
 
     Study();
@@ -28,12 +32,16 @@ public:
     static bool is_data_set(const QString& path);
 
     /// Folders and stacks, or one table. With none, it closes the data set.
-    void open(const QStringList& sources);
+    void open(const QStringList& sources, const LabelOptions& labels = {});
     [[nodiscard]] const QStringList& sources() const { return sources_; }
     [[nodiscard]] bool is_open() const { return !sources_.empty(); }
 
     /// A table's rows are as they were written, so they follow no settings.
     [[nodiscard]] bool is_table() const;
+
+    /// Whether a file is a spreadsheet, and not a table of features.
+    static bool names_labels(const QString& path);
+    [[nodiscard]] const LabelOptions& labels() const { return labels_; }
 
     [[nodiscard]] Reduction reduction() const { return reduction_; }
     void set_reduction(Reduction reduction);
@@ -72,6 +80,7 @@ private:
     void forget_trials();
 
     QStringList sources_;
+    LabelOptions labels_;
     Reduction reduction_ = Reduction::Log;
     bool wants_surrogate_ = false;
     FeatureRequest wanted_;  ///< It has no inputs until the settings are known.

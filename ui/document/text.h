@@ -45,7 +45,7 @@ inline QString duration(double ms) {
 
 /// As in "1 page" or "3 pages".
 inline QString counted(qint64 count, const char* noun) {
-    return QString("%1 %2%3").arg(count).arg(noun, count == 1 ? "" : "s");
+    return qt(scatterscope::counted(count, noun));
 }
 
 /// Tool tips guess whether their text is markup, so users' text must go through this.

@@ -13,6 +13,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/io/npy.h"
+#include "engine/models/model.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -77,6 +78,16 @@ QString store_made(const QString& name, const Tensor& image) {
 
 QString store_page(const QString& name, const Tensor& image) {
     return store_array(file_in(unsaved_folder() + "pages/", name + ".npy"), image);
+}
+
+QString store_model(const Model& model, const Job& job) {
+    Json json = model.describe();
+    const std::uint64_t own = digest(fmt::format("{} {}", field<std::string>(json, "checksum"), fmt::join(model.classes, "\n")));
+    QString path = file_in(unsaved_folder(), qt(fmt::format("model-{:012x}.json", own >> 16)));
+    StagedFiles files(job);
+    stage_json(files, native(path), std::move(json));
+    files.commit();
+    return path;
 }
 
 QString kept(const QString& path) {

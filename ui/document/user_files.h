@@ -7,6 +7,10 @@
 #include "engine/core/tensor.h"
 #include "engine/io/array_export.h"
 
+namespace scatterscope {
+struct Model;
+}  // namespace scatterscope
+
 namespace scatterscope::ui {
 
 /// Where the window's state is kept between starts.
@@ -17,6 +21,8 @@ QString window_state_file();
 QString store_image(const QString& kind, const QImage& image);
 QString store_made(const QString& name, const Tensor& image);
 QString store_page(const QString& name, const Tensor& image);
+
+QString store_model(const Model& model, const Job& job);
 
 /// Whether it is such a file, unsaved or kept.
 bool is_made(const QString& path);

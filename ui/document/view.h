@@ -20,11 +20,13 @@ enum class TabId : std::uint8_t {
     Compare,
     Profiler,
     DataSet,
-    Synthesis
+    Synthesis,
+    Predict,
+    Paint
 };
 /// As documents save them, in the order of the enumerators. They stay when a tab's title changes.
 inline constexpr std::array tab_ids{"Coefficients", "Filters",  "Disk",     "Summaries",
-                                    "Compare",      "Profiler", "Data set", "Synthesis"};
+                                    "Compare",      "Profiler", "Data set", "Synthesis", "Predict", "Paint"};
 
 /// How a result is looked at. None of it changes what is computed.
 struct ViewSettings {

@@ -90,7 +90,7 @@ public:
 
     [[nodiscard]] QString manual_page() const override { return "scattering.md#views"; }
     [[nodiscard]] Subject subject() const override {
-        return study_.is_open() ? Subject::Groups : Subject::Images;
+        return study_.is_open() ? Subject::Classes : Subject::Images;
     }
     [[nodiscard]] Controls controls() const override {
         return study_.is_open() ? Channels : Pages | Channels;

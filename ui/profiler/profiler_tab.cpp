@@ -13,7 +13,7 @@
 namespace scatterscope::ui {
 namespace {
 
-QToolButton* button_for(QAction* action) {
+QToolButton* tool_button_for(QAction* action) {
     auto* const button = new QToolButton;
     button->setDefaultAction(action);
     return button;
@@ -54,7 +54,7 @@ ProfilerTab::ProfilerTab(Viewing viewing, Document& document, ImageLibrary& libr
 void ProfilerTab::add_buttons(QAction* start, const QList<QAction*>& on_files) {
     form_->set_start_action(start);
     for (QAction* const action : on_files) {
-        buttons_->addWidget(button_for(action));
+        buttons_->addWidget(tool_button_for(action));
     }
 }
 
@@ -96,7 +96,7 @@ void ProfilerTab::add_run_actions() {
             connect(&profiler, signal, action, [action, applies] { action->setEnabled(applies()); });
         }
         if (has_button) {
-            buttons_->addWidget(button_for(action));
+            buttons_->addWidget(tool_button_for(action));
         }
     };
     const auto any = [&profiler] { return profiler.selected() != nullptr; };

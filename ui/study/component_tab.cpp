@@ -53,7 +53,7 @@ void ComponentTab::refresh(const MapSet& /*maps*/) {
                       shown_ = {found.data, found.projection};
                       pointed_ = -1;
                       images_ =
-                          found.data ? std::make_shared<RowImages>(found.data, study_.options()) : nullptr;
+                          found.data ? std::make_shared<RowImages>(*found.data, study_.options()) : nullptr;
                       reader_.stop();
                       plot_->show_chart(std::move(chart));
                       card_->show_exhibit({.details = "Point at a dot to see its image. A click opens it."});
@@ -67,7 +67,7 @@ void ComponentTab::show_image(Index row) {
     reader_.start([this, row, images = images_, data = shown_.data](const Job& /*job*/,
                                                                     const TaskRunner::Deliver& deliver) {
         const Exhibit exhibit{qt(data->classes[data->label_of[row]]),
-                              Scene::of(first_page_image(images->image(row))),
+                              Scene::of(page_image(images->image(data->description.source(row)))),
                               {},
                               qt(data->description.files[row])};
         deliver([this, exhibit] { card_->show_exhibit(exhibit); });

@@ -1,6 +1,4 @@
-#include <QComboBox>
-#include <QGridLayout>
-#include <numeric>
+#include <QSplitter>
 
 #include "ui/document/text.h"
 #include "ui/study/study_tab.h"
@@ -8,13 +6,18 @@
 namespace scatterscope::ui {
 namespace {
 
-Grid confusion_of(const Score& score, const QStringList& groups) {
-    Grid grid{"Confusion matrix, in images", "True group", "Predicted group", groups, groups};
-    for (const std::vector<Index>& row : score.confusion) {
-        grid.values.insert(grid.values.end(), row.begin(), row.end());
+Grid confusion_of(const Score& score, const QStringList& classes, qsizetype selected) {
+    Grid grid{"Confusion matrix, in images", "True class", "Predicted class", classes, classes};
+    for (qsizetype truth = 0; truth < classes.size(); ++truth) {
+        for (qsizetype guess = 0; guess < classes.size(); ++guess) {
+            const Index count = score.confusion[truth][guess];
+            grid.values.push_back(static_cast<double>(count));
+            grid.cells.push_back({QString::number(count), count == 0 ? QString() : QString("%1 of %2 taken for %3").arg(counted(count, "image"), classes[truth], classes[guess]), std::ssize(grid.cells)});
+        }
     }
     grid.scale = {{0, std::ranges::max(grid.values)}};
     grid.spells_values = true;
+    grid.selected = selected;
     return grid;
 }
 
@@ -29,16 +32,6 @@ QString accuracy_of(const Study& study) {
            notes_of(*found.score);
 }
 
-/// Those of the first channel, without it.
-std::vector<std::string> map_names(const DataSet& data) {
-    std::vector<std::string> names;
-    for_each_column(data.steps, data.reduction == Reduction::Isotropic ? data.reduction : Reduction::Mean,
-                    {1, data.description.shape[1], 1, 1}, [&](const std::string& name) {
-                        names.push_back(name.size() > 3 ? name.substr(3) : "mean");
-                    });
-    return names;
-}
-
 }  // namespace
 
 QString notes_of(const Score& score) {
@@ -49,118 +42,69 @@ QString notes_of(const Score& score) {
     return notes;
 }
 
-ScoreTab::ScoreTab(const Viewing& viewing, const Study& study)
-    : OutcomeView(viewing, "Score"), study_(study) {
-    auto* const grid = new QGridLayout(this);
-    grid->setHorizontalSpacing(16);
-    grid->addWidget(accuracy_, 0, 0, 1, 2);
-    grid->addWidget(confusion_, 1, 0, 2, 1);
-    QHBoxLayout* const choices =
-        row_of({new QLabel("What tells"), groups_[0], new QLabel("from"), groups_[1], channel_, nullptr});
-    choices->setSpacing(6);
-    grid->addLayout(choices, 1, 1);
-    grid->addWidget(make_disks(), 2, 1);
-    grid->setRowStretch(2, 1);
-    grid->setColumnStretch(0, 4);
-    grid->setColumnStretch(1, 5);
+ScoreTab::ScoreTab(const Viewing& viewing, Study& study) : OutcomeView(viewing, "Score"), study_(study) {
+    auto* const splitter = new QSplitter;
+    splitter->addWidget(confusion_);
+    splitter->addWidget(widget_of(column_of({row_of({{caption_, 1}, all_mistakes_}), {gallery_, 1}, below_gallery_}, QMargins(8, 0, 0, 0))));
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({400, 500});
+    found_ = splitter;
+    heading_->addWidget(accuracy_, 1);
+    setLayout(column_of({heading_, {found_, 1}, {unlabelled_, 1}}));
+    layout()->setAlignment(Qt::AlignTop);
     connect(&study_, &Study::changed, this, &ScoreTab::invalidate);
-    for (QComboBox* const box : {groups_[0], groups_[1], channel_}) {
-        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        box->setMinimumContentsLength(8);
-        connect(box, &QComboBox::activated, this, &ScoreTab::invalidate);
-    }
+    connect(confusion_, &HeatMap::clicked, this, [this](qsizetype cell) { show_cell(cell == cell_ ? -1 : cell); });
+    connect(all_mistakes_, &QPushButton::clicked, this, [this] { show_cell(-1); });
+    connect(gallery_, &Gallery::activated, this, [this](const QModelIndex& item) {
+        emit study_.row_wanted(shown_.data, rows_[item.row()]);
+        view.set_tab(TabId::Coefficients);
+    });
 }
 
-QWidget* ScoreTab::make_disks() {
-    auto* const figure = named("separation_figure", new FigureWidget);
-    figure->numbers = [this] {
-        Table table{{"path", "difference in standard deviations"}};
-        for (std::size_t map = 0; map < gaps_.size(); ++map) {
-            table.rows.push_back({names_[map], gaps_[map]});
-        }
-        return table;
-    };
-    auto* const grid = new QGridLayout(figure);
-    grid->setContentsMargins({});
-    for (int column = 0; column < 2; ++column) {
-        grid->addWidget(new PlainLabel(PlainLabel::Tone::Strong, QString("Order %1").arg(column + 1)), 0,
-                        column, Qt::AlignHCenter);
-        disks_[column]->setObjectName(QString("separation_%1").arg(column + 1));
-        grid->addWidget(disks_[column], 1, column);
-        connect(disks_[column], &DiskView::hovered, this, [this](Index path) {
-            emit view.readout(
-                path >= 0 ? QString("%1: %2 standard deviations").arg(qt(names_[path]), brief(gaps_[path]))
-                          : QString());
-        });
-        connect(disks_[column], &DiskView::clicked, this, [this](Index path) {
-            view.set(&ViewSettings::map, names_[path]);
-            view.set_tab(TabId::Coefficients);
-        });
-    }
-    grid->addWidget(bar_, 2, 0, 1, 2);
-    grid->addWidget(caption_, 3, 0, 1, 2);
-    return figure;
+void ScoreTab::offer(const ModelActions& actions) {
+    next_step_ = named("next_step", emphasised(button_for(actions.train, "Label new images ▸")));
+    heading_->addWidget(next_step_, 0, Qt::AlignTop);
+    below_gallery_->addWidget(new PlainLabel(PlainLabel::Tone::Quiet, "Click a cell of the matrix to see its images."), 1);
+    below_gallery_->addWidget(button_for(actions.export_held_out, "Export predictions…"));
+    unlabelled_->setLayout(invitation("These images have no labels yet. Are their labels in a spreadsheet, or are they all good examples?",
+                                      {emphasised(button_for(actions.labels, "Choose the spreadsheet…")), button_for(actions.train, "Find anomalies in other images ▸")}));
 }
 
 void ScoreTab::refresh(const MapSet& /*maps*/) {
     const Study::Findings& found = study_.findings();
-    const QStringList groups = found.data ? qt_list(found.data->classes) : QStringList();
-    accuracy_->setText(accuracy_of(study_));
-    confusion_->show_grid(found.score ? confusion_of(*found.score, groups) : Grid());
-    const bool chosen = groups.contains(groups_[1]->currentText());
-    std::ranges::for_each(groups_, [&](QComboBox* box) { replace_items(*box, groups); });
-    if (!chosen) {
-        groups_[1]->setCurrentIndex(groups.size() > 1 ? 1 : 0);
+    const bool unlabelled = found.source && !found.source->label_table && found.data->classes.size() == 1;
+    accuracy_->show_text(unlabelled ? QString() : accuracy_of(study_));
+    unlabelled_->setVisible(unlabelled);
+    found_->setVisible(found.score != nullptr);
+    next_step_->setVisible(found.score && found.source);
+    if (found.score != shown_.score) {
+        shown_ = {.data = found.data, .score = found.score};
+        show_cell(-1);
     }
-    QStringList channels;
-    while (found.data && channels.size() < found.data->description.shape[0]) {
-        channels += QString("Channel %1").arg(channels.size());
-    }
-    replace_items(*channel_, channels);
-    channel_->setVisible(channels.size() > 1);
-    // Where stored types line up with the groups, the differences are those of the types.
-    const bool telling = groups.size() > 1 && found.data->class_storage_bias().empty();
-    caption_->parentWidget()->setVisible(telling);
-    if (!telling) {
-        return;
-    }
-    in_background(
-        [data = found.data, channel = std::max(channel_->currentIndex(), 0),
-         against = groups_[0]->currentIndex(), group = groups_[1]->currentIndex()](const Job& /*job*/) {
-            return separation(*data, channel, group, against);
-        },
-        [this, data = found.data](const std::vector<double>& gaps) { show_separation(*data, gaps); });
 }
 
-void ScoreTab::show_separation(const DataSet& rows, const std::vector<double>& gaps) {
-    constexpr std::size_t most_named = 3;
-    gaps_ = gaps;
-    names_ = map_names(rows);
-    const auto size = [&](std::size_t map) { return std::isfinite(gaps[map]) ? std::abs(gaps[map]) : 0; };
-    std::vector<std::size_t> order(gaps.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t map) { return std::pair(-size(map), map); });
-    QStringList strongest;
-    for (const std::size_t map : std::span(order).first(std::min(most_named, order.size()))) {
-        strongest += QString("%1 (%2)").arg(qt(names_[map]), brief(gaps[map], size(map) < 10 ? 2 : 4));
+void ScoreTab::show_cell(qsizetype cell) {
+    cell_ = cell;
+    rows_.clear();
+    if (!shown_.score) {
+        gallery_->show_items({}, 0, {});
+        return;
     }
-    const bool on_disks = rows.reduction != Reduction::Isotropic && transform_of(rows.steps).scatters();
-    double reach = 1e-9;
-    for (std::size_t map = 1; map < gaps.size(); ++map) {
-        reach = std::max(reach, size(map));
-    }
-    const ColourScale scale{{-reach, reach}, ColourMap::Signed};
-    for (DiskView* const disk : disks_) {
-        disk->set_paths(on_disks ? transform_of(rows.steps).cascade : PathOrder{});
-        disk->show_values(gaps, scale, static_cast<Index>(order.front()));
-    }
-    bar_->set_legend(on_disks ? Legend::of_scale(scale) : Legend{});
-    const auto& score = study_.findings().score;
-    const bool near_chance = score && score->balanced_accuracy <= score->balanced_chance() + score->spread;
-    caption_->setText(
-        QString("The mean of %1 less that of %2, in standard deviations within a group. The largest: %3.")
-            .arg(groups_[0]->currentText(), groups_[1]->currentText(), strongest.join(", ")) +
-        (near_chance ? " The score is near chance, so these may be luck." : ""));
+    const DataSet& rows = *shown_.data;
+    const Score& score = *shown_.score;
+    const QStringList classes = qt_list(rows.classes);
+    confusion_->show_grid(confusion_of(score, classes, cell));
+    all_mistakes_->setVisible(cell >= 0);
+    rows_ = cell < 0 ? score.mistakes(rows) : score.taken_for(rows, cell / classes.size(), cell % classes.size());
+    const QString mistakes = rows_.empty() ? "No image was mistaken." : counted(std::ssize(rows_), "mistake") + ", the most confident first. Those are often wrong labels.";
+    caption_->setText(cell < 0 ? mistakes : QString("%1 of %2, taken for %3.").arg(counted(std::ssize(rows_), "image"), classes[cell / classes.size()], classes[cell % classes.size()]));
+    gallery_->show_items(std::make_shared<RowImages>(rows, study_.options()), std::ssize(rows_), [this, classes](Index item) {
+        const Index row = rows_[item];
+        const QString& label = classes[shown_.data->label_of[row]];
+        const QString guess = QString("%1 %2%").arg(classes[shown_.score->predicted[row]], QString::number(100 * shown_.score->confidence(row), 'f', 0));
+        return Gallery::Item{shown_.data->description.source(row), label + "\n→ " + guess,
+                             QString("%1\nLabelled %2, and taken for %3.\nA double click opens it.").arg(qt(shown_.data->description.files[row]), label, guess)};
+    });
 }
 
 }  // namespace scatterscope::ui

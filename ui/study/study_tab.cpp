@@ -12,9 +12,12 @@ QString facts_of(const Study& study) {
     std::ranges::transform(study.sources().mid(0, 3), std::back_inserter(names),
                            [](const QString& path) { return QFileInfo(path).fileName(); });
     QString facts = names.join(", ") + (study.sources().size() > names.size() ? " and more" : "");
+    if (const std::filesystem::path& table = study.labels().table; !table.empty()) {
+        facts += ", labelled by " + qt(table.filename());
+    }
     if (const std::shared_ptr<const DataSet>& data = study.findings().data) {
         facts += QString(": %1 in %2, with %3 each.")
-                     .arg(counted(data->rows(), "image"), counted(std::ssize(data->classes), "group"),
+                     .arg(counted(data->rows(), "image"), counted(std::ssize(data->classes), "class"),
                           counted(data->columns(), "feature"));
     } else {
         facts += ".";
@@ -32,32 +35,26 @@ QString concerns_of(const Study& study) {
     if (!study.problem().message.isEmpty() || !study.findings().data) {
         return study.problem().message;
     }
-    const FeatureReport report = study.findings().data->description.report();
-    QStringList concerns;
-    std::ranges::transform(report.notes, std::back_inserter(concerns), sentence);
-    if (!report.skipped.empty()) {
-        concerns += QString("Skipped %1. %2")
-                        .arg(counted(std::ssize(report.skipped), "file"), sentence(report.skipped.front()));
-    }
-    return concerns.join('\n');
+    return concerns_in(study.findings().data->description.report()).join('\n');
 }
 
 }  // namespace
 
 StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
-    : Tab(TabId::DataSet, "&Data set", Subject::Groups),
+    : Tab(TabId::DataSet, "&Data set", Subject::Classes),
       study_(study),
+      score_(new ScoreTab(viewing, study)),
       remedies_(new RemedyButtons(document)),
       reduction_(
           make_choice("reduce", "What each image's features are",
                       {"Mean of each map", "Logarithm of the means", "Isotropic summaries", "Whole maps"})) {
     setObjectName("Data set");
     for (QWidget* const each :
-         std::initializer_list<QWidget*>{new ComponentTab(viewing, study), new ScoreTab(viewing, study),
+         std::initializer_list<QWidget*>{score_, new ComponentTab(viewing, study), new DifferenceTab(viewing, study),
                                          new SweepTab(viewing, document, study)}) {
         tabs_->addTab(each, each->objectName());
     }
-    setLayout(column_of({row_of({{facts_, 1}, reduction_}),
+    setLayout(column_of({row_of({{facts_, 1}, labels_button_, reduction_}), columns_,
                          problem_,
                          {remedies_, 0, Qt::AlignLeft},
                          {tabs_, 1},
@@ -65,24 +62,56 @@ StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
                         QMargins(4, 2, 4, 4)));
     connect(reduction_, &QComboBox::activated, this,
             [&document](int index) { document.apply("reduce", reduction_names.at(index)); });
+    auto* const forget = named("forget_labels", new QPushButton("Use subfolders"), "Take the labels from the subfolders' names again");
+    columns_->setLayout(row_of({new QLabel("Label column:"), label_column_, new QLabel("  Hold out together:"), group_column_, forget, nullptr}, QMargins(), 6));
+    for (QComboBox* const box : {label_column_, group_column_}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box->setMinimumContentsLength(12);
+        connect(box, &QComboBox::activated, this, &StudyTab::choose_columns);
+    }
+    connect(forget, &QPushButton::clicked, this, [this] { study_.open(study_.sources()); });
     connect(&study, &Study::changed, this, &StudyTab::show_state);
     show_state();
 }
 
+QString StudyTab::manual_page() const {
+    constexpr std::array sections{"#the-score-and-the-mistakes", "#two-populations-with-a-mask", "#choosing-settings", "#choosing-settings"};
+    return QString("data-sets.md") + (study_.is_open() ? sections.at(tabs_->currentIndex()) : "");
+}
+
 void StudyTab::offer(const QList<QAction*>& ways_to_open) {
-    auto* const buttons = row_of({nullptr});
-    for (const QAction* const action : ways_to_open) {
-        auto* const button = new QPushButton(action->text().remove('&'));
-        button->setToolTip(action->toolTip());
-        connect(button, &QPushButton::clicked, action, &QAction::trigger);
-        buttons->addWidget(button);
+    QList<QPushButton*> buttons;
+    std::ranges::transform(ways_to_open, std::back_inserter(buttons), [](QAction* action) { return button_for(action); });
+    invitation_->setLayout(invitation("Open or drop a folder of images, to see how well its classes can be told apart.\nTheir labels may be subfolders, or in a spreadsheet.", buttons));
+}
+
+void StudyTab::offer(const ModelActions& actions) {
+    labels_button_->setLayout(row_of({button_for(actions.labels, "Spreadsheet of labels…")}, QMargins()));
+    score_->offer(actions);
+}
+
+/// Until the table has been read, the columns are those that its refusal offers, or else those that were there.
+void StudyTab::show_columns() {
+    const auto& source = study_.findings().source;
+    const LabelTable* const table = source ? source->label_table.get() : nullptr;
+    const Remedy& remedy = study_.problem().remedy;
+    columns_->setVisible(!study_.labels().table.empty());
+    if (table == nullptr && !remedy.key.ends_with("_column")) {
+        return;
     }
-    buttons->addStretch(1);
-    auto* const words = new PlainLabel(
-        PlainLabel::Tone::Normal,
-        "Open or drop a data set, to see how its groups differ and which settings tell them apart.");
-    words->setAlignment(Qt::AlignCenter);
-    invitation_->setLayout(column_of({nullptr, words, buttons, nullptr}));
+    const QStringList columns = qt_list(table != nullptr ? table->columns : remedy.values);
+    const LabelOptions& chosen = table != nullptr ? table->chosen : study_.labels();
+    replace_items(*label_column_, QStringList{table != nullptr ? "(automatic)" : "(choose one)"} + columns);
+    replace_items(*group_column_, QStringList{"(nothing)"} + columns);
+    label_column_->setCurrentIndex(static_cast<int>(columns.indexOf(qt(chosen.label_column))) + 1);
+    group_column_->setCurrentIndex(static_cast<int>(columns.indexOf(qt(chosen.group_column))) + 1);
+}
+
+void StudyTab::choose_columns() {
+    const auto chosen = [](const QComboBox& box) { return box.currentIndex() > 0 ? box.currentText().toStdString() : ""; };
+    // The one other column of a table is taken for its labels, until it is chosen for its groups.
+    const bool same = label_column_->currentIndex() == group_column_->currentIndex();
+    study_.open(study_.sources(), {study_.labels().table, same ? "" : chosen(*label_column_), chosen(*group_column_)});
 }
 
 void StudyTab::show_state() {
@@ -94,6 +123,8 @@ void StudyTab::show_state() {
     problem_->show_text(concerns_of(study));
     reduction_->setVisible(study.is_open() && !study.is_table());
     reduction_->setCurrentIndex(static_cast<int>(study.reduction()));
+    labels_button_->setVisible(!reduction_->isHidden());
+    show_columns();
 }
 
 }  // namespace scatterscope::ui

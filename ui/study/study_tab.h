@@ -12,6 +12,8 @@
 #include "ui/document/study.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/plots/chart_view.h"
+#include "ui/study/gallery.h"
+#include "ui/study/model_actions.h"
 #include "ui/viewer/colour_bar.h"
 #include "ui/viewer/disk_view.h"
 #include "ui/viewer/heat_map.h"
@@ -41,10 +43,37 @@ private:
     TaskRunner reader_;
 };
 
-/// The score with its confusion matrix, and the paths that part two groups.
+/// The score, its confusion matrix and its mistakes, and the way on to new images.
 class ScoreTab : public OutcomeView {
 public:
-    ScoreTab(const Viewing& viewing, const Study& study);
+    ScoreTab(const Viewing& viewing, Study& study);
+    void offer(const ModelActions& actions);
+
+private:
+    void refresh(const MapSet& maps) override;
+    /// The images of a cell of the matrix or, for −1, all the mistakes.
+    void show_cell(qsizetype cell);
+
+    Study& study_;
+    QHBoxLayout* heading_ = new QHBoxLayout;
+    PlainLabel* accuracy_ = named("accuracy", new PlainLabel(PlainLabel::Tone::Strong));
+    QPushButton* next_step_ = nullptr;
+    QWidget* unlabelled_ = named("unlabelled", new QWidget);
+    QWidget* found_ = nullptr;
+    HeatMap* confusion_ = new HeatMap("confusion");
+    PlainLabel* caption_ = named("mistakes_caption", new PlainLabel);
+    QPushButton* all_mistakes_ = named("all_mistakes", new QPushButton("All mistakes"));
+    Gallery* gallery_ = new Gallery("mistakes");
+    QHBoxLayout* below_gallery_ = new QHBoxLayout;
+    Study::Findings shown_;
+    qsizetype cell_ = -1;
+    std::vector<Index> rows_;  ///< Of the gallery.
+};
+
+/// The paths that part two classes.
+class DifferenceTab : public OutcomeView {
+public:
+    DifferenceTab(const Viewing& viewing, const Study& study);
 
 private:
     [[nodiscard]] QWidget* make_disks();
@@ -52,10 +81,9 @@ private:
     void show_separation(const DataSet& rows, const std::vector<double>& gaps);
 
     const Study& study_;
-    PlainLabel* accuracy_ = named("accuracy", new PlainLabel(PlainLabel::Tone::Strong));
-    HeatMap* confusion_ = new HeatMap("confusion");
-    std::array<QComboBox*, 2> groups_{make_choice("first_group", "The group to compare"),
-                                      make_choice("second_group", "The group to compare it with")};
+    PlainLabel* obstacle_ = new PlainLabel;
+    std::array<QComboBox*, 2> classes_{make_choice("first_class", "The class to compare"),
+                                      make_choice("second_class", "The class to compare it with")};
     QComboBox* channel_ = make_choice("score_channel", "The channel to compare");
     std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
     ColourBar* bar_ = new ColourBar;
@@ -87,15 +115,23 @@ class StudyTab : public QWidget, public Tab {
 public:
     StudyTab(const Viewing& viewing, Document& document, Study& study);
 
-    [[nodiscard]] QString manual_page() const override { return "data-sets.md"; }
+    [[nodiscard]] QString manual_page() const override;
 
     /// A button for each is shown while none is open.
     void offer(const QList<QAction*>& ways_to_open);
+    void offer(const ModelActions& actions);
 
 private:
     void show_state();
+    void show_columns();
+    void choose_columns();
 
-    const Study& study_;
+    Study& study_;
+    ScoreTab* score_;
+    QWidget* labels_button_ = new QWidget;
+    QWidget* columns_ = new QWidget;
+    QComboBox* label_column_ = make_choice("label_column", "The spreadsheet's column of labels");
+    QComboBox* group_column_ = make_choice("group_column", "A column such as the patient or the speaker. Its images are never both trained and tested on");
     QWidget* invitation_ = new QWidget;
     PlainLabel* facts_ = named("data_facts", new PlainLabel);
     PlainLabel* problem_ = named("data_problem", new PlainLabel(PlainLabel::Tone::Alert));

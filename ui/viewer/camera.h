@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <optional>
 
-class QColor;
-
 namespace scatterscope::ui {
 
 /// The zoom, the pan and the cursor that linked pictures share. Positions are in the pixels of what they all
@@ -37,6 +35,8 @@ public:
     };
 
     bool brush = false;  ///< Whether a drag draws, and does not pan.
+    QColor ink = Qt::black;
+    double brush_points = 24;
     Stroke stroke;       ///< The one that is being drawn.
 
     void aim(std::optional<Shot> next) {

@@ -108,8 +108,9 @@ void ImageView::paintEvent(QPaintEvent* /*event*/) {
     }
     size_on_screen_ = size();
     painter.setTransform(transform());
-    camera_->stroke.paint(painter,
-                          camera_->stroke.erases ? QColor(255, 255, 255, 140) : QColor(0, 0, 0, 140));
+    QColor ink = camera_->stroke.erases ? Qt::white : camera_->ink;
+    ink.setAlpha(140);
+    camera_->stroke.paint(painter, ink);
     painter.resetTransform();
     camera_->fitted = fitted();
     if (camera_->cursor && !underMouse()) {
@@ -132,10 +133,9 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
-    constexpr double brush_points = 24;
     grabbed_ = transform().inverted().map(event->position());
     if (camera_ != nullptr && camera_->brush && event->button() == Qt::LeftButton) {
-        camera_->stroke = {QPolygonF({grabbed_}), std::max(brush_points / shot().scale, 1.0),
+        camera_->stroke = {QPolygonF({grabbed_}), std::max(camera_->brush_points / shot().scale, 1.0),
                            event->modifiers().testFlag(Qt::ShiftModifier)};
         emit camera_->moved();
     }

@@ -52,13 +52,14 @@ public:
 
 private:
     void show_activity() {
-        const std::array<const char*, 9> words{
+        const std::array<const char*, 10> words{
             bench_.exporting.busy() ? "Benchmarking, with the export paused" : "Benchmarking",
             "Sweeping",
             "Exporting",
             "Reading",
             "Reading",
             "Computing the data set",
+ bench_.prediction.model() ? "Predicting" : "Training",
             "Synthesizing",
             bench_.preview.timing() ? "Timing the back ends" : "Computing",
             ""};

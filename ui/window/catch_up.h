@@ -51,9 +51,9 @@ public:
             prompts_.wait_while("Drawing the view…", is_drawing,
                                 [this, action] { bench_.messages.attempt(action); });
         };
-        if (subject == Tab::Subject::Runs || subject == Tab::Subject::Filters) {  // They show no result.
+        if (subject == Tab::Subject::Runs || subject == Tab::Subject::Filters || subject == Tab::Subject::Answers) {  // They show no result.
             with_image(once_drawn);
-        } else if (subject == Tab::Subject::Groups) {
+        } else if (subject == Tab::Subject::Classes) {
             Study& study = bench_.study;
             with_computed(
                 study.runner, [&study] { return study.outdated() || study.runner.busy(); },

@@ -32,8 +32,8 @@ public:
     void export_figure(const FigureFinder& find);
     void copy_figure(const FigureFinder& find);
 
-    /// `code` is `command_line` or `python_code`.
-    void copy_code(decltype(command_line) code, const QString& message);
+    /// `code` is `command_line` or `python_code`, and `predicting` is its like for the Predict tab.
+    void copy_code(decltype(command_line) code, decltype(predicting_command_line) predicting, const QString& message);
 
     /// With the current steps. A run that was stopped goes on, if its settings were the same.
     void export_features(Reduction reduction);
@@ -45,7 +45,6 @@ public:
     void save_profile(const std::function<void()>& then = [] {});
     void export_trace();
 
-private:
     struct Written {
         QString status;
         QString warning;
@@ -55,6 +54,7 @@ private:
     [[nodiscard]] static Written described(const QString& path);
     void write(const Writer& writer);
 
+private:
     /// The one file that `stage` adds. The status is `verb` and the path.
     void write_file(const QString& verb, const QString& path, const std::function<void(StagedFiles&)>& stage);
 

@@ -73,7 +73,13 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
     if (tab.subject() == Runs) {
         return record_of(bench.profiler.runs());
     }
-    if (tab.subject() == Groups) {
+    if (tab.id == TabId::Paint) {
+        return record_of("Painted classes", bench.document.request_for_folder().steps);
+    }
+    if (tab.subject() == Answers) {
+        return bench.prediction.model() ? record_of("A model", bench.prediction.model()->steps) : FigureRecord();
+    }
+    if (tab.subject() == Classes) {
         return bench.study.findings().data ? record_of(bench.study) : FigureRecord();
     }
     const auto& shown = tab.subject() == Excerpt && bench.preview.excerpt() ? bench.preview.excerpt()

@@ -35,6 +35,7 @@ void Menus::add_all() const {
     add_file_menu();
     add_edit_menu();
     add_data_menu();
+    add_model_menu();
     add_view_menu();
     bar.addSeparator();
     bar.addWidget(new BackendPicker(bench.document));
@@ -70,6 +71,8 @@ QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condit
     QObject::connect(&bench.preview, &Preview::outdated_changed, action, update);
     QObject::connect(&bench.document.history, &QUndoStack::indexChanged, action, update);
     QObject::connect(&bench.study, &Study::changed, action, update);
+    QObject::connect(&bench.prediction, &Prediction::changed, action, update);
+    QObject::connect(&bench.view, &View::tab_changed, action, update);
     QObject::connect(&bench.profiler, &Profiler::changed, action, update);
     QObject::connect(&bench.preview, &Preview::pinned_changed, action, update);
     update();

@@ -29,9 +29,15 @@ struct Menus {
     void add_file_menu() const;
     void add_edit_menu() const;
     void add_data_menu() const;
+    void add_model_menu() const;
     void add_view_menu() const;
     void add_run_menu() const;
     void add_help_menu() const;
+
+    // Each asks for its files first. The start screen offers them too.
+    void open_folder() const;
+    void open_model() const;
+    void learn_good_examples() const;
 
     /// With its icon. A rarer one leaves its text to its tool tip.
     QAction* add_tool(QAction* action, const QString& icon, bool labelled = false) const;

@@ -20,8 +20,10 @@ void restore(const SavedDocument& saved, Workbench& bench) {
     wanted.removeAll(QString());
     wanted.removeDuplicates();
     bench.library.restore(saved.images, wanted, saved.state.reading);
-    bench.study.open(saved.data_set);
+    bench.study.open(saved.data_set, saved.labels);
+    bench.painting.restore(saved.painting);
     bench.document.restore(saved.state);
+    bench.prediction.open(saved.model, saved.predicted);
     bench.view.set_settings(saved.view);
     bench.view.set_tab(saved.tab);
     emit bench.messages.error(saved.warnings.join('\n'));
@@ -56,7 +58,7 @@ SavedDocument saved_from(const Workbench& bench) {
             .state = bench.document.state(),
             .view = bench.view.settings(),
             .tab = bench.view.tab(),
-            .data_set = bench.study.sources()};
+            .data_set = bench.study.sources(), .labels = bench.study.labels(), .model = bench.prediction.file(), .predicted = bench.prediction.inputs(), .painting = bench.painting.state()};
 }
 
 QByteArray Opener::start(const QStringList& files, bool steps_given) {
@@ -98,7 +100,7 @@ void Opener::save_state(const QByteArray& geometry) const {
         if (may_save_state_ && bench_.library.current()) {
             unsaved_.close_with([&] {
                 state.write(window_state_file());
-                return state.images + state.data_set + recent_ + QStringList{qt(state.state.reading.mask)};
+                return state.images + state.data_set + state.predicted + recent_ + QStringList{qt(state.state.reading.mask), state.model};
             });
         }
     } catch (const std::runtime_error& error) {
@@ -116,11 +118,17 @@ void Opener::open(const QStringList& files) {
 QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList images;
     QStringList data_set;
+    QString labels;
+    QString model;
     for (const QString& file : files) {
         const QString path = absolute_path(file);
         const std::string format = own_format_of(native(path));
         remember(path);
-        if (Study::is_data_set(path)) {
+        if (Study::names_labels(path)) {
+            labels = path;
+        } else if (format == model_format) {
+            model = path;
+        } else if (Study::is_data_set(path)) {
             data_set += path;
         } else if (format == "scatterscope-profile") {
             if (bench_.messages.attempt([&] { bench_.profiler.open(path); })) {
@@ -132,10 +140,33 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
             images += path;
         }
     }
-    if (!data_set.empty()) {
-        bench_.open_data_set(data_set);
+    // What comes with a model, or lands on its tab, is for it to answer.
+    const bool predicting = bench_.view.tab() == TabId::Predict && bench_.prediction.model() && labels.isEmpty();
+    const QStringList inputs = data_set + images;
+    if (!model.isEmpty()) {
+        bench_.prediction.open(model, inputs.empty() ? bench_.prediction.inputs() : inputs);
+        bench_.view.set_tab(TabId::Predict);
+    } else if (predicting && !inputs.empty()) {
+        bench_.prediction.ask_about(inputs);
+    } else if (!labels.isEmpty()) {
+        open_labels(labels, inputs);
+    } else {
+        if (!data_set.empty()) {
+            bench_.open_data_set(data_set);
+        }
+        return images;
     }
-    return images;
+    return {};
+}
+
+void Opener::open_labels(const QString& table, const QStringList& images) {
+    const Study& study = bench_.study;
+    if (!images.empty() || (study.is_open() && !study.is_table())) {
+        bench_.open_data_set(images.empty() ? study.sources() : images, {native(table)});
+        return;
+    }
+    prompts_.folder("Choose the folder of the images that " + QFileInfo(table).fileName() + " labels",
+                    [this, table](const QString& folder) { bench_.open_data_set({folder}, {native(table)}); });
 }
 
 void Opener::ask_and_open() {
@@ -145,8 +176,8 @@ void Opener::ask_and_open() {
             images += "*." + qt(std::string(extension)) + " ";
         }
     }
-    prompts_.files("Open images, documents or profiles",
-                   {"Images, arrays, documents and profiles (" + images + "*.json)"},
+    prompts_.files("Open images, documents, models or profiles",
+                   {"Images, arrays, documents, models and profiles (" + images + "*.json)"},
                    [this](const QStringList& files) { open(files); });
 }
 

@@ -25,6 +25,9 @@ public:
     /// Images, documents and profiles are told apart by their content. Folders and tables are a data set.
     void open(const QStringList& files);
     void ask_and_open();
+
+    /// For `images`, or else for the open data set, or else for a folder that it asks for.
+    void open_labels(const QString& table, const QStringList& images = {});
     void save_document();
 
     /// Files, or an image, from the clipboard or a drop.

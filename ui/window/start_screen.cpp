@@ -38,11 +38,6 @@ void start_with_files(const Menus& m) {
     m.opener.ask_and_open();
 }
 
-void start_with_folder(const Menus& m) {
-    m.prompts.folder("Open a folder with a subfolder for each group",
-                     [m](const QString& folder) { m.bench.open_data_set({folder}); });
-}
-
 /// Local maps would only rebuild the image.
 void start_texture(const Menus& m) {
     switch_on(m.bench.document, "covariance");
@@ -61,7 +56,10 @@ constexpr auto start_cards = std::to_array<StartCard>({
     {"explore", "Explore an image", "See the maps of a sample photograph", start_with_sample},
     {"open", "Open your own", "An image, a document or a profile", start_with_files},
     {"wavelet", "Design filters", "Shape the wavelets and see their gaps", start_at_tab<TabId::Filters>},
-    {"study", "Classify a folder", "Images in a subfolder for each class", start_with_folder},
+    {"study", "Classify a folder", "Labels from subfolders or a spreadsheet", [](const Menus& m) { m.open_folder(); }},
+    {"label", "Label new images", "With a model that you saved", [](const Menus& m) { m.open_model(); }},
+    {"anomaly", "Find anomalies", "Learn from a folder of good examples", [](const Menus& m) { m.learn_good_examples(); }},
+    {"brush", "Paint classes", "A few strokes classify a whole image", start_at_tab<TabId::Paint>},
     {"texture", "Make a texture", "Grow one from an image's statistics", start_texture},
     {"timings", "Profile the speed", "See where each back end's time goes", start_at_tab<TabId::Profiler>},
 });

@@ -13,6 +13,8 @@
 #include "ui/explorer/outcome_view.h"
 #include "ui/explorer/tabs.h"
 #include "ui/profiler/profiler_tab.h"
+#include "ui/study/paint_tab.h"
+#include "ui/study/predict_tab.h"
 #include "ui/study/study_tab.h"
 #include "ui/synthesis/synthesis_tab.h"
 #include "ui/viewer/camera.h"
@@ -40,6 +42,8 @@ public:
     [[nodiscard]] CoefficientTab& coefficients() const { return *coefficients_; }
     [[nodiscard]] ProfilerTab& profiler() const { return *profiler_; }
     [[nodiscard]] StudyTab& study() const { return *study_; }
+    [[nodiscard]] PredictTab& predict() const { return *predict_; }
+    [[nodiscard]] PaintTab& paint() const { return *paint_; }
     [[nodiscard]] SynthesisTab& synthesis() const { return *synthesis_; }
     [[nodiscard]] Camera& camera() const;
     [[nodiscard]] Camera& input_camera() const { return *camera_; }
@@ -60,6 +64,8 @@ private:
     Camera* camera_ = new Camera;
     Camera* compare_camera_ = new Camera;
     Camera* synthesis_camera_ = new Camera;
+    Camera* predict_camera_ = new Camera;
+    Camera* paint_camera_ = new Camera;
     QActionGroup* activities_ = new QActionGroup(this);
     QTabBar* tabs_ = new QTabBar;
     QStackedWidget* stack_ = new QStackedWidget;
@@ -68,6 +74,8 @@ private:
     SynthesisTab* synthesis_;
     ProfilerTab* profiler_;
     StudyTab* study_;
+    PredictTab* predict_;
+    PaintTab* paint_;
     DisplayBar* display_;
     Inspector* inspector_;
     ContrastPane* contrast_;

@@ -42,7 +42,8 @@ void Menus::add_view_menu() const {
     const Menus m = *this;
     for (std::size_t number = 0; number < tab_ids.size(); ++number) {
         const auto id = static_cast<TabId>(number);
-        add_action(menu, tab_area.tab(id).menu_text, QString("Ctrl+%1").arg(number + 1), "Show this tab",
+        // Ctrl+9 and Ctrl+0 zoom.
+        add_action(menu, tab_area.tab(id).menu_text, QString(number < 8 ? "Ctrl+%1" : "Alt+%1").arg((number + 1) % 10), "Show this tab",
                    [m, id] { m.bench.view.set_tab(id); });
     }
     menu.addSeparator();

@@ -12,6 +12,7 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     preview.runner().take_turns(gate, BenchmarkGate::Role::Pausing);
     exporting.take_turns(gate, BenchmarkGate::Role::Pausing);
     synthesizing.take_turns(gate, BenchmarkGate::Role::Pausing);
+    prediction.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
     study.runner.take_turns(gate, BenchmarkGate::Role::Pausing);
     connect(&study, &Study::reopened, this, [this] {
         if (study.is_open() && !library.runner().busy()) {
@@ -77,10 +78,10 @@ void Workbench::follow_edit(const Document::State& before) {
     }
 }
 
-void Workbench::open_data_set(const QStringList& sources) {
+void Workbench::open_data_set(const QStringList& sources, const LabelOptions& labels) {
     emit messages.error({});
     wants_first_row_ = true;
-    study.open(sources);
+    study.open(sources, labels);
     view.set_tab(TabId::DataSet);
 }
 
@@ -95,7 +96,7 @@ void Workbench::update_study() {
 void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) {
     row_reader_.start(
         [=, this, options = study.options()](const Job& /*job*/, const TaskRunner::Deliver& deliver) {
-            deliver([this, path = RowImages(data, options).file(row)] { library.open({path}); });
+            deliver([this, path = RowImages(*data, options).file(data->description.source(row))] { library.open({path}); });
         });
 }
 

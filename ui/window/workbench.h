@@ -2,6 +2,8 @@
 
 #include "ui/document/document.h"
 #include "ui/document/messages.h"
+#include "ui/document/painting.h"
+#include "ui/document/prediction.h"
 #include "ui/document/preview.h"
 #include "ui/document/profiler.h"
 #include "ui/document/study.h"
@@ -22,6 +24,8 @@ public:
     Preview preview;
     Profiler profiler;
     Study study;
+    Prediction prediction{document};
+    Painting painting{document.history};
     View view;
     Messages messages;
     TaskRunner exporting;  ///< Edits do not interrupt it.
@@ -29,9 +33,9 @@ public:
     const std::shared_ptr<BenchmarkGate> gate = std::make_shared<BenchmarkGate>();
 
     /// In the order of their claim on the progress bar.
-    [[nodiscard]] std::array<TaskRunner*, 8> runners() {
+    [[nodiscard]] std::array<TaskRunner*, 9> runners() {
         return {&profiler.runner(), &study.sweeping, &exporting,    &library.runner(),
-                &row_reader_,       &study.runner,   &synthesizing, &preview.runner()};
+                &row_reader_,       &study.runner, &prediction.runner, &synthesizing, &preview.runner()};
     }
 
     /// Whether something is being timed, which other work would spoil.
@@ -41,7 +45,7 @@ public:
     [[nodiscard]] Request request() const;
 
     /// Its first image then becomes the current one, so that the other tabs are about it too.
-    void open_data_set(const QStringList& sources);
+    void open_data_set(const QStringList& sources, const LabelOptions& labels = {});
 
     void run();
 

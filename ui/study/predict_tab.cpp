@@ -1,0 +1,183 @@
+#include "ui/study/predict_tab.h"
+
+#include <QSplitter>
+#include <numeric>
+
+#include "ui/controls/images.h"
+#include "ui/document/study.h"
+#include "ui/study/map_overlay.h"
+
+namespace scatterscope::ui {
+namespace {
+
+QString share_of(double share) {
+    return QString::number(100 * share, 'f', 0) + "%";
+}
+
+QString model_in_words(const Prediction& prediction) {
+    const Model& model = *prediction.model();
+    const QString name = is_made(prediction.file()) ? "This model" : QFileInfo(prediction.file()).fileName();
+    if (model.classes.empty()) {
+        return name + " finds anomalies. A score over 1 is unlike anything in its good examples.";
+    }
+    const QString classes = name + " tells " + counted(std::ssize(model.classes), "class");
+    if (!model.score.contains("accuracy") || !model.score["accuracy"].is_number()) {
+        return classes + " that were painted.";
+    }
+    return classes + ", and was right on " + QString::number(100 * model.score["accuracy"].get<double>(), 'f', 1) + "% of held-out images.";
+}
+
+QString progress_in_words(const Prediction& prediction) {
+    if (prediction.runner.busy()) {
+        return prediction.model() ? " Predicting…" : "Preparing the model…";
+    }
+    if (const auto& answers = prediction.answers()) {
+        const auto unusual = std::ranges::count_if(answers->rows, [](const auto& row) { return row.answer.back() > 1; });
+        return " " + counted(std::ssize(answers->rows), "image") + (unusual > 0 ? QString(", with %1 unlike its own in red.").arg(unusual) : ".");
+    }
+    return {};
+}
+
+QString concerns_in_words(const Prediction& prediction) {
+    QStringList concerns(prediction.problem().isEmpty() ? 0 : 1, prediction.problem());
+    concerns += concerns_in(prediction.answers() ? prediction.answers()->report : prediction.training_report());
+    return concerns.join('\n');
+}
+
+/// The likeliest few classes, or the anomaly score.
+QStringList answer_in_words(const Model& model, std::span<const float> answer) {
+    constexpr std::size_t most_named = 3;
+    if (model.classes.empty()) {
+        return {"anomaly " + QString::number(answer.back(), 'f', 2)};
+    }
+    std::vector<std::size_t> order(model.classes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t label) { return answer[label]; });
+    QStringList words;
+    for (const std::size_t label : std::span(order).first(std::min(most_named, order.size()))) {
+        words += qt(model.classes[label]) + " " + share_of(answer[label]);
+    }
+    return words;
+}
+
+struct Shown {
+    Exhibit exhibit;
+    bool can_be_mapped = false;
+};
+
+Shown shown_of(const Model& model, const Request& where, const std::filesystem::path& file, Index page, bool mapped, const Job& job) {
+    const Image image = Predictor{model, where}.read(file);
+    const Tensor& values = image.values;
+    page = std::min(page, values.shape()[0] - 1);
+    const bool larger = values.rows() >= model.size[0] && values.columns() >= model.size[1] && values.rows() * values.columns() >= 2 * model.size[0] * model.size[1];
+    Shown shown{{.scene = Scene::of(page_image(values, page))}, model.of_patches || larger};
+    if (mapped && shown.can_be_mapped) {
+        PatchMaker maker(model, where);
+        QList<QColor> colours(std::ssize(model.classes));
+        std::ranges::generate(colours, [label = 0]() mutable { return class_colour(label++); });
+        lay_over(shown.exhibit, map_places(model, maker, values, page, job), qt_list(model.classes), colours);
+    }
+    return shown;
+}
+
+}  // namespace
+
+PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, Camera& camera)
+    : OutcomeView(viewing, "Predict"), Tab(TabId::Predict, "P&redict", Subject::Answers), prediction_(prediction), camera_(camera) {
+    auto* const splitter = new QSplitter;
+    splitter->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
+    splitter->addWidget(widget_of(column_of({{card_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({450, 450});
+    found_ = splitter;
+    setLayout(column_of({row_of({{facts_, 1}, save_}), concerns_, {no_model_, 1}, {no_inputs_, 1}, {found_, 1}}, QMargins(4, 2, 4, 4)));
+    layout()->setAlignment(Qt::AlignTop);
+    connect(&prediction, &Prediction::changed, this, &PredictTab::invalidate);
+    connect(overlay_, &QCheckBox::clicked, this, &PredictTab::show_image);
+    connect(gallery_, &Gallery::chosen, this, [this](Index item) {
+        chosen_ = item;
+        camera_.fit();
+        show_image();
+    });
+}
+
+void PredictTab::offer(const ModelActions& actions) {
+    save_->setLayout(row_of({button_for(actions.save)}, QMargins()));
+    no_model_->setLayout(invitation("There is no model yet. Train one from the score of a data set, or in Paint.\nOr open one that was saved.",
+                                    {button_for(actions.open), button_for(actions.learn_good_examples)}));
+    no_inputs_->setLayout(invitation("Drop new images or a folder here.", {emphasised(button_for(actions.choose_folder)), button_for(actions.choose_images)}));
+    below_gallery_->addWidget(button_for(actions.choose_folder, "Folder…"));
+    below_gallery_->addWidget(button_for(actions.choose_images, "Images…"));
+    below_gallery_->addStretch(1);
+    below_gallery_->addWidget(emphasised(button_for(actions.export_answers, "Export as CSV…")));
+    below_card_->setLayout(row_of({{overlay_, 1}, button_for(actions.export_map)}, QMargins()));
+}
+
+QString PredictTab::manual_page() const {
+    return model_ && model_->classes.empty() ? "models.md#anomalies" : "models.md";
+}
+
+/// A model of whole maps has no answer for a larger image, which can still be mapped.
+std::filesystem::path PredictTab::shown_file() const {
+    if (answers_) {
+        return answers_->folder / answers_->rows[chosen_].source.file;
+    }
+    const QStringList& inputs = prediction_.inputs();
+    return model_ && !prediction_.runner.busy() && inputs.size() == 1 && is_file(inputs.front()) ? native(inputs.front()) : "";
+}
+
+void PredictTab::refresh(const MapSet& /*maps*/) {
+    const std::shared_ptr<const Model> before = std::exchange(model_, prediction_.model());
+    const bool busy = prediction_.runner.busy();
+    if (model_ && (!before || before->steps != model_->steps || before->of_patches != model_->of_patches)) {
+        // Steps that resize are for whole pictures, whatever their size.
+        overlay_->setChecked(model_->of_patches || !starts_with_resize(model_->steps));
+    }
+    if (std::exchange(answers_, prediction_.answers()) != answers_) {
+        show_answers();
+    }
+    facts_->setText((model_ ? model_in_words(prediction_) : QString()) + progress_in_words(prediction_));
+    concerns_->show_text(concerns_in_words(prediction_));
+    save_->setVisible(model_ != nullptr);
+    no_model_->setVisible(!model_ && !busy);
+    no_inputs_->setVisible(model_ && !busy && shown_file().empty());
+    found_->setVisible(!shown_file().empty());
+    show_image();
+}
+
+void PredictTab::show_answers() {
+    chosen_ = 0;
+    camera_.fit();
+    if (!answers_) {
+        gallery_->show_items({}, 0, {});
+        return;
+    }
+    gallery_->show_items(std::make_shared<RowImages>(answers_->folder, model_->reading), std::ssize(answers_->rows), [answers = answers_, model = model_](Index item) {
+        const auto& [name, source, answer, unlike] = answers->rows[item];
+        const QStringList words = answer_in_words(*model, answer);
+        return Gallery::Item{source, words.front() + "\n" + qt(name).section('/', -1), unlike.empty() ? qt(name) + "\n" + words.join(", ") : sentence(unlike), answer.back() > 1};
+    });
+    gallery_->setCurrentIndex(gallery_->model()->index(0, 0));
+}
+
+void PredictTab::show_image() {
+    const std::filesystem::path file = shown_file();
+    if (file.empty()) {
+        runner.stop();
+        card_->show_exhibit({});
+        return;
+    }
+    const Predictions::Row row = answers_ ? answers_->rows[chosen_] : Predictions::Row{file.filename()};
+    in_background([file, page = row.source.page.value_or(0), model = model_, where = prediction_.where(), mapped = overlay_->isChecked()](const Job& job) {
+        return shown_of(*model, where, file, page, mapped, job);
+    }, [this, row, model = model_](Shown shown) {
+        // One label for a whole scene would say little beside its map.
+        const bool whole = !row.answer.empty() && (shown.exhibit.key.empty() || model->of_patches);
+        shown.exhibit.title = qt(row.name) + (whole ? ": " + answer_in_words(*model, row.answer).join(", ") : "");
+        shown.exhibit.details = whole && !row.unlike.empty() ? sentence(row.unlike) + "." : "";
+        card_->show_exhibit(std::move(shown.exhibit), &camera_);
+        below_card_->setVisible(shown.can_be_mapped);
+    });
+}
+
+}  // namespace scatterscope::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/document/prediction.h"
+#include "ui/explorer/outcome_view.h"
+#include "ui/study/gallery.h"
+#include "ui/study/model_actions.h"
+#include "ui/viewer/picture_card.h"
+
+namespace scatterscope::ui {
+
+/// A model's answers for new images, and its map of the chosen one.
+class PredictTab : public OutcomeView, public Tab {
+public:
+    PredictTab(const Viewing& viewing, const Prediction& prediction, Camera& camera);
+    void offer(const ModelActions& actions);
+
+    [[nodiscard]] Camera* own_camera() const override { return &camera_; }
+    [[nodiscard]] QString manual_page() const override;
+
+    /// Empty if none is shown.
+    [[nodiscard]] std::filesystem::path shown_file() const;
+
+private:
+    void refresh(const MapSet& maps) override;
+    void show_answers();
+    void show_image();
+
+    const Prediction& prediction_;
+    Camera& camera_;
+    PlainLabel* facts_ = named("model_facts", new PlainLabel);
+    PlainLabel* concerns_ = named("model_concerns", new PlainLabel(PlainLabel::Tone::Alert));
+    QWidget* save_ = new QWidget;
+    QWidget* no_model_ = named("no_model", new QWidget);
+    QWidget* no_inputs_ = named("no_inputs", new QWidget);
+    QWidget* found_ = nullptr;
+    Gallery* gallery_ = new Gallery("answers");
+    QHBoxLayout* below_gallery_ = new QHBoxLayout;
+    PictureCard* card_ = new PictureCard("answered");
+    QCheckBox* overlay_ = make_switch("show_map", "Map each place", "Lay the model's answer for each place over the image");
+    QWidget* below_card_ = new QWidget;
+    std::shared_ptr<const Model> model_;
+    std::shared_ptr<const Predictions> answers_;
+    Index chosen_ = 0;
+};
+
+}  // namespace scatterscope::ui
