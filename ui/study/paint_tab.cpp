@@ -42,11 +42,21 @@ Exhibit painted_exhibit(const Scene& scene, const Painting::State& state, const 
             lay_over(exhibit, map, qt_list(classes), colours);
         }
     } catch (const Refusal&) {
-        exhibit.key.clear();  // Fewer than two classes have strokes.
+        exhibit.scene = scene;  // Fewer than two classes have strokes.
+    }
+    // A legend that came and went would move the picture under the brush.
+    exhibit.key.clear();
+    for (const QString& name : state.classes) {
+        exhibit.key.emplace_back(class_colour(std::ssize(exhibit.key)), name);
     }
     const QSize size = scene.size.toSize().boundedTo(scene.size.toSize().scaled(longest_side, longest_side, Qt::KeepAspectRatio)).expandedTo({1, 1});
     exhibit.scene.layers.emplace_back(drawn(state, QImage(size, QImage::Format_ARGB32_Premultiplied), scene.size, [](int label) { return label < 0 ? QColor(Qt::transparent) : class_colour(label); }), QRectF({}, scene.size));
     return exhibit;
+}
+
+/// Between the image and the strokes.
+bool has_map(const Exhibit& painted) {
+    return painted.scene.layers.size() > 2;
 }
 
 }  // namespace
@@ -104,7 +114,7 @@ void PaintTab::offer(const ModelActions& actions) {
 }
 
 std::function<Model(const Job&)> PaintTab::trainer() const {
-    if (!canvas_ || (overlay_->isChecked() && card_->exhibit().key.empty())) {
+    if (!canvas_ || (overlay_->isChecked() && !has_map(card_->exhibit()))) {
         throw Refusal("paint strokes of two classes first, until their map shows");
     }
     return [canvas = canvas_, state = strokes_here(), size = scene_.size](const Job& job) { return canvas->model(strokes_of(state, size), job); };
@@ -209,7 +219,7 @@ void PaintTab::classify() {
     in_background([scene = scene_, state = strokes_here(), canvas = overlay_->isChecked() ? canvas_ : nullptr](const Job& job) { return painted_exhibit(scene, state, canvas.get(), job); },
                   [this](Exhibit exhibit) {
                       if (canvas_) {
-                          hint_->setText(exhibit.key.empty() && overlay_->isChecked() ? "Choose a class above, and drag over some of it. Then do the same with another."
+                          hint_->setText(!has_map(exhibit) && overlay_->isChecked() ? "Choose a class above, and drag over some of it. Then do the same with another."
                                                              : "Paint over what is wrong. Shift erases, and Ctrl+Z undoes.");
                       }
                       exhibit.title = source_.image->name_of_page(source_.page);
