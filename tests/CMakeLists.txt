@@ -38,7 +38,7 @@ target_link_libraries(version_1_program PRIVATE Scatterscope::engine)
 
 # Only the fuzz preset can link it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp support/fuzz_targets.cpp)
-target_link_libraries(fuzzer PRIVATE scatterscope_profile -fsanitize=fuzzer)
+target_link_libraries(fuzzer PRIVATE scatterscope_models -fsanitize=fuzzer)
 
 add_subdirectory(cuda)
 add_test(NAME Architecture.IncludesPointOneWay COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers_test.sh)

@@ -40,11 +40,11 @@ void train(const Arguments& arguments, const Job& job) {
         say_trial(trial, true);
     }
     say_doubts(trial.report);
-    say(fmt::format(
-        "wrote {}, which {} from {} of {}{}", arguments.output,
-        model.classes.empty() ? "finds anomalies" : "tells " + counted(std::ssize(model.classes), "class"),
-        counted(trial.features, "feature"), model.of_patches ? "each patch of " : "an image of about ",
-        format_shape({model.size.begin(), model.size.end()})));
+    say(fmt::format("wrote {}, which {} by {} of {} {}", arguments.output,
+                    model.classes.empty() ? "finds anomalies"
+                                          : "tells " + counted(std::ssize(model.classes), "class") + " apart",
+                    counted(trial.features, "feature"), model.of_patches ? "patches of" : "images of about",
+                    format_shape({model.size.begin(), model.size.end()})));
     if (!trial.report.skipped.empty()) {
         throw std::runtime_error("files were skipped, so the model is of the rest");
     }

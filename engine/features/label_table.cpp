@@ -154,7 +154,9 @@ Spreadsheet read_spreadsheet(const LabelOptions& options, const Listing& listing
             }
             if (Spreadsheet sheet(text, separator); sheet.width <= most_columns) {
                 sheet.find_files(index, options, job);
-                best = sheet.merit > best.merit ? std::move(sheet) : std::move(best);
+                if (sheet.merit > best.merit) {
+                    best = std::move(sheet);
+                }
             }
         } catch (const Refusal& refusal) {
             fault = fault.empty() ? refusal.what() : fault;

@@ -154,6 +154,15 @@ void Model::write(const std::filesystem::path& file, const Job& job) const {
     files.commit();
 }
 
+void Model::learn_what_is_usual(const DataSet& data, const Halves& halves, int threads, const Job& job) {
+    constexpr double margin = 1.35;
+    // Plain means vary so widely with contrast that few images would lie outside them.
+    const bool plain_means =
+        reduction == Reduction::Mean && transform_of(steps).scatters() && keeps_units(steps);
+    detectors = {plain_means ? AnomalyDetector::of_logarithms(data, halves, margin, threads, job)
+                             : AnomalyDetector(data, halves, margin, threads, job)};
+}
+
 FeatureRequest Model::request_on(const Request& where) const {
     FeatureRequest wanted{.options = reading, .reduction = reduction, .log_floor = log_floor};
     wanted.request = {.steps = steps,

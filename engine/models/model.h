@@ -7,9 +7,6 @@ namespace scatterscope {
 
 constexpr auto model_format = "scatterscope-model";
 
-/// A classifier calls an image unlike its own if it lies this many times as far out as they do.
-constexpr double unlike_margin = 1.5;
-
 using PatchSize = std::array<Index, 2>;
 
 /// All that is needed to answer for new images. Without classes, it only finds anomalies.
@@ -23,6 +20,9 @@ struct Model {
 
     [[nodiscard]] Json describe() const;
     void write(const std::filesystem::path& file, const Job& job) const;
+
+    /// Gives a classifier the detector that names images unlike these rows.
+    void learn_what_is_usual(const DataSet& data, const Halves& halves, int threads, const Job& job);
 
     /// Of its features, on the back end and the threads of `where` and within its memory limit.
     [[nodiscard]] FeatureRequest request_on(const Request& where) const;

@@ -1,18 +1,26 @@
 #include "engine/models/painting.h"
 
+#include "engine/core/text.h"
+
 namespace scatterscope {
 namespace {
 
 /// As in "2" or "#ff8000". Empty where nothing is painted.
-std::string paint_name(const std::array<float, 3>& paint, Index channels) {
+std::string paint_name(std::array<float, 3> paint, const Image& stored) {
     if (std::ranges::count(paint, 0) == 3) {
         return {};
     }
-    if (channels == 1) {
-        return fmt::to_string(paint[0]);
+    // Unsigned samples were divided by their largest value.
+    const int bits =
+        stored.storage.starts_with("uint") ? parse_number<int>(stored.storage.substr(4)).value_or(1) : 1;
+    std::ranges::transform(paint, paint.begin(),
+                           [&](float value) { return static_cast<float>(value * (std::exp2(bits) - 1)); });
+    if (stored.values.shape()[1] == 1) {
+        return fmt::format("{:g}", paint[0]);
     }
-    return fmt::format("#{:02x}{:02x}{:02x}", std::lround(paint[0]), std::lround(paint[1]),
-                       std::lround(paint[2]));
+    return bits == 8 ? fmt::format("#{:02x}{:02x}{:02x}", std::lround(paint[0]), std::lround(paint[1]),
+                                   std::lround(paint[2]))
+                     : fmt::format("{:g}", fmt::join(paint, " "));
 }
 
 Strokes strokes_of(const Image& stored) {
@@ -39,10 +47,13 @@ Strokes strokes_of(const Image& stored) {
     }
     Strokes strokes;
     for (auto& [paint, number] : numbers) {
-        if (const std::string name = paint_name(paint, channels); !name.empty()) {
+        if (const std::string name = paint_name(paint, stored); !name.empty()) {
             strokes.classes.push_back(name);
             number = static_cast<std::uint8_t>(strokes.classes.size());
         }
+    }
+    if (std::set(strokes.classes.begin(), strokes.classes.end()).size() < strokes.classes.size()) {
+        throw Refusal("two of its numbers differ only past the sixth digit; number the classes from 1");
     }
     for (Index pixel = 0; pixel < count; ++pixel) {
         strokes.pixels.push_back(numbers.at(paint_at(pixel)));
@@ -146,7 +157,7 @@ Model Canvas::model(const Strokes& strokes, const Job& job) const {
         std::ranges::copy(places_.row(place), std::back_inserter(usable.values));
         usable.label_of.push_back(0);
     }
-    model.detectors.emplace_back(usable, unbroken_halves(usable.rows()), unlike_margin, threads_, job);
+    model.learn_what_is_usual(usable, unbroken_halves(usable.rows()), threads_, job);
     return model;
 }
 

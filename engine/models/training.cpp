@@ -98,7 +98,7 @@ Model train_classifier(const FeatureSource& source, const DataSet& data, const S
     for (Index row = 0; row < data.rows(); ++row) {
         halves[score.fold_of[row] % 2].push_back(row);
     }
-    model.detectors.emplace_back(data, halves, unlike_margin, threads, job.part(0.8, 1));
+    model.learn_what_is_usual(data, halves, threads, job.part(0.8, 1));
     Trial trial;
     trial.record(data, score);
     model.score = trial.describe();

@@ -34,8 +34,8 @@ struct Split {
         return found;
     }
 
-    /// The training sets whose rows standardise a fold's features. Each scaling costs as much as the rest of the fit,
-    /// so where half of the folds hold enough rows, that half serves every fold of the other.
+    /// The training sets whose rows standardise a fold's features. Each scaling costs as much as the rest of
+    /// the fit, so where half of the folds hold enough rows, that half serves every fold of the other.
     [[nodiscard]] Rows scaling_sets(Index fold) const {
         constexpr std::size_t enough_rows = 500;
         const Index middle = std::ssize(sets) / sets_a_fold / 2;
@@ -153,6 +153,7 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
     const Folds dealt(data, folds, job);
     const Split split(dealt);
     notes = dealt.notes;
+    grouped = !data.description.groups.empty();
     if (std::ranges::count(data.description.storage, "") > 0) {
         notes.emplace_back(
             "the table does not say in which types its images were stored, so the score assumes "
@@ -217,7 +218,8 @@ std::vector<Index> Score::mistakes(const DataSet& data) const {
 }
 
 std::vector<Index> Score::taken_for(const DataSet& data, Index label, Index guess) const {
-    return by_confidence(*this, [&](Index row) { return data.label_of[row] == label && predicted[row] == guess; });
+    return by_confidence(*this,
+                         [&](Index row) { return data.label_of[row] == label && predicted[row] == guess; });
 }
 
 Table Score::predictions(const DataSet& data) const {
@@ -237,10 +239,10 @@ Table Score::predictions(const DataSet& data) const {
 
 std::string Score::text() const {
     return fmt::format(
-        "accuracy {:.1f}% ± {:.1f}% over {} folds (chance {:.1f}%), balanced accuracy {:.1f}% (chance "
+        "accuracy {:.1f}% ± {:.1f}% over {} folds{} (chance {:.1f}%), balanced accuracy {:.1f}% (chance "
         "{:.1f}%)",
-        100 * accuracy, 100 * spread, fold_accuracies.size(), 100 * chance, 100 * balanced_accuracy,
-        100 * balanced_chance());
+        100 * accuracy, 100 * spread, fold_accuracies.size(), grouped ? " of whole groups" : "", 100 * chance,
+        100 * balanced_accuracy, 100 * balanced_chance());
 }
 
 }  // namespace scatterscope

@@ -49,6 +49,7 @@ struct Score {
     double spread = 0;             ///< The standard deviation of `fold_accuracies`.
     std::vector<double> fold_accuracies;
     std::vector<std::vector<Index>> confusion;  ///< By true class, and then by predicted class.
+    bool grouped = false;                       ///< Whether a table's groups were held out whole.
     std::vector<std::string> notes;             ///< What it assumes.
 
     // Of each row, while it was held out.

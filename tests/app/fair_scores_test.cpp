@@ -235,6 +235,31 @@ TEST_F(FairScores, AnImageWhoseFeaturesAreNotFiniteIsNamedAndLeftOut) {
                 HasSubstr("'b/39.npy' has features that are NaN"));
 }
 
+TEST_F(FairScores, APatientsImagesNeverPartOverFolds) {
+    std::string sheet = "file,label,patient\n";
+    for (int patient = 0; patient < 24; ++patient) {
+        const Tensor look = noise();
+        for (int image = 0; image < 20; ++image) {
+            put(fmt::format("{}-{}.npy", patient, image), like(look, 1, 0.3F));
+            sheet += fmt::format("{0}-{1},{2},{0}\n", patient, image, patient % 2);
+        }
+    }
+    folder.write("labels.csv", sheet);
+    const std::string labelled = "--reduce none --labels labels.csv";
+    EXPECT_GT(score("in " + labelled)["accuracy"], 0.9);
+    EXPECT_THAT(errors(), HasSubstr("--group-column patient"));
+    EXPECT_LT(score("in " + labelled + " --group-column patient")["accuracy"], 0.7);
+    const DataSet data = table(labelled + " --group-column patient");
+    const Folds folds(data, 5, {});
+    std::set<std::pair<std::string, Index>> places;
+    for (Index row = 0; row < data.rows(); ++row) {
+        places.emplace(data.description.groups[row], folds.of_row[row]);
+    }
+    EXPECT_EQ(places.size(), 24U);
+    EXPECT_EQ(run("score in -s scatter --labels labels.csv --label-column label --group-column label"), 2);
+    EXPECT_THAT(errors(), HasSubstr("all in one group"));
+}
+
 TEST_F(FairScores, WholeMapsAndManyClassesKeepToTheMemoryLimitOrAreRefused) {
     for_each_name(1, [&](const std::string& name) { put(name + ".npy", noise(60, 128)); });
     const std::string maps = "score in -s scatter --reduce none --threads 2 --memory-limit ";

@@ -134,7 +134,7 @@ TEST_F(Study, FeaturesTakesStacksAndFilesAndItsTablesOpenAsDataSets) {
         const DataSet read = DataSet::read(folder / table, 1e9, {});
         EXPECT_EQ(read.values, direct.values);
         EXPECT_THAT(read.classes, ElementsAre("smooth", "sparse"));
-        EXPECT_EQ(read.place(4).page, 1);
+        EXPECT_EQ(read.description.source(4).page, 1);
     }
     folder.write("t.csv", read_file(folder / "t.csv") + "\n");
     EXPECT_THAT(refusal_of([&] { DataSet::read(folder / "t.csv", 1e9, {}); }),

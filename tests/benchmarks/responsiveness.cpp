@@ -1,5 +1,5 @@
-// Times the real window, off screen: from an edit to painted maps, the event loop's longest stall, Stop, and
-// the pictures of a synthesis.
+// Times the real window, off screen: from an edit to painted maps, the event loop's longest stall, Stop,
+// the pictures of a synthesis, and from a stroke to its map.
 
 #include <fmt/format.h>
 
@@ -114,6 +114,36 @@ void time_stops(const QTemporaryDir& folder) {
     fmt::print("longest stall meanwhile: {:.0f} ms\n", meter.longest_ms);
 }
 
+void time_strokes(const QTemporaryDir& folder, Index channels) {
+    const auto window = open(folder, 512, channels);
+    wait_for_maps(*window);
+    const Stopwatch opening;
+    window->bench().view.set_tab(ui::TabId::Paint);
+    auto* const tab = window->findChild<ui::OutcomeView*>("Paint");
+    const auto wait_for_map = [tab] {
+        spin_until([tab] { return !tab->busy(); });
+        tab->repaint();
+    };
+    wait_for_map();
+    fmt::print("{}x512x512, J=3, until Paint takes strokes: {:.0f} ms\n", channels, opening.elapsed_ms());
+    auto* const picture = tab->findChild<ui::ImageView*>();
+    std::vector<double> samples_ms;
+    for (int stroke = 0; stroke < 20; ++stroke) {
+        QTest::mouseClick(tab->findChild<QWidget*>(stroke % 2 == 0 ? "class_1" : "class_2"), Qt::LeftButton);
+        const auto at = [&](int column) {
+            return picture->transform().map(QPoint(column, 20 + 24 * stroke));
+        };
+        pause(100);
+        QTest::mousePress(picture, Qt::LeftButton, {}, at(20));
+        QTest::mouseMove(picture, at(490));
+        const Stopwatch clock;
+        QTest::mouseRelease(picture, Qt::LeftButton, {}, at(490));
+        wait_for_map();
+        samples_ms.push_back(clock.elapsed_ms());
+    }
+    report("from the end of a stroke to its map", samples_ms);
+}
+
 /// Counts the paintings of a widget that show a new iteration.
 class PictureCounter : public QObject {
 public:
@@ -157,5 +187,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     scatterscope::time_edits(folder);
     scatterscope::time_synthesis(folder);
+    scatterscope::time_strokes(folder, 1);
+    scatterscope::time_strokes(folder, 3);
     scatterscope::time_stops(folder);
 }

@@ -72,6 +72,11 @@ def check_features(folder):
     assert len(np.load(folder / "table.npy")) == 6
 
 
+def check_models(folder):
+    assert (folder / "ranked.csv").read_text().splitlines()[1].startswith("2.npy,")
+    assert "'rib.npy': 'rib'" in (folder / "printed.txt").read_text()
+
+
 def check_synthesis(folder):
     assert sorted(file.name for file in folder.glob("*.png")) == ["cat.png", "fur-1.png", "fur-2.png"]
     assert "stopped" in (folder / "printed.txt").read_text()
@@ -101,6 +106,7 @@ def test_a_pages_examples_run(page, folder):
     checks = {
         "data-sets": check_data_sets,
         "features": check_features,
+        "models": check_models,
         "synthesis": check_synthesis,
         "python": check_python,
         "README": check_readme,

@@ -36,6 +36,16 @@ Tensor log_normal_fields(Index count, Index side, std::uint32_t seed) {
     return fields;
 }
 
+Tensor stripes(Index rows, Index columns, Index upright, std::uint32_t seed) {
+    Tensor image = random_tensor({1, 1, rows, columns}, DType::Float32, seed);
+    for (Index pixel = 0; float& value : image.values<float>()) {
+        const Index along = pixel % columns < upright ? pixel % columns : pixel / columns;
+        value = 0.5F * value + 0.25F + 0.25F * std::sin(1.3F * static_cast<float>(along + seed));
+        ++pixel;
+    }
+    return image;
+}
+
 Tensor star_field(Index side) {
     Tensor sky = random_tensor({1, 1, side, side}, DType::Float32, 1);
     const std::span<float> values = sky.values<float>();

@@ -10,6 +10,7 @@
 #include "engine/core/text.h"
 #include "engine/io/input.h"
 #include "engine/io/npy.h"
+#include "engine/models/model.h"
 #include "engine/profile/benchmark.h"
 #include "engine/profile/profile_file.h"
 #include "engine/profile/report.h"
@@ -50,12 +51,40 @@ void parse_settings(std::string_view bytes) {
     }
 }
 
-void parse_profile(std::string_view bytes) {
-    static const int file = memfd_create("profile", 0);
+/// It is written over by the next call.
+std::string file_holding(std::string_view bytes) {
+    static const int file = memfd_create("fuzzed", 0);
     if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
         throw std::runtime_error("the bytes could not be stored");
     }
-    const Profile profile = read_profile(fmt::format("/proc/self/fd/{}", file));
+    return fmt::format("/proc/self/fd/{}", file);
+}
+
+void parse_labels(std::string_view bytes) {
+    const LabelTable table({file_holding(bytes)}, {.images = {"a/01.png", "a/2.png", "b/2.png", "c.tif"}},
+                           {});
+    std::ignore = table.names("c.tif") ? table.misfit("c.tif", 2) : "";
+}
+
+void parse_model(std::string_view bytes) {
+    const Model model = Model::read(file_holding(bytes));
+    std::vector<float> answer(model.answer_size());
+    model.answer(std::vector<double>(model.columns(), 1), answer);
+}
+
+std::string small_model() {
+    Model model{.steps = {parse_step("scatter:J=1,L=1")},
+                .shape = {1, 2, 1, 1},
+                .size = {8, 8},
+                .classes = {"a", "b"},
+                .classifier = {{1, 2, 3, 4}, {0, 1}}};
+    AnomalyDetector& detector = model.detectors.emplace_back();
+    detector.scaling.means = detector.scaling.gains = detector.directions = detector.variances = {1, 2};
+    return model.describe().dump();
+}
+
+void parse_profile(std::string_view bytes) {
+    const Profile profile = read_profile(file_holding(bytes));
     const RunSet run_set(profile);
     summary_table(run_set);
     report_runs(run_set);
@@ -91,6 +120,10 @@ const std::vector<FuzzTarget>& fuzz_targets() {
          {"1x3x32x32\nscatter:J=2,L=4,border=zero\nscatter.J=1,3",
           "1x1x4x9x9\npool:dims=3,kernel=2x3x3,padding=1\nsize=8,9x7",
           "2x1x8x8\nresize:scale=1.5x2,mode=cubic\nbatch=1,2"}},
+        {"labels",
+         parse_labels,
+         {"Title\r\nfile;label\r\n1;\"x;\"\"y\"\r\nb\\2;z\r\nc#0;x\r\nc#1;z\r\n", "a/2.png,1\nc,2"}},
+        {"model", parse_model, {small_model()}},
         {"profile",
          parse_profile,
          {R"({"format": "scatterscope-profile", "version": 1, "machine": {"cores": 2, "peak_gflops": 9}, "runs": [

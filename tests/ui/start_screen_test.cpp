@@ -42,6 +42,7 @@ TEST_F(FirstStart, FilesOrStepsSkipIt) {
 TEST_F(FirstStart, EachJobIsOneClickAway) {
     open({image_file()}, {"resize:size=32", "scatter:J=2"});
     for (const auto& [card, tab] : {std::pair{"Design filters", "Filters"},
+                                    {"Paint classes", "Paint"},
                                     {"Profile the speed", "Profiler"},
                                     {"Explore an image", "Coefficients"},
                                     {"Make a texture", "Synthesis"}}) {
@@ -88,7 +89,7 @@ TEST_F(FirstStart, ACardThatAsksForFilesStaysUntilItHasThem) {
 TEST_F(FirstStart, DroppingAnythingLeavesItEvenIfThatIsRefused) {
     launch();
     wait_for_result();
-    drop({qt(folder.write("notes.txt", "no image"))});
+    drop({qt(folder.write("notes.doc", "no image"))});
     EXPECT_FALSE(at_start());
     wait_until([&] { return !visible_text("file_message").empty(); });
 }

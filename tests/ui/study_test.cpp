@@ -50,7 +50,9 @@ protected:
 
 TEST_F(DataSets, TheScoreFollowsTheSettingsAndEveryChartExportsItsNumbers) {
     open_fields();
-    EXPECT_THAT(visible_text("data_facts"), HasSubstr("60 images in 2 groups, with 19 features each"));
+    EXPECT_THAT(visible_text("data_facts"), HasSubstr("60 images in 2 classes, with 19 features each"));
+    show_tab("Components");
+    settle();
     save_with("Ctrl+G", folder / "components.csv");
     EXPECT_THAT(read_file(folder / "components.csv"), HasSubstr(",sparse.npy#29\n"));
     show_tab("Score");
@@ -61,11 +63,13 @@ TEST_F(DataSets, TheScoreFollowsTheSettingsAndEveryChartExportsItsNumbers) {
         visible_text("accuracy"),
         testing::AllOf(HasSubstr("over 5 folds (chance 50.0%), balanced accuracy 100.0% (chance 50.0%)"),
                        HasSubstr("assumes that its pages are independent")));
-    EXPECT_THAT(visible_text("separation"), HasSubstr("smooth less that of sparse"));
     EXPECT_THAT(find<ui::HeatMap>("confusion").grid().values, ElementsAre(30, 0, 0, 30));
     find("confusion").setFocus();
     save_with("Ctrl+G", folder / "confusion.csv");
     EXPECT_THAT(read_file(folder / "confusion.csv"), HasSubstr("smooth,sparse,0\n"));
+    show_tab("Differences");
+    settle();
+    EXPECT_THAT(visible_text("separation"), HasSubstr("smooth less that of sparse"));
     find("separation_1").setFocus();
     save_with("Ctrl+G", folder / "disks.csv");
     EXPECT_THAT(read_file(folder / "disks.csv"), HasSubstr("\nS2_j0_l1_j1_l1,"));
@@ -73,6 +77,8 @@ TEST_F(DataSets, TheScoreFollowsTheSettingsAndEveryChartExportsItsNumbers) {
 
 TEST_F(DataSets, PointingShowsAnImageAndAClickOpensIt) {
     open_fields();
+    show_tab("Components");
+    settle();
     auto& plot = find<ui::ChartView>("components");
     QMouseEvent move(QEvent::MouseMove, plot.position_of(41), QPointF(), Qt::NoButton, Qt::NoButton,
                      Qt::NoModifier);
@@ -161,6 +167,8 @@ TEST_F(DataSets, GroupsOfDifferentTypesShowNoDifferencesEvenWithoutSubfolders) {
     settle();
     ASSERT_EQ(study().findings().data->classes.size(), 3U);
     EXPECT_THAT(visible_text("accuracy"), HasSubstr("is stored as"));
+    show_tab("Differences");
+    settle();
     EXPECT_FALSE(find("separation_figure").isVisible());
 }
 
@@ -231,7 +239,7 @@ TEST_F(DataSets, ATableOpensAndTooSmallAGroupIsNamed) {
     drop({qt(wanted.table)});
     show_tab("Score");
     settle();
-    EXPECT_THAT(visible_text("data_facts"), HasSubstr("62 images in 3 groups"));
+    EXPECT_THAT(visible_text("data_facts"), HasSubstr("62 images in 3 classes"));
     EXPECT_THAT(visible_text("accuracy"), HasSubstr("'few' has 2 images"));
 }
 

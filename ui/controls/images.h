@@ -18,7 +18,8 @@ inline QImage to_image(const Picture& picture) {
 
 /// At the automatic contrast, from every `step`th pixel.
 inline QImage page_image(const Tensor& images, Index page = 0, Index step = 1) {
-    return to_image(image_picture(images, page, Contrast().levels(Distribution::of_image(images, page)), step));
+    return to_image(
+        image_picture(images, page, Contrast().levels(Distribution::of_image(images, page)), step));
 }
 
 /// Smoothed down if a side is longer than `longest_side`, and otherwise as it is.

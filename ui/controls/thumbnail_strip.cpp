@@ -17,7 +17,8 @@ constexpr int read_role = Qt::UserRole + 1;
 /// The middle of its first page.
 QImage thumbnail_of(const Tensor& values) {
     constexpr Index most_samples = Index{4} * thumbnail_side;
-    const QImage whole = page_image(values, 0, std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
+    const QImage whole =
+        page_image(values, 0, std::max<Index>(std::min(values.rows(), values.columns()) / most_samples, 1));
     const int square = std::min(whole.width(), whole.height());
     return whole.copy((whole.width() - square) / 2, (whole.height() - square) / 2, square, square)
         .scaled(2 * thumbnail_side, 2 * thumbnail_side, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);

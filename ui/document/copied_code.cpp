@@ -39,7 +39,8 @@ QString python_string(const QString& text) {
     return '"' + escaped + '"';
 }
 
-QString command_of(QStringList words, const Prediction::Reading& reading, const Request& request, const QString& output) {
+QString command_of(QStringList words, const Prediction::Reading& reading, const Request& request,
+                   const QString& output) {
     for (const auto& [key, value] : reading) {
         words << "--" + qt(key).replace('_', '-') << QStringList(key == "invert_mask" ? 0 : 1, qt(value));
     }
@@ -82,12 +83,15 @@ QString command_line(const Request& request, const Provenance& provenance) {
     for (const Step& step : request.steps) {
         words << "-s" << qt(step.text());
     }
-    return command_of(words, provenance.options.given(), request, input.completeBaseName() + "-coefficients.npy");
+    return command_of(words, provenance.options.given(), request,
+                      input.completeBaseName() + "-coefficients.npy");
 }
 
 QString python_code(const Request& request, const Provenance& provenance) {
     const InputOptions& options = provenance.options;
-    const QStringList reading = QStringList{python_string(QFileInfo(qt(provenance.inputs.front())).absoluteFilePath())} + reading_keywords(options.given());
+    const QStringList reading =
+        QStringList{python_string(QFileInfo(qt(provenance.inputs.front())).absoluteFilePath())} +
+        reading_keywords(options.given());
     QString code = "import scatterscope\n\nx = scatterscope.read(" + reading.join(", ") + ")\n";
     if (request.steps.empty()) {
         return code + "result = x\n";
@@ -103,15 +107,18 @@ QString python_code(const Request& request, const Provenance& provenance) {
 }
 
 QString predicting_command_line(const Prediction& prediction) {
-    return command_of(QStringList{"scatterscope-cli", "predict"} + kept_files(prediction), prediction.reading(), prediction.where(), "predictions.csv");
+    return command_of(QStringList{"scatterscope-cli", "predict"} + kept_files(prediction),
+                      prediction.reading(), prediction.where(), "predictions.csv");
 }
 
 QString predicting_python_code(const Prediction& prediction) {
     QStringList files = kept_files(prediction);
     std::ranges::transform(files, files.begin(), python_string);
     const QStringList model = files.first(1) + backend_keywords(prediction.where());
-    const QStringList inputs = QStringList{"[" + files.sliced(1).join(", ") + "]"} + reading_keywords(prediction.reading());
-    return "import scatterscope\n\nmodel = scatterscope.Model(" + model.join(", ") + ")\nresult = model.predict(" + inputs.join(", ") + ")\n";
+    const QStringList inputs =
+        QStringList{"[" + files.sliced(1).join(", ") + "]"} + reading_keywords(prediction.reading());
+    return "import scatterscope\n\nmodel = scatterscope.Model(" + model.join(", ") +
+           ")\nresult = model.predict(" + inputs.join(", ") + ")\n";
 }
 
 }  // namespace scatterscope::ui

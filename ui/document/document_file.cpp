@@ -87,8 +87,13 @@ Json describe_painting(const Painting::State& painting, const std::function<Json
     Json json;
     std::ranges::transform(painting.classes, std::back_inserter(json["classes"]), &QString::toStdString);
     for (const auto& [image, page, label, width, points] : painting.strokes) {
-        Json& own = json["strokes"].emplace_back(Json{{"image", place_of(image)}, {"page", page}, {"class", label}, {"width", width}, {"points", Json::array()}});
-        std::ranges::transform(points, std::back_inserter(own["points"]), [](QPointF at) { return Json{at.x(), at.y()}; });
+        Json& own = json["strokes"].emplace_back(Json{{"image", place_of(image)},
+                                                      {"page", page},
+                                                      {"class", label},
+                                                      {"width", width},
+                                                      {"points", Json::array()}});
+        std::ranges::transform(points, std::back_inserter(own["points"]),
+                               [](QPointF at) { return Json{at.x(), at.y()}; });
     }
     return json;
 }
@@ -96,13 +101,16 @@ Json describe_painting(const Painting::State& painting, const std::function<Json
 void read_painting(const Json& json, const QDir& folder, SavedDocument& saved) {
     Painting::State& painting = saved.painting;
     painting.classes = qt_list(field<std::vector<std::string>>(json, "classes"));
-    if (painting.classes.removeDuplicates() > 0 || painting.classes.size() < 2 || painting.classes.size() > Painting::most_classes) {
+    if (painting.classes.removeDuplicates() > 0 || painting.classes.size() < 2 ||
+        painting.classes.size() > Painting::most_classes) {
         throw Refusal("it is damaged: the painted classes are too few, too many or not distinct");
     }
     for (const Json& own : items(json, "strokes")) {
         constexpr double farthest = 1e9;
-        Painting::Stroke stroke{read_place(field<Json>(own, "image"), folder, "image", saved.warnings), field<Index>(own, "page"),
-                                static_cast<int>(clamped_field(own, "class", 0, -1, painting.classes.size() - 1)), limited_field(own, "width", 1.0, {1, farthest})};
+        Painting::Stroke stroke{
+            read_place(field<Json>(own, "image"), folder, "image", saved.warnings), field<Index>(own, "page"),
+            static_cast<int>(clamped_field(own, "class", 0, -1, painting.classes.size() - 1)),
+            limited_field(own, "width", 1.0, {1, farthest})};
         for (const auto& [x, y] : field<std::vector<std::array<double, 2>>>(own, "points")) {
             stroke.points += QPointF(std::clamp(x, -farthest, farthest), std::clamp(y, -farthest, farthest));
         }
@@ -124,7 +132,8 @@ void read_files(const Json& json, const QDir& folder, SavedDocument& saved) {
     saved.data_set.removeAll(QString());
     if (json.contains("labels")) {
         saved.labels = {native(read_place(json["labels"], folder, "table of labels", saved.warnings)),
-                        field_or<std::string>(json, "label_column", ""), field_or<std::string>(json, "group_column", "")};
+                        field_or<std::string>(json, "label_column", ""),
+                        field_or<std::string>(json, "group_column", "")};
         saved.labels = saved.labels.table.empty() ? LabelOptions() : saved.labels;
     }
     saved.model = json.contains("model") ? read_place(json["model"], folder, "model", saved.warnings) : "";
@@ -189,7 +198,9 @@ void SavedDocument::write(const QString& path) const {
         json["data_set"].push_back(place_of(source));
     }
     if (!labels.table.empty()) {
-        json.update({{"labels", place_of(qt(labels.table))}, {"label_column", labels.label_column}, {"group_column", labels.group_column}});
+        json.update({{"labels", place_of(qt(labels.table))},
+                     {"label_column", labels.label_column},
+                     {"group_column", labels.group_column}});
     }
     if (!model.isEmpty()) {
         json["model"] = place_of(model);

@@ -18,19 +18,28 @@ Prediction::Prediction(const Document& document) : document_(document) {
     });
 }
 
-void Prediction::train(const Trainer& trainer, const QStringList& inputs) {
+void Prediction::train(const Trainer& trainer, const QStringList& inputs,
+                       const std::shared_ptr<const Score>& score) {
     file_.clear();
-    load([trainer](const Job& job) {
-        Trained trained = trainer(job);
-        trained.model.reading = kept(trained.model.reading);
-        const QString path = store_model(trained.model, job);
-        return std::pair(std::move(trained), path);
-    }, inputs);
+    score_ = score ? std::optional(std::weak_ptr(score)) : std::nullopt;
+    load(
+        [trainer](const Job& job) {
+            Trained trained = trainer(job);
+            trained.model.reading = kept(trained.model.reading);
+            const QString path = store_model(trained.model, job);
+            return std::pair(std::move(trained), path);
+        },
+        inputs);
 }
 
 void Prediction::open(const QString& path, const QStringList& inputs) {
     file_ = path;
-    load(path.isEmpty() ? Loader() : [path](const Job& /*job*/) { return std::pair(Trained{Model::read(native(path))}, path); }, inputs);
+    score_.reset();
+    load(
+        path.isEmpty()
+            ? Loader()
+            : [path](const Job& /*job*/) { return std::pair(Trained{Model::read(native(path))}, path); },
+        inputs);
 }
 
 void Prediction::load(const Loader& loader, const QStringList& inputs) {
@@ -43,7 +52,8 @@ void Prediction::load(const Loader& loader, const QStringList& inputs) {
     }
     runner.start([this, loader](const Job& job, const TaskRunner::Deliver& deliver) {
         auto [trained, path] = loader(job);
-        deliver([this, model = std::make_shared<const Model>(std::move(trained.model)), report = trained.trial.report, file = path] {
+        deliver([this, model = std::make_shared<const Model>(std::move(trained.model)),
+                 report = trained.trial.report, file = path] {
             saved_ = model;
             training_report_ = report;
             file_ = file;
@@ -58,14 +68,17 @@ void Prediction::ask_about(const QStringList& inputs) {
     problem_.clear();
     if (saved_) {
         Model own = *saved_;
-        std::ranges::for_each(reading(), [&](const auto& option) { own.reading.set(option.first, option.second); });
+        std::ranges::for_each(reading(),
+                              [&](const auto& option) { own.reading.set(option.first, option.second); });
         model_ = std::make_shared<const Model>(std::move(own));
     }
     if (model_ && !inputs.empty()) {
         std::vector<std::filesystem::path> paths;
         std::ranges::transform(inputs, std::back_inserter(paths), native);
-        runner.start([this, paths, model = model_, request = where()](const Job& job, const TaskRunner::Deliver& deliver) {
-            deliver([this, answers = std::make_shared<const Predictions>(Predictor{*model, request}.predict(paths, job))] {
+        runner.start([this, paths, model = model_, request = where()](const Job& job,
+                                                                      const TaskRunner::Deliver& deliver) {
+            deliver([this, answers = std::make_shared<const Predictions>(
+                               Predictor{*model, request}.predict(paths, job))] {
                 answers_ = answers;
                 emit changed();
             });

@@ -17,7 +17,8 @@ public:
     using Trainer = std::function<Trained(const Job&)>;
 
     /// Each replaces the model, and asks the new one about `inputs`. With no path, there is no model.
-    void train(const Trainer& trainer, const QStringList& inputs);
+    void train(const Trainer& trainer, const QStringList& inputs,
+               const std::shared_ptr<const Score>& score = {});
     void open(const QString& path, const QStringList& inputs);
 
     /// Files and folders.
@@ -31,6 +32,12 @@ public:
     [[nodiscard]] const std::shared_ptr<const Predictions>& answers() const { return answers_; }
     [[nodiscard]] const FeatureReport& training_report() const { return training_report_; }
     [[nodiscard]] const QString& problem() const { return problem_; }
+
+    /// Whether it was trained from a data set's score, and whether from another one than `score`.
+    [[nodiscard]] bool is_of_data_set() const { return score_.has_value(); }
+    [[nodiscard]] bool is_outdated_by(const std::shared_ptr<const Score>& score) const {
+        return score && score_ && score_->lock() != score;
+    }
 
     /// The window's back end, device and threads.
     [[nodiscard]] Request where() const;
@@ -51,6 +58,7 @@ private:
     const Document& document_;
     std::shared_ptr<const Model> saved_;  ///< As its file has it.
     std::shared_ptr<const Model> model_;
+    std::optional<std::weak_ptr<const Score>> score_;
     QString file_;
     QStringList inputs_;
     std::shared_ptr<const Predictions> answers_;

@@ -17,16 +17,18 @@ inline Tensor copy_of_page(const Tensor& images, Index page) {
         {&images.values<float>()[page * images.strides()[0]], images.dtype(), shape, images.strides()});
 }
 
-/// Reads the images behind rows of features or of predictions, on one thread at a time. It keeps the last file, so that going
-/// along a stack reads it only once. Failures throw `Refusal`.
+/// Reads the images behind rows of features or of predictions, on one thread at a time. It keeps the last
+/// file, so that going along a stack reads it only once. Failures throw `Refusal`.
 class RowImages {
 public:
-    RowImages(std::filesystem::path folder, InputOptions options) : folder_(std::move(folder)), options_(std::move(options)) {
+    RowImages(std::filesystem::path folder, InputOptions options)
+        : folder_(std::move(folder)), options_(std::move(options)) {
         options_.mask.clear();
         options_.non_finite = NonFinite::Keep;
     }
 
-    RowImages(const DataSet& data, const InputOptions& options) : RowImages(data.description.folder, options) {
+    RowImages(const DataSet& data, const InputOptions& options)
+        : RowImages(data.description.folder, options) {
         options_.axes = field_or<std::string>(data.description.settings, "axes", "");
     }
 
@@ -36,8 +38,7 @@ public:
             last_pages_ = read_input(path, options_);
             last_path_ = path;
         }
-        return copy_of_page(last_pages_, std::min(row.page.value_or(0),
-                                                  last_pages_.shape()[0] - 1));
+        return copy_of_page(last_pages_, std::min(row.page.value_or(0), last_pages_.shape()[0] - 1));
     }
 
     /// A page gets a file of its own, since opening its stack would compute every page.
@@ -55,7 +56,9 @@ public:
             values);
     }
 
-    [[nodiscard]] std::filesystem::path path_of(const RowSource& row) const { return path_from_text((folder_ / row.file).string()); }
+    [[nodiscard]] std::filesystem::path path_of(const RowSource& row) const {
+        return path_from_text((folder_ / row.file).string());
+    }
 
 private:
     std::filesystem::path folder_;

@@ -15,7 +15,8 @@ QStringList concerns_in(const FeatureReport& report) {
     QStringList concerns;
     std::ranges::transform(report.notes, std::back_inserter(concerns), sentence);
     if (!report.skipped.empty()) {
-        concerns += QString("Skipped %1. %2").arg(counted(std::ssize(report.skipped), "file"), sentence(report.skipped.front()));
+        concerns += QString("Skipped %1. %2")
+                        .arg(counted(std::ssize(report.skipped), "file"), sentence(report.skipped.front()));
     }
     return concerns;
 }
@@ -26,6 +27,10 @@ Study::Study() {
         emit changed();
     });
     connect(&runner, &TaskRunner::busy_changed, this, &Study::changed);
+    reload_delay_.setSingleShot(true);
+    reload_delay_.setInterval(300);  // Spreadsheets save in several steps.
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, &reload_delay_, qOverload<>(&QTimer::start));
+    connect(&reload_delay_, &QTimer::timeout, this, [this] { open(sources_, labels_); });
 }
 
 bool Study::is_data_set(const QString& path) {
@@ -47,6 +52,11 @@ bool Study::names_labels(const QString& path) {
 void Study::open(const QStringList& sources, const LabelOptions& labels) {
     runner.stop();
     labels_ = labels;
+    reload_delay_.stop();
+    std::ranges::for_each(watcher_.files(), [this](const QString& file) { watcher_.removePath(file); });
+    if (is_file(qt(labels.table))) {
+        watcher_.addPath(qt(labels.table));
+    }
     sources_ = sources;
     wanted_ = {};
     findings_ = {};

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <QFileSystemWatcher>
 #include <QObject>
 #include <QStringList>
+#include <QTimer>
 
 #include "engine/study/statistics.h"
 #include "engine/study/trials.h"
@@ -22,7 +24,7 @@ public:
         std::shared_ptr<const Projection> projection;
         std::shared_ptr<const Score> score;
         std::shared_ptr<const DataSet> surrogate;
-        QString no_score;  ///< Why there can be none.
+        QString no_score;                             ///< Why there can be none.
         std::shared_ptr<const FeatureSource> source;  ///< Null for a table.
     };
 
@@ -31,7 +33,8 @@ public:
     /// Whether a path is a folder or a table of features, which can only be a data set.
     static bool is_data_set(const QString& path);
 
-    /// Folders and stacks, or one table. With none, it closes the data set.
+    /// Folders and stacks, or one table. With none, it closes the data set. It follows changes to the
+    /// spreadsheet.
     void open(const QStringList& sources, const LabelOptions& labels = {});
     [[nodiscard]] const QStringList& sources() const { return sources_; }
     [[nodiscard]] bool is_open() const { return !sources_.empty(); }
@@ -81,6 +84,8 @@ private:
 
     QStringList sources_;
     LabelOptions labels_;
+    QFileSystemWatcher watcher_;
+    QTimer reload_delay_;
     Reduction reduction_ = Reduction::Log;
     bool wants_surrogate_ = false;
     FeatureRequest wanted_;  ///< It has no inputs until the settings are known.

@@ -17,8 +17,11 @@ void use_window_wording() {
         if (found != reading_parameters().end()) {
             return found->label + ":";
         }
-        static const std::map<std::string, std::string> controls{{"reduce", "reducing by"}, {"label_column", "Label column:"}, {"group_column", "Hold out together:"}};
-        return controls.contains(key) ? controls.at(key) : "scatterscope-cli's --" + qt(key).replace('_', '-').toStdString();
+        static const std::map<std::string, std::string> controls{{"reduce", "reducing by"},
+                                                                 {"label_column", "Label column:"},
+                                                                 {"group_column", "Hold out together:"}};
+        return controls.contains(key) ? controls.at(key)
+                                      : "scatterscope-cli's --" + qt(key).replace('_', '-').toStdString();
     };
     wording.advice = [](const std::string& key, const std::vector<std::string>& values) {
         if (key == "invert_mask") {

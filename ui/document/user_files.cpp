@@ -82,7 +82,8 @@ QString store_page(const QString& name, const Tensor& image) {
 
 QString store_model(const Model& model, const Job& job) {
     Json json = model.describe();
-    const std::uint64_t own = digest(fmt::format("{} {}", field<std::string>(json, "checksum"), fmt::join(model.classes, "\n")));
+    const std::uint64_t own =
+        digest(fmt::format("{} {}", field<std::string>(json, "checksum"), fmt::join(model.classes, "\n")));
     QString path = file_in(unsaved_folder(), qt(fmt::format("model-{:012x}.json", own >> 16)));
     StagedFiles files(job);
     stage_json(files, native(path), std::move(json));

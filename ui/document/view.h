@@ -25,8 +25,8 @@ enum class TabId : std::uint8_t {
     Paint
 };
 /// As documents save them, in the order of the enumerators. They stay when a tab's title changes.
-inline constexpr std::array tab_ids{"Coefficients", "Filters",  "Disk",     "Summaries",
-                                    "Compare",      "Profiler", "Data set", "Synthesis", "Predict", "Paint"};
+inline constexpr std::array tab_ids{"Coefficients", "Filters",  "Disk",      "Summaries", "Compare",
+                                    "Profiler",     "Data set", "Synthesis", "Predict",   "Paint"};
 
 /// How a result is looked at. None of it changes what is computed.
 struct ViewSettings {

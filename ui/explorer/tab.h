@@ -25,7 +25,16 @@ public:
     };
     using Controls = QFlags<Control>;
     /// What it shows, which a figure must wait for, and names in its caption.
-    enum class Subject : std::uint8_t { Result, Excerpt, PinnedAndResult, Images, Classes, Filters, Runs, Answers };
+    enum class Subject : std::uint8_t {
+        Result,
+        Excerpt,
+        PinnedAndResult,
+        Images,
+        Classes,
+        Filters,
+        Runs,
+        Answers
+    };
 
     Tab(TabId identity, QString words, Subject shown, Controls used = {})
         : id(identity), menu_text(std::move(words)), subject_(shown), controls_(used) {}

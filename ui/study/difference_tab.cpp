@@ -22,7 +22,11 @@ std::vector<std::string> map_names(const DataSet& data) {
 
 DifferenceTab::DifferenceTab(const Viewing& viewing, const Study& study)
     : OutcomeView(viewing, "Differences"), study_(study) {
-    setLayout(column_of({row_of({new QLabel("What tells"), classes_[0], new QLabel("from"), classes_[1], channel_, nullptr}, {}, 6), obstacle_, {make_disks(), 1}}));
+    setLayout(column_of(
+        {row_of({new QLabel("What tells"), classes_[0], new QLabel("from"), classes_[1], channel_, nullptr},
+                {}, 6),
+         obstacle_,
+         {make_disks(), 1}}));
     connect(&study_, &Study::changed, this, &DifferenceTab::invalidate);
     for (QComboBox* const box : {classes_[0], classes_[1], channel_}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);

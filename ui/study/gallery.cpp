@@ -17,7 +17,8 @@ QImage gallery_picture(RowImages& images, const RowSource& source) {
         const Tensor page = images.image(source);
         const Index longest = std::max(page.rows(), page.columns());
         return page_image(page, 0, std::max<Index>(longest / gallery_side / 4, 1))
-            .scaled(gallery_side, gallery_side, Qt::KeepAspectRatio, longest > gallery_side ? Qt::SmoothTransformation : Qt::FastTransformation);
+            .scaled(gallery_side, gallery_side, Qt::KeepAspectRatio,
+                    longest > gallery_side ? Qt::SmoothTransformation : Qt::FastTransformation);
     } catch (const Refusal&) {
         return {};  // The file has gone since its row was computed.
     }
@@ -42,7 +43,9 @@ public:
         endResetModel();
     }
 
-    [[nodiscard]] int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : count_; }
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : count_;
+    }
 
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
         switch (role) {
@@ -79,7 +82,8 @@ private:
         }
         std::vector<std::pair<int, RowSource>> rows;
         for (const int row : std::exchange(wanted_, {})) {
-            if (!pictures_.contains(row) && gallery_.visualRect(index(row)).intersects(gallery_.viewport()->rect())) {
+            if (!pictures_.contains(row) &&
+                gallery_.visualRect(index(row)).intersects(gallery_.viewport()->rect())) {
                 rows.emplace_back(row, item_(row).source);
             }
         }
@@ -106,7 +110,7 @@ private:
     TaskRunner reader_;
 };
 
-Gallery::Gallery(const QString& name) : items_(new Items(this)) {
+Gallery::Gallery(const QString& name, int caption_lines) : items_(new Items(this)) {
     setObjectName(name);
     setViewMode(IconMode);
     setMovement(Static);
@@ -114,7 +118,8 @@ Gallery::Gallery(const QString& name) : items_(new Items(this)) {
     setUniformItemSizes(true);
     setTextElideMode(Qt::ElideMiddle);
     setIconSize({gallery_side, gallery_side});
-    setGridSize({gallery_side + 3 * fontMetrics().height(), gallery_side + 3 * fontMetrics().height()});
+    setGridSize({gallery_side + 3 * fontMetrics().height(),
+                 gallery_side + (caption_lines + 1) * fontMetrics().height()});
     setMinimumWidth(gridSize().width() + 30);
     setModel(items_);
 }

@@ -14,12 +14,12 @@ class Gallery : public QListView {
 public:
     struct Item {
         RowSource source;
-        QString caption;  ///< Of two lines.
+        QString caption;
         QString tip;
         bool alert = false;
     };
 
-    explicit Gallery(const QString& name);
+    Gallery(const QString& name, int caption_lines);
 
     /// `item` is asked only for those that are looked at.
     void show_items(std::shared_ptr<RowImages> images, Index count, std::function<Item(Index)> item);

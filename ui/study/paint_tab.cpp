@@ -9,7 +9,8 @@ namespace scatterscope::ui {
 namespace {
 
 /// `ink_of` gives a label's colour.
-QImage drawn(const Painting::State& state, QImage picture, QSizeF scene, const std::function<QColor(int)>& ink_of) {
+QImage drawn(const Painting::State& state, QImage picture, QSizeF scene,
+             const std::function<QColor(int)>& ink_of) {
     picture.fill(0);
     QPainter painter(&picture);
     painter.setCompositionMode(QPainter::CompositionMode_Source);
@@ -21,36 +22,46 @@ QImage drawn(const Painting::State& state, QImage picture, QSizeF scene, const s
 }
 
 Strokes strokes_of(const Painting::State& state, QSizeF scene) {
-    const QImage numbers = drawn(state, QImage(scene.toSize(), QImage::Format_Alpha8), scene, [](int label) { return QColor(0, 0, 0, label + 1); });
+    const QImage numbers = drawn(state, QImage(scene.toSize(), QImage::Format_Alpha8), scene,
+                                 [](int label) { return QColor(0, 0, 0, label + 1); });
     Strokes strokes;
     std::ranges::transform(state.classes, std::back_inserter(strokes.classes), &QString::toStdString);
     for (int row = 0; row < numbers.height(); ++row) {
-        strokes.pixels.insert(strokes.pixels.end(), numbers.scanLine(row), numbers.scanLine(row) + numbers.width());
+        strokes.pixels.insert(strokes.pixels.end(), numbers.scanLine(row),
+                              numbers.scanLine(row) + numbers.width());
     }
     return strokes;
 }
 
 /// With no `canvas`, only the strokes.
-Exhibit painted_exhibit(const Scene& scene, const Painting::State& state, const Canvas* canvas, const Job& job) {
+Exhibit painted_exhibit(const Scene& scene, const Painting::State& state, const Canvas* canvas,
+                        const Job& job) {
     constexpr int longest_side = 2048;
     Exhibit exhibit{.scene = scene};
     try {
         if (canvas != nullptr) {
             const auto [classes, map] = canvas->map(strokes_of(state, scene.size), job);
             QList<QColor> colours;
-            std::ranges::transform(classes, std::back_inserter(colours), [&](const std::string& name) { return class_colour(state.classes.indexOf(qt(name))); });
+            std::ranges::transform(classes, std::back_inserter(colours), [&](const std::string& name) {
+                return class_colour(state.classes.indexOf(qt(name)));
+            });
             lay_over(exhibit, map, qt_list(classes), colours);
         }
     } catch (const Refusal&) {
         exhibit.scene = scene;  // Fewer than two classes have strokes.
     }
     // A legend that came and went would move the picture under the brush.
-    exhibit.key.clear();
-    for (const QString& name : state.classes) {
-        exhibit.key.emplace_back(class_colour(std::ssize(exhibit.key)), name);
+    for (qsizetype label = 0; label < state.classes.size() && exhibit.scene.layers.size() == 1; ++label) {
+        exhibit.key.emplace_back(class_colour(label), state.classes[label]);
     }
-    const QSize size = scene.size.toSize().boundedTo(scene.size.toSize().scaled(longest_side, longest_side, Qt::KeepAspectRatio)).expandedTo({1, 1});
-    exhibit.scene.layers.emplace_back(drawn(state, QImage(size, QImage::Format_ARGB32_Premultiplied), scene.size, [](int label) { return label < 0 ? QColor(Qt::transparent) : class_colour(label); }), QRectF({}, scene.size));
+    const QSize size =
+        scene.size.toSize()
+            .boundedTo(scene.size.toSize().scaled(longest_side, longest_side, Qt::KeepAspectRatio))
+            .expandedTo({1, 1});
+    exhibit.scene.layers.emplace_back(
+        drawn(state, QImage(size, QImage::Format_ARGB32_Premultiplied), scene.size,
+              [](int label) { return label < 0 ? QColor(Qt::transparent) : class_colour(label); }),
+        QRectF({}, scene.size));
     return exhibit;
 }
 
@@ -62,16 +73,26 @@ bool has_map(const Exhibit& painted) {
 }  // namespace
 
 PaintTab::PaintTab(const Viewing& viewing, const Document& document, Painting& painting, Camera& camera)
-    : OutcomeView(viewing, "Paint"), Tab(TabId::Paint, "Pai&nt", Subject::Answers, Pages), document_(document), painting_(painting), camera_(camera) {
+    : OutcomeView(viewing, "Paint"),
+      Tab(TabId::Paint, "Pai&nt", Subject::Answers, Pages),
+      document_(document),
+      painting_(painting),
+      camera_(camera) {
     camera.brush = true;
     camera.brush_points = 12;
     overlay_->setChecked(true);
     name_->setAccessibleName(name_->toolTip());
     name_->setMaximumWidth(fontMetrics().horizontalAdvance('0') * 16);
-    auto* const clear = named("clear_strokes", new QPushButton("Clear"), "Remove every stroke from this image");
+    auto* const clear =
+        named("clear_strokes", new QPushButton("Clear strokes"), "Remove every stroke from this image");
     bottom_->addWidget(hint_, 1);
     bottom_->addWidget(overlay_);
-    setLayout(column_of({row_of({class_row_, add_, nullptr, new QLabel("Name:"), name_, clear}, {}, 6), {card_, 1}, bottom_}, QMargins(4, 2, 4, 4)));
+    bottom_->addWidget(strokes_);
+    strokes_->setChecked(true);
+    connect(strokes_, &QCheckBox::clicked, this, &PaintTab::classify);
+    setLayout(column_of(
+        {row_of({class_row_, new QLabel(" Name:"), name_, add_, nullptr, clear}, {}, 6), {card_, 1}, bottom_},
+        QMargins(4, 2, 4, 4)));
     connect(classes_, &QButtonGroup::idClicked, this, &PaintTab::choose_class);
     connect(name_, &QLineEdit::editingFinished, this, &PaintTab::rename_class);
     connect(overlay_, &QCheckBox::clicked, this, &PaintTab::classify);
@@ -85,9 +106,12 @@ PaintTab::PaintTab(const Viewing& viewing, const Document& document, Painting& p
         });
     });
     connect(clear, &QPushButton::clicked, this, [this] {
-        edit([this](Painting::State& state) { std::erase_if(state.strokes, [this](const auto& stroke) { return is_here(stroke); }); });
+        edit([this](Painting::State& state) {
+            std::erase_if(state.strokes, [this](const auto& stroke) { return is_here(stroke); });
+        });
     });
     connect(&camera, &Camera::stroke_drawn, this, [this](const Camera::Stroke& stroke) {
+        strokes_->setChecked(true);
         edit([&](Painting::State& state) { state.strokes.push_back(painted(stroke)); });
     });
     connect(&camera, &Camera::moved, this, [this] {
@@ -97,7 +121,7 @@ PaintTab::PaintTab(const Viewing& viewing, const Document& document, Painting& p
     });
     connect(&painting, &Painting::changed, this, [this] {
         show_classes();
-        classify();
+        invalidate();
     });
     const auto catch_up = [this] {
         if (behind_ && !runner.busy()) {
@@ -117,13 +141,16 @@ std::function<Model(const Job&)> PaintTab::trainer() const {
     if (!canvas_ || (overlay_->isChecked() && !has_map(card_->exhibit()))) {
         throw Refusal("paint strokes of two classes first, until their map shows");
     }
-    return [canvas = canvas_, state = strokes_here(), size = scene_.size](const Job& job) { return canvas->model(strokes_of(state, size), job); };
+    return [canvas = canvas_, state = strokes_here(), size = scene_.size](const Job& job) {
+        return canvas->model(strokes_of(state, size), job);
+    };
 }
 
 void PaintTab::refresh(const MapSet& /*maps*/) {
     const std::shared_ptr<const LoadedImage>& image = preview.outcome()->image;
     Source wanted{image, std::min(view.settings().batch_index, image->values.shape()[0] - 1)};
-    if (!messages.attempt([&] { wanted.request = document_.request_for_folder(); }) || (wanted == source_ && canvas_)) {
+    if (!messages.attempt([&] { wanted.request = document_.request_for_folder(); }) ||
+        (wanted == source_ && canvas_)) {
         classify();
         return;
     }
@@ -141,12 +168,15 @@ void PaintTab::refresh(const MapSet& /*maps*/) {
         });
         try {
             const FeatureRequest features{.request = wanted.request, .options = wanted.image->options};
-            deliver([this, canvas = std::make_shared<const Canvas>(features, 0, wanted.image->values, wanted.page, job)] {
+            deliver([this, canvas = std::make_shared<const Canvas>(features, 0, wanted.image->values,
+                                                                   wanted.page, job)] {
                 canvas_ = canvas;
                 behind_ = true;
             });
         } catch (const Refusal& refusal) {
-            deliver([this, reason = qt(refusal.what())] { hint_->setText("This image cannot be painted: " + reason + "."); });
+            deliver([this, reason = qt(refusal.what())] {
+                hint_->setText("This image cannot be painted: " + reason + ".");
+            });
         }
     });
 }
@@ -157,7 +187,8 @@ void PaintTab::show_classes() {
         const auto label = static_cast<int>(classes_->buttons().size());
         QPixmap swatch(14, 14);
         swatch.fill(class_colour(label));
-        auto* const button = named(QString("class_%1").arg(label + 1), new QToolButton, "Paint with this class");
+        auto* const button =
+            named(QString("class_%1").arg(label + 1), new QToolButton, "Paint with this class");
         button->setIcon(swatch);
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         button->setCheckable(true);
@@ -166,7 +197,8 @@ void PaintTab::show_classes() {
     }
     for (int label = 0; label < Painting::most_classes; ++label) {
         const int room = fontMetrics().horizontalAdvance('0') * (names.size() > 5 ? 4 : 12);
-        classes_->button(label)->setText(fontMetrics().elidedText(names.value(label), Qt::ElideMiddle, room).replace("&", "&&"));
+        classes_->button(label)->setText(
+            fontMetrics().elidedText(names.value(label), Qt::ElideMiddle, room).replace("&", "&&"));
         classes_->button(label)->setVisible(label < names.size());
     }
     add_->setEnabled(names.size() < Painting::most_classes);
@@ -181,7 +213,8 @@ void PaintTab::choose_class(int label) {
 }
 
 void PaintTab::rename_class() {
-    if (const QString name = name_->text().trimmed(); !name.isEmpty() && !painting_.state().classes.contains(name)) {
+    if (const QString name = name_->text().trimmed();
+        !name.isEmpty() && !painting_.state().classes.contains(name)) {
         edit([&](Painting::State& state) { state.classes[label_] = name; });
     }
     choose_class(label_);
@@ -213,18 +246,22 @@ Painting::State PaintTab::strokes_here() const {
 /// A drag would never see a map if each of its steps replaced the work of the last.
 void PaintTab::classify() {
     behind_ = runner.busy();
-    if (behind_ || scene_.layers.empty()) {
+    if (behind_ || !isVisible() || scene_.layers.empty()) {
         return;
     }
-    in_background([scene = scene_, state = strokes_here(), canvas = overlay_->isChecked() ? canvas_ : nullptr](const Job& job) { return painted_exhibit(scene, state, canvas.get(), job); },
-                  [this](Exhibit exhibit) {
-                      if (canvas_) {
-                          hint_->setText(!has_map(exhibit) && overlay_->isChecked() ? "Choose a class above, and drag over some of it. Then do the same with another."
-                                                             : "Paint over what is wrong. Shift erases, and Ctrl+Z undoes.");
-                      }
-                      exhibit.title = source_.image->name_of_page(source_.page);
-                      card_->show_exhibit(std::move(exhibit), &camera_);
-                  });
+    in_background(
+        [scene = scene_, state = strokes_here(), canvas = overlay_->isChecked() ? canvas_ : nullptr](
+            const Job& job) { return painted_exhibit(scene, state, canvas.get(), job); },
+        [this](Exhibit exhibit) {
+            if (canvas_) {
+                hint_->setText(!has_map(exhibit) && overlay_->isChecked()
+                                   ? "Drag over some of a class. Then choose another above."
+                                   : "Paint over what is wrong. Shift erases.");
+            }
+            exhibit.scene.layers.back() = strokes_->isChecked() ? exhibit.scene.layers.back() : Layer();
+            exhibit.title = source_.image->name_of_page(source_.page);
+            card_->show_exhibit(std::move(exhibit), &camera_);
+        });
 }
 
 }  // namespace scatterscope::ui

@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Camera* own_camera() const override { return &camera_; }
     [[nodiscard]] QString manual_page() const override { return "models.md#painting"; }
 
+    [[nodiscard]] bool busy() const override { return OutcomeView::busy() || behind_; }
+
     /// Gives the model of the present strokes, on any thread. Throws `Refusal` if there is none yet.
     [[nodiscard]] std::function<Model(const Job&)> trainer() const;
 
@@ -52,7 +54,8 @@ private:
     QHBoxLayout* class_row_ = new QHBoxLayout;
     QPushButton* add_ = named("add_class", new QPushButton("Add a class"));
     QLineEdit* name_ = named("class_name", new QLineEdit, "The name of the chosen class");
-    QCheckBox* overlay_ = make_switch("show_classes", "Show the map", "Lay each place's class over the image");
+    QCheckBox* overlay_ = make_switch("show_classes", "Map", "Lay each place's class over the image");
+    QCheckBox* strokes_ = make_switch("show_strokes", "Strokes", "Show the strokes, here and in a figure");
     QHBoxLayout* bottom_ = new QHBoxLayout;
     PlainLabel* hint_ = named("paint_hint", new PlainLabel(PlainLabel::Tone::Quiet));
     PictureCard* card_ = new PictureCard("painted");

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "ui/controls/images.h"
-#include "ui/document/study.h"
+#include "ui/document/step_words.h"
 #include "ui/study/map_overlay.h"
 
 namespace scatterscope::ui {
@@ -16,15 +16,22 @@ QString share_of(double share) {
 
 QString model_in_words(const Prediction& prediction) {
     const Model& model = *prediction.model();
-    const QString name = is_made(prediction.file()) ? "This model" : QFileInfo(prediction.file()).fileName();
+    QStringList steps;
+    std::ranges::transform(model.steps, std::back_inserter(steps),
+                           [](const Step& step) { return step_in_words(step); });
+    const QString name =
+        QString("%1, on %2,")
+            .arg(is_made(prediction.file()) ? "The model" : QFileInfo(prediction.file()).fileName(),
+                 steps.empty() ? "plain pixels" : steps.join(" → "));
     if (model.classes.empty()) {
         return name + " finds anomalies. A score over 1 is unlike anything in its good examples.";
     }
-    const QString classes = name + " tells " + counted(std::ssize(model.classes), "class");
+    const QString classes = name + " knows " + counted(std::ssize(model.classes), "class");
     if (!model.score.contains("accuracy") || !model.score["accuracy"].is_number()) {
         return classes + " that were painted.";
     }
-    return classes + ", and was right on " + QString::number(100 * model.score["accuracy"].get<double>(), 'f', 1) + "% of held-out images.";
+    return classes + ". It was right on " +
+           QString::number(100 * model.score["accuracy"].get<double>(), 'f', 1) + "% of held-out images.";
 }
 
 QString progress_in_words(const Prediction& prediction) {
@@ -32,15 +39,26 @@ QString progress_in_words(const Prediction& prediction) {
         return prediction.model() ? " Predicting…" : "Preparing the model…";
     }
     if (const auto& answers = prediction.answers()) {
-        const auto unusual = std::ranges::count_if(answers->rows, [](const auto& row) { return row.answer.back() > 1; });
-        return " " + counted(std::ssize(answers->rows), "image") + (unusual > 0 ? QString(", with %1 unlike its own in red.").arg(unusual) : ".");
+        const auto unusual =
+            std::ranges::count_if(answers->rows, [](const auto& row) { return row.answer.back() > 1; });
+        const QString images = "\n" + counted(std::ssize(answers->rows), "image") +
+                               (answers->rows.size() > 1 ? ", the most doubtful first." : ".");
+        return images + (unusual > 0
+                             ? QString(" Red marks the %1 unlike those that it learnt from.").arg(unusual)
+                             : "");
     }
     return {};
 }
 
-QString concerns_in_words(const Prediction& prediction) {
+QString concerns_in_words(const Prediction& prediction, const Study& study) {
     QStringList concerns(prediction.problem().isEmpty() ? 0 : 1, prediction.problem());
-    concerns += concerns_in(prediction.answers() ? prediction.answers()->report : prediction.training_report());
+    if (prediction.model() && prediction.is_outdated_by(study.findings().score)) {
+        concerns +=
+            "The data set's labels or settings have changed since this model was trained. Model ▸ Train a "
+            "model makes a new one.";
+    }
+    concerns +=
+        concerns_in(prediction.answers() ? prediction.answers()->report : prediction.training_report());
     return concerns.join('\n');
 }
 
@@ -48,7 +66,7 @@ QString concerns_in_words(const Prediction& prediction) {
 QStringList answer_in_words(const Model& model, std::span<const float> answer) {
     constexpr std::size_t most_named = 3;
     if (model.classes.empty()) {
-        return {"anomaly " + QString::number(answer.back(), 'f', 2)};
+        return {(answer.back() > 1 ? "unusual, " : "usual, ") + QString::number(answer.back(), 'f', 2)};
     }
     std::vector<std::size_t> order(model.classes.size());
     std::iota(order.begin(), order.end(), 0);
@@ -65,11 +83,13 @@ struct Shown {
     bool can_be_mapped = false;
 };
 
-Shown shown_of(const Model& model, const Request& where, const std::filesystem::path& file, Index page, bool mapped, const Job& job) {
+Shown shown_of(const Model& model, const Request& where, const std::filesystem::path& file, Index page,
+               bool mapped, const Job& job) {
     const Image image = Predictor{model, where}.read(file);
     const Tensor& values = image.values;
     page = std::min(page, values.shape()[0] - 1);
-    const bool larger = values.rows() >= model.size[0] && values.columns() >= model.size[1] && values.rows() * values.columns() >= 2 * model.size[0] * model.size[1];
+    const bool larger = values.rows() >= model.size[0] && values.columns() >= model.size[1] &&
+                        values.rows() * values.columns() >= 2 * model.size[0] * model.size[1];
     Shown shown{{.scene = Scene::of(page_image(values, page))}, model.of_patches || larger};
     if (mapped && shown.can_be_mapped) {
         PatchMaker maker(model, where);
@@ -82,20 +102,28 @@ Shown shown_of(const Model& model, const Request& where, const std::filesystem::
 
 }  // namespace
 
-PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, Camera& camera)
-    : OutcomeView(viewing, "Predict"), Tab(TabId::Predict, "P&redict", Subject::Answers), prediction_(prediction), camera_(camera) {
+PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, const Study& study,
+                       Camera& camera)
+    : OutcomeView(viewing, "Predict"),
+      Tab(TabId::Predict, "P&redict", Subject::Answers),
+      prediction_(prediction),
+      study_(study),
+      camera_(camera) {
     auto* const splitter = new QSplitter;
     splitter->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
     splitter->addWidget(widget_of(column_of({{card_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
     splitter->setChildrenCollapsible(false);
     splitter->setSizes({450, 450});
     found_ = splitter;
-    setLayout(column_of({row_of({{facts_, 1}, save_}), concerns_, {no_model_, 1}, {no_inputs_, 1}, {found_, 1}}, QMargins(4, 2, 4, 4)));
+    setLayout(
+        column_of({row_of({{facts_, 1}, save_}), concerns_, {no_model_, 1}, {no_inputs_, 1}, {found_, 1}},
+                  QMargins(4, 2, 4, 4)));
     layout()->setAlignment(Qt::AlignTop);
     connect(&prediction, &Prediction::changed, this, &PredictTab::invalidate);
+    connect(&study, &Study::changed, this, &PredictTab::invalidate);
     connect(overlay_, &QCheckBox::clicked, this, &PredictTab::show_image);
     connect(gallery_, &Gallery::chosen, this, [this](Index item) {
-        chosen_ = item;
+        chosen_ = order_[item];
         camera_.fit();
         show_image();
     });
@@ -103,9 +131,13 @@ PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, Cam
 
 void PredictTab::offer(const ModelActions& actions) {
     save_->setLayout(row_of({button_for(actions.save)}, QMargins()));
-    no_model_->setLayout(invitation("There is no model yet. Train one from the score of a data set, or in Paint.\nOr open one that was saved.",
-                                    {button_for(actions.open), button_for(actions.learn_good_examples)}));
-    no_inputs_->setLayout(invitation("Drop new images or a folder here.", {emphasised(button_for(actions.choose_folder)), button_for(actions.choose_images)}));
+    no_model_->setLayout(
+        invitation("There is no model yet. Train one from the score of a data set, or in Paint.\nOr open one "
+                   "that was saved.",
+                   {button_for(actions.open), button_for(actions.learn_good_examples)}));
+    no_inputs_->setLayout(
+        invitation("Drop new images or a folder here.",
+                   {emphasised(button_for(actions.choose_folder)), button_for(actions.choose_images)}));
     below_gallery_->addWidget(button_for(actions.choose_folder, "Folder…"));
     below_gallery_->addWidget(button_for(actions.choose_images, "Images…"));
     below_gallery_->addStretch(1);
@@ -123,7 +155,9 @@ std::filesystem::path PredictTab::shown_file() const {
         return answers_->folder / answers_->rows[chosen_].source.file;
     }
     const QStringList& inputs = prediction_.inputs();
-    return model_ && !prediction_.runner.busy() && inputs.size() == 1 && is_file(inputs.front()) ? native(inputs.front()) : "";
+    return model_ && !prediction_.runner.busy() && inputs.size() == 1 && is_file(inputs.front())
+               ? native(inputs.front())
+               : "";
 }
 
 void PredictTab::refresh(const MapSet& /*maps*/) {
@@ -137,7 +171,7 @@ void PredictTab::refresh(const MapSet& /*maps*/) {
         show_answers();
     }
     facts_->setText((model_ ? model_in_words(prediction_) : QString()) + progress_in_words(prediction_));
-    concerns_->show_text(concerns_in_words(prediction_));
+    concerns_->show_text(concerns_in_words(prediction_, study_));
     save_->setVisible(model_ != nullptr);
     no_model_->setVisible(!model_ && !busy);
     no_inputs_->setVisible(model_ && !busy && shown_file().empty());
@@ -152,11 +186,21 @@ void PredictTab::show_answers() {
         gallery_->show_items({}, 0, {});
         return;
     }
-    gallery_->show_items(std::make_shared<RowImages>(answers_->folder, model_->reading), std::ssize(answers_->rows), [answers = answers_, model = model_](Index item) {
-        const auto& [name, source, answer, unlike] = answers->rows[item];
-        const QStringList words = answer_in_words(*model, answer);
-        return Gallery::Item{source, words.front() + "\n" + qt(name).section('/', -1), unlike.empty() ? qt(name) + "\n" + words.join(", ") : sentence(unlike), answer.back() > 1};
+    order_.resize(answers_->rows.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::stable_sort(order_, {}, [this](Index row) {
+        const std::vector<float>& answer = answers_->rows[row].answer;
+        return answer.back() > 1 || likeliest(answer) < 0 ? -answer.back() : answer[likeliest(answer)];
     });
+    gallery_->show_items(std::make_shared<RowImages>(answers_->folder, model_->reading), std::ssize(order_),
+                         [answers = answers_, model = model_, order = order_](Index item) {
+                             const auto& [name, source, answer, unlike] = answers->rows[order[item]];
+                             const QStringList words = answer_in_words(*model, answer);
+                             return Gallery::Item{
+                                 source, words.front() + "\n" + qt(name).section('/', -1),
+                                 unlike.empty() ? qt(name) + "\n" + words.join(", ") : sentence(unlike),
+                                 answer.back() > 1};
+                         });
     gallery_->setCurrentIndex(gallery_->model()->index(0, 0));
 }
 
@@ -168,16 +212,18 @@ void PredictTab::show_image() {
         return;
     }
     const Predictions::Row row = answers_ ? answers_->rows[chosen_] : Predictions::Row{file.filename()};
-    in_background([file, page = row.source.page.value_or(0), model = model_, where = prediction_.where(), mapped = overlay_->isChecked()](const Job& job) {
-        return shown_of(*model, where, file, page, mapped, job);
-    }, [this, row, model = model_](Shown shown) {
-        // One label for a whole scene would say little beside its map.
-        const bool whole = !row.answer.empty() && (shown.exhibit.key.empty() || model->of_patches);
-        shown.exhibit.title = qt(row.name) + (whole ? ": " + answer_in_words(*model, row.answer).join(", ") : "");
-        shown.exhibit.details = whole && !row.unlike.empty() ? sentence(row.unlike) + "." : "";
-        card_->show_exhibit(std::move(shown.exhibit), &camera_);
-        below_card_->setVisible(shown.can_be_mapped);
-    });
+    in_background([file, page = row.source.page.value_or(0), model = model_, where = prediction_.where(),
+                   mapped = overlay_->isChecked()](
+                      const Job& job) { return shown_of(*model, where, file, page, mapped, job); },
+                  [this, row, model = model_](Shown shown) {
+                      // One label for a whole scene would say little beside its map.
+                      const bool whole = !row.answer.empty() && shown.exhibit.key.empty();
+                      shown.exhibit.title =
+                          qt(row.name) + (whole ? ": " + answer_in_words(*model, row.answer).join(", ") : "");
+                      shown.exhibit.details = whole && !row.unlike.empty() ? sentence(row.unlike) + "." : "";
+                      card_->show_exhibit(std::move(shown.exhibit), &camera_);
+                      below_card_->setVisible(shown.can_be_mapped);
+                  });
 }
 
 }  // namespace scatterscope::ui

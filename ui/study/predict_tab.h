@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/prediction.h"
+#include "ui/document/study.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/study/gallery.h"
 #include "ui/study/model_actions.h"
@@ -11,7 +12,7 @@ namespace scatterscope::ui {
 /// A model's answers for new images, and its map of the chosen one.
 class PredictTab : public OutcomeView, public Tab {
 public:
-    PredictTab(const Viewing& viewing, const Prediction& prediction, Camera& camera);
+    PredictTab(const Viewing& viewing, const Prediction& prediction, const Study& study, Camera& camera);
     void offer(const ModelActions& actions);
 
     [[nodiscard]] Camera* own_camera() const override { return &camera_; }
@@ -26,6 +27,7 @@ private:
     void show_image();
 
     const Prediction& prediction_;
+    const Study& study_;
     Camera& camera_;
     PlainLabel* facts_ = named("model_facts", new PlainLabel);
     PlainLabel* concerns_ = named("model_concerns", new PlainLabel(PlainLabel::Tone::Alert));
@@ -33,13 +35,15 @@ private:
     QWidget* no_model_ = named("no_model", new QWidget);
     QWidget* no_inputs_ = named("no_inputs", new QWidget);
     QWidget* found_ = nullptr;
-    Gallery* gallery_ = new Gallery("answers");
+    Gallery* gallery_ = new Gallery("answers", 2);
     QHBoxLayout* below_gallery_ = new QHBoxLayout;
     PictureCard* card_ = new PictureCard("answered");
-    QCheckBox* overlay_ = make_switch("show_map", "Map each place", "Lay the model's answer for each place over the image");
+    QCheckBox* overlay_ =
+        make_switch("show_map", "Show the map", "Lay the model's answer for each place over the image");
     QWidget* below_card_ = new QWidget;
     std::shared_ptr<const Model> model_;
     std::shared_ptr<const Predictions> answers_;
+    std::vector<Index> order_;  ///< The row of each item in the gallery.
     Index chosen_ = 0;
 };
 

@@ -16,9 +16,11 @@ QString facts_of(const Study& study) {
         facts += ", labelled by " + qt(table.filename());
     }
     if (const std::shared_ptr<const DataSet>& data = study.findings().data) {
-        facts += QString(": %1 in %2, with %3 each.")
-                     .arg(counted(data->rows(), "image"), counted(std::ssize(data->classes), "class"),
-                          counted(data->columns(), "feature"));
+        facts +=
+            QString(": %1%2, with %3 each.")
+                .arg(counted(data->rows(), "image"),
+                     data->classes.size() > 1 ? " in " + counted(std::ssize(data->classes), "class") : "",
+                     counted(data->columns(), "feature"));
     } else {
         facts += ".";
     }
@@ -32,6 +34,9 @@ QString facts_of(const Study& study) {
 }
 
 QString concerns_of(const Study& study) {
+    if (study.problem().remedy.key == "label_column" && study.labels().label_column.empty()) {
+        return "Which column holds the labels? Choose it above.";
+    }
     if (!study.problem().message.isEmpty() || !study.findings().data) {
         return study.problem().message;
     }
@@ -49,12 +54,13 @@ StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
           make_choice("reduce", "What each image's features are",
                       {"Mean of each map", "Logarithm of the means", "Isotropic summaries", "Whole maps"})) {
     setObjectName("Data set");
-    for (QWidget* const each :
-         std::initializer_list<QWidget*>{score_, new ComponentTab(viewing, study), new DifferenceTab(viewing, study),
-                                         new SweepTab(viewing, document, study)}) {
+    for (QWidget* const each : std::initializer_list<QWidget*>{score_, new ComponentTab(viewing, study),
+                                                               new DifferenceTab(viewing, study),
+                                                               new SweepTab(viewing, document, study)}) {
         tabs_->addTab(each, each->objectName());
     }
-    setLayout(column_of({row_of({{facts_, 1}, labels_button_, reduction_}), columns_,
+    setLayout(column_of({row_of({{facts_, 1}, labels_button_, reduction_}),
+                         columns_,
                          problem_,
                          {remedies_, 0, Qt::AlignLeft},
                          {tabs_, 1},
@@ -62,8 +68,11 @@ StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
                         QMargins(4, 2, 4, 4)));
     connect(reduction_, &QComboBox::activated, this,
             [&document](int index) { document.apply("reduce", reduction_names.at(index)); });
-    auto* const forget = named("forget_labels", new QPushButton("Use subfolders"), "Take the labels from the subfolders' names again");
-    columns_->setLayout(row_of({new QLabel("Label column:"), label_column_, new QLabel("  Hold out together:"), group_column_, forget, nullptr}, QMargins(), 6));
+    auto* const forget = named("forget_labels", new QPushButton("Use subfolders"),
+                               "Take the labels from the subfolders' names again");
+    columns_->setLayout(row_of({new QLabel("Label column:"), label_column_,
+                                new QLabel("  Hold out together:"), group_column_, forget, nullptr},
+                               QMargins(), 6));
     for (QComboBox* const box : {label_column_, group_column_}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
         box->setMinimumContentsLength(12);
@@ -75,14 +84,19 @@ StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
 }
 
 QString StudyTab::manual_page() const {
-    constexpr std::array sections{"#the-score-and-the-mistakes", "#two-populations-with-a-mask", "#choosing-settings", "#choosing-settings"};
+    constexpr std::array sections{"#the-score-and-the-mistakes", "#two-populations-with-a-mask",
+                                  "#choosing-settings", "#choosing-settings"};
     return QString("data-sets.md") + (study_.is_open() ? sections.at(tabs_->currentIndex()) : "");
 }
 
 void StudyTab::offer(const QList<QAction*>& ways_to_open) {
     QList<QPushButton*> buttons;
-    std::ranges::transform(ways_to_open, std::back_inserter(buttons), [](QAction* action) { return button_for(action); });
-    invitation_->setLayout(invitation("Open or drop a folder of images, to see how well its classes can be told apart.\nTheir labels may be subfolders, or in a spreadsheet.", buttons));
+    std::ranges::transform(ways_to_open, std::back_inserter(buttons),
+                           [](QAction* action) { return button_for(action); });
+    invitation_->setLayout(
+        invitation("Open or drop a folder of images, to see how well its classes can be told apart.\nTheir "
+                   "labels may be subfolders, or in a spreadsheet.",
+                   buttons));
 }
 
 void StudyTab::offer(const ModelActions& actions) {
@@ -90,7 +104,8 @@ void StudyTab::offer(const ModelActions& actions) {
     score_->offer(actions);
 }
 
-/// Until the table has been read, the columns are those that its refusal offers, or else those that were there.
+/// Until the table has been read, the columns are those that its refusal offers, or else those that were
+/// there.
 void StudyTab::show_columns() {
     const auto& source = study_.findings().source;
     const LabelTable* const table = source ? source->label_table.get() : nullptr;
@@ -108,10 +123,13 @@ void StudyTab::show_columns() {
 }
 
 void StudyTab::choose_columns() {
-    const auto chosen = [](const QComboBox& box) { return box.currentIndex() > 0 ? box.currentText().toStdString() : ""; };
+    const auto chosen = [](const QComboBox& box) {
+        return box.currentIndex() > 0 ? box.currentText().toStdString() : "";
+    };
     // The one other column of a table is taken for its labels, until it is chosen for its groups.
     const bool same = label_column_->currentIndex() == group_column_->currentIndex();
-    study_.open(study_.sources(), {study_.labels().table, same ? "" : chosen(*label_column_), chosen(*group_column_)});
+    study_.open(study_.sources(),
+                {study_.labels().table, same ? "" : chosen(*label_column_), chosen(*group_column_)});
 }
 
 void StudyTab::show_state() {

@@ -63,7 +63,7 @@ private:
     HeatMap* confusion_ = new HeatMap("confusion");
     PlainLabel* caption_ = named("mistakes_caption", new PlainLabel);
     QPushButton* all_mistakes_ = named("all_mistakes", new QPushButton("All mistakes"));
-    Gallery* gallery_ = new Gallery("mistakes");
+    Gallery* gallery_ = new Gallery("mistakes", 3);
     QHBoxLayout* below_gallery_ = new QHBoxLayout;
     Study::Findings shown_;
     qsizetype cell_ = -1;
@@ -83,7 +83,7 @@ private:
     const Study& study_;
     PlainLabel* obstacle_ = new PlainLabel;
     std::array<QComboBox*, 2> classes_{make_choice("first_class", "The class to compare"),
-                                      make_choice("second_class", "The class to compare it with")};
+                                       make_choice("second_class", "The class to compare it with")};
     QComboBox* channel_ = make_choice("score_channel", "The channel to compare");
     std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
     ColourBar* bar_ = new ColourBar;
@@ -131,7 +131,9 @@ private:
     QWidget* labels_button_ = new QWidget;
     QWidget* columns_ = new QWidget;
     QComboBox* label_column_ = make_choice("label_column", "The spreadsheet's column of labels");
-    QComboBox* group_column_ = make_choice("group_column", "A column such as the patient or the speaker. Its images are never both trained and tested on");
+    QComboBox* group_column_ = make_choice(
+        "group_column",
+        "A column such as the patient or the speaker. Its images are never both trained and tested on");
     QWidget* invitation_ = new QWidget;
     PlainLabel* facts_ = named("data_facts", new PlainLabel);
     PlainLabel* problem_ = named("data_problem", new PlainLabel(PlainLabel::Tone::Alert));

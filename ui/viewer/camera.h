@@ -37,7 +37,7 @@ public:
     bool brush = false;  ///< Whether a drag draws, and does not pan.
     QColor ink = Qt::black;
     double brush_points = 24;
-    Stroke stroke;       ///< The one that is being drawn.
+    Stroke stroke;  ///< The one that is being drawn.
 
     void aim(std::optional<Shot> next) {
         shot = next;

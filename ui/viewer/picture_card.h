@@ -84,7 +84,9 @@ private:
     void show_key() {
         QString entries;
         for (const auto& [colour, name] : exhibit_.key) {
-            entries += name.isEmpty() ? "" : QString("<nobr><font color='%1' size='+1'>■</font> %2</nobr> &nbsp; ").arg(colour.name(), name.toHtmlEscaped());
+            entries += name.isEmpty() ? ""
+                                      : QString("<nobr><font color='%1' size='+1'>■</font> %2</nobr> &nbsp; ")
+                                            .arg(colour.name(), name.toHtmlEscaped());
         }
         key_->setText(entries);
     }

@@ -59,7 +59,7 @@ private:
             "Reading",
             "Reading",
             "Computing the data set",
- bench_.prediction.model() ? "Predicting" : "Training",
+            bench_.prediction.model() ? "Predicting" : "Training",
             "Synthesizing",
             bench_.preview.timing() ? "Timing the back ends" : "Computing",
             ""};

@@ -51,7 +51,8 @@ public:
             prompts_.wait_while("Drawing the view…", is_drawing,
                                 [this, action] { bench_.messages.attempt(action); });
         };
-        if (subject == Tab::Subject::Runs || subject == Tab::Subject::Filters || subject == Tab::Subject::Answers) {  // They show no result.
+        if (subject == Tab::Subject::Runs || subject == Tab::Subject::Filters ||
+            subject == Tab::Subject::Answers) {  // They show no result.
             with_image(once_drawn);
         } else if (subject == Tab::Subject::Classes) {
             Study& study = bench_.study;

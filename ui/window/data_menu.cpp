@@ -113,14 +113,17 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
 }  // namespace
 
 void Menus::open_folder() const {
-    prompts.folder("Open a folder of labelled images", [&bench = bench](const QString& folder) { bench.open_data_set({folder}); });
+    prompts.folder("Open a folder of labelled images",
+                   [&bench = bench](const QString& folder) { bench.open_data_set({folder}); });
 }
 
 void Menus::add_data_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&Data");
     const Menus m = *this;
     const auto open = [m](const QStringList& sources) { m.bench.open_data_set(sources); };
-    add_action(menu, "Open a &folder…", "Ctrl+D", "A data set, labelled by its subfolders, its stacks or a spreadsheet", [m] { m.open_folder(); });
+    add_action(menu, "Open a &folder…", "Ctrl+D",
+               "A data set, labelled by its subfolders, its stacks or a spreadsheet",
+               [m] { m.open_folder(); });
     add_action(menu, "Open &stacks…", "Ctrl+Shift+D", "A data set with a file of many pages for each class",
                [=] { m.prompts.files("Open a stack for each class", {}, open); });
     add_action(menu, "Open a &table…", "Alt+Shift+D",

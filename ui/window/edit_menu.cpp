@@ -38,12 +38,16 @@ void Menus::add_edit_menu() const {
     menu.addSeparator();
     add_action(menu, "&Copy figure", "Ctrl+C", "Copy this view as an image",
                [m] { m.exporter.copy_figure([m] { return m.tab_area.current_figure(); }); });
+    needs_image(add_action(menu, "Copy as command &line", "Ctrl+Shift+C",
+                           "Copy a command that writes this result", [m] {
+                               m.exporter.copy_code(command_line, predicting_command_line,
+                                                    "Copied a command that writes this result");
+                           }));
     needs_image(
-        add_action(menu, "Copy as command &line", "Ctrl+Shift+C", "Copy a command that writes this result",
-                   [m] { m.exporter.copy_code(command_line, predicting_command_line, "Copied a command that writes this result"); }));
-    needs_image(
-        add_action(menu, "Copy as P&ython", "Ctrl+Shift+Y", "Copy Python that computes this result",
-                   [m] { m.exporter.copy_code(python_code, predicting_python_code, "Copied Python that computes this result"); }));
+        add_action(menu, "Copy as P&ython", "Ctrl+Shift+Y", "Copy Python that computes this result", [m] {
+            m.exporter.copy_code(python_code, predicting_python_code,
+                                 "Copied Python that computes this result");
+        }));
     add_action(menu, "&Paste", "Ctrl+V", "Open the image or the files on the clipboard", [m] {
         if (const QMimeData* const data = QGuiApplication::clipboard()->mimeData()) {
             m.opener.take(*data);

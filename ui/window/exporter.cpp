@@ -168,14 +168,17 @@ void Exporter::copy_figure(const FigureFinder& find) {
     });
 }
 
-void Exporter::copy_code(decltype(command_line) code, decltype(predicting_command_line) predicting, const QString& message) {
+void Exporter::copy_code(decltype(command_line) code, decltype(predicting_command_line) predicting,
+                         const QString& message) {
     catch_up_.with_image([=, this] {
         const Prediction& prediction = bench_.prediction;
         const bool predicts = bench_.view.tab() == TabId::Predict;
         if (predicts && (!prediction.model() || prediction.inputs().empty())) {
             throw Refusal("there is nothing to copy until there are a model and images for it");
         }
-        QGuiApplication::clipboard()->setText(predicts ? predicting(prediction) : code(bench_.request(), kept(bench_.library.current()->provenance())));
+        QGuiApplication::clipboard()->setText(
+            predicts ? predicting(prediction)
+                     : code(bench_.request(), kept(bench_.library.current()->provenance())));
         emit bench_.messages.status(message);
     });
 }

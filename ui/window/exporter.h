@@ -33,7 +33,8 @@ public:
     void copy_figure(const FigureFinder& find);
 
     /// `code` is `command_line` or `python_code`, and `predicting` is its like for the Predict tab.
-    void copy_code(decltype(command_line) code, decltype(predicting_command_line) predicting, const QString& message);
+    void copy_code(decltype(command_line) code, decltype(predicting_command_line) predicting,
+                   const QString& message);
 
     /// With the current steps. A run that was stopped goes on, if its settings were the same.
     void export_features(Reduction reduction);

@@ -74,10 +74,12 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
         return record_of(bench.profiler.runs());
     }
     if (tab.id == TabId::Paint) {
-        return record_of("Painted classes", bench.document.request_for_folder().steps);
+        return record_of("Learnt from strokes on the image", bench.document.request_for_folder().steps);
     }
     if (tab.subject() == Answers) {
-        return bench.prediction.model() ? record_of("A model", bench.prediction.model()->steps) : FigureRecord();
+        return bench.prediction.model()
+                   ? record_of("Predicted from the image", bench.prediction.model()->steps)
+                   : FigureRecord();
     }
     if (tab.subject() == Classes) {
         return bench.study.findings().data ? record_of(bench.study) : FigureRecord();

@@ -21,9 +21,15 @@ void restore(const SavedDocument& saved, Workbench& bench) {
     wanted.removeDuplicates();
     bench.library.restore(saved.images, wanted, saved.state.reading);
     bench.study.open(saved.data_set, saved.labels);
-    bench.painting.restore(saved.painting);
     bench.document.restore(saved.state);
-    bench.prediction.open(saved.model, saved.predicted);
+    // Work that the document says nothing of stays, and the strokes that it replaces come back by Undo.
+    if (!saved.painting.strokes.empty()) {
+        bench.painting.state().strokes.empty() ? bench.painting.restore(saved.painting)
+                                               : bench.painting.edit(saved.painting);
+    }
+    if (!saved.model.isEmpty()) {
+        bench.prediction.open(saved.model, saved.predicted);
+    }
     bench.view.set_settings(saved.view);
     bench.view.set_tab(saved.tab);
     emit bench.messages.error(saved.warnings.join('\n'));
@@ -58,7 +64,11 @@ SavedDocument saved_from(const Workbench& bench) {
             .state = bench.document.state(),
             .view = bench.view.settings(),
             .tab = bench.view.tab(),
-            .data_set = bench.study.sources(), .labels = bench.study.labels(), .model = bench.prediction.file(), .predicted = bench.prediction.inputs(), .painting = bench.painting.state()};
+            .data_set = bench.study.sources(),
+            .labels = bench.study.labels(),
+            .model = bench.prediction.file(),
+            .predicted = bench.prediction.inputs(),
+            .painting = bench.painting.state()};
 }
 
 QByteArray Opener::start(const QStringList& files, bool steps_given) {
@@ -100,7 +110,8 @@ void Opener::save_state(const QByteArray& geometry) const {
         if (may_save_state_ && bench_.library.current()) {
             unsaved_.close_with([&] {
                 state.write(window_state_file());
-                return state.images + state.data_set + state.predicted + recent_ + QStringList{qt(state.state.reading.mask), state.model};
+                return state.images + state.data_set + state.predicted + recent_ +
+                       QStringList{qt(state.state.reading.mask), state.model};
             });
         }
     } catch (const std::runtime_error& error) {
@@ -141,7 +152,8 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         }
     }
     // What comes with a model, or lands on its tab, is for it to answer.
-    const bool predicting = bench_.view.tab() == TabId::Predict && bench_.prediction.model() && labels.isEmpty();
+    const bool predicting =
+        bench_.view.tab() == TabId::Predict && bench_.prediction.model() && labels.isEmpty();
     const QStringList inputs = data_set + images;
     if (!model.isEmpty()) {
         bench_.prediction.open(model, inputs.empty() ? bench_.prediction.inputs() : inputs);
@@ -162,11 +174,14 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
 void Opener::open_labels(const QString& table, const QStringList& images) {
     const Study& study = bench_.study;
     if (!images.empty() || (study.is_open() && !study.is_table())) {
-        bench_.open_data_set(images.empty() ? study.sources() : images, {native(table)});
+        bench_.open_data_set(images.empty() ? study.sources() : images, study.labels().table == native(table)
+                                                                            ? study.labels()
+                                                                            : LabelOptions{native(table)});
         return;
     }
-    prompts_.folder("Choose the folder of the images that " + QFileInfo(table).fileName() + " labels",
-                    [this, table](const QString& folder) { bench_.open_data_set({folder}, {native(table)}); });
+    prompts_.folder(
+        "Choose the folder of the images that " + QFileInfo(table).fileName() + " labels",
+        [this, table](const QString& folder) { bench_.open_data_set({folder}, {native(table)}); });
 }
 
 void Opener::ask_and_open() {

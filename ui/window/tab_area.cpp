@@ -26,7 +26,10 @@ const std::array<Activity, 3>& all_activities() {
           "explore",
           "Look into one image, and design its filters",
           {Coefficients, Filters, Disk, Summaries, Compare, Synthesis}},
-         {"Study", "study", "Tell classes apart, label new images and find anomalies", {TabId::DataSet, Summaries, Predict, Paint}},
+         {"Study",
+          "study",
+          "Tell classes apart, label new images and find anomalies",
+          {TabId::DataSet, Summaries, Predict, Paint}},
          {"Profile", "profile", "Time the back ends, and see where the time goes", {TabId::Profiler}}}};
     return activities;
 }
@@ -53,7 +56,7 @@ TabArea::TabArea(Workbench& bench)
       synthesis_(new SynthesisTab(viewing_, bench.synthesizing, *synthesis_camera_)),
       profiler_(new ProfilerTab(viewing_, bench.document, bench.library, bench.profiler)),
       study_(new StudyTab(viewing_, bench.document, bench.study)),
-      predict_(new PredictTab(viewing_, bench.prediction, *predict_camera_)),
+      predict_(new PredictTab(viewing_, bench.prediction, bench.study, *predict_camera_)),
       paint_(new PaintTab(viewing_, bench.document, bench.painting, *paint_camera_)),
       display_(new DisplayBar(viewing_, bench.document)),
       inspector_(new Inspector(viewing_, *camera_)),
@@ -81,7 +84,8 @@ TabArea::TabArea(Workbench& bench)
                          contrast_},
                         QMargins(), 4));
     // Last, so that they outlive the widgets that look through them.
-    for (Camera* const camera : {camera_, compare_camera_, synthesis_camera_, predict_camera_, paint_camera_}) {
+    for (Camera* const camera :
+         {camera_, compare_camera_, synthesis_camera_, predict_camera_, paint_camera_}) {
         camera->setParent(this);
     }
 

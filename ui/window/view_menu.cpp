@@ -43,7 +43,8 @@ void Menus::add_view_menu() const {
     for (std::size_t number = 0; number < tab_ids.size(); ++number) {
         const auto id = static_cast<TabId>(number);
         // Ctrl+9 and Ctrl+0 zoom.
-        add_action(menu, tab_area.tab(id).menu_text, QString(number < 8 ? "Ctrl+%1" : "Alt+%1").arg((number + 1) % 10), "Show this tab",
+        add_action(menu, tab_area.tab(id).menu_text,
+                   QString(number < 8 ? "Ctrl+%1" : "Alt+%1").arg((number + 1) % 10), "Show this tab",
                    [m, id] { m.bench.view.set_tab(id); });
     }
     menu.addSeparator();

@@ -96,7 +96,9 @@ void Workbench::update_study() {
 void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) {
     row_reader_.start(
         [=, this, options = study.options()](const Job& /*job*/, const TaskRunner::Deliver& deliver) {
-            deliver([this, path = RowImages(*data, options).file(data->description.source(row))] { library.open({path}); });
+            deliver([this, path = RowImages(*data, options).file(data->description.source(row))] {
+                library.open({path});
+            });
         });
 }
 

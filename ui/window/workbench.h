@@ -34,8 +34,8 @@ public:
 
     /// In the order of their claim on the progress bar.
     [[nodiscard]] std::array<TaskRunner*, 9> runners() {
-        return {&profiler.runner(), &study.sweeping, &exporting,    &library.runner(),
-                &row_reader_,       &study.runner, &prediction.runner, &synthesizing, &preview.runner()};
+        return {&profiler.runner(), &study.sweeping,    &exporting,    &library.runner(), &row_reader_,
+                &study.runner,      &prediction.runner, &synthesizing, &preview.runner()};
     }
 
     /// Whether something is being timed, which other work would spoil.
