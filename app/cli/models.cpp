@@ -40,11 +40,14 @@ void train(const Arguments& arguments, const Job& job) {
         say_trial(trial, true);
     }
     say_doubts(trial.report);
-    say(fmt::format("wrote {}, which {} by {} of {} {}", arguments.output,
-                    model.classes.empty() ? "finds anomalies"
-                                          : "tells " + counted(std::ssize(model.classes), "class") + " apart",
-                    counted(trial.features, "feature"), model.of_patches ? "patches of" : "images of about",
-                    format_shape({model.size.begin(), model.size.end()})));
+    say(fmt::format(
+        "wrote {}, which {} by {} of {} {}", arguments.output,
+        model.classes.empty()
+            ? "finds anomalies"
+            : fmt::format("tells {} apart{}", counted(std::ssize(model.classes), "class"),
+                          model.of_patches ? fmt::format(" ({})", fmt::join(model.classes, ", ")) : ""),
+        counted(trial.features, "feature"), model.of_patches ? "patches of" : "images of about",
+        format_shape({model.size.begin(), model.size.end()})));
     if (!trial.report.skipped.empty()) {
         throw std::runtime_error("files were skipped, so the model is of the rest");
     }
@@ -71,7 +74,7 @@ void predict(const Arguments& arguments, const Job& job) {
     say_doubts(found.report);
     Index unusual = 0;
     for (const Predictions::Row& row : found.rows) {
-        unusual += row.answer.back() > 1 ? 1 : 0;
+        unusual += row.is_unusual() ? 1 : 0;
         if (!row.unlike.empty()) {
             say_error(row.unlike);
         }

@@ -18,7 +18,7 @@ constexpr int format_version = 1;
 PixelFacts PixelFacts::of(const Image& image) {
     const std::string_view bytes(static_cast<const char*>(image.values.data()), image.values.bytes().size());
     const std::size_t each = bytes.size() / image.values.shape()[0];
-    PixelFacts facts{image.storage};
+    PixelFacts facts{image.storage, {}, image.values.rows() * image.values.columns()};
     for (std::size_t first = 0; first < bytes.size(); first += each) {
         facts.checksums.push_back(digest(bytes.substr(first, each)));
     }
@@ -90,6 +90,7 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
         labels.push_back(entry.label.empty() ? label : entry.label);
         groups.insert(groups.end(), entry.group.empty() ? 0 : 1, entry.group);
         storage.push_back(facts.storage);
+        pixels.push_back(facts.pixels);
         checksums.push_back(page < std::ssize(facts.checksums) ? facts.checksums[page] : 0);
     }
     return true;

@@ -27,6 +27,7 @@ struct PixelFacts {
 
     std::string storage;
     std::vector<std::uint64_t> checksums;  ///< Of each page. A copy's features may differ in their last bits.
+    Index pixels = 0;                      ///< Of a page.
 };
 
 /// Where a row's image is.
@@ -82,6 +83,7 @@ struct TableDescription {
     std::vector<std::string> notes;    ///< About the table of labels.
     std::vector<std::string> storage;  ///< Of each row's image. Empty where it was not recorded.
     std::vector<std::uint64_t> checksums;  ///< Likewise, or 0.
+    std::vector<Index> pixels;             ///< Likewise. They are not saved.
     Index exports = 0;
     std::vector<std::uint32_t> contents;  ///< Only of a shard: see `shard_contents`.
 };

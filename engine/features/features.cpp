@@ -231,9 +231,9 @@ private:
     }
 
     void append_rows(const File& file, const Image& image, RowMaker& maker, const Job& job) {
-        const auto [storage, checksums] = PixelFacts::of(image);
+        const PixelFacts facts = PixelFacts::of(image);
         Journal::Record first{file.identity, {heading}};
-        Json::to_cbor(Json{storage, checksums, sample(file)}, first.content);
+        Json::to_cbor(Json{facts.storage, facts.checksums, sample(file)}, first.content);
         append(first);
         try {
             maker.make_rows(image.values, job, [&](const FeatureRows& rows) {

@@ -33,7 +33,7 @@ public:
     /// Why the rows do not fit a file of this many pages. Empty if they do.
     [[nodiscard]] std::string misfit(const std::string& file, Index pages) const;
 
-    [[nodiscard]] Index label_count() const;
+    [[nodiscard]] Index label_count() const { return std::ssize(labels_); }
 
     LabelOptions
         chosen;  ///< A table that gives only groups has no label column, and the folders give the labels.
@@ -42,9 +42,12 @@ public:
 
 private:
     void read(const Listing& listing, const Job& job);
-    void add(const std::string& file, Index page, const Entry& entry);
+    void add(const std::string& file, Index page, Entry entry);
 
     std::map<std::string, std::map<Index, Entry>> entries_;  ///< By file, and then by page or −1.
+    // The first of each, by its spelling.
+    std::map<std::string, Entry> labels_;
+    std::map<std::string, std::string> groups_;
 };
 
 }  // namespace scatterscope

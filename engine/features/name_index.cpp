@@ -15,6 +15,8 @@ std::vector<std::string> tails_of(const std::string& path) {
     return tails;
 }
 
+}  // namespace
+
 std::string loosely(std::string name) {
     if (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos) {
         name.erase(0, std::min(name.find_first_not_of('0'), name.size() - 1));
@@ -22,8 +24,6 @@ std::string loosely(std::string name) {
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
     return name;
 }
-
-}  // namespace
 
 NameIndex::NameIndex(const Listing& listing) : listing_(listing) {
     const std::filesystem::path folder = absolute(listing.folder / ".");
@@ -47,16 +47,14 @@ NameIndex::Match NameIndex::find_file(const std::string& name) const {
         const auto exact = exact_.find(tail);
         const std::vector<Index>& files = exact != exact_.end() ? exact->second : loose->second;
         // Folders may be dropped only from above the input, so that cat/1.png is never dog/1.png.
-        const Index depth = std::ranges::count(tail, '/');
-        const std::string& first = listing_.images[files.front()];
-        if (tail != name && depth < std::ranges::count(first, '/')) {
+        const Index depth =
+            std::ranges::count(tail, '/') - std::ranges::count(listing_.images[files.front()], '/');
+        if (tail != name && depth < 0) {
             break;
         }
-        const bool has_ending = loosely(tail).ends_with(ending_of(first));
         // Two files are enough to show that a name is ambiguous.
-        return {{files.begin(), files.begin() + std::min<Index>(std::ssize(files), 2)},
-                -1,
-                1 + 4 * depth + (has_ending ? 2 : 0) + (exact != exact_.end() ? 1 : 0)};
+        return {
+            {files.begin(), files.begin() + std::min<Index>(std::ssize(files), 2)}, -1, depth, tail != name};
     }
     return {};
 }

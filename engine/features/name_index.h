@@ -6,6 +6,9 @@
 
 namespace scatterscope {
 
+/// In lower case, and a number without its leading zeros.
+std::string loosely(std::string name);
+
 /// Finds listed files by their names as people write them: without folders or endings, with the folders of
 /// another machine, in another case, or without the leading zeros that a spreadsheet drops.
 class NameIndex {
@@ -13,7 +16,8 @@ public:
     struct Match {
         std::vector<Index> files;  ///< Several if the name does not tell them apart.
         Index page = -1;           ///< Of a name such as "a.tif#3".
-        Index closeness = 0;       ///< A fuller name has more.
+        Index depth = 0;  ///< How many of its folders, from the input's own upwards, are those of the file.
+        bool moved = false;  ///< Whether it has others above those.
     };
 
     explicit NameIndex(const Listing& listing);

@@ -20,6 +20,10 @@ AnomalyDetector fitted_to(const DataSet& data, const std::vector<Index>& all, co
     const Index count = std::min({Index{8}, std::ssize(rows) / 8, data.columns() / 2});
     AnomalyDetector detector;
     detector.scaling = Scaling(data, all);
+    // A feature that never varied must count when it does.
+    Tally deviations;
+    std::ranges::for_each(detector.scaling.gains, [&](double gain) { deviations.add(1 / gain); });
+    std::ranges::replace(detector.scaling.gains, 0, deviations.count() > 0 ? 10 / deviations.mean() : 0);
     const Components found(data, rows, detector.scaling, std::max<Index>(count, 1), 4, job);
     const auto size = static_cast<double>(rows.size());
     detector.directions.assign(found.directions.data(), found.directions.data() + count * data.columns());
@@ -68,9 +72,9 @@ AnomalyDetector AnomalyDetector::of_logarithms(DataSet data, const Halves& halve
                                                const Job& job) {
     Eigen::Map<Eigen::ArrayXXf> values(data.values.data(), data.columns(), data.rows());
     // Without a floor, the rounding in one flat patch would outweigh all that tells the others apart.
-    const Eigen::ArrayXf floors = (1e-2 * values.abs().cast<double>().rowwise().mean())
-                                      .cast<float>()
-                                      .max(std::numeric_limits<float>::min());
+    const Eigen::ArrayXd sizes = values.abs().cast<double>().rowwise().mean();
+    const Eigen::ArrayXf floors =
+        (1e-2 * (sizes > 0).select(sizes, sizes.mean())).cast<float>().max(std::numeric_limits<float>::min());
     values = (values.abs().colwise() + floors).log();
     AnomalyDetector detector(data, halves, margin, threads, job);
     detector.floors.assign(floors.begin(), floors.end());

@@ -96,6 +96,7 @@ Model Model::from(const Json& json) {
     model.of_patches = field<bool>(json, "of_patches");
     model.size = field<PatchSize>(json, "size");
     model.storage = field<std::set<std::string>>(json, "storage");
+    model.pixels = field<std::array<Index, 2>>(json, "pixels");
     model.classes = field<Texts>(json, "classes");
     model.score = field<Json>(json, "score");
     model.classifier = {field<Numbers>(classifier, "weights"), field<Numbers>(classifier, "intercepts"),
@@ -131,6 +132,7 @@ Json Model::describe() const {
     json["of_patches"] = of_patches;
     json["size"] = size;
     json["storage"] = storage;
+    json["pixels"] = pixels;
     json["classes"] = classes;
     json["score"] = score;
     json["checksum"] = checksum_of(*this, step_texts(steps));

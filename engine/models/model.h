@@ -41,6 +41,7 @@ struct Model {
     bool of_patches = false;  ///< It learnt from patches, cut after any steps that come before the transform.
     PatchSize size{};         ///< Of those patches, or of its images.
     std::set<std::string> storage;  ///< The types that its images were stored in.
+    std::array<Index, 2> pixels{};  ///< The fewest and the most of those images. Zero for a model of patches.
     std::vector<std::string> classes;
     Classifier classifier;
     std::vector<AnomalyDetector> detectors;  ///< The highest of their scores counts.

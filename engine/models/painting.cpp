@@ -23,10 +23,22 @@ std::string paint_name(std::array<float, 3> paint, const Image& stored) {
                      : fmt::format("{:g}", fmt::join(paint, " "));
 }
 
+/// Whether no pixel is black, and most are white.
+bool is_on_white(std::span<const float> values, Index pixels) {
+    std::vector<float> sums(pixels);
+    for (Index at = 0; const float value : values) {
+        sums[at++ % pixels] += value;
+    }
+    return std::ranges::count(sums, 0) == 0 &&
+           2 * std::ranges::count(sums, std::ssize(values) / pixels) > pixels;
+}
+
 Strokes strokes_of(const Image& stored) {
     const Index channels = stored.values.shape()[1];
     const Index count = stored.values.rows() * stored.values.columns();
     const std::span values = stored.values.values<float>();
+    // A paint program's own background.
+    const bool on_white = stored.storage.starts_with("uint") && is_on_white(values, count);
     const auto paint_at = [&](Index pixel) {
         std::array<float, 3> paint{};
         const bool clear = stored.alpha.size() > 0 && stored.alpha.values<float>()[pixel] == 0;
@@ -34,7 +46,7 @@ Strokes strokes_of(const Image& stored) {
             paint[channel] =
                 std::isnan(values[channel * count + pixel]) ? 0 : values[channel * count + pixel];
         }
-        return paint;
+        return on_white && std::ranges::count(paint, 1) == channels ? std::array<float, 3>() : paint;
     };
     std::map<std::array<float, 3>, std::uint8_t> numbers{{{}, 0}};
     for (Index pixel = 0; pixel < count; ++pixel) {

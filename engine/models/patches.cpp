@@ -63,6 +63,14 @@ PatchMaker::PatchMaker(const Model& model, const Request& where, Index stride)
 const PatchGrid& PatchMaker::cut(const Tensor& images, Index page, const Job& job, Index most) {
     Signature signature(images.shape());
     signature.require_images();
+    const bool has_holes = with_type(images.dtype(), [&]<class T>(T) {
+        return !std::ranges::all_of(
+            images.values<T>().subspan(page * images.strides()[0], images.strides()[0]),
+            [](T value) { return std::isfinite(value); });
+    });
+    if (has_holes && !wanted_.request.masked) {
+        throw Refusal("it holds NaN or infinity", Remedy{"non_finite", {"mask"}});
+    }
     grid_.image = {images.rows(), images.columns()};
     std::tie(images_, page_) = std::pair(&images, page);
     if (!before_.steps.empty()) {

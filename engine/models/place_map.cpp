@@ -72,7 +72,9 @@ std::vector<float> PlaceMap::summary() const {
         }
     }
     if (scores.empty()) {
-        throw Refusal("none of its patches has finite features, as when a mask leaves too few pixels");
+        throw Refusal(
+            "none of its patches has finite features, as when a mask leaves too few pixels, or it is "
+            "constant and so has no covariance or isotropic summaries");
     }
     std::vector<float> whole(answer_size);
     std::ranges::transform(counts, whole.begin(), [&](Index count) {

@@ -5,7 +5,8 @@
 namespace scatterscope {
 namespace {
 
-std::string how_unlike(const Model& model, const std::string& name, const std::string& storage, float score) {
+std::string how_unlike(const Model& model, const std::string& name, const std::string& storage, Index pixels,
+                       float score) {
     const std::string own = name.empty() ? "the image" : fmt::format("'{}'", name);
     // Unsigned integers are all scaled to 0 to 1, and whatever a lossy coding does shows in the score.
     const auto is_scaled = [](const std::string& type) { return type.find("uint") != std::string::npos; };
@@ -17,6 +18,16 @@ std::string how_unlike(const Model& model, const std::string& name, const std::s
                   "; it is stored as {} and they were {}, and only unsigned integers are scaled to 0 to 1",
                   storage, fmt::join(model.storage, " or "))
             : "";
+    const auto [fewest, most] = model.pixels;
+    const bool other_size = pixels > 0 && most > 0 && !starts_with_resize(model.steps) &&
+                            (pixels / 4 > most || pixels < fewest / 4);
+    if (score <= 1 && other_size) {
+        return fmt::format(
+            "{} is unlike the images that the model was trained on: it has {} pixels, and they were about "
+            "{}x{}{}",
+            own, pixels, model.size[0], model.size[1],
+            pixels > most ? "; if it holds several classes, map it" : "");
+    }
     if (score <= 1 || (model.classes.empty() && !other_scale)) {
         return {};
     }
@@ -44,10 +55,11 @@ Predictions predictions_of(const Model& model, GatheredRows found) {
         const std::span answer =
             std::span(found.values).subspan(row * model.answer_size(), model.answer_size());
         const std::string& name = description.files[row];
-        all.rows.push_back({name,
-                            description.source(row),
-                            {answer.begin(), answer.end()},
-                            how_unlike(model, name, description.storage[row], answer.back())});
+        all.rows.push_back(
+            {name,
+             description.source(row),
+             {answer.begin(), answer.end()},
+             how_unlike(model, name, description.storage[row], description.pixels[row], answer.back())});
     }
     return all;
 }
@@ -83,6 +95,7 @@ Predictions Predictor::predict(const Image& images, const Job& job) const {
         found.description.files.push_back(std::to_string(page));
         found.description.labels.emplace_back();
         found.description.storage.push_back(images.storage);
+        found.description.pixels.push_back(images.values.rows() * images.values.columns());
     }
     if (model.of_patches) {
         PatchMaker maker(model, where, stride);
@@ -115,8 +128,8 @@ std::vector<PlaceMap> Predictor::map(const Image& images, std::vector<std::strin
     } catch (const Refusal& refusal) {
         throw images.file.empty() ? refusal : about_file(images.file, refusal);
     }
-    for (const std::string& note :
-         {warning_about(images, maker.wanted()), how_unlike(model, images.file, images.storage, highest)}) {
+    for (const std::string& note : {warning_about(images, maker.wanted()),
+                                    how_unlike(model, images.file, images.storage, 0, highest)}) {
         notes.insert(notes.end(), note.empty() ? 0 : 1, note);
     }
     return pages;

@@ -8,6 +8,8 @@ namespace scatterscope {
 /// A model's answer for each image or page. A model without classes ranks them, the most unusual first.
 struct Predictions {
     struct Row {
+        [[nodiscard]] bool is_unusual() const { return answer.back() > 1 || !unlike.empty(); }
+
         std::string name;  ///< As in a table of features.
         RowSource source;
         std::vector<float> answer;

@@ -91,6 +91,7 @@ Model train_classifier(const FeatureSource& source, const DataSet& data, const S
     model.shape = data.description.shape;
     model.size = source.surveyed.usual ? source.surveyed.size : PatchSize{1, 1};
     model.storage = {data.description.storage.begin(), data.description.storage.end()};
+    model.pixels = {std::ranges::min(data.description.pixels), std::ranges::max(data.description.pixels)};
     model.classes = data.classes;
     model.classifier = fit_classifier(data, score.penalty, threads, job.part(0, 0.8));
     model.classifier.sharpness = score.sharpness;

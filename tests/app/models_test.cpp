@@ -95,6 +95,8 @@ TEST_F(Models, MapAScenePlaceByPlaceWhateverTheSteps) {
     EXPECT_EQ(json("map.json")["shape"], (std::vector{64, 96}));
     EXPECT_EQ(run("predict model.json scene.npy --map -o model.npy"), 2)
         << "its description would replace the model";
+    ASSERT_EQ(run("predict model.json scene.npy -o scene.csv"), 0);
+    EXPECT_THAT(errors(), HasSubstr("'scene.npy' is unlike"));
     folder.write("small.npy", stripes(8, 8, 0, 1));
     EXPECT_EQ(run("predict model.json small.npy --map -o map.npy"), 2);
     EXPECT_THAT(errors(), HasSubstr("smaller than a patch of 16x16"));
@@ -122,6 +124,10 @@ TEST_F(Models, StrokesClassifyTheirImageEvenAfterAResize) {
         ASSERT_EQ(run("predict model.json scene.npy --map -o map.npy"), 0) << errors();
         EXPECT_GT(share_right("map.npy", 1), 0.93) << resize;
     }
+    std::ranges::replace(strokes, '\0', '\xFF');
+    folder.write("strokes.pgm", "P5 96 64 255\n" + strokes);
+    ASSERT_EQ(run("train scene.npy --strokes strokes.pgm -s scatter -o model.json"), 0) << errors();
+    EXPECT_THAT(output(), HasSubstr("2 classes apart (3, 7)"));
     folder.write("strokes.pgm", "P5 2 1 255\nab");
     EXPECT_EQ(run("train scene.npy --strokes strokes.pgm -s scatter -o model.json"), 2);
     EXPECT_THAT(errors(), HasSubstr("the image's size, 64x96"));

@@ -67,6 +67,27 @@ def test_arrays_are_answered_and_the_unlike_are_named():
         Model(ROOT / "tests/fixtures/version-1/profile.json")
 
 
+def test_an_array_is_masked_as_its_file_is():
+    np.save("mask.npy", np.tri(32, k=8, dtype=bool))
+    model = train(PIPELINE, "cloth", **LABELS, mask="mask.npy")
+    x = scatterscope.read("new/rib.npy")
+    np.testing.assert_array_equal(model.predict(x).scores, model.predict("new/rib.npy").scores)
+    with pytest.raises(Refusal, match="colour is for files"):
+        model.predict(x, colour="grey")
+
+
+def test_a_channel_that_was_always_empty_counts_and_holes_are_refused(folder):
+    for file in (folder / "good").iterdir():
+        np.save(file, np.stack([np.load(file), np.zeros((128, 128), np.float32)])[None])
+    model = train(PIPELINE, "good", anomaly=True)
+    x = scatterscope.read("good/0.npy").repeat(2, axis=0)
+    x[1, 1, 50:70, 50:70] = 1
+    assert model.predict(x).anomaly[0] < 1 < model.predict(x).anomaly[1]
+    x[0, 0, :50] = np.nan
+    with pytest.raises(Refusal, match="NaN"):
+        model.predict(x)
+
+
 def test_strokes_as_an_array_or_a_file_give_one_map():
     quilt, strokes = scatterscope.read("quilt.npy"), np.load("strokes.npy")
     model = train(PIPELINE, quilt, strokes=strokes.astype(np.int64) * 100)

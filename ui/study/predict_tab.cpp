@@ -1,6 +1,5 @@
 #include "ui/study/predict_tab.h"
 
-#include <QSplitter>
 #include <numeric>
 
 #include "ui/controls/images.h"
@@ -39,8 +38,7 @@ QString progress_in_words(const Prediction& prediction) {
         return prediction.model() ? " Predicting…" : "Preparing the model…";
     }
     if (const auto& answers = prediction.answers()) {
-        const auto unusual =
-            std::ranges::count_if(answers->rows, [](const auto& row) { return row.answer.back() > 1; });
+        const auto unusual = std::ranges::count_if(answers->rows, &Predictions::Row::is_unusual);
         const QString images = "\n" + counted(std::ssize(answers->rows), "image") +
                                (answers->rows.size() > 1 ? ", the most doubtful first." : ".");
         return images + (unusual > 0
@@ -109,12 +107,10 @@ PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, con
       prediction_(prediction),
       study_(study),
       camera_(camera) {
-    auto* const splitter = new QSplitter;
-    splitter->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
-    splitter->addWidget(widget_of(column_of({{card_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
-    splitter->setChildrenCollapsible(false);
-    splitter->setSizes({450, 450});
-    found_ = splitter;
+    found_->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
+    found_->addWidget(widget_of(column_of({{card_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
+    found_->setChildrenCollapsible(false);
+    found_->setSizes({450, 450});
     setLayout(
         column_of({row_of({{facts_, 1}, save_}), concerns_, {no_model_, 1}, {no_inputs_, 1}, {found_, 1}},
                   QMargins(4, 2, 4, 4)));
@@ -186,11 +182,13 @@ void PredictTab::show_answers() {
         gallery_->show_items({}, 0, {});
         return;
     }
+    found_->setSizes({answers_->rows.size() > 1 ? 450 : 1, 450});
     order_.resize(answers_->rows.size());
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::stable_sort(order_, {}, [this](Index row) {
         const std::vector<float>& answer = answers_->rows[row].answer;
-        return answer.back() > 1 || likeliest(answer) < 0 ? -answer.back() : answer[likeliest(answer)];
+        return answers_->rows[row].is_unusual() || likeliest(answer) < 0 ? -answer.back()
+                                                                         : answer[likeliest(answer)];
     });
     gallery_->show_items(std::make_shared<RowImages>(answers_->folder, model_->reading), std::ssize(order_),
                          [answers = answers_, model = model_, order = order_](Index item) {
@@ -199,7 +197,7 @@ void PredictTab::show_answers() {
                              return Gallery::Item{
                                  source, words.front() + "\n" + qt(name).section('/', -1),
                                  unlike.empty() ? qt(name) + "\n" + words.join(", ") : sentence(unlike),
-                                 answer.back() > 1};
+                                 answers->rows[order[item]].is_unusual()};
                          });
     gallery_->setCurrentIndex(gallery_->model()->index(0, 0));
 }

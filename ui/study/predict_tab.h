@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QSplitter>
+
 #include "ui/document/prediction.h"
 #include "ui/document/study.h"
 #include "ui/explorer/outcome_view.h"
@@ -34,7 +36,7 @@ private:
     QWidget* save_ = new QWidget;
     QWidget* no_model_ = named("no_model", new QWidget);
     QWidget* no_inputs_ = named("no_inputs", new QWidget);
-    QWidget* found_ = nullptr;
+    QSplitter* found_ = new QSplitter;
     Gallery* gallery_ = new Gallery("answers", 2);
     QHBoxLayout* below_gallery_ = new QHBoxLayout;
     PictureCard* card_ = new PictureCard("answered");

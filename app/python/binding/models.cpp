@@ -14,6 +14,14 @@ std::string json_text(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+Tensor images_of(const InputArray& array, const InputOptions& options) {
+    Tensor images = tensor_of(array).converted(options.dtype);
+    if (!options.mask.empty()) {
+        set_missing(images, read_mask({}, images.shape(), options), NAN);
+    }
+    return images;
+}
+
 /// With the files that were skipped, and notes for the user.
 nb::tuple train_model(const FeatureRequest& wanted, Index folds, const std::filesystem::path& predictions,
                       bool anomalies, const std::filesystem::path& strokes, Index patch) {
@@ -28,7 +36,7 @@ nb::tuple train_model(const FeatureRequest& wanted, Index folds, const std::file
 /// `numbers` has each pixel's class from 1, or 0.
 Model train_on_array(const FeatureRequest& wanted, const InputArray& image, const nb::bytes& numbers,
                      const Texts& classes, Index patch) {
-    const Tensor values = tensor_of(image);
+    const Tensor values = images_of(image, wanted.options);
     const Strokes strokes{classes, {numbers.c_str(), numbers.c_str() + numbers.size()}};
     Model model;
     interruptibly([&](const std::atomic<bool>* stop) {
@@ -96,7 +104,7 @@ private:
         if (array == nullptr) {
             return std::nullopt;
         }
-        return Image{.values = tensor_of(*array).converted(model_.reading.dtype), .storage = ""};
+        return Image{.values = images_of(*array, model_.reading), .storage = ""};
     }
 
     Model model_;

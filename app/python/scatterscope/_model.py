@@ -85,9 +85,8 @@ class Model:
 
         A model without classes puts the most unusual files first.
         """
-        files, answers, unlike, skipped, notes = self._predictor(stride, reading).predict(
-            _files_or_array(inputs)
-        )
+        given = _files_or_array(inputs)
+        files, answers, unlike, skipped, notes = self._predictor(given, stride, reading).predict(given)
         if unlike:
             notes.append(unlike[0] + (f"; so are {len(unlike) - 1} more" if unlike[1:] else ""))
         _warn(skipped, notes)
@@ -98,22 +97,26 @@ class Model:
     def map(
         self, image: FilePath | ArrayLike, *, stride: int | None = None, **reading: object
     ) -> NDArray[Any]:
-        """Gives each pixel of a file or of a `[B,C,H,W]` array the index of its class, or else its anomaly score.
+        """Gives each pixel of a file or a `[B,C,H,W]` array its class's index, or else its anomaly score.
 
         The result is `[H,W]`, or `[B,H,W]` for several pages. The keywords are those of `predict`.
         """
         given = _files_or_array(image)
         if isinstance(given, list) and len(given) != 1:
             raise Refusal("a map is of one image, so name just that one")
-        pixels, notes = self._predictor(stride, reading).map(given)
+        pixels, notes = self._predictor(given, stride, reading).map(given)
         _warn([], notes)
         return pixels.astype(np.int32) if self.classes else pixels
 
-    def _predictor(self, stride: int | None, reading: dict[str, object]) -> _engine.Predictor:
+    def _predictor(
+        self, given: list[str] | Array, stride: int | None, reading: dict[str, object]
+    ) -> _engine.Predictor:
         words = {
             key: str(value).lower() if isinstance(value, bool) else str(value or "")
             for key, value in reading.items()
         }
+        if not isinstance(given, list):
+            _require_only_masks(words)
         if "mask" in words:
             words.setdefault("invert_mask", "false")
         step = 0 if stride is None else whole_number("stride", stride, least=1)
@@ -182,9 +185,19 @@ def train(
     elif anomaly or labels is not None or predictions is not None or len(files) > 1:
         raise Refusal("strokes are of one image, and go with neither anomaly, labels nor predictions")
     else:
-        image = _engine.read(given[0], options)[0] if isinstance(given, list) else given.astype(np.float32)
+        image = _engine.read(given[0], options)[0] if isinstance(given, list) else given
+        if not isinstance(given, list):
+            _require_only_masks(
+                {"non_finite": non_finite} | ({"colour": colour} if image.shape[1] > 1 else {})
+            )
         model._model = _engine.train_on_array(wanted, image, *_numbered(strokes, image), side)
     return model
+
+
+def _require_only_masks(reading: dict[str, str]) -> None:
+    for key, word in reading.items():
+        if not key.endswith("mask") and word not in ("keep", "refuse", "mask"):
+            raise Refusal(f"{key} is for files; pass the array as `read` would give it with that option")
 
 
 def _numbered(strokes: ArrayLike, image: Array) -> tuple[bytes, list[str]]:

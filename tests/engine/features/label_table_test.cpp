@@ -65,6 +65,8 @@ TEST_F(Spreadsheets, NameRowsWithoutAFileEvenAboveTheRest) {
 TEST_F(Spreadsheets, NeverGiveAFileTheLabelOfItsNamesake) {
     EXPECT_THAT(labels(read("train/007.png,wrong\ntest/007.png,right\nother/Café.JPG,wrong\n")),
                 ElementsAre("right", "-", "-"));
+    EXPECT_THAT(labels(read("test/007.png,right\n\"train/a,b.png\",wrong\n")),
+                ElementsAre("right", "-", "-"));
     listing.images = {"cat/1.png", "dog/1.png", "dog/1.tif"};
     EXPECT_THAT(refusal("1.png,x\n"), HasSubstr("could be 'cat/1.png' or 'dog/1.png'"));
     EXPECT_THAT(refusal("dog/1,x\n"), HasSubstr("could be 'dog/1.png' or 'dog/1.tif'"));
@@ -74,6 +76,9 @@ TEST_F(Spreadsheets, TellNumberedFilesFromNumberedLabels) {
     listing.images = {"0.png", "1.png", "2.png"};
     EXPECT_THAT(labels(read("y,id\n1,0\n0,1\n1,2\n")), ElementsAre("1", "0", "1"));
     EXPECT_THAT(refusal("y,id\n1,0\n2,1\n0,2\n"), HasSubstr("could both name the files"));
+    EXPECT_THAT(labels(read("no,file,label\n0,2.png,a\n1,typo.png,b\n2,0.png,c\n")),
+                ElementsAre("c", "-", "a"));
+    EXPECT_THAT(labels(read(",id,y\n0,2,a\n1,9,b\n2,0,c\n")), ElementsAre("c", "-", "a"));
     EXPECT_THAT(labels(read("y,id\n1,0\n2,1\n0,2\n", "y")), ElementsAre("1", "2", "0"));
 }
 
@@ -86,6 +91,14 @@ TEST_F(Spreadsheets, ColumnsAreChosenByHeadingOrNumber) {
     EXPECT_THAT(labels(read(text, "", "patient")), ElementsAre("x", "y", "x"));
 }
 
+TEST_F(Spreadsheets, FindTheHeadingUnderATitleThatHoldsItsWords) {
+    const LabelTable table = read(
+        "Study,Patient\nfile,tumour,patient\n7,tumour,P3\nCafé,normal,p3\n\"a,b\",#N/A,q\n", "", "patient");
+    EXPECT_THAT(labels(table), ElementsAre("tumour", "-", "normal"));
+    EXPECT_EQ(table.find("sub/Café.JPG", 0)->group, "P3");
+    EXPECT_THAT(refusal("file,tumour,patient\n7,tumour,p\n"), HasSubstr("tumour or patient"));
+}
+
 TEST_F(Spreadsheets, WhatIsAmbiguousIsRefusedByItsCause) {
     EXPECT_THAT(refusal("7,x\n007.png,y\n"), HasSubstr("rows 1 and 2 both name '007.png'"));
     EXPECT_THAT(refusal("f,l,g\n7,x,p\nCafé,x,\n", "l", "g"),
@@ -93,6 +106,9 @@ TEST_F(Spreadsheets, WhatIsAmbiguousIsRefusedByItsCause) {
     EXPECT_THAT(refusal("7,x\nCaf\xE9,y\n"), HasSubstr("CSV UTF-8"));
     EXPECT_THAT(refusal("7,x\nCafé,\"y\n"), HasSubstr("row 2 has a quotation mark"));
     EXPECT_THAT(refusal("one,x\ntwo,y\n"), HasSubstr("such as '007.png'"));
+    EXPECT_THAT(refusal("7,brick\nCafé,Brick\n"), HasSubstr("spell them alike"));
+    EXPECT_THAT(refusal("7,1\nCafé,1.0\n"), HasSubstr("spell them alike"));
+    EXPECT_THAT(refusal("file,label,rater\n7,,x\n"), HasSubstr("'label' has no label"));
     EXPECT_THAT(refusal(""), HasSubstr("needs a column"));
 }
 
