@@ -43,12 +43,14 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::option
     }
     if (!wanted.labels.table.empty()) {
         label_table = std::make_shared<const LabelTable>(wanted.labels, listing, job);
-        const auto rest = std::ranges::stable_partition(
-            listing.images, [&](const std::string& file) { return label_table->names(file); });
-        std::ranges::transform(rest, std::back_inserter(unlabelled), [&](const std::string& file) {
-            return fmt::format("'{}' has no label in '{}'", file, wanted.labels.table.filename().string());
-        });
-        listing.images.erase(rest.begin(), rest.end());
+        for (std::string& file : std::exchange(listing.images, {})) {
+            if (label_table->names(file)) {
+                listing.images.push_back(std::move(file));
+            } else {
+                unlabelled.push_back(
+                    fmt::format("'{}' has no label in '{}'", file, wanted.labels.table.filename().string()));
+            }
+        }
     }
     surveyed = known ? std::move(*known) : survey(wanted, listing, job);
 }

@@ -83,8 +83,9 @@ Predictions Predictor::predict(const std::vector<std::filesystem::path>& inputs,
     }
     Predictions all = predictions_of(model, std::move(found));
     if (model.classes.empty()) {
-        std::ranges::stable_sort(all.rows, std::greater(),
-                                 [](const Predictions::Row& row) { return row.answer.back(); });
+        std::ranges::sort(all.rows, {}, [](const Predictions::Row& row) {
+            return std::pair(-row.answer.back(), std::string_view(row.name));
+        });
     }
     return all;
 }

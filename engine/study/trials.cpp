@@ -118,7 +118,10 @@ void Trial::record(const DataSet& data, Score found) {
 }
 
 Json Trial::describe() const {
-    const Score& found = score.value();
+    if (!score) {
+        return {{"steps", steps}, {"reason", skipped}};
+    }
+    const Score& found = *score;
     Json json{{"steps", steps_run},
               {"accuracy", found.accuracy},
               {"chance", found.chance},
@@ -210,7 +213,7 @@ Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vecto
     json["skipped"] = Json::array();
     for (const Trial& trial : trials) {
         if (!trial.score) {
-            json["skipped"].push_back({{"steps", trial.steps}, {"reason", trial.skipped}});
+            json["skipped"].push_back(trial.describe());
             continue;
         }
         json["runs"].emplace_back(trial.describe())["best_trade_off"] = is_best_trade_off(trial, trials);

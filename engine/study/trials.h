@@ -17,7 +17,7 @@ struct Trial {
     /// Takes in the score of a data set, without what it holds for each row.
     void record(const DataSet& data, Score found);
 
-    /// One of the `runs` of a `scatterscope-scores` document. It must have a score.
+    /// One of the `runs` of a `scatterscope-scores` document or, with no score, one of its `skipped`.
     [[nodiscard]] Json describe() const;
 
     std::vector<std::string> steps;      ///< As they were asked for.

@@ -68,7 +68,7 @@ QStringList answer_in_words(const Model& model, std::span<const float> answer) {
     }
     std::vector<std::size_t> order(model.classes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t label) { return answer[label]; });
+    std::ranges::sort(order, {}, [&](std::size_t label) { return std::pair(-answer[label], label); });
     QStringList words;
     for (const std::size_t label : std::span(order).first(std::min(most_named, order.size()))) {
         words += qt(model.classes[label]) + " " + share_of(answer[label]);
@@ -185,10 +185,10 @@ void PredictTab::show_answers() {
     found_->setSizes({answers_->rows.size() > 1 ? 450 : 1, 450});
     order_.resize(answers_->rows.size());
     std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [this](Index row) {
+    std::ranges::sort(order_, {}, [this](Index row) {
         const std::vector<float>& answer = answers_->rows[row].answer;
-        return answers_->rows[row].is_unusual() || likeliest(answer) < 0 ? -answer.back()
-                                                                         : answer[likeliest(answer)];
+        const bool by_anomaly = answers_->rows[row].is_unusual() || likeliest(answer) < 0;
+        return std::pair(by_anomaly ? -answer.back() : answer[likeliest(answer)], row);
     });
     gallery_->show_items(std::make_shared<RowImages>(answers_->folder, model_->reading), std::ssize(order_),
                          [answers = answers_, model = model_, order = order_](Index item) {

@@ -86,8 +86,10 @@ public:
         Texts notes;
         Tensor pixels;
         interruptibly([&](const std::atomic<bool>* stop) {
-            const std::vector<PlaceMap> pages = predictor_.map(
-                images ? std::move(*images) : predictor_.read(std::get<1>(inputs).at(0)), notes, {stop, {}});
+            if (!images) {
+                images = predictor_.read(std::get<1>(inputs).at(0));
+            }
+            const std::vector<PlaceMap> pages = predictor_.map(*images, notes, {stop, {}});
             pixels = Tensor(map_shape(pages));
             for (Index row = 0; row < pixels.plane_count() * pixels.rows(); ++row) {
                 pages[row / pixels.rows()].fill_row(

@@ -16,10 +16,10 @@ protected:
     }
 
     [[nodiscard]] std::vector<std::string> labels(const LabelTable& table) const {
-        std::vector<std::string> found;
-        for (const std::string& file : listing.images) {
-            found.push_back(table.names(file) ? table.find(file, 0)->label : "-");
-        }
+        std::vector<std::string> found(listing.images.size());
+        std::ranges::transform(listing.images, found.begin(), [&](const std::string& file) {
+            return table.names(file) ? table.find(file, 0)->label : "-";
+        });
         return found;
     }
 
