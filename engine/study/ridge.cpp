@@ -27,7 +27,8 @@ void add_products(const MatrixXd& vectors, double gain, Eigen::Ref<MatrixXd> sum
         job);
 }
 
-/// Solves by a blocked Cholesky factorisation, which takes the place of the system's lower half.
+/// Solves by a blocked Cholesky factorisation, which takes the place of the system's lower half. Gives an
+/// empty matrix unless the system is positive definite.
 MatrixXd solved(MatrixXd& system, MatrixXd targets, int threads, const Job& job) {
     constexpr Index width = 128;
     for (Index first = 0; first < system.rows(); first += width) {
@@ -36,7 +37,7 @@ MatrixXd solved(MatrixXd& system, MatrixXd targets, int threads, const Job& job)
         Eigen::Ref<MatrixXd> corner = system.block(first, first, size, size);
         const Eigen::LLT<Eigen::Ref<MatrixXd>> factor(corner);
         if (factor.info() != Eigen::Success) {
-            throw std::runtime_error("the classifier's equations could not be solved");
+            return {};
         }
         const MatrixXd panel =
             factor.matrixL().solve(system.block(first + size, first, rest, size).transpose());
@@ -46,6 +47,12 @@ MatrixXd solved(MatrixXd& system, MatrixXd targets, int threads, const Job& job)
     system.triangularView<Eigen::Lower>().solveInPlace(targets);
     system.triangularView<Eigen::Lower>().transpose().solveInPlace(targets);
     return targets;
+}
+
+void require_solved(const MatrixXd& solution) {
+    if (solution.size() == 0) {
+        throw std::runtime_error("the classifier's equations could not be solved");
+    }
 }
 
 /// From weights of scaled features, with a column for each class.
@@ -118,6 +125,7 @@ private:
         }
         const MatrixXd weights =
             solved(total.products, total.by_class - mean * total.counts.transpose(), threads_, job_);
+        require_solved(weights);
         return {weights, total.counts / count - weights.transpose() * mean};
     }
 
@@ -175,25 +183,33 @@ public:
 private:
     /// With a column for each row.
     [[nodiscard]] Eigen::MatrixXf scaled_columns(Index first) const {
+        constexpr double farthest = 1e12;  // Its square must fit float32 many times over.
         using Values = Eigen::Map<const Eigen::ArrayXd>;
         Eigen::MatrixXf block(std::min(depth, data_.columns() - first), data_.rows());
         const Values means(&scaling_.means[first], block.rows());
         const Values gains(&scaling_.gains[first], block.rows());
         parallel_for(data_.rows(), threads_, job_, [&](Index row, int /*worker*/) {
             const Eigen::Map<const Eigen::ArrayXf> values(&data_.row(row)[first], block.rows());
-            block.col(row) = ((values.cast<double>() - means) * gains).cast<float>();
+            block.col(row) =
+                ((values.cast<double>() - means) * gains).min(farthest).max(-farthest).cast<float>();
         });
         return block;
     }
 
     /// Each row's weight in each class, and the intercepts. `rows` ascend.
     [[nodiscard]] std::pair<MatrixXd, VectorXd> solve(const Rows& rows, double penalty) const {
-        MatrixXd system = products_(rows, rows);
-        // The products were taken in float32, whose rounding must not outweigh the penalty.
         const auto count = static_cast<double>(rows.size());
-        const double rounding = 1e-7 * std::sqrt(count) * static_cast<double>(data_.columns());
-        system.diagonal().array() += std::max(penalty * count, rounding);
-        const MatrixXd found = solved(system, targets_of(data_, rows), threads_, job_);
+        MatrixXd found;
+        // The products were taken in float32, whose rounding must not outweigh the penalty.
+        for (const double rounding : {3e-7, 1e-5, 1e-3}) {
+            MatrixXd system = products_(rows, rows);
+            system.diagonal().array() +=
+                (rounding * std::sqrt(count) * system.diagonal().array()).max(penalty * count);
+            if (found = solved(system, targets_of(data_, rows), threads_, job_); found.size() > 0) {
+                break;
+            }
+        }
+        require_solved(found);
         // Each row's targets sum to 1, so this solves for a column of ones, which the intercepts multiply.
         const VectorXd of_ones = found.rowwise().sum();
         const Eigen::RowVectorXd intercepts = found.colwise().sum() / of_ones.sum();

@@ -181,6 +181,7 @@ TEST_F(ModelsInTheWindow, GoodExamplesRankAFolder) {
     open_small({"scatter:L=4"});
     press("Alt+Shift+E");
     answer_dialog(folder / "in");
+    wait_until([&] { return window->bench().prediction.model() != nullptr; });
     settle();
     drop({qt(folder / "new")});
     settle();

@@ -80,5 +80,22 @@ TEST(Ridge, BothMethodsMinimiseThePenalisedErrorOnAnyThreads) {
     }
 }
 
+/// Such rows make a system that only the penalty keeps from being singular.
+TEST(Ridge, RoundingDoesNotUpsetAFitToFeaturesThatAllMoveTogether) {
+    for (std::uint32_t seed = 0; seed < 20; ++seed) {
+        DataSet data;
+        data.description.shape = {1, 500, 1, 1};
+        data.classes = {"a", "b"};
+        const Tensor levels = random_tensor({14}, DType::Float32, seed);
+        for (const float level : levels.values<float>()) {
+            data.label_of.push_back(data.rows() % 2);
+            data.values.insert(data.values.end(), 500, level / 4 + static_cast<float>(data.label_of.back()));
+        }
+        std::array<float, 2> probabilities{};
+        fit_classifier(data, 1e-6, 1, {}).classify(std::vector<double>(500, 1.1), probabilities);
+        EXPECT_GT(probabilities[1], 0.7);
+    }
+}
+
 }  // namespace
 }  // namespace scatterscope::test
