@@ -39,6 +39,9 @@ MatrixXd solved(MatrixXd& system, MatrixXd targets, int threads, const Job& job)
         if (factor.info() != Eigen::Success) {
             return {};
         }
+        if (rest == 0) {
+            break;
+        }
         const MatrixXd panel =
             factor.matrixL().solve(system.block(first + size, first, rest, size).transpose());
         system.block(first + size, first, rest, size) = panel.transpose();
