@@ -60,7 +60,9 @@ void Profiler::take_arrivals() {
     std::unique_lock lock(mutex_);
     std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
     lock.unlock();
+    std::set<decltype(Run::started_us)> started;
     for (auto& [run, origin, selects, has_others] : arrivals) {
+        started.insert(run.started_us);
         const Index id = add(std::move(run)).id;
         unsaved_.insert(id);
         origins_[id] = origin;
@@ -70,7 +72,8 @@ void Profiler::take_arrivals() {
     if (!arrivals.empty()) {
         update();
     }
-    if (std::ranges::any_of(arrivals, &Arrival::selects)) {
+    // A benchmark's runs may come in several turns, and only together show that they are a sweep.
+    if (selected() != nullptr && started.contains(selected()->run->started_us)) {
         emit benchmark_arrived();
     }
 }

@@ -61,7 +61,7 @@ signals:
     void changed();
     void selection_changed();
 
-    /// After `changed`, when the selected run is the first of a new benchmark.
+    /// After `changed`, when runs of the selected run's benchmark have come.
     void benchmark_arrived();
 
 private:
