@@ -9,9 +9,6 @@ namespace {
 void predict_map(const Predictor& predictor, const Provenance& provenance, const std::string& output,
                  const Job& job) {
     const std::filesystem::path& input = provenance.inputs.front();
-    if (std::error_code ignored; provenance.inputs.size() > 2 || is_directory(input, ignored)) {
-        throw Refusal("--map is of one image, so name just that one");
-    }
     require_array_target(output, provenance);
     std::vector<std::string> notes;
     const std::vector<PlaceMap> pages = predictor.map(predictor.read(input), notes, job);
@@ -63,8 +60,11 @@ void predict(const Arguments& arguments, const Job& job) {
     const Predictor predictor{model, arguments.request(), arguments.stride};
     Provenance provenance{arguments.provenance().inputs, model.reading};
     const std::vector<std::filesystem::path> inputs = provenance.inputs;
-    provenance.inputs.emplace_back(arguments.model);
+    provenance.inputs.emplace_back(arguments.model);  // So that it is not written over.
     if (arguments.map) {
+        if (std::error_code ignored; inputs.size() > 1 || is_directory(inputs.front(), ignored)) {
+            throw Refusal("--map is of one image, so name just that one");
+        }
         predict_map(predictor, provenance, arguments.output, job);
         return;
     }

@@ -179,7 +179,7 @@ FeatureReport TableDescription::report() const {
 }
 
 bool is_feature_table(const std::filesystem::path& file) {
-    if (file.extension() != ".npy") {
+    if (file.extension() != ".npy" && file.extension() != ".csv") {
         return false;
     }
     const std::filesystem::path description = find_description(file);

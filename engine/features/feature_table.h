@@ -88,7 +88,7 @@ struct TableDescription {
     std::vector<std::uint32_t> contents;  ///< Only of a shard: see `shard_contents`.
 };
 
-/// Whether a file is a .npy table, which would otherwise pass for an image.
+/// Whether a file is a table of features, which would otherwise pass for an image or a spreadsheet.
 bool is_feature_table(const std::filesystem::path& file);
 
 /// Refuses a name that is not a table's, or a place that cannot be written.

@@ -35,21 +35,13 @@ void Prediction::train(const Trainer& trainer, const QStringList& inputs,
 void Prediction::open(const QString& path, const QStringList& inputs) {
     file_ = path;
     score_.reset();
-    load(
-        path.isEmpty()
-            ? Loader()
-            : [path](const Job& /*job*/) { return std::pair(Trained{Model::read(native(path))}, path); },
-        inputs);
+    load([path](const Job& /*job*/) { return std::pair(Trained{Model::read(native(path))}, path); }, inputs);
 }
 
 void Prediction::load(const Loader& loader, const QStringList& inputs) {
     saved_ = model_ = nullptr;
     training_report_ = {};
-    runner.stop();
     ask_about(inputs);
-    if (!loader) {
-        return;
-    }
     runner.start([this, loader](const Job& job, const TaskRunner::Deliver& deliver) {
         auto [trained, path] = loader(job);
         deliver([this, model = std::make_shared<const Model>(std::move(trained.model)),

@@ -16,7 +16,7 @@ public:
 
     using Trainer = std::function<Trained(const Job&)>;
 
-    /// Each replaces the model, and asks the new one about `inputs`. With no path, there is no model.
+    /// Each replaces the model, and asks the new one about `inputs`.
     void train(const Trainer& trainer, const QStringList& inputs,
                const std::shared_ptr<const Score>& score = {});
     void open(const QString& path, const QStringList& inputs);

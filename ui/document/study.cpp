@@ -44,9 +44,8 @@ bool Study::is_table() const {
 
 bool Study::names_labels(const QString& path) {
     const std::string ending = ending_of(native(path));
-    const std::filesystem::path description = find_description(native(path));
     return QStringList{".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}.contains(qt(ending)) &&
-           !(own_format_of(description) == features_format && describes(description, native(path)));
+           !is_feature_table(native(path));
 }
 
 void Study::open(const QStringList& sources, const LabelOptions& labels) {
