@@ -11,7 +11,7 @@ endforeach()
 # One library for each folder. It can link only the layers named after it, which keeps dependencies one way.
 function(add_engine_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/engine/(io/encoders|io/decoders|backends/cuda/module|rivals/onednn|rivals/cudnn)/")
+  list(FILTER sources EXCLUDE REGEX "/engine/(io/encoders|io/decoders|io/sound|backends/cuda/module|rivals/onednn|rivals/cudnn)/")
   add_library(scatterscope_${folder} STATIC ${sources})
   compile_by_folder(scatterscope_${folder})
   list(TRANSFORM ARGN PREPEND scatterscope_)
@@ -90,6 +90,7 @@ target_include_directories(scatterscope_synthesis SYSTEM PRIVATE ${LBFGS_INCLUDE
 target_link_libraries(scatterscope_synthesis PRIVATE Eigen3::Eigen ${LBFGS_LIBRARY})
 target_link_libraries(scatterscope_io PUBLIC nlohmann_json::nlohmann_json PRIVATE ZLIB::ZLIB Boost::headers Eigen3::Eigen)
 add_subdirectory(io/decoders)
+add_subdirectory(io/sound)
 if(NOT SKBUILD) # Python writes no pictures, and so needs no OpenCV.
   add_subdirectory(io/encoders)
 endif()

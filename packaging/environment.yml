@@ -30,6 +30,9 @@ dependencies:
   - openjpeg
   - libexif
   - pugixml
+  - libsndfile
+  - libogg
+  - soxr
   - zlib
   - bzip2
   - libboost-devel

@@ -117,6 +117,7 @@ CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
             command.add_option_function<std::string>(names, store, parameter.help);
         }
     }
+    command.get_option("--sample-rate")->type_name("HZ");
     command.get_option("--invert-mask")->needs(command.get_option("--mask")->type_name("FILE"));
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},
@@ -217,7 +218,8 @@ void add_prediction_options(CLI::App& command, Arguments& arguments) {
 void add_synthesis_options(CLI::App& command, Arguments& arguments) {
     command.remove_option(command.get_option("--layout"));
     command.get_option("INPUT")->description("Images or arrays. The target is the mean of their outputs");
-    command.add_option("-o,--output", arguments.output, "The .npy, .png or .tif file to write")->required();
+    command.add_option("-o,--output", arguments.output, "The .npy, .png, .tif or .wav file to write")
+        ->required();
     command.add_option("--iterations", arguments.iterations, "Of L-BFGS, for each image")
         ->check(CLI::Range(Index{0}, most_iterations).description(""))
         ->capture_default_str();

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/io/array_export.h"
+#include "engine/io/long_signals.h"
 #include "engine/render/manifest.h"
 
 namespace scatterscope::cli {
@@ -11,7 +12,7 @@ void run(const Arguments& arguments, const Job& job) {
     const Provenance provenance = arguments.provenance();
     require_array_target(arguments.output, provenance, arguments.indices);
     Shape shape;
-    if (request.comes_in_parts()) {
+    if (request.comes_in_parts() || gives_frames_in_order(request)) {
         const Signature written = stream_array(request, provenance, arguments.output, job);
         std::ranges::for_each(written.warnings, say_error);
         shape = written.shape();

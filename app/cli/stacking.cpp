@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/cli/commands.h"
-#include "engine/io/input.h"
+#include "engine/io/long_signals.h"
 #include "engine/io/npy.h"
 
 namespace scatterscope::cli {
@@ -97,14 +97,19 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
     std::vector<Tensor> values;
     std::vector<Tensor> indices;
     double bytes = 0;
+    double first_rate = 0;
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
-        const Image input = read_image(path, provenance.options);
+        const Image input = open_input(path, provenance.options, request);
+        first_rate = values.empty() ? input.sample_rate : first_rate;
+        require_one_rate(first_rate, provenance.inputs.front(), input.sample_rate, path);
         const auto done = static_cast<double>(values.size());
         try {
-            result = compute_one(request, {input.values, input.signature()}, gradients.get(),
-                                 done + 1 == count, bytes + (gradients ? gradients->bytes() : 0), executor,
-                                 job.part(done / count, (done + 1) / count));
+            const Job part = job.part(done / count, (done + 1) / count);
+            result = input.unread ? compute_unread(request, input, executor, part)
+                                  : compute_one(request, {input.values, input.signature()}, gradients.get(),
+                                                done + 1 == count,
+                                                bytes + (gradients ? gradients->bytes() : 0), executor, part);
         } catch (const Refusal& refusal) {
             throw count > 1 ? about_file(path, refusal) : refusal;
         }

@@ -7,13 +7,16 @@
 namespace scatterscope::cli {
 namespace {
 
+/// `first` becomes the signature of the first.
 std::vector<Tensor> read_inputs(const std::vector<Step>& steps, const Provenance& provenance,
-                                const Job& job) {
+                                Signature& first, const Job& job) {
     std::vector<Tensor> inputs;
     double bytes = 0;
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
         Image image = read_image(path, provenance.options);
+        first = inputs.empty() ? image.signature() : first;
+        require_one_rate(first.sample_rate(), provenance.inputs.front(), image.sample_rate, path);
         std::ranges::for_each(trace(steps, image.signature()).back().warnings, say_error);
         bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
         require_memory(bytes, provenance.options.memory_limit, "holding the inputs",
@@ -39,10 +42,15 @@ void synthesize(const Arguments& arguments, const Job& job) {
     const Shape size = arguments.size ? parse_size(*arguments.size) : Shape();
     require_synthesizable(request, size);
     require_synthesis_target(arguments.output, count, provenance);
-    SynthesisTarget target(request, read_inputs(request.steps, provenance, job), {}, job);
-    require_synthesis_target(arguments.output, count, provenance, target.originals.front().shape());
+    Signature first;
+    SynthesisTarget target(request, read_inputs(request.steps, provenance, first, job), {}, job);
+    const double sample_rate = SynthesisReport::rate_after_sizing(request, first);
+    Signature original = target.originals.front().shape();
+    original.set_sample_rate(sample_rate);
+    require_synthesis_target(arguments.output, count, provenance, original);
     Synthesizer synthesizer(std::move(target), size, count, job);
     SynthesisReport report(request, provenance, {}, synthesizer);
+    report.sample_rate = sample_rate;
     std::string cut_short;
     for (Index number = 0; number < count && cut_short.empty(); ++number) {
         try {

@@ -10,6 +10,11 @@ namespace scatterscope {
 
 Tensor gaussian_surrogate(const Tensor& images, bool periodic, std::uint32_t seed, const Job& job) {
     using Complex = std::complex<double>;
+    if (const Shape& shape = images.shape(); shape.size() == 3) {
+        return gaussian_surrogate(copy_of(images).reshaped({shape[0], shape[1], 1, shape[2]}), periodic, seed,
+                                  job)
+            .reshaped(shape);
+    }
     const Index size = images.rows() * images.columns();
     const FftwPlan<double> forward(images.rows(), images.columns(), FftDirection::Forward);
     const FftwPlan<double> inverse(images.rows(), images.columns(), FftDirection::Inverse);

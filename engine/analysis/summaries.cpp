@@ -15,11 +15,12 @@ double energy(std::span<const float> values) {
 
 }  // namespace
 
-std::vector<double> spatial_means(const Tensor& maps, Index first, Index count) {
+std::vector<double> spatial_means(const Tensor& maps, Index first, Index count, Index map_size) {
     std::vector<double> means(count);
+    map_size = map_size > 0 ? map_size : maps.rows() * maps.columns();
     with_type(maps.dtype(), [&]<class T>(T) {
         for (Index map = 0; map < count; ++map) {
-            const std::span<const T> values = maps.plane<T>(first + map);
+            const std::span<const T> values = maps.values<T>().subspan((first + map) * map_size, map_size);
             means[map] =
                 std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
         }

@@ -42,9 +42,9 @@ inline Request request_for(const std::vector<std::string>& steps, const Options&
     return request;
 }
 
-/// Refuses with `rule` unless the shape has `axes` axes or one more, none of them empty.
+/// Refuses with `rule` unless the shape has `axes` axes, or one fewer or more, none of them empty.
 inline void require_shape(const Shape& shape, std::size_t axes, std::string_view rule) {
-    if ((shape.size() != axes && shape.size() != axes + 1) || std::ranges::min(shape) < 1) {
+    if (shape.size() + 1 < axes || shape.size() > axes + 1 || std::ranges::min(shape) < 1) {
         throw Refusal(fmt::format("{}, each at least 1, not [{}]", rule, format_shape(shape, ",")));
     }
     element_count(shape);  // It refuses a shape that would overflow.

@@ -155,7 +155,7 @@ private:
                               " is there to be timed against; use it with scatterscope-cli bench");
             }
         }
-        require_shape(image, 3, "the image shape must be [C,H,W] or [C,D,H,W]");
+        require_shape(image, 3, "the image shape must be [C,N], [C,H,W] or [C,D,H,W]");
         return request;
     }
 

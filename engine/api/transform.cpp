@@ -11,7 +11,7 @@ namespace {
 Outline outline_for(const std::vector<std::string>& steps, const Shape& input, const Options& options) {
     const Request request = request_for(steps, options);
     require_maps(request.steps, true);
-    require_shape(input, 4, "the input shape must be [B,C,H,W] or [B,C,D,H,W]");
+    require_shape(input, 4, "the input shape must be [B,C,N], [B,C,H,W] or [B,C,D,H,W]");
     return {request, input};
 }
 

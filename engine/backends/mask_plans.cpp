@@ -111,9 +111,9 @@ protected:
     /// By the Gaussian of this number.
     void blur(const Group& group, Index number, const Context& context) const {
         const auto& [values, columns, stride] = group.grids;
-        site_.fft(FftDirection::Forward, values, group.points.plane, stride, group.fft_work, context);
+        site_.fft(FftDirection::Forward, values, {group.points.plane, stride}, group.fft_work, context);
         site_.run(group.points, ApplyGains<Wide>{group.grids, gains_[number][0], gains_[number][1]}, context);
-        site_.fft(FftDirection::Inverse, values, group.points.plane, stride, group.fft_work, context);
+        site_.fft(FftDirection::Inverse, values, {group.points.plane, stride}, group.fft_work, context);
     }
 
     [[nodiscard]] Index blur_count() const { return std::ssize(gains_); }

@@ -72,6 +72,9 @@ public:
     /// only one.
     [[nodiscard]] virtual std::string method() const { return {}; }
 
+    /// A plan for a key that differs only in its input's shape, if that can share this one's tables.
+    [[nodiscard]] virtual std::unique_ptr<Plan> for_shape(const PlanKey& /*key*/) const { return nullptr; }
+
     virtual void forward(const Forward& arrays, const Context& context) const = 0;
 
     /// It needs no earlier forward pass: it recomputes whatever it needs from the input.

@@ -10,6 +10,26 @@
 
 namespace scatterscope {
 
+/// Tells the profiler what some work at a site was. By default it says nothing.
+struct WorkLabel {
+    Phase phase = Phase::Rest;
+    const Layer* layer = nullptr;
+
+    void end() const {
+        if (layer != nullptr) {
+            begin_layer(layer->order, layer->scale);
+            end_phase(phase);
+        }
+    }
+};
+
+/// `planes` complex grids at one level, `stride` points apart.
+struct FftGrids {
+    Index planes;
+    Index stride;
+    Index level = 0;
+};
+
 template <class T>
 class OnHost {
 public:
@@ -18,10 +38,12 @@ public:
     /// FFTW.
     using Wide = double;
 
-    /// Its FFTs will be of `grid`, which has rows and columns, or is empty.
-    explicit OnHost(int /*device*/, const Shape& grid = {}) {
-        if (!grid.empty()) {
-            ffts_ = {{grid[0], grid[1], FftDirection::Forward}, {grid[0], grid[1], FftDirection::Inverse}};
+    /// Its FFTs will be of `grid`, which has rows and columns, or is empty. Each further level halves the
+    /// columns.
+    explicit OnHost(int /*device*/, const Shape& grid = {}, Index levels = 1) {
+        for (Index level = 0; !grid.empty() && level < levels; ++level) {
+            ffts_.emplace_back(grid[0], grid[1] >> level, FftDirection::Forward);
+            ffts_.emplace_back(grid[0], grid[1] >> level, FftDirection::Inverse);
         }
     }
 
@@ -29,7 +51,7 @@ public:
     static Index planes_at_once(Index /*points*/, int threads) { return threads; }
     /// FFTW needs each plane aligned.
     static Index plane_stride(Index points) { return round_up(points, Workspace::alignment); }
-    static Index fft_work_bytes(Index /*planes*/) { return 0; }
+    static Index fft_work_bytes(Index /*planes*/, Index /*level*/ = 0) { return 0; }
     static Index most_fft_work_bytes(Index /*points*/) { return 0; }
     static Index device_bytes() { return 0; }
 
@@ -42,7 +64,8 @@ public:
     }
 
     template <class Kernel>
-    static void run(const BlockAxes& counts, const Kernel& kernel, const Context& context) {
+    static void run(const BlockAxes& counts, const Kernel& kernel, const Context& context,
+                    const WorkLabel& label = {}) {
         constexpr Index items_of_a_task = 8192;
         const Index lines = counts.plane * counts.row;
         const Index each = ceil_div(items_of_a_task, counts.column);
@@ -54,14 +77,16 @@ public:
                                  own(line / counts.row, line % counts.row, column);
                              }
                          }
+                         label.end();
                      });
     }
 
-    void fft(FftDirection direction, Wide* grids, Index planes, Index stride, void* /*work*/,
-             const Context& context) const {
-        parallel_for(planes, context.threads, context.job.quiet(), [&](Index plane, int /*worker*/) {
-            ffts_[direction == FftDirection::Forward ? 0 : 1].execute(
-                reinterpret_cast<std::complex<Wide>*>(grids) + plane * stride);
+    void fft(FftDirection direction, Wide* values, const FftGrids& grids, void* /*work*/,
+             const Context& context, const WorkLabel& label = {}) const {
+        parallel_for(grids.planes, context.threads, context.job.quiet(), [&](Index plane, int /*worker*/) {
+            ffts_[2 * grids.level + (direction == FftDirection::Forward ? 0 : 1)].execute(
+                reinterpret_cast<std::complex<Wide>*>(values) + plane * grids.stride);
+            label.end();
         });
     }
 
@@ -75,7 +100,7 @@ public:
     using Value = float;
     using Wide = float;
 
-    explicit OnDevice(int device, Shape grid = {}) : grid_(std::move(grid)) {
+    explicit OnDevice(int device, Shape grid = {}, Index /*levels*/ = 1) : grid_(std::move(grid)) {
         cuda::require_sound(cuda::Kernels::Items, device);
         session_ = cuda::open_device(device);
     }
@@ -87,50 +112,62 @@ public:
     [[nodiscard]] Index device_bytes() const { return session_->allocated_bytes(); }
 
     /// The first question about so many planes has cuFFT plan for them.
-    [[nodiscard]] Index fft_work_bytes(Index planes) const {
+    [[nodiscard]] Index fft_work_bytes(Index planes, Index level = 0) const {
         session_->activate();
-        return std::max(session_->fft_work_bytes(fft_of(FftDirection::Forward, planes)),
-                        session_->fft_work_bytes(fft_of(FftDirection::Inverse, planes)));
+        return std::max(session_->fft_work_bytes(fft_of(FftDirection::Forward, planes, level)),
+                        session_->fft_work_bytes(fft_of(FftDirection::Inverse, planes, level)));
     }
 
     auto store(const auto& table) { return session_->store(table); }
 
     template <class Kernel>
-    void run(const BlockAxes& counts, const Kernel& kernel, const Context& context) const {
+    void run(const BlockAxes& counts, const Kernel& kernel, const Context& context,
+             const WorkLabel& label = {}) const {
         session_->activate();
         session_->launch(ItemsCall{&typeid(Kernel), &kernel, counts}, context.stream);
+        label.end();
     }
 
-    void fft(FftDirection direction, float* grids, Index planes, Index /*stride*/, void* work,
-             const Context& context) const {
-        session_->run_fft(fft_of(direction, planes), grids, reinterpret_cast<cuda::Complex*>(grids), work,
-                          context.stream);
+    void fft(FftDirection direction, float* values, const FftGrids& grids, void* work, const Context& context,
+             const WorkLabel& label = {}) const {
+        session_->run_fft(fft_of(direction, grids.planes, grids.level), values,
+                          reinterpret_cast<cuda::Complex*>(values), work, context.stream);
+        label.end();
     }
 
 private:
-    [[nodiscard]] cuda::Fft fft_of(FftDirection direction, Index planes) const {
+    [[nodiscard]] cuda::Fft fft_of(FftDirection direction, Index planes, Index level) const {
         using enum cuda::Fft::Kind;
-        return {direction == FftDirection::Forward ? Forward : Inverse, grid_[0], grid_[1], planes};
+        return {direction == FftDirection::Forward ? Forward : Inverse, grid_[0], grid_[1] >> level, planes};
     }
 
     Shape grid_;
     std::unique_ptr<cuda::Session> session_;
 };
 
+/// A plan that has tables to build takes the threads and the job too.
+template <class SitedPlan>
+std::unique_ptr<Plan> sited_plan(const PlanKey& key, int threads, const Job& job) {
+    if constexpr (std::constructible_from<SitedPlan, const PlanKey&>) {
+        return std::make_unique<SitedPlan>(key);
+    } else {
+        return std::make_unique<SitedPlan>(key, threads, job);
+    }
+}
+
 /// `SitedPlan` has a constructor from its key, and a static `estimate`.
 template <template <class> class SitedPlan>
 Implementations at_every_site() {
     return {.reference = {{.estimate = SitedPlan<OnHost<float>>::estimate,
                            .plan =
-                               [](const PlanKey& key, int /*threads*/, const Job& /*job*/) {
-                                   return with_type(key.dtype, [&]<class T>(T) -> std::unique_ptr<Plan> {
-                                       return std::make_unique<SitedPlan<OnHost<T>>>(key);
+                               [](const PlanKey& key, int threads, const Job& job) {
+                                   return with_type(key.dtype, [&]<class T>(T) {
+                                       return sited_plan<SitedPlan<OnHost<T>>>(key, threads, job);
                                    });
                                },
                            .channels_last = true}},
             .cuda = {{.estimate = SitedPlan<OnDevice>::estimate,
-                      .plan = [](const PlanKey& key, int /*threads*/, const Job& /*job*/)
-                          -> std::unique_ptr<Plan> { return std::make_unique<SitedPlan<OnDevice>>(key); },
+                      .plan = sited_plan<SitedPlan<OnDevice>>,
                       .channels_last = true}}};
 }
 

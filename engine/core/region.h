@@ -15,7 +15,7 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
-/// A piece of [B,C,H,W] images, with all their channels.
+/// A piece of [B,C,H,W] images, with all their channels. Of [B,C,N] signals, the columns are the samples.
 struct Region {
     Interval pages;
     Interval rows;

@@ -30,7 +30,7 @@ struct Stage {
     double ms = 0;                   ///< The median of the samples.
     std::vector<double> samples_ms;  ///< One for each instrumented call.
     Shape shape;                     ///< Of its output, for a network's layer.
-    Shape ffts;                      ///< The number of signals, and their rows and columns.
+    Shape ffts;                      ///< The number of signals, and their lengths.
     double flops = 0;
     double bytes = 0;
     bool shares_count = false;  ///< Whether those two are its share, by time, of work that others do too.

@@ -78,9 +78,12 @@ Tensor copy_of(const TensorView& source, Layout layout) {
 
 Tensor copy_of_region(const Tensor& images, const Region& region) {
     const Shape& strides = images.strides();
-    const Index first =
-        region.pages.first * strides[0] + region.rows.first * strides[2] + region.columns.first * strides[3];
-    const Shape shape{region.pages.count, images.shape()[1], region.rows.count, region.columns.count};
+    Index first = region.pages.first * strides[0] + region.columns.first * strides.back();
+    Shape shape{region.pages.count, images.shape()[1], region.columns.count};
+    if (strides.size() > 3) {
+        first += region.rows.first * strides[2];
+        shape.insert(shape.begin() + 2, region.rows.count);
+    }
     return copy_of({&images.bytes()[first * dtype_bytes(images.dtype())], images.dtype(), shape, strides});
 }
 

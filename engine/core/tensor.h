@@ -51,6 +51,12 @@ public:
         return values<T>().subspan(index * rows() * columns(), rows() * columns());
     }
 
+    /// The same values, with channels first, under a shape of as many.
+    [[nodiscard]] Tensor reshaped(Shape shape) && {
+        strides_ = dense_strides(shape_ = std::move(shape), Layout::ChannelsFirst);
+        return std::move(*this);
+    }
+
     /// A copy in another floating-point type.
     [[nodiscard]] Tensor converted(DType dtype) const;
 

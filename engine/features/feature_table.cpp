@@ -16,9 +16,12 @@ constexpr int format_version = 1;
 }  // namespace
 
 PixelFacts PixelFacts::of(const Image& image) {
+    if (image.unread) {
+        return {image.storage, std::vector<std::uint64_t>(image.shape()[0]), image.plane_size()};
+    }
     const std::string_view bytes(static_cast<const char*>(image.values.data()), image.values.bytes().size());
     const std::size_t each = bytes.size() / image.values.shape()[0];
-    PixelFacts facts{image.storage, {}, image.values.rows() * image.values.columns()};
+    PixelFacts facts{image.storage, {}, image.plane_size()};
     for (std::size_t first = 0; first < bytes.size(); first += each) {
         facts.checksums.push_back(digest(bytes.substr(first, each)));
     }

@@ -44,6 +44,8 @@ struct TableDescription {
     /// Those of a CSV table before the features.
     [[nodiscard]] Index text_columns() const { return groups.empty() ? 2 : 3; }
     [[nodiscard]] bool has_label_table() const { return settings.contains("labels"); }
+    /// Of its signals, in hertz, or 0.
+    [[nodiscard]] double sample_rate() const { return field_or(settings, "sample_rate", 0.0); }
     [[nodiscard]] Index value_bytes() const;
     [[nodiscard]] std::string npy_header() const;
 

@@ -203,19 +203,24 @@ private:
             File& file = *files[done];
             try {
                 std::optional<Image> early = ahead.front().get();
-                const Image image =
-                    early ? std::move(*early) : read_image(folder_ / file.name, wanted_.options);
+                const Image image = early ? std::move(*early) : source_.read_alone(file.name);
                 // Images that are read ahead may take about an eighth of the memory.
                 const double room =
                     wanted_.options.memory_limit / 8 / static_cast<double>(image.values.bytes().size());
                 depth = static_cast<std::size_t>(
                     std::clamp<double>(room, 1, std::min(wanted_.request.threads, 16)));
-                if (const std::string warning = warning_about(image, wanted_); !warning.empty()) {
-                    append({.identity = warning_identity(file.identity), .content = warning});
+                const auto add_warning = [&] {
+                    if (const std::string warning = warning_about(image, wanted_); !warning.empty()) {
+                        append({.identity = warning_identity(file.identity), .content = warning});
+                    }
+                };
+                add_warning();
+                append_rows(file, image, maker,
+                            image.shape()[0] > 1 || image.unread ? job.part(done, done + 1, files.size())
+                                                                 : job.quiet());
+                if (image.unread) {
+                    add_warning();  // Its gaps are known only now.
                 }
-                append_rows(
-                    file, image, maker,
-                    image.values.shape()[0] > 1 ? job.part(done, done + 1, files.size()) : job.quiet());
             } catch (const Refusal& refusal) {
                 file.skipped = refusal.what();
                 worth_resuming_ = worth_resuming_ || refusal.key() == memory_limit_key || out_of_reach(file);
@@ -236,7 +241,7 @@ private:
         Json::to_cbor(Json{facts.storage, facts.checksums, sample(file)}, first.content);
         append(first);
         try {
-            maker.make_rows(image.values, job, [&](const FeatureRows& rows) {
+            maker.make_rows(image, job, [&](const FeatureRows& rows) {
                 Journal::Record record{file.identity, rows.shape, rows.count};
                 with_type(wanted_.request.dtype, [&]<class T>(T) {
                     const std::vector<T> values(rows.values.begin(), rows.values.end());

@@ -24,9 +24,18 @@ public:
         : companions_(companions), passed_over_(passed_over), job_(job) {
         naming_file(folder, [&] { refuse_foreign_format(folder); });
         enter(folder, {});
+        // Beside images or sound, a table is more likely to be about them than to be a signal.
+        if (images.empty() && !tables_.empty()) {
+            std::ranges::for_each(tables_, [&](const std::string& name) {
+                if (const auto count = passed_over.find(ending_of(name)); --count->second == 0) {
+                    passed_over.erase(count);
+                }
+            });
+            images[Origin::User] = std::move(tables_);
+        }
         if (images.empty()) {
             throw Refusal(
-                fmt::format("there are no images in '{}' or under it{}{}", folder.string(),
+                fmt::format("there are no images or signals in '{}' or under it{}{}", folder.string(),
                             companions.mask.empty() ? "" : " to mask",
                             passed_over.empty() ? "" : ", only other files: " + format_endings(passed_over)));
         }
@@ -83,6 +92,10 @@ private:
             images[origin].push_back(prefix + name);
         } else {
             ++passed_over_[as_text(ending_of(name))];
+            if (is_text_table(name) && ending_of(name) != ".txt" &&
+                origin_of(entry.path(), names) == Origin::User) {
+                tables_.push_back(prefix + name);
+            }
         }
     }
 
@@ -90,6 +103,7 @@ private:
     EndingCounts& passed_over_;
     const Job& job_;
     std::vector<fs::path> trail_;
+    std::vector<std::string> tables_;
 };
 
 }  // namespace

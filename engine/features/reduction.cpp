@@ -57,6 +57,10 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction, doub
             fmt::format("{} must be above 0, as in 1e-30, not {}", wording.option("log_floor"), log_floor));
     }
     const StepTraits transform = transform_of(steps);
+    if (reduction == Reduction::Isotropic && transform.scatters_signals) {
+        throw Refusal(wording.option("reduce") + " isotropic averages over angles, which signals do not have",
+                      Remedy{"reduce", {"log", "mean", "none"}});
+    }
     if ((reduction == Reduction::Log || reduction == Reduction::Isotropic) &&
         !(transform.scatters() && keeps_units(steps))) {
         throw Refusal(
@@ -76,13 +80,13 @@ RowShape row_shape(const Signature& output, const std::vector<Step>& steps, Redu
     return {output.axes[1].length,
             reduction == Reduction::Isotropic ? isotropic_count(transform_of(steps).cascade)
                                               : output.planes_per_channel(),
-            whole ? output.rows().length : 1, whole ? output.columns().length : 1};
+            whole ? output.map_size()[0] : 1, whole ? output.map_size()[1] : 1};
 }
 
 FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) {
     const Tensor& maps = result.values;
     const Index channels = maps.shape()[0] * maps.shape()[1];  // Of all the pages together.
-    const Index per_channel = maps.plane_count() / channels;
+    const Index per_channel = result.signature.planes_per_channel();
     FeatureRows rows{row_shape(result.signature, result.request.steps, reduction), maps.shape()[0]};
     if (reduction == Reduction::None) {
         with_type(maps.dtype(),
@@ -90,7 +94,8 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
         return rows;
     }
     for (Index channel = 0; channel < channels; ++channel) {
-        std::vector<double> means = spatial_means(maps, channel * per_channel, per_channel);
+        std::vector<double> means =
+            spatial_means(maps, channel * per_channel, per_channel, maps.size() / channels / per_channel);
         if (reduction == Reduction::Log) {
             // A billionth of the largest mean is still far under its rounding.
             const double faint =
@@ -129,12 +134,13 @@ void for_each_column(const std::vector<Step>& steps, Reduction reduction, const 
                      const std::function<void(const std::string&)>& visit) {
     const auto [channels, maps, rows, columns] = shape;
     const std::vector<std::string> names = map_names(steps, reduction, maps);
+    const bool in_time = transform_of(steps).scatters_signals;
     for (Index map = 0; map < channels * maps; ++map) {
         const std::string name = fmt::format("c{}{}", map / maps, names[map % maps]);
         for (Index sample = 0; sample < rows * columns; ++sample) {
-            visit(reduction == Reduction::None
-                      ? fmt::format("{}_y{}_x{}", name, sample / columns, sample % columns)
-                      : name);
+            const std::string place = in_time ? fmt::format("_t{}", sample)
+                                              : fmt::format("_y{}_x{}", sample / columns, sample % columns);
+            visit(reduction == Reduction::None ? name + place : name);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/core/text.h"
+#include "engine/io/long_signals.h"
 
 namespace scatterscope {
 namespace {
@@ -53,6 +54,9 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::option
         }
     }
     surveyed = known ? std::move(*known) : survey(wanted, listing, job);
+    if (surveyed.usual && surveyed.usual->sample_rate && !surveyed.usual->file.empty()) {
+        wanted.options.required_rate = {*surveyed.usual->sample_rate, surveyed.usual->file};
+    }
 }
 
 TableDescription FeatureSource::blank_description(const Job& job) const {
@@ -105,6 +109,12 @@ Json FeatureSource::settings() const {
     if (wanted.options.invert_mask) {
         settings["invert_mask"] = true;
     }
+    if (sample_rate() > 0) {
+        settings["sample_rate"] = sample_rate();
+    }
+    if (!wanted.options.columns.empty()) {
+        settings["columns"] = wanted.options.columns;
+    }
     return settings;
 }
 
@@ -112,14 +122,18 @@ std::optional<Image> FeatureSource::read_beside(const std::string& file, std::si
     InputOptions options = wanted.options;
     options.memory_limit /= 4 * static_cast<double>(readers);
     try {
-        return read_image(listing.folder / file, options);
+        return open_input(listing.folder / file, options, wanted.request);
     } catch (const Refusal&) {
         return std::nullopt;
     }
 }
 
+Image FeatureSource::read_alone(const std::string& file) const {
+    return open_input(listing.folder / file, wanted.options, wanted.request);
+}
+
 std::string warning_about(const Image& image, const FeatureRequest& wanted) {
-    Signature known = image.signature();
+    Signature known = image.unread ? image.unread->signature() : image.signature();
     if (wanted.reduction != Reduction::None ||
         std::ranges::any_of(wanted.request.steps, [](const Step& step) { return step.traits().global; })) {
         known.warn_of_means();
@@ -131,13 +145,34 @@ RowMaker::RowMaker(const FeatureRequest& wanted, std::shared_ptr<Executor> execu
     : wanted_(wanted), request_(wanted.request), executor_(std::move(executor)) {
     // Every reduction starts from the mean of each map. A GPU takes it, so that whole maps are not
     // downloaded.
-    if (wanted.reduction != Reduction::None && !find_backend(request_.backend).devices.empty()) {
-        request_.steps.push_back(parse_step("pool:mode=avg,size=1"));
+    if (wanted.reduction != Reduction::None && !find_backend(request_.backend).devices.empty() &&
+        transform_of(request_.steps).path_count > 0) {
+        request_.steps.push_back(
+            parse_step("pool:mode=avg,size=1")
+                .with("dims", Index{transform_of(request_.steps).scatters_signals ? 1 : 2}));
     }
 }
 
-void RowMaker::make_rows(const Tensor& pages, const Job& job,
-                         const std::function<void(const FeatureRows&)>& take) {
+void RowMaker::make_rows(const Image& image, const Job& job, const Take& take) {
+    if (image.unread) {
+        hand_over(
+            compute_unread(wanted_.request, image, *executor_, job, wanted_.reduction != Reduction::None),
+            image.shape()[0] > 1 ? std::optional<Index>(0) : std::nullopt, take);
+    } else {
+        make_rows(image.values, job, take);
+    }
+}
+
+void RowMaker::hand_over(const Result& result, std::optional<Index> first_page, const Take& take) {
+    const FeatureRows rows = reduce(result, wanted_.reduction, wanted_.log_floor);
+    if (!keeps_undefined) {
+        require_finite(rows, request_.dtype, first_page);
+    }
+    compute_ms += result.compute_ms;
+    take(rows);
+}
+
+void RowMaker::make_rows(const Tensor& pages, const Job& job, const Take& take) {
     const double most_bytes =
         std::min(64e6, (request_.memory_limit - static_cast<double>(pages.bytes().size())) / 16);
     Shape shape = pages.shape();
@@ -152,12 +187,7 @@ void RowMaker::make_rows(const Tensor& pages, const Job& job,
         const Result result = executor_->compute(
             request_, TensorView{&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()},
             job.part(first, first + shape[0], count));
-        const FeatureRows rows = reduce(result, wanted_.reduction, wanted_.log_floor);
-        if (!keeps_undefined) {
-            require_finite(rows, request_.dtype, count > 1 ? std::optional(first) : std::nullopt);
-        }
-        compute_ms += result.compute_ms;
-        take(rows);
+        hand_over(result, count > 1 ? std::optional(first) : std::nullopt, take);
     }
 }
 

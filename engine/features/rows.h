@@ -21,6 +21,15 @@ struct FeatureSource {
     /// for its share of the memory. It must then be read alone.
     [[nodiscard]] std::optional<Image> read_beside(const std::string& file, std::size_t readers) const;
 
+    /// Both leave a long recording `unread`.
+    [[nodiscard]] Image read_alone(const std::string& file) const;
+
+    /// Of its signals, in hertz, or 0.
+    [[nodiscard]] double sample_rate() const {
+        return wanted.options.required_rate ? wanted.options.required_rate->first
+                                            : wanted.options.sample_rate;
+    }
+
     FeatureRequest wanted;  ///< With the steps that will run, which a mask can change.
     Listing listing;        ///< Without the images that `label_table` does not name.
     Labels labels;
@@ -41,13 +50,18 @@ public:
     explicit RowMaker(const FeatureRequest& wanted,
                       std::shared_ptr<Executor> executor = std::make_shared<Executor>());
 
-    /// Refuses rows that are not finite, unless it `keeps_undefined`.
-    void make_rows(const Tensor& pages, const Job& job, const std::function<void(const FeatureRows&)>& take);
+    using Take = std::function<void(const FeatureRows&)>;
+
+    // These refuse rows that are not finite, unless it `keeps_undefined`.
+    void make_rows(const Tensor& pages, const Job& job, const Take& take);
+    void make_rows(const Image& image, const Job& job, const Take& take);
 
     bool keeps_undefined = false;
     double compute_ms = 0;  ///< So far, without set-up.
 
 private:
+    void hand_over(const Result& result, std::optional<Index> first_page, const Take& take);
+
     const FeatureRequest& wanted_;
     Request request_;
     std::shared_ptr<Executor> executor_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/io/long_signals.h"
 
 namespace scatterscope {
 namespace {
@@ -20,10 +21,12 @@ struct Findings {
         const std::vector<Step>& steps = wanted.request.steps;
         Shape input;
         try {
-            input = read_input(path, wanted.options).shape();
-            rows.push_back({row_shape(trace(steps, input).back(), steps, wanted.reduction), file});
+            const Image image = open_input(path, wanted.options, wanted.request);
+            input = image.shape();
+            rows.push_back({row_shape(trace(steps, input).back(), steps, wanted.reduction), file,
+                            image.is_signal() ? std::optional(image.sample_rate) : std::nullopt});
             later_pages += input[0] - 1;
-            sizes.insert({input.end()[-2], input.back()});
+            sizes.insert(Signature(input).map_size());
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
             if (!input.empty()) {
@@ -32,6 +35,10 @@ struct Findings {
         }
     }
 };
+
+bool are_alike(const UsualRow& one, const UsualRow& other) {
+    return one.shape == other.shape && same_rate(one.sample_rate.value_or(0), other.sample_rate.value_or(0));
+}
 
 }  // namespace
 
@@ -42,6 +49,12 @@ std::optional<Refusal> UsualRow::mismatch(const RowShape& other_shape, const std
         return Refusal(fmt::format("{} has {} but {} has {}, so their rows differ", other,
                                    counted(other_shape[0], "channel"), own, shape[0]),
                        file.empty() && shape[0] > 1 ? Remedy() : one_channel());
+    }
+    if (shape != other_shape && sample_rate) {
+        return Refusal(
+            fmt::format("{} gives {} but {} gives {}, so their rows differ; add a step such as "
+                        "pool:mode=avg,size=4,dims=1, or take the mean",
+                        other, counted(other_shape[3], "frame"), own, shape[3]));
     }
     if (shape != other_shape) {
         return Refusal(fmt::format(
@@ -78,13 +91,15 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
         return {};
     }
     const auto count_alike = [&](const UsualRow& row) {
-        return std::ranges::count(found.rows, row.shape, &UsualRow::shape);
+        return std::ranges::count_if(found.rows,
+                                     [&](const UsualRow& other) { return are_alike(row, other); });
     };
     const UsualRow& usual = *std::ranges::max_element(found.rows, {}, count_alike);
     // A few odd images are skipped. Where they are over a quarter, the user has surely left out an option.
     if (4 * count_alike(usual) < 3 * std::ssize(found.rows)) {
         const UsualRow& odd =
-            *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return row.shape != usual.shape; });
+            *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return !are_alike(row, usual); });
+        require_one_rate(usual.sample_rate.value_or(0), usual.file, odd.sample_rate.value_or(0), odd.file);
         throw usual.mismatch(odd.shape, odd.file).value_or(Refusal("their rows differ"));
     }
     return {usual, std::ssize(images) + found.later_pages,

@@ -9,7 +9,8 @@ namespace scatterscope {
 /// The shape that a table's rows must have, and a file that gives it.
 struct UsualRow {
     RowShape shape{};
-    std::string file;  ///< Empty if a model asks for the shape.
+    std::string file;                   ///< Empty if a model asks for the shape.
+    std::optional<double> sample_rate;  ///< Of signals, where it may be 0.
 
     /// Why another file's rows cannot stand beside it, and what would let them. Nothing if they can.
     [[nodiscard]] std::optional<Refusal> mismatch(const RowShape& other_shape,
@@ -19,7 +20,7 @@ struct UsualRow {
 struct Survey {
     std::optional<UsualRow> usual;  ///< Nothing if no image could be read.
     Index least_rows = 0;           ///< A file that was not read counts as one.
-    std::array<Index, 2> size{};    ///< The median of the images' rows and columns.
+    std::array<Index, 2> size{};    ///< The median of the images' rows and columns. A signal has one row.
 };
 
 /// Reads a few images from all over a folder, before hours are spent on it. Refuses steps that fit none of

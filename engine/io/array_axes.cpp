@@ -17,6 +17,8 @@ std::string guess_letters(const Shape& shape) {
     const auto could_be_channels = [](Index length) { return length == 1 || length == 3 || length == 4; };
     constexpr Index most_channels = 16;  // A longer axis is more likely a side of the volume.
     switch (shape.size()) {
+        case 1:
+            return "t";
         case 2:
             return "hw";
         case 3:
@@ -35,7 +37,8 @@ std::string guess_letters(const Shape& shape) {
             }
             return "bcdhw";
         default:
-            throw Refusal(fmt::format("it has {} axes, and an image or a batch has 2 to 5", shape.size()));
+            throw Refusal(
+                fmt::format("it has {} axes, and a signal, an image or a batch has 1 to 5", shape.size()));
     }
 }
 
@@ -45,12 +48,13 @@ AxisOrder image_axes(const Shape& shape, std::string_view letters) {
     std::string names = letters.empty() ? guess_letters(shape) : std::string(letters);
     std::ranges::transform(names, names.begin(), [](unsigned char letter) { return std::tolower(letter); });
     const auto has = [&](char letter) { return names.find(letter) != std::string::npos; };
-    const std::string_view wanted = has('d') ? "bcdhw" : "bchw";
+    const std::string_view of_images = has('d') ? "bcdhw" : "bchw";
+    const std::string_view wanted = has('t') ? "bct" : of_images;
     if (names.size() != shape.size() || std::ranges::count_if(wanted, has) != std::ssize(names) ||
-        !has('h') || !has('w')) {
+        (!has('t') && (!has('h') || !has('w')))) {
         throw Refusal(
             fmt::format("{} {} does not fit a {} array; name each axis once with b, c, d, h or w, "
-                        "h and w included",
+                        "h and w included, or for signals with b, c or t, t included",
                         wording.option("axes"), letters, format_shape(shape)));
     }
     AxisOrder order;

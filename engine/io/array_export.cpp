@@ -9,16 +9,18 @@
 namespace scatterscope {
 namespace {
 
-Json describe_path(const Path& path) {
-    Json json{{"name", path.name()},
-              {"order", path.order()},
-              {"j", Json::array()},
-              {"l", Json::array()},
-              {"degrees", Json::array()}};
-    for (const Wavelet& wavelet : path.wavelets) {
-        json["j"].push_back(wavelet.j);
-        json["l"].push_back(wavelet.l);
-        json["degrees"].push_back(wavelet.degrees);
+Json describe_path(const Path& path, const Signature& signature) {
+    Json json{{"name", path.name()}, {"order", path.order()}};
+    const auto add = [&](const char* key, auto Wavelet::* member) {
+        std::ranges::transform(path.wavelets, std::back_inserter(json[key] = Json::array()), member);
+    };
+    add("j", &Wavelet::j);
+    if (signature.is_signal()) {
+        add("n", &Wavelet::n);
+        add(signature.sample_rate() > 0 ? "hertz" : "cycles_a_sample", &Wavelet::frequency);
+    } else {
+        add("l", &Wavelet::l);
+        add("degrees", &Wavelet::degrees);
     }
     return json;
 }
@@ -43,7 +45,10 @@ void describe_reading(const InputOptions& options, Json& json) {
     json["colour"] = name_of(options.colour, colour_names);
     json["non_finite"] = name_of(options.non_finite, non_finite_names);
     for (const auto& [key, text] : options.given()) {
-        json[key] = text == "true" && key != "mask" ? Json(true) : Json(text);
+        json[key] = text == "true" && key == "invert_mask" ? Json(true) : Json(text);
+    }
+    if (options.sample_rate > 0) {
+        json["sample_rate"] = options.sample_rate;
     }
 }
 
@@ -67,7 +72,7 @@ Json describe_array(const Result& result, const Provenance& provenance) {
     }
     json["paths"] = Json::array();
     for (const Path& path : result.signature.paths) {
-        json["paths"].push_back(describe_path(path));
+        json["paths"].push_back(describe_path(path, result.signature));
     }
     return json;
 }
@@ -80,7 +85,7 @@ void require_stackable(const Shape& later, const std::filesystem::path& later_in
     if (without_batch(later) != without_batch(earlier)) {
         throw Refusal(
             fmt::format("'{}' gives {} but '{}' gives {}, so they cannot be stacked; "
-                        "start with a resize step for one size, and {}",
+                        "start with a resize step for one size, or pool recordings to one, and {}",
                         later_input.string(), without_batch(later), earlier_input.string(),
                         without_batch(earlier), one_channel().text()));
     }

@@ -37,8 +37,9 @@ void require_array_target(const std::filesystem::path& array, const Provenance& 
 void export_array(const Result& result, const Provenance& provenance, const std::filesystem::path& array,
                   const Job& job, const std::filesystem::path& indices = {});
 
-/// Writes what `export_array` would for a request that comes in parts, and holds only one part at a time.
-/// The inputs' results are stacked, and their signature is returned, with the warnings.
+/// Writes what `export_array` would for a request that comes in parts or gives frames in order, and holds
+/// only one part at a time. The inputs' results are stacked, and their signature is returned, with the
+/// warnings.
 Signature stream_array(const Request& request, const Provenance& provenance,
                        const std::filesystem::path& array, const Job& job);
 

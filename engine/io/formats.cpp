@@ -29,6 +29,16 @@ bool is_bare_dicom(Start start) {
     return (word(0) == 2 || word(0) == 8) && word(2) <= 0x20 && (typed || (sized && word(0) == 8));
 }
 
+/// MP3 has no signature but a tag, or the header of its first frame of layer 3. JPEG's and UTF-16's start
+/// alike.
+bool is_sound(Start start) {
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(start[at]); };
+    return start.substr(8, 4) == "WAVE" || (start.starts_with("FORM") && start.substr(8, 3) == "AIF") ||
+           start.starts_with("fLaC") || start.starts_with("OggS") ||
+           (start.starts_with("ID3") && byte(3) < 5) ||
+           (byte(0) == 0xFF && (byte(1) & 0xE6U) == 0xE2 && byte(2) < 0xF0);
+}
+
 /// With gzip or bzip2.
 bool is_compressed(Start start) {
     return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
@@ -112,6 +122,7 @@ const std::vector<Format>& formats() {
         {"fits",
          {"fits", "fit", "fts", "fz", "fits.gz", "fit.gz", "fts.gz", "fits.bz2", "fit.bz2", "fts.bz2"},
          [](Start start) { return start.starts_with("SIMPLE  =") || is_compressed(start); }},
+        {"sound", {"wav", "flac", "ogg", "oga", "opus", "mp3", "aif", "aiff"}, is_sound},
         {"npy", {"npy"}, [](Start start) { return start.starts_with("\x93NUMPY"); }},
         {"pnm", {"pbm", "pgm", "ppm", "pnm"}, [](Start start) {
              const std::size_t next = start.find_first_not_of(" \t\r\n", 2);
@@ -151,10 +162,16 @@ std::string ending_of(const std::filesystem::path& path) {
     return last == ".gz" || last == ".bz2" ? lower.stem().extension().string() + last : last;
 }
 
+bool is_text_table(const std::filesystem::path& path) {
+    const std::string ending = ending_of(path);
+    return ending == ".csv" || ending == ".tsv" || ending == ".txt";
+}
+
 bool seems_an_image(const std::filesystem::directory_entry& entry) {
     const std::string extension = ending_of(entry.path()).erase(0, 1);
-    // These are images too, so a folder's user must hear of each one that is left out.
-    const std::vector unreadable{"heic"sv, "heif"sv, "avif"sv, "jxl"sv, "jp2"sv, "exr"sv, "dng"sv};
+    // These are images or recordings too, so a folder's user must hear of each one that is left out.
+    const std::vector unreadable{"heic"sv, "heif"sv, "avif"sv, "jxl"sv, "jp2"sv,
+                                 "exr"sv,  "dng"sv,  "m4a"sv,  "aac"sv, "wma"sv};
     const auto has_it = [&](const Format& format) {
         return std::ranges::count(format.extensions, extension) > 0;
     };

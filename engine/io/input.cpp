@@ -11,6 +11,7 @@
 #include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/npy.h"
+#include "engine/io/sound.h"
 
 namespace scatterscope {
 namespace {
@@ -24,12 +25,19 @@ void refuse_non_finite(const Tensor& tensor, const std::optional<Region>& region
         return;
     }
     const Region origin = region.value_or(Region{});
-    const Index plane = origin.pages.first * tensor.shape()[1] + first / (tensor.rows() * tensor.columns());
     const Index count = std::ranges::count_if(values, bad);
+    const std::string found =
+        fmt::format("it has {}{}, {}", region ? "at least " : "", counted(count, "NaN or infinite value"),
+                    region ? "one" : "the first");
+    if (tensor.shape().size() == 3) {
+        throw Refusal(fmt::format("{} at sample {} of channel {} (an empty cell counts as NaN)", found,
+                                  origin.columns.first + first % tensor.columns(),
+                                  first / tensor.columns() % tensor.rows()),
+                      Remedy{"non_finite", {"mean", "zero", "keep"}});
+    }
+    const Index plane = origin.pages.first * tensor.shape()[1] + first / (tensor.rows() * tensor.columns());
     throw Refusal(
-        fmt::format("it has {}{}, {} at row {}, column {}{} (what a file declares missing counts as NaN)",
-                    region ? "at least " : "", counted(count, "NaN or infinite value"),
-                    region ? "one" : "the first",
+        fmt::format("{} at row {}, column {}{} (what a file declares missing counts as NaN)", found,
                     origin.rows.first + first / tensor.columns() % tensor.rows(),
                     origin.columns.first + first % tensor.columns(),
                     tensor.plane_count() > 1 || plane > 0 ? fmt::format(" of plane {}", plane) : ""),
@@ -51,7 +59,7 @@ T finite_mean(std::span<T> plane) {
 
 /// Returns how many values it filled.
 template <class T>
-Index handle_non_finite(Tensor& tensor, const InputOptions& options) {
+Index handle_non_finite(Tensor& tensor, Index plane_size, const InputOptions& options) {
     const NonFinite policy = options.non_finite;
     if (policy == NonFinite::Refuse) {
         refuse_non_finite<T>(tensor, options.region);
@@ -62,8 +70,7 @@ Index handle_non_finite(Tensor& tensor, const InputOptions& options) {
     const auto bad = [](T value) { return !std::isfinite(value); };
     const Index count = std::ranges::count_if(tensor.values<T>(), bad);
     const T fixed = policy == NonFinite::Mask ? std::numeric_limits<T>::quiet_NaN() : 0;
-    const Index plane_size = tensor.rows() * tensor.columns();
-    for (Index index = 0; count > 0 && index < tensor.plane_count(); ++index) {
+    for (Index index = 0; count > 0 && index < tensor.size() / plane_size; ++index) {
         const std::span<T> plane = tensor.values<T>().subspan(index * plane_size, plane_size);
         std::ranges::replace_if(plane, bad, policy == NonFinite::Mean ? finite_mean(plane) : fixed);
     }
@@ -89,6 +96,40 @@ Tensor to_grey(const Tensor& colour) {
         }
     }
     return grey;
+}
+
+template <class T>
+Tensor to_mono(const Tensor& signals) {
+    const Index channels = signals.rows();
+    Tensor mono({signals.shape()[0], 1, signals.columns()}, signals.dtype());
+    for (Index at = 0; T & mean : mono.values<T>()) {
+        const T* const first =
+            &signals.values<T>()[at + at / signals.columns() * (channels - 1) * signals.columns()];
+        double sum = 0;
+        for (Index channel = 0; channel < channels; ++channel) {
+            sum += first[channel * signals.columns()];
+        }
+        mean = static_cast<T>(sum / static_cast<double>(channels));
+        ++at;
+    }
+    return mono;
+}
+
+/// Gives signals the rate that the options ask for.
+void settle_rate(Image& signals, const InputOptions& options) {
+    if (options.masks()) {
+        throw Refusal("it holds signals, and a mask is for images",
+                      Remedy{"non_finite", {"mean", "zero"}, " to fill gaps"});
+    }
+    if (options.sample_rate > 0 && signals.sample_rate > 0 &&
+        !same_rate(signals.sample_rate, options.sample_rate)) {
+        signals.values = sound_library().resampled(signals.values, signals.sample_rate, options);
+    }
+    signals.sample_rate = options.sample_rate > 0 ? options.sample_rate : signals.sample_rate;
+    if (options.required_rate) {
+        require_one_rate(options.required_rate->first, options.required_rate->second, signals.sample_rate,
+                         {});
+    }
 }
 
 Image read_array(std::istream& file, const InputOptions& options) {
@@ -124,10 +165,13 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
         throw Refusal("the file is empty");
     }
     const Format* const format = format_of(place);
+    if (format == nullptr && is_text_table(path)) {
+        return read_signal_table(path, options);
+    }
     if (format == nullptr) {
         throw Refusal(
             "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, "
-            "FITS, DICOM or .npy");
+            "FITS, DICOM or .npy, or for signals WAV, FLAC, Ogg, MP3, AIFF or CSV");
     }
     if (place != path && format->name != "fits") {
         throw Refusal(
@@ -139,6 +183,9 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
     if (format->name == "pnm") {
         return read_pnm(file, options);
     }
+    if (format->name == "sound") {
+        return sound_library().open(path, options)->read(std::nullopt);
+    }
     Image image;
     load_module<decltype(scatterscope_decode)>(format->name, "scatterscope_decode",
                                                "use .npy, because the module for its format did not load")(
@@ -146,38 +193,58 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
     return image;
 }
 
+void finish_reading(Image& image, const std::filesystem::path& path, const InputOptions& options) {
+    image.file = path;
+    Tensor& tensor = image.values;
+    const bool masked = !options.mask.empty() && !image.is_signal();
+    const Mask mask = masked ? read_mask(path, tensor.shape(), options) : Mask();
+    if (!mask.warning.empty()) {
+        image.warning += fmt::format("{}has a mask, '{}', that {}", image.warning.empty() ? "" : "; it ",
+                                     options.mask.string(), mask.warning);
+    }
+    if (!image.warning.empty()) {
+        image.warning = fmt::format("'{}' {}", path.string(), image.warning);
+    }
+    with_type(options.dtype, [&]<class T>(T) {
+        if (masked && options.non_finite == NonFinite::Refuse) {
+            set_missing(tensor, mask, 0);  // What lies under the mask is no fault.
+        }
+        image.filled = handle_non_finite<T>(tensor, image.plane_size(), options);
+        if (masked) {
+            set_missing(tensor, mask, NAN);
+        }
+        if (options.colour == Colour::Grey && tensor.shape()[1] != 1) {
+            tensor = image.is_signal() ? to_mono<T>(tensor) : to_grey<T>(tensor);
+        }
+    });
+    if (image.is_signal()) {
+        settle_rate(image, options);
+    }
+}
+
+void require_one_rate(double rate, const std::string& file, double other_rate, const std::string& other) {
+    const auto in_words = [](double hertz) {
+        return hertz > 0 ? fmt::format("a sample rate of {:.6g} Hz", hertz) : "no sample rate";
+    };
+    if (!same_rate(rate, other_rate)) {
+        const double lower = std::min(rate, other_rate) > 0 ? std::min(rate, other_rate) : rate + other_rate;
+        throw Refusal(fmt::format("{} has {} but '{}' has {}", other.empty() ? "it" : "'" + other + "'",
+                                  in_words(other_rate), file, in_words(rate)),
+                      Remedy{"sample_rate", {fmt::format("{:.6g}", lower)}, " to resample them"});
+    }
+}
+
 Image read_image(const std::filesystem::path& path, const InputOptions& options) {
     return naming_file(path, [&] {
         Image image = decode_file(path, options);
-        image.file = path;
-        Tensor& tensor = image.values;
-        const bool masked = !options.mask.empty();
-        const Mask mask = masked ? read_mask(path, tensor.shape(), options) : Mask();
-        if (!mask.warning.empty()) {
-            image.warning += fmt::format("{}has a mask, '{}', that {}", image.warning.empty() ? "" : "; it ",
-                                         options.mask.string(), mask.warning);
-        }
-        if (!image.warning.empty()) {
-            image.warning = fmt::format("'{}' {}", path.string(), image.warning);
-        }
-        with_type(options.dtype, [&]<class T>(T) {
-            if (masked && options.non_finite == NonFinite::Refuse) {
-                set_missing(tensor, mask, 0);  // What lies under the mask is no fault.
-            }
-            image.filled = handle_non_finite<T>(tensor, options);
-            if (masked) {
-                set_missing(tensor, mask, NAN);
-            }
-            if (options.colour == Colour::Grey && tensor.shape()[1] != 1) {
-                tensor = to_grey<T>(tensor);
-            }
-        });
+        finish_reading(image, path, options);
         return image;
     });
 }
 
 Signature Image::signature() const {
-    Signature known(values.shape());
+    Signature known(shape());
+    known.set_sample_rate(sample_rate);
     known.warnings.assign(warning.empty() ? 0 : 1, warning);
     known.filled_file = filled > 0 ? file : "";
     return known;

@@ -19,7 +19,9 @@
 
 namespace scatterscope {
 
-/// A file as numbers.
+class RegionReader;
+
+/// A file as numbers: images, or signals.
 struct Image {
     Tensor values;
     std::string encoding;  ///< As in "PNG, 16-bit".
@@ -37,6 +39,19 @@ struct Image {
     /// The samples' type, whatever the format: one of those below, after "lossy " if its coding is.
     std::string storage = "uint8";
     std::filesystem::path file;
+
+    double sample_rate = 0;  ///< Of signals, in hertz, or 0 if it is not known.
+
+    /// For a recording that is too long to hold. `values` is then only its start. See `open_input`.
+    std::shared_ptr<RegionReader> unread;
+
+    [[nodiscard]] const Shape& shape() const { return unread ? whole : values.shape(); }
+    [[nodiscard]] bool is_signal() const { return values.shape().size() == 3; }
+
+    /// The pixels of one plane, or the samples of one channel.
+    [[nodiscard]] Index plane_size() const {
+        return is_signal() ? shape().back() : values.rows() * values.columns();
+    }
 
     /// With its warning, and whether its holes were filled.
     [[nodiscard]] Signature signature() const;
@@ -61,7 +76,7 @@ constexpr auto float_storage = "float";
 /// What a refusal for memory suggests.
 constexpr auto too_large_to_read =
     "split it, or have scatterscope-cli run stream it from .npy or TIFF, with scatter:tile=auto as the only "
-    "step";
+    "step, or a recording with scatter1d as the first";
 
 struct Format {
     std::string_view name;  ///< Also of its module, unless the engine reads it itself.
@@ -83,6 +98,9 @@ std::string ending_of(const std::filesystem::path& path);
 /// By name or by content. Also true of some image formats that cannot be read.
 bool seems_an_image(const std::filesystem::directory_entry& entry);
 
+/// By its name, since text has no signature.
+bool is_text_table(const std::filesystem::path& path);
+
 /// What its format's reader makes of a file, before any mask or policy. A refusal calls the file "it".
 Image decode_file(const std::filesystem::path& path, const InputOptions& options);
 
@@ -92,11 +110,20 @@ Mask read_mask(const std::filesystem::path& image, const Shape& shape, const Inp
 /// Writes `value` on each missing pixel.
 void set_missing(Tensor& images, const Mask& mask, double value);
 
-/// Reads an image or an array, told apart by content, as [B,C,H,W] or [B,C,D,H,W]. A refusal names the file.
+/// Applies the options' mask and policies to what was decoded, or to a region of it.
+void finish_reading(Image& image, const std::filesystem::path& path, const InputOptions& options);
+
+/// Refuses signals of two sample rates, and says how to give them one. An empty `other` is called "it".
+void require_one_rate(double rate, const std::string& file, double other_rate, const std::string& other);
+
+/// Reads images as [B,C,H,W] or [B,C,D,H,W], or signals as [B,C,N]. A refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
 
 /// Just its values.
 Tensor read_input(const std::filesystem::path& path, const InputOptions& options);
+
+/// The columns of a CSV file as the channels of a signal, with the sample rate of any column of times.
+Image read_signal_table(const std::filesystem::path& path, const InputOptions& options);
 
 /// PBM, PGM and PPM, as text or binary, divided by the file's own maximum. They need no library.
 Image read_pnm(std::istream& file, const InputOptions& options);

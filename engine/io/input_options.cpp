@@ -12,19 +12,26 @@ const std::vector<Parameter>& reading_parameters() {
             .kind = kind, .default_value = choices.front(), .choices = choices, .advanced = advanced};
     };
     static const std::vector<Parameter> parameters{
-        declare("colour", "Colour", "Grey is 0.299 R + 0.587 G + 0.114 B",
+        declare("colour", "Colour", "Grey is 0.299 R + 0.587 G + 0.114 B, or the mean of a signal's channels",
                 words(Choice, {colour_names.begin(), colour_names.end()})),
         declare("non_finite", "Non-finite",
                 "What to do with NaN and infinity in a file; mask takes them as missing",
                 words(Choice, {non_finite_names.begin(), non_finite_names.end()})),
         declare("axes", "Axes",
-                "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width",
-                words(Text,
-                      {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc"})),
+                "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width, or t for time",
+                words(Text, {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw",
+                             "bdhwc", "ct", "tc", "bt", "bct", "btc"})),
         declare(
             "fits_rows", "FITS rows",
             "Flipped, the usual way, is the picture as DS9 shows it; stored is the array as astropy reads it",
             words(Choice, {"auto", fits_rows_names[0], fits_rows_names[1]}, true)),
+        declare("sample_rate", "Sample rate",
+                "Of signals, in hertz. A file that has another is resampled, and an array is taken to have "
+                "this one",
+                {.kind = Real, .minimum = 1e-9, .maximum = 1e12}),
+        declare("columns", "Columns",
+                "The columns of a CSV file to read as channels, by heading or number, as in II,V5",
+                {.kind = Text, .default_value = ""}),
         declare("mask", "Mask", "An image of the input's size, in which 0 marks a missing pixel",
                 {.kind = Text, .default_value = ""}),
         declare("invert_mask", "Invert the mask",
@@ -39,6 +46,8 @@ Settings InputOptions::settings() const {
     all.set("non_finite", name_of(non_finite, non_finite_names));
     all.set("axes", axes.empty() ? "auto" : axes);
     all.set("fits_rows", fits_rows ? name_of(*fits_rows, fits_rows_names) : "auto");
+    all.set("sample_rate", sample_rate > 0 ? Value(sample_rate) : Value());
+    all.set("columns", columns);
     all.set("mask", mask.string());
     all.set("invert_mask", invert_mask);
     return all;
@@ -46,12 +55,14 @@ Settings InputOptions::settings() const {
 
 void InputOptions::set(std::string_view key, const std::string& text) {
     Settings all = settings();
-    all.set_text(key, text);
+    key == "sample_rate" && text.empty() ? all.set(key, {}) : all.set_text(key, text);
     const auto word = [&](const char* of) { return all.get<std::string>(of); };
     colour = value_named<Colour>(word("colour"), colour_names).value_or(colour);
     non_finite = value_named<NonFinite>(word("non_finite"), non_finite_names).value_or(non_finite);
     axes = word("axes") == "auto" ? "" : word("axes");
     fits_rows = value_named<FitsRows>(word("fits_rows"), fits_rows_names);
+    sample_rate = all.is_set("sample_rate") ? all.get<double>("sample_rate") : 0;
+    columns = word("columns");
     mask = word("mask");
     invert_mask = all.get<bool>("invert_mask");
 }

@@ -30,6 +30,14 @@ struct InputOptions {
     std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
     bool invert_mask = false;    ///< Then 0 marks the pixels that are present.
 
+    double sample_rate =
+        0;  ///< Of signals, in hertz. Those that have another are resampled. 0 takes each file's own.
+    std::string columns;  ///< Those of a CSV file that are read, by heading or number, between commas.
+
+    /// The rate that a signal must have, and a file that has it, so that a folder is not a mixture. 0 is
+    /// none.
+    std::optional<std::pair<double, std::string>> required_rate;
+
     /// All that is read of a `.npy` or TIFF file, and the whole's channels once known. For `RegionReader`.
     std::optional<Region> region;
     Index known_channels = 0;

@@ -118,7 +118,7 @@ struct Selection {
         }
         if (region) {
             wanted.front() = region->pages;
-            wanted.end()[-2] = region->rows;
+            wanted.end()[-2] = wanted.size() > 3 ? region->rows : wanted[1];
             wanted.back() = region->columns;
         }
         std::ranges::transform(wanted, std::back_inserter(shape), &Interval::count);

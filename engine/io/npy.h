@@ -16,7 +16,8 @@ namespace scatterscope {
 using AxisOrder = std::vector<Index>;
 constexpr Index new_axis = -1;
 
-/// Reads an array as [B,C,H,W] or [B,C,D,H,W], by its `letters` or else by its shape if that is unambiguous.
+/// Reads an array as [B,C,N], [B,C,H,W] or [B,C,D,H,W], by its `letters` or else by its shape if that is
+/// unambiguous.
 AxisOrder image_axes(const Shape& shape, std::string_view letters);
 
 struct NpyHeader {

@@ -2,13 +2,13 @@
 
 #include "engine/io/array_export.h"
 #include "engine/io/description.h"
+#include "engine/io/long_signals.h"
 #include "engine/io/npy.h"
-#include "engine/io/region_reader.h"
 
 namespace scatterscope {
 namespace {
 
-/// Writes the pieces of a [B,C,K,h,w] array to their places in its file.
+/// Writes the pieces of a [B,C,K,h,w] or [B,C,K,n] array to their places in its file.
 class MapWriter {
 public:
     MapWriter(const Shape& shape, DType dtype, const StagedFiles::WriteAt& write)
@@ -16,20 +16,24 @@ public:
         const std::string header = npy_header_for(shape, dtype);
         write(0, bytes_of(header));
         start_ = std::ssize(header);
+        shape_.insert(shape_.begin() + 3, 5 - shape.size(), 1);
     }
 
     void write(const Tensor& maps, Index page, Index top, Index left) const {
-        const Index run = maps.columns() == shape_[4] ? maps.rows() : 1;
+        const Index rows = maps.shape().size() == 5 ? maps.rows() : 1;
+        const Index lines = leading_count(maps.shape(), 1);
+        const Index whole_rows = rows == shape_[3] ? lines : rows;
+        const Index run = maps.columns() == shape_[4] ? whole_rows : 1;
         const Index row_bytes = maps.columns() * value_bytes_;
-        for (Index line = 0; line < maps.plane_count() * maps.rows(); line += run) {
-            const Index map = page * shape_[1] * shape_[2] + line / maps.rows();
-            const Index first = (map * shape_[3] + top + line % maps.rows()) * shape_[4] + left;
+        for (Index line = 0; line < lines; line += run) {
+            const Index map = page * shape_[1] * shape_[2] + line / rows;
+            const Index first = (map * shape_[3] + top + line % rows) * shape_[4] + left;
             write_(start_ + first * value_bytes_, maps.bytes().subspan(line * row_bytes, run * row_bytes));
         }
     }
 
 private:
-    const Shape& shape_;
+    Shape shape_;
     Index value_bytes_;
     const StagedFiles::WriteAt& write_;
     Index start_ = 0;
@@ -61,9 +65,16 @@ void add_means(const Tensor& part, Tensor& sums) {
 
 void stream_file(Request request, RegionReader& reader, const MapWriter& writer, Index first_page,
                  Executor& executor, const Job& job) {
+    request.memory_limit -= reader.held_bytes();
+    if (request.streams_signals()) {
+        stream_signals(request, reader, executor, job,
+                       [&](const Tensor& output, Index page, Index first_frame) {
+                           writer.write(output, first_page + page, 0, first_frame);
+                       });
+        return;
+    }
     const Shape& input = reader.shape();
     const Tiling tiling = Tiling::of(request.steps.front(), input);
-    request.memory_limit -= reader.held_bytes();
     const auto [pages, down, across] = part_size(request, tiling, input);
     const auto tiles = static_cast<double>(input[0] * tiling.count());
     double done = 0;
@@ -103,19 +114,24 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
                          std::unique_ptr<RegionReader>& first_reader) {
     Signature stacked;
     Index later_pages = 0;
+    double last_rate = 0;
     for (const std::filesystem::path& path : std::views::reverse(provenance.inputs)) {
         first_reader.reset();
         Signature output;
         first_reader = std::make_unique<RegionReader>(path, provenance.options);
-        const Shape& input = first_reader->shape();
+        Signature input = first_reader->signature();
+        input.warnings.clear();  // They are added as each file is computed.
+        input.filled_file.clear();
         try {
             output = trace(request.steps, input).back();
         } catch (const Refusal& refusal) {
             throw provenance.inputs.size() > 1 ? about_file(path, refusal) : refusal;
         }
         if (later_pages > 0) {
+            require_one_rate(last_rate, provenance.inputs.back(), input.sample_rate(), path);
             require_stackable(stacked.shape(), provenance.inputs.back(), output.shape(), path);
         }
+        last_rate = later_pages > 0 ? last_rate : input.sample_rate();
         output.axes[0].length = later_pages += output.axes[0].length;
         stacked = std::move(output);
     }

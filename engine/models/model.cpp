@@ -16,6 +16,9 @@ std::string checksum_of(const Model& model, const std::vector<std::string>& step
         fmt::format("{} {} {} {} {} {}", fmt::join(steps, " "), name_of(model.reduction, reduction_names),
                     name_of(model.reading.colour, colour_names), fmt::join(model.shape, " "),
                     fmt::join(model.size, " "), model.of_patches));
+    if (model.reading.sample_rate > 0) {
+        sum = digest(fmt::to_string(model.reading.sample_rate), sum);
+    }
     const auto add = [&sum](std::initializer_list<std::span<const double>> lists) {
         for (const double number : lists | std::views::join) {
             // Adding 0 turns −0 into 0, as some formatters do.
@@ -66,6 +69,10 @@ void require_consistent(const Model& model) {
 Model Model::blank(const FeatureRequest& wanted) {
     Model model{wanted.request.steps, wanted.reduction, wanted.log_floor, wanted.options};
     model.reading.dtype = wanted.request.dtype;
+    // So that a recording at another rate is resampled to that of the training.
+    if (const auto required = std::exchange(model.reading.required_rate, {})) {
+        model.reading.sample_rate = required->first;
+    }
     model.reading.mask = wanted.options.mask.empty() ? "" : absolute(wanted.options.mask).lexically_normal();
     return model;
 }

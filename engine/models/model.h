@@ -29,6 +29,8 @@ struct Model {
 
     [[nodiscard]] Index columns() const { return element_count({shape.begin(), shape.end()}); }
 
+    [[nodiscard]] bool is_for_signals() const { return transform_of(steps).scatters_signals; }
+
     /// An answer is each class's probability, and then the anomaly score. It is NaN for features that are.
     [[nodiscard]] Index answer_size() const { return std::ssize(classes) + 1; }
     void answer(std::span<const double> features, std::span<float> found) const;

@@ -9,6 +9,13 @@ RowShape patch_shape(const std::vector<Step>& steps, Reduction reduction, Index 
     return row_shape(trace(steps, {1, channels, size[0], size[1]}).back(), steps, reduction);
 }
 
+void require_for_images(const Model& model) {
+    if (model.is_for_signals()) {
+        throw Refusal(
+            "patches, strokes and maps are for images, and a model of signals answers for whole recordings");
+    }
+}
+
 }  // namespace
 
 Model model_of_patches(const FeatureRequest& wanted, Index channels, Index side, Index scales) {
@@ -17,6 +24,7 @@ Model model_of_patches(const FeatureRequest& wanted, Index channels, Index side,
     if (transform == std::ssize(model.steps)) {
         throw Refusal("patches need a step that describes their texture, such as scatter:J=3");
     }
+    require_for_images(model);
     model.of_patches = true;
     model.size.fill(
         side > 0
@@ -52,6 +60,7 @@ TableDescription for_each_image(const FeatureSource& source, const Job& job,
 
 PatchMaker::PatchMaker(const Model& model, const Request& where, Index stride)
     : wanted_(model.request_on(where)), shape_(model.shape), size_(model.size), stride_(stride) {
+    require_for_images(model);
     const Index first = model.of_patches ? position_of(StepRole::Transform, model.steps) : 0;
     before_ = wanted_.request.part(0, first);
     wanted_.request = wanted_.request.part(first, std::ssize(model.steps));

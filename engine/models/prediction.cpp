@@ -7,10 +7,11 @@ namespace {
 
 std::string how_unlike(const Model& model, const std::string& name, const std::string& storage, Index pixels,
                        float score) {
-    const std::string own = name.empty() ? "the image" : fmt::format("'{}'", name);
+    const char* const kind = model.is_for_signals() ? "recording" : "image";
+    const std::string own = name.empty() ? fmt::format("the {}", kind) : fmt::format("'{}'", name);
     // Unsigned integers are all scaled to 0 to 1, and whatever a lossy coding does shows in the score.
     const auto is_scaled = [](const std::string& type) { return type.find("uint") != std::string::npos; };
-    const bool other_scale = !storage.empty() && !model.storage.empty() &&
+    const bool other_scale = !storage.empty() && !model.storage.empty() && !model.is_for_signals() &&
                              std::ranges::count(model.storage, is_scaled(storage), is_scaled) == 0;
     const std::string cause =
         other_scale
@@ -19,8 +20,8 @@ std::string how_unlike(const Model& model, const std::string& name, const std::s
                   storage, fmt::join(model.storage, " or "))
             : "";
     const auto [fewest, most] = model.pixels;
-    const bool other_size = pixels > 0 && most > 0 && !starts_with_resize(model.steps) &&
-                            (pixels / 4 > most || pixels < fewest / 4);
+    const bool other_size = pixels > 0 && most > 0 && !model.is_for_signals() &&
+                            !starts_with_resize(model.steps) && (pixels / 4 > most || pixels < fewest / 4);
     if (score <= 1 && other_size) {
         return fmt::format(
             "{} is unlike the images that the model was trained on: it has {} pixels, and they were about "
@@ -32,9 +33,9 @@ std::string how_unlike(const Model& model, const std::string& name, const std::s
         return {};
     }
     return fmt::format(
-        "{} is unlike the images that the model was trained on, with an anomaly score of {:.3g} where theirs "
+        "{} is unlike the {}s that the model was trained on, with an anomaly score of {:.3g} where theirs "
         "are under 1{}",
-        own, score, cause);
+        own, kind, score, cause);
 }
 
 std::vector<float> answers_of_patches(const Model& model, PatchMaker& maker, const Tensor& images,
@@ -69,7 +70,9 @@ Predictions predictions_of(const Model& model, GatheredRows found) {
 Predictions Predictor::predict(const std::vector<std::filesystem::path>& inputs, const Job& job) const {
     FeatureRequest wanted = model.request_on(where);
     wanted.inputs = inputs;
-    const FeatureSource source(wanted, job, Survey{UsualRow{model.shape}});
+    const FeatureSource source(
+        wanted, job,
+        Survey{UsualRow{model.shape, {}, model.is_for_signals() ? std::optional(0.0) : std::nullopt}});
     GatheredRows found;
     if (model.of_patches) {
         PatchMaker maker(model, where, stride);
@@ -96,7 +99,7 @@ Predictions Predictor::predict(const Image& images, const Job& job) const {
         found.description.files.push_back(std::to_string(page));
         found.description.labels.emplace_back();
         found.description.storage.push_back(images.storage);
-        found.description.pixels.push_back(images.values.rows() * images.values.columns());
+        found.description.pixels.push_back(images.plane_size());
     }
     if (model.of_patches) {
         PatchMaker maker(model, where, stride);

@@ -6,6 +6,16 @@
 namespace scatterscope {
 namespace {
 
+/// Before it has learnt anything from them.
+Model model_of_rows(const FeatureSource& source, const DataSet& data) {
+    Model model = Model::blank(source.wanted);
+    model.shape = data.description.shape;
+    model.size = source.surveyed.usual ? source.surveyed.size : PatchSize{1, 1};
+    model.storage = {data.description.storage.begin(), data.description.storage.end()};
+    model.pixels = {std::ranges::min(data.description.pixels), std::ranges::max(data.description.pixels)};
+    return model;
+}
+
 /// Adds some patches of each page of a file. Their features are what `data` is for; it has no classes.
 void add_patches(const Image& image, PatchMaker& maker, Index most, DataSet& data, const Job& job) {
     const Index pages = image.values.shape()[0];
@@ -65,6 +75,21 @@ Trained train_on_good_images(const FeatureRequest& wanted, Index side, const Job
             {.images = std::ssize(table.files), .features = model.columns(), .report = table.report()}};
 }
 
+/// Each recording is one example.
+Trained train_on_good_recordings(const FeatureRequest& wanted, const Job& job) {
+    constexpr Index fewest = 20;
+    const FeatureSource source(wanted, job);
+    DataSet data = DataSet::compute(source, job.part(0, 0.9));
+    if (data.rows() < fewest) {
+        throw Refusal(fmt::format("{} are too few to show how good ones vary; give {} or more",
+                                  counted(data.rows(), "recording"), fewest));
+    }
+    Model model = model_of_rows(source, data);
+    model.learn_what_is_usual(data, unbroken_halves(data.rows()), wanted.request.threads, job.part(0.9, 1));
+    std::ranges::fill(data.description.labels, "");
+    return {model, {.images = data.rows(), .features = model.columns(), .report = data.description.report()}};
+}
+
 Trained train_on_strokes(const FeatureRequest& wanted, const Training& training, const Job& job) {
     if (std::error_code ignored; wanted.inputs.size() != 1 || is_directory(wanted.inputs.front(), ignored)) {
         throw Refusal(fmt::format("{} is of one image, so name just that one", wording.option("strokes")));
@@ -87,11 +112,7 @@ Trained train_on_strokes(const FeatureRequest& wanted, const Training& training,
 
 Model train_classifier(const FeatureSource& source, const DataSet& data, const Score& score, const Job& job) {
     const int threads = source.wanted.request.threads;
-    Model model = Model::blank(source.wanted);
-    model.shape = data.description.shape;
-    model.size = source.surveyed.usual ? source.surveyed.size : PatchSize{1, 1};
-    model.storage = {data.description.storage.begin(), data.description.storage.end()};
-    model.pixels = {std::ranges::min(data.description.pixels), std::ranges::max(data.description.pixels)};
+    Model model = model_of_rows(source, data);
     model.classes = data.classes;
     model.classifier = fit_classifier(data, score.penalty, threads, job.part(0, 0.8));
     model.classifier.sharpness = score.sharpness;
@@ -128,6 +149,9 @@ Trained train(const FeatureRequest& wanted, const Training& training, const Job&
     if (!of_patches && training.patch > 0) {
         throw Refusal(
             fmt::format("{} needs {} or {}", option("patch"), option("anomaly"), option("strokes")));
+    }
+    if (training.anomalies && training.patch == 0 && transform_of(wanted.request.steps).scatters_signals) {
+        return train_on_good_recordings(wanted, job);
     }
     if (of_patches) {
         return painted ? train_on_strokes(wanted, training, job)

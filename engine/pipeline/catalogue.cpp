@@ -9,12 +9,14 @@
 #include "engine/backends/mask_plans.h"
 #include "engine/backends/pointwise_plan.h"
 #include "engine/backends/reference/reference_backend.h"
+#include "engine/backends/signal_plan.h"
 #include "engine/core/text.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/log/log_step.h"
 #include "engine/steps/pool/pool_step.h"
 #include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
+#include "engine/steps/signal/scatter1d_step.h"
 
 namespace scatterscope {
 namespace {
@@ -24,11 +26,18 @@ struct Listed {
     Implementations implementations;
 };
 
+Implementations signal_scattering() {
+    Implementations all = scatter1d_at_every_site();
+    all.cpu = cpu::scatter1d();
+    return all;
+}
+
 /// Every step that a user can name, in the order that the window chains them.
 const std::vector<Listed>& list_of_steps() {
     static const std::vector<Listed> list{
         {&resize_step(), {reference::resize(), cpu::resize(), cuda::resize()}},
         {&scatter_step(), {reference::scatter(), cpu::scatter(), cuda::scatter()}},
+        {&scatter1d_step(), signal_scattering()},
         {&pool_step(), {reference::pool(), cpu::pool(), cuda::pool()}},
         {&covariance_step(), {reference::covariance(), cpu::covariance(), cuda::covariance()}},
         {&log_step(), pointwise<logarithm_of>()},
@@ -44,6 +53,7 @@ const Backend& with_steps() {
     static const Backend backend = [] {
         std::vector<Listed> all = list_of_steps();
         all.push_back({&small_net_step(), {net_in_plain_loops(), net_on_onednn(), net_on_cudnn()}});
+        all.push_back({&scatter1d_block_step(), signal_scattering()});
         for (const MaskSteps::Entry* const step :
              {&mask_steps().find, &mask_steps().fill, &mask_steps().flag}) {
             all.push_back({&step->first, step->second});

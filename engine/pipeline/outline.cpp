@@ -63,6 +63,10 @@ std::vector<Signature> checked_signatures(const Request& request, const Signatur
     if (request.indices && std::ranges::none_of(request.steps, &Step::selects)) {
         throw Refusal("indices come from max pooling; add a step such as pool:mode=max,kernel=2");
     }
+    if (request.masked && input.is_signal()) {
+        throw Refusal("a mask is for images, and these are signals",
+                      Remedy{"non_finite", {"zero", "mean"}, " to fill their gaps"});
+    }
     require_timeable(request);
     require_maskable(request);
     std::vector<Signature> signatures =
@@ -171,7 +175,7 @@ Outline::Outline(const Request& request, const Signature& given)
     const StepTraits transform = transform_of(request.steps);
     bytes = bytes_of_a_path * static_cast<double>(transform.path_count);
     require_memory(bytes, request.memory_limit, "this job, for its list of paths alone,",
-                   "lower L, J or the order");
+                   transform.scatters_signals ? "lower Q, Q2, J or the order" : "lower L, J or the order");
     signatures = checked_signatures(request, given);
     const Shape input = given.shape();
     const auto bytes_of = [&](const Shape& shape) {
@@ -219,11 +223,13 @@ Outline::Outline(const Request& request, const Signature& given)
     bytes += count * (ends * (copies + (layout == Layout::ChannelsLast ? 1 : 0)) +
                       static_cast<double>(batch.index_bytes)) +
              backend->runner_bytes(batch, between + shared);
-    const bool could_tile = transform.scatters() && !transform.tiled && !(request.masked && transform.global);
+    const bool could_tile =
+        transform.scatters_images() && !transform.tiled && !(request.masked && transform.global);
+    const std::string advice = transform.scatters_signals
+                                   ? "raise T, or lower the length, the batch, Q or the oversampling"
+                                   : "lower the size, the batch, L or the oversampling";
     require_memory(bytes, request.memory_limit, "this job",
-                   transform.tiled
-                       ? "choose a smaller tile, or lower the size, the batch, L or the oversampling"
-                       : "lower the size, the batch, L or the oversampling",
+                   transform.tiled ? "choose a smaller tile, or " + advice : advice,
                    could_tile ? remedy_in_transform(request.steps, "tile", "auto") : Remedy());
 }
 

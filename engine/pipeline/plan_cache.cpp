@@ -25,6 +25,20 @@ bool PlanCache::lacks(const Outline::Link& link) const {
     return std::ranges::none_of(newest_first_, [&](const Entry& entry) { return entry.serves(link); });
 }
 
+std::shared_ptr<const Plan> PlanCache::adapt(const Outline::Link& link) const {
+    const PlanKey wanted = link.planned();
+    for (const Entry& entry : newest_first_) {
+        PlanKey reshaped = entry.link.planned();
+        reshaped.input = wanted.input;
+        if (entry.link.implementation == link.implementation && reshaped == wanted) {
+            if (std::unique_ptr<Plan> plan = entry.plan->for_shape(wanted)) {
+                return plan;
+            }
+        }
+    }
+    return nullptr;
+}
+
 std::unique_ptr<const Pipeline> PlanCache::pipeline(const Outline& outline, const Job& job,
                                                     double spare_bytes) {
     // Small plans cost a list entry and a search each, so they count for something too.
@@ -42,6 +56,8 @@ std::unique_ptr<const Pipeline> PlanCache::pipeline(const Outline& outline, cons
             std::ranges::find_if(newest_first_, [&](const Entry& entry) { return entry.serves(link); });
         if (found != newest_first_.end()) {
             newest_first_.splice(newest_first_.begin(), newest_first_, found);
+        } else if (std::shared_ptr<const Plan> adapted = adapt(link)) {
+            newest_first_.push_front({link, std::move(adapted)});
         } else {
             const auto done = static_cast<double>(plans.size());
             const auto count = static_cast<double>(outline.links.size());

@@ -26,6 +26,9 @@ private:
         }
     };
 
+    /// A plan on the tables of one that was made for another shape, or null.
+    [[nodiscard]] std::shared_ptr<const Plan> adapt(const Outline::Link& link) const;
+
     std::list<Entry> newest_first_;
 };
 

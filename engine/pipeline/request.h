@@ -35,6 +35,11 @@ struct Request {
         return steps.size() == 1 && steps.front().traits().tiled && !backward && !masked && !indices;
     }
 
+    /// Whether it begins by scattering signals, forward, which can be done a block at a time.
+    [[nodiscard]] bool streams_signals() const {
+        return !steps.empty() && steps.front().traits().scatters_signals && !backward && !masked && !indices;
+    }
+
     /// The same with only steps `first` up to `end`.
     [[nodiscard]] Request part(Index first, Index end) const {
         Request request = *this;
@@ -122,12 +127,15 @@ inline std::vector<Signature> trace(const std::vector<Step>& steps, Signature in
     std::vector<Signature> signatures{std::move(input)};
     for (const Step& step : steps) {
         try {
-            if (signatures.back().lengths(Axis::Role::Space).size() < 2) {
-                throw Refusal("it takes images, not " + format_shape(signatures.back().shape()));
+            if (const Signature& given = signatures.back();
+                given.lengths(Axis::Role::Space).empty() ||
+                (given.is_signal() && step.definition->space_axes > 1)) {
+                throw Refusal("it takes images, not " + format_shape(given.shape()) +
+                              (given.is_signal() ? "; scatter1d takes signals" : ""));
             }
             Signature output = step.definition->output(step.settings, signatures.back());
             element_count(output.shape());
-            if (step.role() != StepRole::Rival && output.rows().length * output.columns().length == 1) {
+            if (step.role() != StepRole::Rival && output.map_size() == std::array<Index, 2>{1, 1}) {
                 output.warn_of_means();
             }
             signatures.push_back(std::move(output));

@@ -55,13 +55,13 @@ public:
     }
 
 private:
-    [[nodiscard]] bool scatters() const { return transform_of(steps_).scatters(); }
+    [[nodiscard]] bool scatters_images() const { return transform_of(steps_).scatters_images(); }
     [[nodiscard]] Shape plane() const { return signatures_[transform_].lengths(Axis::Role::Space); }
 
     /// The length of the transform's FFTs along a side. Zero if it refuses that side.
     [[nodiscard]] Index padded(Index side) const {
         try {
-            if (scatters()) {
+            if (scatters_images()) {
                 return scatter_geometry(steps_[transform_].settings, {1, 1, side, side}).rows.padded;
             }
             trace({steps_[transform_]}, {1, 1, side, side});
@@ -116,7 +116,7 @@ private:
         const bool resized =
             transform_ == 1 && starts_with_resize(steps_) && steps_[0].settings.get<Index>("dims") == 2;
         if (transform_ == std::ssize(steps_) || (transform_ > 0 && !resized) ||
-            steps_[transform_].traits().tiled) {
+            steps_[transform_].traits().tiled || plane().size() != 2) {
             return;
         }
         double fft_ms = 0;
@@ -164,7 +164,7 @@ private:
 
     void on_a_small_batch() {
         const Shape& shape = run_.workload.shape;
-        if (run_.target.backend == "cpu" && scatters() && !run_.workload.masked) {
+        if (run_.target.backend == "cpu" && scatters_images() && !run_.workload.masked) {
             const Index lanes = cpu::float32::scatter_kernels().lanes / run_.workload.width();
             if (cpu::float32::BundleTables::fit(scatter_geometry(steps_[transform_].settings, plane())) &&
                 2 * shape[0] * shape[1] <= lanes) {
@@ -197,7 +197,7 @@ private:
         }
         const std::string fact =
             fmt::format("Set-up takes {}, as long as {:.1f} calls.", format_duration(run_.setup_ms), calls);
-        if (scatters() && !steps_[transform_].traits().tiled && element_count(plane()) > large_area &&
+        if (scatters_images() && !steps_[transform_].traits().tiled && element_count(plane()) > large_area &&
             calls > 0.5) {
             add_scatter_key(fact + " Tiles need only the filters of one tile.", "tile", "auto",
                             "tiles move the maps slightly");
@@ -216,7 +216,7 @@ private:
             "The GPU computes for only {:.0f}% of a call, and the rest is copying. Arrays that stay on the "
             "GPU need no copies.",
             100 * computing);
-        if (scatters() && transform_ + 1 == std::ssize(steps_) &&
+        if (scatters_images() && transform_ + 1 == std::ssize(steps_) &&
             element_count(signatures_.back().shape()) > element_count(run_.workload.shape)) {
             add_scatter_key(fact + " Most of it is the maps, and their means are far smaller.", "average",
                             "global", "each map becomes its mean");

@@ -36,7 +36,7 @@ void set_size(Shape& shape, const std::string& value) {
         throw Refusal(
             fmt::format("size must be one number or rows x columns, as in 224x160, not '{}'", value));
     }
-    const Index axes = std::max<Index>(std::ssize(sides), 2);
+    const Index axes = std::max(std::ssize(sides), std::min<Index>(std::ssize(shape) - 2, 2));
     for (Index axis = 0; axis < axes; ++axis) {
         shape.end()[axis - axes] = whole_number("size", sides[axis % std::ssize(sides)], most_swept_length);
     }
@@ -218,8 +218,8 @@ Shape parse_shape(std::string_view text) {
     for (const std::string_view piece : split(text, 'x')) {
         shape.push_back(parse_number<Index>(piece).value_or(0));
     }
-    if (shape.size() < 4 || shape.size() > 5 || std::ranges::min(shape) < 1) {
-        throw Refusal(fmt::format("{} must be BxCxHxW or BxCxDxHxW, as in 128x3x32x32, not '{}'",
+    if (shape.size() < 3 || shape.size() > 5 || std::ranges::min(shape) < 1) {
+        throw Refusal(fmt::format("{} must be BxCxN, BxCxHxW or BxCxDxHxW, as in 128x3x32x32, not '{}'",
                                   wording.option("shape"), text));
     }
     return shape;

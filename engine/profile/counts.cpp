@@ -4,12 +4,11 @@
 
 #include "engine/backends/mask_plans.h"
 #include "engine/core/text.h"
-#include "engine/steps/scatter/scatter_step.h"
 
 namespace scatterscope {
 namespace {
 
-/// The phases that do each of the three parts of `layer_work`.
+/// The phases that do each of the three parts of `CascadeWork::of`.
 const std::array<std::vector<Phase>, 3>& phases_of_work() {
     using enum Phase;
     static const std::array<std::vector<Phase>, 3> phases{
@@ -37,13 +36,13 @@ void share_out(const WorkCount& work, double repeats, std::vector<Stage>& stages
 
 void count_scattering(std::vector<Stage>& stages, const Outline::Link& link, Index planes, Pass pass) {
     const PlanKey key = link.planned();
-    const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
+    const CascadeWork whole = key.definition->work(key.settings, key.input);
     planes *= link.tiling ? link.tiling->count() : 1;
-    for (const Layer& layer : geometry.cascade.layers) {
+    for (const Layer& layer : whole.cascade.layers) {
         const auto in_layer = [&](const StageKey& stage) {
             return stage.step == link.label && stage.order == layer.order && stage.scale == layer.scale;
         };
-        for (std::size_t part = 0; const WorkCount& work : layer_work(geometry, layer)) {
+        for (std::size_t part = 0; const WorkCount& work : whole.of(layer)) {
             const std::vector<Phase>& phases = phases_of_work().at(part++);
             share_out(work, static_cast<double>(planes), stages, [&](const StageKey& stage) {
                 return in_layer(stage) && std::ranges::any_of(phases, [&](Phase phase) {
@@ -53,8 +52,9 @@ void count_scattering(std::vector<Stage>& stages, const Outline::Link& link, Ind
         }
         for (Stage& stage : stages) {
             if (pass == Pass::Forward && in_layer(stage.key)) {
-                stage.ffts = {(stage.ffts.empty() ? 0 : stage.ffts[0]) + planes * layer.signal_count,
-                              geometry.rows.length(layer.level), geometry.columns.length(layer.level)};
+                const Index earlier = stage.ffts.empty() ? 0 : stage.ffts[0];
+                stage.ffts = whole.lengths(layer.level);
+                stage.ffts.insert(stage.ffts.begin(), earlier + planes * layer.signal_count);
             }
         }
     }
@@ -109,7 +109,7 @@ void count_stages(std::vector<Stage>& stages, const Outline& outline) {
             continue;
         }
         for (const Pass pass : {Pass::Forward, Pass::Backward}) {
-            if (link.key.definition->traits(link.key.settings).scatters()) {
+            if (link.key.definition->work != nullptr) {
                 count_scattering(stages, link, input[0] * input[1], pass);
                 continue;
             }

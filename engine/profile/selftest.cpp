@@ -14,7 +14,7 @@ namespace {
 /// map counts towards each map's norm, since rounding in float32 leaks that much of it into all of them.
 double relative_error(const Tensor& actual, const Tensor& expected, Index paths) {
     const Tensor wide = actual.converted(DType::Float64);
-    const Index size = paths > 0 ? expected.rows() * expected.columns() : expected.size();
+    const Index size = paths > 0 ? expected.strides()[2] : expected.size();
     double worst = 0;
     double floor = 0;
     for (Index block = 0; block < expected.size() / size; ++block) {

@@ -43,6 +43,25 @@ void add_scattering(std::vector<SelfTestCase>& cases) {
     cases.push_back({{1, 1, 4, 2084}, {"scatter:L=9,border=periodic,oversampling=1"}});
 }
 
+void add_signals(std::vector<SelfTestCase>& cases) {
+    for (const char* const settings :
+         {"J=5,Q=4", "J=6,Q=1,gain=kymatio", "J=4,Q=3,Q2=2,T=21", "J=3,Q=2,T=100,oversampling=3,border=zero",
+          "J=4,Q=2,average=global,gain=kymatio", "J=4,Q=2,order=1", "J=3,order=0"}) {
+        cases.push_back({{2, 1, 301}, {fmt::format("scatter1d:{}", settings)}});
+    }
+    // These are shorter than a vector once they are subsampled.
+    cases.push_back({{1, 2, 16}, {"scatter1d:J=4,Q=2"}});
+    cases.push_back({{3, 1, 3}, {"scatter1d:J=1,Q=1"}});
+    // The processor takes these in blocks.
+    cases.push_back({{1, 1, 5000}, {"scatter1d:J=3,Q=1"}});
+    cases.push_back({{1, 2, 4100}, {"scatter1d:J=3,Q=1,border=zero,average=global"}});
+    cases.push_back({{2, 3, 90}, {"scatter1d:J=3,Q=2"}, Layout::ChannelsLast});
+    cases.push_back(
+        {{2, 2, 130},
+         {"resize:size=200,dims=1,mode=linear", "scatter1d:J=4,Q=2", "pool:mode=avg,size=4,dims=1"},
+         Layout::ChannelsLast});
+}
+
 void add_statistics(std::vector<SelfTestCase>& cases) {
     for (const char* const step :
          {"scatter:L=3,average=global", "scatter:J=3,L=2,oversampling=1,border=zero,average=global",
@@ -124,6 +143,7 @@ std::string SelfTestCase::description() const {
 std::vector<SelfTestCase> selftest_cases() {
     std::vector<SelfTestCase> cases;
     add_scattering(cases);
+    add_signals(cases);
     add_statistics(cases);
     add_windows(cases);
     for (const StepDefinition* const step : step_definitions()) {

@@ -63,6 +63,10 @@ std::string export_maps(const Result& result, const Provenance& provenance,
     if (transform_of(result.request.steps).lists_moments()) {
         throw Refusal("a covariance is a list of numbers, and has no maps; write it as an array");
     }
+    if (result.signature.is_signal()) {
+        throw Refusal(
+            "a signal's frames are not pictures; write them as an array, or export a figure from the window");
+    }
     const EarlierExports earlier(folder);
     StagedFiles files(job);
     files.add_folder(folder);

@@ -109,6 +109,7 @@ const StepDefinition& fft_step() {
         .title = "FFT",
         .help = "A complex-to-complex 2-D FFT of every plane, on FFTW or cuFFT; for bench only, and alone",
         .role = StepRole::Rival,
+        .space_axes = 2,
         .output = fft_output,
         .flops = fft_flops};
     return definition;

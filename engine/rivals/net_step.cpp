@@ -58,6 +58,7 @@ StepDefinition definition_with(std::vector<std::string> models) {
                 "A convolutional network to time scattering against, on oneDNN or cuDNN; it gives Bx1000 "
                 "probabilities, or maps if it is stopped early",
             .role = StepRole::Rival,
+            .space_axes = 2,
             .couples_channels = true,
             .trains = true,
             .parameters = parameters(std::move(models)),

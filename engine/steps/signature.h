@@ -36,7 +36,7 @@ struct Axis {
     Role role;
     Index length;
     Placement placement;    ///< On the same axis of the pipeline's input.
-    std::string_view unit;  ///< Of that placement, for an axis of space.
+    std::string_view unit;  ///< Of that placement, for an axis of space: "px", "sample" or "s".
 
     /// The same axis with other samples, which `next` places on its own.
     [[nodiscard]] Axis resampled(Index samples, const Placement& next) const {
@@ -48,12 +48,12 @@ struct Axis {
 struct Signature {
     Signature() = default;
 
-    /// Of an input: a batch, its channels, and then axes of pixels.
+    /// Of an input: a batch, its channels, and then axes of pixels or one of samples.
     Signature(const Shape& shape) {
         for (const Index length : shape) {
             axes.push_back(axes.size() < 2
                                ? Axis{axes.empty() ? Axis::Role::Batch : Axis::Role::Channel, length}
-                               : Axis{Axis::Role::Space, length, {}, "px"});
+                               : Axis{Axis::Role::Space, length, {}, shape.size() == 3 ? "sample" : "px"});
         }
     }
 
@@ -74,15 +74,36 @@ struct Signature {
         return found;
     }
 
+    /// Whether its one axis of space is time.
+    [[nodiscard]] bool is_signal() const { return lengths(Axis::Role::Space).size() == 1; }
+
+    /// Of a signal whose times are in seconds, and otherwise 0.
+    [[nodiscard]] double sample_rate() const {
+        return !axes.empty() && axes.back().unit == "s" ? 1 / axes.back().placement.spacing : 0;
+    }
+
+    /// Of a signal that is an input. A rate of 0 is not known.
+    void set_sample_rate(double hertz) {
+        if (hertz > 0 && is_signal()) {
+            axes.back() = {Axis::Role::Space, axes.back().length, {0, 1 / hertz}, "s"};
+        }
+    }
+
+    /// The rows and the columns of one map. A signal's has one row.
+    [[nodiscard]] std::array<Index, 2> map_size() const {
+        return {is_signal() ? 1 : rows().length, columns().length};
+    }
+
     [[nodiscard]] const Axis& rows() const { return axes.end()[-2]; }
     [[nodiscard]] const Axis& columns() const { return axes.back(); }
     /// Of the rows and of the columns.
     [[nodiscard]] std::array<Placement, 2> placements() const {
         return {rows().placement, columns().placement};
     }
-    /// Of one channel: a plane for each path, or for each slice of a volume.
+    /// Of one channel: a map for each path, or for each slice of a volume.
     [[nodiscard]] Index planes_per_channel() const {
-        return leading_count(lengths(Axis::Role::Space), 2) * element_count(lengths(Axis::Role::Path));
+        return (is_signal() ? 1 : leading_count(lengths(Axis::Role::Space), 2)) *
+               element_count(lengths(Axis::Role::Path));
     }
 
     /// Refuses anything but a batch of images with no paths.
@@ -90,6 +111,17 @@ struct Signature {
         if (!paths.empty() || lengths(Axis::Role::Space).size() != 2) {
             throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}{}", format_shape(shape()),
                                       paths.empty() ? "" : ", so it cannot follow scattering"));
+        }
+    }
+
+    /// Likewise for signals.
+    void require_signals() const {
+        if (!paths.empty()) {
+            throw Refusal("the input must be signals, BxCxN, so it cannot follow scattering");
+        }
+        if (!is_signal()) {
+            throw Refusal("the input must be signals, BxCxN, not " + format_shape(shape()),
+                          Remedy{"axes", {"ct", "tc", "bt", "bct"}, " if it is an array of signals"});
         }
     }
 

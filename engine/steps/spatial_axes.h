@@ -14,7 +14,8 @@ constexpr double longest_axis = 1e12;
 
 /// The `dims` parameter of the steps that act on the last one, two or three axes.
 inline Parameter dims_parameter() {
-    return declare("dims", "Dimensions", "How many of the last axes to act on; 3 is for volumes",
+    return declare("dims", "Dimensions",
+                   "How many of the last axes to act on; 1 is for signals, and 3 for volumes",
                    {.kind = Parameter::Kind::Integer,
                     .default_value = Index{2},
                     .minimum = 1,
@@ -26,7 +27,9 @@ inline Parameter dims_parameter() {
 inline Shape spatial_lengths(const Settings& settings, const Shape& input) {
     const Index dims = settings.get<Index>("dims");
     if (std::ssize(input) < dims + 2) {
-        throw Refusal("dims=3 needs a volume, BxCxDxHxW; use dims=1 or dims=2 on images", "dims");
+        throw Refusal(input.size() == 3 ? "a signal has one axis; use dims=1"
+                                        : "dims=3 needs a volume, BxCxDxHxW; use dims=1 or dims=2 on images",
+                      "dims");
     }
     return {input.end() - dims, input.end()};
 }
@@ -40,8 +43,12 @@ struct NewAxis {
 /// `input` with new lengths and placements for its last axes.
 inline Signature with_spatial_axes(Signature input, const std::vector<NewAxis>& axes) {
     auto changed = input.axes.end() - std::ssize(axes);
-    if (changed->role == Axis::Role::Path) {
-        throw Refusal("dims=3 would mix scattering paths; use dims=1 or dims=2 after scatter", "dims");
+    if (changed->role != Axis::Role::Space) {
+        throw Refusal(
+            input.is_signal()
+                ? fmt::format("dims={} would mix scattering paths; use dims=1 after scatter1d", axes.size())
+                : "dims=3 would mix scattering paths; use dims=1 or dims=2 after scatter",
+            "dims");
     }
     for (const auto& [length, placement] : axes) {
         *changed = changed->resampled(length, placement);

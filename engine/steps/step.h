@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/core/settings.h"
+#include "engine/steps/scatter/cascade_work.h"
 #include "engine/steps/signature.h"
 
 namespace scatterscope {
@@ -31,10 +32,12 @@ struct StepTraits {
     bool global = false;    ///< It gives means over the whole of each plane.
     bool periodic = false;  ///< It wraps its input around.
     bool tiled = false;     ///< It asks to be computed in tiles.
+    bool scatters_signals = false;
     Index path_count = 0;
-    PathOrder cascade;  ///< Of a transform whose paths are a cascade's.
+    PathOrder cascade;  ///< Of the scattering of images.
 
-    [[nodiscard]] bool scatters() const { return cascade.bank.scales > 0; }
+    [[nodiscard]] bool scatters_images() const { return cascade.bank.scales > 0; }
+    [[nodiscard]] bool scatters() const { return scatters_images() || scatters_signals; }
     /// Whether its paths are statistics that have no maps behind them.
     [[nodiscard]] bool lists_moments() const { return path_count > 0 && !scatters(); }
 };
@@ -49,6 +52,7 @@ struct StepDefinition {
     std::string title;
     std::string help;
     StepRole role = StepRole::Geometry;
+    Index space_axes = 0;  ///< 1 if it takes only signals, 2 if only images, and 0 if either.
     MaskPolicy masks = MaskPolicy::Refuses;
     bool couples_channels = false;  ///< Its plan needs all the channels of an image at once.
     bool trains = false;   ///< Its plan holds a whole batch, and its backward pass starts from a loss.
@@ -61,8 +65,14 @@ struct StepDefinition {
     /// Floating-point operations by the count in docs/profiling.md, which no back end affects.
     double (*flops)(const Settings&, const Shape& input) = [](const Settings&, const Shape&) { return 0.0; };
     StepTraits (*traits)(const Settings&) = [](const Settings&) { return StepTraits(); };
-    std::vector<Path> (*paths)(const Settings&) = nullptr;  ///< Of a transform.
+    std::vector<Path> (*paths)(const Settings&) = nullptr;               ///< Of a transform.
+    CascadeWork (*work)(const Settings&, const Shape& input) = nullptr;  ///< Of scattering.
 };
+
+template <CascadeWork (*Work)(const Settings&, const Shape&)>
+double flops_of_cascade(const Settings& settings, const Shape& input) {
+    return Work(settings, input).flops() * static_cast<double>(input[0] * input[1]);
+}
 
 struct Step {
     const StepDefinition* definition;

@@ -42,7 +42,8 @@ private:
 
         [[nodiscard]] bool is_read() const { return !image.values.shape().empty(); }
         [[nodiscard]] bool joins(const File& first) const {
-            return this == &first || (is_read() && image.values.shape() == first.image.values.shape());
+            return this == &first || (is_read() && !image.unread && !first.image.unread &&
+                                      image.shape() == first.image.shape());
         }
     };
 
@@ -77,15 +78,17 @@ private:
     double add(std::span<File> files, const Job& job) {
         File& first = files.front();
         try {
-            if (!first.is_read()) {
+            if (options_.gaussian && (!first.is_read() || first.image.unread)) {
                 first.image = read_image(source_.listing.folder / first.name, wanted_.options);
+            } else if (!first.is_read()) {
+                first.image = source_.read_alone(first.name);
             }
         } catch (const Refusal& refusal) {
             data_.description.skipped.emplace_back(refusal.what());
             return 0;
         }
         const auto bytes = static_cast<double>(first.image.values.bytes().size());
-        make_room(std::ssize(files) * first.image.values.shape()[0], bytes);
+        make_room(std::ssize(files) * first.image.shape()[0], bytes);
         const std::size_t before = data_.values.size();
         try {
             add_rows(files, job);
@@ -106,8 +109,8 @@ private:
 
     void add_rows(std::span<const File> files, const Job& job) {
         TableDescription& table = data_.description;
-        const Tensor batch = files.size() > 1 || options_.gaussian ? joined(files, job.quiet()) : Tensor();
-        const Tensor& own = files.front().image.values;
+        const Image batch{files.size() > 1 || options_.gaussian ? joined(files, job.quiet()) : Tensor()};
+        const Image& own = files.front().image;
         RowShape shape{};
         EmptyValues empty;
         const Index before = std::ssize(data_.values);

@@ -38,6 +38,13 @@ Tensor white_noise(const Shape& shape, std::uint32_t seed) {
 
 Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Shape& shape,
                       std::uint32_t seed, const Job& job) {
+    if (shape.size() == 3) {
+        std::vector<Tensor> rows;
+        std::ranges::transform(images, std::back_inserter(rows), [](const Tensor& signals) {
+            return copy_of(signals).reshaped({signals.shape()[0], signals.rows(), 1, signals.columns()});
+        });
+        return spectral_noise(rows, periodic, {shape[0], shape[1], 1, shape[2]}, seed, job).reshaped(shape);
+    }
     const Index channels = shape[1];
     const Index size = shape[2] * shape[3];
     const FftwPlan<double> forward(shape[2], shape[3], FftDirection::Forward);

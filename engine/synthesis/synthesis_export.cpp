@@ -6,6 +6,7 @@
 #include "engine/io/description.h"
 #include "engine/io/image_encoders.h"
 #include "engine/io/npy.h"
+#include "engine/io/sound.h"
 
 namespace scatterscope {
 namespace {
@@ -18,6 +19,10 @@ bool is_array(const fs::path& file) {
 
 bool is_png(const fs::path& file) {
     return file.extension() == ".png";
+}
+
+bool is_wav(const fs::path& file) {
+    return file.extension() == ".wav";
 }
 
 Json describe(const SynthesisReport& report, std::span<const Synthesis> syntheses) {
@@ -56,10 +61,19 @@ Tensor stacked_images(std::span<const Synthesis> syntheses) {
     return all;
 }
 
-ImageEncoders::File encode(const Tensor& image, const fs::path& file, const ValueRange& shown) {
-    return is_png(file)
-               ? image_encoders().plain_png(image_picture(image, 0, {shown}), image.plane_count() == 3)
-               : image_encoders().float_tiff(image, 0, image.plane_count());
+Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
+                  const SynthesisReport& report) {
+    if (is_array(file)) {
+        return stage_npy(files, file, image);
+    }
+    if (is_wav(file)) {
+        return files.add(file, {bytes_of(sound_library().wav(image, report.sample_rate))});
+    }
+    const ImageEncoders::File bytes =
+        is_png(file)
+            ? image_encoders().plain_png(image_picture(image, 0, {report.shown}), image.plane_count() == 3)
+            : image_encoders().float_tiff(image, 0, image.plane_count());
+    return files.add(file, {std::as_bytes(std::span(bytes))});
 }
 
 }  // namespace
@@ -76,6 +90,11 @@ SynthesisReport::SynthesisReport(Request whole, Provenance source, Omission omit
         shown = shown.joined(plane_range(images, 0, images.plane_count()));
     }
     shown = display_range(shown);
+}
+
+double SynthesisReport::rate_after_sizing(const Request& whole, const Signature& input) {
+    return trace(whole.steps, input)[whole.steps.size() > 1 && starts_with_resize(whole.steps) ? 1 : 0]
+        .sample_rate();
 }
 
 std::vector<fs::path> synthesis_files(const fs::path& output, Index count) {
@@ -109,13 +128,27 @@ fs::path unfinished_output(const fs::path& output, Index count) {
 }
 
 void require_synthesis_target(const fs::path& output, Index count, const Provenance& provenance,
-                              const Shape& image) {
-    if (!is_array(output) && !is_png(output) && output.extension() != ".tif" &&
+                              const Signature& original) {
+    const Shape image = original.shape();
+    if (!is_array(output) && !is_png(output) && !is_wav(output) && output.extension() != ".tif" &&
         output.extension() != ".tiff") {
         refuse_target(output,
-                      "end its name in .npy for an array, .png for a picture, or .tif for float pixels");
+                      "end its name in .npy for an array, .png for a picture, .tif for float pixels, or .wav "
+                      "for sound");
     }
-    if (!is_array(output) && !image.empty() && (image.size() != 4 || (image[1] != 1 && image[1] != 3))) {
+    if (!is_array(output) && !image.empty() && is_wav(output) != original.is_signal()) {
+        refuse_target(output, original.is_signal() ? "this is a signal; end its name in .wav or .npy"
+                                                   : "this is an image; end its name in .png, .tif or .npy");
+    }
+    if (is_wav(output) && !image.empty() && original.sample_rate() < 1) {
+        refuse_target(
+            output,
+            fmt::format(
+                "sound needs a sample rate of 1 Hz or more; give one with {}, or end its name in .npy",
+                wording.option("sample_rate")));
+    }
+    if (!is_array(output) && !is_wav(output) && !image.empty() &&
+        (image.size() != 4 || (image[1] != 1 && image[1] != 3))) {
         refuse_target(output,
                       fmt::format("an image has one plane or three, and this is {}; end its name in .npy",
                                   format_shape({image.begin() + 1, image.end()})));
@@ -127,7 +160,9 @@ void require_synthesis_target(const fs::path& output, Index count, const Provena
             require_as_described(file);
         }
     }
-    if (!is_array(output)) {
+    if (is_wav(output)) {
+        sound_library();
+    } else if (!is_array(output)) {
         image_encoders();
     }
 }
@@ -139,8 +174,10 @@ void export_syntheses(const SynthesisReport& report, const std::vector<fs::path>
     for (std::size_t number = 0; number * each < report.syntheses.size(); ++number) {
         const fs::path& file = files.at(number);
         const std::span<const Synthesis> syntheses = std::span(report.syntheses).subspan(number, each);
-        const Result result{.request = report.request, .values = stacked_images(syntheses)};
-        require_synthesis_target(file, 1, report.provenance, result.values.shape());
+        Result result{.request = report.request, .values = stacked_images(syntheses)};
+        result.signature = result.values.shape();
+        result.signature.set_sample_rate(report.sample_rate);
+        require_synthesis_target(file, 1, report.provenance, result.signature);
         if (files.size() > 1) {
             require_as_described(file);
         }
@@ -149,12 +186,7 @@ void export_syntheses(const SynthesisReport& report, const std::vector<fs::path>
         if (is_png(file)) {
             description["range"] = {report.shown.low, report.shown.high};
         }
-        described.push_back({file,
-                             is_array(file)
-                                 ? stage_npy(staged, file, result.values)
-                                 : staged.add(file, {std::as_bytes(std::span<const unsigned char>(
-                                                        encode(result.values, file, report.shown)))}),
-                             std::move(description)});
+        described.push_back({file, stage(staged, file, result.values, report), std::move(description)});
     }
     commit_described(staged, std::move(described));
 }

@@ -10,9 +10,13 @@ namespace scatterscope {
 struct SynthesisReport {
     SynthesisReport(Request whole, Provenance source, Omission omitted, const Synthesizer& synthesizer);
 
+    /// Of what it makes from an input at this rate, after any first `resize`.
+    static double rate_after_sizing(const Request& whole, const Signature& input);
+
     Request request;
     Provenance provenance;
     std::optional<Index> page;  ///< Of a stack, if only that one was the target.
+    double sample_rate = 0;     ///< Of signals, if it is known. It is for the caller to set.
     Omission omission;
     bool texture;
     double white_noise_loss;
@@ -27,9 +31,10 @@ std::vector<std::filesystem::path> synthesis_files(const std::filesystem::path& 
 /// otherwise a name such as OUT-unfinished.png.
 std::filesystem::path unfinished_output(const std::filesystem::path& output, Index count);
 
-/// Refuses before any work is spent. `image` is the shape of an original, or empty while that is not known.
+/// Refuses before any work is spent. `image` is the signature of an original, or empty while that is not
+/// known.
 void require_synthesis_target(const std::filesystem::path& output, Index count, const Provenance& provenance,
-                              const Shape& image = {});
+                              const Signature& image = {});
 
 /// Writes `files`, as `synthesis_files` names them, each with its description; or none of them. Numbered
 /// files that have no image yet are left out.

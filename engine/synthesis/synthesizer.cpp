@@ -21,7 +21,11 @@ Shape shape_for(const SynthesisTarget& target, const Shape& size) {
     require_synthesizable(target.request, size);
     Shape shape = target.components.front().shape();
     shape[0] = 1;
-    std::ranges::copy(size, shape.end() - std::ssize(size));
+    const Index axes = std::min(std::ssize(size), std::ssize(shape) - 2);
+    if (axes == 1 && size.front() != size.back()) {
+        throw Refusal(wording.option("size") + " of a signal is one number, its samples");
+    }
+    std::copy(size.end() - axes, size.end(), shape.end() - axes);
     return shape;
 }
 
@@ -118,7 +122,9 @@ double Synthesizer::loss_of(const Tensor& components, const Job& job) {
 void Synthesizer::accept(Synthesis& synthesis, const Tensor& components, double loss) const {
     synthesis.image = std::make_shared<const Tensor>(target_.basis.to_channels(components));
     synthesis.losses.push_back(loss);
-    if (!target_.texture && target_.originals.size() == 1 && target_.originals.front().shape() == shape_) {
+    // Scattering drops a signal's phase, so its samples say nothing of how alike two are.
+    if (!target_.texture && shape_.size() > 3 && target_.originals.size() == 1 &&
+        target_.originals.front().shape() == shape_) {
         synthesis.psnr_db = psnr_db(*synthesis.image, target_.originals.front());
     }
 }

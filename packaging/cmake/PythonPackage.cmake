@@ -16,6 +16,7 @@ foreach(need
     libtiff-dev:tiffio.h libpng-dev:png.h libjpeg-dev:jpeglib.h libwebp-dev:webp/demux.h libgif-dev:gif_lib.h
     libcfitsio-dev:fitsio.h libdcmtk-dev:dcmtk/dcmdata/dctk.h libexif-dev:libexif/exif-data.h
     libopenjp2-7-dev:openjpeg.h zlib1g-dev:zlib.h libeigen3-dev:Eigen/Core liblbfgs-dev:lbfgs.h
+    libsndfile1-dev:sndfile.h libsoxr-dev:soxr.h libogg-dev:ogg/ogg.h
     libpugixml-dev:pugixml.hpp libboost-iostreams-dev:boost/iostreams/filter/gzip.hpp)
   string(REPLACE : ";" need ${need})
   list(POP_FRONT need package header)

@@ -29,7 +29,8 @@ Document::State completed(Document::State state) {
             }
             const Step step{definition,
                             Settings::parse(definition->parameters, definition->starting_settings)};
-            found = entries.insert(next, {step, fresh && (definition->resizes || step.traits().scatters())});
+            found = entries.insert(next,
+                                   {step, fresh && (definition->resizes || step.traits().scatters_images())});
         }
         next = found + 1;
     }
@@ -236,7 +237,7 @@ void Document::set_entry(Index position, const Entry& entry) {
 void Document::set_transform_key(const std::string& key, Value value, bool amends) {
     State state = state_;
     if (const auto entry = std::ranges::find_if(state.entries, is_transform);
-        entry != state.entries.end() && entry->step.traits().scatters()) {
+        entry != state.entries.end() && entry->step.traits().scatters_images()) {
         entry->step.settings.set(key, std::move(value));
         edit(std::move(state), false, amends);
     }
@@ -273,7 +274,7 @@ void Document::use_full_resolution() {
     state.entries.front().enabled = false;
     state.last_entry.reset();
     for (Entry& entry : state.entries) {
-        if (const StepTraits traits = entry.step.traits(); traits.scatters() && !traits.tiled) {
+        if (const StepTraits traits = entry.step.traits(); traits.scatters_images() && !traits.tiled) {
             entry.step.settings.set("tile", "auto");
         }
     }

@@ -40,7 +40,7 @@ std::shared_ptr<const Outcome> Outcome::excerpt(const std::shared_ptr<const Load
                                                 Request request, Focus focus, Executor& executor,
                                                 const Job& job) {
     const Shape& shape = source->values.shape();
-    if (!transform_of(request.steps).scatters()) {
+    if (!transform_of(request.steps).scatters_images()) {
         return nullptr;
     }
     Index tiles = 1;

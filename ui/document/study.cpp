@@ -103,7 +103,7 @@ void Study::follow(const Request& request, const InputOptions& options) {
 
 FeatureRequest Study::wanted_with(const Request& request, const InputOptions& options) const {
     // Logarithms and summaries are of scattering. Other steps may have their own logarithms.
-    const bool fits = (transform_of(request.steps).scatters() && keeps_units(request.steps)) ||
+    const bool fits = (transform_of(request.steps).scatters_images() && keeps_units(request.steps)) ||
                       reduction_ == Reduction::None;
     FeatureRequest wanted{.options = options, .reduction = fits ? reduction_ : Reduction::Mean};
     wanted.request = request;

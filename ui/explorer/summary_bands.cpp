@@ -91,7 +91,7 @@ void SummaryBand::add(const IsotropicSummary& summary) {
 }
 
 std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job) {
-    if (!transform_of(data.steps).scatters() || !keeps_units(data.steps)) {
+    if (!transform_of(data.steps).scatters_images() || !keeps_units(data.steps)) {
         return {};
     }
     std::vector<SummaryBand> bands;

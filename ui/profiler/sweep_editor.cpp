@@ -68,7 +68,7 @@ void SweepEditor::offer(const std::vector<Step>& steps) {
             for (const Parameter& parameter : step.definition->parameters) {
                 if ((parameter.advanced || is_resize) == advanced &&
                     !(is_resize && parameter.key == "size" && starts_with_resize(steps))) {
-                    add_key(qt(advanced || !step.traits().scatters()
+                    add_key(qt(advanced || !step.traits().scatters_images()
                                    ? step.definition->title + ": " + parameter.label
                                    : parameter.label),
                             qt(step.definition->name + "." + parameter.key), usual_values(parameter),

@@ -107,7 +107,8 @@ void DifferenceTab::show_separation(const DataSet& rows, const std::vector<doubl
     for (const std::size_t map : std::span(order).first(std::min(most_named, order.size()))) {
         strongest += QString("%1 (%2)").arg(qt(names_[map]), brief(gaps[map], size(map) < 10 ? 2 : 4));
     }
-    const bool on_disks = rows.reduction != Reduction::Isotropic && transform_of(rows.steps).scatters();
+    const bool on_disks =
+        rows.reduction != Reduction::Isotropic && transform_of(rows.steps).scatters_images();
     double reach = 1e-9;
     for (std::size_t map = 1; map < gaps.size(); ++map) {
         reach = std::max(reach, size(map));

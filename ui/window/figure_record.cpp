@@ -92,7 +92,7 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
     if (tab.subject() == Filters) {
         std::vector<Step> steps;
         for (const auto& [step, enabled] : bench.document.entries()) {
-            if (enabled && step.traits().scatters()) {
+            if (enabled && step.traits().scatters_images()) {
                 steps.push_back(step);
             }
         }

@@ -55,7 +55,7 @@ void bind_cascade(nb::module_& module) {
     module.def("cascade", cascade_of);
     module.def("is_whole_scatter", [](const std::string& step) {
         const StepTraits traits = parse_steps({step}).front().traits();
-        return traits.scatters() && !traits.tiled;
+        return traits.scatters_images() && !traits.tiled;
     });
 }
 

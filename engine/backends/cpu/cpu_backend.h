@@ -25,10 +25,10 @@ inline Backend backend() {
 }
 
 namespace float32 {
-StepImplementation resize(), scatter(), pool(), covariance();
+StepImplementation resize(), scatter(), scatter1d(), pool(), covariance();
 }
 namespace float64 {
-StepImplementation resize(), scatter(), pool(), covariance();
+StepImplementation resize(), scatter(), scatter1d(), pool(), covariance();
 }
 
 /// Passes each key to the code that was compiled for its type.
@@ -49,6 +49,7 @@ StepImplementation by_type() {
 
 inline constexpr auto resize = by_type<float32::resize, float64::resize>;
 inline constexpr auto scatter = by_type<float32::scatter, float64::scatter>;
+inline constexpr auto scatter1d = by_type<float32::scatter1d, float64::scatter1d>;
 inline constexpr auto pool = by_type<float32::pool, float64::pool>;
 inline constexpr auto covariance = by_type<float32::covariance, float64::covariance>;
 

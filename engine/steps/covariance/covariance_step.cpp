@@ -104,6 +104,7 @@ const StepDefinition& covariance_step() {
         .title = "Covariance",
         .help = "The scattering covariance, or scattering spectra, of each whole image",
         .role = StepRole::Transform,
+        .space_axes = 2,
         .parameters = {declare("J", "Scales J", "The number of scales; 2^J pixels must fit in the image",
                                {.kind = Integer, .default_value = Index{2}, .minimum = 1, .maximum = 16}),
                        declare("L", "Angles L", "The number of orientations at each scale",

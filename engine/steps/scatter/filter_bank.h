@@ -6,9 +6,17 @@ namespace scatterscope {
 
 /// One wavelet of a bank, as users know it.
 struct Wavelet {
-    Index j;         ///< The scale: its wavelength doubles with each step.
-    Index l;         ///< The orientation.
-    double degrees;  ///< The direction of the edges that it answers to, anticlockwise, in [0, 180).
+    Index j = 0;  ///< The scale: its wavelength doubles with each step.
+
+    // For images.
+    Index l = 0;         ///< The orientation.
+    double degrees = 0;  ///< The direction of the edges that it answers to, anticlockwise, in [0, 180).
+
+    // For signals.
+    Index n = 0;           ///< Its number, from the highest frequency down.
+    double frequency = 0;  ///< In hertz or, without a sample rate, in cycles a sample of the input.
+
+    [[nodiscard]] bool is_for_signals() const { return frequency > 0; }
 
     bool operator==(const Wavelet&) const = default;
 };

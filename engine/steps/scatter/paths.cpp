@@ -22,6 +22,10 @@ Index continuations(const FilterBank& bank, Index scale, Index wavelets) {
 std::string Path::name() const {
     std::string name = statistic.empty() ? fmt::format("S{}", order()) : std::string(statistic);
     for (const Wavelet& wavelet : wavelets) {
+        if (wavelet.is_for_signals()) {
+            name += fmt::format("_n{}", wavelet.n);
+            continue;
+        }
         name += fmt::format("_j{}", wavelet.j);
         if (!isotropic || &wavelet != wavelets.data()) {
             name += fmt::format("_{}l{}", isotropic ? "d" : "", wavelet.l);

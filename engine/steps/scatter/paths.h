@@ -20,7 +20,7 @@ struct Path {
 
     [[nodiscard]] Index order() const { return std::ssize(wavelets); }
 
-    /// As in "S2_j0_l3_j1_l1" or "C01_j0_l1_j2_l3_re".
+    /// As in "S2_j0_l3_j1_l1", "S2_n12_n3" or "C01_j0_l1_j2_l3_re".
     [[nodiscard]] std::string name() const;
 
     bool operator==(const Path&) const = default;

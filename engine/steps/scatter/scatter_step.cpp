@@ -148,42 +148,15 @@ StepTraits scatter_traits(const Settings& settings) {
             .cascade = path_order(settings)};
 }
 
-double scatter_flops(const Settings& settings, const Shape& input) {
-    const ScatterGeometry geometry = scatter_geometry(settings, input);
-    double total = 0;
-    for (const Layer& layer : geometry.cascade.layers) {
-        for (const WorkCount& work : layer_work(geometry, layer)) {
-            total += work.flops;
-        }
-    }
-    return total * static_cast<double>(input[0] * input[1]);
+CascadeWork scatter_work(const Settings& settings, const Shape& input) {
+    ScatterGeometry geometry = scatter_geometry(settings, input);
+    return {std::move(geometry.cascade),
+            {geometry.rows.padded, geometry.columns.padded},
+            geometry.output_level,
+            is_global(settings)};
 }
 
 }  // namespace
-
-std::array<WorkCount, 3> layer_work(const ScatterGeometry& geometry, const Layer& layer) {
-    const auto signals = static_cast<double>(layer.signal_count);
-    const auto points = [&](Index level) { return signals * static_cast<double>(geometry.points(level)); };
-    const auto fft = [&](Index level) { return 5 * points(level) * std::log2(geometry.points(level)); };
-    const double own = points(layer.level);
-    // A real value has 4 bytes, and a complex one 8. Filters are real.
-    WorkCount filtering;
-    WorkCount transforms{0, 4 * own};
-    WorkCount averaging{own, 4 * own};
-    if (layer.order > 0) {
-        const double parent = points(geometry.cascade.parent(layer).level);
-        filtering = {4 * parent, 12 * parent + 8 * own};
-        transforms = {fft(layer.level) + 4 * own, 12 * own};
-    }
-    if (!layer.children.empty()) {
-        transforms = {transforms.flops + fft(layer.level), transforms.bytes + 8 * own};
-    }
-    if (geometry.average == Average::Local) {
-        averaging = {(layer.children.empty() ? fft(layer.level) : 0) + 4 * own + fft(geometry.output_level),
-                     4 * own + 4 * points(geometry.output_level)};
-    }
-    return {filtering, transforms, averaging};
-}
 
 const StepDefinition& scatter_step() {
     static const StepDefinition definition{
@@ -191,13 +164,15 @@ const StepDefinition& scatter_step() {
         .title = "Scattering",
         .help = "The 2-D wavelet scattering transform, equal to Kymatio's Scattering2D",
         .role = StepRole::Transform,
+        .space_axes = 2,
         .masks = MaskPolicy::Honours,
         .parameters = scatter_parameters(),
         .starting_settings = "J=3",
         .output = scatter_output,
-        .flops = scatter_flops,
+        .flops = flops_of_cascade<scatter_work>,
         .traits = scatter_traits,
-        .paths = [](const Settings& settings) { return path_order(settings).list(); }};
+        .paths = [](const Settings& settings) { return path_order(settings).list(); },
+        .work = scatter_work};
     return definition;
 }
 

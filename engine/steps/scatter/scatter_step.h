@@ -12,12 +12,4 @@ void require_scales_fit(Index scales, const Shape& plane);
 /// Refuses settings that do not fit the input. A global average can be `masked`.
 ScatterGeometry scatter_geometry(const Settings& settings, const Shape& input, bool masked = false);
 
-struct WorkCount {
-    double flops = 0;
-    double bytes = 0;
-};
-
-/// For one plane, by the plain algorithm: the layer's filtering, its FFTs with the modulus, and its low-pass.
-std::array<WorkCount, 3> layer_work(const ScatterGeometry& geometry, const Layer& layer);
-
 }  // namespace scatterscope

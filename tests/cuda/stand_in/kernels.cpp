@@ -12,4 +12,5 @@
 #include "engine/backends/cuda/module/kernels/peak.cu"
 #include "engine/backends/cuda/module/kernels/planes.cu"
 #include "engine/backends/cuda/module/kernels/short_windows.cu"
+#include "engine/backends/cuda/module/kernels/signals.cu"
 // NOLINTEND(bugprone-suspicious-include)

@@ -29,7 +29,8 @@ struct Options {
 /// serves one thread at a time. One that was moved from can only be assigned to or destroyed.
 class Transform {
 public:
-    /// Each step is written as on the command line: "scatter:J=3,L=8". The shape is [B,C,H,W] or [B,C,D,H,W].
+    /// Each step is written as on the command line: "scatter:J=3,L=8". The shape is [B,C,H,W], [B,C,D,H,W]
+    /// or, for signals, [B,C,N].
     Transform(const std::vector<std::string>& steps, const std::vector<std::int64_t>& input_shape,
               const Options& options = {});
     Transform(Transform&& other) noexcept;
@@ -71,7 +72,8 @@ struct Call {
 template <class T>
 class Operator {
 public:
-    /// The shape is that of one image, [C,H,W] or [C,D,H,W]. `stop` cancels the set-up, as it does a call.
+    /// The shape is that of one image, [C,H,W] or [C,D,H,W], or of one signal, [C,N]. `stop` cancels the
+    /// set-up, as it does a call.
     Operator(const std::vector<std::string>& steps, const std::vector<std::int64_t>& image_shape,
              const Options& options = {}, const std::atomic<bool>* stop = nullptr);
 

@@ -7,6 +7,8 @@
 #define SCATTERSCOPE_COMPLEX_INL_H
 #endif
 
+#include <limits>
+
 #include "engine/backends/cpu/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -109,6 +111,15 @@ HWY_INLINE Complex add_turned(Complex sum, Vector weight, Complex a) {
 /// sum − i · weight · a
 HWY_INLINE Complex subtract_turned(Complex sum, Vector weight, Complex a) {
     return {hn::MulAdd(weight, a.im, sum.re), hn::NegMulAdd(weight, a.re, sum.im)};
+}
+
+/// The conjugate of the gradient of `value`, given that of its modulus.
+HWY_INLINE Complex through_modulus(Complex value, Vector gradient) {
+    const Vector square = hn::MulAdd(value.re, value.re, value.im * value.im);
+    // Compared this way round, a NaN is kept.
+    const Vector factor = hn::IfThenZeroElse(hn::Lt(square, splat(std::numeric_limits<Real>::min())),
+                                             gradient / hn::Sqrt(square));
+    return {value.re * factor, hn::Neg(value.im * factor)};
 }
 
 /// a + i·b

@@ -8,8 +8,6 @@
 #define SCATTERSCOPE_BACKWARD_INL_H
 #endif
 
-#include <limits>
-
 #include "engine/backends/cpu/fft/transpose-inl.h"
 #include "engine/backends/cpu/scatter/kernels.h"
 
@@ -31,14 +29,9 @@ inline void modulus(StripRows values, StripRows half_pair) {
 inline void modulus_adjoint(StripRows values, StripRows half_pair, StripRows target) {
     const Strip source(values.start);
     const Strip result(target.start);
-    const Vector vanishing = splat(std::numeric_limits<Real>::min());
     for (std::size_t k = 0; k < values.rows.size(); ++k) {
-        const Complex value = source.load(values.rows[k]);
-        const Vector square = hn::MulAdd(value.re, value.re, value.im * value.im);
-        const Vector gradient = hn::Load(tag, half_pair.start + half_pair.rows[k]);
-        // Compared this way round, a NaN is kept.
-        const Vector factor = hn::IfThenZeroElse(hn::Lt(square, vanishing), gradient / hn::Sqrt(square));
-        result.store(target.rows[k], {value.re * factor, hn::Neg(value.im * factor)});
+        result.store(target.rows[k], through_modulus(source.load(values.rows[k]),
+                                                     hn::Load(tag, half_pair.start + half_pair.rows[k])));
     }
 }
 
