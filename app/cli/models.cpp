@@ -37,14 +37,20 @@ void train(const Arguments& arguments, const Job& job) {
         say_trial(trial, true);
     }
     say_doubts(trial.report);
+    const double rate = model.reading.sample_rate;
+    const std::string at_rate = rate > 0 ? fmt::format(" at {:g} Hz", rate) : "";
+    const char* const kind = model.of_patches ? "patches of" : "images of about";
+    const std::string inputs =
+        model.is_for_signals()
+            ? fmt::format("recordings of about {}{}", counted(model.size[1], "sample"), at_rate)
+            : fmt::format("{} {}", kind, format_shape({model.size.begin(), model.size.end()}));
     say(fmt::format(
-        "wrote {}, which {} by {} of {} {}", arguments.output,
+        "wrote {}, which {} by {} of {}", arguments.output,
         model.classes.empty()
             ? "finds anomalies"
             : fmt::format("tells {} apart{}", counted(std::ssize(model.classes), "class"),
                           model.of_patches ? fmt::format(" ({})", fmt::join(model.classes, ", ")) : ""),
-        counted(trial.features, "feature"), model.of_patches ? "patches of" : "images of about",
-        format_shape({model.size.begin(), model.size.end()})));
+        counted(trial.features, "feature"), inputs));
     if (!trial.report.skipped.empty()) {
         throw std::runtime_error("files were skipped, so the model is of the rest");
     }
@@ -52,10 +58,17 @@ void train(const Arguments& arguments, const Job& job) {
 
 void predict(const Arguments& arguments, const Job& job) {
     Model model = Model::read(arguments.model);
+    const double trained_rate = model.reading.sample_rate;
     for (const std::string& key : arguments.reading_keys) {
         model.reading.invert_mask =
             key == "mask" ? arguments.input_options.invert_mask : model.reading.invert_mask;
         model.reading.set(key, format_value(arguments.input_options.settings().value(key)));
+    }
+    if (trained_rate > 0 && model.reading.sample_rate != trained_rate) {
+        throw Refusal(
+            fmt::format("the model takes signals at {:g} Hz, and resamples files to that by itself; leave "
+                        "out --sample-rate",
+                        trained_rate));
     }
     const Predictor predictor{model, arguments.request(), arguments.stride};
     Provenance provenance{arguments.provenance().inputs, model.reading};
@@ -79,7 +92,8 @@ void predict(const Arguments& arguments, const Job& job) {
             say_error(row.unlike);
         }
     }
-    say(fmt::format("wrote {} ({}{})", arguments.output, counted(std::ssize(found.rows), "image"),
+    say(fmt::format("wrote {} ({}{})", arguments.output,
+                    counted(std::ssize(found.rows), input_noun(model.steps)),
                     unusual > 0 ? fmt::format(", {} of them unlike those of the training", unusual) : ""));
     if (!found.report.skipped.empty()) {
         throw std::runtime_error("files were skipped, so the table is of the rest");

@@ -85,7 +85,8 @@ CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
     InputOptions& input = arguments.input_options;
     command
         .add_option("INPUT", arguments.inputs,
-                    "Image files or .npy arrays; a.fits[2] or a.fits[SCI] is one image of a FITS file")
+                    "Images, recordings, CSV signals or .npy arrays; a.fits[2] or a.fits[SCI] is one image "
+                    "of a FITS file")
         ->required();
     command.add_option("-s,--step", arguments.steps, "A step; repeat it for a pipeline")
         ->type_name("STEP")
@@ -144,7 +145,8 @@ CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const
                                Arguments& arguments) {
     CLI::App& command = add_pipeline_command(program, name, help, arguments);
     command.get_option("INPUT")->description(
-        "Folders, images or stacks. An image's label is the name of its subfolder or of its stack");
+        "Folders, images, stacks or recordings. An input's label is the name of its subfolder or of its "
+        "stack");
     command
         .add_option("--labels", arguments.labels.table,
                     "A CSV file with a column of file names and one of labels, in place of subfolders")
@@ -203,7 +205,7 @@ void add_prediction_options(CLI::App& command, Arguments& arguments) {
     for (const Parameter& parameter : reading_parameters()) {
         command.get_option(option_name(parameter.key))->default_str("");
     }
-    command.get_option("INPUT")->description("Folders, images or stacks");
+    command.get_option("INPUT")->description("Folders, images, stacks or recordings");
     command
         .add_option("-o,--output", arguments.output, "The .csv table to write, or with --map the .npy array")
         ->required();
@@ -217,7 +219,8 @@ void add_prediction_options(CLI::App& command, Arguments& arguments) {
 
 void add_synthesis_options(CLI::App& command, Arguments& arguments) {
     command.remove_option(command.get_option("--layout"));
-    command.get_option("INPUT")->description("Images or arrays. The target is the mean of their outputs");
+    command.get_option("INPUT")->description(
+        "Images, recordings or arrays. The target is the mean of their outputs");
     command.add_option("-o,--output", arguments.output, "The .npy, .png, .tif or .wav file to write")
         ->required();
     command.add_option("--iterations", arguments.iterations, "Of L-BFGS, for each image")
@@ -344,7 +347,7 @@ void declare_program(CLI::App& program, Arguments& arguments) {
     on_choice(export_command, export_images);
 
     CLI::App& features_command = add_data_set_command(
-        program, "features", "Write a row of features for each image or page", arguments);
+        program, "features", "Write a row of features for each image, page or recording", arguments);
     features_command.add_option("-o,--output", arguments.output, "The .csv or .npy table to write")
         ->required();
     features_command.add_flag("--resume")

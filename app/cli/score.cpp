@@ -41,8 +41,9 @@ void say_trial(const Trial& trial, bool alone) {
         say(fmt::format("{}skipped: {}", name, trial.skipped));
         return;
     }
-    say(fmt::format("{}{}; {} images, {} features, {} an image", name, trial.score->text(), trial.images,
-                    trial.features, format_duration(trial.ms_per_image)));
+    const std::string noun = input_noun(parse_steps(trial.steps_run));
+    say(fmt::format("{}{}; {}, {} features, {} {} {}", name, trial.score->text(), counted(trial.images, noun),
+                    trial.features, format_duration(trial.ms_per_image), noun == "image" ? "an" : "a", noun));
     if (alone) {
         say_confusion(*trial.score, trial.classes);
         say_mistakes(trial.mistakes);

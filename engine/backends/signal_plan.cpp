@@ -287,6 +287,9 @@ public:
     using Tables = SitedSignalTables<Site>;
 
     SitedSignalPlan(const PlanKey& key, int threads, const Job& job) : SitedSignalPlan(key, nullptr) {
+        if constexpr (std::is_same_v<Site, OnDevice>) {
+            cuda::require_sound(cuda::Kernels::Signals, key.device);
+        }
         tables_ = std::make_shared<const Tables>(geometry_, key.device, threads, job);
     }
 

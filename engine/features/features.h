@@ -27,6 +27,11 @@ struct FeatureRequest {
     }
 };
 
+/// What messages call the input of one row.
+inline const char* input_noun(const std::vector<Step>& steps) {
+    return transform_of(steps).scatters_signals ? "recording" : "image";
+}
+
 struct FeatureReport {
     Index rows = 0;
     Index columns = 0;

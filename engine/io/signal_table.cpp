@@ -13,9 +13,18 @@ namespace {
 using Column = NumberTable::Column;
 
 bool is_named_as_time(const Column& column) {
-    static const std::regex names(R"(^\W*(t|time\w*|date\w*|elapsed\w*|sec(ond)?s?|ms|millis\w*|t_\w+)\b)",
+    // A capital T is more often a temperature.
+    static const std::regex names(R"(^\W*(time\w*|date\w*|elapsed\w*|sec(ond)?s?|ms|millis\w*)\b)",
                                   std::regex::icase);
-    return column.first_time || std::regex_search(column.heading.substr(0, 200), names);
+    static const std::regex letter(R"(^\W*t(\b|_))");
+    const std::string heading = column.heading.substr(0, 200);
+    return column.first_time || std::regex_search(heading, names) || std::regex_search(heading, letter);
+}
+
+bool counts_rows(const Column& column) {
+    static const std::regex names(R"(^\W*((samples?|index|idx|frame|row|no|n|i|x|unnamed)(\b|_)|$))",
+                                  std::regex::icase);
+    return std::regex_search(column.heading.substr(0, 200), names);
 }
 
 /// The first place where a column does not rise by its usual step, or its length. Rounding to a few digits
@@ -45,7 +54,7 @@ double rate_of(const Column& times) {
     if (times.first_time || named != units.end()) {
         seconds = times.first_time ? 1 : named->second;
     }
-    const double rate = seconds > 0 ? 1 / (step * seconds) : 0;
+    const double rate = seconds > 0 && step * seconds > 1e-12 ? 1 / (step * seconds) : 0;
     // The last digit of the times must not make 360 Hz into 360.002.
     return std::abs(rate - std::round(rate)) < 2e-4 * rate ? std::round(rate) : rate;
 }
@@ -55,7 +64,7 @@ double take_times(std::vector<Column>& columns, Index first_row) {
     double rate = 0;
     for (auto column = columns.begin(); column != columns.end() && columns.size() > 1;) {
         const bool named = column->fault.empty() && column->numbers > 0 && is_named_as_time(*column);
-        const bool leads = column == columns.begin();
+        const bool leads = column == columns.begin() && (named || counts_rows(*column));
         const std::size_t count = column->values.size();
         const std::size_t uneven = count > 2 && (named || leads) ? first_uneven(column->values) : 0;
         if (uneven < count && (!named || !leads || count <= 2)) {

@@ -7,7 +7,7 @@ namespace {
 
 std::string how_unlike(const Model& model, const std::string& name, const std::string& storage, Index pixels,
                        float score) {
-    const char* const kind = model.is_for_signals() ? "recording" : "image";
+    const char* const kind = input_noun(model.steps);
     const std::string own = name.empty() ? fmt::format("the {}", kind) : fmt::format("'{}'", name);
     // Unsigned integers are all scaled to 0 to 1, and whatever a lossy coding does shows in the score.
     const auto is_scaled = [](const std::string& type) { return type.find("uint") != std::string::npos; };

@@ -78,6 +78,8 @@ private:
         }
     }
 
+    [[nodiscard]] const char* noun() const { return signatures_.front().is_signal() ? "signal" : "image"; }
+
     void add_batch(const std::string& reason, Index batch) {
         Workload work = run_.workload;
         work.shape[0] = batch;
@@ -182,8 +184,8 @@ private:
                 return stage.key.step == "mask" || stage.key.name == name_of(Phase::LayoutCopy, phase_names);
             })) {
             add_batch(fmt::format("The {} threads are idle for {:.0f}% of a call, for lack of work to share. "
-                                  "Each image of a larger batch should take less time.",
-                                  run_.target.threads, 100 * idle),
+                                  "Each {} of a larger batch should take less time.",
+                                  run_.target.threads, 100 * idle, noun()),
                       shape[0] * std::max(run_.target.threads, 8));
         }
     }
@@ -202,8 +204,9 @@ private:
             add_scatter_key(fact + " Tiles need only the filters of one tile.", "tile", "auto",
                             "tiles move the maps slightly");
         } else if (calls > 3) {
-            add_batch(fact + " Keep the plan between calls, or share it among more images.",
-                      run_.workload.shape[0] * static_cast<Index>(std::min(std::ceil(calls), 64.0)));
+            add_batch(
+                fmt::format("{} Keep the plan between calls, or share it among more {}s.", fact, noun()),
+                run_.workload.shape[0] * static_cast<Index>(std::min(std::ceil(calls), 64.0)));
         }
     }
 
@@ -216,7 +219,7 @@ private:
             "The GPU computes for only {:.0f}% of a call, and the rest is copying. Arrays that stay on the "
             "GPU need no copies.",
             100 * computing);
-        if (scatters_images() && transform_ + 1 == std::ssize(steps_) &&
+        if (transform_of(steps_).scatters() && transform_ + 1 == std::ssize(steps_) &&
             element_count(signatures_.back().shape()) > element_count(run_.workload.shape)) {
             add_scatter_key(fact + " Most of it is the maps, and their means are far smaller.", "average",
                             "global", "each map becomes its mean");

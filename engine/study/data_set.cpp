@@ -81,7 +81,7 @@ void DataSet::find_classes() {
                 name = page ? file : ".";
             }
         }
-        classes.push_back(name.empty() ? "images" : name);
+        classes.push_back(name.empty() ? std::string(input_noun(steps)) + "s" : name);
     }
 }
 

@@ -50,7 +50,7 @@ void require_enough(const DataSet& data, Index folds) {
     if (const auto least = std::ranges::min_element(sizes); *least < folds) {
         throw Refusal(
             fmt::format("the class '{}' has {}, too few for {} folds; each class needs one for every fold",
-                        data.classes[least - sizes.begin()], counted(*least, "image"), folds),
+                        data.classes[least - sizes.begin()], counted(*least, input_noun(data.steps)), folds),
             classes_key);
     }
 }

@@ -26,10 +26,11 @@ std::string whole_key(const std::string& key, const std::vector<Step>& steps) {
 
 std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& sweeps) {
     std::vector<Step> steps = base.steps;
+    const Index dims = transform_of(steps).scatters_signals ? 1 : 2;
     for (Sweep& sweep : sweeps) {
         if (sweep.key == "size" || sweep.key == "resize.size") {
             if (!starts_with_resize(steps)) {
-                steps.insert(steps.begin(), parse_step("resize:antialias=true"));
+                steps.insert(steps.begin(), parse_step("resize:antialias=true").with("dims", dims));
             }
             steps.front().settings.set("scale", {});
             sweep.key = "resize.size";
@@ -37,7 +38,7 @@ std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& swe
                    std::ranges::count(sweep_keys(steps), "pool.size") == 0) {
             const Index transform = position_of(StepRole::Transform, steps);
             steps.insert(steps.begin() + std::min(transform + 1, std::ssize(steps)),
-                         parse_step("pool:mode=avg,size=2"));
+                         parse_step("pool:mode=avg,size=2").with("dims", dims));
         } else if (sweep.key == "resize.mode" && std::ranges::count(sweep_keys(steps), sweep.key) == 0) {
             throw Refusal("the images keep their own size, so none is interpolated; give them a size first");
         }

@@ -131,7 +131,8 @@ void require_synthesizable(const Request& request, const Shape& size) {
     }
     if (!size.empty() && !transform_of(request.steps).global) {
         throw Refusal(wording.option("size") +
-                      " needs scatter:average=global or covariance, because local maps fix the image's "
+                      " needs scatter:average=global, scatter1d:average=global or covariance, because local "
+                      "maps fix the "
                       "size; start with a resize step to reconstruct at another");
     }
     request.require_backend();

@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("--device", type=int, default=0)
     options = parser.parse_args()
     case, ours, theirs = parse_case(options.shape, options.step), Path(options.profile), Profile()
-    peer = "Kymatio" if case.step == "scatter" else "PyTorch"
+    peer = "Kymatio" if case.step.startswith("scatter") else "PyTorch"
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = False  # As ours computes.
     for run in json.loads(ours.read_text())["runs"]:

@@ -49,6 +49,8 @@ def parse_case(shape: str, step: str) -> Case:
 def suite(name: str) -> list[Case]:
     if name == "gradient":
         return [replace(case, backward=True) for case in suite("scatter")]
+    if name == "signals-gradient":
+        return [replace(case, backward=True) for case in suite("signals")]
     if name == "float64":
         return [replace(case, dtype="float64") for case in suite("scatter")]
     if name == "net-gradient":

@@ -42,6 +42,10 @@ def torch_function(case: Case, device: str = "cpu") -> Callable[[Any], Any]:
     if case.step == "scatter":
         transform = partial(kymatio_transform(settings["J"], case.shape[-2:], device, case.dtype))
         return (lambda data: transform(data).mean((-2, -1))) if "average" in settings else transform
+    if case.step == "scatter1d":
+        from kymatio.scattering1d.frontend.torch_frontend import ScatteringTorch1D
+
+        return partial(ScatteringTorch1D(settings["J"], case.shape[-1], settings["Q"]).to(device))
     if case.step == "covariance":
         return covariance(case.shape[-2:], settings["J"], settings["L"], device)
     if case.step == "net":
@@ -89,7 +93,7 @@ def torch_call(case: Case, device: str = "cpu", function: Callable[[Any], Any] |
 
 def peer_calls(case: Case) -> Iterator[tuple[str, Call]]:
     """Every way that the peers have to get the case's result."""
-    yield "Kymatio" if case.step == "scatter" else "PyTorch", torch_call(case)
+    yield "Kymatio" if case.step.startswith("scatter") else "PyTorch", torch_call(case)
     if case.step == "net":
         yield "PyTorch, channels last", torch_call(replace(case, channels_last=True))
     if case.settings.get("dims") != 2:

@@ -54,9 +54,8 @@ def best_times(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "suite", choices=["scatter", "gradient", "float64", "pool", "resize", "net", "net-gradient"]
-    )
+    of_scattering = ["scatter", "gradient", "float64", "signals", "signals-gradient"]
+    parser.add_argument("suite", choices=[*of_scattering, "pool", "resize", "net", "net-gradient"])
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("-o", "--output", help="save the runs as a profile")
     parser.add_argument("--only", default="", help="keep the cases whose labels hold this text")

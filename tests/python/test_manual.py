@@ -82,6 +82,11 @@ def check_synthesis(folder):
     assert "stopped" in (folder / "printed.txt").read_text()
 
 
+def check_signals(folder):
+    assert "1.wav,rattling" in (folder / "states.csv").read_text()
+    assert (folder / "new.wav").stat().st_size > 4 * 16000
+
+
 def check_python(folder):
     assert (folder / "profile.json").exists()
 
@@ -108,6 +113,7 @@ def test_a_pages_examples_run(page, folder):
         "features": check_features,
         "models": check_models,
         "synthesis": check_synthesis,
+        "signals": check_signals,
         "python": check_python,
         "README": check_readme,
     }

@@ -70,9 +70,9 @@ testing::AssertionResult maps_match(const Tensor& actual, const Tensor& expected
     }
     const std::vector<double> got = values_of(actual);
     const std::vector<double> wanted = values_of(expected);
-    const Index size = expected.rows() * expected.columns();
+    const Index size = expected.strides()[2];
     double order_zero_norm = 0;
-    for (Index map = 0; map < expected.plane_count(); ++map) {
+    for (Index map = 0; map < expected.size() / size; ++map) {
         double norm = 0;
         double error = 0;
         for (Index at = map * size; at < (map + 1) * size; ++at) {

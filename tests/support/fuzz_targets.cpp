@@ -66,6 +66,14 @@ void parse_labels(std::string_view bytes) {
     std::ignore = table.names("c.tif") ? table.misfit("c.tif", 2) : "";
 }
 
+void parse_table(std::string_view bytes) {
+    const Image signal = read_signal_table(file_holding(bytes), small);
+    if (!signal.is_signal() || signal.values.size() == 0 || !std::isfinite(signal.sample_rate) ||
+        signal.sample_rate < 0) {
+        throw std::logic_error("a table gave no sound signal");
+    }
+}
+
 void parse_model(std::string_view bytes) {
     const Model model = Model::read(file_holding(bytes));
     std::vector<float> answer(model.answer_size());
@@ -118,11 +126,16 @@ const std::vector<FuzzTarget>& fuzz_targets() {
         {"settings",
          parse_settings,
          {"1x3x32x32\nscatter:J=2,L=4,border=zero\nscatter.J=1,3",
+          "2x1x300\nscatter1d:J=4,Q=2,T=20\nsize=64,9",
           "1x1x4x9x9\npool:dims=3,kernel=2x3x3,padding=1\nsize=8,9x7",
           "2x1x8x8\nresize:scale=1.5x2,mode=cubic\nbatch=1,2"}},
         {"labels",
          parse_labels,
          {"Title\r\nfile;label\r\n1;\"x;\"\"y\"\r\nb\\2;z\r\nc#0;x\r\nc#1;z\r\n", "a/2.png,1\nc,2"}},
+        {"table",
+         parse_table,
+         {"Title\r\ntime (ms);a;b\r\n0;1,5;x\r\n4;2;y\r\n8;;z\r\n", "# t v\n0.1 2\n0.2 3\n0.3 4\n",
+          ",when,v\n0,2024-03-01T12:00:00Z,1\n1,2024-03-01T12:00:01Z,5\n2,2024-03-01T12:00:02Z,2\n"}},
         {"model", parse_model, {small_model()}},
         {"profile",
          parse_profile,

@@ -10,8 +10,10 @@
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/mask_plans.h"
 #include "engine/backends/reference/reference_backend.h"
+#include "engine/backends/signal_plan.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/pool/pool_step.h"
+#include "engine/steps/signal/scatter1d_step.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -147,6 +149,13 @@ bool items_pass(int device) {
                   distance.target.shape(), {distance.part_count()}, device);
 }
 
+bool signals_pass(int device) {
+    const Implementations ways = scatter1d_at_every_site();
+    return ways.cuda && ways.reference &&
+           passes(ways.cuda->plan, scatter1d_step(), *ways.reference, device,
+                  {{"J=4,Q=2", {1, 2, 40}}, {"J=3,Q=1,average=global", {1, 1, 20}}});
+}
+
 /// In the order of `Kernels`.
 constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> checks{
     {{"the kernels of pooling and resizing", windows_pass},
@@ -154,7 +163,8 @@ constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> ch
      {"scattering on cuFFT", cufft_passes},
      {"the covariance", covariance_passes},
      {"the copying of tiles", tiles_pass},
-     {"the kernels of masks and losses", items_pass}}};
+     {"the kernels of masks and losses", items_pass},
+     {"the scattering of signals", signals_pass}}};
 
 }  // namespace
 

@@ -1,10 +1,8 @@
 #include "engine/io/sound/sound_file.h"
 
 #include <ogg/ogg.h>
-#include <unistd.h>
 
-#include <cstring>
-#include <fstream>
+#include <boost/endian/conversion.hpp>
 #include <mutex>
 
 #include "engine/core/text.h"
@@ -47,6 +45,56 @@ void require_whole_ogg(const std::filesystem::path& path) {
     }
 }
 
+/// The samples of WAV and AIFF are one chunk, after others.
+void require_whole_chunk(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::array<char, 24> start{};
+    file.read(start.data(), 12);
+    const std::string_view name(start.data(), 4);
+    const auto* const bytes = reinterpret_cast<const unsigned char*>(start.data());
+    const bool big_endian = name == "RIFX" || name == "FORM";
+    std::uint64_t long_size = 0;
+    for (std::uint64_t next = 12;
+         file.seekg(static_cast<std::streamoff>(next)).read(start.data(), start.size());) {
+        const std::uint64_t size =
+            big_endian ? boost::endian::load_big_u32(bytes + 4) : boost::endian::load_little_u32(bytes + 4);
+        long_size = name == "ds64" ? boost::endian::load_little_u64(bytes + 16) : long_size;
+        if (name == "data" || name == "SSND") {
+            // A program that writes to a pipe cannot know the length, and declares about the most that fits.
+            const bool unknown = size > 0x7EFF0000 && (size < 0x80001000 || size > 0xFFFF0000);
+            const std::uint64_t declared = unknown ? long_size : size;
+            if (const std::uint64_t held = file_size(path) - next - 8; held < declared) {
+                throw Refusal(fmt::format("it is cut short: it declares {} bytes of sound, and holds {}",
+                                          declared, held));
+            }
+            return;
+        }
+        next += 8 + size + size % 2;
+    }
+}
+
+/// It cannot seek from the end. libmpg123 would then estimate the length of an MP3 file that states none, and
+/// libsndfile would stop reading there.
+SF_VIRTUAL_IO reading_from_stream() {
+    static constexpr auto of = [](void* stream) { return static_cast<std::filebuf*>(stream); };
+    return {.get_filelen = [](void* stream) -> sf_count_t {
+                const std::streampos here = of(stream)->pubseekoff(0, std::ios::cur);
+                const std::streampos end = of(stream)->pubseekoff(0, std::ios::end);
+                of(stream)->pubseekpos(here);
+                return end;
+            },
+            .seek = [](sf_count_t offset, int whence, void* stream) -> sf_count_t {
+                return whence == SEEK_END ? std::streampos(-1)
+                                          : of(stream)->pubseekoff(
+                                                offset, whence == SEEK_SET ? std::ios::beg : std::ios::cur);
+            },
+            .read = [](void* target, sf_count_t count, void* stream) -> sf_count_t {
+                std::istream reader(of(stream));  // It turns a failure into a short count.
+                return reader.read(static_cast<char*>(target), count).gcount();
+            },
+            .tell = [](void* stream) -> sf_count_t { return of(stream)->pubseekoff(0, std::ios::cur); }};
+}
+
 std::string format_name(int format) {
     SF_FORMAT_INFO known{.format = format};
     return sf_command(nullptr, SFC_GET_FORMAT_INFO, &known, sizeof known) == 0 ? known.name : "unknown";
@@ -58,10 +106,11 @@ SoundFile::SoundFile(const std::filesystem::path& path) : path_(path) {
     open();
     if (container() == SF_FORMAT_OGG) {
         require_whole_ogg(path);
-    } else if (container() == SF_FORMAT_MPEG || info_.frames == SF_COUNT_MAX) {
+    } else if (container() != SF_FORMAT_MPEG && container() != SF_FORMAT_FLAC) {
+        require_whole_chunk(path);
+    }
+    if (info_.frames == SF_COUNT_MAX) {
         count_frames();
-    } else {
-        require_whole_chunk();
     }
     if (info_.frames < 1) {
         throw Refusal("it holds no samples");
@@ -72,10 +121,14 @@ void SoundFile::open() {
     static std::mutex opening;  // libsndfile keeps the reason for a failure in a global.
     const std::scoped_lock lock(opening);
     file_.reset();
-    stream_ = open_for_reading(path_);
+    stream_.close();
+    if (stream_.open(path_, std::ios::in | std::ios::binary) == nullptr) {
+        throw Refusal(std::generic_category().message(errno));
+    }
+    SF_VIRTUAL_IO callbacks = reading_from_stream();
     info_ = {};
     position_ = 0;
-    file_.reset(sf_open_fd(fileno(stream_.get()), SFM_READ, &info_, SF_FALSE));
+    file_.reset(sf_open_virtual(&callbacks, SFM_READ, &info_, &stream_));
     if (!file_) {
         refuse_damaged("sound", sf_strerror(nullptr));
     }
@@ -87,56 +140,31 @@ void SoundFile::rewind() {
     info_.frames = known;
 }
 
-void SoundFile::require_whole_chunk() const {
-    const auto chunk = [this](std::string_view name, std::span<std::uint64_t> start = {}) {
-        SF_CHUNK_INFO found{.id_size = 4};
-        std::ranges::copy(name, found.id);
-        const SF_CHUNK_ITERATOR* const place = sf_get_chunk_iterator(file_.get(), &found);
-        if (place != nullptr && sf_get_chunk_size(place, &found) == 0 && !start.empty()) {
-            found.data = start.data();
-            found.datalen = start.size_bytes();
-            sf_get_chunk_data(place, &found);
-        }
-        return static_cast<double>(found.datalen);
-    };
-    double declared = container() == SF_FORMAT_AIFF ? chunk("SSND") - 8 : chunk("data");
-    // A program that writes to a pipe cannot know the length, and declares about the most that fits.
-    declared = declared > 0x7EFF0000 && (declared < 0x80001000 || declared > 0xFFFF0000) ? 0 : declared;
-    if (std::array<std::uint64_t, 2> sizes{}; container() == SF_FORMAT_RF64 && chunk("ds64", sizes) > 0) {
-        declared = static_cast<double>(sizes[1]);
-    }
-    const double bytes_a_second = sf_current_byterate(file_.get());
-    const double held = static_cast<double>(frames()) / sample_rate();
-    // The byte rate of a code in blocks is rounded.
-    const double slack = 1.5 / sample_rate() + (storage().starts_with("lossy") ? held / 100 : 0);
-    if (bytes_a_second > 0 && declared / bytes_a_second > held + slack) {
-        refuse_cut(declared / bytes_a_second, held);
+void SoundFile::require_decoded() const {
+    if (sf_error(file_.get()) != 0) {
+        refuse_damaged(
+            "sound", container() == SF_FORMAT_MPEG ? "an MP3 frame is not whole" : sf_strerror(file_.get()));
     }
 }
 
-/// The length of an MP3 file that does not state one is only estimated, and libsndfile stops there.
 void SoundFile::count_frames() {
-    constexpr Index two_mp3_frames = 2304;
-    constexpr Index longest_tag = 16384;
-    std::vector<float> piece(4096 * channels());
-    Index count = 0;
-    while (const Index got = sf_readf_float(file_.get(), piece.data(), 4096)) {
-        count += got;
+    constexpr Index piece_frames = 4096;
+    std::vector<float> piece(piece_frames * channels());
+    info_.frames = 0;
+    for (Index got = 1; got > 0; info_.frames += got) {
+        got = sf_readf_float(file_.get(), piece.data(), piece_frames);
+        require_decoded();
     }
-    if (sf_error(file_.get()) != 0) {
-        refuse_damaged("sound", sf_strerror(file_.get()));
-    }
-    if (frames() != SF_COUNT_MAX && count + two_mp3_frames < frames()) {
-        refuse_cut(static_cast<double>(frames()) / sample_rate(), static_cast<double>(count) / sample_rate());
-    }
-    std::string rest(longest_tag, '\0');
-    if (::read(fileno(stream_.get()), rest.data(), rest.size()) == longest_tag &&
-        rest.find("APETAGEX") == std::string::npos) {
+    rewind();
+}
+
+void SoundFile::require_no_more_sound() {
+    std::string rest(4096, '\0');
+    if (stream_.sgetn(rest.data(), std::ssize(rest)) == std::ssize(rest) &&
+        rest.find("APETAGEX") == std::string::npos && rest.find('\xFF') != std::string::npos) {
         throw Refusal(
             "it holds more sound than its header declares, as when files were joined; convert it to WAV");
     }
-    info_.frames = count;
-    rewind();
 }
 
 std::string SoundFile::encoding() const {
@@ -172,8 +200,9 @@ Index SoundFile::read(std::span<double> interleaved) {
         refuse_cut(static_cast<double>(frames()) / sample_rate(),
                    static_cast<double>(position_) / sample_rate());
     }
-    if (sf_error(file_.get()) != 0) {
-        refuse_damaged("sound", sf_strerror(file_.get()));
+    require_decoded();
+    if (got > 0 && position_ == frames() && container() == SF_FORMAT_MPEG) {
+        require_no_more_sound();
     }
     return got;
 }

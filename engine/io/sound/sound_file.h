@@ -2,6 +2,8 @@
 
 #include <sndfile.h>
 
+#include <fstream>
+
 #include "engine/io/decoders/raster.h"
 
 namespace scatterscope {
@@ -33,11 +35,12 @@ private:
 
     [[nodiscard]] int container() const { return info_.format & SF_FORMAT_TYPEMASK; }
     void open();
-    void require_whole_chunk() const;
+    void require_decoded() const;
+    void require_no_more_sound();
     void count_frames();
 
     std::filesystem::path path_;
-    std::unique_ptr<std::FILE, CloseFile> stream_;
+    std::filebuf stream_;
     SF_INFO info_{};
     std::unique_ptr<SNDFILE, Close> file_;
     Index position_ = 0;

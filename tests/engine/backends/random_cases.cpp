@@ -109,6 +109,23 @@ Result RandomCase::solve(const std::string& backend, const TensorView& input, bo
     return executor.compute(request, input, {}, &view);
 }
 
+RandomCase random_scatter1d(Dice& dice, Index longest) {
+    const Index octaves = dice.between(1, 6);
+    const Index samples =
+        dice.between(power_of_two(octaves), dice.flip() ? longest : 3 * power_of_two(octaves));
+    std::string step = fmt::format(
+        "scatter1d:J={},Q={},Q2={},order={},oversampling={}", octaves, dice.between(1, 4), dice.between(1, 2),
+        std::min<Index>(dice.between(0, 5), 2), std::max<Index>(dice.between(-3, 3), 0));
+    for (const std::string& key :
+         {fmt::format(",T={}", dice.between(1, samples)), std::string(",border=zero"),
+          std::string(",average=global"), std::string(",gain=kymatio")}) {
+        step += dice.between(0, 2) == 0 ? key : "";
+    }
+    return {{dice.between(1, 2), dice.between(1, 2), samples},
+            step,
+            dice.flip() ? Layout::ChannelsFirst : Layout::ChannelsLast};
+}
+
 RandomCase random_pool(Dice& dice) {
     while (true) {
         const Index dims = dice.between(1, 3);

@@ -22,6 +22,8 @@ struct RandomCase {
                                const Tensor* gradient = nullptr, int threads = 2) const;
 };
 
+/// Of any length up to `longest` that its settings fit.
+RandomCase random_scatter1d(Dice& dice, Index longest);
 RandomCase random_pool(Dice& dice);
 RandomCase random_resize(Dice& dice);
 

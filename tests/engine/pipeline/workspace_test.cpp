@@ -20,6 +20,9 @@ std::vector<RandomCase> every_kind_of_step() {
         cases.push_back(random_pool(dice));
         cases.push_back(random_resize(dice));
     }
+    for (int round = 0; round < 20; ++round) {
+        cases.push_back(random_scatter1d(dice, 400));
+    }
     return cases;
 }
 
@@ -101,6 +104,24 @@ TEST_P(Workspaces, OfABackwardPassAreAtMostThreeTimesAForwardOnesAndWithinTheEst
                     ? leading_count(shape, 2) * scatter_geometry(request.steps[0].settings, shape).points(0)
                     : 0;
             EXPECT_LE(bytes(Pass::Backward) - padded_planes * Index{sizeof(float)}, 3 * bytes(Pass::Forward));
+        }
+    }
+}
+
+TEST_P(Workspaces, OfSignalsAreWithinTheEstimate) {
+    Dice dice(8);
+    for (int round = 0; round < 30; ++round) {
+        const RandomCase each = random_scatter1d(dice, 20'000);
+        for (const Pass pass : {Pass::Forward, Pass::Backward}) {
+            const Outline outline({.steps = parse_steps({each.step}),
+                                   .backend = GetParam(),
+                                   .threads = 3,
+                                   .backward = pass == Pass::Backward},
+                                  each.shape);
+            const Batch& batch = outline.batch;
+            EXPECT_LE(PlanCache().pipeline(outline, {})->workspace_bytes(pass, batch.count, batch.threads),
+                      batch.workspace_bytes * static_cast<double>(batch.count) + 8192.0 * batch.threads)
+                << each.description();
         }
     }
 }

@@ -1,0 +1,97 @@
+#include "engine/core/text.h"
+#include "tests/support/arrays.h"
+#include "tests/support/files.h"
+
+namespace scatterscope::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class SignalTable : public testing::Test {
+protected:
+    Image read(std::string_view text, const InputOptions& options = {}) {
+        return read_image(folder.write("a.csv", text), options);
+    }
+
+    std::string refusal(std::string_view text, const InputOptions& options = {}) {
+        return refusal_of([&] { read(text, options); });
+    }
+
+    ScratchFolder folder;
+};
+
+TEST_F(SignalTable, GivesTheSameChannelsAndRateHoweverItWasSaved) {
+    for (const std::string_view text :
+         {"time,a,b\n0,1.5,4\n0.004,-2,5\n0.008,3,-6e-1\n",
+          "\xEF\xBB\xBFTime (ms);a;b\r\n0;1,5;4\r\n4;-2;5\r\n8;3;-0,6\r\n\r\n;;\r\n",
+          "Recorded on bench 2\n\nt\ta\tb\ns\tmV\tmV\n0\t1.5\t4\n.004\t-2\t+5\n.008\t3\t-.6",
+          "# t a b\n0.000   1.5  4\n0.004  -2    5\n0.008   3   -0.6\n",
+          "0.1,1.5,4\n0.104,-2,5\n0.108,3,-0.6\n", ",time_us,a,b\n0,0,1.5,4\n1,4000,-2,5\n2,8000,3,-0.6\n",
+          "a,b,seconds\n\"1.5\",\"4\",0\n\"-2\",\"5\",0.004\n\"3\",\"-0.6\",0.008\n",
+          "'Elapsed "
+          "time','a','b'\n'hh:mm:ss.mmm','mV','mV'\n'0:00:00.000',1.5,4\n'0:00:00.004',-2,5\n'0:00:00.008',3,"
+          "-0.6\n",
+          "when,a,b\n2024-02-29T23:59:59.996Z,1.5,4\n2024-03-01T00:00:00Z,-2,5\n2024-03-01T00:00:00.004Z,3,-"
+          "0.6\n"}) {
+        SCOPED_TRACE(text);
+        const Image signal = read(text);
+        EXPECT_TRUE(same_bits(signal.values, tensor_of({1, 2, 3}, {1.5, -2, 3, 4, 5, -0.6})));
+        EXPECT_EQ(signal.sample_rate, 250);
+        EXPECT_EQ(signal.warning, "");
+    }
+}
+
+TEST_F(SignalTable, HasNoRateUnlessItsTimesSayOne) {
+    for (const std::string_view text : {"7\n-1\n4\n", "ecg\n7\n-1\n4\n", "7,-1,4\n", ",0\n0,7\n1,-1\n2,4\n",
+                                        "sample,v\n1,7\n2,-1\n3,4\n", "time,v\n0,7\n4,-1\n8,4\n"}) {
+        SCOPED_TRACE(text);
+        EXPECT_THAT(values_of(read(text).values), ElementsAre(7, -1, 4));
+        EXPECT_EQ(read(text).sample_rate, 0);
+    }
+}
+
+TEST_F(SignalTable, AChannelThatOnlyRisesIsNotTakenForTimes) {
+    EXPECT_EQ(read("ramp,v\n0.5,7\n0.6,-1\n0.7,4\n").values.shape(), (Shape{1, 2, 3}));
+    EXPECT_EQ(read("T,v\n20.1,7\n20.1,-1\n19.8,4\n").values.shape(), (Shape{1, 2, 3}));
+}
+
+TEST_F(SignalTable, ColumnsAreChosenByHeadingOrNumberAndTextIsLeftOutWithAWarning) {
+    const std::string text = "time,I,II,note\n0,1,4,a\n0.5,2,5,b\n1,3,7,c\n";
+    EXPECT_THAT(read(text).warning, HasSubstr("left out: 'note'"));
+    const Image chosen = read(text, {.columns = "II, 2"});
+    EXPECT_THAT(values_of(chosen.values), ElementsAre(4, 5, 7, 1, 2, 3));
+    EXPECT_EQ(chosen.sample_rate, 2);
+    EXPECT_THAT(refusal(text, {.columns = "V5"}),
+                HasSubstr("no column 'V5'; use time, I, II, note or a number from 1 to 4"));
+    EXPECT_THAT(refusal(text, {.columns = "note"}), HasSubstr("row 2 has 'a' in column 4"));
+}
+
+TEST_F(SignalTable, AWideOneIsRefusedUntilItsAxesAreNamed) {
+    const std::string row = fmt::format("{}\n", fmt::join(std::vector(40, 0.5), ","));
+    EXPECT_THAT(refusal(row + row + row), HasSubstr("--axes bt"));
+    EXPECT_EQ(read(row + row + row, {.axes = "bt"}).values.shape(), (Shape{3, 1, 40}));
+}
+
+TEST_F(SignalTable, WhatWouldBeMisreadIsRefusedByItsCause) {
+    EXPECT_THAT(refusal("time,v\n0,1\n0.1,2\n0.2,3\n0.4,4\n0.5,5\n0.6,1\n0.7,2\n"),
+                HasSubstr("do not rise evenly at row 5"));
+    EXPECT_THAT(refusal("a,b\n1,2\n5,4\n3"), HasSubstr("row 4 has 1 cell"));
+    EXPECT_THAT(refusal("a,b\n1,2\n5,oops\n3,4\n"), HasSubstr("row 3 has 'oops' in column 2"));
+    EXPECT_THAT(refusal("v\n1\n\n3\n"), HasSubstr("at sample 1 of channel 0"));
+    EXPECT_THAT(refusal("v\n1,5\n2,25\n-3,5\n"), HasSubstr("decimal marks"));
+    EXPECT_THAT(refusal("1,5\n0,025\n-3,5\n"), HasSubstr("decimal marks"));
+    EXPECT_THAT(refusal("file,label\na.png,cat\n"), HasSubstr("holds no signal"));
+    EXPECT_THAT(refusal(std::string_view("\xFF\xFE"
+                                         "1\0\n\0",
+                                         6)),
+                HasSubstr("UTF-8"));
+}
+
+TEST_F(SignalTable, GapsAreFilledWithTheirOwnChannelsMean) {
+    EXPECT_THAT(values_of(read("a,b\n1,10\n,NaN\n5,30\n", {.non_finite = NonFinite::Mean}).values),
+                ElementsAre(1, 3, 5, 10, 20, 30));
+}
+
+}  // namespace
+}  // namespace scatterscope::test
