@@ -5,6 +5,8 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 from jax.test_util import check_grads
+from kymatio.scattering1d.frontend.jax_frontend import ScatteringJax1D
+from kymatio.scattering1d.frontend.numpy_frontend import ScatteringNumPy1D
 from kymatio.scattering2d.frontend.jax_frontend import ScatteringJax2D as Kymatio
 from support import assert_near, noise
 
@@ -67,6 +69,25 @@ def test_a_list_has_kymatios_keys():
     ours, theirs = (kind(1, (8, 8), L=2, out_type="list")(noise(2, 8, 8)) for kind in (Scattering2D, Kymatio))
     assert [path | {"coef": 0} for path in ours] == [path | {"coef": 0} for path in theirs]
     assert_near(ours[2]["coef"], theirs[2]["coef"])
+
+
+def test_signals_have_kymatios_values_and_derivatives():
+    ours, theirs = scatterscope.Scattering1D(2, 13, frontend="jax"), ScatteringJax1D(2, 13)
+    x = noise(3, 2, 13)
+
+    def derivatives(transform):
+        return jax.jit(lambda x: (transform(x), *jax.jvp(jax.grad(energy(transform)), (x,), (x**2,))))(x)
+
+    for found, expected in zip(derivatives(jax.vmap(ours)), derivatives(theirs), strict=True):
+        assert_near(found, expected)
+
+
+def test_unaveraged_signals_are_kymatios():
+    ours = scatterscope.Scattering1D(3, 21, T=0, out_type="dict", frontend="jax")(noise(3, 2, 21))
+    theirs = ScatteringNumPy1D(3, 21, T=0, out_type="dict")(noise(3, 2, 21))
+    assert list(ours) == list(theirs)
+    for key in theirs:
+        assert_near(ours[key], theirs[key])
 
 
 def test_a_refusal_names_its_cause():

@@ -3,12 +3,13 @@
 import keras
 import numpy as np
 import pytest
+from kymatio.scattering1d.frontend.numpy_frontend import ScatteringNumPy1D
 from kymatio.scattering2d.frontend.numpy_frontend import ScatteringNumPy2D as Kymatio
 from support import assert_near, noise
 
 import scatterscope
 from scatterscope import Refusal, _twin
-from scatterscope.keras import Scattering2D
+from scatterscope.keras import Scattering1D, Scattering2D
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +44,22 @@ def test_a_model_is_saved_and_loaded(tmp_path):
     loaded = keras.saving.load_model(tmp_path / "model.keras")
     assert loaded.get_layer("maps").get_config() == layer.get_config()
     np.testing.assert_array_equal(*(keras.ops.convert_to_numpy(each(x)) for each in (loaded, model)))
+
+
+def test_a_saved_model_of_signals_predicts_kymatios_maps(tmp_path):
+    layer, theirs = (
+        scatterscope.Scattering1D(3, (4, 2), 5, 2, 1, frontend="keras"),
+        ScatteringNumPy1D(3, 41, (4, 2), 5, oversampling=1),
+    )
+    keras.Sequential([keras.Input((2, 41)), layer]).save(tmp_path / "model.keras")
+    model, x = keras.saving.load_model(tmp_path / "model.keras"), noise(3, 2, 41)
+    assert model.output_shape == (None, *theirs(x).shape[1:])
+    assert_near(model.predict(x, verbose=0), theirs(x))
+    assert model.layers[0].get_config() == layer.get_config() and layer.meta()["key"] == theirs.meta()["key"]
+    with pytest.raises(Refusal, match="N known"):
+        Scattering1D(3)(keras.Input((None,)))
+    with pytest.raises(Refusal, match="must average"):
+        Scattering1D(3, T=0)(keras.Input((41,)))
 
 
 def test_under_mixed_precision_it_computes_in_float32():

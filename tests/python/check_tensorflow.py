@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import tensorflow as tf
+from kymatio.scattering1d.frontend.tensorflow_frontend import ScatteringTensorFlow1D
 from kymatio.scattering2d.frontend.tensorflow_frontend import ScatteringTensorFlow2D as Kymatio
 from support import assert_near, noise
 
@@ -75,6 +76,19 @@ def test_a_list_has_kymatios_keys():
     ours, theirs = (kind(1, (9, 12), L=2, out_type="list")(X) for kind in (Scattering2D, Kymatio))
     assert [path | {"coef": 0} for path in ours] == [path | {"coef": 0} for path in theirs]
     assert_near(ours[2]["coef"], theirs[2]["coef"])
+
+
+@pytest.mark.parametrize("T", [None, 0])
+def test_signals_have_kymatios_values_and_derivatives(T):
+    def joined(transform):
+        return lambda x: tf.concat([path["coef"] for path in transform(x)], -1)
+
+    module = scatterscope.Scattering1D(2, 12, T=T, out_type="list", name="paths", frontend="tensorflow")
+    ours, theirs = joined(module), joined(ScatteringTensorFlow1D(2, 12, T=T, out_type="list"))
+    assert module.name == "paths" and module.Q == (1, 1)
+    assert_near(tf.function(ours, input_signature=ANY_BATCH)(X), theirs(X))
+    assert_near(gradient_of(ours)(X), gradient_of(theirs)(X), 1e-4)
+    assert_near(gradient_of(gradient_of(ours))(X), gradient_of(gradient_of(theirs))(X), 1e-4)
 
 
 def test_a_refusal_names_its_cause():

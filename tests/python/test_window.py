@@ -26,8 +26,8 @@ def shown(tmp_path):
     )
     program.chmod(0o755)
 
-    def show(*arguments):
-        scatterscope.show(*arguments)
+    def show(*arguments, **keywords):
+        scatterscope.show(*arguments, **keywords)
         return json.loads(record.read_text())
 
     return show
@@ -48,6 +48,16 @@ def test_an_array_goes_among_the_windows_unsaved_files(shown, tmp_path):
     assert Path(*shown(noise(8, 8))).parent == unsaved
 
 
+@pytest.mark.parametrize(
+    ("shape", "rate"), [((64,), None), ((64,), 44100), ((3, 64), None), ((1, 2, 64), 0.25)]
+)
+def test_a_recording_is_stored_so_that_it_is_read_as_one(shown, shape, rate):
+    _, path = shown(noise(*shape), "scatter1d", sample_rate=rate)
+    samples, found = scatterscope.read_signal(path)
+    np.testing.assert_array_equal(samples, noise(*shape).reshape(1, -1, 64), strict=True)
+    assert found == rate
+
+
 def test_a_profile_is_opened(shown):
     profile = scatterscope.Profile()
     profile.time((1, 1, 8, 8), "scatter", rounds=1)
@@ -56,8 +66,12 @@ def test_a_profile_is_opened(shown):
 
 
 def test_what_cannot_be_shown_is_refused_here(shown):
-    with pytest.raises(scatterscope.Refusal, match=r"shape \(8,\)"):
-        shown(noise(8))
+    with pytest.raises(scatterscope.Refusal, match=r"shape \(0, 8\)"):
+        shown(noise(0, 8))
+    with pytest.raises(scatterscope.Refusal, match="one recording"):
+        shown(noise(2, 1, 64), "scatter1d")
+    with pytest.raises(scatterscope.Refusal, match="hertz"):
+        shown(noise(64), sample_rate=0)
     with pytest.raises(scatterscope.Refusal, match="blur"):
         shown(noise(8, 8), "blur")
 

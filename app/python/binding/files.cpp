@@ -1,4 +1,4 @@
-// Reading images, and scores, and gathering the rows that Dask's workers made.
+// Reading files, and scores, and gathering the rows that Dask's workers made.
 
 #include <fmt/format.h>
 
@@ -14,13 +14,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// With the reader's warnings, and whether holes were filled.
-std::tuple<NumpyArray, nb::list, bool> read(const fs::path& path, const Reading& reading) {
+/// With the reader's warnings, whether holes were filled, and any sample rate.
+std::tuple<NumpyArray, nb::list, bool, double> read(const fs::path& path, const Reading& reading) {
     auto owner = std::make_unique<Image>();
     Image& image = *owner;
     without_gil([&] { image = read_image(path, input_options(reading)); });
     return {array_owning(std::move(owner), image.values.data(), image.values.shape(), image.values.dtype()),
-            decoded(image.signature().warnings), image.filled > 0};
+            decoded(image.signature().warnings), image.filled > 0, image.sample_rate};
 }
 
 FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts& steps,
@@ -70,6 +70,14 @@ public:
     /// Those that will run, which a mask can change.
     [[nodiscard]] Texts steps() const { return step_texts(wanted_.request.steps); }
     [[nodiscard]] fs::path folder() const { return table_.folder; }
+    [[nodiscard]] double sample_rate() const { return table_.sample_rate(); }
+
+    /// The sample rate that the survey found usual, and a file that has it. Each worker must require it.
+    [[nodiscard]] std::optional<std::tuple<double, nb::str>> required_rate() const {
+        const auto& required = wanted_.options.required_rate;
+        return required ? std::optional(std::tuple(required->first, decoded(required->second)))
+                        : std::nullopt;
+    }
 
     /// Not paths, since one would drop the slash that ends an unreadable folder's name.
     [[nodiscard]] std::vector<nb::bytes> images() const {
@@ -126,6 +134,10 @@ InputOptions input_options(const Reading& reading) {
 void bind_files(nb::module_& module) {
     nb::class_<FeatureRequest>(module, "FeatureRequest")
         .def(nb::new_(&feature_request))
+        .def("require_rate",
+             [](FeatureRequest& wanted, double rate, const fs::path& file) {
+                 wanted.options.required_rate = {rate, file.string()};
+             })
         .def("label",
              [](FeatureRequest& wanted, const fs::path& table, const std::string& label_column,
                 const std::string& group_column) { wanted.labels = {table, label_column, group_column}; });
@@ -133,6 +145,8 @@ void bind_files(nb::module_& module) {
         .def(nb::init<const FeatureRequest&>())
         .def("steps", &FolderTable::steps)
         .def("folder", &FolderTable::folder)
+        .def("sample_rate", &FolderTable::sample_rate)
+        .def("required_rate", &FolderTable::required_rate)
         .def("images", &FolderTable::images)
         .def("add_rows", &FolderTable::add_rows)
         .def("skip", &FolderTable::skip)

@@ -123,6 +123,7 @@ void bind_models(nb::module_& module) {
         .def("text", [](const Model& model) { return json_text(model.describe()); })
         .def("write", [](const Model& model, const std::filesystem::path& file) { model.write(file, {}); })
         .def("classes", [](const Model& model) { return decoded(model.classes); })
+        .def("sample_rate", [](const Model& model) { return model.reading.sample_rate; })
         .def("steps", [](const Model& model) { return step_texts(model.steps); })
         .def("score", [](const Model& model) { return json_text(model.score); });
     nb::class_<PythonPredictor>(module, "Predictor")

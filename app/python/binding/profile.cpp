@@ -38,7 +38,7 @@ void add_layers(const std::vector<LayerSpan>& spans, Recording& recording) {
 Benchmark benchmark_of(const Shape& shape, const Texts& steps, const std::vector<NamedCall>& calls,
                        const Texts& backends, const Texts& sweeps, int device, int threads,
                        const std::string& layout, bool backward, bool with_indices, bool float64) {
-    require_shape(shape, 4, "the shape must be [B,C,H,W] or [B,C,D,H,W]");
+    require_shape(shape, 4, "the shape must be [B,C,N], [B,C,H,W] or [B,C,D,H,W]");
     Benchmark benchmark{.sweeps = {{"backend", backends}},
                         .base = request_for(steps, {.device = device, .threads = threads})};
     std::ranges::transform(sweeps, std::back_inserter(benchmark.sweeps), Sweep::parse);

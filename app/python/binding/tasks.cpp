@@ -2,6 +2,7 @@
 
 #include "app/python/binding/binding.h"
 #include "engine/features/rows.h"
+#include "engine/io/long_signals.h"
 
 namespace scatterscope::python {
 namespace {
@@ -72,18 +73,17 @@ std::tuple<RowShape, NumpyArray, Index, nb::str> rows_of(const TaskWorker& worke
     FeatureRows& all = *owner;
     std::string warning;
     interruptibly([&](const std::atomic<bool>* stop) {
-        const Image image = read_image(file, wanted.options);
-        warning = warning_about(image, wanted);
+        const Image image = open_input(file, wanted.options, wanted.request);
         try {
-            RowMaker(wanted, worker.executor)
-                .make_rows(image.values, {stop, {}}, [&](const FeatureRows& rows) {
-                    all.shape = rows.shape;
-                    all.count += rows.count;
-                    all.values.insert(all.values.end(), rows.values.begin(), rows.values.end());
-                });
+            RowMaker(wanted, worker.executor).make_rows(image, {stop, {}}, [&](const FeatureRows& rows) {
+                all.shape = rows.shape;
+                all.count += rows.count;
+                all.values.insert(all.values.end(), rows.values.begin(), rows.values.end());
+            });
         } catch (const Refusal& refusal) {
             throw about_file(file, refusal);
         }
+        warning = warning_about(image, wanted);  // A long recording's gaps are known only now.
     });
     return {all.shape,
             array_owning(std::move(owner), all.values.data(), {all.count, std::ssize(all.values) / all.count},

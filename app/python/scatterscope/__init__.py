@@ -1,4 +1,4 @@
-"""The 2-D wavelet scattering transform with Kymatio's numbers, and PyTorch's resizing and pooling.
+"""1-D and 2-D wavelet scattering with Kymatio's numbers, and PyTorch's resizing and pooling.
 
 This module needs only NumPy. Each of its modules `torch`, `jax`, `tensorflow`, `keras`, `sklearn` and `dask`
 imports its own framework when it is first used.
@@ -10,7 +10,7 @@ from typing import Any
 
 from scatterscope import _engine
 from scatterscope._errors import Refusal
-from scatterscope._files import read
+from scatterscope._files import read, read_signal
 from scatterscope._filters import compute_padding, filter_bank
 from scatterscope._model import Model, Predictions, train
 from scatterscope._profile import Profile, Run
@@ -26,11 +26,13 @@ __all__ = [
     "Profile",
     "Refusal",
     "Run",
+    "Scattering1D",
     "Scattering2D",
     "Synthesis",
     "compute_padding",
     "filter_bank",
     "read",
+    "read_signal",
     "score",
     "show",
     "synthesize",
@@ -41,12 +43,21 @@ __version__: str = _engine.version
 _FRONTENDS = ("numpy", "torch", "jax", "tensorflow", "keras", "sklearn")
 
 
+def Scattering1D(*arguments: Any, frontend: str = "numpy", **keywords: Any) -> Any:
+    """Makes the `Scattering1D` of the module that `frontend` names, such as `scatterscope.torch`."""
+    return _frontend(frontend).Scattering1D(*arguments, **keywords)
+
+
 def Scattering2D(*arguments: Any, frontend: str = "numpy", **keywords: Any) -> Any:
     """Makes the `Scattering2D` of the module that `frontend` names, such as `scatterscope.torch`."""
+    return _frontend(frontend).Scattering2D(*arguments, **keywords)
+
+
+def _frontend(frontend: str) -> ModuleType:
     name = str(frontend).lower()
     if name not in _FRONTENDS:
         raise Refusal(f"frontend must be one of {', '.join(_FRONTENDS)}, not {frontend!r}")
-    return __getattr__(name).Scattering2D(*arguments, **keywords)
+    return __getattr__(name)
 
 
 def __getattr__(name: str) -> ModuleType:

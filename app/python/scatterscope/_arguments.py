@@ -62,16 +62,23 @@ def migrated_pipeline(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def require_batch(shape: Sequence[int]) -> None:
-    if len(shape) not in (4, 5) or 0 in shape[1:]:
+    if len(shape) not in (3, 4, 5) or 0 in shape[1:]:
         raise Refusal(
-            f"the input must be [B,C,H,W] or [B,C,D,H,W], where only B may be 0, not {tuple(shape)}"
+            f"the input must be [B,C,N], [B,C,H,W] or [B,C,D,H,W], where only B may be 0, not {tuple(shape)}"
         )
 
 
 def trace(steps: Sequence[str], shape: Sequence[int]) -> tuple[Shape, list[str]]:
     """The shape of one image's output, and its paths. Nothing is planned or computed."""
     require_batch(shape)
-    output, paths = _engine.trace(steps, checked_shape((1, *shape[1:])))
+    lengths = checked_shape((1, *shape[1:]))
+    try:
+        output, paths = _engine.trace(steps, lengths)
+    except Refusal as refusal:
+        if len(shape) > 3 or _engine.scatters_signals(steps):
+            raise
+        # It may well be one image without its batch.
+        raise Refusal(f"{refusal}; three axes are signals, [B,C,N], and images are [B,C,H,W]") from None
     return tuple(output[1:]), paths
 
 

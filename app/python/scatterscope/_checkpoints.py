@@ -1,41 +1,53 @@
-"""Filters as Kymatio's PyTorch module saves them: `tensor0` and so on, each with a last axis of 1."""
+"""Filters as Kymatio's PyTorch modules save them: `tensor0` and so on, each with a last axis of 1."""
 
-from collections.abc import Iterable
-from typing import Any
+import itertools
 
 import torch
 from torch import Tensor
 
-from scatterscope._filters import Filter, Filters, filter_bank, level_count
+from scatterscope import _engine
+from scatterscope._filters import Banks, filters_of, level_counts, read_only
 
-_ROUNDING = 1e-5  # Kymatio makes its filters in float32. Their peak is 1.
+_ROUNDING = 1e-5  # Kymatio keeps its filters in float32. Their peak is 1.
 
-
-def as_buffers(filters: Iterable[Filter]) -> dict[str, Tensor]:
-    spectra = (spectrum for filter in filters for spectrum in filter["levels"])
-    return {f"tensor{number}": torch.tensor(spectrum[..., None]) for number, spectrum in enumerate(spectra)}
+torch.compiler.assume_constant_result(level_counts)
 
 
-def held_by(module: torch.nn.Module, J: int, L: int) -> Filters:
-    counts = [level_count(j, J) for j in range(J)]
-    spectra = iter([getattr(module, f"tensor{number}")[..., 0] for number in range(J + L * sum(counts))])
-    low_pass = [next(spectra) for _ in range(J)]
-    scales = [[[next(spectra) for _ in range(count)] for _ in range(L)] for count in counts]
-    return Filters(low_pass, [[torch.stack(level) for level in zip(*scale, strict=True)] for scale in scales])
+def as_buffers(banks: Banks) -> dict[str, Tensor]:
+    spectra = (spectrum for bank in banks for filter in bank for spectrum in filter["levels"])
+    return {
+        f"tensor{number}": torch.tensor(spectrum[..., None], dtype=torch.float32)
+        for number, spectrum in enumerate(spectra)
+    }
 
 
-def on_host(filters: Filters) -> Filters:
-    def arrays(levels: list[Tensor]) -> list[Any]:
-        return [level.float().numpy(force=True) for level in levels]
+def held_by(module: torch.nn.Module, step: str) -> Banks:
+    """Each filter has only its levels."""
+    counts = level_counts(step)
+    total = sum(itertools.chain(*counts))
+    spectra = iter([getattr(module, f"tensor{number}")[..., 0] for number in range(total)])
+    return tuple(
+        tuple({"levels": [next(spectra) for _ in range(count)]} for count in bank) for bank in counts
+    )
 
-    return Filters(arrays(filters.low_pass), list(map(arrays, filters.wavelets)))
+
+def shown_by(module: torch.nn.Module, step: str) -> Banks:
+    """Copies on the host, with all their keys."""
+    return read_only(
+        [
+            {"levels": [level.double().numpy(force=True) for level in filter["levels"]], **keys}
+            for filter, keys in zip(*bank, strict=True)
+        ]
+        for bank in zip(held_by(module, step), _engine.filters(step), strict=True)
+    )
 
 
-def are_unaltered(saved: dict[str, Tensor], J: int, L: int) -> bool:
-    """Whether they are Kymatio's, to within its rounding. They may be for another size of image."""
-    rows, columns, *_ = max(saved.values(), key=Tensor.numel).shape
-    bank = filter_bank(rows, columns, J, L)
-    expected = as_buffers((bank["phi"], *bank["psi"]))
+def are_unaltered(saved: dict[str, Tensor], step: str, axes: int) -> bool:
+    """Whether they are the step's, to within rounding. They may be for another size of input."""
+    grid = tuple(max(saved.values(), key=Tensor.numel).shape[:-1])
+    if len(grid) != axes or 0 in grid:
+        return False
+    expected = as_buffers(filters_of(step, grid))
     return all(
         name in expected
         and tensor.shape == expected[name].shape

@@ -14,21 +14,31 @@ from scatterscope._arguments import Array, checked_type
 from scatterscope._errors import Refusal
 
 FilePath = str | os.PathLike[str]
+Columns = str | int | Sequence[str | int]
 
 
 _filled_files: dict[int, str] = {}  # By the address of each array whose holes `read` filled, while it lives.
 
 
+def reading_word(value: object) -> str:
+    """An option's value as the engine takes it. None is the empty word."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, list | tuple | range):
+        return ",".join(map(str, value))
+    return "" if value is None else str(value)
+
+
 def reading_options(
-    dtype: DTypeLike, mask: FilePath | None, invert_mask: bool, **words: str | None
+    dtype: DTypeLike, mask: FilePath | None, invert_mask: bool, **words: object
 ) -> dict[str, str]:
     """As the engine takes them, and as they can be sent to a worker."""
     if invert_mask and mask is None:
         raise Refusal("invert_mask needs a mask")
-    return {key: str(word) for key, word in words.items() if word is not None} | {
+    return {key: reading_word(word) for key, word in words.items() if word is not None} | {
         "dtype": checked_type("dtype", dtype).name,
         "mask": optional_path(mask),
-        "invert_mask": "true" if invert_mask else "false",
+        "invert_mask": reading_word(bool(invert_mask)),
     }
 
 
@@ -59,31 +69,79 @@ def read(
     non_finite: str = "refuse",
     axes: str = "",
     fits_rows: str | None = None,
+    sample_rate: float | None = None,
+    columns: Columns | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
     dtype: DTypeLike = np.float32,
 ) -> Array:
-    """Reads an image or a .npy file as `[B,C,H,W]` or `[B,C,D,H,W]`, just as the window does.
+    """Reads images as `[B,C,H,W]` or `[B,C,D,H,W]`, or signals as `[B,C,N]`, just as the window does.
 
     Args:
         path: The file. Its content decides its format. Unsigned samples are scaled to lie from 0 to 1.
             "a.fits[2]" or "a.fits[SCI]" is one image of a FITS file.
-        colour: "keep" or "grey".
+        colour: "keep" or "grey", which for signals is the mean of the channels.
         non_finite: What becomes of NaN and infinity: "refuse", "zero", "mean", "keep" or "mask".
-        axes: An array's axes, such as "bhwc", where they cannot be guessed.
+        axes: An array's axes, such as "bhwc" or "bct", where they cannot be guessed.
         fits_rows: "flipped" gives the picture as DS9 shows it, and "stored" the array as astropy reads it.
             It is "flipped" by default, but must be given for a .npy mask of a FITS file, or the reverse.
+        sample_rate: In hertz. A signal that has another is resampled.
+        columns: Those of a CSV file that become channels, by heading or by number from 1.
         mask: A file in which 0 marks a missing pixel. Missing pixels are read as NaN.
         invert_mask: Takes the mask's 0 as present and the rest as missing, as in a map of bad pixels.
         dtype: float32 or float64.
     """
     options = reading_options(
-        dtype, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+        dtype,
+        mask,
+        invert_mask,
+        colour=colour,
+        non_finite=non_finite,
+        axes=axes,
+        fits_rows=fits_rows,
+        sample_rate=sample_rate,
+        columns=columns,
     )
-    image, found, filled = _engine.read(os.fspath(path), options)
+    return _read(path, options)[0]
+
+
+def read_signal(
+    path: FilePath,
+    *,
+    colour: str = "keep",
+    non_finite: str = "refuse",
+    axes: str = "",
+    sample_rate: float | None = None,
+    columns: Columns | None = None,
+    dtype: DTypeLike = np.float32,
+) -> tuple[Array, float | None]:
+    """A recording's samples as `[B,C,N]`, and their rate in hertz, or None if that is not known.
+
+    The keywords are those of `read`.
+    """
+    options = reading_options(
+        dtype,
+        None,
+        False,
+        colour=colour,
+        non_finite=non_finite,
+        axes=axes,
+        sample_rate=sample_rate,
+        columns=columns,
+    )
+    samples, rate = _read(path, options)
+    if samples.ndim != 3:
+        raise Refusal(
+            f"'{os.fspath(path)}' holds images; use read, or pass axes such as 'ct' for an array of signals"
+        )
+    return samples, rate or None
+
+
+def _read(path: FilePath, options: dict[str, str]) -> tuple[Array, float]:
+    values, found, filled, sample_rate = _engine.read(os.fspath(path), options)
     for warning in found:
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(warning, stacklevel=3)
     if filled:
-        _filled_files[image.ctypes.data] = os.fspath(path)
-        weakref.finalize(image, _filled_files.pop, image.ctypes.data, None)
-    return image
+        _filled_files[values.ctypes.data] = os.fspath(path)
+        weakref.finalize(values, _filled_files.pop, values.ctypes.data, None)
+    return values, sample_rate

@@ -1,6 +1,8 @@
-"""Models that label new images, or find anomalies in them."""
+"""Models that label new images or recordings, or find anomalies in them."""
 
+import contextlib
 import json
+import math
 import os
 import warnings
 from collections.abc import Sequence
@@ -13,7 +15,15 @@ from numpy.typing import ArrayLike, NDArray
 from scatterscope import _engine
 from scatterscope._arguments import Array, dense, whole_number
 from scatterscope._errors import Refusal
-from scatterscope._files import FilePath, absolute_paths, label_options, optional_path, reading_options
+from scatterscope._files import (
+    Columns,
+    FilePath,
+    absolute_paths,
+    label_options,
+    optional_path,
+    reading_options,
+    reading_word,
+)
 from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
@@ -66,6 +76,11 @@ class Model:
         return self._model.classes()
 
     @property
+    def sample_rate(self) -> float | None:
+        """In hertz, of the recordings that it learnt from. Files are resampled to it; arrays must be."""
+        return self._model.sample_rate() or None
+
+    @property
     def score(self) -> dict[str, Any] | None:
         """Its cross-validated accuracy, as in a run of `score`. None if it learnt from patches."""
         found: dict[str, Any] | None = json.loads(self._model.score())
@@ -79,13 +94,13 @@ class Model:
         """Answers for each image, and warns of those that were skipped or are unlike its own.
 
         Args:
-            inputs: Files and folders, or a `[B,C,H,W]` array on the scale that `read` gives.
+            inputs: Files and folders, or a `[B,C,H,W]` or `[B,C,N]` array on the scale that `read` gives.
             stride: The pixels from one patch to the next, for a model of patches.
             reading: Options of `read`, in place of those that the model was trained with.
 
         A model without classes puts the most unusual files first.
         """
-        given = _files_or_array(inputs)
+        given = _files_or_array(inputs, self.steps)
         files, answers, unlike, skipped, notes = self._predictor(given, stride, reading).predict(given)
         if unlike:
             notes.append(unlike[0] + (f"; so are {len(unlike) - 1} more" if unlike[1:] else ""))
@@ -101,7 +116,7 @@ class Model:
 
         The result is `[H,W]`, or `[B,H,W]` for several pages. The keywords are those of `predict`.
         """
-        given = _files_or_array(image)
+        given = _files_or_array(image, self.steps)
         if isinstance(given, list) and len(given) != 1:
             raise Refusal("a map is of one image, so name just that one")
         pixels, notes = self._predictor(given, stride, reading).map(given)
@@ -111,10 +126,9 @@ class Model:
     def _predictor(
         self, given: list[str] | Array, stride: int | None, reading: dict[str, object]
     ) -> _engine.Predictor:
-        words = {
-            key: str(value).lower() if isinstance(value, bool) else str(value or "")
-            for key, value in reading.items()
-        }
+        words = {key: reading_word(value) for key, value in reading.items()}
+        if self.sample_rate:
+            _require_rate(self.sample_rate, words.pop("sample_rate", ""))
         if not isinstance(given, list):
             _require_only_masks(words)
         if "mask" in words:
@@ -150,6 +164,8 @@ def train(
     non_finite: str = "refuse",
     axes: str = "",
     fits_rows: str | None = None,
+    sample_rate: float | None = None,
+    columns: Columns | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
 ) -> Model:
@@ -166,9 +182,20 @@ def train(
     """
     _require_pipeline(pipeline)
     options = reading_options(
-        np.float32, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+        np.float32,
+        mask,
+        invert_mask,
+        colour=colour,
+        non_finite=non_finite,
+        axes=axes,
+        fits_rows=fits_rows,
+        sample_rate=sample_rate,
+        columns=columns,
     )
-    given, side = _files_or_array(inputs), 0 if patch is None else whole_number("patch", patch, least=2)
+    given, side = (
+        _files_or_array(inputs, pipeline.steps),
+        0 if patch is None else whole_number("patch", patch, least=2),
+    )
     files = given if isinstance(given, list) else []
     wanted = _engine.FeatureRequest(files, pipeline.steps, str(reduce), log_floor, options, *_where(pipeline))
     wanted.label(*label_options(labels, label_column, group_column))
@@ -194,6 +221,17 @@ def train(
     return model
 
 
+def _require_rate(trained: float, given: str) -> None:
+    """At another rate, each path would stand for other frequencies. The engine prints rates to six digits."""
+    with contextlib.suppress(ValueError):
+        if math.isclose(float(given or trained), trained, rel_tol=1e-5):
+            return
+    raise Refusal(
+        f"the model is for signals at {trained:.6g} Hz, not at sample_rate={given}; "
+        "it resamples a file that states its rate, but anything else must have that one"
+    )
+
+
 def _require_only_masks(reading: dict[str, str]) -> None:
     for key, word in reading.items():
         if not key.endswith("mask") and word not in ("keep", "refuse", "mask"):
@@ -214,13 +252,14 @@ def _numbered(strokes: ArrayLike, image: Array) -> tuple[bytes, list[str]]:
     return numbers.astype(np.uint8).tobytes(), [str(int(each)) for each in used]
 
 
-def _files_or_array(inputs: Any) -> list[str] | Array:
+def _files_or_array(inputs: Any, steps: Sequence[str]) -> list[str] | Array:
     names = inputs if isinstance(inputs, list | tuple) else [inputs]
     if names and all(isinstance(name, str | os.PathLike) for name in names):
         return absolute_paths(names)
     images = dense("the input", inputs)
-    if images.ndim != 4:
-        raise Refusal(f"an array of images must be [B,C,H,W], not {images.shape}")
+    kind, axes = ("signals", "B,C,N") if _engine.scatters_signals(steps) else ("images", "B,C,H,W")
+    if images.ndim != len(axes.split(",")):
+        raise Refusal(f"an array of {kind} must be [{axes}], not {images.shape}")
     return images
 
 

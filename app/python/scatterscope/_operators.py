@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scatterscope import _engine
-from scatterscope._arguments import Shape
+from scatterscope._arguments import Shape, trace
 from scatterscope._errors import Refusal
 
 _Key = tuple[tuple[str, ...], Shape, bool, bool, str, int, int]
@@ -83,6 +83,7 @@ def _plan(key: _Key) -> _Entry:
         if key not in _entries:
             steps, image, float64, masked, backend, device, threads = key
             _engine.check_backend(backend, device, float64)
+            trace(steps, (1, *image))  # For its refusals, which say more.
             _drop_least_used()
             operator = _engine.Operator(steps, image, float64, masked, backend, device, threads)
             _entries[key] = _Entry(operator, next(_uses))

@@ -1,5 +1,9 @@
-"""A `scatter` step on the last two axes of host arrays, for the front ends that take NumPy's."""
+"""A scattering step on the last axes of host arrays, for the front ends that take NumPy's.
 
+A plane is one channel of an image or of a signal.
+"""
+
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,15 +15,21 @@ from scatterscope._arguments import Array, dense, trace
 from scatterscope._operators import default_threads, operator_for
 
 
+@functools.lru_cache(maxsize=256)
+def axes_of(step: str) -> int:
+    return 1 if _engine.scatters_signals((step,)) else 2
+
+
 def maps_shape(step: str, shape: Sequence[Any]) -> tuple[Any, ...]:
-    """Any length but the last two may be unknown."""
-    return (*shape[:-2], *trace((step,), (1, 1, *shape[-2:]))[0][1:])
+    """Any length but the plane's may be unknown."""
+    axes = axes_of(step)
+    return (*shape[:-axes], *trace((step,), (1, 1, *shape[-axes:]))[0][1:])
 
 
 def forward(step: str, input: ArrayLike) -> Array:
     x = dense("the input", input)
     operator = _operator(step, x)
-    maps = np.empty((*x.shape[:-2], *operator.output_shape[1:]), x.dtype)
+    maps = np.empty((*x.shape[: -axes_of(step)], *operator.output_shape[1:]), x.dtype)
     operator.forward(x, maps)
     return maps
 
@@ -32,4 +42,6 @@ def backward(step: str, input: ArrayLike, output_gradient: ArrayLike) -> Array:
 
 
 def _operator(step: str, x: Array) -> _engine.Operator:
-    return operator_for((step,), (1, *x.shape[-2:]), x.itemsize == 8, "cpu", 0, default_threads())
+    return operator_for(
+        (step,), (1, *x.shape[-axes_of(step) :]), x.itemsize == 8, "cpu", 0, default_threads()
+    )

@@ -166,7 +166,7 @@ class Profile:
         they only describe the work: each brings its own input, and sets its own threads.
 
         Args:
-            shape: Of the input, `[B,C,H,W]` or `[B,C,D,H,W]`.
+            shape: Of the input, `[B,C,N]`, `[B,C,H,W]` or `[B,C,D,H,W]`.
             steps: What is computed. Leave them out for a callable that does something else.
             calls: Functions of no arguments, or PyTorch modules, by the names that the charts give them. A
                 module gets random input of this shape. The layers of any module that runs become stages.

@@ -1,4 +1,4 @@
-"""How well a pipeline's features tell labelled images apart."""
+"""How well a pipeline's features tell labelled images or recordings apart."""
 
 import json
 import warnings
@@ -9,7 +9,14 @@ import numpy as np
 
 from scatterscope import _engine
 from scatterscope._arguments import whole_number
-from scatterscope._files import FilePath, absolute_paths, label_options, optional_path, reading_options
+from scatterscope._files import (
+    Columns,
+    FilePath,
+    absolute_paths,
+    label_options,
+    optional_path,
+    reading_options,
+)
 from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
@@ -30,6 +37,8 @@ def score(
     non_finite: str = "refuse",
     axes: str = "",
     fits_rows: str | None = None,
+    sample_rate: float | None = None,
+    columns: Columns | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
 ) -> list[dict[str, Any]]:
@@ -44,7 +53,15 @@ def score(
     """
     _require_pipeline(pipeline)
     options = reading_options(
-        np.float32, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+        np.float32,
+        mask,
+        invert_mask,
+        colour=colour,
+        non_finite=non_finite,
+        axes=axes,
+        fits_rows=fits_rows,
+        sample_rate=sample_rate,
+        columns=columns,
     )
     sweeps = [
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"

@@ -1,4 +1,4 @@
-"""Images whose transform matches that of others."""
+"""Images or signals whose transform matches that of others."""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, checked_shape, dense, require_batch, whole_number
+from scatterscope._arguments import Array, checked_shape, dense, trace, whole_number
 from scatterscope._errors import Refusal
 from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
@@ -20,7 +20,7 @@ class Synthesis:
     """One image on its way from noise, or at the end of it."""
 
     image: Array
-    """The best so far, `[C,H,W]`."""
+    """The best so far, `[C,H,W]` or `[C,N]`."""
     losses: Array
     """At the start, and after each iteration."""
     white_noise_loss: float
@@ -45,10 +45,10 @@ def synthesize(
 
     Args:
         pipeline: The steps to match, and where they run.
-        x: `[B,C,H,W]`, or a list of such arrays of different sizes. The target is their mean output.
+        x: `[B,C,H,W]` or `[B,C,N]`, or a list of such arrays of any sizes. The target is their mean output.
         iterations: Of L-BFGS, for each image.
         seed: Of the first image's noise. Each further image takes the next.
-        size: The rows and columns of a texture. By default, the input's.
+        size: The rows and columns of a texture, or a signal's samples. By default, the input's.
         count: How many images to make.
         callback: Is called with the noise, and after each iteration. It ends that image by returning True.
 
@@ -57,7 +57,7 @@ def synthesize(
     _require_pipeline(pipeline)
     iterations, count = whole_number("iterations", iterations, least=0), whole_number("count", count, least=1)
     seed = whole_number("seed", seed, least=0)
-    synthesizer = _synthesizer_for(pipeline, _batches(x), size, count)
+    synthesizer = _synthesizer_for(pipeline, _batches(x, pipeline.steps), size, count)
     begun: dict[int, _engine.Synthesis] = {}
 
     def described(own: _engine.Synthesis, ending: str | None) -> Synthesis:
@@ -82,11 +82,12 @@ def synthesize(
     return [described(own, own.ending) for own in begun.values()]
 
 
-def _batches(x: ArrayLike | Sequence[ArrayLike]) -> list[Array]:
-    several = isinstance(x, list | tuple) and len(x) > 0 and np.ndim(x[0]) >= 4
+def _batches(x: ArrayLike | Sequence[ArrayLike], steps: Sequence[str]) -> list[Array]:
+    least_axes = 3 if _engine.scatters_signals(steps) else 4
+    several = isinstance(x, list | tuple) and len(x) > 0 and np.ndim(x[0]) >= least_axes
     batches = [dense("the input", batch) for batch in (x if several else [x])]  # type: ignore[union-attr]
     for batch in batches:
-        require_batch(batch.shape)
+        trace(steps, batch.shape)
         if len(batch) == 0:
             raise Refusal("the input has no images")
         if batch.dtype != batches[0].dtype:
@@ -98,8 +99,8 @@ def _synthesizer_for(
     pipeline: Pipeline, batches: list[Array], size: int | Sequence[SupportsIndex] | None, count: int
 ) -> _engine.Synthesizer:
     sides = () if size is None else checked_shape(size if np.iterable(size) else (size, size), least=1)
-    if size is not None and len(sides) != 2:
-        raise Refusal(f"size must be one number, or rows and columns, not {size!r}")
+    if size is not None and len(sides) not in (2, min(batches[0].ndim - 2, 2)):
+        raise Refusal(f"size must be one number, or an image's rows and columns, not {size!r}")
     _engine.check_backend(pipeline.backend, pipeline.device, batches[0].itemsize == 8)
     threads = pipeline.threads or default_threads()
     return _engine.Synthesizer(

@@ -17,7 +17,7 @@ from scatterscope import _twin
 from scatterscope._arguments import trace
 from scatterscope._errors import Refusal
 from scatterscope._files import warn_of_result
-from scatterscope._filters import Filters
+from scatterscope._filters import Banks
 from scatterscope._operators import operator_for
 from scatterscope._torch_twin import COMPLEX, PAIRED
 
@@ -189,6 +189,21 @@ def apply(x: Tensor, steps: Sequence[str], mask: Tensor | None = None) -> Tensor
     return output.to(x.device) if through_host else output
 
 
-def apply_with_filters(planes: Tensor, step: str, plane: tuple[int, ...], filters: Filters) -> Tensor:
+def apply_with_filters(planes: Tensor, step: str, plane: tuple[int, ...], banks: Banks) -> Tensor:
     cascade = _twin.cascade_of((step,), plane, "altered filters")
-    return cast(Tensor, _twin.scatter(_operations(), planes.to(_computed_type(planes)), cascade, filters))
+    return cast(Tensor, _twin.scatter(_operations(), planes.to(_computed_type(planes)), cascade, banks))
+
+
+def unaveraged(x: Tensor, step: str, banks: Banks | None) -> list[Tensor]:
+    return _unaveraged(x, step) if banks is None else _unaveraged_with(x, step, banks)
+
+
+def _unaveraged_with(x: Tensor, step: str, banks: Banks | None) -> list[Tensor]:
+    return _twin.unaveraged(_operations(), x.to(_computed_type(x)), step, x.shape[:-1], banks)
+
+
+def _unaveraged(x: Tensor, step: str) -> list[Tensor]:
+    return _unaveraged_with(x, step, None)
+
+
+torch.compiler.allow_in_graph(_unaveraged)  # The compiler's first stage cannot follow the making of filters.

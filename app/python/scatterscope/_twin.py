@@ -3,7 +3,9 @@
 It is slow, but the framework can differentiate it in every way, and export it.
 """
 
+import math
 from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ import numpy as np
 from scatterscope import _engine
 from scatterscope._arguments import Shape
 from scatterscope._errors import Refusal
-from scatterscope._filters import Filters, filters_of
+from scatterscope._filters import Banks, filters_of
 
 
 class Operations(NamedTuple):
@@ -21,77 +23,129 @@ class Operations(NamedTuple):
     take: Callable[[Any, Any, int], Any]
     reshape: Callable[..., Any]
     concatenate: Callable[..., Any]
+    unstack: Callable[[Any, int], Sequence[Any]]
     mean: Callable[..., Any]
     real: Callable[..., Any]
     modulus: Callable[..., Any]
-    fft2: Callable[..., Any]
-    ifft2: Callable[..., Any]
+    fft: Sequence[Callable[..., Any]]  # Along the last axis, and along the last two.
+    ifft: Sequence[Callable[..., Any]]
+
+
+def operations_of(numpy: ModuleType) -> Operations:
+    """For NumPy, or a module that imitates it."""
+    return Operations(
+        multiply=lambda signals, gains: signals * gains.astype(np.finfo(signals.dtype).dtype),
+        take=numpy.take,
+        reshape=numpy.reshape,
+        concatenate=numpy.concatenate,
+        unstack=lambda x, axis: list(numpy.moveaxis(x, axis, 0)),
+        mean=numpy.mean,
+        real=numpy.real,
+        modulus=numpy.abs,
+        fft=(numpy.fft.fft, numpy.fft.fft2),
+        ifft=(numpy.fft.ifft, numpy.fft.ifft2),
+    )
 
 
 class Layer(NamedTuple):
     """The signals whose paths have the same scales. They are subsampled by 2**level."""
 
     parent: int
-    scale: int
+    order: int
     level: int
+    wavelets: list[int]  # The start and the end of those in its order's bank.
     maps: list[int]  # Each signal's place in the output.
-    rows: list[int]  # The start and the end of what is kept of a map, or averaged of a signal.
-    columns: list[int]
+    kept: list[list[int]]  # Along each axis, the start and the end of what is kept of a map or of a signal.
+    has_children: bool
 
 
 class Cascade(NamedTuple):
-    rows: list[int]  # The input's row for each padded one, or -1 for zeros.
-    columns: list[int]
+    sources: list[list[int]]  # Along each axis, the input's sample for each padded one, or -1 for zeros.
     layers: list[Layer]  # Parents come first.
-    output_level: int | None  # None for global averages.
+    output_level: int | None  # None without a local average.
 
 
-def cascade_of(steps: Sequence[str], plane: Shape, purpose: str) -> Cascade:
+def cascade_of(steps: Sequence[str], plane: Shape, purpose: str, averaged: bool = True) -> Cascade:
     """Refuses steps that have no twin, and says for what `purpose` it was needed."""
     if len(steps) != 1 or not _engine.is_whole_scatter(steps[0]):
-        raise Refusal(f"only one scatter step, without tiles, can serve for {purpose}, not {' '.join(steps)}")
-    rows, columns, layers, output_level = _engine.cascade(steps[0], plane)
-    return Cascade(rows, columns, [Layer(*layer) for layer in layers], output_level)
+        raise Refusal(
+            f"only one scattering step, without tiles, can serve for {purpose}, not {' '.join(steps)}"
+        )
+    sources, layers, output_level = _engine.cascade(steps[0], plane, averaged)
+    return Cascade(sources, [Layer(*layer) for layer in layers], output_level)
 
 
 def as_engine(do: Operations, x: Any, steps: Sequence[str], purpose: str) -> Any:
-    """From `[P,H,W]` to `[P,K,h,w]`."""
+    """From `[P,H,W]` to `[P,K,h,w]`, or from `[P,N]` to `[P,K,n]`."""
     cascade = cascade_of(steps, tuple(map(int, x.shape[1:])), purpose)
-    return scatter(do, x, cascade, filters_of(steps[0], (len(cascade.rows), len(cascade.columns))))
+    return scatter(do, x, cascade, filters_of(steps[0], tuple(map(len, cascade.sources))))
 
 
-def scatter(do: Operations, x: Any, cascade: Cascade, filters: Filters) -> Any:
+def scatter(do: Operations, x: Any, cascade: Cascade, banks: Banks) -> Any:
     """The same, with any filters."""
+    maps = _outputs(do, x, cascade, banks)
+    if cascade.output_level is None:
+        axes = tuple(range(2, 2 + len(cascade.sources)))
+        maps = [do.mean(signals, axes)[(..., *[None] * len(axes))] for signals in maps]
+    return do.take(do.concatenate(maps, 1), np.argsort(_places(cascade)), 1)
 
-    def convolve(spectra: Any, gains: Any, halvings: int) -> Any:
-        """Gives `[P,S,h,w]`. Subsampling in space is periodizing in frequency."""
-        product, stride = do.multiply(spectra[:, :, None], gains), 2**halvings
-        signals = product.shape[1] * product.shape[2]
-        rows, columns = (length // stride for length in product.shape[3:])
-        for alias in (rows * stride * columns, columns) if stride > 1 else ():  # Quicker than both at once.
-            product = do.mean(do.reshape(product, (-1, stride, alias)), 1)
-        return do.ifft2(do.reshape(product, (-1, signals, rows, columns)))
 
+def unaveraged(
+    do: Operations, x: Any, step: str, leading: Sequence[Any], banks: Banks | None = None
+) -> list[Any]:
+    """From `[*leading,N]` to each path's `[*leading,n]`, with an n of its own."""
+    samples = int(x.shape[-1])
+    cascade = cascade_of((step,), (samples,), "unaveraged paths", False)
+    banks = banks or filters_of(step, (len(cascade.sources[0]),))
+    paths = [
+        path
+        for signals in _outputs(do, do.reshape(x, (-1, samples)), cascade, banks)
+        for path in do.unstack(do.reshape(signals, (*leading, *signals.shape[1:])), -2)
+    ]
+    by_place = dict(zip(_places(cascade), paths, strict=True))
+    return [by_place[place] for place in range(len(paths))]
+
+
+def _places(cascade: Cascade) -> list[int]:
+    return [place for layer in cascade.layers for place in layer.maps]
+
+
+def _outputs(do: Operations, x: Any, cascade: Cascade, banks: Banks) -> list[Any]:
+    """What is kept of each layer's maps or, without a local average, of its signals."""
     signals = _padded(do, x, cascade)[:, None]
     spectra: list[Any] = []
-    maps = []
+    outputs = []
     for layer in cascade.layers:
-        if spectra:
+        if layer.order:
             level = cascade.layers[layer.parent].level
-            wavelets = filters.wavelets[layer.scale][level]
-            signals = do.modulus(convolve(spectra[layer.parent], wavelets, layer.level - level))
-        spectra.append(do.fft2(signals))
-        kept = (..., slice(*layer.rows), slice(*layer.columns))
-        if cascade.output_level is None:
-            maps.append(do.mean(signals[kept], (2, 3))[..., None, None])
-        else:
-            halvings = cascade.output_level - layer.level
-            maps.append(do.real(convolve(spectra[-1], filters.low_pass[layer.level], halvings))[kept])
-    places = [place for layer in cascade.layers for place in layer.maps]
-    return do.take(do.concatenate(maps, 1), np.argsort(places), 1)
+            bank = banks[min(layer.order, len(banks) - 1)]
+            gains = [wavelet["levels"][level][None] for wavelet in bank[slice(*layer.wavelets)]]
+            wavelets = (np.concatenate if isinstance(gains[0], np.ndarray) else do.concatenate)(gains, 0)
+            signals = do.modulus(_convolved(do, spectra[layer.parent], wavelets, layer.level - level))
+        is_filtered = layer.has_children or cascade.output_level is not None
+        spectra.append(do.fft[len(cascade.sources) - 1](signals) if is_filtered else None)
+        if cascade.output_level is not None:
+            low_pass = banks[0][0]["levels"][layer.level]
+            signals = do.real(_convolved(do, spectra[-1], low_pass, cascade.output_level - layer.level))
+        outputs.append(signals[(..., *[slice(*span) for span in layer.kept])])
+    return outputs
+
+
+def _convolved(do: Operations, spectra: Any, gains: Any, halvings: int) -> Any:
+    """Each signal through each filter. Subsampling in space is periodizing in frequency."""
+    product, stride = do.multiply(spectra[:, :, None], gains), 2**halvings
+    signals = product.shape[1] * product.shape[2]
+    lengths = [length // stride for length in product.shape[3:]]
+    for axis in range(len(lengths) if stride > 1 else 0):  # Quicker than all at once.
+        alias = math.prod(lengths[axis:]) * stride ** (len(lengths) - 1 - axis)
+        product = do.mean(do.reshape(product, (-1, stride, alias)), 1)
+    return do.ifft[len(lengths) - 1](do.reshape(product, (-1, signals, *lengths)))
 
 
 def _padded(do: Operations, x: Any, cascade: Cascade) -> Any:
-    rows, columns = np.array(cascade.rows), np.array(cascade.columns)
-    repeated = do.take(do.take(x, rows.clip(0), 1), columns.clip(0), 2)
-    return do.multiply(repeated, np.outer(rows >= 0, columns >= 0)) if -1 in cascade.rows else repeated
+    for axis, listed in enumerate(cascade.sources, start=1):
+        sources = np.array(listed)
+        x = do.take(x, sources.clip(0), axis)
+        if -1 in listed:
+            x = do.multiply(x, (sources >= 0).reshape(-1, *[1] * (len(cascade.sources) - axis)))
+    return x

@@ -1,6 +1,8 @@
 """From a notebook to the window."""
 
 import hashlib
+import math
+import numbers
 import os
 import shutil
 import subprocess
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scatterscope import _engine
 from scatterscope._arguments import checked_steps, unmasked
@@ -20,27 +23,51 @@ from scatterscope._profile import Profile
 _SECONDS_TO_FAIL = 1
 
 
-def show(x: Any, *steps: str) -> None:
+def show(x: Any, *steps: str, sample_rate: float | None = None) -> None:
     """Opens the window on an array, a tensor, a file or a `Profile`, and returns while it stays open.
 
-    An array is read as a .npy file would be. The `scatterscope` program must be on the PATH.
+    An array is read as a .npy file would be. With a `scatter1d` step or a `sample_rate` in hertz, it is one
+    recording: `[N]`, `[C,N]` or `[1,C,N]`. The `scatterscope` program must be on the PATH.
     """
     _engine.check_steps(checked_steps(steps))
     program = shutil.which("scatterscope")
     if program is None:
         raise Refusal("the window is not part of this package; install the scatterscope program on the PATH")
+    if sample_rate is not None and isinstance(x, str | os.PathLike | Profile):
+        raise Refusal("sample_rate is for an array; set that of a file in the window")
     if isinstance(x, str | os.PathLike):
         path = Path(x).resolve(strict=True)
     elif isinstance(x, Profile):
         path = _store("profile", ".json", x.save)
     else:
         array = np.asarray(x.numpy(force=True) if hasattr(x, "requires_grad") else unmasked("x", x))
-        if array.dtype.kind not in "biuf" or not 2 <= array.ndim <= 5 or array.size == 0:
+        if array.dtype.kind not in "biuf" or not 1 <= array.ndim <= 5 or array.size == 0:
             raise Refusal(
-                f"the window shows real numbers on 2 to 5 axes, not {array.dtype} of shape {array.shape}"
+                f"the window shows real numbers on 1 to 5 axes, not {array.dtype} of shape {array.shape}"
             )
-        path = _store("array", ".npy", lambda target: np.save(target, array))
+        if sample_rate is not None or (array.ndim > 1 and _engine.scatters_signals(steps)):
+            path = _store_recording(array, sample_rate)
+        else:
+            path = _store("array", ".npy", lambda target: np.save(target, array))
     _start([program, *(f"--step={step}" for step in steps), str(path)])
+
+
+def _store_recording(array: NDArray[Any], sample_rate: float | None) -> Path:
+    """As a table with a column of times, since a .npy file can state neither its axes nor its rate."""
+    if array.ndim > 3 or math.prod(array.shape[:-2]) > 1:
+        raise Refusal(f"the window shows one recording, as [N], [C,N] or [1,C,N], not {array.shape}")
+    if sample_rate is not None and not (isinstance(sample_rate, numbers.Real) and 0 < sample_rate < math.inf):
+        raise Refusal(f"sample_rate must be a number of hertz over 0, not {sample_rate!r}")
+    channels = array.reshape(-1, array.shape[-1]) / (
+        np.iinfo(array.dtype).max if array.dtype.kind == "u" else 1
+    )
+    table = np.column_stack((np.arange(array.shape[-1]) / (sample_rate or 1), *channels))
+    headings = ["time (s)" if sample_rate else "time", *(f"c{number}" for number in range(len(channels)))]
+    return _store(
+        "array",
+        ".csv",
+        lambda target: np.savetxt(target, table, "%.17g", ",", header=",".join(headings), comments=""),
+    )
 
 
 def _store(kind: str, suffix: str, write: Callable[[Path], None]) -> Path:

@@ -1,4 +1,4 @@
-"""Stacks of images and folders of files, on Dask's threads or on a cluster.
+"""Stacks of images or signals, and folders of files, on Dask's threads or on a cluster.
 
 A worker plans once for each size of image. Dask gives each of a worker's threads one core, so a task computes
 on one thread unless its pipeline names a number.
@@ -24,7 +24,7 @@ from numpy.typing import DTypeLike
 from scatterscope import _engine
 from scatterscope._arguments import Array, Shape, checked_type, dense, trace, unmasked
 from scatterscope._errors import Refusal
-from scatterscope._files import FilePath, absolute_paths, label_options, reading_options
+from scatterscope._files import Columns, FilePath, absolute_paths, label_options, reading_options
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 __all__ = ["FeatureTable", "apply", "features"]
@@ -41,12 +41,13 @@ class FeatureTable:
     """What `scatterscope-cli features` would write.
 
     Attributes:
-        values: A row for each image or page.
+        values: A row for each image, page or recording.
         files: Each row's path from the folder, with "#N" after it for a page.
         labels: The name of the folder that holds each row's file, or its label in a table.
         columns: The name of each column.
         skipped: A message for each file that was left out, which names it and says why.
         groups: Each row's value in `group_column`, if one was given.
+        sample_rate: That of all the recordings, in hertz, if it is known.
     """
 
     values: Array
@@ -55,13 +56,14 @@ class FeatureTable:
     columns: list[str]
     skipped: list[str]
     groups: list[str] = field(default_factory=list)
+    sample_rate: float | None = None
 
 
 def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
     """`pipeline(stack)` as a lazy array, in the stack's chunks along the batch.
 
     If the only step is a `scatter` with a `tile`, each task takes a few tiles, and no worker holds a whole
-    image. Otherwise images are kept whole.
+    image. Otherwise images and signals are kept whole.
     """
     task, stack = _for_a_task(pipeline), _lazy(stack)
     dtype = checked_type("the stack", stack.dtype)
@@ -97,18 +99,28 @@ def features(
     non_finite: str = "refuse",
     axes: str = "",
     fits_rows: str | None = None,
+    sample_rate: float | None = None,
+    columns: Columns | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
     dtype: DTypeLike = np.float32,
 ) -> FeatureTable:
-    """Computes a row for each image under a folder, or in some files. Every worker must see the same paths.
+    """Computes a row for each image or recording under a folder, or in some files.
 
-    The keywords are the options of `scatterscope-cli features`. A file that cannot be read or computed, or
-    whose row is unlike the others, is skipped with a warning.
+    The keywords are the options of `scatterscope-cli features`. Every worker must see the same paths. A file
+    that cannot be read or computed, or whose row or sample rate is unusual, is skipped with a warning.
     """
     task, reducing = _for_a_task(pipeline), (str(reduce), float(log_floor))
     reading = reading_options(
-        dtype, mask, invert_mask, colour=colour, non_finite=non_finite, axes=axes, fits_rows=fits_rows
+        dtype,
+        mask,
+        invert_mask,
+        colour=colour,
+        non_finite=non_finite,
+        axes=axes,
+        fits_rows=fits_rows,
+        sample_rate=sample_rate,
+        columns=columns,
     )
     # Only the workers need the pipeline's back end.
     wanted = _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading, "reference", 0, 1)
@@ -117,9 +129,9 @@ def features(
     task.steps, root = tuple(table.steps()), Path(table.folder())
     files = [os.fsdecode(name) for name in table.images()]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
+    rows_of = partial(_rows_of_files, task, root, reducing, reading, table.required_rate())
     tasks = [
-        delayed(partial(_rows_of_files, task, root, files[first : first + count], reducing, reading))()
-        for first in range(0, len(files), count)
+        delayed(partial(rows_of, files[first : first + count]))() for first in range(0, len(files), count)
     ]
     used = []
     for image, rows in enumerate(outcome for part in compute(*tasks) for outcome in part):
@@ -127,12 +139,14 @@ def features(
             table.skip(rows)
         elif table.add_rows(image, rows.shape, len(rows.values), rows.floored, rows.warning):
             used.append(rows.values)
-    row_files, row_labels, groups, columns, skipped, notes = table.describe()
+    row_files, row_labels, groups, headings, skipped, notes = table.describe()
     if skipped:
         notes.append(f"{len(skipped)} of {len(skipped) + len(used)} files were skipped, first: {skipped[0]}")
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return FeatureTable(np.concatenate(used), row_files, row_labels, columns, skipped, groups)
+    return FeatureTable(
+        np.concatenate(used), row_files, row_labels, headings, skipped, groups, table.sample_rate() or None
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,9 +223,10 @@ def _maps_of_part(
 def _rows_of_files(
     pipeline: Pipeline,
     folder: Path,
-    files: list[str],
     reducing: tuple[str, float],
     reading: dict[str, str],
+    required_rate: tuple[float, str] | None,
+    files: list[str],
 ) -> list[_Rows | str]:
     """For each file, its rows or why it was skipped."""
     # What is wrong with the worker must fail the task, and not pass for a fault of each file.
@@ -221,6 +236,8 @@ def _rows_of_files(
     wanted = _engine.FeatureRequest(
         [], pipeline.steps, *reducing, reading, pipeline.backend, pipeline.device, pipeline.threads or 1
     )
+    if required_rate:
+        wanted.require_rate(*required_rate)
 
     def rows_of(file: str) -> _Rows | str:
         try:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from scatterscope import _planes, _twin
 from scatterscope._arguments import Shape, checked_type, unmasked
 from scatterscope._errors import needing
 from scatterscope._planes import maps_shape
-from scatterscope._scattering import ScatteringBase, wavelets_of_paths
+from scatterscope._scattering import ScatteringBase
+from scatterscope._scattering1d import Base1D
+from scatterscope._scattering2d import Base2D
 
 with needing("jax"):
     import jax
@@ -18,45 +18,46 @@ with needing("jax"):
     from jax.extend.core import Primitive
     from jax.interpreters import ad, batching, mlir
 
-__all__ = ["Scattering2D"]
+__all__ = ["Scattering1D", "Scattering2D"]
 
-_OPERATIONS = _twin.Operations(
-    multiply=lambda signals, gains: signals * gains.astype(np.finfo(signals.dtype).dtype),
-    take=jnp.take,
-    reshape=jnp.reshape,
-    concatenate=jnp.concatenate,
-    mean=jnp.mean,
-    real=jnp.real,
-    modulus=jnp.abs,
-    fft2=jnp.fft.fft2,
-    ifft2=jnp.fft.ifft2,
-)
+_OPERATIONS = _twin.operations_of(jnp)
 
 
-class Scattering2D(ScatteringBase):
-    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`."""
-
+class _Scattering(ScatteringBase):
     def scattering(self, input: jax.typing.ArrayLike) -> Any:
-        """Returns the maps of all K paths as an array, or as dictionaries if `out_type` is "list"."""
+        """Returns the maps of all K paths as an array, or one by one if `out_type` says so."""
         x = jnp.asarray(unmasked("the input", input))
         checked_type("the input", x.dtype)
-        step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
+        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        if not self._averages():
+            return self._by_path(_unaveraged(x, step=step))
         maps = _maps.bind(x, step=step)
-        if self._wants_list():
-            return self._as_list(jnp.moveaxis(maps, -3, 0), wavelets_of_paths(step, plane))
-        return maps
+        return maps if wants_array else self._by_path(_OPERATIONS.unstack(maps, -1 - len(plane)))
 
     def __call__(self, input: jax.typing.ArrayLike) -> Any:
         """The same as `scattering`."""
         return self.scattering(input)
 
     def __repr__(self) -> str:
-        return f"Scattering2D({self._described()})"
+        return f"{type(self).__name__}({self._described()})"
+
+
+class Scattering1D(Base1D, _Scattering):
+    """Kymatio's 1-D scattering transform, from `[..., N]` to `[..., K, n]`."""
+
+
+class Scattering2D(Base2D, _Scattering):
+    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`."""
+
+
+@partial(jax.jit, static_argnames="step")
+def _unaveraged(x: jax.Array, *, step: str) -> list[Any]:
+    return _twin.unaveraged(_OPERATIONS, x, step, x.shape[:-1])
 
 
 @partial(jax.jit, static_argnames="step")
 def _twins_maps(x: jax.Array, *, step: str) -> Any:
-    planes = x.reshape(-1, *x.shape[-2:])
+    planes = x.reshape(-1, *x.shape[-_planes.axes_of(step) :])
     maps = _twin.as_engine(_OPERATIONS, planes, (step,), "export, or forward-mode or second derivatives")
     return maps.reshape(maps_shape(step, x.shape))
 

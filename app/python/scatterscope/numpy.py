@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scatterscope import _engine, _masks, _planes
+from scatterscope import _engine, _masks, _planes, _twin
 from scatterscope._arguments import (
     PICKLE_VERSION,
     Array,
@@ -21,34 +21,45 @@ from scatterscope._arguments import (
 from scatterscope._errors import Refusal, TypeRefusal
 from scatterscope._files import warn_of_result
 from scatterscope._operators import default_threads, operator_for
-from scatterscope._scattering import ScatteringBase, wavelets_of_paths
+from scatterscope._scattering import ScatteringBase
+from scatterscope._scattering1d import Base1D
+from scatterscope._scattering2d import Base2D
 
-__all__ = ["Pipeline", "Scattering2D"]
+__all__ = ["Pipeline", "Scattering1D", "Scattering2D"]
+
+_OPERATIONS = _twin.operations_of(np)
 
 
-class Scattering2D(ScatteringBase):
-    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`, in its input's type."""
-
+class _Scattering(ScatteringBase):
     def scattering(self, input: ArrayLike) -> Any:
-        """Returns the maps of all K paths as an array, or as dictionaries if `out_type` is "list"."""
+        """Returns the maps of all K paths as an array, or one by one if `out_type` says so."""
         x = dense("the input", input)
-        step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
+        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        if not self._averages():
+            paths = _twin.unaveraged(_OPERATIONS, x, step, x.shape[:-1])
+            return self._by_path(path.astype(x.dtype) for path in paths)  # NumPy 1 has only float64 FFTs.
         warn_of_result((step,), (1, 1, *plane), x.ctypes.data)
         maps = _planes.forward(step, x)
-        if self._wants_list():
-            return self._as_list(np.moveaxis(maps, -3, 0), wavelets_of_paths(step, plane))
-        return maps
+        return maps if wants_array else self._by_path(_OPERATIONS.unstack(maps, -1 - len(plane)))
 
     def __call__(self, input: ArrayLike) -> Any:
         """The same as `scattering`."""
         return self.scattering(input)
 
     def __repr__(self) -> str:
-        return f"Scattering2D({self._described()})"
+        return f"{type(self).__name__}({self._described()})"
+
+
+class Scattering1D(Base1D, _Scattering):
+    """Kymatio's 1-D scattering transform, from `[..., N]` to `[..., K, n]`, in its input's type."""
+
+
+class Scattering2D(Base2D, _Scattering):
+    """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`, in its input's type."""
 
 
 class Pipeline:
-    """Steps, one after another, on batches of float32 or float64 images of any size.
+    """Steps, one after another, on batches of float32 or float64 images or signals of any size.
 
     Args:
         steps: Each as on the command line, such as "resize:size=224" or "scatter:J=3".
@@ -67,10 +78,10 @@ class Pipeline:
         self.threads = None if threads is None else whole_number("threads", threads, least=1)
 
     def __call__(self, x: ArrayLike, out: Array | None = None, *, mask: ArrayLike | None = None) -> Array:
-        """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`, into `out` if it is given.
+        """Transforms `[B,C,N]`, `[B,C,H,W]` or `[B,C,D,H,W]`, into `out` if it is given.
 
-        Scattering adds an axis of paths, and gives `[B,C,K,h,w]`. In `mask`, 0 marks a missing pixel. With
-        any mask, even `True`, NaN and infinity in `x` are missing too.
+        Scattering adds an axis of paths, and gives `[B,C,K,n]` or `[B,C,K,h,w]`. In `mask`, 0 marks a missing
+        pixel. With any mask, even `True`, NaN and infinity in `x` are missing too.
         """
         x = dense("the input", x)
         operator = self._operator(x, mask)

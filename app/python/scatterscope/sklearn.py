@@ -1,8 +1,9 @@
 """Scattering as a scikit-learn transformer."""
 
+import itertools
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,72 +11,55 @@ from numpy.typing import ArrayLike, NDArray
 from scatterscope import numpy as numpy_frontend
 from scatterscope._arguments import PICKLE_VERSION, Array, Shape, trace, unmasked
 from scatterscope._errors import Refusal, needing
-from scatterscope._filters import Filter
-from scatterscope._scattering import HasFilters
+from scatterscope._scattering import ScatteringBase
+from scatterscope._scattering1d import Attributes1D, Numbers
+from scatterscope._scattering2d import Attributes2D
 
 with needing("sklearn"):
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.utils.validation import check_array, validate_data
 
-__all__ = ["Scattering2D"]
+__all__ = ["Scattering1D", "Scattering2D"]
+
+_Self = TypeVar("_Self", bound="_Scattering")
 
 
-class Scattering2D(HasFilters, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Rows of H·W pixels in, rows of K·h·w features out. A row may hold several channels, one after another.
+class _Scattering(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    out_type: str
 
-    The arguments are those of `scatterscope.numpy.Scattering2D`, and all can be searched over. It learns
-    nothing, so it needs no `fit`. It keeps float32 and float64, and integers become float32.
-    """
-
-    def __init__(
-        self,
-        J: int,
-        shape: Sequence[int],
-        L: int = 8,
-        max_order: int = 2,
-        pre_pad: bool = False,
-        backend: object = None,
-        out_type: str = "array",
-        **settings: object,
-    ) -> None:
-        self.J = J
-        self.shape = shape
-        self.L = L
-        self.max_order = max_order
-        self.pre_pad = pre_pad
-        self.backend = backend
-        self.out_type = out_type
+    def __init__(self, settings: dict[str, Any]) -> None:
         self._settings = settings
         self._version_of_pickle = PICKLE_VERSION
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The arguments, with any further keys of the `scatter` step."""
+        """The arguments, with any further keys of the step."""
         return {**super().get_params(deep), **self._settings}
 
-    def set_params(self, **params: object) -> "Scattering2D":
-        """Sets arguments or keys of the `scatter` step. Like scikit-learn's, they are checked by `fit`."""
+    def set_params(self: _Self, **params: object) -> _Self:
+        """Sets arguments or keys of the step. Like scikit-learn's, they are checked by `fit`."""
         named = super().get_params(deep=False)
         self._settings = self._settings | {key: params[key] for key in params if key not in named}
         super().set_params(**{key: params[key] for key in params if key in named})
         return self
 
-    def fit(self, X: ArrayLike | None = None, y: object = None) -> "Scattering2D":
+    def fit(self: _Self, X: ArrayLike | None = None, y: object = None) -> _Self:
         """Checks the arguments, and that `X` fits them."""
         transform = self._transform()
         if X is not None:
-            images = _images(_checked(X, least_rows=1), transform)
+            planes = _planes(_checked(X, least_rows=1), transform)
             self._check_names(X, reset=True)
-            self.n_features_in_ = math.prod(images.shape[1:])
+            self.n_features_in_ = math.prod(planes.shape[1:])
         return self
 
     def transform(self, X: ArrayLike) -> Array:
-        """Returns a row of features for each row, or for each `[..., H, W]` array, of `X`."""
+        """Returns a row of features for each row, or for each array of signals or images, of `X`."""
         self._check_names(X, reset=False)
         transform, x = self._transform(), _checked(X, least_rows=0)
         width = math.prod(x.shape[1:])
         if width != (fitted := getattr(self, "n_features_in_", width)):
-            raise Refusal(f"X has {width} features, but Scattering2D is expecting {fitted} features as input")
-        maps: Array = transform(_images(x, transform))
+            name = type(self).__name__
+            raise Refusal(f"X has {width} features, but {name} is expecting {fitted} features as input")
+        maps: Array = transform(_planes(x, transform))
         if not hasattr(self, "n_features_in_"):
             self._latest_width = width  # `set_output` asks for the columns' names next, and does not pass X.
         return maps.reshape(len(maps), math.prod(maps.shape[1:]))
@@ -85,7 +69,7 @@ class Scattering2D(HasFilters, TransformerMixin, BaseEstimator):  # type: ignore
         return self.transform(X)
 
     def scattering(self, input: ArrayLike) -> Any:
-        """The maps of `[..., H, W]`, as `scatterscope.numpy.Scattering2D` gives them."""
+        """The maps, as the transform of `scatterscope.numpy` gives them."""
         return self._transform()(input)
 
     def __call__(self, input: ArrayLike) -> Any:
@@ -93,12 +77,13 @@ class Scattering2D(HasFilters, TransformerMixin, BaseEstimator):  # type: ignore
         return self.scattering(input)
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> NDArray[np.object_]:
-        """The columns' names, as the command line gives them: "c0_S1_j0_l3_y2_x5"."""
+        """The columns' names, as the command line gives them: "c0_S1_n3_t5" or "c0_S1_j0_l3_y2_x5"."""
         transform = self._transform()
         plane = transform._plane()
-        (_, _, rows, columns), paths = trace((transform._step(transform.pre_pad),), (1, 1, *plane))
+        (_, _, *lengths), paths = trace((transform._step(),), (1, 1, *plane))
         channels = _channels(self._width(input_features) or math.prod(plane), plane)
-        cells = [f"y{row}_x{column}" for row in range(rows) for column in range(columns)]
+        place = "t{}" if len(plane) == 1 else "y{}_x{}"
+        cells = [place.format(*cell) for cell in itertools.product(*map(range, lengths))]
         return np.array(
             [f"c{c}_{path}_{cell}" for c in range(channels) for path in paths for cell in cells], object
         )
@@ -118,16 +103,14 @@ class Scattering2D(HasFilters, TransformerMixin, BaseEstimator):  # type: ignore
             # With `ensure_2d`, it would also take an image's rows for its features.
             validate_data(self, X, reset=reset, skip_check_array=True, ensure_2d=False)
 
-    def _filters(self) -> tuple[Filter, ...]:
-        return self._transform()._filters()
-
-    def _transform(self) -> numpy_frontend.Scattering2D:
+    def _transform(self) -> Any:
         if self.out_type != "array":
             raise Refusal(f"a transformer gives rows, so out_type must be 'array', not {self.out_type!r}")
-        # Not from get_params, which follows a subclass's own arguments.
-        return numpy_frontend.Scattering2D(
-            self.J, self.shape, self.L, self.max_order, self.pre_pad, None, "array", **self._settings
-        )
+        return self._made()
+
+    def _made(self) -> ScatteringBase:
+        """Not from `get_params`, which follows a subclass's own arguments."""
+        raise NotImplementedError
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -139,14 +122,89 @@ class Scattering2D(HasFilters, TransformerMixin, BaseEstimator):  # type: ignore
         return True
 
 
+class Scattering1D(_Scattering, Attributes1D):
+    """Rows of N samples in, rows of K·n features out. A row may hold several channels, one after another.
+
+    The arguments are those of `scatterscope.numpy.Scattering1D`, and all can be searched over. It learns
+    nothing, so it needs no `fit`. It keeps float32 and float64, and integers become float32.
+    """
+
+    def __init__(
+        self,
+        J: int,
+        shape: Numbers,
+        Q: Numbers = 1,
+        T: float | None = None,
+        max_order: int = 2,
+        average: bool | str | None = None,
+        oversampling: int = 0,
+        out_type: str = "array",
+        backend: object = None,
+        *,
+        gain: str = "kymatio",
+        **settings: object,
+    ) -> None:
+        super().__init__(settings)
+        self.J = J
+        self.shape = shape
+        self.Q = Q
+        self.T = T
+        self.max_order = max_order
+        self.average = average
+        self.oversampling = oversampling
+        self.out_type = out_type
+        self.backend = backend
+        self.gain = gain
+
+    def _made(self) -> numpy_frontend.Scattering1D:
+        arguments = self.J, self.shape, self.Q, self.T, self.max_order, self.average, self.oversampling
+        transform = numpy_frontend.Scattering1D(*arguments, "array", None, gain=self.gain, **self._settings)
+        if not transform.average:
+            raise Refusal("a transformer gives rows, so it must average; T cannot be 0, nor average False")
+        return transform
+
+
+class Scattering2D(_Scattering, Attributes2D):
+    """Rows of H·W pixels in, rows of K·h·w features out. A row may hold several channels, one after another.
+
+    The arguments are those of `scatterscope.numpy.Scattering2D`, and all can be searched over. It learns
+    nothing, so it needs no `fit`. It keeps float32 and float64, and integers become float32.
+    """
+
+    def __init__(
+        self,
+        J: int,
+        shape: Sequence[int],
+        L: int = 8,
+        max_order: int = 2,
+        pre_pad: bool = False,
+        backend: object = None,
+        out_type: str = "array",
+        **settings: object,
+    ) -> None:
+        super().__init__(settings)
+        self.J = J
+        self.shape = shape
+        self.L = L
+        self.max_order = max_order
+        self.pre_pad = pre_pad
+        self.backend = backend
+        self.out_type = out_type
+
+    def _made(self) -> numpy_frontend.Scattering2D:
+        return numpy_frontend.Scattering2D(
+            self.J, self.shape, self.L, self.max_order, self.pre_pad, None, "array", **self._settings
+        )
+
+
 def _checked(table: ArrayLike, least_rows: int) -> Array:
     # Given a list of types, it would round big-endian or long doubles to the first.
     x = check_array(unmasked("X", table), allow_nd=True, ensure_min_samples=least_rows)
     return np.asarray(x, np.float64 if x.dtype.char in "dg" else np.float32)
 
 
-def _images(x: Array, transform: numpy_frontend.Scattering2D) -> Array:
-    """As `[B,C,H,W]`."""
+def _planes(x: Array, transform: ScatteringBase) -> Array:
+    """As `[B,C,N]` or `[B,C,H,W]`."""
     plane = transform._plane() if x.ndim == 2 else transform._checked_plane(x.shape)
     return x.reshape(len(x), _channels(math.prod(x.shape[1:]), plane), *plane)
 
@@ -154,5 +212,8 @@ def _images(x: Array, transform: numpy_frontend.Scattering2D) -> Array:
 def _channels(width: int, plane: Shape) -> int:
     channels, rest = divmod(width, math.prod(plane))
     if rest:
-        raise Refusal(f"each row must hold images of {math.prod(plane)} pixels, not {width} feature(s)")
+        each = ("signals of {} samples" if len(plane) == 1 else "images of {} pixels").format(
+            math.prod(plane)
+        )
+        raise Refusal(f"each row must hold {each}, not {width} feature(s)")
     return channels

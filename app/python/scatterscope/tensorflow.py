@@ -7,28 +7,74 @@ from typing import Any, SupportsIndex
 from scatterscope import _planes, _twin
 from scatterscope._arguments import checked_type, unmasked
 from scatterscope._errors import needing
-from scatterscope._scattering import ScatteringBase, wavelets_of_paths
+from scatterscope._scattering import ScatteringBase
+from scatterscope._scattering1d import Base1D, Numbers
+from scatterscope._scattering2d import Base2D
 
 with needing("tensorflow"):
     import tensorflow as tf
     from tensorflow.python.saved_model import save_context
 
-__all__ = ["Scattering2D"]
+__all__ = ["Scattering1D", "Scattering2D"]
 
 _OPERATIONS = _twin.Operations(
     multiply=lambda signals, gains: signals * tf.constant(gains.astype(signals.dtype.as_numpy_dtype)),
     take=lambda x, indices, axis: tf.gather(x, indices, axis=axis),
     reshape=tf.reshape,
     concatenate=tf.concat,
+    unstack=lambda x, axis: tf.unstack(x, axis=axis),
     mean=tf.reduce_mean,
     real=tf.math.real,
     modulus=tf.abs,
-    fft2=lambda x: tf.signal.fft2d(tf.complex(x, tf.zeros_like(x))),
-    ifft2=tf.signal.ifft2d,
+    fft=[lambda x, fft=fft: fft(tf.complex(x, tf.zeros_like(x))) for fft in (tf.signal.fft, tf.signal.fft2d)],
+    ifft=(tf.signal.ifft, tf.signal.ifft2d),
 )
 
 
-class Scattering2D(ScatteringBase, tf.Module):  # type: ignore[misc]
+class _Scattering(ScatteringBase, tf.Module):  # type: ignore[misc]
+    @tf.autograph.experimental.do_not_convert  # type: ignore[untyped-decorator]
+    def scattering(self, input: Any) -> Any:
+        """Returns the maps of all K paths as a tensor, or one by one if `out_type` says so."""
+        x = tf.convert_to_tensor(unmasked("the input", input))
+        checked_type("the input", x.dtype.as_numpy_dtype)
+        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        if not self._averages():
+            return self._by_path(_twin.unaveraged(_OPERATIONS, x, step, tf.unstack(tf.shape(x))[:-1]))
+        maps = _by_twin(step, x) if _leaves_python() else _by_engine(step, x)
+        return maps if wants_array else self._by_path(_OPERATIONS.unstack(maps, -1 - len(plane)))
+
+    def __call__(self, input: Any) -> Any:
+        """The same as `scattering`."""
+        return self.scattering(input)
+
+
+class Scattering1D(Base1D, _Scattering):
+    """Kymatio's 1-D scattering transform as a module, from `[..., N]` to `[..., K, n]`."""
+
+    def __init__(
+        self,
+        J: SupportsIndex,
+        shape: Numbers,
+        Q: Numbers = 1,
+        T: float | None = None,
+        max_order: SupportsIndex = 2,
+        average: bool | str | None = None,
+        oversampling: SupportsIndex = 0,
+        out_type: str = "array",
+        backend: object = None,
+        name: str = "Scattering1D",
+        *,
+        gain: str = "kymatio",
+        **settings: object,
+    ) -> None:
+        """The arguments are those of `scatterscope.numpy.Scattering1D`, and the module's `name`."""
+        super().__init__(
+            J, shape, Q, T, max_order, average, oversampling, out_type, backend, gain=gain, **settings
+        )
+        tf.Module.__init__(self, name)
+
+
+class Scattering2D(Base2D, _Scattering):
     """Kymatio's 2-D scattering transform as a module, from `[..., H, W]` to `[..., K, h, w]`."""
 
     def __init__(
@@ -47,21 +93,6 @@ class Scattering2D(ScatteringBase, tf.Module):  # type: ignore[misc]
         super().__init__(J, shape, L, max_order, pre_pad, backend, out_type, **settings)
         tf.Module.__init__(self, name)
 
-    @tf.autograph.experimental.do_not_convert  # type: ignore[untyped-decorator]
-    def scattering(self, input: Any) -> Any:
-        """Returns the maps of all K paths as a tensor, or as dictionaries if `out_type` is "list"."""
-        x = tf.convert_to_tensor(unmasked("the input", input))
-        checked_type("the input", x.dtype.as_numpy_dtype)
-        step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
-        maps = _by_twin(step, x) if _leaves_python() else _by_engine(step, x)
-        if self._wants_list():
-            return self._as_list(tf.unstack(maps, axis=-3), wavelets_of_paths(step, plane))
-        return maps
-
-    def __call__(self, input: Any) -> Any:
-        """The same as `scattering`."""
-        return self.scattering(input)
-
 
 def _leaves_python() -> bool:
     """Whether the graph is for XLA or for a SavedModel, neither of which can call back."""
@@ -69,11 +100,12 @@ def _leaves_python() -> bool:
 
 
 def _by_twin(step: str, x: Any) -> Any:
-    planes = tf.reshape(x, (-1, *x.shape[-2:]))
+    axes = _planes.axes_of(step)
+    planes = tf.reshape(x, (-1, *x.shape[-axes:]))
     maps = _twin.as_engine(
         _OPERATIONS, planes, (step,), "XLA, a SavedModel, or forward-mode or second derivatives"
     )
-    return tf.reshape(maps, tf.concat((tf.shape(x)[:-2], maps.shape[1:]), 0))
+    return tf.reshape(maps, tf.concat((tf.shape(x)[:-axes], maps.shape[1:]), 0))
 
 
 @tf.function(autograph=False)  # type: ignore[untyped-decorator]

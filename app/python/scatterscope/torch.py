@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from operator import index
 from typing import Any
 
 from scatterscope import _masks
@@ -15,19 +14,22 @@ from scatterscope._arguments import (
     trace,
 )
 from scatterscope._errors import Refusal, TypeRefusal, needing
-from scatterscope._filters import Filter, Filters, read_only
-from scatterscope._scattering import ScatteringBase, wavelets_of_paths
+from scatterscope._filters import Banks
+from scatterscope._scattering import ScatteringBase, keys_of_paths
+from scatterscope._scattering1d import Base1D
+from scatterscope._scattering2d import Base2D
 
 with needing("torch"):
     import torch
     from torch import Tensor
 
 from scatterscope import _checkpoints
-from scatterscope._torch_operators import apply, apply_with_filters
+from scatterscope._torch_operators import apply, apply_with_filters, unaveraged
+from scatterscope._torch_twin import COMPLEX
 
-__all__ = ["Pipeline", "Scattering2D"]
+__all__ = ["Pipeline", "Scattering1D", "Scattering2D"]
 
-torch.compiler.assume_constant_result(wavelets_of_paths)
+torch.compiler.assume_constant_result(keys_of_paths)
 
 
 def _checked(x: Tensor) -> Tensor:
@@ -57,26 +59,21 @@ def _present_pixels(mask: Tensor | bool, x: Tensor) -> Tensor:
     return (mask != 0) & ~mask.isnan()
 
 
-class Scattering2D(ScatteringBase, torch.nn.Module):
-    """Kymatio's 2-D scattering transform as a module, from `[..., H, W]` to `[..., K, h, w]`.
-
-    It computes where its input lies, and in its input's type. It has no parameters, and no buffers unless
-    its filters were altered.
-    """
-
+class _Scattering(ScatteringBase, torch.nn.Module):
     def scattering(self, input: Tensor) -> Any:
-        """Returns the maps of all K paths as a tensor, or as dictionaries if `out_type` is "list"."""
+        """Returns the maps of all K paths as a tensor, or one by one if `out_type` says so."""
         x = _checked(input)
-        step, plane = self._step(self.pre_pad), self._checked_plane(x.shape)
-        if self._holds_filters():
-            maps = apply_with_filters(x.reshape(-1, *plane), step, plane, self._held_filters())
-        else:
+        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        held = _checkpoints.held_by(self, step) if self._holds_filters() else None
+        if not self._averages():
+            return self._by_path(unaveraged(x, step, held))
+        if held is None:
             maps = apply(x.reshape(-1, 1, *plane), (step,))
-        maps = maps.reshape(x.shape[:-2] + maps.shape[-3:])
-        if self._wants_list():
-            # The views themselves could not be changed in place, as Kymatio's maps can.
-            return self._as_list(map(torch.clone, maps.unbind(-3)), wavelets_of_paths(step, plane))
-        return maps
+        else:
+            maps = apply_with_filters(x.reshape(-1, *plane), step, plane, held)
+        paths_axis = -1 - len(plane)
+        maps = maps.reshape(x.shape[: -len(plane)] + maps.shape[paths_axis:])
+        return maps if wants_array else self._by_path(COMPLEX.unstack(maps, paths_axis))
 
     def forward(self, input: Tensor) -> Any:
         """The same as `scattering`."""
@@ -88,7 +85,7 @@ class Scattering2D(ScatteringBase, torch.nn.Module):
         From now on the module computes with those buffers, in plain PyTorch operations, which are slower.
         """
         if not self._holds_filters():
-            for name, spectrum in _checkpoints.as_buffers(self._filters()).items():
+            for name, spectrum in _checkpoints.as_buffers(self._banks()).items():
                 self.register_buffer(name, spectrum)
 
     def extra_repr(self) -> str:
@@ -97,15 +94,8 @@ class Scattering2D(ScatteringBase, torch.nn.Module):
     def _holds_filters(self) -> bool:
         return hasattr(self, "tensor0")
 
-    def _held_filters(self) -> Filters:
-        return _checkpoints.held_by(self, index(self.J), index(self.L))
-
-    def _filters(self) -> tuple[Filter, ...]:
-        return (
-            read_only(_checkpoints.on_host(self._held_filters()))
-            if self._holds_filters()
-            else super()._filters()
-        )
+    def _banks(self) -> Banks:
+        return _checkpoints.shown_by(self, self._step()) if self._holds_filters() else super()._banks()
 
     def _load_from_state_dict(
         self, state_dict: dict[str, Any], prefix: str, *rest: Any, **named: Any
@@ -114,13 +104,29 @@ class Scattering2D(ScatteringBase, torch.nn.Module):
         is_filter = re.compile(re.escape(prefix) + r"tensor\d+").fullmatch
         saved = {key.removeprefix(prefix): value for key, value in state_dict.items() if is_filter(key)}
         if saved and not self._holds_filters():
-            if _checkpoints.are_unaltered(saved, self.J, self.L):
+            if _checkpoints.are_unaltered(saved, self._kymatios_step(), len(self._plane())):
                 state_dict = {key: value for key, value in state_dict.items() if not is_filter(key)}
             else:
                 self.register_filters()
                 for name in saved.keys() & self._buffers.keys():
                     setattr(self, name, getattr(self, name).to(saved[name]))
         super()._load_from_state_dict(state_dict, prefix, *rest, **named)
+
+
+class Scattering1D(Base1D, _Scattering):
+    """Kymatio's 1-D scattering transform as a module, from `[..., N]` to `[..., K, n]`.
+
+    It computes where its input lies, and in its input's type. It has no parameters, and no buffers unless
+    its filters were altered.
+    """
+
+
+class Scattering2D(Base2D, _Scattering):
+    """Kymatio's 2-D scattering transform as a module, from `[..., H, W]` to `[..., K, h, w]`.
+
+    It computes where its input lies, and in its input's type. It has no parameters, and no buffers unless
+    its filters were altered.
+    """
 
 
 class Pipeline(torch.nn.Module):
@@ -132,7 +138,7 @@ class Pipeline(torch.nn.Module):
         self.steps = pipeline_steps(steps)
 
     def forward(self, x: Tensor, *, mask: Tensor | bool | None = None) -> Tensor:
-        """Transforms `[B,C,H,W]` or `[B,C,D,H,W]`. Scattering gives `[B,C,K,h,w]`.
+        """Transforms `[B,C,N]`, `[B,C,H,W]` or `[B,C,D,H,W]`. Scattering adds an axis of paths after C.
 
         In `mask`, 0 marks a missing pixel. With any mask, even `True`, NaN and infinity are missing too.
         """
