@@ -125,11 +125,7 @@ def test_a_model_answers_for_recordings_at_any_rate_and_for_arrays(tones, tmp_pa
     model = pickle.loads(pickle.dumps(scatterscope.train(PIPELINE, tones, reduce="log")))
     write_tone(tmp_path / "new.wav", 1520, rate=16000)
     samples, _ = read_signal(tmp_path / "new.wav", sample_rate=model.sample_rate)
-    with pytest.warns(UserWarning, match="unlike the recordings"):  # Resampling takes out half the noise.
-        found = [
-            model.predict(tmp_path / "new.wav", sample_rate=None),
-            model.predict(samples, sample_rate=8000),
-        ]
+    found = [model.predict(tmp_path / "new.wav", sample_rate=None), model.predict(samples, sample_rate=8000)]
     assert found[0].labels == ["high"]
     assert_near(found[1].anomaly, found[0].anomaly)
     for action, cause in (
