@@ -75,6 +75,13 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
         job.check();
         found.add(wanted, images[(2 * sample + 1) * images.size() / (2 * samples)]);
     }
+    // Recordings are held to the rate of one that was read here.
+    for (auto next = images.begin(); transform_of(wanted.request.steps).scatters_signals &&
+                                     found.rows.empty() && found.misfit.empty() && next != images.end();
+         ++next) {
+        job.check();
+        found.add(wanted, *next);
+    }
     if (found.rows.empty() && !found.misfit.empty()) {
         // Steps mostly fail on images that are too small, so the largest file has the best chance.
         found.add(wanted, std::ranges::max(images, {}, [&](const std::string& file) {

@@ -122,8 +122,10 @@ void stream_signals(const Request& request, RegionReader& reader, Executor& exec
                     const TakeFrames& take) {
     const Shape& input = reader.shape();
     const SignalGeometry geometry = geometry_of(request, input.back());
-    const double room =
-        std::min(part_bytes, request.memory_limit / 8) / bytes_a_sample(request, geometry, input[1]);
+    const double bytes = bytes_a_sample(request, geometry, input[1]);
+    // At worst, the plan takes all of a part at once.
+    const auto plan_bytes = static_cast<double>(50 * dtype_bytes(request.dtype));
+    const double room = std::min(part_bytes / bytes, request.memory_limit / 2 / (bytes + plan_bytes));
     const auto length = static_cast<Index>(
         std::max(std::bit_floor(static_cast<std::uint64_t>(room)),
                  std::bit_ceil(static_cast<std::uint64_t>(8 * geometry.margin(request.dtype)))));

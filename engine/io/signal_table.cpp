@@ -62,9 +62,11 @@ double rate_of(const Column& times) {
 /// Takes the leading columns that count the rows or give their times out of `columns`, and returns the rate.
 double take_times(std::vector<Column>& columns, Index first_row) {
     double rate = 0;
+    bool is_first = true;
     for (auto column = columns.begin(); column != columns.end() && columns.size() > 1;) {
         const bool named = column->fault.empty() && column->numbers > 0 && is_named_as_time(*column);
-        const bool leads = column == columns.begin() && (named || counts_rows(*column));
+        const bool leads = column == columns.begin() && (named || (is_first && counts_rows(*column)));
+        is_first = false;
         const std::size_t count = column->values.size();
         const std::size_t uneven = count > 2 && (named || leads) ? first_uneven(column->values) : 0;
         if (uneven < count && (!named || !leads || count <= 2)) {
@@ -137,8 +139,8 @@ Image read_signal_table(const std::filesystem::path& path, const InputOptions& o
     constexpr Index most_unnamed_channels = 16;
     NumberTable table = NumberTable::read(path, options.memory_limit);
     const Index rows = std::ssize(table.columns.front().values);
-    const bool wide =
-        std::ssize(table.columns) > (table.columns.back().name.empty() ? most_unnamed_channels : rows);
+    const bool named = !table.columns.back().name.empty() && !parse_number<Index>(table.columns.back().name);
+    const bool wide = std::ssize(table.columns) > std::max(most_unnamed_channels, named ? rows : 0);
     if (options.axes.empty() && options.columns.empty() && wide && rows > 1) {
         throw Refusal(fmt::format("its {} rows of {} columns could each be a signal, or each a sample", rows,
                                   table.columns.size()),

@@ -75,8 +75,9 @@ Facets facets_of(const Run& run) {
     }
     Facets facets{{"profile", run.source}, {"pipeline", fmt::to_string(fmt::join(names, "+"))}};
     facets.insert(facets.end(), keys.begin(), keys.end());
-    facets.insert(facets.end(), {{"size", size_of(resized.empty() ? work.shape : resized)},
-                                 {"input size", resized.empty() ? "" : size_of(work.shape)},
+    const std::string size = work.shape.size() == 3 ? "length" : "size";
+    facets.insert(facets.end(), {{size, size_of(resized.empty() ? work.shape : resized)},
+                                 {"input " + size, resized.empty() ? "" : size_of(work.shape)},
                                  {"channels", std::to_string(work.shape[1])},
                                  {"batch", std::to_string(work.shape[0])},
                                  {"backend", run.target.backend},
@@ -96,8 +97,9 @@ bool is_essential(const std::string& key) {
 
 /// Without these, a time would say nothing.
 bool is_always_named(const RunSet::Facet& facet) {
-    static const std::set<std::string> keys{"pipeline", "scatter.J", "covariance.J", "net.model",
-                                            "size",     "batch",     "backend",      "mask"};
+    static const std::set<std::string> keys{"pipeline", "scatter.J",    "scatter1d.J", "scatter1d.Q",
+                                            "length",   "covariance.J", "net.model",   "size",
+                                            "batch",    "backend",      "mask"};
     return keys.contains(facet.key) || facet.value == "with backward" ||
            (facet.key == "net.stride" && facet.value != "whole");
 }

@@ -134,9 +134,10 @@ struct Signature {
     /// Is told that means are taken over its space.
     void warn_of_means() {
         if (!filled_file.empty()) {
-            warnings.push_back(
-                fmt::format("'{}' has holes that were filled, and means over them are biased; {}",
-                            std::exchange(filled_file, {}), Remedy{"non_finite", {"mask"}}.text()));
+            warnings.push_back(fmt::format(
+                "'{}' has holes that were filled, and means over them are biased; {}",
+                std::exchange(filled_file, {}),
+                is_signal() ? "cut the gaps out if they are long" : Remedy{"non_finite", {"mask"}}.text()));
         }
     }
 

@@ -14,11 +14,12 @@ using testing::HasSubstr;
 class Signals : public Cli {
 protected:
     /// A noisy tone of 1 kHz, whose loudness wavers at `tremolo` hertz.
-    void write_tone(const std::string& name, double seconds, double tremolo, double rate = 8000) {
+    void write_tone(const std::string& name, double seconds, double tremolo, double rate = 8000,
+                    double noise = 0.05) {
         Tensor sound = random_tensor({1, 1, std::lround(seconds * rate)}, DType::Float32, ++seed_);
         for (double turn = 0; float& value : sound.values<float>()) {
             turn += 2 * std::numbers::pi / rate;
-            value = static_cast<float>((value - 0.5) / 20 +
+            value = static_cast<float>((value - 0.5) * noise +
                                        std::sin(1000 * turn) * (2 + std::sin(tremolo * turn + seed_)) / 5);
         }
         create_directories((folder / name).parent_path());
@@ -103,7 +104,7 @@ TEST_F(Signals, RecordingsOfManyLengthsAreScoredLearntAndLabelledAtAnyRate) {
     EXPECT_EQ(json("table.json")["settings"]["sample_rate"], 8000);
     EXPECT_EQ(run("features tones -s scatter1d:J=6,Q=4 --reduce none -o ragged.csv"), 2);
     EXPECT_THAT(errors(), HasSubstr("pool:mode=avg,size=4,dims=1"));
-    ASSERT_EQ(run("train tones -s scatter1d:J=9,Q=4 --reduce log -o model.json"), 0) << errors();
+    ASSERT_EQ(run("train tones -s scatter1d:J=9,Q=1 --reduce log -o model.json"), 0) << errors();
     EXPECT_THAT(output(), testing::AllOf(HasSubstr("accuracy 100.0%"), HasSubstr("12 recordings"),
                                          HasSubstr("at 8000 Hz")));
     write_tone("new/a.wav", 2, 40, 22'050);
@@ -174,7 +175,7 @@ TEST_F(Signals, AnAnomalyModelRanksTheOddRecordingFirst) {
 }
 
 TEST_F(Signals, ASynthesisIsSavedAsSoundWithTheOriginalsStatistics) {
-    write_tone("a.wav", 0.5, 20);
+    write_tone("a.wav", 0.5, 20, 8000, 1);
     const std::string step = "scatter1d:J=7,Q=4,average=global";
     ASSERT_EQ(run("synthesize a.wav -s " + step + " --size 6000 --iterations 60 -o new.wav"), 0) << errors();
     const Image made = read_image(folder / "new.wav", {});

@@ -120,7 +120,7 @@ TEST(SignalScattering, ATonesCoefficientIsHalfItsAmplitudeAtAnyFrequencyUnlessTh
 TEST(SignalScattering, BlocksLoseNothingOfClicksAndGiveTheSameBitsOnAnyThreads) {
     // Just under a power of two and with a short T, the padding is so short that the wavelets wrap around it.
     for (const RandomCase& each : {RandomCase{{1, 2, 20'011}, "scatter1d:J=4,Q=2"},
-                                   RandomCase{{1, 1, 32'600}, "scatter1d:J=6,Q=1,T=4,border=zero"},
+                                   RandomCase{{1, 1, 65'400}, "scatter1d:J=5,Q=1,T=4,border=zero"},
                                    RandomCase{{2, 1, 18'000}, "scatter1d:J=4,Q=2,average=global"}}) {
         Tensor clicks = random_tensor(each.shape, DType::Float32, 4);
         std::ranges::for_each(clicks.values<float>(),
@@ -169,10 +169,10 @@ TEST_P(SignalsOnEveryBackend, OfOtherLengthsShareTablesAndGiveTheSameBits) {
 }
 
 TEST(SignalScattering, FramesHaveTheirTrueTimesAndPathsTheirHertz) {
-    constexpr Index click = 1234;
-    Signature input{1, 1, 3001};
+    constexpr Index click = 4234;
+    Signature input{1, 1, 9001};
     input.set_sample_rate(8000);
-    std::vector<double> samples(3001);
+    std::vector<double> samples(9001);
     samples[click] = 1;
     const Result result = Executor().compute({.steps = {parse_step("scatter1d:J=8,Q=12")}},
                                              {tensor_of(input.shape(), samples), input}, {});

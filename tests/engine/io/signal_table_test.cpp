@@ -53,6 +53,7 @@ TEST_F(SignalTable, HasNoRateUnlessItsTimesSayOne) {
 
 TEST_F(SignalTable, AChannelThatOnlyRisesIsNotTakenForTimes) {
     EXPECT_EQ(read("ramp,v\n0.5,7\n0.6,-1\n0.7,4\n").values.shape(), (Shape{1, 2, 3}));
+    EXPECT_EQ(read("0,1,7\n0.1,2,-1\n0.2,3,4\n").values.shape(), (Shape{1, 2, 3}));
     EXPECT_EQ(read("T,v\n20.1,7\n20.1,-1\n19.8,4\n").values.shape(), (Shape{1, 2, 3}));
 }
 
@@ -69,7 +70,7 @@ TEST_F(SignalTable, ColumnsAreChosenByHeadingOrNumberAndTextIsLeftOutWithAWarnin
 
 TEST_F(SignalTable, AWideOneIsRefusedUntilItsAxesAreNamed) {
     const std::string row = fmt::format("{}\n", fmt::join(std::vector(40, 0.5), ","));
-    EXPECT_THAT(refusal(row + row + row), HasSubstr("--axes bt"));
+    EXPECT_THAT(refusal(row + row + row), HasSubstr("axes to bt"));
     EXPECT_EQ(read(row + row + row, {.axes = "bt"}).values.shape(), (Shape{3, 1, 40}));
 }
 

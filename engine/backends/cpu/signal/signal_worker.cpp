@@ -61,7 +61,7 @@ double SignalWorker::estimated_bytes(const SignalGeometry& geometry, Index block
     constexpr double least_bytes = 16384;
     const double halo = std::min(static_cast<double>(block_length),
                                  2 * deviations_for(negligible.tail) * geometry.low_pass.duration());
-    return least_bytes + ((backward ? 22 : 10) * static_cast<double>(block_length) + 4 * halo) * sizeof(Real);
+    return least_bytes + ((backward ? 32 : 14) * static_cast<double>(block_length) + 4 * halo) * sizeof(Real);
 }
 
 void SignalWorker::take(const BlockInHand& block) {
