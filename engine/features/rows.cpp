@@ -56,6 +56,7 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::option
     surveyed = known ? std::move(*known) : survey(wanted, listing, job);
     if (surveyed.usual && surveyed.usual->sample_rate && !surveyed.usual->file.empty()) {
         wanted.options.required_rate = {*surveyed.usual->sample_rate, surveyed.usual->file};
+        wanted.options.required_order = surveyed.usual->channel_names;
     }
 }
 

@@ -24,7 +24,8 @@ struct Findings {
             const Image image = open_input(path, wanted.options, wanted.request);
             input = image.shape();
             rows.push_back({row_shape(trace(steps, input).back(), steps, wanted.reduction), file,
-                            image.is_signal() ? std::optional(image.sample_rate) : std::nullopt});
+                            image.is_signal() ? std::optional(image.sample_rate) : std::nullopt,
+                            image.channel_names});
             later_pages += input[0] - 1;
             sizes.insert(Signature(input).map_size());
         } catch (const Refusal& refusal) {

@@ -115,7 +115,7 @@ Tensor to_mono(const Tensor& signals) {
     return mono;
 }
 
-/// Gives signals the rate that the options ask for.
+/// Gives signals the rate that the options ask for, and holds them to the rest of their folder.
 void settle_rate(Image& signals, const InputOptions& options) {
     if (options.masks()) {
         throw Refusal("it holds signals, and a mask is for images",
@@ -129,6 +129,15 @@ void settle_rate(Image& signals, const InputOptions& options) {
     if (options.required_rate) {
         require_one_rate(options.required_rate->first, options.required_rate->second, signals.sample_rate,
                          {});
+        const std::vector<std::string>& order = options.required_order;
+        for (std::size_t at = 0; at < std::min(order.size(), signals.channel_names.size()); ++at) {
+            if (const std::string& name = signals.channel_names[at];
+                !name.empty() && name != order[at] && std::ranges::count(order, name) > 0) {
+                throw Refusal(fmt::format("its column '{}' is in another place than in '{}'", as_text(name),
+                                          options.required_rate->second),
+                              Remedy{"columns", {as_text(fmt::to_string(fmt::join(order, ",")))}});
+            }
+        }
     }
 }
 
@@ -184,7 +193,10 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
         return read_pnm(file, options);
     }
     if (format->name == "sound") {
-        return sound_library().open(path, options)->read(std::nullopt);
+        InputOptions own = options;
+        own.sample_rate =
+            options.fills_holes() ? 0 : options.sample_rate;  // Resampling would spread them first.
+        return sound_library().open(path, own)->read(std::nullopt);
     }
     Image image;
     load_module<decltype(scatterscope_decode)>(format->name, "scatterscope_decode",

@@ -40,7 +40,8 @@ struct Image {
     std::string storage = "uint8";
     std::filesystem::path file;
 
-    double sample_rate = 0;  ///< Of signals, in hertz, or 0 if it is not known.
+    double sample_rate = 0;                  ///< Of signals, in hertz, or 0 if it is not known.
+    std::vector<std::string> channel_names;  ///< A table's headings.
 
     /// For a recording that is too long to hold. `values` is then only its start. See `open_input`.
     std::shared_ptr<RegionReader> unread;

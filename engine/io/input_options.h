@@ -37,6 +37,8 @@ struct InputOptions {
     /// The rate that a signal must have, and a file that has it, so that a folder is not a mixture. 0 is
     /// none.
     std::optional<std::pair<double, std::string>> required_rate;
+    std::vector<std::string>
+        required_order;  ///< That file's channels. A table must not have one in another place.
 
     /// All that is read of a `.npy` or TIFF file, and the whole's channels once known. For `RegionReader`.
     std::optional<Region> region;
@@ -47,6 +49,10 @@ struct InputOptions {
 
     /// Whether missing pixels are read as NaN, for a masked request.
     [[nodiscard]] bool masks() const { return non_finite == NonFinite::Mask || !mask.empty(); }
+
+    [[nodiscard]] bool fills_holes() const {
+        return non_finite == NonFinite::Zero || non_finite == NonFinite::Mean;
+    }
 
     /// By the keys of `reading_parameters`.
     [[nodiscard]] Settings settings() const;

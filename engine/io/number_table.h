@@ -15,16 +15,22 @@ struct NumberTable {
     static NumberTable read(const std::filesystem::path& path, double memory_limit);
 
     struct Column {
-        std::string heading;  ///< With what any rows below the first heading say, such as its unit.
+        /// Its cells above the numbers: any title, its name, and such things as its unit.
+        std::vector<std::string> headings;
         std::string name;
         std::vector<double> values;
         std::string fault;  ///< Names its first cell that is no number.
         Index numbers = 0;
-        std::optional<long double> first_time;  ///< Of a column of dates or times of day.
+
+        /// Of a column of dates or clock times, whose values are then seconds from this one.
+        std::optional<long double> first_time;
+        bool could_be_minutes = false;  ///< Its clock times are such as 12:05, which were read as hours.
+        bool has_grouped_digits = false;
     };
 
     std::vector<Column> columns;
     Index first_row = 0;  ///< Of the numbers, counted from 1.
+    std::string warning;
 };
 
 }  // namespace scatterscope

@@ -14,8 +14,9 @@ public:
         // Filling holes with a plane's mean needs the whole plane.
         const Format* const format =
             options_.non_finite != NonFinite::Mean && path_ == file_of(path_) ? format_of(path_) : nullptr;
+        const bool fills_first = options_.fills_holes() && options_.sample_rate > 0;
         if (format != nullptr &&
-            (format->name == "npy" || format->name == "tiff" || format->name == "sound")) {
+            (format->name == "npy" || format->name == "tiff" || (format->name == "sound" && !fills_first))) {
             options_.region = {{0, 1}, {0, 1}, {0, 1}};
             modified_ = last_write_time(path_);
             sound_ = format->name == "sound"
@@ -39,13 +40,14 @@ public:
         return whole;
     }
 
-    /// The whole file, or only its first samples if it is a signal of more than `most_samples`.
+    /// The whole file, or only its first samples if it is a signal of more than `most_samples` in all its
+    /// channels.
     static Image open(const std::filesystem::path& path, const InputOptions& options, Index most_samples) {
         auto reader = std::make_shared<RegionReader>(path, options);
         if (!reader->options_.region) {
             return std::move(reader->first_);
         }
-        if (!reader->first_.is_signal() || reader->shape_.back() <= most_samples) {
+        if (!reader->first_.is_signal() || reader->shape_[1] * reader->shape_[2] <= most_samples) {
             reader->options_.region.reset();
             return reader->read_next();
         }

@@ -1,89 +1,12 @@
-// Which columns of a table of numbers are its times, and which its channels.
-
-#include <regex>
-
 #include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/npy.h"
-#include "engine/io/number_table.h"
+#include "engine/io/time_columns.h"
 
 namespace scatterscope {
 namespace {
 
 using Column = NumberTable::Column;
-
-bool is_named_as_time(const Column& column) {
-    // A capital T is more often a temperature.
-    static const std::regex names(R"(^\W*(time\w*|date\w*|elapsed\w*|sec(ond)?s?|ms|millis\w*)\b)",
-                                  std::regex::icase);
-    static const std::regex letter(R"(^\W*t(\b|_))");
-    const std::string heading = column.heading.substr(0, 200);
-    return column.first_time || std::regex_search(heading, names) || std::regex_search(heading, letter);
-}
-
-bool counts_rows(const Column& column) {
-    static const std::regex names(R"(^\W*((samples?|index|idx|frame|row|no|n|i|x|unnamed)(\b|_)|$))",
-                                  std::regex::icase);
-    return std::regex_search(column.heading.substr(0, 200), names);
-}
-
-/// The first place where a column does not rise by its usual step, or its length. Rounding to a few digits
-/// moves times a little, and a lost row by a whole step.
-std::size_t first_uneven(const std::vector<double>& times) {
-    const double step = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
-    const auto uneven = std::ranges::adjacent_find(times, [step](double before, double after) {
-        return !(std::abs(after - before - step) < 0.6 * step);
-    });
-    return uneven == times.end() ? times.size() : uneven - times.begin() + 1;
-}
-
-/// 0 if their unit is not known: times with none are in seconds only if they are not all whole.
-double rate_of(const Column& times) {
-    static const std::array<std::pair<std::regex, double>, 6> units{
-        {{std::regex(R"([\W_](ms(ec)?|millis[a-z]*)($|[\W_]))", std::regex::icase), 1e-3},
-         {std::regex(R"([\W_](us(ec)?|µs|micros[a-z]*)($|[\W_]))", std::regex::icase), 1e-6},
-         {std::regex(R"([\W_](ns|nanos[a-z]*)($|[\W_]))", std::regex::icase), 1e-9},
-         {std::regex(R"([\W_](s|secs?|seconds?)($|[\W_]))", std::regex::icase), 1},
-         {std::regex(R"([\W_](min(ute)?s?)($|[\W_]))", std::regex::icase), 60},
-         {std::regex(R"([\W_](h|hours?)($|[\W_]))", std::regex::icase), 3600}}};
-    const std::vector<double>& values = times.values;
-    const auto* const named = std::ranges::find_if(
-        units, [&](const auto& unit) { return std::regex_search(times.heading.substr(0, 200), unit.first); });
-    const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
-    double seconds = step < 0.9 ? 1 : 0;
-    if (times.first_time || named != units.end()) {
-        seconds = times.first_time ? 1 : named->second;
-    }
-    const double rate = seconds > 0 && step * seconds > 1e-12 ? 1 / (step * seconds) : 0;
-    // The last digit of the times must not make 360 Hz into 360.002.
-    return std::abs(rate - std::round(rate)) < 2e-4 * rate ? std::round(rate) : rate;
-}
-
-/// Takes the leading columns that count the rows or give their times out of `columns`, and returns the rate.
-double take_times(std::vector<Column>& columns, Index first_row) {
-    double rate = 0;
-    bool is_first = true;
-    for (auto column = columns.begin(); column != columns.end() && columns.size() > 1;) {
-        const bool named = column->fault.empty() && column->numbers > 0 && is_named_as_time(*column);
-        const bool leads = column == columns.begin() && (named || (is_first && counts_rows(*column)));
-        is_first = false;
-        const std::size_t count = column->values.size();
-        const std::size_t uneven = count > 2 && (named || leads) ? first_uneven(column->values) : 0;
-        if (uneven < count && (!named || !leads || count <= 2)) {
-            ++column;
-            continue;
-        }
-        if (uneven < count) {
-            throw Refusal(fmt::format(
-                "its times do not rise evenly at row {}, as where samples were lost or their times rounded; "
-                "resample it, or to take the rows as even, name the other columns with {}",
-                first_row + static_cast<Index>(uneven), wording.option("columns")));
-        }
-        rate = rate > 0 || (!named && !column->heading.empty()) ? rate : rate_of(*column);
-        column = columns.erase(column);
-    }
-    return rate;
-}
 
 std::vector<Column> chosen_columns(const std::vector<Column>& all, std::string_view names) {
     std::vector<Column> chosen;
@@ -104,32 +27,44 @@ std::vector<Column> chosen_columns(const std::vector<Column>& all, std::string_v
     return chosen;
 }
 
-/// Leaves only the channels in the table.
+std::string quoted_name(const Column& column) {
+    return column.name.empty() ? "one with no heading" : "'" + as_text(column.name) + "'";
+}
+
+/// Leaves only the signal's values in the table, and tells `image` what the rest said.
 void choose_channels(NumberTable& table, const InputOptions& options, bool time_runs_down, Image& image) {
-    std::vector<Column> chosen =
+    const TimeColumns times(table);
+    std::vector<std::string> doubts(table.warning.empty() ? 0 : 1, table.warning);
+    image.sample_rate = time_runs_down ? times.sample_rate : 0;
+    if (time_runs_down && times.tell_time && image.sample_rate == 0 && options.sample_rate > 0) {
+        doubts.push_back(fmt::format("has times that give no sample rate, and was taken to be at {:g} Hz",
+                                     options.sample_rate));
+    }
+    if (time_runs_down && times.uneven_row > 0 && options.columns.empty()) {
+        throw Refusal(fmt::format(
+            "its times do not rise evenly at row {}, as where samples were lost or their times rounded; "
+            "resample it, or to take the rows as even, name its channels with {}",
+            times.uneven_row, wording.option("columns")));
+    }
+    std::vector<Column> kept =
         options.columns.empty() ? std::vector<Column>() : chosen_columns(table.columns, options.columns);
-    try {
-        image.sample_rate = time_runs_down ? take_times(table.columns, table.first_row) : 0;
-    } catch (const Refusal&) {
-        if (chosen.empty()) {
-            throw;
+    for (Index number = 0; options.columns.empty() && number < std::ssize(table.columns); ++number) {
+        Column& column = table.columns[number];
+        const bool is_axis =
+            std::ranges::count(times.numbers, number) > 0 && (time_runs_down || !times.tell_time);
+        if (column.numbers == 0 && !column.fault.empty() && !column.has_grouped_digits) {
+            doubts.push_back("has a column of text, which was left out: " + quoted_name(column));
+        } else if (!is_axis && (column.numbers > 0 || column.has_grouped_digits)) {
+            doubts.insert(doubts.end(), time_runs_down && only_rises(column) ? 1 : 0,
+                          "has a channel that only rises, as times do: " + quoted_name(column));
+            kept.push_back(std::move(column));
         }
     }
-    if (!chosen.empty()) {
-        table.columns = std::move(chosen);
-        return;
-    }
-    std::vector<std::string> left_out;
-    std::erase_if(table.columns, [&](const Column& column) {
-        if (column.numbers == 0 && !column.fault.empty()) {
-            left_out.push_back(column.name.empty() ? "one with no heading"
-                                                   : "'" + as_text(column.name) + "'");
-        }
-        return column.numbers == 0;
-    });
-    if (!left_out.empty()) {
-        image.warning =
-            fmt::format("has columns of text, which were left out: {}", fmt::join(left_out, ", "));
+    table.columns = std::move(kept);
+    doubts.resize(std::min<std::size_t>(doubts.size(), 4));
+    image.warning = fmt::to_string(fmt::join(doubts, "; it "));
+    if (time_runs_down) {
+        std::ranges::transform(table.columns, std::back_inserter(image.channel_names), &Column::name);
     }
 }
 

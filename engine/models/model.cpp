@@ -72,6 +72,7 @@ Model Model::blank(const FeatureRequest& wanted) {
     // So that a recording at another rate is resampled to that of the training.
     if (const auto required = std::exchange(model.reading.required_rate, {})) {
         model.reading.sample_rate = required->first;
+        model.reading.required_order.clear();
     }
     model.reading.mask = wanted.options.mask.empty() ? "" : absolute(wanted.options.mask).lexically_normal();
     return model;

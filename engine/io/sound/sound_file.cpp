@@ -15,6 +15,13 @@ namespace {
                               declared_seconds, held_seconds));
 }
 
+[[noreturn]] void refuse_more_sound() {
+    throw Refusal(
+        "it holds more sound than its header declares, as when files were joined or a recorder was switched "
+        "off; "
+        "repair it with a sound editor");
+}
+
 /// Every page must be whole, and the last must end the stream. libsndfile reads only a file's first stream.
 void require_whole_ogg(const std::filesystem::path& path) {
     constexpr long piece = 65536;
@@ -63,9 +70,18 @@ void require_whole_chunk(const std::filesystem::path& path) {
             // A program that writes to a pipe cannot know the length, and declares about the most that fits.
             const bool unknown = size > 0x7EFF0000 && (size < 0x80001000 || size > 0xFFFF0000);
             const std::uint64_t declared = unknown ? long_size : size;
-            if (const std::uint64_t held = file_size(path) - next - 8; held < declared) {
+            const std::uint64_t held = file_size(path) - next - 8;
+            if (held < declared) {
                 throw Refusal(fmt::format("it is cut short: it declares {} bytes of sound, and holds {}",
                                           declared, held));
+            }
+            // A recorder that is switched off may leave an old length. More chunks would have printable
+            // names.
+            file.seekg(static_cast<std::streamoff>(next + 8 + declared + declared % 2)).read(start.data(), 3);
+            if (declared > 0 && held > declared + 1024 && !std::all_of(bytes, bytes + 3, [](int byte) {
+                    return std::isalnum(byte) != 0 || byte == '_';
+                })) {
+                refuse_more_sound();
             }
             return;
         }
@@ -162,8 +178,7 @@ void SoundFile::require_no_more_sound() {
     std::string rest(4096, '\0');
     if (stream_.sgetn(rest.data(), std::ssize(rest)) == std::ssize(rest) &&
         rest.find("APETAGEX") == std::string::npos && rest.find('\xFF') != std::string::npos) {
-        throw Refusal(
-            "it holds more sound than its header declares, as when files were joined; convert it to WAV");
+        refuse_more_sound();
     }
 }
 

@@ -11,7 +11,9 @@ namespace {
 
 constexpr Index piece_frames = 4096;
 
-/// Interleaved frames from a source, at another rate if one is asked for. After the source's end come zeros.
+/// Interleaved frames from a source, at another rate if one is asked for. libsoxr takes zeros to lie beyond
+/// the ends, which would make a step of any baseline. So it is given each frame less the first, and then the
+/// last for ever.
 class Resampler {
 public:
     using Source = std::function<Index(std::span<double>)>;
@@ -75,13 +77,30 @@ private:
             std::rethrow_exception(failure_);
         }
         std::ranges::fill(frames.subspan(count * channels_), 0);
+        for (std::size_t at = 0; soxr_ && at < frames.size(); ++at) {
+            frames[at] += first_[at % first_.size()];
+        }
+    }
+
+    void fill_input(std::span<double> frames) {
+        const Index given = source_(frames) * channels_;
+        if (first_.empty()) {
+            first_.assign(frames.begin(), frames.begin() + channels_);
+            last_ = first_;
+        }
+        for (Index at = 0; at < std::ssize(frames); ++at) {
+            double& last = last_[at % channels_];
+            last = at < given ? frames[at] : last;
+            frames[at] = last - first_[at % channels_];
+        }
     }
 
     static std::size_t supply(void* self, soxr_in_t* data, std::size_t frames) {
         auto& own = *static_cast<Resampler*>(self);
         *data = own.input_.data();
         try {
-            return own.source_(std::span(own.input_).first(frames * own.channels_));
+            own.fill_input(std::span(own.input_).first(frames * own.channels_));
+            return frames;
         } catch (...) {
             own.failure_ = std::current_exception();  // It must not pass through C.
             return 0;
@@ -92,6 +111,8 @@ private:
     Index channels_;
     double ratio_ = 1;
     std::vector<double> input_;
+    std::vector<double> first_;
+    std::vector<double> last_;
     std::unique_ptr<soxr, decltype(&soxr_delete)> soxr_{nullptr, soxr_delete};
     std::exception_ptr failure_;
 };

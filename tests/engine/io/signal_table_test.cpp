@@ -27,7 +27,15 @@ TEST_F(SignalTable, GivesTheSameChannelsAndRateHoweverItWasSaved) {
           "\xEF\xBB\xBFTime (ms);a;b\r\n0;1,5;4\r\n4;-2;5\r\n8;3;-0,6\r\n\r\n;;\r\n",
           "Recorded on bench 2\n\nt\ta\tb\ns\tmV\tmV\n0\t1.5\t4\n.004\t-2\t+5\n.008\t3\t-.6",
           "# t a b\n0.000   1.5  4\n0.004  -2    5\n0.008   3   -0.6\n",
-          "0.1,1.5,4\n0.104,-2,5\n0.108,3,-0.6\n", ",time_us,a,b\n0,0,1.5,4\n1,4000,-2,5\n2,8000,3,-0.6\n",
+          "Report,,\n,,\nZeit [s],a,b\n-,-,-\n0,1.5,4\n0.004,-2,5\n0.008,3,-0.6\n",
+          "# time [ms] a b\n0 1.5 4\n4 -2 5\n8 3 -0.6\n",
+          "x-axis,1,2\nsecond,Volt,Volt\n0,1.5,4\n4e-3,-2,5\n8e-3,3,-0.6\n",
+          "a,b,unix_time\n1.5,4,1700000000000\n-2,5,1700000000004\n3,-0.6,1700000000008\n",
+          "timeMs,seconds_elapsed,a,b\n10,0,1.5,4\n14,0.004,-2,5\n18,0.008,3,-0.6\n",
+          "Date;Time;a;b\n2024-02-29;23:59:59,996;1,5;4\n2024-03-01;00:00:00;-2;5\n2024-03-01;00:00:00,004;3;"
+          "-0,6\n",
+          "t,a,b\n0:59.996,1.5,4\n1:00.000,-2,5\n1:00.004,3,-0.6\n", "0.1,1.5,4\n0.104,-2,5\n0.108,3,-0.6\n",
+          ",time_us,a,b\n0,0,1.5,4\n1,4000,-2,5\n2,8000,3,-0.6\n",
           "a,b,seconds\n\"1.5\",\"4\",0\n\"-2\",\"5\",0.004\n\"3\",\"-0.6\",0.008\n",
           "'Elapsed "
           "time','a','b'\n'hh:mm:ss.mmm','mV','mV'\n'0:00:00.000',1.5,4\n'0:00:00.004',-2,5\n'0:00:00.008',3,"
@@ -43,16 +51,19 @@ TEST_F(SignalTable, GivesTheSameChannelsAndRateHoweverItWasSaved) {
 }
 
 TEST_F(SignalTable, HasNoRateUnlessItsTimesSayOne) {
-    for (const std::string_view text : {"7\n-1\n4\n", "ecg\n7\n-1\n4\n", "7,-1,4\n", ",0\n0,7\n1,-1\n2,4\n",
-                                        "sample,v\n1,7\n2,-1\n3,4\n", "time,v\n0,7\n4,-1\n8,4\n"}) {
+    for (const std::string_view text :
+         {"7\n-1\n4\n", "ecg\n7\n-1\n4\n", "7,-1,4\n", ",0\n0,7\n1,-1\n2,4\n", "sample,v\n1,7\n2,-1\n3,4\n",
+          "time,v\n0,7\n4,-1\n8,4\n", "Time (ticks),v\n0,7\n.1,-1\n.2,4\n",
+          "time,v\n12:01,7\n12:02,-1\n12:03,4\n", "Date,v\n45000.25,7\n45000.5,-1\n45000.75,4\n",
+          "v,label\n7,N\n-1,N\n4,V\n"}) {
         SCOPED_TRACE(text);
         EXPECT_THAT(values_of(read(text).values), ElementsAre(7, -1, 4));
         EXPECT_EQ(read(text).sample_rate, 0);
     }
 }
 
-TEST_F(SignalTable, AChannelThatOnlyRisesIsNotTakenForTimes) {
-    EXPECT_EQ(read("ramp,v\n0.5,7\n0.6,-1\n0.7,4\n").values.shape(), (Shape{1, 2, 3}));
+TEST_F(SignalTable, AChannelIsNotTakenForTimes) {
+    EXPECT_EQ(read("v,reaction time\n7,0.5\n-1,0.3\n4,0.7\n").values.shape(), (Shape{1, 2, 3}));
     EXPECT_EQ(read("0,1,7\n0.1,2,-1\n0.2,3,4\n").values.shape(), (Shape{1, 2, 3}));
     EXPECT_EQ(read("T,v\n20.1,7\n20.1,-1\n19.8,4\n").values.shape(), (Shape{1, 2, 3}));
 }
@@ -72,11 +83,18 @@ TEST_F(SignalTable, AWideOneIsRefusedUntilItsAxesAreNamed) {
     const std::string row = fmt::format("{}\n", fmt::join(std::vector(40, 0.5), ","));
     EXPECT_THAT(refusal(row + row + row), HasSubstr("axes to bt"));
     EXPECT_EQ(read(row + row + row, {.axes = "bt"}).values.shape(), (Shape{3, 1, 40}));
+    EXPECT_THAT(values_of(read(",0,1\n0,7,8\n1,5,4\n2,9,6\n", {.axes = "bt"}).values),
+                ElementsAre(7, 8, 5, 4, 9, 6));
 }
 
 TEST_F(SignalTable, WhatWouldBeMisreadIsRefusedByItsCause) {
     EXPECT_THAT(refusal("time,v\n0,1\n0.1,2\n0.2,3\n0.4,4\n0.5,5\n0.6,1\n0.7,2\n"),
                 HasSubstr("do not rise evenly at row 5"));
+    EXPECT_THAT(refusal("v,timestamp\n5,1\n2,2\n4,3\n1,9\n3,10\n"), HasSubstr("do not rise evenly"));
+    EXPECT_THAT(refusal("a,b\n#REF!,2\n5,4\n3,1\n"), HasSubstr("row 2 has '#REF!'"));
+    EXPECT_THAT(refusal("a,b\n1,\"1,200.5\"\n7,\"1,300.5\"\n"), HasSubstr("row 2 has '1,200.5'"));
+    EXPECT_THAT(refusal("II,I\n1,2\n5,4\n", {.required_rate = {{0, "b.csv"}}, .required_order = {"I", "II"}}),
+                HasSubstr("'II' is in another place than in 'b.csv'"));
     EXPECT_THAT(refusal("a,b\n1,2\n5,4\n3"), HasSubstr("row 4 has 1 cell"));
     EXPECT_THAT(refusal("a,b\n1,2\n5,oops\n3,4\n"), HasSubstr("row 3 has 'oops' in column 2"));
     EXPECT_THAT(refusal("v\n1\n\n3\n"), HasSubstr("at sample 1 of channel 0"));

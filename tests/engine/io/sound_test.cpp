@@ -97,6 +97,15 @@ TEST_F(Sound, JoinedFilesAreRefusedAndNotReadInPart) {
     const std::string mp3 = read_file(write("a.mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III));
     EXPECT_THAT(refusal_of([&] { read_image(folder.write("three.mp3", mp3 + mp3 + mp3), {}); }),
                 HasSubstr("more sound than its header"));
+    std::string wav = read_file(write("a.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16));
+    EXPECT_EQ(read_input(folder.write("tagged.wav",
+                                      wav + "id3 " + std::string("\0\x10\0\0", 4) + std::string(4096, 'x')),
+                         {})
+                  .columns(),
+              frames);
+    wav.replace(wav.find("data") + 4, 4, std::string("\0\x10\0\0", 4));
+    EXPECT_THAT(refusal_of([&] { read_image(folder.write("stale.wav", wav), {}); }),
+                HasSubstr("more sound than its header"));
 }
 
 TEST_F(Sound, FilesThatStateNoLengthAreReadWhole) {
@@ -120,6 +129,19 @@ TEST_F(Sound, ResamplingKeepsWhatFitsAndRemovesWhatWouldAlias) {
     const Tensor low = read_input(file, {.sample_rate = 1500});
     EXPECT_THAT(low.values<float>().subspan(low.columns() + 500, 500),
                 testing::Each(testing::FloatNear(0, 1e-5)));
+}
+
+TEST_F(Sound, ResamplingMakesNoStepOfABaselineAndSpreadsNoGap) {
+    std::vector<double> values(3000, 1024);
+    const auto resampled = [&](NonFinite policy) {
+        return values_of(
+            read_input(folder.write("a.wav", sound_library().wav(tensor_of({1, 1, 3000}, values), 360)),
+                       {.non_finite = policy, .sample_rate = 250}));
+    };
+    EXPECT_THAT(resampled(NonFinite::Refuse), testing::Each(1024));
+    values[1500] = NAN;
+    EXPECT_THAT(resampled(NonFinite::Mean), testing::Each(1024));
+    EXPECT_EQ(std::ranges::count(resampled(NonFinite::Zero), 0), 0);
 }
 
 TEST_F(Sound, RegionsInAnyOrderAreThoseOfTheWhole) {
