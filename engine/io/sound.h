@@ -27,11 +27,11 @@ public:
                                                             const InputOptions& options) const = 0;
 
     /// To the options' rate.
-    [[nodiscard]] virtual Tensor resampled(const Tensor& signals, double rate,
+    [[nodiscard]] virtual Tensor resampled(const Tensor& samples, double rate,
                                            const InputOptions& options) const = 0;
 
     /// Of the first item of a batch, in float32, so that nothing is clipped.
-    [[nodiscard]] virtual std::string wav(const Tensor& signals, double rate) const = 0;
+    [[nodiscard]] virtual std::string wav(const Tensor& samples, double rate) const = 0;
 };
 
 }  // namespace scatterscope

@@ -171,13 +171,13 @@ public:
         return std::make_unique<FileReader>(path, options);
     }
 
-    [[nodiscard]] Tensor resampled(const Tensor& signals, double rate,
+    [[nodiscard]] Tensor resampled(const Tensor& samples, double rate,
                                    const InputOptions& options) const override {
         Tensor result;
-        for (Index item = 0; item < signals.shape()[0]; ++item) {
-            Resampler frames(frames_of(signals, item), signals.rows(), rate, options.sample_rate);
+        for (Index item = 0; item < samples.shape()[0]; ++item) {
+            Resampler frames(frames_of(samples, item), samples.rows(), rate, options.sample_rate);
             if (item == 0) {
-                result = room_for({signals.shape()[0], signals.rows(), frames.length_for(signals.columns())},
+                result = room_for({samples.shape()[0], samples.rows(), frames.length_for(samples.columns())},
                                   options);
             }
             frames.fill(result, item, {0, result.columns()});
@@ -185,7 +185,7 @@ public:
         return result;
     }
 
-    [[nodiscard]] std::string wav(const Tensor& signals, double rate) const override {
+    [[nodiscard]] std::string wav(const Tensor& samples, double rate) const override {
         std::stringstream bytes;
         static constexpr auto of = [](void* self) { return static_cast<std::stringstream*>(self); };
         SF_VIRTUAL_IO memory{
@@ -200,7 +200,7 @@ public:
             },
             .tell = [](void* self) -> sf_count_t { return of(self)->tellp(); }};
         SF_INFO info{.samplerate = static_cast<int>(std::lround(std::min(rate, 2e9))),
-                     .channels = static_cast<int>(signals.rows()),
+                     .channels = static_cast<int>(samples.rows()),
                      .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
         std::unique_ptr<SNDFILE, decltype(&sf_close)> file(sf_open_virtual(&memory, SFM_WRITE, &info, &bytes),
                                                            sf_close);
@@ -210,8 +210,8 @@ public:
         }
         // That chunk has the time of writing, so the same sound would not give the same file.
         sf_command(file.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
-        std::vector<double> piece(piece_frames * signals.rows());
-        for (const auto source = frames_of(signals, 0); const Index count = source(piece);) {
+        std::vector<double> piece(piece_frames * samples.rows());
+        for (const auto source = frames_of(samples, 0); const Index count = source(piece);) {
             sf_writef_double(file.get(), piece.data(), count);
         }
         file.reset();
