@@ -41,13 +41,15 @@ int main(int argc, char** argv) {
     QApplication::setWindowIcon(QIcon(":/icon.png"));
 
     QCommandLineParser parser;
-    parser.setApplicationDescription("Explores and times the 2-D wavelet scattering transform.");
+    parser.setApplicationDescription(
+        "Explores and times the wavelet scattering transform of images and signals.");
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOption(
         {{"s", "step"}, "A step to start with, such as scatter:J=3. See scatterscope-cli --help.", "STEP"});
     parser.addPositionalArgument(
-        "FILE", "Images, .npy arrays, documents, profiles, or a data set's folder or table.", "[FILE...]");
+        "FILE", "Images, recordings, .npy arrays, documents, profiles, or a data set's folder or table.",
+        "[FILE...]");
 
     std::vector<Step> steps;
     try {

@@ -18,8 +18,7 @@ CardButton::CardButton(const QString& icon, const QString& title, const QString&
 
 QSize CardButton::sizeHint() const {
     const int line = fontMetrics().height();
-    return {std::max(20 * line, fontMetrics().horizontalAdvance(accessibleDescription()) + 2 * line),
-            8 * line};
+    return {14 * line, 9 * line};
 }
 
 void CardButton::paintEvent(QPaintEvent* /*event*/) {
@@ -43,7 +42,8 @@ void CardButton::paintEvent(QPaintEvent* /*event*/) {
     painter.drawPixmap(QRect((width() - side) / 2, qRound(1.1 * line), side, side), symbol);
 
     painter.setPen(quiet_colour(palette()));
-    painter.drawText(QRectF(0, 5.8 * line, width(), line), Qt::AlignCenter, accessibleDescription());
+    painter.drawText(QRectF(line, 5.8 * line, width() - 2 * line, 3 * line),
+                     Qt::AlignHCenter | Qt::TextWordWrap, accessibleDescription());
     QFont large = font();
     large.setBold(true);
     large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.3);

@@ -4,7 +4,7 @@
 
 namespace scatterscope::ui {
 
-/// A large button with an icon, a title and one line about it. It is named after its title.
+/// A large button with an icon, a title and a few words about it. It is named after its title.
 class CardButton : public QPushButton {
 public:
     CardButton(const QString& icon, const QString& title, const QString& line);

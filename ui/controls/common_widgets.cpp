@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QScrollArea>
 #include <QToolButton>
+#include "ui/document/text.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -173,6 +174,18 @@ QLayout* invitation(const QString& words, const QList<QPushButton*>& buttons) {
     auto* const label = new PlainLabel(PlainLabel::Tone::Normal, words);
     label->setAlignment(Qt::AlignCenter);
     return column_of({nullptr, label, row, nullptr}, {}, 10);
+}
+
+void reword(const QList<QObject*>& objects, bool is_signal) {
+    for (QObject* const object : objects) {
+        for (const auto& [shown, kept] :
+             {std::pair{"text", "text_for_images"}, {"toolTip", "tip_for_images"}}) {
+            if (!object->property(kept).isValid()) {
+                object->setProperty(kept, object->property(shown));
+            }
+            object->setProperty(shown, worded_for(is_signal, object->property(kept).toString()));
+        }
+    }
 }
 
 void replace_items(QComboBox& box, const QStringList& items) {

@@ -94,6 +94,9 @@ QPushButton* emphasised(QPushButton* button);
 /// A sentence above a row of buttons, in the middle of an empty tab.
 QLayout* invitation(const QString& words, const QList<QPushButton*>& buttons);
 
+/// Has labels, buttons or actions whose fixed texts are about images speak of recordings, or of images again.
+void reword(const QList<QObject*>& objects, bool is_signal);
+
 /// Keeps the chosen text, if it is still among them.
 void replace_items(QComboBox& box, const QStringList& items);
 

@@ -8,10 +8,34 @@
 
 namespace scatterscope::ui {
 
+namespace {
+
+/// An option for signals also shows while a file that may need it is refused.
+QStringList idle_options(const ImageLibrary& library) {
+    const LoadedImage* const current = library.current().get();
+    const bool is_signal = current != nullptr && current->signature.is_signal();
+    const auto is_table = [](const QString& path) { return is_text_table(native(path)); };
+    const bool has_table =
+        (is_signal && is_table(current->path)) || std::ranges::any_of(library.refused_paths(), is_table);
+    QStringList keys;
+    if (!has_table) {
+        keys += "columns";
+    }
+    if (!is_signal && !has_table) {
+        keys += "sample_rate";
+    }
+    if (is_signal) {
+        keys += "fits_rows";
+    }
+    return keys;
+}
+
+}  // namespace
+
 ImagePanel::ImagePanel(Document& document, ImageLibrary& library, std::shared_ptr<BenchmarkGate> gate)
     : QGroupBox("Image"), library_(library) {
     setObjectName("image");
-    files_->setAccessibleName("Opened images");
+    files_->setAccessibleName("Opened files");
     files_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     auto* const form =
         new SettingsForm(reading_parameters(), {"mask", "invert_mask"});  // The Data menu has those.
@@ -22,15 +46,26 @@ ImagePanel::ImagePanel(Document& document, ImageLibrary& library, std::shared_pt
             [this, facts] { facts->setText(library_.current()->description); });
 
     connect(&library_, &ImageLibrary::paths_changed, this, &ImagePanel::list_files);
-    connect(&library_, &ImageLibrary::paths_changed, this,
-            [this, form] { form->set_settings(library_.options().settings()); });
+    connect(&library_, &ImageLibrary::paths_changed, this, [this, form] {
+        const bool is_signal = library_.current() && library_.current()->signature.is_signal();
+        setTitle(worded_for(is_signal, "Image"));
+        form->set_settings(library_.options().settings());
+        form->adapt(idle_options(library_),
+                    is_signal ? Rewording{{"Colour", "Channels"}, {"grey", "mix"}} : Rewording());
+    });
     connect(files_, &QComboBox::activated, this,
             [this](int index) { library_.open({library_.paths().at(index)}); });
     connect(form, &SettingsForm::edited, this, [&document, form] {
         InputOptions options = document.state().reading;
         for (const Parameter& parameter : reading_parameters()) {
-            options.set(parameter.key, format_value(form->settings().value(parameter.key)));
+            try {
+                options.set(parameter.key, format_value(form->settings().value(parameter.key)));
+            } catch (const Refusal& refusal) {
+                form->show_error(parameter.key, qt(refusal.what()));
+                return;
+            }
         }
+        form->show_error({}, {});
         document.set_reading(options);
     });
 }

@@ -6,6 +6,7 @@
 #include "engine/core/picture.h"
 #include "engine/core/tensor.h"
 #include "engine/render/contrast.h"
+#include "engine/render/envelope.h"
 
 namespace scatterscope::ui {
 
@@ -16,8 +17,12 @@ inline QImage to_image(const Picture& picture) {
     return view.convertToFormat(QImage::Format_RGB32);
 }
 
-/// At the automatic contrast, from every `step`th pixel.
+/// At the automatic contrast, from every `step`th pixel. A recording gives its waveform.
 inline QImage page_image(const Tensor& images, Index page = 0, Index step = 1) {
+    if (images.shape().size() == 3) {
+        constexpr Index side = 336;
+        return to_image(waveform_picture(images, page, side));
+    }
     return to_image(
         image_picture(images, page, Contrast().levels(Distribution::of_image(images, page)), step));
 }

@@ -113,6 +113,9 @@ void NumberEditor::set_axis_count(Index count) {
     for (Index back = 1; back <= std::ssize(boxes_); ++back) {
         boxes_.end()[-back]->setHidden(back > axes_);
     }
+    if (link_ != nullptr) {
+        link_->setHidden(axes_ == 1);
+    }
 }
 
 void NumberEditor::resizeEvent(QResizeEvent* /*event*/) {

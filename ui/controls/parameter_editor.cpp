@@ -1,4 +1,5 @@
 
+#include <QLineEdit>
 #include "engine/core/text.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/number_editor.h"
@@ -38,21 +39,43 @@ public:
         if (parameter.kind == Parameter::Kind::ChoiceOrInteger) {
             control().addItems({"256", "512", "1024", "2048"});
         }
+        for (int index = 0; index < control().count(); ++index) {
+            control().setItemData(index, control().itemText(index));
+        }
         connect(&control(), &QComboBox::activated, this, &ParameterEditor::edited);
     }
 
     [[nodiscard]] Value value() const override {
-        const std::string text = control().currentText().toStdString();
+        const std::string text = control().currentData().toString().toStdString();
         const std::optional<Index> number = parse_number<Index>(text);
         return number ? Value(*number) : Value(text);
     }
     void set_value(const Value& value) override {
         const QString text = qt(format_value(value));
-        if (control().findText(text) < 0) {
-            control().addItem(text);  // A document may hold a rare order of axes, or any number.
+        if (control().findData(text) < 0) {
+            control().addItem(text, text);  // A document may hold a rare order of axes, or any number.
         }
-        control().setCurrentText(text);
+        control().setCurrentIndex(control().findData(text));
     }
+
+    void reword(const Rewording& words) override {
+        for (int index = 0; index < control().count(); ++index) {
+            const QString own = control().itemData(index).toString();
+            control().setItemText(index, words.value(own, own));
+        }
+    }
+};
+
+class TextEditor final : public SingleControlEditor<QLineEdit> {
+public:
+    TextEditor() {
+        control().setPlaceholderText("auto");
+        control().setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(&control(), &QLineEdit::editingFinished, this, &ParameterEditor::edited);
+    }
+
+    [[nodiscard]] Value value() const override { return control().text().trimmed().toStdString(); }
+    void set_value(const Value& value) override { control().setText(qt(format_value(value))); }
 };
 
 ParameterEditor* editor_for(const Parameter& parameter) {
@@ -61,6 +84,9 @@ ParameterEditor* editor_for(const Parameter& parameter) {
     }
     if (!parameter.choices.empty()) {
         return new ChoiceEditor(parameter);
+    }
+    if (parameter.kind == Parameter::Kind::Text) {
+        return new TextEditor;
     }
     return new NumberEditor(parameter);
 }

@@ -22,7 +22,7 @@ QString tool_tip(const Parameter& parameter) {
 }  // namespace
 
 SettingsForm::SettingsForm(const std::vector<Parameter>& parameters, const QStringList& left_out)
-    : settings_(parameters) {
+    : settings_(parameters), has_dims_(std::ranges::count(parameters, "dims", &Parameter::key) > 0) {
     auto* const grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(3);
@@ -54,7 +54,7 @@ SettingsForm::SettingsForm(const std::vector<Parameter>& parameters, const QStri
     more_->setCheckable(true);
     more_->setAutoRaise(true);
     more_->setFixedHeight(fontMetrics().height() + 4);
-    more_->setHidden(std::ranges::none_of(parameters, &Parameter::advanced));
+
     connect(more_, &QToolButton::toggled, this, &SettingsForm::refresh);
     show_error({}, {});
     set_settings(settings_);
@@ -68,6 +68,15 @@ void SettingsForm::set_settings(const Settings& settings) {
         if (row.parameter->advanced && !is_default(*row.parameter, value)) {
             more_->setChecked(true);
         }
+    }
+    refresh();
+}
+
+void SettingsForm::adapt(const QStringList& hidden, const Rewording& words) {
+    hidden_ = hidden;
+    for (const Row& row : rows_) {
+        row.label->setText(words.value(qt(row.parameter->label), qt(row.parameter->label)));
+        row.editor->reword(words);
     }
     refresh();
 }
@@ -97,14 +106,15 @@ void SettingsForm::read_editors() {
 }
 
 void SettingsForm::refresh() {
-    const bool has_dims =
-        std::ranges::any_of(rows_, [](const Row& row) { return row.parameter->key == "dims"; });
+    const auto is_offered = [this](const Row& row) { return !hidden_.contains(qt(row.parameter->key)); };
+    more_->setHidden(std::ranges::none_of(
+        rows_, [&](const Row& row) { return row.parameter->advanced && is_offered(row); }));
     more_->setText(more_->isChecked() ? "▾ More" : "▸ More");
     for (const Row& row : rows_) {
-        row.editor->set_axis_count(has_dims ? settings_.get<Index>("dims") : 2);
+        row.editor->set_axis_count(has_dims_ ? settings_.get<Index>("dims") : 2);
         for (QWidget* const widget : {static_cast<QWidget*>(row.label), static_cast<QWidget*>(row.editor)}) {
             widget->setEnabled(settings_.applies(row.parameter->key));
-            widget->setHidden(row.parameter->advanced && !more_->isChecked());
+            widget->setHidden(!is_offered(row) || (row.parameter->advanced && !more_->isChecked()));
         }
     }
 }

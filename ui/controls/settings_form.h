@@ -3,11 +3,15 @@
 #include <QToolButton>
 #include <vector>
 
+#include <QMap>
 #include "engine/core/parameter.h"
 #include "engine/core/settings.h"
 #include "ui/controls/common_widgets.h"
 
 namespace scatterscope::ui {
+
+/// What to show in place of some labels and choices.
+using Rewording = QMap<QString, QString>;
 
 /// The control for one parameter. It accepts numbers that are out of range, so that the engine can say what
 /// is wrong with them.
@@ -25,6 +29,7 @@ public:
 
     /// For the parameters that have a number for each axis.
     virtual void set_axis_count(Index /*count*/) {}
+    virtual void reword(const Rewording& /*words*/) {}
 
 signals:
     void edited();
@@ -39,6 +44,8 @@ public:
 
     [[nodiscard]] const Settings& settings() const { return settings_; }
     void set_settings(const Settings& settings);
+    /// For another kind of input. The hidden keys keep their values.
+    void adapt(const QStringList& hidden, const Rewording& words);
 
     /// Under the control for `key`, or at the end if there is none. An empty message clears the last one.
     void show_error(const std::string& key, const QString& message);
@@ -58,6 +65,8 @@ private:
     void refresh();
 
     Settings settings_;
+    bool has_dims_;
+    QStringList hidden_;
     std::vector<Row> rows_;
     QToolButton* more_ = named("more", new QToolButton);
     PlainLabel* general_error_ = named("error", new PlainLabel(PlainLabel::Tone::Alert));

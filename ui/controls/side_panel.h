@@ -41,7 +41,7 @@ public:
         scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         auto* const forecast = named("forecast", new PlainLabel);
         forecast->setContentsMargins(8, 0, 4, 2);
-        forecast->setToolTip("The shape is images × channels × paths × rows × columns");
+        forecast->setToolTip("The shape is pages × channels × paths, and then rows × columns or frames");
         setLayout(column_of({{scroller_, 1}, forecast}, QMargins(), 2));
         setMinimumWidth(fontMetrics().horizontalAdvance('0') * 37);
         connect(&messages, &Messages::forecast, forecast, &QLabel::setText);
@@ -75,7 +75,7 @@ private:
         for (StepPanel* const step : steps_) {
             step->show_error(error);
         }
-        if (error.step) {
+        if (error.step && *error.step < std::ssize(steps_)) {
             // Once the layout has made room for the message.
             StepPanel* const step = steps_[*error.step];
             QTimer::singleShot(0, step, [this, step] { scroller_->ensureWidgetVisible(step, 0, 0); });

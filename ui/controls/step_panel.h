@@ -19,10 +19,16 @@ public:
     StepPanel(Document& document, Index position)
         : document_(document),
           position_(position),
-          form_(new SettingsForm(document.entries()[position].step.definition->parameters)),
-          automatic_(make_switch(
-              "automatic", "Automatic size",
-              "Give each image its own size, reduced if it is large. Typing M × N unticks this.")) {
+          has_octaves_(document.entries()[position].step.definition->space_axes == 1),
+          form_(new SettingsForm(document.entries()[position].step.definition->parameters,
+                                 QStringList(document.is_for_signals() ? 1 : 0, "dims"))),
+          automatic_(
+              has_octaves_
+                  ? make_switch("automatic", "Automatic J",
+                                "Fit J to each recording, or to the data set. Typing J unticks this.")
+                  : make_switch(
+                        "automatic", "Automatic size",
+                        "Give each image its own size, reduced if it is large. Typing M × N unticks this.")) {
         const StepDefinition& definition = *document.entries()[position].step.definition;
         setObjectName(qt(definition.name));
         setTitle(qt(definition.title));
@@ -34,8 +40,12 @@ public:
         connect(this, &QGroupBox::clicked, this, &StepPanel::write_document);
         connect(full_resolution_, &QPushButton::clicked, this, &StepPanel::full_resolution_wanted);
         connect(form_, &SettingsForm::edited, this, &StepPanel::write_document);
-        connect(automatic_, &QCheckBox::clicked, &document, &Document::set_automatic_size);
-        if (position == 0) {
+        connect(automatic_, &QCheckBox::clicked, &document,
+                has_octaves_ ? &Document::set_automatic_octaves : &Document::set_automatic_size);
+        if (document.is_for_signals()) {
+            form_->adapt({}, {{"M × N", "Samples"}});
+        }
+        if (position == 0 || has_octaves_) {
             connect(&document, &Document::image_changed, this, &StepPanel::read_document);
         }
     }
@@ -60,8 +70,9 @@ private:
     /// A step that is switched off folds away, which leaves room for those that are on.
     void show_form() {
         form_->setVisible(isChecked());
-        automatic_->setVisible(isChecked() && position_ == 0);
-        automatic_->setChecked(document_.has_automatic_size());
+        automatic_->setVisible(isChecked() && (document_.is_for_signals() ? has_octaves_ : position_ == 0));
+        automatic_->setChecked(has_octaves_ ? document_.state().automatic_octaves
+                                            : document_.has_automatic_size());
         note_->show_text(position_ == 0 ? document_.size_note() : QString());
         full_resolution_->setHidden(note_->isHidden());
         setMaximumHeight(isChecked() ? QWIDGETSIZE_MAX : fontMetrics().height() + 2);
@@ -75,6 +86,7 @@ private:
 
     Document& document_;
     Index position_;
+    bool has_octaves_;  ///< It scatters signals.
     SettingsForm* form_;
     QCheckBox* automatic_;
     PlainLabel* note_ = named("note", new PlainLabel(PlainLabel::Tone::Quiet));

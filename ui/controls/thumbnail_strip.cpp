@@ -29,7 +29,7 @@ QImage thumbnail_of(const Tensor& values) {
 ThumbnailStrip::ThumbnailStrip(ImageLibrary& library, std::shared_ptr<BenchmarkGate> gate)
     : library_(library) {
     setObjectName("thumbnails");
-    setAccessibleName("Pictures of the opened images");
+    setAccessibleName("Pictures of the opened files");
     setFlow(LeftToRight);
     setIconSize({thumbnail_side, thumbnail_side});
     setUniformItemSizes(true);

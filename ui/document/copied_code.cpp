@@ -58,7 +58,8 @@ QString command_of(QStringList words, const Prediction::Reading& reading, const 
 QStringList reading_keywords(const Prediction::Reading& reading) {
     QStringList keywords;
     for (const auto& [key, value] : reading) {
-        keywords += qt(key) + "=" + (key == "invert_mask" ? "True" : python_string(qt(value)));
+        const QString literal = key == "sample_rate" ? qt(value) : python_string(qt(value));
+        keywords += qt(key) + "=" + (key == "invert_mask" ? "True" : literal);
     }
     return keywords;
 }

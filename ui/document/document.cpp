@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <bit>
+#include <cmath>
 #include "engine/core/text.h"
 #include "ui/document/text.h"
 
@@ -12,37 +14,60 @@ const StepDefinition* definition_of(const Document::Entry& entry) {
     return entry.step.definition;
 }
 
+Step starting_step(const StepDefinition& definition, bool for_signals) {
+    const Step step{&definition, Settings::parse(definition.parameters, definition.starting_settings)};
+    return for_signals && definition.resizes ? step.with("scale", Factors{0.5}) : step;
+}
+
 /// Adds each missing kind of step in its usual place, switched off unless there were none at all.
-Document::State completed(Document::State state) {
-    std::vector<Document::Entry>& entries = state.entries;
+Document::Chain completed(Document::Chain chain, bool for_signals) {
+    std::vector<Document::Entry>& entries = chain.entries;
+    const auto suits = [for_signals](const StepDefinition* definition) {
+        return definition->role != StepRole::Rival && definition->space_axes != (for_signals ? 2 : 1);
+    };
+    if (std::erase_if(entries, [&](const Document::Entry& entry) { return !suits(entry.step.definition); }) >
+        0) {
+        chain.last_entry.reset();
+    }
     const bool fresh = entries.empty();
     auto next = entries.begin();
     for (const StepDefinition* definition : step_definitions()) {
-        if (definition->role == StepRole::Rival) {
+        if (!suits(definition)) {
             continue;
         }
         auto found = std::ranges::find(entries, definition, definition_of);
         // A resize that comes later acts on maps, so it cannot stand for the input's.
         if (found == entries.end() || (definition->resizes && found != entries.begin())) {
-            if (state.last_entry && *state.last_entry >= next - entries.begin()) {
-                ++*state.last_entry;
+            if (chain.last_entry && *chain.last_entry >= next - entries.begin()) {
+                ++*chain.last_entry;
             }
-            const Step step{definition,
-                            Settings::parse(definition->parameters, definition->starting_settings)};
-            found = entries.insert(next,
-                                   {step, fresh && (definition->resizes || step.traits().scatters_images())});
+            const Step step = starting_step(*definition, for_signals);
+            const bool usual = definition->resizes ? !for_signals : step.traits().scatters();
+            found = entries.insert(next, {step, fresh && usual});
         }
         next = found + 1;
     }
-    return state;
+    for (auto& [step, enabled] : entries) {
+        if (for_signals && std::ranges::count(step.definition->parameters, "dims", &Parameter::key) > 0) {
+            step.settings.set("dims", Index{1});
+        }
+    }
+    return chain;
 }
 
-std::vector<Document::Entry> entries_for(const std::vector<Step>& steps) {
-    Document::State state;
+Document::Chain chain_of(const std::vector<Step>& steps, bool for_signals) {
+    Document::Chain chain;
     for (const Step& step : steps) {
-        state.entries.push_back({step, true});
+        chain.entries.push_back({step, true});
     }
-    return completed(std::move(state)).entries;
+    return completed(std::move(chain), for_signals);
+}
+
+/// 1 if they take only signals, 2 if only images, and otherwise 0.
+Index space_axes_of(const std::vector<Step>& steps) {
+    const auto found =
+        std::ranges::find_if(steps, [](const Step& step) { return step.definition->space_axes > 0; });
+    return found != steps.end() ? found->definition->space_axes : 0;
 }
 
 bool is_transform(const Document::Entry& entry) {
@@ -50,7 +75,7 @@ bool is_transform(const Document::Entry& entry) {
 }
 
 bool is_large(const Shape& image) {
-    return !image.empty() && std::max(image.end()[-2], image.back()) > Document::largest_starting_side;
+    return image.size() > 3 && std::max(image.end()[-2], image.back()) > Document::largest_starting_side;
 }
 
 /// Going through text checks each range, and drops whatever does not apply.
@@ -74,7 +99,7 @@ public:
     void redo() override {
         std::swap(document_.state_, other_);
         document_.declined_resizing_ |=
-            other_.entries.front().enabled && !document_.entries().front().enabled;
+            other_.for_images.entries.front().enabled && !document_.state_.for_images.entries.front().enabled;
         if (!std::exchange(from_control_, false)) {
             emit document_.replaced();
         }
@@ -92,10 +117,13 @@ private:
     bool amends_;
 };
 
-Document::Document(const std::vector<Step>& steps) : state_{.entries = entries_for(steps)} {}
+Document::Document(const std::vector<Step>& steps)
+    : state_{.for_images = chain_of(space_axes_of(steps) != 1 ? steps : std::vector<Step>(), false),
+             .for_signals = chain_of(space_axes_of(steps) != 2 ? steps : std::vector<Step>(), true),
+             .automatic_octaves = space_axes_of(steps) != 1} {}
 
 bool Document::has_automatic_size() const {
-    const Settings& settings = entries().front().step.settings;
+    const Settings& settings = state_.for_images.entries.front().step.settings;
     return !settings.is_set("size") && !settings.is_set("scale");
 }
 
@@ -107,34 +135,67 @@ Sizes Document::starting_size(Index rows, Index columns) {
     return {reduced(rows), reduced(columns)};
 }
 
-Document::Entry Document::entry_for(Index position, const Shape& image) const {
-    Entry entry = entries()[position];
-    if (position == 0 && has_automatic_size() && !image.empty()) {
+Index Document::fitted_octaves(const Signature& signal) {
+    constexpr double seconds_of_average = 0.03;
+    constexpr Index usual = 8;
+    const auto bits = static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(signal.columns().length)));
+    const Index for_rate = std::lround(std::log2(std::max(signal.sample_rate() * seconds_of_average, 1.0)));
+    // From 8 frames to 65,536.
+    return std::clamp<Index>(std::clamp(std::max(for_rate, usual), bits - 16, bits - 4), 1, 20);
+}
+
+Document::Entry Document::entry_for(const Chain& steps, Index position, const Shape& image,
+                                    Index octaves) const {
+    Entry entry = steps.entries[position];
+    if (position == 0 && has_automatic_size() && image.size() > 3) {
         entry.step.settings.set("size", starting_size(image.end()[-2], image.back()));
+    }
+    if (state_.automatic_octaves && entry.step.definition->space_axes == 1) {
+        entry.step.settings.set("J", octaves);
     }
     return entry;
 }
 
+Document::Entry Document::shown_entry(Index position) const {
+    return entry_for(chain(), position, input_.shape(), fitted_octaves_);
+}
+
 QString Document::size_note() const {
-    return has_automatic_size() && entries().front().enabled && is_large(image_)
+    return has_automatic_size() && entries().front().enabled && is_large(input_.shape())
                ? QString("Opened smaller than its %1 × %2, for speed.")
-                     .arg(image_.end()[-2])
-                     .arg(image_.back())
+                     .arg(input_.rows().length)
+                     .arg(input_.columns().length)
                : QString();
 }
 
-Request Document::request(const Shape& input, bool masked) const {
+Request Document::request(const Signature& input, bool masked) const {
+    return request_of(input.is_signal() ? state_.for_signals : state_.for_images, input, fitted_octaves_,
+                      masked);
+}
+
+Request Document::request_for_folder() const {
+    return request_of(chain(), {}, fitted_octaves_, false);
+}
+
+Request Document::request_for_folder(const Signature& sample) const {
+    return sample.is_signal() ? request_of(state_.for_signals, {}, fitted_octaves(sample), false)
+                              : request_of(state_.for_images, {}, 0, false);
+}
+
+Request Document::request_of(const Chain& steps, const Signature& input, Index octaves, bool masked) const {
     Request request{
         .backend = state_.backend, .threads = state_.threads, .device = state_.device, .masked = masked};
+    const bool lacks_size = input.axes.empty() && &steps == &state_.for_images && has_automatic_size();
     for (Index position = 0;
-         position < std::ssize(entries()) && position <= state_.last_entry.value_or(position); ++position) {
-        const auto [step, enabled] = entry_for(position, input);
-        if (!enabled || (position == 0 && input.empty() && has_automatic_size())) {
+         position < std::ssize(steps.entries) && position <= steps.last_entry.value_or(position);
+         ++position) {
+        const auto [step, enabled] = entry_for(steps, position, input.shape(), octaves);
+        if (!enabled || (position == 0 && lacks_size)) {
             continue;
         }
         try {
             request.steps.push_back(checked(step));
-            if (!input.empty()) {
+            if (!input.axes.empty()) {
                 trace(request.steps, input);
                 require_maskable(request);
             }
@@ -148,22 +209,43 @@ Request Document::request(const Shape& input, bool masked) const {
     return request;
 }
 
-void Document::set_image(const Shape& shape, bool newly_opened) {
-    image_ = shape;
+void Document::set_input(const Signature& input, bool newly_opened) {
+    if (std::exchange(input_, input).is_signal() != input.is_signal()) {
+        emit replaced();
+        emit kind_changed();
+    }
     emit image_changed();
-    if (State state = state_;
-        newly_opened && !declined_resizing_ && is_large(shape) && !state.entries.front().enabled) {
-        Entry& resize = state.entries.front();
+    State state = state_;
+    if (Entry& resize = state.for_images.entries.front();
+        newly_opened && !declined_resizing_ && is_large(input.shape()) && !resize.enabled) {
         resize = {resize.step.with("size", {}).with("scale", {}).with("dims", Index{2}), true};
         edit(std::move(state), false);
     }
 }
 
+bool Document::fit_to(const Signature& signal) {
+    if (!signal.is_signal() || fitted_octaves(signal) == fitted_octaves_) {
+        return false;
+    }
+    fitted_octaves_ = fitted_octaves(signal);
+    emit image_changed();
+    return state_.automatic_octaves;
+}
+
 void Document::set_automatic_size(bool automatic) {
     State state = state_;
-    Step& resize = state.entries.front().step;
+    Step& resize = state.for_images.entries.front().step;
     resize =
         automatic ? resize.with("size", {}).with("scale", {}).with("dims", Index{2}) : shown_entry(0).step;
+    edit(std::move(state), false);
+}
+
+void Document::set_automatic_octaves(bool automatic) {
+    State state = state_;
+    state.automatic_octaves = automatic;
+    for (Index position = 0; Entry & entry : state.for_signals.entries) {
+        entry = entry_for(state_.for_signals, position++, {}, fitted_octaves_);
+    }
     edit(std::move(state), false);
 }
 
@@ -178,10 +260,10 @@ QString Document::remedy_label(const std::string& key, const std::string& value)
         return value == "mean" ? "Take the means" : "Keep whole maps";
     }
     if (key == "axes") {
-        const QStringList names{"batch", "channel", "depth", "height", "width"};
+        const QStringList names{"batch", "channel", "depth", "height", "width", "time"};
         QStringList words;
         std::ranges::transform(value, std::back_inserter(words),
-                               [&](char letter) { return names.value(QString("bcdhw").indexOf(letter)); });
+                               [&](char letter) { return names.value(QString("bcdhwt").indexOf(letter)); });
         return qt(value) + ": " + words.join(", ");
     }
     const std::size_t dot = key.find('.');
@@ -202,7 +284,7 @@ void Document::apply(const std::string& key, const std::string& value) {
     } else if (key.find('.') == std::string::npos) {
         state.reading.set(key, value);
     }
-    for (auto& [step, enabled] : state.entries) {
+    for (auto& [step, enabled] : chain_in(state).entries) {
         if (const std::string prefix = step.definition->name + "."; enabled && key.starts_with(prefix)) {
             step.settings.set_text(key.substr(prefix.size()), value);
         }
@@ -212,20 +294,24 @@ void Document::apply(const std::string& key, const std::string& value) {
 
 void Document::set_entry(Index position, const Entry& entry) {
     State state = state_;
-    Entry& own = state.entries[position] = entry;
+    Chain& steps = chain_in(state);
+    Entry& own = steps.entries[position] = entry;
     const Entry previous = shown_entry(position);
     const auto same = [&](const char* key) {
         return previous.step.settings.stored(key) == entry.step.settings.stored(key);
     };
-    if (position == 0 && has_automatic_size() && same("size") && same("scale")) {
+    if (position == 0 && !is_for_signals() && has_automatic_size() && same("size") && same("scale")) {
         own.step.settings.set("size", {});
     }
+    if (entry.step.definition->space_axes == 1 && !same("J")) {
+        state.automatic_octaves = false;
+    }
     if (previous.enabled != entry.enabled) {
-        state.last_entry.reset();
+        steps.last_entry.reset();
     }
     // Every transform starts from the image, so ticking one unticks the others.
     bool others_changed = false;
-    for (Entry& other : state.entries) {
+    for (Entry& other : steps.entries) {
         if (is_transform(entry) && !previous.enabled && is_transform(other) && &other != &own) {
             other.enabled = false;
             others_changed = true;
@@ -234,10 +320,28 @@ void Document::set_entry(Index position, const Entry& entry) {
     edit(std::move(state), !others_changed);
 }
 
+void Document::switch_on(std::string_view name) {
+    State state = state_;
+    for (Chain* const steps : {&state.for_images, &state.for_signals}) {
+        const auto found = std::ranges::find(steps->entries, name,
+                                             [](const Entry& entry) { return entry.step.definition->name; });
+        if (found == steps->entries.end() || found->enabled) {
+            continue;
+        }
+        for (Entry& other : steps->entries) {
+            other.enabled =
+                other.enabled && !(is_transform(other) && found->step.role() == StepRole::Transform);
+        }
+        found->enabled = true;
+        steps->last_entry.reset();
+    }
+    edit(std::move(state), false);
+}
+
 void Document::set_transform_key(const std::string& key, Value value, bool amends) {
     State state = state_;
-    if (const auto entry = std::ranges::find_if(state.entries, is_transform);
-        entry != state.entries.end() && entry->step.traits().scatters_images()) {
+    if (const auto entry = std::ranges::find_if(state.for_images.entries, is_transform);
+        entry != state.for_images.entries.end() && entry->step.traits().scatters_images()) {
         entry->step.settings.set(key, std::move(value));
         edit(std::move(state), false, amends);
     }
@@ -258,22 +362,27 @@ void Document::set_threads(int threads) {
 
 void Document::set_last_entry(std::optional<Index> position) {
     State state = state_;
-    state.last_entry = position;
+    chain_in(state).last_entry = position;
     edit(std::move(state));
 }
 
-void Document::set_steps(const std::vector<Step>& steps) {
+void Document::set_steps(const std::vector<Step>& steps, bool automatic_octaves) {
     State state = state_;
-    state.entries = entries_for(steps);
-    state.last_entry.reset();
+    const Index axes = space_axes_of(steps);
+    if (axes == 1 || (axes == 0 && is_for_signals())) {
+        state.for_signals = chain_of(steps, true);
+        state.automatic_octaves = automatic_octaves;
+    } else {
+        state.for_images = chain_of(steps, false);
+    }
     edit(std::move(state), false);
 }
 
 void Document::use_full_resolution() {
     State state = state_;
-    state.entries.front().enabled = false;
-    state.last_entry.reset();
-    for (Entry& entry : state.entries) {
+    state.for_images.entries.front().enabled = false;
+    state.for_images.last_entry.reset();
+    for (Entry& entry : state.for_images.entries) {
         if (const StepTraits traits = entry.step.traits(); traits.scatters_images() && !traits.tiled) {
             entry.step.settings.set("tile", "auto");
         }
@@ -282,7 +391,9 @@ void Document::use_full_resolution() {
 }
 
 void Document::restore(State state) {
-    edit(completed(std::move(state)), false);
+    state.for_images = completed(std::move(state.for_images), false);
+    state.for_signals = completed(std::move(state.for_signals), true);
+    edit(std::move(state), false);
 }
 
 void Document::edit(State state, bool from_control, bool amends) {

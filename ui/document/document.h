@@ -25,14 +25,22 @@ public:
         bool operator==(const Entry&) const = default;
     };
 
-    struct State {
+    /// The steps for one kind of input.
+    struct Chain {
         std::vector<Entry> entries;
+        /// To look at a picture on the way, the pipeline stops after this one.
+        std::optional<Index> last_entry;
+
+        bool operator==(const Chain&) const = default;
+    };
+
+    struct State {
+        Chain for_images;
+        Chain for_signals;
+        bool automatic_octaves = true;  ///< Whether J for signals is `fitted_octaves`, and not the user's.
         std::string backend = "cpu";
         int device = 0;
         int threads = available_threads();
-
-        /// To look at a picture on the way, the pipeline stops after this one.
-        std::optional<Index> last_entry;
 
         InputOptions reading;
         Reduction reduction = Reduction::Log;  ///< Of a data set.
@@ -48,33 +56,49 @@ public:
     explicit Document(const std::vector<Step>& steps);
 
     [[nodiscard]] const State& state() const { return state_; }
-    [[nodiscard]] const std::vector<Entry>& entries() const { return state_.entries; }
+    /// Of the current image or recording. It has no axes until there is one.
+    [[nodiscard]] const Signature& input() const { return input_; }
+    [[nodiscard]] bool is_for_signals() const { return input_.is_signal(); }
+    /// The steps for the current input. Those for the other kind keep their settings meanwhile.
+    [[nodiscard]] const Chain& chain() const {
+        return is_for_signals() ? state_.for_signals : state_.for_images;
+    }
+    [[nodiscard]] const std::vector<Entry>& entries() const { return chain().entries; }
 
     /// The request that the command line would build. Throws `StepRefusal`, with the position of an entry.
-    [[nodiscard]] Request request(const Shape& input, bool masked = false) const;
+    [[nodiscard]] Request request(const Signature& input, bool masked = false) const;
 
     /// The same for other images, of any size, which an automatic size must not reach.
-    [[nodiscard]] Request request_for_folder() const { return request({}); }
+    [[nodiscard]] Request request_for_folder() const;
+    /// For a folder that `sample` stands for, which may be of the other kind.
+    [[nodiscard]] Request request_for_folder(const Signature& sample) const;
 
-    /// Whether the first entry's size is each image's `starting_size`, and not one that the user chose.
+    /// Whether the size for images is each image's `starting_size`, and not one that the user chose.
     [[nodiscard]] bool has_automatic_size() const;
     /// An image's own size, reduced if it is large.
     static Sizes starting_size(Index rows, Index columns);
-    /// As its controls show it: an automatic size is that of the current image.
-    [[nodiscard]] Entry shown_entry(Index position) const { return entry_for(position, image_); }
+    /// J for a signal: an average over about 30 ms of sound, with neither too few frames nor too many.
+    static Index fitted_octaves(const Signature& signal);
+    /// As its controls show it, with any automatic size or J filled in.
+    [[nodiscard]] Entry shown_entry(Index position) const;
     /// Says so while an automatic size reduces the current image.
     [[nodiscard]] QString size_note() const;
 
     /// It is no edit, but where the user has opened a large image, the first entry is switched on by one,
     /// unless they have ever switched it off.
-    void set_image(const Shape& shape, bool newly_opened);
+    void set_input(const Signature& input, bool newly_opened);
+    /// Nor is this an edit. An automatic J follows this signal. Returns whether that changes the steps.
+    bool fit_to(const Signature& signal);
     void set_automatic_size(bool automatic);
+    void set_automatic_octaves(bool automatic);
     void set_reading(const InputOptions& options);
     /// The words for a button that applies one value of a remedy. Empty if the window has no such setting.
     [[nodiscard]] static QString remedy_label(const std::string& key, const std::string& value);
     /// Sets a reading option, the reduction, or a key such as "scatter.tile".
     void apply(const std::string& key, const std::string& value);
     void set_entry(Index position, const Entry& entry);
+    /// The step of this name, for whichever kind of input has one.
+    void switch_on(std::string_view name);
 
     /// One key of the transform. With `amends`, it and the last edit are undone as one.
     void set_transform_key(const std::string& key, Value value, bool amends);
@@ -82,8 +106,8 @@ public:
     void set_threads(int threads);
     void set_last_entry(std::optional<Index> position);
 
-    /// Replaces every step, as one edit.
-    void set_steps(const std::vector<Step>& steps);
+    /// Replaces every step for the kind of input that they take, as one edit.
+    void set_steps(const std::vector<Step>& steps, bool automatic_octaves = false);
 
     /// Switches the first resize off, and has scattering use tiles, as one edit.
     void use_full_resolution();
@@ -96,16 +120,27 @@ signals:
     /// Before `edited`, when the change did not come from a control, so that all must read it.
     void replaced();
     void image_changed();
+    /// After `replaced`, when a recording has taken the place of an image, or the other way round.
+    void kind_changed();
 
 private:
     class Edit;
 
-    [[nodiscard]] Entry entry_for(Index position, const Shape& image) const;
+    [[nodiscard]] Chain& chain_in(State& state) const {
+        return is_for_signals() ? state.for_signals : state.for_images;
+    }
+    /// With an automatic J, and with an automatic size if there is an `image`.
+    [[nodiscard]] Entry entry_for(const Chain& steps, Index position, const Shape& image,
+                                  Index octaves) const;
+    /// Only checks the steps against an `input` that has axes.
+    [[nodiscard]] Request request_of(const Chain& steps, const Signature& input, Index octaves,
+                                     bool masked) const;
     void edit(State state, bool from_control = true, bool amends = false);
 
     State state_;
     bool declined_resizing_ = false;
-    Shape image_;  ///< Of the current one. Empty until there is one.
+    Signature input_;
+    Index fitted_octaves_ = 8;
 };
 
 }  // namespace scatterscope::ui

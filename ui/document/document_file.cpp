@@ -43,21 +43,40 @@ Document::Entry read_entry(const Json& json, bool of_window, QStringList& warnin
     return entry;
 }
 
+/// The keys for signals are those for images after a `prefix`.
+Document::Chain read_chain(const Json& json, const std::string& prefix, QStringList& warnings) {
+    Document::Chain chain;
+    const std::string steps = prefix + "steps";
+    const std::string last = prefix + "last_step";
+    for (const Json& step : items(json, steps.c_str())) {
+        chain.entries.push_back(read_entry(step, json.contains("window"), warnings));
+    }
+    if (json.contains(last) && !chain.entries.empty()) {
+        chain.last_entry = clamped_field(json, last.c_str(), 0, 0, std::ssize(chain.entries) - 1);
+    }
+    return chain;
+}
+
+void describe_chain(const Document::Chain& chain, const std::string& prefix, Json& json) {
+    std::ranges::transform(chain.entries, std::back_inserter(json[prefix + "steps"]), describe_entry);
+    if (chain.last_entry) {
+        json[prefix + "last_step"] = *chain.last_entry;
+    }
+}
+
 Document::State read_state(const Json& json, QStringList& warnings) {
     const Document::State usual;
     Document::State state{
+        .for_images = read_chain(json, "", warnings),
+        .for_signals = read_chain(json, "signal_", warnings),
+        .automatic_octaves = !field_or(json, "octaves_chosen", false),
         .backend = field_or(json, "backend", usual.backend),
         .device = static_cast<int>(clamped_field(json, "device", usual.device, 0, 1023)),
         .threads = static_cast<int>(clamped_field(json, "threads", usual.threads, 1, available_threads()))};
-    for (const Json& step : items(json, "steps")) {
-        state.entries.push_back(read_entry(step, json.contains("window"), warnings));
-    }
-    if (json.contains("last_step") && !state.entries.empty()) {
-        state.last_entry = clamped_field(json, "last_step", 0, 0, std::ssize(state.entries) - 1);
-    }
-    if (!field_or(json, "size_chosen", true) && !state.entries.empty() &&
-        state.entries.front().step.definition->resizes) {
-        Step& resize = state.entries.front().step;  // Its size was only fitted to an image.
+    if (std::vector<Document::Entry>& entries = state.for_images.entries;
+        !field_or(json, "size_chosen", true) && !entries.empty() &&
+        entries.front().step.definition->resizes) {
+        Step& resize = entries.front().step;  // Its size was only fitted to an image.
         resize = resize.with("size", {}).with("scale", {});
     }
     return state;
@@ -161,6 +180,8 @@ SavedDocument SavedDocument::read(const QString& path) {
         saved.state.reading = {enum_field<Colour>(json, "colour", colour_names),
                                enum_field<NonFinite>(json, "non_finite", non_finite_names),
                                field_or<std::string>(json, "axes", "")};
+        saved.state.reading.sample_rate = limited_field(json, "sample_rate", 0, {0, 1e12});
+        saved.state.reading.columns = field_or<std::string>(json, "columns", "");
         // A document that does not say keeps its mask the way up that it was saved with.
         if (const auto rows = enum_field<FitsRows>(json, "fits_rows", fits_rows_names);
             field_or(json, "fits_rows_chosen", rows == FitsRows::Stored || json.contains("mask"))) {
@@ -220,14 +241,15 @@ void SavedDocument::write(const QString& path) const {
     json.update({{"colour", name_of(options.colour, colour_names)},
                  {"non_finite", name_of(options.non_finite, non_finite_names)},
                  {"axes", options.axes},
+                 {"sample_rate", options.sample_rate},
+                 {"columns", options.columns},
                  {"fits_rows", name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names)},
                  {"fits_rows_chosen", options.fits_rows.has_value()}});
-    std::ranges::transform(state.entries, std::back_inserter(json["steps"]), describe_entry);
-    if (state.last_entry) {
-        json["last_step"] = *state.last_entry;
-    }
-    json["size_chosen"] = state.entries.front().step.settings.is_set("size") ||
-                          state.entries.front().step.settings.is_set("scale");
+    describe_chain(state.for_images, "", json);
+    describe_chain(state.for_signals, "signal_", json);
+    const Settings& resize = state.for_images.entries.front().step.settings;
+    json["size_chosen"] = resize.is_set("size") || resize.is_set("scale");
+    json["octaves_chosen"] = !state.automatic_octaves;
     json.update({{"backend", state.backend},
                  {"device", state.device},
                  {"threads", state.threads},

@@ -12,30 +12,65 @@ QFileInfo file_info(const QString& input) {
     return QFileInfo(qt(file_of(native(input))));
 }
 
-LoadedImage load(const QString& path, const InputOptions& chosen) {
+QString length_in_words(double seconds) {
+    constexpr double minute = 60;
+    if (seconds < 2 * minute) {
+        return brief(seconds) + " s";
+    }
+    return seconds < 120 * minute ? brief(seconds / minute) + " min"
+                                  : plain_number(seconds / minute / minute) + " h";
+}
+
+QString size_in_words(const Signature& signature) {
+    const Shape shape = signature.shape();
+    const QString channels = counted(shape[1], "channel");
+    if (!signature.is_signal()) {
+        return QString("%1, %2, %3")
+            .arg(qt(format_shape({shape.begin() + 2, shape.end()}, " × ")), channels,
+                 counted(shape[0], "page"));
+    }
+    const double rate = signature.sample_rate();
+    const QString length =
+        rate > 0 ? QString("%1 at %2 Hz")
+                       .arg(length_in_words(static_cast<double>(shape[2]) / rate), brief(rate, 7))
+                 : counted(shape[2], "sample") + " with no sample rate";
+    return length + ", " + channels + (shape[0] > 1 ? ", " + counted(shape[0], "page") : "");
+}
+
+std::shared_ptr<const LoadedImage> load(const QString& path, const InputOptions& chosen) {
     const InputOptions options = options_for(path, chosen);
     const QDateTime modified = file_info(path).lastModified();
     Image image = read_image(native(path), options);
-    Tensor& values = image.values;
-    const Shape& shape = values.shape();
-    const ValueRange range = plane_range(values, 0, values.plane_count());
-    QString description =
-        QString("%1. %2, %3, %4. Values %5 to %6.")
-            .arg(qt(image.encoding), qt(format_shape({shape.begin() + 2, shape.end()}, " × ")),
-                 counted(shape[1], "channel"), counted(shape[0], "page"),
-                 brief(range.low, std::abs(range.low) < 1000 ? 3 : 7),
-                 brief(range.high, std::abs(range.high) < 1000 ? 3 : 7));
-    if (!options.mask.empty()) {
-        description += QString(" Masked by %1%2.")
-                           .arg(options.invert_mask ? "the inverse of " : "",
-                                is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
-    }
-    const bool faint = Distribution{values.values<float>(), range}.is_faint();
-    Signature signature = image.signature();
-    return {path, options, std::move(values), modified, std::move(description), std::move(signature), faint};
+    const InputOptions used = options_for_kind(image.is_signal(), options);
+    return LoadedImage::of(std::move(image), path, used, modified);
 }
 
 }  // namespace
+
+std::shared_ptr<const LoadedImage> LoadedImage::of(Image image, const QString& path,
+                                                   const InputOptions& options, const QDateTime& modified) {
+    LoadedImage loaded{
+        .path = path, .options = options, .modified = modified, .signature = image.signature()};
+    const Tensor& values = loaded.values = std::move(image.values);
+    const bool is_signal = loaded.signature.is_signal();
+    loaded.envelope = is_signal ? Envelope(values.values<float>()) : Envelope();
+    const ValueRange range = is_signal ? loaded.envelope.range({0, values.size()}).value_or(ValueRange{})
+                                       : plane_range(values, 0, values.plane_count());
+    loaded.is_faint = !is_signal && Distribution{values.values<float>(), range}.is_faint();
+    loaded.description = QString("%1. %2. Values %3 to %4.")
+                             .arg(qt(image.encoding), size_in_words(loaded.signature),
+                                  brief(range.low, std::abs(range.low) < 1000 ? 3 : 7),
+                                  brief(range.high, std::abs(range.high) < 1000 ? 3 : 7));
+    if (!options.mask.empty()) {
+        loaded.description += QString(" Masked by %1%2.")
+                                  .arg(options.invert_mask ? "the inverse of " : "",
+                                       is_made(qt(options.mask)) ? "a drawing" : qt(options.mask.filename()));
+    }
+    if (options.sample_rate > 0) {
+        loaded.description += " Its rate is the one that is set below.";
+    }
+    return std::make_shared<const LoadedImage>(std::move(loaded));
+}
 
 ImageLibrary::ImageLibrary() {
     // A program that writes a file needs a moment to finish, and one that replaces it shows only in its
@@ -105,7 +140,7 @@ void ImageLibrary::read(const QStringList& candidates, qsizetype to_try) {
         for (qsizetype next = 0; next < candidates.size() && (!image || next < to_try); ++next) {
             job.check();
             try {
-                auto loaded = std::make_shared<const LoadedImage>(load(candidates[next], options));
+                auto loaded = load(candidates[next], options);
                 image = image ? image : std::move(loaded);
             } catch (const std::exception& error) {
                 unreadable += candidates[next];

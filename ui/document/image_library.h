@@ -8,12 +8,19 @@
 #include <memory>
 
 #include "engine/io/array_export.h"
+#include "engine/io/input.h"
+#include "engine/render/envelope.h"
 #include "ui/document/task_runner.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
 
+/// An image or a recording.
 struct LoadedImage {
+    /// `options` are those that it was read with.
+    static std::shared_ptr<const LoadedImage> of(Image image, const QString& path,
+                                                 const InputOptions& options, const QDateTime& modified = {});
+
     QString path;
     InputOptions options;
     Tensor values;
@@ -21,6 +28,7 @@ struct LoadedImage {
     QString description;  ///< Its size, depth, channels, pages and range.
     Signature signature;
     bool is_faint = false;  ///< Its maps then need a stretch too.
+    Envelope envelope;      ///< Of a recording.
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
 
@@ -46,6 +54,8 @@ public:
     /// Whether the current file has changed, or the options have, and it could not be read again.
     [[nodiscard]] bool is_stale() const { return stale_; }
     [[nodiscard]] const InputOptions& options() const { return options_; }
+    /// Those that the latest attempt could not read.
+    [[nodiscard]] const QStringList& refused_paths() const { return refused_; }
     [[nodiscard]] TaskRunner& runner() { return runner_; }
 
     /// Lists the files, and makes the first readable one current. Unreadable ones met on the way are dropped.

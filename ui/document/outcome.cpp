@@ -30,17 +30,22 @@ Outcome::Outcome(const std::shared_ptr<const LoadedImage>& source, const Request
 Outcome::Outcome(std::shared_ptr<const LoadedImage> source, Result computed, const Job& job)
     : image(std::move(source)),
       result(std::move(computed)),
-      signatures(trace(result.request.steps, image->values.shape())),
-      ranges(result.values.plane_count()) {
-    parallel_for(std::ssize(ranges), result.request.threads, job.quiet(),
-                 [this](Index plane, int /*worker*/) { ranges[plane] = plane_range(result.values, plane); });
+      signatures(trace(result.request.steps, image->signature)),
+      ranges(result.values.size() / map_size()),
+      envelope(is_signal() ? Envelope(result.values.values<float>()) : Envelope()) {
+    parallel_for(
+        std::ssize(ranges), result.request.threads, job.quiet(), [this](Index plane, int /*worker*/) {
+            ranges[plane] = is_signal()
+                                ? envelope.range({plane * map_size(), map_size()}).value_or(ValueRange{})
+                                : plane_range(result.values, plane);
+        });
 }
 
 std::shared_ptr<const Outcome> Outcome::excerpt(const std::shared_ptr<const LoadedImage>& source,
                                                 Request request, Focus focus, Executor& executor,
                                                 const Job& job) {
     const Shape& shape = source->values.shape();
-    if (!transform_of(request.steps).scatters_images()) {
+    if (!transform_of(request.steps).scatters()) {
         return nullptr;
     }
     Index tiles = 1;
@@ -62,7 +67,9 @@ std::shared_ptr<const Outcome> Outcome::excerpt(const std::shared_ptr<const Load
         input =
             request.tiles->input({0, 1}, [&](const Region& region) { return copy_of_region(input, region); });
     }
-    Outcome outcome(source, executor.compute(request, input, job), job);
+    Signature known = input.shape();
+    known.set_sample_rate(source->signature.sample_rate());
+    Outcome outcome(source, executor.compute(request, {input, known}, job), job);
     outcome.focus = focus;
     if (request.tiles) {
         outcome.signatures.back() = request.tiles->signatures(request.steps.front(), shape).back();

@@ -29,6 +29,11 @@ struct Outcome {
                                                   Request request, Focus focus, Executor& executor,
                                                   const Job& job);
 
+    [[nodiscard]] bool is_signal() const { return image->signature.is_signal(); }
+    /// The samples of one map, or the frames of one path.
+    [[nodiscard]] Index map_size() const {
+        return result.signature.map_size()[0] * result.signature.map_size()[1];
+    }
     /// The number of steps if there is no transform.
     [[nodiscard]] Index transform_position() const {
         return position_of(StepRole::Transform, result.request.steps);
@@ -52,7 +57,8 @@ struct Outcome {
     std::shared_ptr<const LoadedImage> image;
     Result result;
     std::vector<Signature> signatures;  ///< The input's, and then each step's.
-    std::vector<ValueRange> ranges;     ///< Of each plane of the result.
+    std::vector<ValueRange> ranges;     ///< Of each map of the result.
+    Envelope envelope;                  ///< Of the result, if it is of a signal.
     std::optional<Focus> focus;         ///< Of an excerpt, whose result is a batch of one channel.
 
 private:

@@ -84,11 +84,13 @@ Request Prediction::where() const {
     return {.backend = state.backend, .threads = state.threads, .device = state.device};
 }
 
-/// The window's mask is of the image on screen, and a model of colour cannot do without it.
+/// The window's mask is of the image on screen. A model cannot do without its colour or its sample rate.
 Prediction::Reading Prediction::reading() const {
-    Reading given = document_.state().reading.given();
+    Reading given = options_for_kind(saved_ && saved_->is_for_signals(), document_.state().reading).given();
     std::erase_if(given, [this](const auto& option) {
-        return option.first.ends_with("mask") || (option.first == "colour" && saved_ && saved_->shape[0] > 1);
+        return option.first.ends_with("mask") ||
+               (option.first == "colour" && saved_ && saved_->shape[0] > 1) ||
+               (option.first == "sample_rate" && saved_->reading.sample_rate > 0);
     });
     return given;
 }

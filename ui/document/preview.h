@@ -38,7 +38,7 @@ public:
     [[nodiscard]] bool timing() const { return !outdated() && runner_.busy(); }
     [[nodiscard]] TaskRunner& runner() { return runner_; }
 
-    /// The outcome that others are compared with. Null if there is none.
+    /// The outcome of an image that others are compared with. Null if there is none.
     [[nodiscard]] const std::shared_ptr<const Outcome>& pinned() const { return pinned_; }
     void pin(std::shared_ptr<const Outcome> outcome);
 

@@ -1,6 +1,8 @@
 #include "ui/document/study.h"
 
+#include "ui/document/folder_sample.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -19,6 +21,19 @@ QStringList concerns_in(const FeatureReport& report) {
                         .arg(counted(std::ssize(report.skipped), "file"), sentence(report.skipped.front()));
     }
     return concerns;
+}
+
+std::pair<std::vector<Path>, bool> signal_paths_of(const DataSet& data) {
+    const Index position = position_of(StepRole::Transform, data.steps);
+    const Step& step = data.steps[position];
+    // A resize may leave each recording at another rate.
+    const double rate = starts_with_resize(data.steps) ? 0 : data.description.sample_rate();
+    std::vector<Path> paths = step.definition->paths(step.settings);
+    for (Path& path : paths) {
+        std::ranges::for_each(path.wavelets,
+                              [rate](Wavelet& wavelet) { wavelet.frequency *= rate > 0 ? rate : 1; });
+    }
+    return {std::move(paths), rate > 0};
 }
 
 Study::Study() {
@@ -42,12 +57,6 @@ bool Study::is_table() const {
     return sources_.size() == 1 && names_a_table(sources_.front());
 }
 
-bool Study::names_labels(const QString& path) {
-    const std::string ending = ending_of(native(path));
-    return QStringList{".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}.contains(qt(ending)) &&
-           !is_feature_table(native(path));
-}
-
 void Study::open(const QStringList& sources, const LabelOptions& labels) {
     runner.stop();
     labels_ = labels;
@@ -57,6 +66,8 @@ void Study::open(const QStringList& sources, const LabelOptions& labels) {
         watcher_.addPath(qt(labels.table));
     }
     sources_ = sources;
+    sample_ = {};
+    sampled_with_.reset();
     wanted_ = {};
     findings_ = {};
     problem_ = {};
@@ -87,7 +98,26 @@ void Study::want_surrogate(bool wanted) {
     }
 }
 
-void Study::follow(const Request& request, const InputOptions& options) {
+void Study::take_sample(const InputOptions& options) {
+    wanted_.inputs.clear();
+    outdated_ = true;
+    runner.start([this, sources = sources_, options, labels = labels_.table](
+                     const Job& job, const TaskRunner::Deliver& deliver) {
+        deliver([this, options, sample = sample_of_folder(sources, options, labels, job)] {
+            sample_ = sample;
+            sampled_with_ = options;
+            emit sampled();
+        });
+    });
+}
+
+void Study::follow(const Document& document, const InputOptions& chosen) {
+    if (is_open() && !is_table() && sampled_with_ != chosen) {
+        take_sample(chosen);
+        return;
+    }
+    const Request request = document.request_for_folder(sample_);
+    const InputOptions options = options_for_kind(sample_.is_signal(), chosen);
     const bool begun = !wanted_.inputs.empty();
     const bool whole = !outdated_ && (findings_.score || !findings_.no_score.isEmpty());
     const bool same = is_table() || (request == wanted_.request && options == wanted_.options);
@@ -103,9 +133,9 @@ void Study::follow(const Request& request, const InputOptions& options) {
 
 FeatureRequest Study::wanted_with(const Request& request, const InputOptions& options) const {
     // Logarithms and summaries are of scattering. Other steps may have their own logarithms.
-    const bool fits = (transform_of(request.steps).scatters_images() && keeps_units(request.steps)) ||
+    const bool fits = (transform_of(request.steps).scatters() && keeps_units(request.steps)) ||
                       reduction_ == Reduction::None;
-    FeatureRequest wanted{.options = options, .reduction = fits ? reduction_ : Reduction::Mean};
+    FeatureRequest wanted{.options = options, .reduction = fits ? reduction() : Reduction::Mean};
     wanted.request = request;
     wanted.labels = labels_;
     std::ranges::transform(sources_, std::back_inserter(wanted.inputs), native);
@@ -155,11 +185,12 @@ void Study::compute_surrogate(const FeatureRequest& wanted, const Job& job,
     });
 }
 
-void Study::sweep(const Sweep& sweep, const Request& request, const InputOptions& options) {
+void Study::sweep(const Sweep& sweep, const Document& document) {
     if (!is_open() || is_table()) {
         throw Refusal("a sweep needs the images themselves; open a folder or stacks");
     }
-    const FeatureRequest wanted = wanted_with(request, options);
+    const InputOptions options = options_for_kind(sample_.is_signal(), document.state().reading);
+    const FeatureRequest wanted = wanted_with(document.request_for_folder(sample_), options);
     if (std::exchange(trial_options_, options) != options) {
         forget_trials();
     }

@@ -7,12 +7,16 @@
 
 #include "engine/study/statistics.h"
 #include "engine/study/trials.h"
+#include "ui/document/document.h"
 #include "ui/document/task_runner.h"
 
 namespace scatterscope::ui {
 
 /// A sentence for each of its notes, and one for the files that it skipped.
 QStringList concerns_in(const FeatureReport& report);
+
+/// The paths of a data set of signals, and whether their frequencies are in hertz.
+std::pair<std::vector<Path>, bool> signal_paths_of(const DataSet& data);
 
 /// The open data set, and what has been found from it. The findings arrive one by one from a worker.
 class Study : public QObject {
@@ -42,16 +46,23 @@ public:
     /// A table's rows are as they were written, so they follow no settings.
     [[nodiscard]] bool is_table() const;
 
-    /// Whether a file is a spreadsheet, and not a table of features.
-    static bool names_labels(const QString& path);
+    /// As `sample_of_folder` gives it. It has no axes until that is known, or for a table.
+    [[nodiscard]] const Signature& sample() const { return sample_; }
+    [[nodiscard]] bool holds_signals() const {
+        return sample_.is_signal() ||
+               (findings_.data && transform_of(findings_.data->steps).scatters_signals);
+    }
     [[nodiscard]] const LabelOptions& labels() const { return labels_; }
 
-    [[nodiscard]] Reduction reduction() const { return reduction_; }
+    /// Signals have no angles to average over, so they get logarithms in place of isotropic summaries.
+    [[nodiscard]] Reduction reduction() const {
+        return reduction_ == Reduction::Isotropic && holds_signals() ? Reduction::Log : reduction_;
+    }
     void set_reduction(Reduction reduction);
     void want_surrogate(bool wanted);
 
-    /// Computes it again, unless these are the settings that it has or is about to have.
-    void follow(const Request& request, const InputOptions& options);
+    /// Computes it again, unless these are the settings that it has or is about to have. Throws `Refusal`.
+    void follow(const Document& document, const InputOptions& chosen);
 
     [[nodiscard]] const Findings& findings() const { return findings_; }
     [[nodiscard]] const InputOptions& options() const { return wanted_.options; }
@@ -60,9 +71,9 @@ public:
     /// Whether the findings are of earlier settings.
     [[nodiscard]] bool outdated() const { return outdated_; }
 
-    /// Starts from these settings, which the findings may not have followed yet. Adds to the trials, which
-    /// are kept while the images and the reduction stay the same. Throws `Refusal`.
-    void sweep(const Sweep& sweep, const Request& request, const InputOptions& options);
+    /// Starts from the document's settings, which the findings may not have followed yet. Adds to the trials,
+    /// which are kept while the images and the reduction stay the same. Throws `Refusal`.
+    void sweep(const Sweep& sweep, const Document& document);
     [[nodiscard]] const std::vector<Trial>& trials() const { return trials_; }
 
     TaskRunner runner;
@@ -73,11 +84,14 @@ signals:
 
     /// It needs to be told the settings.
     void reopened();
+    /// It knows what it holds, and needs to be told the settings again.
+    void sampled();
     /// Its image is to become the current one.
     void row_wanted(const std::shared_ptr<const scatterscope::DataSet>& data, scatterscope::Index row);
 
 private:
     [[nodiscard]] FeatureRequest wanted_with(const Request& request, const InputOptions& options) const;
+    void take_sample(const InputOptions& options);
     void compute();
     void compute_surrogate(const FeatureRequest& wanted, const Job& job, const TaskRunner::Deliver& deliver);
     void forget_trials();
@@ -89,6 +103,8 @@ private:
     Reduction reduction_ = Reduction::Log;
     bool wants_surrogate_ = false;
     FeatureRequest wanted_;  ///< It has no inputs until the settings are known.
+    Signature sample_;
+    std::optional<InputOptions> sampled_with_;
     Findings findings_;
     Error problem_;
     bool outdated_ = false;

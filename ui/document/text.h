@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <cmath>
 #include "engine/core/text.h"
 #include "engine/io/file_names.h"
 
@@ -46,6 +47,42 @@ inline QString duration(double ms) {
 /// As in "1 page" or "3 pages".
 inline QString counted(qint64 count, const char* noun) {
     return qt(scatterscope::counted(count, noun));
+}
+
+/// What one input is called.
+inline const char* input_noun(bool is_signal) {
+    return is_signal ? "recording" : "image";
+}
+
+/// Words that were written for images, as they are or for recordings. They must hold none of the user's yet.
+inline QString worded_for(bool is_signal, QString text) {
+    for (const auto& [of_images, of_signals] : {std::pair{"an image", "a recording"},
+                                                {"image", "recording"},
+                                                {"Image", "Recording"},
+                                                {"hole maps", "hole paths"},
+                                                {"each map", "each path"},
+                                                {"all maps", "all paths"}}) {
+        text.replace(of_images, is_signal ? of_signals : of_images);
+    }
+    return text;
+}
+
+/// With no exponent and, unless it is larger, three digits.
+inline QString plain_number(double value) {
+    return std::abs(value) >= 1000 ? QString::number(value, 'f', 0) : brief(value);
+}
+
+/// A signal with no sample rate has its frequencies in cycles a sample.
+inline QString frequency_in_words(double frequency, bool in_hertz) {
+    if (!in_hertz) {
+        return brief(frequency) + " cycles a sample";
+    }
+    return frequency >= 1000 ? plain_number(frequency / 1000) + " kHz" : plain_number(frequency) + " Hz";
+}
+
+/// For an axis, as in "Modulation (Hz)".
+inline QString frequency_label(const QString& quantity, bool in_hertz) {
+    return quantity + (in_hertz ? " (Hz)" : " (cycles a sample)");
 }
 
 /// Tool tips guess whether their text is markup, so users' text must go through this.

@@ -13,6 +13,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/io/npy.h"
+#include "engine/io/sound.h"
 #include "engine/models/model.h"
 #include "ui/document/text.h"
 
@@ -36,6 +37,9 @@ QString file_in(const QString& folder, const QString& name) {
     QDir().mkpath(folder);
     return folder + name;
 }
+
+/// In the name of a stored array of signals, which would otherwise be guessed to be an image.
+constexpr auto signal_mark = ".bct";
 
 QString store_array(QString path, const Tensor& image) {
     StagedFiles files;
@@ -77,7 +81,17 @@ QString store_made(const QString& name, const Tensor& image) {
 }
 
 QString store_page(const QString& name, const Tensor& image) {
-    return store_array(file_in(unsaved_folder() + "pages/", name + ".npy"), image);
+    return store_array(
+        file_in(unsaved_folder() + "pages/", name + (image.shape().size() == 3 ? signal_mark : "") + ".npy"),
+        image);
+}
+
+QString store_sound(const QString& name, const Tensor& sound, double rate) {
+    QString path = file_in(unsaved_folder(), name + ".wav");
+    StagedFiles files;
+    files.add(native(path), {bytes_of(sound_library().wav(sound, rate))});
+    files.commit();
+    return path;
 }
 
 QString store_model(const Model& model, const Job& job) {
@@ -145,9 +159,35 @@ void UnsavedFiles::close_with(const std::function<QStringList()>& save) const {
     }
 }
 
+bool is_signal_file(const QString& path) {
+    const Format* const format = format_of(native(path));
+    return format != nullptr ? format->name == "sound" : is_text_table(native(path));
+}
+
 InputOptions options_for(const QString& path, InputOptions options) {
     if (is_made(path)) {
+        options.axes = QFileInfo(path).fileName().contains(signal_mark) ? "bct" : "";
+    }
+    const bool timed = options.axes.find('t') != std::string::npos;
+    if (is_signal_file(path) && !timed) {
         options.axes.clear();
+    }
+    if (!is_text_table(native(path))) {
+        options.columns.clear();
+    }
+    const bool is_array = ending_of(native(path)) == ".npy";
+    return is_signal_file(path) || (is_array && timed) ? options_for_kind(true, options) : options;
+}
+
+InputOptions options_for_kind(bool signal, InputOptions options) {
+    if (signal) {
+        options.mask.clear();
+        options.invert_mask = false;
+        options.fits_rows.reset();
+        options.non_finite = options.non_finite == NonFinite::Mask ? NonFinite::Refuse : options.non_finite;
+    } else {
+        options.sample_rate = 0;
+        options.columns.clear();
     }
     return options;
 }

@@ -22,6 +22,7 @@ QString store_image(const QString& kind, const QImage& image);
 QString store_made(const QString& name, const Tensor& image);
 QString store_page(const QString& name, const Tensor& image);
 
+QString store_sound(const QString& name, const Tensor& sound, double rate);
 QString store_model(const Model& model, const Job& job);
 
 /// Whether it is such a file, unsaved or kept.
@@ -48,7 +49,11 @@ private:
     int folder_;
 };
 
-/// The user's options, less those that cannot apply to a file that the window made.
+/// Whether its format holds nothing else. An array may hold either kind.
+bool is_signal_file(const QString& path);
+
+// The user's options, less those that are meant for another kind of file.
 InputOptions options_for(const QString& path, InputOptions options);
+InputOptions options_for_kind(bool signal, InputOptions options);
 
 }  // namespace scatterscope::ui

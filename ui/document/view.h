@@ -40,6 +40,7 @@ struct ViewSettings {
     bool log_axes = false;  ///< Of the summaries.
     bool overlay = true;
     bool modulus = false;
+    double band = 0;  ///< The frequency of a signal's chosen band. With 0, it is the strongest.
 
     bool operator==(const ViewSettings&) const = default;
 };

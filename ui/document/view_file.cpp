@@ -37,7 +37,8 @@ Json describe_view(const ViewSettings& view, TabId tab) {
             {"input_contrast", describe_contrast(view.input)},
             {"log", view.log_axes},
             {"overlay", view.overlay},
-            {"modulus", view.modulus}};
+            {"modulus", view.modulus},
+            {"band", view.band}};
 }
 
 ViewSettings read_view(const Json& json) {
@@ -54,7 +55,8 @@ ViewSettings read_view(const Json& json) {
                       read_contrast(field_or(json, "input_contrast", Json::object()), usual.input),
                       field_or(json, "log", usual.log_axes),
                       field_or(json, "overlay", usual.overlay),
-                      field_or(json, "modulus", usual.modulus)};
+                      field_or(json, "modulus", usual.modulus),
+                      limited_field(json, "band", 0, {0, 1e12})};
     // The first release kept the maps' contrast in the view's own keys.
     if (!json.contains("map_contrast")) {
         view.maps.limits = range == Range::Fixed ? Contrast::Limits::Fixed : Contrast::Limits::Auto;

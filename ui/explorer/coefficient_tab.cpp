@@ -5,7 +5,7 @@
 namespace scatterscope::ui {
 
 CoefficientTab::CoefficientTab(const Viewing& viewing)
-    : OutcomeView(viewing, "Coefficients", Shows::ExcerptsToo),
+    : OutcomeView(viewing, "Coefficients", Takes::Images, Shows::ExcerptsToo),
       Tab(TabId::Coefficients, "&Coefficients", Subject::Excerpt,
           Pages | Channels | Steps | Colours | Sections | Timings | Inspection) {
     setLayout(column_of({sheet_, covariance_}, QMargins()));

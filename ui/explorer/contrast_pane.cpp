@@ -143,10 +143,12 @@ void ContrastPane::refresh(const MapSet& maps) {
     by_order_->setChecked(maps.view().by_order);
     by_order_->setEnabled(maps.view().maps.limits != Limits::Fixed);
     maps_->setVisible(!maps.is_covariance());
+    input_->setVisible(!maps.is_signal());
     using Both = std::array<LimitHistogram::Values, 2>;
     const auto work = [maps](const Job& /*job*/) {
         const Distribution pixels =
-            Distribution::of_image(maps.outcome().image->values, maps.view().batch_index);
+            maps.is_signal() ? Distribution()
+                             : Distribution::of_image(maps.outcome().image->values, maps.view().batch_index);
         // Fixed limits are shared with all maps, among which this one would be lost.
         ViewSettings unfixed = maps.view();
         unfixed.maps.limits = Limits::Auto;

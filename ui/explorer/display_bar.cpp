@@ -9,8 +9,8 @@
 namespace scatterscope::ui {
 namespace {
 
-QStringList channel_names(Index channels) {
-    if (channels == 3) {
+QStringList channel_names(Index channels, bool is_signal) {
+    if (channels == 3 && !is_signal) {
         return {"Channel 0, red", "Channel 1, green", "Channel 2, blue"};
     }
     QStringList names;
@@ -45,6 +45,7 @@ DisplayBar::DisplayBar(const Viewing& viewing, Document& document)
             index + 1 < step_->count() ? std::optional<Index>(step_->currentData().toInt()) : std::nullopt);
     });
     connect(&document_, &Document::edited, this, &DisplayBar::list_steps);
+    connect(&document_, &Document::kind_changed, this, &DisplayBar::list_steps);
 }
 
 void DisplayBar::refresh(const MapSet& maps) {
@@ -53,7 +54,7 @@ void DisplayBar::refresh(const MapSet& maps) {
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
     batch_index_->setValue(static_cast<int>(settings.batch_index));
-    replace_items(*channel_, channel_names(shape[1]));
+    replace_items(*channel_, channel_names(shape[1], maps.is_signal()));
     channel_->setCurrentIndex(static_cast<int>(settings.channel));
     colours_->setCurrentIndex(static_cast<int>(settings.colours));
     list_sections(maps);
@@ -70,7 +71,7 @@ void DisplayBar::show_controls() {
     batch_index_->setVisible(offered_.testFlag(Tab::Pages) && batch_index_->maximum() > 0);
     channel_->setVisible(offered_.testFlag(Tab::Channels) && channel_->count() > 1);
     // A pipeline that stops early acts on every tab.
-    step_->setVisible((offered_.testFlag(Tab::Steps) || document_.state().last_entry) && step_->count() > 1);
+    step_->setVisible((offered_.testFlag(Tab::Steps) || document_.chain().last_entry) && step_->count() > 1);
     section_->setVisible(offered_.testFlag(Tab::Sections) && section_->count() > sections_in_easy_reach);
     colours_->setVisible(offered_.testFlag(Tab::Colours));
     contrast_->setVisible(offered_.testFlag(Tab::Colours));
@@ -79,8 +80,9 @@ void DisplayBar::show_controls() {
 
 void DisplayBar::list_sections(const MapSet& maps) {
     if (const PathOrder paths = maps.outcome().paths(); std::exchange(listed_, paths) != paths) {
-        sections_ = maps.has_paths() ? map_sections(maps.outcome().result.signature.paths, maps.count())
-                                     : std::vector<SheetSection>();
+        sections_ = maps.has_paths() && !maps.is_signal()
+                        ? map_sections(maps.outcome().result.signature.paths, maps.count())
+                        : std::vector<SheetSection>();
         section_->clear();
         for (const SheetSection& section : sections_) {
             section_->addItem(typeset(section.title).section(':', 0, 0),
@@ -95,14 +97,14 @@ void DisplayBar::list_sections(const MapSet& maps) {
 }
 
 void DisplayBar::list_steps() {
-    const Document::State& state = document_.state();
+    const Document::Chain& chain = document_.chain();
     step_->clear();
-    for (int position = 0; position < std::ssize(state.entries); ++position) {
-        if (state.entries[position].enabled) {
-            step_->addItem("After " + qt(state.entries[position].step.definition->title).toLower(), position);
+    for (int position = 0; position < std::ssize(chain.entries); ++position) {
+        if (chain.entries[position].enabled) {
+            step_->addItem("After " + qt(chain.entries[position].step.definition->title).toLower(), position);
         }
     }
-    step_->setCurrentIndex(state.last_entry ? step_->findData(static_cast<int>(*state.last_entry))
+    step_->setCurrentIndex(chain.last_entry ? step_->findData(static_cast<int>(*chain.last_entry))
                                             : step_->count() - 1);
     show_controls();
 }

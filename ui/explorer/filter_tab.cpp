@@ -23,7 +23,7 @@ Exhibit sum_exhibit(const LittlewoodPaley& bounds, const FilterBank& bank) {
 }  // namespace
 
 FilterTab::FilterTab(const Viewing& viewing, Document& document)
-    : OutcomeView(viewing, "Filters"),
+    : OutcomeView(viewing, "Filters", Takes::Images),
       Tab(TabId::Filters, "&Filters", Subject::Filters),
       document_(document),
       shape_(new ShapeSliders(document_)) {
@@ -43,7 +43,7 @@ FilterTab::FilterTab(const Viewing& viewing, Document& document)
 void FilterTab::refresh(const MapSet& maps) {
     FilterBank bank = maps.outcome().paths().bank;
     try {
-        bank = transform_of(document_.request(maps.outcome().image->values.shape()).steps).cascade.bank;
+        bank = transform_of(document_.request(maps.outcome().image->signature).steps).cascade.bank;
     } catch (const Refusal&) {
         bank = bank_.scales > 0 ? bank_ : bank;  // The panel explains it, and the last filters stay.
     }

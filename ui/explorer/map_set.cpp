@@ -47,10 +47,33 @@ MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
     for (Index map = 0; map < count_ && current_ == 0; ++map) {
         current_ = name(map) == view.map ? map : 0;
     }
+    current_ = is_signal() && has_paths() ? chosen_band() : current_;
+}
+
+Index MapSet::chosen_band() const {
+    const auto merit = [this](Index map) {
+        return view_.band > 0 ? -std::abs(std::log(path(map)->wavelets.front().frequency / view_.band))
+                              : outcome_->ranges[plane(map)].high;
+    };
+    Index best = 0;
+    for (Index map = 1; map < count_ && path(map)->order() == 1; ++map) {
+        best = best == 0 || merit(map) > merit(best) ? map : best;
+    }
+    return best;
+}
+
+/// Signals span too wide a range for a linear scale, so they get the top 60 dB.
+ColourScale MapSet::scale(Distribution shown) const {
+    Contrast contrast = view_.maps;
+    if (is_signal() && contrast.stretch == Stretch::Auto && change_of_units().isEmpty()) {
+        contrast.stretch = Stretch::Log;
+        shown.range.low = std::max(shown.range.low, std::min(shown.range.high, 1e-3 * shown.range.high));
+    }
+    return contrast.scale(shown, view_.colours, outcome_->image->is_faint);
 }
 
 std::span<const float> MapSet::channel_values() const {
-    const Index size = values().rows() * values().columns();
+    const Index size = outcome_->map_size();
     return values().values<float>().subspan(first_ * size, count_ * size);
 }
 
@@ -66,7 +89,7 @@ std::string MapSet::name(Index map) const {
 std::vector<double> MapSet::means(const Job& job) const {
     const Request& request = outcome_->result.request;
     if (!request.masked || !has_paths()) {
-        return spatial_means(values(), first_, count_);
+        return spatial_means(values(), first_, count_, outcome_->map_size());
     }
     Request global = for_means(request.part(0, outcome_->transform_position() + 1));
     std::ranges::copy_if(std::span(request.steps).subspan(global.steps.size()),
@@ -106,11 +129,15 @@ Distribution MapSet::distribution(Index map) const {
         const auto alike = std::ranges::equal_range(paths, paths[map].order(), {}, &Path::order);
         maps = {alike.begin() - paths.begin(), std::ssize(alike)};
     }
-    ValueRange range = outcome_->ranges[plane(map)];
+    return distribution_of(maps);
+}
+
+Distribution MapSet::distribution_of(const Interval& maps) const {
+    ValueRange range = outcome_->ranges[plane(maps.first)];
     for (Index other = maps.first; other < maps.end(); ++other) {
         range = range.joined(outcome_->ranges[plane(other)]);
     }
-    const Index size = values().rows() * values().columns();
+    const Index size = outcome_->map_size();
     return {channel_values().subspan(maps.first * size, maps.count * size), range};
 }
 

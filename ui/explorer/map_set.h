@@ -23,7 +23,11 @@ public:
 
     [[nodiscard]] MapSet seen_as(const ViewSettings& view) const { return {outcome_, view}; }
 
+    [[nodiscard]] bool is_signal() const { return outcome_->is_signal(); }
+    /// Of a signal's result, which it keeps alive.
+    [[nodiscard]] std::shared_ptr<const Envelope> envelope() const { return {outcome_, &outcome_->envelope}; }
     [[nodiscard]] Index count() const { return count_; }
+    /// For a signal, it is the path of order 1 of the chosen band.
     [[nodiscard]] Index current() const { return current_; }
     [[nodiscard]] Index plane(Index map) const { return first_ + map; }
 
@@ -55,10 +59,9 @@ public:
 
     /// The values that decide a map's colours: its own, its order's or, between fixed limits, the channel's.
     [[nodiscard]] Distribution distribution(Index map) const;
+    [[nodiscard]] Distribution distribution_of(const Interval& maps) const;
 
-    [[nodiscard]] ColourScale scale(const Distribution& shown) const {
-        return view_.maps.scale(shown, view_.colours, outcome_->image->is_faint);
-    }
+    [[nodiscard]] ColourScale scale(Distribution shown) const;
     [[nodiscard]] ColourScale scale(Index map) const { return scale(distribution(map)); }
 
     /// The image's file, with its page if it has several.
@@ -79,10 +82,9 @@ public:
     [[nodiscard]] Sheet sheet() const;
 
 private:
-    /// A map of one sample has no range of its own.
-    [[nodiscard]] bool by_order() const {
-        return view_.by_order || values().rows() * values().columns() == 1;
-    }
+    /// A map of one sample has no range of its own, and the bands of a signal make one picture.
+    [[nodiscard]] bool by_order() const { return view_.by_order || outcome_->map_size() == 1 || is_signal(); }
+    [[nodiscard]] Index chosen_band() const;
 
     /// With its image and its channel.
     [[nodiscard]] QString full_name(Index map) const;

@@ -25,8 +25,16 @@ public:
     /// Whether it waits for a whole outcome, or shows the excerpt that comes first.
     enum class Shows : std::uint8_t { Outcomes, ExcerptsToo };
 
-    OutcomeView(const Viewing& viewing, const QString& name, Shows shows = Shows::Outcomes)
-        : preview(viewing.preview), view(viewing.view), messages(viewing.messages), shows_(shows) {
+    /// The kind of input whose outcomes it is given.
+    enum class Takes : std::uint8_t { Either, Images, Signals };
+
+    OutcomeView(const Viewing& viewing, const QString& name, Takes takes = Takes::Either,
+                Shows shows = Shows::Outcomes)
+        : preview(viewing.preview),
+          view(viewing.view),
+          messages(viewing.messages),
+          takes_(takes),
+          shows_(shows) {
         setObjectName(name);
         runner.take_turns(viewing.gate, BenchmarkGate::Role::Pausing);
         connect(&preview, &Preview::outcome_changed, this, &OutcomeView::invalidate);
@@ -62,8 +70,8 @@ protected:
         const auto refresh_if_needed = [this] {
             const auto& latest =
                 shows_ == Shows::ExcerptsToo && preview.excerpt() ? preview.excerpt() : preview.outcome();
-            if (stale_ && isVisible() && latest) {
-                stale_ = false;
+            if (isVisible() && latest && std::exchange(stale_, false) &&
+                takes_ != (latest->is_signal() ? Takes::Images : Takes::Signals)) {
                 refresh({latest, view.settings()});
             }
         };
@@ -98,6 +106,7 @@ protected:
     TaskRunner runner;
 
 private:
+    Takes takes_;
     Shows shows_;
     bool stale_ = true;
 };

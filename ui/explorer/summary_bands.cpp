@@ -8,13 +8,16 @@
 namespace scatterscope::ui {
 namespace {
 
-/// With what follows the file's name: its page, if it has several.
+/// With what follows the file's name: its page, if it has several. A recording gives no plane.
 std::pair<Tensor, QString> chosen_plane(const QString& path, const InputOptions& options,
                                         const MapSet& maps) {
     const LoadedImage& current = *maps.outcome().image;
     const Tensor read =
         path == current.path ? Tensor() : read_input(native(path), options_for(path, options));
     const Tensor& image = read.size() > 0 ? read : current.values;
+    if (image.shape().size() == 3) {
+        return {};
+    }
     const Index channels = image.shape()[1];
     const Index page = std::min(maps.view().batch_index, image.shape()[0] - 1);
     return {copy_of_plane(image, page * channels + std::min(maps.view().channel, channels - 1)),
@@ -59,14 +62,8 @@ void add_points(Chart& chart, const SummaryBand& band, std::size_t kind, bool st
         if (tally.count() == 0) {
             continue;
         }
-        Chart::Point point{
-            static_cast<double>(at), tally.mean(),
-            QString("%1, %2: %3").arg(series.name, chart.keys.names.back(), brief(tally.mean(), 4))};
-        if (const double half = standard_error ? tally.standard_error() : tally.deviation();
-            tally.count() > 1) {
-            point.spread = {tally.mean() - half, tally.mean() + half};
-            point.tip += QString(" ± %1, of %2").arg(brief(half), brief(tally.count(), 9));
-        }
+        Chart::Point point = summary_point(tally, static_cast<double>(at),
+                                           series.name + ", " + chart.keys.names.back(), standard_error);
         point.starts_line =
             kind > 0 && (series.points.empty() ||
                          band.pairs[std::lround(series.points.back().key)].j1 != band.pairs[at].j1);
@@ -75,6 +72,15 @@ void add_points(Chart& chart, const SummaryBand& band, std::size_t kind, bool st
 }
 
 }  // namespace
+
+Chart::Point summary_point(const Tally& tally, double key, const QString& place, bool standard_error) {
+    Chart::Point point{key, tally.mean(), place + ": " + brief(tally.mean(), 4)};
+    if (const double half = standard_error ? tally.standard_error() : tally.deviation(); tally.count() > 1) {
+        point.spread = {tally.mean() - half, tally.mean() + half};
+        point.tip += QString(" ± %1, of %2").arg(brief(half), brief(tally.count(), 9));
+    }
+    return point;
+}
 
 void SummaryBand::add(const IsotropicSummary& summary) {
     pairs = summary.pairs;
@@ -106,11 +112,15 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
     return bands;
 }
 
-SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,
-                       Index patches, bool gaussian, const Job& job) {
+std::optional<SummaryBand> image_band(const QString& path, const InputOptions& options, const MapSet& maps,
+                                      bool own_size, Index patches, bool gaussian, const Job& job) {
     Request request =
         for_means(maps.outcome().result.request.part(0, maps.outcome().transform_position() + 1));
-    auto [planes, page] = chosen_plane(path, options, maps);
+    auto [planes, page] =
+        is_signal_file(path) ? std::pair<Tensor, QString>() : chosen_plane(path, options, maps);
+    if (planes.size() == 0) {
+        return {};
+    }
     if (own_size && starts_with_resize(request.steps)) {
         request.steps.front().settings.set("size", Document::starting_size(planes.rows(), planes.columns()));
     }
@@ -150,10 +160,9 @@ std::vector<Chart> summary_charts(const std::vector<SummaryBand>& bands, bool st
         if (band.is_constant()) {
             charts[1].placeholder = charts[2].placeholder = "A constant image has no such ratio.";
         }
-        const QString name = band.gaussian ? band.name + ", surrogate" : band.name;
+
         for (std::size_t kind = 0; kind < charts.size(); ++kind) {
-            charts[kind].series.push_back(
-                {name, {}, band.gaussian ? Chart::Style::Guide : Chart::Style::Line, true, band.colour});
+            charts[kind].series.push_back(band.blank_series());
             add_points(charts[kind], band, kind, standard_error);
         }
     }

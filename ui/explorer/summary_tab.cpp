@@ -4,15 +4,20 @@
 
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
+#include "ui/explorer/signal_summaries.h"
 #include "ui/explorer/tabs.h"
 
 namespace scatterscope::ui {
 namespace {
 
 constexpr qsizetype most_images = 20;
-constexpr auto explanation =
-    "Averages over position and angle. s21 is high where structure is sparse, and s22 where edges run "
-    "straight on.";
+
+QString explanation(bool of_signals) {
+    return of_signals ? "Averages over time. s1 is a spectrum, and s21 says how much the bands swell and "
+                        "fade at each rate."
+                      : "Averages over position and angle. s21 is high where structure is sparse, and s22 "
+                        "where edges run straight on.";
+}
 
 /// The whole path, if another file has the same name.
 QString distinct_name(const QString& path, const QStringList& paths) {
@@ -59,6 +64,10 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
 }
 
 void SummaryTab::refresh(const MapSet& maps) {
+    of_signals_ = study_.is_open() ? study_.holds_signals() : maps.is_signal();
+    replace_items(*patches_, of_signals_ ? QStringList{"Whole recordings", "4 parts", "16 parts", "64 parts"}
+                                         : QStringList{"Whole images", "2 × 2 patches", "4 × 4 patches",
+                                                       "8 × 8 patches"});
     patches_->setVisible(!study_.is_open());
     spread_->setEnabled(study_.is_open() || patches_->currentIndex() > 0);
     surrogate_->setEnabled(!study_.is_table());
@@ -68,7 +77,7 @@ void SummaryTab::refresh(const MapSet& maps) {
 void SummaryTab::show_groups(const MapSet& maps) {
     const Study& study = study_;
     const Study::Findings& found = study.findings();
-    QStringList notes{explanation, "Each band is a class of the data set."};
+    QStringList notes{explanation(of_signals_), "Each band is a class of the data set."};
     if (!study.problem().message.isEmpty()) {
         notes += study.problem().message;
     } else if (study.outdated()) {
@@ -79,10 +88,13 @@ void SummaryTab::show_groups(const MapSet& maps) {
     note_->setText(notes.join(' '));
     const auto work = [found, channel = maps.view().channel,
                        surrogate = surrogate_->isChecked()](const Job& job) {
+        const auto bands_of = found.data && transform_of(found.data->steps).scatters_signals
+                                  ? recording_group_bands
+                                  : group_bands;
         std::vector<SummaryBand> bands =
-            found.data ? group_bands(*found.data, channel, false, job) : std::vector<SummaryBand>();
+            found.data ? bands_of(*found.data, channel, false, job) : std::vector<SummaryBand>();
         if (surrogate && found.surrogate) {
-            std::ranges::move(group_bands(*found.surrogate, channel, true, job), std::back_inserter(bands));
+            std::ranges::move(bands_of(*found.surrogate, channel, true, job), std::back_inserter(bands));
         }
         return bands;
     };
@@ -98,11 +110,12 @@ void SummaryTab::show_images(const MapSet& maps) {
         paths.removeAll(bundled_photograph());
     }
     note_->setText(
-        QString(explanation) +
+        explanation(of_signals_) +
         (maps.change_of_units().isEmpty() ? "" : " They are taken before " + maps.change_of_units() + ".") +
         (paths.size() > most_images
-             ? QString(" The first %1 images are shown. Open them as a data set to see all.").arg(most_images)
-             : QString(" Open more images, or a data set, to set them side by side.")) +
+             ? worded_for(of_signals_, " The first %1 images are shown. Open them as a data set to see all.")
+                   .arg(most_images)
+             : worded_for(of_signals_, " Open more images, or a data set, to set them side by side.")) +
         holes_in_words(*maps.outcome().image));
     bands_.clear();
     show_bands();
@@ -113,18 +126,17 @@ void SummaryTab::show_images(const MapSet& maps) {
         for (qsizetype number = 0; number < kinds * paths.size(); ++number) {
             const QString name = distinct_name(paths[number / kinds], paths);
             try {
-                SummaryBand band = image_band(paths[number / kinds], options, maps, own_size, patches,
-                                              number % kinds == 1, job);
-                band.name.prepend(name);
-                band.colour = number / kinds;
-                deliver([this, band] {
-                    if (band.is_constant() && !band.gaussian) {
-                        note_->setText(note_->text() +
-                                       QString("\n%1 is constant, so it has no s21 or s22.").arg(band.name));
-                    }
-                    bands_.push_back(band);
-                    show_bands();
-                });
+                const QString& path = paths[number / kinds];
+                const bool gaussian = number % kinds == 1;
+                std::optional<SummaryBand> found =
+                    maps.is_signal() ? recording_band(path, options, maps, patches * patches, gaussian, job)
+                                     : image_band(path, options, maps, own_size, patches, gaussian, job);
+                if (!found) {
+                    continue;
+                }
+                found->name.prepend(name);
+                found->colour = number / kinds;
+                deliver([this, band = *found] { add_band(band); });
             } catch (const Refusal& refusal) {
                 deliver([this, line = QString("\n%1 is left out: %2").arg(name, qt(refusal.what()))] {
                     note_->setText(note_->text().remove(line) + line);
@@ -134,8 +146,17 @@ void SummaryTab::show_images(const MapSet& maps) {
     });
 }
 
+void SummaryTab::add_band(const SummaryBand& band) {
+    if (band.is_constant() && !band.gaussian) {
+        note_->setText(note_->text() + QString("\n%1 is constant, so it has no s21 or s22.").arg(band.name));
+    }
+    bands_.push_back(band);
+    show_bands();
+}
+
 void SummaryTab::show_bands() {
-    charts_->show_charts(summary_charts(bands_, spread_->currentIndex() == 1, view.settings().log_axes));
+    charts_->show_charts((of_signals_ ? signal_summary_charts : summary_charts)(
+        bands_, spread_->currentIndex() == 1, view.settings().log_axes));
 }
 
 }  // namespace scatterscope::ui

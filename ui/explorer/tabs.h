@@ -88,7 +88,9 @@ class SummaryTab : public OutcomeView, public Tab {
 public:
     SummaryTab(const Viewing& viewing, const Document& document, const ImageLibrary& library, Study& study);
 
-    [[nodiscard]] QString manual_page() const override { return "scattering.md#views"; }
+    [[nodiscard]] QString manual_page() const override {
+        return of_signals_ ? "window.md#recordings" : "scattering.md#views";
+    }
     [[nodiscard]] Subject subject() const override {
         return study_.is_open() ? Subject::Classes : Subject::Images;
     }
@@ -103,6 +105,7 @@ private:
     }
     void show_groups(const MapSet& maps);
     void show_images(const MapSet& maps);
+    void add_band(const SummaryBand& band);
     void show_bands();
 
     const Document& document_;
@@ -111,13 +114,13 @@ private:
     ChartRow* charts_ = new ChartRow({new ChartView("s1"), new ChartView("s21"), new ChartView("s22")});
     QComboBox* spread_ = make_choice("spread", "What a band spans around its mean",
                                      {"± standard deviation", "± standard error"});
-    QComboBox* patches_ = make_choice("patches", "Cut each image into patches, to get a band from it",
-                                      {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"});
+    QComboBox* patches_ = make_choice("patches", "Cut each one into pieces, to get a band from it");
     QCheckBox* surrogate_ = make_switch("surrogate", "Gaussian surrogate",
                                         "The same power spectra with random phases, as dashed lines");
     QCheckBox* log_ = make_switch("log_scale", "Log scale", "Logarithmic axes");
     PlainLabel* note_ = named("note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<SummaryBand> bands_;
+    bool of_signals_ = false;
 };
 
 }  // namespace scatterscope::ui

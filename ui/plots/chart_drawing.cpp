@@ -33,6 +33,9 @@ struct Look {
         pen = series.style == Chart::Style::Guide
                   ? QPen(colour, 1.5, Qt::DashLine)
                   : QPen(colour, 2, line_styles[series.variant % line_styles.size()]);
+        if (!series.marked) {
+            return;
+        }
         if (series.style == Chart::Style::Mark) {
             mark = {QCPScatterStyle::ssCrossCircle, QPen(ink, 1.5), Qt::NoBrush, 15};
         } else if (series.style == Chart::Style::Cloud) {
@@ -233,8 +236,9 @@ private:
         if (chart_.shows_legend() && !series.name.isEmpty()) {
             drawn->addToLegend();
         }
-        if (std::ranges::any_of(series.points,
-                                [](const Chart::Point& point) { return point.spread.has_value(); })) {
+        if (series.marked && std::ranges::any_of(series.points, [](const Chart::Point& point) {
+                return point.spread.has_value();
+            })) {
             auto* const whiskers = new QCPErrorBars(&keys_, &values_);
             whiskers->setDataPlottable(drawn);
             whiskers->setPen(QPen(chart_.has_rows() ? ink() : colour));
@@ -256,7 +260,7 @@ private:
         // A sweep has few values, and they make the best ticks.
         const bool swept = &axis == &keys_ && chart_.kind == Chart::Kind::Curves && style.names.empty() &&
                            row_ends_.size() <= 12 && !chart_.series.empty() &&
-                           chart_.series.front().style == Chart::Style::Line;
+                           chart_.series.front().style == Chart::Style::Line && chart_.series.front().marked;
         for (const auto& [key, end] : swept ? row_ends_ : decltype(row_ends_)()) {
             names->addTick(key, QString::number(key));
         }

@@ -26,9 +26,12 @@ void ChartRow::show_charts(std::vector<Chart> charts) {
     series_ = charts.front().series;
     std::ranges::for_each(series_, [](Chart::Series& series) { series.points.clear(); });
     for (qsizetype index = 0; index < views_.size(); ++index) {
-        Chart& chart = charts[index];
+        views_[index]->setVisible(index < std::ssize(charts));
+        Chart chart = index < std::ssize(charts) ? std::move(charts[index]) : Chart();
         chart.has_legend = false;
-        if (chart.keys.names.empty()) {
+        if (chart.keys.names.empty() && std::ranges::all_of(chart.series, [](const Chart::Series& series) {
+                return series.points.empty();
+            })) {
             chart.series.clear();  // So that it shows its placeholder.
         }
         views_[index]->show_chart(std::move(chart));
@@ -95,7 +98,8 @@ void ChartRow::paintEvent(QPaintEvent* /*event*/) {
 }
 
 std::optional<Table> ChartRow::figure_table() const {
-    Table all{{"chart", "series", "scales", "value", "low", "high"}};
+    const Chart::Axis& keys = views_.front()->chart().keys;
+    Table all{{"chart", "series", keys.log ? keys.label.toStdString() : "scales", "value", "low", "high"}};
     for (const ChartView* const view : views_) {
         Table own = view->chart().table();
         for (std::vector<Table::Cell>& row : own.rows) {

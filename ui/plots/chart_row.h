@@ -9,7 +9,7 @@ class ChartRow : public FigureWidget {
 public:
     explicit ChartRow(QList<ChartView*> views);
 
-    /// One for each view, all with the same series.
+    /// All with the same series. Views beyond the last are hidden.
     void show_charts(std::vector<Chart> charts);
 
     [[nodiscard]] std::optional<Table> figure_table() const override;

@@ -133,7 +133,7 @@ std::optional<Chart::Point> ChartView::point_at(const QPoint& position) const {
     QStringList hidden;
     for_each_point([&](const Chart::Point& point, QCPAbstractPlottable& series, int index) {
         if (found && found->id >= 0 && point.id >= 0 && point.id != found->id && !chart_.has_rows() &&
-            distance_to(place, series, index) < 3) {
+            !hidden.contains(point.tip) && distance_to(place, series, index) < 3) {
             hidden += point.tip.section('\n', 0, 0);
         }
     });

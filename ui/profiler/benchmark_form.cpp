@@ -26,7 +26,7 @@ BenchmarkForm::BenchmarkForm(const Document& document, const ImageLibrary& libra
     forecast_->setWordWrap(false);
 
     QHBoxLayout* const first =
-        row_of({new QLabel("Time"), {workload_, 100}, new QLabel("beside"), rival_, new QLabel("on")});
+        row_of({new QLabel("Time"), {workload_, 100}, beside_, rival_, new QLabel("on")});
     for (const Backend& backend : backends()) {
         QCheckBox* const box = backends_.emplace_back(
             make_switch(qt(backend.name), qt(backend.name),
@@ -72,12 +72,12 @@ Benchmark BenchmarkForm::benchmark() const {
         benchmark.input = {image, &image->values};
         benchmark.base.masked = image->options.masks();
         benchmark.base_cases = {
-            {image->values.shape(), document_.request(image->values.shape(), benchmark.base.masked).steps}};
+            {image->values.shape(), document_.request(image->signature, benchmark.base.masked).steps}};
     }
     if (benchmark.base_cases.empty() || benchmark.base_cases.front().steps.empty()) {
         throw Refusal("there is nothing to time; open an image and tick a step, or choose a preset");
     }
-    if (rival_->currentIndex() > 0) {
+    if (rival_->currentIndex() > 0 && !document_.is_for_signals()) {
         benchmark.add_rival(parse_step(rival_->currentData().toString().toStdString()));
     }
     sweeps_->add_to(benchmark);
@@ -111,7 +111,12 @@ void BenchmarkForm::offer_sweeps() {
             steps.insert(steps.end(), base_case.steps.begin(), base_case.steps.end());
         }
     }
-    sweeps_->offer(steps);
+    const bool of_signals =
+        workload_->currentIndex() == 0 ? document_.is_for_signals() : transform_of(steps).scatters_signals;
+    workload_->setItemText(0, worded_for(document_.is_for_signals(), "This image and these settings"));
+    beside_->setVisible(!of_signals);
+    rival_->setVisible(!of_signals);
+    sweeps_->offer(steps, of_signals);
     forecast();
 }
 

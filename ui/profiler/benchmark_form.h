@@ -41,6 +41,7 @@ private:
                     "A network to time on the same image. Its front stops at an eighth of the image, "
                     "which is the part that scattering at J=3 replaces.",
                     {"no network"});
+    QLabel* beside_ = new QLabel("beside");
     std::vector<QCheckBox*> backends_;
     QCheckBox* backward_ = make_switch("backward", "Backward", "Time the backward pass too");
     QCheckBox* indices_ =

@@ -140,6 +140,15 @@ void ProfilerTab::show_part(TabId tab, const StageKey& part) {
     if (!take_settings()) {
         return;
     }
+    const bool of_signals = profiler_.selected()->run->workload.shape.size() == 3;
+    if (of_signals != document_.is_for_signals()) {
+        emit viewing_.messages.error(worded_for(of_signals, "Open an image to look into that run's steps."));
+        return;
+    }
+    if (of_signals) {
+        viewing_.view.set_tab(tab);
+        return;
+    }
     // The first path of that order which ends at that scale.
     Path path;
     for (Index j = 0; j < part.order; ++j) {

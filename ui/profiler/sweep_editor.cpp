@@ -12,15 +12,21 @@ constexpr int key_role = Qt::UserRole;
 constexpr int values_role = Qt::UserRole + 1;
 constexpr auto input_size = "input size";
 
-QString usual_values(const Parameter& parameter) {
+QString usual_values(const Step& owner, const Parameter& parameter) {
+    if (parameter.key == "J" && owner.definition->space_axes == 1) {
+        return "6, 8, 10";
+    }
     if (parameter.kind == Parameter::Kind::Switch) {
         return "false, true";
     }
     if (parameter.kind == Parameter::Kind::Real) {
         return "0.6, 0.8, 1";
     }
-    if (parameter.key == "L") {
+    if (parameter.key == "L" || parameter.key == "Q") {
         return "4, 6, 8";
+    }
+    if (parameter.key == "T") {
+        return "64, 256, 1024";
     }
     QStringList values = qt_list(parameter.choices);
     for (int step = 0; parameter.kind == Parameter::Kind::Integer && step < 4 &&
@@ -52,7 +58,10 @@ SweepEditor::SweepEditor() {
     hide();
 }
 
-void SweepEditor::offer(const std::vector<Step>& steps) {
+void SweepEditor::offer(const std::vector<Step>& steps, bool of_signals) {
+    if (std::exchange(of_signals_, of_signals) != of_signals) {
+        clear();
+    }
     adder_->clear();
     const auto add_key = [this](const QString& title, const QString& key, const QString& values,
                                 const QString& help) {
@@ -68,25 +77,27 @@ void SweepEditor::offer(const std::vector<Step>& steps) {
             for (const Parameter& parameter : step.definition->parameters) {
                 if ((parameter.advanced || is_resize) == advanced &&
                     !(is_resize && parameter.key == "size" && starts_with_resize(steps))) {
-                    add_key(qt(advanced || !step.traits().scatters_images()
+                    add_key(qt(advanced || !step.traits().scatters()
                                    ? step.definition->title + ": " + parameter.label
                                    : parameter.label),
-                            qt(step.definition->name + "." + parameter.key), usual_values(parameter),
+                            qt(step.definition->name + "." + parameter.key), usual_values(step, parameter),
                             qt(parameter.help));
                 }
             }
         }
     };
     adder_->addItem("Add a sweep…");
-    add_key("Size", "size", "128, 256, 512", "M × N: one number for a square, or as in 224x160");
+    of_signals
+        ? add_key("Length", "size", "8192, 32768, 131072", "In samples. The signal is cut or repeated to it")
+        : add_key("Size", "size", "128, 256, 512", "M × N: one number for a square, or as in 224x160");
     add_parameters(false);
-    add_key("Batch", "batch", "1, 4, 16", "Images in one call");
+    add_key("Batch", "batch", "1, 4, 16", worded_for(of_signals, "Images in one call"));
     add_key("Threads", "threads", usual_threads(), "Of the processor");
     adder_->insertSeparator(adder_->count());
     add_key("Layout", "layout", "nchw, nhwc", "In memory, while computing");
     if (starts_with_resize(steps)) {
         add_key("Size before resizing", input_size, "256, 512, 1024",
-                "The image is cropped or repeated to it");
+                worded_for(of_signals, "The image is cropped or repeated to it"));
     }
     add_parameters(true);
     for (QWidget* const row : QList(rows_)) {

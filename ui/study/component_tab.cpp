@@ -56,7 +56,9 @@ void ComponentTab::refresh(const MapSet& /*maps*/) {
                           found.data ? std::make_shared<RowImages>(*found.data, study_.options()) : nullptr;
                       reader_.stop();
                       plot_->show_chart(std::move(chart));
-                      card_->show_exhibit({.details = "Point at a dot to see its image. A click opens it."});
+                      card_->show_exhibit(
+                          {.details = worded_for(study_.holds_signals(),
+                                                 "Point at a dot to see its image. A click opens it.")});
                   });
 }
 

@@ -8,6 +8,15 @@
 namespace scatterscope::ui {
 namespace {
 
+/// As in "1 kHz modulated at 22 Hz".
+QString path_in_words(const Path& path, bool in_hertz) {
+    QStringList words;
+    for (const Wavelet& wavelet : path.wavelets) {
+        words += frequency_in_words(wavelet.frequency, in_hertz);
+    }
+    return words.empty() ? "the mean" : words.join(" modulated at ");
+}
+
 /// Those of the first channel, without it.
 std::vector<std::string> map_names(const DataSet& data) {
     std::vector<std::string> names;
@@ -16,6 +25,37 @@ std::vector<std::string> map_names(const DataSet& data) {
                         names.push_back(name.size() > 3 ? name.substr(3) : "mean");
                     });
     return names;
+}
+
+/// A column for each band, and a row for order 1 and then for each modulation.
+Grid band_grid(const std::vector<Path>& paths, bool in_hertz, const std::vector<double>& gaps) {
+    Grid grid{.row_label = frequency_label("Modulation", in_hertz),
+              .column_label = frequency_label("Frequency", in_hertz),
+              .rows = {"order 1"}};
+    std::set<double, std::greater<>> modulations;
+    for (const Path& path : paths) {
+        if (path.order() == 1) {
+            grid.columns.prepend(plain_number(path.wavelets[0].frequency));
+        } else if (path.order() == 2) {
+            modulations.insert(path.wavelets[1].frequency);
+        }
+    }
+    std::ranges::transform(modulations, std::back_inserter(grid.rows), plain_number);
+    grid.values.assign(grid.rows.size() * grid.columns.size(), NAN);
+    grid.cells.resize(grid.values.size());
+    for (qsizetype number = 1; number < std::ssize(paths); ++number) {
+        const std::vector<Wavelet>& wavelets = paths[number].wavelets;
+        const Index row = wavelets.size() == 1 ? 0
+                                               : 1 + std::distance(modulations.begin(),
+                                                                   modulations.find(wavelets[1].frequency));
+        const Index cell = (row + 1) * grid.columns.size() - 1 - wavelets[0].n;
+        grid.values[cell] = gaps[number];
+        grid.cells[cell] = {{},
+                            QString("%1: %2 standard deviations")
+                                .arg(path_in_words(paths[number], in_hertz), brief(gaps[number])),
+                            number};
+    }
+    return grid;
 }
 
 }  // namespace
@@ -44,7 +84,7 @@ QWidget* DifferenceTab::make_disks() {
         }
         return table;
     };
-    auto* const grid = new QGridLayout(figure);
+    auto* const grid = new QGridLayout(for_images_);
     grid->setContentsMargins({});
     for (int column = 0; column < 2; ++column) {
         grid->addWidget(new PlainLabel(PlainLabel::Tone::Strong, QString("Order %1").arg(column + 1)), 0,
@@ -62,7 +102,14 @@ QWidget* DifferenceTab::make_disks() {
         });
     }
     grid->addWidget(bar_, 2, 0, 1, 2);
-    grid->addWidget(caption_, 3, 0, 1, 2);
+    figure->setLayout(column_of({{for_images_, 1}, {bands_, 1}, caption_}, QMargins()));
+    bands_->hide();
+    connect(bands_, &HeatMap::clicked, this, [this](qsizetype path) {
+        if (path > 0) {
+            view.set(&ViewSettings::band, signal_paths_[path].wavelets.front().frequency);
+            view.set_tab(TabId::Coefficients);
+        }
+    });
     return figure;
 }
 
@@ -95,6 +142,16 @@ void DifferenceTab::refresh(const MapSet& /*maps*/) {
         [this, data = found.data](const std::vector<double>& gaps) { show_separation(*data, gaps); });
 }
 
+void DifferenceTab::show_disks(const DataSet& rows, Index strongest, const ColourScale& scale) {
+    const bool on_disks =
+        rows.reduction != Reduction::Isotropic && transform_of(rows.steps).scatters_images();
+    for (DiskView* const disk : disks_) {
+        disk->set_paths(on_disks ? transform_of(rows.steps).cascade : PathOrder{});
+        disk->show_values(gaps_, scale, strongest);
+    }
+    bar_->set_legend(on_disks ? Legend::of_scale(scale) : Legend{});
+}
+
 void DifferenceTab::show_separation(const DataSet& rows, const std::vector<double>& gaps) {
     constexpr std::size_t most_named = 3;
     gaps_ = gaps;
@@ -103,22 +160,32 @@ void DifferenceTab::show_separation(const DataSet& rows, const std::vector<doubl
     std::vector<std::size_t> order(gaps.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t map) { return std::pair(-size(map), map); });
+    const bool of_signals = transform_of(rows.steps).scatters_signals;
+    bool in_hertz = false;
+    if (of_signals) {
+        std::tie(signal_paths_, in_hertz) = signal_paths_of(rows);
+    }
     QStringList strongest;
     for (const std::size_t map : std::span(order).first(std::min(most_named, order.size()))) {
-        strongest += QString("%1 (%2)").arg(qt(names_[map]), brief(gaps[map], size(map) < 10 ? 2 : 4));
+        strongest +=
+            QString("%1 (%2)").arg(of_signals ? path_in_words(signal_paths_[map], in_hertz) : qt(names_[map]),
+                                   brief(gaps[map], size(map) < 10 ? 2 : 4));
     }
-    const bool on_disks =
-        rows.reduction != Reduction::Isotropic && transform_of(rows.steps).scatters_images();
+
     double reach = 1e-9;
     for (std::size_t map = 1; map < gaps.size(); ++map) {
         reach = std::max(reach, size(map));
     }
     const ColourScale scale{{-reach, reach}, ColourMap::Signed};
-    for (DiskView* const disk : disks_) {
-        disk->set_paths(on_disks ? transform_of(rows.steps).cascade : PathOrder{});
-        disk->show_values(gaps, scale, static_cast<Index>(order.front()));
+    for_images_->setVisible(!of_signals);
+    bands_->setVisible(of_signals);
+    if (of_signals) {
+        Grid grid = band_grid(signal_paths_, in_hertz, gaps);
+        grid.scale = scale;
+        bands_->show_grid(std::move(grid));
+    } else {
+        show_disks(rows, static_cast<Index>(order.front()), scale);
     }
-    bar_->set_legend(on_disks ? Legend::of_scale(scale) : Legend{});
     const auto& score = study_.findings().score;
     const bool near_chance = score && score->balanced_accuracy <= score->balanced_chance() + score->spread;
     caption_->setText(

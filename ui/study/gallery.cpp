@@ -18,7 +18,8 @@ QImage gallery_picture(RowImages& images, const RowSource& source) {
         const Index longest = std::max(page.rows(), page.columns());
         return page_image(page, 0, std::max<Index>(longest / gallery_side / 4, 1))
             .scaled(gallery_side, gallery_side, Qt::KeepAspectRatio,
-                    longest > gallery_side ? Qt::SmoothTransformation : Qt::FastTransformation);
+                    longest > gallery_side || page.shape().size() == 3 ? Qt::SmoothTransformation
+                                                                       : Qt::FastTransformation);
     } catch (const Refusal&) {
         return {};  // The file has gone since its row was computed.
     }

@@ -4,6 +4,7 @@
 
 #include "ui/controls/images.h"
 #include "ui/document/step_words.h"
+#include "ui/explorer/signal_strips.h"
 #include "ui/study/map_overlay.h"
 
 namespace scatterscope::ui {
@@ -30,7 +31,8 @@ QString model_in_words(const Prediction& prediction) {
         return classes + " that were painted.";
     }
     return classes + ". It was right on " +
-           QString::number(100 * model.score["accuracy"].get<double>(), 'f', 1) + "% of held-out images.";
+           QString::number(100 * model.score["accuracy"].get<double>(), 'f', 1) +
+           worded_for(model.is_for_signals(), "% of held-out images.");
 }
 
 QString progress_in_words(const Prediction& prediction) {
@@ -39,8 +41,9 @@ QString progress_in_words(const Prediction& prediction) {
     }
     if (const auto& answers = prediction.answers()) {
         const auto unusual = std::ranges::count_if(answers->rows, &Predictions::Row::is_unusual);
-        const QString images = "\n" + counted(std::ssize(answers->rows), "image") +
-                               (answers->rows.size() > 1 ? ", the most doubtful first." : ".");
+        const QString images =
+            "\n" + counted(std::ssize(answers->rows), input_noun(prediction.model()->is_for_signals())) +
+            (answers->rows.size() > 1 ? ", the most doubtful first." : ".");
         return images + (unusual > 0
                              ? QString(" Red marks the %1 unlike those that it learnt from.").arg(unusual)
                              : "");
@@ -79,11 +82,15 @@ QStringList answer_in_words(const Model& model, std::span<const float> answer) {
 struct Shown {
     Exhibit exhibit;
     bool can_be_mapped = false;
+    Strip waveform;  ///< Of a recording, in place of the exhibit's scene.
 };
 
 Shown shown_of(const Model& model, const Request& where, const std::filesystem::path& file, Index page,
                bool mapped, const Job& job) {
-    const Image image = Predictor{model, where}.read(file);
+    Image image = Predictor{model, where}.read(file);
+    if (image.is_signal()) {
+        return {.waveform = waveform_strip(LoadedImage::of(std::move(image), qt(file), {}), page, 0)};
+    }
     const Tensor& values = image.values;
     page = std::min(page, values.shape()[0] - 1);
     const bool larger = values.rows() >= model.size[0] && values.columns() >= model.size[1] &&
@@ -108,7 +115,8 @@ PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, con
       study_(study),
       camera_(camera) {
     found_->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
-    found_->addWidget(widget_of(column_of({{card_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
+    found_->addWidget(widget_of(column_of({{card_, 1}, {waveform_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
+    waveform_->hide();
     found_->setChildrenCollapsible(false);
     found_->setSizes({450, 450});
     setLayout(
@@ -135,7 +143,10 @@ void PredictTab::offer(const ModelActions& actions) {
         invitation("Drop new images or a folder here.",
                    {emphasised(button_for(actions.choose_folder)), button_for(actions.choose_images)}));
     below_gallery_->addWidget(button_for(actions.choose_folder, "Folder…"));
-    below_gallery_->addWidget(button_for(actions.choose_images, "Images…"));
+    QPushButton* const choose_files = button_for(actions.choose_images, "Images…");
+    below_gallery_->addWidget(choose_files);
+    worded_ = no_inputs_->children() + QList<QObject*>{choose_files};
+    worded_.removeIf(std::not_fn(&QObject::isWidgetType));
     below_gallery_->addStretch(1);
     below_gallery_->addWidget(emphasised(button_for(actions.export_answers, "Export as CSV…")));
     below_card_->setLayout(row_of({{overlay_, 1}, button_for(actions.export_map)}, QMargins()));
@@ -168,6 +179,7 @@ void PredictTab::refresh(const MapSet& /*maps*/) {
     }
     facts_->setText((model_ ? model_in_words(prediction_) : QString()) + progress_in_words(prediction_));
     concerns_->show_text(concerns_in_words(prediction_, study_));
+    reword(worded_, model_ && model_->is_for_signals());
     save_->setVisible(model_ != nullptr);
     no_model_->setVisible(!model_ && !busy);
     no_inputs_->setVisible(model_ && !busy && shown_file().empty());
@@ -219,6 +231,10 @@ void PredictTab::show_image() {
                       shown.exhibit.title =
                           qt(row.name) + (whole ? ": " + answer_in_words(*model, row.answer).join(", ") : "");
                       shown.exhibit.details = whole && !row.unlike.empty() ? sentence(row.unlike) + "." : "";
+                      card_->setVisible(shown.waveform.rows.empty());
+                      waveform_->setVisible(!shown.waveform.rows.empty());
+                      shown.waveform.title = shown.exhibit.title;
+                      waveform_->show_strip(std::move(shown.waveform));
                       card_->show_exhibit(std::move(shown.exhibit), &camera_);
                       below_card_->setVisible(shown.can_be_mapped);
                   });

@@ -8,6 +8,7 @@
 #include "ui/study/gallery.h"
 #include "ui/study/model_actions.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/strip_view.h"
 
 namespace scatterscope::ui {
 
@@ -40,6 +41,8 @@ private:
     Gallery* gallery_ = new Gallery("answers", 2);
     QHBoxLayout* below_gallery_ = new QHBoxLayout;
     PictureCard* card_ = new PictureCard("answered");
+    StripView* waveform_ = new StripView("answered_waveform", camera_, 12);
+    QList<QObject*> worded_;  ///< Those whose fixed texts speak of images.
     QCheckBox* overlay_ =
         make_switch("show_map", "Show the map", "Lay the model's answer for each place over the image");
     QWidget* below_card_ = new QWidget;

@@ -6,17 +6,18 @@
 namespace scatterscope::ui {
 namespace {
 
-Grid confusion_of(const Score& score, const QStringList& classes, qsizetype selected) {
-    Grid grid{"Confusion matrix, in images", "True class", "Predicted class", classes, classes};
+Grid confusion_of(const Score& score, const QStringList& classes, qsizetype selected, bool of_signals) {
+    Grid grid{worded_for(of_signals, "Confusion matrix, in images"), "True class", "Predicted class", classes,
+              classes};
     for (qsizetype truth = 0; truth < classes.size(); ++truth) {
         for (qsizetype guess = 0; guess < classes.size(); ++guess) {
             const Index count = score.confusion[truth][guess];
             grid.values.push_back(static_cast<double>(count));
             grid.cells.push_back({QString::number(count),
-                                  count == 0
-                                      ? QString()
-                                      : QString("%1 of %2 taken for %3")
-                                            .arg(counted(count, "image"), classes[truth], classes[guess]),
+                                  count == 0 ? QString()
+                                             : QString("%1 of %2 taken for %3")
+                                                   .arg(counted(count, input_noun(of_signals)),
+                                                        classes[truth], classes[guess]),
                                   std::ssize(grid.cells)});
         }
     }
@@ -33,8 +34,8 @@ QString accuracy_of(const Study& study) {
                    ? "There is no score. " + found.no_score + "."
                    : QString(study.runner.busy() ? "Scoring…" : "There is no score yet.");
     }
-    return "A linear classifier on held-out images: " + qt(found.score->text()) + "." +
-           notes_of(*found.score);
+    return worded_for(study.holds_signals(), "A linear classifier on held-out images: ") +
+           qt(found.score->text()) + "." + notes_of(*found.score);
 }
 
 }  // namespace
@@ -71,13 +72,16 @@ ScoreTab::ScoreTab(const Viewing& viewing, Study& study) : OutcomeView(viewing, 
 void ScoreTab::offer(const ModelActions& actions) {
     next_step_ = named("next_step", emphasised(button_for(actions.train, "Label new images ▸")));
     heading_->addWidget(next_step_, 0, Qt::AlignTop);
-    below_gallery_->addWidget(
-        new PlainLabel(PlainLabel::Tone::Quiet, "Click a cell of the matrix to see its images."), 1);
+    auto* const hint =
+        new PlainLabel(PlainLabel::Tone::Quiet, "Click a cell of the matrix to see its images.");
+    below_gallery_->addWidget(hint, 1);
     below_gallery_->addWidget(button_for(actions.export_held_out, "Export predictions…"));
     unlabelled_->setLayout(invitation(
         "These images have no labels yet. Are their labels in a spreadsheet, or are they all good examples?",
         {emphasised(button_for(actions.labels, "Choose the spreadsheet…")),
          button_for(actions.train, "Find anomalies in other images ▸")}));
+    worded_ = QList<QObject*>{next_step_, hint} + unlabelled_->children();
+    worded_.removeIf(std::not_fn(&QObject::isWidgetType));
 }
 
 void ScoreTab::refresh(const MapSet& /*maps*/) {
@@ -85,6 +89,7 @@ void ScoreTab::refresh(const MapSet& /*maps*/) {
     const bool unlabelled = found.source && !found.source->label_table && found.data->classes.size() == 1;
     accuracy_->show_text(unlabelled ? QString() : accuracy_of(study_));
     unlabelled_->setVisible(unlabelled);
+    reword(worded_, study_.holds_signals());
     found_->setVisible(found.score != nullptr);
     next_step_->setVisible(found.score && found.source);
     if (found.score != shown_.score) {
@@ -103,17 +108,17 @@ void ScoreTab::show_cell(qsizetype cell) {
     const DataSet& rows = *shown_.data;
     const Score& score = *shown_.score;
     const QStringList classes = qt_list(rows.classes);
-    confusion_->show_grid(confusion_of(score, classes, cell));
+    confusion_->show_grid(confusion_of(score, classes, cell, study_.holds_signals()));
     all_mistakes_->setVisible(cell >= 0);
     rows_ =
         cell < 0 ? score.mistakes(rows) : score.taken_for(rows, cell / classes.size(), cell % classes.size());
-    const QString mistakes = rows_.empty() ? "No image was mistaken."
+    const QString mistakes = rows_.empty() ? worded_for(study_.holds_signals(), "No image was mistaken.")
                                            : counted(std::ssize(rows_), "mistake") +
                                                  ", the most confident first. Those are often wrong labels.";
     caption_->setText(cell < 0 ? mistakes
                                : QString("%1 of %2, taken for %3.")
-                                     .arg(counted(std::ssize(rows_), "image"), classes[cell / classes.size()],
-                                          classes[cell % classes.size()]));
+                                     .arg(counted(std::ssize(rows_), input_noun(study_.holds_signals())),
+                                          classes[cell / classes.size()], classes[cell % classes.size()]));
     gallery_->show_items(
         std::make_shared<RowImages>(rows, study_.options()), std::ssize(rows_), [this, classes](Index item) {
             const Index row = rows_[item];

@@ -2,6 +2,8 @@
 
 #include <QFileInfo>
 
+#include <QListView>
+#include <QStandardItemModel>
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -18,7 +20,7 @@ QString facts_of(const Study& study) {
     if (const std::shared_ptr<const DataSet>& data = study.findings().data) {
         facts +=
             QString(": %1%2, with %3 each.")
-                .arg(counted(data->rows(), "image"),
+                .arg(counted(data->rows(), input_noun(study.holds_signals())),
                      data->classes.size() > 1 ? " in " + counted(std::ssize(data->classes), "class") : "",
                      counted(data->columns(), "feature"));
     } else {
@@ -50,9 +52,7 @@ StudyTab::StudyTab(const Viewing& viewing, Document& document, Study& study)
       study_(study),
       score_(new ScoreTab(viewing, study)),
       remedies_(new RemedyButtons(document)),
-      reduction_(
-          make_choice("reduce", "What each image's features are",
-                      {"Mean of each map", "Logarithm of the means", "Isotropic summaries", "Whole maps"})) {
+      reduction_(make_choice("reduce", "What the features of each are")) {
     setObjectName("Data set");
     for (QWidget* const each : std::initializer_list<QWidget*>{score_, new ComponentTab(viewing, study),
                                                                new DifferenceTab(viewing, study),
@@ -94,7 +94,8 @@ void StudyTab::offer(const QList<QAction*>& ways_to_open) {
     std::ranges::transform(ways_to_open, std::back_inserter(buttons),
                            [](QAction* action) { return button_for(action); });
     invitation_->setLayout(
-        invitation("Open or drop a folder of images, to see how well its classes can be told apart.\nTheir "
+        invitation("Open or drop a folder of images or recordings, to see how well its classes can be told "
+                   "apart.\nTheir "
                    "labels may be subfolders, or in a spreadsheet.",
                    buttons));
 }
@@ -140,6 +141,15 @@ void StudyTab::show_state() {
     facts_->show_text(study.is_open() ? facts_of(study) : QString());
     problem_->show_text(concerns_of(study));
     reduction_->setVisible(study.is_open() && !study.is_table());
+    replace_items(*reduction_,
+                  worded_for(study.holds_signals(),
+                             "Mean of each map,Logarithm of the means,Isotropic summaries,Whole maps")
+                      .split(','));
+    const auto isotropic = static_cast<int>(Reduction::Isotropic);
+    qobject_cast<QListView*>(reduction_->view())->setRowHidden(isotropic, study.holds_signals());
+    qobject_cast<QStandardItemModel*>(reduction_->model())
+        ->item(isotropic)
+        ->setEnabled(!study.holds_signals());
     reduction_->setCurrentIndex(static_cast<int>(study.reduction()));
     labels_button_->setVisible(!reduction_->isHidden());
     show_columns();

@@ -60,6 +60,7 @@ private:
     QPushButton* next_step_ = nullptr;
     QWidget* unlabelled_ = named("unlabelled", new QWidget);
     QWidget* found_ = nullptr;
+    QList<QObject*> worded_;  ///< Those whose fixed texts speak of images.
     HeatMap* confusion_ = new HeatMap("confusion");
     PlainLabel* caption_ = named("mistakes_caption", new PlainLabel);
     QPushButton* all_mistakes_ = named("all_mistakes", new QPushButton("All mistakes"));
@@ -79,6 +80,7 @@ private:
     [[nodiscard]] QWidget* make_disks();
     void refresh(const MapSet& maps) override;
     void show_separation(const DataSet& rows, const std::vector<double>& gaps);
+    void show_disks(const DataSet& rows, Index strongest, const ColourScale& scale);
 
     const Study& study_;
     PlainLabel* obstacle_ = new PlainLabel;
@@ -87,6 +89,9 @@ private:
     QComboBox* channel_ = make_choice("score_channel", "The channel to compare");
     std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
     ColourBar* bar_ = new ColourBar;
+    QWidget* for_images_ = new QWidget;
+    HeatMap* bands_ = new HeatMap("separation_bands");  ///< Stands for the disks, for recordings.
+    std::vector<Path> signal_paths_;
     PlainLabel* caption_ = named("separation", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<std::string> names_;  ///< Of a channel's columns.
     std::vector<double> gaps_;
@@ -108,6 +113,7 @@ private:
     ChartView* chart_ = new ChartView("trials");
     PlainLabel* note_ = named("sweep_note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<Trial> shown_;
+    std::optional<bool> of_signals_;
 };
 
 /// The open data set, or the ways to open one.
@@ -133,7 +139,7 @@ private:
     QComboBox* label_column_ = make_choice("label_column", "The spreadsheet's column of labels");
     QComboBox* group_column_ = make_choice(
         "group_column",
-        "A column such as the patient or the speaker. Its images are never both trained and tested on");
+        "A column such as the patient or the speaker. Its files are never both trained and tested on");
     QWidget* invitation_ = new QWidget;
     PlainLabel* facts_ = named("data_facts", new PlainLabel);
     PlainLabel* problem_ = named("data_problem", new PlainLabel(PlainLabel::Tone::Alert));

@@ -7,6 +7,8 @@
 namespace scatterscope::ui {
 namespace {
 
+constexpr int usual_values_role = Qt::UserRole + 1;
+
 struct Setting {
     const char* title;
     const char* key;
@@ -20,9 +22,19 @@ constexpr std::array<Setting, 6> settings{{{"Scales J", "J", "1, 2, 3, 4"},
                                            {"Pooling mode", "pool.mode", "max, avg"},
                                            {"Pooled size", "pool.size", "1, 2, 4"}}};
 
-Chart chart_of(const std::vector<Trial>& trials) {
+constexpr std::array<Setting, 5> signal_settings{{{"Octaves J", "J", "5, 6, 7, 8"},
+                                                  {"Per octave Q", "Q", "1, 4, 8, 12"},
+                                                  {"Order", "order", "1, 2"},
+                                                  {"Pooling mode", "pool.mode", "max, avg"},
+                                                  {"Pooled frames", "pool.size", "1, 2, 4"}}};
+
+std::span<const Setting> settings_for(bool of_signals) {
+    return of_signals ? std::span<const Setting>(signal_settings) : settings;
+}
+
+Chart chart_of(const std::vector<Trial>& trials, bool of_signals) {
     Chart chart{.kind = Chart::Kind::Curves,
-                .keys = {"Time an image (ms), on a log scale", true},
+                .keys = {worded_for(of_signals, "Time an image (ms), on a log scale"), true},
                 .values = {"Accuracy (%)"},
                 .placeholder = "Choose a setting and its values, and press Sweep."};
     Chart::Series best{"Best trade-offs", {}, Chart::Style::Mark};
@@ -36,7 +48,7 @@ Chart chart_of(const std::vector<Trial>& trials) {
         Chart::Point point{.key = trial.ms_per_image, .value = percent, .id = id};
         chart.values.label =
             QString("Accuracy (%), where chance is %1").arg(100 * trial.score->chance, 0, 'f', 1);
-        point.tip = QString("%1: %2\nFrom %3, at %4 an image")
+        point.tip = worded_for(of_signals, "%1: %2\nFrom %3, at %4 an image")
                         .arg(qt_list(trial.steps).join(' '), qt(trial.score->text()),
                              counted(trial.features, "feature"), qt(format_duration(trial.ms_per_image)));
         if (is_best_trade_off(trial, trials)) {
@@ -60,22 +72,18 @@ Chart chart_of(const std::vector<Trial>& trials) {
 
 SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
     : OutcomeView(viewing, "Sweep settings"), document_(document), study_(study) {
-    values_->setText(settings.front().values);
-    for (const Setting& setting : settings) {
-        key_->addItem(setting.title);
-    }
     values_->setAccessibleName("Its values, between commas");
     values_->setToolTip(values_->accessibleName());
     setLayout(column_of({row_of({key_, values_, start_, nullptr}), {chart_, 1}, note_}));
     connect(key_, &QComboBox::activated, this,
-            [this](int index) { values_->setText(settings.at(index).values); });
+            [this](int index) { values_->setText(key_->itemData(index, usual_values_role).toString()); });
     connect(values_, &QLineEdit::returnPressed, start_, &QPushButton::click);
     connect(start_, &QPushButton::clicked, this, [this] {
         messages.attempt([this] {
-            study_.sweep(Sweep::parse(QString("%1=%2")
-                                          .arg(settings.at(key_->currentIndex()).key, values_->text())
-                                          .toStdString()),
-                         document_.request_for_folder(), document_.state().reading);
+            study_.sweep(
+                Sweep::parse(
+                    QString("%1=%2").arg(key_->currentData().toString(), values_->text()).toStdString()),
+                document_);
         });
     });
     connect(chart_, &ChartView::clicked, this, [this](qsizetype id) {
@@ -88,9 +96,17 @@ SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
 }
 
 void SweepTab::refresh(const MapSet& /*maps*/) {
+    if (std::exchange(of_signals_, study_.holds_signals()) != study_.holds_signals()) {
+        key_->clear();
+        for (const Setting& setting : settings_for(study_.holds_signals())) {
+            key_->addItem(setting.title, setting.key);
+            key_->setItemData(key_->count() - 1, setting.values, usual_values_role);
+        }
+        values_->setText(settings_for(study_.holds_signals()).front().values);
+    }
     shown_ = study_.trials();
     start_->setEnabled(!study_.is_table());
-    chart_->show_chart(chart_of(shown_));
+    chart_->show_chart(chart_of(shown_, study_.holds_signals()));
     QString note =
         "Each sweep starts from the current settings, and adds to the chart. Click a point to take its "
         "settings.";
@@ -105,8 +121,10 @@ void SweepTab::refresh(const MapSet& /*maps*/) {
             break;
         }
     }
-    note_->setText(study_.is_table() ? "A sweep needs the images themselves. Open their folder, not a table."
-                                     : note);
+    note_->setText(study_.is_table()
+                       ? worded_for(study_.holds_signals(),
+                                    "A sweep needs the images themselves. Open their folder, not a table.")
+                       : note);
 }
 
 }  // namespace scatterscope::ui

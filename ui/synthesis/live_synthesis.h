@@ -2,8 +2,10 @@
 
 #include "engine/synthesis/synthesis_export.h"
 #include "ui/document/outcome.h"
+#include "ui/document/view.h"
 #include "ui/synthesis/animation.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/strip.h"
 
 namespace scatterscope::ui {
 
@@ -16,6 +18,9 @@ struct SynthesisFrame {
     Exhibit result;
     Exhibit difference;
     std::vector<AnimationFrame> animation;
+    /// A signal has these instead: the waveform and the first order of the original, and then of the result.
+    std::vector<Strip> strips;
+    std::function<std::array<Strip, 2>(const Tensor&, const Job&)> strips_of;  ///< Only for the worker.
     std::shared_ptr<Synthesizer> synthesizer;  ///< Only the worker may use it.
 };
 
@@ -32,8 +37,9 @@ public:
     /// Whether the frame is of the latest start, so that it can be continued.
     [[nodiscard]] bool started() const { return started_; }
 
-    void start(const std::shared_ptr<const Outcome>& outcome, Index page, const Omission& omission,
-               std::uint32_t seed, Index iterations);
+    /// Of the page that the view shows.
+    void start(const std::shared_ptr<const Outcome>& outcome, const ViewSettings& view,
+               const Omission& omission, std::uint32_t seed, Index iterations);
 
     /// Until it has had `iterations` in all.
     void resume(Index iterations);

@@ -33,6 +33,20 @@ Chart loss_chart(const SynthesisFrame& frame) {
     return chart;
 }
 
+/// A signal's scale stands for several wavelets, of either order.
+QString bands_of_scale(const Signature& signature, Index scale) {
+    std::set<double> frequencies;
+    for (const Path& path : signature.paths) {
+        if (path.order() > 0 && path.wavelets.back().j == scale) {
+            frequencies.insert(path.wavelets.back().frequency);
+        }
+    }
+    const bool in_hertz = signature.sample_rate() > 0;
+    return QString("The wavelets from %1 to %2. ")
+        .arg(frequency_in_words(*frequencies.begin(), in_hertz),
+             frequency_in_words(*frequencies.rbegin(), in_hertz));
+}
+
 }  // namespace
 
 SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Camera& camera)
@@ -44,16 +58,26 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Cam
       seed_(make_count("seed", "The seed of the noise", 0, std::numeric_limits<int>::max(), 0)),
       iterations_(
           make_count("iterations", "The number of iterations", 1, most_iterations, default_iterations)),
-      switches_(widget_of(row_of({}))) {
+      switches_(widget_of(row_of({}))),
+      strips_{new StripView("original_waveform", camera, 8), new StripView("original_bands", camera, 14),
+              new StripView("result_waveform", camera, 8), new StripView("result_bands", camera, 14)} {
     pause_->setMinimumWidth(pause_->sizeHint().width());
     refusal_->hide();
     iterations_->setSingleStep(50);
     auto* const reseed = named("reseed", new QPushButton("Reseed"), "Start again from other noise");
     switches_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* const figure = new FigureWidget;
-    QHBoxLayout* const pictures = row_of({{cards_[0], 1}, {cards_[1], 1}, {cards_[2], 1}});
-    figure->setLayout(column_of({{pictures, 2}, {losses_, 1}, state_}, QMargins(0, 4, 0, 4)));
-    figure->add_part("Original", {cards_[0]});
+    pictures_ = widget_of(row_of({{cards_[0], 1}, {cards_[1], 1}, {cards_[2], 1}}));
+    QWidget* const original = widget_of(column_of({{strips_[0], 2}, {strips_[1], 4}}, {}, 0));
+    signals_ =
+        widget_of(row_of({{original, 1}, {column_of({{strips_[2], 2}, {strips_[3], 4}}, {}, 0), 1}}, {}, 0));
+    signals_->hide();
+    for (const StripView* const strip : strips_) {
+        connect(strip, &StripView::pointed, this,
+                [this](Index /*row*/, const QString& text) { emit view.readout(text); });
+    }
+    figure->setLayout(column_of({{pictures_, 2}, {signals_, 3}, {losses_, 1}, state_}, QMargins(0, 4, 0, 4)));
+    figure->add_part("Original", {cards_[0], original});
     figure->add_part("Difference", {cards_[2]});
     figure->add_part("Loss", {losses_, state_});
     state_->setContentsMargins(4, 0, 4, 0);
@@ -91,9 +115,16 @@ void SynthesisTab::set_export_menu(QMenu* menu) {
 
 void SynthesisTab::refresh(const MapSet& maps) {
     const bool was_running = std::exchange(hidden_while_running_, false);
-    if (outcome_ != preview.outcome() || page_ != maps.view().batch_index) {
+    const bool other_channel = maps.is_signal() && seen_as_.channel != maps.view().channel;
+    if (outcome_ != preview.outcome() || seen_as_.batch_index != maps.view().batch_index || other_channel) {
+        if (outcome_ && outcome_->is_signal() != maps.is_signal()) {
+            omission_ = {};
+            live_.clear();
+        }
         outcome_ = preview.outcome();
-        page_ = maps.view().batch_index;
+        seen_as_ = maps.view();
+        pictures_->setVisible(!maps.is_signal());
+        signals_->setVisible(maps.is_signal());
         list_switches();
         restart();
     } else if (was_running) {
@@ -143,13 +174,17 @@ void SynthesisTab::list_switches() {
     });
     add("Scale", scales, omission_.scales, [](Index scale) { return QString("j%1").arg(scale); });
     row.addStretch();
+    for (const Index scale : outcome_->is_signal() ? scales : std::set<Index>()) {
+        QWidget* const box = switches_->findChild<QCheckBox*>("scale" + QString::number(scale));
+        box->setToolTip(bands_of_scale(outcome_->signatures.back(), scale) + box->toolTip());
+    }
 }
 
 void SynthesisTab::restart() {
     if (outcome_) {
         refusal_->show_text({});
         goal_ = iterations_->value();
-        live_.start(outcome_, page_, omission_, seed_->value(), goal_);
+        live_.start(outcome_, seen_as_, omission_, seed_->value(), goal_);
     }
 }
 
@@ -164,8 +199,14 @@ void SynthesisTab::go_on() {
 
 void SynthesisTab::show_frame() {
     const SynthesisFrame* const frame = live_.frame().get();
-    if (frame != nullptr && frame->original.scene.size != cards_[0]->exhibit().scene.size) {
+    const std::vector<Strip> strips =
+        frame != nullptr && !frame->strips.empty() ? frame->strips : std::vector<Strip>(strips_.size());
+    if (frame != nullptr && (frame->original.scene.size != cards_[0]->exhibit().scene.size ||
+                             strips[0].recording.length != strips_[0]->strip().recording.length)) {
         camera_.fit();
+    }
+    for (std::size_t index = 0; index < strips_.size(); ++index) {
+        strips_[index]->show_strip(strips[index]);
     }
     const std::array parts{&SynthesisFrame::original, &SynthesisFrame::result, &SynthesisFrame::difference};
     for (std::size_t index = 0; index < cards_.size(); ++index) {
@@ -189,13 +230,14 @@ void SynthesisTab::show_state() {
         return;
     }
     const Synthesis& synthesis = frame->synthesis();
+    const char* const advice = frame->strips.empty()
+                                   ? " For a new texture, use Covariance or a global average."
+                                   : " For a new texture, use a global average.";
     state_->setText(QString("%1. The loss is %2 of white noise's.%3")
                         .arg(running ? QString("Iteration %1 of %2").arg(synthesis.iterations()).arg(goal_)
                                      : sentence(synthesis.ending_in_words()),
                              brief(synthesis.losses.back() / frame->report.white_noise_loss, 2),
-                             frame->report.texture || running
-                                 ? ""
-                                 : " For a new texture, use Covariance or a global average."));
+                             frame->report.texture || running ? "" : advice));
 }
 
 }  // namespace scatterscope::ui

@@ -9,6 +9,7 @@
 #include "ui/plots/chart_view.h"
 #include "ui/synthesis/live_synthesis.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/strip_view.h"
 
 namespace scatterscope::ui {
 
@@ -23,6 +24,9 @@ public:
         return OutcomeView::busy() || (synthesizing_.busy() && !live_.started());
     }
 
+    [[nodiscard]] Controls controls() const override {
+        return preview.outcome() && preview.outcome()->is_signal() ? Pages | Channels : Pages;
+    }
     [[nodiscard]] const LiveSynthesis& live() const { return live_; }
     void set_export_menu(QMenu* menu);
 
@@ -46,12 +50,15 @@ private:
     QWidget* switches_;
     std::array<PictureCard*, 3> cards_{new PictureCard("original"), new PictureCard("result"),
                                        new PictureCard("difference")};
+    std::array<StripView*, 4> strips_;  ///< In the order of a frame's.
+    QWidget* pictures_ = nullptr;
+    QWidget* signals_ = nullptr;
     ChartView* losses_ = new ChartView("losses");
     PlainLabel* state_ = named("state", new PlainLabel);
     PlainLabel* refusal_ = named("refusal", new PlainLabel(PlainLabel::Tone::Alert));
 
     std::shared_ptr<const Outcome> outcome_;
-    Index page_ = 0;
+    ViewSettings seen_as_;
     Omission omission_;
     Index goal_ = 0;
     bool hidden_while_running_ = false;

@@ -60,9 +60,8 @@ public:
                 study.runner, [&study] { return study.outdated() || study.runner.busy(); },
                 [=, this, &study] {
                     if (!study.is_table()) {
-                        std::ignore =
-                            bench_.document
-                                .request_for_folder();  // It refuses what the study could not follow.
+                        std::ignore = bench_.document.request_for_folder(
+                            study.sample());  // It refuses what the study could not follow.
                     }
                     once_drawn();
                 });

@@ -92,6 +92,7 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
         }
         emit m.bench.messages.status(on ? drawing_help : "");
     });
+    m.follow_kind([draw](bool /*is_signal*/) { draw->setChecked(false); });
     QObject::connect(&m.tab_area.input_camera(), &Camera::stroke_drawn, &m.tab_area,
                      [m](const Camera::Stroke& stroke) {
                          m.bench.messages.attempt([&] { add_stroke(m.bench, stroke); });
@@ -113,7 +114,7 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
 }  // namespace
 
 void Menus::open_folder() const {
-    prompts.folder("Open a folder of labelled images",
+    prompts.folder("Open a folder of labelled images or recordings",
                    [&bench = bench](const QString& folder) { bench.open_data_set({folder}); });
 }
 
@@ -131,8 +132,9 @@ void Menus::add_data_menu() const {
                [=] { m.prompts.files("Open a table of features", {"Tables (*.csv *.npy)"}, open); });
     tab_area.study().offer(menu.actions());
     enable_when(add_action(menu, "&Close the data set", "Alt+Shift+X",
-                           "Summaries then shows the opened images again", [m] { m.bench.study.open({}); }),
+                           "Summaries then shows the opened files again", [m] { m.bench.study.open({}); }),
                 [m] { return m.bench.study.is_open(); });
+    const qsizetype for_either = menu.actions().size();
     menu.addSeparator();
     add_mask_actions(m, menu);
     menu.addSeparator();
@@ -144,6 +146,7 @@ void Menus::add_data_menu() const {
     add_fits_action(
         m, menu, "Choose the mas&k's FITS image…", "Alt+Shift+K",
         [&library] { return library.options().mask; }, [m](const QString& path) { use_mask(m.bench, path); });
+    only_for_images(menu.actions().sliced(for_either));
 }
 
 }  // namespace scatterscope::ui

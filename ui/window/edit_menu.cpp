@@ -24,6 +24,21 @@ void add_presets(QMenu& menu, Document& document) {
     }
 }
 
+/// They leave J automatic, since what suits depends on the sample rate.
+void add_signal_presets(QMenu& menu, Document& document) {
+    const std::vector<std::pair<QString, std::vector<std::string>>> presets{
+        {"&Sound: Q=12", {"scatter1d:Q=12"}},
+        {"&Fine pitch: Q=24", {"scatter1d:Q=24"}},
+        {"&Pulses and transients: Q=2", {"scatter1d:Q=2"}},
+        {"Finer &modulations: Q=8, Q2=3", {"scatter1d:Q=8,Q2=3"}},
+        {"Fo&ur frames a path, in logarithms", {"scatter1d:Q=12", "pool:mode=avg,size=4,dims=1", "log"}},
+        {"&One number a path", {"scatter1d:Q=12,average=global"}}};
+    for (int number = 1; const auto& [title, steps] : presets) {
+        add_action(menu, title, QString("Alt+%1").arg(number++), "Replace the steps",
+                   [&document, texts = steps] { document.set_steps(parse_steps(texts), true); });
+    }
+}
+
 }  // namespace
 
 void Menus::add_edit_menu() const {
@@ -54,7 +69,10 @@ void Menus::add_edit_menu() const {
         }
     });
     menu.addSeparator();
-    add_presets(*menu.addMenu("Pre&sets"), bench.document);
+    follow_kind([presets = menu.addMenu("Pre&sets"), &document = bench.document](bool is_signal) {
+        presets->clear();
+        (is_signal ? add_signal_presets : add_presets)(*presets, document);
+    });
 }
 
 }  // namespace scatterscope::ui

@@ -38,7 +38,8 @@ QString features_in_words(const FeatureReport& report, const FeatureRequest& wan
     const bool resized = starts_with_resize(steps);
     return QString("Wrote %1 of %2 to %3, %4")
         .arg(counted(report.rows, "row"), counted(report.columns, "feature"), qt(wanted.table),
-             resized ? "after " + qt(steps.front().text()) : "with each image at its own size");
+             resized ? "after " + qt(steps.front().text())
+                     : worded_for(transform_of(steps).scatters_signals, "with each image at its own size"));
 }
 
 QString skipped_in_words(const FeatureReport& report) {
@@ -111,7 +112,7 @@ void Exporter::export_figure(const FigureFinder& find) {
         QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, figure] {
             prompts_.new_file("Export the figure",
                               {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
-                              image_name() + "-" + QString(name_of(bench_.view.tab(), tab_ids)).toLower(),
+                              image_name() + "-" + QString(catch_up_.tab().menu_text).remove('&').toLower(),
                               [this, figure, edits = dialog->edits()](const QString& path) {
                                   bench_.messages.attempt([&] { write_figure(*figure, edits, path); });
                               });
@@ -185,7 +186,9 @@ void Exporter::copy_code(decltype(command_line) code, decltype(predicting_comman
 
 void Exporter::export_features(Reduction reduction) {
     catch_up_.commit_typing();
-    FeatureRequest wanted{.options = bench_.library.options(), .reduction = reduction};
+    const bool of_signals = bench_.document.is_for_signals();
+    FeatureRequest wanted{.options = options_for_kind(of_signals, bench_.library.options()),
+                          .reduction = reduction};
     const bool possible = bench_.messages.attempt([&] {
         wanted.request = bench_.document.request_for_folder();
         require_reducible(wanted.request.steps, reduction);
@@ -203,7 +206,9 @@ void Exporter::export_features(Reduction reduction) {
         prompts_.new_file("Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
                           QFileInfo(folder).fileName() + "-features", write_to);
     };
-    prompts_.folder("Choose a folder of images; its subfolders' names are their labels", ask_for_table);
+    prompts_.folder(
+        worded_for(of_signals, "Choose a folder of images; its subfolders' names are their labels"),
+        ask_for_table);
 }
 
 void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& frame) {
@@ -215,13 +220,19 @@ void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& fra
             return described(path);
         });
     };
-    ask_about(*frame, "Export the synthesis",
-              {"PNG image (*.png)", "Float TIFF (*.tif)", "NumPy array (*.npy)"}, write_to);
+    // Sound needs a sample rate.
+    const QStringList formats =
+        frame->strips.empty() ? QStringList{"PNG image (*.png)", "Float TIFF (*.tif)"}
+                              : QStringList(frame->report.sample_rate >= 1 ? 1 : 0, "WAV sound (*.wav)");
+    ask_about(*frame, "Export the synthesis", formats + QStringList{"NumPy array (*.npy)"}, write_to);
 }
 
 void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& frame) {
     const auto write_to = [this, frame](const QString& path) {
         write([=](const Job& job) {
+            if (frame->animation.empty()) {
+                throw Refusal("the latest synthesis is of a signal, which has no animation");
+            }
             if (!path.endsWith(".gif", Qt::CaseInsensitive)) {
                 refuse_target(path.toStdString(), "an animation's name must end in .gif");
             }
@@ -317,7 +328,9 @@ void Exporter::ask_about(const SynthesisFrame& frame, const QString& title, cons
                          now.inputs == then.inputs && now.options == then.options;
     prompts_.confirm(
         "Export",
-        current ? QStringList() : QStringList{"This synthesis is of earlier settings, or of another image."},
+        current ? QStringList()
+                : QStringList{worded_for(!frame.strips.empty(),
+                                         "This synthesis is of earlier settings, or of another image.")},
         [=, this] { prompts_.new_file(title, filters, image_name() + "-synthesis", use); });
 }
 

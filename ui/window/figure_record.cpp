@@ -41,7 +41,7 @@ FigureRecord record_of(const Study& study) {
     std::ranges::transform(study.sources(), std::back_inserter(names),
                            [](const QString& path) { return QFileInfo(path).fileName(); });
     return record_of(QString("%1 of %2%3")
-                         .arg(counted(data.rows(), "image"), names.join(", "),
+                         .arg(counted(data.rows(), input_noun(study.holds_signals())), names.join(", "),
                               study.is_table() ? "" : in_brackets(study.options())),
                      data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }
@@ -77,9 +77,10 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
         return record_of("Learnt from strokes on the image", bench.document.request_for_folder().steps);
     }
     if (tab.subject() == Answers) {
-        return bench.prediction.model()
-                   ? record_of("Predicted from the image", bench.prediction.model()->steps)
-                   : FigureRecord();
+        return bench.prediction.model() ? record_of(worded_for(bench.prediction.model()->is_for_signals(),
+                                                               "Predicted from the image"),
+                                                    bench.prediction.model()->steps)
+                                        : FigureRecord();
     }
     if (tab.subject() == Classes) {
         return bench.study.findings().data ? record_of(bench.study) : FigureRecord();
@@ -91,8 +92,9 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
     }
     if (tab.subject() == Filters) {
         std::vector<Step> steps;
-        for (const auto& [step, enabled] : bench.document.entries()) {
-            if (enabled && step.traits().scatters_images()) {
+        for (Index position = 0; position < std::ssize(bench.document.entries()); ++position) {
+            if (const auto [step, enabled] = bench.document.shown_entry(position);
+                enabled && step.traits().scatters()) {
                 steps.push_back(step);
             }
         }
@@ -100,7 +102,8 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
         record.caption.replace(" → ", " of ");
         return record;
     }
-    FigureRecord record = record_of(*shown, view, tab.subject() == Images ? "Each image" : "");
+    FigureRecord record =
+        record_of(*shown, view, tab.subject() == Images ? worded_for(shown->is_signal(), "Each image") : "");
     if (tab.subject() == PinnedAndResult && bench.preview.pinned()) {
         const FigureRecord pinned = record_of(*bench.preview.pinned(), view);
         record = {"A: " + pinned.caption + "\nB: " + record.caption,

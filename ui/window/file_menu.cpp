@@ -36,13 +36,14 @@ QList<QAction*> add_exports(const Menus& m, QMenu& menu, const std::array<const 
     for (QAction* const action : menu.actions()) {
         m.needs_result(action);
     }
+    m.only_for_images(menu.actions().sliced(1));
     return menu.actions().mid(0, 2);
 }
 
 void add_synthesis_exports(const Menus& m, QMenu& menu) {
     const LiveSynthesis& live = m.tab_area.synthesis().live();
     add_action(menu, "As an &image or array…", "Alt+Shift+Y",
-               "Write the best image so far, with a JSON description",
+               "Write the best so far, with a JSON description",
                [m, &live] { m.exporter.export_synthesis(live.frame()); });
     add_action(menu, "As an &animation…", "Alt+Shift+N", "Write a GIF in which it emerges from noise",
                [m, &live] { m.exporter.export_animation(live.frame()); });
@@ -51,6 +52,10 @@ void add_synthesis_exports(const Menus& m, QMenu& menu) {
         QObject::connect(&live, &LiveSynthesis::frame_changed, action,
                          [action, &live] { action->setEnabled(live.frame() != nullptr); });
     }
+    m.only_for_images({menu.actions().back()});
+    m.follow_kind([action = menu.actions().front()](bool is_signal) {
+        action->setText(is_signal ? "As &sound or an array…" : "As an &image or array…");
+    });
     m.tab_area.synthesis().set_export_menu(&menu);
 }
 
@@ -59,10 +64,10 @@ void add_synthesis_exports(const Menus& m, QMenu& menu) {
 void Menus::add_file_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&File");
     const Menus m = *this;
-    add_tool(
-        add_action(menu, "&Open…", "Ctrl+O", "Open images, documents or profiles, or drop them on the window",
-                   [m] { m.opener.ask_and_open(); }),
-        "open", true);
+    add_tool(add_action(menu, "&Open…", "Ctrl+O",
+                        "Open images, recordings, documents or profiles, or drop them on the window",
+                        [m] { m.opener.ask_and_open(); }),
+             "open", true);
     add_recent_files(*menu.addMenu("Open &recent"), opener);
     add_action(menu, "Test &pattern…", "Ctrl+N", "Make an image whose answer can be predicted", [m] {
         ask_for_pattern(m.window, [m](const Pattern& pattern) {
@@ -71,20 +76,22 @@ void Menus::add_file_menu() const {
             m.opener.open_made(qt(pattern.name()), pattern.draw());
         });
     });
-    enable_when(add_action(menu, "&Close this image", "Ctrl+W", "Take it off the list",
-                           [m] { m.bench.library.close_current(); }),
-                [m] { return m.bench.library.paths().size() > 1; });
+    worded({enable_when(add_action(menu, "&Close this image", "Ctrl+W", "Take it off the list",
+                                   [m] { m.bench.library.close_current(); }),
+                        [m] { return m.bench.library.paths().size() > 1; })});
     add_action(menu, "&Save document…", "Ctrl+Shift+S", "Write the images' paths, the steps and the view",
                [m] { m.opener.save_document(); });
     menu.addSeparator();
     const QList<QAction*> exports = add_exports(m, *menu.addMenu("Export &all maps"),
                                                 {"Ctrl+S", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+T"},
                                                 [] { return std::vector<Index>(); });
+    worded({menu.actions().back()});
     add_tool(exports[0], "array");
     add_tool(exports[1], "maps");
-    add_exports(m, *menu.addMenu("Export selected &maps"),
-                {"Alt+Shift+A", "Alt+Shift+C", "Alt+Shift+G", "Alt+Shift+T"},
+    QMenu& selected = *menu.addMenu("Export selected &maps");
+    add_exports(m, selected, {"Alt+Shift+A", "Alt+Shift+C", "Alt+Shift+G", "Alt+Shift+T"},
                 [m] { return m.tab_area.coefficients().selected_planes(); });
+    only_for_images({selected.menuAction(), selected.actions().front()});
     add_tool(add_action(menu, "Export &figure…", "Ctrl+G",
                         "Write this view as PNG, SVG, PDF or CSV. A right click exports any other part.",
                         [m] { m.exporter.export_figure([m] { return m.tab_area.current_figure(); }); }),
@@ -100,7 +107,9 @@ void Menus::add_file_menu() const {
         needs_image(add_action(features, text, keys,
                                "Apply these settings to every image in a folder, and write a row for each",
                                [m, reduction] { m.exporter.export_features(reduction); }));
+        worded({features.actions().back()});
     }
+    only_for_images({features.actions()[static_cast<int>(Reduction::Isotropic)]});
     menu.addSeparator();
     add_action(menu, "&Quit", "Ctrl+Q", "Close the window", [m] { m.window.close(); });
 }

@@ -2,6 +2,7 @@
 
 #include <QToolButton>
 
+#include "ui/controls/common_widgets.h"
 #include "ui/controls/pickers.h"
 #include "ui/controls/theme.h"
 
@@ -77,6 +78,23 @@ QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condit
     QObject::connect(&bench.preview, &Preview::pinned_changed, action, update);
     update();
     return action;
+}
+
+void Menus::follow_kind(const std::function<void(bool)>& adapt) const {
+    const Document& document = bench.document;
+    QObject::connect(&document, &Document::kind_changed, &bar,
+                     [&document, adapt] { adapt(document.is_for_signals()); });
+    adapt(document.is_for_signals());
+}
+
+void Menus::only_for_images(const QList<QAction*>& actions) const {
+    follow_kind([actions](bool is_signal) {
+        std::ranges::for_each(actions, [is_signal](QAction* action) { action->setVisible(!is_signal); });
+    });
+}
+
+void Menus::worded(const QList<QObject*>& actions) const {
+    follow_kind([actions](bool is_signal) { reword(actions, is_signal); });
 }
 
 QAction* Menus::needs_image(QAction* action) const {

@@ -46,6 +46,13 @@ struct Menus {
     QAction* enable_when(QAction* action, const std::function<bool()>& condition) const;
     QAction* needs_image(QAction* action) const;
     QAction* needs_result(QAction* action) const;
+
+    /// Calls `adapt` now, and whenever a recording takes the place of an image, or the other way round.
+    void follow_kind(const std::function<void(bool is_signal)>& adapt) const;
+    /// They are hidden for recordings, and so are their shortcuts.
+    void only_for_images(const QList<QAction*>& actions) const;
+    /// Their texts speak of recordings while one is current.
+    void worded(const QList<QObject*>& actions) const;
 };
 
 QAction* add_action(QMenu& menu, const QString& text, const QString& keys, const QString& help,

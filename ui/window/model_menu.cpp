@@ -1,4 +1,6 @@
+#include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 #include "ui/study/map_overlay.h"
 #include "ui/window/menus.h"
 
@@ -114,9 +116,9 @@ void Menus::open_model() const {
 
 void Menus::learn_good_examples() const {
     prompts.folder("Choose a folder that holds only good examples", [&bench = bench](const QString& folder) {
-        bench.messages.attempt([&] {
-            FeatureRequest wanted{.request = bench.document.request_for_folder(),
-                                  .options = bench.library.options()};
+        bench.with_sample_of(folder, [&bench, folder](const Signature& sample) {
+            FeatureRequest wanted{.request = bench.document.request_for_folder(sample),
+                                  .options = options_for_kind(sample.is_signal(), bench.library.options())};
             wanted.inputs = {native(folder)};
             train_on_good_examples(bench, wanted);
         });
@@ -170,11 +172,11 @@ void Menus::add_model_menu() const {
     menu.addSeparator();
     actions.choose_folder =
         add("Choose a &folder…", "Alt+Shift+P", "New images for the model", has_model, [=] {
-            m.prompts.folder("Choose a folder of new images",
+            m.prompts.folder("Choose a folder of new files",
                              [=](const QString& folder) { ask_about({folder}); });
         });
     actions.choose_images = add("Choose &images…", "Alt+Shift+U", "New images for the model", has_model,
-                                [=] { m.prompts.files("Choose new images", {}, ask_about); });
+                                [=] { m.prompts.files("Choose new files", {}, ask_about); });
     actions.export_answers = add(
         "Export the &predictions…", "Alt+Shift+R", "The model's answer for each new image, as CSV",
         [&prediction] { return prediction.answers() != nullptr; },
@@ -187,12 +189,15 @@ void Menus::add_model_menu() const {
     actions.export_map = add(
         "Export the &map…", "Alt+Shift+Z", "Each pixel's class or anomaly score",
         [m, has_model] {
-            return is_painting(m.bench) || (has_model() && m.bench.view.tab() == TabId::Predict);
+            return is_painting(m.bench) || (has_model() && !m.bench.prediction.model()->is_for_signals() &&
+                                            m.bench.view.tab() == TabId::Predict);
         },
         [m] { export_map(m); });
     tab_area.study().offer(actions);
     tab_area.predict().offer(actions);
     tab_area.paint().offer(actions);
+    only_for_images({actions.export_map});
+    worded({actions.export_held_out, actions.choose_folder, actions.choose_images, actions.export_answers});
 }
 
 }  // namespace scatterscope::ui

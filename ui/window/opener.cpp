@@ -4,9 +4,11 @@
 #include <QUrl>
 #include <iostream>
 
+#include "engine/analysis/sample_sound.h"
 #include "engine/io/input.h"
 #include "engine/io/json.h"
 #include "ui/document/samples.h"
+#include "ui/document/spreadsheets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -35,7 +37,7 @@ void restore(const SavedDocument& saved, Workbench& bench) {
     emit bench.messages.error(saved.warnings.join('\n'));
     const auto free_fitted_size = [&bench] {
         const Tensor& image = bench.library.current()->values;
-        if (bench.document.entries().front().step.settings.value("size") ==
+        if (bench.document.state().for_images.entries.front().step.settings.value("size") ==
             Value(Document::starting_size(image.rows(), image.columns()))) {
             bench.document.set_automatic_size(true);
         }
@@ -131,11 +133,16 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList data_set;
     QString labels;
     QString model;
+    // Beside a folder, a spreadsheet is about its files.
+    const bool with_folder =
+        std::ranges::any_of(files, [](const QString& file) { return QFileInfo(file).isDir(); });
     for (const QString& file : files) {
         const QString path = absolute_path(file);
         const std::string format = own_format_of(native(path));
         remember(path);
-        if (Study::names_labels(path)) {
+        if (is_spreadsheet(path) && !with_folder && seems_a_signal(path)) {
+            images += path;
+        } else if (is_spreadsheet(path)) {
             labels = path;
         } else if (format == model_format) {
             model = path;
@@ -180,7 +187,7 @@ void Opener::open_labels(const QString& table, const QStringList& images) {
         return;
     }
     prompts_.folder(
-        "Choose the folder of the images that " + QFileInfo(table).fileName() + " labels",
+        "Choose the folder of the files that " + QFileInfo(table).fileName() + " labels",
         [this, table](const QString& folder) { bench_.open_data_set({folder}, {native(table)}); });
 }
 
@@ -191,8 +198,9 @@ void Opener::ask_and_open() {
             images += "*." + qt(std::string(extension)) + " ";
         }
     }
-    prompts_.files("Open images, documents, models or profiles",
-                   {"Images, arrays, documents, models and profiles (" + images + "*.json)"},
+    prompts_.files("Open images, recordings, documents, models or profiles",
+                   {"Images, recordings, arrays, documents, models and profiles (" + images +
+                    "*.csv *.tsv *.txt *.json)"},
                    [this](const QStringList& files) { open(files); });
 }
 
@@ -225,6 +233,10 @@ void Opener::take(const QMimeData& data) {
 
 void Opener::open_made(const QString& name, const Tensor& image) {
     bench_.messages.attempt([&] { open({store_made(name, image)}); });
+}
+
+void Opener::open_sample_sound() {
+    bench_.messages.attempt([&] { open({store_sound("sample-sound", sample_sound(), sample_sound_rate)}); });
 }
 
 void Opener::remember(const QString& path) {

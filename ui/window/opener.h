@@ -36,6 +36,7 @@ public:
 
     /// An image that has no file yet.
     void open_made(const QString& name, const Tensor& image);
+    void open_sample_sound();
 
     [[nodiscard]] const QStringList& recent_files() const { return recent_; }
 

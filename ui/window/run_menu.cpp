@@ -61,6 +61,7 @@ void Menus::add_run_menu() const {
     enable_when(
         add_action(menu, "&Unpin", "Ctrl+Shift+B", "Forget it", [m] { m.bench.preview.pin(nullptr); }),
         [m] { return m.bench.preview.pinned() != nullptr; });
+    only_for_images({pin, menu.actions().back(), bar.actions().end()[-2]});
     menu.addSeparator();
     tab_area.profiler().add_buttons(benchmark, add_profile_actions(m, menu));
 }

@@ -10,17 +10,6 @@
 namespace scatterscope::ui {
 namespace {
 
-void switch_on(Document& document, std::string_view name) {
-    for (Index position = 0; position < std::ssize(document.entries()); ++position) {
-        if (const auto& [step, enabled] = document.entries()[position];
-            !enabled && step.definition->name == name) {
-            document.set_entry(position, {step, true});
-            emit document.replaced();  // The edit did not come from the step's panel.
-            return;
-        }
-    }
-}
-
 template <TabId Id>
 void start_at_tab(const Menus& m) {
     m.bench.view.set_tab(Id);
@@ -30,8 +19,21 @@ void start_with_sample(const Menus& m) {
     if (const auto& image = m.bench.library.current(); image && image->path != bundled_photograph()) {
         m.bench.library.open({bundled_photograph()});
     }
-    switch_on(m.bench.document, "scatter");
+    m.bench.document.switch_on("scatter");
     m.bench.view.set_tab(TabId::Coefficients);
+}
+
+void start_with_sound(const Menus& m) {
+    m.bench.document.switch_on("scatter1d");
+    m.opener.open_sample_sound();
+    m.bench.view.set_tab(TabId::Coefficients);
+}
+
+void start_painting(const Menus& m) {
+    if (m.bench.document.is_for_signals()) {
+        m.bench.library.open({bundled_photograph()});
+    }
+    m.bench.view.set_tab(TabId::Paint);
 }
 
 void start_with_files(const Menus& m) {
@@ -40,7 +42,11 @@ void start_with_files(const Menus& m) {
 
 /// Local maps would only rebuild the image.
 void start_texture(const Menus& m) {
-    switch_on(m.bench.document, "covariance");
+    Document& document = m.bench.document;
+    document.switch_on(document.is_for_signals() ? "scatter1d" : "covariance");
+    if (document.is_for_signals()) {
+        document.apply("scatter1d.average", "global");
+    }
     m.bench.view.set_tab(TabId::Synthesis);
 }
 
@@ -54,14 +60,15 @@ struct StartCard {
 
 constexpr auto start_cards = std::to_array<StartCard>({
     {"explore", "Explore an image", "See the maps of a sample photograph", start_with_sample},
-    {"open", "Open your own", "An image, a document or a profile", start_with_files},
+    {"sound", "Explore a sound", "See the pitch and the tremolo of a sample", start_with_sound},
+    {"open", "Open your own", "An image, a recording, a document or a profile", start_with_files},
     {"wavelet", "Design filters", "Shape the wavelets and see their gaps", start_at_tab<TabId::Filters>},
     {"study", "Classify a folder", "Labels from subfolders or a spreadsheet",
      [](const Menus& m) { m.open_folder(); }},
     {"label", "Label new images", "With a model that you saved", [](const Menus& m) { m.open_model(); }},
     {"anomaly", "Find anomalies", "Learn from a folder of good examples",
      [](const Menus& m) { m.learn_good_examples(); }},
-    {"brush", "Paint classes", "A few strokes classify a whole image", start_at_tab<TabId::Paint>},
+    {"brush", "Paint classes", "A few strokes classify a whole image", start_painting},
     {"texture", "Make a texture", "Grow one from an image's statistics", start_texture},
     {"timings", "Profile the speed", "See where each back end's time goes", start_at_tab<TabId::Profiler>},
 });
@@ -78,7 +85,7 @@ QLabel* centred_line(PlainLabel::Tone tone, const QString& text, double scale) {
 }  // namespace
 
 StartScreen::StartScreen(const Menus& menus) : view_(menus.bench.view) {
-    constexpr int columns = 3;
+    constexpr int columns = 5;
     const int line = fontMetrics().height();
     auto* const grid = new QGridLayout;
     grid->setSpacing(line);
@@ -92,7 +99,7 @@ StartScreen::StartScreen(const Menus& menus) : view_(menus.bench.view) {
     setObjectName("start");
     setWidget(widget_of(column_of(
         {nullptr, centred_line(Strong, "Scatterscope", 2.4),
-         centred_line(Quiet, "The 2-D wavelet scattering transform of your images", 1.2),
+         centred_line(Quiet, "The wavelet scattering transform of your images and signals", 1.2),
          row_of({nullptr, grid, nullptr}),
          centred_line(Quiet, "You can drop files or a folder anywhere in this window. F1 opens the manual.",
                       1),

@@ -5,6 +5,8 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/theme.h"
+#include "ui/explorer/signal_filter_tab.h"
+#include "ui/explorer/signal_tab.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -24,11 +26,11 @@ const std::array<Activity, 3>& all_activities() {
     static const std::array<Activity, 3> activities{
         {{"Explore",
           "explore",
-          "Look into one image, and design its filters",
+          "Look into one image or recording, and design its filters",
           {Coefficients, Filters, Disk, Summaries, Compare, Synthesis}},
          {"Study",
           "study",
-          "Tell classes apart, label new images and find anomalies",
+          "Tell classes apart, label new files and find anomalies",
           {TabId::DataSet, Summaries, Predict, Paint}},
          {"Profile", "profile", "Time the back ends, and see where the time goes", {TabId::Profiler}}}};
     return activities;
@@ -70,6 +72,13 @@ TabArea::TabArea(Workbench& bench)
              study_, synthesis_, predict_, paint_}) {
         stack_->addWidget(each);
     }
+    for_signals_ = {{TabId::Coefficients, new SignalTab(viewing_, bench.library, *signal_camera_)},
+                    {TabId::Filters, new SignalFilterTab(viewing_, bench.document)}};
+    std::ranges::for_each(for_signals_, [this](const auto& own) { stack_->addWidget(own.second); });
+    for (const TabId id :
+         {TabId::Summaries, TabId::Synthesis, TabId::DataSet, TabId::Predict, TabId::Profiler}) {
+        for_signals_[id] = stack_->widget(static_cast<int>(id));
+    }
     tabs_->setExpanding(false);
     tabs_->setDrawBase(false);
     add_activities();
@@ -85,7 +94,7 @@ TabArea::TabArea(Workbench& bench)
                         QMargins(), 4));
     // Last, so that they outlive the widgets that look through them.
     for (Camera* const camera :
-         {camera_, compare_camera_, synthesis_camera_, predict_camera_, paint_camera_}) {
+         {camera_, compare_camera_, synthesis_camera_, predict_camera_, paint_camera_, signal_camera_}) {
         camera->setParent(this);
     }
 
@@ -105,13 +114,36 @@ TabArea::TabArea(Workbench& bench)
         Qt::QueuedConnection);
     connect(&bench.view, &View::preferences_changed, this, &TabArea::show_panes);
     connect(&bench.study, &Study::reopened, this, &TabArea::show_panes);
+    connect(&bench.preview, &Preview::outcome_changed, this, &TabArea::show_panes);
+    connect(&bench.document, &Document::kind_changed, this, [this] {
+        enlarged_ = false;
+        show_tab();
+    });
+    connect(&bench.library.runner(), &TaskRunner::busy_changed, this, &TabArea::leave_idle_tab);
+    connect(&bench.view, &View::tab_changed, this, &TabArea::leave_idle_tab, Qt::QueuedConnection);
     connect(inspector_, &Inspector::enlarge_clicked, this, &TabArea::toggle_enlarged);
     connect(&coefficients_->sheet(), &SheetView::activated, this, &TabArea::toggle_enlarged);
     show_tab();
 }
 
+bool TabArea::offers(TabId id) const {
+    return !bench_.document.is_for_signals() || for_signals_.contains(id);
+}
+
+QWidget* TabArea::page(TabId id) const {
+    return bench_.document.is_for_signals() && offers(id) ? for_signals_.at(id)
+                                                          : stack_->widget(static_cast<int>(id));
+}
+
 const Tab& TabArea::tab(TabId id) const {
-    return dynamic_cast<const Tab&>(*stack_->widget(static_cast<int>(id)));
+    return dynamic_cast<const Tab&>(*page(id));
+}
+
+/// It waits for a file that is being read, which may be the image that the tab is meant for.
+void TabArea::leave_idle_tab() {
+    if (!offers(bench_.view.tab()) && !bench_.library.runner().busy()) {
+        bench_.view.set_tab(TabId::Coefficients);
+    }
 }
 
 QList<QAction*> TabArea::activities() const {
@@ -124,8 +156,9 @@ void TabArea::add_activities() {
         action->setToolTip(activity.help);
         action->setCheckable(true);
         action->setData(static_cast<int>(activity.tabs.front()));  // The tab that it last showed.
-        connect(action, &QAction::triggered, this, [this, action] {
-            bench_.view.set_tab(static_cast<TabId>(action->data().toInt()));
+        connect(action, &QAction::triggered, this, [this, action, first = activity.tabs.front()] {
+            const auto last = static_cast<TabId>(action->data().toInt());
+            bench_.view.set_tab(offers(last) ? last : first);
             show_tab();  // Two of them share a tab.
         });
     }
@@ -142,14 +175,15 @@ void TabArea::show_activity(TabId id) {
     activities()[chosen]->setChecked(true);
     activities()[chosen]->setData(static_cast<int>(id));
     const QSignalBlocker quiet(tabs_);
-    const QList<TabId>& ids = all.at(chosen).tabs;
-    if (tabs_->count() != ids.size() || tabs_->tabData(0) != static_cast<int>(ids.front())) {
+    QList<TabId> ids = all.at(chosen).tabs;
+    ids.removeIf([&](TabId each) { return !offers(each) && each != id; });
+    const auto title = [this](TabId each) { return QString(tab(each).menu_text).remove('&'); };
+    if (tabs_->count() != ids.size() || tabs_->tabText(0) != title(ids.front())) {
         while (tabs_->count() > 0) {
             tabs_->removeTab(0);
         }
         for (const TabId each : ids) {
-            tabs_->setTabData(tabs_->addTab(QString(tab(each).menu_text).remove('&')),
-                              static_cast<int>(each));
+            tabs_->setTabData(tabs_->addTab(title(each)), static_cast<int>(each));
         }
     }
     tabs_->setCurrentIndex(static_cast<int>(ids.indexOf(id)));
@@ -193,7 +227,7 @@ QWidget* TabArea::make_outdated_mark() {
     delay->setSingleShot(true);
     connect(delay, &QTimer::timeout, this, [this, mark] {
         const Preview& preview = bench_.preview;
-        const bool excerpt_in_view = preview.excerpt_is_current() && coefficients_->isVisible();
+        const bool excerpt_in_view = preview.excerpt_is_current() && page(TabId::Coefficients)->isVisible();
         mark->setVisible(preview.outdated() && preview.outcome() && !excerpt_in_view);
         coefficients_->sheet().set_faded(preview.outdated() && !excerpt_in_view);
     });
@@ -206,7 +240,7 @@ QWidget* TabArea::make_outdated_mark() {
 }
 
 void TabArea::show_tab() {
-    const auto index = static_cast<int>(bench_.view.tab());
+    const int index = stack_->indexOf(page(bench_.view.tab()));
     show_activity(bench_.view.tab());
     stack_->setCurrentIndex(index);
     for (int each = 0; each < stack_->count(); ++each) {

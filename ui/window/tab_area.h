@@ -32,6 +32,9 @@ class TabArea : public QWidget {
 public:
     explicit TabArea(Workbench& bench);
 
+    /// Whether a tab has anything to show for the current kind of input.
+    [[nodiscard]] bool offers(TabId id) const;
+    /// The one for that kind, or else the one for images.
     [[nodiscard]] const Tab& tab(TabId id) const;
 
     /// Each brings its group of tabs to the front.
@@ -54,7 +57,9 @@ public:
 
 private:
     [[nodiscard]] QWidget* make_outdated_mark();
+    [[nodiscard]] QWidget* page(TabId id) const;
     void add_activities();
+    void leave_idle_tab();
     void show_activity(TabId id);
     void show_tab();
     void show_panes();
@@ -66,6 +71,7 @@ private:
     Camera* synthesis_camera_ = new Camera;
     Camera* predict_camera_ = new Camera;
     Camera* paint_camera_ = new Camera;
+    Camera* signal_camera_ = new Camera;
     QActionGroup* activities_ = new QActionGroup(this);
     QTabBar* tabs_ = new QTabBar;
     QStackedWidget* stack_ = new QStackedWidget;
@@ -81,6 +87,7 @@ private:
     ContrastPane* contrast_;
     QuickTimings* timings_;
     QWidget* inspector_button_;
+    std::map<TabId, QWidget*> for_signals_;
     QWidget* middle_ = nullptr;
     bool enlarged_ = false;
 };

@@ -46,9 +46,16 @@ void Menus::add_view_menu() const {
         add_action(menu, tab_area.tab(id).menu_text,
                    QString(number < 8 ? "Ctrl+%1" : "Alt+%1").arg((number + 1) % 10), "Show this tab",
                    [m, id] { m.bench.view.set_tab(id); });
+        follow_kind([m, id, action = menu.actions().back()](bool /*is_signal*/) {
+            action->setText(m.tab_area.tab(id).menu_text);
+            action->setVisible(m.tab_area.offers(id));
+        });
     }
     menu.addSeparator();
-    add_panes(*menu.addMenu("Pa&nes"), bench.view);
+    QMenu& panes = *menu.addMenu("Pa&nes");
+    add_panes(panes, bench.view);
+    only_for_images({panes.actions()[static_cast<int>(Pane::Inspector)],
+                     panes.actions()[static_cast<int>(Pane::Details)]});
     add_themes(*menu.addMenu("T&heme"), bench.view);
     menu.addSeparator();
     add_action(menu, "Zoom &in", "Ctrl++", "The wheel zooms too", [m] {
@@ -59,8 +66,9 @@ void Menus::add_view_menu() const {
         m.tab_area.camera().fit();
         m.tab_area.coefficients().sheet().fit();
     });
-    add_action(menu, "&Actual size", "Ctrl+9", "One point for each pixel of the input",
+    add_action(menu, "&Actual size", "Ctrl+9", "One point for each pixel or sample of the input",
                [m] { m.tab_area.camera().show_actual_size(); });
+    const qsizetype for_either = menu.actions().size();
     add_action(menu, "&Larger tiles", "Ctrl+]", "Ctrl and the wheel do this too",
                [m] { m.tab_area.coefficients().sheet().zoom(1.4); });
     add_action(menu, "S&maller tiles", "Ctrl+[", "Ctrl and the wheel do this too",
@@ -69,6 +77,7 @@ void Menus::add_view_menu() const {
                [m] { m.tab_area.toggle_enlarged(); });
     menu.addSeparator();
     add_action(menu, "Flip &between A and B", "F", "In the Compare tab", [m] { m.tab_area.flip(); });
+    only_for_images(menu.actions().sliced(for_either));
 }
 
 }  // namespace scatterscope::ui

@@ -1,5 +1,6 @@
 #include "ui/window/workbench.h"
 
+#include "ui/document/folder_sample.h"
 #include "ui/document/row_images.h"
 #include "ui/document/text.h"
 
@@ -19,9 +20,24 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
             update_study();
         }
     });
+    connect(&study, &Study::sampled, this, [this] {
+        update_study();
+        if (document.fit_to(study.sample()) && document.is_for_signals()) {
+            recompute(live_);
+        }
+    });
+    // The settings beside a data set must be those that it follows.
+    connect(&view, &View::tab_changed, this, [this] {
+        if (view.tab() == TabId::DataSet && study.findings().source && !library.runner().busy() &&
+            study.holds_signals() != document.is_for_signals()) {
+            open_row(study.findings().data, 0);
+        }
+    });
     connect(&document, &Document::edited, this, &Workbench::follow_edit);
     connect(&library, &ImageLibrary::current_changed, this, [this](bool newly_opened) {
-        document.set_image(library.current()->values.shape(), newly_opened);
+        // The settings that a data set has must not change with the row that is looked at.
+        document.fit_to(study.sample().is_signal() ? study.sample() : library.current()->signature);
+        document.set_input(library.current()->signature, newly_opened);
         recompute(live_ || !preview.outcome());
     });
     connect(&preview, &Preview::outcome_changed, this, [this, shown = QString()]() mutable {
@@ -87,9 +103,11 @@ void Workbench::open_data_set(const QStringList& sources, const LabelOptions& la
 
 void Workbench::update_study() {
     try {
-        study.follow(document.request_for_folder(), library.options());
+        study.follow(document, library.options());
     } catch (const Refusal& refusal) {
-        emit messages.settings_error(Error::from(refusal));
+        // Only the steps for the current kind of input have controls to show it beside.
+        const bool in_view = study.holds_signals() == document.is_for_signals();
+        emit messages.settings_error(in_view ? Error::from(refusal) : Error{sentence(refusal.what())});
     }
 }
 
@@ -102,8 +120,17 @@ void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) 
         });
 }
 
+void Workbench::with_sample_of(const QString& folder, const std::function<void(const Signature&)>& use) {
+    row_reader_.start(
+        [=, this, options = library.options()](const Job& job, const TaskRunner::Deliver& deliver) {
+            deliver([=, this, sample = sample_of_folder({folder}, options, {}, job)] {
+                messages.attempt([&] { use(sample); });
+            });
+        });
+}
+
 Request Workbench::request() const {
-    return document.request(library.current()->values.shape(), library.current()->options.masks());
+    return document.request(library.current()->signature, library.current()->options.masks());
 }
 
 void Workbench::run() {
@@ -139,9 +166,8 @@ void Workbench::recompute(bool now) {
         update_study();  // Settings that do not fit the image on screen may still fit the data set.
     }
     try {
-        const Shape& input = library.current()->values.shape();
         const Request request = this->request();
-        const Outline outline(request, input);
+        const Outline outline(request, library.current()->signature);
         emit messages.forecast(QString("Output %1, with about %2 of memory")
                                    .arg(qt(format_shape(outline.signatures.back().shape(), " × ")),
                                         qt(format_bytes(outline.bytes))));

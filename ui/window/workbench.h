@@ -47,6 +47,9 @@ public:
     /// Its first image then becomes the current one, so that the other tabs are about it too.
     void open_data_set(const QStringList& sources, const LabelOptions& labels = {});
 
+    /// Finds out on a worker what a folder holds. What `use` throws is reported.
+    void with_sample_of(const QString& folder, const std::function<void(const Signature&)>& use);
+
     void run();
 
     /// An export that a benchmark has paused is spared, and goes on.
