@@ -11,7 +11,6 @@
 #include "engine/analysis/frequency_response.h"
 #include "engine/io/sound.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/document/samples.h"
 #include "ui/document/spreadsheets.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/heat_map.h"
@@ -280,7 +279,8 @@ TEST_F(Recordings, MeasurementsAreToldFromLabels) {
 }
 
 TEST_F(Recordings, FiltersAndSummariesAreInHertzAndEveryTabCopiesAsAFigure) {
-    open({kilohertz(), wav("low.wav", tone(300, 0, 8000, 16'000), 16'000), ui::bundled_photograph()});
+    open({kilohertz(), wav("low.wav", tone(300, 0, 8000, 16'000), 16'000),
+          qt(folder.write("image.npy", random_tensor({3, 40, 56}, DType::Float32, 1)))});
     press("Ctrl+2");
     wait_for_result();
     ASSERT_EQ(chart("first_bank").series.size(), 76 + 2);
@@ -365,6 +365,58 @@ TEST_F(Recordings, AFolderIsScoredSweptAndLearntWhileAnImageIsOpen) {
     wait_until([&] { return strip("answered_waveform").isVisible(); });
     EXPECT_THAT(strip("answered_waveform").strip().title.toStdString(), HasSubstr("new.wav: high"));
 }
+
+TEST_F(Recordings, GoodExamplesMayBeRecordingsWhileAnImageIsOpen) {
+    for (std::uint32_t number = 0; number < 30; ++number) {
+        wav(fmt::format("good/{}.wav", number), tone(500, 0, 2048, 8000, number));
+    }
+    open_small();
+    press("Alt+Shift+E");
+    answer_dialog(folder / "good");
+    const ui::Prediction& prediction = window->bench().prediction;
+    wait_until([&] { return prediction.model() != nullptr; });
+    drop({wav("rattle.wav", tone(500, 30, 2048))});
+    wait_until([&] { return strip("answered_waveform").isVisible(); });
+    EXPECT_THAT(strip("answered_waveform").strip().title.toStdString(), HasSubstr("unusual"));
+}
+
+// TEMP
+TEST_F(Recordings, DISABLED_Measure) {
+    for (const char* file : {"", "/tmp/uishot/min.wav", "/tmp/uishot/hour.wav"}) {
+        Stopwatch w;
+        if (*file) {
+            launch({file});
+        } else {
+            launch({}, {"scatter1d:J=8,Q=12"});
+        }
+        wait_until([&] { return !strip("waveform").strip().rows.empty(); });
+        fmt::print("{} waveform {}\n", file, w.elapsed_ms());
+        QTest::qWaitFor([&] { return !strip("first_order").strip().rows.empty(); }, 200000);
+        fmt::print("first {}\n", w.elapsed_ms());
+        for (int i = 0; i < 4; ++i) {
+            w = {};
+            press(i < 2 ? "Ctrl+=" : "Ctrl+-");
+            window->repaint();
+            fmt::print("zoom {}\n", w.elapsed_ms());
+        }
+        w = {};
+        point_at("first_order", 8000, 12);
+        strip("second_order").repaint();
+        strip("first_order").repaint();
+        fmt::print("hover {}\n", w.elapsed_ms());
+        if (file[0] && file[12] == 'h') {
+            break;
+        }
+        for (const char* q : {"8", "10", "14"}) {
+            w = {};
+            type("scatter1d/Q", q);
+            wait_for_result();
+            window->repaint();
+            fmt::print("edit {}\n", w.elapsed_ms());
+        }
+    }
+}
+// END
 
 TEST_F(Recordings, APageOfAStackOpensAsARecording) {
     const QString stack = qt(folder.write("stack.npy", random_tensor({6, 600}, DType::Float32, 1)));

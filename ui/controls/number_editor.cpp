@@ -67,7 +67,8 @@ NumberBox* NumberEditor::make_box() {
     box->setSingleStep(whole ? 1 : fraction * (tiny ? 0 : 1));
     box->setRange(0, std::max(parameter_.maximum, 9999.0));
     if (is_optional(parameter_)) {
-        box->setSpecialValueText(parameter_.default_from.empty() && !real ? "off" : "auto");
+        box->setSpecialValueText(parameter_.default_from.empty() && !real && parameter_.key != "T" ? "off"
+                                                                                                   : "auto");
     }
     connect(box, &QDoubleSpinBox::valueChanged, this, [this](double number) {
         if (link_ != nullptr && link_->isChecked()) {

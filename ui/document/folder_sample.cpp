@@ -23,8 +23,8 @@ Signature signature_in_file(const std::filesystem::path& path, const InputOption
 
 }  // namespace
 
-Signature sample_of_folder(const QStringList& sources, const InputOptions& options,
-                           const std::filesystem::path& labels, const Job& job) {
+FolderSample sample_of_folder(const QStringList& sources, const InputOptions& options,
+                              const std::filesystem::path& labels, const Job& job) {
     constexpr Index most_files = 7;
     std::vector<std::filesystem::path> inputs;
     std::ranges::transform(sources, std::back_inserter(inputs), native);
@@ -36,18 +36,18 @@ Signature sample_of_folder(const QStringList& sources, const InputOptions& optio
     }
     const Index files = std::ssize(listing.images);
     const Index count = std::min(files, most_files);
-    std::vector<Signature> recordings;
+    std::vector<FolderSample> recordings;
     // Most must be recordings, so it stops once half are not.
     for (Index tried = 0; tried < count && 2 * (tried - std::ssize(recordings)) < count; ++tried) {
         job.check();
-        const std::string& file = listing.images[(2 * tried + 1) * files / (2 * count)];
-        if (Signature found = signature_in_file(listing.folder / file, options); found.is_signal()) {
-            recordings.push_back(std::move(found));
+        const std::filesystem::path file =
+            listing.folder / listing.images[(2 * tried + 1) * files / (2 * count)];
+        if (Signature found = signature_in_file(file, options); found.is_signal()) {
+            recordings.push_back({std::move(found), absolute_path(qt(file))});
         }
     }
-    return 2 * std::ssize(recordings) > count
-               ? std::ranges::min(recordings, {}, [](const Signature& each) { return each.columns().length; })
-               : Signature();
+    const auto length = [](const FolderSample& each) { return each.signature.columns().length; };
+    return 2 * std::ssize(recordings) > count ? std::ranges::min(recordings, {}, length) : FolderSample();
 }
 
 }  // namespace scatterscope::ui

@@ -8,9 +8,15 @@
 
 namespace scatterscope::ui {
 
-/// What some folders or stacks hold, which decides the steps for them. For recordings it is the shortest of a
-/// few, and for images it has no axes. `labels` is a spreadsheet that may lie among them.
-Signature sample_of_folder(const QStringList& sources, const InputOptions& options,
-                           const std::filesystem::path& labels, const Job& job);
+/// The shortest of a few recordings. For images it is empty.
+struct FolderSample {
+    Signature signature;
+    QString file;
+};
+
+/// What some folders or stacks hold, which decides the steps for them. `labels` is a spreadsheet that may lie
+/// among them.
+FolderSample sample_of_folder(const QStringList& sources, const InputOptions& options,
+                              const std::filesystem::path& labels, const Job& job);
 
 }  // namespace scatterscope::ui

@@ -104,9 +104,9 @@ void Study::take_sample(const InputOptions& options) {
     runner.start([this, sources = sources_, options, labels = labels_.table](
                      const Job& job, const TaskRunner::Deliver& deliver) {
         deliver([this, options, sample = sample_of_folder(sources, options, labels, job)] {
-            sample_ = sample;
+            sample_ = sample.signature;
             sampled_with_ = options;
-            emit sampled();
+            emit sampled(sample.file);
         });
     });
 }

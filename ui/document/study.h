@@ -84,8 +84,8 @@ signals:
 
     /// It needs to be told the settings.
     void reopened();
-    /// It knows what it holds, and needs to be told the settings again.
-    void sampled();
+    /// It knows what it holds, and needs to be told the settings again. `recording` is empty for images.
+    void sampled(const QString& recording);
     /// Its image is to become the current one.
     void row_wanted(const std::shared_ptr<const scatterscope::DataSet>& data, scatterscope::Index row);
 

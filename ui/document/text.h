@@ -50,7 +50,7 @@ inline QString counted(qint64 count, const char* noun) {
 }
 
 /// What one input is called.
-inline const char* input_noun(bool is_signal) {
+inline const char* noun_for(bool is_signal) {
     return is_signal ? "recording" : "image";
 }
 

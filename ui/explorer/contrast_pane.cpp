@@ -26,13 +26,13 @@ ContrastEditor::ContrastEditor(View& view, Messages& messages, Contrast ViewSett
                                const QString& title, QWidget* extra)
     : view_(view), messages_(messages), member_(member), ends_{limit_field("low"), limit_field("high")} {
     setObjectName(title.toLower() + "_contrast");
+    set_title(title);
     gamma_->setAccessibleName("Gamma");
     gamma_->setToolTip("A gamma under 1 brightens");
     gamma_->setRange(-gamma_steps, gamma_steps);
     gamma_->setPageStep(4);
     gamma_text_->setMinimumWidth(fontMetrics().horizontalAdvance("Gamma 0.00"));
-    QHBoxLayout* const heading =
-        row_of({new PlainLabel(PlainLabel::Tone::Strong, title), nullptr, new QLabel("Stretch"), stretch_});
+    QHBoxLayout* const heading = row_of({title_, nullptr, new QLabel("Stretch"), stretch_});
     QHBoxLayout* const last = row_of({gamma_text_, gamma_});
     if (extra != nullptr) {
         last->addWidget(extra);
@@ -143,6 +143,7 @@ void ContrastPane::refresh(const MapSet& maps) {
     by_order_->setChecked(maps.view().by_order);
     by_order_->setEnabled(maps.view().maps.limits != Limits::Fixed);
     maps_->setVisible(!maps.is_covariance());
+    maps_->set_title(maps.is_signal() ? "Order 1" : "Maps");
     input_->setVisible(!maps.is_signal());
     using Both = std::array<LimitHistogram::Values, 2>;
     const auto work = [maps](const Job& /*job*/) {

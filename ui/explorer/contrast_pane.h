@@ -17,6 +17,7 @@ public:
                    QWidget* extra);
 
     void show_values(LimitHistogram::Values values);
+    void set_title(const QString& title) { title_->setText(title); }
 
 private:
     [[nodiscard]] const Contrast& contrast() const { return view_.settings().*member_; }
@@ -28,6 +29,7 @@ private:
     View& view_;
     Messages& messages_;
     Contrast ViewSettings::* member_;
+    PlainLabel* title_ = new PlainLabel(PlainLabel::Tone::Strong);
     LimitHistogram* histogram_ = new LimitHistogram;
     QComboBox* limits_ = make_choice("limits", "What sets the limits", {"Auto", "Percentiles", "Fixed"});
     std::array<QLineEdit*, 2> ends_;

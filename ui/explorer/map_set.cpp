@@ -62,12 +62,14 @@ Index MapSet::chosen_band() const {
     return best;
 }
 
-/// Signals span too wide a range for a linear scale, so they get the top 60 dB.
-ColourScale MapSet::scale(Distribution shown) const {
+/// The bands of a signal span too wide a range for a linear scale, so they get the top 60 dB. The wavelets of
+/// order 2 overlap so far that they would all look lit on that, so they get the square root.
+ColourScale MapSet::scale(Distribution shown, Index order) const {
     Contrast contrast = view_.maps;
     if (is_signal() && contrast.stretch == Stretch::Auto && change_of_units().isEmpty()) {
-        contrast.stretch = Stretch::Log;
-        shown.range.low = std::max(shown.range.low, std::min(shown.range.high, 1e-3 * shown.range.high));
+        contrast.stretch = order < 2 ? Stretch::Log : Stretch::Linear;
+        contrast.gamma *= order < 2 ? 1 : 0.5;
+        shown.range.low = order < 2 ? std::max(shown.range.low, 1e-3 * shown.range.high) : 0;
     }
     return contrast.scale(shown, view_.colours, outcome_->image->is_faint);
 }

@@ -61,8 +61,10 @@ public:
     [[nodiscard]] Distribution distribution(Index map) const;
     [[nodiscard]] Distribution distribution_of(const Interval& maps) const;
 
-    [[nodiscard]] ColourScale scale(Distribution shown) const;
-    [[nodiscard]] ColourScale scale(Index map) const { return scale(distribution(map)); }
+    [[nodiscard]] ColourScale scale(Distribution shown, Index order = 1) const;
+    [[nodiscard]] ColourScale scale(Index map) const {
+        return scale(distribution(map), has_paths() ? path(map)->order() : 1);
+    }
 
     /// The image's file, with its page if it has several.
     /// The steps that took the values out of the transform's units, as in "logarithm". Usually none.

@@ -40,7 +40,8 @@ Chart bank_chart(const std::vector<SignalFilter>& bank, Index order, const Axis&
         Chart::Series& series =
             chart.series.emplace_back(Chart::Series{.name = name,
                                                     .style = Chart::Style::Trace,
-                                                    .colour = bank[number].xi > 0 ? 4 * (number % 2) : 1});
+                                                    .colour = bank[number].xi > 0 ? 4 * (number % 2) : 1,
+                                                    .marked = bank[number].xi == 0});
         for (std::size_t bin = 0; bin < response.gains.size(); ++bin) {
             if (const double frequency = response.first + response.spacing * static_cast<double>(bin);
                 frequency >= lowest && frequency <= 0.5) {
@@ -70,7 +71,8 @@ Chart impulse_chart(const SignalFilter& filter, Index number, const Axis& time) 
                 .kind = Chart::Kind::Curves,
                 .keys = {time.unit == "s" ? in_time : "Samples"},
                 .values = {"Real part and modulus"},
-                .series = {{"real part", {}, Chart::Style::Trace}, {"modulus", {}, Chart::Style::Trace}},
+                .series = {{.name = "real part", .style = Chart::Style::Trace, .marked = false},
+                           {.name = "modulus", .style = Chart::Style::Trace, .colour = 2}},
                 .has_legend = false};
     const double mean =
         filter.xi > 0 ? std::exp(-std::pow(filter.xi / filter.sigma, 2) / 2) : 0;  // A wavelet has none.

@@ -79,15 +79,15 @@ Strip second_order_strip(const MapSet& maps, Index band) {
         }
     }
     if (own.count == 0) {
-        strip.placeholder =
-            "This band changes too slowly for any wavelet of order 2. A larger J gives it some.";
+        strip.placeholder = "This band is too narrow to change as quickly as any wavelet of order 2.";
         return strip;
     }
+    strip.placeholder = "This band is too narrow to change so quickly.";
     for (const auto& [frequency, row] : rows) {
         strip.frequencies.push_back(frequency);
         strip.rows.push_back(row);
     }
-    strip.scale = maps.view().by_order ? maps.scale(own.first) : maps.scale(maps.distribution_of(own));
+    strip.scale = maps.view().by_order ? maps.scale(own.first) : maps.scale(maps.distribution_of(own), 2);
     return strip;
 }
 

@@ -77,7 +77,7 @@ void SummaryTab::refresh(const MapSet& maps) {
 void SummaryTab::show_groups(const MapSet& maps) {
     const Study& study = study_;
     const Study::Findings& found = study.findings();
-    QStringList notes{explanation(of_signals_), "Each band is a class of the data set."};
+    QStringList notes{explanation(of_signals_), "Each colour is a class of the data set."};
     if (!study.problem().message.isEmpty()) {
         notes += study.problem().message;
     } else if (study.outdated()) {

@@ -48,7 +48,7 @@ struct Chart {
         bool band = false;                  ///< Whether the spreads are shaded.
         std::optional<std::size_t> colour;  ///< By default, its position decides.
         std::size_t variant = 0;            ///< Series of one colour differ by this in their lines and marks.
-        bool marked = true;                 ///< Points that lie close go without marks and whiskers.
+        bool marked = true;  ///< Points that lie close go without marks and whiskers, and a trace is thin.
     };
 
     QString title;

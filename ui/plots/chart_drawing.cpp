@@ -34,6 +34,7 @@ struct Look {
                   ? QPen(colour, 1.5, Qt::DashLine)
                   : QPen(colour, 2, line_styles[series.variant % line_styles.size()]);
         if (!series.marked) {
+            pen.setWidthF(series.style == Chart::Style::Trace ? 1 : pen.widthF());
             return;
         }
         if (series.style == Chart::Style::Mark) {

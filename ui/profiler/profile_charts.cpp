@@ -65,8 +65,9 @@ void add_part(Chart& chart, const QString& name, const Entry& entry, double row,
 
 /// As in ", 1.93× (1.85–2.01) the time an image of #1". Empty for the baseline itself.
 QString ratio_in_brief(const RunSet& run_set, const Entry& entry) {
-    return entry.ratio ? qt(", " + entry.ratio->figures() + " the time an image of #" +
-                            std::to_string(run_set.baseline_id()))
+    return entry.ratio ? worded_for_runs(run_set, ", %1 the time an image of #%2")
+                             .arg(qt(entry.ratio->figures()))
+                             .arg(run_set.baseline_id())
                        : QString();
 }
 
@@ -115,13 +116,21 @@ std::size_t colour_of(const RunSet& run_set, const Run& run) {
     return std::ranges::find(names, run.target.backend) - names.begin();
 }
 
+QString worded_for_runs(const RunSet& run_set, const QString& text) {
+    const std::vector<Entry>& entries = run_set.entries();
+    return worded_for(
+        !entries.empty() &&
+            std::ranges::all_of(entries, [](const Entry& entry) { return is_of_signals(*entry.run); }),
+        text);
+}
+
 Chart::Point median_point(const RunSet& run_set, const Entry& entry, double key, bool per_image) {
     const Run& run = *entry.run;
     const Statistics times = run.statistics();
     const double images = per_image ? run.images() : 1;
     return {.key = key,
             .value = times.median / images,
-            .tip = QString("%1\nmedian %2\nfastest %3, slowest %4\n%5 an image%6")
+            .tip = worded_for(is_of_signals(run), "%1\nmedian %2\nfastest %3, slowest %4\n%5 an image%6")
                        .arg(qt(entry.label), qt(time_in_words(run)), duration(times.minimum),
                             duration(times.maximum), duration(run.ms_per_image()),
                             ratio_in_brief(run_set, entry)),
@@ -132,7 +141,7 @@ Chart::Point median_point(const RunSet& run_set, const Entry& entry, double key,
 Chart timing_chart(const RunSet& run_set, bool log, bool per_image) {
     return rows_of(run_set,
                    {.title = "Warm calls",
-                    .values = {time_axis(per_image), log},
+                    .values = {worded_for_runs(run_set, time_axis(per_image)), log},
                     .budget_ms = per_image ? 0 : run_set.budget_ms()},
                    [&](Chart& chart, const Entry& entry, double row) {
                        const Run& run = *entry.run;
@@ -155,7 +164,7 @@ Chart rate_chart(const RunSet& run_set) {
             if (run.workload.steps.empty()) {
                 return QString("not counted");
             }
-            QString words = QString("%1 GFLOP/s, %2 GFLOP an image")
+            QString words = worded_for(is_of_signals(run), "%1 GFLOP/s, %2 GFLOP an image")
                                 .arg(brief(run.gflops_per_second(), 4),
                                      brief(run.flops / 1e9 / static_cast<double>(run.workload.shape[0])));
             chart.series_named("rate").points.push_back({.key = row,

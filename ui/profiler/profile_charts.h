@@ -13,6 +13,13 @@ namespace scatterscope::ui {
 /// A back end has one colour in every chart. Those of other programs follow ours, as they first appear.
 std::size_t colour_of(const RunSet& run_set, const Run& run);
 
+inline bool is_of_signals(const Run& run) {
+    return run.workload.shape.size() == 3;
+}
+
+/// Words about images, for recordings if all the runs are of signals.
+QString worded_for_runs(const RunSet& run_set, const QString& text);
+
 /// A colour for each kind of stage: its usual one, unless a larger stage has taken that.
 class StageColours {
 public:

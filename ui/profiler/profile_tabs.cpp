@@ -89,6 +89,7 @@ void ProfileTabs::add_sweep() {
                 if (all->isChecked() || !all->isEnabled()) {
                     runs = RunSet(profiler_.profile(), [](const Run& run) { return !run.hidden; });
                 }
+                reword({per_image}, is_of_signals(*entry.run));
                 QStringList keys = qt_list(runs.swept_keys());
                 if (keys.removeOne("size")) {
                     keys.prepend("size");
@@ -140,6 +141,9 @@ void ProfileTabs::add_charts() {
     QCheckBox* const log = log_switch(false);
     ChartView* const view = make_chart_of_runs();
     add_tab("Charts", {kind, log, nullptr}, scrolling(view), [=, this](const RunSet::Entry& entry) {
+        for (int index = 0; index < kind->count(); ++index) {
+            kind->setItemText(index, worded_for_runs(profiler_.runs(), kinds[index].title));
+        }
         log->setEnabled(kinds[kind->currentIndex()].has_log);
         Chart chart = kinds[kind->currentIndex()].make(profiler_.runs(), entry, log->isChecked());
         chart.selected = entry.run->id;

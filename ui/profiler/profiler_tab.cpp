@@ -8,6 +8,7 @@
 
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
+#include "ui/profiler/profile_charts.h"
 #include "ui/profiler/profile_tabs.h"
 
 namespace scatterscope::ui {
@@ -140,7 +141,7 @@ void ProfilerTab::show_part(TabId tab, const StageKey& part) {
     if (!take_settings()) {
         return;
     }
-    const bool of_signals = profiler_.selected()->run->workload.shape.size() == 3;
+    const bool of_signals = is_of_signals(*profiler_.selected()->run);
     if (of_signals != document_.is_for_signals()) {
         emit viewing_.messages.error(worded_for(of_signals, "Open an image to look into that run's steps."));
         return;

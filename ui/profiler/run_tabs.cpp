@@ -112,7 +112,7 @@ void ProfileTabs::add_breakdown() {
     QLabel* const details = make_findings_label("details");
     auto* const links = new QHBoxLayout;
     for (const auto& [text, tab] :
-         {std::pair("Show its maps", TabId::Coefficients), {"Show its filters", TabId::Filters}}) {
+         {std::pair("Show its output", TabId::Coefficients), {"Show its filters", TabId::Filters}}) {
         auto* const button = named(QString("to_") + name_of(tab, tab_ids), new QPushButton(text));
         connect(button, &QPushButton::clicked, this,
                 [=, this, id = tab] { emit part_wanted(id, icicle->chosen()); });

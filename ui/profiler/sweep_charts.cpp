@@ -15,8 +15,9 @@ bool grows_by_factors(const std::string& key) {
     return key == "batch" || key == "threads" || key.ends_with("size");
 }
 
-QString sweep_measure(bool per_image) {
-    return QString("Median time for one %1 (ms)").arg(per_image ? "image" : "call");
+QString sweep_measure(const RunSet& run_set, bool per_image) {
+    return worded_for_runs(run_set,
+                           per_image ? "Median time for one image (ms)" : "Median time for one call (ms)");
 }
 
 QString skipped_note(const RunSet& run_set) {
@@ -32,7 +33,7 @@ Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool 
                 .kind = Chart::Kind::Curves,
                 .keys = {qt(key), log && sweep.numeric && grows_by_factors(key),
                          sweep.numeric ? QStringList() : qt_list(sweep.values)},
-                .values = {sweep_measure(per_image), log},
+                .values = {sweep_measure(run_set, per_image), log},
                 .placeholder = "Add a sweep above, and press Benchmark.",
                 .budget_ms = per_image || key.empty() ? 0 : run_set.budget_ms()};
     std::set<std::size_t> backend_colours;
@@ -79,7 +80,7 @@ Chart sweep_chart(const RunSet& run_set, const std::string& key, bool log, bool 
 Grid sweep_grid(const RunSet& run_set, const std::string& key, bool per_image) {
     const SweepCurves sweep(run_set, key);
     const double budget_ms = run_set.budget_ms();
-    Grid grid{.title = sweep_measure(per_image) +
+    Grid grid{.title = sweep_measure(run_set, per_image) +
                        (budget_ms > 0
                             ? ". ✓: a call's p95 fits " + duration(budget_ms) + ". ~: only its median does."
                             : "") +

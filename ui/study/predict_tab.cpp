@@ -42,7 +42,7 @@ QString progress_in_words(const Prediction& prediction) {
     if (const auto& answers = prediction.answers()) {
         const auto unusual = std::ranges::count_if(answers->rows, &Predictions::Row::is_unusual);
         const QString images =
-            "\n" + counted(std::ssize(answers->rows), input_noun(prediction.model()->is_for_signals())) +
+            "\n" + counted(std::ssize(answers->rows), noun_for(prediction.model()->is_for_signals())) +
             (answers->rows.size() > 1 ? ", the most doubtful first." : ".");
         return images + (unusual > 0
                              ? QString(" Red marks the %1 unlike those that it learnt from.").arg(unusual)

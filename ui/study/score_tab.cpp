@@ -13,12 +13,12 @@ Grid confusion_of(const Score& score, const QStringList& classes, qsizetype sele
         for (qsizetype guess = 0; guess < classes.size(); ++guess) {
             const Index count = score.confusion[truth][guess];
             grid.values.push_back(static_cast<double>(count));
-            grid.cells.push_back({QString::number(count),
-                                  count == 0 ? QString()
-                                             : QString("%1 of %2 taken for %3")
-                                                   .arg(counted(count, input_noun(of_signals)),
-                                                        classes[truth], classes[guess]),
-                                  std::ssize(grid.cells)});
+            grid.cells.push_back(
+                {QString::number(count),
+                 count == 0 ? QString()
+                            : QString("%1 of %2 taken for %3")
+                                  .arg(counted(count, noun_for(of_signals)), classes[truth], classes[guess]),
+                 std::ssize(grid.cells)});
         }
     }
     grid.scale = {{0, std::ranges::max(grid.values)}};
@@ -117,7 +117,7 @@ void ScoreTab::show_cell(qsizetype cell) {
                                                  ", the most confident first. Those are often wrong labels.";
     caption_->setText(cell < 0 ? mistakes
                                : QString("%1 of %2, taken for %3.")
-                                     .arg(counted(std::ssize(rows_), input_noun(study_.holds_signals())),
+                                     .arg(counted(std::ssize(rows_), noun_for(study_.holds_signals())),
                                           classes[cell / classes.size()], classes[cell % classes.size()]));
     gallery_->show_items(
         std::make_shared<RowImages>(rows, study_.options()), std::ssize(rows_), [this, classes](Index item) {

@@ -20,7 +20,7 @@ QString facts_of(const Study& study) {
     if (const std::shared_ptr<const DataSet>& data = study.findings().data) {
         facts +=
             QString(": %1%2, with %3 each.")
-                .arg(counted(data->rows(), input_noun(study.holds_signals())),
+                .arg(counted(data->rows(), noun_for(study.holds_signals())),
                      data->classes.size() > 1 ? " in " + counted(std::ssize(data->classes), "class") : "",
                      counted(data->columns(), "feature"));
     } else {

@@ -137,7 +137,7 @@ void HeatMap::paint_names(QPainter& painter) const {
     const auto write_down = [&](const QStringList& names, const QRectF& strip) {
         const double pitch = strip.height() / static_cast<double>(names.size());
         for (qsizetype at = 0; at < names.size();
-             at += std::lround(std::ceil(0.8 * line / std::max(pitch, 0.01)))) {
+             at += std::lround(std::ceil((names.size() > 40 ? 1.5 : 0.8) * line / std::max(pitch, 0.01)))) {
             const QRectF box(strip.left(), strip.top() + pitch * static_cast<double>(at), strip.width(),
                              pitch);
             painter.drawText(

@@ -31,7 +31,7 @@ struct Strip {
 
     QString title;
     QString label;        ///< Of the upright axis.
-    QString placeholder;  ///< Stands in for a strip with no rows.
+    QString placeholder;  ///< Stands in for a strip with no rows, or for its first rows if they are blank.
     Axis recording{Axis::Role::Space, 1};
     Axis time{Axis::Role::Space, 1};
     std::shared_ptr<const Envelope> values;

@@ -1,5 +1,6 @@
 #include <QPainter>
 
+#include "engine/core/job.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/document/text.h"
 #include "ui/viewer/colour_bar.h"
@@ -62,8 +63,8 @@ std::vector<StripView::Tick> StripView::upright_ticks() const {
         }
     };
     if (strip_.is_waveform()) {
-        for (const double value :
-             round_numbers(strip_.scale.range.low, strip_.scale.range.high, box.height() / line)) {
+        for (const double value : round_numbers(strip_.scale.range.low, strip_.scale.range.high,
+                                                std::min(box.height() / line, 9.0))) {
             add(y_of_value(value), brief(value, 6));
         }
     } else if (pitch > 0.4 * line) {
@@ -101,7 +102,7 @@ void StripView::paintEvent(QPaintEvent* /*event*/) {
 void StripView::paint_values(QPainter& painter) {
     const auto [from, to] = shown();
     const QRectF box = area();
-    if (strip_.is_waveform() && strip_.frame_at(to) - strip_.frame_at(from) < 2 * box.width()) {
+    if (strip_.is_waveform() && strip_.frame_at(to) - strip_.frame_at(from) < 4 * box.width()) {
         paint_samples(painter);
         return;
     }
@@ -117,6 +118,13 @@ void StripView::paint_values(QPainter& painter) {
     }
     painter.setRenderHint(QPainter::LosslessImageRendering);
     painter.drawImage(box, picture_);
+    const auto blanks = std::ranges::count(strip_.rows, Strip::blank);
+    const QRectF gap(box.topLeft(),
+                     QSizeF(box.width(), box.height() * fraction_done(blanks, strip_.rows.size())));
+    if (gap.height() >= fontMetrics().height() && frame == nullptr) {
+        painter.setPen(quiet_colour(palette()));
+        painter.drawText(gap, Qt::AlignCenter, strip_.placeholder);
+    }
 }
 
 /// Few enough to be joined by lines and, closer still, to get a dot each.
@@ -196,9 +204,10 @@ void StripView::paint_heading(QPainter& painter) const {
     QRect room(box.left(), 3, box.width(), fontMetrics().height());
     painter.setPen(palette().color(QPalette::Text));
     if (!strip_.is_waveform()) {
-        const Legend legend = Legend::of_scale(strip_.scale);
-        const int bar =
-            legend.width(fontMetrics()) - (room.width() < 2 * legend.width(fontMetrics()) ? 70 : 0);
+        Legend legend = Legend::of_scale(strip_.scale);
+        const bool crowded = room.width() < 2 * legend.width(fontMetrics());
+        legend.middle = crowded ? QString() : legend.middle;
+        const int bar = legend.width(fontMetrics()) - (crowded ? 50 : 0);
         legend.paint(painter, room.adjusted(room.width() - bar, 0, 0, 0));
         room.setRight(room.right() - bar - 8);
     }

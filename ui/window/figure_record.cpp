@@ -41,7 +41,7 @@ FigureRecord record_of(const Study& study) {
     std::ranges::transform(study.sources(), std::back_inserter(names),
                            [](const QString& path) { return QFileInfo(path).fileName(); });
     return record_of(QString("%1 of %2%3")
-                         .arg(counted(data.rows(), input_noun(study.holds_signals())), names.join(", "),
+                         .arg(counted(data.rows(), noun_for(study.holds_signals())), names.join(", "),
                               study.is_table() ? "" : in_brackets(study.options())),
                      data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }

@@ -28,7 +28,10 @@ void start_training(Workbench& bench, const Prediction::Trainer& trainer,
 }
 
 void train_on_good_examples(Workbench& bench, FeatureRequest wanted) {
-    wanted.reduction = Reduction::Mean;
+    // A recording is one example, whose quiet bands would count for nothing without logarithms.
+    const std::vector<Step>& steps = wanted.request.steps;
+    wanted.reduction =
+        transform_of(steps).scatters_signals && keeps_units(steps) ? Reduction::Log : Reduction::Mean;
     wanted.labels = {};
     start_training(bench, [wanted](const Job& job) { return train(wanted, {.anomalies = true}, job); });
 }

@@ -20,12 +20,7 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
             update_study();
         }
     });
-    connect(&study, &Study::sampled, this, [this] {
-        update_study();
-        if (document.fit_to(study.sample()) && document.is_for_signals()) {
-            recompute(live_);
-        }
-    });
+    connect(&study, &Study::sampled, this, &Workbench::follow_sample);
     // The settings beside a data set must be those that it follows.
     connect(&view, &View::tab_changed, this, [this] {
         if (view.tab() == TabId::DataSet && study.findings().source && !library.runner().busy() &&
@@ -101,6 +96,18 @@ void Workbench::open_data_set(const QStringList& sources, const LabelOptions& la
     view.set_tab(TabId::DataSet);
 }
 
+void Workbench::follow_sample(const QString& recording) {
+    update_study();
+    if (document.fit_to(study.sample()) && document.is_for_signals()) {
+        recompute(live_);
+    }
+    // If its steps are refused, there will be no first row to bring up their controls.
+    const bool is_one_recording = !recording.isEmpty() && study.sample().axes.front().length == 1;
+    if (is_one_recording && !document.is_for_signals() && std::exchange(wants_first_row_, false)) {
+        library.open({recording});
+    }
+}
+
 void Workbench::update_study() {
     try {
         study.follow(document, library.options());
@@ -123,7 +130,7 @@ void Workbench::open_row(const std::shared_ptr<const DataSet>& data, Index row) 
 void Workbench::with_sample_of(const QString& folder, const std::function<void(const Signature&)>& use) {
     row_reader_.start(
         [=, this, options = library.options()](const Job& job, const TaskRunner::Deliver& deliver) {
-            deliver([=, this, sample = sample_of_folder({folder}, options, {}, job)] {
+            deliver([=, this, sample = sample_of_folder({folder}, options, {}, job).signature] {
                 messages.attempt([&] { use(sample); });
             });
         });

@@ -61,6 +61,7 @@ public:
 private:
     void recompute(bool now);
     void update_study();
+    void follow_sample(const QString& recording);
     void follow_edit(const Document::State& before);
     /// Makes the image of a data set's row the current one.
     void open_row(const std::shared_ptr<const DataSet>& data, Index row);
