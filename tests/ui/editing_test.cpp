@@ -38,14 +38,23 @@ TEST_F(Window, EveryControlReachesTheEngine) {
 }
 
 TEST_F(Window, EveryParameterHasAControl) {
-    open_small();
-    for (const StepDefinition* definition : step_definitions()) {
-        for (const Parameter& parameter :
-             definition->role == StepRole::Rival ? std::vector<Parameter>() : definition->parameters) {
-            EXPECT_NO_THROW(std::ignore =
-                                find<ui::ParameterEditor>(qt(definition->name + "/" + parameter.key)));
+    const auto expect_controls = [&](Index other_space_axes) {
+        for (const StepDefinition* definition : step_definitions()) {
+            const bool offered =
+                definition->role != StepRole::Rival && definition->space_axes != other_space_axes;
+            for (const Parameter& parameter : offered ? definition->parameters : std::vector<Parameter>()) {
+                const bool is_fixed = parameter.key == "dims" && other_space_axes == 2;  // A signal has one.
+                EXPECT_EQ(
+                    find(qt(definition->name)).findChild<ui::ParameterEditor*>(qt(parameter.key)) == nullptr,
+                    is_fixed)
+                    << definition->name << "." << parameter.key;
+            }
         }
-    }
+    };
+    open_small();
+    expect_controls(1);
+    open({qt(folder.write("signal.npy", random_tensor({500}, DType::Float32, 1)))});
+    expect_controls(2);
 }
 
 TEST_F(Window, StepsFromTheCommandLineAreKeptInTheirOrder) {

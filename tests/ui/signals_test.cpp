@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include <QApplication>
+#include <random>
 #include "engine/analysis/frequency_response.h"
 #include "engine/io/sound.h"
 #include "tests/ui/window_fixture.h"
@@ -104,7 +105,7 @@ TEST_F(Recordings, ADroppedToneLightsItsBandAndItsTremolo) {
     drop_and_wait(kilohertz());
     EXPECT_THAT(visible_text("image/facts"), HasSubstr("2 s at 8000 Hz, 1 channel"));
     EXPECT_NEAR(brightest("first_order", 8000), 1000, 30);
-    EXPECT_THAT(strip("second_order").strip().title.toStdString(), HasSubstr("990 Hz"));
+    EXPECT_THAT(strip("second_order").strip().title.toStdString(), HasSubstr("1.03 kHz"));
     EXPECT_NEAR(brightest("second_order", 8000), 22, 1);
 
     type("scatter1d/Q", "4");
@@ -315,7 +316,7 @@ TEST_F(Recordings, ASynthesisHasTheTonesPitchAndIsSavedAsSound) {
     open({wav("tone.wav", tone(1000, 0, 2048))}, {"scatter1d:J=6,Q=8"});
     show_tab("Synthesis");
     type("Synthesis/iterations", "30");
-    wait_until([&] { return visible_text("Synthesis/state").starts_with("Finished"); });
+    wait_until([&] { return visible_text("Synthesis/state").starts_with("30 iterations"); });
     EXPECT_NEAR(brightest("result_bands", 1024), 1000, 50);
     save_with("Alt+Shift+Y", folder / "again");
     const Image saved = read_image(folder / "again.wav", {});
@@ -334,7 +335,7 @@ TEST_F(Recordings, AFolderIsScoredSweptAndLearntWhileAnImageIsOpen) {
     wait_until([&] { return study.findings().score && window->bench().document.is_for_signals(); });
     wait_for_result();
     EXPECT_THAT(visible_text("data_facts"), HasSubstr("24 recordings in 2 classes"));
-    EXPECT_THAT(visible_text("accuracy"), HasSubstr("held-out recordings: 100"));
+    EXPECT_THAT(visible_text("accuracy"), HasSubstr("held-out recordings: accuracy 100"));
     EXPECT_FALSE(tab_titles().contains("Paint"));
     const std::shared_ptr<const DataSet> data = study.findings().data;
     EXPECT_EQ(step_texts(data->steps), step_texts(result().request.steps));
@@ -380,43 +381,40 @@ TEST_F(Recordings, GoodExamplesMayBeRecordingsWhileAnImageIsOpen) {
     EXPECT_THAT(strip("answered_waveform").strip().title.toStdString(), HasSubstr("unusual"));
 }
 
-// TEMP
-TEST_F(Recordings, DISABLED_Measure) {
-    for (const char* file : {"", "/tmp/uishot/min.wav", "/tmp/uishot/hour.wav"}) {
-        Stopwatch w;
-        if (*file) {
-            launch({file});
-        } else {
-            launch({}, {"scatter1d:J=8,Q=12"});
-        }
-        wait_until([&] { return !strip("waveform").strip().rows.empty(); });
-        fmt::print("{} waveform {}\n", file, w.elapsed_ms());
-        QTest::qWaitFor([&] { return !strip("first_order").strip().rows.empty(); }, 200000);
-        fmt::print("first {}\n", w.elapsed_ms());
-        for (int i = 0; i < 4; ++i) {
-            w = {};
-            press(i < 2 ? "Ctrl+=" : "Ctrl+-");
-            window->repaint();
-            fmt::print("zoom {}\n", w.elapsed_ms());
-        }
-        w = {};
-        point_at("first_order", 8000, 12);
-        strip("second_order").repaint();
-        strip("first_order").repaint();
-        fmt::print("hover {}\n", w.elapsed_ms());
-        if (file[0] && file[12] == 'h') {
-            break;
-        }
-        for (const char* q : {"8", "10", "14"}) {
-            w = {};
-            type("scatter1d/Q", q);
-            wait_for_result();
-            window->repaint();
-            fmt::print("edit {}\n", w.elapsed_ms());
-        }
+TEST_F(Recordings, SurviveRandomActsAmongImagesAndOddSignals) {
+    Tensor silence({1, 2, 300});
+    std::ranges::fill(silence.values<float>(), 0.0F);
+    const QStringList files{wav("short.wav", tone(1000, 22, 700)), wav("silence.wav", silence),
+                            wav("three.wav", tone(1000, 0, 3)),
+                            qt(folder.write("bare.npy", random_tensor({500}, DType::Float32, 1))),
+                            qt(folder.write("image.npy", random_tensor({3, 40, 56}, DType::Float32, 1)))};
+    const std::vector<std::vector<std::string>> chains{
+        {"scatter1d:J=1,order=0"},
+        {"scatter1d:J=1,Q=1,order=1"},
+        {"scatter1d:J=1,average=global", "log"},
+        {"resize:scale=2,dims=1", "scatter1d:J=2", "pool:size=1,dims=1"},
+        {"log"},
+        {"scatter1d:Q=4"}};
+    open(files);
+    press("Ctrl+K");
+    ui::Workbench& bench = window->bench();
+    std::mt19937 random(1);
+    for (int act = 0; act < 300; ++act) {
+        const std::array<std::function<void()>, 5> acts{
+            [&] { bench.library.open({files[static_cast<qsizetype>(random() % files.size())]}); },
+            [&] { bench.view.set_tab(static_cast<ui::TabId>(random() % ui::tab_ids.size())); },
+            [&] {
+                bench.document.set_steps(parse_steps(chains[random() % chains.size()]), random() % 2 == 0);
+            },
+            [&] { bench.document.history.undo(); }, [&] { point_at("first_order", 1, 0); }};
+        acts[random() % acts.size()]();
+        QTest::qWait(static_cast<int>(random() % 15));
     }
+    bench.view.set_tab(ui::TabId::Coefficients);
+    bench.document.set_steps(parse_steps({"scatter1d:Q=12"}), true);
+    drop_and_wait(kilohertz());
+    EXPECT_NEAR(brightest("first_order", 8000), 1000, 30);
 }
-// END
 
 TEST_F(Recordings, APageOfAStackOpensAsARecording) {
     const QString stack = qt(folder.write("stack.npy", random_tensor({6, 600}, DType::Float32, 1)));

@@ -71,7 +71,7 @@ QWidget& Window::find_widget(const QString& path) const {
 
 void Window::type(const QString& path, const QString& text) const {
     QWidget* box = at_or_within<QAbstractSpinBox>(find(path));
-    box = box != nullptr ? box : &find<QLineEdit>(path);
+    box = box != nullptr ? box : at_or_within<QLineEdit>(find(path));
     ASSERT_TRUE(box->isVisible() && box->isEnabled()) << path.toStdString();
     replace_text(box, text);
 }

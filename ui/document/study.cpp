@@ -26,8 +26,9 @@ QStringList concerns_in(const FeatureReport& report) {
 std::pair<std::vector<Path>, bool> signal_paths_of(const DataSet& data) {
     const Index position = position_of(StepRole::Transform, data.steps);
     const Step& step = data.steps[position];
-    // A resize may leave each recording at another rate.
-    const double rate = starts_with_resize(data.steps) ? 0 : data.description.sample_rate();
+    // Resizing or pooling first may leave each recording at another rate.
+    const double rate =
+        position_of(StepRole::Geometry, data.steps) < position ? 0 : data.description.sample_rate();
     std::vector<Path> paths = step.definition->paths(step.settings);
     for (Path& path : paths) {
         std::ranges::for_each(path.wavelets,

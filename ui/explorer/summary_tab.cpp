@@ -19,6 +19,11 @@ QString explanation(bool of_signals) {
                         "where edges run straight on.";
 }
 
+QStringList ways_to_cut(bool of_signals) {
+    return of_signals ? QStringList{"Whole recordings", "4 parts", "16 parts", "64 parts"}
+                      : QStringList{"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"};
+}
+
 /// The whole path, if another file has the same name.
 QString distinct_name(const QString& path, const QStringList& paths) {
     const QString name = QFileInfo(path).fileName();
@@ -44,6 +49,7 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
       document_(document),
       library_(library),
       study_(study) {
+    patches_->addItems(ways_to_cut(false));
     setLayout(column_of({row_of({patches_, spread_, surrogate_, log_, nullptr}), {charts_, 1}, note_},
                         QMargins(4, 0, 4, 4)));
     connect(&library_, &ImageLibrary::paths_changed, this, &SummaryTab::invalidate);
@@ -65,9 +71,7 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
 
 void SummaryTab::refresh(const MapSet& maps) {
     of_signals_ = study_.is_open() ? study_.holds_signals() : maps.is_signal();
-    replace_items(*patches_, of_signals_ ? QStringList{"Whole recordings", "4 parts", "16 parts", "64 parts"}
-                                         : QStringList{"Whole images", "2 × 2 patches", "4 × 4 patches",
-                                                       "8 × 8 patches"});
+    replace_items(*patches_, ways_to_cut(of_signals_));
     patches_->setVisible(!study_.is_open());
     spread_->setEnabled(study_.is_open() || patches_->currentIndex() > 0);
     surrogate_->setEnabled(!study_.is_table());

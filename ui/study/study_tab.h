@@ -105,6 +105,8 @@ public:
 private:
     void refresh(const MapSet& maps) override;
 
+    void list_settings();
+
     Document& document_;
     Study& study_;
     QComboBox* key_ = make_choice("swept", "The setting to vary");
@@ -113,7 +115,7 @@ private:
     ChartView* chart_ = new ChartView("trials");
     PlainLabel* note_ = named("sweep_note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<Trial> shown_;
-    std::optional<bool> of_signals_;
+    bool of_signals_ = false;
 };
 
 /// The open data set, or the ways to open one.

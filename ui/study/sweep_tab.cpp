@@ -72,6 +72,7 @@ Chart chart_of(const std::vector<Trial>& trials, bool of_signals) {
 
 SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
     : OutcomeView(viewing, "Sweep settings"), document_(document), study_(study) {
+    list_settings();
     values_->setAccessibleName("Its values, between commas");
     values_->setToolTip(values_->accessibleName());
     setLayout(column_of({row_of({key_, values_, start_, nullptr}), {chart_, 1}, note_}));
@@ -95,14 +96,19 @@ SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
     connect(&study_, &Study::changed, this, &SweepTab::invalidate);
 }
 
+void SweepTab::list_settings() {
+    of_signals_ = study_.holds_signals();
+    key_->clear();
+    for (const Setting& setting : settings_for(of_signals_)) {
+        key_->addItem(setting.title, setting.key);
+        key_->setItemData(key_->count() - 1, setting.values, usual_values_role);
+    }
+    values_->setText(settings_for(of_signals_).front().values);
+}
+
 void SweepTab::refresh(const MapSet& /*maps*/) {
-    if (std::exchange(of_signals_, study_.holds_signals()) != study_.holds_signals()) {
-        key_->clear();
-        for (const Setting& setting : settings_for(study_.holds_signals())) {
-            key_->addItem(setting.title, setting.key);
-            key_->setItemData(key_->count() - 1, setting.values, usual_values_role);
-        }
-        values_->setText(settings_for(study_.holds_signals()).front().values);
+    if (of_signals_ != study_.holds_signals()) {
+        list_settings();
     }
     shown_ = study_.trials();
     start_->setEnabled(!study_.is_table());
