@@ -133,13 +133,13 @@ std::vector<Shape> fft_sizes(std::vector<Stage> stages) {
     std::erase_if(stages, [](const Stage& stage) { return stage.ffts.empty(); });
     std::map<Shape, Index, std::greater<>> counts;
     for (const Stage& layer : summed_by_layer(stages)) {
-        Index& count = counts[{layer.ffts[1], layer.ffts[2]}];
+        Index& count = counts[{layer.ffts.begin() + 1, layer.ffts.end()}];
         count = std::min(count + layer.ffts[0], power_of_two(60));
     }
     std::vector<Shape> sizes;
     sizes.reserve(counts.size());
     for (const auto& [plane, count] : counts) {
-        sizes.push_back({count, plane[0], plane[1]});
+        std::ranges::copy(plane, std::back_inserter(sizes.emplace_back(1, count)));
     }
     return sizes;
 }
@@ -151,11 +151,12 @@ std::string ffts_in_words(const std::vector<Stage>& stages) {
     }
     std::vector<std::string> words;
     std::ranges::transform(sizes, std::back_inserter(words), [](const Shape& size) {
-        return fmt::format("{} of {}×{}", counted(size[0], "signal"), size[1], size[2]);
+        return fmt::format("{} of {}", counted(size[0], "signal"),
+                           fmt::join(std::span(size).subspan(1), "×"));
     });
     const Shape& largest = sizes.front();
     return fmt::format("{}, with padding. {}{}.", fmt::join(words, ", "), factorised(largest[1]),
-                       largest[1] != largest[2] ? " and " + factorised(largest[2]) : "");
+                       largest[1] != largest.back() ? " and " + factorised(largest.back()) : "");
 }
 
 std::optional<double> stage_ms(const Run& run, const std::string& name) {

@@ -69,7 +69,8 @@ void add_parts(const Run& run, const Stage& part, std::size_t depth, double tota
                     part.flops > 0 ? fmt::format("{:.1f}", part.flops / 1e6) : "",
                     part.bytes > 0 ? format_bytes(part.bytes) : "",
                     percent ? fmt::format("{:.0f}%", *percent) : "",
-                    is_layer ? fmt::format("{} of {}×{}", part.ffts[0], part.ffts[1], part.ffts[2])
+                    is_layer ? fmt::format("{} of {}", part.ffts[0],
+                                           format_shape({part.ffts.begin() + 1, part.ffts.end()}, "×"))
                              : format_shape(part.shape, "×")});
     for (const Stage& each : parts_of(run.stages, part.key)) {
         add_parts(run, each, depth + 1, total_ms, rows);

@@ -51,8 +51,8 @@ Stage read_stage(const Json& json) {
         stage.samples_ms = {stage.ms};
     }
     if (!stage.ffts.empty()) {
-        require_range(static_cast<double>(stage.ffts.size()), 3, 3, "ffts");
-        require_range(static_cast<double>(std::max(stage.ffts[1], stage.ffts[2])), 1, 1e9, "ffts");
+        require_range(static_cast<double>(stage.ffts.size()), 2, 3, "ffts");
+        require_range(static_cast<double>(std::max(stage.ffts[1], stage.ffts.back())), 1, 1e10, "ffts");
     }
     return stage;
 }
