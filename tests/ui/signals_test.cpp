@@ -440,7 +440,15 @@ TEST_F(Recordings, TheSampleSoundOpensFromItsCardAndCanBeTimed) {
     const Profile& profile = window->bench().profiler.profile();
     wait_until([&] { return !profile.runs.empty(); });
     EXPECT_EQ(profile.runs.front().workload.shape, (Shape{1, 1, 48'000}));
+    wait_until([&] { return !window->bench().profiler.runner().busy(); });
+    for (const char* const tab : {"Breakdown", "Timeline", "Sweep", "Charts", "Table"}) {
+        show_tab(tab);
+    }
     EXPECT_TRUE(profile.runs.front().timed());
+    save_with("Ctrl+Shift+P", folder / "runs.json");
+    drop({qt(folder / "runs.json")});
+    EXPECT_EQ(visible_text("file_message"), "");
+    EXPECT_EQ(profile.runs.size(), 2);
 }
 
 }  // namespace

@@ -330,7 +330,7 @@ void Document::switch_on(std::string_view name) {
         }
         for (Entry& other : steps->entries) {
             other.enabled =
-                other.enabled && !(is_transform(other) && found->step.role() == StepRole::Transform);
+                other.enabled && (!is_transform(other) || found->step.role() != StepRole::Transform);
         }
         found->enabled = true;
         steps->last_entry.reset();

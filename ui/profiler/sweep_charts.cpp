@@ -12,7 +12,7 @@ namespace {
 
 /// Sizes and counts are swept by factors. J and the like are exponents already.
 bool grows_by_factors(const std::string& key) {
-    return key == "batch" || key == "threads" || key.ends_with("size");
+    return key == "batch" || key == "threads" || key.ends_with("size") || key.ends_with("length");
 }
 
 QString sweep_measure(const RunSet& run_set, bool per_image) {

@@ -29,7 +29,7 @@ void add_signal_presets(QMenu& menu, Document& document) {
     const std::vector<std::pair<QString, std::vector<std::string>>> presets{
         {"&Sound: Q=12", {"scatter1d:Q=12"}},
         {"&Fine pitch: Q=24", {"scatter1d:Q=24"}},
-        {"&Pulses and transients: Q=2", {"scatter1d:Q=2"}},
+        {"&Pulses and transients: Q=2, T=32", {"scatter1d:Q=2,T=32"}},
         {"Finer &modulations: Q=8, Q2=3", {"scatter1d:Q=8,Q2=3"}},
         {"Fo&ur frames a path, in logarithms", {"scatter1d:Q=12", "pool:mode=avg,size=4,dims=1", "log"}},
         {"&One number a path", {"scatter1d:Q=12,average=global"}}};

@@ -140,10 +140,8 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         const QString path = absolute_path(file);
         const std::string format = own_format_of(native(path));
         remember(path);
-        if (is_spreadsheet(path) && !with_folder && seems_a_signal(path)) {
-            images += path;
-        } else if (is_spreadsheet(path)) {
-            labels = path;
+        if (is_spreadsheet(path)) {
+            !with_folder&& seems_a_signal(path) ? void(images += path) : void(labels = path);
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {
