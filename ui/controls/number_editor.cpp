@@ -67,7 +67,8 @@ NumberBox* NumberEditor::make_box() {
     box->setSingleStep(whole ? 1 : fraction * (tiny ? 0 : 1));
     box->setRange(0, std::max(parameter_.maximum, 9999.0));
     if (is_optional(parameter_)) {
-        box->setSpecialValueText(parameter_.default_from.empty() && !real ? "off" : "auto");
+        box->setSpecialValueText(parameter_.default_from.empty() && !real && parameter_.key != "T" ? "off"
+                                                                                                   : "auto");
     }
     connect(box, &QDoubleSpinBox::valueChanged, this, [this](double number) {
         if (link_ != nullptr && link_->isChecked()) {
@@ -112,6 +113,9 @@ void NumberEditor::set_axis_count(Index count) {
     axes_ = std::clamp<Index>(count, 1, std::ssize(boxes_));
     for (Index back = 1; back <= std::ssize(boxes_); ++back) {
         boxes_.end()[-back]->setHidden(back > axes_);
+    }
+    if (link_ != nullptr) {
+        link_->setHidden(axes_ == 1);
     }
 }
 

@@ -47,6 +47,9 @@ public:
     /// Its first image then becomes the current one, so that the other tabs are about it too.
     void open_data_set(const QStringList& sources, const LabelOptions& labels = {});
 
+    /// Finds out on a worker what a folder holds. What `use` throws is reported.
+    void with_sample_of(const QString& folder, const std::function<void(const Signature&)>& use);
+
     void run();
 
     /// An export that a benchmark has paused is spared, and goes on.
@@ -58,6 +61,7 @@ public:
 private:
     void recompute(bool now);
     void update_study();
+    void follow_sample(const QString& recording);
     void follow_edit(const Document::State& before);
     /// Makes the image of a data set's row the current one.
     void open_row(const std::shared_ptr<const DataSet>& data, Index row);
