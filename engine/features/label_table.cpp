@@ -91,7 +91,7 @@ std::vector<std::string> unused_groups(const Spreadsheet& sheet, const ChosenCol
         if (const std::size_t kinds = std::set(values.begin(), values.end()).size();
             column != chosen.label && kinds > 1 && kinds < values.size()) {
             return {
-                fmt::format("the column '{}' was not used; if it says which images are of one patient, "
+                fmt::format("the column '{}' was not used; if it says which files are of one patient, "
                             "speaker or specimen, the score is too high unless you {}",
                             sheet.heading(column), Remedy{"group_column", {sheet.heading(column)}}.text())};
         }

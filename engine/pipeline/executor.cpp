@@ -59,8 +59,11 @@ Result Executor::compute(const Request& request, const Input& input, const Job& 
     Outline outline(without_idle_mask(request, input), input.signature);
     Result result{.request = request,
                   .signature = outline.signatures[output_gradient != nullptr ? 0 : request.steps.size()]};
-    // Set-up takes about as long as one item. That of a tile is nothing beside the image.
-    const auto is_new = [this](const Outline::Link& link) { return !link.tiling && cache_.lacks(link); };
+    // Set-up takes about as long as one item. That of a tile or a block is nothing beside the whole.
+    const bool in_blocks = input.signature.is_signal();
+    const auto is_new = [&](const Outline::Link& link) {
+        return !link.tiling && !in_blocks && cache_.lacks(link);
+    };
     const double setting_up =
         std::ranges::any_of(outline.links, is_new) ? 1 / (1 + static_cast<double>(outline.batch.count)) : 0;
     try {
