@@ -55,7 +55,7 @@ public:
         file.seekg(start.starts_with(byte_order_mark) ? std::ssize(byte_order_mark) : 0);
         for_each_csv_row(file, separator_, [this](CsvRow& row) { add(row); });
         if (columns.empty()) {
-            throw Refusal("it has no rows of numbers, so it holds no signal");
+            throw Refusal("it is not an image, and it has no rows of numbers, so it holds no signal");
         }
     }
 

@@ -22,7 +22,6 @@ const std::vector<BenchmarkPreset>& benchmark_presets() {
          "Scattering, 1, 64 and 256 × 3×224×224, J=3",
          {on("1x3x224x224", "scatter:J=3"), on("64x3x224x224", "scatter:J=3"),
           on("256x3x224x224", "scatter:J=3")}},
-        {"signals", "Scattering of signals, 16×1×8192, J=8, Q=12", {on("16x1x8192", "scatter1d:J=8,Q=12")}},
         {"fft", "FFT, 128×3×256×256", {on("128x3x256x256", "fft")}},
         {"pool",
          "Max pooling, 10×16×2048×2048, with and without indices",
@@ -45,6 +44,7 @@ const std::vector<BenchmarkPreset>& benchmark_presets() {
          {on("8x3x224x224", "scatter:J=3"), on("8x3x224x224", "net:model=resnet18,stride=8"),
           on("8x3x224x224", "net:model=resnet50,stride=8"), on("8x3x224x224", "net:model=resnet18"),
           on("8x3x224x224", "net:model=resnet50")}},
+        {"signals", "Scattering of signals, 16×1×8192, J=8, Q=12", {on("16x1x8192", "scatter1d:J=8,Q=12")}},
     };
     return presets;
 }

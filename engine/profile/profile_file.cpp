@@ -109,8 +109,8 @@ Run read_run(const Json& json) {
             .started_us = static_cast<Index>(amount(json, "started_us", 9e15)),
             .group = static_cast<Index>(amount(json, "group", 1e9))};
     require_range(run.target.threads, 1, most_threads, "threads");
-    if (run.workload.shape.size() < 4) {
-        throw Refusal("it is damaged: a 'shape' has fewer than four axes");
+    if (run.workload.shape.size() < 3) {
+        throw Refusal("it is damaged: a 'shape' has fewer than three axes");
     }
     if (run.timed()) {
         read_timings(json, run);

@@ -126,7 +126,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
         {"settings",
          parse_settings,
          {"1x3x32x32\nscatter:J=2,L=4,border=zero\nscatter.J=1,3",
-          "2x1x300\nscatter1d:J=4,Q=2,T=20\nsize=64,9",
+          "2x1x300\nscatter1d:J=4,Q=2,T=20\nsize=64,90",
           "1x1x4x9x9\npool:dims=3,kernel=2x3x3,padding=1\nsize=8,9x7",
           "2x1x8x8\nresize:scale=1.5x2,mode=cubic\nbatch=1,2"}},
         {"labels",

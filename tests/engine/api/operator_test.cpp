@@ -115,8 +115,9 @@ TEST(Operator, IsCancelledInSetUpAndInBothPassesAndThenGoesOn) {
 
 TEST(Operator, RefusesWhatItCannotBeMadeFor) {
     expect_refusal([] { Operator<float>({}, {1, 8, 8}); }, "at least one step");
-    expect_refusal([] { Operator<float>({"scatter"}, {8, 8}); },
-                   "[C,H,W] or [C,D,H,W], each at least 1, not [8,8]");
+    expect_refusal([] { Operator<float>({"scatter"}, {8}); },
+                   "[C,H,W] or [C,D,H,W], each at least 1, not [8]");
+    expect_refusal([] { Operator<float>({"scatter"}, {8, 8}); }, "it takes images, not 1x8x8");
     expect_refusal([] { Operator<float>({"scatter:J=9"}, {1, 8, 8}); }, "J=9 is too large");
     expect_refusal([] { Operator<float>({"net"}, {3, 224, 224}); }, "net is there to be timed against");
     expect_refusal([] { Operator<double>({"scatter"}, {1, 8, 8}, {.backend = "cuda"}); },
