@@ -23,7 +23,7 @@ double bytes_a_sample(const Request& request, const SignalGeometry& geometry, In
 /// The samples at some positions of the padded signal, and then zeros up to a power of two.
 Tensor read_block(RegionReader& reader, const SignalGeometry& geometry, Index page, Interval positions,
                   DType dtype) {
-    const Index length = static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(positions.count)));
+    const auto length = static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(positions.count)));
     Tensor block({1, reader.shape()[1], length}, dtype);
     std::ranges::fill(block.bytes(), std::byte{});
     std::vector<SignalGeometry::Run> runs = geometry.runs(positions);
@@ -36,8 +36,8 @@ Tensor read_block(RegionReader& reader, const SignalGeometry& geometry, Index pa
                 const std::span line =
                     samples.values<T>().subspan(channel * run.samples.count, run.samples.count);
                 T* const target = &block.values<T>()[channel * length + run.offset];
-                run.mirrored ? std::ranges::reverse_copy(line, target).out
-                             : std::ranges::copy(line, target).out;
+                std::ranges::copy(line, target);
+                std::reverse(target, target + (run.mirrored ? run.samples.count : 0));
             }
         });
     }

@@ -31,10 +31,10 @@ std::vector<std::filesystem::path> synthesis_files(const std::filesystem::path& 
 /// otherwise a name such as OUT-unfinished.png.
 std::filesystem::path unfinished_output(const std::filesystem::path& output, Index count);
 
-/// Refuses before any work is spent. `image` is the signature of an original, or empty while that is not
+/// Refuses before any work is spent. `original` is the signature of one, or empty while that is not
 /// known.
 void require_synthesis_target(const std::filesystem::path& output, Index count, const Provenance& provenance,
-                              const Signature& image = {});
+                              const Signature& original = {});
 
 /// Writes `files`, as `synthesis_files` names them, each with its description; or none of them. Numbered
 /// files that have no image yet are left out.

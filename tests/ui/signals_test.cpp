@@ -8,7 +8,6 @@
 #include <numbers>
 
 #include <QApplication>
-#include <random>
 #include "engine/analysis/frequency_response.h"
 #include "engine/io/sound.h"
 #include "tests/ui/window_fixture.h"
@@ -312,6 +311,39 @@ TEST(FrequencyResponses, OfASlowWaveletAreThoseOfTheTransform) {
     }
 }
 
+TEST_F(Recordings, AThinArrayIsAskedAboutAndItsRateStaysItsOwn) {
+    const QString array = qt(folder.write("eeg.npy", random_tensor({3, 2000}, DType::Float32, 1)));
+    const auto current = [&] { return window->bench().library.current()->signature; };
+    open_small();
+    drop({array});
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    EXPECT_THAT(visible_text("file_message"), HasSubstr("could be signals or an image"));
+    window->bench().document.apply("axes", "ct");
+    wait_for_image(array);
+    type("image/sample_rate", "250");
+    wait_for_result();
+    drop_and_wait(kilohertz());
+    EXPECT_EQ(current().sample_rate(), 8000);
+    drop_and_wait(array);
+    EXPECT_EQ(current().shape(), (Shape{1, 3, 2000}));
+    EXPECT_EQ(current().sample_rate(), 250);
+}
+
+TEST_F(Recordings, AGlobalAverageTakesLongerWaveletsAndAnImagesSummariesAreItsOwn) {
+    for (const int number : {0, 1, 2, 3}) {
+        wav(fmt::format("set/{}/{}.wav", number % 2, number), tone(500, 9, 9000, 8000, number));
+    }
+    open_small();
+    const QString image = window->bench().library.current()->path;
+    drop({qt(folder / "set")});
+    wait_until([&] { return window->bench().document.is_for_signals(); });
+    window->bench().document.apply("scatter1d.average", "global");
+    EXPECT_EQ(window->bench().request().steps.front().settings.get<Index>("J"), 10);
+    drop_and_wait(image);
+    show_tab("Summaries");
+    wait_until([&] { return visible_text("Summaries/note").starts_with("Averages over position"); });
+}
+
 TEST_F(Recordings, ASynthesisHasTheTonesPitchAndIsSavedAsSound) {
     open({wav("tone.wav", tone(1000, 0, 2048))}, {"scatter1d:J=6,Q=8"});
     show_tab("Synthesis");
@@ -398,7 +430,7 @@ TEST_F(Recordings, SurviveRandomActsAmongImagesAndOddSignals) {
     open(files);
     press("Ctrl+K");
     ui::Workbench& bench = window->bench();
-    std::mt19937 random(1);
+    auto random = [dice = Dice(1)]() mutable { return static_cast<std::size_t>(dice.between(0, 1 << 30)); };
     for (int act = 0; act < 300; ++act) {
         const std::array<std::function<void()>, 5> acts{
             [&] { bench.library.open({files[static_cast<qsizetype>(random() % files.size())]}); },

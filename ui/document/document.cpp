@@ -74,6 +74,12 @@ bool is_transform(const Document::Entry& entry) {
     return entry.enabled && entry.step.role() == StepRole::Transform;
 }
 
+/// By its key, since other settings may be out of range as they are typed.
+bool is_global(const Document::Entry& entry) {
+    return entry.step.definition->space_axes == 1 &&
+           entry.step.settings.stored("average") == Value(std::string("global"));
+}
+
 bool is_large(const Shape& image) {
     return image.size() > 3 && std::max(image.end()[-2], image.back()) > Document::largest_starting_side;
 }
@@ -151,7 +157,8 @@ Document::Entry Document::entry_for(const Chain& steps, Index position, const Sh
         entry.step.settings.set("size", starting_size(image.end()[-2], image.back()));
     }
     if (state_.automatic_octaves && entry.step.definition->space_axes == 1) {
-        entry.step.settings.set("J", octaves);
+        // Without frames, slow swells show only through longer wavelets.
+        entry.step.settings.set("J", std::min<Index>(octaves + (is_global(entry) ? 2 : 0), 20));
     }
     return entry;
 }
@@ -310,7 +317,7 @@ void Document::set_entry(Index position, const Entry& entry) {
         steps.last_entry.reset();
     }
     // Every transform starts from the image, so ticking one unticks the others.
-    bool others_changed = false;
+    bool others_changed = is_global(previous) != is_global(entry);
     for (Entry& other : steps.entries) {
         if (is_transform(entry) && !previous.enabled && is_transform(other) && &other != &own) {
             other.enabled = false;

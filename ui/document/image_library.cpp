@@ -1,7 +1,10 @@
 #include "ui/document/image_library.h"
 
-#include "engine/io/input.h"
+#include <fstream>
+
+#include "engine/io/npy.h"
 #include "engine/render/contrast.h"
+#include "ui/document/document.h"
 #include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
@@ -37,10 +40,32 @@ QString size_in_words(const Signature& signature) {
     return length + ", " + channels + (shape[0] > 1 ? ", " + counted(shape[0], "page") : "");
 }
 
-std::shared_ptr<const LoadedImage> load(const QString& path, const InputOptions& chosen) {
+/// As an image, an array of a few long rows would open as a line. It is more likely to hold signals.
+void refuse_sliver(const Image& image) {
+    constexpr Index least_ratio = 64;
+    if (!image.encoding.starts_with("NumPy")) {
+        return;
+    }
+    std::ifstream file(image.file, std::ios::binary);
+    const Shape shape = read_npy_header(file).shape;
+    if (shape.size() == 2 && std::ranges::max(shape) > Document::largest_starting_side &&
+        std::ranges::max(shape) >= least_ratio * std::ranges::min(shape)) {
+        throw about_file(
+            image.file,
+            Refusal(fmt::format("a {} array could be signals or an image", format_shape(shape)),
+                    Remedy{"axes", shape[0] < shape[1] ? std::vector<std::string>{"ct", "bt", "hw"}
+                                                       : std::vector<std::string>{"tc", "hw"}}));
+    }
+}
+
+/// A file that comes with a document is read as it was then.
+std::shared_ptr<const LoadedImage> load(const QString& path, const InputOptions& chosen, bool restoring) {
     const InputOptions options = options_for(path, chosen);
     const QDateTime modified = file_info(path).lastModified();
     Image image = read_image(native(path), options);
+    if (!restoring && options.axes.empty()) {
+        refuse_sliver(image);
+    }
     const InputOptions used = options_for_kind(image.is_signal(), options);
     return LoadedImage::of(std::move(image), path, used, modified);
 }
@@ -119,6 +144,9 @@ void ImageLibrary::watch_current() {
 }
 
 void ImageLibrary::open_or(const QStringList& paths, const QStringList& fallback) {
+    if (!paths.empty()) {
+        emit opening(paths.front());
+    }
     paths_ += paths;
     read(paths + fallback, 0);
 }
@@ -133,14 +161,15 @@ void ImageLibrary::set_options(const InputOptions& options) {
 void ImageLibrary::read(const QStringList& candidates, qsizetype to_try) {
     paths_.removeDuplicates();
     emit paths_changed();
-    runner_.start([=, this, options = options_](const Job& job, const TaskRunner::Deliver& deliver) {
+    runner_.start([=, this, options = options_, restoring = restoring_](const Job& job,
+                                                                        const TaskRunner::Deliver& deliver) {
         std::shared_ptr<const LoadedImage> image;
         QStringList unreadable;
         QList<Error> errors;
         for (qsizetype next = 0; next < candidates.size() && (!image || next < to_try); ++next) {
             job.check();
             try {
-                auto loaded = load(candidates[next], options);
+                auto loaded = load(candidates[next], options, restoring);
                 image = image ? image : std::move(loaded);
             } catch (const std::exception& error) {
                 unreadable += candidates[next];

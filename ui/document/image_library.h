@@ -74,6 +74,8 @@ public:
     void close_current();
 
 signals:
+    /// Before the file is read, so that the options can still change.
+    void opening(const QString& path);
     void paths_changed();
     /// `newly_opened` is false for a file that was read again, or that came with a document.
     void current_changed(bool newly_opened);

@@ -56,7 +56,10 @@ Index MapSet::chosen_band() const {
                               : outcome_->ranges[plane(map)].high;
     };
     Index best = 0;
-    for (Index map = 1; map < count_ && path(map)->order() == 1; ++map) {
+    // Unless one was chosen, it is one that has an order 2. The last path starts from the lowest of those.
+    const Path& last = *path(count_ - 1);
+    const Index end = view_.band <= 0 && last.order() == 2 ? last.wavelets.front().n + 2 : count_;
+    for (Index map = 1; map < end && path(map)->order() == 1; ++map) {
         best = best == 0 || merit(map) > merit(best) ? map : best;
     }
     return best;
@@ -225,14 +228,14 @@ QRectF place_of(const Signature& signature) {
 }
 
 QString MapSet::change_of_units() const {
-    QStringList titles;
+    QStringList changes;
     for (const Step& step : std::span(outcome_->result.request.steps)
                                 .subspan(has_paths() ? outcome_->transform_position() : 0)) {
         if (step.role() == StepRole::Pointwise) {
-            titles += qt(step.definition->title).toLower();
+            changes += qt(step.definition->title).toLower();
         }
     }
-    return titles.join(" and ");
+    return changes.join(" and ");
 }
 
 }  // namespace scatterscope::ui

@@ -79,10 +79,11 @@ Strip second_order_strip(const MapSet& maps, Index band) {
         }
     }
     if (own.count == 0) {
-        strip.placeholder = "This band is too narrow to change as quickly as any wavelet of order 2.";
+        strip.placeholder =
+            "This band is too narrow to change as quickly as any wavelet of order 2. Raise J, or lower Q.";
         return strip;
     }
-    strip.placeholder = "This band is too narrow to change so quickly.";
+    strip.placeholder = "This band is too narrow to change so quickly. A lower Q widens it.";
     for (const auto& [frequency, row] : rows) {
         strip.frequencies.push_back(frequency);
         strip.rows.push_back(row);

@@ -70,12 +70,15 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
 }
 
 void SummaryTab::refresh(const MapSet& maps) {
-    of_signals_ = study_.is_open() ? study_.holds_signals() : maps.is_signal();
+    of_signals_ = maps.is_signal();
+    // A table has no file of its own to show, so it is of whatever it holds.
+    const bool of_classes = study_.is_open() && (study_.is_table() || study_.holds_signals() == of_signals_);
+    of_signals_ = of_classes ? study_.holds_signals() : of_signals_;
     replace_items(*patches_, ways_to_cut(of_signals_));
-    patches_->setVisible(!study_.is_open());
-    spread_->setEnabled(study_.is_open() || patches_->currentIndex() > 0);
+    patches_->setVisible(!of_classes);
+    spread_->setEnabled(of_classes || patches_->currentIndex() > 0);
     surrogate_->setEnabled(!study_.is_table());
-    study_.is_open() ? show_groups(maps) : show_images(maps);
+    of_classes ? show_groups(maps) : show_images(maps);
 }
 
 void SummaryTab::show_groups(const MapSet& maps) {

@@ -232,12 +232,12 @@ void SynthesisTab::show_state() {
     const Synthesis& synthesis = frame->synthesis();
     const char* const advice = frame->strips.empty()
                                    ? " For a new texture, use Covariance or a global average."
-                                   : " For a new texture, use a global average.";
+                                   : " For a new texture, set Scattering ▸ More ▸ Average to global.";
     state_->setText(QString("%1. The loss is %2 of white noise's.%3")
                         .arg(running ? QString("Iteration %1 of %2").arg(synthesis.iterations()).arg(goal_)
                                      : sentence(synthesis.ending_in_words()),
                              brief(synthesis.losses.back() / frame->report.white_noise_loss, 2),
-                             frame->report.texture || running ? "" : advice));
+                             frame->report.texture ? "" : advice));
 }
 
 }  // namespace scatterscope::ui

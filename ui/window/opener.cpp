@@ -128,20 +128,24 @@ void Opener::open(const QStringList& files) {
     }
 }
 
+/// Beside a folder, a spreadsheet is about its files.
+bool Opener::holds_labels(const QString& path, bool with_folder) {
+    return is_spreadsheet(path) && (with_folder || !seems_a_signal(path));
+}
+
 QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList images;
     QStringList data_set;
     QString labels;
     QString model;
-    // Beside a folder, a spreadsheet is about its files.
     const bool with_folder =
         std::ranges::any_of(files, [](const QString& file) { return QFileInfo(file).isDir(); });
     for (const QString& file : files) {
         const QString path = absolute_path(file);
         const std::string format = own_format_of(native(path));
         remember(path);
-        if (is_spreadsheet(path)) {
-            !with_folder&& seems_a_signal(path) ? void(images += path) : void(labels = path);
+        if (holds_labels(path, with_folder)) {
+            labels = path;
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {

@@ -69,7 +69,7 @@ constexpr auto start_cards = std::to_array<StartCard>({
     {"anomaly", "Find anomalies", "Learn from a folder of good examples",
      [](const Menus& m) { m.learn_good_examples(); }},
     {"brush", "Paint classes", "A few strokes classify a whole image", start_painting},
-    {"texture", "Make a texture", "Grow one from an image's statistics", start_texture},
+    {"texture", "Make a texture", "Grow one from an image or a sound", start_texture},
     {"timings", "Profile the speed", "See where each back end's time goes", start_at_tab<TabId::Profiler>},
 });
 
@@ -85,7 +85,7 @@ QLabel* centred_line(PlainLabel::Tone tone, const QString& text, double scale) {
 }  // namespace
 
 StartScreen::StartScreen(const Menus& menus) : view_(menus.bench.view) {
-    constexpr int columns = 5;
+    constexpr int cards_in_a_row = 5;
     const int line = fontMetrics().height();
     auto* const grid = new QGridLayout;
     grid->setSpacing(line);
@@ -93,7 +93,7 @@ StartScreen::StartScreen(const Menus& menus) : view_(menus.bench.view) {
     for (const StartCard& card : start_cards) {
         auto* const button = new CardButton(card.icon, card.title, card.line);
         connect(button, &CardButton::clicked, this, [menus, &card] { card.begin(menus); });
-        grid->addWidget(button, grid->count() / columns, grid->count() % columns);
+        grid->addWidget(button, grid->count() / cards_in_a_row, grid->count() % cards_in_a_row);
     }
     using enum PlainLabel::Tone;
     setObjectName("start");

@@ -3,6 +3,7 @@
 #include "ui/document/folder_sample.h"
 #include "ui/document/row_images.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 
@@ -29,6 +30,7 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
         }
     });
     connect(&document, &Document::edited, this, &Workbench::follow_edit);
+    connect(&library, &ImageLibrary::opening, this, &Workbench::recall_reading);
     connect(&library, &ImageLibrary::current_changed, this, [this](bool newly_opened) {
         // The settings that a data set has must not change with the row that is looked at.
         document.fit_to(study.sample().is_signal() ? study.sample() : library.current()->signature);
@@ -89,7 +91,32 @@ void Workbench::follow_edit(const Document::State& before) {
     }
 }
 
+/// One recording's rate would resample the next, and its columns or axes misread it. Arrays have no rate of
+/// their own, so a new one takes the settings as they are. So do the rows of a data set.
+void Workbench::recall_reading(const QString& path) {
+    const auto& current = library.current();
+    if (!current || current->path == path || (study.is_open() && study.holds_signals())) {
+        return;
+    }
+    InputOptions reading = document.state().reading;
+    if (current->signature.is_signal()) {
+        readings_[current->path] = reading;
+    }
+    if (!readings_.contains(path) && !is_signal_file(path)) {
+        return;
+    }
+    const InputOptions own = readings_.value(path);
+    reading.sample_rate = own.sample_rate;
+    reading.columns = own.columns;
+    reading.axes = (reading.axes + own.axes).find('t') != std::string::npos ? own.axes : reading.axes;
+    document.set_reading(reading);
+}
+
 void Workbench::open_data_set(const QStringList& sources, const LabelOptions& labels) {
+    if (InputOptions reading = document.state().reading; sources != study.sources()) {
+        reading.sample_rate = 0;  // It was for other recordings.
+        document.set_reading(reading);
+    }
     emit messages.error({});
     wants_first_row_ = true;
     study.open(sources, labels);

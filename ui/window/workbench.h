@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QHash>
+
 #include "ui/document/document.h"
 #include "ui/document/messages.h"
 #include "ui/document/painting.h"
@@ -62,10 +64,12 @@ private:
     void recompute(bool now);
     void update_study();
     void follow_sample(const QString& recording);
+    void recall_reading(const QString& path);
     void follow_edit(const Document::State& before);
     /// Makes the image of a data set's row the current one.
     void open_row(const std::shared_ptr<const DataSet>& data, Index row);
 
+    QHash<QString, InputOptions> readings_;  ///< How each recording was last read.
     bool wants_first_row_ = false;
     bool live_ = true;
     TaskRunner row_reader_;

@@ -232,7 +232,8 @@ public:
         // That chunk has the time of writing, so the same sound would not give the same file.
         sf_command(file.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
         std::vector<double> piece(piece_frames * samples.rows());
-        for (const auto source = frames_of(samples, 0); const Index count = source(piece);) {
+        const Resampler::Source source = frames_of(samples, 0);
+        for (Index count = source(piece); count > 0; count = source(piece)) {
             sf_writef_double(file.get(), piece.data(), count);
         }
         file.reset();

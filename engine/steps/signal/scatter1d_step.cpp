@@ -30,7 +30,7 @@ std::vector<Parameter> scatter1d_parameters() {
                  .minimum = 1,
                  .maximum = most_per_octave,
                  .advanced = true}),
-        declare("T", "Average over T",
+        declare("T", "T, in samples",
                 "The width of the average in samples, which must fit in the signal; 2^J unless given",
                 {.kind = Integer, .minimum = 1, .maximum = widest_average}),
         declare("order", "Order", "The most wavelets along a path",

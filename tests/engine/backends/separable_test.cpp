@@ -14,16 +14,16 @@ namespace {
 using PoolAndResize = EveryTarget;
 SCATTERSCOPE_ON_EVERY_TARGET(PoolAndResize);
 
-constexpr double tolerance = 1e-5;
+constexpr double separable_tolerance = 1e-5;
 
-void expect_like_reference(const RandomCase& drawn, Dice& dice, bool hostile,
-                           const std::string& backend = "cpu") {
+void expect_separable_like_reference(const RandomCase& drawn, Dice& dice, bool hostile,
+                                     const std::string& backend = "cpu") {
     SCOPED_TRACE(drawn.description());
     const Tensor input = random_values(dice, drawn.shape, hostile);
     const RandomCase plain{drawn.shape, drawn.step};
     const Result expected = plain.solve("reference", input, drawn.has_indices());
     EXPECT_TRUE(values_match(drawn.solve(backend, input).values, expected.values,
-                             drawn.has_indices() ? 0 : tolerance));
+                             drawn.has_indices() ? 0 : separable_tolerance));
     if (drawn.has_indices()) {
         const Result located = drawn.solve(backend, input, true);
         EXPECT_TRUE(values_match(located.values, expected.values, 0));
@@ -31,37 +31,37 @@ void expect_like_reference(const RandomCase& drawn, Dice& dice, bool hostile,
     }
     const Tensor gradient = random_values(dice, drawn.output_shape());
     EXPECT_TRUE(values_match(drawn.solve(backend, input, false, &gradient).values,
-                             plain.solve("reference", input, false, &gradient).values, tolerance));
+                             plain.solve("reference", input, false, &gradient).values, separable_tolerance));
 }
 
 TEST_P(PoolAndResize, PoolingEqualsTheReference) {
     Dice dice(1);
     for (int round = 0; round < 300; ++round) {
-        expect_like_reference(random_pool(dice), dice, round % 2 == 1);
+        expect_separable_like_reference(random_pool(dice), dice, round % 2 == 1);
     }
 }
 
 TEST_P(PoolAndResize, ResizingEqualsTheReference) {
     Dice dice(2);
     for (int round = 0; round < 200; ++round) {
-        expect_like_reference(random_resize(dice), dice, round % 4 == 3);
+        expect_separable_like_reference(random_resize(dice), dice, round % 4 == 3);
     }
 }
 
 TEST_P(PoolAndResize, EqualTheReferenceAcrossBandsAndWithLookahead) {
     Dice dice(3);
-    expect_like_reference({{1, 2, 700, 401}, "pool:mode=max,kernel=3,stride=2,padding=1,dilation=2"}, dice,
-                          true);
-    expect_like_reference({{1, 3, 1, 70001}, "pool:mode=max,dims=1,kernel=3,stride=1", Layout::ChannelsLast},
-                          dice, true);
+    expect_separable_like_reference(
+        {{1, 2, 700, 401}, "pool:mode=max,kernel=3,stride=2,padding=1,dilation=2"}, dice, true);
+    expect_separable_like_reference(
+        {{1, 3, 1, 70001}, "pool:mode=max,dims=1,kernel=3,stride=1", Layout::ChannelsLast}, dice, true);
 }
 
 // A resize of infinities is left out, since there a GPU skips the zero weights that give NaN elsewhere.
 TEST(CudaWindows, EqualTheReferenceOnRandomCases) {
     Dice dice(7);
     for (int round = 0; round < 200; ++round) {
-        expect_like_reference(random_pool(dice), dice, round % 2 == 1, "cuda");
-        expect_like_reference(random_resize(dice), dice, false, "cuda");
+        expect_separable_like_reference(random_pool(dice), dice, round % 2 == 1, "cuda");
+        expect_separable_like_reference(random_resize(dice), dice, false, "cuda");
     }
 }
 
@@ -73,7 +73,7 @@ TEST(CudaWindows, EqualTheReferenceInTallBandsAndStackedRows) {
                                  {{1, 2, 5, 90, 90}, "resize:dims=3,size=21x110x100"},
                                  {{6000, 2, 2, 36}, "pool:mode=max,dims=1,kernel=2"},
                                  {{12'007, 1, 1, 72}, "pool:mode=avg,dims=1,kernel=3,stride=2"}}) {
-        expect_like_reference(each, dice, each.has_indices(), "cuda");
+        expect_separable_like_reference(each, dice, each.has_indices(), "cuda");
     }
 }
 
@@ -83,12 +83,12 @@ TEST(CudaWindows, EqualTheReferenceWhereWindowsAreLong) {
         for (const char* const step : {"pool:mode=max,size=1", "pool:mode=max,kernel=25x2,stride=4x3",
                                        "pool:mode=max,kernel=24,stride=13", "pool:mode=max,dims=3,size=1x2x1",
                                        "pool:mode=avg,kernel=48x47,stride=5", "pool:mode=avg,size=1x2"}) {
-            expect_like_reference({{2, 2, 3, 58, 101}, step, layout}, dice, true, "cuda");
-            expect_like_reference({{2, 2, 3, 58, 101}, step, layout}, dice, false, "cuda");
+            expect_separable_like_reference({{2, 2, 3, 58, 101}, step, layout}, dice, true, "cuda");
+            expect_separable_like_reference({{2, 2, 3, 58, 101}, step, layout}, dice, false, "cuda");
         }
         for (const char* const step :
              {"pool:mode=max,dims=3,size=1x2x1", "pool:mode=avg,dims=3,size=2x1x1"}) {
-            expect_like_reference({{2, 9, 130, 3, 4}, step, layout}, dice, true, "cuda");
+            expect_separable_like_reference({{2, 9, 130, 3, 4}, step, layout}, dice, true, "cuda");
         }
     }
 }
