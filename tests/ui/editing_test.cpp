@@ -252,10 +252,10 @@ TEST_F(Window, AResultIsOutdatedWhileItsFileCannotBeReadAgain) {
 TEST_F(Window, ALargeImageDoesNotSwitchOnAResizeThatTheUserSwitchedOff) {
     open_small({"resize:size=16", "scatter:J=1,L=1"});
     window->bench().document.use_full_resolution();
-    const QString large = qt(folder.write("large.npy", random_tensor({8, 600}, DType::Float32, 2)));
+    const QString large = qt(folder.write("large.npy", random_tensor({16, 600}, DType::Float32, 2)));
     drop({large});
     wait_for_image(large);
-    EXPECT_EQ(result().signature.lengths(Axis::Role::Space), (Shape{4, 300}));
+    EXPECT_EQ(result().signature.lengths(Axis::Role::Space), (Shape{8, 300}));
 }
 
 TEST_F(Window, TheRemedyOfAStepSetsItsKey) {

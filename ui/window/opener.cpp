@@ -130,7 +130,7 @@ void Opener::open(const QStringList& files) {
 
 /// Beside a folder, a spreadsheet is about its files.
 bool Opener::holds_labels(const QString& path, bool with_folder) {
-    return is_spreadsheet(path) && (with_folder || !seems_a_signal(path));
+    return with_folder || !seems_a_signal(path);
 }
 
 QStringList Opener::open_all_but_images(const QStringList& files) {
@@ -144,8 +144,8 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         const QString path = absolute_path(file);
         const std::string format = own_format_of(native(path));
         remember(path);
-        if (holds_labels(path, with_folder)) {
-            labels = path;
+        if (is_spreadsheet(path)) {
+            holds_labels(path, with_folder) ? void(labels = path) : void(images += path);
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {
