@@ -237,6 +237,9 @@ private:
         Column& column = columns[number];
         column.values.insert(column.values.end(), blank_rows_, not_given);
         std::optional<double> value = number_in(cell);
+        if (const std::size_t mark = cell.find_first_of(".,"); value && mark != std::string::npos) {
+            require_one_decimal_mark(cell[mark], cell);
+        }
         if (const auto time = value ? std::nullopt : seconds_in(cell)) {
             value = since_first(*time, column);
             column.could_be_minutes = cell.size() <= 5 && cell.find_first_of(".,") == std::string::npos;
@@ -256,6 +259,16 @@ private:
         column.values.push_back(value.value_or(not_given));
     }
 
+    /// Where there are both, one of them groups thousands.
+    void require_one_decimal_mark(char mark, const std::string& cell) {
+        if (const char earlier = std::exchange(decimal_mark_, mark); earlier != 0 && earlier != mark) {
+            throw Refusal(
+                fmt::format("row {} has '{}', but other numbers have '{}' as their decimal mark; save it "
+                            "without marks between thousands",
+                            row_, cell, earlier));
+        }
+    }
+
     /// A clock without a date starts again at midnight.
     static double since_first(long double time, Column& column) {
         constexpr double day = 86'400;
@@ -268,6 +281,7 @@ private:
     double memory_limit_;
     char separator_ = ',';
     std::vector<bool> holds_values_;  ///< For each cell of a typical row, whether it is a number or a time.
+    char decimal_mark_ = 0;
     Index row_ = 0;
     Index blank_rows_ = 0;
     std::vector<CsvRow> headings_;

@@ -93,6 +93,7 @@ TEST_F(SignalTable, WhatWouldBeMisreadIsRefusedByItsCause) {
                 HasSubstr("'II' is in another place than in 'b.csv'"));
     EXPECT_THAT(refusal("a,b\n1,2\n5,4\n3"), HasSubstr("row 4 has 1 cell"));
     EXPECT_THAT(refusal("a,b\n1,2\n5,oops\n3,4\n"), HasSubstr("row 3 has 'oops' in column 2"));
+    EXPECT_THAT(refusal("t\tv\n0.1\t1,037\n0.2\t1,031\n"), HasSubstr("marks between thousands"));
     EXPECT_THAT(refusal("v\n1\n\n3\n"), HasSubstr("at sample 1 of channel 0"));
     EXPECT_THAT(refusal("v\n1,5\n2,25\n-3,5\n"), HasSubstr("decimal marks"));
     EXPECT_THAT(refusal("1,5\n0,025\n-3,5\n"), HasSubstr("decimal marks"));
