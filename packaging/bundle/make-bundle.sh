@@ -32,8 +32,8 @@ pip=("$root/build/tools/bin/pip" install --quiet --no-compile --target "$stage/p
 "${pip[@]}" "$(pinned pytest)"
 "${pip[@]}" --no-deps "$(pinned kymatio)"
 rm -rf "${stage:?}/python/bin"
-# Kymatio's 2-D transform takes nothing else from SciPy.
-install -D -m 644 /dev/stdin "$stage/python/without-scipy/scipy/fft.py" <<<'from numpy.fft import fft2, ifft2'
+# Kymatio's 1-D and 2-D transforms take nothing else from SciPy.
+install -D -m 644 /dev/stdin "$stage/python/without-scipy/scipy/fft.py" <<<'from numpy.fft import fft, fft2, ifft, ifft2'
 
 tar -C "$scratch" --owner=0 --group=0 -czf "$scratch/archive" "$name"
 mv "$scratch/archive" "$2/$name.tar.gz"

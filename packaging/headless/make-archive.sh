@@ -36,6 +36,12 @@ while read -r library arrow path; do
         bundle "${path%/*}/$part" "lib/fallback/$part"
       done
       ;;
+    libicudata.so.*)
+      # DCMTK links to ICU, whose tables would be a third of the archive. We convert no text, so they are left empty.
+      bundle "$path" "lib/$library"
+      echo "const char icudt${library##*.}_dat[256] = {0};" |
+        "${CC:-cc}" -x c - -shared -nostdlib -s -Wl,-soname,"$library" -o "$stage/lib/$library"
+      ;;
     libm.so* | libresolv.so* | libstdc++* | libgcc_s*) bundle "$path" "lib/fallback/$library" ;;
     *) [[ $arrow != '=>' ]] || bundle "$path" "lib/$library" ;;
   esac

@@ -119,10 +119,13 @@ std::string format_name(int format) {
 }  // namespace
 
 SoundFile::SoundFile(const std::filesystem::path& path) : path_(path) {
+    std::string signature(4, '\0');
+    std::ifstream(path, std::ios::binary).read(signature.data(), std::ssize(signature));
+    if (signature == "OggS") {
+        require_whole_ogg(path);  // First, since libsndfile leaks memory on a header that is cut.
+    }
     open();
-    if (container() == SF_FORMAT_OGG) {
-        require_whole_ogg(path);
-    } else if (container() != SF_FORMAT_MPEG && container() != SF_FORMAT_FLAC) {
+    if (container() != SF_FORMAT_OGG && container() != SF_FORMAT_MPEG && container() != SF_FORMAT_FLAC) {
         require_whole_chunk(path);
     }
     if (info_.frames == SF_COUNT_MAX) {
