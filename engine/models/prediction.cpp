@@ -70,6 +70,10 @@ Predictions predictions_of(const Model& model, GatheredRows found) {
 Predictions Predictor::predict(const std::vector<std::filesystem::path>& inputs, const Job& job) const {
     FeatureRequest wanted = model.request_on(where);
     wanted.inputs = inputs;
+    if (model.is_for_signals() && model.reading.sample_rate == 0) {
+        // It has no rate to resample them to, so they must agree among themselves.
+        wanted.options.required_rate = FeatureSource(wanted, job).wanted.options.required_rate;
+    }
     const FeatureSource source(
         wanted, job,
         Survey{UsualRow{model.shape, {}, model.is_for_signals() ? std::optional(0.0) : std::nullopt}});

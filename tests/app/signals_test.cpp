@@ -134,6 +134,21 @@ TEST_F(Signals, RatesAreNeverMixedInSilence) {
     }
 }
 
+TEST_F(Signals, AModelWithNoRateRefusesAMixtureToo) {
+    for (std::uint32_t number = 0; number < 12; ++number) {
+        create_directories(folder / fmt::format("arrays/{}", number % 2));
+        folder.write(fmt::format("arrays/{}/{}.npy", number % 2, number),
+                     random_tensor({500}, DType::Float32, number));
+    }
+    ASSERT_EQ(run("train arrays -s scatter1d:J=4,Q=1 -o model.json"), 0) << errors();
+    EXPECT_EQ(run("predict model.json arrays -o labels.csv"), 0) << errors();
+    write_tone("new/a.wav", 0.1, 12);
+    write_tone("new/b.wav", 0.1, 12, 16'000);
+    EXPECT_EQ(run("predict model.json new -o labels.csv"), 2);
+    EXPECT_THAT(errors(), HasSubstr("--sample-rate 8000"));
+    EXPECT_EQ(run("predict model.json new --sample-rate 8000 -o labels.csv"), 0) << errors();
+}
+
 TEST_F(Signals, TablesInAFolderAreSignalsOnlyIfNothingElseIs) {
     create_directories(folder / "data/a");
     const std::string table =
