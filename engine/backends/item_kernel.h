@@ -19,6 +19,19 @@ struct ItemsCall {
     BlockAxes counts;
 };
 
+/// Where the pixels of a group of planes lie in a batch.
+struct PlaneLayout {
+    Index rows;
+    Index columns;
+    Index channels;  ///< That are interleaved.
+    Index first;     ///< The group's first plane.
+
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE Index at(Index plane, Index y, Index x) const {
+        const Index channel = channels > 1 ? (first + plane) % channels : 0;
+        return (first + plane - channel) * rows * columns + (y * columns + x) * channels + channel;
+    }
+};
+
 /// Applies a function's `value` to each input or, given the gradient of those values, its `gradient`.
 template <class Function, class T>
 struct Pointwise {

@@ -1,25 +1,12 @@
 #pragma once
 
-// The item kernels of masks. Each but the first runs over a group of planes.
+// The item kernels of masks. Each runs over a group of planes.
 
 #include <cmath>
 
 #include "engine/backends/item_kernel.h"
 
 namespace scatterscope {
-
-/// Where the pixels of a group of planes lie in a batch.
-struct PlaneLayout {
-    Index rows;
-    Index columns;
-    Index channels;  ///< That are interleaved.
-    Index first;     ///< The group's first plane.
-
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE Index at(Index plane, Index y, Index x) const {
-        const Index channel = channels > 1 ? (first + plane) % channels : 0;
-        return (first + plane - channel) * rows * columns + (y * columns + x) * channels + channel;
-    }
-};
 
 /// A complex grid for each plane of a group, on which it is blurred.
 template <class T>
@@ -34,17 +21,25 @@ struct BlurGrids {
     }
 };
 
-/// Writes 1 where a value is not finite or its mask is 0, and 0 elsewhere.
+/// Writes 1 where a value is not finite or its mask is 0, and 0 elsewhere. Its plane is a run of `channels`
+/// planes that share their holes.
 template <class T>
 struct FindHoles {
     const T* values;
     const unsigned char* mask;  ///< May be null.
     T* missing;
-    Index columns;
+    PlaneLayout layout;
+    Index channels;
 
-    SCATTERSCOPE_ANYWHERE void operator()(Index /*plane*/, Index y, Index x) const {
-        const Index at = y * columns + x;
-        missing[at] = std::isfinite(values[at]) && (mask == nullptr || mask[at] != 0) ? 0 : 1;
+    SCATTERSCOPE_ANYWHERE void operator()(Index plane, Index y, Index x) const {
+        bool valid = true;
+        for (Index channel = 0; channel < channels; ++channel) {
+            const Index at = layout.at(plane * channels + channel, y, x);
+            valid = valid && std::isfinite(values[at]) && (mask == nullptr || mask[at] != 0);
+        }
+        for (Index channel = 0; channel < channels; ++channel) {
+            missing[layout.at(plane * channels + channel, y, x)] = valid ? 0 : 1;
+        }
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "engine/backends/mask_kernels.h"
 #include "engine/backends/sites.h"
@@ -32,21 +33,27 @@ class FindPlan final : public Plan {
 public:
     using T = Site::Value;
 
-    explicit FindPlan(const PlanKey& key) : site_(key.device), input_(key.input) {}
+    explicit FindPlan(const PlanKey& key)
+        : site_(key.device),
+          layout_(plane_layout(key)),
+          planes_(leading_count(key.input, 2)),
+          channels_(key.settings.get<bool>("shared") ? key.input[1] : 1) {}
 
     static MemoryEstimate estimate(const PlanKey& /*key*/, Index /*batch*/, int /*threads*/) { return {}; }
 
     void forward(const Forward& arrays, const Context& context) const override {
         site_.run(
-            {1, context.batch * leading_count(input_, 1), input_.back()},
+            {context.batch * planes_ / channels_, layout_.rows, layout_.columns},
             FindHoles<T>{static_cast<const T*>(arrays.input), static_cast<const unsigned char*>(arrays.mask),
-                         static_cast<T*>(arrays.output), input_.back()},
+                         static_cast<T*>(arrays.output), layout_, channels_},
             context);
     }
 
 private:
     Site site_;
-    Shape input_;
+    PlaneLayout layout_;
+    Index planes_;    ///< Of one item.
+    Index channels_;  ///< That share their holes.
 };
 
 /// Takes a batch's planes a few at a time, and blurs them on a grid that wraps around.
@@ -82,8 +89,7 @@ protected:
         : site_(key.device, grid),
           grid_(grid),
           planes_(leading_count(key.input, 2)),
-          layout_{key.input.end()[-2], key.input.back(),
-                  key.layout == Layout::ChannelsLast ? key.input[1] : 1, 0} {
+          layout_(plane_layout(key)) {
         for (const double sigma : sigmas) {
             gains_.push_back({site_.store(gaussian_gains<Wide>(grid[0], sigma)),
                               site_.store(gaussian_gains<Wide>(grid[1], sigma))});
@@ -221,17 +227,47 @@ private:
     }
 };
 
+/// The grid around which a transform's wavelets wrap, down and across.
+struct WaveletGrid {
+    explicit WaveletGrid(const PlanKey& key) : scales(key.settings.get<Index>("J")) {
+        if (key.definition == &mask_steps().flag_unpadded.first) {
+            for (const Index length : std::span(key.input).last(2)) {
+                Shape& own = sources.emplace_back(length);
+                std::iota(own.begin(), own.end(), 0);
+            }
+            return;
+        }
+        const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
+        scales = geometry.paths.order > 0 ? scales : 0;
+        sources = {geometry.rows.sources(), geometry.columns.sources()};
+        before = {geometry.rows.padding_before(), geometry.columns.padding_before()};
+    }
+
+    [[nodiscard]] Shape shape() const { return {std::ssize(sources[0]), std::ssize(sources[1])}; }
+
+    [[nodiscard]] std::vector<double> envelopes() const {
+        std::vector<double> sigmas;
+        for (Index j = 0; j < scales; ++j) {
+            sigmas.push_back(0.8 * static_cast<double>(power_of_two(j)));
+        }
+        return sigmas;
+    }
+
+    Index scales;
+    std::vector<Shape> sources;  ///< The image's sample for each of the grid's.
+    Shape before{0, 0};
+};
+
 template <class Site>
 class FlagPlan final : public BlurringPlan<Site> {
 public:
     using T = Site::Value;
     using Wide = Site::Wide;
 
-    explicit FlagPlan(const PlanKey& key) : FlagPlan(key, scatter_geometry(key.settings, key.input)) {}
+    explicit FlagPlan(const PlanKey& key) : FlagPlan(key, WaveletGrid(key)) {}
 
     static MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
-        const ScatterGeometry geometry = scatter_geometry(key.settings, key.input);
-        return FlagPlan::estimate_for(key, {geometry.rows.padded, geometry.columns.padded}, batch, threads);
+        return FlagPlan::estimate_for(key, WaveletGrid(key).shape(), batch, threads);
     }
 
     void forward(const Plan::Forward& arrays, const Context& context) const override {
@@ -251,22 +287,11 @@ public:
     }
 
 private:
-    FlagPlan(const PlanKey& key, const ScatterGeometry& geometry)
-        : BlurringPlan<Site>(key, {geometry.rows.padded, geometry.columns.padded},
-                             envelopes(geometry.paths)) {
-        for (const ScatterAxis& axis : {geometry.rows, geometry.columns}) {
-            const Shape sources = axis.sources();
+    FlagPlan(const PlanKey& key, const WaveletGrid& grid)
+        : BlurringPlan<Site>(key, grid.shape(), grid.envelopes()), before_(grid.before) {
+        for (const Shape& sources : grid.sources) {
             sources_.push_back(this->site_.store(std::vector<int>(sources.begin(), sources.end())));
-            before_.push_back(axis.padding_before());
         }
-    }
-
-    static std::vector<double> envelopes(const PathOrder& paths) {
-        std::vector<double> sigmas;
-        for (Index j = 0; paths.order > 0 && j < paths.bank.scales; ++j) {
-            sigmas.push_back(0.8 * static_cast<double>(power_of_two(j)));
-        }
-        return sigmas;
     }
 
     std::vector<const int*> sources_;  ///< Down and across.
@@ -276,11 +301,13 @@ private:
 }  // namespace
 
 const MaskSteps& mask_steps() {
-    static const MaskSteps steps{{{.name = "mask"}, at_every_site<FindPlan>()},
+    static const MaskSteps steps{{{.name = "mask", .parameters = {{.key = "shared", .default_value = false}}},
+                                  at_every_site<FindPlan>()},
                                  {{.name = "mask",
                                    .parameters = {{.key = "periodic", .default_value = false}},
                                    .traits = [](const Settings&) { return StepTraits{.linear = true}; }},
                                   at_every_site<FillPlan>()},
+                                 {{.name = "mask"}, at_every_site<FlagPlan>()},
                                  {{.name = "mask"}, at_every_site<FlagPlan>()}};
     return steps;
 }

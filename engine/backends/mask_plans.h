@@ -12,8 +12,9 @@ struct MaskSteps {
 
     Entry find;  ///< From the values and the caller's mask: 1 on each missing pixel, and 0 elsewhere.
     Entry fill;  ///< From the values and that mask: the values, with each hole filled from its surroundings.
-    Entry flag;  ///< From each pixel's missing share: the flags of `usable_for`. It has the scattering's
-                 ///< settings.
+    /// From each pixel's missing share: the flags of `usable_for`. It has the scattering's settings.
+    Entry flag;
+    Entry flag_unpadded;  ///< The same for a covariance, whose wavelets wrap around the image itself.
 };
 
 const MaskSteps& mask_steps();

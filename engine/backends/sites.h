@@ -18,6 +18,8 @@ struct WorkLabel {
     void end() const {
         if (layer != nullptr) {
             begin_layer(layer->order, layer->scale);
+        }
+        if (layer != nullptr || phase != Phase::Rest) {
             end_phase(phase);
         }
     }
@@ -30,6 +32,10 @@ struct FftGrids {
     Index level = 0;
 };
 
+inline PlaneLayout plane_layout(const PlanKey& key) {
+    return {key.input.end()[-2], key.input.back(), key.layout == Layout::ChannelsLast ? key.input[1] : 1, 0};
+}
+
 template <class T>
 class OnHost {
 public:
@@ -37,6 +43,9 @@ public:
     /// Of its FFTs. Rounding their results hides which library made them: under NumPy, MKL may stand in for
     /// FFTW.
     using Wide = double;
+
+    /// Whether neighbouring items should read neighbouring values, as threads in a warp do best.
+    static constexpr bool interleaves = false;
 
     /// Its FFTs will be of `grid`, which has rows and columns, or is empty. Each further level halves the
     /// columns.
@@ -99,6 +108,8 @@ class OnDevice {
 public:
     using Value = float;
     using Wide = float;
+
+    static constexpr bool interleaves = true;
 
     explicit OnDevice(int device, Shape grid = {}, Index /*levels*/ = 1) : grid_(std::move(grid)) {
         cuda::require_sound(cuda::Kernels::Items, device);

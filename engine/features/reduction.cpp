@@ -38,7 +38,7 @@ std::vector<std::string> map_names(const std::vector<Step>& steps, Reduction red
         std::ranges::transform(isotropic_features(std::vector<double>(paths.count()), paths),
                                std::back_inserter(names), &Named::value_type::first);
     } else if (const Index position = position_of(StepRole::Transform, steps); position < std::ssize(steps)) {
-        std::ranges::transform(steps[position].definition->paths(steps[position].settings),
+        std::ranges::transform(steps[position].definition->paths(steps[position].settings, count),
                                std::back_inserter(names),
                                [](const Path& path) { return fmt::format("_{}", path.name()); });
     }
@@ -135,8 +135,10 @@ void for_each_column(const std::vector<Step>& steps, Reduction reduction, const 
     const auto [channels, maps, rows, columns] = shape;
     const std::vector<std::string> names = map_names(steps, reduction, maps);
     const bool in_time = transform_of(steps).scatters_signals;
+    const bool name_channels = transform_of(steps).couples_channels;
     for (Index map = 0; map < channels * maps; ++map) {
-        const std::string name = fmt::format("c{}{}", map / maps, names[map % maps]);
+        const std::string name = name_channels ? names[map % maps].substr(1)
+                                               : fmt::format("c{}{}", map / maps, names[map % maps]);
         for (Index sample = 0; sample < rows * columns; ++sample) {
             const std::string place = in_time ? fmt::format("_t{}", sample)
                                               : fmt::format("_y{}_x{}", sample / columns, sample % columns);

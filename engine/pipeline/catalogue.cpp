@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/backends/covariance/covariance_plan.h"
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/mask_plans.h"
@@ -26,10 +27,13 @@ struct Listed {
     Implementations implementations;
 };
 
-Implementations signal_scattering() {
-    Implementations all = scatter1d_at_every_site();
-    all.cpu = cpu::scatter1d();
+Implementations tuned_on_cpu(Implementations all, const StepImplementation& tuned) {
+    all.cpu = tuned;
     return all;
+}
+
+Implementations signal_scattering() {
+    return tuned_on_cpu(scatter1d_at_every_site(), cpu::scatter1d());
 }
 
 /// Every step that a user can name, in the order that the window chains them.
@@ -39,7 +43,7 @@ const std::vector<Listed>& list_of_steps() {
         {&scatter_step(), {reference::scatter(), cpu::scatter(), cuda::scatter()}},
         {&scatter1d_step(), signal_scattering()},
         {&pool_step(), {reference::pool(), cpu::pool(), cuda::pool()}},
-        {&covariance_step(), {reference::covariance(), cpu::covariance(), cuda::covariance()}},
+        {&covariance_step(), tuned_on_cpu(covariance_at_every_site(), cpu::covariance())},
         {&log_step(), pointwise<logarithm_of>()},
         {&fft_step(), {.reference = fft_on_fftw(), .cuda = fft_on_cufft()}},
         {&net_step(), {.cpu = net_on_onednn(), .cuda = net_on_cudnn()}},
@@ -55,7 +59,7 @@ const Backend& with_steps() {
         all.push_back({&small_net_step(), {net_in_plain_loops(), net_on_onednn(), net_on_cudnn()}});
         all.push_back({&scatter1d_block_step(), signal_scattering()});
         for (const MaskSteps::Entry* const step :
-             {&mask_steps().find, &mask_steps().fill, &mask_steps().flag}) {
+             {&mask_steps().find, &mask_steps().fill, &mask_steps().flag, &mask_steps().flag_unpadded}) {
             all.push_back({&step->first, step->second});
         }
         Backend made = Make();

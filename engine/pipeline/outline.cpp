@@ -27,8 +27,7 @@ Index batch_axes(const Request& request) {
     if (ends_in_network(request.steps)) {
         return 0;
     }
-    const auto couples = [](const Step& step) { return step.definition->couples_channels; };
-    return request.layout == Layout::ChannelsFirst && std::ranges::none_of(request.steps, couples) ? 2 : 1;
+    return request.layout == Layout::ChannelsFirst && !transform_of(request.steps).couples_channels ? 2 : 1;
 }
 
 /// An image that fits in one tile is computed whole.
@@ -105,7 +104,8 @@ std::vector<Chained> chain_of(const Request& request, const std::vector<Signatur
         const Shape next = request.masked ? step.definition->output(step.settings, shape).shape()
                                           : signatures[position + 1].shape();
         if (position == honouring) {
-            chain.push_back({{&of_masks.flag.first, step.settings}, "mask", shape, shape, false, true});
+            const MaskSteps::Entry& flag = transform.scatters() ? of_masks.flag : of_masks.flag_unpadded;
+            chain.push_back({{&flag.first, step.settings}, "mask", shape, shape, false, true});
         } else if (position < honouring && step.definition->masks == MaskPolicy::Follows) {
             chain.push_back({step, "mask", shape, next, false, true});
         }
@@ -120,7 +120,8 @@ std::vector<Chained> chain_of(const Request& request, const std::vector<Signatur
         shape = signatures.front().shape();
         chain.insert(needs_filling, {Step{&of_masks.fill.first}.with("periodic", transform.periodic), "mask",
                                      shape, shape, true});
-        chain.insert(chain.begin(), {{&of_masks.find.first}, "mask", shape, shape, true, true});
+        chain.insert(chain.begin(), {Step{&of_masks.find.first}.with("shared", transform.couples_channels),
+                                     "mask", shape, shape, true, true});
     }
     return chain;
 }
@@ -177,6 +178,7 @@ Outline::Outline(const Request& request, const Signature& given)
     require_memory(bytes, request.memory_limit, "this job, for its list of paths alone,",
                    transform.scatters_signals ? "lower Q, Q2, J or the order" : "lower L, J or the order");
     signatures = checked_signatures(request, given);
+    bytes = std::max(bytes, bytes_of_a_path * static_cast<double>(signatures.back().paths.size()));
     const Shape input = given.shape();
     const auto bytes_of = [&](const Shape& shape) {
         return element_count(shape) * dtype_bytes(request.dtype);

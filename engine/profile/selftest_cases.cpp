@@ -71,6 +71,8 @@ void add_statistics(std::vector<SelfTestCase>& cases) {
     }
     cases.push_back({{1, 1, 16, 20}, {"scatter:L=2,pre_pad=true,average=global"}});
     cases.push_back({{1, 1, 16, 8}, {"scatter:L=2,border=periodic,average=global"}});
+    cases.push_back({{1, 2, 18, 13}, {"covariance:J=2,L=3,cross=true"}});
+    cases.push_back({{2, 3, 12, 9}, {"covariance:L=2,isotropic=true,cross=true"}, Layout::ChannelsLast});
     // On a GPU, these sums take several blocks, and the last is on cuFFT.
     cases.push_back({{1, 2, 70, 66}, {"covariance:J=2,L=1"}});
     cases.push_back({{1, 2, 70, 66}, {"scatter:L=1,average=global"}});
@@ -159,6 +161,8 @@ std::vector<SelfTestCase> selftest_cases() {
     for (const Layout layout : {Layout::ChannelsFirst, Layout::ChannelsLast}) {
         cases.push_back({{2, 3, 19, 24}, {"resize:size=20x32", "scatter:L=2,average=global"}, layout, true});
         cases.push_back({{1, 2, 12, 16}, {"scatter:L=2,border=periodic"}, layout, true});
+        cases.push_back({{2, 2, 19, 24}, {"covariance:L=3"}, layout, true});
+        cases.push_back({{2, 2, 16, 21}, {"covariance:L=2,border=periodic,cross=true"}, layout, true});
         cases.push_back({{1, 3, 22, 22}, {"net"}, layout});
         cases.push_back({{5, 3, 22, 22}, {"net"}, layout});
         cases.push_back({{2, 3, 13, 22}, {"net:model=resnet18"}, layout});

@@ -59,7 +59,6 @@ StepDefinition definition_with(std::vector<std::string> models) {
                 "probabilities, or maps if it is stopped early",
             .role = StepRole::Rival,
             .space_axes = 2,
-            .couples_channels = true,
             .trains = true,
             .parameters = parameters(std::move(models)),
             .output = output,

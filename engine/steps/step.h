@@ -22,7 +22,7 @@ enum class MaskPolicy : std::uint8_t {
     Refuses,
     Ignores,  ///< The holes stay where they are.
     Follows,  ///< The mask goes through the step too, and comes out as each pixel's missing share.
-    Honours   ///< With average=global, its plan takes the mask and keeps the holes out of its means.
+    Honours   ///< If it is global, its plan takes the mask and keeps the holes out of its means.
 };
 
 /// What a step is like with some settings, whatever its input.
@@ -33,7 +33,8 @@ struct StepTraits {
     bool periodic = false;  ///< It wraps its input around.
     bool tiled = false;     ///< It asks to be computed in tiles.
     bool scatters_signals = false;
-    Index path_count = 0;
+    bool couples_channels = false;  ///< It takes all the channels of an image at once, and gives one.
+    Index path_count = 0;           ///< The least, if it depends on the channels.
     PathOrder cascade;  ///< Of the scattering of images.
 
     [[nodiscard]] bool scatters_images() const { return cascade.bank.scales > 0; }
@@ -54,7 +55,6 @@ struct StepDefinition {
     StepRole role = StepRole::Geometry;
     Index space_axes = 0;  ///< 1 if it takes only signals, 2 if only images, and 0 if either.
     MaskPolicy masks = MaskPolicy::Refuses;
-    bool couples_channels = false;  ///< Its plan needs all the channels of an image at once.
     bool trains = false;   ///< Its plan holds a whole batch, and its backward pass starts from a loss.
     bool resizes = false;  ///< As the first step, it only sets the size of the image.
     std::vector<Parameter> parameters;
@@ -65,7 +65,8 @@ struct StepDefinition {
     /// Floating-point operations by the count in docs/profiling.md, which no back end affects.
     double (*flops)(const Settings&, const Shape& input) = [](const Settings&, const Shape&) { return 0.0; };
     StepTraits (*traits)(const Settings&) = [](const Settings&) { return StepTraits(); };
-    std::vector<Path> (*paths)(const Settings&) = nullptr;               ///< Of a transform.
+    /// Of a transform whose output has `count`.
+    std::vector<Path> (*paths)(const Settings&, Index count) = nullptr;
     CascadeWork (*work)(const Settings&, const Shape& input) = nullptr;  ///< Of scattering.
 };
 

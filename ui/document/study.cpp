@@ -29,7 +29,7 @@ std::pair<std::vector<Path>, bool> signal_paths_of(const DataSet& data) {
     // Resizing or pooling first may leave each recording at another rate.
     const double rate =
         position_of(StepRole::Geometry, data.steps) < position ? 0 : data.description.sample_rate();
-    std::vector<Path> paths = step.definition->paths(step.settings);
+    std::vector<Path> paths = step.definition->paths(step.settings, data.description.shape[1]);
     for (Path& path : paths) {
         std::ranges::for_each(path.wavelets,
                               [rate](Wavelet& wavelet) { wavelet.frequency *= rate > 0 ? rate : 1; });

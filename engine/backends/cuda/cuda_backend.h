@@ -39,7 +39,6 @@ std::unique_ptr<Plan> plan_on_device(
 StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
-StepImplementation covariance();
 BlockCopier block_copier(const PlanKey& key);
 
 /// Takes host arrays through a plan on a device, chunk by chunk. After an error it frees all that it holds

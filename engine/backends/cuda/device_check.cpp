@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 
+#include "engine/backends/covariance/covariance_plan.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/mask_plans.h"
 #include "engine/backends/reference/reference_backend.h"
@@ -30,21 +31,22 @@ bool is_close(const Tensor& actual, const Tensor& expected) {
     return std::sqrt(error) <= 1e-4 * std::sqrt(norm);
 }
 
-/// Whether a plan on a device gives what one on the host does.
+/// Whether a plan on a device gives what one on the host does. `flags` are those of a masked one.
 bool agrees(const Plan& plan, const Plan& reference, const Shape& input_shape, const Shape& output_shape,
-            int device) {
+            int device, const void* flags = nullptr) {
     const Tensor input = random_tensor(input_shape, DType::Float32, 0);
     const Tensor output_gradient = random_tensor(output_shape, DType::Float32, 1);
     const Batch batch{.count = 1,
                       .input_bytes = std::ssize(input.bytes()),
                       .output_bytes = std::ssize(output_gradient.bytes()),
+                      .mask_bytes = flags != nullptr ? std::ssize(input.bytes()) : 0,
                       .backward = true,
                       .backward_input = true,
                       .device = device};
     const auto results_of = [&](const std::unique_ptr<Runner>& runner) {
         Results results{Tensor(output_shape), Tensor(input_shape)};
-        runner->forward({input.data(), results[0].data()}, {}, nullptr);
-        runner->backward({input.data(), output_gradient.data(), results[1].data()}, {}, nullptr);
+        runner->forward({input.data(), results[0].data(), nullptr, flags}, {}, nullptr);
+        runner->backward({input.data(), output_gradient.data(), results[1].data(), flags}, {}, nullptr);
         return results;
     };
     return std::ranges::equal(results_of(staged_runner(plan, batch)),
@@ -105,8 +107,16 @@ bool cufft_passes(int device) {
 }
 
 bool covariance_passes(int device) {
-    return passes(covariance().plan, covariance_step(), reference::covariance(), device,
-                  {{"J=2,L=2", {1, 1, 8, 8}}});
+    const Implementations ways = covariance_at_every_site();
+    PlanKey key = Trial{"J=2,L=2,cross=true", {1, 2, 8, 8}}.key(covariance_step(), device);
+    std::vector<float> flags(element_count(key.input), 7);
+    flags[9] = 0;
+    flags[10] = 3;
+    return ways.cuda && ways.reference && std::ranges::all_of(std::array{false, true}, [&](bool masked) {
+               key.masked = masked;
+               return agrees(*ways.cuda->plan(key, 1, {}), *ways.reference->plan(key, 1, {}), key.input,
+                             key.output(), device, masked ? flags.data() : nullptr);
+           });
 }
 
 bool tiles_pass(int device) {
@@ -122,6 +132,7 @@ bool tiles_pass(int device) {
 bool items_pass(int device) {
     const auto results_of = [&](const auto way, const auto runner) {
         const PlanKey flagged = Trial{"J=1", {1, 1, 8, 12}}.key(scatter_step(), device);
+        const PlanKey found = Trial{"", flagged.input}.key(mask_steps().find.first, device);
         const PlanKey filled = Trial{"periodic=true", flagged.input}.key(mask_steps().fill.first, device);
         const auto run = [&](const MaskSteps::Entry& step, const PlanKey& key, const Tensor& input,
                              const void* mask) {
@@ -138,7 +149,7 @@ bool items_pass(int device) {
         };
         Tensor values = random_tensor(flagged.input, DType::Float32, 0);
         values.values<float>()[13] = NAN;
-        const Tensor missing = run(mask_steps().find, filled, values, nullptr);
+        const Tensor missing = run(mask_steps().find, found, values, nullptr);
         return Results{run(mask_steps().fill, filled, values, missing.data()),
                        run(mask_steps().flag, flagged, missing, nullptr)};
     };

@@ -5,7 +5,6 @@
 
 #include <variant>
 
-#include "engine/backends/cuda/covariance/covariance_call.h"
 #include "engine/backends/cuda/scatter/cufft_calls.h"
 #include "engine/backends/cuda/scatter/fused_calls.h"
 #include "engine/backends/cuda/scatter/mean_calls.h"
@@ -44,6 +43,6 @@ using KernelCall =
                  UnperiodizeCall,  // The way on cuFFT.
                  WindowCall, LocateCall, LongWindowCall, JoinPartsCall,
                  RouteGradientCall,  // Pooling and resizing.
-                 CovarianceCall, BlockCopy, ItemsCall, WidenCall, MultiplyAddCall, IncrementCall>;
+                 BlockCopy, ItemsCall, WidenCall, MultiplyAddCall, IncrementCall>;
 
 }  // namespace scatterscope::cuda

@@ -8,7 +8,6 @@ namespace scatterscope::reference {
 StepImplementation resize();
 StepImplementation scatter();
 StepImplementation pool();
-StepImplementation covariance();
 
 inline Backend backend() {
     return {

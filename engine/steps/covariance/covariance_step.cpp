@@ -36,61 +36,122 @@ std::vector<Choice> choices(const FilterBank& bank, int count) {
     return all;
 }
 
-/// A stretch of the vector, after its first entry.
+/// A stretch of the vector.
 struct Section {
     std::string_view statistic;
-    std::string_view part;
+    Term::Kind kind;
     int wavelets;
+    std::array<int, 2> fields;
 };
 
-constexpr std::array<Section, 6> sections{
-    {{"P00", "", 1}, {"S1", "", 1}, {"C01", "re", 2}, {"C01", "im", 2}, {"C11", "re", 3}, {"C11", "im", 3}}};
-
-/// Where choice `number` falls among the isotropic ones, whose first orientation is zero.
-Index isotropic_number(Index number, const Choice& chosen, int count, Index orientations) {
-    Index place = number / std::lround(std::pow(orientations, count));
-    for (int next = 1; next < count; ++next) {
-        place = place * orientations + wrap(chosen[next] - chosen[0], orientations);
+std::vector<Section> sections_of(const CovarianceLayout& layout) {
+    using enum Term::Kind;
+    std::vector<Section> all;
+    const auto add_parts = [&](std::string_view statistic, int wavelets, int first, int second) {
+        all.push_back({statistic, RealPart, wavelets, {first, second}});
+        if (!layout.isotropic) {
+            all.push_back({statistic, ImaginaryPart, wavelets, {first, second}});
+        }
+    };
+    for (int a = 0; a < layout.fields; ++a) {
+        all.push_back({"mean_over_std", MeanOverDeviation, 0, {a, a}});
+        all.push_back({"P00", Power, 1, {a, a}});
+        all.push_back({"S1", Modulus, 1, {a, a}});
+        add_parts("C01", 2, a, a);
+        add_parts("C11", 3, a, a);
     }
-    return place;
+    for (int a = 0; a < layout.fields; ++a) {
+        for (int b = a + 1; b < layout.fields; ++b) {
+            add_parts("C00", 1, a, b);
+            add_parts("C01", 2, a, b);
+            add_parts("C01", 2, b, a);
+            add_parts("C11", 3, a, b);
+            add_parts("C11", 3, b, a);
+        }
+    }
+    return all;
+}
+
+/// Visits each entry's section and wavelets. An isotropic one's first orientation is zero.
+template <class Visit>
+void for_each_entry(const CovarianceLayout& layout, Visit visit) {
+    const std::array all{choices(layout.bank, 0), choices(layout.bank, 1), choices(layout.bank, 2),
+                         choices(layout.bank, 3)};
+    for (const Section& section : sections_of(layout)) {
+        for (const Choice& chosen : all.at(section.wavelets)) {
+            if (!layout.isotropic || chosen[0] % layout.bank.orientations == 0) {
+                visit(section, chosen);
+            }
+        }
+    }
+}
+
+/// Of C01 and C11 together, for one field or for two in one order.
+Index modulus_covariances(const FilterBank& bank) {
+    const Index pairs = bank.scales * (bank.scales + 1) / 2 * bank.orientations * bank.orientations;
+    return pairs + pairs * (bank.scales + 2) / 3 * bank.orientations;
+}
+
+void require_fields_fit(const CovarianceLayout& layout) {
+    constexpr double most = 500'000;
+    if (layout.cross && layout.fields < 2) {
+        throw Refusal("cross=true describes channels together, and the input has only one",
+                      Remedy{"covariance.cross", {"auto"}});
+    }
+    const auto fields = static_cast<double>(layout.fields);
+    const double count = fields * (fields + 1) / 2 * static_cast<double>(layout.bank.wavelet_count()) +
+                         fields * fields * static_cast<double>(modulus_covariances(layout.bank));
+    if (count > most) {
+        throw Refusal(fmt::format("J={} and L={} make {} covariances{}, and the most is {}; lower L or J",
+                                  layout.bank.scales, layout.bank.orientations, count,
+                                  layout.cross ? fmt::format(" across {} channels", fields) : "", most),
+                      "L");
+    }
 }
 
 Signature covariance_output(const Settings& settings, Signature input) {
-    constexpr Index most_products = 500'000;
     input.require_images();
-    const CovarianceLayout layout(settings);
+    const CovarianceLayout layout(settings, input.axes[1].length);
     require_scales_fit(layout.bank.scales, input.lengths(Axis::Role::Space));
-    if (layout.product_count() > most_products) {
-        throw Refusal(
-            fmt::format("J={} and L={} make {} covariances, and the most is {}; lower L or J",
-                        layout.bank.scales, layout.bank.orientations, layout.product_count(), most_products),
-            "L");
-    }
+    require_fields_fit(layout);
     for (Axis& axis : std::span(input.axes).last(2)) {
         axis = axis.resampled(1, Placement::of_cells(static_cast<double>(axis.length)));
     }
+    input.axes[1].length /= layout.fields;
     input.add_paths(layout.entries());
     return input;
 }
 
 StepTraits covariance_traits(const Settings& settings) {
-    const CovarianceLayout layout(settings);
-    return {.global = true, .periodic = !layout.smooth_border, .path_count = layout.entry_count()};
+    const CovarianceLayout layout(settings, 2);  // The fewest channels that can be crossed.
+    return {.global = true,
+            .periodic = !layout.smooth_border,
+            .couples_channels = layout.cross,
+            .path_count = layout.entry_count()};
+}
+
+std::vector<Path> covariance_paths(const Settings& settings, Index count) {
+    CovarianceLayout layout(settings, 2);
+    while (layout.cross && layout.entry_count() < count) {
+        ++layout.fields;
+    }
+    return layout.entries();
 }
 
 /// A product counts only the frequencies up to about twice its wavelet's centre.
 double covariance_flops(const Settings& settings, const Shape& input) {
-    const CovarianceLayout layout(settings);
+    const CovarianceLayout layout(settings, input[1]);
     const FilterBank& bank = layout.bank;
     const auto points = static_cast<double>(input[2] * input[3]);
+    const auto fields = static_cast<double>(layout.fields);
     const auto wavelets = static_cast<double>(bank.wavelet_count());
     const auto angles = static_cast<double>(bank.orientations);
     double total = ((layout.smooth_border ? 2 : 1) + 2 * wavelets) * 5 * points * std::log2(points) +
                    6 * wavelets * points;
     for (Index j = 0; j < bank.scales; ++j) {
-        const double signals = angles * static_cast<double>(j + 1);
-        total += angles * (1 + signals + signals * (signals + angles) / 2) * 10 * points /
-                 static_cast<double>(power_of_two(2 * j));
+        const double moduli = angles * static_cast<double>(j + 1);
+        const double products = (fields + 1) / 2 + fields * (moduli + moduli * (moduli + angles) / 2);
+        total += angles * products * 10 * points / static_cast<double>(power_of_two(2 * j));
     }
     return total * static_cast<double>(leading_count(input, 2));
 }
@@ -105,6 +166,7 @@ const StepDefinition& covariance_step() {
         .help = "The scattering covariance, or scattering spectra, of each whole image",
         .role = StepRole::Transform,
         .space_axes = 2,
+        .masks = MaskPolicy::Honours,
         .parameters = {declare("J", "Scales J", "The number of scales; 2^J pixels must fit in the image",
                                {.kind = Integer, .default_value = Index{2}, .minimum = 1, .maximum = 16}),
                        declare("L", "Angles L", "The number of orientations at each scale",
@@ -116,90 +178,111 @@ const StepDefinition& covariance_step() {
                                "Smooth away the jumps between opposite edges, or take the image as periodic",
                                {.kind = Choice,
                                 .default_value = std::string("smooth"),
-                                .choices = {"smooth", "periodic"}})},
+                                .choices = {"smooth", "periodic"}}),
+                       declare("cross", "Across channels",
+                               "Describe the channels together, with entries for each pair of them; auto does "
+                               "so only when an image is made from the statistics",
+                               {.kind = Choice,
+                                .default_value = std::string("auto"),
+                                .choices = {"auto", "true", "false"}})},
         .starting_settings = "J=4",
         .output = covariance_output,
         .flops = covariance_flops,
         .traits = covariance_traits,
-        .paths = [](const Settings& settings) { return CovarianceLayout(settings).entries(); }};
+        .paths = covariance_paths};
     return definition;
 }
 
-CovarianceLayout::CovarianceLayout(const Settings& settings)
+CovarianceLayout::CovarianceLayout(const Settings& settings, Index channels)
     : bank{settings.get<Index>("J"), settings.get<Index>("L")},
       isotropic(settings.get<bool>("isotropic")),
-      smooth_border(settings.get<std::string>("border") == "smooth") {}
+      smooth_border(settings.get<std::string>("border") == "smooth"),
+      cross(settings.get<std::string>("cross") == "true"),
+      fields(cross ? channels : 1) {}
 
 Index CovarianceLayout::product_count() const {
-    const Index pairs = bank.scales * (bank.scales + 1) / 2 * bank.orientations * bank.orientations;
-    return bank.wavelet_count() + pairs + pairs * (bank.scales + 2) / 3 * bank.orientations;
+    Index count = 0;
+    for (Index j = 0; j < bank.scales; ++j) {
+        count += bank.orientations * signal_count(j) * signal_count(j);
+    }
+    return count;
+}
+
+Index CovarianceLayout::field_entry_count() const {
+    const Index parts = 2 * bank.wavelet_count() + (isotropic ? 1 : 2) * modulus_covariances(bank);
+    return 1 + parts / (isotropic ? bank.orientations : 1);
 }
 
 Index CovarianceLayout::entry_count() const {
-    return 1 +
-           (isotropic ? (product_count() + bank.wavelet_count()) / bank.orientations : 2 * product_count());
+    const Index of_pair = bank.wavelet_count() + 2 * modulus_covariances(bank);
+    return fields * field_entry_count() +
+           fields * (fields - 1) / 2 * (isotropic ? of_pair / bank.orientations : 2 * of_pair);
 }
 
 std::vector<Path> CovarianceLayout::entries() const {
-    std::vector<Path> all{{.statistic = "mean_over_std"}};
-    for (const auto& [statistic, part, count] : sections) {
-        for (const Choice& chosen : choices(bank, count)) {
-            if (isotropic && (part == "im" || chosen[0] % bank.orientations != 0)) {
-                continue;
-            }
-            Path& entry = all.emplace_back(Path{std::vector<Wavelet>(count), statistic, part, isotropic});
-            std::ranges::transform(std::span(chosen).first(count), entry.wavelets.begin(),
-                                   [this](int number) { return bank.wavelet(number); });
+    std::vector<Path> all;
+    for_each_entry(*this, [&](const Section& section, const Choice& chosen) {
+        const auto& [statistic, kind, count, of] = section;
+        const std::string_view part = kind == Term::Kind::RealPart ? "re" : "im";
+        Path& entry = all.emplace_back(Path{std::vector<Wavelet>(count), statistic,
+                                            kind >= Term::Kind::RealPart ? part : "", isotropic && count > 0});
+        std::ranges::transform(std::span(chosen).first(count), entry.wavelets.begin(),
+                               [this](int number) { return bank.wavelet(number); });
+        if (cross) {
+            entry.channels.assign(of.begin(), of.end() - (of[0] == of[1] ? 1 : 0));
         }
-    }
+    });
     return all;
 }
 
 MomentLists::MomentLists(const CovarianceLayout& layout)
-    : wavelets(static_cast<int>(layout.bank.wavelet_count())),
-      terms_per_entry(layout.isotropic ? static_cast<int>(layout.bank.orientations) : 1),
-      terms(layout.entry_count() * terms_per_entry),
-      entry_of(2 * layout.product_count() + wavelets, -1),
-      use_starts((wavelets + 1) * wavelets + 1) {
-    const int plane = wavelets;
-    std::array<int, 4> first_product{};
-    for (int count = 1; count <= 3; ++count) {
-        first_product[count] = static_cast<int>(products.size());
-        for (const auto& [a, b, c] : choices(layout.bank, count)) {
-            products.push_back(
-                std::array<Product, 3>{{{plane, plane, a, 1}, {plane, a, b, 0}, {a, b, c, 1}}}[count - 1]);
+    : counts{.fields = static_cast<int>(layout.fields),
+             .angles = static_cast<int>(layout.bank.orientations),
+             .wavelets = static_cast<int>(layout.bank.wavelet_count()),
+             .product_count = static_cast<int>(layout.product_count()),
+             .entry_count = static_cast<int>(layout.entry_count()),
+             .field_entries = static_cast<int>(layout.field_entry_count()),
+             .terms_per_entry = layout.isotropic ? static_cast<int>(layout.bank.orientations) : 1,
+             .moduli = static_cast<int>(layout.modulus_count())},
+      entry_of(2 * layout.product_count(), -1) {
+    const int angles = counts.angles;
+    for (int wavelet = 0, first_product = 0; wavelet < counts.wavelets; ++wavelet) {
+        const int scale = wavelet / angles;
+        const auto signals = static_cast<int>(layout.signal_count(scale));
+        by_wavelet.push_back({first_product, signals, scale * counts.fields * angles + wavelet % angles});
+        first_product += signals * signals;
+    }
+    const MomentTables places = on_host();
+    for (int modulus = 0; modulus < counts.moduli; ++modulus) {
+        powers.push_back(
+            places.product(places.wavelet_of(modulus), places.field_of(modulus), places.field_of(modulus)));
+    }
+    for_each_entry(layout, [&, entry = 0](const Section& section, Choice chosen) mutable {
+        const auto [f, g] = section.fields;
+        for (int turn = 0; turn < counts.terms_per_entry; ++turn) {
+            const auto signal = [&](int field, int wavelet) {
+                return counts.fields + places.modulus(field, wavelet);
+            };
+            const Term term =
+                std::array<Term, 3>{{{section.kind, chosen[0], f, g},
+                                     {section.kind, chosen[1], f, signal(g, chosen[0])},
+                                     {section.kind, chosen[2], signal(f, chosen[0]), signal(g, chosen[1])}}}
+                    .at(std::max(section.wavelets - 1, 0));
+            terms.push_back(term);
+            if (term.kind == Term::Kind::Power || term.kind >= Term::Kind::RealPart) {
+                entry_of[2 * places.product(term.wavelet, term.first, term.second) +
+                         (term.kind == Term::Kind::ImaginaryPart ? 1 : 0)] = entry;
+            }
+            for (int& wavelet : chosen) {
+                wavelet += (wavelet + 1) % angles - wavelet % angles;
+            }
         }
-    }
-    Index first_entry = 1;
-    for (const auto& [statistic, part, count] : sections) {
-        const std::vector<Choice> all =
-            layout.isotropic && part == "im" ? std::vector<Choice>() : choices(layout.bank, count);
-        for (Index number = 0; number < std::ssize(all); ++number) {
-            const Index of_product = 2 * (first_product[count] + number) + (part == "im" ? 1 : 0);
-            const Index moment = statistic == "S1" ? 2 * std::ssize(products) + number : of_product;
-            const Index entry =
-                first_entry +
-                (layout.isotropic ? isotropic_number(number, all[number], count, terms_per_entry) : number);
-            entry_of[moment] = static_cast<int>(entry);
-            terms[entry * terms_per_entry + all[number][0] % terms_per_entry] = static_cast<int>(moment);
-        }
-        first_entry += std::ssize(all) / terms_per_entry;
-    }
-    std::vector<std::vector<ProductUse>> by_place(use_starts.size() - 1);
-    for (int number = 0; number < std::ssize(products); ++number) {
-        const Product& product = products[number];
-        by_place[product.first * wavelets + product.wavelet].push_back({number, product.second, 0});
-        by_place[product.second * wavelets + product.wavelet].push_back({number, product.first, 1});
-    }
-    for (std::size_t place = 0; place < by_place.size(); ++place) {
-        uses.insert(uses.end(), by_place[place].begin(), by_place[place].end());
-        use_starts[place + 1] = static_cast<int>(uses.size());
-    }
+        ++entry;
+    });
 }
 
 double MomentLists::estimated_bytes(const CovarianceLayout& layout) {
-    return static_cast<double>(layout.product_count()) *
-           (sizeof(Product) + 4 * sizeof(ProductUse) + 4 * sizeof(int));
+    return static_cast<double>(layout.product_count()) * 2 * (sizeof(Term) + sizeof(int));
 }
 
 }  // namespace scatterscope

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "engine/steps/covariance/moments.h"
 #include "engine/steps/step.h"
 
@@ -11,15 +9,23 @@ const StepDefinition& covariance_step();
 
 /// What the settings of a covariance come to, whatever the image's size.
 struct CovarianceLayout {
-    explicit CovarianceLayout(const Settings& settings);
+    explicit CovarianceLayout(const Settings& settings, Index channels = 1);
 
+    [[nodiscard]] Index modulus_count() const { return fields * bank.wavelet_count(); }
+    /// How many meet the wavelets of this scale. See moments.h.
+    [[nodiscard]] Index signal_count(Index scale) const { return fields * (1 + bank.orientations * (scale + 1)); }
+    [[nodiscard]] Index signal_count() const { return fields + modulus_count(); }
     [[nodiscard]] Index product_count() const;
+
+    [[nodiscard]] Index field_entry_count() const;
     [[nodiscard]] Index entry_count() const;
     [[nodiscard]] std::vector<Path> entries() const;
 
     FilterBank bank;
     bool isotropic;
     bool smooth_border;  ///< Whether it is of the periodic component.
+    bool cross;
+    Index fields;  ///< The channels that are described together, or 1.
 };
 
 /// The arrays behind a `MomentTables`.
@@ -31,44 +37,23 @@ struct MomentLists {
     /// `place` returns where a list lies for whoever will read it.
     template <class Place>
     [[nodiscard]] MomentTables tables(const Place& place) const {
-        return {wavelets,
-                static_cast<int>(products.size()),
-                static_cast<int>(terms.size()) / terms_per_entry,
-                terms_per_entry,
-                place(products),
-                place(terms),
-                place(entry_of),
-                place(uses),
-                place(use_starts)};
+        MomentTables placed = counts;
+        placed.by_wavelet = place(by_wavelet);
+        placed.powers = place(powers);
+        placed.terms = place(terms);
+        placed.entry_of = place(entry_of);
+        return placed;
     }
 
     [[nodiscard]] MomentTables on_host() const {
         return tables([](const auto& list) { return list.data(); });
     }
 
-    int wavelets;
-    int terms_per_entry;
-    std::vector<Product> products;
-    std::vector<int> terms;
+    MomentTables counts;  ///< Without its lists.
+    std::vector<WaveletMoments> by_wavelet;
+    std::vector<int> powers;
+    std::vector<Term> terms;
     std::vector<int> entry_of;
-    std::vector<ProductUse> uses;
-    std::vector<int> use_starts;
 };
-
-/// Puts a plane's mean and standard deviation among its moments.
-template <class T>
-void measure_spread(std::span<const T> plane, const MomentTables& tables, double* moments) {
-    // Counting from the first pixel makes the deviation of a constant plane exactly zero.
-    double sum = 0;
-    double squares = 0;
-    for (const T value : plane) {
-        const double offset = static_cast<double>(value) - plane.front();
-        sum += offset;
-        squares += offset * offset;
-    }
-    const auto count = static_cast<double>(plane.size());
-    moments[tables.mean()] = plane.front() + sum / count;
-    moments[tables.deviation()] = std::sqrt((squares - sum * sum / count) / (count - 1));
-}
 
 }  // namespace scatterscope

@@ -8,12 +8,14 @@
 
 namespace scatterscope {
 
-/// On an edge of a plane whose pixels are `at(y, x)`, the opposite pixel less this one; elsewhere zero. As a
+/// On an edge of a plane whose pixels are `at(number)`, the opposite pixel less this one; elsewhere zero. As a
 /// map from plane to plane, it is its own adjoint.
 template <class At>
-SCATTERSCOPE_ANYWHERE double edge_jump(const At& at, Index y, Index x, Index rows, Index columns) {
+SCATTERSCOPE_ANYWHERE double edge_jump(const At& at, Index pixel, Index rows, Index columns) {
+    const Index y = pixel / columns;
+    const Index x = pixel - y * columns;
     const auto towards = [&](Index row, Index column) {
-        return static_cast<double>(at(row, column)) - static_cast<double>(at(y, x));
+        return static_cast<double>(at(row * columns + column)) - static_cast<double>(at(pixel));
     };
     return (y == 0 || y == rows - 1 ? towards(rows - 1 - y, x) : 0) +
            (x == 0 || x == columns - 1 ? towards(y, columns - 1 - x) : 0);

@@ -1,142 +1,233 @@
 #pragma once
 
-// From a plane's moments to its covariance vector, and back. nvcc reads this too, so that every back end
+// From an image's moments to its covariance vector, and back. nvcc reads this too, so that every back end
 // finishes with the same code.
 //
-// The plane is standardised first. Its signals are the modulus of each of its W wavelet transforms, and then
-// itself. Its moments are the real and imaginary parts of each product, then the mean of each modulus, then
-// the mean and the standard deviation that it had.
+// An image has one field, or several that are described together. Each is standardised first. The image's
+// signals are its fields, and then the moduli of their wavelet transforms: by scale, field and angle. So the
+// signals that meet a wavelet, which are the fields and the moduli up to its scale, always come first.
+//
+// A wavelet has a square matrix of products, one for each pair of those signals. Two fields or two moduli
+// give ⟨(a∗ψ)·conj(b∗ψ)⟩, and a field with a modulus gives ⟨(a∗ψ)·b⟩.
 
-#include <cmath>
-#include <cstddef>
-
-#include "engine/core/host_device.h"
+#include "engine/core/complex_pair.h"
 
 namespace scatterscope {
 
-/// By Parseval's theorem, each mean over pixels is Σ first · conj(second) · ψ̂ or ψ̂², over frequencies.
-/// The first W products are the plane with itself, which give P00.
-struct Product {
-    int first;
-    int second;
+/// Of the valid pixels of a field.
+struct Spread {
+    double mean;
+    double deviation;
+    double count;
+
+    /// From the sums of their offsets from `origin`, and of those offsets' squares. Counting from a pixel
+    /// makes the deviation of a constant field exactly zero.
+    static SCATTERSCOPE_ANYWHERE Spread of(double origin, double sum, double squares, double count) {
+        return {origin + sum / count, std::sqrt((squares - sum * sum / count) / (count - 1)), count};
+    }
+
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double standardised(double value) const {
+        return (value - mean) * (1 / deviation);
+    }
+
+    /// Of a pixel, from the gradients of its standardised value and of the mean over the deviation. No other
+    /// entry depends on the scale by which the field was divided.
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double pixel_gradient(double value, double gradient,
+                                                              double of_ratio) const {
+        const double ratio_slope = 1 / count - standardised(value) * (mean / deviation / (count - 1));
+        return (gradient + of_ratio * ratio_slope) * (1 / deviation);
+    }
+};
+
+/// One of the numbers that an entry averages.
+struct Term {
+    // NOLINTNEXTLINE(performance-enum-size): a byte would only add padding.
+    enum class Kind : int { MeanOverDeviation, Power, Modulus, RealPart, ImaginaryPart };
+
+    Kind kind;
     int wavelet;
-    int squared;
+    int first;  ///< A signal, as is the second.
+    int second;
 };
 
-/// A signal's spectrum gains a product's gradient, or its conjugate, times the other signal and the weight.
-struct ProductUse {
-    int product;
-    int other;
-    int conjugate;
+struct WaveletMoments {
+    int first_product;
+    int signals;
+    int first_modulus;  ///< Its transform of the first field. Moduli count from zero here, unlike signals.
 };
 
+/// Where each moment of an image lies, and which entries it feeds.
 struct MomentTables {
+    int fields;
+    int angles;
+    int wavelets;
+    int product_count;
+    int entry_count;
+    int field_entries;    ///< Those that each field has to itself.
+    int terms_per_entry;  ///< L if it is isotropic, and otherwise 1.
+    int moduli;
+    const WaveletMoments* by_wavelet;
+    const int* powers;  ///< The product that is each modulus's P00.
+    const Term* terms;
+    const int* entry_of;  ///< For the real and the imaginary part of each product, or −1.
+
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int modulus(int field, int wavelet) const {
+        return by_wavelet[wavelet].first_modulus + field * angles;
+    }
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int field_of(int modulus) const { return modulus / angles % fields; }
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int wavelet_of(int modulus) const {
+        return modulus / (fields * angles) * angles + modulus % angles;
+    }
+
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int product(int wavelet, int first, int second) const {
+        return by_wavelet[wavelet].first_product + first * by_wavelet[wavelet].signals + second;
+    }
+    /// S1.
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int modulus_mean(int modulus) const {
+        return product_count + modulus;
+    }
+    /// Of the transform under a modulus. It is zero without a mask.
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int transform_mean(int modulus) const {
+        return product_count + moduli + modulus;
+    }
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE int moment_count() const { return transform_mean(moduli); }
+};
+
+/// Of one image. Of each matrix of products, only the diagonal and what lies above it is read. A mean over no
+/// pixels is NaN, and has no gradient.
+struct Moments {
     /// A wavelet that finds a smaller share of the variance finds only float32's rounding, as across stripes.
     /// Its P00 is then this, its S1 the root of this, and its covariances zero.
     static constexpr double least_power = 1e-12;
 
-    int wavelets;
-    int product_count;
-    int entry_count;
-    int terms_per_entry;  ///< L if it is isotropic, and otherwise 1.
-    const Product* products;
-    const int* terms;     ///< The moments that each entry averages.
-    const int* entry_of;  ///< For each moment, or −1.
+    const MomentTables& tables;
+    ComplexPair<double>* values;
+    Spread* spreads;
 
-    /// Those of signal s through wavelet w are from `use_starts[s · W + w]` up to the next start.
-    const ProductUse* uses;
-    const int* use_starts;
-
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int modulus_mean(int wavelet) const {
-        return 2 * product_count + wavelet;
-    }
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int mean() const { return modulus_mean(wavelets); }
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int deviation() const { return mean() + 1; }
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int moment_count() const { return mean() + 2; }
-
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE double entry(const double* moments, int number) const {
-        if (number == 0) {
-            return moments[deviation()] > 0 ? moments[mean()] / moments[deviation()] : NAN;
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double entry(int number) const {
+        const Term& term = tables.terms[static_cast<std::ptrdiff_t>(number) * tables.terms_per_entry];
+        if (term.kind >= Term::Kind::RealPart) {
+            return average(number);
         }
-        if (number > 2 * logarithms()) {
-            return average(moments, number);
+        const Spread& spread = spreads[term.first];
+        if (term.kind == Term::Kind::MeanOverDeviation) {
+            return spread.deviation > 0 ? spread.mean / spread.deviation : NAN;
         }
-        return log(average(moments, number)) + (number > logarithms() ? 1 : 2) * log(moments[deviation()]);
+        return std::log(average(number)) +
+               (term.kind == Term::Kind::Power ? 2 : 1) * std::log(spread.deviation);
     }
 
-    /// Of a product's part or a modulus's mean. The entries' gradients lie `stride` apart.
-    template <class T>
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE double moment_gradient(const double* moments, int moment,
-                                                               const T* gradients,
-                                                               std::ptrdiff_t stride = 1) const {
-        const int number = entry_of[moment];
-        if (number < 0 || is_silent(moments, moment)) {
-            return 0;
+    /// The first stage of the backward pass, for every pair of signals. The first's gradient gains this times
+    /// the second. `entry_gradient` is called with an entry's number.
+    template <class EntryGradient>
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE ComplexPair<double> product_gradient(
+        int wavelet, int first, int second, const EntryGradient& entry_gradient) const {
+        const int product = tables.product(wavelet, first, second);
+        const int mirrored = tables.product(wavelet, second, first);
+        const double factor = normaliser(wavelet, first, second) / tables.terms_per_entry;
+        if (std::isnan(factor + values[first <= second ? product : mirrored].re)) {
+            return {};
         }
-        double gradient = gradients[number * stride] /
-                          (number > 2 * logarithms() ? norm(moments, moment) : average(moments, number));
-        // P00 also divides the covariances.
-        for (int other = 2 * wavelets; moment < 2 * wavelets && other < 2 * product_count; ++other) {
-            const int times =
-                (first_power(other) == moment ? 1 : 0) + (second_power(other) == moment ? 1 : 0);
-            if (times > 0 && entry_of[other] >= 0 && !is_silent(moments, other)) {
-                gradient -= 0.5 * times * gradients[entry_of[other] * stride] * moments[other] /
-                            (norm(moments, other) * moments[moment]);
+        const auto part = [&](int of, int which) -> double {
+            const int number = tables.entry_of[2 * of + which];
+            return number < 0 ? 0 : entry_gradient(number);
+        };
+        return {factor * (part(product, 0) + part(mirrored, 0)),
+                factor * (part(product, 1) - part(mirrored, 1))};
+    }
+
+    /// The second stage, for every modulus. It writes the gradients of its two means, and replaces that of its
+    /// P00, which also divides covariances.
+    template <class EntryGradient, class T>
+    SCATTERSCOPE_ANYWHERE void finish_gradients(int modulus, const EntryGradient& entry_gradient,
+                                                ComplexPair<T>* gradients) const {
+        const int own = tables.wavelet_of(modulus);
+        const int field = tables.field_of(modulus);
+        double of_log_power = 0;
+        double of_mean = 0;
+        ComplexPair<double> of_transform{};
+        const auto take_row = [&](int wavelet, int first) {
+            for (int second = 0; second < tables.by_wavelet[wavelet].signals; ++second) {
+                const auto gradient = first == field && second == field
+                                          ? ComplexPair<double>{}
+                                          : gradients[tables.product(wavelet, first, second)].template as<double>();
+                if (gradient.re == 0 && gradient.im == 0) {
+                    continue;
+                }
+                of_log_power -= 0.5 * gradient.dot(centred_product(wavelet, first, second));
+                if (first == field && second >= tables.fields) {
+                    of_transform += gradient * -values[tables.modulus_mean(second - tables.fields)].re;
+                } else if (first != field && second < tables.fields) {
+                    const auto mean = values[tables.transform_mean(tables.modulus(second, wavelet))];
+                    of_mean -= gradient.dot(mean.conjugate());
+                }
             }
+        };
+        take_row(own, field);
+        for (int wavelet = own - own % tables.angles; wavelet < tables.wavelets; ++wavelet) {
+            take_row(wavelet, tables.fields + modulus);
         }
-        return gradient / terms_per_entry;
-    }
-
-    /// Of one of `pixels`, from its standardised value, `pixels` times that value's gradient, and the first
-    /// entry's gradient. Nothing else depends on the scale by which the plane was divided.
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE double pixel_gradient(const double* moments, double pixels,
-                                                              double standardised, double gradient,
-                                                              double first_gradient) const {
-        const double spread = moments[deviation()];
-        return (gradient / pixels +
-                first_gradient * (1 / pixels - moments[mean()] / spread * standardised / (pixels - 1))) /
-               spread;
+        double of_power = 0;
+        if (power(modulus) >= least_power) {
+            const int number = tables.entry_of[2 * static_cast<std::ptrdiff_t>(tables.powers[modulus])];
+            const auto through_log = [&](int entry) {
+                return entry_gradient(entry) / (average(entry) * tables.terms_per_entry);
+            };
+            of_power = of_log_power / power(modulus) + through_log(number);
+            of_mean += through_log(number + tables.wavelets / tables.terms_per_entry);
+        }
+        gradients[tables.powers[modulus]] = {static_cast<T>(2 * of_power), 0};
+        gradients[tables.modulus_mean(modulus)] = {static_cast<T>(of_mean), 0};
+        gradients[tables.transform_mean(modulus)] = of_transform.as<T>();
     }
 
 private:
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int logarithms() const { return wavelets / terms_per_entry; }
-
-    // The moments of P00 that a part of C01 or C11 is normalised by.
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int first_power(int moment) const {
-        const Product& product = products[moment / 2];
-        return 2 * (product.first == wavelets ? product.wavelet : product.first);
-    }
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE int second_power(int moment) const {
-        return 2 * products[moment / 2].second;
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double power(int modulus) const {
+        return values[tables.powers[modulus]].re;
     }
 
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE double norm(const double* moments, int moment) const {
-        return sqrt(moments[first_power(moment)] * moments[second_power(moment)]);
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double normaliser(int wavelet, int first, int second) const {
+        const auto power_of = [&](int signal) {
+            return power(signal < tables.fields ? tables.modulus(signal, wavelet) : signal - tables.fields);
+        };
+        const double a = power_of(first);
+        const double b = power_of(second);
+        return a < least_power || b < least_power ? 0 : 1 / std::sqrt(a * b);
     }
 
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE bool is_silent(const double* moments, int moment) const {
-        if (moment >= modulus_mean(0)) {
-            return moments[2 * static_cast<std::ptrdiff_t>(moment - modulus_mean(0))] < least_power;
+    /// As if each modulus had lost its mean first.
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE ComplexPair<double> centred_product(int wavelet, int first,
+                                                                            int second) const {
+        const int low = first < second ? first : second;
+        const int high = first + second - low;
+        ComplexPair<double> product = values[tables.product(wavelet, low, high)];
+        if (low < tables.fields && high >= tables.fields) {
+            product += values[tables.transform_mean(tables.modulus(low, wavelet))] *
+                       -values[tables.modulus_mean(high - tables.fields)].re;
         }
-        if (moment < 2 * wavelets) {
-            return moments[moment] < least_power;
-        }
-        return moments[first_power(moment)] < least_power || moments[second_power(moment)] < least_power;
+        return first == low ? product : product.conjugate();
     }
 
-    [[nodiscard]] SCATTERSCOPE_ANYWHERE double average(const double* moments, int number) const {
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double value_of(const Term& term) const {
+        if (term.kind >= Term::Kind::RealPart) {
+            const ComplexPair<double> product = centred_product(term.wavelet, term.first, term.second);
+            const double imaginary = term.first == term.second ? 0 * product.re : product.im;
+            return (term.kind == Term::Kind::RealPart ? product.re : imaginary) *
+                   normaliser(term.wavelet, term.first, term.second);
+        }
+        const int modulus = tables.modulus(term.first, term.wavelet);
+        if (power(modulus) < least_power) {
+            return term.kind == Term::Kind::Power ? least_power : std::sqrt(least_power);
+        }
+        return term.kind == Term::Kind::Power ? power(modulus) : values[tables.modulus_mean(modulus)].re;
+    }
+
+    [[nodiscard]] SCATTERSCOPE_ANYWHERE double average(int number) const {
         double sum = 0;
-        for (int term = number * terms_per_entry; term < (number + 1) * terms_per_entry; ++term) {
-            const int moment = terms[term];
-            if (number > 2 * logarithms()) {
-                sum += is_silent(moments, moment) ? 0 : moments[moment] / norm(moments, moment);
-            } else if (is_silent(moments, moment)) {
-                sum += number > logarithms() ? sqrt(least_power) : least_power;
-            } else {
-                sum += moments[moment];
-            }
+        for (int term = number * tables.terms_per_entry; term < (number + 1) * tables.terms_per_entry; ++term) {
+            sum += value_of(tables.terms[term]);
         }
-        return sum / terms_per_entry;
+        return sum / tables.terms_per_entry + 0.0;  // The zero turns −0 into 0.
     }
 };
 

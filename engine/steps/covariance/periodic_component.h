@@ -47,8 +47,7 @@ inline Tensor periodic_component(const Tensor& images, const Job& job) {
         job.check();
         const std::span<double> plane = result.values<double>().subspan(number * jumps.size(), jumps.size());
         for (Index at = 0; at < jumps.size(); ++at) {
-            jumps[at] = edge_jump([&](Index y, Index x) { return plane[y * columns + x]; }, at / columns,
-                                  at % columns, rows, columns);
+            jumps[at] = edge_jump([&](Index pixel) { return plane[pixel]; }, at, rows, columns);
         }
         forward.execute(jumps.data());
         for (Index k = 0; k < jumps.size(); ++k) {

@@ -6,6 +6,7 @@
 
 #include "engine/steps/scatter/background.h"
 #include "engine/steps/scatter/filters.h"
+#include "engine/steps/scatter/mask_flags.h"
 #include "engine/steps/scatter/paths.h"
 
 namespace scatterscope {
@@ -14,12 +15,6 @@ enum class Border : std::uint8_t { Reflect, Zero, Periodic };
 
 /// `Masked` is global, over the samples that the plan's mask allows. See `usable_for`.
 enum class Average : std::uint8_t { Local, Global, Masked };
-
-/// Whether a pixel counts towards the means of paths whose last scale is `scale`, or −1 for order 0. Its
-/// flags are a whole number, with a bit for each.
-constexpr bool usable_for(double flags, Index scale) {
-    return (static_cast<std::uint32_t>(flags) >> (scale + 1)) % 2 == 1;
-}
 
 /// One axis of the transform, from the input through the padded grid to the kept outputs.
 struct ScatterAxis {

@@ -21,6 +21,9 @@ Index continuations(const FilterBank& bank, Index scale, Index wavelets) {
 
 std::string Path::name() const {
     std::string name = statistic.empty() ? fmt::format("S{}", order()) : std::string(statistic);
+    for (const Index channel : channels) {
+        name += fmt::format("_c{}", channel);
+    }
     for (const Wavelet& wavelet : wavelets) {
         if (wavelet.is_for_signals()) {
             name += fmt::format("_n{}", wavelet.n);

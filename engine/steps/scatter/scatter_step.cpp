@@ -171,7 +171,7 @@ const StepDefinition& scatter_step() {
         .output = scatter_output,
         .flops = flops_of_cascade<scatter_work>,
         .traits = scatter_traits,
-        .paths = [](const Settings& settings) { return path_order(settings).list(); },
+        .paths = [](const Settings& settings, Index /*count*/) { return path_order(settings).list(); },
         .work = scatter_work};
     return definition;
 }

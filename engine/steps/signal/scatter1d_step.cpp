@@ -153,7 +153,7 @@ StepDefinition definition_with(const std::vector<Parameter>& more) {
                                       .scatters_signals = true,
                                       .path_count = signal_path_count(settings)};
                 },
-            .paths = [](const Settings& settings) { return signal_paths(settings, 1); },
+            .paths = [](const Settings& settings, Index /*count*/) { return signal_paths(settings, 1); },
             .work = scatter1d_work<Definition>};
 }
 

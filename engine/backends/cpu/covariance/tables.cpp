@@ -1,81 +1,147 @@
 #include "engine/backends/cpu/covariance/tables.h"
 
+#include <numeric>
+
 #include "engine/core/parallel.h"
 #include "engine/steps/covariance/periodic_component.h"
 
 namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
-constexpr Index rows_in_a_piece = 128;
-
-/// The rows of strips in which any gain matters.
-CovarianceTables::SparseGains sparse(const SpectrumGrid& spectrum, const StripGrid& grid, Index lanes) {
-    CovarianceTables::SparseGains found;
-    const auto matters = [](double gain) { return std::abs(gain) > negligible.gain; };
-    for (Index strip = 0; strip < grid.strips; ++strip) {
-        for (Index y = 0; y < spectrum.rows; ++y) {
-            const std::span gains = spectrum.values.subspan(
-                y * spectrum.columns + strip * lanes, std::min(lanes, spectrum.columns - strip * lanes));
-            if (std::ranges::any_of(gains, matters)) {
-                found.rows.push_back(strip * grid.strip_reals + row_offset(y, lanes));
-                std::ranges::transform(gains, std::back_inserter(found.gains), [&](double gain) {
-                    return matters(gain) ? static_cast<Real>(gain) : Real{0};
-                });
-                found.gains.resize(found.rows.size() * lanes);
-            }
-        }
-    }
-    return found;
+std::vector<RowOffset> row_numbers(std::vector<RowOffset> offsets, Index lanes) {
+    std::ranges::for_each(offsets, [lanes](RowOffset& row) { row /= row_offset(1, lanes); });
+    return offsets;
 }
 
 }  // namespace
 
+StripAxis::StripAxis(Index count, Index lanes)
+    : length(count),
+      spare_row(row_offset(round_up(count, lanes), lanes)),
+      // The further rows keep the same row of different strips out of one set of the cache.
+      strip_reals(spare_row + row_offset(9, lanes)),
+      there(count, lanes),
+      back(row_numbers(there.output_rows, lanes), lanes),
+      natural_rows(consecutive_rows(count, lanes)),
+      there_rows(there.output_rows),
+      back_rows(back.output_rows) {
+    for (std::vector<RowOffset>* const rows : {&natural_rows, &there_rows, &back_rows}) {
+        rows->resize(round_up(count, lanes), spare_row);
+    }
+}
+
 CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& job)
     : strip_kernels(scatter_kernels()),
       kernels(covariance_kernels()),
-      rows(key.input[2]),
-      columns(key.input[3]),
-      space(columns, rows, strip_kernels.lanes),
-      frequency(rows, columns, strip_kernels.lanes),
-      plane_reals(space.strips * space.strip_reals),
-      lists(CovarianceLayout(key.settings)),
+      lanes(strip_kernels.lanes),
+      down(key.input[2], lanes),
+      across(key.input[3], lanes),
+      space_strips(ceil_div(across.length, lanes)),
+      half_strips(ceil_div(down.length / 2 + 1, lanes)),
+      spectrum_reals(half_strips * across.strip_reals),
+      layout(key.settings, key.input[1]),
+      lists(layout),
       moments(lists.on_host()),
-      filters(lists.wavelets),
-      products_of(lists.wavelets) {
-    const CovarianceLayout layout(key.settings);
-    parallel_for(lists.wavelets, threads, job, [&](Index number, int /*worker*/) {
-        Buffer<double> gains(rows * columns);
-        const SpectrumGrid spectrum{rows, columns, gains.span()};
-        wavelet_spectrum(layout.bank.gabor(number), spectrum, job);
-        filters[number] = sparse(spectrum, frequency, strip_kernels.lanes);
-    });
-    if (layout.smooth_border) {
-        std::vector<double> gains = edge_gains(rows, columns);
-        filters.push_back(sparse({rows, columns, gains}, frequency, strip_kernels.lanes));
+      masked(key.masked),
+      filters(moments.wavelets),
+      kept_strips(layout.bank.scales, 1) {
+    for (Index k = 0; k < half_strips * lanes; ++k) {
+        for (const Index side : {0, 1}) {
+            // A lane that is not in the spectrum has no gain, so its gradient may come from any row.
+            const bool real = side == 0 ? 2 * k <= down.length : k > 0 && 2 * k < down.length;
+            const Index row = !real ? 0 : wrap(side == 0 ? k : -k, down.length);
+            lane_rows.at(side).push_back(real ? down.natural_rows[row] : down.spare_row);
+            lane_rows.at(2 + side).push_back(down.back_rows[row]);
+        }
     }
-    for (Index number = 0; number < moments.product_count; ++number) {
-        products_of[lists.products[number].wavelet].push_back(number);
+    for (Index strip = 0; strip < half_strips; ++strip) {
+        whole_half.push_back(filtered_strip(strip, strip, false));
+    }
+    parallel_for(moments.wavelets, threads, job, [&](Index number, int /*worker*/) {
+        Buffer<double> gains(pixels());
+        wavelet_spectrum(layout.bank.gabor(number), {down.length, across.length, gains.span()}, job);
+        filters[number] = filter_of(gains.span());
+    });
+    for (Index wavelet = 0; wavelet < moments.wavelets; ++wavelet) {
+        const std::vector<StripSupport>& supports = filters[wavelet].supports;
+        for (Index& kept : std::span(kept_strips).first(wavelet / moments.angles + 1)) {
+            kept = std::max(kept, supports.empty() ? 0 : supports.back().strip + 1);
+        }
+    }
+    if (layout.smooth_border) {
+        const std::vector<double> gains = scatterscope::edge_gains(down.length, across.length);
+        edge_gains.resize(spectrum_reals);
+        for (Index k = 0; 2 * k <= down.length; ++k) {
+            for (Index x = 0; x < across.length; ++x) {
+                Real* const lane = &edge_gains[k / lanes * across.strip_reals + across.there_rows[x] + k % lanes];
+                lane[0] = lane[lanes] = static_cast<Real>(gains[k * across.length + x]);
+            }
+        }
     }
 }
 
 double CovarianceTables::estimated_bytes(const PlanKey& key) {
     // Supports shrink fourfold with each scale after the second, so all come to less than three grids an
     // angle. The edges take one.
-    const CovarianceLayout layout(key.settings);
+    const CovarianceLayout layout(key.settings, key.input[1]);
     return MomentLists::estimated_bytes(layout) +
-           static_cast<double>((3 * layout.bank.orientations + 1) * key.input[2] * (key.input[3] + 16)) *
+           static_cast<double>((3 * layout.bank.orientations + 1) * (key.input[2] + 32) * (key.input[3] + 16)) *
                (sizeof(Real) + 2);
 }
 
-Index CovarianceTables::piece_count(Index wavelet) const {
-    return ceil_div(std::ssize(filters[wavelet].rows), rows_in_a_piece);
+FilteredStrip CovarianceTables::filtered_strip(Index source, Index strip, bool mirrored) const {
+    return {source, mirrored, &lane_rows.at(mirrored ? 1 : 0)[strip * lanes],
+            &lane_rows.at(mirrored ? 3 : 2)[strip * lanes]};
 }
 
-Support CovarianceTables::piece(Index wavelet, Index number, bool squared) const {
-    const SparseGains& whole = filters[wavelet];
-    const Index first = number * rows_in_a_piece;
-    return {std::span(whole.rows).subspan(first, std::min(rows_in_a_piece, std::ssize(whole.rows) - first)),
-            &whole.gains[first * strip_kernels.lanes], squared};
+SparseFilter CovarianceTables::filter_of(std::span<const double> spectrum) const {
+    // C11 is divided by more than the moduli's power, so a smaller squared gain adds less than this to it.
+    const double strong_gain = std::sqrt(negligible.gain / 10);
+    std::vector<int> as_stored(across.length);
+    std::iota(as_stored.begin(), as_stored.end(), 0);
+    std::ranges::sort(as_stored, {}, [this](int x) { return across.there_rows[x]; });
+    SparseFilter filter;
+    std::vector<Real> gains(2 * lanes * across.length);
+    for (Index strip = 0; strip < half_strips; ++strip) {
+        std::vector<double> largest(across.length);
+        std::array<bool, 2> has_side{};
+        std::ranges::fill(gains, Real{0});
+        for (Index slot = 0; slot < 2 * lanes; ++slot) {
+            const Index side = slot / lanes;
+            const Index k = strip * lanes + slot % lanes;
+            const Index count = lane_rows.at(side)[k] != down.spare_row ? across.length : 0;
+            const double* const row = &spectrum[wrap(side == 0 ? k : -k, down.length) * across.length];
+            for (Index x = 0; x < count; ++x) {
+                if (const double gain = row[side == 0 || x == 0 ? x : count - x];
+                    std::abs(gain) > negligible.gain) {
+                    gains[2 * lanes * x + slot] = static_cast<Real>(gain);
+                    largest[x] = std::max(largest[x], std::abs(gain));
+                    has_side.at(side) = true;
+                }
+            }
+        }
+        StripSupport support{strip};
+        std::ranges::copy_if(as_stored, std::back_inserter(support.frequencies),
+                             [&](int x) { return largest[x] > 0; });
+        support.strong =
+            std::ranges::stable_partition(support.frequencies, [&](int x) { return largest[x] > strong_gain; })
+                .begin() -
+            support.frequencies.begin();
+        support.gains.reserve(2 * lanes * support.frequencies.size());
+        for (const int x : support.frequencies) {
+            support.rows.push_back(across.there_rows[x]);
+            std::copy_n(&gains[2 * lanes * x], 2 * lanes, std::back_inserter(support.gains));
+        }
+        for (const Index side : {0, 1}) {
+            if (has_side.at(side)) {
+                filter.strips.push_back(filtered_strip(std::ssize(filter.supports), strip, side == 1));
+            }
+        }
+        if (!support.rows.empty()) {
+            filter.supports.push_back(std::move(support));
+        }
+    }
+    return filter;
 }
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

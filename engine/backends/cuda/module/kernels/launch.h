@@ -28,7 +28,6 @@ cudaError_t launch(const UnperiodizeCall& call, cudaStream_t stream);
 cudaError_t launch(const TallyCall& call, cudaStream_t stream);
 cudaError_t launch(const MeanCall& call, cudaStream_t stream);
 cudaError_t launch(const MeanPhaseCall& call, cudaStream_t stream);
-cudaError_t launch(const CovarianceCall& call, cudaStream_t stream);
 cudaError_t launch(const BlockCopy& call, cudaStream_t stream);
 cudaError_t launch(const ItemsCall& call, cudaStream_t stream);
 cudaError_t launch(const WindowCall& call, cudaStream_t stream);
