@@ -49,10 +49,13 @@ struct Arguments {
     bool map = false;
     Index stride = 0;
 
-    Index iterations = default_iterations;
+    std::optional<Index> iterations;
     std::uint32_t seed = 0;
     std::optional<std::string> size;
     Index count = 1;
+    bool fill_gaps = false;
+    std::vector<std::string> noise;
+    std::optional<std::string> noise_sigma;
 
     std::string shape;
     std::string preset;
@@ -89,6 +92,7 @@ void score(const Arguments& arguments, const Job& job);
 void train(const Arguments& arguments, const Job& job);
 void predict(const Arguments& arguments, const Job& job);
 void synthesize(const Arguments& arguments, const Job& job);
+void denoise(const Arguments& arguments, const Job& job);
 void merge(const Arguments& arguments, const Job& job);
 void bench(const Arguments& arguments, const Job& job);
 void compare(const Arguments& arguments, const Job& job);

@@ -7,81 +7,160 @@
 namespace scatterscope::cli {
 namespace {
 
-/// `first` becomes the signature of the first.
-std::vector<Tensor> read_inputs(const std::vector<Step>& steps, const Provenance& provenance,
-                                Signature& first, const Job& job) {
-    std::vector<Tensor> inputs;
-    double bytes = 0;
-    for (const std::filesystem::path& path : provenance.inputs) {
-        job.check();
-        Image image = read_image(path, provenance.options);
-        first = inputs.empty() ? image.signature() : first;
-        require_one_rate(first.sample_rate(), provenance.inputs.front(), image.sample_rate, path);
-        std::ranges::for_each(trace(steps, image.signature()).back().warnings, say_error);
-        bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
-        require_memory(bytes, provenance.options.memory_limit, "holding the inputs",
-                       "give fewer or smaller ones");
-        inputs.push_back(std::move(image.values));
+struct Inputs {
+    Inputs(const Request& request, const Provenance& provenance, const Job& job) {
+        double bytes = 0;
+        for (const std::filesystem::path& path : provenance.inputs) {
+            job.check();
+            Image image = read_image(path, provenance.options);
+            if (values.empty()) {
+                first = image.signature();
+                fits = image.fits;
+            }
+            require_one_rate(first.sample_rate(), provenance.inputs.front(), image.sample_rate, path);
+            std::ranges::for_each(trace(request.steps, image.signature()).back().warnings, say_error);
+            bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
+            require_memory(bytes, provenance.options.memory_limit, "holding the inputs",
+                           "give fewer or smaller ones");
+            values.push_back(std::move(image.values));
+        }
     }
-    return inputs;
-}
 
-std::string summary_of(const Synthesis& synthesis, double white_noise_loss) {
+    std::vector<Tensor> values;
+    Signature first;
+    std::shared_ptr<const FitsHeader> fits;  ///< Of the first.
+};
+
+std::string summary_of(const Synthesis& synthesis, const SynthesisReport& report) {
+    if (report.kind == SynthesisKind::Denoised) {
+        return fmt::format("loss {:.3g}; {}", synthesis.losses.back(), synthesis.ending_in_words());
+    }
     return fmt::format("seed {}: loss {:.3g}, which is {:.2g} of white noise's{}; {}", synthesis.seed,
-                       synthesis.losses.back(), synthesis.losses.back() / white_noise_loss,
+                       synthesis.losses.back(), synthesis.losses.back() / report.white_noise_loss,
                        synthesis.psnr_db ? fmt::format(", PSNR {:.1f} dB", *synthesis.psnr_db) : "",
                        synthesis.ending_in_words());
 }
 
+/// Makes the images of each seed, and of each page if they are repaired, and writes them.
+class ImageMaker {
+public:
+    ImageMaker(const Arguments& arguments, SynthesisOptions options, const Job& job)
+        : arguments_(arguments),
+          options_(std::move(options)),
+          size_(arguments.size ? parse_size(*arguments.size) : Shape()),
+          output_{arguments.output, arguments.count},
+          inputs_(checked_request(), arguments.provenance(), job),
+          report_(arguments.request(), arguments.provenance(), inputs_.first, inputs_.fits) {
+        const Tensor& first = inputs_.values.front();
+        output_.pages = options_.repairs() ? first.shape()[0] : 1;
+        if (!arguments.noise.empty()) {
+            options_.noise =
+                NoiseModel::read({arguments.noise.begin(), arguments.noise.end()}, arguments.inputs.front(),
+                                 first.shape(), arguments.input_options);
+        }
+        for (Index page = 0; options_.noise && page < output_.pages; ++page) {
+            options_.noise->require_fits(copy_of_page(first, page));
+        }
+        if (options_.fill_gaps) {
+            require_gaps(first);
+        }
+        report_.options = options_;
+        output_.require_writable(report_.provenance, &report_);
+    }
+
+    void make_all(Index iterations, const Job& job) {
+        const Index total = output_.count * output_.pages;
+        std::string cut_short;
+        for (Index number = 0; number < total && cut_short.empty(); ++number) {
+            try {
+                start(number, job);
+            } catch (const Cancelled&) {
+                if (number == 0) {
+                    throw;
+                }
+                cut_short = fmt::format("stopped after {} of {} images, which are kept", number, total);
+                break;
+            }
+            Synthesis& synthesis = report_.syntheses.back();
+            synthesizer_->improve(synthesis, iterations, job.part(number, number + 1, total));
+            say(name_of_page(number) + summary_of(synthesis, report_));
+            if (synthesis.ending == Ending::Stopped || synthesis.ending == Ending::NotFinite) {
+                cut_short = synthesis.ending_in_words();
+            }
+        }
+        std::ranges::for_each(report_.cautions, say);
+        // A stop must not reach the writing.
+        for (const std::filesystem::path& file :
+             (cut_short.empty() ? output_ : output_.unfinished()).write(report_, {})) {
+            say(fmt::format("wrote {} and {}", file.string(), description_path(file).string()));
+        }
+        if (!cut_short.empty()) {
+            throw std::runtime_error(cut_short);
+        }
+    }
+
+private:
+    /// It refuses what it can before any input is read.
+    [[nodiscard]] Request checked_request() const {
+        const Request request = arguments_.request();
+        require_synthesizable(request, size_, options_);
+        if (options_.repairs() && arguments_.inputs.size() > 1) {
+            throw Refusal("--fill-gaps takes one input, whose pages may be several");
+        }
+        output_.require_writable(arguments_.provenance());
+        return request;
+    }
+
+    [[nodiscard]] std::string name_of_page(Index number) const {
+        return output_.pages > 1 ? fmt::format("page {}: ", number % output_.pages) : "";
+    }
+
+    void start(Index number, const Job& job) {
+        if (!synthesizer_ || output_.pages > 1) {
+            std::vector<Tensor> page;
+            if (output_.pages > 1) {
+                page.push_back(copy_of_page(inputs_.values.front(), number % output_.pages));
+            }
+            synthesizer_.reset();
+            synthesizer_ = std::make_unique<Synthesizer>(
+                SynthesisTarget(report_.request, page.empty() ? inputs_.values : page, options_, job), size_,
+                output_.count * output_.pages, job);
+            report_.add(*synthesizer_, job, name_of_page(number));
+        }
+        report_.syntheses.push_back(
+            synthesizer_->start(arguments_.seed + static_cast<std::uint32_t>(number / output_.pages), job));
+    }
+
+    const Arguments& arguments_;
+    SynthesisOptions options_;
+    Shape size_;
+    SynthesisOutput output_;
+    Inputs inputs_;
+    SynthesisReport report_;
+    std::unique_ptr<Synthesizer> synthesizer_;
+};
+
 }  // namespace
 
 void synthesize(const Arguments& arguments, const Job& job) {
-    const Request request = arguments.request();
-    const Provenance provenance = arguments.provenance();
-    const Index count = arguments.count;
-    const Shape size = arguments.size ? parse_size(*arguments.size) : Shape();
-    require_synthesizable(request, size);
-    require_synthesis_target(arguments.output, count, provenance);
-    Signature first;
-    SynthesisTarget target(request, read_inputs(request.steps, provenance, first, job), {}, job);
-    const double sample_rate = SynthesisReport::rate_after_sizing(request, first);
-    Signature original = target.originals.front().shape();
-    original.set_sample_rate(sample_rate);
-    require_synthesis_target(arguments.output, count, provenance, original);
-    Synthesizer synthesizer(std::move(target), size, count, job);
-    SynthesisReport report(request, provenance, {}, synthesizer);
-    report.sample_rate = sample_rate;
-    std::string cut_short;
-    for (Index number = 0; number < count && cut_short.empty(); ++number) {
-        try {
-            report.syntheses.push_back(
-                synthesizer.start(arguments.seed + static_cast<std::uint32_t>(number), job));
-        } catch (const Cancelled&) {
-            if (number == 0) {
-                throw;
-            }
-            cut_short = fmt::format("stopped after {} of {} images, which are kept", number, count);
-            break;
-        }
-        Synthesis& synthesis = report.syntheses.back();
-        const double share = 1 / static_cast<double>(count);
-        const double done = static_cast<double>(number) * share;
-        synthesizer.improve(synthesis, arguments.iterations, job.part(done, done + share));
-        say(summary_of(synthesis, report.white_noise_loss));
-        if (synthesis.ending == Ending::Stopped || synthesis.ending == Ending::NotFinite) {
-            cut_short = synthesis.ending_in_words();
-        }
+    Arguments own = arguments;
+    if (own.fill_gaps && own.input_options.non_finite == NonFinite::Refuse) {
+        own.input_options.non_finite = NonFinite::Mask;
     }
-    const std::vector<std::filesystem::path> files = synthesis_files(
-        cut_short.empty() ? arguments.output : unfinished_output(arguments.output, count).string(), count);
-    export_syntheses(report, files, {});  // A stop must not reach it.
-    for (const std::filesystem::path& file :
-         std::span(files).first(std::min(files.size(), report.syntheses.size()))) {
-        say(fmt::format("wrote {} and {}", file.string(), description_path(file).string()));
+    ImageMaker(own, {.fill_gaps = own.fill_gaps}, job)
+        .make_all(own.iterations.value_or(default_iterations), job);
+}
+
+void denoise(const Arguments& arguments, const Job& job) {
+    if (arguments.noise.empty() && !arguments.noise_sigma) {
+        throw Refusal(
+            "the noise must be described; give samples of it with --noise, or its standard deviation "
+            "with --noise-sigma");
     }
-    if (!cut_short.empty()) {
-        throw std::runtime_error(cut_short);
-    }
+    // Samples are read once the input's shape is known.
+    const NoiseModel noise = arguments.noise_sigma ? NoiseModel::parse(*arguments.noise_sigma) : NoiseModel();
+    ImageMaker(arguments, {.noise = noise}, job)
+        .make_all(arguments.iterations.value_or(default_denoising_iterations), job);
 }
 
 }  // namespace scatterscope::cli

@@ -128,9 +128,10 @@ struct FillStage {
 
     SCATTERSCOPE_ANYWHERE void operator()(Index plane, Index y, Index x) const {
         Wide* const cell = grids.at(plane, y, x);
-        const Wide blurred = cell[0];
+        const bool follows_blur = kind != Kind::Start && kind != Kind::StartAdjoint;
+        const Wide blurred = follows_blur ? cell[0] : 0;
         // The constant keeps a correction small where hardly any valid pixel is near.
-        const Wide weight = cell[1] + Wide(0.01);
+        const Wide weight = (follows_blur ? cell[1] : 0) + Wide(0.01);
         cell[0] = cell[1] = 0;
         if (y >= layout.rows || x >= layout.columns) {
             return;

@@ -319,6 +319,10 @@ public:
 
     [[nodiscard]] Index device_bytes() const override { return tables_->site.device_bytes(); }
 
+    [[nodiscard]] std::string method() const override {
+        return std::is_same_v<Site, OnDevice> ? "scatter1d on cuFFT" : "";
+    }
+
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
         const Job job;
         const Context context{batch, threads, {}, job};

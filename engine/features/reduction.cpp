@@ -137,8 +137,8 @@ void for_each_column(const std::vector<Step>& steps, Reduction reduction, const 
     const bool in_time = transform_of(steps).scatters_signals;
     const bool name_channels = transform_of(steps).couples_channels;
     for (Index map = 0; map < channels * maps; ++map) {
-        const std::string name = name_channels ? names[map % maps].substr(1)
-                                               : fmt::format("c{}{}", map / maps, names[map % maps]);
+        const std::string name =
+            name_channels ? names[map % maps].substr(1) : fmt::format("c{}{}", map / maps, names[map % maps]);
         for (Index sample = 0; sample < rows * columns; ++sample) {
             const std::string place = in_time ? fmt::format("_t{}", sample)
                                               : fmt::format("_y{}_x{}", sample / columns, sample % columns);

@@ -49,7 +49,7 @@ void require_own_or_absent(const fs::path& description, const fs::path& owner, c
 
 /// Refuses if a file would be lost. Returns the file whose description must move aside, if there is one.
 std::optional<fs::path> displaced_by(const fs::path& data) {
-    constexpr std::array endings{".npy", ".csv", ".png", ".tif", ".tiff", ".wav"};
+    constexpr std::array endings{".npy", ".csv", ".png", ".tif", ".tiff", ".wav", ".fits", ".fit", ".fts"};
     const std::string ending = ending_described(description_path(data), data);
     if (ending == data.extension()) {
         return std::nullopt;

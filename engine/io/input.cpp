@@ -262,6 +262,13 @@ Signature Image::signature() const {
     return known;
 }
 
+Tensor copy_of_page(const Tensor& images, Index page) {
+    Shape shape = images.shape();
+    shape[0] = 1;
+    return copy_of({&images.bytes()[page * images.strides()[0] * dtype_bytes(images.dtype())], images.dtype(),
+                    shape, images.strides()});
+}
+
 void set_missing(Tensor& images, const Mask& mask, double value) {
     const Index size = images.rows() * images.columns();
     with_type(images.dtype(), [&]<class T>(T) {

@@ -14,6 +14,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/tensor.h"
 #include "engine/io/file_names.h"
+#include "engine/io/fits.h"
 #include "engine/io/input_options.h"
 #include "engine/steps/signature.h"
 
@@ -42,6 +43,8 @@ struct Image {
 
     double sample_rate = 0;                  ///< Of signals, in hertz, or 0 if it is not known.
     std::vector<std::string> channel_names;  ///< A table's headings.
+
+    std::shared_ptr<const FitsHeader> fits;  ///< Null for another format.
 
     /// For a recording that is too long to hold. `values` is then only its start. See `open_input`.
     std::shared_ptr<RegionReader> unread;
@@ -107,6 +110,13 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
 
 /// The options' mask, for the file `image` of this shape. A refusal calls that file "it".
 Mask read_mask(const std::filesystem::path& image, const Shape& shape, const InputOptions& options);
+
+/// One page, as a batch of one.
+Tensor copy_of_page(const Tensor& images, Index page);
+
+/// Refuses a FITS file and an array that must lie on one another, unless the options say which way up.
+void require_one_way_up(const std::filesystem::path& image, const std::filesystem::path& other,
+                        std::string_view other_name, const InputOptions& options);
 
 /// Writes `value` on each missing pixel.
 void set_missing(Tensor& images, const Mask& mask, double value);

@@ -17,10 +17,12 @@ const std::vector<Parameter>& reading_parameters() {
         declare("non_finite", "Non-finite",
                 "What to do with NaN and infinity in a file; mask takes them as missing",
                 words(Choice, {non_finite_names.begin(), non_finite_names.end()})),
-        declare("axes", "Axes",
-                "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width, or t for time",
-                words(Text, {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw",
-                             "bdhwc", "ct", "tc", "bt", "bct", "btc"})),
+        declare(
+            "axes", "Axes",
+            "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width, or t for time. "
+            "With chw, the planes of a FITS cube are channels",
+            words(Text, {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc",
+                         "ct", "tc", "bt", "bct", "btc"})),
         declare(
             "fits_rows", "FITS rows",
             "Flipped, the usual way, is the picture as DS9 shows it; stored is the array as astropy reads it",

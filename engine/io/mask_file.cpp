@@ -204,17 +204,24 @@ Mask read_mask(const std::filesystem::path& image, const Shape& shape, const Inp
                           ? Remedy{"invert_mask", {"false"}, " if it marks the missing pixels with 0"}
                           : Remedy{"invert_mask", {"true"}, " if it marks the good pixels with 0"});
     }
-    const bool mixed = (has_format(image, "fits") && has_format(name, "npy")) ||
-                       (has_format(image, "npy") && has_format(name, "fits"));
-    if (mixed && !options.fits_rows && changes_when_flipped(mask.present, own[2], own[3])) {
+    if (changes_when_flipped(mask.present, own[2], own[3])) {
+        require_one_way_up(image, name, fmt::format("its mask '{}'", name), options);
+    }
+    return mask;
+}
+
+void require_one_way_up(const std::filesystem::path& image, const std::filesystem::path& other,
+                        std::string_view other_name, const InputOptions& options) {
+    const bool mixed = (has_format(image, "fits") && has_format(other, "npy")) ||
+                       (has_format(image, "npy") && has_format(other, "fits"));
+    if (mixed && !options.fits_rows) {
         throw Refusal(
-            fmt::format("which way up its mask '{}' lies is ambiguous, since FITS is flipped and .npy is not",
-                        name),
+            fmt::format("which way up {} lies is ambiguous, since FITS is flipped and .npy is not",
+                        other_name),
             Remedy{"fits_rows",
                    {"stored", "flipped"},
                    ": stored for an array from astropy, and flipped for one that is as DS9 shows it"});
     }
-    return mask;
 }
 
 }  // namespace scatterscope

@@ -12,7 +12,7 @@ namespace {
 Tensor first_planes(const Tensor& tensor, Index channels) {
     Shape shape = tensor.shape();
     shape[0] = 1;
-    shape[1] = channels;
+    shape[1] = std::min(shape[1], channels);
     return copy_of({tensor.bytes().data(), tensor.dtype(), shape, tensor.strides()})
         .converted(DType::Float64);
 }
@@ -68,11 +68,12 @@ std::optional<double> PreparedCase::largest_difference() const {
     constexpr double most_bytes = 1.5e9;
     const double plane_flops =
         counted_flops(request_, input_.shape()) / static_cast<double>(input_.shape()[0] * input_.shape()[1]);
-    if (plane_flops > most_flops) {
+    const Index fewest = transform_of(request_.steps).couples_channels ? input_.shape()[1] : 1;
+    if (plane_flops * static_cast<double>(fewest) > most_flops) {
         return std::nullopt;
     }
-    const Index planes = std::min(input_.shape()[1],
-                                  static_cast<Index>(std::clamp(quick_flops / (plane_flops + 1), 1.0, 3.0)));
+    const Index planes = std::clamp(static_cast<Index>(std::clamp(quick_flops / (plane_flops + 1), 1.0, 3.0)),
+                                    fewest, input_.shape()[1]);
     const Request reference{.steps = request_.steps,
                             .backend = "reference",
                             .dtype = DType::Float64,

@@ -35,7 +35,7 @@ struct StepTraits {
     bool scatters_signals = false;
     bool couples_channels = false;  ///< It takes all the channels of an image at once, and gives one.
     Index path_count = 0;           ///< The least, if it depends on the channels.
-    PathOrder cascade;  ///< Of the scattering of images.
+    PathOrder cascade;              ///< Of the scattering of images.
 
     [[nodiscard]] bool scatters_images() const { return cascade.bank.scales > 0; }
     [[nodiscard]] bool scatters() const { return scatters_images() || scatters_signals; }

@@ -10,10 +10,8 @@ namespace {
 /// Its one item is all the planes of an image, since each has a target of its own.
 class LossAndGradient final : public Plan {
 public:
-    LossAndGradient(const Outline& outline, const Distance& distance, const Job& job)
-        : batch_(outline.batch),
-          pipeline_(PlanCache().pipeline(outline, job.quiet())),
-          distance_(outline.backend->plan_distance(distance, batch_.device)) {}
+    LossAndGradient(const Batch& batch, const Pipeline& pipeline, std::unique_ptr<const Plan> distance)
+        : batch_(batch), pipeline_(&pipeline), distance_(std::move(distance)) {}
 
     [[nodiscard]] Index workspace_bytes(Pass /*pass*/, Index /*batch*/, int /*threads*/) const override {
         Workspace memory;
@@ -39,25 +37,33 @@ private:
     }
 
     Batch batch_;
-    std::unique_ptr<const Pipeline> pipeline_;
+    const Pipeline* pipeline_;
     std::unique_ptr<const Plan> distance_;
 };
 
 }  // namespace
 
 Objective::Objective(const Outline& outline, const Distance& distance, const Job& job)
-    : size_(element_count(outline.signatures.front().shape())),
-      output_({size_ + distance.part_count()}, distance.target.dtype()),
-      plan_(std::make_unique<LossAndGradient>(outline, distance, job)) {
-    const Batch& planes = outline.batch;
-    runner_ = outline.backend->runner(
+    : backend_(outline.backend),
+      batch_(outline.batch),
+      pipeline_(PlanCache().pipeline(outline, job.quiet())),
+      size_(element_count(outline.signatures.front().shape())),
+      output_({size_ + distance.part_count()}, distance.target.dtype()) {
+    aim_at(distance);
+}
+
+void Objective::aim_at(const Distance& distance) {
+    runner_.reset();
+    plan_ = std::make_unique<LossAndGradient>(batch_, *pipeline_,
+                                              backend_->plan_distance(distance, batch_.device));
+    runner_ = backend_->runner(
         *plan_,
         {.count = 1,
-         .input_bytes = planes.count * planes.input_bytes,
+         .input_bytes = batch_.count * batch_.input_bytes,
          .output_bytes = std::ssize(output_.bytes()),
-         .workspace_bytes = static_cast<double>(plan_->workspace_bytes(Pass::Forward, 1, planes.threads)),
-         .threads = planes.threads,
-         .device = planes.device});
+         .workspace_bytes = static_cast<double>(plan_->workspace_bytes(Pass::Forward, 1, batch_.threads)),
+         .threads = batch_.threads,
+         .device = batch_.device});
 }
 
 double Objective::evaluate(const Tensor& image, const Job& job) {

@@ -11,6 +11,9 @@ public:
     /// The outline is of a request with a backward pass.
     Objective(const Outline& outline, const Distance& distance, const Job& job);
 
+    /// Turns to another target of the same shape, and keeps the filters.
+    void aim_at(const Distance& distance);
+
     /// Returns the loss. The image has the outline's shape and type.
     double evaluate(const Tensor& image, const Job& job);
 
@@ -21,6 +24,9 @@ public:
     }
 
 private:
+    const Backend* backend_;
+    Batch batch_;
+    std::unique_ptr<const Pipeline> pipeline_;
     Index size_;
     Tensor output_;  ///< The gradient, and then the parts of the loss.
     std::unique_ptr<const Plan> plan_;

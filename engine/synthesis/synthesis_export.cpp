@@ -7,6 +7,7 @@
 #include "engine/io/image_encoders.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
+#include "engine/synthesis/power_spectrum.h"
 
 namespace scatterscope {
 namespace {
@@ -25,14 +26,25 @@ bool is_wav(const fs::path& file) {
     return file.extension() == ".wav";
 }
 
+bool is_fits(const fs::path& file) {
+    return file.extension() == ".fits" || file.extension() == ".fit" || file.extension() == ".fts";
+}
+
 Json describe(const SynthesisReport& report, std::span<const Synthesis> syntheses) {
-    Json json{{"kind", report.texture ? "texture" : "reconstruction"},
-              {"white_noise_loss", report.white_noise_loss}};
+    Json json{{"kind", name_of(report.kind, synthesis_kind_names)}};
+    if (const std::optional<NoiseModel>& noise = report.options.noise) {
+        json[noise->samples ? "noise" : "noise_sigma"] =
+            noise->samples ? Json(std::vector<std::string>(noise->files.begin(), noise->files.end()))
+                           : Json(noise->deviations);
+        json["cautions"] = report.cautions;
+    } else {
+        json["white_noise_loss"] = report.white_noise_loss;
+    }
     if (report.page) {
         json["page"] = *report.page;
     }
-    if (report.omission != Omission{}) {
-        json["without"] = {{"orders", report.omission.orders}, {"scales", report.omission.scales}};
+    if (const Omission& omission = report.options.omission; omission != Omission{}) {
+        json["without"] = {{"orders", omission.orders}, {"scales", omission.scales}};
     }
     for (const Synthesis& synthesis : syntheses) {
         Json& run = json["runs"].emplace_back(Json{{"seed", synthesis.seed},
@@ -61,134 +73,186 @@ Tensor stacked_images(std::span<const Synthesis> syntheses) {
     return all;
 }
 
+std::string fits_file(const Tensor& images, const SynthesisReport& report) {
+    const FitsHeader none;
+    FitsResult result{images,
+                      report.fits ? *report.fits : none,
+                      report.provenance.options.fits_rows != FitsRows::Stored,
+                      report.original.placements(),
+                      report.page.value_or(0) * images.shape()[1],
+                      step_texts(report.request.steps)};
+    result.history.insert(result.history.begin(),
+                          fmt::format("Scatterscope {}: {}, with the steps", program_version,
+                                      name_of(report.kind, synthesis_kind_names)));
+    std::ranges::copy(report.cautions, std::back_inserter(result.history));
+    return encode_fits(result);
+}
+
 Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
                   const SynthesisReport& report) {
+    if (is_fits(file)) {
+        return files.add(file, {bytes_of(fits_file(image, report))});
+    }
     if (is_array(file)) {
         return stage_npy(files, file, image);
     }
     if (is_wav(file)) {
-        return files.add(file, {bytes_of(sound_library().wav(image, report.sample_rate))});
+        return files.add(file, {bytes_of(sound_library().wav(image, report.original.sample_rate()))});
     }
     const ImageEncoders::File bytes =
         is_png(file)
-            ? image_encoders().plain_png(image_picture(image, 0, {report.shown}), image.plane_count() == 3)
+            ? image_encoders().plain_png(image_picture(image, 0, {report.shown()}), image.plane_count() == 3)
             : image_encoders().float_tiff(image, 0, image.plane_count());
     return files.add(file, {std::as_bytes(std::span(bytes))});
 }
 
-}  // namespace
-
-SynthesisReport::SynthesisReport(Request whole, Provenance source, Omission omitted,
-                                 const Synthesizer& synthesizer)
-    : request(std::move(whole)),
-      provenance(std::move(source)),
-      omission(std::move(omitted)),
-      texture(synthesizer.target().texture),
-      white_noise_loss(synthesizer.white_noise_loss()),
-      shown(plane_range(synthesizer.target().originals.front(), 0)) {
-    for (const Tensor& images : synthesizer.target().originals) {
-        shown = shown.joined(plane_range(images, 0, images.plane_count()));
-    }
-    shown = display_range(shown);
-}
-
-double SynthesisReport::rate_after_sizing(const Request& whole, const Signature& input) {
-    return trace(whole.steps, input)[whole.steps.size() > 1 && starts_with_resize(whole.steps) ? 1 : 0]
-        .sample_rate();
-}
-
-std::vector<fs::path> synthesis_files(const fs::path& output, Index count) {
-    if (is_array(output) || count == 1) {
-        return {output};
-    }
-    std::vector<fs::path> files(count, output);
-    for (Index number = 1; fs::path & file : files) {
-        file.replace_filename(
-            fmt::format("{}-{}{}", output.stem().string(), number++, output.extension().string()));
-    }
-    return files;
-}
-
-fs::path unfinished_output(const fs::path& output, Index count) {
-    const auto is_taken = [&](const fs::path& file) {
-        return has_content(file) || has_content(description_path(file));
-    };
-    if (std::ranges::none_of(synthesis_files(output, count), has_content)) {
-        return output;
-    }
-    for (Index number = 1;; ++number) {
-        fs::path spare = output;
-        spare.replace_filename(fmt::format("{}-unfinished{}{}", output.stem().string(),
-                                           number > 1 ? std::to_string(number) : "",
-                                           output.extension().string()));
-        if (std::ranges::none_of(synthesis_files(spare, count), is_taken)) {
-            return spare;
-        }
-    }
-}
-
-void require_synthesis_target(const fs::path& output, Index count, const Provenance& provenance,
-                              const Signature& original) {
+void require_format_fits(const fs::path& output, const SynthesisReport& report) {
+    const Signature& original = report.original;
     const Shape image = original.shape();
-    if (!is_array(output) && !is_png(output) && !is_wav(output) && output.extension() != ".tif" &&
-        output.extension() != ".tiff") {
-        refuse_target(output,
-                      "end its name in .npy for an array, .png for a picture, .tif for float pixels, or .wav "
-                      "for sound");
+    if (!is_array(output) && is_wav(output) != original.is_signal()) {
+        refuse_target(output, original.is_signal()
+                                  ? "this is a signal; end its name in .wav or .npy"
+                                  : "this is an image; end its name in .png, .tif, .fits or .npy");
     }
-    if (!is_array(output) && !image.empty() && is_wav(output) != original.is_signal()) {
-        refuse_target(output, original.is_signal() ? "this is a signal; end its name in .wav or .npy"
-                                                   : "this is an image; end its name in .png, .tif or .npy");
-    }
-    if (is_wav(output) && !image.empty() && original.sample_rate() < 1) {
+    if (is_wav(output) && original.sample_rate() < 1) {
         refuse_target(
             output,
             fmt::format(
                 "sound needs a sample rate of 1 Hz or more; give one with {}, or end its name in .npy",
                 wording.option("sample_rate")));
     }
-    if (!is_array(output) && !is_wav(output) && !image.empty() &&
-        (image.size() != 4 || (image[1] != 1 && image[1] != 3))) {
+    if (!is_array(output) && !is_wav(output) &&
+        (image.size() != 4 || (image[1] != 1 && image[1] != 3 && !is_fits(output)))) {
         refuse_target(output,
                       fmt::format("an image has one plane or three, and this is {}; end its name in .npy",
                                   format_shape({image.begin() + 1, image.end()})));
     }
-    const std::vector<fs::path> sources = provenance.sources();
-    for (const fs::path& file : synthesis_files(output, count)) {
+    try {
+        if (is_fits(output)) {
+            fits_file(random_tensor({1, 1, 1, 1}, DType::Float32, 0), report);  // It tries the header.
+        }
+    } catch (const Refusal& refusal) {
+        refuse_target(output, refusal.what());
+    }
+}
+
+}  // namespace
+
+SynthesisReport::SynthesisReport(Request whole, Provenance source, const Signature& input,
+                                 std::shared_ptr<const FitsHeader> header)
+    : request(std::move(whole)),
+      provenance(std::move(source)),
+      original(sized_signature(request, input)),
+      fits(std::move(header)) {}
+
+void SynthesisReport::add(const Synthesizer& synthesizer, const Job& job, const std::string& where) {
+    const SynthesisTarget& target = synthesizer.target();
+    options = target.options;
+    kind = target.kind;
+    white_noise_loss = synthesizer.white_noise_loss();
+    for (const Tensor& images : target.originals) {
+        const ValueRange own = plane_range(images, 0, images.plane_count());
+        range = own.joined(range.value_or(own));
+    }
+    if (options.noise) {
+        if (cautions.empty()) {
+            cautions.emplace_back(caution_of_details);
+        }
+        for (const std::string& caution : undetected_scales(target, job)) {
+            cautions.push_back(where + caution);
+        }
+    }
+}
+
+ValueRange SynthesisReport::shown() const {
+    const ValueRange values = range.value_or(ValueRange{});
+    // Stretching a faint image would change the pixels that were not filled.
+    return kind == SynthesisKind::Filled && values.low >= 0 && values.high <= 1 ? ValueRange{0, 1}
+                                                                                : display_range(values);
+}
+
+Index SynthesisOutput::images_in_a_file() const {
+    if (is_array(path)) {
+        return count * pages;
+    }
+    return is_fits(path) ? pages : 1;
+}
+
+std::vector<fs::path> SynthesisOutput::files() const {
+    std::vector<fs::path> all(count * pages / images_in_a_file(), path);
+    for (Index number = 1; all.size() > 1 && number <= std::ssize(all); ++number) {
+        all[number - 1].replace_filename(
+            fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+    }
+    return all;
+}
+
+SynthesisOutput SynthesisOutput::unfinished() const {
+    const auto is_taken = [&](const fs::path& file) {
+        return has_content(file) || has_content(description_path(file));
+    };
+    if (std::ranges::none_of(files(), has_content)) {
+        return *this;
+    }
+    for (Index number = 1;; ++number) {
+        SynthesisOutput spare = *this;
+        spare.path.replace_filename(fmt::format("{}-unfinished{}{}", path.stem().string(),
+                                                number > 1 ? std::to_string(number) : "",
+                                                path.extension().string()));
+        if (std::ranges::none_of(spare.files(), is_taken)) {
+            return spare;
+        }
+    }
+}
+
+void SynthesisOutput::require_writable(const Provenance& provenance, const SynthesisReport* report) const {
+    const bool is_picture = is_png(path) || path.extension() == ".tif" || path.extension() == ".tiff";
+    if (!is_array(path) && !is_picture && !is_wav(path) && !is_fits(path)) {
+        refuse_target(
+            path,
+            "end its name in .npy for an array, .png for a picture, .tif for float pixels, .fits for "
+            "a map with coordinates, or .wav for sound");
+    }
+    std::vector<fs::path> sources = provenance.sources();
+    if (report != nullptr) {
+        require_format_fits(path, *report);
+        std::ranges::copy(report->options.noise.value_or(NoiseModel()).files, std::back_inserter(sources));
+    }
+    for (const fs::path& file : files()) {
         require_described_target(file, sources);
-        if (file != output) {
+        if (file != path) {
             require_as_described(file);
         }
     }
-    if (is_wav(output)) {
+    if (is_wav(path)) {
         sound_library();
-    } else if (!is_array(output)) {
+    } else if (is_picture) {
         image_encoders();
     }
 }
 
-void export_syntheses(const SynthesisReport& report, const std::vector<fs::path>& files, const Job& job) {
+std::vector<fs::path> SynthesisOutput::write(const SynthesisReport& report, const Job& job) const {
+    require_writable(report.provenance, &report);
     StagedFiles staged(job);
     std::vector<Described> described;
-    const std::size_t each = is_array(files.front()) ? report.syntheses.size() : 1;
-    for (std::size_t number = 0; number * each < report.syntheses.size(); ++number) {
-        const fs::path& file = files.at(number);
-        const std::span<const Synthesis> syntheses = std::span(report.syntheses).subspan(number, each);
+    std::vector<fs::path> written = files();
+    const Index each = images_in_a_file();
+    written.resize(ceil_div(std::ssize(report.syntheses), each));
+    for (std::span<const Synthesis> rest = report.syntheses; const fs::path& file : written) {
+        const std::span<const Synthesis> syntheses = rest.first(std::min(each, std::ssize(rest)));
+        rest = rest.subspan(syntheses.size());
         Result result{.request = report.request, .values = stacked_images(syntheses)};
         result.signature = result.values.shape();
-        result.signature.set_sample_rate(report.sample_rate);
-        require_synthesis_target(file, 1, report.provenance, result.signature);
-        if (files.size() > 1) {
-            require_as_described(file);
-        }
+        result.signature.set_sample_rate(report.original.sample_rate());
         Json description = describe_array(result, report.provenance);
         description["synthesis"] = describe(report, syntheses);
         if (is_png(file)) {
-            description["range"] = {report.shown.low, report.shown.high};
+            description["range"] = {report.shown().low, report.shown().high};
         }
         described.push_back({file, stage(staged, file, result.values, report), std::move(description)});
     }
     commit_described(staged, std::move(described));
+    return written;
 }
 
 }  // namespace scatterscope

@@ -6,39 +6,55 @@
 
 namespace scatterscope {
 
-/// Images that were made for one target, with all that their description records.
+/// Images that were made by the same steps, with all that their description records.
 struct SynthesisReport {
-    SynthesisReport(Request whole, Provenance source, Omission omitted, const Synthesizer& synthesizer);
+    /// `input` is the signature of the first, and `header` its header if it is a FITS file.
+    SynthesisReport(Request whole, Provenance source, const Signature& input,
+                    std::shared_ptr<const FitsHeader> header);
 
-    /// Of what it makes from an input at this rate, after any first `resize`.
-    static double rate_after_sizing(const Request& whole, const Signature& input);
+    /// Takes in what a synthesizer of its images knows. `where` goes before its cautions, as in "page 2: ".
+    void add(const Synthesizer& synthesizer, const Job& job, const std::string& where = {});
 
     Request request;
     Provenance provenance;
+    Signature original;  ///< After any first `resize`.
+    std::shared_ptr<const FitsHeader> fits;
     std::optional<Index> page;  ///< Of a stack, if only that one was the target.
-    double sample_rate = 0;     ///< Of signals, if it is known. It is for the caller to set.
-    Omission omission;
-    bool texture;
-    double white_noise_loss;
-    ValueRange shown;  ///< From black to white, for the originals and so for their imitations.
+    SynthesisOptions options;
+    SynthesisKind kind = SynthesisKind::Reconstruction;
+    double white_noise_loss = 0;
+    std::optional<ValueRange> range;  ///< Of the originals.
+    std::vector<std::string> cautions;
     std::vector<Synthesis> syntheses;
+
+    /// From black to white, for the originals and so for their imitations.
+    [[nodiscard]] ValueRange shown() const;
 };
 
-/// An array holds all `count` images. Otherwise several are numbered, as in OUT-1.png.
-std::vector<std::filesystem::path> synthesis_files(const std::filesystem::path& output, Index count);
+/// Where the images of `count` seeds go, with `pages` for each.
+struct SynthesisOutput {
+    /// An array holds them all, a FITS file those of one seed, and any other file one. Several are numbered,
+    /// as in OUT-1.png.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-/// Where a run that was cut short writes, so that it replaces nothing: `output` if that is free, and
-/// otherwise a name such as OUT-unfinished.png.
-std::filesystem::path unfinished_output(const std::filesystem::path& output, Index count);
+    /// Where a run that was cut short writes, so that it replaces nothing: here if that is free, and
+    /// otherwise under a name such as OUT-unfinished.png.
+    [[nodiscard]] SynthesisOutput unfinished() const;
 
-/// Refuses before any work is spent. `original` is the signature of one, or empty while that is not
-/// known.
-void require_synthesis_target(const std::filesystem::path& output, Index count, const Provenance& provenance,
-                              const Signature& original = {});
+    /// Refuses before any work is spent. The report may be null while no input has been read.
+    void require_writable(const Provenance& provenance, const SynthesisReport* report = nullptr) const;
 
-/// Writes `files`, as `synthesis_files` names them, each with its description; or none of them. Numbered
-/// files that have no image yet are left out.
-void export_syntheses(const SynthesisReport& report, const std::vector<std::filesystem::path>& files,
-                      const Job& job);
+    /// Writes the files, each with its description; or none of them. Those that have no image yet are left
+    /// out. Returns the others.
+    [[nodiscard]] std::vector<std::filesystem::path> write(const SynthesisReport& report,
+                                                           const Job& job) const;
+
+    std::filesystem::path path;
+    Index count = 1;
+    Index pages = 1;
+
+private:
+    [[nodiscard]] Index images_in_a_file() const;
+};
 
 }  // namespace scatterscope

@@ -15,10 +15,13 @@ namespace {
 /// What the pipeline cannot see stays as it started, so a reconstruction starts from faint noise.
 constexpr double reconstruction_noise = 0.25;
 
+/// After so many, the effect of the noise is found anew.
+constexpr Index iterations_of_a_round = 10;
+
 struct NotFinite : std::exception {};
 
 Shape shape_for(const SynthesisTarget& target, const Shape& size) {
-    require_synthesizable(target.request, size);
+    require_synthesizable(target.request, size, target.options);
     Shape shape = target.components.front().shape();
     shape[0] = 1;
     const Index axes = std::min(std::ssize(size), std::ssize(shape) - 2);
@@ -40,10 +43,45 @@ Outline outline_for(const SynthesisTarget& target, const Shape& shape, Index kep
     }
     // The images are held twice while they are written.
     const auto image_bytes = static_cast<double>((2 * kept_images + 4) * dtype_bytes(target.request.dtype));
-    require_memory(outline.bytes + 2 * static_cast<double>(target.distance.target.bytes().size()) +
-                       static_cast<double>(variables) * (lbfgs_bytes_per_variable + image_bytes),
-                   target.request.memory_limit, "this synthesis", "lower the size or the count");
+    require_memory(
+        (target.options.noise ? 2 : 1) * outline.bytes +
+            2 * static_cast<double>(target.distance.target.bytes().size()) +
+            static_cast<double>(variables) * (lbfgs_bytes_per_variable + 3 * sizeof(double) + image_bytes),
+        target.request.memory_limit, "this synthesis", "lower the size or the count");
     return outline;
+}
+
+/// Gaps are all that is free when they are filled, and all that is not when noise is removed.
+Shape free_values(const SynthesisTarget& target, const Shape& shape) {
+    const Tensor data = target.options.repairs()
+                            ? target.basis.to_components(target.data).converted(DType::Float64)
+                            : Tensor();
+    Shape free;
+    for (Index at = 0; at < element_count(shape); ++at) {
+        if (!target.options.repairs() || std::isnan(data.values<double>()[at]) == target.options.fill_gaps) {
+            free.push_back(at);
+        }
+    }
+    return free;
+}
+
+/// The smooth fill of the holes, plus what the same fill cannot foresee of some noise. So nothing jumps at a
+/// hole's edge.
+Tensor with_noise_in_gaps(const Tensor& filled, const Tensor& noise, const Shape& gaps, int threads,
+                          const Job& job) {
+    Tensor holed = copy_of(noise);
+    for (const Index at : gaps) {
+        holed.values<double>()[at] = NAN;
+    }
+    const Tensor foreseen =
+        Executor()
+            .compute({.threads = threads, .dtype = DType::Float64, .masked = true}, holed, job.quiet())
+            .values;
+    Tensor start = filled.converted(DType::Float64);
+    for (const Index at : gaps) {
+        start.values<double>()[at] += noise.values<double>()[at] - foreseen.values<double>()[at];
+    }
+    return start;
 }
 
 /// The peak is the original's range, so the figure is the same in any units.
@@ -77,23 +115,52 @@ Synthesizer::Synthesizer(SynthesisTarget target, const Shape& size, Index kept_i
     : target_(std::move(target)),
       shape_(shape_for(target_, size)),
       objective_(outline_for(target_, shape_, kept_images), target_.distance, job),
+      free_(free_values(target_, shape_)),
       white_noise_loss_(loss_of(
           with_moments(white_noise(shape_, 0), target_.moments, 1).converted(target_.request.dtype), job)) {}
 
 Synthesis Synthesizer::start(std::uint32_t seed, const Job& job) {
-    const Tensor noise =
-        (target_.texture
-             ? with_moments(spectral_noise(target_.components, target_.periodic, shape_, seed, job),
-                            target_.moments, 1)
-             : with_moments(white_noise(shape_, seed), target_.moments, reconstruction_noise))
-            .converted(target_.request.dtype);
-    const double loss = loss_of(noise, job);
-    if (!std::isfinite(loss)) {
-        throw Refusal("the loss is not finite even at the start; scale the input's values nearer to 1");
-    }
+    const Tensor image = starting_image(seed, job).converted(target_.request.dtype);
     Synthesis synthesis{.seed = seed, .evaluations = 1};
-    accept(synthesis, noise, loss);
+    accept(synthesis, image, 0);
+    correct_for_noise(synthesis, job);
+    synthesis.losses = {loss_of(image, job)};
+    if (!std::isfinite(synthesis.losses.front())) {
+        throw Refusal(
+            target_.options.noise
+                ? "the statistics are not finite once more noise is added, so its effect cannot be found"
+                : "the loss is not finite even at the start; scale the input's values nearer to 1");
+    }
     return synthesis;
+}
+
+Tensor Synthesizer::starting_image(std::uint32_t seed, const Job& job) const {
+    if (target_.kind == SynthesisKind::Reconstruction) {
+        return with_moments(white_noise(shape_, seed), target_.moments, reconstruction_noise);
+    }
+    if (const std::optional<NoiseModel>& noise = target_.options.noise) {
+        const std::vector<double> means = noise->means(target_.given);
+        Tensor image = target_.data.converted(DType::Float64);
+        for (Index at = 0; double& value : image.values<double>()) {
+            value -= means[at++ / image.strides()[1]];
+        }
+        return image;
+    }
+    Tensor noise = with_moments(spectral_noise(target_.components, target_.periodic, shape_, seed, job),
+                                target_.moments, 1);
+    return target_.kind == SynthesisKind::Texture
+               ? std::move(noise)
+               : with_noise_in_gaps(target_.components.front(), noise, free_, target_.request.threads, job);
+}
+
+void Synthesizer::correct_for_noise(const Synthesis& synthesis, const Job& job) {
+    if (target_.options.noise && corrected_for_ != synthesis.image) {
+        // The factor keeps the rounds of one seed apart from those of the next.
+        const std::uint32_t seed =
+            (synthesis.seed + 1) * 1'000'003U + static_cast<std::uint32_t>(synthesis.iterations());
+        objective_.aim_at(correction_.corrected(target_, *synthesis.image, seed, job.quiet()));
+        corrected_for_ = synthesis.image;
+    }
 }
 
 void Synthesizer::improve(Synthesis& synthesis, Index iterations, const Job& job, const Observer& observe) {
@@ -103,8 +170,10 @@ void Synthesizer::improve(Synthesis& synthesis, Index iterations, const Job& job
     synthesis.ending = Ending::Stopped;  // As an observer's copy would have ended.
     try {
         // A line search that fails by rounding often succeeds once the optimiser has forgotten its pairs.
-        for (Index before = -1; before < synthesis.iterations() && synthesis.iterations() < iterations;) {
+        for (Index before = -1;
+             before < synthesis.iterations() && synthesis.iterations() < iterations && !free_.empty();) {
             before = synthesis.iterations();
+            correct_for_noise(synthesis, job);
             descend(synthesis, iterations, job, observe);
         }
         synthesis.ending = synthesis.iterations() < iterations ? Ending::Stalled : Ending::Finished;
@@ -120,10 +189,18 @@ double Synthesizer::loss_of(const Tensor& components, const Job& job) {
 }
 
 void Synthesizer::accept(Synthesis& synthesis, const Tensor& components, double loss) const {
-    synthesis.image = std::make_shared<const Tensor>(target_.basis.to_channels(components));
+    Tensor image = target_.basis.to_channels(components);
+    if (target_.kind == SynthesisKind::Filled) {
+        // The way through the components and back would round them.
+        with_type(image.dtype(), [&]<class T>(T) {
+            std::ranges::transform(image.values<T>(), target_.data.values<T>(), image.values<T>().begin(),
+                                   [](T made, T given) { return std::isnan(given) ? made : given; });
+        });
+    }
+    synthesis.image = std::make_shared<const Tensor>(std::move(image));
     synthesis.losses.push_back(loss);
     // Scattering drops a signal's phase, so its samples say nothing of how alike two are.
-    if (!target_.texture && shape_.size() > 3 && target_.originals.size() == 1 &&
+    if (target_.kind == SynthesisKind::Reconstruction && shape_.size() > 3 && target_.originals.size() == 1 &&
         target_.originals.front().shape() == shape_) {
         synthesis.psnr_db = psnr_db(*synthesis.image, target_.originals.front());
     }
@@ -131,33 +208,43 @@ void Synthesizer::accept(Synthesis& synthesis, const Tensor& components, double 
 
 /// The optimiser's variables are in units of the deviation, so its first step suits data in any units.
 void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job, const Observer& observe) {
-    const double unit = target_.moments.deviation();
     Tensor trial = target_.basis.to_components(*synthesis.image);
-    Tensor start = trial.converted(DType::Float64);
-    for (double& value : start.values<double>()) {
-        value /= unit;
-    }
+    std::vector<double> units(free_.size());
+    std::vector<double> start(free_.size());
+    with_type(trial.dtype(), [&]<class T>(T) {
+        for (std::size_t at = 0; at < free_.size(); ++at) {
+            units[at] = target_.kind == SynthesisKind::Reconstruction
+                            ? target_.moments.deviation()
+                            : target_.moments.deviation(free_[at] / trial.strides()[1]);
+            start[at] = trial.values<T>()[free_[at]] / units[at];
+        }
+    });
+    // A corrected target has a loss of its own, which the first evaluation finds.
+    std::optional<double> least =
+        target_.options.noise ? std::nullopt : std::optional(synthesis.losses.back());
     double loss = 0;
     const auto evaluate = [&](std::span<const double> point, std::span<double> gradient) {
         double checksum = 0;
         with_type(trial.dtype(), [&]<class T>(T) {
-            std::ranges::transform(point, trial.values<T>().begin(),
-                                   [unit](double value) { return static_cast<T>(value * unit); });
+            const std::span<T> values = trial.values<T>();
+            for (std::size_t at = 0; at < free_.size(); ++at) {
+                checksum += values[free_[at]] = static_cast<T>(point[at] * units[at]);
+            }
             loss = loss_of(trial, job);
-            std::ranges::transform(objective_.gradient<T>(), trial.values<T>(), gradient.begin(),
-                                   [&](double slope, double value) {
-                                       checksum += slope + value;
-                                       return slope * unit;
-                                   });
+            const std::span<const T> slopes = objective_.gradient<T>();
+            for (std::size_t at = 0; at < free_.size(); ++at) {
+                checksum += gradient[at] = slopes[free_[at]] * units[at];
+            }
         });
         ++synthesis.evaluations;
         if (!std::isfinite(loss + checksum)) {
             throw NotFinite();
         }
+        least = least.value_or(loss);
         return loss / target_.loss_unit();
     };
-    minimise(start.values<double>(), evaluate, [&] {
-        if (loss >= synthesis.losses.back()) {
+    minimise(start, evaluate, [&] {
+        if (loss >= std::exchange(least, loss)) {
             return false;
         }
         accept(synthesis, trial, loss);
@@ -165,7 +252,8 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
             observe(synthesis);
         }
         job.report(fraction_done(synthesis.iterations(), iterations));
-        return synthesis.iterations() < iterations;
+        return synthesis.iterations() < iterations &&
+               (!target_.options.noise || synthesis.iterations() % iterations_of_a_round != 0);
     });
 }
 

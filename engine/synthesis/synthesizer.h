@@ -2,13 +2,18 @@
 
 #include <optional>
 
+#include "engine/synthesis/noise_correction.h"
 #include "engine/synthesis/objective.h"
 #include "engine/synthesis/target.h"
 
 namespace scatterscope {
 
 constexpr Index default_iterations = 200;
+constexpr Index default_denoising_iterations = 100;
 constexpr Index most_iterations = 1'000'000;
+
+constexpr auto caution_of_details =
+    "the estimate has the statistics of the field, but its finest details are not the true ones";
 
 /// `Stalled` means that no step lowers the loss any more.
 enum class Ending : std::uint8_t { Finished, Stalled, Stopped, NotFinite };
@@ -16,7 +21,8 @@ enum class Ending : std::uint8_t { Finished, Stalled, Stopped, NotFinite };
 /// In the order of the enumerators.
 inline constexpr std::array ending_names{"finished", "stalled", "stopped", "not finite"};
 
-/// One image on its way from noise. It is always the best so far, and finite. Copies share the pixels.
+/// One image on its way. It is always the best so far, and finite except in the holes of data that is losing
+/// its noise. Copies share the pixels.
 struct Synthesis {
     [[nodiscard]] Index iterations() const { return std::ssize(losses) - 1; }
 
@@ -47,7 +53,7 @@ public:
     /// Of white noise with the originals' mean and variance, to measure other losses by.
     [[nodiscard]] double white_noise_loss() const { return white_noise_loss_; }
 
-    /// Seeded noise, with its loss.
+    /// The image to start from, with its loss.
     [[nodiscard]] Synthesis start(std::uint32_t seed, const Job& job);
 
     /// Goes on until it has had `iterations` in all. Stopping the job is one of its endings, and throws
@@ -55,6 +61,9 @@ public:
     void improve(Synthesis& synthesis, Index iterations, const Job& job, const Observer& observe = {});
 
 private:
+    [[nodiscard]] Tensor starting_image(std::uint32_t seed, const Job& job) const;
+    /// While noise is removed, the target follows the estimate.
+    void correct_for_noise(const Synthesis& synthesis, const Job& job);
     double loss_of(const Tensor& components, const Job& job);
     void accept(Synthesis& synthesis, const Tensor& components, double loss) const;
     void descend(Synthesis& synthesis, Index iterations, const Job& job, const Observer& observe);
@@ -62,6 +71,9 @@ private:
     SynthesisTarget target_;
     Shape shape_;  ///< Of the components.
     Objective objective_;
+    Shape free_;  ///< The components' values that the optimiser may change.
+    NoiseCorrection correction_;
+    std::shared_ptr<const Tensor> corrected_for_;
     double white_noise_loss_;
 };
 

@@ -12,18 +12,64 @@ Index sizing_steps(const Request& request) {
     return request.steps.size() > 1 && starts_with_resize(request.steps) ? 1 : 0;
 }
 
-Request matched_part(const Request& whole) {
-    require_synthesizable(whole, {});
+SynthesisKind kind_of(const Request& whole, const SynthesisOptions& options) {
+    require_synthesizable(whole, {}, options);
+    if (options.repairs()) {
+        return options.noise ? SynthesisKind::Denoised : SynthesisKind::Filled;
+    }
+    return transform_of(whole.steps).global ? SynthesisKind::Texture : SynthesisKind::Reconstruction;
+}
+
+/// Colours stay together only if the covariance crosses them. With more channels, that is too slow to be the
+/// default.
+Request with_colours_together(Request request, Index channels, const Shape& components) {
+    constexpr Index most_colours = 4;
+    for (Step& step : request.steps) {
+        if (!step.traits().lists_moments()) {
+            continue;
+        }
+        if (components[1] == 1 && channels > 1) {
+            step.settings.set("cross", "false");  // It is a grey image that was saved in colour.
+        } else if (step.settings.get<std::string>("cross") == "auto" && channels > 1 &&
+                   channels <= most_colours) {
+            step.settings.set("cross", "true");
+        }
+    }
+    return request;
+}
+
+/// The steps after any sizing, as they apply to the image that is being made.
+Request matched_part(const Request& whole, SynthesisKind kind, bool has_holes) {
     Request request = whole.part(sizing_steps(whole), std::ssize(whole.steps));
-    request.masked = false;
+    request.masked = kind == SynthesisKind::Denoised && has_holes;
     request.backward = true;
     request.layout = Layout::ChannelsFirst;
     for (Step& step : request.steps) {
-        if (step.traits().lists_moments()) {
+        if (step.traits().lists_moments() && kind == SynthesisKind::Texture) {
             step.settings.set("border", "periodic");  // A new texture is, whatever its target.
         }
     }
     return request;
+}
+
+bool has_gaps(const Tensor& images) {
+    return with_type(images.dtype(), [&]<class T>(T) {
+        return std::ranges::any_of(images.values<T>(), [](T value) { return !std::isfinite(value); });
+    });
+}
+
+/// `original` is `given` after the sizing. It loses each pixel that draws noticeably on a hole.
+Tensor with_holes(const Tensor& original, const Tensor& given, Request sizing, const Job& job) {
+    Tensor data = copy_of(original);
+    Tensor missing = copy_of(given);
+    sizing.masked = false;
+    with_type(given.dtype(), [&]<class T>(T) {
+        std::ranges::for_each(missing.values<T>(), [](T& value) { value = std::isfinite(value) ? 0 : 1; });
+        missing = Executor().compute(sizing, missing, job).values;
+        std::ranges::transform(data.values<T>(), missing.values<T>(), data.values<T>().begin(),
+                               [](T value, T share) { return std::abs(share) < 0.05 ? value : T(NAN); });
+    });
+    return data;
 }
 
 template <class Function>
@@ -46,7 +92,7 @@ std::vector<Tensor> sized(const Request& whole, const std::vector<Tensor>& input
     });
 }
 
-ChannelBasis basis_for(const std::vector<Tensor>& originals, bool texture) {
+ChannelBasis basis_for(const std::vector<Tensor>& originals, const Request& whole, SynthesisKind kind) {
     const ChannelMoments moments(originals);
     double brightness = 0;
     for (const double mean : moments.means) {
@@ -60,7 +106,11 @@ ChannelBasis basis_for(const std::vector<Tensor>& originals, bool texture) {
     if (moments.deviation() <= (originals.front().dtype() == DType::Float32 ? 3e-7 : 1e-15) * brightness) {
         throw Refusal("the input is constant, so there is nothing to synthesize");
     }
-    return texture && moments.channels() > 1 ? ChannelBasis(moments) : ChannelBasis();
+    // A logarithm is of the channels themselves, and so is noise.
+    const bool texture = kind == SynthesisKind::Texture || kind == SynthesisKind::Filled;
+    const bool linear =
+        position_of(StepRole::Pointwise, whole.steps) >= position_of(StepRole::Transform, whole.steps);
+    return texture && linear && moments.channels() > 1 ? ChannelBasis(moments) : ChannelBasis();
 }
 
 /// Of the whole request, so that it honours a mask.
@@ -91,9 +141,11 @@ Result mean_output(const Request& whole, const std::vector<Tensor>& inputs, cons
     for (double& value : mean.values.values<double>()) {
         value /= count;
         if (!std::isfinite(value)) {
-            throw Refusal(
-                "the input's statistics are not finite, as when an image is constant, so they "
-                "cannot be matched");
+            throw Refusal(whole.masked
+                              ? "the input's statistics are not finite, as when its holes leave no pixel "
+                                "for the largest wavelets; lower J"
+                              : "the input's statistics are not finite, as when an image is constant, so "
+                                "they cannot be matched");
         }
     }
     return mean;
@@ -120,9 +172,20 @@ bool Omission::covers(const Path& path) const {
                                [this](const Wavelet& wavelet) { return scales.contains(wavelet.j); });
 }
 
-void require_synthesizable(const Request& request, const Shape& size) {
+void require_synthesizable(const Request& request, const Shape& size, const SynthesisOptions& options) {
     if (request.steps.empty()) {
-        throw Refusal("synthesis needs a step to match, such as scatter:J=2 or covariance:J=5");
+        throw Refusal(options.repairs()
+                          ? "a step is needed whose statistics to match, such as covariance:J=5"
+                          : "synthesis needs a step to match, such as scatter:J=2 or covariance:J=5");
+    }
+    if (const StepTraits transform = transform_of(request.steps);
+        options.repairs() && (!transform.global || transform.scatters_signals)) {
+        throw Refusal(
+            fmt::format("{} needs the statistics of a whole image; use covariance or scatter:average=global",
+                        options.noise ? "removing noise" : "filling gaps"));
+    }
+    if (options.repairs() && !size.empty()) {
+        throw Refusal(wording.option("size") + " is for a new texture, and this image keeps its own");
     }
     for (const Step& step : request.steps) {
         if (step.role() == StepRole::Rival) {
@@ -139,34 +202,69 @@ void require_synthesizable(const Request& request, const Shape& size) {
     require_maskable(request);
 }
 
+void require_gaps(const Tensor& images) {
+    if (!has_gaps(images)) {
+        throw Refusal(fmt::format("the input has no gaps to fill; mark them with NaN, or with {}",
+                                  wording.option("mask")));
+    }
+}
+
+Signature sized_signature(const Request& whole, const Signature& input) {
+    return trace(whole.steps, input)[sizing_steps(whole)];
+}
+
 SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>& inputs,
-                                 const Omission& omission, const Job& job)
-    : request(matched_part(whole)),
-      texture(transform_of(whole.steps).global),
+                                 SynthesisOptions chosen, const Job& job)
+    : options(std::move(chosen)),
+      kind(kind_of(whole, options)),
       periodic(transform_of(whole.steps).periodic),
+      sizing(whole.part(0, sizing_steps(whole))),
       originals(sized(whole, inputs, job.quiet())),
-      basis(basis_for(originals, texture)),
+      basis(basis_for(originals, whole, kind)),
       components(each_of(originals, [this](const Tensor& images) { return basis.to_components(images); })),
       moments(components) {
-    const Result mean = mean_output(whole, inputs, basis, job.quiet());
+    Request measured = with_colours_together(whole, inputs.front().shape()[1], components.front().shape());
+    std::vector<Tensor> repaired;
+    if (options.repairs()) {
+        if (inputs.size() > 1 || inputs.front().shape()[0] > 1) {
+            throw std::logic_error("images are repaired one at a time");
+        }
+        given = copy_of(inputs.front());
+        data = with_holes(originals.front(), given, sizing, job.quiet());
+        repaired.push_back(copy_of(data));
+    }
+    if (options.noise) {
+        options.noise->require_fits(given);
+    }
+    request = matched_part(measured, kind, has_gaps(inputs.front()));
+    measured = options.repairs() ? measured.part(sizing_steps(whole), std::ssize(whole.steps)) : measured;
+    const Result mean = mean_output(measured, options.repairs() ? repaired : inputs, basis, job.quiet());
     const std::vector<Path> paths =
         mean.signature.paths.empty() ? std::vector<Path>(1) : mean.signature.paths;
     const Index map_size = mean.values.strides()[1] / std::ssize(paths);
     distance.target = mean.values.converted(whole.dtype);
-    for (Index channel = 0; channel < moments.channels(); ++channel) {
+    for (Index channel = 0; channel < mean.values.shape()[1]; ++channel) {
         for (const Path& path : paths) {
             const double first = mean.values.values<double>()[std::ssize(distance.metrics) * map_size];
             MapMetric& metric = distance.metrics.emplace_back();
             if (keeps_units(whole.steps)) {
-                metric = texture ? texture_metric(path, first, moments.deviation(channel))
-                                 : MapMetric{.gain = static_cast<float>(1 / moments.deviation())};
+                metric = kind != SynthesisKind::Reconstruction
+                             ? texture_metric(path, first, moments.deviation(channel))
+                             : MapMetric{.gain = static_cast<float>(1 / moments.deviation())};
             }
-            metric.gain = omission.covers(path) ? 0 : metric.gain;
+            metric.gain = options.omission.covers(path) ? 0 : metric.gain;
         }
     }
     if (std::ranges::none_of(distance.metrics, &MapMetric::gain)) {
         throw Refusal("every path is switched off, so there is nothing to match");
     }
+}
+
+Tensor SynthesisTarget::draw_noise(std::uint32_t seed, Interval numbers, const Job& job) const {
+    Tensor noise = options.noise.value().draw(given, seed, numbers);
+    Request plain = sizing;
+    plain.masked = false;
+    return plain.steps.empty() ? std::move(noise) : Executor().compute(plain, noise, job.quiet()).values;
 }
 
 }  // namespace scatterscope

@@ -9,7 +9,7 @@ set(CPACK_STRIP_FILES ON)
 
 set(CPACK_PACKAGE_NAME scatterscope)
 set(CPACK_PACKAGE_CONTACT "${maintainer}")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "explorer and profiler of the 2-D wavelet scattering transform")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "explorer and profiler of the wavelet scattering transform")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION [[
 Scatterscope computes the wavelet scattering transform of images, with
 resizing before it and pooling after it, and gives the numbers of Kymatio

@@ -106,7 +106,7 @@ void print_page() {
 .ad l
 .nh
 .SH NAME
-scatterscope\-cli \- compute and time the 2-D wavelet scattering transform
+scatterscope\-cli \- compute and time the wavelet scattering transform
 .SH SYNOPSIS
 .B scatterscope\-cli
 .IR COMMAND " [" ARGUMENT "...] [" OPTION ...]

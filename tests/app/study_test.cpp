@@ -99,7 +99,7 @@ TEST_F(Study, AMaskFileAndNanMeanTheSameAndWhatLiesUnderItDoesNotMatter) {
     folder.write("small.npy", random_tensor({8, 8}, DType::Float32, 1));
     for (const auto& [command, cause] :
          {std::pair{"run a.npy --mask small.npy -o out.npy", "a mask needs the image's size"},
-          {"run a.npy --mask mask.npy -s covariance -o out.npy", "cannot honour a mask"},
+          {"run a.npy --mask mask.npy -s net -o out.npy", "cannot honour a mask"},
           {"features a.npy --mask mask.npy -s scatter -s pool:kernel=2 -o t.csv", "cannot honour a mask"},
           {"run a.npy -s scatter -s pool:size=1 --non-finite mask -o out.npy", "cannot honour a mask"},
           {"run a.npy --mask mask.npy -o mask.npy", "also an input"},

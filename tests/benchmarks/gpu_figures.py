@@ -39,7 +39,7 @@ def title(case: Case) -> str:
 
 
 def peer_of(case: Case) -> str:
-    return "Kymatio" if case.step == "scatter" else "PyTorch"
+    return "Kymatio" if case.step.startswith("scatter") else "PyTorch"
 
 
 def target(case: Case) -> float:
@@ -48,7 +48,7 @@ def target(case: Case) -> float:
 
 def all_cases() -> list[Case]:
     """Those with a target come first, in case the time runs out."""
-    cases = [case for name in ("large", "pool", "resize", "scatter") for case in suite(name)]
+    cases = [case for name in ("large", "pool", "resize", "scatter", "signals") for case in suite(name)]
     cases = [case for case in cases if case.step not in ("net", "fft")]
     gradients = [case for case in cases if case.step == "covariance" or title(case) in SCATTERING_TARGETS]
     return sorted(

@@ -142,22 +142,21 @@ TEST_F(Cuda, LaunchesDoNotGrowWithTheNumberOfPaths) {
 
 TEST_F(Cuda, ALongSumTakesMoreBlocksAsItGrows) {
     // The kernels are left idle, since only the launches count here.
-    const auto blocks_of = [](const std::type_info& call, const std::string& step, Index side) {
+    const auto blocks_of = [](const std::string& call, const std::string& step, Index side) {
         std::size_t blocks = 0;
-        controls().is_idle = [&](const std::type_info& type, const void* arguments) {
-            const bool sums = type != typeid(cuda::CovarianceCall) ||
-                              static_cast<const cuda::CovarianceCall*>(arguments)->stage ==
-                                  cuda::CovarianceCall::Stage::SumProducts;
-            blocks = std::max(blocks, type == call && sums ? controls().latest_blocks : 0);
+        controls().is_idle = [&](const std::type_info& type, const void* /*arguments*/) {
+            blocks = std::max(blocks, std::string(type.name()).find(call) != std::string::npos
+                                          ? controls().latest_blocks
+                                          : 0);
             return true;
         };
         solve(on_gpu({step}), Tensor({1, 1, side, side}));
         controls().is_idle = nullptr;
         return blocks;
     };
-    EXPECT_EQ(blocks_of(typeid(cuda::LongWindowCall), "pool:size=1", 2048), 256);
-    EXPECT_GT(blocks_of(typeid(cuda::CovarianceCall), "covariance:J=1,L=1", 512),
-              10 * blocks_of(typeid(cuda::CovarianceCall), "covariance:J=1,L=1", 64));
+    EXPECT_EQ(blocks_of("LongWindowCall", "pool:size=1", 2048), 256);
+    EXPECT_GT(blocks_of("SpectralProducts", "covariance:J=1,L=1", 512),
+              10 * blocks_of("SpectralProducts", "covariance:J=1,L=1", 64));
 }
 
 TEST(FusedTables, RadicesMultiplyToTheLengthAndPermuteItsSamples) {

@@ -44,7 +44,7 @@ def test_a_mask_gives_the_command_lines_numbers(tmp_path, mask):
     with pytest.raises(Refusal, match="does not fit"):
         Pipeline(GLOBAL)(x, mask=mask[1:])
     with pytest.raises(Refusal, match="cannot honour a mask"):
-        Pipeline("covariance")(x, mask=mask)
+        Pipeline("scatter", "pool:size=1")(x, mask=mask)
 
 
 @pytest.mark.parametrize("tensors", [False, True])

@@ -45,6 +45,8 @@ TEST_F(FirstStart, EachJobIsOneClickAway) {
                                     {"Paint classes", "Paint"},
                                     {"Profile the speed", "Profiler"},
                                     {"Explore an image", "Coefficients"},
+                                    {"Fill gaps", "Synthesis"},
+                                    {"Remove noise", "Synthesis"},
                                     {"Make a texture", "Synthesis"}}) {
         click_tool("Start screen");
         ASSERT_TRUE(at_start());

@@ -63,7 +63,7 @@ TEST_F(SynthesisTab, AnEditASwitchOrASeedStartsItAgain) {
     wait_for_result();
     first_losses.insert(settled().losses.front());
     EXPECT_EQ(first_losses.size(), 5);
-    EXPECT_EQ(live().frame()->report.omission, (Omission{.orders = {2}, .scales = {0}}));
+    EXPECT_EQ(live().frame()->report.options.omission, (Omission{.orders = {2}, .scales = {0}}));
     EXPECT_TRUE(find<QAbstractButton>("Synthesis/scale2").isChecked());
 }
 

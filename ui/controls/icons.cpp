@@ -24,6 +24,7 @@ QString outline_of(const QString& name) {
         {"label", "M3 3h7l7.5 7.5l-7 7l-7.5-7.5zM6.5 6.5h.01"},
         {"brush", "M17.5 2.5l-8.5 7l2 2zM8 11c-4 0-2 5-5.5 6c5 1 7.5-1 7.5-4z"},
         {"anomaly", "M2 14h4l1.5-2l1.5 2l2-10l2 10h5"},
+        {"denoise", "M2 11l1.2-4l1.3 7l1.3-10l1.3 8l1.2-5c3-3 4 9 6.7 7q1.5-1 3-5"},
         {"open", "M2.5 16v-12h5l2 2h6v3M2.5 16l2.5-7h13l-2.5 7z"},
         {"array", "M6 3h-3v14h3M14 3h3v14h-3M10 5v9M7 11l3 3l3-3"},
         {"maps", "M6 3h12v10h-12zM3 6v10h12M6 11l4-4l3 3l2-2l3 3"},

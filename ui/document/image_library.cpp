@@ -74,8 +74,11 @@ std::shared_ptr<const LoadedImage> load(const QString& path, const InputOptions&
 
 std::shared_ptr<const LoadedImage> LoadedImage::of(Image image, const QString& path,
                                                    const InputOptions& options, const QDateTime& modified) {
-    LoadedImage loaded{
-        .path = path, .options = options, .modified = modified, .signature = image.signature()};
+    LoadedImage loaded{.path = path,
+                       .options = options,
+                       .modified = modified,
+                       .signature = image.signature(),
+                       .fits = image.fits};
     const Tensor& values = loaded.values = std::move(image.values);
     const bool is_signal = loaded.signature.is_signal();
     loaded.envelope = is_signal ? Envelope(values.values<float>()) : Envelope();

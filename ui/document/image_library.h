@@ -29,6 +29,7 @@ struct LoadedImage {
     Signature signature;
     bool is_faint = false;  ///< Its maps then need a stretch too.
     Envelope envelope;      ///< Of a recording.
+    std::shared_ptr<const FitsHeader> fits;
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
 

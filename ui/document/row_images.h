@@ -9,14 +9,6 @@
 
 namespace scatterscope::ui {
 
-/// One page of float32 images, as a batch of one.
-inline Tensor copy_of_page(const Tensor& images, Index page) {
-    Shape shape = images.shape();
-    shape[0] = 1;
-    return copy_of(
-        {&images.values<float>()[page * images.strides()[0]], images.dtype(), shape, images.strides()});
-}
-
 /// Reads the images behind rows of features or of predictions, on one thread at a time. It keeps the last
 /// file, so that going along a stack reads it only once. Failures throw `Refusal`.
 class RowImages {

@@ -8,7 +8,8 @@ CoefficientTab::CoefficientTab(const Viewing& viewing)
     : OutcomeView(viewing, "Coefficients", Takes::Images, Shows::ExcerptsToo),
       Tab(TabId::Coefficients, "&Coefficients", Subject::Excerpt,
           Pages | Channels | Steps | Colours | Sections | Timings | Inspection) {
-    setLayout(column_of({sheet_, covariance_}, QMargins()));
+    setLayout(column_of({pairing_, {sheet_, 1}, {covariance_, 1}}, QMargins()));
+    pairing_->hide();
     covariance_->hide();
     setFocusProxy(sheet_);
     connect(sheet_, &SheetView::current_changed, this, [this] {
@@ -16,6 +17,7 @@ CoefficientTab::CoefficientTab(const Viewing& viewing)
             view.set(&ViewSettings::map, shown_->name(sheet_->current()));
         }
     });
+    connect(partner_, &QComboBox::activated, this, &CoefficientTab::invalidate);
     connect(sheet_, &SheetView::hovered, this, &CoefficientTab::point_at);
 }
 
@@ -34,8 +36,21 @@ std::vector<Index> CoefficientTab::selected_planes() const {
 void CoefficientTab::refresh(const MapSet& maps) {
     sheet_->setVisible(!maps.is_covariance());
     covariance_->setVisible(maps.is_covariance());
+    const bool crossed = transform_of(maps.outcome().result.request.steps).couples_channels;
+    pairing_->setVisible(crossed);
+    if (const int channels = static_cast<int>(maps.channel_count()); crossed) {
+        const int chosen = partner_->count() == channels
+                               ? partner_->currentIndex()
+                               : static_cast<int>(maps.view().channel + 1) % channels;
+        partner_->clear();
+        for (int channel = 0; channel < channels; ++channel) {
+            partner_->addItem(
+                QString(channel == maps.view().channel ? "Channel %1, itself" : "Channel %1").arg(channel));
+        }
+        partner_->setCurrentIndex(chosen);
+    }
     if (maps.is_covariance()) {
-        covariance_->show_entries(maps);
+        covariance_->show_entries(maps, partner_->currentIndex());
         shown_.reset();
         return;
     }

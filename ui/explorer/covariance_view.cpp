@@ -9,8 +9,31 @@ namespace scatterscope::ui {
 namespace {
 
 constexpr std::array statistics{"P00", "S1", "C01", "C11"};
-constexpr std::array titles{"ln P00: power", "ln S1: strength", "C01: the image with an envelope",
-                            "C11: one envelope with another"};
+
+/// The entries that one grid shows.
+struct Selection {
+    QString title;
+    std::string_view statistic;
+    Shape channels;
+    bool imaginary = false;
+};
+
+std::array<Selection, 4> selections_of(const MapSet& maps, Index partner) {
+    const Index own = maps.view().channel;
+    const bool crossed = !maps.outcome().result.signature.paths.front().channels.empty();
+    if (const Shape alone(crossed ? 1 : 0, own); !crossed || partner == own) {
+        return {{{"ln P00: power", "P00", alone},
+                 {"ln S1: strength", "S1", alone},
+                 {"C01: the image with an envelope", "C01", alone},
+                 {"C11: one envelope with another", "C11", alone}}};
+    }
+    const Shape sorted{std::min(own, partner), std::max(own, partner)};
+    const auto titled = [&](const char* pattern) { return QString(pattern).arg(own).arg(partner); };
+    return {{{titled("C00: c%1 with c%2"), "C00", sorted},
+             {"C00, imaginary: a shift", "C00", sorted, true},
+             {titled("C01: c%1 with an envelope of c%2"), "C01", {own, partner}},
+             {titled("C11: an envelope of c%1 with one of c%2"), "C11", {own, partner}}}};
+}
 
 /// A lone wavelet's angle, or how far the later ones are turned from the first.
 std::vector<double> angles_of(const Path& entry) {
@@ -22,19 +45,22 @@ std::vector<double> angles_of(const Path& entry) {
     return angles.empty() ? std::vector{first} : angles;
 }
 
-Grid grid_of(const MapSet& maps, std::size_t part) {
+Grid grid_of(const MapSet& maps, const Selection& selection) {
     std::map<Shape, std::map<std::vector<double>, Tally>> cells;
     const std::vector<Path>& entries = maps.outcome().result.signature.paths;
     for (Index at = 0; at < maps.count(); ++at) {
-        if (const Path& entry = entries[at]; entry.statistic == statistics[part] && entry.part != "im") {
+        if (const Path& entry = entries[at]; entry.statistic == selection.statistic &&
+                                             entry.channels == selection.channels &&
+                                             (entry.part == "im") == selection.imaginary) {
             Shape scales(entry.order());
             std::ranges::transform(entry.wavelets, scales.begin(), &Wavelet::j);
             cells[scales][angles_of(entry)].add(maps.value(at, {}));
         }
     }
-    const bool logarithm = part < 2;
-    Grid grid{titles[part], logarithm ? "Scale" : "Scales",
-              logarithm ? "Edge angle" : "Turn from the first wavelet"};
+    const bool logarithm = selection.statistic == "P00" || selection.statistic == "S1";
+    const bool lone = logarithm || selection.statistic == "C00";
+    Grid grid{selection.title, lone ? "Scale" : "Scales",
+              lone ? "Edge angle" : "Turn from the first wavelet"};
     const auto joined = [](const auto& numbers, const char* pattern) {
         QStringList words;
         std::ranges::transform(numbers, std::back_inserter(words), [&](auto number) {
@@ -47,7 +73,7 @@ Grid grid_of(const MapSet& maps, std::size_t part) {
         grid.rows += joined(scales, "j%1");
         grid.columns.clear();
         for (const auto& [angles, tally] : row) {
-            grid.columns += logarithm && entries.back().isotropic ? "all" : joined(angles, "%1°");
+            grid.columns += lone && entries.back().isotropic ? "all" : joined(angles, "%1°");
             const double value = grid.values.emplace_back(tally.mean());
             range =
                 std::isfinite(value)
@@ -98,9 +124,10 @@ void CovarianceView::place_last_part() {
     grid->setColumnStretch(2, narrow || (frame != nullptr && parts_[3]->isHidden()) ? 0 : 2);
 }
 
-void CovarianceView::show_entries(const MapSet& maps) {
+void CovarianceView::show_entries(const MapSet& maps, Index partner) {
+    const std::array selections = selections_of(maps, partner);
     for (std::size_t part = 0; part < parts_.size(); ++part) {
-        parts_[part]->show_grid(grid_of(maps, part));
+        parts_[part]->show_grid(grid_of(maps, selections.at(part)));
     }
     numbers = [maps] {
         Table table{{"entry", "value"}};

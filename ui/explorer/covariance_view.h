@@ -10,7 +10,9 @@ class CovarianceView : public FigureWidget {
 public:
     CovarianceView();
 
-    void show_entries(const MapSet& maps);
+    /// If channels are described together, they are those of the view's channel with `partner`, which may be
+    /// itself.
+    void show_entries(const MapSet& maps, Index partner);
 
 protected:
     bool event(QEvent* event) override;

@@ -54,7 +54,7 @@ void DisplayBar::refresh(const MapSet& maps) {
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
     batch_index_->setValue(static_cast<int>(settings.batch_index));
-    replace_items(*channel_, channel_names(shape[1], maps.is_signal()));
+    replace_items(*channel_, channel_names(maps.channel_count(), maps.is_signal()));
     channel_->setCurrentIndex(static_cast<int>(settings.channel));
     colours_->setCurrentIndex(static_cast<int>(settings.colours));
     list_sections(maps);

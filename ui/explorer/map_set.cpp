@@ -42,8 +42,9 @@ MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
     : outcome_(std::move(outcome)), view_(view), count_(outcome_->result.signature.planes_per_channel()) {
     const std::optional<Focus>& focus = outcome_->focus;
     view_.batch_index = focus ? focus->batch_index : std::min(view.batch_index, values().shape()[0] - 1);
-    view_.channel = focus ? focus->channel : std::min(view.channel, values().shape()[1] - 1);
-    first_ = focus ? 0 : (view_.batch_index * values().shape()[1] + view_.channel) * count_;
+    view_.channel = focus ? focus->channel : std::min(view.channel, channel_count() - 1);
+    const Index given = values().shape()[1];  // One, if the channels are described together.
+    first_ = focus ? 0 : (view_.batch_index * given + std::min(view_.channel, given - 1)) * count_;
     for (Index map = 0; map < count_ && current_ == 0; ++map) {
         current_ = name(map) == view.map ? map : 0;
     }

@@ -26,6 +26,8 @@ public:
     [[nodiscard]] bool is_signal() const { return outcome_->is_signal(); }
     /// Of a signal's result, which it keeps alive.
     [[nodiscard]] std::shared_ptr<const Envelope> envelope() const { return {outcome_, &outcome_->envelope}; }
+    /// Of the input.
+    [[nodiscard]] Index channel_count() const { return outcome_->image->values.shape()[1]; }
     [[nodiscard]] Index count() const { return count_; }
     /// For a signal, it is the path of order 1 of the chosen band.
     [[nodiscard]] Index current() const { return current_; }

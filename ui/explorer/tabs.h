@@ -34,6 +34,9 @@ private:
     void point_at(Index map, const QPointF& place);
 
     SheetView* sheet_ = new SheetView("maps");
+    QComboBox* partner_ = make_choice("partner", "The channel that the chosen one is set beside");
+    QWidget* pairing_ =
+        widget_of(row_of({new QLabel("Paired with"), partner_, nullptr}, QMargins(4, 0, 4, 0)));
     CovarianceView* covariance_ = new CovarianceView;
     std::optional<MapSet> shown_;
 };

@@ -1,28 +1,9 @@
 #pragma once
 
-#include "engine/synthesis/synthesis_export.h"
-#include "ui/document/outcome.h"
-#include "ui/document/view.h"
-#include "ui/synthesis/animation.h"
-#include "ui/viewer/picture_card.h"
-#include "ui/viewer/strip.h"
+#include "ui/synthesis/goal_bar.h"
+#include "ui/synthesis/synthesis_frame.h"
 
 namespace scatterscope::ui {
-
-/// A synthesis at one iteration, drawn. It never changes, and a paused synthesis goes on from it.
-struct SynthesisFrame {
-    [[nodiscard]] const Synthesis& synthesis() const { return report.syntheses.front(); }
-
-    SynthesisReport report;
-    Exhibit original;
-    Exhibit result;
-    Exhibit difference;
-    std::vector<AnimationFrame> animation;
-    /// A signal has these instead: the waveform and the first order of the original, and then of the result.
-    std::vector<Strip> strips;
-    std::function<std::array<Strip, 2>(const Tensor&, const Job&)> strips_of;  ///< Only for the worker.
-    std::shared_ptr<Synthesizer> synthesizer;  ///< Only the worker may use it.
-};
 
 /// Runs a synthesis on a worker, and hands over pictures as fast as they can be painted.
 class LiveSynthesis : public QObject {
@@ -39,7 +20,7 @@ public:
 
     /// Of the page that the view shows.
     void start(const std::shared_ptr<const Outcome>& outcome, const ViewSettings& view,
-               const Omission& omission, std::uint32_t seed, Index iterations);
+               const SynthesisGoal& goal, const Omission& omission, std::uint32_t seed, Index iterations);
 
     /// Until it has had `iterations` in all.
     void resume(Index iterations);

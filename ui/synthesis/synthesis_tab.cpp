@@ -49,9 +49,11 @@ QString bands_of_scale(const Signature& signature, Index scale) {
 
 }  // namespace
 
-SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Camera& camera)
+SynthesisTab::SynthesisTab(const Viewing& viewing, Document& document, TaskRunner& synthesizing,
+                           Camera& camera)
     : OutcomeView(viewing, "Synthesis"),
       Tab(TabId::Synthesis, "S&ynthesis", Subject::Result, Pages),
+      document_(document),
       synthesizing_(synthesizing),
       camera_(camera),
       live_(synthesizing_),
@@ -63,6 +65,8 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Cam
               new StripView("result_waveform", camera, 8), new StripView("result_bands", camera, 14)} {
     pause_->setMinimumWidth(pause_->sizeHint().width());
     refusal_->hide();
+    cautions_->hide();
+    spectra_->hide();
     iterations_->setSingleStep(50);
     auto* const reseed = named("reseed", new QPushButton("Reseed"), "Start again from other noise");
     switches_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -76,12 +80,17 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Cam
         connect(strip, &StripView::pointed, this,
                 [this](Index /*row*/, const QString& text) { emit view.readout(text); });
     }
-    figure->setLayout(column_of({{pictures_, 2}, {signals_, 3}, {losses_, 1}, state_}, QMargins(0, 4, 0, 4)));
+    figure->setLayout(
+        column_of({{pictures_, 2}, {signals_, 3}, {losses_, 1}, {spectra_, 2}, cautions_, state_},
+                  QMargins(0, 4, 0, 4)));
     figure->add_part("Original", {cards_[0], original});
     figure->add_part("Difference", {cards_[2]});
     figure->add_part("Loss", {losses_, state_});
+    figure->add_part("Spectra", {spectra_});
     state_->setContentsMargins(4, 0, 4, 0);
-    setLayout(column_of({row_of({pause_, reseed, new QLabel("  Seed"), seed_, new QLabel("  Iterations"),
+    cautions_->setContentsMargins(4, 0, 4, 0);
+    setLayout(column_of({goal_bar_,
+                         row_of({pause_, reseed, new QLabel("  Seed"), seed_, new QLabel("  Iterations"),
                                  iterations_, nullptr, export_}),
                          switches_,
                          refusal_,
@@ -95,6 +104,7 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, TaskRunner& synthesizing, Cam
     for (const QSpinBox* const box : {seed_, iterations_}) {
         connect(box, &QSpinBox::valueChanged, this, &SynthesisTab::restart);
     }
+    connect(goal_bar_, &GoalBar::changed, this, &SynthesisTab::follow_goal);
     connect(&live_, &LiveSynthesis::frame_changed, this, &SynthesisTab::show_frame);
     connect(&synthesizing_, &TaskRunner::busy_changed, this, &SynthesisTab::show_state);
     connect(&synthesizing_, &TaskRunner::failed, this, [this](const Error& error) {
@@ -113,9 +123,49 @@ void SynthesisTab::set_export_menu(QMenu* menu) {
     export_->setMenu(menu);
 }
 
+Tab::Controls SynthesisTab::controls() const {
+    const Outcome* const outcome = preview.outcome().get();
+    return outcome != nullptr && (outcome->is_signal() || repairs() || outcome->image->values.shape()[1] != 3)
+               ? Pages | Channels
+               : Pages;
+}
+
+bool SynthesisTab::set_drawing(bool drawing) {
+    const bool of_gaps = goal().kind == SynthesisGoal::Kind::FillGaps;
+    drawing_ = drawing;
+    camera_.brush = drawing && of_gaps;
+    return of_gaps && isVisible();
+}
+
+SynthesisGoal SynthesisTab::goal() const {
+    return document_.is_for_signals() ? SynthesisGoal() : goal_bar_->goal();
+}
+
+void SynthesisTab::follow_goal() {
+    const SynthesisGoal::Kind kind = goal().kind;
+    if (std::exchange(kind_, kind) != kind) {
+        const QSignalBlocker quiet(iterations_);
+        iterations_->setValue(kind == SynthesisGoal::Kind::RemoveNoise ? default_denoising_iterations
+                                                                       : default_iterations);
+        set_drawing(drawing_);
+        synthesizing_.stop();
+        live_.clear();
+    }
+    // Local maps cannot repair anything. The new result will start it.
+    const auto is_global = [](const Document::Entry& entry) {
+        return entry.enabled && entry.step.role() == StepRole::Transform && entry.step.traits().global;
+    };
+    if (repairs() && std::ranges::none_of(document_.entries(), is_global)) {
+        document_.switch_on("covariance");
+        return;
+    }
+    outcome_.reset();
+    invalidate();
+}
+
 void SynthesisTab::refresh(const MapSet& maps) {
     const bool was_running = std::exchange(hidden_while_running_, false);
-    const bool other_channel = maps.is_signal() && seen_as_.channel != maps.view().channel;
+    const bool other_channel = controls().testFlag(Channels) && seen_as_.channel != maps.view().channel;
     if (outcome_ != preview.outcome() || seen_as_.batch_index != maps.view().batch_index || other_channel) {
         if (outcome_ && outcome_->is_signal() != maps.is_signal()) {
             omission_ = {};
@@ -123,6 +173,7 @@ void SynthesisTab::refresh(const MapSet& maps) {
         }
         outcome_ = preview.outcome();
         seen_as_ = maps.view();
+        goal_bar_->setVisible(!maps.is_signal());
         pictures_->setVisible(!maps.is_signal());
         signals_->setVisible(maps.is_signal());
         list_switches();
@@ -181,10 +232,16 @@ void SynthesisTab::list_switches() {
 }
 
 void SynthesisTab::restart() {
-    if (outcome_) {
-        refusal_->show_text({});
-        goal_ = iterations_->value();
-        live_.start(outcome_, seen_as_, omission_, seed_->value(), goal_);
+    if (!outcome_) {
+        return;
+    }
+    refusal_->show_text({});
+    last_iteration_ = iterations_->value();
+    if (goal().lacks_noise()) {
+        synthesizing_.stop();
+        live_.clear();
+    } else {
+        live_.start(outcome_, seen_as_, goal(), omission_, seed_->value(), last_iteration_);
     }
 }
 
@@ -193,8 +250,8 @@ void SynthesisTab::go_on() {
         restart();
         return;
     }
-    goal_ += live_.frame()->synthesis().iterations() >= goal_ ? iterations_->value() : 0;
-    live_.resume(goal_);
+    last_iteration_ += live_.frame()->synthesis().iterations() >= last_iteration_ ? iterations_->value() : 0;
+    live_.resume(last_iteration_);
 }
 
 void SynthesisTab::show_frame() {
@@ -212,6 +269,16 @@ void SynthesisTab::show_frame() {
     for (std::size_t index = 0; index < cards_.size(); ++index) {
         cards_[index]->show_exhibit(frame != nullptr ? frame->*parts[index] : Exhibit{}, &camera_);
     }
+    const bool denoises = goal().kind == SynthesisGoal::Kind::RemoveNoise;
+    cards_[2]->setVisible(goal().kind != SynthesisGoal::Kind::FillGaps);
+    losses_->setVisible(!denoises);
+    spectra_->setVisible(denoises);
+    QStringList cautions;
+    for (const std::string& caution :
+         frame != nullptr ? frame->report.cautions : std::vector<std::string>()) {
+        cautions += sentence(caution) + ".";
+    }
+    cautions_->show_text(cautions.join(' '));
     show_state();
 }
 
@@ -222,22 +289,48 @@ void SynthesisTab::show_state() {
     pause_->setText(running ? "Pause" : "Continue");
     export_->setEnabled(frame != nullptr);
     if (!running || frame == nullptr || since_chart_.elapsed_ms() > least_chart_ms) {
-        losses_->show_chart(frame != nullptr ? loss_chart(*frame) : Chart{});
+        const bool denoises = goal().kind == SynthesisGoal::Kind::RemoveNoise;
+        const Chart invitation{
+            .placeholder =
+                goal().lacks_noise()
+                    ? "Describe the noise above: type its standard deviation, or load samples of it."
+                    : ""};
+        losses_->show_chart(frame != nullptr && !denoises ? loss_chart(*frame) : Chart{});
+        spectra_->show_chart(frame != nullptr && denoises ? frame->spectra : invitation);
         since_chart_ = {};
     }
     if (frame == nullptr || !live_.started()) {
         state_->setText(running ? "Starting…" : "");
         return;
     }
-    const Synthesis& synthesis = frame->synthesis();
-    const char* const advice = frame->strips.empty()
-                                   ? " For a new texture, use Covariance or a global average."
-                                   : " For a new texture, set Scattering ▸ More ▸ Average to global.";
-    state_->setText(QString("%1. The loss is %2 of white noise's.%3")
-                        .arg(running ? QString("Iteration %1 of %2").arg(synthesis.iterations()).arg(goal_)
-                                     : sentence(synthesis.ending_in_words()),
-                             brief(synthesis.losses.back() / frame->report.white_noise_loss, 2),
-                             frame->report.texture ? "" : advice));
+    state_->setText(state_in_words(*frame));
+}
+
+QString SynthesisTab::state_in_words(const SynthesisFrame& frame) const {
+    const Synthesis& synthesis = frame.synthesis();
+    const SynthesisReport& report = frame.report;
+    if (report.kind == SynthesisKind::Filled && frame.original.scene.missing.isNull()) {
+        return "This image has no gaps. Press Draw gaps and drag over what is to be replaced, or load a "
+               "mask.";
+    }
+    QString words =
+        (synthesizing_.busy() ? QString("Iteration %1 of %2").arg(synthesis.iterations()).arg(last_iteration_)
+                              : sentence(synthesis.ending_in_words())) +
+        ".";
+    if (report.kind != SynthesisKind::Denoised) {
+        words += QString(" The loss is %1 of white noise's.")
+                     .arg(brief(synthesis.losses.back() / report.white_noise_loss, 2));
+    }
+    if (report.kind == SynthesisKind::Reconstruction) {
+        words += frame.strips.empty() ? " For a new texture, use Covariance or a global average."
+                                      : " For a new texture, set Scattering ▸ More ▸ Average to global.";
+    }
+    if (report.options.repairs() && outcome_ &&
+        report.original.map_size() != outcome_->image->signature.map_size()) {
+        words += QString(" The result has %1 pixels; untick Resize to keep the image's own.")
+                     .arg(qt(format_shape(report.original.lengths(Axis::Role::Space), " × ")));
+    }
+    return words;
 }
 
 }  // namespace scatterscope::ui

@@ -72,12 +72,13 @@ void add_fits_action(const Menus& m, QMenu& menu, const QString& text, const QSt
     });
 }
 
-void add_mask_actions(const Menus& m, QMenu& menu) {
-    add_action(menu, "&Load a mask…", "Ctrl+M",
-               "An image of the input's size, in which 0 marks a missing pixel", [m] {
-                   m.prompts.files("Load a mask, in which 0 marks a missing pixel", {},
-                                   [m](const QStringList& files) { use_mask(m.bench, files.value(0)); });
-               });
+void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
+    QAction* const load =
+        add_action(menu, "&Load a mask…", "Ctrl+M",
+                   "An image of the input's size, in which 0 marks a missing pixel", [m] {
+                       m.prompts.files("Load a mask, in which 0 marks a missing pixel", {},
+                                       [m](const QStringList& files) { use_mask(m.bench, files.value(0)); });
+                   });
     QAction* const draw = add_action(menu, "&Draw on the mask", "Ctrl+Shift+M", drawing_help, [] {});
     draw->setCheckable(true);
     draw->setIconText("Draw mask");
@@ -87,16 +88,17 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
         overlay = on ? m.bench.view.settings().overlay : overlay;
         m.bench.view.set(&ViewSettings::overlay, overlay && !on);
         m.tab_area.input_camera().brush = on;
-        if (m.tab_area.enlarged() != on) {
+        if (!m.tab_area.synthesis().set_drawing(on) && m.tab_area.enlarged() != on) {
             m.tab_area.toggle_enlarged();
         }
         emit m.bench.messages.status(on ? drawing_help : "");
     });
     m.follow_kind([draw](bool /*is_signal*/) { draw->setChecked(false); });
-    QObject::connect(&m.tab_area.input_camera(), &Camera::stroke_drawn, &m.tab_area,
-                     [m](const Camera::Stroke& stroke) {
-                         m.bench.messages.attempt([&] { add_stroke(m.bench, stroke); });
-                     });
+    for (const Camera* const camera : {&m.tab_area.input_camera(), m.tab_area.synthesis().own_camera()}) {
+        QObject::connect(camera, &Camera::stroke_drawn, &m.tab_area, [m](const Camera::Stroke& stroke) {
+            m.bench.messages.attempt([&] { add_stroke(m.bench, stroke); });
+        });
+    }
     QAction* const invert = add_action(
         menu, "&Invert the mask", "Alt+Shift+V",
         "Take 0 as present and the rest as missing, as in a map of bad pixels", [m] {
@@ -109,6 +111,16 @@ void add_mask_actions(const Menus& m, QMenu& menu) {
     m.enable_when(add_action(menu, "Clear the &mask", "Alt+Shift+M", "Use every pixel again",
                              [m] { use_mask(m.bench, {}); }),
                   [m] { return !m.bench.library.options().mask.empty(); });
+    menu.addSeparator();
+    GoalBar& goals = m.tab_area.synthesis().goal_bar();
+    const auto use_noise = [m, &goals](const QStringList& files) {
+        m.bench.view.set_tab(TabId::Synthesis);
+        goals.use_noise_samples(files);
+    };
+    goals.offer(load, draw,
+                add_action(menu, "Load samples of the &noise…", "Ctrl+Shift+N",
+                           "Images of the noise alone, of the input's size, to remove its effect",
+                           [=] { m.prompts.files("Load samples of the noise", {}, use_noise); }));
 }
 
 }  // namespace
@@ -136,7 +148,7 @@ void Menus::add_data_menu() const {
                 [m] { return m.bench.study.is_open(); });
     const qsizetype for_either = menu.actions().size();
     menu.addSeparator();
-    add_mask_actions(m, menu);
+    add_mask_and_noise_actions(m, menu);
     menu.addSeparator();
     const ImageLibrary& library = bench.library;
     add_fits_action(

@@ -7,7 +7,7 @@
 #include "engine/profile/profile_file.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
-#include "ui/synthesis/live_synthesis.h"
+#include "ui/synthesis/synthesis_frame.h"
 #include "ui/window/figure_dialog.h"
 #include "ui/window/figure_record.h"
 
@@ -216,15 +216,21 @@ void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& fra
         write([=](const Job& job) {
             SynthesisReport report = frame->report;
             report.provenance = kept(report.provenance);
-            export_syntheses(report, {path.toStdString()}, job);
+            std::ignore = SynthesisOutput{path.toStdString()}.write(report, job);
             return described(path);
         });
     };
     // Sound needs a sample rate.
-    const QStringList formats =
-        frame->strips.empty() ? QStringList{"PNG image (*.png)", "Float TIFF (*.tif)"}
-                              : QStringList(frame->report.sample_rate >= 1 ? 1 : 0, "WAV sound (*.wav)");
-    ask_about(*frame, "Export the synthesis", formats + QStringList{"NumPy array (*.npy)"}, write_to);
+    QStringList formats =
+        frame->strips.empty()
+            ? QStringList{"PNG image (*.png)", "Float TIFF (*.tif)"}
+            : QStringList(frame->report.original.sample_rate() >= 1 ? 1 : 0, "WAV sound (*.wav)");
+    // A repaired field is data to go on with, so by default it keeps its values.
+    formats.insert(frame->report.kind == SynthesisKind::Denoised ? 0 : formats.size(), "NumPy array (*.npy)");
+    if (frame->strips.empty()) {
+        formats.insert(frame->report.fits ? 0 : formats.size(), "FITS (*.fits)");
+    }
+    ask_about(*frame, "Export the synthesis", formats, write_to);
 }
 
 void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& frame) {
@@ -326,12 +332,14 @@ void Exporter::ask_about(const SynthesisFrame& frame, const QString& title, cons
     const Provenance& then = frame.report.provenance;
     const bool current = !preview.outdated() && preview.outcome()->result.request == frame.report.request &&
                          now.inputs == then.inputs && now.options == then.options;
+    const char* const suffix =
+        frame.report.options.repairs() ? name_of(frame.report.kind, synthesis_kind_names) : "synthesis";
     prompts_.confirm(
         "Export",
         current ? QStringList()
                 : QStringList{worded_for(!frame.strips.empty(),
                                          "This synthesis is of earlier settings, or of another image.")},
-        [=, this] { prompts_.new_file(title, filters, image_name() + "-synthesis", use); });
+        [=, this] { prompts_.new_file(title, filters, image_name() + "-" + suffix, use); });
 }
 
 QString Exporter::image_name() const {

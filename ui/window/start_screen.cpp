@@ -48,6 +48,17 @@ void start_texture(const Menus& m) {
         document.apply("scatter1d.average", "global");
     }
     m.bench.view.set_tab(TabId::Synthesis);
+    m.tab_area.synthesis().goal_bar().choose(SynthesisGoal::Kind::NewImage);
+}
+
+template <SynthesisGoal::Kind Kind>
+void start_repair(const Menus& m) {
+    if (m.bench.document.is_for_signals()) {
+        m.bench.library.open({bundled_photograph()});
+    }
+    m.bench.document.switch_on("covariance");
+    m.bench.view.set_tab(TabId::Synthesis);
+    m.tab_area.synthesis().goal_bar().choose(Kind);
 }
 
 /// The screen stays until `begin` chooses a tab or opens something, so a cancelled dialog comes back to it.
@@ -70,6 +81,9 @@ constexpr auto start_cards = std::to_array<StartCard>({
      [](const Menus& m) { m.learn_good_examples(); }},
     {"brush", "Paint classes", "A few strokes classify a whole image", start_painting},
     {"texture", "Make a texture", "Grow one from an image or a sound", start_texture},
+    {"mask", "Fill gaps", "Give holes a texture that matches", start_repair<SynthesisGoal::Kind::FillGaps>},
+    {"denoise", "Remove noise", "Recover the statistics of a noisy field",
+     start_repair<SynthesisGoal::Kind::RemoveNoise>},
     {"timings", "Profile the speed", "See where each back end's time goes", start_at_tab<TabId::Profiler>},
 });
 
@@ -85,11 +99,11 @@ QLabel* centred_line(PlainLabel::Tone tone, const QString& text, double scale) {
 }  // namespace
 
 StartScreen::StartScreen(const Menus& menus) : view_(menus.bench.view) {
-    constexpr int cards_in_a_row = 5;
+    constexpr int cards_in_a_row = 4;
     const int line = fontMetrics().height();
     auto* const grid = new QGridLayout;
     grid->setSpacing(line);
-    grid->setContentsMargins(line, 2 * line, line, 2 * line);
+    grid->setContentsMargins(line, line, line, line);
     for (const StartCard& card : start_cards) {
         auto* const button = new CardButton(card.icon, card.title, card.line);
         connect(button, &CardButton::clicked, this, [menus, &card] { card.begin(menus); });

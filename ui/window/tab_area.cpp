@@ -55,7 +55,7 @@ TabArea::TabArea(Workbench& bench)
       viewing_{bench.preview, bench.view, bench.messages, bench.gate},
       coefficients_(new CoefficientTab(viewing_)),
       compare_(new CompareTab(viewing_, *compare_camera_)),
-      synthesis_(new SynthesisTab(viewing_, bench.synthesizing, *synthesis_camera_)),
+      synthesis_(new SynthesisTab(viewing_, bench.document, bench.synthesizing, *synthesis_camera_)),
       profiler_(new ProfilerTab(viewing_, bench.document, bench.library, bench.profiler)),
       study_(new StudyTab(viewing_, bench.document, bench.study)),
       predict_(new PredictTab(viewing_, bench.prediction, bench.study, *predict_camera_)),
@@ -113,6 +113,7 @@ TabArea::TabArea(Workbench& bench)
         },
         Qt::QueuedConnection);
     connect(&bench.view, &View::preferences_changed, this, &TabArea::show_panes);
+    connect(&synthesis_->goal_bar(), &GoalBar::changed, this, &TabArea::show_panes);
     connect(&bench.study, &Study::reopened, this, &TabArea::show_panes);
     connect(&bench.preview, &Preview::outcome_changed, this, &TabArea::show_panes);
     connect(&bench.document, &Document::kind_changed, this, [this] {

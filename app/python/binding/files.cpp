@@ -1,4 +1,4 @@
-// Reading files, and scores, and gathering the rows that Dask's workers made.
+// Reading and writing files, and scores, and gathering the rows that Dask's workers made.
 
 #include <fmt/format.h>
 
@@ -7,6 +7,7 @@
 #include "app/python/binding/binding.h"
 #include "engine/core/text.h"
 #include "engine/features/rows.h"
+#include "engine/io/staged_files.h"
 #include "engine/study/trials.h"
 
 namespace scatterscope::python {
@@ -21,6 +22,27 @@ std::tuple<NumpyArray, nb::list, bool, double> read(const fs::path& path, const 
     without_gil([&] { image = read_image(path, input_options(reading)); });
     return {array_owning(std::move(owner), image.values.data(), image.values.shape(), image.values.dtype()),
             decoded(image.signature().warnings), image.filled > 0, image.sample_rate};
+}
+
+void write_fits(const fs::path& path, const InputArray& array, const fs::path& like, const Reading& reading) {
+    const Tensor images = tensor_of(array);
+    const InputOptions options = input_options(reading);
+    without_gil([&] {
+        require_writable(path, {like});
+        const Image source = read_image(like, options);
+        if (!source.fits) {
+            throw Refusal(fmt::format("'{}' is not a FITS file, so it has no header to keep", like.string()));
+        }
+        if (source.values.rows() != images.rows() || source.values.columns() != images.columns()) {
+            throw Refusal(fmt::format("the images are {} and '{}' is {}, so its coordinates are not theirs",
+                                      format_shape(images.shape()), like.string(),
+                                      format_shape(source.shape())));
+        }
+        StagedFiles files;
+        files.add(path,
+                  {bytes_of(encode_fits({images, *source.fits, options.fits_rows != FitsRows::Stored}))});
+        files.commit();
+    });
 }
 
 FeatureRequest feature_request(const std::vector<fs::path>& inputs, const Texts& steps,
@@ -152,6 +174,7 @@ void bind_files(nb::module_& module) {
         .def("skip", &FolderTable::skip)
         .def("describe", &FolderTable::describe);
     module.def("read", read);
+    module.def("write_fits", write_fits);
     module.def("score", score);
 }
 

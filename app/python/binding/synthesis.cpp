@@ -1,6 +1,7 @@
 #include "app/python/binding/binding.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/text.h"
+#include "engine/synthesis/power_spectrum.h"
 #include "engine/synthesis/synthesizer.h"
 
 namespace scatterscope::python {
@@ -12,18 +13,21 @@ using Callback = std::function<bool(Synthesis)>;
 class PythonSynthesizer {
 public:
     PythonSynthesizer(const Texts& steps, const std::vector<InputArray>& arrays, const Shape& size,
-                      Index count, const std::string& backend, int device, int threads) {
+                      Index count, const SynthesisOptions& options, bool masked, const std::string& backend,
+                      int device, int threads) {
         std::vector<Tensor> inputs;
         std::ranges::transform(arrays, std::back_inserter(inputs), tensor_of);
         request_ = {.steps = parse_steps(steps),
                     .backend = backend,
                     .threads = threads,
                     .dtype = inputs.front().dtype(),
-                    .device = device};
+                    .device = device,
+                    .masked = masked};
         interruptibly([&](const std::atomic<bool>* stop) {
             const Job job(stop, {});
-            synthesizer_ =
-                std::make_unique<Synthesizer>(SynthesisTarget(request_, inputs, {}, job), size, count, job);
+            synthesizer_ = std::make_unique<Synthesizer>(SynthesisTarget(request_, inputs, options, job),
+                                                         size, count, job);
+            undetected = options.noise ? undetected_scales(synthesizer_->target(), job) : Texts();
         });
     }
 
@@ -52,14 +56,24 @@ public:
         return synthesis;
     }
 
+    Texts undetected;
+
 private:
     Request request_;
     std::unique_ptr<Synthesizer> synthesizer_;
 };
 
+SynthesisOptions denoising(const std::vector<double>& deviations, const std::optional<InputArray>& samples) {
+    return {.noise = NoiseModel{deviations,
+                                samples ? std::make_shared<const Tensor>(tensor_of(*samples)) : nullptr}};
+}
+
 }  // namespace
 
 void bind_synthesis(nb::module_& module) {
+    nb::class_<SynthesisOptions>(module, "SynthesisOptions")
+        .def_static("synthesis", [](bool fill_gaps) { return SynthesisOptions{.fill_gaps = fill_gaps}; })
+        .def_static("denoising", denoising, nb::arg("deviations"), nb::arg("samples").none());
     nb::class_<Synthesis>(module, "Synthesis")
         .def_prop_ro(
             "image", [](const Synthesis& own) { return array_of(copy_of(*own.image)); }, nb::rv_policy::move)
@@ -69,9 +83,10 @@ void bind_synthesis(nb::module_& module) {
         .def_ro("losses", &Synthesis::losses)
         .def_ro("psnr_db", &Synthesis::psnr_db);
     nb::class_<PythonSynthesizer>(module, "Synthesizer")
-        .def(nb::init<const Texts&, const std::vector<InputArray>&, const Shape&, Index, const std::string&,
-                      int, int>())
+        .def(nb::init<const Texts&, const std::vector<InputArray>&, const Shape&, Index,
+                      const SynthesisOptions&, bool, const std::string&, int, int>())
         .def_prop_ro("white_noise_loss", &PythonSynthesizer::white_noise_loss)
+        .def_ro("undetected", &PythonSynthesizer::undetected)
         .def("make", &PythonSynthesizer::make);
 }
 

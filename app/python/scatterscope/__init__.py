@@ -10,12 +10,12 @@ from typing import Any
 
 from scatterscope import _engine
 from scatterscope._errors import Refusal
-from scatterscope._files import read, read_signal
+from scatterscope._files import read, read_signal, write_fits
 from scatterscope._filters import compute_padding, filter_bank
 from scatterscope._model import Model, Predictions, train
 from scatterscope._profile import Profile, Run
 from scatterscope._score import score
-from scatterscope._synthesis import Synthesis, synthesize
+from scatterscope._synthesis import Synthesis, denoise, synthesize
 from scatterscope._window import show
 from scatterscope.numpy import Pipeline
 
@@ -30,6 +30,7 @@ __all__ = [
     "Scattering2D",
     "Synthesis",
     "compute_padding",
+    "denoise",
     "filter_bank",
     "read",
     "read_signal",
@@ -37,6 +38,7 @@ __all__ = [
     "show",
     "synthesize",
     "train",
+    "write_fits",
 ]
 __version__: str = _engine.version
 

@@ -91,6 +91,7 @@ class TaskWorker:
     def rows_of(self, wanted: FeatureRequest, file: str, /) -> tuple[_RowShape, NDArray[Any], int, str]: ...
 
 def parts(steps: Sequence[str], shape: Sequence[int], /) -> list[list[tuple[list[tuple[int, int]], int]]]: ...
+def write_fits(path: str, images: NDArray[Any], like: str, reading: dict[str, str], /) -> None: ...
 def score(wanted: FeatureRequest, sweeps: Sequence[str], folds: int, predictions: str, /) -> str: ...
 
 @final
@@ -183,14 +184,23 @@ class Synthesis:
     ending: str
     ending_in_words: str
 
+class SynthesisOptions:
+    @staticmethod
+    def synthesis(fill_gaps: bool, /) -> SynthesisOptions: ...
+    @staticmethod
+    def denoising(deviations: Sequence[float], samples: NDArray[Any] | None) -> SynthesisOptions: ...
+
 class Synthesizer:
     white_noise_loss: float
+    undetected: list[str]
     def __init__(
         self,
         steps: Sequence[str],
         inputs: Sequence[NDArray[Any]],
         size: Sequence[int],
         count: int,
+        options: SynthesisOptions,
+        masked: bool,
         backend: str,
         device: int,
         threads: int,

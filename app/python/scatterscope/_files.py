@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, checked_type
+from scatterscope._arguments import Array, checked_type, dense
 from scatterscope._errors import Refusal
 
 FilePath = str | os.PathLike[str]
@@ -135,6 +135,18 @@ def read_signal(
             f"'{os.fspath(path)}' holds images; use read, or pass axes such as 'ct' for an array of signals"
         )
     return samples, rate or None
+
+
+def write_fits(path: FilePath, x: ArrayLike, *, like: FilePath, fits_rows: str | None = None) -> None:
+    """Writes `[H,W]`, `[C,H,W]` or `[B,C,H,W]` with the header of the FITS file `like`, and so its coordinates.
+
+    `x` is as `read` would give it: of that file's size, the way up that `fits_rows` says, and in its units.
+    """
+    images = dense("the images", x)
+    if images.ndim not in (2, 3, 4) or images.size == 0:
+        raise Refusal(f"the images must be [H,W], [C,H,W] or [B,C,H,W], not {images.shape}")
+    options = reading_options(np.float32, None, False, non_finite="keep", fits_rows=fits_rows)
+    _engine.write_fits(os.fspath(path), images.reshape(1, -1, *images.shape[-2:]), os.fspath(like), options)
 
 
 def _read(path: FilePath, options: dict[str, str]) -> tuple[Array, float]:

@@ -37,7 +37,8 @@ struct CovarianceSizes {
     }
 
     [[nodiscard]] Index product_sums(Index scale) const {
-        return (masked ? 1 : layout.bank.orientations) * layout.signal_count(scale) * layout.signal_count(scale);
+        return (masked ? 1 : layout.bank.orientations) * layout.signal_count(scale) *
+               layout.signal_count(scale);
     }
 
     [[nodiscard]] ComplexPair<double>* take_shares(Index count, Workspace& memory) const {
@@ -91,7 +92,8 @@ public:
             cuda::require_sound(cuda::Kernels::Covariance, key.device);
         }
         const CovarianceLayout& layout = sizes_.layout;
-        constants_.tables = MomentLists(layout).tables([this](const auto& list) { return site_.store(list); });
+        constants_.tables =
+            MomentLists(layout).tables([this](const auto& list) { return site_.store(list); });
         constants_.points = sizes_.points;
         constants_.pixels = plane_layout(key);
         constants_.entry_layout = {layout.entry_count(), 1, layout.cross ? 1 : constants_.pixels.channels, 0};
@@ -155,8 +157,8 @@ private:
         std::vector<Wide> gains(bank.wavelet_count() * points);
         parallel_for(bank.wavelet_count(), threads, job, [&](Index number, int /*worker*/) {
             std::vector<double> spectrum(points);
-            wavelet_spectrum(bank.gabor(number), {constants_.pixels.rows, constants_.pixels.columns, spectrum},
-                             job);
+            wavelet_spectrum(bank.gabor(number),
+                             {constants_.pixels.rows, constants_.pixels.columns, spectrum}, job);
             std::ranges::transform(spectrum, &gains[number * points], [](double gain) {
                 return std::abs(gain) > negligible_in<Wide>.gain ? static_cast<Wide>(gain) : 0;
             });
@@ -292,8 +294,8 @@ private:
     template <template <class, class> class Sums>
     void add_up(const Group& group, Index count, Index lanes, Phase phase, const auto&... more) const {
         const Index images = group.arrays.spectra.images;
-        const AddUpLanes<Sums<T, Wide>> first{{group.arrays, more...}, group.shares, count, lanes,
-                                              Site::interleaves};
+        const AddUpLanes<Sums<T, Wide>> first{
+            {group.arrays, more...}, group.shares, count, lanes, Site::interleaves};
         site_.run({count, images, lanes}, first, *group.context, {phase});
         site_.run({1, images, count}, StoreTotals<Sums<T, Wide>>{first}, *group.context, {phase});
     }

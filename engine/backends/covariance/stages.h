@@ -1,6 +1,7 @@
 #pragma once
 
-// The item kernels between a covariance's FFTs and sums. The items of most are a signal, an image and a point.
+// The item kernels between a covariance's FFTs and sums. The items of most are a signal, an image and a
+// point.
 
 #include "engine/backends/covariance/arrays.h"
 #include "engine/steps/covariance/edge_jumps.h"
@@ -152,7 +153,8 @@ struct TransformGradients : CovarianceArrays<T, Wide> {
         Complex of_transform{};
         if (this->flags != nullptr) {
             of_modulus += as_modulus(number, image, pixel);
-            of_transform = (as_transform(number, image, pixel) + factors[layout.transform_mean(number)]) * weight;
+            of_transform =
+                (as_transform(number, image, pixel) + factors[layout.transform_mean(number)]) * weight;
         }
         const Complex z = this->transforms.of(modulus, image)[pixel];
         gradient = of_transform + z * (z.modulus() == 0 ? 0 : of_modulus / z.modulus());
@@ -208,8 +210,8 @@ struct WritePixelGradients : CovarianceArrays<T, Wide> {
     SCATTERSCOPE_ANYWHERE void operator()(Index field, Index image, Index pixel) const {
         double gradient = this->gradients.of(field, image)[pixel].re;
         if (this->edge_gains != nullptr) {
-            gradient += edge_jump([&](Index number) { return this->jumps.of(field, image)[number].re; }, pixel,
-                                  this->pixels.rows, this->pixels.columns);
+            gradient += edge_jump([&](Index number) { return this->jumps.of(field, image)[number].re; },
+                                  pixel, this->pixels.rows, this->pixels.columns);
         }
         const Index at = this->place(field, image, pixel);
         this->input_gradient[at] = static_cast<T>(this->moments(image).spreads[field].pixel_gradient(

@@ -1,9 +1,16 @@
 #pragma once
 
-// The long sums of a covariance. Each kind says what its terms are, and where a total goes. Lanes add up their
-// shares first, and then one item adds up the lanes, so a sum has the same bits on every run.
+// The long sums of a covariance. Each kind says what its terms are, and where a total goes. Lanes add up
+// their shares first, and then one item adds up the lanes, so a sum has the same bits on every run.
 
 #include "engine/backends/covariance/arrays.h"
+
+// A GPU's thread then waits for several loads at once.
+#ifdef __CUDA_ARCH__
+#define SCATTERSCOPE_UNROLL_LOADS _Pragma("unroll 4")
+#else
+#define SCATTERSCOPE_UNROLL_LOADS
+#endif
 
 namespace scatterscope {
 
@@ -25,8 +32,10 @@ struct AddUpLanes {
             const Index step = interleaved != 0 ? lanes : 1;
             const Index end = interleaved != 0 || (lane + 1) * each > terms ? terms : (lane + 1) * each;
             for (Index first = interleaved != 0 ? lane : lane * each; first < end; first += run * step) {
+                const Index last = first + run * step < end ? first + run * step : end;
                 decltype(term(0)) sum{};
-                for (Index at = first; at < end && at < first + run * step; at += step) {
+                SCATTERSCOPE_UNROLL_LOADS
+                for (Index at = first; at < last; at += step) {
                     sum += term(at);
                 }
                 share += sum.template as<double>();
@@ -41,6 +50,7 @@ template <class Sums>
 struct StoreTotals : AddUpLanes<Sums> {
     SCATTERSCOPE_ANYWHERE void operator()(Index /*plane*/, Index image, Index number) const {
         ComplexPair<double> total{};
+        SCATTERSCOPE_UNROLL_LOADS
         for (Index lane = 0; lane < this->lanes; ++lane) {
             total += this->shares[(lane * this->sums.spectra.images + image) * this->count + number];
         }

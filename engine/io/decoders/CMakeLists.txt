@@ -28,7 +28,7 @@ target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
 add_decoder(bmp)
 add_decoder(dicom SOURCES dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
   LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2 ${CMAKE_DL_LIBS})
-add_decoder(fits LIBRARIES PkgConfig::cfitsio Boost::iostreams)
+add_decoder(fits SOURCES fits_writer.cpp LIBRARIES PkgConfig::cfitsio Boost::iostreams)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)
 add_decoder(png LIBRARIES PNG::PNG PkgConfig::libexif)

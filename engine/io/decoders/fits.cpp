@@ -1,14 +1,15 @@
-#include <fitsio.h>
 #include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 #include <fstream>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
+#include "engine/io/decoders/fits_handle.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/decoders/unpack.h"
 
@@ -18,27 +19,11 @@ namespace {
 constexpr int most_axes = 9;
 constexpr Index block_bytes = 2880;
 
-struct CloseFits {
-    void operator()(fitsfile* file) const {
-        int ignored = 0;
-        fits_close_file(file, &ignored);
-    }
-};
-
 /// CFITSIO's calls do nothing once one has failed, so one check can follow several.
 void check(int status) {
     if (status != 0) {
-        std::array<char, FLEN_STATUS> text{};
-        fits_get_errstatus(status, text.data());
-        fits_clear_errmsg();
-        refuse_damaged("FITS", text.data());
+        refuse_damaged("FITS", fits_failure(status));
     }
-}
-
-double keyword(fitsfile* file, const char* name, double fallback) {
-    int status = 0;
-    double value = 0;
-    return fits_read_key(file, TDOUBLE, name, &value, nullptr, &status) == 0 ? value : fallback;
 }
 
 std::string text_keyword(fitsfile* file, const char* name) {
@@ -137,7 +122,7 @@ private:
     void* address_ = nullptr;
     std::size_t padded_bytes_ = 0;
 
-    std::unique_ptr<fitsfile, CloseFits> file_;
+    FitsHandle file_;
 };
 
 /// Empty unless the current unit is an image. Axes past the second make pages.
@@ -246,6 +231,52 @@ double white_level(fitsfile* file, int bitpix) {
                : 1;
 }
 
+/// Of the current unit, as if it were not compressed. Those whose keys `cards` already has are left out.
+void add_cards(fitsfile* file, std::vector<std::string>& cards) {
+    constexpr std::size_t card_length = FLEN_CARD - 1;
+    constexpr std::array of_storage{TYP_STRUC_KEY, TYP_CMPRS_KEY, TYP_SCAL_KEY, TYP_NULL_KEY,
+                                    TYP_RANG_KEY,  TYP_HDUID_KEY, TYP_CKSUM_KEY};
+    int status = 0;
+    int count = 0;
+    char* text = nullptr;
+    fits_convert_hdr2str(file, 0, nullptr, 0, &text, &count, &status);
+    const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
+    check(status);
+    std::set<std::string> known;
+    std::ranges::transform(cards, std::inserter(known, known.end()),
+                           [](const std::string& card) { return card.substr(0, 8); });
+    for (std::string_view rest = text; rest.size() >= card_length; rest.remove_prefix(card_length)) {
+        std::string card(rest.substr(0, card_length));
+        if (std::ranges::count(of_storage, fits_get_keyclass(card.data())) == 0 &&
+            !card.starts_with("INHERIT ") && !known.contains(card.substr(0, 8))) {
+            cards.push_back(std::move(card));
+        }
+    }
+}
+
+/// It may leave the file at another unit.
+FitsHeader header_of(fitsfile* file, double white) {
+    int status = 0;
+    int axes = 0;
+    std::array<LONGLONG, most_axes> lengths{};
+    check(fits_get_img_paramll(file, most_axes, nullptr, &axes, lengths.data(), &status));
+    FitsHeader header{{}, {lengths.begin(), lengths.begin() + axes}, white};
+    add_cards(file, header.cards);
+    if (text_keyword(file, "INHERIT") == "T" && fits_movabs_hdu(file, 1, nullptr, &status) == 0) {
+        add_cards(file, header.cards);
+    }
+    return header;
+}
+
+/// The first axis past the second that has several planes becomes the channels.
+Tensor with_planes_as_channels(Tensor pages, const Shape& lengths) {
+    const auto bands =
+        std::find_if(lengths.begin() + 2, lengths.end(), [](Index length) { return length > 1; });
+    const Index channels = bands != lengths.end() ? *bands : 1;
+    const Shape shape{pages.shape()[0] / channels, channels, pages.rows(), pages.columns()};
+    return std::move(pages).reshaped(shape);
+}
+
 }  // namespace
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
@@ -284,8 +315,14 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             raster.set_row(row, [&](Index column, Index /*channel*/) { return line[column] / white; });
         }
     }
-    return raster.finish(fmt::format("FITS, {}-bit{}", std::abs(bitpix), bitpix < 0 ? " float" : ""),
-                         choice.empty() ? warning_of_later_images(opened) : "");
+    auto header = std::make_shared<const FitsHeader>(header_of(opened, white));
+    Image image = raster.finish(fmt::format("FITS, {}-bit{}", std::abs(bitpix), bitpix < 0 ? " float" : ""),
+                                choice.empty() ? warning_of_later_images(opened) : "");
+    if ((options.axes == "chw" || options.axes == "bchw") && !options.as_stored) {
+        image.values = with_planes_as_channels(std::move(image.values), header->lengths);
+    }
+    image.fits = std::move(header);
+    return image;
 }
 
 }  // namespace scatterscope

@@ -95,8 +95,11 @@ Index modulus_covariances(const FilterBank& bank) {
 void require_fields_fit(const CovarianceLayout& layout) {
     constexpr double most = 500'000;
     if (layout.cross && layout.fields < 2) {
-        throw Refusal("cross=true describes channels together, and the input has only one",
-                      Remedy{"covariance.cross", {"auto"}});
+        throw Refusal(
+            "cross=true describes channels together, and the input has only one; leave it out, or if the "
+            "pages are bands, set " +
+                wording.option("axes") + " to chw",
+            "cross");
     }
     const auto fields = static_cast<double>(layout.fields);
     const double count = fields * (fields + 1) / 2 * static_cast<double>(layout.bank.wavelet_count()) +
@@ -167,24 +170,24 @@ const StepDefinition& covariance_step() {
         .role = StepRole::Transform,
         .space_axes = 2,
         .masks = MaskPolicy::Honours,
-        .parameters = {declare("J", "Scales J", "The number of scales; 2^J pixels must fit in the image",
-                               {.kind = Integer, .default_value = Index{2}, .minimum = 1, .maximum = 16}),
-                       declare("L", "Angles L", "The number of orientations at each scale",
-                               {.kind = Integer, .default_value = Index{4}, .minimum = 1, .maximum = 64}),
-                       declare("isotropic", "Isotropic",
-                               "Average over the first orientation, and drop the imaginary parts",
-                               {.default_value = false}),
-                       declare("border", "Border",
-                               "Smooth away the jumps between opposite edges, or take the image as periodic",
-                               {.kind = Choice,
-                                .default_value = std::string("smooth"),
-                                .choices = {"smooth", "periodic"}}),
-                       declare("cross", "Across channels",
-                               "Describe the channels together, with entries for each pair of them; auto does "
-                               "so only when an image is made from the statistics",
-                               {.kind = Choice,
-                                .default_value = std::string("auto"),
-                                .choices = {"auto", "true", "false"}})},
+        .parameters =
+            {declare("J", "Scales J", "The number of scales; 2^J pixels must fit in the image",
+                     {.kind = Integer, .default_value = Index{2}, .minimum = 1, .maximum = 16}),
+             declare("L", "Angles L", "The number of orientations at each scale",
+                     {.kind = Integer, .default_value = Index{4}, .minimum = 1, .maximum = 64}),
+             declare("isotropic", "Isotropic",
+                     "Average over the first orientation, and drop the imaginary parts",
+                     {.default_value = false}),
+             declare(
+                 "border", "Border",
+                 "Smooth away the jumps between opposite edges, or take the image as periodic",
+                 {.kind = Choice, .default_value = std::string("smooth"), .choices = {"smooth", "periodic"}}),
+             declare("cross", "Across channels",
+                     "Describe the channels together, with entries for each pair of them; auto does "
+                     "so only when an image is made from the statistics",
+                     {.kind = Choice,
+                      .default_value = std::string("auto"),
+                      .choices = {"auto", "true", "false"}})},
         .starting_settings = "J=4",
         .output = covariance_output,
         .flops = covariance_flops,
@@ -224,8 +227,9 @@ std::vector<Path> CovarianceLayout::entries() const {
     for_each_entry(*this, [&](const Section& section, const Choice& chosen) {
         const auto& [statistic, kind, count, of] = section;
         const std::string_view part = kind == Term::Kind::RealPart ? "re" : "im";
-        Path& entry = all.emplace_back(Path{std::vector<Wavelet>(count), statistic,
-                                            kind >= Term::Kind::RealPart ? part : "", isotropic && count > 0});
+        Path& entry =
+            all.emplace_back(Path{std::vector<Wavelet>(count), statistic,
+                                  kind >= Term::Kind::RealPart ? part : "", isotropic && count > 0});
         std::ranges::transform(std::span(chosen).first(count), entry.wavelets.begin(),
                                [this](int number) { return bank.wavelet(number); });
         if (cross) {

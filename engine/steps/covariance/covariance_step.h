@@ -13,7 +13,9 @@ struct CovarianceLayout {
 
     [[nodiscard]] Index modulus_count() const { return fields * bank.wavelet_count(); }
     /// How many meet the wavelets of this scale. See moments.h.
-    [[nodiscard]] Index signal_count(Index scale) const { return fields * (1 + bank.orientations * (scale + 1)); }
+    [[nodiscard]] Index signal_count(Index scale) const {
+        return fields * (1 + bank.orientations * (scale + 1));
+    }
     [[nodiscard]] Index signal_count() const { return fields + modulus_count(); }
     [[nodiscard]] Index product_count() const;
 

@@ -8,8 +8,8 @@
 
 namespace scatterscope {
 
-/// On an edge of a plane whose pixels are `at(number)`, the opposite pixel less this one; elsewhere zero. As a
-/// map from plane to plane, it is its own adjoint.
+/// On an edge of a plane whose pixels are `at(number)`, the opposite pixel less this one; elsewhere zero. As
+/// a map from plane to plane, it is its own adjoint.
 template <class At>
 SCATTERSCOPE_ANYWHERE double edge_jump(const At& at, Index pixel, Index rows, Index columns) {
     const Index y = pixel / columns;

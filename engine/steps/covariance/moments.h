@@ -136,8 +136,8 @@ struct Moments {
                 factor * (part(product, 1) - part(mirrored, 1))};
     }
 
-    /// The second stage, for every modulus. It writes the gradients of its two means, and replaces that of its
-    /// P00, which also divides covariances.
+    /// The second stage, for every modulus. It writes the gradients of its two means, and replaces that of
+    /// its P00, which also divides covariances.
     template <class EntryGradient, class T>
     SCATTERSCOPE_ANYWHERE void finish_gradients(int modulus, const EntryGradient& entry_gradient,
                                                 ComplexPair<T>* gradients) const {
@@ -148,9 +148,10 @@ struct Moments {
         ComplexPair<double> of_transform{};
         const auto take_row = [&](int wavelet, int first) {
             for (int second = 0; second < tables.by_wavelet[wavelet].signals; ++second) {
-                const auto gradient = first == field && second == field
-                                          ? ComplexPair<double>{}
-                                          : gradients[tables.product(wavelet, first, second)].template as<double>();
+                const auto gradient =
+                    first == field && second == field
+                        ? ComplexPair<double>{}
+                        : gradients[tables.product(wavelet, first, second)].template as<double>();
                 if (gradient.re == 0 && gradient.im == 0) {
                     continue;
                 }
@@ -224,7 +225,8 @@ private:
 
     [[nodiscard]] SCATTERSCOPE_ANYWHERE double average(int number) const {
         double sum = 0;
-        for (int term = number * tables.terms_per_entry; term < (number + 1) * tables.terms_per_entry; ++term) {
+        for (int term = number * tables.terms_per_entry; term < (number + 1) * tables.terms_per_entry;
+             ++term) {
             sum += value_of(tables.terms[term]);
         }
         return sum / tables.terms_per_entry + 0.0;  // The zero turns −0 into 0.

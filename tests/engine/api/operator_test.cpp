@@ -192,7 +192,7 @@ TEST(Operator, AMaskedOneGivesTheNumbersOfAMaskedRequestInBothPasses) {
             Operator<float>(steps, {1, 24, 30}).forward(whole.values<float>(), mask, output.values<float>());
         },
         is_refused("Operator::masked"));
-    EXPECT_THAT([] { std::ignore = Operator<float>::masked({"covariance"}, {1, 8, 8}); },
+    EXPECT_THAT([] { std::ignore = Operator<float>::masked({"scatter", "pool:size=1"}, {1, 8, 8}); },
                 is_refused("cannot honour a mask"));
 }
 

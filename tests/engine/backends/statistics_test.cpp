@@ -1,17 +1,10 @@
-// Global averages, masks and the covariance.
+// Global averages and masks, and what the covariance shares with them.
 
 #include <cmath>
-#include <complex>
-#include <map>
 #include <numeric>
 
 #include "engine/analysis/summaries.h"
-#include "engine/core/fftw.h"
-#include "engine/pipeline/executor.h"
-#include "engine/steps/covariance/covariance_step.h"
-#include "engine/steps/covariance/periodic_component.h"
-#include "engine/steps/scatter/scatter_step.h"
-#include "tests/support/arrays.h"
+#include "tests/engine/backends/statistics_fixture.h"
 #include "tests/support/every_target.h"
 #include "tests/support/fields.h"
 
@@ -19,157 +12,6 @@ namespace scatterscope::test {
 namespace {
 
 using testing::HasSubstr;
-using Texts = std::vector<std::string>;
-using Field = std::vector<std::complex<double>>;
-
-Tensor compute(const Texts& steps, const Tensor& input, const std::string& backend, bool masked,
-               const Tensor* gradient = nullptr, int threads = 2) {
-    Request request{.backend = backend,
-                    .threads = threads,
-                    .dtype = input.dtype(),
-                    .backward = gradient != nullptr,
-                    .masked = masked};
-    request.steps = parse_steps(steps);
-    const TensorView view = gradient != nullptr ? *gradient : input;
-    return Executor().compute(request, input, {}, request.backward ? &view : nullptr).values;
-}
-
-/// A block in the corner, and one more pixel that differs from plane to plane.
-Tensor holed(const Shape& shape, DType dtype) {
-    std::vector<double> values = values_of(random_tensor(shape, DType::Float32, 1));
-    for (Index plane = 0; plane < shape[0] * shape[1]; ++plane) {
-        for (const Index at : {Index{0}, Index{1}, shape[3], shape[3] + 1, 5 * shape[3] + plane}) {
-            values[plane * shape[2] * shape[3] + at] = std::nan("");
-        }
-    }
-    return tensor_of(shape, values, dtype);
-}
-
-Field transformed(const Field& field, Index rows, FftDirection direction) {
-    Buffer<std::complex<double>> values(std::ssize(field));
-    std::ranges::copy(field, values.data());
-    FftwPlan<double>(rows, values.size() / rows, direction).execute(values.data());
-    return {values.span().begin(), values.span().end()};
-}
-
-Field convolved(const Field& field, Index rows, const FilterBank& bank, const Wavelet& wavelet) {
-    std::vector<double> gains(field.size());
-    wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), {rows, std::ssize(field) / rows, gains}, {});
-    Field spectrum = transformed(field, rows, FftDirection::Forward);
-    std::ranges::transform(spectrum, gains, spectrum.begin(), [&](auto value, double gain) {
-        return value * gain / static_cast<double>(field.size());
-    });
-    return transformed(spectrum, rows, FftDirection::Inverse);
-}
-
-std::complex<double> mean_product(const Field& first, const Field& second) {
-    return std::inner_product(first.begin(), first.end(), second.begin(), std::complex<double>(), std::plus(),
-                              [](auto a, auto b) { return a * conj(b); }) /
-           static_cast<double>(first.size());
-}
-
-TEST(Covariance, EachNamedEntryIsItsDefinitionInSpace) {
-    const Tensor input = random_tensor({1, 1, 9, 12}, DType::Float64, 1);
-    const Field image(input.values<double>().begin(), input.values<double>().end());
-    const CovarianceLayout layout(parse_step("covariance:J=2,L=3").settings);
-    const auto filter = [&](const Field& field, const Wavelet& wavelet) {
-        return convolved(field, 9, layout.bank, wavelet);
-    };
-    const auto modulus = [&](const Wavelet& wavelet) {
-        Field field = filter(image, wavelet);
-        std::ranges::transform(field, field.begin(), [](auto value) { return std::abs(value); });
-        return field;
-    };
-    const auto power = [&](const Wavelet& wavelet) {
-        return mean_product(modulus(wavelet), modulus(wavelet)).real();
-    };
-    const std::vector<double> found =
-        values_of(compute({"covariance:J=2,L=3,border=periodic"}, input, "reference", false));
-    const std::vector<Path> entries = layout.entries();
-    ASSERT_EQ(found.size(), entries.size());
-    for (std::size_t at = 1; at < entries.size(); ++at) {
-        const std::vector<Wavelet>& w = entries[at].wavelets;
-        std::complex<double> expected;
-        if (w.size() == 1) {
-            expected = std::log(entries[at].statistic == "P00"
-                                    ? power(w[0])
-                                    : mean_product(modulus(w[0]), Field(image.size(), 1)));
-        } else {
-            expected = mean_product(w.size() == 2 ? image : filter(modulus(w[0]), w[2]),
-                                    filter(modulus(w.end()[-2]), w.back())) /
-                       std::sqrt(power(w[0]) * power(w[1]));
-        }
-        EXPECT_NEAR(found[at], entries[at].part == "im" ? expected.imag() : expected.real(), 1e-8)
-            << entries[at].name();
-    }
-    EXPECT_EQ(entries[13 + 9 + 5].name(), "C01_j0_l1_j1_l2_re");
-}
-
-TEST(Covariance, IsotropicEntriesAverageOverTheFirstAngle) {
-    EXPECT_EQ(CovarianceLayout(parse_step("covariance:J=5").settings).entries().size(), 5001U);
-    EXPECT_EQ(CovarianceLayout(parse_step("covariance:J=5,isotropic=true").settings).entries().size(), 631U);
-    const Tensor input = random_tensor({1, 1, 8, 8}, DType::Float64, 1);
-    const auto named = [&](const std::string& step) {
-        std::map<std::string, double> values;
-        const std::vector<double> found = values_of(compute({step}, input, "reference", false));
-        for (const Path& entry : CovarianceLayout(parse_step(step).settings).entries()) {
-            values.emplace(entry.name(), found[values.size()]);
-        }
-        return values;
-    };
-    const auto all = named("covariance:L=3");
-    const auto averaged = named("covariance:L=3,isotropic=true");
-    EXPECT_NEAR(3 * averaged.at("C11_j0_j1_dl1_j1_dl2_re"),
-                all.at("C11_j0_l0_j1_l1_j1_l2_re") + all.at("C11_j0_l1_j1_l2_j1_l0_re") +
-                    all.at("C11_j0_l2_j1_l0_j1_l1_re"),
-                1e-12);
-    EXPECT_NEAR(3 * std::exp(averaged.at("S1_j1")),
-                std::exp(all.at("S1_j1_l0")) + std::exp(all.at("S1_j1_l1")) + std::exp(all.at("S1_j1_l2")),
-                1e-12);
-}
-
-TEST(Covariance, ASmoothBorderTakesThePeriodicComponent) {
-    const Index rows = 9;
-    const Index columns = 12;
-    const Tensor input = random_tensor({1, 1, rows, columns}, DType::Float64, 1);
-    const Tensor component = periodic_component(input, {});
-    // By definition, its Laplacian around the edges is the image's without the neighbours beyond them.
-    const auto laplacian = [&](const Tensor& image, Index y, Index x, bool wraps) {
-        double sum = 0;
-        for (const auto& [row, column] : {std::pair(y - 1, x), {y + 1, x}, {y, x - 1}, {y, x + 1}}) {
-            const Index at = wrap(row, rows) * columns + wrap(column, columns);
-            if (wraps || (row == wrap(row, rows) && column == wrap(column, columns))) {
-                sum += image.values<double>()[at] - image.values<double>()[y * columns + x];
-            }
-        }
-        return sum;
-    };
-    for (Index at = 0; at < input.size(); ++at) {
-        EXPECT_NEAR(laplacian(component, at / columns, at % columns, true),
-                    laplacian(input, at / columns, at % columns, false), 1e-12);
-    }
-    const std::vector<double> found = values_of(compute({"covariance"}, input, "reference", false));
-    const std::vector<double> expected =
-        values_of(compute({"covariance:border=periodic"}, component, "reference", false));
-    for (std::size_t at = 1; at < found.size(); ++at) {
-        EXPECT_NEAR(found[at], expected[at], 1e-10);
-    }
-    EXPECT_EQ(found[0], values_of(compute({"covariance:border=periodic"}, input, "reference", false))[0]);
-}
-
-TEST(Covariance, TheEdgesOfACropAreNotStructure) {
-    Tensor crop = gaussian_fields(1, 64, 1);
-    const std::vector<double> whole = values_of(run_steps(crop, {"covariance:J=3,border=periodic"}));
-    // A slope, as larger scales leave on a crop, is nothing to a wavelet.
-    for (Index at = 0; at < crop.size(); ++at) {
-        crop.values<float>()[at] += 0.2F * static_cast<float>(at % 64);
-    }
-    const std::vector<double> found = values_of(run_steps(crop, {"covariance:J=3"}));
-    for (std::size_t entry = 1; entry <= 12; ++entry) {
-        EXPECT_NEAR(found[entry], whole[entry], 0.1) << entry;
-    }
-    EXPECT_GT(values_of(run_steps(crop, {"covariance:J=3,border=periodic"}))[4] - whole[4], 1);
-}
 
 TEST(Masks, MeansAfterScatteringLeaveTheHolesOut) {
     const Tensor input = holed({2, 1, 32, 32}, DType::Float32);
@@ -209,6 +51,9 @@ TEST(Statistics, GradientsAreThoseOfFiniteDifferences) {
     for (const auto& [steps, masked] : std::vector<std::pair<Texts, bool>>{
              {{"covariance:L=2"}, false},
              {{"covariance:L=3,isotropic=true"}, false},
+             {{"covariance:L=2,cross=true"}, false},
+             {{"covariance:L=2"}, true},
+             {{"covariance:L=3,isotropic=true,cross=true"}, true},
              {{"scatter:L=2,average=global"}, false},
              {{"scatter:L=2"}, true},
              {{"resize:size=24,mode=cubic", "scatter:L=2,average=global"}, true}}) {
@@ -231,18 +76,6 @@ TEST(Statistics, GradientsAreThoseOfFiniteDifferences) {
 
 using StatisticsOnEveryBackend = EveryBackend;
 SCATTERSCOPE_ON_EVERY_BACKEND(StatisticsOnEveryBackend);
-
-void expect_as_the_reference(const Texts& steps, const Tensor& input, const std::string& backend,
-                             bool masked) {
-    const Tensor wide = input.converted(DType::Float64);
-    const Tensor expected = compute(steps, wide, "reference", masked);
-    const Tensor weights = random_tensor(expected.shape(), DType::Float32, 3);
-    const Tensor wide_weights = weights.converted(DType::Float64);
-    EXPECT_TRUE(values_match(compute(steps, input, backend, masked), expected, 2e-5)) << steps.back();
-    EXPECT_TRUE(values_match(compute(steps, input, backend, masked, &weights),
-                             compute(steps, wide, "reference", masked, &wide_weights), 1e-4))
-        << steps.back();
-}
 
 TEST_P(StatisticsOnEveryBackend, MaskedMeansAndTheirGradientsAreTheReferences) {
     for (const char* const step :
@@ -273,25 +106,6 @@ TEST_P(StatisticsOnEveryBackend, HolesAreFilledAlikeInAnyUnits) {
         std::ranges::for_each(filled.values<float>(), [unit](float& value) { value /= unit; });
         EXPECT_TRUE(values_match(filled, expected, 1e-6)) << unit;
     }
-}
-
-TEST_P(StatisticsOnEveryBackend, TheCovarianceOfStripesIsFinite) {
-    Tensor stripes({1, 1, 16, 24});
-    for (Index at = 0; at < stripes.size(); ++at) {
-        stripes.values<float>()[at] = at % 2 == 0 ? 1 : 0;
-    }
-    for (const char* const step : {"covariance:J=3,border=periodic", "covariance:J=3,isotropic=true"}) {
-        const Tensor entries = compute({step}, stripes, GetParam(), false);
-        const auto finite = [](double value) { return std::isfinite(value); };
-        EXPECT_TRUE(std::ranges::all_of(values_of(entries), finite));
-        EXPECT_TRUE(
-            std::ranges::all_of(values_of(compute({step}, stripes, GetParam(), false, &entries)), finite));
-        EXPECT_TRUE(values_match(
-            entries, compute({step}, stripes.converted(DType::Float64), "reference", false), 0.02));
-    }
-    const std::vector<double> entries =
-        values_of(compute({"covariance:J=3,border=periodic"}, stripes, GetParam(), false));
-    EXPECT_NEAR(entries[12], std::log(1e-12 * 0.25), 0.01);
 }
 
 TEST_P(StatisticsOnEveryBackend, ASkyLevelChangesOnlyOrderZero) {
@@ -330,8 +144,6 @@ TEST_P(StatisticsOnEveryBackend, WhereNothingIsLeftTheValueIsNanAndOnlyThere) {
     EXPECT_EQ(
         std::ranges::find_if_not(entries, [](double entry) { return std::isnan(entry); }) - entries.begin(),
         std::ssize(entries) / 2);
-    EXPECT_THAT(refusal_of([&] { compute({"covariance"}, input, GetParam(), true); }),
-                HasSubstr("cannot honour a mask"));
 }
 
 using StatisticsOnEveryTarget = EveryTarget;
@@ -346,8 +158,15 @@ TEST_P(StatisticsOnEveryTarget, AnySizeBatchAndNumberOfThreads) {
                                   compute({step}, input, "cpu", false, nullptr, 3)));
         }
     }
-    expect_as_the_reference({"scatter:L=2,average=global"}, holed({1, 1, 37, 19}, DType::Float32), "cpu",
-                            true);
+    const Tensor fields = holed({1, 2, 37, 19}, DType::Float32);
+    for (const char* const step :
+         {"scatter:L=2,average=global", "covariance:L=3", "covariance:L=2,cross=true"}) {
+        expect_as_the_reference({step}, fields, "cpu", true);
+        const Tensor entries = compute({step}, fields, "cpu", true, nullptr, 1);
+        EXPECT_TRUE(same_bits(entries, compute({step}, fields, "cpu", true, nullptr, 3)));
+        EXPECT_TRUE(same_bits(compute({step}, fields, "cpu", true, &entries, 1),
+                              compute({step}, fields, "cpu", true, &entries, 3)));
+    }
 }
 
 }  // namespace

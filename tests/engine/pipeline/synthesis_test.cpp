@@ -24,7 +24,7 @@ Request request_for(const std::vector<std::string>& steps, const std::string& ba
 
 Synthesizer synthesizer_for(const Request& request, const Tensor& image, const Shape& size = {},
                             const Omission& omission = {}) {
-    return {SynthesisTarget(request, list_of(image), omission, {}), size, 1, {}};
+    return {SynthesisTarget(request, list_of(image), {omission}, {}), size, 1, {}};
 }
 
 Synthesis made_by(Synthesizer&& synthesizer, Index iterations, std::uint32_t seed = 0) {
@@ -64,7 +64,8 @@ TEST_P(Synthesizing, TheGradientIsThatOfTheLoss) {
     const Tensor image = log_normal_fields(1, 16, 1);
     const Tensor point = log_normal_fields(1, 16, 2);
     for (const char* const step : {"scatter:L=2", "scatter:L=2,average=global", "covariance:L=2"}) {
-        const SynthesisTarget target(request_for({step}, GetParam()), list_of(image), {.scales = {0}}, {});
+        const SynthesisTarget target(request_for({step}, GetParam()), list_of(image),
+                                     {.omission = {.scales = {0}}}, {});
         Objective objective(Outline(target.request, image.shape()), target.distance, {});
         objective.evaluate(point, {});
         const std::vector<float> gradient(objective.gradient<float>().begin(),
@@ -136,6 +137,49 @@ TEST(Synthesis, AColourTextureStaysAmongItsColours) {
     for (Index channel = 0; channel < 3; ++channel) {
         EXPECT_NEAR(after.means[channel], before.means[channel], 0.05 * before.deviation(channel));
         EXPECT_NEAR(after.deviation(channel), before.deviation(channel), 0.2 * before.deviation(channel));
+    }
+}
+
+TEST(Synthesis, ColoursAreCrossedUnlessThatIsSwitchedOffOrTheyAreGrey) {
+    const Tensor colours = log_normal_fields(3, 16, 1).reshaped({1, 3, 16, 16});
+    const auto is_crossed = [](const std::string& step, const Tensor& image) {
+        return transform_of(SynthesisTarget(request_for({step}), list_of(image), {}, {}).request.steps)
+            .couples_channels;
+    };
+    EXPECT_TRUE(is_crossed("covariance", colours));
+    EXPECT_FALSE(is_crossed("covariance:cross=false", colours));
+    Tensor grey = copy_of(colours);
+    for (Index at = 0; float& value : grey.values<float>()) {
+        value = colours.values<float>()[at++ % 256];
+    }
+    EXPECT_FALSE(is_crossed("covariance:cross=true", grey));
+}
+
+Tensor with_hole(const Tensor& image) {
+    Tensor holed = copy_of(image);
+    for (Index at = 0; float& value : holed.values<float>()) {
+        const Index pixel = at++ % (image.rows() * image.columns());
+        value = std::hypot(pixel / image.columns() - 10, pixel % image.columns() - 12) < 4 ? NAN : value;
+    }
+    return holed;
+}
+
+TEST_P(Synthesizing, FillingChangesOnlyTheGapsAndRemovingNoiseAllButThem) {
+    const Tensor image = with_hole(log_normal_fields(2, 24, 1).reshaped({1, 2, 24, 24}));
+    Request request = request_for({"covariance:J=1,L=2"}, GetParam());
+    request.masked = true;
+    const auto repaired = [&](const SynthesisOptions& options) {
+        return values_of(
+            *made_by({SynthesisTarget(request, list_of(image), options, {}), {}, 1, {}}, 3).image);
+    };
+    const std::vector<double> filled = repaired({.fill_gaps = true});
+    const std::vector<double> denoised = repaired({.noise = NoiseModel{{0.2}}});
+    for (Index at = 0; const double given : values_of(image)) {
+        EXPECT_TRUE(std::isnan(given) ? std::isfinite(filled[at]) : filled[at] == given) << at;
+        EXPECT_TRUE(std::isnan(given) ? std::isnan(denoised[at])
+                                      : std::isfinite(denoised[at]) && denoised[at] != given)
+            << at;
+        ++at;
     }
 }
 

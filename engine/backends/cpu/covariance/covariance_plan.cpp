@@ -36,9 +36,10 @@ public:
 
     void backward(const Backward& arrays, const Context& context) const override {
         run(Pass::Backward, context, [&](CovarianceWorker& worker, Index image) {
-            worker.backward(fields_of(arrays.input, image), fields_of(arrays.mask, image),
-                            static_cast<const Real*>(arrays.output_gradient) + image * tables_.moments.entry_count,
-                            static_cast<Real*>(arrays.input_gradient) + image * image_size());
+            worker.backward(
+                fields_of(arrays.input, image), fields_of(arrays.mask, image),
+                static_cast<const Real*>(arrays.output_gradient) + image * tables_.moments.entry_count,
+                static_cast<Real*>(arrays.input_gradient) + image * image_size());
         });
     }
 
@@ -52,8 +53,9 @@ private:
     [[nodiscard]] std::vector<CovarianceWorker> lay_out(Pass pass, const Context& context,
                                                         Workspace& memory) const {
         const ImageTeams teams(input_, tables_.layout, context.batch, context.threads);
-        return make_workers(teams.count, memory,
-                            [&] { return CovarianceWorker(tables_, pass, teams.threads, memory, context.job); });
+        return make_workers(teams.count, memory, [&] {
+            return CovarianceWorker(tables_, pass, teams.threads, memory, context.job);
+        });
     }
 
     template <class Visit>
@@ -79,7 +81,8 @@ private:
 MemoryEstimate estimate_covariance(const PlanKey& key, Index batch, int threads) {
     const ImageTeams teams(key.input, CovarianceLayout(key.settings, key.input[1]), batch, threads);
     return {CovarianceTables::estimated_bytes(key),
-            static_cast<double>(teams.count * CovarianceWorker::estimated_reals(key, teams.threads)) * sizeof(Real)};
+            static_cast<double>(teams.count * CovarianceWorker::estimated_reals(key, teams.threads)) *
+                sizeof(Real)};
 }
 
 }  // namespace

@@ -28,7 +28,9 @@ Spread spread_of(std::span<const Real> field, const Real* flags) {
     for (; at < field.size(); ++at) {
         add(at, 0);
     }
-    const auto total = [&](std::size_t kind) { return std::reduce(sums.at(kind).begin(), sums.at(kind).end()); };
+    const auto total = [&](std::size_t kind) {
+        return std::reduce(sums.at(kind).begin(), sums.at(kind).end());
+    };
     return Spread::of(field.front(), total(0), total(1), total(2));
 }
 
@@ -60,7 +62,8 @@ CovarianceWorker::CovarianceWorker(const CovarianceTables& tables, Pass pass, in
 Index CovarianceWorker::estimated_reals(const PlanKey& key, int threads) {
     const CovarianceLayout layout(key.settings, key.input[1]);
     const Index spectra = (layout.signal_count() + layout.fields) * (key.backward ? 2 : 1);
-    return spectra * (key.input[2] + 32) * (key.input[3] + 24) + 6 * (layout.product_count() + 2 * spectra) +
+    return spectra * (key.input[2] + 32) * (key.input[3] + 24) +
+           (6 + 4 * threads) * (layout.product_count() + 2 * spectra) +
            threads * Transformer::estimated_reals(key.input[2], key.input[3]) +
            (key.masked ? MaskedProducts::estimated_reals(key, threads) : 0);
 }
@@ -101,7 +104,9 @@ void CovarianceWorker::measure(const Real* fields, const Real* flags) {
     if (masked_) {
         masked_->measure(image_, flags);
     } else {
-        image_.share_out(layout_.wavelets, [this](Index wavelet, int /*thread*/) { take_products(wavelet); });
+        Turns turns;
+        image_.share_out(std::ssize(tables_.product_tasks),
+                         [&](Index task, int thread) { take_products(task, image_.sums[thread], turns); });
     }
 }
 
@@ -110,7 +115,8 @@ void CovarianceWorker::transform_fields(const Real* fields, const Real* flags) {
     const Index columns = tables_.across.length;
     const Index lanes = tables_.lanes;
     for (Index field = 0; field < layout_.fields; ++field) {
-        image_.moments.spreads[field] = spread_of({fields + field * rows * columns, fields + (field + 1) * rows * columns}, flags);
+        image_.moments.spreads[field] =
+            spread_of({fields + field * rows * columns, fields + (field + 1) * rows * columns}, flags);
     }
     end_phase(Phase::Pad);
     image_.share_out(layout_.fields * (tables_.layout.smooth_border ? 2 : 1), [&](Index task, int thread) {
@@ -128,14 +134,16 @@ void CovarianceWorker::transform_fields(const Real* fields, const Real* flags) {
                 std::transform(row, row + width, half_pair + row_offset(y, lanes),
                                [=](Real value) { return static_cast<Real>((value - mean) * scale); });
             }
-            for_each_edge_pixel(rows, columns, first, of_jumps ? first + width : first, [&](Index y, Index x) {
-                const double jump = edge_jump([&](Index at) { return values[at]; }, y * columns + x, rows, columns);
-                half_pair[row_offset(y, lanes) + x - first] = static_cast<Real>(jump * scale);
-            });
+            for_each_edge_pixel(
+                rows, columns, first, of_jumps ? first + width : first, [&](Index y, Index x) {
+                    const double jump =
+                        edge_jump([&](Index at) { return values[at]; }, y * columns + x, rows, columns);
+                    half_pair[row_offset(y, lanes) + x - first] = static_cast<Real>(jump * scale);
+                });
         };
         image_.transformers[thread].to_frequency(
-            fill, tables_.half_strips, of_jumps ? jumps_ + field * tables_.spectrum_reals : image_.spectrum(field),
-            Phase::Fft);
+            fill, tables_.half_strips,
+            of_jumps ? jumps_ + field * tables_.spectrum_reals : image_.spectrum(field), Phase::Fft);
     });
     for (Index field = 0; tables_.layout.smooth_border && field < layout_.fields; ++field) {
         add_through_edges(jumps_ + field * tables_.spectrum_reals, image_.spectrum(field));
@@ -148,7 +156,7 @@ void CovarianceWorker::transform_modulus(int modulus, const Transformer& transfo
     const FilteredStrips filtered = transformer.own_strips(filter);
     const Index signal = layout_.fields + modulus;
     transformer.filter_strips(image_.spectrum(layout_.field_of(modulus)), filter,
-                           static_cast<Real>(tables_.spectrum_scale()), filtered);
+                              static_cast<Real>(tables_.spectrum_scale()), filtered);
     transformer.clear_strip();
     const auto fill = [&](Index strip, Real* half_pair) {
         transformer.take_modulus(filtered, strip, half_pair);
@@ -163,22 +171,29 @@ void CovarianceWorker::transform_modulus(int modulus, const Transformer& transfo
     }
 }
 
-void CovarianceWorker::take_products(Index wavelet) const {
+/// The strip of each signal stays in the cache while a scale's wavelets pass.
+void CovarianceWorker::take_products(Index task, ComplexPair<double>* sums, Turns& turns) const {
+    const auto [scale, strip] = tables_.product_tasks[task];
     const int count = layout_.fields;
-    for (const StripSupport& support : tables_.filters[wavelet].supports) {
-        image_.job.check();
-        const Index offset = support.strip * tables_.across.strip_reals;
-        const Strips fields{image_.spectra + offset, tables_.spectrum_reals, count};
-        const Strips moduli{image_.spectrum(count) + offset, tables_.spectrum_reals,
-                            layout_.by_wavelet[wavelet].signals - count};
-        const auto sums = [&](int first, int second) {
-            return image_.products(image_.moments.values, wavelet, first, second);
-        };
-        tables_.kernels.add_products(support.all(true), fields, fields, sums(0, 0));
-        tables_.kernels.add_products(support.all(false), fields, moduli, sums(0, count));
-        tables_.kernels.add_products(support.strongest(), moduli, moduli, sums(count, count));
+    const WaveletMoments& first = layout_.by_wavelet[scale * layout_.angles];
+    const Index signals = first.signals;
+    const Index offset = strip * tables_.across.strip_reals;
+    const Strips fields{image_.spectra + offset, tables_.spectrum_reals, count};
+    const Strips moduli{image_.spectrum(count) + offset, tables_.spectrum_reals, signals - count};
+    const std::span all(sums, layout_.angles * signals * signals);
+    std::ranges::fill(all, ComplexPair<double>{});
+    for (Index angle = 0; angle < layout_.angles; ++angle, sums += signals * signals) {
+        if (const StripSupport* const support =
+                tables_.filters[scale * layout_.angles + angle].support_in(strip)) {
+            tables_.kernels.add_products(support->all(true), fields, fields, {sums, signals});
+            tables_.kernels.add_products(support->all(false), fields, moduli, {sums + count, signals});
+            tables_.kernels.add_products(support->strongest(), moduli, moduli,
+                                         {sums + count * (signals + 1), signals});
+        }
     }
     end_phase(Phase::Products);
+    ComplexPair<double>* const totals = image_.moments.values + first.first_product;
+    turns.take(task, [&] { std::transform(all.begin(), all.end(), totals, totals, std::plus()); });
 }
 
 void CovarianceWorker::find_moment_gradients(const Real* entry_gradients) const {
@@ -187,7 +202,8 @@ void CovarianceWorker::find_moment_gradients(const Real* entry_gradients) const 
         const int wavelet = layout_.wavelets - 1 - static_cast<int>(task);  // The largest come first.
         for (int first = 0; first < layout_.by_wavelet[wavelet].signals; ++first) {
             for (int second = 0; second <= first; ++second) {
-                const auto gradient = image_.moments.product_gradient(wavelet, first, second, of_entry).as<Real>();
+                const auto gradient =
+                    image_.moments.product_gradient(wavelet, first, second, of_entry).as<Real>();
                 image_.moment_gradients[layout_.product(wavelet, first, second)] = gradient;
                 image_.moment_gradients[layout_.product(wavelet, second, first)] = gradient.conjugate();
             }
@@ -208,9 +224,8 @@ void CovarianceWorker::gather_gradients(Index strip) const {
         std::fill_n(image_.gradient(signal) + offset, tables_.across.strip_reals, Real{0});
     }
     for (Index wavelet = 0; !masked_ && wavelet < layout_.wavelets; ++wavelet) {
-        const std::vector<StripSupport>& supports = tables_.filters[wavelet].supports;
-        const auto support = std::ranges::find(supports, strip, &StripSupport::strip);
-        if (support == supports.end()) {
+        const StripSupport* const support = tables_.filters[wavelet].support_in(strip);
+        if (support == nullptr) {
             continue;
         }
         const auto add = [&](const WeightedRows& weights, int first, int second) {
@@ -218,7 +233,8 @@ void CovarianceWorker::gather_gradients(Index strip) const {
                 return {all + signal * tables_.spectrum_reals + offset, tables_.spectrum_reals,
                         signal == 0 ? count : layout_.by_wavelet[wavelet].signals - count};
             };
-            tables_.kernels.add_gradients(weights, from(image_.gradients, first), from(image_.spectra, second),
+            tables_.kernels.add_gradients(weights, from(image_.gradients, first),
+                                          from(image_.spectra, second),
                                           image_.products(image_.moment_gradients, wavelet, first, second));
         };
         add(support->all(true), 0, 0);
@@ -229,7 +245,8 @@ void CovarianceWorker::gather_gradients(Index strip) const {
     end_phase(Phase::Products);
 }
 
-void CovarianceWorker::differentiate_modulus(int modulus, const Transformer& transformer, Turns& turns) const {
+void CovarianceWorker::differentiate_modulus(int modulus, const Transformer& transformer,
+                                             Turns& turns) const {
     const SparseFilter& filter = tables_.filters[layout_.wavelet_of(modulus)];
     const FilteredStrips filtered = transformer.own_strips(filter);
     const Index signal = layout_.fields + modulus;
@@ -256,8 +273,8 @@ void CovarianceWorker::differentiate_modulus(int modulus, const Transformer& tra
     });
 }
 
-void CovarianceWorker::differentiate_fields(const Real* fields, const Real* flags, const Real* entry_gradients,
-                                            Real* field_gradients) const {
+void CovarianceWorker::differentiate_fields(const Real* fields, const Real* flags,
+                                            const Real* entry_gradients, Real* field_gradients) const {
     const Index rows = tables_.down.length;
     const Index columns = tables_.across.length;
     const bool smooth = tables_.layout.smooth_border;
@@ -271,13 +288,13 @@ void CovarianceWorker::differentiate_fields(const Real* fields, const Real* flag
         Real* const plane = (of_jumps ? jump_gradients_ : field_gradients) + field * rows * columns;
         const auto take = [&](Index strip, StripRows half_pair) {
             const Index first = strip * tables_.lanes;
-            tables_.strip_kernels.store_pair(half_pair.start, half_pair.rows,
-                                             std::min(tables_.lanes, columns - first),
-                                             static_cast<Real>(tables_.spectrum_scale()), plane + first, columns);
+            tables_.strip_kernels.store_pair(
+                half_pair.start, half_pair.rows, std::min(tables_.lanes, columns - first),
+                static_cast<Real>(tables_.spectrum_scale()), plane + first, columns);
         };
         image_.transformers[thread].to_space(
-            of_jumps ? jumps_ + field * tables_.spectrum_reals : image_.gradient(field), tables_.half_strips, take,
-            Phase::Fft);
+            of_jumps ? jumps_ + field * tables_.spectrum_reals : image_.gradient(field), tables_.half_strips,
+            take, Phase::Fft);
     });
     image_.share_out(layout_.fields, [&](Index field, int /*thread*/) {
         const Index start = field * rows * columns;
@@ -290,8 +307,8 @@ void CovarianceWorker::differentiate_fields(const Real* fields, const Real* flag
         const double of_ratio = entry_gradients[field * layout_.field_entries];
         for (Index at = 0; at < rows * columns; ++at) {
             const bool valid = flags == nullptr || usable_for(flags[at], -1);
-            gradient[at] =
-                static_cast<Real>(spread.pixel_gradient(fields[start + at], gradient[at], valid ? of_ratio : 0));
+            gradient[at] = static_cast<Real>(
+                spread.pixel_gradient(fields[start + at], gradient[at], valid ? of_ratio : 0));
         }
         end_phase(Phase::Pad);
     });

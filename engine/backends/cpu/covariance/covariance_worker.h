@@ -9,7 +9,8 @@ namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 /// Takes one image at a time, on `threads` threads that share out its wavelets or its strips.
 class CovarianceWorker {
 public:
-    CovarianceWorker(const CovarianceTables& tables, Pass pass, int threads, Workspace& memory, const Job& job);
+    CovarianceWorker(const CovarianceTables& tables, Pass pass, int threads, Workspace& memory,
+                     const Job& job);
 
     static Index estimated_reals(const PlanKey& key, int threads);
 
@@ -21,7 +22,7 @@ private:
     void measure(const Real* fields, const Real* flags);
     void transform_fields(const Real* fields, const Real* flags);
     void transform_modulus(int modulus, const Transformer& transformer) const;
-    void take_products(Index wavelet) const;
+    void take_products(Index task, ComplexPair<double>* sums, Turns& turns) const;
 
     void find_moment_gradients(const Real* entry_gradients) const;
     void gather_gradients(Index strip) const;

@@ -15,9 +15,13 @@ struct ImageState {
           moment_gradients(
               memory.take<ComplexPair<Real>>(pass == Pass::Backward ? plan.moments.moment_count() : 0)),
           spectra(memory.take<Real>(plan.layout.signal_count() * plan.spectrum_reals)),
-          gradients(
-              memory.take<Real>(pass == Pass::Backward ? plan.layout.signal_count() * plan.spectrum_reals : 0)),
-          transformers(make_workers(threads, memory, [&] { return Transformer(plan, memory, own_job); })) {}
+          gradients(memory.take<Real>(
+              pass == Pass::Backward ? plan.layout.signal_count() * plan.spectrum_reals : 0)),
+          transformers(make_workers(threads, memory, [&] { return Transformer(plan, memory, own_job); })),
+          sums(make_workers(threads, memory, [&] {
+              const Index signals = plan.layout.signal_count();
+              return memory.take<ComplexPair<double>>((plan.moments.angles * signals + 2) * signals);
+          })) {}
 
     [[nodiscard]] Real* spectrum(Index signal) const { return spectra + signal * tables.spectrum_reals; }
     [[nodiscard]] Real* gradient(Index signal) const { return gradients + signal * tables.spectrum_reals; }
@@ -55,6 +59,8 @@ struct ImageState {
     Real* spectra;  ///< By signal.
     Real* gradients;
     std::vector<Transformer> transformers;
+    std::vector<ComplexPair<double>*>
+        sums;  ///< For each thread: room for the moments of one strip and scale.
 };
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -44,8 +44,8 @@ HWY_INLINE void add_block(Rows rows, const Real* weights, const Real* first, Str
     }
     SCATTERSCOPE_UNROLL
     for (Index at = 0; at < Count; ++at) {
-        sums[at] += {hn::GetLane(hn::SumOfLanes(tag, block[at].re)),
-                     hn::GetLane(hn::SumOfLanes(tag, block[at].im))};
+        sums[at] +=
+            {hn::GetLane(hn::SumOfLanes(tag, block[at].re)), hn::GetLane(hn::SumOfLanes(tag, block[at].im))};
     }
 }
 
@@ -66,8 +66,8 @@ void add_products(const WeightedRows& weights, Strips firsts, Strips seconds, Co
             with_short_count(some.count, [&](auto count) SCATTERSCOPE_INLINED {
                 if constexpr (!std::is_integral_v<decltype(count)>) {
                     for (Index first = 0; first < wanted; ++first) {
-                        add_block<count>(rows, piece_weights.data(), firsts.start + first * firsts.stride, some,
-                                         sums.start + first * sums.stride + second);
+                        add_block<count>(rows, piece_weights.data(), firsts.start + first * firsts.stride,
+                                         some, sums.start + first * sums.stride + second);
                     }
                 }
             });
@@ -77,7 +77,8 @@ void add_products(const WeightedRows& weights, Strips firsts, Strips seconds, Co
 
 /// One row of `Count` targets.
 template <Index Count>
-HWY_INLINE void add_row_gradients(Complex weight, Strips targets, Strips seconds, ComplexMatrix<Real> factors) {
+HWY_INLINE void add_row_gradients(Complex weight, Strips targets, Strips seconds,
+                                  ComplexMatrix<Real> factors) {
     std::array<Complex, Count> by_real;
     std::array<Complex, Count> by_imaginary;
     by_real.fill(zero_row());
@@ -114,11 +115,12 @@ void add_gradients(const WeightedRows& weights, Strips targets, Strips seconds, 
     }
 }
 
-void add_conjugates(std::span<const int> frequencies, const Real* gains, Real scale, StripRows source,
-                    StripRows target) {
+template <bool Adds>
+void filter_rows(std::span<const int> frequencies, const Real* gains, Real scale, StripRows source,
+                 StripRows target) {
     for (const int k : frequencies) {
         Real* const row = target.start + target.rows[k];
-        store_row(add_conjugate(load_row(row), hn::LoadU(tag, gains) * splat(scale),
+        store_row(add_conjugate(Adds ? load_row(row) : zero_row(), hn::LoadU(tag, gains) * splat(scale),
                                 load_row(source.start + source.rows[k])),
                   row);
         gains += row_reals;
@@ -138,19 +140,21 @@ HWY_INLINE void transpose_rows(const Real* source, const RowOffset* from, bool c
 
 void gather_strips(const FilteredStrips& filtered, const RowOffset* rows, Real* strip) {
     for (const Real* values = filtered.start; const FilteredStrip& each : filtered.list) {
-        transpose_rows(std::exchange(values, values + filtered.stride), rows, each.mirrored, strip, each.rows);
+        transpose_rows(std::exchange(values, values + filtered.stride), rows, each.mirrored, strip,
+                       each.rows);
     }
 }
 
 void scatter_strips(const FilteredStrips& filtered, const RowOffset* rows, const Real* strip) {
     for (Real* values = filtered.start; const FilteredStrip& each : filtered.list) {
-        transpose_rows(strip, each.gradient_rows, each.mirrored, std::exchange(values, values + filtered.stride),
-                       rows);
+        transpose_rows(strip, each.gradient_rows, each.mirrored,
+                       std::exchange(values, values + filtered.stride), rows);
     }
 }
 
 CovarianceKernels target_kernels() {
-    return {add_products, add_gradients, add_conjugates, gather_strips, scatter_strips};
+    return {add_products,       add_gradients, filter_rows<true>,
+            filter_rows<false>, gather_strips, scatter_strips};
 }
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace {
 Index most_filtered_reals(const CovarianceTables& tables) {
     Index most = 0;
     for (Index wavelet = 0; wavelet < tables.moments.wavelets; ++wavelet) {
-        most = std::max(most, tables.moments.by_wavelet[wavelet].signals * std::ssize(tables.filters[wavelet].strips));
+        most = std::max(
+            most, tables.moments.by_wavelet[wavelet].signals * std::ssize(tables.filters[wavelet].strips));
     }
     return most * tables.across.strip_reals;
 }
@@ -27,8 +28,7 @@ MaskedProducts::MaskedProducts(const ImageState& image, Pass pass, Workspace& me
       scratch_(make_workers(std::ssize(image.transformers), memory, [&] {
           const Index signals = tables_.layout.signal_count();
           return Scratch{memory.take<Real>(signals * tables_.down.strip_reals),
-                         memory.take<Real>(pass == Pass::Backward ? signals * tables_.down.strip_reals : 0),
-                         memory.take<ComplexPair<double>>(signals * (signals + 2))};
+                         memory.take<Real>(pass == Pass::Backward ? signals * tables_.down.strip_reals : 0)};
       })) {}
 
 Index MaskedProducts::estimated_reals(const PlanKey& key, int threads) {
@@ -38,13 +38,13 @@ Index MaskedProducts::estimated_reals(const PlanKey& key, int threads) {
     Index filtered = 0;
     for (Index j = 0; j < layout.bank.scales; ++j) {
         // A wavelet reaches no further than this share of the frequencies.
-        const double reach = (1 + 3 * std::max(1.0, layout.bank.slant)) / static_cast<double>(power_of_two(j));
+        const double reach =
+            (1 + 3 * std::max(1.0, layout.bank.slant)) / static_cast<double>(power_of_two(j));
         const auto kept = static_cast<Index>(std::min(reach, 1.0) * static_cast<double>(key.input[2])) + 32;
         filtered = std::max(filtered, layout.signal_count(j) * 2 * kept * columns);
     }
     const Index signals = layout.signal_count();
-    return filtered + (key.backward ? 2 : 1) * signals * 2 * rows * (columns + 16 * threads) +
-           4 * threads * signals * (signals + 2);
+    return filtered + (key.backward ? 2 : 1) * signals * 2 * rows * (columns + 16 * threads);
 }
 
 void MaskedProducts::keep_modulus(Index modulus, Index strip, const Real* half_pair) const {
@@ -52,7 +52,8 @@ void MaskedProducts::keep_modulus(Index modulus, Index strip, const Real* half_p
     const auto scale = static_cast<Real>(1 / tables_.spectrum_scale());
     Real* const kept = planes(moduli_, strip, 0).start + modulus * plane_reals_;
     for (const RowOffset row : tables_.down.there.output_rows) {
-        std::transform(half_pair, half_pair + lanes, kept + row, [scale](Real value) { return value * scale; });
+        std::transform(half_pair, half_pair + lanes, kept + row,
+                       [scale](Real value) { return value * scale; });
         half_pair += 2 * lanes;
     }
     tables_.strip_kernels.clear_half(tables_.down.length, kept + lanes);
@@ -75,11 +76,12 @@ void MaskedProducts::measure(const ImageState& image, const Real* flags) {
         Turns turns;
         image.share_out(tables_.space_strips, [&](Index strip, int thread) {
             convolve(image, wavelet, strip, thread);
-            const auto& [convolved, gradients, sums] = scratch_[thread];
+            Real* const convolved = scratch_[thread].convolved;
+            ComplexPair<double>* const sums = image.sums[thread];
             const Strips of_fields = strips(convolved, 0, fields);
             const Strips of_moduli = strips(convolved, fields, signals - fields);
-            const auto add = [&, all = sums](Strips firsts, Strips seconds, Index first_sum, Index stride) {
-                tables_.kernels.add_products(weights_of(strip), firsts, seconds, {all + first_sum, stride});
+            const auto add = [&](Strips firsts, Strips seconds, Index first_sum, Index stride) {
+                tables_.kernels.add_products(weights_of(strip), firsts, seconds, {sums + first_sum, stride});
             };
             std::fill_n(sums, products + 2 * Index{fields}, ComplexPair<double>{});
             add(of_fields, of_fields, 0, signals);
@@ -88,13 +90,13 @@ void MaskedProducts::measure(const ImageState& image, const Real* flags) {
             add(own_planes(moduli_, strip, wavelet), {ones_, 0, 1}, products, 2);
             add(of_fields, {ones_, 0, 1}, products + 1, 2);
             end_phase(Phase::Products);
-            turns.take(strip, [&, all = sums] {
+            turns.take(strip, [&] {
                 ComplexPair<double>* const totals = image.moments.values;
                 for (Index at = 0; at < products; ++at) {
-                    totals[layout_.product(wavelet, 0, 0) + at] += all[at] * share;
+                    totals[layout_.product(wavelet, 0, 0) + at] += sums[at] * share;
                 }
                 for (int field = 0; field < fields; ++field) {
-                    const ComplexPair<double>* const means = all + products + 2 * Index{field};
+                    const ComplexPair<double>* const means = sums + products + 2 * Index{field};
                     totals[layout_.modulus_mean(layout_.modulus(field, wavelet))] += means[0] * share;
                     totals[layout_.transform_mean(layout_.modulus(field, wavelet))] += means[1] * share;
                 }
@@ -121,15 +123,18 @@ void MaskedProducts::differentiate(const ImageState& image, const Real* flags) {
         };
         weigh({factors + layout_.product(wavelet, 0, 0), 1}, signals * signals);
         const auto of_modulus_means = weigh(means(layout_.modulus_mean(layout_.modulus(0, wavelet))), fields);
-        const auto of_transform_means = weigh(means(layout_.transform_mean(layout_.modulus(0, wavelet))), fields);
+        const auto of_transform_means =
+            weigh(means(layout_.transform_mean(layout_.modulus(0, wavelet))), fields);
         image.share_out(tables_.space_strips, [&](Index strip, int thread) {
             convolve(image, wavelet, strip, thread);
-            const auto& [convolved, gradients, sums] = scratch_[thread];
+            const auto& [convolved, gradients] = scratch_[thread];
             const Index moduli = signals - fields;
             const auto add = [&](Strips targets, Strips seconds, ComplexMatrix<Real> by) {
                 tables_.kernels.add_gradients(weights_of(strip), targets, seconds, by);
             };
-            const auto of = [&](int first, int second) { return image.products(factors, wavelet, first, second); };
+            const auto of = [&](int first, int second) {
+                return image.products(factors, wavelet, first, second);
+            };
             std::fill_n(gradients, signals * tables_.down.strip_reals, Real{0});
             add(strips(gradients, 0, fields), strips(convolved, 0, fields), of(0, 0));
             add(strips(gradients, 0, fields), planes(moduli_, strip, moduli), of(0, fields));
@@ -146,8 +151,8 @@ void MaskedProducts::differentiate(const ImageState& image, const Real* flags) {
         });
         image.share_out(signals, [&](Index signal, int thread) {
             image.transformers[thread].transform_back(filtered_of(wavelet, signal));
-            image.transformers[thread].unfilter_strips(filtered_of(wavelet, signal), tables_.filters[wavelet], 1,
-                                                 image.gradient(signal));
+            image.transformers[thread].unfilter_strips(filtered_of(wavelet, signal), tables_.filters[wavelet],
+                                                       1, image.gradient(signal));
         });
     });
 }
@@ -183,7 +188,7 @@ void MaskedProducts::for_each_wavelet(const ImageState& image, const Real* flags
         share = wavelet % layout_.angles == 0 ? find_weights(flags, wavelet / layout_.angles) : share;
         image.share_out(layout_.by_wavelet[wavelet].signals, [&](Index signal, int thread) {
             image.transformers[thread].filter_strips(image.spectrum(signal), tables_.filters[wavelet], 1,
-                                                  filtered_of(wavelet, signal));
+                                                     filtered_of(wavelet, signal));
         });
         visit(wavelet, share);
     }
@@ -191,7 +196,8 @@ void MaskedProducts::for_each_wavelet(const ImageState& image, const Real* flags
 
 FilteredStrips MaskedProducts::filtered_of(Index wavelet, Index signal) const {
     const std::vector<FilteredStrip>& list = tables_.filters[wavelet].strips;
-    return {list, filtered_ + signal * std::ssize(list) * tables_.across.strip_reals, tables_.across.strip_reals};
+    return {list, filtered_ + signal * std::ssize(list) * tables_.across.strip_reals,
+            tables_.across.strip_reals};
 }
 
 WeightedRows MaskedProducts::weights_of(Index strip) const {

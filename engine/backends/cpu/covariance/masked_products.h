@@ -26,7 +26,6 @@ private:
     struct Scratch {
         Real* convolved;  ///< A strip for each signal.
         Real* gradients;
-        ComplexPair<double>* sums;
     };
 
     /// Returns the share of each usable pixel in a mean, which is infinite if there are none.

@@ -68,12 +68,18 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
             kept = std::max(kept, supports.empty() ? 0 : supports.back().strip + 1);
         }
     }
+    for (Index scale = 0; scale < layout.bank.scales; ++scale) {
+        for (Index strip = 0; strip < kept_strips[scale]; ++strip) {
+            product_tasks.push_back({scale, strip});
+        }
+    }
     if (layout.smooth_border) {
         const std::vector<double> gains = scatterscope::edge_gains(down.length, across.length);
         edge_gains.resize(spectrum_reals);
         for (Index k = 0; 2 * k <= down.length; ++k) {
             for (Index x = 0; x < across.length; ++x) {
-                Real* const lane = &edge_gains[k / lanes * across.strip_reals + across.there_rows[x] + k % lanes];
+                Real* const lane =
+                    &edge_gains[k / lanes * across.strip_reals + across.there_rows[x] + k % lanes];
                 lane[0] = lane[lanes] = static_cast<Real>(gains[k * across.length + x]);
             }
         }
@@ -85,7 +91,8 @@ double CovarianceTables::estimated_bytes(const PlanKey& key) {
     // angle. The edges take one.
     const CovarianceLayout layout(key.settings, key.input[1]);
     return MomentLists::estimated_bytes(layout) +
-           static_cast<double>((3 * layout.bank.orientations + 1) * (key.input[2] + 32) * (key.input[3] + 16)) *
+           static_cast<double>((3 * layout.bank.orientations + 1) * (key.input[2] + 32) *
+                               (key.input[3] + 16)) *
                (sizeof(Real) + 2);
 }
 
@@ -123,10 +130,10 @@ SparseFilter CovarianceTables::filter_of(std::span<const double> spectrum) const
         StripSupport support{strip};
         std::ranges::copy_if(as_stored, std::back_inserter(support.frequencies),
                              [&](int x) { return largest[x] > 0; });
-        support.strong =
-            std::ranges::stable_partition(support.frequencies, [&](int x) { return largest[x] > strong_gain; })
-                .begin() -
-            support.frequencies.begin();
+        support.strong = std::ranges::stable_partition(support.frequencies,
+                                                       [&](int x) { return largest[x] > strong_gain; })
+                             .begin() -
+                         support.frequencies.begin();
         support.gains.reserve(2 * lanes * support.frequencies.size());
         for (const int x : support.frequencies) {
             support.rows.push_back(across.there_rows[x]);

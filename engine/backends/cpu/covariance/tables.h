@@ -39,6 +39,12 @@ struct StripSupport {
 };
 
 struct SparseFilter {
+    /// Null if it has no gain there.
+    [[nodiscard]] const StripSupport* support_in(Index strip) const {
+        const auto found = std::ranges::find(supports, strip, &StripSupport::strip);
+        return found != supports.end() ? &*found : nullptr;
+    }
+
     std::vector<StripSupport> supports;
     std::vector<FilteredStrip> strips;
 };
@@ -70,6 +76,8 @@ struct CovarianceTables : Uncopyable {
     std::vector<FilteredStrip> whole_half;  ///< Every strip, and no mirror image.
     std::vector<SparseFilter> filters;
     Shape kept_strips;  ///< For a modulus of each scale: those that any wavelet which it meets will read.
+    std::vector<std::array<Index, 2>>
+        product_tasks;             ///< Each scale, with each strip that its wavelets reach.
     std::vector<Real> edge_gains;  ///< Laid out as a spectrum. None for a periodic border.
 
 private:

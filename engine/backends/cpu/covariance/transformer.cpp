@@ -9,22 +9,26 @@ Transformer::Transformer(const CovarianceTables& tables, Workspace& memory, cons
       gathered_(memory.take<Real>(tables.down.strip_reals)),
       pair_(memory.take<Real>(tables.down.strip_reals)),
       halves_{memory.take<Real>(tables.down.strip_reals), memory.take<Real>(tables.down.strip_reals)},
-      scratch_(memory.take<Real>(
-          row_offset(std::max(tables.down.there.scratch_rows, tables.across.there.scratch_rows), tables.lanes))) {}
+      scratch_(memory.take<Real>(row_offset(
+          std::max(tables.down.there.scratch_rows, tables.across.there.scratch_rows), tables.lanes))) {}
 
 Index Transformer::estimated_reals(Index rows, Index columns) {
     return 2 * (rows + 32) * (columns + 24) + 4 * 32 * (std::max(rows, columns) + 24);
 }
 
-void Transformer::filter_strips(Real* spectrum, const SparseFilter& filter, Real scale, const FilteredStrips& filtered) const {
+void Transformer::filter_strips(Real* spectrum, const SparseFilter& filter, Real scale,
+                                const FilteredStrips& filtered) const {
     const StripAxis& across = tables_.across;
     for (Real* values = filtered.start; const FilteredStrip& each : filtered.list) {
         job_.check();
         const StripSupport& support = filter.supports[each.source];
-        std::fill_n(values, across.spare_row + row_offset(1, tables_.lanes), Real{0});
-        tables_.kernels.add_conjugates(support.frequencies, &support.gains[each.mirrored ? tables_.lanes : 0],
-                                       scale, {spectrum + support.strip * across.strip_reals, across.there_rows},
-                                       {values, across.natural_rows});
+        const bool whole = std::ssize(support.frequencies) == across.length;
+        std::fill(values + (whole ? across.spare_row : 0),
+                  values + across.spare_row + row_offset(1, tables_.lanes), Real{0});
+        tables_.kernels.store_conjugates(support.frequencies,
+                                         &support.gains[each.mirrored ? tables_.lanes : 0], scale,
+                                         {spectrum + support.strip * across.strip_reals, across.there_rows},
+                                         {values, across.natural_rows});
         tables_.strip_kernels.fft(across.there, values, values, scratch_);
         values += filtered.stride;
     }
@@ -55,7 +59,7 @@ void Transformer::transform_back(const FilteredStrips& filtered) const {
 }
 
 void Transformer::unfilter_strips(const FilteredStrips& filtered, const SparseFilter& filter, Real scale,
-                            Real* spectrum_gradient) const {
+                                  Real* spectrum_gradient) const {
     const StripAxis& across = tables_.across;
     for (Real* values = filtered.start; const FilteredStrip& each : filtered.list) {
         const StripSupport& support = filter.supports[each.source];
@@ -82,12 +86,13 @@ void Transformer::transform_pair(Index strip, Index kept_strips, Real* spectrum)
 }
 
 void Transformer::restore_pair(Index strip, Index kept_strips, Real* gradient) const {
-    const FilteredStrips kept{std::span(tables_.whole_half).first(kept_strips), gradient, tables_.across.strip_reals};
+    const FilteredStrips kept{std::span(tables_.whole_half).first(kept_strips), gradient,
+                              tables_.across.strip_reals};
     const bool both = strip + 1 < tables_.space_strips;
     job_.check();
     for (Index half = 0; half < (both ? 2 : 1); ++half) {
         tables_.kernels.gather_strips(kept, &tables_.across.back_rows[(strip + half) * tables_.lanes],
-                                     halves_.at(half));
+                                      halves_.at(half));
     }
     std::fill_n(pair_, tables_.down.spare_row, Real{0});
     tables_.strip_kernels.separate_pair_adjoint(

@@ -1,8 +1,8 @@
 #pragma once
 
 // One thread's 2-D FFTs. A real signal has half a spectrum, and of that only the strips that a wavelet will
-// read. A convolution transforms only the strips in which its wavelet has any gain. Both take space a strip at
-// a time, so that it stays in the cache.
+// read. A convolution transforms only the strips in which its wavelet has any gain. Both take space a strip
+// at a time, so that it stays in the cache.
 //
 // There is only a forward FFT. So a convolution gives its conjugate, and gradients are carried as conjugates.
 
@@ -32,7 +32,8 @@ public:
         transform_strips(tables_.across.there, spectrum, kept_strips);
     }
 
-    /// Its adjoint, which spoils `gradient`. It calls `take(strip, half_pair)`, with rows as an FFT leaves them.
+    /// Its adjoint, which spoils `gradient`. It calls `take(strip, half_pair)`, with rows as an FFT leaves
+    /// them.
     template <class Take>
     void to_space(Real* gradient, Index kept_strips, const Take& take, Phase phase) const {
         transform_strips(tables_.across.back, gradient, kept_strips);
@@ -51,12 +52,14 @@ public:
     }
 
     /// The first half of a convolution.
-    void filter_strips(Real* spectrum, const SparseFilter& filter, Real scale, const FilteredStrips& filtered) const;
+    void filter_strips(Real* spectrum, const SparseFilter& filter, Real scale,
+                       const FilteredStrips& filtered) const;
 
     /// Comes before the strips of each wavelet.
     void clear_strip() const;
 
-    // The second half, for one strip in space: its values in the FFT's order, or their modulus in natural order.
+    // The second half, for one strip in space: its values in the FFT's order, or their modulus in natural
+    // order.
     void convolve(const FilteredStrips& filtered, Index strip, Real* values) const;
     void take_modulus(const FilteredStrips& filtered, Index strip, Real* half_pair) const;
 
@@ -65,7 +68,8 @@ public:
 
     // The adjoint of `filter_strips`, in two stages.
     void transform_back(const FilteredStrips& filtered) const;
-    void unfilter_strips(const FilteredStrips& filtered, const SparseFilter& filter, Real scale, Real* spectrum_gradient) const;
+    void unfilter_strips(const FilteredStrips& filtered, const SparseFilter& filter, Real scale,
+                         Real* spectrum_gradient) const;
 
     /// A strip in space that is free during the calls of `take`.
     [[nodiscard]] Real* spare_strip() const { return halves_[0]; }
