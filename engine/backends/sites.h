@@ -3,6 +3,8 @@
 // A site is where item kernels and FFTs run: the host, in either type, or a GPU. A plan that is a template on
 // its site serves every back end.
 
+#include <limits>
+
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/cuda/device_check.h"
 #include "engine/core/fftw.h"
@@ -63,6 +65,7 @@ public:
     static Index fft_work_bytes(Index /*planes*/, Index /*level*/ = 0) { return 0; }
     static Index most_fft_work_bytes(Index /*points*/) { return 0; }
     static Index device_bytes() { return 0; }
+    static Index most_workspace_bytes() { return std::numeric_limits<Index>::max(); }
 
     template <class Table>
     auto store(const Table& table) {
@@ -121,6 +124,8 @@ public:
     static Index plane_stride(Index points) { return points; }
     static Index most_fft_work_bytes(Index points) { return cuda::Fft::most_work_bytes(points); }
     [[nodiscard]] Index device_bytes() const { return session_->allocated_bytes(); }
+    /// So that the caller keeps most of the device's memory.
+    [[nodiscard]] Index most_workspace_bytes() const { return session_->limits().memory_bytes / 8; }
 
     /// The first question about so many planes has cuFFT plan for them.
     [[nodiscard]] Index fft_work_bytes(Index planes, Index level = 0) const {

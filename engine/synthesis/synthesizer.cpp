@@ -122,6 +122,9 @@ Synthesizer::Synthesizer(SynthesisTarget target, const Shape& size, Index kept_i
 Synthesis Synthesizer::start(std::uint32_t seed, const Job& job) {
     const Tensor image = starting_image(seed, job).converted(target_.request.dtype);
     Synthesis synthesis{.seed = seed, .evaluations = 1};
+    if (target_.options.fill_gaps) {
+        synthesis.start = std::make_shared<const Tensor>(copy_of(image));
+    }
     accept(synthesis, image, 0);
     correct_for_noise(synthesis, job);
     synthesis.losses = {loss_of(image, job)};
@@ -222,6 +225,10 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
     // A corrected target has a loss of its own, which the first evaluation finds.
     std::optional<double> least =
         target_.options.noise ? std::nullopt : std::optional(synthesis.losses.back());
+    // Left free, gaps make up for every chance difference between the statistics of the whole and of its
+    // usable part, and fill with ripples. This holds them near their start. Its size was chosen by eye.
+    const double restraint =
+        0.3 * std::sqrt(fraction_done(free_.size(), trial.size())) / static_cast<double>(trial.strides()[1]);
     double loss = 0;
     const auto evaluate = [&](std::span<const double> point, std::span<double> gradient) {
         double checksum = 0;
@@ -233,7 +240,10 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
             loss = loss_of(trial, job);
             const std::span<const T> slopes = objective_.gradient<T>();
             for (std::size_t at = 0; at < free_.size(); ++at) {
-                checksum += gradient[at] = slopes[free_[at]] * units[at];
+                const double drift =
+                    synthesis.start ? point[at] - synthesis.start->values<T>()[free_[at]] / units[at] : 0;
+                loss += restraint * drift * drift;
+                checksum += gradient[at] = slopes[free_[at]] * units[at] + 2 * restraint * drift;
             }
         });
         ++synthesis.evaluations;

@@ -31,6 +31,7 @@ struct Synthesis {
 
     std::uint32_t seed = 0;
     std::shared_ptr<const Tensor> image;  ///< A batch of one.
+    std::shared_ptr<const Tensor> start;  ///< The components that filled gaps are held near.
     std::vector<double> losses;           ///< At the start, and after each iteration.
     std::optional<double> psnr_db;        ///< For the reconstruction of one image.
     Index evaluations = 0;

@@ -67,7 +67,8 @@ protected:
     }
 
     [[nodiscard]] double keyword(const std::string& name, const std::string& key) const {
-        for (const std::string& card : read(name).fits->cards) {
+        const Image image = read(name);
+        for (const std::string& card : image.fits->cards) {
             if (card.starts_with(key + " ")) {
                 return std::stod(card.substr(10));
             }
@@ -76,14 +77,14 @@ protected:
     }
 
     const Tensor field = log_normal_fields(1, 64, 1);
-    const NoiseModel noise{{0.4}};
+    const NoiseModel noise{{0.8}};
 };
 
 TEST_F(RealFields, NoiseIsRemovedByItsDeviationOrItsSamples) {
     EXPECT_GT(error_of_power("data.npy"), 0.5);
     for (const std::string options :
-         {"--noise-sigma 0.4 -s covariance:J=3", "--noise noise.npy -s covariance:J=3",
-          "--noise-sigma 0.4 -s scatter:J=3,L=4,average=global"}) {
+         {"--noise-sigma 0.8 -s covariance:J=3", "--noise noise.npy -s covariance:J=3",
+          "--noise-sigma 0.8 -s scatter:J=3,L=4,average=global"}) {
         ASSERT_EQ(run("denoise data.npy -o clean.npy " + options), 0) << errors();
         EXPECT_THAT(output(), HasSubstr("its finest details are not the true ones"));
         EXPECT_THAT(output(), Not(HasSubstr("no more power")));
@@ -116,7 +117,7 @@ TEST_F(RealFields, NoiseThatCannotBeTheDatasIsRefusedAndNothingIsWritten) {
           {"data.npy --noise-sigma 25 -s covariance -o o.npy", "the data's units"},
           {"data.npy --noise-sigma 1 --noise noise.npy -s covariance -o o.npy", "excludes"},
           {"data.npy -s covariance -o o.npy", "--noise-sigma"},
-          {"data.npy --noise-sigma 0.4 -s scatter -o o.npy", "whole image"},
+          {"data.npy --noise-sigma 0.8 -s scatter -o o.npy", "whole image"},
           {"data.npy --noise noise.npy -s covariance -o noise.npy", "also an input"},
           {"sky.fits --non-finite mask --noise small.npy -s covariance -o o.npy", "--fits-rows"}}) {
         EXPECT_EQ(run(std::string("denoise ") + arguments), 2) << arguments;

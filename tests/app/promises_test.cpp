@@ -152,7 +152,7 @@ TEST_F(VersionOneFiles, AnArraysDescriptionMakesTheSameArray) {
 }
 
 TEST_F(VersionOneFiles, ACovarianceStaysPeriodic) {
-    const std::string periodic = "covariance:J=1,L=2,isotropic=false,border=periodic";
+    const std::string periodic = "covariance:J=1,L=2,isotropic=false,border=periodic,cross=auto";
     nlohmann::json profile = json("profile.json");
     profile["runs"][0]["steps"] = json("covariance.json")["settings"]["steps"];
     std::ofstream(folder / "old.json") << profile;

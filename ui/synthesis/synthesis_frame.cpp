@@ -68,8 +68,10 @@ SynthesisFrame::SynthesisFrame(const std::shared_ptr<const Outcome>& outcome, co
     original = exhibit_of(has_all ? title : title + QString(", channel %1").arg(channel_), first);
     original.scene.missing = holes_;
     if (target.options.noise) {
-        const Tensor noise = target.draw_noise(0, {0, 1}, job);
-        const ValueRange range = plane_range(shown_planes_of(noise), 0, planes.plane_count());
+        const Tensor noise =
+            target.draw_noise(0, {0, std::min<Index>(target.options.noise->draw_count(), 4)}, job);
+        const ValueRange range =
+            plane_range(shown_planes_of(copy_of_page(noise, 0)), 0, planes.plane_count());
         difference_reach_ = (range.high - range.low) / 2;
         spectra = {.title = first.plane_count() > 1 ? QString("Channel %1").arg(channel_) : "",
                    .kind = Chart::Kind::Curves,

@@ -1,5 +1,7 @@
 #include "ui/synthesis/synthesis_tab.h"
 
+#include "ui/controls/images.h"
+
 namespace scatterscope::ui {
 namespace {
 
@@ -31,6 +33,22 @@ Chart loss_chart(const SynthesisFrame& frame) {
         }
     }
     return chart;
+}
+
+/// What stands in for a frame until the noise has been described.
+Exhibit data_exhibit(const MapSet& maps) {
+    constexpr Index longest_side = 1024;
+    const Tensor& values = maps.outcome().image->values;
+    const Index planes = shown_planes(values);
+    const ColourScale levels{
+        display_range(plane_range(values, maps.view().batch_index * maps.channel_count(), planes)),
+        ColourMap::Grey};
+    const Index step = ceil_div(std::max(values.rows(), values.columns()), longest_side);
+    Exhibit exhibit{"Data: " + maps.image_name(),
+                    Scene::of(to_image(image_picture(values, maps.view().batch_index, levels, step))),
+                    Legend::of_scale(levels)};
+    exhibit.scene.missing = maps.missing();
+    return exhibit;
 }
 
 /// A signal's scale stands for several wavelets, of either order.
@@ -81,7 +99,7 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, Document& document, TaskRunne
                 [this](Index /*row*/, const QString& text) { emit view.readout(text); });
     }
     figure->setLayout(
-        column_of({{pictures_, 2}, {signals_, 3}, {losses_, 1}, {spectra_, 2}, cautions_, state_},
+        column_of({{pictures_, 6}, {signals_, 9}, {losses_, 3}, {spectra_, 4}, cautions_, state_},
                   QMargins(0, 4, 0, 4)));
     figure->add_part("Original", {cards_[0], original});
     figure->add_part("Difference", {cards_[2]});
@@ -240,6 +258,7 @@ void SynthesisTab::restart() {
     if (goal().lacks_noise()) {
         synthesizing_.stop();
         live_.clear();
+        cards_[0]->show_exhibit(data_exhibit({outcome_, seen_as_}));
     } else {
         live_.start(outcome_, seen_as_, goal(), omission_, seed_->value(), last_iteration_);
     }

@@ -27,8 +27,19 @@ struct CovarianceSizes {
           images(leading_count(key.input, 2) / layout.fields),
           masked(key.masked) {}
 
+    /// Products keep a GPU less busy than FFTs do, so it takes more images than those would need.
     [[nodiscard]] Index group_size(Index batch, int threads) const {
-        return std::min(batch * images, Site::planes_at_once(points * layout.signal_count(), threads));
+        return std::min(batch * images,
+                        Site::planes_at_once(ceil_div(points * layout.signal_count(), 8), threads));
+    }
+
+    /// Of one image, whatever the FFTs ask for.
+    [[nodiscard]] Index most_bytes(Pass pass) const {
+        Workspace memory;
+        Arrays arrays{};
+        take_buffers(arrays, pass, 1, memory);
+        std::ignore = take_shares(1, memory);
+        return memory.used() + Site::most_fft_work_bytes(layout.modulus_count() * points);
     }
 
     /// Of the lanes that add up a scale's products. Without a mask, coarse wavelets have few terms.
@@ -87,10 +98,9 @@ public:
     using Arrays = CovarianceArrays<T, Wide>;
 
     SitedCovariancePlan(const PlanKey& key, int threads, const Job& job)
-        : sizes_(key), site_(key.device, {key.input[2], key.input[3]}) {
-        if constexpr (std::is_same_v<Site, OnDevice>) {
-            cuda::require_sound(cuda::Kernels::Covariance, key.device);
-        }
+        : sizes_(key),
+          site_(checked_device(key), {key.input[2], key.input[3]}),
+          most_images_(std::max<Index>(site_.most_workspace_bytes() / sizes_.most_bytes(Pass::Backward), 1)) {
         const CovarianceLayout& layout = sizes_.layout;
         constants_.tables =
             MomentLists(layout).tables([this](const auto& list) { return site_.store(list); });
@@ -106,19 +116,14 @@ public:
 
     static MemoryEstimate estimate(const PlanKey& key, Index batch, int threads) {
         const CovarianceSizes<Site> sizes(key);
-        const Index count = sizes.group_size(batch, threads);
-        Workspace memory;
-        Arrays arrays{};
-        sizes.take_buffers(arrays, key.backward ? Pass::Backward : Pass::Forward, count, memory);
-        std::ignore = sizes.take_shares(count, memory);
         const auto gains = static_cast<double>(sizes.points * (sizes.layout.bank.wavelet_count() + 1));
-        const Index fft_work = Site::most_fft_work_bytes(count * sizes.layout.modulus_count() * sizes.points);
         return {MomentLists::estimated_bytes(sizes.layout) + gains * (sizeof(Wide) + sizeof(unsigned)),
-                static_cast<double>(memory.used() + fft_work)};
+                static_cast<double>(sizes.group_size(batch, threads)) *
+                    static_cast<double>(sizes.most_bytes(key.backward ? Pass::Backward : Pass::Forward))};
     }
 
     [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
-        const Index size = sizes_.group_size(batch, threads);
+        const Index size = group_size(batch, threads);
         Index most = 0;
         for (const Index count : {size, (batch * sizes_.images - 1) % size + 1}) {
             Workspace memory;
@@ -149,6 +154,17 @@ private:
         void* fft_work;
         const Context* context = nullptr;
     };
+
+    static int checked_device(const PlanKey& key) {
+        if constexpr (std::is_same_v<Site, OnDevice>) {
+            cuda::require_sound(cuda::Kernels::Covariance, key.device);
+        }
+        return key.device;
+    }
+
+    [[nodiscard]] Index group_size(Index batch, int threads) const {
+        return std::min(sizes_.group_size(batch, threads), most_images_);
+    }
 
     /// Most products are of coarse wavelets, whose gains are zero at nearly every frequency.
     void store_wavelets(int threads, const Job& job) {
@@ -196,7 +212,7 @@ private:
     /// Forward, `given.output_gradient` is the output.
     void for_each_group(Pass pass, const Backward& given, const Context& context) const {
         const Index images = context.batch * sizes_.images;
-        const Index size = sizes_.group_size(context.batch, context.threads);
+        const Index size = group_size(context.batch, context.threads);
         for (Index first = 0; first < images; first += size) {
             context.job.report(fraction_done(first, images));
             Workspace memory = context.workspace;
@@ -308,6 +324,7 @@ private:
 
     CovarianceSizes<Site> sizes_;
     Site site_;
+    Index most_images_;
     Arrays constants_{};  ///< The members that no call changes.
     const unsigned* frequencies_ = nullptr;
     const Index* starts_ = nullptr;

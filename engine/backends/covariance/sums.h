@@ -27,15 +27,16 @@ struct AddUpLanes {
         ComplexPair<double> share{};
         sums.with_terms(static_cast<int>(number), image, [&](Index terms, const auto& term) {
             // Most cards add floats many times faster. A few at a time lose nothing that matters.
-            constexpr Index run = 32;
-            const Index each = (terms + lanes - 1) / lanes;
-            const Index step = interleaved != 0 ? lanes : 1;
-            const Index end = interleaved != 0 || (lane + 1) * each > terms ? terms : (lane + 1) * each;
-            for (Index first = interleaved != 0 ? lane : lane * each; first < end; first += run * step) {
-                const Index last = first + run * step < end ? first + run * step : end;
+            constexpr int run = 32;
+            // Offsets of 32 bits save a GPU's registers. No image that fits in memory has 2³¹ points.
+            const int each = static_cast<int>((terms + lanes - 1) / lanes);
+            const int step = interleaved != 0 ? static_cast<int>(lanes) : 1;
+            int at = static_cast<int>(lane) * (interleaved != 0 ? 1 : each);
+            const int rest = at < terms ? (static_cast<int>(terms) - at + step - 1) / step : 0;
+            for (int left = rest < each ? rest : each; left > 0; left -= run) {
                 decltype(term(0)) sum{};
                 SCATTERSCOPE_UNROLL_LOADS
-                for (Index at = first; at < last; at += step) {
+                for (int more = left < run ? left : run; more > 0; --more, at += step) {
                     sum += term(at);
                 }
                 share += sum.template as<double>();

@@ -179,13 +179,13 @@ TEST(Covariance, UnrelatedFieldsHaveNoCoherenceAndEqualOnesAllOfIt) {
 
 TEST(Covariance, AHoleOfASixthHardlyMovesIt) {
     // The field must be alike everywhere, or the hole would hide some of its statistics.
-    Tensor field = random_tensor({1, 1, 129, 129}, DType::Float32, 3);
+    Tensor field = random_tensor({1, 1, 257, 257}, DType::Float32, 3);
     std::ranges::for_each(field.values<float>(), [](float& value) { value = std::pow(value, 8.0F); });
     field = run_steps(field, {"pool:mode=avg,kernel=2,stride=1"});
     const std::vector<double> whole = values_of(compute({"covariance:J=3"}, field, "cpu", false));
     for (Index at = 0; at < field.size(); ++at) {
         field.values<float>()[at] =
-            std::hypot(at / 128 - 60, at % 128 - 70) < 29.5 ? NAN : field.values<float>()[at];
+            std::hypot(at / 256 - 120, at % 256 - 140) < 59 ? NAN : field.values<float>()[at];
     }
     const std::vector<double> found = values_of(compute({"covariance:J=3"}, field, "cpu", true));
     double error = 0;
