@@ -56,13 +56,18 @@ public:
         if (!arguments.noise.empty()) {
             options_.noise =
                 NoiseModel::read({arguments.noise.begin(), arguments.noise.end()}, arguments.inputs.front(),
-                                 first.shape(), arguments.input_options);
-        }
-        for (Index page = 0; options_.noise && page < output_.pages; ++page) {
-            options_.noise->require_fits(copy_of_page(first, page));
+                                 first.shape(), inputs_.fits.get(), arguments.input_options);
         }
         if (options_.fill_gaps) {
             require_gaps(first);
+        }
+        // A refusal of a late page would waste the work on the others.
+        for (Index page = 0; output_.pages > 1 && page < output_.pages; ++page) {
+            try {
+                std::ignore = is_blank(page) ? std::nullopt : std::optional(target_for(page, job));
+            } catch (const Refusal& refusal) {
+                throw refusal.after(name_of_page(page));
+            }
         }
         report_.options = options_;
         output_.require_writable(report_.provenance, &report_);
@@ -72,6 +77,10 @@ public:
         const Index total = output_.count * output_.pages;
         std::string cut_short;
         for (Index number = 0; number < total && cut_short.empty(); ++number) {
+            if (is_blank(number)) {
+                keep_blank(number);
+                continue;
+            }
             try {
                 start(number, job);
             } catch (const Cancelled&) {
@@ -115,16 +124,41 @@ private:
         return output_.pages > 1 ? fmt::format("page {}: ", number % output_.pages) : "";
     }
 
+    /// Whether it is a page that is all missing, as some planes of a cube are.
+    [[nodiscard]] bool is_blank(Index number) const {
+        const Tensor page =
+            output_.pages > 1
+                ? copy_of_page(inputs_.values.front(), number % output_.pages).converted(DType::Float32)
+                : Tensor();
+        return output_.pages > 1 &&
+               std::ranges::all_of(page.values<float>(), [](float value) { return std::isnan(value); });
+    }
+
+    void keep_blank(Index number) {
+        Shape shape = report_.original.shape();
+        shape[0] = 1;
+        Tensor blank(shape);
+        std::ranges::fill(blank.values<float>(), NAN);
+        report_.syntheses.push_back(
+            {.image = std::make_shared<const Tensor>(blank.converted(report_.request.dtype)),
+             .losses = {0},
+             .ending = Ending::Stalled});
+        say(name_of_page(number) + "every pixel is missing, and stays so");
+    }
+
+    [[nodiscard]] SynthesisTarget target_for(Index number, const Job& job) const {
+        std::vector<Tensor> page;
+        if (output_.pages > 1) {
+            page.push_back(copy_of_page(inputs_.values.front(), number % output_.pages));
+        }
+        return {report_.request, page.empty() ? inputs_.values : page, options_, job};
+    }
+
     void start(Index number, const Job& job) {
         if (!synthesizer_ || output_.pages > 1) {
-            std::vector<Tensor> page;
-            if (output_.pages > 1) {
-                page.push_back(copy_of_page(inputs_.values.front(), number % output_.pages));
-            }
             synthesizer_.reset();
-            synthesizer_ = std::make_unique<Synthesizer>(
-                SynthesisTarget(report_.request, page.empty() ? inputs_.values : page, options_, job), size_,
-                output_.count * output_.pages, job);
+            synthesizer_ = std::make_unique<Synthesizer>(target_for(number, job), size_,
+                                                         output_.count * output_.pages, job);
             report_.add(*synthesizer_, job, name_of_page(number));
         }
         report_.syntheses.push_back(
@@ -140,12 +174,27 @@ private:
     std::unique_ptr<Synthesizer> synthesizer_;
 };
 
+/// Whether float32 would round some of a file's stored values.
+bool needs_float64(const std::filesystem::path& path, InputOptions options) {
+    options.dtype = DType::Float64;
+    const Image image = read_image(path, options);
+    // Short unsigned samples are only divided, and come back whole.
+    const bool stores_wide = image.storage.find("uint") == std::string::npos || image.storage.ends_with("32");
+    return stores_wide && std::ranges::any_of(image.values.values<double>(), [](double value) {
+               return std::isfinite(value) && static_cast<float>(value) != value;
+           });
+}
+
 }  // namespace
 
 void synthesize(const Arguments& arguments, const Job& job) {
     Arguments own = arguments;
     if (own.fill_gaps && own.input_options.non_finite == NonFinite::Refuse) {
         own.input_options.non_finite = NonFinite::Mask;
+    }
+    if (own.fill_gaps && find_backend(own.backends.front()).float64 &&
+        needs_float64(own.inputs.front(), own.input_options)) {
+        own.input_options.dtype = DType::Float64;
     }
     ImageMaker(own, {.fill_gaps = own.fill_gaps}, job)
         .make_all(own.iterations.value_or(default_iterations), job);

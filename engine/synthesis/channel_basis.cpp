@@ -68,8 +68,17 @@ double ChannelMoments::deviation() const {
 ChannelBasis::ChannelBasis(const ChannelMoments& moments) {
     constexpr double least_share = 1e-9;  // Of the largest variance. Less is float32's rounding.
     const Index channels = moments.channels();
+    Eigen::VectorXd gains(channels);
+    for (Index channel = 0; channel < channels; ++channel) {
+        // Resizing leaves its rounding on a constant channel.
+        const bool varies = moments.deviation(channel) > 3e-7 * std::abs(moments.means[channel]) ||
+                            moments.deviation(channel) >= moments.deviation();
+        gains[channel] = varies ? 1 / moments.deviation(channel) : 0;
+    }
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(
-        Eigen::Map<const Eigen::MatrixXd>(moments.covariances.data(), channels, channels));
+        gains.asDiagonal() *
+        Eigen::Map<const Eigen::MatrixXd>(moments.covariances.data(), channels, channels) *
+        gains.asDiagonal());
     const Eigen::VectorXd& variances = solver.eigenvalues();  // They rise.
     const Index kept = (variances.array() > least_share * variances[channels - 1]).count();
     analysis_ = {std::vector<double>(kept * channels), std::vector<double>(kept)};
@@ -79,9 +88,9 @@ ChannelBasis::ChannelBasis(const ChannelMoments& moments) {
         const double deviation = std::sqrt(variances[column]);
         for (Index channel = 0; channel < channels; ++channel) {
             const double share = solver.eigenvectors()(channel, column);
-            analysis_.weights[component * channels + channel] = share / deviation;
-            analysis_.offsets[component] -= share / deviation * moments.means[channel];
-            synthesis_.weights[channel * kept + component] = share * deviation;
+            analysis_.weights[component * channels + channel] = share * gains[channel] / deviation;
+            analysis_.offsets[component] -= share * gains[channel] / deviation * moments.means[channel];
+            synthesis_.weights[channel * kept + component] = share * deviation * moments.deviation(channel);
         }
     }
 }

@@ -68,7 +68,7 @@ NoiseModel NoiseModel::parse(std::string_view deviations) {
 }
 
 NoiseModel NoiseModel::read(const std::vector<std::filesystem::path>& files,
-                            const std::filesystem::path& data, const Shape& shape,
+                            const std::filesystem::path& data, const Shape& shape, const FitsHeader* fits,
                             const InputOptions& options) {
     std::vector<Tensor> parts;
     Shape all = shape;
@@ -83,7 +83,14 @@ NoiseModel NoiseModel::read(const std::vector<std::filesystem::path>& files,
             own.axes = axes_of_samples(naming_file(file, [&] { return read_npy_header(stream); }).shape,
                                        shape, options.axes);
         }
-        const Shape& found = parts.emplace_back(read_input(file, own)).shape();
+        Image image = read_image(file, own);
+        // Two FITS files are in one unit, though only unsigned samples were divided as they were read.
+        const double gain = fits != nullptr && image.fits ? image.fits->white / fits->white : 1;
+        with_type(options.dtype, [&]<class T>(T) {
+            std::ranges::for_each(image.values.values<T>(),
+                                  [gain](T& value) { value = static_cast<T>(value * gain); });
+        });
+        const Shape& found = parts.emplace_back(std::move(image.values)).shape();
         const std::string name = fmt::format("the noise '{}'", file.string());
         if (!std::ranges::equal(std::span(found).subspan(1), std::span(shape).subspan(1))) {
             refuse_size(name, found, shape);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "engine/io/fits.h"
 #include "engine/io/input_options.h"
 
 namespace scatterscope {
@@ -15,9 +16,10 @@ struct NoiseModel {
     /// From one standard deviation, or one for each channel, between commas.
     static NoiseModel parse(std::string_view deviations);
 
-    /// Each page of each file is a sample. They are read as the file `data`, of this shape, was.
+    /// Each page of each file is a sample. They are read as the file `data`, of this shape, was. `fits` is
+    /// its header, if it has one.
     static NoiseModel read(const std::vector<std::filesystem::path>& files, const std::filesystem::path& data,
-                           const Shape& shape, const InputOptions& options);
+                           const Shape& shape, const FitsHeader* fits, const InputOptions& options);
 
     /// Refuses noise that cannot be what this image holds. Missing pixels are NaN.
     void require_fits(const Tensor& image) const;

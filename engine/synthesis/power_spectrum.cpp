@@ -71,16 +71,24 @@ PowerSpectrum::PowerSpectrum(const SynthesisTarget& target, const Tensor& images
     }
 }
 
-std::vector<std::string> undetected_scales(const SynthesisTarget& target, const Job& job) {
+std::vector<std::string> cautions_of_noise(const SynthesisTarget& target, const Job& job) {
     std::vector<std::string> cautions;
     const Index channels = target.data.shape()[1];
     const Index draws = std::min<Index>(target.options.noise->draw_count(), 4);
     const Tensor noise = target.draw_noise(0, {0, draws}, job);
     for (Index channel = 0; channel < channels; ++channel) {
-        const double longest =
-            longest_undetected({target, target.data, channel, job}, {target, noise, channel, job}, draws);
+        const PowerSpectrum of_data(target, target.data, channel, job);
+        const PowerSpectrum of_noise(target, noise, channel, job);
+        const double longest = longest_undetected(of_data, of_noise, draws);
+        const bool negligible = std::ranges::equal(
+            of_noise.rings, of_data.rings,
+            [](const auto& own, const auto& all) { return own.power <= 1e-3 * all.power; });
         const std::string data = channels > 1 ? fmt::format("channel {}", channel) : "the data";
-        if (std::isinf(longest)) {
+        if (negligible) {
+            cautions.push_back(data +
+                               " has over a thousand times the power of its noise at every wavelength, so "
+                               "next to nothing is removed; check the noise's units");
+        } else if (std::isinf(longest)) {
             cautions.push_back(data +
                                " has no more power than its noise at any wavelength, so the estimate "
                                "shows no signal, only what is left of the noise");

@@ -20,7 +20,7 @@ struct PowerSpectrum {
     std::vector<Ring> rings;
 };
 
-/// Says, for each channel that has some, at which wavelengths the data holds nothing but its noise.
-std::vector<std::string> undetected_scales(const SynthesisTarget& target, const Job& job);
+/// For each channel: at which wavelengths it holds nothing but its noise, or that the noise is negligible.
+std::vector<std::string> cautions_of_noise(const SynthesisTarget& target, const Job& job);
 
 }  // namespace scatterscope

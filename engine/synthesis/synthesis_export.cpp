@@ -88,6 +88,19 @@ std::string fits_file(const Tensor& images, const SynthesisReport& report) {
     return encode_fits(result);
 }
 
+ImageEncoders::File png_file(const Tensor& image, const SynthesisReport& report) {
+    const ValueRange shown = report.shown();
+    if (!report.keeps_deep_pixels || image.plane_count() > 1) {
+        return image_encoders().plain_png(image_picture(image, 0, {shown}), image.plane_count() == 3);
+    }
+    const Tensor values = image.converted(DType::Float64);
+    std::vector<std::uint16_t> levels(image.size());
+    std::ranges::transform(values.values<double>(), levels.begin(), [&](double value) {
+        return std::isnan(value) ? 0 : std::lround(65535 * std::clamp(shown.fraction(value), 0.0, 1.0));
+    });
+    return image_encoders().grey_png(levels, image.columns());
+}
+
 Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
                   const SynthesisReport& report) {
     if (is_fits(file)) {
@@ -100,9 +113,7 @@ Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
         return files.add(file, {bytes_of(sound_library().wav(image, report.original.sample_rate()))});
     }
     const ImageEncoders::File bytes =
-        is_png(file)
-            ? image_encoders().plain_png(image_picture(image, 0, {report.shown()}), image.plane_count() == 3)
-            : image_encoders().float_tiff(image, 0, image.plane_count());
+        is_png(file) ? png_file(image, report) : image_encoders().float_tiff(image, 0, image.plane_count());
     return files.add(file, {std::as_bytes(std::span(bytes))});
 }
 
@@ -154,11 +165,16 @@ void SynthesisReport::add(const Synthesizer& synthesizer, const Job& job, const 
         const ValueRange own = plane_range(images, 0, images.plane_count());
         range = own.joined(range.value_or(own));
     }
+    const Tensor kept =
+        options.fill_gaps ? target.data.converted(DType::Float64) : Tensor({0}, DType::Float64);
+    keeps_deep_pixels = keeps_deep_pixels || std::ranges::any_of(kept.values<double>(), [](double value) {
+                            return std::abs(255 * value - std::round(255 * value)) > 1e-3;
+                        });
     if (options.noise) {
         if (cautions.empty()) {
             cautions.emplace_back(caution_of_details);
         }
-        for (const std::string& caution : undetected_scales(target, job)) {
+        for (const std::string& caution : cautions_of_noise(target, job)) {
             cautions.push_back(where + caution);
         }
     }

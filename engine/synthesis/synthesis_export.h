@@ -24,6 +24,7 @@ struct SynthesisReport {
     SynthesisKind kind = SynthesisKind::Reconstruction;
     double white_noise_loss = 0;
     std::optional<ValueRange> range;  ///< Of the originals.
+    bool keeps_deep_pixels = false;   ///< Whether gaps were filled among pixels that 8 bits cannot hold.
     std::vector<std::string> cautions;
     std::vector<Synthesis> syntheses;
 

@@ -65,23 +65,18 @@ Shape free_values(const SynthesisTarget& target, const Shape& shape) {
     return free;
 }
 
-/// The smooth fill of the holes, plus what the same fill cannot foresee of some noise. So nothing jumps at a
-/// hole's edge.
-Tensor with_noise_in_gaps(const Tensor& filled, const Tensor& noise, const Shape& gaps, int threads,
-                          const Job& job) {
-    Tensor holed = copy_of(noise);
-    for (const Index at : gaps) {
-        holed.values<double>()[at] = NAN;
+/// Of the first original, channel by channel.
+Tensor within_range(Tensor image, const std::vector<Tensor>& originals) {
+    const Tensor own = originals.front().converted(DType::Float64);
+    for (Index channel = 0; channel < image.shape()[1]; ++channel) {
+        const Index size = image.strides()[1];
+        const auto [low, high] =
+            std::ranges::minmax(own.values<double>().subspan(channel * own.strides()[1], own.strides()[1]));
+        for (double& value : image.values<double>().subspan(channel * size, size)) {
+            value = std::clamp(value, low, high);
+        }
     }
-    const Tensor foreseen =
-        Executor()
-            .compute({.threads = threads, .dtype = DType::Float64, .masked = true}, holed, job.quiet())
-            .values;
-    Tensor start = filled.converted(DType::Float64);
-    for (const Index at : gaps) {
-        start.values<double>()[at] += noise.values<double>()[at] - foreseen.values<double>()[at];
-    }
-    return start;
+    return image;
 }
 
 /// The peak is the original's range, so the figure is the same in any units.
@@ -116,13 +111,14 @@ Synthesizer::Synthesizer(SynthesisTarget target, const Shape& size, Index kept_i
       shape_(shape_for(target_, size)),
       objective_(outline_for(target_, shape_, kept_images), target_.distance, job),
       free_(free_values(target_, shape_)),
+      gaps_(target_.options.fill_gaps ? std::optional(Gaps(target_, free_)) : std::nullopt),
       white_noise_loss_(loss_of(
           with_moments(white_noise(shape_, 0), target_.moments, 1).converted(target_.request.dtype), job)) {}
 
 Synthesis Synthesizer::start(std::uint32_t seed, const Job& job) {
     const Tensor image = starting_image(seed, job).converted(target_.request.dtype);
     Synthesis synthesis{.seed = seed, .evaluations = 1};
-    if (target_.options.fill_gaps) {
+    if (gaps_) {
         synthesis.start = std::make_shared<const Tensor>(copy_of(image));
     }
     accept(synthesis, image, 0);
@@ -151,9 +147,8 @@ Tensor Synthesizer::starting_image(std::uint32_t seed, const Job& job) const {
     }
     Tensor noise = with_moments(spectral_noise(target_.components, target_.periodic, shape_, seed, job),
                                 target_.moments, 1);
-    return target_.kind == SynthesisKind::Texture
-               ? std::move(noise)
-               : with_noise_in_gaps(target_.components.front(), noise, free_, target_.request.threads, job);
+    noise = gaps_ ? gaps_->start(target_, noise, job) : std::move(noise);
+    return target_.takes_any_value ? std::move(noise) : within_range(std::move(noise), target_.originals);
 }
 
 void Synthesizer::correct_for_noise(const Synthesis& synthesis, const Job& job) {
@@ -225,10 +220,6 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
     // A corrected target has a loss of its own, which the first evaluation finds.
     std::optional<double> least =
         target_.options.noise ? std::nullopt : std::optional(synthesis.losses.back());
-    // Left free, gaps make up for every chance difference between the statistics of the whole and of its
-    // usable part, and fill with ripples. This holds them near their start. Its size was chosen by eye.
-    const double restraint =
-        0.3 * std::sqrt(fraction_done(free_.size(), trial.size())) / static_cast<double>(trial.strides()[1]);
     double loss = 0;
     const auto evaluate = [&](std::span<const double> point, std::span<double> gradient) {
         double checksum = 0;
@@ -240,12 +231,18 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
             loss = loss_of(trial, job);
             const std::span<const T> slopes = objective_.gradient<T>();
             for (std::size_t at = 0; at < free_.size(); ++at) {
-                const double drift =
-                    synthesis.start ? point[at] - synthesis.start->values<T>()[free_[at]] / units[at] : 0;
-                loss += restraint * drift * drift;
-                checksum += gradient[at] = slopes[free_[at]] * units[at] + 2 * restraint * drift;
+                gradient[at] = slopes[free_[at]] * units[at];
+                if (gaps_) {
+                    const double drift = point[at] - synthesis.start->values<T>()[free_[at]] / units[at];
+                    loss += gaps_->restraint(at) * drift * drift;
+                    gradient[at] += 2 * gaps_->restraint(at) * drift;
+                }
+                checksum += gradient[at];
             }
         });
+        if (gaps_) {
+            gaps_->keep_known_channels(gradient);
+        }
         ++synthesis.evaluations;
         if (!std::isfinite(loss + checksum)) {
             throw NotFinite();

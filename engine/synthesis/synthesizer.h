@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/synthesis/gaps.h"
 #include "engine/synthesis/noise_correction.h"
 #include "engine/synthesis/objective.h"
 #include "engine/synthesis/target.h"
@@ -73,6 +74,7 @@ private:
     Shape shape_;  ///< Of the components.
     Objective objective_;
     Shape free_;  ///< The components' values that the optimiser may change.
+    std::optional<Gaps> gaps_;
     NoiseCorrection correction_;
     std::shared_ptr<const Tensor> corrected_for_;
     double white_noise_loss_;

@@ -20,6 +20,19 @@ SynthesisKind kind_of(const Request& whole, const SynthesisOptions& options) {
     return transform_of(whole.steps).global ? SynthesisKind::Texture : SynthesisKind::Reconstruction;
 }
 
+bool fits_the_limit(const Step& crossed, const Shape& components) {
+    try {
+        trace({crossed}, components);
+        return true;
+    } catch (const Refusal&) {
+        return false;
+    }
+}
+
+bool starts_pointwise(const Request& request) {
+    return position_of(StepRole::Pointwise, request.steps) < position_of(StepRole::Transform, request.steps);
+}
+
 /// Colours stay together only if the covariance crosses them. With more channels, that is too slow to be the
 /// default.
 Request with_colours_together(Request request, Index channels, const Shape& components) {
@@ -32,7 +45,7 @@ Request with_colours_together(Request request, Index channels, const Shape& comp
             step.settings.set("cross", "false");  // It is a grey image that was saved in colour.
         } else if (step.settings.get<std::string>("cross") == "auto" && channels > 1 &&
                    channels <= most_colours) {
-            step.settings.set("cross", "true");
+            step = fits_the_limit(step.with("cross", "true"), components) ? step.with("cross", "true") : step;
         }
     }
     return request;
@@ -92,7 +105,7 @@ std::vector<Tensor> sized(const Request& whole, const std::vector<Tensor>& input
     });
 }
 
-ChannelBasis basis_for(const std::vector<Tensor>& originals, const Request& whole, SynthesisKind kind) {
+void require_varying(const std::vector<Tensor>& originals) {
     const ChannelMoments moments(originals);
     double brightness = 0;
     for (const double mean : moments.means) {
@@ -106,11 +119,6 @@ ChannelBasis basis_for(const std::vector<Tensor>& originals, const Request& whol
     if (moments.deviation() <= (originals.front().dtype() == DType::Float32 ? 3e-7 : 1e-15) * brightness) {
         throw Refusal("the input is constant, so there is nothing to synthesize");
     }
-    // A logarithm is of the channels themselves, and so is noise.
-    const bool texture = kind == SynthesisKind::Texture || kind == SynthesisKind::Filled;
-    const bool linear =
-        position_of(StepRole::Pointwise, whole.steps) >= position_of(StepRole::Transform, whole.steps);
-    return texture && linear && moments.channels() > 1 ? ChannelBasis(moments) : ChannelBasis();
 }
 
 /// Of the whole request, so that it honours a mask.
@@ -184,6 +192,11 @@ void require_synthesizable(const Request& request, const Shape& size, const Synt
             fmt::format("{} needs the statistics of a whole image; use covariance or scatter:average=global",
                         options.noise ? "removing noise" : "filling gaps"));
     }
+    if (options.noise && starts_pointwise(request)) {
+        throw Refusal(
+            "noise can take a value to where a step such as log has no slope; remove the noise without "
+            "that step, and apply it to the estimate");
+    }
     if (options.repairs() && !size.empty()) {
         throw Refusal(wording.option("size") + " is for a new texture, and this image keeps its own");
     }
@@ -218,12 +231,10 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
     : options(std::move(chosen)),
       kind(kind_of(whole, options)),
       periodic(transform_of(whole.steps).periodic),
+      takes_any_value(!starts_pointwise(whole)),
       sizing(whole.part(0, sizing_steps(whole))),
-      originals(sized(whole, inputs, job.quiet())),
-      basis(basis_for(originals, whole, kind)),
-      components(each_of(originals, [this](const Tensor& images) { return basis.to_components(images); })),
-      moments(components) {
-    Request measured = with_colours_together(whole, inputs.front().shape()[1], components.front().shape());
+      originals(sized(whole, inputs, job.quiet())) {
+    require_varying(originals);
     std::vector<Tensor> repaired;
     if (options.repairs()) {
         if (inputs.size() > 1 || inputs.front().shape()[0] > 1) {
@@ -236,6 +247,23 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
     if (options.noise) {
         options.noise->require_fits(given);
     }
+    const std::vector<Tensor>& known = options.repairs() ? repaired : originals;
+    const Index channels = inputs.front().shape()[1];
+    // A logarithm is of the channels themselves, and so is noise.
+    if ((kind == SynthesisKind::Texture || kind == SynthesisKind::Filled) && takes_any_value &&
+        channels > 1) {
+        const ChannelMoments of_channels(known);
+        if (!(of_channels.deviation() > 0)) {
+            throw Refusal("too few of the input's pixels have all its channels");
+        }
+        basis = ChannelBasis(of_channels);
+    }
+    components = each_of(known, [this](const Tensor& images) { return basis.to_components(images); });
+    moments = ChannelMoments(components);
+    if (options.repairs()) {
+        components.front() = Executor().compute(whole.part(0, 0), components.front(), job.quiet()).values;
+    }
+    Request measured = with_colours_together(whole, channels, components.front().shape());
     request = matched_part(measured, kind, has_gaps(inputs.front()));
     measured = options.repairs() ? measured.part(sizing_steps(whole), std::ssize(whole.steps)) : measured;
     const Result mean = mean_output(measured, options.repairs() ? repaired : inputs, basis, job.quiet());

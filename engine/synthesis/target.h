@@ -61,6 +61,7 @@ struct SynthesisTarget {
     SynthesisOptions options;
     SynthesisKind kind;
     bool periodic;                  ///< Whether the steps take the originals as periodic.
+    bool takes_any_value;           ///< False if a step such as `log` comes before the transform.
     Request sizing;                 ///< Any first `resize`.
     std::vector<Tensor> originals;  ///< After that, with any holes filled.
     Tensor given;                   ///< The image to repair, with NaN in its holes,
@@ -68,8 +69,8 @@ struct SynthesisTarget {
 
     /// The pipeline sees these components. Only a texture of several channels has others than its channels.
     ChannelBasis basis;
-    std::vector<Tensor> components;  ///< Of the originals.
-    ChannelMoments moments;          ///< Of the components.
+    std::vector<Tensor> components;  ///< Of the originals, with any holes filled.
+    ChannelMoments moments;          ///< Of the components, and for a repair only outside the holes.
     Request request;                 ///< For the image that is being made.
 
     /// Differences of local maps are divided by the deviation, so that no square leaves float32's range.

@@ -118,6 +118,7 @@ TEST_F(RealFields, NoiseThatCannotBeTheDatasIsRefusedAndNothingIsWritten) {
           {"data.npy --noise-sigma 1 --noise noise.npy -s covariance -o o.npy", "excludes"},
           {"data.npy -s covariance -o o.npy", "--noise-sigma"},
           {"data.npy --noise-sigma 0.8 -s scatter -o o.npy", "whole image"},
+          {"data.npy --noise-sigma 0.8 -s log -s covariance -o o.npy", "apply it to the estimate"},
           {"data.npy --noise noise.npy -s covariance -o noise.npy", "also an input"},
           {"sky.fits --non-finite mask --noise small.npy -s covariance -o o.npy", "--fits-rows"}}) {
         EXPECT_EQ(run(std::string("denoise ") + arguments), 2) << arguments;
@@ -148,6 +149,39 @@ TEST_F(RealFields, AFilledCubeKeepsItsOtherPixelsItsUnitsAndItsCoordinates) {
         EXPECT_THAT(filled.fits->cards, Contains(HasSubstr("HISTORY Scatterscope")));
         EXPECT_EQ(keyword("filled.fits", "CRPIX2"), 4.5);
     }
+}
+
+TEST_F(RealFields, FillingKeepsDeepPixelsAndPassesOverABlankPage) {
+    std::vector<double> values = values_of(log_normal_fields(3, 32, 1));
+    std::ranges::for_each(values, [](double& value) { value = 1000 + value / 1000; });
+    values[500] = NAN;
+    std::fill_n(&values[1024], 1024, NAN);
+    folder.write("deep.npy", tensor_of({3, 1, 32, 32}, values, DType::Float64));
+    ASSERT_EQ(run("synthesize deep.npy --fill-gaps -s covariance -o filled.npy"), 0) << errors();
+    EXPECT_THAT(output(), HasSubstr("page 1: every pixel is missing"));
+    const std::vector<double> filled = values_of(
+        read_input(folder / "filled.npy", {.non_finite = NonFinite::Keep, .dtype = DType::Float64}));
+    EXPECT_NEAR(filled[500], (values[499] + values[501]) / 2, 5e-4);
+    values[500] = filled[500];
+    EXPECT_THAT(filled, testing::Pointwise(testing::NanSensitiveDoubleEq(), values));
+
+    write_sky("sky.fits", 1);
+    ASSERT_EQ(run("synthesize sky.fits --fill-gaps -s covariance --iterations 2 -o deep.png"), 0) << errors();
+    EXPECT_EQ(read("deep.png").values.values<float>()[0], read("sky.fits").values.values<float>()[0]);
+}
+
+TEST_F(RealFields, FitsNoiseIsInTheUnitsOfFitsDataHoweverEachIsStored) {
+    write_sky("sky.fits", 1);
+    ASSERT_EQ(run("synthesize sky.fits --fill-gaps -s covariance --iterations 0 -o floats.fits"), 0)
+        << errors();
+    ASSERT_EQ(
+        run("denoise sky.fits --non-finite mask --noise floats.fits -s covariance --iterations 1 -o o.npy"),
+        0)
+        << errors();
+    EXPECT_THAT(output(), HasSubstr("no more power than its noise at any wavelength"));
+    ASSERT_EQ(run("denoise floats.fits --noise-sigma 0.01 -s covariance --iterations 1 -o o.npy"), 0)
+        << errors();
+    EXPECT_THAT(output(), HasSubstr("check the noise's units"));
 }
 
 TEST_F(RealFields, ResizingMovesTheCoordinatesOrIsRefusedIfTheyAreDistorted) {

@@ -13,6 +13,8 @@ import pytest
 from PIL import Image
 from support import BUILD, CLI, ROOT, run_python
 
+import scatterscope
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
 
@@ -82,6 +84,17 @@ def check_synthesis(folder):
     assert "stopped" in (folder / "printed.txt").read_text()
 
 
+def check_fields(folder):
+    true = scatterscope.Pipeline("covariance:J=3,isotropic=true")(
+        np.load(ROOT / "docs/examples/dust.npy")[None, None],
+        mask=np.isfinite(np.load(folder / "observed.npy")),
+    )
+    printed = re.findall(r"P00_j\d = (\S+) ± (\S+)", (folder / "printed.txt").read_text())
+    values, errors = np.array(printed, float).T
+    assert (abs(values - true.ravel()[1:4]) < 3 * errors).all() and (errors < 0.1).all()
+    assert (folder / "filled.fits").exists()
+
+
 def check_signals(folder):
     assert "1.wav,rattling" in (folder / "states.csv").read_text()
     assert (folder / "new.wav").stat().st_size > 4 * 16000
@@ -113,6 +126,7 @@ def test_a_pages_examples_run(page, folder):
         "features": check_features,
         "models": check_models,
         "synthesis": check_synthesis,
+        "fields": check_fields,
         "signals": check_signals,
         "python": check_python,
         "README": check_readme,

@@ -12,7 +12,7 @@ NoiseModel noise_of(const SynthesisGoal& goal, const LoadedImage& image) {
     }
     std::vector<std::filesystem::path> files;
     std::ranges::transform(goal.noise_files, std::back_inserter(files), native);
-    return NoiseModel::read(files, native(image.path), image.values.shape(), image.options);
+    return NoiseModel::read(files, native(image.path), image.values.shape(), image.fits.get(), image.options);
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ public:
             const Job job(stop, {});
             synthesizer_ = std::make_unique<Synthesizer>(SynthesisTarget(request_, inputs, options, job),
                                                          size, count, job);
-            undetected = options.noise ? undetected_scales(synthesizer_->target(), job) : Texts();
+            cautions = options.noise ? cautions_of_noise(synthesizer_->target(), job) : Texts();
         });
     }
 
@@ -56,7 +56,7 @@ public:
         return synthesis;
     }
 
-    Texts undetected;
+    Texts cautions;
 
 private:
     Request request_;
@@ -86,7 +86,7 @@ void bind_synthesis(nb::module_& module) {
         .def(nb::init<const Texts&, const std::vector<InputArray>&, const Shape&, Index,
                       const SynthesisOptions&, bool, const std::string&, int, int>())
         .def_prop_ro("white_noise_loss", &PythonSynthesizer::white_noise_loss)
-        .def_ro("undetected", &PythonSynthesizer::undetected)
+        .def_ro("cautions", &PythonSynthesizer::undetected)
         .def("make", &PythonSynthesizer::make);
 }
 

@@ -242,13 +242,21 @@ void add_cards(fitsfile* file, std::vector<std::string>& cards) {
     fits_convert_hdr2str(file, 0, nullptr, 0, &text, &count, &status);
     const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
     check(status);
-    std::set<std::string> known;
-    std::ranges::transform(cards, std::inserter(known, known.end()),
-                           [](const std::string& card) { return card.substr(0, 8); });
+    // Commentary has no value, and so no key to repeat.
+    const auto key_of = [](const std::string& card) {
+        return card[8] == '=' || card.starts_with("HIERARCH") ? card.substr(0, card.find('=')) : "";
+    };
+    std::set<std::string> known{"INHERIT "};
+    std::ranges::transform(cards, std::inserter(known, known.end()), key_of);
+    known.erase("");
+    bool kept = false;
     for (std::string_view rest = text; rest.size() >= card_length; rest.remove_prefix(card_length)) {
         std::string card(rest.substr(0, card_length));
-        if (std::ranges::count(of_storage, fits_get_keyclass(card.data())) == 0 &&
-            !card.starts_with("INHERIT ") && !known.contains(card.substr(0, 8))) {
+        if (!card.starts_with("CONTINUE")) {
+            kept = std::ranges::count(of_storage, fits_get_keyclass(card.data())) == 0 &&
+                   !known.contains(key_of(card));
+        }
+        if (kept) {
             cards.push_back(std::move(card));
         }
     }

@@ -42,7 +42,7 @@ struct FitsAxes {
 void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& axes, int& status) {
     static const std::regex of_a_system(R"((CTYPE|CRPIX|CRVAL|CDELT)\d([A-Z]?) .*)");
     static const std::regex of_a_matrix(R"((CD|PC)\d_\d([A-Z]?) .*)");
-    static const std::regex of_a_distortion("(A_ORDER|C[PQ]DIS|D2IM|CNPIX).*");
+    static const std::regex of_a_distortion("(A_ORDER|C[PQ]DIS|D2IM|CNPIX|(PC|CD)0).*");
     const bool resized = axes.placements[0].spacing != 1 || axes.placements[1].spacing != 1;
     std::map<std::string, std::string> matrices;  // By the system's letter. CD has precedence.
     for (const std::string& card : result.source.cards) {
@@ -53,8 +53,8 @@ void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& 
             matrices[found[2]] = found[1];
         } else if (resized && std::regex_match(card, of_a_distortion)) {
             throw Refusal(
-                "its coordinates have a distortion, which would be wrong at another size; leave out "
-                "the resizing");
+                "its coordinates have a distortion or an old form of matrix, which would be wrong at another "
+                "size; leave out the resizing");
         }
     }
     const auto update = [&](const std::string& key, double value) {
@@ -74,6 +74,11 @@ void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& 
                 if (value != 0 && (world == axis || !matrix.empty())) {
                     update(key, value * placement.spacing);
                 }
+            }
+            // Some files give both, for programs that do not read a matrix.
+            if (const std::string key = fmt::format("CDELT{}{}", axis, letter);
+                matrix == "CD" && placement.spacing != 1 && keyword(file, key.c_str(), 0) != 0) {
+                update(key, keyword(file, key.c_str(), 0) * placement.spacing);
             }
             ++axis;
         }

@@ -39,6 +39,21 @@ TEST_F(Formats, FitsIsBottomUpAndUnsignedOnlyByItsConvention) {
     EXPECT_THROW(read(image(8, {}, "")), Refusal);
 }
 
+TEST_F(Formats, AFitsHeaderInheritsWhatItDoesNotSayItself) {
+    const std::string primary = fits_unit({{"SIMPLE", "T"},
+                                           {"BITPIX", "8"},
+                                           {"NAXIS", "0"},
+                                           {"EXTEND", "T"},
+                                           {"EQUINOX", "2000"},
+                                           {"OBJECT", "'field&'"},
+                                           {"CONTINUE", "'s'"}},
+                                          "");
+    const std::filesystem::path file = folder.write(
+        "a.fits", primary + extension(8, {{"INHERIT", "T"}, {"OBJECT", "'star'"}, {"BZERO", "0"}}, "ab"));
+    EXPECT_THAT(read_image(file, {}).fits->cards,
+                ElementsAre(testing::StartsWith("OBJECT  = 'star'"), testing::StartsWith("EQUINOX")));
+}
+
 TEST_F(Formats, AStoredTypeIsNamedByHowItIsScaled) {
     const std::string two = big(1, 2) + big(2, 2);
     EXPECT_EQ(storage(image(16, {}, two)), "int");

@@ -148,6 +148,7 @@ TEST(Synthesis, ColoursAreCrossedUnlessThatIsSwitchedOffOrTheyAreGrey) {
     };
     EXPECT_TRUE(is_crossed("covariance", colours));
     EXPECT_FALSE(is_crossed("covariance:cross=false", colours));
+    EXPECT_FALSE(is_crossed("covariance:J=2,L=25", colours));  // That would be too many covariances.
     Tensor grey = copy_of(colours);
     for (Index at = 0; float& value : grey.values<float>()) {
         value = colours.values<float>()[at++ % 256];
@@ -180,6 +181,37 @@ TEST_P(Synthesizing, FillingChangesOnlyTheGapsAndRemovingNoiseAllButThem) {
                                       : std::isfinite(denoised[at]) && denoised[at] != given)
             << at;
         ++at;
+    }
+}
+
+std::vector<double> with_gaps_filled(const std::vector<std::string>& steps, const Tensor& image) {
+    Request request = request_for(steps);
+    request.masked = true;
+    const Synthesis made =
+        made_by({SynthesisTarget(request, list_of(image), {.fill_gaps = true}, {}), {}, 1, {}}, 20);
+    EXPECT_GT(made.iterations(), 5);
+    return values_of(*made.image);
+}
+
+TEST(Synthesis, AGapInOneFaintBandFollowsTheOthers) {
+    const std::vector<double> pigments = values_of(log_normal_fields(2, 32, 1));
+    std::vector<double> bands = pigments;
+    for (Index at = 0; at < 1024; ++at) {
+        bands[at] = 1e-6 * (pigments[1024 + at] + 0.05 * pigments[at]);
+    }
+    std::vector<double> holed = values_of(with_hole(tensor_of({1, 2, 32, 32}, bands)));
+    std::copy_n(&bands[1024], 1024, &holed[1024]);
+    const std::vector<double> filled = with_gaps_filled({"covariance"}, tensor_of({1, 2, 32, 32}, holed));
+    for (Index at = 0; at < 1024; ++at) {
+        EXPECT_NEAR(filled[at], bands[at], 0.25e-6) << at;
+    }
+}
+
+TEST(Synthesis, GapsStayAboveTheFloorOfALogarithm) {
+    for (const std::uint32_t seed : {1, 2, 3}) {
+        EXPECT_GT(std::ranges::min(
+                      with_gaps_filled({"log", "covariance"}, with_hole(log_normal_fields(1, 32, seed)))),
+                  0);
     }
 }
 
