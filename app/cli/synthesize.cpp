@@ -159,7 +159,7 @@ private:
             synthesizer_.reset();
             synthesizer_ = std::make_unique<Synthesizer>(target_for(number, job), size_,
                                                          output_.count * output_.pages, job);
-            report_.add(*synthesizer_, job, name_of_page(number));
+            report_.add(*synthesizer_, name_of_page(number));
         }
         report_.syntheses.push_back(
             synthesizer_->start(arguments_.seed + static_cast<std::uint32_t>(number / output_.pages), job));

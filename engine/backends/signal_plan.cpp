@@ -15,7 +15,7 @@ struct SitedSignalTables {
     using Wide = Site::Wide;
 
     SitedSignalTables(const SignalGeometry& geometry, int device, int threads, const Job& job)
-        : site(device, {1, geometry.axis.padded}, geometry.output_level + 1) {
+        : site(device, {1, geometry.axis.padded}, geometry.output_level + 1, cuda::Kernels::Signals) {
         constexpr double least_gain = negligible_in<Wide>.gain / 10;
         std::vector<Wide> all_gains;
         const auto store = [&](const std::vector<Band>& bank) {
@@ -287,9 +287,6 @@ public:
     using Tables = SitedSignalTables<Site>;
 
     SitedSignalPlan(const PlanKey& key, int threads, const Job& job) : SitedSignalPlan(key, nullptr) {
-        if constexpr (std::is_same_v<Site, OnDevice>) {
-            cuda::require_sound(cuda::Kernels::Signals, key.device);
-        }
         tables_ = std::make_shared<const Tables>(geometry_, key.device, threads, job);
     }
 

@@ -51,7 +51,7 @@ public:
 
     /// Its FFTs will be of `grid`, which has rows and columns, or is empty. Each further level halves the
     /// columns.
-    explicit OnHost(int /*device*/, const Shape& grid = {}, Index levels = 1) {
+    explicit OnHost(int /*device*/, const Shape& grid = {}, Index levels = 1, cuda::Kernels /*used*/ = {}) {
         for (Index level = 0; !grid.empty() && level < levels; ++level) {
             ffts_.emplace_back(grid[0], grid[1] >> level, FftDirection::Forward);
             ffts_.emplace_back(grid[0], grid[1] >> level, FftDirection::Inverse);
@@ -114,8 +114,11 @@ public:
 
     static constexpr bool interleaves = true;
 
-    explicit OnDevice(int device, Shape grid = {}, Index /*levels*/ = 1) : grid_(std::move(grid)) {
-        cuda::require_sound(cuda::Kernels::Items, device);
+    /// Refuses if the kind of kernels that will be `used` has failed its check.
+    explicit OnDevice(int device, Shape grid = {}, Index /*levels*/ = 1,
+                      cuda::Kernels used = cuda::Kernels::Items)
+        : grid_(std::move(grid)) {
+        cuda::require_sound(used, device);
         session_ = cuda::open_device(device);
     }
 

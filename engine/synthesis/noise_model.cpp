@@ -1,6 +1,7 @@
 #include "engine/synthesis/noise_model.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 #include <numbers>
@@ -59,8 +60,9 @@ NoiseModel NoiseModel::parse(std::string_view deviations) {
     for (const std::string_view text : split(deviations, ',')) {
         const std::optional<double> deviation = parse_number<double>(trim(text));
         if (!deviation) {
-            throw Refusal(fmt::format("{} must be a number, or one for each channel between commas, not '{}'",
-                                      wording.option("noise_sigma"), deviations));
+            throw Refusal(fmt::format(
+                "the noise's deviation must be a number, or one for each channel between commas, not '{}'",
+                deviations));
         }
         noise.deviations.push_back(*deviation);
     }
@@ -78,6 +80,7 @@ NoiseModel NoiseModel::read(const std::vector<std::filesystem::path>& files,
         own.mask.clear();
         own.invert_mask = false;
         own.non_finite = NonFinite::Keep;
+        own.axes = shape[1] > 1 ? "chw" : "";  // For a FITS cube.
         if (const Format* const format = format_of(file); format != nullptr && format->name == "npy") {
             std::ifstream stream(file, std::ios::binary);
             own.axes = axes_of_samples(naming_file(file, [&] { return read_npy_header(stream); }).shape,
@@ -113,8 +116,8 @@ void NoiseModel::require_fits(const Tensor& image) const {
         refuse_size("the noise", samples->shape(), shape);
     }
     if (!samples && deviations.size() != 1 && std::ssize(deviations) != shape[1]) {
-        throw Refusal(fmt::format("{} has {}, and the data has {}; give one, or one for each",
-                                  wording.option("noise_sigma"), counted(std::ssize(deviations), "number"),
+        throw Refusal(fmt::format("the noise has {}, and the data has {}; give one, or one for each",
+                                  counted(std::ssize(deviations), "deviation"),
                                   counted(shape[1], "channel")));
     }
     std::vector<Tensor> data;
@@ -132,15 +135,17 @@ void NoiseModel::require_fits(const Tensor& image) const {
         if (!std::isfinite(least) || least <= 0) {
             throw Refusal(
                 samples ? fmt::format("a sample of the noise has no variance{}, so it is no noise", where)
-                        : fmt::format("{} must be above 0, since noise with no variance is no noise",
-                                      wording.option("noise_sigma")));
+                        : "the noise's deviation must be above 0, since noise with no variance is no noise");
         }
-        if (least > 1.25 * of_data.deviation(channel)) {
+        if (least > 2 * of_data.deviation(channel)) {
+            const bool is_within_one =
+                of_data.means[channel] > 0 && of_data.means[channel] + of_data.deviation(channel) < 1.5;
             throw Refusal(
                 fmt::format("the noise has a deviation of {:.3g}{}, and the data that should hold it has "
                             "only {:.3g}; give "
-                            "the noise in the data's units, where unsigned samples run from 0 to 1",
-                            least, where, of_data.deviation(channel)));
+                            "the noise in the data's units{}",
+                            least, where, of_data.deviation(channel),
+                            is_within_one ? ", where unsigned samples run from 0 to 1" : ""));
         }
     }
 }
@@ -174,6 +179,16 @@ Tensor NoiseModel::draw(const Tensor& image, std::uint32_t seed, Interval number
         }
     });
     return noise;
+}
+
+std::string NoiseModel::in_words() const {
+    std::vector<std::string> names;
+    std::ranges::transform(files, std::back_inserter(names), [](const std::filesystem::path& file) {
+        return as_text(file.filename().string());
+    });
+    return samples ? fmt::format("{} of the noise from {}", counted(samples->shape()[0], "sample"),
+                                 fmt::join(names, ", "))
+                   : fmt::format("white noise of deviation {}", fmt::join(deviations, ", "));
 }
 
 std::vector<double> NoiseModel::means(const Tensor& image) const {

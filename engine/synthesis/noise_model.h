@@ -32,6 +32,9 @@ struct NoiseModel {
     /// missing.
     [[nodiscard]] Tensor draw(const Tensor& image, std::uint32_t seed, Interval numbers) const;
 
+    /// As in "white noise of deviation 0.7".
+    [[nodiscard]] std::string in_words() const;
+
     /// Of each channel, where the image is not missing.
     [[nodiscard]] std::vector<double> means(const Tensor& image) const;
 

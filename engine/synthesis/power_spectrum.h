@@ -1,6 +1,9 @@
 #pragma once
 
-#include "engine/synthesis/target.h"
+#include <vector>
+
+#include "engine/core/job.h"
+#include "engine/core/tensor.h"
 
 namespace scatterscope {
 
@@ -11,16 +14,14 @@ struct PowerSpectrum {
     struct Ring {
         double wavelength;  ///< In pixels.
         double power;
-        double modes;
+        double
+            modes;  ///< How many independent ones it averages, with each frequency and its opposite as two.
     };
 
-    /// Of the images of a batch together. They have the target's size, and its holes, if any, are left out.
-    PowerSpectrum(const SynthesisTarget& target, const Tensor& images, Index channel, const Job& job);
+    /// Of the images of a batch together. They fade towards their edges, and towards the NaN in `data`.
+    PowerSpectrum(const Tensor& images, const Tensor& data, Index channel, int threads, const Job& job);
 
     std::vector<Ring> rings;
 };
-
-/// For each channel: at which wavelengths it holds nothing but its noise, or that the noise is negligible.
-std::vector<std::string> cautions_of_noise(const SynthesisTarget& target, const Job& job);
 
 }  // namespace scatterscope

@@ -7,7 +7,6 @@
 #include "engine/io/image_encoders.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
-#include "engine/synthesis/power_spectrum.h"
 
 namespace scatterscope {
 namespace {
@@ -73,19 +72,18 @@ Tensor stacked_images(std::span<const Synthesis> syntheses) {
     return all;
 }
 
-std::string fits_file(const Tensor& images, const SynthesisReport& report) {
+std::string fits_file(const Tensor& images, const SynthesisReport& report, std::uint32_t seed) {
+    std::vector<std::string> history{fmt::format("Scatterscope {}: {}, from seed {}", program_version,
+                                                 name_of(report.kind, synthesis_kind_names), seed)};
+    if (report.options.noise) {
+        history.push_back("with " + report.options.noise->in_words());
+    }
+    std::ranges::copy(step_texts(report.request.steps), std::back_inserter(history));
+    std::ranges::copy(report.cautions, std::back_inserter(history));
     const FitsHeader none;
-    FitsResult result{images,
-                      report.fits ? *report.fits : none,
-                      report.provenance.options.fits_rows != FitsRows::Stored,
-                      report.original.placements(),
-                      report.page.value_or(0) * images.shape()[1],
-                      step_texts(report.request.steps)};
-    result.history.insert(result.history.begin(),
-                          fmt::format("Scatterscope {}: {}, with the steps", program_version,
-                                      name_of(report.kind, synthesis_kind_names)));
-    std::ranges::copy(report.cautions, std::back_inserter(result.history));
-    return encode_fits(result);
+    return encode_fits({images, report.fits ? *report.fits : none,
+                        report.provenance.options.fits_rows != FitsRows::Stored, report.original.placements(),
+                        report.page.value_or(0) * images.shape()[1], history});
 }
 
 ImageEncoders::File png_file(const Tensor& image, const SynthesisReport& report) {
@@ -102,9 +100,9 @@ ImageEncoders::File png_file(const Tensor& image, const SynthesisReport& report)
 }
 
 Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
-                  const SynthesisReport& report) {
+                  const SynthesisReport& report, std::uint32_t seed) {
     if (is_fits(file)) {
-        return files.add(file, {bytes_of(fits_file(image, report))});
+        return files.add(file, {bytes_of(fits_file(image, report, seed))});
     }
     if (is_array(file)) {
         return stage_npy(files, file, image);
@@ -140,7 +138,7 @@ void require_format_fits(const fs::path& output, const SynthesisReport& report) 
     }
     try {
         if (is_fits(output)) {
-            fits_file(random_tensor({1, 1, 1, 1}, DType::Float32, 0), report);  // It tries the header.
+            fits_file(random_tensor({1, 1, 1, 1}, DType::Float32, 0), report, 0);  // It tries the header.
         }
     } catch (const Refusal& refusal) {
         refuse_target(output, refusal.what());
@@ -156,7 +154,7 @@ SynthesisReport::SynthesisReport(Request whole, Provenance source, const Signatu
       original(sized_signature(request, input)),
       fits(std::move(header)) {}
 
-void SynthesisReport::add(const Synthesizer& synthesizer, const Job& job, const std::string& where) {
+void SynthesisReport::add(const Synthesizer& synthesizer, const std::string& where) {
     const SynthesisTarget& target = synthesizer.target();
     options = target.options;
     kind = target.kind;
@@ -170,13 +168,11 @@ void SynthesisReport::add(const Synthesizer& synthesizer, const Job& job, const 
     keeps_deep_pixels = keeps_deep_pixels || std::ranges::any_of(kept.values<double>(), [](double value) {
                             return std::abs(255 * value - std::round(255 * value)) > 1e-3;
                         });
-    if (options.noise) {
-        if (cautions.empty()) {
-            cautions.emplace_back(caution_of_details);
-        }
-        for (const std::string& caution : cautions_of_noise(target, job)) {
-            cautions.push_back(where + caution);
-        }
+    for (const std::string& warning : target.noise_check.warnings) {
+        cautions.push_back(where + warning);
+    }
+    if (!target.noise_check.of_details.empty()) {
+        cautions.push_back(where + target.noise_check.of_details);
     }
 }
 
@@ -265,7 +261,8 @@ std::vector<fs::path> SynthesisOutput::write(const SynthesisReport& report, cons
         if (is_png(file)) {
             description["range"] = {report.shown().low, report.shown().high};
         }
-        described.push_back({file, stage(staged, file, result.values, report), std::move(description)});
+        described.push_back({file, stage(staged, file, result.values, report, syntheses.front().seed),
+                             std::move(description)});
     }
     commit_described(staged, std::move(described));
     return written;

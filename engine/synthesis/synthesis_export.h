@@ -13,7 +13,7 @@ struct SynthesisReport {
                     std::shared_ptr<const FitsHeader> header);
 
     /// Takes in what a synthesizer of its images knows. `where` goes before its cautions, as in "page 2: ".
-    void add(const Synthesizer& synthesizer, const Job& job, const std::string& where = {});
+    void add(const Synthesizer& synthesizer, const std::string& where = {});
 
     Request request;
     Provenance provenance;

@@ -13,9 +13,6 @@ constexpr Index default_iterations = 200;
 constexpr Index default_denoising_iterations = 100;
 constexpr Index most_iterations = 1'000'000;
 
-constexpr auto caution_of_details =
-    "the estimate has the statistics of the field, but its finest details are not the true ones";
-
 /// `Stalled` means that no step lowers the loss any more.
 enum class Ending : std::uint8_t { Finished, Stalled, Stopped, NotFinite };
 

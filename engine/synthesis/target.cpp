@@ -246,6 +246,8 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
     }
     if (options.noise) {
         options.noise->require_fits(given);
+        const Interval draws{0, std::min(options.noise->draw_count(), NoiseCheck::most_draws)};
+        noise_check = {data, draw_noise(0, draws, job), whole.threads, job};
     }
     const std::vector<Tensor>& known = options.repairs() ? repaired : originals;
     const Index channels = inputs.front().shape()[1];

@@ -4,6 +4,7 @@
 
 #include "engine/pipeline/request.h"
 #include "engine/synthesis/channel_basis.h"
+#include "engine/synthesis/noise_check.h"
 #include "engine/synthesis/noise_model.h"
 
 namespace scatterscope {
@@ -66,6 +67,7 @@ struct SynthesisTarget {
     std::vector<Tensor> originals;  ///< After that, with any holes filled.
     Tensor given;                   ///< The image to repair, with NaN in its holes,
     Tensor data;                    ///< and the same at the size of the originals.
+    NoiseCheck noise_check;
 
     /// The pipeline sees these components. Only a texture of several channels has others than its channels.
     ChannelBasis basis;

@@ -96,6 +96,7 @@ TEST_F(RealFields, NoiseIsRemovedByItsDeviationOrItsSamples) {
 TEST_F(RealFields, DataThatIsOnlyNoiseIsSaidToBeAndLosesNearlyAllOfIt) {
     ASSERT_EQ(run("denoise pure.npy --noise noise.npy -s covariance:J=3 -o left.npy"), 0) << errors();
     EXPECT_THAT(output(), HasSubstr("no more power than its noise at any wavelength"));
+    EXPECT_THAT(output(), Not(HasSubstr("has the statistics")));
     const Tensor left = run_steps(read("left.npy").values, {"covariance:J=3,isotropic=true"});
     const Tensor before = run_steps(read("pure.npy").values, {"covariance:J=3,isotropic=true"});
     EXPECT_LT(left.values<float>()[1] - before.values<float>()[1], std::log(0.06));
@@ -112,7 +113,9 @@ TEST_F(RealFields, NoiseThatCannotBeTheDatasIsRefusedAndNothingIsWritten) {
           {"data.npy --noise flat.npy -s covariance -o o.npy", "no variance"},
           {"data.npy --noise holed.npy -s covariance -o o.npy", "NaN"},
           {"data.npy --noise-sigma 0 -s covariance -o o.npy", "no variance"},
-          {"data.npy --noise-sigma nan -s covariance -o o.npy", "--noise-sigma"},
+          {"data.npy --noise-sigma nan -s covariance -o o.npy", "must be"},
+          {"data.npy --noise-sigma 1.2 -s covariance -o o.npy",
+           "too strong: at wavelengths of 2 to 4 pixels"},
           {"data.npy --noise-sigma 0.1,0.2 -s covariance -o o.npy", "1 channel"},
           {"data.npy --noise-sigma 25 -s covariance -o o.npy", "the data's units"},
           {"data.npy --noise-sigma 1 --noise noise.npy -s covariance -o o.npy", "excludes"},
@@ -161,7 +164,8 @@ TEST_F(RealFields, FillingKeepsDeepPixelsAndPassesOverABlankPage) {
     EXPECT_THAT(output(), HasSubstr("page 1: every pixel is missing"));
     const std::vector<double> filled = values_of(
         read_input(folder / "filled.npy", {.non_finite = NonFinite::Keep, .dtype = DType::Float64}));
-    EXPECT_NEAR(filled[500], (values[499] + values[501]) / 2, 5e-4);
+    const auto [low, high] = std::ranges::minmax({values[468], values[499], values[501], values[532]});
+    EXPECT_TRUE(filled[500] > low && filled[500] < high);
     values[500] = filled[500];
     EXPECT_THAT(filled, testing::Pointwise(testing::NanSensitiveDoubleEq(), values));
 

@@ -30,7 +30,7 @@ std::array<Selection, 4> selections_of(const MapSet& maps, Index partner) {
     const Shape sorted{std::min(own, partner), std::max(own, partner)};
     const auto titled = [&](const char* pattern) { return QString(pattern).arg(own).arg(partner); };
     return {{{titled("C00: c%1 with c%2"), "C00", sorted},
-             {"C00, imaginary: a shift", "C00", sorted, true},
+             {"C00, imaginary part", "C00", sorted, true},
              {titled("C01: c%1 with an envelope of c%2"), "C01", {own, partner}},
              {titled("C11: an envelope of c%1 with one of c%2"), "C11", {own, partner}}}};
 }

@@ -9,8 +9,8 @@
 namespace scatterscope::ui {
 namespace {
 
-QStringList channel_names(Index channels, bool is_signal) {
-    if (channels == 3 && !is_signal) {
+QStringList channel_names(Index channels, bool may_be_colours) {
+    if (channels == 3 && may_be_colours) {
         return {"Channel 0, red", "Channel 1, green", "Channel 2, blue"};
     }
     QStringList names;
@@ -54,7 +54,8 @@ void DisplayBar::refresh(const MapSet& maps) {
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
     batch_index_->setValue(static_cast<int>(settings.batch_index));
-    replace_items(*channel_, channel_names(maps.channel_count(), maps.is_signal()));
+    replace_items(*channel_,
+                  channel_names(maps.channel_count(), !maps.is_signal() && !maps.outcome().image->fits));
     channel_->setCurrentIndex(static_cast<int>(settings.channel));
     colours_->setCurrentIndex(static_cast<int>(settings.colours));
     list_sections(maps);

@@ -133,9 +133,14 @@ Inspector::Pictures Inspector::draw(const MapSet& maps, Exhibit input, const Job
     pictures.histogram = histogram_of({values.begin(), values.end()}, "Value", "count");
     job.check();
     if (input.scene.layers.empty()) {
-        const Index page = maps.view().batch_index;
-        const ColourScale levels = maps.view().input.levels(Distribution::of_image(image.values, page));
-        input.scene.layers = {Layer(to_image(image_picture(image.values, page, levels)))};
+        // The channels of a FITS cube are bands, and no colours.
+        const Tensor band = image.fits
+                                ? maps.outcome().input_channel(maps.view().batch_index, maps.view().channel)
+                                : Tensor();
+        const Tensor& shown = image.fits ? band : image.values;
+        const Index page = image.fits ? 0 : maps.view().batch_index;
+        const ColourScale levels = maps.view().input.levels(Distribution::of_image(shown, page));
+        input.scene.layers = {Layer(to_image(image_picture(shown, page, levels)))};
         // A photograph's levels need no explaining.
         input.legend = levels == ColourScale{{0, 1}, ColourMap::Grey} ? Legend() : Legend::of_scale(levels);
     }
@@ -161,6 +166,7 @@ void Inspector::refresh(const MapSet& maps) {
     show_details();
     const bool same_input = shown_ && shown_->outcome().image == maps.outcome().image &&
                             shown_->view().batch_index == maps.view().batch_index &&
+                            (!maps.outcome().image->fits || shown_->view().channel == maps.view().channel) &&
                             shown_->view().input == maps.view().input;
     in_background([maps, input = same_input ? input_->exhibit()
                                             : Exhibit()](const Job& job) { return draw(maps, input, job); },

@@ -59,12 +59,14 @@ void GoalBar::use_noise_samples(const QStringList& files) {
     choose(SynthesisGoal::Kind::RemoveNoise);
 }
 
-void GoalBar::offer(QAction* load_mask, QAction* draw_mask, QAction* load_noise) {
+void GoalBar::offer(QAction* load_mask, QAction* draw_mask, QAction* clear_mask, QAction* load_noise) {
     QPushButton* const draw = named("draw_gaps", button_for(draw_mask, "Draw gaps"), draw_mask->toolTip());
     draw->setCheckable(true);
     connect(draw_mask, &QAction::toggled, draw, &QPushButton::setChecked);
     for_gaps_->layout()->addWidget(draw);
     for_gaps_->layout()->addWidget(button_for(load_mask, "Load a mask…"));
+    for_gaps_->layout()->addWidget(button_for(clear_mask, "Clear the mask"));
+    connect(this, &GoalBar::changed, draw_mask, [draw_mask] { draw_mask->setChecked(false); });
     for_noise_->layout()->addWidget(button_for(load_noise, "Load samples…"));
 }
 

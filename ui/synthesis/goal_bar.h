@@ -31,8 +31,9 @@ public:
     void choose(SynthesisGoal::Kind kind);
     void use_noise_samples(const QStringList& files);
 
-    /// Gives a button to the commands that load a mask, draw on it, and load samples of the noise.
-    void offer(QAction* load_mask, QAction* draw_mask, QAction* load_noise);
+    /// Gives a button to the commands that load a mask, draw on it and clear it, and that which loads samples
+    /// of the noise.
+    void offer(QAction* load_mask, QAction* draw_mask, QAction* clear_mask, QAction* load_noise);
 
 signals:
     void changed();

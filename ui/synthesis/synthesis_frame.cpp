@@ -46,7 +46,7 @@ SynthesisFrame::SynthesisFrame(const std::shared_ptr<const Outcome>& outcome, co
     const LoadedImage& image = *outcome->image;
     const SynthesisTarget& target = synthesizer->target();
     const Tensor& first = target.originals.front();
-    report.add(*synthesizer, job);
+    report.add(*synthesizer);
     report.page = image.values.shape()[0] > 1 ? std::optional(view.batch_index) : std::nullopt;
     QString title =
         (target.options.repairs() ? "Data: " : "Original: ") + image.name_of_page(view.batch_index);
@@ -67,9 +67,12 @@ SynthesisFrame::SynthesisFrame(const std::shared_ptr<const Outcome>& outcome, co
     holes_ = MapSet(outcome, view).missing();
     original = exhibit_of(has_all ? title : title + QString(", channel %1").arg(channel_), first);
     original.scene.missing = holes_;
+    lacks_gaps =
+        target.options.fill_gaps &&
+        std::ranges::none_of(target.data.values<float>(), [](float value) { return std::isnan(value); });
     if (target.options.noise) {
-        const Tensor noise =
-            target.draw_noise(0, {0, std::min<Index>(target.options.noise->draw_count(), 4)}, job);
+        const Tensor noise = target.draw_noise(
+            0, {0, std::min(target.options.noise->draw_count(), NoiseCheck::most_draws)}, job);
         const ValueRange range =
             plane_range(shown_planes_of(copy_of_page(noise, 0)), 0, planes.plane_count());
         difference_reach_ = (range.high - range.low) / 2;
@@ -77,10 +80,12 @@ SynthesisFrame::SynthesisFrame(const std::shared_ptr<const Outcome>& outcome, co
                    .kind = Chart::Kind::Curves,
                    .keys = {"Wavelength (pixels)", true},
                    .values = {"Power", true},
-                   .series = {spectrum_series("Data", {target, target.data, channel_, job}),
+                   .series = {spectrum_series(
+                                  "Data", {target.data, target.data, channel_, target.request.threads, job}),
                               {},
                               {},
-                              spectrum_series("Noise, as given", {target, noise, channel_, job},
+                              spectrum_series("Noise, as given",
+                                              {noise, target.data, channel_, target.request.threads, job},
                                               Chart::Style::Guide)}};
     }
 }
@@ -99,6 +104,10 @@ void SynthesisFrame::draw(const Synthesis& latest, bool with_spectra, const Job&
     result = exhibit_of(
         latest.psnr_db ? QString("%1, PSNR %2 dB").arg(title).arg(*latest.psnr_db, 0, 'f', 1) : title,
         *latest.image);
+    if (lacks_gaps) {
+        result = {};
+        return;
+    }
     draw_difference(*latest.image, with_spectra, job);
     if (report.kind == SynthesisKind::Denoised) {
         result.scene.missing = difference.scene.missing = holes_;
@@ -144,8 +153,10 @@ void SynthesisFrame::draw_difference(const Tensor& image, bool with_spectra, con
                   {scene_size_, {Layer(to_image(map_picture(mean, 0, scale)), QRectF({}, scene_size_))}},
                   Legend::of_scale(scale)};
     if (removed && with_spectra) {
-        spectra.series[1] = spectrum_series("Estimate", {target, image, channel_, job});
-        spectra.series[2] = spectrum_series("Removed", {target, change, channel_, job});
+        spectra.series[1] =
+            spectrum_series("Estimate", {image, target.data, channel_, target.request.threads, job});
+        spectra.series[2] =
+            spectrum_series("Removed", {change, target.data, channel_, target.request.threads, job});
     }
 }
 

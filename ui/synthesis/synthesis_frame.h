@@ -33,6 +33,7 @@ struct SynthesisFrame {
     Chart spectra;  ///< While noise is removed: of the data, the estimate, what was removed, and the noise.
     /// A signal has these instead: the waveform and the first order of the original, and then of the result.
     std::vector<Strip> strips;
+    bool lacks_gaps = false;  ///< It is to fill some, and has only the original to show.
     std::shared_ptr<Synthesizer> synthesizer;
 
 private:

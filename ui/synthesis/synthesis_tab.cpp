@@ -35,7 +35,7 @@ Chart loss_chart(const SynthesisFrame& frame) {
     return chart;
 }
 
-/// What stands in for a frame until the noise has been described.
+/// What stands in for a frame while an image cannot be repaired.
 Exhibit data_exhibit(const MapSet& maps) {
     constexpr Index longest_side = 1024;
     const Tensor& values = maps.outcome().image->values;
@@ -103,7 +103,8 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, Document& document, TaskRunne
                   QMargins(0, 4, 0, 4)));
     figure->add_part("Original", {cards_[0], original});
     figure->add_part("Difference", {cards_[2]});
-    figure->add_part("Loss", {losses_, state_});
+    figure->add_part("Loss", {losses_});
+    figure->add_part("Progress", {state_});
     figure->add_part("Spectra", {spectra_});
     state_->setContentsMargins(4, 0, 4, 0);
     cautions_->setContentsMargins(4, 0, 4, 0);
@@ -127,7 +128,7 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, Document& document, TaskRunne
     connect(&synthesizing_, &TaskRunner::busy_changed, this, &SynthesisTab::show_state);
     connect(&synthesizing_, &TaskRunner::failed, this, [this](const Error& error) {
         refusal_->show_text(error.message);
-        live_.clear();
+        show_data_alone();
     });
     // The result that is on its way needs the cores, and will start this again.
     connect(&preview, &Preview::outdated_changed, this, [this] {
@@ -257,10 +258,16 @@ void SynthesisTab::restart() {
     last_iteration_ = iterations_->value();
     if (goal().lacks_noise()) {
         synthesizing_.stop();
-        live_.clear();
-        cards_[0]->show_exhibit(data_exhibit({outcome_, seen_as_}));
+        show_data_alone();
     } else {
         live_.start(outcome_, seen_as_, goal(), omission_, seed_->value(), last_iteration_);
+    }
+}
+
+void SynthesisTab::show_data_alone() {
+    live_.clear();
+    if (repairs() && outcome_) {
+        cards_[0]->show_exhibit(data_exhibit({outcome_, seen_as_}));
     }
 }
 
@@ -306,7 +313,8 @@ void SynthesisTab::show_state() {
     const bool running = synthesizing_.busy();
     const SynthesisFrame* const frame = live_.frame().get();
     pause_->setText(running ? "Pause" : "Continue");
-    export_->setEnabled(frame != nullptr);
+    export_->setEnabled(frame != nullptr && !frame->lacks_gaps);
+    pause_->setEnabled(!goal().lacks_noise());
     if (!running || frame == nullptr || since_chart_.elapsed_ms() > least_chart_ms) {
         const bool denoises = goal().kind == SynthesisGoal::Kind::RemoveNoise;
         const Chart invitation{
@@ -314,7 +322,8 @@ void SynthesisTab::show_state() {
                 goal().lacks_noise()
                     ? "Describe the noise above: type its standard deviation, or load samples of it."
                     : ""};
-        losses_->show_chart(frame != nullptr && !denoises ? loss_chart(*frame) : Chart{});
+        losses_->show_chart(frame != nullptr && !denoises && !frame->lacks_gaps ? loss_chart(*frame)
+                                                                                : Chart{});
         spectra_->show_chart(frame != nullptr && denoises ? frame->spectra : invitation);
         since_chart_ = {};
     }
@@ -328,7 +337,7 @@ void SynthesisTab::show_state() {
 QString SynthesisTab::state_in_words(const SynthesisFrame& frame) const {
     const Synthesis& synthesis = frame.synthesis();
     const SynthesisReport& report = frame.report;
-    if (report.kind == SynthesisKind::Filled && frame.original.scene.missing.isNull()) {
+    if (frame.lacks_gaps) {
         return "This image has no gaps. Press Draw gaps and drag over what is to be replaced, or load a "
                "mask.";
     }
@@ -336,7 +345,10 @@ QString SynthesisTab::state_in_words(const SynthesisFrame& frame) const {
         (synthesizing_.busy() ? QString("Iteration %1 of %2").arg(synthesis.iterations()).arg(last_iteration_)
                               : sentence(synthesis.ending_in_words())) +
         ".";
-    if (report.kind != SynthesisKind::Denoised) {
+    if (const std::optional<NoiseModel>& noise = report.options.noise) {
+        words += QString(" It uses %1. Little is removed where the field is the stronger.")
+                     .arg(qt(noise->in_words()));
+    } else {
         words += QString(" The loss is %1 of white noise's.")
                      .arg(brief(synthesis.losses.back() / report.white_noise_loss, 2));
     }

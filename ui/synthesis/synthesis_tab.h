@@ -48,6 +48,7 @@ private:
     void list_switches();
     void restart();
     void go_on();
+    void show_data_alone();
     void show_frame();
     void show_state();
 

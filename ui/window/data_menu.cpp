@@ -108,16 +108,16 @@ void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
     m.enable_when(invert, [m] { return !m.bench.library.options().mask.empty(); });
     QObject::connect(&m.bench.library, &ImageLibrary::paths_changed, invert,
                      [m, invert] { invert->setChecked(m.bench.library.options().invert_mask); });
-    m.enable_when(add_action(menu, "Clear the &mask", "Alt+Shift+M", "Use every pixel again",
-                             [m] { use_mask(m.bench, {}); }),
-                  [m] { return !m.bench.library.options().mask.empty(); });
+    QAction* const clear = m.enable_when(add_action(menu, "Clear the &mask", "Alt+Shift+M",
+                                                    "Use every pixel again", [m] { use_mask(m.bench, {}); }),
+                                         [m] { return !m.bench.library.options().mask.empty(); });
     menu.addSeparator();
     GoalBar& goals = m.tab_area.synthesis().goal_bar();
     const auto use_noise = [m, &goals](const QStringList& files) {
         m.bench.view.set_tab(TabId::Synthesis);
         goals.use_noise_samples(files);
     };
-    goals.offer(load, draw,
+    goals.offer(load, draw, clear,
                 add_action(menu, "Load samples of the &noise…", "Ctrl+Shift+N",
                            "Images of the noise alone, of the input's size, to remove its effect",
                            [=] { m.prompts.files("Load samples of the noise", {}, use_noise); }));

@@ -1,7 +1,6 @@
 #include "app/python/binding/binding.h"
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/text.h"
-#include "engine/synthesis/power_spectrum.h"
 #include "engine/synthesis/synthesizer.h"
 
 namespace scatterscope::python {
@@ -27,7 +26,6 @@ public:
             const Job job(stop, {});
             synthesizer_ = std::make_unique<Synthesizer>(SynthesisTarget(request_, inputs, options, job),
                                                          size, count, job);
-            cautions = options.noise ? cautions_of_noise(synthesizer_->target(), job) : Texts();
         });
     }
 
@@ -56,7 +54,7 @@ public:
         return synthesis;
     }
 
-    Texts cautions;
+    [[nodiscard]] Texts warnings() const { return synthesizer_->target().noise_check.warnings; }
 
 private:
     Request request_;
@@ -86,7 +84,7 @@ void bind_synthesis(nb::module_& module) {
         .def(nb::init<const Texts&, const std::vector<InputArray>&, const Shape&, Index,
                       const SynthesisOptions&, bool, const std::string&, int, int>())
         .def_prop_ro("white_noise_loss", &PythonSynthesizer::white_noise_loss)
-        .def_ro("cautions", &PythonSynthesizer::undetected)
+        .def_prop_ro("warnings", &PythonSynthesizer::warnings)
         .def("make", &PythonSynthesizer::make);
 }
 

@@ -192,7 +192,7 @@ class SynthesisOptions:
 
 class Synthesizer:
     white_noise_loss: float
-    cautions: list[str]
+    warnings: list[str]
     def __init__(
         self,
         steps: Sequence[str],

@@ -140,7 +140,7 @@ def _make(
 
     try:
         for synthesizer in synthesizers:
-            for caution in synthesizer.cautions:
+            for caution in synthesizer.warnings:
                 warnings.warn(caution, RuntimeWarning, stacklevel=3)
             for each in range(seed, seed + count):
                 if (made := make(synthesizer, each)).ending == "not finite":

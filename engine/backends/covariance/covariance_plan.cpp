@@ -99,7 +99,7 @@ public:
 
     SitedCovariancePlan(const PlanKey& key, int threads, const Job& job)
         : sizes_(key),
-          site_(checked_device(key), {key.input[2], key.input[3]}),
+          site_(key.device, {key.input[2], key.input[3]}, 1, cuda::Kernels::Covariance),
           most_images_(std::max<Index>(site_.most_workspace_bytes() / sizes_.most_bytes(Pass::Backward), 1)) {
         const CovarianceLayout& layout = sizes_.layout;
         constants_.tables =
@@ -154,13 +154,6 @@ private:
         void* fft_work;
         const Context* context = nullptr;
     };
-
-    static int checked_device(const PlanKey& key) {
-        if constexpr (std::is_same_v<Site, OnDevice>) {
-            cuda::require_sound(cuda::Kernels::Covariance, key.device);
-        }
-        return key.device;
-    }
 
     [[nodiscard]] Index group_size(Index batch, int threads) const {
         return std::min(sizes_.group_size(batch, threads), most_images_);

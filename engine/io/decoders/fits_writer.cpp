@@ -137,8 +137,16 @@ void scatterscope_encode_fits(const scatterscope::FitsResult& result, std::strin
     for (const std::string& card : result.source.cards) {
         fits_write_record(created, card.c_str(), &status);
     }
-    for (const std::string& line : result.history) {
-        fits_write_history(created, line.c_str(), &status);
+    for (std::string_view rest : result.history) {
+        // CFITSIO would break a long line in the middle of a word.
+        constexpr std::size_t width = 72;
+        while (!rest.empty()) {
+            const std::size_t end = rest.size() > width
+                                        ? std::min(rest.find_last_of(" ,", width - 1), width - 1) + 1
+                                        : rest.size();
+            fits_write_history(created, std::string(rest.substr(0, end)).c_str(), &status);
+            rest.remove_prefix(end);
+        }
     }
     LONGLONG end = 0;
     if (status == 0) {

@@ -92,14 +92,13 @@ Index modulus_covariances(const FilterBank& bank) {
     return pairs + pairs * (bank.scales + 2) / 3 * bank.orientations;
 }
 
-void require_fields_fit(const CovarianceLayout& layout) {
+void require_fields_fit(const CovarianceLayout& layout, Index pages) {
     constexpr double most = 500'000;
     if (layout.cross && layout.fields < 2) {
-        throw Refusal(
-            "cross=true describes channels together, and the input has only one; leave it out, or if the "
-            "pages are bands, set " +
-                wording.option("axes") + " to chw",
-            "cross");
+        throw Refusal("to cross channels it needs several, and the input has only one",
+                      pages > 1 ? Remedy{"axes", {"chw"}, " if its pages are bands"}
+                                : Remedy{"covariance.cross", {"auto"}},
+                      "cross");
     }
     const auto fields = static_cast<double>(layout.fields);
     const double count = fields * (fields + 1) / 2 * static_cast<double>(layout.bank.wavelet_count()) +
@@ -116,7 +115,7 @@ Signature covariance_output(const Settings& settings, Signature input) {
     input.require_images();
     const CovarianceLayout layout(settings, input.axes[1].length);
     require_scales_fit(layout.bank.scales, input.lengths(Axis::Role::Space));
-    require_fields_fit(layout);
+    require_fields_fit(layout, input.axes[0].length);
     for (Axis& axis : std::span(input.axes).last(2)) {
         axis = axis.resampled(1, Placement::of_cells(static_cast<double>(axis.length)));
     }

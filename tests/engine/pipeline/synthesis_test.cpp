@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "engine/synthesis/power_spectrum.h"
 #include "tests/support/arrays.h"
 #include "tests/support/every_target.h"
 #include "tests/support/fields.h"
@@ -212,6 +213,20 @@ TEST(Synthesis, GapsStayAboveTheFloorOfALogarithm) {
         EXPECT_GT(std::ranges::min(
                       with_gaps_filled({"log", "covariance"}, with_hole(log_normal_fields(1, 32, seed)))),
                   0);
+    }
+}
+
+TEST(Synthesis, TheSpectrumOfWhiteNoiseIsFlatAndItIsNeverTakenForASignal) {
+    const Tensor data = with_hole(random_tensor({1, 1, 48, 64}, DType::Float32, 1));
+    const NoiseModel noise{{2}};
+    for (const auto& [wavelength, power, modes] :
+         PowerSpectrum(noise.draw(data, 1, {0, 16}), data, 0, 2, {}).rings) {
+        EXPECT_NEAR(power, 4, 4 * (0.03 + 4 * std::sqrt(2 / modes))) << wavelength;
+    }
+    const Tensor whole = random_tensor(data.shape(), DType::Float32, 1);
+    for (std::uint32_t seed = 2; seed < 12; ++seed) {
+        const NoiseCheck check(noise.draw(whole, seed, {0, 1}), noise.draw(whole, seed, {1, 4}), 2, {});
+        EXPECT_EQ(check.of_details, "");
     }
 }
 
