@@ -7,6 +7,7 @@
 
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/backends/cuda/device_check.h"
+#include "engine/backends/lane_sums.h"
 #include "engine/core/fftw.h"
 #include "engine/core/parallel.h"
 
@@ -49,12 +50,13 @@ public:
     /// Whether neighbouring items should read neighbouring values, as threads in a warp do best.
     static constexpr bool interleaves = false;
 
-    /// Its FFTs will be of `grid`, which has rows and columns, or is empty. Each further level halves the
-    /// columns.
-    explicit OnHost(int /*device*/, const Shape& grid = {}, Index levels = 1, cuda::Kernels /*used*/ = {}) {
+    /// Its FFTs will be of `grid`, which has two or three axes, or is empty. Each further level halves the
+    /// last.
+    explicit OnHost(int /*device*/, Shape grid = {}, Index levels = 1, cuda::Kernels /*used*/ = {}) {
         for (Index level = 0; !grid.empty() && level < levels; ++level) {
-            ffts_.emplace_back(grid[0], grid[1] >> level, FftDirection::Forward);
-            ffts_.emplace_back(grid[0], grid[1] >> level, FftDirection::Inverse);
+            ffts_.emplace_back(grid, FftDirection::Forward);
+            ffts_.emplace_back(grid, FftDirection::Inverse);
+            grid.back() /= 2;
         }
     }
 
@@ -157,12 +159,23 @@ public:
 private:
     [[nodiscard]] cuda::Fft fft_of(FftDirection direction, Index planes, Index level) const {
         using enum cuda::Fft::Kind;
-        return {direction == FftDirection::Forward ? Forward : Inverse, grid_[0], grid_[1] >> level, planes};
+        return {direction == FftDirection::Forward ? Forward : Inverse, grid_.end()[-2],
+                grid_.back() >> level, planes, leading_count(grid_, 2)};
     }
 
     Shape grid_;
     std::unique_ptr<cuda::Session> session_;
 };
+
+/// `counts` are of the sums of one image, the images and the lanes. `shares` has room for their product.
+template <class Site, class Sums>
+void add_up_at(const Site& site, const Sums& sums, const BlockAxes& counts, ComplexPair<double>* shares,
+               const Context& context, const WorkLabel& label) {
+    const auto [count, images, lanes] = counts;
+    const AddUpLanes<Sums> first{sums, shares, images, count, lanes, Site::interleaves};
+    site.run(counts, first, context, label);
+    site.run({1, images, count}, StoreTotals<Sums>{first}, context, label);
+}
 
 /// A plan that has tables to build takes the threads and the job too.
 template <class SitedPlan>

@@ -15,7 +15,7 @@ template <>
 struct Fftw<float> {
     using Plan = fftwf_plan;
     using Complex = fftwf_complex;
-    static constexpr auto plan = fftwf_plan_dft_2d;
+    static constexpr auto plan = fftwf_plan_dft;
     static constexpr auto execute = fftwf_execute_dft;
     static constexpr auto destroy = fftwf_destroy_plan;
 };
@@ -24,7 +24,7 @@ template <>
 struct Fftw<double> {
     using Plan = fftw_plan;
     using Complex = fftw_complex;
-    static constexpr auto plan = fftw_plan_dft_2d;
+    static constexpr auto plan = fftw_plan_dft;
     static constexpr auto execute = fftw_execute_dft;
     static constexpr auto destroy = fftw_destroy_plan;
 };
@@ -45,12 +45,13 @@ std::mutex planner_mutex;
 }  // namespace
 
 template <class T>
-FftwPlan<T>::FftwPlan(Index rows, Index columns, FftDirection direction) {
+FftwPlan<T>::FftwPlan(const Shape& lengths, FftDirection direction) {
     // Estimating leaves these pages untouched, is quick, and picks the same algorithm every time.
-    Buffer<std::complex<T>> example(rows * columns);
+    Buffer<std::complex<T>> example(element_count(lengths));
+    const std::vector<int> sides(lengths.begin(), lengths.end());
     auto* const values = reinterpret_cast<Fftw<T>::Complex*>(example.data());
     std::unique_lock lock(planner_mutex);
-    const auto plan = Fftw<T>::plan(static_cast<int>(rows), static_cast<int>(columns), values, values,
+    const auto plan = Fftw<T>::plan(static_cast<int>(sides.size()), sides.data(), values, values,
                                     static_cast<int>(direction), FFTW_ESTIMATE);
     lock.unlock();
     plan_.reset(plan, [](auto* finished) {

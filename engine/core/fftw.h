@@ -11,11 +11,12 @@ namespace scatterscope {
 
 enum class FftDirection : std::int8_t { Forward = -1, Inverse = 1 };
 
-/// An unnormalised, in-place 2-D DFT on FFTW. Any thread may make one, and any number may run it at once.
+/// An unnormalised, in-place DFT on FFTW. Any thread may make one, and any number may run it at once.
 template <class T>
 class FftwPlan {
 public:
-    FftwPlan(Index rows, Index columns, FftDirection direction);
+    FftwPlan(const Shape& lengths, FftDirection direction);
+    FftwPlan(Index rows, Index columns, FftDirection direction) : FftwPlan({rows, columns}, direction) {}
 
     /// `values` are aligned as those of a `Buffer` are.
     void execute(std::complex<T>* values) const;

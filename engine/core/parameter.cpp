@@ -55,6 +55,7 @@ Value parse_or_unset(const Parameter& parameter, std::string_view text) {
         case Kind::AxisSizes:
             return parse_per_axis<Index>(parameter, text);
         case Kind::AxisFactors:
+        case Kind::Numbers:
             return parse_per_axis<double>(parameter, text);
         case Kind::Text:
             return std::string(text);
@@ -104,6 +105,8 @@ std::string describe_range(const Parameter& parameter) {
             return "a whole number " + bounds + ", or one for each axis joined by x";
         case Kind::AxisFactors:
             return "a number " + bounds + ", or one for each axis joined by x";
+        case Kind::Numbers:
+            return "numbers " + bounds + ", joined by x";
         case Kind::Text:
             return "any text";
     }

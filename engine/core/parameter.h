@@ -31,6 +31,7 @@ struct Parameter {
         ChoiceOrInteger,
         AxisSizes,
         AxisFactors,
+        Numbers,
         Text
     };
 

@@ -48,7 +48,8 @@ enum class Phase : std::uint8_t {
     LowPass,
     ModulusAndLowPass,
     LayoutCopy,
-    Products
+    Products,
+    Means
 };
 
 /// In the order of the enumerators.
@@ -62,7 +63,8 @@ inline constexpr std::array phase_names{"other",
                                         "low-pass",
                                         "modulus and low-pass",
                                         "layout copy",
-                                        "products of spectra"};
+                                        "products of spectra",
+                                        "means of powers"};
 
 /// Is told what an instrumented call is doing. Within a step, kernels mark their phases with `end_phase`.
 class StepTimer : public Interface {

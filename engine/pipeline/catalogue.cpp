@@ -11,6 +11,7 @@
 #include "engine/backends/pointwise_plan.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/backends/signal_plan.h"
+#include "engine/backends/volume/volume_plan.h"
 #include "engine/core/text.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/log/log_step.h"
@@ -18,6 +19,7 @@
 #include "engine/steps/resize/resize_step.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "engine/steps/signal/scatter1d_step.h"
+#include "engine/steps/volume/scatter3d_step.h"
 
 namespace scatterscope {
 namespace {
@@ -42,6 +44,7 @@ const std::vector<Listed>& list_of_steps() {
         {&resize_step(), {reference::resize(), cpu::resize(), cuda::resize()}},
         {&scatter_step(), {reference::scatter(), cpu::scatter(), cuda::scatter()}},
         {&scatter1d_step(), signal_scattering()},
+        {&scatter3d_step(), tuned_on_cpu(scatter3d_at_every_site(), cpu::scatter3d())},
         {&pool_step(), {reference::pool(), cpu::pool(), cuda::pool()}},
         {&covariance_step(), tuned_on_cpu(covariance_at_every_site(), cpu::covariance())},
         {&log_step(), pointwise<logarithm_of>()},

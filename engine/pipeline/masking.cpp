@@ -57,8 +57,8 @@ void require_maskable(const Request& request) {
     for (Index position = 0; request.masked && position < std::ssize(request.steps); ++position) {
         if (const Step& step = request.steps[position]; step.definition->masks == MaskPolicy::Refuses) {
             throw StepRefusal(
-                Refusal(step.traits().scatters_signals ? "it cannot honour a mask, which is for images"
-                                                       : "it cannot honour a mask; leave the mask out"),
+                Refusal(step.traits().scatters() ? "it cannot honour a mask, which is for images"
+                                                 : "it cannot honour a mask; leave the mask out"),
                 step, position);
         }
     }

@@ -130,7 +130,9 @@ inline std::vector<Signature> trace(const std::vector<Step>& steps, Signature in
             if (const Signature& given = signatures.back();
                 given.lengths(Axis::Role::Space).empty() ||
                 (given.is_signal() && step.definition->space_axes > 1)) {
-                throw Refusal("it takes images, not " + format_shape(given.shape()) +
+                throw Refusal(fmt::format("it takes {}, not ",
+                                          step.definition->space_axes == 3 ? "volumes" : "images") +
+                              format_shape(given.shape()) +
                               (given.is_signal() ? "; scatter1d takes signals" : ""));
             }
             Signature output = step.definition->output(step.settings, signatures.back());

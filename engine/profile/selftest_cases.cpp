@@ -62,6 +62,17 @@ void add_signals(std::vector<SelfTestCase>& cases) {
          Layout::ChannelsLast});
 }
 
+void add_volumes(std::vector<SelfTestCase>& cases) {
+    // Even sides have Nyquist planes, and the coarse filters skip most of a long side's frequencies.
+    cases.push_back({{1, 1, 8, 10, 12}, {"scatter3d"}});
+    cases.push_back({{2, 1, 5, 7, 9}, {"scatter3d:J=1,L=2,border=periodic"}});
+    cases.push_back({{1, 1, 6, 9, 4}, {"scatter3d:J=1,L=5,sigma=0.6,powers=0.8x3,order=1"}});
+    cases.push_back({{1, 1, 20, 37, 19}, {"scatter3d:J=2,L=1,sigma=1.5,powers=1"}});
+    cases.push_back({{1, 2, 1, 3, 1}, {"scatter3d:J=0,L=1"}});
+    cases.push_back({{2, 3, 4, 6, 5}, {"scatter3d:J=1,L=1"}, Layout::ChannelsLast});
+    cases.push_back({{1, 2, 3, 9, 8}, {"resize:size=6,dims=3,mode=linear", "scatter3d:J=1,L=1", "log"}});
+}
+
 void add_statistics(std::vector<SelfTestCase>& cases) {
     for (const char* const step :
          {"scatter:L=3,average=global", "scatter:J=3,L=2,oversampling=1,border=zero,average=global",
@@ -146,6 +157,7 @@ std::vector<SelfTestCase> selftest_cases() {
     std::vector<SelfTestCase> cases;
     add_scattering(cases);
     add_signals(cases);
+    add_volumes(cases);
     add_statistics(cases);
     add_windows(cases);
     for (const StepDefinition* const step : step_definitions()) {

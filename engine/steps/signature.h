@@ -36,7 +36,8 @@ struct Axis {
     Role role;
     Index length;
     Placement placement;    ///< On the same axis of the pipeline's input.
-    std::string_view unit;  ///< Of that placement, for an axis of space: "px", "sample" or "s".
+    std::string_view unit;  ///< Of that placement, for an axis of space: "px", "sample", "s", or a volume's
+                            ///< length such as "mm".
 
     /// The same axis with other samples, which `next` places on its own.
     [[nodiscard]] Axis resampled(Index samples, const Placement& next) const {
@@ -77,6 +78,8 @@ struct Signature {
     /// Whether its one axis of space is time.
     [[nodiscard]] bool is_signal() const { return lengths(Axis::Role::Space).size() == 1; }
 
+    [[nodiscard]] bool is_volume() const { return lengths(Axis::Role::Space).size() == 3; }
+
     /// Of a signal whose times are in seconds, and otherwise 0.
     [[nodiscard]] double sample_rate() const {
         return !axes.empty() && axes.back().unit == "s" ? 1 / axes.back().placement.spacing : 0;
@@ -110,7 +113,9 @@ struct Signature {
     void require_images() const {
         if (!paths.empty() || lengths(Axis::Role::Space).size() != 2) {
             throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}{}", format_shape(shape()),
-                                      paths.empty() ? "" : ", so it cannot follow scattering"));
+                                      !paths.empty() ? ", so it cannot follow scattering"
+                                      : is_volume()  ? "; scatter3d takes volumes"
+                                                     : ""));
         }
     }
 

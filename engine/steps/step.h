@@ -33,12 +33,13 @@ struct StepTraits {
     bool periodic = false;  ///< It wraps its input around.
     bool tiled = false;     ///< It asks to be computed in tiles.
     bool scatters_signals = false;
+    bool scatters_volumes = false;
     bool couples_channels = false;  ///< It takes all the channels of an image at once, and gives one.
     Index path_count = 0;           ///< The least, if it depends on the channels.
     PathOrder cascade;              ///< Of the scattering of images.
 
     [[nodiscard]] bool scatters_images() const { return cascade.bank.scales > 0; }
-    [[nodiscard]] bool scatters() const { return scatters_images() || scatters_signals; }
+    [[nodiscard]] bool scatters() const { return scatters_images() || scatters_signals || scatters_volumes; }
     /// Whether its paths are statistics that have no maps behind them.
     [[nodiscard]] bool lists_moments() const { return path_count > 0 && !scatters(); }
 };
@@ -53,7 +54,7 @@ struct StepDefinition {
     std::string title;
     std::string help;
     StepRole role = StepRole::Geometry;
-    Index space_axes = 0;  ///< 1 if it takes only signals, 2 if only images, and 0 if either.
+    Index space_axes = 0;  ///< 1 if it takes only signals, 2 only images, 3 only volumes, and 0 any.
     MaskPolicy masks = MaskPolicy::Refuses;
     bool trains = false;   ///< Its plan holds a whole batch, and its backward pass starts from a loss.
     bool resizes = false;  ///< As the first step, it only sets the size of the image.

@@ -11,11 +11,6 @@
 namespace scatterscope {
 namespace {
 
-/// Enough to fill a GPU, and few enough for one thread to add up.
-Index lanes_for(Index terms) {
-    return std::clamp<Index>(round_up(terms / 64, 32), 32, 1024);
-}
-
 /// The sizes of a covariance's buffers.
 template <class Site>
 struct CovarianceSizes {
@@ -302,11 +297,8 @@ private:
 
     template <template <class, class> class Sums>
     void add_up(const Group& group, Index count, Index lanes, Phase phase, const auto&... more) const {
-        const Index images = group.arrays.spectra.images;
-        const AddUpLanes<Sums<T, Wide>> first{
-            {group.arrays, more...}, group.shares, count, lanes, Site::interleaves};
-        site_.run({count, images, lanes}, first, *group.context, {phase});
-        site_.run({1, images, count}, StoreTotals<Sums<T, Wide>>{first}, *group.context, {phase});
+        add_up_at(site_, Sums<T, Wide>{group.arrays, more...}, {count, group.arrays.spectra.images, lanes},
+                  group.shares, *group.context, {phase});
     }
 
     void fft(const Group& group, FftDirection direction, Arrays::Complex* first, Index signals) const {

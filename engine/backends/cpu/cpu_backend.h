@@ -25,10 +25,10 @@ inline Backend backend() {
 }
 
 namespace float32 {
-StepImplementation resize(), scatter(), scatter1d(), pool(), covariance();
+StepImplementation resize(), scatter(), scatter1d(), scatter3d(), pool(), covariance();
 }
 namespace float64 {
-StepImplementation resize(), scatter(), scatter1d(), pool(), covariance();
+StepImplementation resize(), scatter(), scatter1d(), scatter3d(), pool(), covariance();
 }
 
 /// Passes each key to the code that was compiled for its type.
@@ -50,6 +50,7 @@ StepImplementation by_type() {
 inline constexpr auto resize = by_type<float32::resize, float64::resize>;
 inline constexpr auto scatter = by_type<float32::scatter, float64::scatter>;
 inline constexpr auto scatter1d = by_type<float32::scatter1d, float64::scatter1d>;
+inline constexpr auto scatter3d = by_type<float32::scatter3d, float64::scatter3d>;
 inline constexpr auto pool = by_type<float32::pool, float64::pool>;
 inline constexpr auto covariance = by_type<float32::covariance, float64::covariance>;
 

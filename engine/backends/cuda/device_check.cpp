@@ -12,9 +12,11 @@
 #include "engine/backends/mask_plans.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/backends/signal_plan.h"
+#include "engine/backends/volume/volume_plan.h"
 #include "engine/steps/covariance/covariance_step.h"
 #include "engine/steps/pool/pool_step.h"
 #include "engine/steps/signal/scatter1d_step.h"
+#include "engine/steps/volume/scatter3d_step.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -167,6 +169,13 @@ bool signals_pass(int device) {
                   {{"J=4,Q=2", {1, 2, 40}}, {"J=3,Q=1,average=global", {1, 1, 20}}});
 }
 
+bool volumes_pass(int device) {
+    const Implementations ways = scatter3d_at_every_site();
+    return ways.cuda && ways.reference &&
+           passes(ways.cuda->plan, scatter3d_step(), *ways.reference, device,
+                  {{"J=1,L=1,powers=0.5x1.5", {1, 2, 4, 5, 6}}});
+}
+
 /// In the order of `Kernels`.
 constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> checks{
     {{"the kernels of pooling and resizing", windows_pass},
@@ -175,7 +184,8 @@ constexpr std::array<std::pair<const char*, bool (*)(int)>, kinds_of_kernels> ch
      {"the covariance", covariance_passes},
      {"the copying of tiles", tiles_pass},
      {"the kernels of masks and losses", items_pass},
-     {"the scattering of signals", signals_pass}}};
+     {"the scattering of signals", signals_pass},
+     {"the scattering of volumes", volumes_pass}}};
 
 }  // namespace
 

@@ -6,8 +6,8 @@
 namespace scatterscope::cuda {
 
 /// The kinds that are checked apart, so that a fault in one leaves the others in use.
-enum class Kernels : std::uint8_t { Windows, Fused, Cufft, Covariance, Tiles, Items, Signals };
-constexpr int kinds_of_kernels = 7;
+enum class Kernels : std::uint8_t { Windows, Fused, Cufft, Covariance, Tiles, Items, Signals, Volumes };
+constexpr int kinds_of_kernels = 8;
 
 /// Holds them against the reference on small inputs, forward and backward. That shows a broken driver, card
 /// or build before any result rests on it. Returns their fault, which is empty if they pass.

@@ -27,7 +27,7 @@ public:
 /// A `cudaStream_t`, ours or a caller's.
 using Stream = void*;
 
-/// `count` 2-D transforms of packed arrays.
+/// `count` transforms of packed arrays.
 struct Fft {
     enum class Kind : std::uint8_t { RealForward, Forward, Inverse };
 
@@ -35,6 +35,7 @@ struct Fft {
     Index rows;
     Index columns;
     Index count;
+    Index depth = 1;
 
     /// cuFFT says what it needs only once it has planned. This is the bound that NVIDIA documents.
     static constexpr Index most_work_bytes(Index points) { return 8 * points * Index{sizeof(Complex)}; }

@@ -14,12 +14,10 @@ namespace scatterscope {
 /// A plane's spectrum becomes that of its periodic component when it gains that of its edge jumps times
 /// these.
 inline std::vector<double> edge_gains(Index rows, Index columns) {
-    // 2 − 2·cos ω, without its cancellation at low frequencies.
     const auto curvatures = [](Index length) {
         std::vector<double> all(length);
         for (Index k = 0; k < length; ++k) {
-            all[k] = std::pow(
-                2 * std::sin(std::numbers::pi * static_cast<double>(k) / static_cast<double>(length)), 2);
+            all[k] = curvature(2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(length));
         }
         return all;
     };

@@ -30,10 +30,11 @@ std::string Path::name() const {
             continue;
         }
         name += fmt::format("_j{}", wavelet.j);
-        if (!isotropic || &wavelet != wavelets.data()) {
+        if (power > 0 ? &wavelet == &wavelets.back() : !isotropic || &wavelet != wavelets.data()) {
             name += fmt::format("_{}l{}", isotropic ? "d" : "", wavelet.l);
         }
     }
+    name += power > 0 ? fmt::format("_q{}", power) : "";
     return part.empty() ? name : fmt::format("{}_{}", name, part);
 }
 

@@ -19,9 +19,12 @@ struct Path {
     bool isotropic = false;      ///< Its orientations then count from the first wavelet's.
     Shape channels;              ///< The one or two that it is of, if channels are described together.
 
+    double power =
+        0;  ///< For a volume, of the modulus that is averaged. Each wavelet's `l` is then its degree.
+
     [[nodiscard]] Index order() const { return std::ssize(wavelets); }
 
-    /// As in "S2_j0_l3_j1_l1", "S2_n12_n3" or "C01_c0_c1_j0_l1_j2_l3_re".
+    /// As in "S2_j0_l3_j1_l1", "S2_n12_n3", "S2_j0_j2_l1_q0.5" or "C01_c0_c1_j0_l1_j2_l3_re".
     [[nodiscard]] std::string name() const;
 
     bool operator==(const Path&) const = default;

@@ -14,13 +14,13 @@ namespace {
 
 struct Plan {
     bool allocates = true;
-    std::array<int, 2> lengths{};
+    std::array<int, 3> lengths{};
     int count = 0;
     cufftType type = CUFFT_C2C;
     std::optional<cudaStream_t> stream;
     void* work_area = nullptr;
 
-    [[nodiscard]] int points() const { return lengths[0] * lengths[1]; }
+    [[nodiscard]] int points() const { return lengths[0] * lengths[1] * lengths[2]; }
     [[nodiscard]] int output_points() const {
         return type == CUFFT_R2C ? lengths[0] * (lengths[1] / 2 + 1) : points();
     }
@@ -92,12 +92,13 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, const long long* l
                                 long long /*output_stride*/, long long /*output_distance*/, cufftType type,
                                 long long count, std::size_t* work_bytes) {
     Plan& plan = plans.at(handle);
-    require(rank <= 2 && input_embedding == nullptr && output_embedding == nullptr,
-            "the stand-in has packed 1-D and 2-D plans only");
+    require(rank <= (type == CUFFT_C2C ? 3 : 2) && input_embedding == nullptr && output_embedding == nullptr,
+            "the stand-in has packed plans only, and no real ones in 3-D");
     require(plan.count == 0 && count > 0, "a handle is planned once, for at least one transform");
     return attempt_fft([&] {
         plan = {plan.allocates,
-                {static_cast<int>(lengths[0]), rank == 2 ? static_cast<int>(lengths[1]) : 1},
+                {static_cast<int>(lengths[0]), rank > 1 ? static_cast<int>(lengths[1]) : 1,
+                 rank > 2 ? static_cast<int>(lengths[2]) : 1},
                 static_cast<int>(count),
                 type};
         *work_bytes = plan.work_bytes();
@@ -125,7 +126,7 @@ cufftResult cufftExecR2C(cufftHandle handle, cufftReal* source, cufftComplex* ta
 cufftResult cufftExecC2C(cufftHandle handle, cufftComplex* source, cufftComplex* target, int direction) {
     return execute(plans.at(handle), CUFFT_C2C, source, target,
                    [source, direction](const Plan& plan, fftwf_complex* output) {
-                       return fftwf_plan_many_dft(2, plan.lengths.data(), plan.count,
+                       return fftwf_plan_many_dft(3, plan.lengths.data(), plan.count,
                                                   reinterpret_cast<fftwf_complex*>(source), nullptr, 1,
                                                   plan.points(), output, nullptr, 1, plan.points(), direction,
                                                   FFTW_ESTIMATE);

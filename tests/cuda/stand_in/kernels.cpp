@@ -13,4 +13,5 @@
 #include "engine/backends/cuda/module/kernels/planes.cu"
 #include "engine/backends/cuda/module/kernels/short_windows.cu"
 #include "engine/backends/cuda/module/kernels/signals.cu"
+#include "engine/backends/cuda/module/kernels/volumes.cu"
 // NOLINTEND(bugprone-suspicious-include)

@@ -6,14 +6,6 @@
 #include "engine/steps/covariance/periodic_component.h"
 
 namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
-namespace {
-
-std::vector<RowOffset> row_numbers(std::vector<RowOffset> offsets, Index lanes) {
-    std::ranges::for_each(offsets, [lanes](RowOffset& row) { row /= row_offset(1, lanes); });
-    return offsets;
-}
-
-}  // namespace
 
 StripAxis::StripAxis(Index count, Index lanes)
     : length(count),

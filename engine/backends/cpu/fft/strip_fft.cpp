@@ -235,6 +235,11 @@ std::vector<RowOffset> consecutive_rows(Index count, Index lanes) {
     return tabulate(count, [lanes](Index row) { return row_offset(row, lanes); });
 }
 
+std::vector<RowOffset> row_numbers(std::vector<RowOffset> offsets, Index lanes) {
+    std::ranges::for_each(offsets, [lanes](RowOffset& row) { row /= row_offset(1, lanes); });
+    return offsets;
+}
+
 StripFft::StripFft(Index length, Index lanes) : StripFft(tabulate(length, std::identity()), lanes) {}
 
 StripFft::StripFft(const std::vector<RowOffset>& rows, Index lanes) {

@@ -22,6 +22,8 @@ constexpr RowOffset row_offset(Index row, Index lanes) {
 /// Rows 0 to `count` − 1.
 std::vector<RowOffset> consecutive_rows(Index count, Index lanes);
 
+std::vector<RowOffset> row_numbers(std::vector<RowOffset> offsets, Index lanes);
+
 /// The radices whose butterflies can be unrolled.
 inline constexpr std::array unrolled_radices{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17};
 

@@ -1,7 +1,7 @@
 #include "engine/backends/cuda/module/fft_plans.h"
 
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "engine/backends/cuda/module/module.h"
 
@@ -20,17 +20,23 @@ const FftPlans::Entry& FftPlans::find_or_plan(Fft fft) {
         return *same;
     }
     // Without embeddings the arrays are packed, and the strides and distances are ignored.
-    const auto [kind, rows, columns, count] = fft;
-    const int rank = kind == Fft::Kind::Forward && std::min(rows, columns) == 1 ? 1 : 2;
-    std::array<long long, 2> lengths{rank == 1 ? rows * columns : rows, columns};
+    const auto [kind, rows, columns, count, depth] = fft;
     const bool real = kind == Fft::Kind::RealForward;
+    std::vector<long long> lengths{depth, rows, columns};
+    if (real) {
+        lengths.erase(lengths.begin());
+    } else {
+        std::erase(lengths, 1);
+        lengths.resize(std::max<std::size_t>(lengths.size(), 1), 1);
+    }
     Entry entry{fft, {}, 0};
     check(cufftCreate(&entry.handle), action);
     try {
         check(cufftSetAutoAllocation(entry.handle, 0), action);
-        check(cufftMakePlanMany64(entry.handle, rank, lengths.data(), nullptr, 1, rows * columns, nullptr, 1,
-                                  rows * (real ? columns / 2 + 1 : columns), real ? CUFFT_R2C : CUFFT_C2C,
-                                  count, &entry.work_bytes),
+        check(cufftMakePlanMany64(entry.handle, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1,
+                                  depth * rows * columns, nullptr, 1,
+                                  depth * rows * (real ? columns / 2 + 1 : columns),
+                                  real ? CUFFT_R2C : CUFFT_C2C, count, &entry.work_bytes),
               action);
         return entries_.emplace_back(entry);
     } catch (...) {

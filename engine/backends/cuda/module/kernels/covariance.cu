@@ -4,9 +4,6 @@
 
 namespace scatterscope::cuda {
 
-template <class... Sums>
-using SumKernels = ItemKernels<AddUpLanes<Sums>..., StoreTotals<Sums>...>;
-
 const SumKernels<UsableCounts<float>, FieldSpreads<float>, TransformMeans<float>, SpectralProducts<float>,
                  SpatialProducts<float>>
     covariance_sums;

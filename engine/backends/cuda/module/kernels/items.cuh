@@ -4,6 +4,7 @@
 #include <typeindex>
 
 #include "engine/backends/cuda/module/kernels/grid.cuh"
+#include "engine/backends/lane_sums.h"
 
 namespace scatterscope::cuda {
 
@@ -37,5 +38,8 @@ template <class... Kernels>
 struct ItemKernels {
     ItemKernels() noexcept { (item_launchers().emplace(typeid(Kernels), launch_as<Kernels>), ...); }
 };
+
+template <class... Sums>
+using SumKernels = ItemKernels<AddUpLanes<Sums>..., StoreTotals<Sums>...>;
 
 }  // namespace scatterscope::cuda
