@@ -43,6 +43,8 @@ void train(const Arguments& arguments, const Job& job) {
     const std::string inputs =
         model.is_for_signals()
             ? fmt::format("recordings of about {}{}", counted(model.size[1], "sample"), at_rate)
+        : transformed_axes(model.steps) == 3
+            ? "volumes"
             : fmt::format("{} {}", kind, format_shape({model.size.begin(), model.size.end()}));
     say(fmt::format(
         "wrote {}, which {} by {} of {}", arguments.output,

@@ -15,9 +15,10 @@ Tensor gaussian_surrogate(const Tensor& images, bool periodic, std::uint32_t see
                                   job)
             .reshaped(shape);
     }
-    const Index size = images.rows() * images.columns();
-    const FftwPlan<double> forward(images.rows(), images.columns(), FftDirection::Forward);
-    const FftwPlan<double> inverse(images.rows(), images.columns(), FftDirection::Inverse);
+    const Shape sides = channel_sides(images.shape());
+    const Index size = element_count(sides);
+    const FftwPlan<double> forward(sides, FftDirection::Forward);
+    const FftwPlan<double> inverse(sides, FftDirection::Inverse);
     const Request filling{.backend = "reference", .threads = 1, .dtype = images.dtype(), .masked = true};
     Outline outline(without_idle_mask(filling, images), images.shape());
     if (!outline.links.empty()) {
@@ -29,19 +30,19 @@ Tensor gaussian_surrogate(const Tensor& images, bool periodic, std::uint32_t see
     Buffer<Complex> spectrum(size);
     Buffer<Complex> noise(size);
     with_type(images.dtype(), [&]<class T>(T) {
-        for (Index plane = 0; plane < images.plane_count(); ++plane) {
+        for (Index plane = 0; plane < images.size() / size; ++plane) {
             job.check();
             const std::span<T> values = result.values<T>().subspan(plane * size, size);
+            const std::span<const T> given = images.values<T>().subspan(plane * size, size);
             // The phases of real noise have the symmetry that keeps the result real.
             const Tensor white =
                 random_tensor({size}, DType::Float64, seed + static_cast<std::uint32_t>(plane));
             std::ranges::copy(white.values<double>(), noise.data());
-            std::ranges::copy(wrapping.plane<double>(plane), spectrum.data());
+            std::ranges::copy(wrapping.values<double>().subspan(plane * size, size), spectrum.data());
             forward.execute(noise.data());
             forward.execute(spectrum.data());
             // A filled hole has next to no power of its own.
-            const auto valid =
-                std::ranges::count_if(images.plane<T>(plane), [](T value) { return !std::isnan(value); });
+            const auto valid = std::ranges::count_if(given, [](T value) { return !std::isnan(value); });
             const double gain =
                 std::sqrt(static_cast<double>(size) / static_cast<double>(std::max<Index>(valid, 1)));
             for (Index k = 1; k < size; ++k) {
@@ -51,7 +52,7 @@ Tensor gaussian_surrogate(const Tensor& images, bool periodic, std::uint32_t see
             }
             inverse.execute(spectrum.data());
             for (Index at = 0; at < size; ++at) {
-                const T original = images.plane<T>(plane)[at];
+                const T original = given[at];
                 values[at] = std::isnan(original)
                                  ? original
                                  : static_cast<T>(spectrum[at].real() / static_cast<double>(size));

@@ -27,9 +27,15 @@ struct FeatureRequest {
     }
 };
 
+/// Of what the steps' transform takes. Without one, it is images.
+inline Index transformed_axes(const std::vector<Step>& steps) {
+    const Index position = position_of(StepRole::Transform, steps);
+    return position < std::ssize(steps) ? steps[position].definition->space_axes : 2;
+}
+
 /// What messages call the input of one row.
 inline const char* input_noun(const std::vector<Step>& steps) {
-    return transform_of(steps).scatters_signals ? "recording" : "image";
+    return std::array{"recording", "image", "volume"}.at(transformed_axes(steps) - 1);
 }
 
 struct FeatureReport {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include "engine/analysis/summaries.h"
 #include "engine/core/text.h"
@@ -28,6 +29,36 @@ Named isotropic_features(std::span<const double> means, const PathOrder& paths,
         }
     }
     return features;
+}
+
+/// Of all but the input's own mean, which may be negative.
+void take_logarithms(std::span<double> means, const std::vector<Path>& paths, double log_floor) {
+    // A billionth of the largest mean is still far under its rounding. A volume's powers each have their own.
+    std::map<double, double> faint;
+    for (std::size_t at = 0; at < means.size(); ++at) {
+        const double power = paths[at].power;
+        faint[power] = std::max(faint[power], std::pow(1e-9, power > 0 ? power : 1) * std::abs(means[at]));
+    }
+    for (std::size_t at = paths.front().power > 0 ? 0 : 1; at < means.size(); ++at) {
+        const double own = faint[paths[at].power];
+        const double floor = log_floor == default_log_floor && own > 0 ? std::min(log_floor, own) : log_floor;
+        means[at] = std::log(std::max(means[at], floor));
+    }
+}
+
+/// The powers of a volume in small units can be too small for float32, and would pass for zeros.
+void require_powers_in_range(std::span<const double> means, const std::vector<Path>& paths) {
+    if (paths.empty() || paths.front().power == 0) {
+        return;
+    }
+    const double size = std::pow(means.front(), 1 / paths.front().power);
+    for (const Path& path : paths) {
+        if (size > 0 && std::pow(1e-3 * size, path.power) < std::numeric_limits<float>::min()) {
+            throw Refusal(fmt::format("its values are about {:.1g}, whose power {} is too small for float32",
+                                      size, path.power),
+                          Remedy{"dtype", {"float64"}});
+        }
+    }
 }
 
 /// What follows the channel in each name.
@@ -57,9 +88,11 @@ void require_reducible(const std::vector<Step>& steps, Reduction reduction, doub
             fmt::format("{} must be above 0, as in 1e-30, not {}", wording.option("log_floor"), log_floor));
     }
     const StepTraits transform = transform_of(steps);
-    if (reduction == Reduction::Isotropic && transform.scatters_signals) {
-        throw Refusal(wording.option("reduce") + " isotropic averages over angles, which signals do not have",
-                      Remedy{"reduce", {"log", "mean", "none"}});
+    if (reduction == Reduction::Isotropic && (transform.scatters_signals || transform.scatters_volumes)) {
+        throw Refusal(
+            fmt::format("{} isotropic averages over angles, which {}", wording.option("reduce"),
+                        transform.scatters_signals ? "signals do not have" : "scatter3d does already"),
+            Remedy{"reduce", {"log", "mean", "none"}});
     }
     if ((reduction == Reduction::Log || reduction == Reduction::Isotropic) &&
         !(transform.scatters() && keeps_units(steps))) {
@@ -96,14 +129,11 @@ FeatureRows reduce(const Result& result, Reduction reduction, double log_floor) 
     for (Index channel = 0; channel < channels; ++channel) {
         std::vector<double> means =
             spatial_means(maps, channel * per_channel, per_channel, maps.size() / channels / per_channel);
+        if (maps.dtype() == DType::Float32 && keeps_units(result.request.steps)) {
+            require_powers_in_range(means, result.signature.paths);
+        }
         if (reduction == Reduction::Log) {
-            // A billionth of the largest mean is still far under its rounding.
-            const double faint =
-                1e-9 * std::abs(std::ranges::max(means, {}, [](double mean) { return std::abs(mean); }));
-            const double floor =
-                log_floor == default_log_floor && faint > 0 ? std::min(log_floor, faint) : log_floor;
-            std::transform(means.begin() + 1, means.end(), means.begin() + 1,
-                           [&](double mean) { return std::log(std::max(mean, floor)); });
+            take_logarithms(means, result.signature.paths, log_floor);
         } else if (reduction == Reduction::Isotropic) {
             const Named features =
                 isotropic_features(means, transform_of(result.request.steps).cascade, maps.dtype());

@@ -18,6 +18,9 @@ Json describe_path(const Path& path, const Signature& signature) {
     if (signature.is_signal()) {
         add("n", &Wavelet::n);
         add(signature.sample_rate() > 0 ? "hertz" : "cycles_a_sample", &Wavelet::frequency);
+    } else if (signature.is_volume()) {
+        add("l", &Wavelet::l);
+        json["power"] = path.power;
     } else {
         add("l", &Wavelet::l);
         add("degrees", &Wavelet::degrees);

@@ -10,9 +10,10 @@ RowShape patch_shape(const std::vector<Step>& steps, Reduction reduction, Index 
 }
 
 void require_for_images(const Model& model) {
-    if (model.is_for_signals()) {
+    if (transformed_axes(model.steps) != 2) {
         throw Refusal(
-            "patches, strokes and maps are for images, and a model of signals answers for whole recordings");
+            fmt::format("patches, strokes and maps are for images, and a model of {} answers for whole {}s",
+                        model.is_for_signals() ? "signals" : "volumes", input_noun(model.steps)));
     }
 }
 

@@ -20,7 +20,7 @@ std::string how_unlike(const Model& model, const std::string& name, const std::s
                   storage, fmt::join(model.storage, " or "))
             : "";
     const auto [fewest, most] = model.pixels;
-    const bool other_size = pixels > 0 && most > 0 && !model.is_for_signals() &&
+    const bool other_size = pixels > 0 && most > 0 && transformed_axes(model.steps) == 2 &&
                             !starts_with_resize(model.steps) && (pixels / 4 > most || pixels < fewest / 4);
     if (score <= 1 && other_size) {
         return fmt::format(

@@ -75,14 +75,14 @@ Trained train_on_good_images(const FeatureRequest& wanted, Index side, const Job
             {.images = std::ssize(table.files), .features = model.columns(), .report = table.report()}};
 }
 
-/// Each recording is one example.
-Trained train_on_good_recordings(const FeatureRequest& wanted, const Job& job) {
+/// Each recording or volume is one example.
+Trained train_on_whole_examples(const FeatureRequest& wanted, const Job& job) {
     constexpr Index fewest = 20;
     const FeatureSource source(wanted, job);
     DataSet data = DataSet::compute(source, job.part(0, 0.9));
     if (data.rows() < fewest) {
         throw Refusal(fmt::format("{} are too few to show how good ones vary; give {} or more",
-                                  counted(data.rows(), "recording"), fewest));
+                                  counted(data.rows(), input_noun(wanted.request.steps)), fewest));
     }
     Model model = model_of_rows(source, data);
     model.learn_what_is_usual(data, unbroken_halves(data.rows()), wanted.request.threads, job.part(0.9, 1));
@@ -150,8 +150,8 @@ Trained train(const FeatureRequest& wanted, const Training& training, const Job&
         throw Refusal(
             fmt::format("{} needs {} or {}", option("patch"), option("anomaly"), option("strokes")));
     }
-    if (training.anomalies && training.patch == 0 && transform_of(wanted.request.steps).scatters_signals) {
-        return train_on_good_recordings(wanted, job);
+    if (training.anomalies && training.patch == 0 && transformed_axes(wanted.request.steps) != 2) {
+        return train_on_whole_examples(wanted, job);
     }
     if (of_patches) {
         return painted ? train_on_strokes(wanted, training, job)

@@ -78,7 +78,10 @@ private:
         }
     }
 
-    [[nodiscard]] const char* noun() const { return signatures_.front().is_signal() ? "signal" : "image"; }
+    [[nodiscard]] const char* noun() const {
+        const Signature& input = signatures_.front();
+        return input.is_signal() ? "signal" : input.is_volume() ? "volume" : "image";
+    }
 
     void add_batch(const std::string& reason, Index batch) {
         Workload work = run_.workload;
@@ -219,7 +222,8 @@ private:
             "The GPU computes for only {:.0f}% of a call, and the rest is copying. Arrays that stay on the "
             "GPU need no copies.",
             100 * computing);
-        if (transform_of(steps_).scatters() && transform_ + 1 == std::ssize(steps_) &&
+        if (const StepTraits transform = transform_of(steps_);
+            transform.scatters() && !transform.global && transform_ + 1 == std::ssize(steps_) &&
             element_count(signatures_.back().shape()) > element_count(run_.workload.shape)) {
             add_scatter_key(fact + " Most of it is the maps, and their means are far smaller.", "average",
                             "global", "each map becomes its mean");

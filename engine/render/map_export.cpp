@@ -60,8 +60,10 @@ std::string plane_name(const Signature& signature, Index plane) {
 
 std::string export_maps(const Result& result, const Provenance& provenance,
                         const std::filesystem::path& folder, MapFormat format, const Job& job) {
-    if (transform_of(result.request.steps).lists_moments()) {
-        throw Refusal("a covariance is a list of numbers, and has no maps; write it as an array");
+    if (const StepTraits transform = transform_of(result.request.steps);
+        transform.lists_moments() || transform.scatters_volumes) {
+        throw Refusal(fmt::format("{} is a list of numbers, and has no maps; write it as an array",
+                                  transform.scatters_volumes ? "a volume's scattering" : "a covariance"));
     }
     if (result.signature.is_signal()) {
         throw Refusal(

@@ -33,7 +33,7 @@ void require_consistent(const DataSet& data) {
     require_reducible(data.steps, data.reduction);
     if (data.description.files.empty() || data.columns() == 0 ||
         std::ssize(data.values) != std::ssize(data.description.files) * data.columns() ||
-        (transform_of(data.steps).scatters_signals && maps != transform_of(data.steps).path_count) ||
+        (transformed_axes(data.steps) != 2 && maps != transform_of(data.steps).path_count) ||
         (paths.bank.scales > 0 &&
          (paths.count() > 1'000'000 ||
           maps != (data.reduction == Reduction::Isotropic ? isotropic_count(paths) : paths.count())))) {

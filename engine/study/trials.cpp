@@ -26,7 +26,7 @@ std::string whole_key(const std::string& key, const std::vector<Step>& steps) {
 
 std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& sweeps) {
     std::vector<Step> steps = base.steps;
-    const Index dims = transform_of(steps).scatters_signals ? 1 : 2;
+    const Index dims = transformed_axes(steps);
     for (Sweep& sweep : sweeps) {
         if (sweep.key == "size" || sweep.key == "resize.size") {
             if (!starts_with_resize(steps)) {

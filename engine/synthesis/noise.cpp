@@ -10,17 +10,19 @@ namespace {
 
 using Complex = std::complex<double>;
 
-/// A plane less its mean, on a grid of another size: wrapped around a smaller one, and padded with zeros in a
-/// larger. Either way its spectrum is the same function of frequency.
-void wrap_onto(const Tensor& images, Index plane, Index rows, Index columns, Buffer<Complex>& grid) {
+/// A channel less its mean, on a grid of other sides: wrapped around a smaller one, and padded with zeros in
+/// a larger. Either way its spectrum is the same function of frequency.
+void wrap_onto(const Tensor& batch, Index channel, const Shape& sides, Buffer<Complex>& grid) {
+    const Shape own = channel_sides(batch.shape());
     std::ranges::fill(grid.span(), 0.0);
-    with_type(images.dtype(), [&]<class T>(T) {
-        const std::span<const T> values = images.plane<T>(plane);
+    with_type(batch.dtype(), [&]<class T>(T) {
+        const std::span<const T> values =
+            batch.values<T>().subspan(channel * element_count(own), element_count(own));
         const auto count = static_cast<double>(values.size());
         const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
         for (Index at = 0; at < std::ssize(values); ++at) {
-            grid[at / images.columns() % rows * columns + at % images.columns() % columns] +=
-                (values[at] - mean) / std::sqrt(count);
+            const Index row = at / own[2] / own[1] % sides[0] * sides[1] + at / own[2] % own[1] % sides[1];
+            grid[row * sides[2] + at % own[2] % sides[2]] += (values[at] - mean) / std::sqrt(count);
         }
     });
 }
@@ -38,17 +40,11 @@ Tensor white_noise(const Shape& shape, std::uint32_t seed) {
 
 Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Shape& shape,
                       std::uint32_t seed, const Job& job) {
-    if (shape.size() == 3) {
-        std::vector<Tensor> rows;
-        std::ranges::transform(images, std::back_inserter(rows), [](const Tensor& signals) {
-            return copy_of(signals).reshaped({signals.shape()[0], signals.rows(), 1, signals.columns()});
-        });
-        return spectral_noise(rows, periodic, {shape[0], shape[1], 1, shape[2]}, seed, job).reshaped(shape);
-    }
     const Index channels = shape[1];
-    const Index size = shape[2] * shape[3];
-    const FftwPlan<double> forward(shape[2], shape[3], FftDirection::Forward);
-    const FftwPlan<double> inverse(shape[2], shape[3], FftDirection::Inverse);
+    const Shape sides = channel_sides(shape);
+    const Index size = element_count(sides);
+    const FftwPlan<double> forward(sides, FftDirection::Forward);
+    const FftwPlan<double> inverse(sides, FftDirection::Inverse);
     Buffer<Complex> phases(size);
     Buffer<Complex> grid(size);
     Tensor noise(shape, DType::Float64);
@@ -56,7 +52,7 @@ Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Sh
     for (const Tensor& given : images) {
         const Tensor component = periodic ? Tensor() : periodic_component(given, job);
         const Tensor& batch = periodic ? given : component;
-        for (Index plane = 0; plane < batch.plane_count(); ++plane) {
+        for (Index plane = 0; plane < batch.shape()[0] * channels; ++plane) {
             job.check();
             if (plane % channels == 0) {
                 // The phases of real noise have the symmetry that keeps the result real.
@@ -66,7 +62,7 @@ Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Sh
                 seed =
                     seed * 1'664'525U + 1'013'904'223U;  // Not seed + 1, which the next result starts from.
             }
-            wrap_onto(batch, plane, shape[2], shape[3], grid);
+            wrap_onto(batch, plane, sides, grid);
             forward.execute(grid.data());
             for (Index k = 0; k < size; ++k) {
                 grid[k] *= phases[k] / std::sqrt(std::max(std::norm(phases[k]), 1e-300));

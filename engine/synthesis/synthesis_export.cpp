@@ -118,6 +118,9 @@ Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
 void require_format_fits(const fs::path& output, const SynthesisReport& report) {
     const Signature& original = report.original;
     const Shape image = original.shape();
+    if (!is_array(output) && original.is_volume()) {
+        refuse_target(output, "this is a volume; end its name in .npy");
+    }
     if (!is_array(output) && is_wav(output) != original.is_signal()) {
         refuse_target(output, original.is_signal()
                                   ? "this is a signal; end its name in .wav or .npy"
@@ -130,8 +133,7 @@ void require_format_fits(const fs::path& output, const SynthesisReport& report) 
                 "sound needs a sample rate of 1 Hz or more; give one with {}, or end its name in .npy",
                 wording.option("sample_rate")));
     }
-    if (!is_array(output) && !is_wav(output) &&
-        (image.size() != 4 || (image[1] != 1 && image[1] != 3 && !is_fits(output)))) {
+    if (!is_array(output) && !is_wav(output) && image[1] != 1 && image[1] != 3 && !is_fits(output)) {
         refuse_target(output,
                       fmt::format("an image has one plane or three, and this is {}; end its name in .npy",
                                   format_shape({image.begin() + 1, image.end()})));

@@ -24,11 +24,18 @@ Shape shape_for(const SynthesisTarget& target, const Shape& size) {
     require_synthesizable(target.request, size, target.options);
     Shape shape = target.components.front().shape();
     shape[0] = 1;
-    const Index axes = std::min(std::ssize(size), std::ssize(shape) - 2);
-    if (axes == 1 && size.front() != size.back()) {
-        throw Refusal(wording.option("size") + " of a signal is one number, its samples");
+    const Index axes = std::ssize(shape) - 2;
+    if (std::ssize(size) == axes) {
+        std::ranges::copy(size, shape.begin() + 2);
+    } else if (!size.empty() && std::ranges::min(size) == std::ranges::max(size) && size.size() < 3) {
+        std::fill(shape.begin() + 2, shape.end(), size.front());
+    } else if (!size.empty()) {
+        throw Refusal(wording.option("size") +
+                      std::array{" of a signal is one number, its samples",
+                                 " of an image is one number, or its rows and columns",
+                                 " of a volume is one number, or its depth, rows and columns"}
+                          .at(axes - 1));
     }
-    std::copy(size.end() - axes, size.end(), shape.end() - axes);
     return shape;
 }
 
@@ -271,7 +278,7 @@ Shape parse_size(std::string_view text) {
                                        .maximum = 1 << 24}};
     Settings settings(size);
     settings.set_text(size.front().key, text);
-    return settings.per_axis<Sizes>(size.front().key, 2);
+    return settings.get<Sizes>(size.front().key);
 }
 
 }  // namespace scatterscope

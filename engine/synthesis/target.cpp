@@ -58,7 +58,8 @@ Request matched_part(const Request& whole, SynthesisKind kind, bool has_holes) {
     request.backward = true;
     request.layout = Layout::ChannelsFirst;
     for (Step& step : request.steps) {
-        if (step.traits().lists_moments() && kind == SynthesisKind::Texture) {
+        if ((step.traits().lists_moments() || step.traits().scatters_volumes) &&
+            kind == SynthesisKind::Texture) {
             step.settings.set("border", "periodic");  // A new texture is, whatever its target.
         }
     }
@@ -160,6 +161,12 @@ Result mean_output(const Request& whole, const std::vector<Tensor>& inputs, cons
 }
 
 MapMetric texture_metric(const Path& path, double target, double deviation) {
+    if (path.power > 0) {
+        // The power is divided out, so that each counts alike.
+        const double floor = std::pow(1e-6 * deviation, path.power);
+        return {.gain = static_cast<float>(1 / path.power),
+                .floor = static_cast<float>(std::clamp(floor, 1e-37, 1e37))};
+    }
     if (path.statistic.empty()) {
         // Means of moduli differ by orders of magnitude. The image's own mean may be zero or negative.
         return path.order() > 0 ? MapMetric{.floor = static_cast<float>(1e-6 * deviation)}
@@ -187,7 +194,8 @@ void require_synthesizable(const Request& request, const Shape& size, const Synt
                           : "synthesis needs a step to match, such as scatter:J=2 or covariance:J=5");
     }
     if (const StepTraits transform = transform_of(request.steps);
-        options.repairs() && (!transform.global || transform.scatters_signals)) {
+        options.repairs() &&
+        (!transform.global || transform.scatters_signals || transform.scatters_volumes)) {
         throw Refusal(
             fmt::format("{} needs the statistics of a whole image; use covariance or scatter:average=global",
                         options.noise ? "removing noise" : "filling gaps"));
@@ -207,9 +215,8 @@ void require_synthesizable(const Request& request, const Shape& size, const Synt
     }
     if (!size.empty() && !transform_of(request.steps).global) {
         throw Refusal(wording.option("size") +
-                      " needs scatter:average=global, scatter1d:average=global or covariance, because local "
-                      "maps fix the "
-                      "size; start with a resize step to reconstruct at another");
+                      " needs scatter:average=global, scatter1d:average=global, scatter3d or covariance, "
+                      "because local maps fix the size; start with a resize step to reconstruct at another");
     }
     request.require_backend();
     require_maskable(request);

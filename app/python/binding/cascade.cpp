@@ -1,9 +1,10 @@
 // A scattering step's filters and geometry, for users to look at and for the twin to follow.
 
 #include "app/python/binding/binding.h"
-#include "engine/pipeline/request.h"
+#include "engine/features/features.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "engine/steps/signal/scatter1d_step.h"
+#include "engine/steps/volume/scatter3d_step.h"
 
 namespace scatterscope::python {
 namespace {
@@ -97,6 +98,25 @@ NumpyArray spectra_of(const std::string& text, const Shape& grid) {
     return array_of(std::move(spectra));
 }
 
+/// Those of one scale and degree, for each m.
+NumpyArray harmonic_spectra(const std::string& text, const Shape& sides, Index j, Index degree) {
+    const HarmonicLayout layout(step_of(text).settings);
+    Tensor spectra({2 * degree + 1, sides.at(0), sides.at(1), sides.at(2)}, DType::Float64);
+    interruptibly([&](const std::atomic<bool>* stop) {
+        for (Index row = 0; row < leading_count(spectra.shape(), 1); ++row) {
+            Job(stop, {}).check();
+            const HarmonicFilter filter = layout.filter(j, degree, row / sides[1] / sides[0] - degree);
+            for (Index x = 0; x < sides[2]; ++x) {
+                spectra.values<double>()[row * sides[2] + x] =
+                    filter.gain(angular_frequency<double>(row / sides[1] % sides[0], sides[0]),
+                                angular_frequency<double>(row % sides[1], sides[1]),
+                                angular_frequency<double>(x, sides[2]));
+            }
+        }
+    });
+    return array_of(std::move(spectra));
+}
+
 /// The fields of `_twin.Cascade`. `kept` gives the samples that are kept of a layer's output.
 template <class Kept>
 nb::tuple describe(const std::vector<Shape>& sources, const Cascade& cascade,
@@ -170,8 +190,13 @@ void bind_cascade(nb::module_& module) {
         const StepTraits traits = step_of(text).traits();
         return traits.scatters() && !traits.tiled;
     });
-    module.def("scatters_signals",
-               [](const Texts& steps) { return transform_of(parse_steps(steps)).scatters_signals; });
+    module.def("space_axes", [](const Texts& steps) { return transformed_axes(parse_steps(steps)); });
+    module.def("harmonic_layout", [](const std::string& text) {
+        const HarmonicLayout layout(step_of(text).settings);
+        return nb::make_tuple(layout.scales, layout.degrees, layout.powers, layout.order,
+                              layout.smooth_border);
+    });
+    module.def("harmonic_spectra", harmonic_spectra);
 }
 
 }  // namespace scatterscope::python

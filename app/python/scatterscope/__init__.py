@@ -1,4 +1,4 @@
-"""1-D and 2-D wavelet scattering with Kymatio's numbers, and PyTorch's resizing and pooling.
+"""Wavelet scattering in 1-D to 3-D with Kymatio's numbers, and PyTorch's resizing and pooling.
 
 This module needs only NumPy. Each of its modules `torch`, `jax`, `tensorflow`, `keras`, `sklearn` and `dask`
 imports its own framework when it is first used.
@@ -20,6 +20,7 @@ from scatterscope._window import show
 from scatterscope.numpy import Pipeline
 
 __all__ = [
+    "HarmonicScattering3D",
     "Model",
     "Pipeline",
     "Predictions",
@@ -53,6 +54,11 @@ def Scattering1D(*arguments: Any, frontend: str = "numpy", **keywords: Any) -> A
 def Scattering2D(*arguments: Any, frontend: str = "numpy", **keywords: Any) -> Any:
     """Makes the `Scattering2D` of the module that `frontend` names, such as `scatterscope.torch`."""
     return _frontend(frontend).Scattering2D(*arguments, **keywords)
+
+
+def HarmonicScattering3D(*arguments: Any, frontend: str = "numpy", **keywords: Any) -> Any:
+    """Makes the `HarmonicScattering3D` of the module that `frontend` names, such as `scatterscope.torch`."""
+    return _frontend(frontend).HarmonicScattering3D(*arguments, **keywords)
 
 
 def _frontend(frontend: str) -> ModuleType:

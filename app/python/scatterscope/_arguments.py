@@ -68,6 +68,12 @@ def require_batch(shape: Sequence[int]) -> None:
         )
 
 
+def batch_of(steps: Sequence[str]) -> tuple[str, str]:
+    """What the steps take, and its axes."""
+    kinds = ("signals", "B,C,N"), ("images", "B,C,H,W"), ("volumes", "B,C,D,H,W")
+    return kinds[_engine.space_axes(steps) - 1]
+
+
 def trace(steps: Sequence[str], shape: Sequence[int]) -> tuple[Shape, list[str]]:
     """The shape of one image's output, and its paths. Nothing is planned or computed."""
     require_batch(shape)
@@ -75,10 +81,11 @@ def trace(steps: Sequence[str], shape: Sequence[int]) -> tuple[Shape, list[str]]
     try:
         output, paths = _engine.trace(steps, lengths)
     except Refusal as refusal:
-        if len(shape) > 3 or _engine.scatters_signals(steps):
+        if len(shape) > 3 or _engine.space_axes(steps) == 1:
             raise
-        # It may well be one image without its batch.
-        raise Refusal(f"{refusal}; three axes are signals, [B,C,N], and images are [B,C,H,W]") from None
+        # It may well be one image or volume without its batch.
+        kind, axes = batch_of(steps)
+        raise Refusal(f"{refusal}; three axes are signals, [B,C,N], and {kind} are [{axes}]") from None
     return tuple(output[1:]), paths
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from scatterscope import _engine
+from scatterscope._errors import Refusal
 from scatterscope._filters import Banks, filters_of, level_counts, read_only
 
 _ROUNDING = 1e-5  # Kymatio keeps its filters in float32. Their peak is 1.
@@ -54,3 +55,17 @@ def are_unaltered(saved: dict[str, Tensor], step: str, axes: int) -> bool:
         and torch.allclose(tensor.cpu().float(), expected[name], torch.finfo(tensor.dtype).eps, _ROUNDING)
         for name, tensor in saved.items()
     )
+
+
+def require_own_harmonics(saved: dict[str, Tensor], step: str) -> None:
+    """Kymatio's are complex, `[J + 1, 2l + 1, D, H, W, 2]` for each degree l, but have the same power."""
+    for name, filters in saved.items():
+        for j, own in enumerate(filters if name[-1].isdigit() else ()):
+            spectra = _engine.harmonic_spectra(step, own.shape[1:4], j, len(own) // 2)
+            power = torch.from_numpy(spectra).square().sum(0)
+            tolerance = max(10 * torch.finfo(own.dtype).eps, _ROUNDING) * max(float(power.max()), 1)
+            if not torch.allclose(own.cpu().double().square().sum((0, -1)), power, 0, tolerance):
+                raise Refusal(
+                    f"the saved filters {name} are not this transform's: they have another sigma_0, were "
+                    "altered, or are for an odd side, where Kymatio's are wrong"
+                )

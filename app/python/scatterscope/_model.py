@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scatterscope import _engine
-from scatterscope._arguments import Array, dense, whole_number
+from scatterscope._arguments import Array, batch_of, dense, whole_number
 from scatterscope._errors import Refusal
 from scatterscope._files import (
     Columns,
@@ -257,7 +257,7 @@ def _files_or_array(inputs: Any, steps: Sequence[str]) -> list[str] | Array:
     if names and all(isinstance(name, str | os.PathLike) for name in names):
         return absolute_paths(names)
     images = dense("the input", inputs)
-    kind, axes = ("signals", "B,C,N") if _engine.scatters_signals(steps) else ("images", "B,C,H,W")
+    kind, axes = batch_of(steps)
     if images.ndim != len(axes.split(",")):
         raise Refusal(f"an array of {kind} must be [{axes}], not {images.shape}")
     return images

@@ -1,6 +1,6 @@
 """A scattering step on the last axes of host arrays, for the front ends that take NumPy's.
 
-A plane is one channel of an image or of a signal.
+A plane is one channel of a signal, an image or a volume.
 """
 
 import functools
@@ -17,7 +17,7 @@ from scatterscope._operators import default_threads, operator_for
 
 @functools.lru_cache(maxsize=256)
 def axes_of(step: str) -> int:
-    return 1 if _engine.scatters_signals((step,)) else 2
+    return _engine.space_axes((step,))
 
 
 def maps_shape(step: str, shape: Sequence[Any]) -> tuple[Any, ...]:

@@ -1,4 +1,4 @@
-"""What `Scattering1D` and `Scattering2D` have in common, in every front end."""
+"""What the transforms of signals, images and volumes have in common, in every front end."""
 
 import functools
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from scatterscope import _engine
 from scatterscope._arguments import PICKLE_VERSION, Shape, trace
 from scatterscope._errors import Refusal
 from scatterscope._filters import Banks, filters_of, read_only
+from scatterscope._twin import Operations
 
 
 def keys_of_paths(step: str, plane: Shape) -> tuple[tuple[tuple[str, Shape], ...], ...]:
@@ -82,14 +83,24 @@ class ScatteringBase:
             choices = " or ".join(map(repr, self._OUT_TYPES))
             raise Refusal(f"out_type must be {choices}, not {self.out_type!r}")
 
-    def _wants_array(self) -> bool:
+    def _checked(self, shape: Sequence[int]) -> tuple[str, Shape]:
+        """The step and the plane, for an input of this shape."""
+        step, plane = self._step(), self._checked_plane(shape)
         self._require_out_type()
         if self.out_type == "array" and not self._averages():
             raise Refusal(
                 "with T=0 or average=False, the paths differ in length and make no array; "
                 "out_type must be 'list' or 'dict'"
             )
-        return self.out_type == "array"
+        return step, plane
+
+    def _output_lengths(self) -> Shape:
+        """Of what `_arranged` gives for one plane."""
+        return trace((self._step(),), (1, 1, *self._plane()))[0][1:]
+
+    def _arranged(self, do: Operations, maps: Any, shape: Sequence[Any]) -> Any:
+        """What Kymatio returns, from the step's output for an input of this `shape`."""
+        return maps if self.out_type == "array" else self._by_path(do.unstack(maps, -1 - len(self._plane())))
 
     def _by_path(self, maps: Iterable[Any]) -> Any:
         keys = keys_of_paths(self._step(), self._plane())

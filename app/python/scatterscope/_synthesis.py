@@ -20,7 +20,7 @@ class Synthesis:
     """One image that is being made, or at the end of that."""
 
     image: Array
-    """The best so far, `[C,H,W]` or `[C,N]`."""
+    """The best so far, `[C,N]`, `[C,H,W]` or `[C,D,H,W]`."""
     losses: Array
     """At the start, and after each iteration."""
     white_noise_loss: float
@@ -47,10 +47,10 @@ def synthesize(
 
     Args:
         pipeline: The steps to match, and where they run.
-        x: `[B,C,H,W]` or `[B,C,N]`, or a list of such arrays of any sizes. The target is their mean output.
+        x: A batch of signals, images or volumes, or a list of any sizes. The target is their mean output.
         iterations: Of L-BFGS, for each image.
         seed: Of the first image's noise. Each further image takes the next.
-        size: The rows and columns of a texture, or a signal's samples. By default, the input's.
+        size: The sides of a texture, or a signal's samples. By default, the input's.
         count: How many images to make.
         mask: As for a `Pipeline`: 0 marks a missing pixel. With any mask, even `True`, so does NaN.
         fill_gaps: Keeps each image of `x`, and makes texture only in its holes. NaN then needs no mask.
@@ -158,7 +158,7 @@ def _each_image(batches: list[Array]) -> list[list[Array]]:
 
 
 def _batches(x: ArrayLike | Sequence[ArrayLike], steps: Sequence[str], mask: ArrayLike | None) -> list[Array]:
-    least_axes = 3 if _engine.scatters_signals(steps) else 4
+    least_axes = 2 + _engine.space_axes(steps)
     several = isinstance(x, list | tuple) and len(x) > 0 and np.ndim(x[0]) >= least_axes
     batches = [dense("the input", batch) for batch in (x if several else [x])]  # type: ignore[union-attr]
     for batch in batches:
@@ -183,9 +183,11 @@ def _synthesizer_for(
     options: _engine.SynthesisOptions,
     masked: bool,
 ) -> _engine.Synthesizer:
-    sides = () if size is None else checked_shape(size if np.iterable(size) else (size, size), least=1)
-    if size is not None and len(sides) not in (2, min(batches[0].ndim - 2, 2)):
-        raise Refusal(f"size must be one number, or an image's rows and columns, not {size!r}")
+    axes = batches[0].ndim - 2
+    sides = () if size is None else checked_shape(size if np.iterable(size) else (size,) * axes, least=1)
+    if size is not None and len(sides) not in (axes, max(axes, 2)):
+        each = "a volume's three sides" if axes == 3 else "an image's rows and columns"
+        raise Refusal(f"size must be one number, or {each}, not {size!r}")
     _engine.check_backend(pipeline.backend, pipeline.device, batches[0].itemsize == 8)
     threads = pipeline.threads or default_threads()
     return _engine.Synthesizer(

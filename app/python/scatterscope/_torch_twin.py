@@ -1,6 +1,7 @@
 """The twin's operations in PyTorch."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,9 @@ COMPLEX = Operations(
     mean=torch.mean,
     real=torch.real,
     modulus=torch.abs,
-    fft=(torch.fft.fft, torch.fft.fft2),
-    ifft=(torch.fft.ifft, torch.fft.ifft2),
+    sign=torch.sign,
+    fft=(torch.fft.fft, torch.fft.fft2, partial(torch.fft.fftn, dim=(-3, -2, -1))),
+    ifft=(torch.fft.ifft, torch.fft.ifft2, partial(torch.fft.ifftn, dim=(-3, -2, -1))),
 )
 
 

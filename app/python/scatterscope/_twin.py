@@ -5,12 +5,13 @@ It is slow, but the framework can differentiate it in every way, and export it.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from scatterscope import _engine
+from scatterscope import _engine, _harmonic_twin
 from scatterscope._arguments import Shape
 from scatterscope._errors import Refusal
 from scatterscope._filters import Banks, filters_of
@@ -27,7 +28,8 @@ class Operations(NamedTuple):
     mean: Callable[..., Any]
     real: Callable[..., Any]
     modulus: Callable[..., Any]
-    fft: Sequence[Callable[..., Any]]  # Along the last axis, and along the last two.
+    sign: Callable[..., Any]
+    fft: Sequence[Callable[..., Any]]  # Along the last axis, the last two and the last three.
     ifft: Sequence[Callable[..., Any]]
 
 
@@ -42,8 +44,9 @@ def operations_of(numpy: ModuleType) -> Operations:
         mean=numpy.mean,
         real=numpy.real,
         modulus=numpy.abs,
-        fft=(numpy.fft.fft, numpy.fft.fft2),
-        ifft=(numpy.fft.ifft, numpy.fft.ifft2),
+        sign=numpy.sign,
+        fft=(numpy.fft.fft, numpy.fft.fft2, partial(numpy.fft.fftn, axes=(-3, -2, -1))),
+        ifft=(numpy.fft.ifft, numpy.fft.ifft2, partial(numpy.fft.ifftn, axes=(-3, -2, -1))),
     )
 
 
@@ -65,18 +68,27 @@ class Cascade(NamedTuple):
     output_level: int | None  # None without a local average.
 
 
-def cascade_of(steps: Sequence[str], plane: Shape, purpose: str, averaged: bool = True) -> Cascade:
-    """Refuses steps that have no twin, and says for what `purpose` it was needed."""
+def _require_twin(steps: Sequence[str], purpose: str) -> None:
     if len(steps) != 1 or not _engine.is_whole_scatter(steps[0]):
         raise Refusal(
             f"only one scattering step, without tiles, can serve for {purpose}, not {' '.join(steps)}"
         )
+
+
+def cascade_of(steps: Sequence[str], plane: Shape, purpose: str, averaged: bool = True) -> Cascade:
+    """Refuses steps that have no twin, and says for what `purpose` it was needed."""
+    _require_twin(steps, purpose)
     sources, layers, output_level = _engine.cascade(steps[0], plane, averaged)
     return Cascade(sources, [Layer(*layer) for layer in layers], output_level)
 
 
 def as_engine(do: Operations, x: Any, steps: Sequence[str], purpose: str) -> Any:
-    """From `[P,H,W]` to `[P,K,h,w]`, or from `[P,N]` to `[P,K,n]`."""
+    """From `[P,N]`, `[P,H,W]` or `[P,D,H,W]` to the same with an axis of paths after P."""
+    if len(x.shape) == 4:
+        _require_twin(steps, purpose)
+        if len(do.fft) < 3:
+            raise Refusal(f"the scattering of volumes cannot serve for {purpose}")
+        return _harmonic_twin.scatter(do, x, steps[0])
     cascade = cascade_of(steps, tuple(map(int, x.shape[1:])), purpose)
     return scatter(do, x, cascade, filters_of(steps[0], tuple(map(len, cascade.sources))))
 

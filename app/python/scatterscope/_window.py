@@ -45,9 +45,11 @@ def show(x: Any, *steps: str, sample_rate: float | None = None) -> None:
             raise Refusal(
                 f"the window shows real numbers on 1 to 5 axes, not {array.dtype} of shape {array.shape}"
             )
-        if sample_rate is not None or (array.ndim > 1 and _engine.scatters_signals(steps)):
+        if sample_rate is not None or (array.ndim > 1 and _engine.space_axes(steps) == 1):
             path = _store_recording(array, sample_rate)
         else:
+            if array.ndim > 2 and _engine.space_axes(steps) == 3:
+                array = array.reshape(-1, 1, *array.shape[-3:]) if array.ndim < 5 else array
             path = _store("array", ".npy", lambda target: np.save(target, array))
     _start([program, *(f"--step={step}" for step in steps), str(path)])
 

@@ -11,6 +11,7 @@ from scatterscope._planes import maps_shape
 from scatterscope._scattering import ScatteringBase
 from scatterscope._scattering1d import Base1D
 from scatterscope._scattering2d import Base2D
+from scatterscope._scattering3d import Base3D
 
 with needing("jax"):
     import jax
@@ -18,7 +19,7 @@ with needing("jax"):
     from jax.extend.core import Primitive
     from jax.interpreters import ad, batching, mlir
 
-__all__ = ["Scattering1D", "Scattering2D"]
+__all__ = ["HarmonicScattering3D", "Scattering1D", "Scattering2D"]
 
 _OPERATIONS = _twin.operations_of(jnp)
 
@@ -28,11 +29,11 @@ class _Scattering(ScatteringBase):
         """Returns the maps of all K paths as an array, or one by one if `out_type` says so."""
         x = jnp.asarray(unmasked("the input", input))
         checked_type("the input", x.dtype)
-        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        step, _ = self._checked(x.shape)
         if not self._averages():
             return self._by_path(_unaveraged(x, step=step))
         maps = _maps.bind(x, step=step)
-        return maps if wants_array else self._by_path(_OPERATIONS.unstack(maps, -1 - len(plane)))
+        return self._arranged(_OPERATIONS, maps, x.shape)
 
     def __call__(self, input: jax.typing.ArrayLike) -> Any:
         """The same as `scattering`."""
@@ -48,6 +49,10 @@ class Scattering1D(Base1D, _Scattering):
 
 class Scattering2D(Base2D, _Scattering):
     """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`."""
+
+
+class HarmonicScattering3D(Base3D, _Scattering):
+    """Kymatio's solid harmonic scattering, from `[..., D, H, W]` to `[..., P, L + 1, Q]`."""
 
 
 @partial(jax.jit, static_argnames="step")

@@ -6,14 +6,14 @@ from typing import Any
 import scatterscope
 from scatterscope._arguments import whole_number
 from scatterscope._errors import Refusal, needing
-from scatterscope._planes import maps_shape
 from scatterscope._scattering1d import Attributes1D, Numbers, average_width, wavelets_per_octave
 from scatterscope._scattering2d import Attributes2D
+from scatterscope._scattering3d import Attributes3D, real_numbers
 
 with needing("keras"):
     import keras
 
-__all__ = ["Scattering1D", "Scattering2D"]
+__all__ = ["HarmonicScattering3D", "Scattering1D", "Scattering2D"]
 
 _LAYERS_OWN = ("name", "dtype", "trainable", "input_shape", "activity_regularizer")
 
@@ -43,8 +43,10 @@ class _Scattering(keras.layers.Layer):  # type: ignore[misc]
         return keras.KerasTensor(self.compute_output_shape(input.shape), self.variable_dtype)
 
     def compute_output_shape(self, input_shape: Sequence[int | None]) -> tuple[int | None, ...]:
-        """`[..., K, n]` or `[..., K, h, w]`."""
-        return maps_shape(self._made_for(input_shape, "numpy")._step(), input_shape)
+        """`[..., K, n]`, `[..., K, h, w]` or `[..., P, L + 1, Q]`."""
+        transform = self._made_for(input_shape, "numpy")
+        axes = len(transform._plane())
+        return (*input_shape[:-axes], *transform._output_lengths())
 
     def get_config(self) -> dict[str, Any]:
         """The arguments."""
@@ -124,4 +126,39 @@ class Scattering2D(_Scattering, Attributes2D):
             plane = [length - 2 * 2**self.J for length in plane]
         return scatterscope.Scattering2D(
             shape=plane, out_type="array", frontend=frontend, **self._arguments()
+        )
+
+
+@keras.saving.register_keras_serializable("scatterscope")
+class HarmonicScattering3D(_Scattering, Attributes3D):
+    """Kymatio's solid harmonic scattering as a layer, from `[..., D, H, W]` to `[..., P, L + 1, Q]`.
+
+    The arguments are those of `scatterscope.numpy.HarmonicScattering3D`, but the shape comes from the first
+    input. `keywords` are further keys of the `scatter3d` step, or any layer's, such as `name`.
+    """
+
+    _ARGUMENTS = ("J", "L", "sigma_0", "max_order", "integral_powers")
+
+    def __init__(
+        self,
+        J: int,
+        L: int = 3,
+        sigma_0: float = 1,
+        max_order: int = 2,
+        integral_powers: Sequence[float] = (0.5, 1.0, 2.0),
+        **keywords: Any,
+    ) -> None:
+        super().__init__(keywords)
+        self.J, self.L = whole_number("J", J), whole_number("L", L)
+        self.sigma_0 = float(sigma_0)
+        self.max_order = whole_number("max_order", max_order)
+        self.integral_powers = real_numbers("integral_powers", integral_powers)
+
+    def _made_for(self, input_shape: Sequence[int | None], frontend: str) -> Any:
+        if len(input_shape) < 3 or None in input_shape[-3:]:
+            raise Refusal(
+                f"the input must be [..., D, H, W] with those three known, not {tuple(input_shape)}"
+            )
+        return scatterscope.HarmonicScattering3D(
+            shape=input_shape[-3:], frontend=frontend, **self._arguments()
         )

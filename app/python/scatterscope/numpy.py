@@ -24,8 +24,9 @@ from scatterscope._operators import default_threads, operator_for
 from scatterscope._scattering import ScatteringBase
 from scatterscope._scattering1d import Base1D
 from scatterscope._scattering2d import Base2D
+from scatterscope._scattering3d import Base3D
 
-__all__ = ["Pipeline", "Scattering1D", "Scattering2D"]
+__all__ = ["HarmonicScattering3D", "Pipeline", "Scattering1D", "Scattering2D"]
 
 _OPERATIONS = _twin.operations_of(np)
 
@@ -34,13 +35,13 @@ class _Scattering(ScatteringBase):
     def scattering(self, input: ArrayLike) -> Any:
         """Returns the maps of all K paths as an array, or one by one if `out_type` says so."""
         x = dense("the input", input)
-        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        step, plane = self._checked(x.shape)
         if not self._averages():
             paths = _twin.unaveraged(_OPERATIONS, x, step, x.shape[:-1])
             return self._by_path(path.astype(x.dtype) for path in paths)  # NumPy 1 has only float64 FFTs.
         warn_of_result((step,), (1, 1, *plane), x.ctypes.data)
         maps = _planes.forward(step, x)
-        return maps if wants_array else self._by_path(_OPERATIONS.unstack(maps, -1 - len(plane)))
+        return self._arranged(_OPERATIONS, maps, x.shape)
 
     def __call__(self, input: ArrayLike) -> Any:
         """The same as `scattering`."""
@@ -56,6 +57,10 @@ class Scattering1D(Base1D, _Scattering):
 
 class Scattering2D(Base2D, _Scattering):
     """Kymatio's 2-D scattering transform, from `[..., H, W]` to `[..., K, h, w]`, in its input's type."""
+
+
+class HarmonicScattering3D(Base3D, _Scattering):
+    """Kymatio's solid harmonic scattering, from `[..., D, H, W]` to `[..., P, L + 1, Q]`."""
 
 
 class Pipeline:

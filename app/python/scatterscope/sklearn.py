@@ -14,12 +14,13 @@ from scatterscope._errors import Refusal, needing
 from scatterscope._scattering import ScatteringBase
 from scatterscope._scattering1d import Attributes1D, Numbers
 from scatterscope._scattering2d import Attributes2D
+from scatterscope._scattering3d import Attributes3D
 
 with needing("sklearn"):
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.utils.validation import check_array, validate_data
 
-__all__ = ["Scattering1D", "Scattering2D"]
+__all__ = ["HarmonicScattering3D", "Scattering1D", "Scattering2D"]
 
 _Self = TypeVar("_Self", bound="_Scattering")
 
@@ -82,10 +83,13 @@ class _Scattering(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         plane = transform._plane()
         (_, _, *lengths), paths = trace((transform._step(),), (1, 1, *plane))
         channels = _channels(self._width(input_features) or math.prod(plane), plane)
-        place = "t{}" if len(plane) == 1 else "y{}_x{}"
+        place = ("_t{}", "_y{}_x{}", "")[len(plane) - 1]
         cells = [place.format(*cell) for cell in itertools.product(*map(range, lengths))]
+        kept = paths[
+            len(paths) - math.prod(transform._output_lengths()) // len(cells) :
+        ]  # A volume has no S0.
         return np.array(
-            [f"c{c}_{path}_{cell}" for c in range(channels) for path in paths for cell in cells], object
+            [f"c{c}_{path}{cell}" for c in range(channels) for path in kept for cell in cells], object
         )
 
     def _width(self, input_features: Sequence[str] | None) -> int | None:
@@ -197,6 +201,48 @@ class Scattering2D(_Scattering, Attributes2D):
         )
 
 
+class HarmonicScattering3D(_Scattering, Attributes3D):
+    """Rows of D·H·W voxels in, rows of P·(L + 1)·Q features out. A row may hold several channels.
+
+    The arguments are those of `scatterscope.numpy.HarmonicScattering3D`, and all can be searched over. It
+    learns nothing, so it needs no `fit`. It keeps float32 and float64, and integers become float32.
+    """
+
+    out_type = "array"
+
+    def __init__(
+        self,
+        J: int,
+        shape: Sequence[int],
+        L: int = 3,
+        sigma_0: float = 1,
+        max_order: int = 2,
+        rotation_covariant: bool = True,
+        method: str = "integral",
+        points: object = None,
+        integral_powers: Sequence[float] = (0.5, 1.0, 2.0),
+        backend: object = None,
+        **settings: object,
+    ) -> None:
+        super().__init__(settings)
+        self.J = J
+        self.shape = shape
+        self.L = L
+        self.sigma_0 = sigma_0
+        self.max_order = max_order
+        self.rotation_covariant = rotation_covariant
+        self.method = method
+        self.points = points
+        self.integral_powers = integral_powers
+        self.backend = backend
+
+    def _made(self) -> numpy_frontend.HarmonicScattering3D:
+        arguments = self.J, self.shape, self.L, self.sigma_0, self.max_order, self.rotation_covariant
+        return numpy_frontend.HarmonicScattering3D(
+            *arguments, self.method, self.points, self.integral_powers, None, **self._settings
+        )
+
+
 def _checked(table: ArrayLike, least_rows: int) -> Array:
     # Given a list of types, it would round big-endian or long doubles to the first.
     x = check_array(unmasked("X", table), allow_nd=True, ensure_min_samples=least_rows)
@@ -204,7 +250,7 @@ def _checked(table: ArrayLike, least_rows: int) -> Array:
 
 
 def _planes(x: Array, transform: ScatteringBase) -> Array:
-    """As `[B,C,N]` or `[B,C,H,W]`."""
+    """As `[B,C,N]`, `[B,C,H,W]` or `[B,C,D,H,W]`."""
     plane = transform._plane() if x.ndim == 2 else transform._checked_plane(x.shape)
     return x.reshape(len(x), _channels(math.prod(x.shape[1:]), plane), *plane)
 
@@ -212,8 +258,7 @@ def _planes(x: Array, transform: ScatteringBase) -> Array:
 def _channels(width: int, plane: Shape) -> int:
     channels, rest = divmod(width, math.prod(plane))
     if rest:
-        each = ("signals of {} samples" if len(plane) == 1 else "images of {} pixels").format(
-            math.prod(plane)
-        )
+        kinds = "signals of {} samples", "images of {} pixels", "volumes of {} voxels"
+        each = kinds[len(plane) - 1].format(math.prod(plane))
         raise Refusal(f"each row must hold {each}, not {width} feature(s)")
     return channels

@@ -10,12 +10,13 @@ from scatterscope._errors import needing
 from scatterscope._scattering import ScatteringBase
 from scatterscope._scattering1d import Base1D, Numbers
 from scatterscope._scattering2d import Base2D
+from scatterscope._scattering3d import Base3D
 
 with needing("tensorflow"):
     import tensorflow as tf
     from tensorflow.python.saved_model import save_context
 
-__all__ = ["Scattering1D", "Scattering2D"]
+__all__ = ["HarmonicScattering3D", "Scattering1D", "Scattering2D"]
 
 _OPERATIONS = _twin.Operations(
     multiply=lambda signals, gains: signals * tf.constant(gains.astype(signals.dtype.as_numpy_dtype)),
@@ -26,8 +27,12 @@ _OPERATIONS = _twin.Operations(
     mean=tf.reduce_mean,
     real=tf.math.real,
     modulus=tf.abs,
-    fft=[lambda x, fft=fft: fft(tf.complex(x, tf.zeros_like(x))) for fft in (tf.signal.fft, tf.signal.fft2d)],
-    ifft=(tf.signal.ifft, tf.signal.ifft2d),
+    sign=tf.sign,
+    fft=[
+        lambda x, fft=fft: fft(tf.complex(x, tf.zeros_like(x)))
+        for fft in (tf.signal.fft, tf.signal.fft2d, tf.signal.fft3d)
+    ],
+    ifft=(tf.signal.ifft, tf.signal.ifft2d, tf.signal.ifft3d),
 )
 
 
@@ -37,11 +42,11 @@ class _Scattering(ScatteringBase, tf.Module):  # type: ignore[misc]
         """Returns the maps of all K paths as a tensor, or one by one if `out_type` says so."""
         x = tf.convert_to_tensor(unmasked("the input", input))
         checked_type("the input", x.dtype.as_numpy_dtype)
-        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        step, _ = self._checked(x.shape)
         if not self._averages():
-            return self._by_path(_twin.unaveraged(_OPERATIONS, x, step, tf.unstack(tf.shape(x))[:-1]))
+            return self._by_path(_twin.unaveraged(_OPERATIONS, x, step, _lengths(x)[:-1]))
         maps = _by_twin(step, x) if _leaves_python() else _by_engine(step, x)
-        return maps if wants_array else self._by_path(_OPERATIONS.unstack(maps, -1 - len(plane)))
+        return self._arranged(_OPERATIONS, maps, _lengths(x))
 
     def __call__(self, input: Any) -> Any:
         """The same as `scattering`."""
@@ -92,6 +97,46 @@ class Scattering2D(Base2D, _Scattering):
         """The arguments are those of `scatterscope.numpy.Scattering2D`, and the module's `name`."""
         super().__init__(J, shape, L, max_order, pre_pad, backend, out_type, **settings)
         tf.Module.__init__(self, name)
+
+
+class HarmonicScattering3D(Base3D, _Scattering):
+    """Kymatio's solid harmonic scattering as a module, from `[..., D, H, W]` to `[..., P, L + 1, Q]`."""
+
+    def __init__(
+        self,
+        J: SupportsIndex,
+        shape: Sequence[SupportsIndex],
+        L: SupportsIndex = 3,
+        sigma_0: float = 1,
+        max_order: SupportsIndex = 2,
+        rotation_covariant: bool = True,
+        method: str = "integral",
+        points: object = None,
+        integral_powers: Sequence[float] = (0.5, 1.0, 2.0),
+        backend: object = None,
+        name: str = "HarmonicScattering3D",
+        **settings: object,
+    ) -> None:
+        """The arguments are those of `scatterscope.numpy.HarmonicScattering3D`, and the module's `name`."""
+        super().__init__(
+            J,
+            shape,
+            L,
+            sigma_0,
+            max_order,
+            rotation_covariant,
+            method,
+            points,
+            integral_powers,
+            backend,
+            **settings,
+        )
+        tf.Module.__init__(self, name)
+
+
+def _lengths(x: Any) -> list[Any]:
+    """Those that are not known yet are tensors."""
+    return [tf.shape(x)[axis] if length is None else length for axis, length in enumerate(x.shape)]
 
 
 def _leaves_python() -> bool:

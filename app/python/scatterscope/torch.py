@@ -18,6 +18,7 @@ from scatterscope._filters import Banks
 from scatterscope._scattering import ScatteringBase, keys_of_paths
 from scatterscope._scattering1d import Base1D
 from scatterscope._scattering2d import Base2D
+from scatterscope._scattering3d import Base3D
 
 with needing("torch"):
     import torch
@@ -27,7 +28,7 @@ from scatterscope import _checkpoints
 from scatterscope._torch_operators import apply, apply_with_filters, unaveraged
 from scatterscope._torch_twin import COMPLEX
 
-__all__ = ["Pipeline", "Scattering1D", "Scattering2D"]
+__all__ = ["HarmonicScattering3D", "Pipeline", "Scattering1D", "Scattering2D"]
 
 torch.compiler.assume_constant_result(keys_of_paths)
 
@@ -63,7 +64,7 @@ class _Scattering(ScatteringBase, torch.nn.Module):
     def scattering(self, input: Tensor) -> Any:
         """Returns the maps of all K paths as a tensor, or one by one if `out_type` says so."""
         x = _checked(input)
-        step, plane, wants_array = self._step(), self._checked_plane(x.shape), self._wants_array()
+        step, plane = self._checked(x.shape)
         held = _checkpoints.held_by(self, step) if self._holds_filters() else None
         if not self._averages():
             return self._by_path(unaveraged(x, step, held))
@@ -71,9 +72,8 @@ class _Scattering(ScatteringBase, torch.nn.Module):
             maps = apply(x.reshape(-1, 1, *plane), (step,))
         else:
             maps = apply_with_filters(x.reshape(-1, *plane), step, plane, held)
-        paths_axis = -1 - len(plane)
-        maps = maps.reshape(x.shape[: -len(plane)] + maps.shape[paths_axis:])
-        return maps if wants_array else self._by_path(COMPLEX.unstack(maps, paths_axis))
+        maps = maps.reshape(x.shape[: -len(plane)] + maps.shape[-1 - len(plane) :])
+        return self._arranged(COMPLEX, maps, x.shape)
 
     def forward(self, input: Tensor) -> Any:
         """The same as `scattering`."""
@@ -127,6 +127,23 @@ class Scattering2D(Base2D, _Scattering):
     It computes where its input lies, and in its input's type. It has no parameters, and no buffers unless
     its filters were altered.
     """
+
+
+class HarmonicScattering3D(Base3D, _Scattering):
+    """Kymatio's solid harmonic scattering as a module, from `[..., D, H, W]` to `[..., P, L + 1, Q]`.
+
+    It computes where its input lies, and in its input's type. It has no parameters and no buffers.
+    """
+
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, *rest: Any, **named: Any
+    ) -> None:
+        """Kymatio's module keeps its filters in the state. They must be the ones that this computes."""
+        is_filter = re.compile(re.escape(prefix) + r"tensor(\d+|_gaussian_filter)").fullmatch
+        saved = {key.removeprefix(prefix): value for key, value in state_dict.items() if is_filter(key)}
+        _checkpoints.require_own_harmonics(saved, self._step())
+        others = {key: value for key, value in state_dict.items() if not is_filter(key)}
+        super()._load_from_state_dict(others, prefix, *rest, **named)
 
 
 class Pipeline(torch.nn.Module):

@@ -103,7 +103,7 @@ public:
         constants_.pixels = plane_layout(key);
         constants_.entry_layout = {layout.entry_count(), 1, layout.cross ? 1 : constants_.pixels.channels, 0};
         if (layout.smooth_border) {
-            const std::vector<double> gains = edge_gains(key.input[2], key.input[3]);
+            const std::vector<double> gains = edge_gains({key.input[2], key.input[3]});
             constants_.edge_gains = site_.store(std::vector<Wide>(gains.begin(), gains.end()));
         }
         store_wavelets(threads, job);

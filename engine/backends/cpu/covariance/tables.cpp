@@ -66,7 +66,7 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
         }
     }
     if (layout.smooth_border) {
-        const std::vector<double> gains = scatterscope::edge_gains(down.length, across.length);
+        const std::vector<double> gains = scatterscope::edge_gains({down.length, across.length});
         edge_gains.resize(spectrum_reals);
         for (Index k = 0; 2 * k <= down.length; ++k) {
             for (Index x = 0; x < across.length; ++x) {
