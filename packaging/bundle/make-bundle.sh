@@ -32,8 +32,9 @@ pip=("$root/build/tools/bin/pip" install --quiet --no-compile --target "$stage/p
 "${pip[@]}" "$(pinned pytest)"
 "${pip[@]}" --no-deps "$(pinned kymatio)"
 rm -rf "${stage:?}/python/bin"
-# Kymatio's 1-D and 2-D transforms take nothing else from SciPy.
+# Timing Kymatio takes nothing else from SciPy.
 install -D -m 644 /dev/stdin "$stage/python/without-scipy/scipy/fft.py" <<<'from numpy.fft import fft, fft2, ifft, ifft2'
+echo 'import math; factorial = lambda n: math.gamma(n + 1)' >"$stage/python/without-scipy/scipy/special.py"
 
 tar -C "$scratch" --owner=0 --group=0 -czf "$scratch/archive" "$name"
 mv "$scratch/archive" "$2/$name.tar.gz"

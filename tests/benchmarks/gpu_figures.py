@@ -48,7 +48,9 @@ def target(case: Case) -> float:
 
 def all_cases() -> list[Case]:
     """Those with a target come first, in case the time runs out."""
-    cases = [case for name in ("large", "pool", "resize", "scatter", "signals") for case in suite(name)]
+    cases = [
+        case for name in ("large", "pool", "resize", "scatter", "signals", "volumes") for case in suite(name)
+    ]
     cases = [case for case in cases if case.step not in ("net", "fft")]
     gradients = [case for case in cases if case.step == "covariance" or title(case) in SCATTERING_TARGETS]
     return sorted(

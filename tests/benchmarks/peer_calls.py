@@ -1,5 +1,6 @@
 """Each case as calls to Kymatio, PyTorch, oneDNN and OpenCV."""
 
+import importlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -37,6 +38,15 @@ def kymatio_transform(scales: int, plane: tuple[int, ...], device: str, dtype: s
         return ScatteringTorch2D(scales, plane).to(device, getattr(torch, dtype))
 
 
+def kymatio_harmonics(scales: int, sides: tuple[int, ...], degrees: int) -> Any:
+    """Kymatio 0.3.0 needs a function that SciPy has replaced. The filters' values do not change its time."""
+    special: Any = importlib.import_module("scipy.special")
+    special.sph_harm = lambda _m, _degree, azimuth, _polar: np.ones_like(azimuth)
+    from kymatio.scattering3d.frontend.torch_frontend import HarmonicScatteringTorch3D
+
+    return HarmonicScatteringTorch3D(scales, sides, degrees)
+
+
 def torch_function(case: Case, device: str = "cpu") -> Callable[[Any], Any]:
     settings = dict(case.settings)
     if case.step == "scatter":
@@ -46,6 +56,8 @@ def torch_function(case: Case, device: str = "cpu") -> Callable[[Any], Any]:
         from kymatio.scattering1d.frontend.torch_frontend import ScatteringTorch1D
 
         return partial(ScatteringTorch1D(settings["J"], case.shape[-1], settings["Q"]).to(device))
+    if case.step == "scatter3d":
+        return partial(kymatio_harmonics(settings["J"], case.shape[-3:], settings["L"]).to(device))
     if case.step == "covariance":
         return covariance(case.shape[-2:], settings["J"], settings["L"], device)
     if case.step == "net":

@@ -54,7 +54,15 @@ def best_times(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    of_scattering = ["scatter", "gradient", "float64", "signals", "signals-gradient"]
+    of_scattering = [
+        "scatter",
+        "gradient",
+        "float64",
+        "signals",
+        "signals-gradient",
+        "volumes",
+        "volumes-gradient",
+    ]
     parser.add_argument("suite", choices=[*of_scattering, "pool", "resize", "net", "net-gradient"])
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("-o", "--output", help="save the runs as a profile")

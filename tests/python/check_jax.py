@@ -8,7 +8,7 @@ from jax.test_util import check_grads
 from kymatio.scattering1d.frontend.jax_frontend import ScatteringJax1D
 from kymatio.scattering1d.frontend.numpy_frontend import ScatteringNumPy1D
 from kymatio.scattering2d.frontend.jax_frontend import ScatteringJax2D as Kymatio
-from support import assert_near, noise
+from support import assert_near, kymatio_3d, noise
 
 import scatterscope
 from scatterscope import Refusal, _twin
@@ -88,6 +88,12 @@ def test_unaveraged_signals_are_kymatios():
     assert list(ours) == list(theirs)
     for key in theirs:
         assert_near(ours[key], theirs[key])
+
+
+def test_volumes_are_kymatios_and_the_twin_has_the_engines_gradient():
+    ours, x = scatterscope.HarmonicScattering3D(1, (4, 6, 4), 1, frontend="jax"), noise(3, 4, 6, 4)
+    assert_near(jax.jit(jax.vmap(ours))(x), kymatio_3d("numpy")(1, (4, 6, 4), 1)(x))
+    assert_near(jax.jvp(energy(ours), (x,), (x**2,))[1], jnp.vdot(jax.grad(energy(ours))(x), x**2))
 
 
 def test_a_refusal_names_its_cause():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from kymatio.scattering1d.frontend.numpy_frontend import ScatteringNumPy1D
 from kymatio.scattering2d.frontend.numpy_frontend import ScatteringNumPy2D as Kymatio
-from support import assert_near, noise
+from support import assert_near, kymatio_3d, noise
 
 import scatterscope
 from scatterscope import Refusal, _twin
@@ -60,6 +60,13 @@ def test_a_saved_model_of_signals_predicts_kymatios_maps(tmp_path):
         Scattering1D(3)(keras.Input((None,)))
     with pytest.raises(Refusal, match="must average"):
         Scattering1D(3, T=0)(keras.Input((41,)))
+
+
+def test_a_model_predicts_kymatios_sums_for_volumes():
+    layer, x = scatterscope.HarmonicScattering3D(1, 2, frontend="keras"), noise(3, 4, 6, 4)
+    model = keras.Sequential([keras.Input((4, 6, 4)), type(layer).from_config(layer.get_config())])
+    assert model.output_shape == (None, 3, 3, 3)
+    assert_near(model.predict(x, verbose=0), kymatio_3d("numpy")(1, (4, 6, 4), 2)(x))
 
 
 def test_under_mixed_precision_it_computes_in_float32():

@@ -5,7 +5,7 @@ import pytest
 import tensorflow as tf
 from kymatio.scattering1d.frontend.tensorflow_frontend import ScatteringTensorFlow1D
 from kymatio.scattering2d.frontend.tensorflow_frontend import ScatteringTensorFlow2D as Kymatio
-from support import assert_near, noise
+from support import assert_near, kymatio_3d, noise
 
 import scatterscope
 from scatterscope import Refusal, _twin
@@ -96,3 +96,11 @@ def test_a_refusal_names_its_cause():
         Scattering2D(1, (8, 8))(tf.ones((8, 8), tf.int32))
     with pytest.raises(Refusal, match="spatial size"):
         Scattering2D(1, (8, 8))(X)
+
+
+def test_volumes_are_kymatios_by_the_engine_and_under_xla():
+    ours, x = scatterscope.HarmonicScattering3D(1, (4, 6, 4), 1, frontend="tensorflow"), noise(3, 4, 6, 4)
+    graph = tf.function(ours, input_signature=[tf.TensorSpec((None, 4, 6, 4))])
+    assert graph.get_concrete_function().output_shapes.as_list() == [None, 3, 2, 3]
+    assert_near(graph(x), kymatio_3d("numpy")(1, (4, 6, 4), 1)(x))
+    assert_near(tf.function(gradient_of(ours), jit_compile=True)(x), gradient_of(ours)(tf.constant(x)), 1e-4)

@@ -1,3 +1,4 @@
+import importlib
 import os
 import subprocess
 import sys
@@ -20,6 +21,15 @@ def assert_near(actual, expected, tolerance=2e-5):
     actual, expected = np.asarray(actual), np.asarray(expected)
     assert actual.shape == expected.shape
     assert np.linalg.norm(actual - expected) <= tolerance * np.linalg.norm(expected)
+
+
+def kymatio_3d(frontend):
+    """Kymatio 0.3.0 needs a function that SciPy has replaced, with its arguments in another order."""
+    from scipy import special
+
+    special.sph_harm = lambda m, degree, azimuth, polar: special.sph_harm_y(degree, m, polar, azimuth)
+    module = importlib.import_module(f"kymatio.scattering3d.frontend.{frontend}_frontend")
+    return getattr(module, module.__all__[0])
 
 
 def cli(*words):

@@ -126,6 +126,18 @@ RandomCase random_scatter1d(Dice& dice, Index longest) {
             dice.flip() ? Layout::ChannelsFirst : Layout::ChannelsLast};
 }
 
+RandomCase random_scatter3d(Dice& dice, Index longest) {
+    const Index scales = dice.between(0, longest > 16 ? 2 : 1);
+    const auto side = [&] { return dice.between(power_of_two(scales + 1) + 1, longest); };
+    const Index most = longest > 16 ? 1 : 2;
+    std::string settings = fmt::format("J={},L={}", scales, dice.between(0, 2 * most + 1));
+    settings += ",sigma=" + dice.one_of({"1", "0.6", "0.8"});
+    settings += ",powers=" + dice.one_of({"0.5x1x2", "1", "0.8x3"});
+    settings += dice.one_of({"", ",order=1"});
+    settings += dice.one_of({"", ",border=periodic"});
+    return {{dice.between(1, most), dice.between(1, most), side(), side(), side()}, "scatter3d:" + settings};
+}
+
 RandomCase random_pool(Dice& dice) {
     while (true) {
         const Index dims = dice.between(1, 3);

@@ -24,6 +24,7 @@ struct RandomCase {
 
 /// Of any length up to `longest` that its settings fit.
 RandomCase random_scatter1d(Dice& dice, Index longest);
+RandomCase random_scatter3d(Dice& dice, Index longest);
 RandomCase random_pool(Dice& dice);
 RandomCase random_resize(Dice& dice);
 

@@ -23,6 +23,9 @@ std::vector<RandomCase> every_kind_of_step() {
     for (int round = 0; round < 20; ++round) {
         cases.push_back(random_scatter1d(dice, 400));
     }
+    for (int round = 0; round < 6; ++round) {
+        cases.push_back(random_scatter3d(dice, 11));
+    }
     return cases;
 }
 
@@ -108,10 +111,10 @@ TEST_P(Workspaces, OfABackwardPassAreAtMostThreeTimesAForwardOnesAndWithinTheEst
     }
 }
 
-TEST_P(Workspaces, OfSignalsAreWithinTheEstimate) {
+TEST_P(Workspaces, OfSignalsAndVolumesAreWithinTheEstimate) {
     Dice dice(8);
-    for (int round = 0; round < 30; ++round) {
-        const RandomCase each = random_scatter1d(dice, 20'000);
+    for (int round = 0; round < 40; ++round) {
+        const RandomCase each = round < 30 ? random_scatter1d(dice, 20'000) : random_scatter3d(dice, 70);
         for (const Pass pass : {Pass::Forward, Pass::Backward}) {
             const Outline outline({.steps = parse_steps({each.step}),
                                    .backend = GetParam(),
