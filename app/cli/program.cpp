@@ -60,8 +60,8 @@ void declare_program(CLI::App& program, Arguments& arguments) {
     program.formatter(std::make_shared<VerbatimFooter>());
     program.name("scatterscope-cli");
     program.description(
-        "The wavelet scattering transform of images and signals, with resizing before it and pooling after "
-        "it.");
+        "The wavelet scattering transform of images, signals and volumes, with resizing before it and "
+        "pooling after it.");
     program.set_version_flag("--version", std::string(program_version));
     program.require_subcommand(0, 1);
     const auto on_choice = [&](CLI::App& command, void (*action)(const Arguments&, const Job&)) {

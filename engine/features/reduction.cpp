@@ -46,16 +46,15 @@ void take_logarithms(std::span<double> means, const std::vector<Path>& paths, do
     }
 }
 
-/// The powers of a volume in small units can be too small for float32, and would pass for zeros.
+/// The powers of a volume can leave the range of float32, where small ones would pass for zeros.
 void require_powers_in_range(std::span<const double> means, const std::vector<Path>& paths) {
-    if (paths.empty() || paths.front().power == 0) {
-        return;
-    }
-    const double size = std::pow(means.front(), 1 / paths.front().power);
-    for (const Path& path : paths) {
-        if (size > 0 && std::pow(1e-3 * size, path.power) < std::numeric_limits<float>::min()) {
-            throw Refusal(fmt::format("its values are about {:.1g}, whose power {} is too small for float32",
-                                      size, path.power),
+    for (std::size_t at = 0; at < paths.size() && paths[at].power > 0; ++at) {
+        const double size = std::pow(means.front(), 1 / paths.front().power);
+        const bool too_small =
+            size > 0 && std::pow(1e-3 * size, paths[at].power) < std::numeric_limits<float>::min();
+        if (too_small || std::isinf(means[at])) {
+            throw Refusal(fmt::format("its values to the power {} are too {} for float32", paths[at].power,
+                                      too_small ? "small" : "large"),
                           Remedy{"dtype", {"float64"}});
         }
     }

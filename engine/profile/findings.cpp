@@ -57,10 +57,12 @@ std::string warm_calls(const Run& run, double budget_ms) {
     for (const auto& [name, ms] : {std::pair("p95", times.p95), {"p99", times.p99}}) {
         text += ms ? fmt::format(", {} {}", name, format_duration(*ms)) : "";
     }
-    text +=
-        fmt::format("; from {} to {}. {:.{}f} {} a second.", format_duration(times.minimum),
-                    format_duration(times.maximum), 1000 / run.ms_per_image(),
-                    run.ms_per_image() < 10 ? 0 : 2, run.workload.shape.size() == 3 ? "signals" : "images");
+    text += fmt::format("; from {} to {}. {:.{}f} {} a second.", format_duration(times.minimum),
+                        format_duration(times.maximum), 1000 / run.ms_per_image(),
+                        run.ms_per_image() < 10 ? 0 : 2,
+                        run.workload.shape.size() == 3   ? "signals"
+                        : run.workload.shape.size() == 5 ? "volumes"
+                                                         : "images");
     if (budget_ms > 0) {
         constexpr std::array verdicts{"It fits", "Its median fits, but it does not fit", "It does not fit"};
         text += fmt::format(" {} in {}, going by its {}.", name_of(fit_of(run, budget_ms), verdicts),

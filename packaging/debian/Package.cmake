@@ -11,10 +11,10 @@ set(CPACK_PACKAGE_NAME scatterscope)
 set(CPACK_PACKAGE_CONTACT "${maintainer}")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "explorer and profiler of the wavelet scattering transform")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION [[
-Scatterscope computes the wavelet scattering transform of images, with
-resizing before it and pooling after it, and gives the numbers of Kymatio
-and PyTorch. A window shows its filters, maps and timings. A command line
-writes arrays, images and tables of features.]])
+Scatterscope computes the wavelet scattering transform of images, signals and
+volumes, with resizing before it and pooling after it, and gives the numbers of
+Kymatio and PyTorch. A window shows its filters, maps and timings. A command
+line writes arrays, images and tables of features.]])
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, qt6-wayland")

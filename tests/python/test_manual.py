@@ -100,6 +100,12 @@ def check_signals(folder):
     assert (folder / "new.wav").stat().st_size > 4 * 16000
 
 
+def check_volumes(folder):
+    assert json.loads((folder / "scores.json").read_text())["runs"][0]["accuracy"] > 0.95
+    assert np.load(folder / "new.npy").shape == (1, 1, 40, 40, 40)
+    assert "(1, 6, 4, 3)" in (folder / "printed.txt").read_text()
+
+
 def check_python(folder):
     assert (folder / "profile.json").exists()
 
@@ -128,6 +134,7 @@ def test_a_pages_examples_run(page, folder):
         "synthesis": check_synthesis,
         "fields": check_fields,
         "signals": check_signals,
+        "volumes": check_volumes,
         "python": check_python,
         "README": check_readme,
     }
