@@ -93,4 +93,30 @@ Tensor with_moments(Tensor noise, const ChannelMoments& moments, double strength
     return noise;
 }
 
+Tensor with_histograms(Tensor noise, const std::vector<Tensor>& images) {
+    const Index channels = noise.shape()[1];
+    const Index size = noise.strides()[1];
+    for (Index channel = 0; channel < channels; ++channel) {
+        std::vector<double> wanted;
+        for (const Tensor& batch : images) {
+            with_type(batch.dtype(), [&]<class T>(T) {
+                const Index each = batch.strides()[1];
+                for (Index first = channel * each; first < batch.size(); first += channels * each) {
+                    std::ranges::copy(batch.values<T>().subspan(first, each), std::back_inserter(wanted));
+                }
+            });
+        }
+        std::ranges::sort(wanted);
+        const std::span<double> values = noise.values<double>().subspan(channel * size, size);
+        Shape places(size);
+        std::iota(places.begin(), places.end(), 0);
+        std::ranges::sort(places, {}, [&](Index place) { return values[place]; });
+        for (Index rank = 0; rank < size; ++rank) {
+            const double share = fraction_done(2 * rank + 1, 2 * size);
+            values[places[rank]] = wanted[static_cast<Index>(share * static_cast<double>(wanted.size()))];
+        }
+    }
+    return noise;
+}
+
 }  // namespace scatterscope

@@ -19,4 +19,7 @@ Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Sh
 /// Gives each channel its mean in `moments`, and `strength` times its deviation.
 Tensor with_moments(Tensor noise, const ChannelMoments& moments, double strength);
 
+/// Gives each channel the values of that channel of `images`, in the order of the noise's own.
+Tensor with_histograms(Tensor noise, const std::vector<Tensor>& images);
+
 }  // namespace scatterscope

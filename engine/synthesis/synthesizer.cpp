@@ -154,6 +154,10 @@ Tensor Synthesizer::starting_image(std::uint32_t seed, const Job& job) const {
     }
     Tensor noise = with_moments(spectral_noise(target_.components, target_.periodic, shape_, seed, job),
                                 target_.moments, 1);
+    if (transform_of(target_.request.steps).scatters_volumes) {
+        // Their coefficients cannot tell a peak from a pit, so the start must.
+        return with_histograms(std::move(noise), target_.components);
+    }
     noise = gaps_ ? gaps_->start(target_, noise, job) : std::move(noise);
     return target_.takes_any_value ? std::move(noise) : within_range(std::move(noise), target_.originals);
 }

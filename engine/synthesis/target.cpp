@@ -289,7 +289,9 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
                              ? texture_metric(path, first, moments.deviation(channel))
                              : MapMetric{.gain = static_cast<float>(1 / moments.deviation())};
             }
-            metric.gain = options.omission.covers(path) ? 0 : metric.gain;
+            // A volume's S0 would be met with noise, at the high frequencies that no wavelet sees.
+            const bool of_voxels = path.power > 0 && path.order() == 0;
+            metric.gain = of_voxels || options.omission.covers(path) ? 0 : metric.gain;
         }
     }
     if (std::ranges::none_of(distance.metrics, &MapMetric::gain)) {
