@@ -29,7 +29,7 @@ def test_each_value_is_kymatios_on_even_sides(arguments, leading):
     expected = kymatio_3d("numpy")(*arguments)(x)
     np.testing.assert_allclose(ours(x), expected, 1e-5)
     np.testing.assert_allclose(pickle.loads(pickle.dumps(ours))(x.astype(np.float32)), expected, 1e-4)
-    assert (ours.M, ours.N, ours.O) == arguments[1]
+    assert arguments[1] == (ours.M, ours.N, ours.O)
 
 
 def test_on_odd_sides_a_constant_changes_only_degree_zero():

@@ -138,7 +138,7 @@ def read_signal(
 
 
 def write_fits(path: FilePath, x: ArrayLike, *, like: FilePath, fits_rows: str | None = None) -> None:
-    """Writes `[H,W]`, `[C,H,W]` or `[B,C,H,W]` with the header of the FITS file `like`, and so its coordinates.
+    """Writes `[H,W]`, `[C,H,W]` or `[B,C,H,W]` with the header and coordinates of the FITS file `like`.
 
     `x` is as `read` would give it: of that file's size, the way up that `fits_rows` says, and in its units.
     """

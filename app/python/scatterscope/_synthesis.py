@@ -88,8 +88,8 @@ def denoise(
 ) -> list[Synthesis]:
     """For each image of `x`, one with the statistics that it would have without its noise.
 
-    The finest details of such an image are not the true ones. Scales at which the data holds nothing but noise
-    give a warning.
+    The finest details of such an image are not the true ones. Scales at which the data holds nothing but
+    noise give a warning.
 
     Args:
         pipeline: A covariance, or global averages, and where they run.
