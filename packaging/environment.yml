@@ -30,6 +30,8 @@ dependencies:
   - openjpeg
   - libexif
   - pugixml
+  - gemmi
+  - libitk-devel 5.4.*  # Only for its build of nifticlib.
   - libsndfile
   - libogg
   - soxr

@@ -41,8 +41,14 @@ Benchmark benchmark_of(const Arguments& arguments, const Job& job) {
         const Request decode_only{.backend = "reference",
                                   .dtype = benchmark.base.dtype,
                                   .memory_limit = benchmark.base.memory_limit};
-        benchmark.input = std::make_shared<Tensor>(
-            compute_stacked(decode_only, arguments.provenance(), job.quiet()).values);
+        Provenance provenance = arguments.provenance();
+        Result read = compute_stacked(decode_only, provenance, job.quiet());
+        // A case has only a shape, so its step would not see the voxels.
+        if (const Index step = position_of(StepRole::Transform, benchmark.base.steps);
+            provenance.options.wants_volumes && provenance.voxels.known()) {
+            require_cubic_voxels(trace(benchmark.base.part(0, step).steps, read.signature).back());
+        }
+        benchmark.input = std::make_shared<Tensor>(std::move(read.values));
         benchmark.base_cases = {{benchmark.input->shape(), benchmark.base.steps}};
     } else {
         throw Refusal("bench needs input files or --shape, as in --shape 128x3x32x32");

@@ -77,9 +77,7 @@ struct Arguments {
 
     [[nodiscard]] FeatureRequest feature_request() const;
 
-    [[nodiscard]] Provenance provenance() const {
-        return {{inputs.begin(), inputs.end()}, input_options, output_gradient};
-    }
+    [[nodiscard]] Provenance provenance() const;
 };
 
 /// Parses the command line and runs its command. Returns the exit status, unless that throws.
@@ -105,8 +103,14 @@ void say_trial(const Trial& trial, bool alone);
 /// Its notes and the files that it skipped.
 void say_doubts(const FeatureReport& report);
 
-/// Puts each input through the request's steps, one by one, and joins the results along the batch axis.
-Result compute_stacked(const Request& request, const Provenance& provenance, const Job& job);
+/// Puts each input through the request's steps, one by one, and joins the results along the batch axis. It
+/// notes their voxels in `provenance`.
+Result compute_stacked(const Request& request, Provenance& provenance, const Job& job);
+
+/// As in ", from voxels of 0.7mm", or empty if their size is.
+inline std::string from_voxels(const std::string& size) {
+    return size.empty() ? "" : ", from voxels of " + size;
+}
 
 /// A job that Ctrl-C or a hang-up stops, and that shows its progress on a terminal once it has run for a
 /// while.

@@ -10,8 +10,8 @@ namespace {
 void say_written(const FeatureReport& report, const std::string& table) {
     say_doubts(report);
     say(fmt::format(
-        "wrote {} ({} rows of {} features) and {}{}", table, report.rows, report.columns,
-        description_path(table).string(),
+        "wrote {} ({} rows of {} features) and {}{}{}", table, report.rows, report.columns,
+        description_path(table).string(), from_voxels(report.voxel_size),
         report.resumed_files > 0 ? fmt::format("; {} files were already done", report.resumed_files) : ""));
 }
 

@@ -47,12 +47,12 @@ void train(const Arguments& arguments, const Job& job) {
             ? "volumes"
             : fmt::format("{} {}", kind, format_shape({model.size.begin(), model.size.end()}));
     say(fmt::format(
-        "wrote {}, which {} by {} of {}", arguments.output,
+        "wrote {}, which {} by {} of {}{}", arguments.output,
         model.classes.empty()
             ? "finds anomalies"
             : fmt::format("tells {} apart{}", counted(std::ssize(model.classes), "class"),
                           model.of_patches ? fmt::format(" ({})", fmt::join(model.classes, ", ")) : ""),
-        counted(trial.features, "feature"), inputs));
+        counted(trial.features, "feature"), inputs, from_voxels(model.reading.voxel_size)));
     if (!trial.report.skipped.empty()) {
         throw std::runtime_error("files were skipped, so the model is of the rest");
     }
@@ -64,7 +64,7 @@ void predict(const Arguments& arguments, const Job& job) {
     for (const std::string& key : arguments.reading_keys) {
         model.reading.invert_mask =
             key == "mask" ? arguments.input_options.invert_mask : model.reading.invert_mask;
-        model.reading.set(key, format_value(arguments.input_options.settings().value(key)));
+        model.set_reading(key, format_value(arguments.input_options.settings().value(key)));
     }
     if (trained_rate > 0 && model.reading.sample_rate != trained_rate) {
         throw Refusal(

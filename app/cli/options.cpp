@@ -66,7 +66,8 @@ CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
     InputOptions& input = arguments.input_options;
     command
         .add_option("INPUT", arguments.inputs,
-                    "Images, recordings, CSV signals or .npy arrays; a.fits[2] or a.fits[SCI] is one image "
+                    "Images, volumes, DICOM series, recordings, CSV signals or .npy arrays; a.fits[2] or "
+                    "a.fits[SCI] is one image "
                     "of a FITS file")
         ->required();
     command.add_option("-s,--step", arguments.steps, "A step; repeat it for a pipeline")
@@ -100,6 +101,8 @@ CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
         }
     }
     command.get_option("--sample-rate")->type_name("HZ");
+    command.get_option("--voxel-size")->type_name("SIZE");
+    command.get_option("--stored-voxels")->type_name("SIZE");
     command.get_option("--invert-mask")->needs(command.get_option("--mask")->type_name("FILE"));
     const std::map<std::string, double> units{
         {"b", 1},        {"kb", 1e3},     {"mb", 1e6},    {"gb", 1e9}, {"tb", 1e12},

@@ -5,6 +5,7 @@
 #include "app/cli/options.h"
 #include "engine/core/installation.h"
 #include "engine/core/text.h"
+#include "engine/io/long_signals.h"
 #include "engine/pipeline/catalogue.h"
 #include "engine/profile/benchmark.h"
 
@@ -42,6 +43,10 @@ Request Arguments::request() const {
             .backward = backward || !output_gradient.empty(),
             .device = device,
             .masked = input_options.masks()};
+}
+
+Provenance Arguments::provenance() const {
+    return {{inputs.begin(), inputs.end()}, reading_for(parse_steps(steps), input_options), output_gradient};
 }
 
 FeatureRequest Arguments::feature_request() const {

@@ -9,7 +9,7 @@ namespace scatterscope::cli {
 
 void run(const Arguments& arguments, const Job& job) {
     const Request request = arguments.request();
-    const Provenance provenance = arguments.provenance();
+    Provenance provenance = arguments.provenance();
     require_array_target(arguments.output, provenance, arguments.indices);
     Shape shape;
     if (request.comes_in_parts() || gives_frames_in_order(request)) {
@@ -21,13 +21,13 @@ void run(const Arguments& arguments, const Job& job) {
         export_array(result, provenance, arguments.output, job, arguments.indices);
         shape = result.values.shape();
     }
-    say(fmt::format("wrote {} ({}){} and {}", arguments.output, format_shape(shape),
+    say(fmt::format("wrote {} ({}){} and {}{}", arguments.output, format_shape(shape),
                     arguments.indices.empty() ? "" : ", " + arguments.indices,
-                    description_path(arguments.output).string()));
+                    description_path(arguments.output).string(), from_voxels(provenance.voxels.text())));
 }
 
 void export_images(const Arguments& arguments, const Job& job) {
-    const Provenance provenance = arguments.provenance();
+    Provenance provenance = arguments.provenance();
     require_maps(arguments.request().steps);
     std::ignore = EarlierExports(arguments.output);  // It refuses a foreign manifest before the work.
     const Result result = compute_stacked(arguments.request(), provenance, job.part(0, 0.5));

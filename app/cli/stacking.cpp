@@ -80,7 +80,7 @@ Result compute_one(Request request, const Input& input, GradientFeed* gradients,
 
 }  // namespace
 
-Result compute_stacked(const Request& request, const Provenance& provenance, const Job& job) {
+Result compute_stacked(const Request& request, Provenance& provenance, const Job& job) {
     request.require_backend();
     require_maps(request.steps, true);
     require_maskable(request);
@@ -103,6 +103,8 @@ Result compute_stacked(const Request& request, const Provenance& provenance, con
         const Image input = open_input(path, provenance.options, request);
         first_rate = values.empty() ? input.sample_rate : first_rate;
         require_one_rate(first_rate, provenance.inputs.front(), input.sample_rate, path);
+        provenance.voxels = values.empty() ? input.voxels : provenance.voxels;
+        require_one_voxel_size(provenance.voxels, provenance.inputs.front(), input.voxels, path);
         const auto done = static_cast<double>(values.size());
         try {
             const Job part = job.part(done / count, (done + 1) / count);

@@ -18,6 +18,7 @@ struct Inputs {
                 fits = image.fits;
             }
             require_one_rate(first.sample_rate(), provenance.inputs.front(), image.sample_rate, path);
+            require_one_voxel_size(VoxelSize::of(first), provenance.inputs.front(), image.voxels, path);
             std::ranges::for_each(trace(request.steps, image.signature()).back().warnings, say_error);
             bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
             require_memory(bytes, provenance.options.memory_limit, "holding the inputs",

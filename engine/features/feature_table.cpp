@@ -155,6 +155,7 @@ void TableDescription::commit(StagedFiles& staged, const std::filesystem::path& 
 
 FeatureReport TableDescription::report() const {
     FeatureReport report{std::ssize(files), columns(), 0, skipped, notes};
+    report.voxel_size = field_or<std::string>(settings, "voxel_size", "");
     if (!passed_over.empty()) {
         report.notes.push_back("passed over, as not images that can be read: " + format_endings(passed_over));
     }

@@ -45,6 +45,7 @@ struct FeatureReport {
     std::vector<std::string> skipped;  ///< Each names a file and says why.
     std::vector<std::string> notes;    ///< What else the user should know, such as the files not taken.
     bool worth_resuming = false;       ///< A file was out of reach or too large, so the rows are kept.
+    std::string voxel_size;            ///< Of all its volumes, if that is known.
 };
 
 /// Writes the table and its description. An image that cannot be read or computed, or whose row is unlike the

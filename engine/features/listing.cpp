@@ -8,6 +8,7 @@
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
 #include "engine/features/origin.h"
+#include "engine/io/dicom_series.h"
 #include "engine/io/file_names.h"
 #include "engine/io/input.h"
 #include "engine/io/staged_files.h"
@@ -20,8 +21,9 @@ namespace fs = std::filesystem;
 /// The images under one input. Refuses a folder that has none.
 class Walk {
 public:
-    Walk(const fs::path& folder, const Companions& companions, EndingCounts& passed_over, const Job& job)
-        : companions_(companions), passed_over_(passed_over), job_(job) {
+    Walk(const fs::path& folder, const Companions& companions, bool for_volumes, EndingCounts& passed_over,
+         const Job& job)
+        : companions_(companions), for_volumes_(for_volumes), passed_over_(passed_over), job_(job) {
         naming_file(folder, [&] { refuse_foreign_format(folder); });
         enter(folder, {});
         // Beside images or sound, a table is more likely to be about them than to be a signal.
@@ -84,7 +86,10 @@ private:
         if (const std::string text = as_text(name); text != name && names.contains(text)) {
             throw Refusal(fmt::format("two names would both be written as '{}{}'; rename one", prefix, text));
         }
-        if (std::error_code ignored; entry.is_directory(ignored)) {
+        std::error_code ignored;
+        if (for_volumes_ && entry.is_directory(ignored) && is_dicom_series(entry.path())) {
+            images[Origin::User].push_back(prefix + name);
+        } else if (entry.is_directory(ignored)) {
             enter(entry.path(), prefix + name + "/");
         } else if (const Origin origin =
                        seems_an_image(entry) ? origin_of(entry.path(), names) : Origin::Table;
@@ -100,6 +105,7 @@ private:
     }
 
     const Companions& companions_;
+    bool for_volumes_;
     EndingCounts& passed_over_;
     const Job& job_;
     std::vector<fs::path> trail_;
@@ -116,7 +122,8 @@ std::string format_endings(const EndingCounts& counts) {
     return fmt::to_string(fmt::join(words, ", "));
 }
 
-Listing list_images(const std::vector<fs::path>& inputs, const Companions& companions, const Job& job) {
+Listing list_images(const std::vector<fs::path>& inputs, const Companions& companions, const Job& job,
+                    bool for_volumes) {
     if (inputs.empty()) {
         throw Refusal("there are no images; name a folder or files");
     }
@@ -125,14 +132,16 @@ Listing list_images(const std::vector<fs::path>& inputs, const Companions& compa
     Index files = 0;
     std::vector<std::string> views;  // A folder of maps is easily named along with the classes, as by data/*.
     for (const fs::path& input : inputs) {
-        if (std::error_code ignored; fs::is_regular_file(file_of(input), ignored)) {
-            all.folder = alone ? input.parent_path() : "";
+        if (std::error_code ignored;
+            fs::is_regular_file(file_of(input), ignored) || (for_volumes && is_dicom_series(input))) {
+            const fs::path own = input.has_filename() ? input : input.parent_path();
+            all.folder = alone ? own.parent_path() : "";
             ++files;
-            all.named.insert(all.images.emplace_back(alone ? input.filename() : input));
+            all.named.insert(all.images.emplace_back(alone ? own.filename() : own));
             continue;
         }
         all.folder = alone ? input : "";
-        Walk walk(input, companions, all.passed_over, job);
+        Walk walk(input, companions, for_volumes, all.passed_over, job);
         for (const auto& [origin, names] : walk.images) {
             all.exports += std::ssize(names);
         }
@@ -151,6 +160,16 @@ Listing list_images(const std::vector<fs::path>& inputs, const Companions& compa
 
 std::uint32_t sample_of(const fs::path& file, std::uintmax_t bytes) {
     std::error_code error;
+    if (fs::is_directory(file, error)) {
+        constexpr std::uintmax_t of_a_slice = 1024;
+        std::uint32_t sum = 0;
+        for (fs::directory_iterator next(file, error); !error && next != fs::directory_iterator();
+             next.increment(error)) {
+            std::error_code ignored;
+            sum += next->is_regular_file(ignored) ? sample_of(next->path(), of_a_slice) : 0;
+        }
+        return sum;
+    }
     const std::uintmax_t size = fs::file_size(file_of(file), error);
     if (error) {
         return 0;

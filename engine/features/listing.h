@@ -15,7 +15,7 @@ namespace scatterscope {
 /// How many files there are with each ending.
 using EndingCounts = std::map<std::string, Index>;
 
-/// As in "2 .mrc, 1 .nii.gz".
+/// As in "2 .mat, 1 .tar.gz".
 std::string format_endings(const EndingCounts& counts);
 
 struct Listing {
@@ -35,10 +35,12 @@ struct Companions {
 /// The inputs that are files, and what is under those that are folders, except a mask and a table of labels,
 /// hidden files and folders, and our own exports where there is anything else. A folder that cannot be read
 /// is listed as if it were an image, so that it gets reported. Refuses a folder that has no image.
+/// `for_volumes`, a folder that is a DICOM series is one image.
 Listing list_images(const std::vector<std::filesystem::path>& inputs, const Companions& companions,
-                    const Job& job);
+                    const Job& job, bool for_volumes = false);
 
-/// A checksum of up to `bytes` from the middle of a file, which tells it from another of its name and size.
+/// A checksum of up to `bytes` from the middle of a file, or of those in a folder, which tells it from
+/// another of its name and size.
 std::uint32_t sample_of(const std::filesystem::path& file, std::uintmax_t bytes);
 
 /// Part `number` of `count`, from 1. Each is an unbroken stretch of the listing, so that merging is joining.

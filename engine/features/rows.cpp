@@ -23,6 +23,7 @@ void require_not_an_image(const std::filesystem::path& table, const Listing& lis
 
 FeatureRequest checked(FeatureRequest wanted) {
     wanted.request.require_backend();
+    wanted.options = reading_for(wanted.request.steps, wanted.options);
     wanted.request.masked = wanted.options.masks();
     require_maskable(wanted.request);
     require_reducible(wanted.request.steps, wanted.reduction, wanted.log_floor);
@@ -37,7 +38,8 @@ FeatureRequest checked(FeatureRequest wanted) {
 
 FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::optional<Survey> known)
     : wanted(checked(std::move(request))),
-      listing(list_images(wanted.inputs, {file_of(wanted.options.mask), wanted.labels.table}, job)),
+      listing(list_images(wanted.inputs, {file_of(wanted.options.mask), wanted.labels.table}, job,
+                          wanted.options.reads_volumes())),
       labels(listing.images, listing.named) {
     if (!wanted.table.empty()) {
         require_not_an_image(wanted.table, listing);
@@ -57,6 +59,9 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::option
     if (surveyed.usual && surveyed.usual->sample_rate && !surveyed.usual->file.empty()) {
         wanted.options.required_rate = {*surveyed.usual->sample_rate, surveyed.usual->file};
         wanted.options.required_order = surveyed.usual->channel_names;
+    }
+    if (surveyed.usual && surveyed.usual->voxels) {
+        wanted.options.required_voxels = {*surveyed.usual->voxels, surveyed.usual->file};
     }
 }
 
@@ -113,6 +118,12 @@ Json FeatureSource::settings() const {
     if (sample_rate() > 0) {
         settings["sample_rate"] = sample_rate();
     }
+    if (const auto& required = wanted.options.required_voxels; required && required->first.known()) {
+        settings["voxel_size"] = required->first.text();
+    }
+    if (!wanted.options.stored_voxels.empty()) {
+        settings["stored_voxels"] = wanted.options.stored_voxels;
+    }
     if (!wanted.options.columns.empty()) {
         settings["columns"] = wanted.options.columns;
     }
@@ -160,7 +171,7 @@ void RowMaker::make_rows(const Image& image, const Job& job, const Take& take) {
             compute_unread(wanted_.request, image, *executor_, job, wanted_.reduction != Reduction::None),
             image.shape()[0] > 1 ? std::optional<Index>(0) : std::nullopt, take);
     } else {
-        make_rows(image.values, job, take);
+        make_rows(image.values, job, take, image.voxels);
     }
 }
 
@@ -173,20 +184,23 @@ void RowMaker::hand_over(const Result& result, std::optional<Index> first_page, 
     take(rows);
 }
 
-void RowMaker::make_rows(const Tensor& pages, const Job& job, const Take& take) {
+void RowMaker::make_rows(const Tensor& pages, const Job& job, const Take& take, const VoxelSize& voxels) {
     const double most_bytes =
         std::min(64e6, (request_.memory_limit - static_cast<double>(pages.bytes().size())) / 16);
     Shape shape = pages.shape();
     const Index count = std::exchange(shape[0], 1);
+    Signature known(shape);
+    voxels.place_on(known);
     const Index page_bytes = pages.strides()[0] * dtype_bytes(pages.dtype());
-    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, shape).back().shape()) *
+    const Index map_bytes = count > 1 ? element_count(trace(wanted_.request.steps, known).back().shape()) *
                                             dtype_bytes(pages.dtype())
                                       : 0;
     const auto at_once = std::max<Index>(static_cast<Index>(most_bytes) / (page_bytes + map_bytes), 1);
     for (Index first = 0; first < count; first += shape[0]) {
-        shape[0] = std::min(at_once, count - first);
+        known.axes[0].length = shape[0] = std::min(at_once, count - first);
         const Result result = executor_->compute(
-            request_, TensorView{&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()},
+            request_,
+            {TensorView{&pages.bytes()[first * page_bytes], pages.dtype(), shape, pages.strides()}, known},
             job.part(first, first + shape[0], count));
         hand_over(result, count > 1 ? std::optional(first) : std::nullopt, take);
     }

@@ -53,7 +53,7 @@ public:
     using Take = std::function<void(const FeatureRows&)>;
 
     // These refuse rows that are not finite, unless it `keeps_undefined`.
-    void make_rows(const Tensor& pages, const Job& job, const Take& take);
+    void make_rows(const Tensor& pages, const Job& job, const Take& take, const VoxelSize& voxels = {});
     void make_rows(const Image& image, const Job& job, const Take& take);
 
     bool keeps_undefined = false;

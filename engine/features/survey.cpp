@@ -12,7 +12,7 @@ namespace {
 struct Findings {
     std::filesystem::path folder;
     std::vector<UsualRow> rows;
-    std::string misfit;  ///< Why the steps do not fit the last file that they did not.
+    std::optional<Refusal> misfit;  ///< Why the steps do not fit the last file that they did not.
     Index later_pages = 0;
     std::multiset<std::array<Index, 2>> sizes;
 
@@ -23,22 +23,25 @@ struct Findings {
         try {
             const Image image = open_input(path, wanted.options, wanted.request);
             input = image.shape();
-            rows.push_back({row_shape(trace(steps, input).back(), steps, wanted.reduction), file,
+            rows.push_back({row_shape(trace(steps, image.signature()).back(), steps, wanted.reduction), file,
                             image.is_signal() ? std::optional(image.sample_rate) : std::nullopt,
-                            image.channel_names});
+                            image.channel_names,
+                            image.is_volume() ? std::optional(image.voxels) : std::nullopt});
             later_pages += input[0] - 1;
             sizes.insert(Signature(input).map_size());
         } catch (const Refusal& refusal) {
             // The run itself names the files that cannot be read.
             if (!input.empty()) {
-                misfit = about_file(path, refusal).what();
+                misfit = about_file(path, refusal);
             }
         }
     }
 };
 
 bool are_alike(const UsualRow& one, const UsualRow& other) {
-    return one.shape == other.shape && same_rate(one.sample_rate.value_or(0), other.sample_rate.value_or(0));
+    return one.shape == other.shape &&
+           same_rate(one.sample_rate.value_or(0), other.sample_rate.value_or(0)) &&
+           one.voxels.value_or(VoxelSize()).matches(other.voxels.value_or(VoxelSize()));
 }
 
 }  // namespace
@@ -76,14 +79,14 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
         job.check();
         found.add(wanted, images[(2 * sample + 1) * images.size() / (2 * samples)]);
     }
-    // Recordings are held to the rate of one that was read here.
-    for (auto next = images.begin(); transform_of(wanted.request.steps).scatters_signals &&
-                                     found.rows.empty() && found.misfit.empty() && next != images.end();
+    // Recordings and volumes are held to the rate or the voxels of one that was read here.
+    for (auto next = images.begin(); transformed_axes(wanted.request.steps) != 2 && found.rows.empty() &&
+                                     !found.misfit && next != images.end();
          ++next) {
         job.check();
         found.add(wanted, *next);
     }
-    if (found.rows.empty() && !found.misfit.empty()) {
+    if (found.rows.empty() && found.misfit) {
         // Steps mostly fail on images that are too small, so the largest file has the best chance.
         found.add(wanted, std::ranges::max(images, {}, [&](const std::string& file) {
                       job.check();
@@ -93,8 +96,8 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
                   }));
     }
     if (found.rows.empty()) {
-        if (!found.misfit.empty()) {
-            throw Refusal("the steps fit none of the images that were tried: " + found.misfit);
+        if (found.misfit) {
+            throw found.misfit->after("the steps fit none of the images that were tried: ");
         }
         return {};
     }
@@ -108,6 +111,8 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
         const UsualRow& odd =
             *std::ranges::find_if(found.rows, [&](const UsualRow& row) { return !are_alike(row, usual); });
         require_one_rate(usual.sample_rate.value_or(0), usual.file, odd.sample_rate.value_or(0), odd.file);
+        require_one_voxel_size(usual.voxels.value_or(VoxelSize()), usual.file,
+                               odd.voxels.value_or(VoxelSize()), odd.file);
         throw usual.mismatch(odd.shape, odd.file).value_or(Refusal("their rows differ"));
     }
     return {usual, std::ssize(images) + found.later_pages,

@@ -12,6 +12,7 @@ struct UsualRow {
     std::string file;                   ///< Empty if a model asks for the shape.
     std::optional<double> sample_rate;  ///< Of signals, where it may be 0.
     std::vector<std::string> channel_names;
+    std::optional<VoxelSize> voxels;  ///< Of volumes, where it may be unknown.
 
     /// Why another file's rows cannot stand beside it, and what would let them. Nothing if they can.
     [[nodiscard]] std::optional<Refusal> mismatch(const RowShape& other_shape,

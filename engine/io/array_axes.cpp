@@ -9,7 +9,7 @@
 namespace scatterscope {
 namespace {
 
-std::string guess_letters(const Shape& shape) {
+std::string guess_letters(const Shape& shape, bool for_volumes) {
     const auto ambiguous = [&](std::vector<std::string> likely) {
         return Refusal(fmt::format("the axes of a {} array are ambiguous", format_shape(shape)),
                        Remedy{"axes", std::move(likely)});
@@ -22,11 +22,17 @@ std::string guess_letters(const Shape& shape) {
         case 2:
             return "hw";
         case 3:
+            if (for_volumes && !could_be_channels(shape.front()) && !could_be_channels(shape.back())) {
+                return "dhw";
+            }
             if (could_be_channels(shape.front()) == could_be_channels(shape.back())) {
-                throw ambiguous({"bhw", "chw", "hwc"});
+                throw ambiguous({"bhw", "chw", "hwc", "dhw"});
             }
             return could_be_channels(shape.front()) ? "chw" : "hwc";
         case 4:
+            if (for_volumes) {
+                throw ambiguous({"bdhw", "cdhw", "dhwc"});
+            }
             if (could_be_channels(shape.back()) && !could_be_channels(shape[1])) {
                 throw ambiguous({"bchw", "bhwc"});
             }
@@ -44,8 +50,8 @@ std::string guess_letters(const Shape& shape) {
 
 }  // namespace
 
-AxisOrder image_axes(const Shape& shape, std::string_view letters) {
-    std::string names = letters.empty() ? guess_letters(shape) : std::string(letters);
+AxisOrder image_axes(const Shape& shape, std::string_view letters, bool for_volumes) {
+    std::string names = letters.empty() ? guess_letters(shape, for_volumes) : std::string(letters);
     std::ranges::transform(names, names.begin(), [](unsigned char letter) { return std::tolower(letter); });
     const auto has = [&](char letter) { return names.find(letter) != std::string::npos; };
     const std::string_view of_images = has('d') ? "bcdhw" : "bchw";

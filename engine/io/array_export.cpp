@@ -59,6 +59,9 @@ Json describe_array(const Result& result, const Provenance& provenance) {
     Json json = versioned_json(array_format, 1);
     json["inputs"] = std::vector<std::string>(provenance.inputs.begin(), provenance.inputs.end());
     describe_reading(provenance.options, json);
+    if (provenance.voxels.known()) {
+        json["voxel_size"] = provenance.voxels.text();
+    }
     json["steps"] = step_texts(result.request.steps);
     if (!provenance.output_gradient.empty()) {
         json["grad"] = provenance.output_gradient.string();

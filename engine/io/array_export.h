@@ -14,6 +14,7 @@ struct Provenance {
     std::vector<std::filesystem::path> inputs;
     InputOptions options;
     std::filesystem::path output_gradient;  ///< Empty without a backward pass.
+    VoxelSize voxels;                       ///< Of the inputs as they were read, if they are volumes.
 
     /// Every file that was read, so that none is written over. Those that were not given are empty.
     [[nodiscard]] std::vector<std::filesystem::path> sources() const;

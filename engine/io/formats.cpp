@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
@@ -12,7 +13,7 @@ namespace {
 using namespace std::string_view_literals;
 using Start = std::string_view;
 
-constexpr std::size_t start_bytes = 132;  // Up to the end of DICOM's signature.
+constexpr std::size_t start_bytes = 216;  // Up to the end of MRC's signature.
 
 /// A DICOM data set with no preamble has no signature. It opens with one of the first elements of group 2 or
 /// 8, followed by that element's type or a short length.
@@ -39,16 +40,35 @@ bool is_sound(Start start) {
            (byte(0) == 0xFF && (byte(1) & 0xE6U) == 0xE2 && byte(2) < 0xF0);
 }
 
+/// Text could hold its stamp, but not the zeros in its mode and in its mark of byte order.
+bool is_mrc(Start start) {
+    return start.substr(208, 3) == "MAP" && start.substr(13, 2) == "\0\0"sv && start.ends_with("\0\0"sv);
+}
+
+/// By the length of a header of either version, in either byte order.
+bool is_nifti(Start start) {
+    const std::array lengths{"\x5C\x01\0\0"sv, "\0\0\x01\x5C"sv, "\x1C\x02\0\0"sv, "\0\0\x02\x1C"sv};
+    return std::ranges::count(lengths, start.substr(0, 4)) > 0;
+}
+
 /// With gzip or bzip2.
 bool is_compressed(Start start) {
     return start.starts_with("\x1F\x8B") || start.starts_with("BZh");
 }
 
-/// Zeros for a pipe or a device, which might never answer.
+/// Zeros for a pipe or a device, which might never answer. A gzipped volume gives its own start.
 std::string start_of(const std::filesystem::path& path) {
     std::string start(start_bytes, '\0');
     if (std::error_code ignored; is_regular_file(path, ignored)) {
         std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    }
+    if (start.starts_with("\x1F\x8B")) {
+        std::string unpacked(start_bytes, '\0');
+        const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
+        if (file && gzread(file.get(), unpacked.data(), start_bytes) > 0 &&
+            (is_mrc(unpacked) || is_nifti(unpacked))) {
+            return unpacked;
+        }
     }
     return start;
 }
@@ -62,19 +82,19 @@ struct ForeignFormat {
 
 /// By its signature, or else by its name. Null if it is none of them.
 const ForeignFormat* foreign_format(Start start, std::string_view extension) {
-    static const std::vector<ForeignFormat> all{{"a MATLAB .mat file", {"mat"}, "MATLAB "},
-                                                {"an HDF5 file", {"h5", "hdf5", "he5"}, "\x89HDF"},
-                                                {"an HDF4 file", {"hdf"}, "\x0E\x03\x13\x01"},
-                                                {"a NumPy .npz archive", {"npz"}},
-                                                {"a zarr store", {"zarr"}},
-                                                {"a netCDF file", {"nc"}},
-                                                {"a NIfTI file", {"nii"}},
-                                                {"an MRC file", {"mrc", "mrcs"}},
-                                                {"a HEIF file", {"heic", "heif"}, "ftyphei", 4},
-                                                {"an AVIF file", {"avif"}, "ftypavi", 4},
-                                                {"a JPEG XL file", {"jxl"}, "JXL \r\n", 4},
-                                                {"a JPEG 2000 file", {"jp2", "j2k"}, "jP  \r\n", 4},
-                                                {"an OpenEXR file", {"exr"}, "v/1\x01"}};
+    static const std::vector<ForeignFormat> all{
+        {"a MATLAB .mat file", {"mat"}, "MATLAB "},
+        {"an HDF5 file", {"h5", "hdf5", "he5"}, "\x89HDF"},
+        {"an HDF4 file", {"hdf"}, "\x0E\x03\x13\x01"},
+        {"a NumPy .npz archive", {"npz"}},
+        {"a zarr store", {"zarr"}},
+        {"a netCDF file", {"nc"}},
+        {"an MRC file with no MAP stamp in its header", {"mrc", "mrcs"}},
+        {"a HEIF file", {"heic", "heif"}, "ftyphei", 4},
+        {"an AVIF file", {"avif"}, "ftypavi", 4},
+        {"a JPEG XL file", {"jxl"}, "JXL \r\n", 4},
+        {"a JPEG 2000 file", {"jp2", "j2k"}, "jP  \r\n", 4},
+        {"an OpenEXR file", {"exr"}, "v/1\x01"}};
     auto found = std::ranges::find_if(all, [&](const ForeignFormat& format) {
         return !format.signature.empty() && start.substr(format.offset).starts_with(format.signature);
     });
@@ -98,8 +118,13 @@ const Format* format_starting(Start start) {
 
 const std::vector<Format>& formats() {
     static const std::vector<Format> all{
-        // First, because its preamble may be a TIFF header.
-        {"dicom", {"dcm"}, [](Start start) { return start.ends_with("DICM") || is_bare_dicom(start); }},
+        // First, because it starts with its lengths, which can look like any signature.
+        {"mrc", {"mrc", "mrcs", "map", "ccp4", "mrc.gz", "map.gz"}, is_mrc},
+        // Next, because its preamble may be a TIFF header.
+        {"dicom",
+         {"dcm"},
+         [](Start start) { return start.substr(128, 4) == "DICM" || is_bare_dicom(start); }},
+        {"nifti", {"nii", "nii.gz"}, is_nifti},
         {"png", {"png"}, [](Start start) { return start.starts_with("\x89PNG"); }},
         {"jpeg", {"jpg", "jpeg"}, [](Start start) { return start.starts_with("\xFF\xD8\xFF"); }},
         {"tiff",

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <fstream>
-#include <map>
 
 #include "engine/core/installation.h"
 #include "engine/core/text.h"
-#include "engine/io/decoders/raster.h"
+#include "engine/io/decoders/plain_samples.h"
+#include "engine/io/dicom_series.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
 
@@ -143,13 +143,11 @@ void settle_rate(Image& signals, const InputOptions& options) {
 
 Image read_array(std::istream& file, const InputOptions& options) {
     const NpyHeader header = read_npy_header(file);
-    const std::map<char, const char*> kinds{
-        {'b', "boolean"}, {'i', "signed"}, {'u', "unsigned"}, {'f', "float"}};
-    Image image = read_npy_values(file, header, image_axes(header.shape, options.axes), options);
-    image.encoding = fmt::format("NumPy, {}-bit {}", 8 * header.item_bytes, kinds.at(header.kind));
-    const std::string unscaled = header.kind == 'f' ? float_storage : signed_storage;
-    const double white = header.kind == 'u' ? std::pow(256, header.item_bytes) - 1 : 1;
-    image.storage = header.kind == 'u' || header.kind == 'b' ? storage_of(white) : unscaled;
+    Image image =
+        read_npy_values(file, header, image_axes(header.shape, options.axes, options.wants_volumes), options);
+    const SampleType type{header.kind, header.item_bytes};
+    image.encoding = type.description("NumPy");
+    image.storage = type.storage();
     return image;
 }
 
@@ -166,6 +164,9 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
         throw Refusal(std::generic_category().message(errno));
     }
     refuse_foreign_format(place);
+    if (std::filesystem::is_directory(status) && place == path) {
+        return decode_dicom_series(path, options);
+    }
     if (!std::filesystem::is_regular_file(status)) {
         throw Refusal("it is a folder or a device; name an image or a .npy file");
     }
@@ -180,7 +181,7 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
     if (format == nullptr) {
         throw Refusal(
             "it is not an image, or its format is unsupported; use PNG, JPEG, TIFF, BMP, WebP, GIF, PNM, "
-            "FITS, DICOM or .npy, or for signals WAV, FLAC, Ogg, MP3, AIFF or CSV");
+            "FITS, DICOM, NIfTI, MRC or .npy, or for signals WAV, FLAC, Ogg, MP3, AIFF or CSV");
     }
     if (place != path && format->name != "fits") {
         throw Refusal(
@@ -211,11 +212,7 @@ void finish_reading(Image& image, const std::filesystem::path& path, const Input
     const bool masked = !options.mask.empty() && !image.is_signal();
     const Mask mask = masked ? read_mask(path, tensor.shape(), options) : Mask();
     if (!mask.warning.empty()) {
-        image.warning += fmt::format("{}has a mask, '{}', that {}", image.warning.empty() ? "" : "; it ",
-                                     options.mask.string(), mask.warning);
-    }
-    if (!image.warning.empty()) {
-        image.warning = fmt::format("'{}' {}", path.string(), image.warning);
+        image.add_warning(fmt::format("has a mask, '{}', that {}", options.mask.string(), mask.warning));
     }
     with_type(options.dtype, [&]<class T>(T) {
         if (masked && options.non_finite == NonFinite::Refuse) {
@@ -231,6 +228,10 @@ void finish_reading(Image& image, const std::filesystem::path& path, const Input
     });
     if (image.is_signal()) {
         settle_rate(image, options);
+    }
+    settle_volumes(image, options);
+    if (!image.warning.empty()) {
+        image.warning = fmt::format("'{}' {}", path.string(), image.warning);
     }
 }
 
@@ -257,6 +258,7 @@ Image read_image(const std::filesystem::path& path, const InputOptions& options)
 Signature Image::signature() const {
     Signature known(shape());
     known.set_sample_rate(sample_rate);
+    voxels.place_on(known);
     known.warnings.assign(warning.empty() ? 0 : 1, warning);
     known.filled_file = filled > 0 ? file : "";
     return known;

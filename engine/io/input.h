@@ -22,7 +22,20 @@ namespace scatterscope {
 
 class RegionReader;
 
-/// A file as numbers: images, or signals.
+/// What a file says of its pages as the slices of volumes.
+struct Slices {
+    enum class Kind : std::uint8_t {
+        Pages,  ///< Only the user can tell that they are slices.
+        Stack,  ///< They are, for steps that take volumes.
+        Volume  ///< They are, unless the user says otherwise.
+    };
+
+    Kind kind = Kind::Pages;
+    Index depth = 0;          ///< The pages of each volume, or 0 if all make one.
+    double skew_degrees = 0;  ///< How far its axes are from right angles.
+};
+
+/// A file as numbers: images, volumes or signals.
 struct Image {
     Tensor values;
     std::string encoding;  ///< As in "PNG, 16-bit".
@@ -49,15 +62,22 @@ struct Image {
     /// For a recording that is too long to hold. `values` is then only its start. See `open_input`.
     std::shared_ptr<RegionReader> unread;
 
+    VoxelSize voxels;  ///< Of volumes.
+    Slices slices;     ///< From a decoder, which gives a volume as its pages.
+
     [[nodiscard]] const Shape& shape() const { return unread ? whole : values.shape(); }
     [[nodiscard]] bool is_signal() const { return values.shape().size() == 3; }
+    [[nodiscard]] bool is_volume() const { return values.shape().size() == 5; }
+
+    /// Before the file's name is put in front, as in "holds 3 images".
+    void add_warning(const std::string& doubt) { warning += (warning.empty() ? "" : "; it ") + doubt; }
 
     /// The pixels of one plane, or the samples of one channel.
     [[nodiscard]] Index plane_size() const {
         return is_signal() ? shape().back() : values.rows() * values.columns();
     }
 
-    /// With its warning, and whether its holes were filled.
+    /// With its sample rate or its voxels, its warning, and whether its holes were filled.
     [[nodiscard]] Signature signature() const;
 };
 
@@ -124,10 +144,14 @@ void set_missing(Tensor& images, const Mask& mask, double value);
 /// Applies the options' mask and policies to what was decoded, or to a region of it.
 void finish_reading(Image& image, const std::filesystem::path& path, const InputOptions& options);
 
+/// Stacks pages that are slices, and gives volumes the voxels that the options ask for.
+void settle_volumes(Image& image, const InputOptions& options);
+
 /// Refuses signals of two sample rates, and says how to give them one. An empty `other` is called "it".
 void require_one_rate(double rate, const std::string& file, double other_rate, const std::string& other);
 
-/// Reads images as [B,C,H,W] or [B,C,D,H,W], or signals as [B,C,N]. A refusal names the file.
+/// Reads images as [B,C,H,W] or [B,C,D,H,W], or signals as [B,C,N]. A folder is read as a DICOM series. A
+/// refusal names the file.
 Image read_image(const std::filesystem::path& path, const InputOptions& options);
 
 /// Just its values.

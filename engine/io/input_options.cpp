@@ -20,7 +20,8 @@ const std::vector<Parameter>& reading_parameters() {
         declare(
             "axes", "Axes",
             "The axes of a .npy file, as in bhwc: batch, channel, depth, height and width, or t for time. "
-            "With chw, the planes of a FITS cube are channels",
+            "With dhw, the pages of a stack are a volume, and with chw, the planes of a FITS cube are "
+            "channels",
             words(Text, {"auto", "bhw", "chw", "hwc", "bchw", "bhwc", "dhw", "cdhw", "dhwc", "bdhw", "bdhwc",
                          "ct", "tc", "bt", "bct", "btc"})),
         declare(
@@ -33,6 +34,13 @@ const std::vector<Parameter>& reading_parameters() {
                 {.kind = Real, .minimum = 1e-9, .maximum = 1e12}),
         declare("columns", "Columns",
                 "The columns of a CSV file to read as channels, by heading or number, as in II,V5",
+                {.kind = Text, .default_value = ""}),
+        declare("voxel_size", "Voxel size",
+                "Of volumes, as in 0.7mm. A file that has another is resampled, and one that has none is "
+                "taken to have this one",
+                {.kind = Text, .default_value = ""}),
+        declare("stored_voxels", "Stored voxels",
+                "Their size in a volume's file, whatever that says: cubes, or depth first, as in 2x0.5x0.5um",
                 {.kind = Text, .default_value = ""}),
         declare("mask", "Mask", "An image of the input's size, in which 0 marks a missing pixel",
                 {.kind = Text, .default_value = ""}),
@@ -50,12 +58,17 @@ Settings InputOptions::settings() const {
     all.set("fits_rows", fits_rows ? name_of(*fits_rows, fits_rows_names) : "auto");
     all.set("sample_rate", sample_rate > 0 ? Value(sample_rate) : Value());
     all.set("columns", columns);
+    all.set("voxel_size", voxel_size);
+    all.set("stored_voxels", stored_voxels);
     all.set("mask", mask.string());
     all.set("invert_mask", invert_mask);
     return all;
 }
 
 void InputOptions::set(std::string_view key, const std::string& text) {
+    if (!text.empty() && (key == "voxel_size" || (key == "stored_voxels" && text != "cubes"))) {
+        std::ignore = VoxelSize::parse(text, std::string(key));
+    }
     Settings all = settings();
     key == "sample_rate" && text.empty() ? all.set(key, {}) : all.set_text(key, text);
     const auto word = [&](const char* of) { return all.get<std::string>(of); };
@@ -65,6 +78,8 @@ void InputOptions::set(std::string_view key, const std::string& text) {
     fits_rows = value_named<FitsRows>(word("fits_rows"), fits_rows_names);
     sample_rate = all.is_set("sample_rate") ? all.get<double>("sample_rate") : 0;
     columns = word("columns");
+    voxel_size = word("voxel_size");
+    stored_voxels = word("stored_voxels");
     mask = word("mask");
     invert_mask = all.get<bool>("invert_mask");
 }

@@ -7,6 +7,7 @@
 #include "engine/core/memory.h"
 #include "engine/core/settings.h"
 #include "engine/core/tensor.h"
+#include "engine/steps/volume/voxels.h"
 
 namespace scatterscope {
 
@@ -40,6 +41,15 @@ struct InputOptions {
     std::vector<std::string>
         required_order;  ///< That file's channels. A table must not have one in another place.
 
+    std::string voxel_size;     ///< As in "0.7mm". Volumes that have another are resampled.
+    std::string stored_voxels;  ///< Their size in the file, whatever that says, or "cubes".
+
+    /// The voxels that a volume must have, and a file that has them, so that a folder is not a mixture.
+    std::optional<std::pair<VoxelSize, std::string>> required_voxels;
+
+    /// Whether the steps take volumes, so that a file that is plainly a stack of slices is read as one.
+    bool wants_volumes = false;
+
     /// All that is read of a `.npy` or TIFF file, and the whole's channels once known. For `RegionReader`.
     std::optional<Region> region;
     Index known_channels = 0;
@@ -53,6 +63,11 @@ struct InputOptions {
     [[nodiscard]] bool fills_holes() const {
         return non_finite == NonFinite::Zero || non_finite == NonFinite::Mean;
     }
+
+    [[nodiscard]] bool names_depth() const { return axes.find_first_of("dD") != std::string::npos; }
+
+    /// Whether a stack of slices becomes a volume.
+    [[nodiscard]] bool reads_volumes() const { return axes.empty() ? wants_volumes : names_depth(); }
 
     /// By the keys of `reading_parameters`.
     [[nodiscard]] Settings settings() const;

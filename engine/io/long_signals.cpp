@@ -107,9 +107,14 @@ void stream_blocks(Request request, RegionReader& reader, Index page, Index leng
 
 }  // namespace
 
+InputOptions reading_for(const std::vector<Step>& steps, InputOptions options) {
+    options.wants_volumes = options.wants_volumes || transform_of(steps).scatters_volumes;
+    return options;
+}
+
 Image open_input(const std::filesystem::path& path, const InputOptions& options, const Request& request) {
     return request.streams_signals() ? RegionReader::open(path, options, power_of_two(20))
-                                     : read_image(path, options);
+                                     : read_image(path, reading_for(request.steps, options));
 }
 
 bool gives_frames_in_order(const Request& request) {

@@ -7,7 +7,10 @@
 
 namespace scatterscope {
 
-/// As `read_image`, but a long recording is left `unread` if the request can stream it.
+/// So that a stack of slices is read as a volume if the steps take volumes.
+InputOptions reading_for(const std::vector<Step>& steps, InputOptions options);
+
+/// As `read_image` with those options, but a long recording is left `unread` if the request can stream it.
 Image open_input(const std::filesystem::path& path, const InputOptions& options, const Request& request);
 
 /// Whether a request's frames can be written as they come: it scatters signals, and then only changes values.

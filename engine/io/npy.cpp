@@ -2,77 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
-#include <cstring>
 #include <fstream>
 #include <limits>
 #include <numeric>
 
 #include "engine/core/errors.h"
-#include "engine/io/decoders/raster.h"
+#include "engine/io/decoders/plain_samples.h"
 
 namespace scatterscope {
 namespace {
-
-static_assert(std::endian::native == std::endian::little);
-
-struct Half {
-    std::uint16_t bits;
-};
-
-struct Flag {
-    std::uint8_t byte;
-};
-
-double sample_value(Flag flag) {
-    return flag.byte != 0 ? 1 : 0;
-}
-
-double sample_value(Half half) {
-    return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(half.bits));
-}
-
-template <class Number>
-double sample_value(Number number) {
-    const auto value = static_cast<double>(number);
-    return std::is_unsigned_v<Number> ? value / static_cast<double>(std::numeric_limits<Number>::max())
-                                      : value;
-}
-
-template <class Sample>
-void convert(const std::byte* source, bool big_endian, std::span<double> values) {
-    std::array<std::byte, sizeof(Sample)> bytes{};
-    for (double& value : values) {
-        std::memcpy(bytes.data(), source, bytes.size());
-        source += bytes.size();
-        if (big_endian) {
-            std::ranges::reverse(bytes);
-        }
-        value = sample_value(std::bit_cast<Sample>(bytes));
-    }
-}
-
-auto converter(const NpyHeader& header) {
-    const auto width = std::countr_zero(static_cast<unsigned>(header.item_bytes));
-    switch (header.kind) {
-        case 'u':
-            return std::array{convert<std::uint8_t>, convert<std::uint16_t>, convert<std::uint32_t>,
-                              convert<std::uint64_t>}
-                .at(width);
-        case 'i':
-            return std::array{convert<std::int8_t>, convert<std::int16_t>, convert<std::int32_t>,
-                              convert<std::int64_t>}
-                .at(width);
-        case 'f':
-            return std::array{convert<Half>, convert<float>, convert<double>}.at(width - 1);
-        default:
-            return &convert<Flag>;
-    }
-}
 
 /// Walks through the wanted values of a file in their stored order, and says where each lies in some array.
 class Walk {
@@ -192,6 +133,7 @@ Image read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrd
     Walk source(selection.in_file.lengths, selection.in_file.strides, selection.first);
     Walk target(selection.in_result.lengths, selection.in_result.strides);
     Magnitude magnitude;
+    const SampleType type{header.kind, header.item_bytes, header.big_endian};
     const Index start = file.tellg();
     for (Index left = count; left > 0; left -= std::ssize(values)) {
         values.resize(std::min(source.left(), chunk));
@@ -199,7 +141,10 @@ Image read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrd
         if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(values) * header.item_bytes)) {
             throw Refusal("reading failed before its end");
         }
-        converter(header)(bytes.data(), header.big_endian, values);
+        type.convert(bytes.data(), values);
+        if (const double white = type.white(); white > 1) {
+            std::ranges::for_each(values, [white](double& value) { value /= white; });
+        }
         with_type(options.dtype, [&]<class T>(T) {
             T* const result = tensor.values<T>().data();
             for (std::span<const double> rest = values; !rest.empty();) {

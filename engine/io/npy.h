@@ -17,8 +17,8 @@ using AxisOrder = std::vector<Index>;
 constexpr Index new_axis = -1;
 
 /// Reads an array as [B,C,N], [B,C,H,W] or [B,C,D,H,W], by its `letters` or else by its shape if that is
-/// unambiguous.
-AxisOrder image_axes(const Shape& shape, std::string_view letters);
+/// unambiguous, or is so `for_volumes`.
+AxisOrder image_axes(const Shape& shape, std::string_view letters, bool for_volumes = false);
 
 struct NpyHeader {
     char kind = 'f';  ///< NumPy's letter: b, i, u or f.

@@ -14,9 +14,10 @@ public:
         // Filling holes with a plane's mean needs the whole plane.
         const Format* const format =
             options_.non_finite != NonFinite::Mean && path_ == file_of(path_) ? format_of(path_) : nullptr;
+        const bool pages_stay = !options_.names_depth();
         const bool fills_first = options_.fills_holes() && options_.sample_rate > 0;
-        if (format != nullptr &&
-            (format->name == "npy" || format->name == "tiff" || (format->name == "sound" && !fills_first))) {
+        if (format != nullptr && (format->name == "npy" || (format->name == "tiff" && pages_stay) ||
+                                  (format->name == "sound" && !fills_first))) {
             options_.region = {{0, 1}, {0, 1}, {0, 1}};
             modified_ = last_write_time(path_);
             sound_ = format->name == "sound"
@@ -37,6 +38,7 @@ public:
         Signature whole = first_.signature();
         whole.axes = Signature(shape_).axes;
         whole.set_sample_rate(first_.sample_rate);
+        first_.voxels.place_on(whole);
         return whole;
     }
 

@@ -19,6 +19,9 @@ std::string checksum_of(const Model& model, const std::vector<std::string>& step
     if (model.reading.sample_rate > 0) {
         sum = digest(fmt::to_string(model.reading.sample_rate), sum);
     }
+    if (!model.reading.voxel_size.empty()) {
+        sum = digest(model.reading.voxel_size, sum);
+    }
     const auto add = [&sum](std::initializer_list<std::span<const double>> lists) {
         for (const double number : lists | std::views::join) {
             // Adding 0 turns −0 into 0, as some formatters do.
@@ -74,6 +77,12 @@ Model Model::blank(const FeatureRequest& wanted) {
         model.reading.sample_rate = required->first;
         model.reading.required_order.clear();
     }
+    // Likewise a volume with other voxels.
+    if (const auto required = std::exchange(model.reading.required_voxels, {});
+        required && required->first.is_measured()) {
+        model.reading.set("voxel_size", required->first.text());
+    }
+    model.reading.wants_volumes = false;  // The steps say so.
     model.reading.mask = wanted.options.mask.empty() ? "" : absolute(wanted.options.mask).lexically_normal();
     return model;
 }
@@ -162,6 +171,19 @@ void Model::write(const std::filesystem::path& file, const Job& job) const {
     StagedFiles files(job);
     stage_json(files, file, describe());
     files.commit();
+}
+
+void Model::set_reading(std::string_view key, const std::string& text) {
+    if (key != "voxel_size" || reading.voxel_size.empty()) {
+        reading.set(key, text);
+        return;
+    }
+    const VoxelSize trained = VoxelSize::parse(reading.voxel_size, "voxel_size");
+    if (!text.empty() && !trained.matches(VoxelSize::parse(text, "voxel_size", trained.units[2]))) {
+        throw Refusal(
+            fmt::format("the model takes voxels of {}, and resamples files to that by itself; leave out {}",
+                        trained.words(), wording.option("voxel_size")));
+    }
 }
 
 void Model::learn_what_is_usual(const DataSet& data, const Halves& halves, int threads, const Job& job) {

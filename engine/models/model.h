@@ -21,6 +21,9 @@ struct Model {
     [[nodiscard]] Json describe() const;
     void write(const std::filesystem::path& file, const Job& job) const;
 
+    /// Changes how new files are read. Refuses other voxels than those of the training.
+    void set_reading(std::string_view key, const std::string& text);
+
     /// Gives a classifier the detector that names images unlike these rows.
     void learn_what_is_usual(const DataSet& data, const Halves& halves, int threads, const Job& job);
 

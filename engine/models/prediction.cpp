@@ -74,6 +74,9 @@ Predictions Predictor::predict(const std::vector<std::filesystem::path>& inputs,
         // It has no rate to resample them to, so they must agree among themselves.
         wanted.options.required_rate = FeatureSource(wanted, job).wanted.options.required_rate;
     }
+    if (wanted.options.wants_volumes && model.reading.voxel_size.empty()) {
+        wanted.options.required_voxels = FeatureSource(wanted, job).wanted.options.required_voxels;
+    }
     const FeatureSource source(
         wanted, job,
         Survey{UsualRow{model.shape, {}, model.is_for_signals() ? std::optional(0.0) : std::nullopt}});
@@ -111,7 +114,7 @@ Predictions Predictor::predict(const Image& images, const Job& job) const {
         return predictions_of(model, std::move(found));
     }
     const FeatureRequest wanted = model.request_on(where);
-    RowMaker(wanted).make_rows(images.values, job, [&](const FeatureRows& rows) {
+    RowMaker(wanted).make_rows(images, job, [&](const FeatureRows& rows) {
         if (const std::optional<Refusal> reason = UsualRow{model.shape}.mismatch(rows.shape, {})) {
             throw Refusal(*reason);
         }

@@ -109,8 +109,10 @@ private:
 
     void add_rows(std::span<const File> files, const Job& job) {
         TableDescription& table = data_.description;
-        const Image batch{files.size() > 1 || options_.gaussian ? joined(files, job.quiet()) : Tensor()};
         const Image& own = files.front().image;
+        const Image batch{
+            .values = files.size() > 1 || options_.gaussian ? joined(files, job.quiet()) : Tensor(),
+            .voxels = own.voxels};
         RowShape shape{};
         EmptyValues empty;
         const Index before = std::ssize(data_.values);

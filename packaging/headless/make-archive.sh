@@ -47,7 +47,7 @@ while read -r library arrow path; do
   esac
 done < <(find "$stage" -type f \( -name scatterscope-cli -o -name '*.so' ! -name 'libscatterscope_cud*' \) -exec ldd {} + |
   awk '/^\t/ { sub(/ \(0x.*/, ""); print }' | sort -u)
-for header in /usr/include/{eigen3/Eigen/Core,nlohmann/json.hpp,CLI/CLI.hpp}; do
+for header in /usr/include/{eigen3/Eigen/Core,nlohmann/json.hpp,gemmi/ccp4.hpp,CLI/CLI.hpp}; do
   "$root/packaging/copy-licence.sh" "$header" "$stage/licences"
 done
 install "$here"/{scatterscope-cli,measure.sh} "$stage"

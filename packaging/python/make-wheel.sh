@@ -15,7 +15,7 @@ trap 'rm -rf "$scratch"' EXIT
 stage=$(echo "$scratch"/stage/*)
 rm -f "$scratch"/*.whl "$stage"/scatterscope/_modules/libscatterscope_{onednn,cudnn}.so
 cp /usr/share/*dcmtk*/dicom.dic "$stage/scatterscope/_modules"
-header_only=(/usr/include/{eigen3/Eigen/Core,nlohmann/json.hpp}) # Boost has one licence file for all its libraries.
+header_only=(/usr/include/{eigen3/Eigen/Core,nlohmann/json.hpp,gemmi/ccp4.hpp}) # Boost has one licence file for all its libraries.
 {
   printf '%s\n' "${header_only[@]}"
   find "$stage" -name '*.so' -exec ldd {} + |

@@ -188,13 +188,13 @@ TEST_F(Features, MergeKnowsAFolderByItsContentsAndNotByItsPath) {
 
 TEST_F(Features, SaysWhatItPassedOverByEnding) {
     add("a.npy");
-    for (const char* const name : {"b.nii", "c.NII", "d.mrc", "e.nii.gz", "README"}) {
+    for (const char* const name : {"b.mat", "c.MAT", "d.h5", "e.tar.gz", "README"}) {
         folder.write(std::string("in/") + name, "other");
     }
-    const auto endings = HasSubstr("1 with no ending, 1 .mrc, 2 .nii, 1 .nii.gz");
+    const auto endings = HasSubstr("1 with no ending, 1 .h5, 2 .mat, 1 .tar.gz");
     EXPECT_EQ(run("features in -o t.csv"), 0);
     EXPECT_THAT(errors(), endings);
-    EXPECT_EQ(json("t.json")["passed_over"][".nii"], 2);
+    EXPECT_EQ(json("t.json")["passed_over"][".mat"], 2);
     std::filesystem::remove(folder / "in/a.npy");
     EXPECT_EQ(run("features in -o t.csv"), 2);
     EXPECT_THAT(errors(), endings);

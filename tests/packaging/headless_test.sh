@@ -19,7 +19,7 @@ with wave.open("a.wav", "wb") as file: file.setparams((1, 2, 8000, 0, "NONE", ""
 "$home/scatterscope-cli" run a.wav --sample-rate 4000 -s scatter1d:J=4,Q=1 -o a.npy | grep -F '(1x1x13x32)'
 
 # With the fallback, nothing comes from the system.
-for binary in "$home"/{libexec/scatterscope-cli,lib/scatterscope/modules/libscatterscope_{bmp,dicom,fits,gif,jpeg,png,sound,tiff,webp}.so}; do
+for binary in "$home"/{libexec/scatterscope-cli,lib/scatterscope/modules/libscatterscope_{bmp,dicom,fits,gif,jpeg,mrc,nifti,png,sound,tiff,webp}.so}; do
   "$home/libexec/loader" --library-path "$home/lib/fallback:$home/lib" --list "$binary" >loaded
   [[ $(grep -c '=>' loaded) == $(grep -cF "=> $home/" loaded) ]]
 done

@@ -104,8 +104,8 @@ def test_what_was_passed_over_or_floored_is_told(tmp_path):
     np.save(tmp_path / "faint.npy", 1e-17 * noise(16, 16))
     with pytest.warns(UserWarning, match="24 of 25 features"):
         scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log", log_floor=1e-13)
-    (tmp_path / "brain.nii").touch()
-    with pytest.warns(UserWarning, match="1 .nii"):
+    (tmp_path / "brain.mat").touch()
+    with pytest.warns(UserWarning, match="1 .mat"):
         table = scatterscope.dask.features(Pipeline(*STEPS), tmp_path, reduce="log")
     assert len(np.unique(table.values)) == 25
 

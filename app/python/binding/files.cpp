@@ -15,13 +15,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// With the reader's warnings, whether holes were filled, and any sample rate.
-std::tuple<NumpyArray, nb::list, bool, double> read(const fs::path& path, const Reading& reading) {
+/// With the reader's warnings, whether holes were filled, any sample rate, and any voxel size. An array
+/// cannot carry that, so voxels that are not cubes are refused, unless it is read `as_volume`.
+std::tuple<NumpyArray, nb::list, bool, double, std::string> read(const fs::path& path, const Reading& reading,
+                                                                 bool as_volume) {
     auto owner = std::make_unique<Image>();
     Image& image = *owner;
-    without_gil([&] { image = read_image(path, input_options(reading)); });
+    InputOptions options = input_options(reading);
+    options.wants_volumes = as_volume;
+    without_gil([&] { image = read_image(path, options); });
+    if (!as_volume) {
+        naming_file(path, [&] { require_cubic_voxels(image.signature()); });
+    }
     return {array_owning(std::move(owner), image.values.data(), image.values.shape(), image.values.dtype()),
-            decoded(image.signature().warnings), image.filled > 0, image.sample_rate};
+            decoded(image.signature().warnings), image.filled > 0, image.sample_rate, image.voxels.text()};
 }
 
 void write_fits(const fs::path& path, const InputArray& array, const fs::path& like, const Reading& reading) {
@@ -101,6 +108,17 @@ public:
                         : std::nullopt;
     }
 
+    /// Likewise for voxels: their sides, their units, and a file.
+    using Voxels = std::tuple<std::array<double, 3>, std::array<std::string, 3>, nb::str>;
+    [[nodiscard]] std::optional<Voxels> required_voxels() const {
+        const auto& required = wanted_.options.required_voxels;
+        return required ? std::optional(
+                              Voxels(required->first.sides, required->first.units, decoded(required->second)))
+                        : std::nullopt;
+    }
+
+    [[nodiscard]] std::string voxel_size() const { return table_.report().voxel_size; }
+
     /// Not paths, since one would drop the slash that ends an unreadable folder's name.
     [[nodiscard]] std::vector<nb::bytes> images() const {
         std::vector<nb::bytes> names;
@@ -160,6 +178,11 @@ void bind_files(nb::module_& module) {
              [](FeatureRequest& wanted, double rate, const fs::path& file) {
                  wanted.options.required_rate = {rate, file.string()};
              })
+        .def("require_voxels",
+             [](FeatureRequest& wanted, const std::array<double, 3>& sides,
+                const std::array<std::string, 3>& units, const fs::path& file) {
+                 wanted.options.required_voxels = {VoxelSize{sides, units}, file.string()};
+             })
         .def("label",
              [](FeatureRequest& wanted, const fs::path& table, const std::string& label_column,
                 const std::string& group_column) { wanted.labels = {table, label_column, group_column}; });
@@ -169,6 +192,8 @@ void bind_files(nb::module_& module) {
         .def("folder", &FolderTable::folder)
         .def("sample_rate", &FolderTable::sample_rate)
         .def("required_rate", &FolderTable::required_rate)
+        .def("required_voxels", &FolderTable::required_voxels)
+        .def("voxel_size", &FolderTable::voxel_size)
         .def("images", &FolderTable::images)
         .def("add_rows", &FolderTable::add_rows)
         .def("skip", &FolderTable::skip)

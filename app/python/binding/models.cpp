@@ -53,7 +53,7 @@ public:
         : model_(std::move(model)),
           predictor_{model_, {.backend = backend, .threads = threads, .device = device}, stride} {
         for (const auto& [key, text] : reading) {
-            model_.reading.set(key, text);
+            model_.set_reading(key, text);
         }
     }
 
@@ -124,6 +124,7 @@ void bind_models(nb::module_& module) {
         .def("write", [](const Model& model, const std::filesystem::path& file) { model.write(file, {}); })
         .def("classes", [](const Model& model) { return decoded(model.classes); })
         .def("sample_rate", [](const Model& model) { return model.reading.sample_rate; })
+        .def("voxel_size", [](const Model& model) { return model.reading.voxel_size; })
         .def("steps", [](const Model& model) { return step_texts(model.steps); })
         .def("score", [](const Model& model) { return json_text(model.score); });
     nb::class_<PythonPredictor>(module, "Predictor")

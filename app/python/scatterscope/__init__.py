@@ -10,7 +10,7 @@ from typing import Any
 
 from scatterscope import _engine
 from scatterscope._errors import Refusal
-from scatterscope._files import read, read_signal, write_fits
+from scatterscope._files import read, read_signal, read_volume, write_fits
 from scatterscope._filters import compute_padding, filter_bank
 from scatterscope._model import Model, Predictions, train
 from scatterscope._profile import Profile, Run
@@ -35,6 +35,7 @@ __all__ = [
     "filter_bank",
     "read",
     "read_signal",
+    "read_volume",
     "score",
     "show",
     "synthesize",

@@ -71,6 +71,8 @@ def read(
     fits_rows: str | None = None,
     sample_rate: float | None = None,
     columns: Columns | None = None,
+    voxel_size: str | float | None = None,
+    stored_voxels: str | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
     dtype: DTypeLike = np.float32,
@@ -79,7 +81,7 @@ def read(
 
     Args:
         path: The file. Its content decides its format. Unsigned samples are scaled to lie from 0 to 1.
-            "a.fits[2]" or "a.fits[SCI]" is one image of a FITS file.
+            "a.fits[2]" or "a.fits[SCI]" is one image of a FITS file, and a folder is a DICOM series.
         colour: "keep" or "grey", which for signals is the mean of the channels.
         non_finite: What becomes of NaN and infinity: "refuse", "zero", "mean", "keep" or "mask".
         axes: An array's axes, such as "bhwc" or "bct", where they cannot be guessed.
@@ -87,6 +89,9 @@ def read(
             It is "flipped" by default, but must be given for a .npy mask of a FITS file, or the reverse.
         sample_rate: In hertz. A signal that has another is resampled.
         columns: Those of a CSV file that become channels, by heading or by number from 1.
+        voxel_size: As in "0.7mm". A volume that has another is resampled. Without it, voxels that are not
+            cubes are refused, since the array could not say so; `read_volume` gives them as they are.
+        stored_voxels: Their size in the file, whatever that says: "cubes", or as in "2x0.5x0.5um".
         mask: A file in which 0 marks a missing pixel. Missing pixels are read as NaN.
         invert_mask: Takes the mask's 0 as present and the rest as missing, as in a map of bad pixels.
         dtype: float32 or float64.
@@ -101,6 +106,8 @@ def read(
         fits_rows=fits_rows,
         sample_rate=sample_rate,
         columns=columns,
+        voxel_size=voxel_size,
+        stored_voxels=stored_voxels,
     )
     return _read(path, options)[0]
 
@@ -129,12 +136,46 @@ def read_signal(
         sample_rate=sample_rate,
         columns=columns,
     )
-    samples, rate = _read(path, options)
+    samples, rate, _ = _read(path, options)
     if samples.ndim != 3:
         raise Refusal(
             f"'{os.fspath(path)}' holds images; use read, or pass axes such as 'ct' for an array of signals"
         )
     return samples, rate or None
+
+
+def read_volume(
+    path: FilePath,
+    *,
+    colour: str = "keep",
+    non_finite: str = "refuse",
+    axes: str = "",
+    fits_rows: str | None = None,
+    voxel_size: str | float | None = None,
+    stored_voxels: str | None = None,
+    dtype: DTypeLike = np.float32,
+) -> tuple[Array, str | None]:
+    """Volumes as `[B,C,D,H,W]`, and their voxel size, as in "2.5x0.7x0.7mm", or None if that is not known.
+
+    A stack of slices is read as one volume. Its voxels need not be cubes. The keywords are those of `read`.
+    """
+    options = reading_options(
+        dtype,
+        None,
+        False,
+        colour=colour,
+        non_finite=non_finite,
+        axes=axes,
+        fits_rows=fits_rows,
+        voxel_size=voxel_size,
+        stored_voxels=stored_voxels,
+    )
+    volumes, _, voxels = _read(path, options, as_volume=True)
+    if volumes.ndim != 5:
+        raise Refusal(
+            f"'{os.fspath(path)}' holds no volume; use read, or pass axes='dhw' if its pages are slices"
+        )
+    return volumes, voxels or None
 
 
 def write_fits(path: FilePath, x: ArrayLike, *, like: FilePath, fits_rows: str | None = None) -> None:
@@ -149,11 +190,11 @@ def write_fits(path: FilePath, x: ArrayLike, *, like: FilePath, fits_rows: str |
     _engine.write_fits(os.fspath(path), images.reshape(1, -1, *images.shape[-2:]), os.fspath(like), options)
 
 
-def _read(path: FilePath, options: dict[str, str]) -> tuple[Array, float]:
-    values, found, filled, sample_rate = _engine.read(os.fspath(path), options)
+def _read(path: FilePath, options: dict[str, str], *, as_volume: bool = False) -> tuple[Array, float, str]:
+    values, found, filled, sample_rate, voxels = _engine.read(os.fspath(path), options, as_volume)
     for warning in found:
         warnings.warn(warning, stacklevel=3)
     if filled:
         _filled_files[values.ctypes.data] = os.fspath(path)
         weakref.finalize(values, _filled_files.pop, values.ctypes.data, None)
-    return values, sample_rate
+    return values, sample_rate, voxels

@@ -81,6 +81,11 @@ class Model:
         return self._model.sample_rate() or None
 
     @property
+    def voxel_size(self) -> str | None:
+        """As in "0.7mm", of the volumes that it learnt from. Files are resampled to it; arrays must be."""
+        return self._model.voxel_size() or None
+
+    @property
     def score(self) -> dict[str, Any] | None:
         """Its cross-validated accuracy, as in a run of `score`. None if it learnt from patches."""
         found: dict[str, Any] | None = json.loads(self._model.score())
@@ -166,6 +171,8 @@ def train(
     fits_rows: str | None = None,
     sample_rate: float | None = None,
     columns: Columns | None = None,
+    voxel_size: str | float | None = None,
+    stored_voxels: str | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
 ) -> Model:
@@ -191,6 +198,8 @@ def train(
         fits_rows=fits_rows,
         sample_rate=sample_rate,
         columns=columns,
+        voxel_size=voxel_size,
+        stored_voxels=stored_voxels,
     )
     given, side = (
         _files_or_array(inputs, pipeline.steps),
@@ -212,7 +221,7 @@ def train(
     elif anomaly or labels is not None or predictions is not None or len(files) > 1:
         raise Refusal("strokes are of one image, and go with neither anomaly, labels nor predictions")
     else:
-        image = _engine.read(given[0], options)[0] if isinstance(given, list) else given
+        image = _engine.read(given[0], options, False)[0] if isinstance(given, list) else given
         if not isinstance(given, list):
             _require_only_masks(
                 {"non_finite": non_finite} | ({"colour": colour} if image.shape[1] > 1 else {})

@@ -39,6 +39,8 @@ def score(
     fits_rows: str | None = None,
     sample_rate: float | None = None,
     columns: Columns | None = None,
+    voxel_size: str | float | None = None,
+    stored_voxels: str | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
 ) -> list[dict[str, Any]]:
@@ -62,6 +64,8 @@ def score(
         fits_rows=fits_rows,
         sample_rate=sample_rate,
         columns=columns,
+        voxel_size=voxel_size,
+        stored_voxels=stored_voxels,
     )
     sweeps = [
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"

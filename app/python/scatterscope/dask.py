@@ -48,6 +48,7 @@ class FeatureTable:
         skipped: A message for each file that was left out, which names it and says why.
         groups: Each row's value in `group_column`, if one was given.
         sample_rate: That of all the recordings, in hertz, if it is known.
+        voxel_size: That of all the volumes, as in "0.7mm", if it is known.
     """
 
     values: Array
@@ -57,6 +58,7 @@ class FeatureTable:
     skipped: list[str]
     groups: list[str] = field(default_factory=list)
     sample_rate: float | None = None
+    voxel_size: str | None = None
 
 
 def apply(pipeline: Pipeline, stack: Any) -> dask.array.Array:
@@ -101,6 +103,8 @@ def features(
     fits_rows: str | None = None,
     sample_rate: float | None = None,
     columns: Columns | None = None,
+    voxel_size: str | float | None = None,
+    stored_voxels: str | None = None,
     mask: FilePath | None = None,
     invert_mask: bool = False,
     dtype: DTypeLike = np.float32,
@@ -108,7 +112,8 @@ def features(
     """Computes a row for each image or recording under a folder, or in some files.
 
     The keywords are the options of `scatterscope-cli features`. Every worker must see the same paths. A file
-    that cannot be read or computed, or whose row or sample rate is unusual, is skipped with a warning.
+    that cannot be read or computed, or whose row, sample rate or voxel size is unusual, is skipped with a
+    warning.
     """
     task, reducing = _for_a_task(pipeline), (str(reduce), float(log_floor))
     reading = reading_options(
@@ -121,6 +126,8 @@ def features(
         fits_rows=fits_rows,
         sample_rate=sample_rate,
         columns=columns,
+        voxel_size=voxel_size,
+        stored_voxels=stored_voxels,
     )
     # Only the workers need the pipeline's back end.
     wanted = _engine.FeatureRequest(absolute_paths(folder), task.steps, *reducing, reading, "reference", 0, 1)
@@ -129,7 +136,9 @@ def features(
     task.steps, root = tuple(table.steps()), Path(table.folder())
     files = [os.fsdecode(name) for name in table.images()]
     count = min(math.ceil(len(files) / _LEAST_TASKS), _MOST_FILES_A_TASK)
-    rows_of = partial(_rows_of_files, task, root, reducing, reading, table.required_rate())
+    rows_of = partial(
+        _rows_of_files, task, root, reducing, reading, table.required_rate(), table.required_voxels()
+    )
     tasks = [
         delayed(partial(rows_of, files[first : first + count]))() for first in range(0, len(files), count)
     ]
@@ -145,7 +154,14 @@ def features(
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return FeatureTable(
-        np.concatenate(used), row_files, row_labels, headings, skipped, groups, table.sample_rate() or None
+        np.concatenate(used),
+        row_files,
+        row_labels,
+        headings,
+        skipped,
+        groups,
+        table.sample_rate() or None,
+        table.voxel_size() or None,
     )
 
 
@@ -226,6 +242,7 @@ def _rows_of_files(
     reducing: tuple[str, float],
     reading: dict[str, str],
     required_rate: tuple[float, str] | None,
+    required_voxels: tuple[list[float], list[str], str] | None,
     files: list[str],
 ) -> list[_Rows | str]:
     """For each file, its rows or why it was skipped."""
@@ -238,6 +255,8 @@ def _rows_of_files(
     )
     if required_rate:
         wanted.require_rate(*required_rate)
+    if required_voxels:
+        wanted.require_voxels(*required_voxels)
 
     def rows_of(file: str) -> _Rows | str:
         try:

@@ -6,8 +6,8 @@ function(add_decoder format)
   add_dependencies(scatterscope_io scatterscope_${format})
 endfunction()
 
-add_library(scatterscope_raster STATIC raster.cpp)
-target_link_libraries(scatterscope_raster PUBLIC scatterscope_core)
+add_library(scatterscope_raster STATIC plain_samples.cpp raster.cpp)
+target_link_libraries(scatterscope_raster PUBLIC scatterscope_core PRIVATE Eigen3::Eigen)
 target_link_libraries(scatterscope_io PRIVATE scatterscope_raster)
 
 find_package(GIF REQUIRED)
@@ -24,13 +24,22 @@ foreach(part dcmdata dcmjpeg dcmjpls oflog ofstd)
 endforeach()
 add_library(scatterscope_dcmtk INTERFACE)
 target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
+# conda-forge's nifticlib is the one in ITK.
+find_path(NIFTI_INCLUDE_DIR nifti1_io.h PATH_SUFFIXES nifti ITK-5.4 REQUIRED)
+find_library(NIFTI_LIBRARY NAMES niftiio ITKniftiio-5.4 NAMES_PER_DIR REQUIRED)
+find_path(GEMMI_INCLUDE_DIR gemmi/ccp4.hpp REQUIRED)
+find_library(GEMMI_LIBRARY gemmi_cpp) # Early releases are only headers.
 
 add_decoder(bmp)
-add_decoder(dicom SOURCES dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
+add_decoder(dicom SOURCES dicom_slices.cpp dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
   LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2 ${CMAKE_DL_LIBS})
-add_decoder(fits SOURCES fits_writer.cpp LIBRARIES PkgConfig::cfitsio Boost::iostreams)
+add_decoder(fits SOURCES fits_voxels.cpp fits_writer.cpp LIBRARIES PkgConfig::cfitsio Boost::iostreams)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)
+add_decoder(mrc LIBRARIES Boost::iostreams $<$<BOOL:${GEMMI_LIBRARY}>:${GEMMI_LIBRARY}>)
+target_include_directories(scatterscope_mrc SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})
+add_decoder(nifti LIBRARIES Boost::iostreams ${NIFTI_LIBRARY})
+target_include_directories(scatterscope_nifti SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 add_decoder(png LIBRARIES PNG::PNG PkgConfig::libexif)
 add_decoder(tiff SOURCES tiff_channels.cpp tiff_file.cpp tiff_pages.cpp tiff_samples.cpp
   LIBRARIES TIFF::TIFF pugixml::pugixml Eigen3::Eigen nlohmann_json::nlohmann_json)

@@ -10,13 +10,17 @@
 
 #include <bit>
 #include <cstring>
+#include <numeric>
+#include <set>
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
 #include "engine/core/uncopyable.h"
+#include "engine/io/decoders/dicom_slices.h"
 #include "engine/io/decoders/dicom_streams.h"
 #include "engine/io/decoders/dicom_values.h"
 #include "engine/io/decoders/jpeg2000.h"
+#include "engine/io/dicom_series.h"
 
 namespace scatterscope {
 namespace {
@@ -200,14 +204,30 @@ bool load_own_dictionary() {
     return loaded;
 }
 
+/// Its pixels stay on the disk until they are asked for.
 void load(DcmFileFormat& file, const std::filesystem::path& path) {
+    static const RegisteredCodecs codecs;
+    [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
     const OFCondition status = file.loadFile(std::filesystem::absolute(path).c_str());
     if (OFString syntax; file.getMetaInfo()->findAndGetOFString(DCM_TransferSyntaxUID, syntax).good() &&
                          !syntax.empty() && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown) {
         refuse_unsupported("DICOM", fmt::format("the transfer syntax {}", syntax.c_str()));
     }
     check_dicom(status);
-    const auto has = [&](const DcmTagKey& key) { return file.getDataset()->tagExists(key); };
+}
+
+/// Whether it is a report, an index or the like, which may lie among the slices.
+bool is_other_object(DcmFileFormat& file) {
+    OFString kind;
+    if (file.getDataset()->findAndGetOFString(DCM_SOPClassUID, kind).bad()) {
+        file.getMetaInfo()->findAndGetOFString(DCM_MediaStorageSOPClassUID, kind);
+    }
+    return !file.getDataset()->tagExists(DCM_Rows) && dcmFindNameOfUID(kind.c_str()) != nullptr &&
+           !dcmIsImageStorageSOPClassUID(kind.c_str());
+}
+
+void require_pixels(DcmDataset& data) {
+    const auto has = [&](const DcmTagKey& key) { return data.tagExists(key); };
     if (std::ranges::none_of(std::array{DCM_PixelData, DCM_FloatPixelData, DCM_DoubleFloatPixelData}, has)) {
         throw Refusal("it is a DICOM file that holds no image, or is cut short before it");
     }
@@ -268,39 +288,155 @@ std::vector<std::string> decompress(DcmDataset& data) {
     return {};
 }
 
+/// DCMTK holds every frame of a file at once, in words of up to 4 bytes, and one frame is held as doubles.
+double extra_bytes(Index frames) {
+    return 4 * static_cast<double>(frames) + 8;
+}
+
+/// Gathers the frames of one file, or of the files of a series.
+class Pages {
+public:
+    Pages(Index count, const InputOptions& options) : count_(count), options_(options) {}
+
+    /// `page_of` gives each frame's place.
+    void add(DcmDataset& data, const std::function<Index(Index)>& page_of) {
+        Raster::Size size = stored_size(data);
+        const double extra = extra_bytes(std::exchange(size.pages, count_));
+        Raster::require_room(size, options_, extra);
+        const std::array lossy{EXS_JPEGProcess1,     EXS_JPEGProcess2_4, EXS_JPEGProcess6_8,
+                               EXS_JPEGProcess10_12, EXS_JPEGLSLossy,    EXS_JPEG2000};
+        const bool is_lossy = std::ranges::count(lossy, data.getOriginalXfer()) > 0;
+        const Frames frames(data, decompress(data));  // That comes first, since it can rearrange the samples.
+        const Index samples = frames.size.channels;
+        DicomValues values(data, samples, frames.white(), options_.as_stored);
+        size.channels = values.channels();
+        const bool is_first = !raster_;
+        if (is_first) {
+            raster_ = std::make_unique<Raster>(size, Raster::upright, options_, extra);
+        }
+        for (Index frame = 0; frame < frames.size.pages; ++frame) {
+            raster_->turn_to_page(page_of(frame), size, Raster::upright);
+            values.turn_to_frame(frame);
+            const std::vector<double> levels = frames.levels(frame);
+            for (Index row = 0; row < size.rows; ++row) {
+                raster_->set_row(row, [&](Index column, Index channel) {
+                    return values.channel(
+                        std::span(levels).subspan((row * size.columns + column) * samples, samples), channel);
+                });
+            }
+        }
+        const std::string storage = values.calibrated() ? float_storage : frames.storage();
+        if (!is_first && storage != raster_->storage) {
+            throw Refusal(
+                "its values are on another scale than those of the slices before it, by their bits or their "
+                "rescale");
+        }
+        raster_->storage = storage;
+        raster_->lossy = raster_->lossy || is_lossy;
+        description_ = frames.description();
+    }
+
+    Image finish() { return raster_->finish(description_); }
+
+private:
+    Index count_;
+    const InputOptions& options_;
+    std::unique_ptr<Raster> raster_;
+    std::string description_;
+};
+
+Image as_volume(Image pages, const DicomStack& stack) {
+    pages.slices = {Slices::Kind::Volume, 0, stack.skew};
+    pages.voxels = stack.voxels;
+    return pages;
+}
+
+/// Calls `use` with each file that is an image, and its name.
+void for_each_image(const std::vector<std::filesystem::path>& files,
+                    const std::function<void(DcmDataset&, const std::string&)>& use) {
+    for (const std::filesystem::path& path : files) {
+        try {
+            DcmFileFormat file;
+            load(file, path);
+            if (!is_other_object(file)) {
+                require_pixels(*file.getDataset());
+                use(*file.getDataset(), path.filename());
+            }
+        } catch (const Refusal& refusal) {
+            throw refusal.after(fmt::format("its slice '{}': ", path.filename().string()));
+        }
+    }
+}
+
+Image decode_series(const std::vector<std::filesystem::path>& files, const InputOptions& options) {
+    std::vector<DicomSlice> slices;
+    Raster::Size size{};
+    for_each_image(files, [&](DcmDataset& data, const std::string& name) {
+        size = stored_size(data);
+        Raster::require_room(size, options);
+        std::ranges::move(DicomSlice::all_in(data, size.pages, name), std::back_inserter(slices));
+    });
+    if (slices.empty()) {
+        throw Refusal("none of its DICOM files is an image; name the folder that holds the slices");
+    }
+    const DicomStack stack(slices);
+    const double extra = extra_bytes(std::exchange(size.pages, std::ssize(slices)));
+    Raster::require_room(size, options, extra);
+    Pages pages(size.pages, options);
+    Index done = 0;
+    for_each_image(files, [&](DcmDataset& data, const std::string& /*name*/) {
+        pages.add(data, [&](Index /*frame*/) { return stack.pages.at(done++); });
+    });
+    return as_volume(pages.finish(), stack);
+}
+
+bool share_a_series(const std::vector<std::filesystem::path>& files) {
+    std::set<std::string> seen;
+    return std::ranges::any_of(files, [&](const std::filesystem::path& path) {
+        try {
+            DcmFileFormat file;
+            load(file, path);
+            if (stored_size(*file.getDataset()).pages != 1) {
+                return false;
+            }
+            const DicomSlice slice = DicomSlice::all_in(*file.getDataset(), 1, {}).front();
+            return slice.position && !seen.insert(slice.series).second;
+        } catch (const Refusal&) {
+            return false;  // Reading it will say why.
+        }
+    });
+}
+
 }  // namespace
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
-    static const RegisteredCodecs codecs;
-    [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
     DcmFileFormat file;
     load(file, path);
     DcmDataset& data = *file.getDataset();
-    // DCMTK holds every frame at once, in words of up to 4 bytes, and one frame is held as doubles.
-    const double extra_bytes = 4 * static_cast<double>(stored_size(data).pages) + 8;
-    Raster::require_room(stored_size(data), options, extra_bytes);
-    const std::array lossy{EXS_JPEGProcess1,     EXS_JPEGProcess2_4, EXS_JPEGProcess6_8,
-                           EXS_JPEGProcess10_12, EXS_JPEGLSLossy,    EXS_JPEG2000};
-    const bool is_lossy = std::ranges::count(lossy, data.getOriginalXfer()) > 0;
-    const Frames frames(data, decompress(data));  // That comes first, since it can rearrange the samples.
-    const Index samples = frames.size.channels;
-    DicomValues values(data, samples, frames.white(), options.as_stored);
-    const Raster::Size size{frames.size.pages, values.channels(), frames.size.rows, frames.size.columns};
-    Raster raster(size, Raster::upright, options, extra_bytes);
-    raster.lossy = is_lossy;
-    for (Index page = 0; page < size.pages; ++page) {
-        raster.turn_to_page(page, size, Raster::upright);
-        values.turn_to_frame(page);
-        const std::vector<double> levels = frames.levels(page);
-        for (Index row = 0; row < size.rows; ++row) {
-            raster.set_row(row, [&](Index column, Index channel) {
-                return values.channel(
-                    std::span(levels).subspan((row * size.columns + column) * samples, samples), channel);
-            });
-        }
+    require_pixels(data);
+    const Index frames = stored_size(data).pages;
+    Raster::require_room(stored_size(data), options, extra_bytes(frames));
+    const std::vector slices = options.reads_volumes() && frames > 1 ? DicomSlice::all_in(data, frames, {})
+                                                                     : std::vector<DicomSlice>(1);
+    Pages pages(frames, options);
+    if (slices.front().position) {
+        const DicomStack stack(slices);
+        pages.add(data, [&](Index frame) { return stack.pages[frame]; });
+        return as_volume(pages.finish(), stack);
     }
-    raster.storage = values.calibrated() ? float_storage : frames.storage();
-    return raster.finish(frames.description());
+    pages.add(data, std::identity());
+    Image image = pages.finish();
+    image.voxels = slices.front().pixels;
+    return image;
 }
 
 }  // namespace scatterscope
+
+bool scatterscope_share_a_series(const std::vector<std::filesystem::path>& files) {
+    return scatterscope::share_a_series(files);
+}
+
+void scatterscope_decode_series(const std::vector<std::filesystem::path>& files,
+                                const scatterscope::InputOptions& options, scatterscope::Image& image) {
+    image = scatterscope::decode_series(files, options);
+}

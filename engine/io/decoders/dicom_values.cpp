@@ -8,13 +8,6 @@
 namespace scatterscope {
 namespace {
 
-/// Null if there is none.
-DcmItem* item_of(DcmItem* parent, const DcmTagKey& sequence, Index number = 0) {
-    DcmItem* item = nullptr;
-    return parent != nullptr && parent->findAndGetSequenceItem(sequence, item, number).good() ? item
-                                                                                              : nullptr;
-}
-
 /// In some builds of DCMTK, `OFString` is a class of its own.
 std::string standard_string(const OFString& text) {
     return {text.begin(), text.end()};

@@ -16,6 +16,13 @@ inline int dicom_number(DcmItem& data, const DcmTagKey& key, int fallback) {
     return data.findAndGetUint16(key, value).good() ? value : fallback;
 }
 
+/// Null if there is none.
+inline DcmItem* item_of(DcmItem* parent, const DcmTagKey& sequence, Index number = 0) {
+    DcmItem* item = nullptr;
+    return parent != nullptr && parent->findAndGetSequenceItem(sequence, item, number).good() ? item
+                                                                                              : nullptr;
+}
+
 inline void check_dicom(const OFCondition& status) {
     if (status.bad()) {
         refuse_damaged("DICOM", status.text());

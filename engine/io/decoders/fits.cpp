@@ -9,7 +9,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
-#include "engine/io/decoders/fits_handle.h"
+#include "engine/io/decoders/fits_voxels.h"
 #include "engine/io/decoders/raster.h"
 #include "engine/io/decoders/unpack.h"
 
@@ -24,13 +24,6 @@ void check(int status) {
     if (status != 0) {
         refuse_damaged("FITS", fits_failure(status));
     }
-}
-
-std::string text_keyword(fitsfile* file, const char* name) {
-    int status = 0;
-    std::array<char, FLEN_VALUE> text{};
-    fits_read_key(file, TSTRING, name, text.data(), nullptr, &status);
-    return text.data();
 }
 
 /// A compressed file, or one whose last block is not whole, is read from memory. CFITSIO could unpack it, but
@@ -98,16 +91,20 @@ private:
     }
 
     void load(const std::filesystem::path& path, double memory_limit) {
-        unpack(path, [&](std::string_view piece) {
-            if (content_.empty() && !piece.empty() && !piece.starts_with("SIMPLE  =")) {
+        UnpackedFile read(path);
+        std::string buffer(1 << 16, '\0');
+        while (const Index count = read(buffer)) {
+            const std::string_view piece = std::string_view(buffer).substr(0, count);
+            if (content_.empty() && !piece.starts_with("SIMPLE  =")) {
                 throw Refusal(
-                    "it is compressed, which is unsupported for anything but FITS; unpack it first");
+                    "it is compressed, which is unsupported for anything but FITS, or NIfTI and MRC with "
+                    "gzip; unpack it first");
             }
             // A string that grows is held twice for a moment.
             require_memory(2 * static_cast<double>(content_.size() + piece.size()), memory_limit,
                            "unpacking it so far", "unpack it on the disk first");
             content_ += piece;
-        });
+        }
         bytes_ = std::ssize(content_);
         content_.resize(round_up(std::max<Index>(bytes_, 1), block_bytes));
         address_ = content_.data();
@@ -262,13 +259,18 @@ void add_cards(fitsfile* file, std::vector<std::string>& cards) {
     }
 }
 
-/// It may leave the file at another unit.
-FitsHeader header_of(fitsfile* file, double white) {
+Shape axis_lengths(fitsfile* file) {
     int status = 0;
     int axes = 0;
     std::array<LONGLONG, most_axes> lengths{};
     check(fits_get_img_paramll(file, most_axes, nullptr, &axes, lengths.data(), &status));
-    FitsHeader header{{}, {lengths.begin(), lengths.begin() + axes}, white};
+    return {lengths.begin(), lengths.begin() + axes};
+}
+
+/// It may leave the file at another unit.
+FitsHeader header_of(fitsfile* file, double white) {
+    int status = 0;
+    FitsHeader header{{}, axis_lengths(file), white};
     add_cards(file, header.cards);
     if (text_keyword(file, "INHERIT") == "T" && fits_movabs_hdu(file, 1, nullptr, &status) == 0) {
         add_cards(file, header.cards);
@@ -276,11 +278,7 @@ FitsHeader header_of(fitsfile* file, double white) {
     return header;
 }
 
-/// The first axis past the second that has several planes becomes the channels.
-Tensor with_planes_as_channels(Tensor pages, const Shape& lengths) {
-    const auto bands =
-        std::find_if(lengths.begin() + 2, lengths.end(), [](Index length) { return length > 1; });
-    const Index channels = bands != lengths.end() ? *bands : 1;
+Tensor with_planes_as_channels(Tensor pages, Index channels) {
     const Shape shape{pages.shape()[0] / channels, channels, pages.rows(), pages.columns()};
     return std::move(pages).reshaped(shape);
 }
@@ -323,12 +321,15 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
             raster.set_row(row, [&](Index column, Index /*channel*/) { return line[column] / white; });
         }
     }
+    const Cube cube(opened, axis_lengths(opened));
     auto header = std::make_shared<const FitsHeader>(header_of(opened, white));
     Image image = raster.finish(fmt::format("FITS, {}-bit{}", std::abs(bitpix), bitpix < 0 ? " float" : ""),
                                 choice.empty() ? warning_of_later_images(opened) : "");
     if ((options.axes == "chw" || options.axes == "bchw") && !options.as_stored) {
-        image.values = with_planes_as_channels(std::move(image.values), header->lengths);
+        image.values = with_planes_as_channels(std::move(image.values), cube.slices.depth);
     }
+    image.slices = cube.slices;
+    image.voxels = cube.voxels;
     image.fits = std::move(header);
     return image;
 }

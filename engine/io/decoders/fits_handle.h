@@ -24,6 +24,13 @@ inline std::string fits_failure(int status) {
     return text.data();
 }
 
+inline std::string text_keyword(fitsfile* file, const char* name) {
+    int status = 0;
+    std::array<char, FLEN_VALUE> text{};
+    fits_read_key(file, TSTRING, name, text.data(), nullptr, &status);
+    return text.data();
+}
+
 inline double keyword(fitsfile* file, const char* name, double fallback) {
     int status = 0;
     double value = 0;

@@ -264,7 +264,7 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         file.require(TIFFSetSubDirectory(file.get(), directory) != 0);
     };
     turn_to(pages.stacks.front().directory);
-    const TiffChannels channels(file, pages.count);
+    const TiffChannels channels(file, pages.count, options);
     const auto image_size = [&](Raster::Size page) {
         return Raster::Size{pages.count / channels.count, page.channels * channels.count, page.rows,
                             page.columns};
@@ -301,7 +301,11 @@ Image decode(const std::filesystem::path& path, const InputOptions& options) {
         }
     }
     raster.storage = first.storage();
-    return raster.finish(first.description(), pages.warning.empty() ? channels.warning : pages.warning);
+    Image image =
+        raster.finish(first.description(), pages.warning.empty() ? channels.warning : pages.warning);
+    image.slices = channels.slices;
+    image.voxels = channels.voxels;
+    return image;
 }
 
 }  // namespace scatterscope

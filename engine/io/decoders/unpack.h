@@ -5,34 +5,42 @@
 #include <boost/iostreams/filtering_streambuf.hpp>
 #include <filesystem>
 #include <fstream>
-#include <functional>
-#include <string_view>
+#include <span>
+#include <string>
 
 #include "engine/io/decoders/raster.h"
 
 namespace scatterscope {
 
-/// Hands over a file's bytes piece by piece, unpacked if it is gzip or bzip2. Refuses a damaged stream.
-inline void unpack(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
-    namespace streams = boost::iostreams;
-    std::ifstream file(path, std::ios::binary);
-    const int first = file.peek();
-    streams::filtering_istreambuf unpacked;
-    if (first == 'B') {
-        unpacked.push(streams::bzip2_decompressor());
-    } else if (first == 0x1F) {
-        unpacked.push(streams::gzip_decompressor());
-    }
-    unpacked.push(file);
-    std::string piece(1 << 16, '\0');
-    try {
-        while (const std::streamsize count = unpacked.sgetn(piece.data(), std::ssize(piece))) {
-            take(std::string_view(piece).substr(0, count));
+/// A file's bytes, unpacked if it is gzip or bzip2.
+class UnpackedFile {
+public:
+    explicit UnpackedFile(const std::filesystem::path& path) : file_(path, std::ios::binary) {
+        std::string start(3, '\0');
+        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+        is_bzip2_ = start == "BZh";
+        if (is_bzip2_) {
+            unpacked_.push(boost::iostreams::bzip2_decompressor());
+        } else if (start.starts_with("\x1F\x8B")) {
+            unpacked_.push(boost::iostreams::gzip_decompressor());
         }
-    } catch (const std::ios::failure&) {
-        refuse_damaged(first == 'B' ? "bzip2" : "gzip",
-                       "it ends early, or its data or its checksum is wrong");
+        unpacked_.push(file_);
     }
-}
+
+    /// Fills `target` unless the file ends, and returns the count. Refuses a damaged stream.
+    Index operator()(std::span<char> target) {
+        try {
+            return unpacked_.sgetn(target.data(), std::ssize(target));
+        } catch (const std::ios::failure&) {
+            refuse_damaged(is_bzip2_ ? "bzip2" : "gzip",
+                           "it ends early, or its data or its checksum is wrong");
+        }
+    }
+
+private:
+    std::ifstream file_;
+    boost::iostreams::filtering_istreambuf unpacked_;
+    bool is_bzip2_ = false;
+};
 
 }  // namespace scatterscope

@@ -6,23 +6,11 @@
 
 #include "engine/io/input.h"
 #include "tests/support/arrays.h"
+#include "tests/support/byte_order.h"
 #include "tests/support/files.h"
 #include "tests/support/fits_unit.h"
 
 namespace scatterscope::test {
-
-inline std::string little(Index number, int bytes) {
-    std::string text;
-    for (int byte = 0; byte < bytes; ++byte) {
-        text += static_cast<char>(number >> (8 * byte));
-    }
-    return text;
-}
-
-inline std::string big(Index number, int bytes) {
-    const std::string text = little(number, bytes);
-    return {text.rbegin(), text.rend()};
-}
 
 inline std::string encoded(const char* extension, const cv::Mat& image,
                            const std::vector<int>& options = {}) {

@@ -237,7 +237,7 @@ TEST_F(Formats, WhatIsNotReadIsRefusedByItsNameAndNotAsDamaged) {
          {std::pair{folder.write("a", "\x89HDF\r\n\x1A\n"), "HDF5"},
           {folder.write("b", "PK\x03\x04" + std::string(26, 0) + "arr_0.npy"), ".npz"},
           {folder.write("c", "MATLAB 7.3 MAT-file"), ".mat"},
-          {folder.write("d.nii.gz", "\x1F\x8B"), "NIfTI"},
+          {folder.write("d.nc.gz", "\x1F\x8B"), "netCDF"},
           {folder.write("e", "P5 1 1 255 aP5 1 1 255 b"), "several images"},
           {folder.write("f", "\xFF\xD8\xFF\xF7"), "JPEG-LS"},
           {folder / "store", "zarr"}}) {
