@@ -3,15 +3,16 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 SIDE = 32
 random = np.random.default_rng(0)
 radius = np.sqrt(sum(np.ix_(*[np.fft.fftfreq(SIDE) ** 2] * 3)))
 
 
-def smooth_field() -> np.ndarray:
+def smooth_field() -> NDArray[np.float64]:
     field = np.fft.ifftn(np.fft.fftn(random.normal(size=radius.shape)) * np.exp(-((radius * 14) ** 2))).real
-    return field / field.std()
+    return np.asarray(field / field.std())
 
 
 # A field is zero on sheets, and two fields are both zero on threads.

@@ -3,8 +3,6 @@
 // Long sums as item kernels. A kind of sum says what its terms are, and where a total goes. Lanes add up
 // their shares first, and then one item adds up the lanes, so a sum has the same bits on every run.
 
-#include <algorithm>
-
 #include "engine/backends/item_kernel.h"
 #include "engine/core/complex_pair.h"
 
@@ -16,11 +14,6 @@
 #endif
 
 namespace scatterscope {
-
-/// Enough to fill a GPU, and few enough for one thread to add up.
-inline Index lanes_for(Index terms) {
-    return std::clamp<Index>(round_up(terms / 64, 32), 32, 1024);
-}
 
 /// Its items are the sums, the images and the lanes.
 template <class Sums>

@@ -246,9 +246,9 @@ struct WaveletGrid {
     [[nodiscard]] Shape shape() const { return {std::ssize(sources[0]), std::ssize(sources[1])}; }
 
     [[nodiscard]] std::vector<double> envelopes() const {
-        std::vector<double> sigmas;
+        std::vector<double> sigmas(scales);
         for (Index j = 0; j < scales; ++j) {
-            sigmas.push_back(0.8 * static_cast<double>(power_of_two(j)));
+            sigmas[j] = 0.8 * static_cast<double>(power_of_two(j));
         }
         return sigmas;
     }

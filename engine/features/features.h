@@ -27,12 +27,6 @@ struct FeatureRequest {
     }
 };
 
-/// Of what the steps' transform takes. Without one, it is images.
-inline Index transformed_axes(const std::vector<Step>& steps) {
-    const Index position = position_of(StepRole::Transform, steps);
-    return position < std::ssize(steps) ? steps[position].definition->space_axes : 2;
-}
-
 /// What messages call the input of one row.
 inline const char* input_noun(const std::vector<Step>& steps) {
     return std::array{"recording", "image", "volume"}.at(transformed_axes(steps) - 1);

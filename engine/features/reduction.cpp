@@ -48,8 +48,11 @@ void take_logarithms(std::span<double> means, const std::vector<Path>& paths, do
 
 /// The powers of a volume can leave the range of float32, where small ones would pass for zeros.
 void require_powers_in_range(std::span<const double> means, const std::vector<Path>& paths) {
+    double size = 0;
+    for (std::size_t at = 0; at < paths.size() && paths[at].power > 0 && paths[at].order() == 0; ++at) {
+        size = std::max(size, std::pow(means[at], 1 / paths[at].power));
+    }
     for (std::size_t at = 0; at < paths.size() && paths[at].power > 0; ++at) {
-        const double size = std::pow(means.front(), 1 / paths.front().power);
         const bool too_small =
             size > 0 && std::pow(1e-3 * size, paths[at].power) < std::numeric_limits<float>::min();
         if (too_small || std::isinf(means[at])) {

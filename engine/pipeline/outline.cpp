@@ -228,9 +228,9 @@ Outline::Outline(const Request& request, const Signature& given)
     const bool could_tile =
         transform.scatters_images() && !transform.tiled && !(request.masked && transform.global);
     const std::string advice =
-        transform.scatters_signals   ? "raise T, or lower the length, the batch, Q or the oversampling"
-        : transform.scatters_volumes ? "lower the size or the batch"
-                                     : "lower the size, the batch, L or the oversampling";
+        std::array{"raise T, or lower the length, the batch, Q or the oversampling",
+                   "lower the size, the batch, L or the oversampling", "lower the size or the batch"}
+            .at(transformed_axes(request.steps) - 1);
     require_memory(bytes, request.memory_limit, "this job",
                    transform.tiled ? "choose a smaller tile, or " + advice : advice,
                    could_tile ? remedy_in_transform(request.steps, "tile", "auto") : Remedy());

@@ -30,13 +30,16 @@ Index whole_number(const std::string& key, std::string_view text, Index most) {
     return number;
 }
 
-void set_size(Shape& shape, const std::string& value) {
+/// One number sets the sides that the transform takes, and at least the rows and columns.
+void set_size(Shape& shape, const std::string& value, Index transformed) {
     const std::vector<std::string_view> sides = split(value, 'x');
     if (sides.size() > shape.size() - 2) {
         throw Refusal(
             fmt::format("size must be one number or rows x columns, as in 224x160, not '{}'", value));
     }
-    const Index axes = std::max(std::ssize(sides), std::min<Index>(std::ssize(shape) - 2, 2));
+    const Index axes = std::max(
+        std::ssize(sides),
+        std::min<Index>(std::ssize(shape) - 2, sides.size() == 1 ? std::max<Index>(transformed, 2) : 2));
     for (Index axis = 0; axis < axes; ++axis) {
         shape.end()[axis - axes] = whole_number("size", sides[axis % std::ssize(sides)], most_swept_length);
     }
@@ -68,7 +71,7 @@ void apply(BenchmarkCase& timed, const std::string& key, const std::string& valu
     if (key == "batch") {
         timed.shape[0] = whole_number(key, value, most_swept_length);
     } else if (key == "size") {
-        set_size(timed.shape, value);
+        set_size(timed.shape, value, transformed_axes(timed.request.steps));
     } else if (key == "threads") {
         request.threads = static_cast<int>(whole_number(key, value, most_threads));
     } else if (key == "layout") {

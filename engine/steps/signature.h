@@ -112,10 +112,9 @@ struct Signature {
     /// Refuses anything but a batch of images with no paths.
     void require_images() const {
         if (!paths.empty() || lengths(Axis::Role::Space).size() != 2) {
+            const char* const other = is_volume() ? "; scatter3d takes volumes" : "";
             throw Refusal(fmt::format("the input must be images, BxCxHxW, not {}{}", format_shape(shape()),
-                                      !paths.empty() ? ", so it cannot follow scattering"
-                                      : is_volume()  ? "; scatter3d takes volumes"
-                                                     : ""));
+                                      paths.empty() ? other : ", so it cannot follow scattering"));
         }
     }
 

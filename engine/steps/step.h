@@ -116,6 +116,12 @@ inline StepTraits transform_of(const std::vector<Step>& steps) {
     return position < std::ssize(steps) ? steps[position].traits() : StepTraits();
 }
 
+/// Of what the steps' transform takes. Without one, it is images.
+inline Index transformed_axes(const std::vector<Step>& steps) {
+    const Index position = position_of(StepRole::Transform, steps);
+    return position < std::ssize(steps) ? steps[position].definition->space_axes : 2;
+}
+
 /// Whether the transform's values reach the output in their own units, as ratios and logarithms of them need.
 inline bool keeps_units(const std::vector<Step>& steps) {
     const auto after = std::span(steps).subspan(position_of(StepRole::Transform, steps));

@@ -27,6 +27,27 @@ void wrap_onto(const Tensor& batch, Index channel, const Shape& sides, Buffer<Co
     });
 }
 
+/// Some of one channel's values, evenly spread and then sorted: all of them, or about a million.
+std::vector<double> quantiles(std::span<const Tensor> images, Index channel) {
+    Index total = 0;
+    for (const Tensor& batch : images) {
+        total += batch.size() / batch.shape()[1];
+    }
+    const Index step = ceil_div(total, power_of_two(20)) | 1;  // An even one would keep to a few columns.
+    std::vector<double> values;
+    for (const Tensor& batch : images) {
+        with_type(batch.dtype(), [&]<class T>(T) {
+            const Index each = batch.strides()[1];
+            for (Index at = 0; at < batch.shape()[0] * each; at += step) {
+                values.push_back(
+                    batch.values<T>()[at / each * batch.strides()[0] + channel * each + at % each]);
+            }
+        });
+    }
+    std::ranges::sort(values);
+    return values;
+}
+
 }  // namespace
 
 Tensor white_noise(const Shape& shape, std::uint32_t seed) {
@@ -93,27 +114,16 @@ Tensor with_moments(Tensor noise, const ChannelMoments& moments, double strength
     return noise;
 }
 
-Tensor with_histograms(Tensor noise, const std::vector<Tensor>& images) {
-    const Index channels = noise.shape()[1];
+Tensor with_histograms(Tensor noise, const std::vector<Tensor>& images, const Job& job) {
     const Index size = noise.strides()[1];
-    for (Index channel = 0; channel < channels; ++channel) {
-        std::vector<double> wanted;
-        for (const Tensor& batch : images) {
-            with_type(batch.dtype(), [&]<class T>(T) {
-                const Index each = batch.strides()[1];
-                for (Index first = channel * each; first < batch.size(); first += channels * each) {
-                    std::ranges::copy(batch.values<T>().subspan(first, each), std::back_inserter(wanted));
-                }
-            });
-        }
-        std::ranges::sort(wanted);
-        const std::span<double> values = noise.values<double>().subspan(channel * size, size);
-        Shape places(size);
-        std::iota(places.begin(), places.end(), 0);
-        std::ranges::sort(places, {}, [&](Index place) { return values[place]; });
-        for (Index rank = 0; rank < size; ++rank) {
-            const double share = fraction_done(2 * rank + 1, 2 * size);
-            values[places[rank]] = wanted[static_cast<Index>(share * static_cast<double>(wanted.size()))];
+    for (Index channel = 0; channel < noise.shape()[1]; ++channel) {
+        const std::vector<double> own = quantiles({&noise, 1}, channel);
+        const std::vector<double> wanted = quantiles(images, channel);
+        for (double& value : noise.values<double>().subspan(channel * size, size)) {
+            job.check();
+            const Index rank =
+                std::min(std::ranges::lower_bound(own, value) - own.begin(), std::ssize(own) - 1);
+            value = wanted[(2 * rank + 1) * std::ssize(wanted) / (2 * std::ssize(own))];
         }
     }
     return noise;

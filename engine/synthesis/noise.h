@@ -20,6 +20,6 @@ Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Sh
 Tensor with_moments(Tensor noise, const ChannelMoments& moments, double strength);
 
 /// Gives each channel the values of that channel of `images`, in the order of the noise's own.
-Tensor with_histograms(Tensor noise, const std::vector<Tensor>& images);
+Tensor with_histograms(Tensor noise, const std::vector<Tensor>& images, const Job& job);
 
 }  // namespace scatterscope

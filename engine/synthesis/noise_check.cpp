@@ -57,6 +57,7 @@ NoiseCheck::NoiseCheck(const Tensor& data, const Tensor& draws, int threads, con
     double longest_outweighed = 0;
     for (Index channel = 0; channel < channels; ++channel) {
         std::vector<PowerSpectrum> of_draws;
+        of_draws.reserve(draws.shape()[0]);
         for (Index page = 0; page < draws.shape()[0]; ++page) {
             of_draws.emplace_back(copy_of_page(draws, page), data, channel, threads, job);
         }

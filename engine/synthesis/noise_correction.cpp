@@ -46,10 +46,11 @@ Distance NoiseCorrection::corrected(const SynthesisTarget& target, const Tensor&
     const Result own = executor_.compute(request, estimate, job);
     const Tensor present = own.values.converted(DType::Float64);
     std::vector<AdditiveForm> forms;
+    forms.reserve(present.size());
     for (Index at = 0; at < present.size(); ++at) {
         forms.emplace_back(own.signature.paths[at % own.signature.paths.size()], keeps_units(request.steps));
     }
-    const Index draws = target.options.noise->draw_count();
+    const Index draws = target.options.noise ? target.options.noise->draw_count() : 0;
     const Index at_once = std::max<Index>(power_of_two(20) / estimate.size(), 1);
     std::vector<double> noisy(forms.size());
     for (Index first = 0; first < draws; first += at_once) {

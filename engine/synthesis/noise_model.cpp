@@ -19,7 +19,9 @@ namespace {
 std::string axes_of_samples(const Shape& array, const Shape& data, const std::string& given) {
     const bool channels_last = array.size() > 2 && array.back() == data[1] && array.back() != data.back();
     if (array.size() == 3) {
-        return channels_last ? "hwc" : (data[1] > 1 && array[0] == data[1] ? "chw" : "bhw");
+        const bool channels_first = data[1] > 1 && array[0] == data[1];
+        const char* const otherwise = channels_first ? "chw" : "bhw";
+        return channels_last ? "hwc" : otherwise;
     }
     if (array.size() == 4) {
         return channels_last || given.ends_with('c') ? "bhwc" : "bchw";
@@ -157,7 +159,7 @@ Tensor NoiseModel::draw(const Tensor& image, std::uint32_t seed, Interval number
     Shape pages(samples ? samples->shape()[0] : 0);
     std::iota(pages.begin(), pages.end(), 0);
     const Tensor order = random_tensor({std::ssize(pages) + 1}, DType::Float64, seed);
-    std::ranges::stable_sort(pages, {}, [&](Index page) { return order.values<double>()[page]; });
+    std::ranges::sort(pages, {}, [&](Index page) { return std::pair(order.values<double>()[page], page); });
     with_type(image.dtype(), [&]<class T>(T) {
         const std::span<const T> data = image.values<T>();
         T* next = noise.values<T>().data();

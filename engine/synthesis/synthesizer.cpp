@@ -72,6 +72,11 @@ Shape free_values(const SynthesisTarget& target, const Shape& shape) {
     return free;
 }
 
+double unit_of(const SynthesisTarget& target, Index channel) {
+    return target.kind == SynthesisKind::Reconstruction ? target.moments.deviation()
+                                                        : target.moments.deviation(channel);
+}
+
 /// Of the first original, channel by channel.
 Tensor within_range(Tensor image, const std::vector<Tensor>& originals) {
     const Tensor own = originals.front().converted(DType::Float64);
@@ -156,7 +161,7 @@ Tensor Synthesizer::starting_image(std::uint32_t seed, const Job& job) const {
                                 target_.moments, 1);
     if (transform_of(target_.request.steps).scatters_volumes) {
         // Their coefficients cannot tell a peak from a pit, so the start must.
-        return with_histograms(std::move(noise), target_.components);
+        return with_histograms(std::move(noise), target_.components, job);
     }
     noise = gaps_ ? gaps_->start(target_, noise, job) : std::move(noise);
     return target_.takes_any_value ? std::move(noise) : within_range(std::move(noise), target_.originals);
@@ -222,9 +227,7 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
     std::vector<double> start(free_.size());
     with_type(trial.dtype(), [&]<class T>(T) {
         for (std::size_t at = 0; at < free_.size(); ++at) {
-            units[at] = target_.kind == SynthesisKind::Reconstruction
-                            ? target_.moments.deviation()
-                            : target_.moments.deviation(free_[at] / trial.strides()[1]);
+            units[at] = unit_of(target_, free_[at] / trial.strides()[1]);
             start[at] = trial.values<T>()[free_[at]] / units[at];
         }
     });

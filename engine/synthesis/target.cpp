@@ -179,6 +179,32 @@ MapMetric texture_metric(const Path& path, double target, double deviation) {
                 path.order() > 0 ? 1 : static_cast<float>(std::min(1.0, largest_in_full / std::abs(target)))};
 }
 
+Distance distance_to(const Result& mean, const SynthesisTarget& target) {
+    Distance distance;
+    const std::vector<Path> paths =
+        mean.signature.paths.empty() ? std::vector<Path>(1) : mean.signature.paths;
+    const Index map_size = mean.values.strides()[1] / std::ssize(paths);
+    distance.target = mean.values.converted(target.request.dtype);
+    for (Index channel = 0; channel < mean.values.shape()[1]; ++channel) {
+        for (const Path& path : paths) {
+            const double first = mean.values.values<double>()[std::ssize(distance.metrics) * map_size];
+            MapMetric& metric = distance.metrics.emplace_back();
+            if (keeps_units(target.request.steps)) {
+                metric = target.kind != SynthesisKind::Reconstruction
+                             ? texture_metric(path, first, target.moments.deviation(channel))
+                             : MapMetric{.gain = static_cast<float>(1 / target.moments.deviation())};
+            }
+            // A volume's S0 would be met with noise, at the high frequencies that no wavelet sees.
+            const bool of_voxels = path.power > 0 && path.order() == 0;
+            metric.gain = of_voxels || target.options.omission.covers(path) ? 0 : metric.gain;
+        }
+    }
+    if (std::ranges::none_of(distance.metrics, &MapMetric::gain)) {
+        throw Refusal("every path is switched off, so there is nothing to match");
+    }
+    return distance;
+}
+
 }  // namespace
 
 bool Omission::covers(const Path& path) const {
@@ -275,32 +301,12 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
     Request measured = with_colours_together(whole, channels, components.front().shape());
     request = matched_part(measured, kind, has_gaps(inputs.front()));
     measured = options.repairs() ? measured.part(sizing_steps(whole), std::ssize(whole.steps)) : measured;
-    const Result mean = mean_output(measured, options.repairs() ? repaired : inputs, basis, job.quiet());
-    const std::vector<Path> paths =
-        mean.signature.paths.empty() ? std::vector<Path>(1) : mean.signature.paths;
-    const Index map_size = mean.values.strides()[1] / std::ssize(paths);
-    distance.target = mean.values.converted(whole.dtype);
-    for (Index channel = 0; channel < mean.values.shape()[1]; ++channel) {
-        for (const Path& path : paths) {
-            const double first = mean.values.values<double>()[std::ssize(distance.metrics) * map_size];
-            MapMetric& metric = distance.metrics.emplace_back();
-            if (keeps_units(whole.steps)) {
-                metric = kind != SynthesisKind::Reconstruction
-                             ? texture_metric(path, first, moments.deviation(channel))
-                             : MapMetric{.gain = static_cast<float>(1 / moments.deviation())};
-            }
-            // A volume's S0 would be met with noise, at the high frequencies that no wavelet sees.
-            const bool of_voxels = path.power > 0 && path.order() == 0;
-            metric.gain = of_voxels || options.omission.covers(path) ? 0 : metric.gain;
-        }
-    }
-    if (std::ranges::none_of(distance.metrics, &MapMetric::gain)) {
-        throw Refusal("every path is switched off, so there is nothing to match");
-    }
+    distance =
+        distance_to(mean_output(measured, options.repairs() ? repaired : inputs, basis, job.quiet()), *this);
 }
 
 Tensor SynthesisTarget::draw_noise(std::uint32_t seed, Interval numbers, const Job& job) const {
-    Tensor noise = options.noise.value().draw(given, seed, numbers);
+    Tensor noise = options.noise.value_or(NoiseModel()).draw(given, seed, numbers);
     Request plain = sizing;
     plain.masked = false;
     return plain.steps.empty() ? std::move(noise) : Executor().compute(plain, noise, job.quiet()).values;

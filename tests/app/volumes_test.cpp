@@ -65,6 +65,13 @@ TEST_F(Volumes, LogarithmsFollowTheUnitsOfEachPowerUntilFloat32CannotHoldThem) {
     }
 }
 
+TEST_F(Volumes, ASparseOneIsNotTakenForAFaintOne) {
+    std::vector<double> values(512);
+    values[77] = 1;
+    folder.write("in.npy", tensor_of({1, 1, 8, 8, 8}, values));
+    EXPECT_EQ(run("features in.npy -s scatter3d:powers=0.1x2 -o table.npy"), 0) << errors();
+}
+
 TEST_F(Volumes, AreScoredLearntAndPredicted) {
     write_foams(10);
     ASSERT_EQ(run("score foams -s scatter3d:J=1,L=2 --reduce log --sweep size=8,12 -o score.json"), 0)
@@ -105,6 +112,8 @@ TEST_F(Volumes, AreProfiledByOrderAndScale) {
         << errors();
     EXPECT_THAT(output(), HasSubstr("means of powers"));
     EXPECT_THAT(output(), HasSubstr("order 2"));
+    ASSERT_EQ(run("bench --shape 1x1x16x16x16 -s scatter3d --sweep size=8,9 --rounds 2"), 0) << errors();
+    EXPECT_THAT(output(), HasSubstr("9×9×9"));
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ def test_the_modules_gradient_is_kymatios(monkeypatch):
     monkeypatch.setattr(_harmonic_twin, "scatter", lambda *_: pytest.fail("the engine should have served"))
     ours, theirs = (kind(1, (6, 8, 4), 2) for kind in (Module, kymatio_3d("torch")))
     assert_alike(ours, theirs, tensor(2, 6, 8, 4))
-    assert_alike(torch.compile(ours, fullgraph=True, backend="aot_eager"), theirs, tensor(2, 6, 8, 4))
+    compiled = torch.compile(ours, fullgraph=True, dynamic=True, backend="aot_eager")
+    assert_alike(compiled, theirs, tensor(2, 6, 8, 4))
     assert ours(tensor(0, 6, 8, 4)).shape == (0, 3, 3, 3)
 
 
@@ -105,3 +106,19 @@ def test_a_texture_of_a_volume_takes_three_sides():
 def test_a_refusal_names_its_cause(keywords, cause):
     with pytest.raises(Refusal, match=cause):
         HarmonicScattering3D(**{"J": 1, "shape": (8, 8, 8)} | keywords)(noise(8, 8, 8))
+
+
+def test_a_files_voxels_are_read_and_resampled_to_cubes(tmp_path):
+    """It is an MRC file, whose voxels are twice as deep as they are wide."""
+    x = noise(4, 8, 8)
+    header = np.zeros(256, "<i4")
+    header[[0, 1, 2, 3, 7, 8, 9, 16, 17, 18, 22]] = 8, 8, 4, 2, 8, 8, 4, 1, 2, 3, 1
+    header.view("<f4")[10:16] = 12, 12, 12, 90, 90, 90
+    header[52:54] = np.frombuffer(b"MAP DD\0\0", "<i4")
+    (path := tmp_path / "map.mrc").write_bytes(header.tobytes() + x.tobytes())
+    volume, size = scatterscope.read_volume(path)
+    np.testing.assert_array_equal(volume[0, 0], x)
+    assert size == "3x1.5x1.5Å"
+    with pytest.raises(Refusal, match="voxel_size"):
+        scatterscope.read(path)
+    assert scatterscope.read(path, voxel_size="1.5A").shape == (1, 1, 8, 8, 8)

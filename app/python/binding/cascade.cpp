@@ -1,7 +1,7 @@
 // A scattering step's filters and geometry, for users to look at and for the twin to follow.
 
 #include "app/python/binding/binding.h"
-#include "engine/features/features.h"
+#include "engine/pipeline/request.h"
 #include "engine/steps/scatter/scatter_step.h"
 #include "engine/steps/signal/scatter1d_step.h"
 #include "engine/steps/volume/scatter3d_step.h"

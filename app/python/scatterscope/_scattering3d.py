@@ -85,21 +85,41 @@ class Base3D(Attributes3D, ScatteringBase):
         self.shape = checked_shape(shape, least=1)
         if len(self.shape) != 3:
             raise Refusal(f"shape must be a volume's three sides, not {shape!r}")
-        if not isinstance(sigma_0, numbers.Real):
-            raise TypeRefusal(f"sigma_0 must be a number, not {sigma_0!r}")
-        self.sigma_0 = float(sigma_0)
+        self.sigma_0 = sigma_0
         self.max_order = whole_number("max_order", max_order)
         self.rotation_covariant, self.method, self.points = rotation_covariant, method, points
-        self.integral_powers = real_numbers("integral_powers", integral_powers)
+        self.integral_powers = integral_powers
         trace((self._step(),), (1, 1, *self.shape))
+
+    # These two are kept as text, since PyTorch's compiler cannot format a float that it holds as a symbol.
+
+    @property
+    def sigma_0(self) -> float:
+        """The width of the finest wavelets' Gaussian, in voxels."""
+        return float(self._sigma)
+
+    @sigma_0.setter
+    def sigma_0(self, width: object) -> None:
+        if not isinstance(width, numbers.Real):
+            raise TypeRefusal(f"sigma_0 must be a number, not {width!r}")
+        self._sigma = str(float(width))
+
+    @property
+    def integral_powers(self) -> Sequence[float]:
+        """The powers of each modulus that are summed."""
+        return tuple(map(float, self._powers))
+
+    @integral_powers.setter
+    def integral_powers(self, powers: Sequence[float]) -> None:
+        self._powers = tuple(map(str, real_numbers("integral_powers", powers)))
 
     def _step(self) -> str:
         if not self.rotation_covariant:
             raise Refusal("rotation_covariant must be True: a single m would depend on the choice of axes")
         if self.method != "integral":
             raise Refusal(f"method must be 'integral', not {self.method!r}")
-        powers = "x".join([f"{power}" for power in self.integral_powers])
-        keys = f"J={index(self.J)},L={index(self.L)},sigma={self.sigma_0},order={index(self.max_order)}"
+        powers = "x".join(self._powers)
+        keys = f"J={index(self.J)},L={index(self.L)},sigma={self._sigma},order={index(self.max_order)}"
         return f"scatter3d:{keys},powers={powers}" + self._further_keys(",")
 
     def _plane(self) -> Shape:
@@ -114,10 +134,10 @@ class Base3D(Attributes3D, ScatteringBase):
     def _output_lengths(self) -> Shape:
         scales = index(self.J) + 1
         paths = scales * (scales + 1) // 2 if index(self.max_order) > 1 else scales
-        return paths, index(self.L) + 1, len(self.integral_powers)
+        return paths, index(self.L) + 1, len(self._powers)
 
     def _arranged(self, do: Operations, maps: Any, shape: Sequence[Any]) -> Any:
-        means = maps[..., len(self.integral_powers) :, 0, 0, 0]
+        means = maps[..., len(self._powers) :, 0, 0, 0]
         return do.reshape(means, (*shape[:-3], *self._output_lengths())) * float(math.prod(self._plane()))
 
     def _banks(self) -> Banks:

@@ -11,6 +11,11 @@
 namespace scatterscope {
 namespace {
 
+/// Enough to fill a GPU, and few enough for one thread to add up.
+Index lanes_for(Index terms) {
+    return std::clamp<Index>(round_up(terms / 64, 32), 32, 1024);
+}
+
 /// The sizes of a covariance's buffers.
 template <class Site>
 struct CovarianceSizes {

@@ -13,10 +13,10 @@ namespace scatterscope {
 template <class T>
 SCATTERSCOPE_ANYWHERE T raised(T value, T power) {
     const T size = std::abs(value);
-    return power == 1       ? size
-           : power == 2     ? size * size
-           : 2 * power == 1 ? std::sqrt(size)
-                            : std::pow(size, power);
+    if (power == 1 || power == 2) {
+        return power == 1 ? size : size * size;
+    }
+    return 2 * power == 1 ? std::sqrt(size) : std::pow(size, power);
 }
 
 /// What the kernels see of a group of volumes, for one order. Spectra are divided by the number of voxels.
@@ -79,7 +79,8 @@ struct VolumeArrays {
     /// The gradient that a value has through the means of its powers, times the number of voxels.
     [[nodiscard]] SCATTERSCOPE_ANYWHERE Wide slope(Index volume, Wide value) const {
         Wide sum = 0;
-        for (Index power = 0; value != 0 && power < power_count; ++power) {
+        const bool is_zero = std::abs(value) < faintest_modulus<Wide> * faintest_modulus<Wide>;
+        for (Index power = 0; !is_zero && power < power_count; ++power) {
             sum += slope_factors[volume * power_count + power] *
                    (raised(value, static_cast<Wide>(powers[power])) / value);
         }
@@ -93,8 +94,8 @@ struct VolumeLevels : VolumeArrays<T, Wide> {
     SCATTERSCOPE_ANYWHERE void with_terms(int /*number*/, Index volume, const Add& add) const {
         const double origin = this->input[this->voxel_layout.at(volume, 0, 0)];
         add(this->voxels(), [&](Index voxel) {
-            const double value = this->input[this->voxel_layout.at(volume, 0, voxel)];
-            return ComplexPair<double>{value - origin, value * value};
+            const double offset = this->input[this->voxel_layout.at(volume, 0, voxel)] - origin;
+            return ComplexPair<double>{offset, offset * offset};
         });
     }
 

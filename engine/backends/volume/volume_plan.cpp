@@ -99,7 +99,10 @@ public:
     }
 
 private:
-    [[nodiscard]] Index lanes() const { return lanes_for(orders_[0].voxels()); }
+    /// A lane's sum then takes about as long as the sum of the lanes.
+    [[nodiscard]] Index lanes() const {
+        return round_up(std::lround(2 * std::sqrt(orders_[0].voxels())), 32);
+    }
 
     void clear_gradients(const Arrays& arrays) const {
         if (backward_) {

@@ -123,6 +123,7 @@ struct Moments {
     [[nodiscard]] SCATTERSCOPE_ANYWHERE ComplexPair<double> product_gradient(
         int wavelet, int first, int second, const EntryGradient& entry_gradient) const {
         const int product = tables.product(wavelet, first, second);
+        // NOLINTNEXTLINE(readability-suspicious-call-argument)
         const int mirrored = tables.product(wavelet, second, first);
         const double factor = normaliser(wavelet, first, second) / tables.terms_per_entry;
         if (std::isnan(factor + values[first <= second ? product : mirrored].re)) {

@@ -1,5 +1,7 @@
 #include "engine/steps/volume/scatter3d_step.h"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <numbers>
 #include <set>
@@ -11,6 +13,7 @@ namespace {
 
 /// Keeps offsets within a volume to 32 bits.
 constexpr Index most_voxels = power_of_two(30);
+constexpr Index most_along_a_side = 16384;
 
 void require_volumes(const Signature& input) {
     if (!input.paths.empty()) {
@@ -34,9 +37,18 @@ void require_harmonics_fit(const HarmonicLayout& layout, const Shape& sides) {
                         std::bit_width(static_cast<std::uint64_t>(shortest)) - 1, needed),
             "J");
     }
-    if (element_count(sides) > most_voxels) {
-        throw Refusal(fmt::format("a {} volume is too large; resize it to at most 1024³ voxels in all",
-                                  format_shape(sides)));
+    const Index longest = std::ranges::max(sides);
+    if (element_count(sides) > most_voxels || longest > most_along_a_side) {
+        throw Refusal(
+            fmt::format("a {} volume is too large; resize it to at most 1024³ voxels, and {} a side",
+                        format_shape(sides), most_along_a_side));
+    }
+    if (const double width = layout.filter(layout.scales - 1, 0, 0).width;
+        width > static_cast<double>(longest)) {
+        throw Refusal(fmt::format("the coarsest wavelets are {:g} voxels wide, which is more than a {} "
+                                  "volume; lower sigma or J",
+                                  width, format_shape(sides)),
+                      "sigma");
     }
     const std::set distinct(layout.powers.begin(), layout.powers.end());
     if (distinct.size() < layout.powers.size() || std::ssize(distinct) > most_powers) {
@@ -44,9 +56,23 @@ void require_harmonics_fit(const HarmonicLayout& layout, const Shape& sides) {
     }
 }
 
+/// Voxels of no known size are taken as cubes, which an earlier step may have made them on purpose.
+void warn_if_stretched(Signature& input) {
+    std::array<double, 3> sides{};
+    std::ranges::transform(std::span(input.axes).last(3), sides.begin(),
+                           [](const Axis& axis) { return axis.placement.spacing; });
+    if (!VoxelSize::of(input).known() && std::ranges::max(sides) > 1.1 * std::ranges::min(sides)) {
+        input.warnings.push_back(
+            fmt::format("the earlier steps stretch each voxel to {:.3g} of the input's, and scatter3d takes "
+                        "it as a cube; with dims=3, they can change all three sides alike",
+                        fmt::join(sides, " × ")));
+    }
+}
+
 Signature scatter3d_output(const Settings& settings, Signature input) {
     require_volumes(input);
     require_cubic_voxels(input);
+    warn_if_stretched(input);
     const HarmonicLayout layout(settings);
     require_harmonics_fit(layout, input.lengths(Axis::Role::Space));
     for (Axis& axis : std::span(input.axes).last(3)) {

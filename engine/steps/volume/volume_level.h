@@ -9,17 +9,19 @@
 
 namespace scatterscope {
 
-/// A volume is filtered less its mean, whose rounding would hide faint structure, and in units of its root
-/// mean square, so that no square or power leaves the range of a float.
+/// A volume is filtered less its mean, whose rounding would hide faint structure. Its unit lies between its
+/// deviation and its root mean square, so that no square or power of either leaves the range of a float.
 struct VolumeLevel {
     double mean;
     double unit;  ///< NaN if any value is not finite.
 
-    /// From the sum of the values less `origin`, which is one of them, and the sum of their squares.
+    /// From the sums of the values less `origin`, which is one of them, and of the squares of those.
     SCATTERSCOPE_ANYWHERE static VolumeLevel of(double origin, double offsets, double squares, Index count) {
-        const auto voxels = static_cast<double>(count);
-        const double unit = squares == 0 ? 1 : std::sqrt(squares / voxels);
-        return {origin + offsets / voxels, unit + 0 * unit};
+        const double shift = offsets / static_cast<double>(count);
+        const double deviation = std::sqrt(std::abs(squares / static_cast<double>(count) - shift * shift));
+        const double size = std::hypot(origin + shift, deviation);
+        const double unit = size == 0 ? 1 : size * std::sqrt(deviation / size + 1e-6);
+        return {origin + shift, unit + 0 * unit};
     }
 
     /// A coefficient, from the mean of a power in these units.
@@ -33,8 +35,9 @@ struct VolumeLevel {
     }
 };
 
-/// In those units, a modulus under this is taken as zero, and has no gradient.
+/// In those units, a modulus under this is taken as zero, and has no gradient. So is a voxel under its
+/// square, whose slope could overflow.
 template <class T>
-inline constexpr T faintest_modulus = sizeof(T) == sizeof(float) ? T(1e-15) : T(1e-100);
+inline constexpr T faintest_modulus = static_cast<T>(sizeof(T) == sizeof(float) ? 1e-15 : 1e-100);
 
 }  // namespace scatterscope

@@ -102,7 +102,7 @@ Tensor filled_periodically(const Tensor& images) {
     std::ranges::for_each(missing.values<double>(), [](double& value) { value = std::isnan(value) ? 1 : 0; });
     Tensor filled = copy_of(images);
     const Index bytes = std::ssize(images.bytes());
-    const auto plan = fill.second.reference.value().plan(key, 1, {});
+    const auto plan = find_backend("reference").implementation(fill.first).plan(key, 1, {});
     host_runner(*plan, {.count = 1, .input_bytes = bytes, .output_bytes = bytes, .mask_bytes = bytes})
         ->forward({images.data(), filled.data(), nullptr, missing.data()}, {}, nullptr);
     return filled;
@@ -141,7 +141,7 @@ TEST(Covariance, CrossedChannelsComeFirstAloneAndThenInPairs) {
         {.steps = parse_steps({"covariance:L=3,cross=true"}), .dtype = DType::Float64}, input, {});
     const std::vector<double> alone = values_of(compute({"covariance:L=3"}, input, "cpu", false));
     const Index own = std::ssize(alone) / 6;
-    const Index of_pair = 2 * (6 + 2 * (27 + 108));
+    const Index of_pair = Index{2} * (6 + 2 * (27 + 108));
     ASSERT_EQ(result.values.shape(), (Shape{2, 1, 3 * own + 3 * of_pair, 1, 1}));
     for (Index at = 0; at < 3 * own; ++at) {
         EXPECT_NEAR(result.values.values<double>()[result.values.size() / 2 + at], alone[3 * own + at],

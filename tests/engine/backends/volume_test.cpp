@@ -134,6 +134,21 @@ TEST_P(VolumesOnEveryBackend, HaveNoGradientAtZeroAndKeepANaNToItsOwnVolume) {
     }
 }
 
+TEST_P(VolumesOnEveryBackend, KeepHighPowersOnABackgroundAndFiniteSlopesInFaintTails) {
+    std::vector<double> values = values_of(random_tensor({1, 1, 8, 8, 8}, DType::Float32, 1));
+    std::ranges::for_each(values, [](double& value) { value += 3000; });
+    const Tensor raised = tensor_of({1, 1, 8, 8, 8}, values);
+    const std::string step = "scatter3d:J=1,L=1,powers=8";
+    expect_each_near(run_steps(raised, {step}, GetParam()),
+                     run_steps(raised.converted(DType::Float64), {step}, "reference"), 1e-3);
+
+    const RandomCase each{{1, 1, 4, 4, 24}, "scatter3d:J=1,L=1,powers=0.01"};
+    const Tensor tail = volume_of({4, 4, 24}, [](Index, Index, Index x) { return std::pow(0.01, x); });
+    const Tensor weights = random_tensor(each.output_shape(), DType::Float32, 1);
+    const Tensor gradient = each.solve(GetParam(), tail, false, &weights).values;
+    EXPECT_TRUE(std::isfinite(dot(gradient, gradient)));
+}
+
 TEST(VolumeScattering, TheReferencesGradientIsItsDerivative) {
     Dice dice(23);
     for (int round = 0; round < 10; ++round) {
@@ -155,7 +170,7 @@ TEST(VolumeScattering, TheReferencesGradientIsItsDerivative) {
 }
 
 TEST(VolumeScattering, IsTheSameForAVolumeThatIsTurnedOrMirrored) {
-    const Tensor noise = random_tensor({6 * 7 * 8}, DType::Float64, 4);
+    const Tensor noise = random_tensor({6, 7, 8}, DType::Float64, 4);
     const auto at = [&](Index z, Index y, Index x) { return noise.values<double>()[(z * 7 + y) * 8 + x]; };
     const auto turned = [&](Index x, Index z, Index y) { return at(z, 6 - y, x); };
     expect_each_near(run_steps(volume_of({8, 6, 7}, turned, DType::Float64), {"scatter3d"}),
@@ -220,6 +235,13 @@ TEST(VolumeScattering, RefusesWhatDoesNotFitByItsCause) {
     EXPECT_THAT(refusal("scatter3d:powers=1x0", {1, 1, 8, 8, 8}), HasSubstr("powers must be numbers from"));
     EXPECT_THAT(refusal("scatter3d:powers=1x2x1", {1, 1, 8, 8, 8}), HasSubstr("must differ"));
     EXPECT_THAT(refusal("scatter3d", {1, 1, 2048, 1024, 1024}), HasSubstr("too large"));
+    EXPECT_THAT(refusal("scatter3d", {1, 1, 4, 20'000, 4}), HasSubstr("too large"));
+    EXPECT_THAT(refusal("scatter3d:sigma=5", {1, 1, 16, 16, 16}), HasSubstr("lower sigma"));
+    const auto warnings = [](const std::string& first) {
+        return trace(parse_steps({first, "scatter3d"}), {1, 1, 16, 16, 16}).back().warnings;
+    };
+    EXPECT_THAT(warnings("resize:size=8"), testing::ElementsAre(HasSubstr("1 × 2 × 2")));
+    EXPECT_THAT(warnings("resize:size=8,dims=3"), testing::IsEmpty());
 }
 
 }  // namespace

@@ -119,32 +119,33 @@ void CovarianceWorker::transform_fields(const Real* fields, const Real* flags) {
             spread_of({fields + field * rows * columns, fields + (field + 1) * rows * columns}, flags);
     }
     end_phase(Phase::Pad);
-    image_.share_out(layout_.fields * (tables_.layout.smooth_border ? 2 : 1), [&](Index task, int thread) {
-        const Index field = task % layout_.fields;
-        const bool of_jumps = task != field;
-        const Real* const values = fields + field * rows * columns;
-        const double mean = image_.moments.spreads[field].mean;
-        const double scale = tables_.spectrum_scale() / image_.moments.spreads[field].deviation;
-        const auto fill = [&](Index strip, Real* half_pair) {
-            const Index first = strip * lanes;
-            const Index width = std::min(lanes, columns - first);
-            tables_.strip_kernels.clear_half(of_jumps || width < lanes ? rows : 0, half_pair);
-            for (Index y = 0; !of_jumps && y < rows; ++y) {
-                const Real* const row = values + y * columns + first;
-                std::transform(row, row + width, half_pair + row_offset(y, lanes),
-                               [=](Real value) { return static_cast<Real>((value - mean) * scale); });
-            }
-            for_each_edge_pixel(
-                rows, columns, first, of_jumps ? first + width : first, [&](Index y, Index x) {
-                    const double jump =
-                        edge_jump([&](Index at) { return values[at]; }, y * columns + x, rows, columns);
-                    half_pair[row_offset(y, lanes) + x - first] = static_cast<Real>(jump * scale);
-                });
-        };
-        image_.transformers[thread].to_frequency(
-            fill, tables_.half_strips,
-            of_jumps ? jumps_ + field * tables_.spectrum_reals : image_.spectrum(field), Phase::Fft);
-    });
+    image_.share_out(
+        Index{layout_.fields} * (tables_.layout.smooth_border ? 2 : 1), [&](Index task, int thread) {
+            const Index field = task % layout_.fields;
+            const bool of_jumps = task != field;
+            const Real* const values = fields + field * rows * columns;
+            const double mean = image_.moments.spreads[field].mean;
+            const double scale = tables_.spectrum_scale() / image_.moments.spreads[field].deviation;
+            const auto fill = [&](Index strip, Real* half_pair) {
+                const Index first = strip * lanes;
+                const Index width = std::min(lanes, columns - first);
+                tables_.strip_kernels.clear_half(of_jumps || width < lanes ? rows : 0, half_pair);
+                for (Index y = 0; !of_jumps && y < rows; ++y) {
+                    const Real* const row = values + y * columns + first;
+                    std::transform(row, row + width, half_pair + row_offset(y, lanes),
+                                   [=](Real value) { return static_cast<Real>((value - mean) * scale); });
+                }
+                for_each_edge_pixel(
+                    rows, columns, first, of_jumps ? first + width : first, [&](Index y, Index x) {
+                        const double jump =
+                            edge_jump([&](Index at) { return values[at]; }, y * columns + x, rows, columns);
+                        half_pair[row_offset(y, lanes) + x - first] = static_cast<Real>(jump * scale);
+                    });
+            };
+            image_.transformers[thread].to_frequency(
+                fill, tables_.half_strips,
+                of_jumps ? jumps_ + field * tables_.spectrum_reals : image_.spectrum(field), Phase::Fft);
+        });
     for (Index field = 0; tables_.layout.smooth_border && field < layout_.fields; ++field) {
         add_through_edges(jumps_ + field * tables_.spectrum_reals, image_.spectrum(field));
     }
@@ -205,6 +206,7 @@ void CovarianceWorker::find_moment_gradients(const Real* entry_gradients) const 
                 const auto gradient =
                     image_.moments.product_gradient(wavelet, first, second, of_entry).as<Real>();
                 image_.moment_gradients[layout_.product(wavelet, first, second)] = gradient;
+                // NOLINTNEXTLINE(readability-suspicious-call-argument)
                 image_.moment_gradients[layout_.product(wavelet, second, first)] = gradient.conjugate();
             }
         }
@@ -282,7 +284,7 @@ void CovarianceWorker::differentiate_fields(const Real* fields, const Real* flag
         std::fill_n(jumps_ + field * tables_.spectrum_reals, tables_.spectrum_reals, Real{0});
         add_through_edges(image_.gradient(field), jumps_ + field * tables_.spectrum_reals);
     }
-    image_.share_out(layout_.fields * (smooth ? 2 : 1), [&](Index task, int thread) {
+    image_.share_out(Index{layout_.fields} * (smooth ? 2 : 1), [&](Index task, int thread) {
         const Index field = task % layout_.fields;
         const bool of_jumps = task != field;
         Real* const plane = (of_jumps ? jump_gradients_ : field_gradients) + field * rows * columns;

@@ -44,7 +44,7 @@ Index MaskedProducts::estimated_reals(const PlanKey& key, int threads) {
         filtered = std::max(filtered, layout.signal_count(j) * 2 * kept * columns);
     }
     const Index signals = layout.signal_count();
-    return filtered + (key.backward ? 2 : 1) * signals * 2 * rows * (columns + 16 * threads);
+    return filtered + (key.backward ? 2 : 1) * signals * 2 * rows * (columns + Index{16} * threads);
 }
 
 void MaskedProducts::keep_modulus(Index modulus, Index strip, const Real* half_pair) const {

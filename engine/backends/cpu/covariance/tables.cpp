@@ -37,15 +37,7 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
       masked(key.masked),
       filters(moments.wavelets),
       kept_strips(layout.bank.scales, 1) {
-    for (Index k = 0; k < half_strips * lanes; ++k) {
-        for (const Index side : {0, 1}) {
-            // A lane that is not in the spectrum has no gain, so its gradient may come from any row.
-            const bool real = side == 0 ? 2 * k <= down.length : k > 0 && 2 * k < down.length;
-            const Index row = !real ? 0 : wrap(side == 0 ? k : -k, down.length);
-            lane_rows.at(side).push_back(real ? down.natural_rows[row] : down.spare_row);
-            lane_rows.at(2 + side).push_back(down.back_rows[row]);
-        }
-    }
+    place_lanes();
     for (Index strip = 0; strip < half_strips; ++strip) {
         whole_half.push_back(filtered_strip(strip, strip, false));
     }
@@ -66,14 +58,29 @@ CovarianceTables::CovarianceTables(const PlanKey& key, int threads, const Job& j
         }
     }
     if (layout.smooth_border) {
-        const std::vector<double> gains = scatterscope::edge_gains({down.length, across.length});
-        edge_gains.resize(spectrum_reals);
-        for (Index k = 0; 2 * k <= down.length; ++k) {
-            for (Index x = 0; x < across.length; ++x) {
-                Real* const lane =
-                    &edge_gains[k / lanes * across.strip_reals + across.there_rows[x] + k % lanes];
-                lane[0] = lane[lanes] = static_cast<Real>(gains[k * across.length + x]);
-            }
+        place_edge_gains();
+    }
+}
+
+void CovarianceTables::place_lanes() {
+    for (Index k = 0; k < half_strips * lanes; ++k) {
+        for (const Index side : {0, 1}) {
+            // A lane that is not in the spectrum has no gain, so its gradient may come from any row.
+            const bool real = side == 0 ? 2 * k <= down.length : k > 0 && 2 * k < down.length;
+            const Index row = !real ? 0 : wrap(side == 0 ? k : -k, down.length);
+            lane_rows.at(side).push_back(real ? down.natural_rows[row] : down.spare_row);
+            lane_rows.at(2 + side).push_back(down.back_rows[row]);
+        }
+    }
+}
+
+void CovarianceTables::place_edge_gains() {
+    const std::vector<double> gains = scatterscope::edge_gains({down.length, across.length});
+    edge_gains.resize(spectrum_reals);
+    for (Index k = 0; 2 * k <= down.length; ++k) {
+        for (Index x = 0; x < across.length; ++x) {
+            Real* const lane = &edge_gains[k / lanes * across.strip_reals + across.there_rows[x] + k % lanes];
+            lane[0] = lane[lanes] = static_cast<Real>(gains[k * across.length + x]);
         }
     }
 }
@@ -93,6 +100,27 @@ FilteredStrip CovarianceTables::filtered_strip(Index source, Index strip, bool m
             &lane_rows.at(mirrored ? 3 : 2)[strip * lanes]};
 }
 
+std::array<bool, 2> CovarianceTables::gather_gains(std::span<const double> spectrum, Index strip,
+                                                   std::span<Real> gains, std::span<double> largest) const {
+    std::array<bool, 2> has_side{};
+    std::ranges::fill(gains, Real{0});
+    for (Index slot = 0; slot < 2 * lanes; ++slot) {
+        const Index side = slot / lanes;
+        const Index k = strip * lanes + slot % lanes;
+        const Index count = lane_rows.at(side)[k] != down.spare_row ? across.length : 0;
+        const double* const row = &spectrum[wrap(side == 0 ? k : -k, down.length) * across.length];
+        for (Index x = 0; x < count; ++x) {
+            if (const double gain = row[side == 0 || x == 0 ? x : count - x];
+                std::abs(gain) > negligible.gain) {
+                gains[2 * lanes * x + slot] = static_cast<Real>(gain);
+                largest[x] = std::max(largest[x], std::abs(gain));
+                has_side.at(side) = true;
+            }
+        }
+    }
+    return has_side;
+}
+
 SparseFilter CovarianceTables::filter_of(std::span<const double> spectrum) const {
     // C11 is divided by more than the moduli's power, so a smaller squared gain adds less than this to it.
     const double strong_gain = std::sqrt(negligible.gain / 10);
@@ -103,29 +131,15 @@ SparseFilter CovarianceTables::filter_of(std::span<const double> spectrum) const
     std::vector<Real> gains(2 * lanes * across.length);
     for (Index strip = 0; strip < half_strips; ++strip) {
         std::vector<double> largest(across.length);
-        std::array<bool, 2> has_side{};
-        std::ranges::fill(gains, Real{0});
-        for (Index slot = 0; slot < 2 * lanes; ++slot) {
-            const Index side = slot / lanes;
-            const Index k = strip * lanes + slot % lanes;
-            const Index count = lane_rows.at(side)[k] != down.spare_row ? across.length : 0;
-            const double* const row = &spectrum[wrap(side == 0 ? k : -k, down.length) * across.length];
-            for (Index x = 0; x < count; ++x) {
-                if (const double gain = row[side == 0 || x == 0 ? x : count - x];
-                    std::abs(gain) > negligible.gain) {
-                    gains[2 * lanes * x + slot] = static_cast<Real>(gain);
-                    largest[x] = std::max(largest[x], std::abs(gain));
-                    has_side.at(side) = true;
-                }
-            }
-        }
+        const std::array<bool, 2> has_side = gather_gains(spectrum, strip, gains, largest);
         StripSupport support{strip};
-        std::ranges::copy_if(as_stored, std::back_inserter(support.frequencies),
-                             [&](int x) { return largest[x] > 0; });
-        support.strong = std::ranges::stable_partition(support.frequencies,
-                                                       [&](int x) { return largest[x] > strong_gain; })
-                             .begin() -
-                         support.frequencies.begin();
+        const auto keep = [&](double over, double up_to) {
+            std::ranges::copy_if(as_stored, std::back_inserter(support.frequencies),
+                                 [&](int x) { return largest[x] > over && largest[x] <= up_to; });
+        };
+        keep(strong_gain, INFINITY);
+        support.strong = std::ssize(support.frequencies);
+        keep(0, strong_gain);
         support.gains.reserve(2 * lanes * support.frequencies.size());
         for (const int x : support.frequencies) {
             support.rows.push_back(across.there_rows[x]);

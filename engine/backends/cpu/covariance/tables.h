@@ -83,6 +83,11 @@ struct CovarianceTables : Uncopyable {
 private:
     [[nodiscard]] FilteredStrip filtered_strip(Index source, Index strip, bool mirrored) const;
     [[nodiscard]] SparseFilter filter_of(std::span<const double> spectrum) const;
+    /// A strip's gains, and the largest of each row. Returns whether the strip and its mirror image have any.
+    [[nodiscard]] std::array<bool, 2> gather_gains(std::span<const double> spectrum, Index strip,
+                                                   std::span<Real> gains, std::span<double> largest) const;
+    void place_lanes();
+    void place_edge_gains();
 };
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

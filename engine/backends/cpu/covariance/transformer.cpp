@@ -13,7 +13,7 @@ Transformer::Transformer(const CovarianceTables& tables, Workspace& memory, cons
           std::max(tables.down.there.scratch_rows, tables.across.there.scratch_rows), tables.lanes))) {}
 
 Index Transformer::estimated_reals(Index rows, Index columns) {
-    return 2 * (rows + 32) * (columns + 24) + 4 * 32 * (std::max(rows, columns) + 24);
+    return 2 * (rows + 32) * (columns + 24) + Index{4} * 32 * (std::max(rows, columns) + 24);
 }
 
 void Transformer::filter_strips(Real* spectrum, const SparseFilter& filter, Real scale,

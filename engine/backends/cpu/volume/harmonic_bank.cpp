@@ -170,8 +170,8 @@ double ModulusFilters::estimated_bytes(const VolumeSizes& sizes, const HarmonicL
     const StripExtent strips = radial.extent(sizes);
     const Index each =
         std::reduce(strips.begin(), strips.end()) * sizes.lanes + sizes.columns + 4 * sizes.slabs;
-    return static_cast<double>((radial.reaches_nyquist() ? 2 : 1) * (2 * degree + 1) * (degree / 4 + 3) *
-                               each) *
+    const Index mean_terms = degree / 4 + 3;
+    return static_cast<double>((radial.reaches_nyquist() ? 2 : 1) * (2 * degree + 1) * mean_terms * each) *
            sizeof(Real);
 }
 

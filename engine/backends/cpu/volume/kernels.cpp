@@ -138,7 +138,8 @@ void add_slopes(const Real* values, Index count, Real power, Real factor, Real* 
     with_power(power, [&](const auto& raised) SCATTERSCOPE_INLINED {
         for (Index at = 0; at < count; at += lanes) {
             const Vector value = hn::Load(tag, values + at);
-            const Vector slope = hn::IfThenZeroElse(hn::Eq(value, hn::Zero(tag)), raised(value) / value);
+            const Vector least = splat(faintest_modulus<Real> * faintest_modulus<Real>);
+            const Vector slope = hn::IfThenZeroElse(hn::Lt(hn::Abs(value), least), raised(value) / value);
             hn::Store(hn::MulAdd(splat(factor), slope, hn::Load(tag, slopes + at)), tag, slopes + at);
         }
     });

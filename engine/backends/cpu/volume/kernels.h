@@ -37,7 +37,7 @@ struct VolumeKernels {
 
     /// Σ |value|^power
     double (*sum_of_powers)(const Real* values, Index count, Real power);
-    /// Adds factor · |value|^power / value, where the value is not zero.
+    /// Adds factor · |value|^power / value, where the value is not too faint.
     void (*add_slopes)(const Real* values, Index count, Real power, Real factor, Real* slopes);
     /// Replaces each modulus by its slope over itself, or by zero if it is too faint.
     void (*weigh_moduli)(const Real* slopes, Index count, Real* moduli);

@@ -12,8 +12,9 @@ VolumeLevel level_of(const Real* values, Index count) {
     std::array<double, chains> offsets{};
     std::array<double, chains> squares{};
     const auto add = [&](Index chain, double value) {
-        offsets[chain] += value - values[0];
-        squares[chain] += value * value;
+        const double offset = value - values[0];
+        offsets[chain] += offset;
+        squares[chain] += offset * offset;
     };
     for (Index first = 0; first + chains <= count; first += chains) {
         for (Index chain = 0; chain < chains; ++chain) {
