@@ -42,13 +42,14 @@ int main(int argc, char** argv) {
 
     QCommandLineParser parser;
     parser.setApplicationDescription(
-        "Explores and times the wavelet scattering transform of images and signals.");
+        "Explores and times the wavelet scattering transform of images, signals and volumes.");
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addOption(
         {{"s", "step"}, "A step to start with, such as scatter:J=3. See scatterscope-cli --help.", "STEP"});
     parser.addPositionalArgument(
-        "FILE", "Images, recordings, .npy arrays, documents, profiles, or a data set's folder or table.",
+        "FILE",
+        "Images, recordings, volumes, .npy arrays, documents, profiles, or a data set's folder or table.",
         "[FILE...]");
 
     std::vector<Step> steps;

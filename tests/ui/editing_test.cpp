@@ -38,12 +38,12 @@ TEST_F(Window, EveryControlReachesTheEngine) {
 }
 
 TEST_F(Window, EveryParameterHasAControl) {
-    const auto expect_controls = [&](Index other_space_axes) {
+    const auto expect_controls = [&](Index space_axes) {
         for (const StepDefinition* definition : step_definitions()) {
-            const bool offered =
-                definition->role != StepRole::Rival && definition->space_axes != other_space_axes;
+            const bool offered = definition->role != StepRole::Rival &&
+                                 (definition->space_axes == 0 || definition->space_axes == space_axes);
             for (const Parameter& parameter : offered ? definition->parameters : std::vector<Parameter>()) {
-                const bool is_fixed = parameter.key == "dims" && other_space_axes == 2;  // A signal has one.
+                const bool is_fixed = parameter.key == "dims" && space_axes == 1;  // A signal has one.
                 EXPECT_EQ(
                     find(qt(definition->name)).findChild<ui::ParameterEditor*>(qt(parameter.key)) == nullptr,
                     is_fixed)
@@ -52,9 +52,11 @@ TEST_F(Window, EveryParameterHasAControl) {
         }
     };
     open_small();
-    expect_controls(1);
-    open({qt(folder.write("signal.npy", random_tensor({500}, DType::Float32, 1)))});
     expect_controls(2);
+    open({qt(folder.write("signal.npy", random_tensor({500}, DType::Float32, 1)))});
+    expect_controls(1);
+    open({qt(folder.write("volume.npy", random_tensor({1, 1, 8, 8, 8}, DType::Float32, 1)))});
+    expect_controls(3);
 }
 
 TEST_F(Window, StepsFromTheCommandLineAreKeptInTheirOrder) {

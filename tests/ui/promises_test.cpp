@@ -39,7 +39,7 @@ protected:
                 StartsWith("resize:size=16x24,mode=cubic,align_corners=false,antialias=true"),
                 StartsWith(
                     "scatter:J=2,L=4,order=2,sigma=0.8,xi=0.75,average=local,border=zero,oversampling=1")));
-        const ui::Document::Chain& chain = now.state.for_images;
+        const ui::Document::Chain& chain = now.state.chains.image;
         EXPECT_THAT(chain.entries,
                     Contains(ui::Document::Entry{parse_step("pool:mode=avg,kernel=3,stride=2"), false}));
         EXPECT_EQ(chain.entries.at(chain.last_entry.value_or(0)).step.definition->name, "scatter");
@@ -70,7 +70,7 @@ TEST_F(VersionOneDocuments, ACovarianceStaysPeriodicUnlessItWasNobodysWork) {
             {{"name", "covariance"}, {"enabled", enabled}, {"settings", {{"J", "3"}, {"L", "4"}}}}};
         std::ofstream(folder / "old.json") << json;
         const ui::SavedDocument saved = ui::SavedDocument::read(qt(folder / "old.json"));
-        return saved.state.for_images.entries.at(0).step.settings.get<std::string>("border");
+        return saved.state.chains.image.entries.at(0).step.settings.get<std::string>("border");
     };
     EXPECT_EQ(border("document.json", true), "periodic");
     EXPECT_EQ(border("document.json", false), "periodic");

@@ -1,10 +1,8 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QListView>
-#include <QMenu>
 #include <QProcess>
 #include <QStatusBar>
-#include <QTabBar>
 #include <numbers>
 
 #include <QApplication>
@@ -40,12 +38,6 @@ protected:
     }
     QString kilohertz() { return wav("tone.wav", tone(1000, 22, 16'000)); }
 
-    void drop_and_wait(const QString& file) const {
-        drop({file});
-        wait_for_image(file);
-        wait_for_result();
-    }
-
     [[nodiscard]] ui::StripView& strip(const QString& name) const { return find<ui::StripView>(name); }
     [[nodiscard]] const ui::Chart& chart(const QString& name) const {
         return find<ui::ChartView>(name).chart();
@@ -71,27 +63,6 @@ protected:
         const QPointF at = strip(name).point_of(position, row);
         QMouseEvent move(QEvent::MouseMove, at, at, Qt::NoButton, {}, {});
         QApplication::sendEvent(&strip(name), &move);
-    }
-
-    [[nodiscard]] QStringList tab_titles() const {
-        QStringList titles;
-        for (const QTabBar* const bar : window->findChildren<QTabBar*>()) {
-            for (int index = 0; bar->isVisible() && index < bar->count(); ++index) {
-                titles += bar->tabText(index);
-            }
-        }
-        return titles;
-    }
-
-    /// Of all the menus.
-    [[nodiscard]] std::string commands() const {
-        QString all;
-        for (const QMenu* const menu : window->findChildren<QMenu*>()) {
-            for (const QAction* const action : menu->actions()) {
-                all += action->isVisible() ? action->text().remove('&') + "\n" : "";
-            }
-        }
-        return all.toStdString();
     }
 };
 
@@ -336,7 +307,7 @@ TEST_F(Recordings, AGlobalAverageTakesLongerWaveletsAndAnImagesSummariesAreItsOw
     open_small();
     const QString image = window->bench().library.current()->path;
     drop({qt(folder / "set")});
-    wait_until([&] { return window->bench().document.is_for_signals(); });
+    wait_until([&] { return window->bench().document.kind() == ui::InputKind::Signal; });
     window->bench().document.apply("scatter1d.average", "global");
     EXPECT_EQ(window->bench().request().steps.front().settings.get<Index>("J"), 10);
     drop_and_wait(image);
@@ -364,7 +335,8 @@ TEST_F(Recordings, AFolderIsScoredSweptAndLearntWhileAnImageIsOpen) {
     open_small();
     drop({qt(folder / "clips")});
     const ui::Study& study = window->bench().study;
-    wait_until([&] { return study.findings().score && window->bench().document.is_for_signals(); });
+    wait_until(
+        [&] { return study.findings().score && window->bench().document.kind() == ui::InputKind::Signal; });
     wait_for_result();
     EXPECT_THAT(visible_text("data_facts"), HasSubstr("24 recordings in 2 classes"));
     EXPECT_THAT(visible_text("accuracy"), HasSubstr("held-out recordings: accuracy 100"));
@@ -453,7 +425,7 @@ TEST_F(Recordings, APageOfAStackOpensAsARecording) {
     open_small();
     window->bench().document.apply("axes", "bt");
     window->bench().open_data_set({stack});
-    wait_until([&] { return window->bench().document.is_for_signals(); });
+    wait_until([&] { return window->bench().document.kind() == ui::InputKind::Signal; });
     EXPECT_EQ(window->bench().library.current()->values.shape(), (Shape{1, 1, 600}));
 }
 

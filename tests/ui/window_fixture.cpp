@@ -8,6 +8,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
@@ -179,6 +180,32 @@ std::string Window::confirm() {
 std::string Window::visible_text(const QString& path) const {
     const auto* const label = at_or_within<QLabel>(find(path));
     return label->isVisible() ? label->text().toStdString() : "";
+}
+
+QStringList Window::tab_titles() const {
+    QStringList titles;
+    for (const QTabBar* const bar : window->findChildren<QTabBar*>()) {
+        for (int index = 0; bar->isVisible() && index < bar->count(); ++index) {
+            titles += bar->tabText(index);
+        }
+    }
+    return titles;
+}
+
+std::string Window::commands() const {
+    QString all;
+    for (const QMenu* const menu : window->findChildren<QMenu*>()) {
+        for (const QAction* const action : menu->actions()) {
+            all += action->isVisible() ? action->text().remove('&') + "\n" : "";
+        }
+    }
+    return all.toStdString();
+}
+
+void Window::drop_and_wait(const QString& file) const {
+    drop({file});
+    wait_for_image(file);
+    wait_for_result();
 }
 
 void Window::wait_for_result() const {

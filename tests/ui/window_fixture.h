@@ -39,6 +39,7 @@ protected:
     void click_tool(const QString& text) const;
     void press(const QString& keys) const;
     void drop(const QStringList& files) const;
+    void drop_and_wait(const QString& file) const;
 
     /// Presses `keys`, names `path` in the dialog, and waits until the file has been written.
     void save_with(const QString& keys, const std::filesystem::path& path) const;
@@ -54,6 +55,10 @@ protected:
 
     /// The text of a label, or nothing if the user cannot see it.
     [[nodiscard]] std::string visible_text(const QString& path) const;
+
+    [[nodiscard]] QStringList tab_titles() const;
+    /// Of all the menus, each on a line.
+    [[nodiscard]] std::string commands() const;
 
     template <class Condition>
     static void wait_until(Condition condition) {

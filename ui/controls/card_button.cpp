@@ -18,7 +18,7 @@ CardButton::CardButton(const QString& icon, const QString& title, const QString&
 
 QSize CardButton::sizeHint() const {
     const int line = fontMetrics().height();
-    return {18 * line, 17 * line / 2};
+    return {14 * line, 17 * line / 2};
 }
 
 void CardButton::paintEvent(QPaintEvent* /*event*/) {

@@ -176,14 +176,14 @@ QLayout* invitation(const QString& words, const QList<QPushButton*>& buttons) {
     return column_of({nullptr, label, row, nullptr}, {}, 10);
 }
 
-void reword(const QList<QObject*>& objects, bool is_signal) {
+void reword(const QList<QObject*>& objects, InputKind kind) {
     for (QObject* const object : objects) {
         for (const auto& [shown, kept] :
              {std::pair{"text", "text_for_images"}, {"toolTip", "tip_for_images"}}) {
             if (!object->property(kept).isValid()) {
                 object->setProperty(kept, object->property(shown));
             }
-            object->setProperty(shown, worded_for(is_signal, object->property(kept).toString()));
+            object->setProperty(shown, worded_for(kind, object->property(kept).toString()));
         }
     }
 }

@@ -8,6 +8,8 @@
 #include <QPushButton>
 #include <optional>
 
+#include "ui/document/input_kind.h"
+
 namespace scatterscope::ui {
 
 /// A wrapping label that never takes its text for markup, so it is safe for users' file names.
@@ -94,8 +96,8 @@ QPushButton* emphasised(QPushButton* button);
 /// A sentence above a row of buttons, in the middle of an empty tab.
 QLayout* invitation(const QString& words, const QList<QPushButton*>& buttons);
 
-/// Has labels, buttons or actions whose fixed texts are about images speak of recordings, or of images again.
-void reword(const QList<QObject*>& objects, bool is_signal);
+/// Has labels, buttons or actions whose fixed texts are about images speak of this kind of input.
+void reword(const QList<QObject*>& objects, InputKind kind);
 
 /// Keeps the chosen text, if it is still among them.
 void replace_items(QComboBox& box, const QStringList& items);

@@ -47,11 +47,12 @@ ImagePanel::ImagePanel(Document& document, ImageLibrary& library, std::shared_pt
 
     connect(&library_, &ImageLibrary::paths_changed, this, &ImagePanel::list_files);
     connect(&library_, &ImageLibrary::paths_changed, this, [this, form] {
-        const bool is_signal = library_.current() && library_.current()->signature.is_signal();
-        setTitle(worded_for(is_signal, "Image"));
+        const InputKind kind = library_.current() ? library_.current()->kind() : InputKind::Image;
+        setTitle(worded_for(kind, "Image"));
         form->set_settings(library_.options().settings());
-        form->adapt(idle_options(library_),
-                    is_signal ? Rewording{{"Colour", "Channels"}, {"grey", "mix"}} : Rewording());
+        form->adapt(idle_options(library_), kind == InputKind::Signal
+                                                ? Rewording{{"Colour", "Channels"}, {"grey", "mix"}}
+                                                : Rewording());
     });
     connect(files_, &QComboBox::activated, this,
             [this](int index) { library_.open({library_.paths().at(index)}); });

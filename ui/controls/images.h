@@ -7,6 +7,7 @@
 #include "engine/core/tensor.h"
 #include "engine/render/contrast.h"
 #include "engine/render/envelope.h"
+#include "engine/render/slices.h"
 
 namespace scatterscope::ui {
 
@@ -17,11 +18,15 @@ inline QImage to_image(const Picture& picture) {
     return view.convertToFormat(QImage::Format_RGB32);
 }
 
-/// At the automatic contrast, from every `step`th pixel. A recording gives its waveform.
+/// At the automatic contrast, from every `step`th pixel. A recording gives its waveform, and a volume its
+/// middle slice.
 inline QImage page_image(const Tensor& images, Index page = 0, Index step = 1) {
     if (images.shape().size() == 3) {
         constexpr Index side = 336;
         return to_image(waveform_picture(images, page, side));
+    }
+    if (images.shape().size() == 5) {
+        return page_image(slice_of(images, page * images.shape()[1], 0, images.shape()[2] / 2), 0, step);
     }
     return to_image(
         image_picture(images, page, Contrast().levels(Distribution::of_image(images, page)), step));

@@ -44,7 +44,7 @@ NumberEditor::NumberEditor(const Parameter& parameter) : parameter_(parameter) {
     }
     link_ = new QToolButton;
     link_->setText("▢");
-    link_->setToolTip("Square: keep rows and columns equal");
+    link_->setToolTip("Keep the axes equal");
     link_->setCheckable(true);
     layout->addWidget(link_);
     connect(link_, &QToolButton::clicked, this, [this](bool linked) {

@@ -1,5 +1,6 @@
 
 #include <QLineEdit>
+#include <QRegularExpression>
 #include "engine/core/text.h"
 #include "ui/controls/common_widgets.h"
 #include "ui/controls/number_editor.h"
@@ -78,7 +79,40 @@ public:
     void set_value(const Value& value) override { control().setText(qt(format_value(value))); }
 };
 
+/// Text that is no list of numbers gives way to the last list.
+class ListEditor final : public SingleControlEditor<QLineEdit> {
+public:
+    ListEditor() {
+        control().setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(&control(), &QLineEdit::editingFinished, this, &ListEditor::read_text);
+    }
+
+    [[nodiscard]] Value value() const override { return numbers_; }
+    void set_value(const Value& value) override {
+        numbers_ = std::get<Factors>(value);
+        control().setText(qt(format_value(value)).replace('x', ", "));
+    }
+
+private:
+    void read_text() {
+        static const QRegularExpression separator(R"([\s,;x×]+)");
+        Factors typed;
+        for (const QString& word : control().text().split(separator, Qt::SkipEmptyParts)) {
+            typed.push_back(parse_number<double>(word.toStdString()).value_or(NAN));
+        }
+        const bool usable =
+            !typed.empty() && std::ranges::all_of(typed, [](double each) { return std::isfinite(each); });
+        set_value(usable ? typed : numbers_);
+        emit edited();
+    }
+
+    Factors numbers_;
+};
+
 ParameterEditor* editor_for(const Parameter& parameter) {
+    if (parameter.kind == Parameter::Kind::Numbers) {
+        return new ListEditor;
+    }
     if (parameter.kind == Parameter::Kind::Switch) {
         return new SwitchEditor;
     }

@@ -41,7 +41,7 @@ public:
         scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         auto* const forecast = named("forecast", new PlainLabel);
         forecast->setContentsMargins(8, 0, 4, 2);
-        forecast->setToolTip("The shape is pages × channels × paths, and then rows × columns or frames");
+        forecast->setToolTip("The shape is pages × channels × paths, and then the axes of space or time");
         setLayout(column_of({{scroller_, 1}, forecast}, QMargins(), 2));
         setMinimumWidth(fontMetrics().horizontalAdvance('0') * 37);
         connect(&messages, &Messages::forecast, forecast, &QLabel::setText);

@@ -19,13 +19,14 @@ public:
     StepPanel(Document& document, Index position)
         : document_(document),
           position_(position),
-          has_octaves_(document.entries()[position].step.definition->space_axes == 1),
+          fits_scales_(Document::can_fit_scales(document.entries()[position].step)),
           form_(new SettingsForm(document.entries()[position].step.definition->parameters,
-                                 QStringList(document.is_for_signals() ? 1 : 0, "dims"))),
+                                 QStringList(document.kind() == InputKind::Signal ? 1 : 0, "dims"))),
           automatic_(
-              has_octaves_
+              fits_scales_
                   ? make_switch("automatic", "Automatic J",
-                                "Fit J to each recording, or to the data set. Typing J unticks this.")
+                                worded_for(document.kind(),
+                                           "Fit J to each image, or to the data set. Typing J unticks this."))
                   : make_switch(
                         "automatic", "Automatic size",
                         "Give each image its own size, reduced if it is large. Typing M × N unticks this.")) {
@@ -41,11 +42,10 @@ public:
         connect(full_resolution_, &QPushButton::clicked, this, &StepPanel::full_resolution_wanted);
         connect(form_, &SettingsForm::edited, this, &StepPanel::write_document);
         connect(automatic_, &QCheckBox::clicked, &document,
-                has_octaves_ ? &Document::set_automatic_octaves : &Document::set_automatic_size);
-        if (document.is_for_signals()) {
-            form_->adapt({}, {{"M × N", "Samples"}});
-        }
-        if (position == 0 || has_octaves_) {
+                fits_scales_ ? &Document::set_automatic_scales : &Document::set_automatic_size);
+        form_->adapt({},
+                     {{"M × N", ForEachKind<const char*>{"Samples", "M × N", "D × H × W"}[document.kind()]}});
+        if (position == 0 || fits_scales_) {
             connect(&document, &Document::image_changed, this, &StepPanel::read_document);
         }
     }
@@ -70,8 +70,9 @@ private:
     /// A step that is switched off folds away, which leaves room for those that are on.
     void show_form() {
         form_->setVisible(isChecked());
-        automatic_->setVisible(isChecked() && (document_.is_for_signals() ? has_octaves_ : position_ == 0));
-        automatic_->setChecked(has_octaves_ ? document_.state().automatic_octaves
+        automatic_->setVisible(isChecked() &&
+                               (document_.kind() == InputKind::Image ? position_ == 0 : fits_scales_));
+        automatic_->setChecked(fits_scales_ ? document_.chain().automatic_scales
                                             : document_.has_automatic_size());
         note_->show_text(position_ == 0 ? document_.size_note() : QString());
         full_resolution_->setHidden(note_->isHidden());
@@ -86,7 +87,7 @@ private:
 
     Document& document_;
     Index position_;
-    bool has_octaves_;  ///< It scatters signals.
+    bool fits_scales_;
     SettingsForm* form_;
     QCheckBox* automatic_;
     PlainLabel* note_ = named("note", new PlainLabel(PlainLabel::Tone::Quiet));

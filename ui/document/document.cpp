@@ -14,60 +14,68 @@ const StepDefinition* definition_of(const Document::Entry& entry) {
     return entry.step.definition;
 }
 
-Step starting_step(const StepDefinition& definition, bool for_signals) {
-    const Step step{&definition, Settings::parse(definition.parameters, definition.starting_settings)};
-    return for_signals && definition.resizes ? step.with("scale", Factors{0.5}) : step;
+Step starting_step(const StepDefinition& definition, InputKind kind) {
+    Step step{&definition, Settings::parse(definition.parameters, definition.starting_settings)};
+    if (kind != InputKind::Image && has_dims(step)) {
+        step.settings.set("dims", space_axes_of(kind));
+    }
+    return kind != InputKind::Image && definition.resizes ? step.with("scale", Factors{0.5}) : step;
+}
+
+/// The steps that take this kind, in their usual order.
+std::vector<const StepDefinition*> definitions_for(InputKind kind) {
+    std::vector<const StepDefinition*> suited;
+    std::ranges::copy_if(step_definitions(), std::back_inserter(suited), [kind](const StepDefinition* each) {
+        return each->role != StepRole::Rival &&
+               (each->space_axes == 0 || each->space_axes == space_axes_of(kind));
+    });
+    if (kind == InputKind::Volume) {  // Its scattering leaves nothing to pool.
+        std::ranges::stable_partition(
+            suited, [](const StepDefinition* each) { return each->role == StepRole::Geometry; });
+    }
+    return suited;
 }
 
 /// Adds each missing kind of step in its usual place, switched off unless there were none at all.
-Document::Chain completed(Document::Chain chain, bool for_signals) {
+Document::Chain completed(Document::Chain chain, InputKind kind) {
     std::vector<Document::Entry>& entries = chain.entries;
-    const auto suits = [for_signals](const StepDefinition* definition) {
-        return definition->role != StepRole::Rival && definition->space_axes != (for_signals ? 2 : 1);
+    const std::vector<const StepDefinition*> suited = definitions_for(kind);
+    const auto is_unsuited = [&](const Document::Entry& entry) {
+        return std::ranges::count(suited, entry.step.definition) == 0;
     };
-    if (std::erase_if(entries, [&](const Document::Entry& entry) { return !suits(entry.step.definition); }) >
-        0) {
+    if (std::erase_if(entries, is_unsuited) > 0) {
         chain.last_entry.reset();
     }
     const bool fresh = entries.empty();
     auto next = entries.begin();
-    for (const StepDefinition* definition : step_definitions()) {
-        if (!suits(definition)) {
-            continue;
-        }
+    for (const StepDefinition* definition : suited) {
         auto found = std::ranges::find(entries, definition, definition_of);
         // A resize that comes later acts on maps, so it cannot stand for the input's.
         if (found == entries.end() || (definition->resizes && found != entries.begin())) {
             if (chain.last_entry && *chain.last_entry >= next - entries.begin()) {
                 ++*chain.last_entry;
             }
-            const Step step = starting_step(*definition, for_signals);
-            const bool usual = definition->resizes ? !for_signals : step.traits().scatters();
+            const Step step = starting_step(*definition, kind);
+            const bool usual = definition->resizes ? kind == InputKind::Image : step.traits().scatters();
             found = entries.insert(next, {step, fresh && usual});
         }
         next = found + 1;
     }
     for (auto& [step, enabled] : entries) {
-        if (for_signals && std::ranges::count(step.definition->parameters, "dims", &Parameter::key) > 0) {
+        if (kind == InputKind::Signal && has_dims(step)) {
             step.settings.set("dims", Index{1});
         }
     }
     return chain;
 }
 
-Document::Chain chain_of(const std::vector<Step>& steps, bool for_signals) {
-    Document::Chain chain;
+Document::Chain chain_of(const std::vector<Step>& steps, InputKind kind, bool automatic_scales) {
+    Document::Chain chain{.automatic_scales =
+                              automatic_scales || std::ranges::none_of(steps, Document::can_fit_scales)};
     for (const Step& step : steps) {
         chain.entries.push_back({step, true});
     }
-    return completed(std::move(chain), for_signals);
-}
-
-/// 1 if they take only signals, 2 if only images, and otherwise 0.
-Index space_axes_of(const std::vector<Step>& steps) {
-    const auto found =
-        std::ranges::find_if(steps, [](const Step& step) { return step.definition->space_axes > 0; });
-    return found != steps.end() ? found->definition->space_axes : 0;
+    return completed(std::move(chain), kind);
 }
 
 bool is_transform(const Document::Entry& entry) {
@@ -81,7 +89,7 @@ bool is_global(const Document::Entry& entry) {
 }
 
 bool is_large(const Shape& image) {
-    return image.size() > 3 && std::max(image.end()[-2], image.back()) > Document::largest_starting_side;
+    return image.size() == 4 && std::max(image.end()[-2], image.back()) > Document::largest_starting_side;
 }
 
 /// Going through text checks each range, and drops whatever does not apply.
@@ -95,6 +103,18 @@ Step checked(const Step& step) {
     return result;
 }
 
+/// What the ticked ones make of a volume's sides. One that is refused is passed over, and reported elsewhere.
+Shape sides_after(std::span<const Document::Entry> entries, Signature volume) {
+    for (const auto& [step, enabled] : entries) {
+        try {
+            volume = enabled ? trace({checked(step)}, volume).back() : volume;
+        } catch (const Refusal&) {
+            continue;
+        }
+    }
+    return volume.lengths(Axis::Role::Space);
+}
+
 }  // namespace
 
 class Document::Edit final : public QUndoCommand {
@@ -104,8 +124,8 @@ public:
 
     void redo() override {
         std::swap(document_.state_, other_);
-        document_.declined_resizing_ |=
-            other_.for_images.entries.front().enabled && !document_.state_.for_images.entries.front().enabled;
+        document_.declined_resizing_ |= other_.chains.image.entries.front().enabled &&
+                                        !document_.state_.chains.image.entries.front().enabled;
         if (!std::exchange(from_control_, false)) {
             emit document_.replaced();
         }
@@ -123,13 +143,15 @@ private:
     bool amends_;
 };
 
-Document::Document(const std::vector<Step>& steps)
-    : state_{.for_images = chain_of(space_axes_of(steps) != 1 ? steps : std::vector<Step>(), false),
-             .for_signals = chain_of(space_axes_of(steps) != 2 ? steps : std::vector<Step>(), true),
-             .automatic_octaves = space_axes_of(steps) != 1} {}
+Document::Document(const std::vector<Step>& steps) {
+    for (const InputKind kind : input_kinds) {
+        state_.chains[kind] =
+            chain_of(kind_taken_by(steps).value_or(kind) == kind ? steps : std::vector<Step>(), kind, false);
+    }
+}
 
 bool Document::has_automatic_size() const {
-    const Settings& settings = state_.for_images.entries.front().step.settings;
+    const Settings& settings = state_.chains.image.entries.front().step.settings;
     return !settings.is_set("size") && !settings.is_set("scale");
 }
 
@@ -150,21 +172,37 @@ Index Document::fitted_octaves(const Signature& signal) {
     return std::clamp<Index>(std::clamp(std::max(for_rate, usual), bits - 16, bits - 4), 1, 20);
 }
 
-Document::Entry Document::entry_for(const Chain& steps, Index position, const Shape& image,
-                                    Index octaves) const {
-    Entry entry = steps.entries[position];
-    if (position == 0 && has_automatic_size() && image.size() > 3) {
-        entry.step.settings.set("size", starting_size(image.end()[-2], image.back()));
+Index Document::fitted_scales(const Shape& sides) {
+    const auto most =
+        static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(std::ranges::min(sides)))) - 1;
+    return std::clamp<Index>(most - 3, std::min<Index>(most, 1), 4);  // Order 2 needs two scales.
+}
+
+bool Document::can_fit_scales(const Step& step) {
+    const Index axes = step.definition->space_axes;
+    return axes == space_axes_of(InputKind::Signal) || axes == space_axes_of(InputKind::Volume);
+}
+
+std::vector<Document::Entry> Document::fitted(const Chain& steps, const Signature& sample,
+                                              const Shape& image) const {
+    std::vector<Entry> entries = steps.entries;
+    if (has_automatic_size() && image.size() == 4) {
+        entries.front().step.settings.set("size", starting_size(image.end()[-2], image.back()));
     }
-    if (state_.automatic_octaves && entry.step.definition->space_axes == 1) {
-        // Without frames, slow swells show only through longer wavelets.
-        entry.step.settings.set("J", std::min<Index>(octaves + (is_global(entry) ? 2 : 0), 20));
+    for (auto entry = entries.begin(); steps.automatic_scales && entry != entries.end(); ++entry) {
+        if (can_fit_scales(entry->step) && sample.is_signal()) {
+            // Without frames, slow swells show only through longer wavelets.
+            entry->step.settings.set(
+                "J", std::min<Index>(fitted_octaves(sample) + (is_global(*entry) ? 2 : 0), 20));
+        } else if (can_fit_scales(entry->step) && sample.is_volume()) {
+            entry->step.settings.set("J", fitted_scales(sides_after({entries.begin(), entry}, sample)));
+        }
     }
-    return entry;
+    return entries;
 }
 
 Document::Entry Document::shown_entry(Index position) const {
-    return entry_for(chain(), position, input_.shape(), fitted_octaves_);
+    return fitted(chain(), fitted_to_[kind()], input_.shape())[position];
 }
 
 QString Document::size_note() const {
@@ -176,27 +214,27 @@ QString Document::size_note() const {
 }
 
 Request Document::request(const Signature& input, bool masked) const {
-    return request_of(input.is_signal() ? state_.for_signals : state_.for_images, input, fitted_octaves_,
-                      masked);
+    return request_of(kind_of(input), fitted_to_[kind_of(input)], input, masked);
 }
 
 Request Document::request_for_folder() const {
-    return request_of(chain(), {}, fitted_octaves_, false);
+    return request_of(kind(), fitted_to_[kind()]);
 }
 
 Request Document::request_for_folder(const Signature& sample) const {
-    return sample.is_signal() ? request_of(state_.for_signals, {}, fitted_octaves(sample), false)
-                              : request_of(state_.for_images, {}, 0, false);
+    return request_of(kind_of(sample), sample);
 }
 
-Request Document::request_of(const Chain& steps, const Signature& input, Index octaves, bool masked) const {
+Request Document::request_of(InputKind kind, const Signature& sample, const Signature& input,
+                             bool masked) const {
     Request request{
         .backend = state_.backend, .threads = state_.threads, .device = state_.device, .masked = masked};
-    const bool lacks_size = input.axes.empty() && &steps == &state_.for_images && has_automatic_size();
+    const Chain& steps = state_.chains[kind];
+    const std::vector<Entry> entries = fitted(steps, sample, input.shape());
+    const bool lacks_size = input.axes.empty() && kind == InputKind::Image && has_automatic_size();
     for (Index position = 0;
-         position < std::ssize(steps.entries) && position <= steps.last_entry.value_or(position);
-         ++position) {
-        const auto [step, enabled] = entry_for(steps, position, input.shape(), octaves);
+         position < std::ssize(entries) && position <= steps.last_entry.value_or(position); ++position) {
+        const auto& [step, enabled] = entries[position];
         if (!enabled || (position == 0 && lacks_size)) {
             continue;
         }
@@ -217,42 +255,39 @@ Request Document::request_of(const Chain& steps, const Signature& input, Index o
 }
 
 void Document::set_input(const Signature& input, bool newly_opened) {
-    if (std::exchange(input_, input).is_signal() != input.is_signal()) {
+    if (kind_of(std::exchange(input_, input)) != kind_of(input)) {
         emit replaced();
         emit kind_changed();
     }
     emit image_changed();
     State state = state_;
-    if (Entry& resize = state.for_images.entries.front();
+    if (Entry& resize = state.chains.image.entries.front();
         newly_opened && !declined_resizing_ && is_large(input.shape()) && !resize.enabled) {
         resize = {resize.step.with("size", {}).with("scale", {}).with("dims", Index{2}), true};
         edit(std::move(state), false);
     }
 }
 
-bool Document::fit_to(const Signature& signal) {
-    if (!signal.is_signal() || fitted_octaves(signal) == fitted_octaves_) {
+bool Document::fit_to(const Signature& sample) {
+    const Chain& steps = state_.chains[kind_of(sample)];
+    if (fitted(steps, std::exchange(fitted_to_[kind_of(sample)], sample)) == fitted(steps, sample)) {
         return false;
     }
-    fitted_octaves_ = fitted_octaves(signal);
     emit image_changed();
-    return state_.automatic_octaves;
+    return true;
 }
 
 void Document::set_automatic_size(bool automatic) {
     State state = state_;
-    Step& resize = state.for_images.entries.front().step;
+    Step& resize = state.chains.image.entries.front().step;
     resize =
         automatic ? resize.with("size", {}).with("scale", {}).with("dims", Index{2}) : shown_entry(0).step;
     edit(std::move(state), false);
 }
 
-void Document::set_automatic_octaves(bool automatic) {
+void Document::set_automatic_scales(bool automatic) {
     State state = state_;
-    state.automatic_octaves = automatic;
-    for (Index position = 0; Entry & entry : state.for_signals.entries) {
-        entry = entry_for(state_.for_signals, position++, {}, fitted_octaves_);
-    }
+    state.chains[kind()] = {fitted(chain(), fitted_to_[kind()]), chain().last_entry, automatic};
     edit(std::move(state), false);
 }
 
@@ -291,7 +326,7 @@ void Document::apply(const std::string& key, const std::string& value) {
     } else if (key.find('.') == std::string::npos) {
         state.reading.set(key, value);
     }
-    for (auto& [step, enabled] : chain_in(state).entries) {
+    for (auto& [step, enabled] : state.chains[kind()].entries) {
         if (const std::string prefix = step.definition->name + "."; enabled && key.starts_with(prefix)) {
             step.settings.set_text(key.substr(prefix.size()), value);
         }
@@ -301,23 +336,30 @@ void Document::apply(const std::string& key, const std::string& value) {
 
 void Document::set_entry(Index position, const Entry& entry) {
     State state = state_;
-    Chain& steps = chain_in(state);
+    Chain& steps = state.chains[kind()];
     Entry& own = steps.entries[position] = entry;
     const Entry previous = shown_entry(position);
     const auto same = [&](const char* key) {
         return previous.step.settings.stored(key) == entry.step.settings.stored(key);
     };
-    if (position == 0 && !is_for_signals() && has_automatic_size() && same("size") && same("scale")) {
+    if (position == 0 && kind() == InputKind::Image && has_automatic_size() && same("size") &&
+        same("scale")) {
         own.step.settings.set("size", {});
     }
-    if (entry.step.definition->space_axes == 1 && !same("J")) {
-        state.automatic_octaves = false;
+    if (can_fit_scales(entry.step) && !same("J")) {
+        steps.automatic_scales = false;
     }
     if (previous.enabled != entry.enabled) {
         steps.last_entry.reset();
     }
+    // An automatic J may follow this edit.
+    const auto scales_in = [this](const Chain& each) {
+        const std::vector<Entry> all = fitted(each, fitted_to_[kind()]);
+        const auto found = std::ranges::find_if(all, can_fit_scales, &Entry::step);
+        return found != all.end() ? found->step.settings.stored("J") : Value();
+    };
+    bool others_changed = steps.automatic_scales && scales_in(steps) != scales_in(chain());
     // Every transform starts from the image, so ticking one unticks the others.
-    bool others_changed = is_global(previous) != is_global(entry);
     for (Entry& other : steps.entries) {
         if (is_transform(entry) && !previous.enabled && is_transform(other) && &other != &own) {
             other.enabled = false;
@@ -329,7 +371,8 @@ void Document::set_entry(Index position, const Entry& entry) {
 
 void Document::switch_on(std::string_view name) {
     State state = state_;
-    for (Chain* const steps : {&state.for_images, &state.for_signals}) {
+    for (const InputKind each : input_kinds) {
+        Chain* const steps = &state.chains[each];
         const auto found = std::ranges::find(steps->entries, name,
                                              [](const Entry& entry) { return entry.step.definition->name; });
         if (found == steps->entries.end() || found->enabled) {
@@ -347,8 +390,8 @@ void Document::switch_on(std::string_view name) {
 
 void Document::set_transform_key(const std::string& key, Value value, bool amends) {
     State state = state_;
-    if (const auto entry = std::ranges::find_if(state.for_images.entries, is_transform);
-        entry != state.for_images.entries.end() && entry->step.traits().scatters_images()) {
+    if (const auto entry = std::ranges::find_if(state.chains.image.entries, is_transform);
+        entry != state.chains.image.entries.end() && entry->step.traits().scatters_images()) {
         entry->step.settings.set(key, std::move(value));
         edit(std::move(state), false, amends);
     }
@@ -369,27 +412,22 @@ void Document::set_threads(int threads) {
 
 void Document::set_last_entry(std::optional<Index> position) {
     State state = state_;
-    chain_in(state).last_entry = position;
+    state.chains[kind()].last_entry = position;
     edit(std::move(state));
 }
 
-void Document::set_steps(const std::vector<Step>& steps, bool automatic_octaves) {
+void Document::set_steps(const std::vector<Step>& steps, bool automatic_scales) {
     State state = state_;
-    const Index axes = space_axes_of(steps);
-    if (axes == 1 || (axes == 0 && is_for_signals())) {
-        state.for_signals = chain_of(steps, true);
-        state.automatic_octaves = automatic_octaves;
-    } else {
-        state.for_images = chain_of(steps, false);
-    }
+    const InputKind taken = kind_taken_by(steps).value_or(kind());
+    state.chains[taken] = chain_of(steps, taken, automatic_scales);
     edit(std::move(state), false);
 }
 
 void Document::use_full_resolution() {
     State state = state_;
-    state.for_images.entries.front().enabled = false;
-    state.for_images.last_entry.reset();
-    for (Entry& entry : state.for_images.entries) {
+    state.chains.image.entries.front().enabled = false;
+    state.chains.image.last_entry.reset();
+    for (Entry& entry : state.chains.image.entries) {
         if (const StepTraits traits = entry.step.traits(); traits.scatters_images() && !traits.tiled) {
             entry.step.settings.set("tile", "auto");
         }
@@ -398,8 +436,9 @@ void Document::use_full_resolution() {
 }
 
 void Document::restore(State state) {
-    state.for_images = completed(std::move(state.for_images), false);
-    state.for_signals = completed(std::move(state.for_signals), true);
+    for (const InputKind each : input_kinds) {
+        state.chains[each] = completed(std::move(state.chains[each]), each);
+    }
     edit(std::move(state), false);
 }
 

@@ -8,6 +8,7 @@
 
 #include "engine/features/reduction.h"
 #include "engine/io/input_options.h"
+#include "ui/document/input_kind.h"
 
 namespace scatterscope::ui {
 
@@ -30,14 +31,13 @@ public:
         std::vector<Entry> entries;
         /// To look at a picture on the way, the pipeline stops after this one.
         std::optional<Index> last_entry;
+        bool automatic_scales = true;  ///< Whether J is fitted to the input. It never is for images.
 
         bool operator==(const Chain&) const = default;
     };
 
     struct State {
-        Chain for_images;
-        Chain for_signals;
-        bool automatic_octaves = true;  ///< Whether J for signals is `fitted_octaves`, and not the user's.
+        ForEachKind<Chain> chains;
         std::string backend = "cpu";
         int device = 0;
         int threads = available_threads();
@@ -56,13 +56,11 @@ public:
     explicit Document(const std::vector<Step>& steps);
 
     [[nodiscard]] const State& state() const { return state_; }
-    /// Of the current image or recording. It has no axes until there is one.
+    /// Of the current input. It has no axes until there is one.
     [[nodiscard]] const Signature& input() const { return input_; }
-    [[nodiscard]] bool is_for_signals() const { return input_.is_signal(); }
-    /// The steps for the current input. Those for the other kind keep their settings meanwhile.
-    [[nodiscard]] const Chain& chain() const {
-        return is_for_signals() ? state_.for_signals : state_.for_images;
-    }
+    [[nodiscard]] InputKind kind() const { return kind_of(input_); }
+    /// The steps for the current input. Those for the other kinds keep their settings meanwhile.
+    [[nodiscard]] const Chain& chain() const { return state_.chains[kind()]; }
     [[nodiscard]] const std::vector<Entry>& entries() const { return chain().entries; }
 
     /// The request that the command line would build. Throws `StepRefusal`, with the position of an entry.
@@ -70,7 +68,7 @@ public:
 
     /// The same for other images, of any size, which an automatic size must not reach.
     [[nodiscard]] Request request_for_folder() const;
-    /// For a folder that `sample` stands for, which may be of the other kind.
+    /// For a folder that `sample` stands for, which may be of another kind.
     [[nodiscard]] Request request_for_folder(const Signature& sample) const;
 
     /// Whether the size for images is each image's `starting_size`, and not one that the user chose.
@@ -79,6 +77,10 @@ public:
     static Sizes starting_size(Index rows, Index columns);
     /// J for a signal: an average over about 30 ms of sound, with neither too few frames nor too many.
     static Index fitted_octaves(const Signature& signal);
+    /// J for a volume: the widest wavelet's width is an eighth of the shortest side, up to 16 voxels.
+    static Index fitted_scales(const Shape& sides);
+    /// Whether its J can be automatic.
+    static bool can_fit_scales(const Step& step);
     /// As its controls show it, with any automatic size or J filled in.
     [[nodiscard]] Entry shown_entry(Index position) const;
     /// Says so while an automatic size reduces the current image.
@@ -87,10 +89,10 @@ public:
     /// It is no edit, but where the user has opened a large image, the first entry is switched on by one,
     /// unless they have ever switched it off.
     void set_input(const Signature& input, bool newly_opened);
-    /// Nor is this an edit. An automatic J follows this signal. Returns whether that changes the steps.
-    bool fit_to(const Signature& signal);
+    /// Nor is this an edit. An automatic J follows this input. Returns whether that changes the steps.
+    bool fit_to(const Signature& sample);
     void set_automatic_size(bool automatic);
-    void set_automatic_octaves(bool automatic);
+    void set_automatic_scales(bool automatic);
     void set_reading(const InputOptions& options);
     /// The words for a button that applies one value of a remedy. Empty if the window has no such setting.
     [[nodiscard]] static QString remedy_label(const std::string& key, const std::string& value);
@@ -107,7 +109,7 @@ public:
     void set_last_entry(std::optional<Index> position);
 
     /// Replaces every step for the kind of input that they take, as one edit.
-    void set_steps(const std::vector<Step>& steps, bool automatic_octaves = false);
+    void set_steps(const std::vector<Step>& steps, bool automatic_scales = false);
 
     /// Switches the first resize off, and has scattering use tiles, as one edit.
     void use_full_resolution();
@@ -120,27 +122,24 @@ signals:
     /// Before `edited`, when the change did not come from a control, so that all must read it.
     void replaced();
     void image_changed();
-    /// After `replaced`, when a recording has taken the place of an image, or the other way round.
+    /// After `replaced`, when an input of another kind has become the current one.
     void kind_changed();
 
 private:
     class Edit;
 
-    [[nodiscard]] Chain& chain_in(State& state) const {
-        return is_for_signals() ? state.for_signals : state.for_images;
-    }
-    /// With an automatic J, and with an automatic size if there is an `image`.
-    [[nodiscard]] Entry entry_for(const Chain& steps, Index position, const Shape& image,
-                                  Index octaves) const;
+    /// With J fitted to `sample`, and an automatic size to `image` if there is one.
+    [[nodiscard]] std::vector<Entry> fitted(const Chain& steps, const Signature& sample,
+                                            const Shape& image = {}) const;
     /// Only checks the steps against an `input` that has axes.
-    [[nodiscard]] Request request_of(const Chain& steps, const Signature& input, Index octaves,
-                                     bool masked) const;
+    [[nodiscard]] Request request_of(InputKind kind, const Signature& sample, const Signature& input = {},
+                                     bool masked = false) const;
     void edit(State state, bool from_control = true, bool amends = false);
 
     State state_;
     bool declined_resizing_ = false;
     Signature input_;
-    Index fitted_octaves_ = 8;
+    ForEachKind<Signature> fitted_to_;
 };
 
 }  // namespace scatterscope::ui

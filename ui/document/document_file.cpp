@@ -43,9 +43,14 @@ Document::Entry read_entry(const Json& json, bool of_window, QStringList& warnin
     return entry;
 }
 
-/// The keys for signals are those for images after a `prefix`.
-Document::Chain read_chain(const Json& json, const std::string& prefix, QStringList& warnings) {
-    Document::Chain chain;
+// The keys of the other kinds' chains are those for images after a prefix.
+constexpr ForEachKind<const char*> chain_prefixes{"signal_", "", "volume_"};
+constexpr ForEachKind<const char*> chosen_scales_keys{"octaves_chosen", nullptr, "volume_scales_chosen"};
+
+Document::Chain read_chain(const Json& json, InputKind kind, QStringList& warnings) {
+    const std::string prefix = chain_prefixes[kind];
+    Document::Chain chain{.automatic_scales =
+                              kind == InputKind::Image || !field_or(json, chosen_scales_keys[kind], false)};
     const std::string steps = prefix + "steps";
     const std::string last = prefix + "last_step";
     for (const Json& step : items(json, steps.c_str())) {
@@ -57,7 +62,11 @@ Document::Chain read_chain(const Json& json, const std::string& prefix, QStringL
     return chain;
 }
 
-void describe_chain(const Document::Chain& chain, const std::string& prefix, Json& json) {
+void describe_chain(const Document::Chain& chain, InputKind kind, Json& json) {
+    const std::string prefix = chain_prefixes[kind];
+    if (kind != InputKind::Image) {
+        json[chosen_scales_keys[kind]] = !chain.automatic_scales;
+    }
     std::ranges::transform(chain.entries, std::back_inserter(json[prefix + "steps"]), describe_entry);
     if (chain.last_entry) {
         json[prefix + "last_step"] = *chain.last_entry;
@@ -67,13 +76,14 @@ void describe_chain(const Document::Chain& chain, const std::string& prefix, Jso
 Document::State read_state(const Json& json, QStringList& warnings) {
     const Document::State usual;
     Document::State state{
-        .for_images = read_chain(json, "", warnings),
-        .for_signals = read_chain(json, "signal_", warnings),
-        .automatic_octaves = !field_or(json, "octaves_chosen", false),
+
         .backend = field_or(json, "backend", usual.backend),
         .device = static_cast<int>(clamped_field(json, "device", usual.device, 0, 1023)),
         .threads = static_cast<int>(clamped_field(json, "threads", usual.threads, 1, available_threads()))};
-    if (std::vector<Document::Entry>& entries = state.for_images.entries;
+    for (const InputKind kind : input_kinds) {
+        state.chains[kind] = read_chain(json, kind, warnings);
+    }
+    if (std::vector<Document::Entry>& entries = state.chains.image.entries;
         !field_or(json, "size_chosen", true) && !entries.empty() &&
         entries.front().step.definition->resizes) {
         Step& resize = entries.front().step;  // Its size was only fitted to an image.
@@ -245,11 +255,12 @@ void SavedDocument::write(const QString& path) const {
                  {"columns", options.columns},
                  {"fits_rows", name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names)},
                  {"fits_rows_chosen", options.fits_rows.has_value()}});
-    describe_chain(state.for_images, "", json);
-    describe_chain(state.for_signals, "signal_", json);
-    const Settings& resize = state.for_images.entries.front().step.settings;
+    for (const InputKind kind : input_kinds) {
+        describe_chain(state.chains[kind], kind, json);
+    }
+    const Settings& resize = state.chains.image.entries.front().step.settings;
     json["size_chosen"] = resize.is_set("size") || resize.is_set("scale");
-    json["octaves_chosen"] = !state.automatic_octaves;
+
     json.update({{"backend", state.backend},
                  {"device", state.device},
                  {"threads", state.threads},

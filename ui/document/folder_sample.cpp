@@ -9,15 +9,18 @@ namespace scatterscope::ui {
 namespace {
 
 Signature signature_in_file(const std::filesystem::path& path, const InputOptions& options) {
-    constexpr Index unknown_length = 4096;
-    const bool holds_signals = is_signal_file(qt(path));
+    const InputKind kind = kind_of_file(qt(path), options.axes);
+    if (kind == InputKind::Image) {
+        return {};
+    }
     try {
         const Request streaming{.steps = {parse_step("scatter1d:J=1")}};  // A long recording stays unread.
-        return holds_signals || ending_of(path) == ".npy"
-                   ? open_input(path, options_for_kind(true, options), streaming).signature()
-                   : Signature();
+        return open_input(path, options_for_kind(kind, options),
+                          kind == InputKind::Signal ? streaming : Request())
+            .signature();
     } catch (const Refusal&) {
-        return holds_signals ? Signature{1, 1, unknown_length} : Signature();  // Computing it will say why.
+        // Any size will do, since computing it will say what is wrong.
+        return kind == InputKind::Signal ? Signature{1, 1, 4096} : Signature{1, 1, 32, 32, 32};
     }
 }
 
@@ -36,18 +39,21 @@ FolderSample sample_of_folder(const QStringList& sources, const InputOptions& op
     }
     const Index files = std::ssize(listing.images);
     const Index count = std::min(files, most_files);
-    std::vector<FolderSample> recordings;
-    // Most must be recordings, so it stops once half are not.
-    for (Index tried = 0; tried < count && 2 * (tried - std::ssize(recordings)) < count; ++tried) {
+    const auto shortest_side = [](const FolderSample& each) {
+        return std::ranges::min(each.signature.lengths(Axis::Role::Space));
+    };
+    ForEachKind<std::vector<FolderSample>> found;
+    // It stops once half are images, since no other kind can then be the most.
+    for (Index tried = 0; tried < count && 2 * std::ssize(found.image) < count; ++tried) {
         job.check();
         const std::filesystem::path file =
             listing.folder / listing.images[(2 * tried + 1) * files / (2 * count)];
-        if (Signature found = signature_in_file(file, options); found.is_signal()) {
-            recordings.push_back({std::move(found), absolute_path(qt(file))});
-        }
+        const Signature signature = signature_in_file(file, options);
+        found[kind_of(signature)].push_back({signature, absolute_path(qt(file))});
     }
-    const auto length = [](const FolderSample& each) { return each.signature.columns().length; };
-    return 2 * std::ssize(recordings) > count ? std::ranges::min(recordings, {}, length) : FolderSample();
+    const std::vector<FolderSample>& most =
+        found.signal.size() > found.volume.size() ? found.signal : found.volume;
+    return 2 * std::ssize(most) > count ? std::ranges::min(most, {}, shortest_side) : FolderSample();
 }
 
 }  // namespace scatterscope::ui

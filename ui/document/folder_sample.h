@@ -8,7 +8,7 @@
 
 namespace scatterscope::ui {
 
-/// The shortest of a few recordings. For images it is empty.
+/// The smallest of a few recordings or volumes. For images it is empty.
 struct FolderSample {
     Signature signature;
     QString file;

@@ -4,6 +4,7 @@
 
 #include "engine/io/npy.h"
 #include "engine/render/contrast.h"
+#include "engine/steps/volume/voxels.h"
 #include "ui/document/document.h"
 #include "ui/document/user_files.h"
 
@@ -27,17 +28,22 @@ QString length_in_words(double seconds) {
 QString size_in_words(const Signature& signature) {
     const Shape shape = signature.shape();
     const QString channels = counted(shape[1], "channel");
+    const QString sides = qt(format_shape(signature.lengths(Axis::Role::Space), " × "));
+    const QString pages = shape[0] > 1 ? ", " + counted(shape[0], "page") : "";
+    if (signature.is_volume()) {
+        const QString voxel = qt(describe_voxels(signature));
+        return QString("%1 voxels of %2, %3%4")
+            .arg(sides, voxel.isEmpty() ? "unknown size" : voxel, channels, pages);
+    }
     if (!signature.is_signal()) {
-        return QString("%1, %2, %3")
-            .arg(qt(format_shape({shape.begin() + 2, shape.end()}, " × ")), channels,
-                 counted(shape[0], "page"));
+        return QString("%1, %2, %3").arg(sides, channels, counted(shape[0], "page"));
     }
     const double rate = signature.sample_rate();
     const QString length =
         rate > 0 ? QString("%1 at %2 Hz")
                        .arg(length_in_words(static_cast<double>(shape[2]) / rate), brief(rate, 7))
                  : counted(shape[2], "sample") + " with no sample rate";
-    return length + ", " + channels + (shape[0] > 1 ? ", " + counted(shape[0], "page") : "");
+    return length + ", " + channels + pages;
 }
 
 /// As an image, an array of a few long rows would open as a line. It is more likely to hold signals.
@@ -66,7 +72,7 @@ std::shared_ptr<const LoadedImage> load(const QString& path, const InputOptions&
     if (!restoring && options.axes.empty()) {
         refuse_sliver(image);
     }
-    const InputOptions used = options_for_kind(image.is_signal(), options);
+    const InputOptions used = options_for_kind(kind_of(image.shape()), options);
     return LoadedImage::of(std::move(image), path, used, modified);
 }
 
@@ -84,6 +90,10 @@ std::shared_ptr<const LoadedImage> LoadedImage::of(Image image, const QString& p
     loaded.envelope = is_signal ? Envelope(values.values<float>()) : Envelope();
     const ValueRange range = is_signal ? loaded.envelope.range({0, values.size()}).value_or(ValueRange{})
                                        : plane_range(values, 0, values.plane_count());
+    for (Index plane = 0; loaded.signature.is_volume() && plane < values.plane_count();
+         plane += values.shape()[2]) {
+        loaded.ranges.push_back(plane_range(values, plane, values.shape()[2]));
+    }
     loaded.is_faint = !is_signal && Distribution{values.values<float>(), range}.is_faint();
     loaded.description = QString("%1. %2. Values %3 to %4.")
                              .arg(qt(image.encoding), size_in_words(loaded.signature),

@@ -15,7 +15,7 @@
 
 namespace scatterscope::ui {
 
-/// An image or a recording.
+/// An image, a recording or a volume.
 struct LoadedImage {
     /// `options` are those that it was read with.
     static std::shared_ptr<const LoadedImage> of(Image image, const QString& path,
@@ -30,6 +30,9 @@ struct LoadedImage {
     bool is_faint = false;  ///< Its maps then need a stretch too.
     Envelope envelope;      ///< Of a recording.
     std::shared_ptr<const FitsHeader> fits;
+    std::vector<ValueRange> ranges;  ///< Of each channel of each page of a volume.
+
+    [[nodiscard]] InputKind kind() const { return kind_of(signature); }
 
     [[nodiscard]] QString file_name() const { return QFileInfo(path).fileName(); }
 

@@ -6,14 +6,6 @@ namespace scatterscope::ui {
 
 namespace {
 
-Tensor channel_of(const Tensor& values, Index batch_index, Index channel) {
-    Shape shape = values.shape();
-    shape[0] = shape[1] = 1;
-    return copy_of(
-        {&values.values<float>()[batch_index * values.strides()[0] + channel * values.strides()[1]],
-         values.dtype(), shape, values.strides()});
-}
-
 Interval tiles_between(const TileAxis& axis, double from, double to) {
     const auto tile_at = [&](double pixel) {
         return std::clamp<Index>(std::lround(pixel) / axis.side(), 0, axis.count() - 1);
@@ -22,6 +14,14 @@ Interval tiles_between(const TileAxis& axis, double from, double to) {
 }
 
 }  // namespace
+
+Tensor channel_of(const Tensor& values, Index batch_index, Index channel) {
+    Shape shape = values.shape();
+    shape[0] = shape[1] = 1;
+    return copy_of(
+        {&values.values<float>()[batch_index * values.strides()[0] + channel * values.strides()[1]],
+         values.dtype(), shape, values.strides()});
+}
 
 Outcome::Outcome(const std::shared_ptr<const LoadedImage>& source, const Request& request, Executor& executor,
                  const Job& job)

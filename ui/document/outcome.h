@@ -29,6 +29,7 @@ struct Outcome {
                                                   Request request, Focus focus, Executor& executor,
                                                   const Job& job);
 
+    [[nodiscard]] InputKind kind() const { return image->kind(); }
     [[nodiscard]] bool is_signal() const { return image->signature.is_signal(); }
     /// The samples of one map, or the frames of one path.
     [[nodiscard]] Index map_size() const {
@@ -64,6 +65,9 @@ struct Outcome {
 private:
     Outcome(std::shared_ptr<const LoadedImage> source, Result computed, const Job& job);
 };
+
+/// A copy of one channel of one page, as a batch of one.
+Tensor channel_of(const Tensor& values, Index batch_index, Index channel);
 
 /// Steps `first` up to `end` of a request, on the cpu back end, for the views.
 Tensor compute_part(const Request& request, Index first, Index end, const TensorView& input, const Job& job);

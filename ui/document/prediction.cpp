@@ -86,7 +86,9 @@ Request Prediction::where() const {
 
 /// The window's mask is of the image on screen. A model cannot do without its colour or its sample rate.
 Prediction::Reading Prediction::reading() const {
-    Reading given = options_for_kind(saved_ && saved_->is_for_signals(), document_.state().reading).given();
+    Reading given =
+        options_for_kind(saved_ ? kind_of(saved_->steps) : InputKind::Image, document_.state().reading)
+            .given();
     std::erase_if(given, [this](const auto& option) {
         return option.first.ends_with("mask") ||
                (option.first == "colour" && saved_ && saved_->shape[0] > 1) ||

@@ -12,7 +12,7 @@ Preview::Preview() {
 }
 
 void Preview::pin(std::shared_ptr<const Outcome> outcome) {
-    pinned_ = outcome && outcome->is_signal() ? pinned_ : std::move(outcome);
+    pinned_ = outcome && outcome->kind() != InputKind::Image ? pinned_ : std::move(outcome);
     emit pinned_changed();
 }
 

@@ -118,7 +118,7 @@ void Study::follow(const Document& document, const InputOptions& chosen) {
         return;
     }
     const Request request = document.request_for_folder(sample_);
-    const InputOptions options = options_for_kind(sample_.is_signal(), chosen);
+    const InputOptions options = options_for_kind(kind_of(sample_), chosen);
     const bool begun = !wanted_.inputs.empty();
     const bool whole = !outdated_ && (findings_.score || !findings_.no_score.isEmpty());
     const bool same = is_table() || (request == wanted_.request && options == wanted_.options);
@@ -190,7 +190,7 @@ void Study::sweep(const Sweep& sweep, const Document& document) {
     if (!is_open() || is_table()) {
         throw Refusal("a sweep needs the images themselves; open a folder or stacks");
     }
-    const InputOptions options = options_for_kind(sample_.is_signal(), document.state().reading);
+    const InputOptions options = options_for_kind(kind_of(sample_), document.state().reading);
     const FeatureRequest wanted = wanted_with(document.request_for_folder(sample_), options);
     if (std::exchange(trial_options_, options) != options) {
         forget_trials();

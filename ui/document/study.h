@@ -48,15 +48,14 @@ public:
 
     /// As `sample_of_folder` gives it. It has no axes until that is known, or for a table.
     [[nodiscard]] const Signature& sample() const { return sample_; }
-    [[nodiscard]] bool holds_signals() const {
-        return sample_.is_signal() ||
-               (findings_.data && transform_of(findings_.data->steps).scatters_signals);
+    [[nodiscard]] InputKind kind() const {
+        return sample_.axes.empty() && findings_.data ? kind_of(findings_.data->steps) : kind_of(sample_);
     }
     [[nodiscard]] const LabelOptions& labels() const { return labels_; }
 
-    /// Signals have no angles to average over, so they get logarithms in place of isotropic summaries.
+    /// Only images have angles to average over, so the others get logarithms in place of isotropic summaries.
     [[nodiscard]] Reduction reduction() const {
-        return reduction_ == Reduction::Isotropic && holds_signals() ? Reduction::Log : reduction_;
+        return reduction_ == Reduction::Isotropic && kind() != InputKind::Image ? Reduction::Log : reduction_;
     }
     void set_reduction(Reduction reduction);
     void want_surrogate(bool wanted);
@@ -84,13 +83,14 @@ signals:
 
     /// It needs to be told the settings.
     void reopened();
-    /// It knows what it holds, and needs to be told the settings again. `recording` is empty for images.
-    void sampled(const QString& recording);
+    /// It knows what it holds, and needs to be told the settings again. `file` is empty for images.
+    void sampled(const QString& file);
     /// Its image is to become the current one.
     void row_wanted(const std::shared_ptr<const scatterscope::DataSet>& data, scatterscope::Index row);
 
 private:
     [[nodiscard]] FeatureRequest wanted_with(const Request& request, const InputOptions& options) const;
+
     void take_sample(const InputOptions& options);
     void compute();
     void compute_surrogate(const FeatureRequest& wanted, const Job& job, const TaskRunner::Deliver& deliver);

@@ -8,6 +8,7 @@
 #include <cmath>
 #include "engine/core/text.h"
 #include "engine/io/file_names.h"
+#include "ui/document/input_kind.h"
 
 namespace scatterscope::ui {
 
@@ -50,19 +51,20 @@ inline QString counted(qint64 count, const char* noun) {
 }
 
 /// What one input is called.
-inline const char* noun_for(bool is_signal) {
-    return is_signal ? "recording" : "image";
+inline const char* noun_for(InputKind kind) {
+    return ForEachKind<const char*>{"recording", "image", "volume"}[kind];
 }
 
-/// Words that were written for images, as they are or for recordings. They must hold none of the user's yet.
-inline QString worded_for(bool is_signal, QString text) {
-    for (const auto& [of_images, of_signals] : {std::pair{"an image", "a recording"},
-                                                {"image", "recording"},
-                                                {"Image", "Recording"},
-                                                {"hole maps", "hole paths"},
-                                                {"each map", "each path"},
-                                                {"all maps", "all paths"}}) {
-        text.replace(of_images, is_signal ? of_signals : of_images);
+/// Words that were written for images, for any kind of input. They must hold none of the user's yet.
+inline QString worded_for(InputKind kind, QString text) {
+    for (const auto& words :
+         std::initializer_list<ForEachKind<const char*>>{{"a recording", "an image", "a volume"},
+                                                         {"recording", "image", "volume"},
+                                                         {"Recording", "Image", "Volume"},
+                                                         {"hole paths", "hole maps", "hole paths"},
+                                                         {"each path", "each map", "each path"},
+                                                         {"all paths", "all maps", "all paths"}}) {
+        text.replace(words.image, words[kind]);
     }
     return text;
 }

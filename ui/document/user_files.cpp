@@ -10,6 +10,7 @@
 #include <QDirIterator>
 #include <QScopeGuard>
 #include <QStandardPaths>
+#include <fstream>
 
 #include "engine/core/errors.h"
 #include "engine/io/npy.h"
@@ -38,8 +39,26 @@ QString file_in(const QString& folder, const QString& name) {
     return folder + name;
 }
 
-/// In the name of a stored array of signals, which would otherwise be guessed to be an image.
-constexpr auto signal_mark = ".bct";
+/// A stored page has its axes in its name, where they might be guessed wrongly.
+constexpr ForEachKind<const char*> axes_marks{".bct", "", ".bcdhw"};
+
+std::string marked_axes(const QString& path) {
+    for (const char* const mark : {axes_marks.signal, axes_marks.volume}) {
+        if (QFileInfo(path).fileName().contains(mark)) {
+            return mark + 1;
+        }
+    }
+    return {};
+}
+
+InputKind kind_of_array(const QString& path, const std::string& axes) {
+    try {
+        std::ifstream file(native(path), std::ios::binary);
+        return kind_of(Shape(image_axes(read_npy_header(file).shape, axes).size()));
+    } catch (const Refusal&) {
+        return InputKind::Image;  // Reading it will say why.
+    }
+}
 
 QString store_array(QString path, const Tensor& image) {
     StagedFiles files;
@@ -82,8 +101,7 @@ QString store_made(const QString& name, const Tensor& image) {
 
 QString store_page(const QString& name, const Tensor& image) {
     return store_array(
-        file_in(unsaved_folder() + "pages/", name + (image.shape().size() == 3 ? signal_mark : "") + ".npy"),
-        image);
+        file_in(unsaved_folder() + "pages/", name + axes_marks[kind_of(image.shape())] + ".npy"), image);
 }
 
 QString store_sound(const QString& name, const Tensor& sound, double rate) {
@@ -164,27 +182,35 @@ bool is_signal_file(const QString& path) {
     return format != nullptr ? format->name == "sound" : is_text_table(native(path));
 }
 
+InputKind kind_of_file(const QString& path, const std::string& axes) {
+    if (is_signal_file(path)) {
+        return InputKind::Signal;
+    }
+    return ending_of(native(path)) == ".npy" ? kind_of_array(path, axes) : InputKind::Image;
+}
+
 InputOptions options_for(const QString& path, InputOptions options) {
     if (is_made(path)) {
-        options.axes = QFileInfo(path).fileName().contains(signal_mark) ? "bct" : "";
+        options.axes = marked_axes(path);
     }
-    const bool timed = options.axes.find('t') != std::string::npos;
-    if (is_signal_file(path) && !timed) {
+    if (is_signal_file(path) && options.axes.find('t') == std::string::npos) {
         options.axes.clear();
     }
     if (!is_text_table(native(path))) {
         options.columns.clear();
     }
-    const bool is_array = ending_of(native(path)) == ".npy";
-    return is_signal_file(path) || (is_array && timed) ? options_for_kind(true, options) : options;
+    const InputKind kind = kind_of_file(path, options.axes);
+    return kind != InputKind::Image ? options_for_kind(kind, options) : options;
 }
 
-InputOptions options_for_kind(bool signal, InputOptions options) {
-    if (signal) {
+InputOptions options_for_kind(InputKind kind, InputOptions options) {
+    if (kind != InputKind::Image) {
         options.mask.clear();
         options.invert_mask = false;
-        options.fits_rows.reset();
         options.non_finite = options.non_finite == NonFinite::Mask ? NonFinite::Refuse : options.non_finite;
+    }
+    if (kind == InputKind::Signal) {
+        options.fits_rows.reset();
     } else {
         options.sample_rate = 0;
         options.columns.clear();

@@ -6,6 +6,7 @@
 
 #include "engine/core/tensor.h"
 #include "engine/io/array_export.h"
+#include "ui/document/input_kind.h"
 
 namespace scatterscope {
 struct Model;
@@ -49,11 +50,14 @@ private:
     int folder_;
 };
 
-/// Whether its format holds nothing else. An array may hold either kind.
+/// Whether its format holds nothing else. An array may hold any kind.
 bool is_signal_file(const QString& path);
+
+/// What reading it with these axes would give, judged without reading its values.
+InputKind kind_of_file(const QString& path, const std::string& axes);
 
 // The user's options, less those that are meant for another kind of file.
 InputOptions options_for(const QString& path, InputOptions options);
-InputOptions options_for_kind(bool signal, InputOptions options);
+InputOptions options_for_kind(InputKind kind, InputOptions options);
 
 }  // namespace scatterscope::ui

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/render/contrast.h"
+#include "ui/document/harmonic_choice.h"
 #include "ui/document/preferences.h"
 
 namespace scatterscope::ui {
@@ -41,6 +42,7 @@ struct ViewSettings {
     bool overlay = true;
     bool modulus = false;
     double band = 0;  ///< The frequency of a signal's chosen band. With 0, it is the strongest.
+    HarmonicChoice harmonic;
 
     bool operator==(const ViewSettings&) const = default;
 };

@@ -24,6 +24,15 @@ Contrast read_contrast(const Json& json, const Contrast& usual) {
             limited_field(json, "gamma", usual.gamma, gamma_limits)};
 }
 
+HarmonicChoice read_harmonic(const Json& json) {
+    constexpr Index most = 100;
+    const HarmonicChoice usual;
+    return {clamped_field(json, "scale", usual.scale, 0, most),
+            clamped_field(json, "second_scale", usual.second_scale, HarmonicChoice::none, most),
+            clamped_field(json, "degree", usual.degree, 0, most),
+            limited_field(json, "power", usual.power, {0, most})};
+}
+
 }  // namespace
 
 Json describe_view(const ViewSettings& view, TabId tab) {
@@ -38,7 +47,12 @@ Json describe_view(const ViewSettings& view, TabId tab) {
             {"log", view.log_axes},
             {"overlay", view.overlay},
             {"modulus", view.modulus},
-            {"band", view.band}};
+            {"band", view.band},
+            {"harmonic",
+             {{"scale", view.harmonic.scale},
+              {"second_scale", view.harmonic.second_scale},
+              {"degree", view.harmonic.degree},
+              {"power", view.harmonic.power}}}};
 }
 
 ViewSettings read_view(const Json& json) {
@@ -56,7 +70,8 @@ ViewSettings read_view(const Json& json) {
                       field_or(json, "log", usual.log_axes),
                       field_or(json, "overlay", usual.overlay),
                       field_or(json, "modulus", usual.modulus),
-                      limited_field(json, "band", 0, {0, 1e12})};
+                      limited_field(json, "band", 0, {0, 1e12}),
+                      read_harmonic(field_or(json, "harmonic", Json::object()))};
     // The first release kept the maps' contrast in the view's own keys.
     if (!json.contains("map_contrast")) {
         view.maps.limits = range == Range::Fixed ? Contrast::Limits::Fixed : Contrast::Limits::Auto;

@@ -5,7 +5,7 @@
 namespace scatterscope::ui {
 
 CoefficientTab::CoefficientTab(const Viewing& viewing)
-    : OutcomeView(viewing, "Coefficients", Takes::Images, Shows::ExcerptsToo),
+    : OutcomeView(viewing, "Coefficients", InputKind::Image, Shows::ExcerptsToo),
       Tab(TabId::Coefficients, "&Coefficients", Subject::Excerpt,
           Pages | Channels | Steps | Colours | Sections | Timings | Inspection) {
     setLayout(column_of({pairing_, {sheet_, 1}, {covariance_, 1}}, QMargins()));

@@ -12,7 +12,7 @@ enum Mode : std::uint8_t { SideBySide, Flip, Difference };
 }  // namespace
 
 CompareTab::CompareTab(const Viewing& viewing, Camera& camera)
-    : OutcomeView(viewing, "Compare", Takes::Images),
+    : OutcomeView(viewing, "Compare", InputKind::Image),
       Tab(TabId::Compare, "&Compare", Subject::PinnedAndResult, Pages | Channels | Steps | Colours),
       camera_(camera),
       cards_{new PictureCard("first"), new PictureCard("second"), new PictureCard("third"),

@@ -139,7 +139,23 @@ ContrastPane::ContrastPane(const Viewing& viewing)
     connect(by_order_, &QCheckBox::clicked, this, [this](bool on) { view.set(&ViewSettings::by_order, on); });
 }
 
+void ContrastPane::show_volumes(const SlicedVolume& input, const SlicedVolume& made) {
+    runner.stop();
+    by_order_->hide();
+    maps_->set_title("Lower slices");
+    for (const auto& [editor, slices] : {std::pair{input_, &input}, {maps_, &made}}) {
+        editor->setVisible(slices->values != nullptr);
+        if (slices->values) {
+            editor->show_values({slices->distribution().sample(), slices->range, slices->scale});
+        }
+    }
+}
+
 void ContrastPane::refresh(const MapSet& maps) {
+    if (maps.kind() == InputKind::Volume) {
+        return;
+    }
+    by_order_->show();
     by_order_->setChecked(maps.view().by_order);
     by_order_->setEnabled(maps.view().maps.limits != Limits::Fixed);
     maps_->setVisible(!maps.is_covariance());

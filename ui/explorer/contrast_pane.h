@@ -6,6 +6,7 @@
 #include "ui/controls/common_widgets.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/viewer/limit_histogram.h"
+#include "ui/viewer/sliced_volume.h"
 
 namespace scatterscope::ui {
 
@@ -45,6 +46,9 @@ private:
 class ContrastPane : public OutcomeView {
 public:
     explicit ContrastPane(const Viewing& viewing);
+
+    /// A modulus is no part of an outcome, so the tab that computes it says what is in view.
+    void show_volumes(const SlicedVolume& input, const SlicedVolume& made);
 
 private:
     void refresh(const MapSet& maps) override;

@@ -36,7 +36,7 @@ Chart energy_chart(const MapSet& maps, const Job& job) {
 }  // namespace
 
 DiskTab::DiskTab(const Viewing& viewing)
-    : OutcomeView(viewing, "Disk", Takes::Images),
+    : OutcomeView(viewing, "Disk", InputKind::Image),
       Tab(TabId::Disk, "&Disk", Subject::Result, Pages | Channels | Steps | Colours | Inspection),
       caption_(named("caption", new PlainLabel(PlainLabel::Tone::Quiet))) {
     auto* const figure = new FigureWidget;

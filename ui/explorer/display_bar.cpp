@@ -54,8 +54,8 @@ void DisplayBar::refresh(const MapSet& maps) {
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
     batch_index_->setValue(static_cast<int>(settings.batch_index));
-    replace_items(*channel_,
-                  channel_names(maps.channel_count(), !maps.is_signal() && !maps.outcome().image->fits));
+    replace_items(*channel_, channel_names(maps.channel_count(),
+                                           maps.kind() == InputKind::Image && !maps.outcome().image->fits));
     channel_->setCurrentIndex(static_cast<int>(settings.channel));
     colours_->setCurrentIndex(static_cast<int>(settings.colours));
     list_sections(maps);
@@ -81,7 +81,7 @@ void DisplayBar::show_controls() {
 
 void DisplayBar::list_sections(const MapSet& maps) {
     if (const PathOrder paths = maps.outcome().paths(); std::exchange(listed_, paths) != paths) {
-        sections_ = maps.has_paths() && !maps.is_signal()
+        sections_ = maps.has_paths() && maps.kind() == InputKind::Image
                         ? map_sections(maps.outcome().result.signature.paths, maps.count())
                         : std::vector<SheetSection>();
         section_->clear();

@@ -23,7 +23,7 @@ Exhibit sum_exhibit(const LittlewoodPaley& bounds, const FilterBank& bank) {
 }  // namespace
 
 FilterTab::FilterTab(const Viewing& viewing, Document& document)
-    : OutcomeView(viewing, "Filters", Takes::Images),
+    : OutcomeView(viewing, "Filters", InputKind::Image),
       Tab(TabId::Filters, "&Filters", Subject::Filters),
       document_(document),
       shape_(new ShapeSliders(document_)) {

@@ -52,7 +52,7 @@ struct Inspector::Pictures {
 };
 
 Inspector::Inspector(const Viewing& viewing, Camera& camera)
-    : OutcomeView(viewing, "inspector", Takes::Images, Shows::ExcerptsToo),
+    : OutcomeView(viewing, "inspector", InputKind::Image, Shows::ExcerptsToo),
       camera_(camera),
       filter_caption_(
           new PlainLabel(PlainLabel::Tone::Quiet, "Its filters in order: any wavelets, then the low-pass")) {

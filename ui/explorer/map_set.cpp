@@ -48,7 +48,9 @@ MapSet::MapSet(std::shared_ptr<const Outcome> outcome, const ViewSettings& view)
     for (Index map = 0; map < count_ && current_ == 0; ++map) {
         current_ = name(map) == view.map ? map : 0;
     }
-    current_ = is_signal() && has_paths() ? chosen_band() : current_;
+    if (has_paths() && kind() != InputKind::Image) {
+        current_ = is_signal() ? chosen_band() : view.harmonic.among(outcome_->result.signature.paths);
+    }
 }
 
 Index MapSet::chosen_band() const {

@@ -18,18 +18,21 @@ public:
     [[nodiscard]] const Outcome& outcome() const { return *outcome_; }
     [[nodiscard]] const Tensor& values() const { return outcome_->result.values; }
 
+    [[nodiscard]] std::shared_ptr<const Tensor> shared_values() const { return {outcome_, &values()}; }
+
     /// With the image and the channel brought within the result's.
     [[nodiscard]] const ViewSettings& view() const { return view_; }
 
     [[nodiscard]] MapSet seen_as(const ViewSettings& view) const { return {outcome_, view}; }
 
+    [[nodiscard]] InputKind kind() const { return outcome_->kind(); }
     [[nodiscard]] bool is_signal() const { return outcome_->is_signal(); }
     /// Of a signal's result, which it keeps alive.
     [[nodiscard]] std::shared_ptr<const Envelope> envelope() const { return {outcome_, &outcome_->envelope}; }
     /// Of the input.
     [[nodiscard]] Index channel_count() const { return outcome_->image->values.shape()[1]; }
     [[nodiscard]] Index count() const { return count_; }
-    /// For a signal, it is the path of order 1 of the chosen band.
+    /// For a signal, it is the path of order 1 of the chosen band, and for a volume the chosen harmonic.
     [[nodiscard]] Index current() const { return current_; }
     [[nodiscard]] Index plane(Index map) const { return first_ + map; }
 

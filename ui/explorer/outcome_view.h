@@ -25,10 +25,8 @@ public:
     /// Whether it waits for a whole outcome, or shows the excerpt that comes first.
     enum class Shows : std::uint8_t { Outcomes, ExcerptsToo };
 
-    /// The kind of input whose outcomes it is given.
-    enum class Takes : std::uint8_t { Either, Images, Signals };
-
-    OutcomeView(const Viewing& viewing, const QString& name, Takes takes = Takes::Either,
+    /// With `takes`, it is given only the outcomes of that kind of input.
+    OutcomeView(const Viewing& viewing, const QString& name, std::optional<InputKind> takes = {},
                 Shows shows = Shows::Outcomes)
         : preview(viewing.preview),
           view(viewing.view),
@@ -71,7 +69,7 @@ protected:
             const auto& latest =
                 shows_ == Shows::ExcerptsToo && preview.excerpt() ? preview.excerpt() : preview.outcome();
             if (isVisible() && latest && std::exchange(stale_, false) &&
-                takes_ != (latest->is_signal() ? Takes::Images : Takes::Signals)) {
+                takes_.value_or(latest->kind()) == latest->kind()) {
                 refresh({latest, view.settings()});
             }
         };
@@ -106,7 +104,7 @@ protected:
     TaskRunner runner;
 
 private:
-    Takes takes_;
+    std::optional<InputKind> takes_;
     Shows shows_;
     bool stale_ = true;
 };

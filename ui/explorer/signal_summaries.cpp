@@ -2,19 +2,9 @@
 
 #include "engine/analysis/gaussian_surrogate.h"
 #include "ui/document/study.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {
-
-/// Null for an image.
-std::shared_ptr<const LoadedImage> recording_at(const QString& path, const InputOptions& options) {
-    if (!is_signal_file(path) && ending_of(native(path)) != ".npy") {
-        return nullptr;
-    }
-    Image image = read_image(native(path), options_for(path, options));
-    return image.is_signal() ? LoadedImage::of(std::move(image), path, options) : nullptr;
-}
 
 /// As a batch.
 Tensor parts_of_channel(const Tensor& values, Index page, Index channel, Index parts) {
@@ -59,14 +49,11 @@ std::vector<SummaryBand> recording_group_bands(const DataSet& data, Index channe
     return bands;
 }
 
-std::optional<SummaryBand> recording_band(const QString& path, const InputOptions& options,
-                                          const MapSet& maps, Index parts, bool gaussian, const Job& job) {
+SummaryBand recording_band(const QString& path, const InputOptions& options, const MapSet& maps, Index parts,
+                           bool gaussian, const Job& job) {
     constexpr Index longest_surrogate = power_of_two(24);
     const Outcome& outcome = maps.outcome();
-    const auto recording = path == outcome.image->path ? outcome.image : recording_at(path, options);
-    if (!recording) {
-        return {};
-    }
+    const auto recording = input_at(path, options, outcome);
     const Shape& shape = recording->values.shape();
     const Index page = std::min(maps.view().batch_index, shape[0] - 1);
     SummaryBand band{.name = shape[0] > 1 ? QString(", page %1").arg(page) : QString(),

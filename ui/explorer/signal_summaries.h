@@ -9,9 +9,9 @@ std::vector<SummaryBand> recording_group_bands(const DataSet& data, Index channe
                                                const Job& job);
 
 /// Of the recording at `path`, at the settings of `maps`, cut into `parts`. It is named only by its page.
-/// Nothing if it is an image. Throws `Refusal`.
-std::optional<SummaryBand> recording_band(const QString& path, const InputOptions& options,
-                                          const MapSet& maps, Index parts, bool gaussian, const Job& job);
+///  Throws `Refusal`.
+SummaryBand recording_band(const QString& path, const InputOptions& options, const MapSet& maps, Index parts,
+                           bool gaussian, const Job& job);
 
 /// s1 and s21 against frequency.
 std::vector<Chart> signal_summary_charts(const std::vector<SummaryBand>& bands, bool standard_error,

@@ -8,7 +8,7 @@
 namespace scatterscope::ui {
 
 SignalTab::SignalTab(const Viewing& viewing, const ImageLibrary& library, Camera& camera)
-    : OutcomeView(viewing, "Signal", Takes::Signals, Shows::ExcerptsToo),
+    : OutcomeView(viewing, "Signal", InputKind::Signal, Shows::ExcerptsToo),
       Tab(TabId::Coefficients, "Si&gnal", Subject::Excerpt, Pages | Channels | Steps | Colours | Timings),
       library_(library),
       camera_(camera),

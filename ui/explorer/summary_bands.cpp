@@ -8,16 +8,14 @@
 namespace scatterscope::ui {
 namespace {
 
-/// With what follows the file's name: its page, if it has several. A recording gives no plane.
+/// With what follows the file's name: its page, if it has several.
 std::pair<Tensor, QString> chosen_plane(const QString& path, const InputOptions& options,
                                         const MapSet& maps) {
     const LoadedImage& current = *maps.outcome().image;
     const Tensor read =
         path == current.path ? Tensor() : read_input(native(path), options_for(path, options));
     const Tensor& image = read.size() > 0 ? read : current.values;
-    if (image.shape().size() == 3) {
-        return {};
-    }
+
     const Index channels = image.shape()[1];
     const Index page = std::min(maps.view().batch_index, image.shape()[0] - 1);
     return {copy_of_plane(image, page * channels + std::min(maps.view().channel, channels - 1)),
@@ -96,6 +94,13 @@ void SummaryBand::add(const IsotropicSummary& summary) {
     }
 }
 
+std::shared_ptr<const LoadedImage> input_at(const QString& path, const InputOptions& options,
+                                            const Outcome& outcome) {
+    return path == outcome.image->path
+               ? outcome.image
+               : LoadedImage::of(read_image(native(path), options_for(path, options)), path, options);
+}
+
 std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job) {
     if (!transform_of(data.steps).scatters_images() || !keeps_units(data.steps)) {
         return {};
@@ -112,15 +117,11 @@ std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool ga
     return bands;
 }
 
-std::optional<SummaryBand> image_band(const QString& path, const InputOptions& options, const MapSet& maps,
-                                      bool own_size, Index patches, bool gaussian, const Job& job) {
+SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,
+                       Index patches, bool gaussian, const Job& job) {
     Request request =
         for_means(maps.outcome().result.request.part(0, maps.outcome().transform_position() + 1));
-    auto [planes, page] =
-        is_signal_file(path) ? std::pair<Tensor, QString>() : chosen_plane(path, options, maps);
-    if (planes.size() == 0) {
-        return {};
-    }
+    auto [planes, page] = chosen_plane(path, options, maps);
     if (own_size && starts_with_resize(request.steps)) {
         request.steps.front().settings.set("size", Document::starting_size(planes.rows(), planes.columns()));
     }

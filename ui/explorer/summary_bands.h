@@ -7,10 +7,12 @@
 
 namespace scatterscope::ui {
 
-/// The summaries of a group of images, or of one image's patches. Likewise for recordings and their parts.
+/// The summaries of a group of images, or of one image's patches. Likewise for recordings and volumes.
 struct SummaryBand {
     void add(const IsotropicSummary& summary);
     void add(const SignalSummary& summary);
+    /// Of a volume, with one for each of the `paths`.
+    void add(std::span<const double> coefficients);
 
     [[nodiscard]] Chart::Series blank_series() const {
         return {gaussian ? name + ", surrogate" : name,
@@ -29,15 +31,20 @@ struct SummaryBand {
     // Of signals, whose s1 is by band and whose s21 is by modulation.
     std::array<std::vector<double>, 2> frequencies;
     bool in_hertz = false;
+    std::vector<Path> paths;  ///< Of volumes, whose s1 and s21 are both by path.
 };
+
+/// It is read, unless it is the outcome's own. Throws `Refusal`.
+std::shared_ptr<const LoadedImage> input_at(const QString& path, const InputOptions& options,
+                                            const Outcome& outcome);
 
 std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job);
 
 /// Of the file at `path`, at the settings of `maps`, cut into `patches` a side. It is named only by its page.
-/// With `own_size`, it is resized as it would be if it were the current image. Nothing if it is a recording.
+/// With `own_size`, it is resized as it would be if it were the current image.
 /// Throws `Refusal`.
-std::optional<SummaryBand> image_band(const QString& path, const InputOptions& options, const MapSet& maps,
-                                      bool own_size, Index patches, bool gaussian, const Job& job);
+SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,
+                       Index patches, bool gaussian, const Job& job);
 
 /// A mean with its spread. `place` names it in its tip.
 Chart::Point summary_point(const Tally& tally, double key, const QString& place, bool standard_error);

@@ -4,24 +4,29 @@
 
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 #include "ui/explorer/signal_summaries.h"
 #include "ui/explorer/tabs.h"
+#include "ui/explorer/volume_summaries.h"
 
 namespace scatterscope::ui {
 namespace {
 
 constexpr qsizetype most_images = 20;
 
-QString explanation(bool of_signals) {
-    return of_signals ? "Averages over time. s1 is a spectrum, and s21 says how much the bands swell and "
-                        "fade at each rate."
-                      : "Averages over position and angle. s21 is high where structure is sparse, and s22 "
-                        "where edges run straight on.";
+QString explanation(InputKind kind) {
+    return ForEachKind<const char*>{
+        "Averages over time. s1 is a spectrum, and s21 says how much the bands swell and fade at each rate.",
+        "Averages over position and angle. s21 is high where structure is sparse, and s22 where edges run "
+        "straight on.",
+        "Averages over the volume, which hardly change when it is turned. s21 is high where structure is "
+        "sparse."}[kind];
 }
 
-QStringList ways_to_cut(bool of_signals) {
-    return of_signals ? QStringList{"Whole recordings", "4 parts", "16 parts", "64 parts"}
-                      : QStringList{"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"};
+QStringList ways_to_cut(InputKind kind) {
+    return ForEachKind<QStringList>{{"Whole recordings", "4 parts", "16 parts", "64 parts"},
+                                    {"Whole images", "2 × 2 patches", "4 × 4 patches", "8 × 8 patches"},
+                                    {"Whole volumes", "2 × 2 × 2 blocks", "4 × 4 × 4 blocks"}}[kind];
 }
 
 /// The whole path, if another file has the same name.
@@ -49,17 +54,19 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
       document_(document),
       library_(library),
       study_(study) {
-    patches_->addItems(ways_to_cut(false));
-    setLayout(column_of({row_of({patches_, spread_, surrogate_, log_, nullptr}), {charts_, 1}, note_},
-                        QMargins(4, 0, 4, 4)));
+    patches_->addItems(ways_to_cut(kind_));
+    harmonic_->hide();
+    setLayout(
+        column_of({row_of({patches_, spread_, surrogate_, log_, nullptr, harmonic_}), {charts_, 1}, note_},
+                  QMargins(4, 0, 4, 4)));
     connect(&library_, &ImageLibrary::paths_changed, this, &SummaryTab::invalidate);
     connect(&study_, &Study::changed, this, &SummaryTab::invalidate);
     connect(patches_, &QComboBox::activated, this, &SummaryTab::invalidate);
     connect(spread_, &QComboBox::activated, this, &SummaryTab::show_bands);
     connect(log_, &QCheckBox::clicked, this, [this](bool log) { view.set(&ViewSettings::log_axes, log); });
     connect(&view, &View::changed, this, [this](const ViewSettings& before) {
-        if (before.log_axes != view.settings().log_axes) {
-            log_->setChecked(!before.log_axes);
+        if (before.log_axes != view.settings().log_axes || before.harmonic != view.settings().harmonic) {
+            log_->setChecked(view.settings().log_axes);
             show_bands();
         }
     });
@@ -70,21 +77,23 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
 }
 
 void SummaryTab::refresh(const MapSet& maps) {
-    of_signals_ = maps.is_signal();
     // A table has no file of its own to show, so it is of whatever it holds.
-    const bool of_classes = study_.is_open() && (study_.is_table() || study_.holds_signals() == of_signals_);
-    of_signals_ = of_classes ? study_.holds_signals() : of_signals_;
-    replace_items(*patches_, ways_to_cut(of_signals_));
+    const bool of_classes = study_.is_open() && (study_.is_table() || study_.kind() == maps.kind());
+    if (std::exchange(kind_, of_classes ? study_.kind() : maps.kind()) != kind_) {
+        bands_.clear();
+    }
+    replace_items(*patches_, ways_to_cut(kind_));
     patches_->setVisible(!of_classes);
     spread_->setEnabled(of_classes || patches_->currentIndex() > 0);
     surrogate_->setEnabled(!study_.is_table());
+
     of_classes ? show_groups(maps) : show_images(maps);
 }
 
 void SummaryTab::show_groups(const MapSet& maps) {
     const Study& study = study_;
     const Study::Findings& found = study.findings();
-    QStringList notes{explanation(of_signals_), "Each colour is a class of the data set."};
+    QStringList notes{explanation(kind_), "Each colour is a class of the data set."};
     if (!study.problem().message.isEmpty()) {
         notes += study.problem().message;
     } else if (study.outdated()) {
@@ -93,11 +102,10 @@ void SummaryTab::show_groups(const MapSet& maps) {
         notes += sentence(found.data->description.warnings.front()) + ".";
     }
     note_->setText(notes.join(' '));
-    const auto work = [found, channel = maps.view().channel,
+    const auto work = [found, kind = kind_, channel = maps.view().channel,
                        surrogate = surrogate_->isChecked()](const Job& job) {
-        const auto bands_of = found.data && transform_of(found.data->steps).scatters_signals
-                                  ? recording_group_bands
-                                  : group_bands;
+        const auto bands_of =
+            ForEachKind<decltype(&group_bands)>{recording_group_bands, group_bands, volume_group_bands}[kind];
         std::vector<SummaryBand> bands =
             found.data ? bands_of(*found.data, channel, false, job) : std::vector<SummaryBand>();
         if (surrogate && found.surrogate) {
@@ -116,13 +124,17 @@ void SummaryTab::show_images(const MapSet& maps) {
     if (paths.size() > 1) {
         paths.removeAll(bundled_photograph());
     }
+    paths.removeIf([&](const QString& path) {
+        return path != maps.outcome().image->path &&
+               kind_of_file(path, options_for(path, library_.options()).axes) != kind_;
+    });
     note_->setText(
-        explanation(of_signals_) +
+        explanation(kind_) +
         (maps.change_of_units().isEmpty() ? "" : " They are taken before " + maps.change_of_units() + ".") +
         (paths.size() > most_images
-             ? worded_for(of_signals_, " The first %1 images are shown. Open them as a data set to see all.")
+             ? worded_for(kind_, " The first %1 images are shown. Open them as a data set to see all.")
                    .arg(most_images)
-             : worded_for(of_signals_, " Open more images, or a data set, to set them side by side.")) +
+             : worded_for(kind_, " Open more images, or a data set, to set them side by side.")) +
         holes_in_words(*maps.outcome().image));
     bands_.clear();
     show_bands();
@@ -135,15 +147,21 @@ void SummaryTab::show_images(const MapSet& maps) {
             try {
                 const QString& path = paths[number / kinds];
                 const bool gaussian = number % kinds == 1;
-                std::optional<SummaryBand> found =
-                    maps.is_signal() ? recording_band(path, options, maps, patches * patches, gaussian, job)
-                                     : image_band(path, options, maps, own_size, patches, gaussian, job);
-                if (!found) {
-                    continue;
+                SummaryBand band;
+                switch (maps.kind()) {
+                    case InputKind::Signal:
+                        band = recording_band(path, options, maps, patches * patches, gaussian, job);
+                        break;
+                    case InputKind::Image:
+                        band = image_band(path, options, maps, own_size, patches, gaussian, job);
+                        break;
+                    case InputKind::Volume:
+                        band = volume_band(path, options, maps, patches, gaussian, job);
+                        break;
                 }
-                found->name.prepend(name);
-                found->colour = number / kinds;
-                deliver([this, band = *found] { add_band(band); });
+                band.name.prepend(name);
+                band.colour = number / kinds;
+                deliver([this, band] { add_band(band); });
             } catch (const Refusal& refusal) {
                 deliver([this, line = QString("\n%1 is left out: %2").arg(name, qt(refusal.what()))] {
                     note_->setText(note_->text().remove(line) + line);
@@ -162,8 +180,14 @@ void SummaryTab::add_band(const SummaryBand& band) {
 }
 
 void SummaryTab::show_bands() {
-    charts_->show_charts((of_signals_ ? signal_summary_charts : summary_charts)(
-        bands_, spread_->currentIndex() == 1, view.settings().log_axes));
+    const bool standard_error = spread_->currentIndex() == 1;
+    const ViewSettings& settings = view.settings();
+    harmonic_->offer(bands_.empty() ? std::vector<Path>() : bands_.front().paths);
+    charts_->show_charts(
+        kind_ == InputKind::Volume
+            ? volume_summary_charts(bands_, settings.harmonic, standard_error, settings.log_axes)
+            : (kind_ == InputKind::Signal ? signal_summary_charts : summary_charts)(bands_, standard_error,
+                                                                                    settings.log_axes));
 }
 
 }  // namespace scatterscope::ui

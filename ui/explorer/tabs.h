@@ -4,6 +4,7 @@
 #include "ui/document/document.h"
 #include "ui/document/study.h"
 #include "ui/explorer/covariance_view.h"
+#include "ui/explorer/harmonic_picker.h"
 #include "ui/explorer/outcome_view.h"
 #include "ui/explorer/shape_sliders.h"
 #include "ui/explorer/summary_bands.h"
@@ -92,7 +93,8 @@ public:
     SummaryTab(const Viewing& viewing, const Document& document, const ImageLibrary& library, Study& study);
 
     [[nodiscard]] QString manual_page() const override {
-        return of_signals_ ? "window.md#recordings" : "scattering.md#views";
+        return ForEachKind<const char*>{"window.md#recordings", "scattering.md#views",
+                                        "volumes.md#in-the-window"}[kind_];
     }
     [[nodiscard]] Subject subject() const override {
         return study_.is_open() ? Subject::Classes : Subject::Images;
@@ -123,7 +125,8 @@ private:
     QCheckBox* log_ = make_switch("log_scale", "Log scale", "Logarithmic axes");
     PlainLabel* note_ = named("note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<SummaryBand> bands_;
-    bool of_signals_ = false;
+    HarmonicPicker* harmonic_ = new HarmonicPicker(view, HarmonicPicker::Powers);
+    InputKind kind_ = InputKind::Image;
 };
 
 }  // namespace scatterscope::ui

@@ -77,7 +77,7 @@ Benchmark BenchmarkForm::benchmark() const {
     if (benchmark.base_cases.empty() || benchmark.base_cases.front().steps.empty()) {
         throw Refusal("there is nothing to time; open an image and tick a step, or choose a preset");
     }
-    if (rival_->currentIndex() > 0 && !document_.is_for_signals()) {
+    if (rival_->currentIndex() > 0 && document_.kind() == InputKind::Image) {
         benchmark.add_rival(parse_step(rival_->currentData().toString().toStdString()));
     }
     sweeps_->add_to(benchmark);
@@ -111,12 +111,11 @@ void BenchmarkForm::offer_sweeps() {
             steps.insert(steps.end(), base_case.steps.begin(), base_case.steps.end());
         }
     }
-    const bool of_signals =
-        workload_->currentIndex() == 0 ? document_.is_for_signals() : transform_of(steps).scatters_signals;
-    workload_->setItemText(0, worded_for(document_.is_for_signals(), "This image and these settings"));
-    beside_->setVisible(!of_signals);
-    rival_->setVisible(!of_signals);
-    sweeps_->offer(steps, of_signals);
+    const InputKind kind = workload_->currentIndex() == 0 ? document_.kind() : kind_of(steps);
+    workload_->setItemText(0, worded_for(document_.kind(), "This image and these settings"));
+    beside_->setVisible(kind == InputKind::Image);
+    rival_->setVisible(kind == InputKind::Image);
+    sweeps_->offer(steps, kind);
     forecast();
 }
 

@@ -118,10 +118,12 @@ std::size_t colour_of(const RunSet& run_set, const Run& run) {
 
 QString worded_for_runs(const RunSet& run_set, const QString& text) {
     const std::vector<Entry>& entries = run_set.entries();
-    return worded_for(
-        !entries.empty() &&
-            std::ranges::all_of(entries, [](const Entry& entry) { return is_of_signals(*entry.run); }),
-        text);
+    const auto is_like_first = [&](const Entry& entry) {
+        return input_kind_of(*entry.run) == input_kind_of(*entries.front().run);
+    };
+    return !entries.empty() && std::ranges::all_of(entries, is_like_first)
+               ? worded_for(input_kind_of(*entries.front().run), text)
+               : text;
 }
 
 Chart::Point median_point(const RunSet& run_set, const Entry& entry, double key, bool per_image) {
@@ -130,7 +132,7 @@ Chart::Point median_point(const RunSet& run_set, const Entry& entry, double key,
     const double images = per_image ? run.images() : 1;
     return {.key = key,
             .value = times.median / images,
-            .tip = worded_for(is_of_signals(run), "%1\nmedian %2\nfastest %3, slowest %4\n%5 an image%6")
+            .tip = worded_for(input_kind_of(run), "%1\nmedian %2\nfastest %3, slowest %4\n%5 an image%6")
                        .arg(qt(entry.label), qt(time_in_words(run)), duration(times.minimum),
                             duration(times.maximum), duration(run.ms_per_image()),
                             ratio_in_brief(run_set, entry)),
@@ -164,7 +166,7 @@ Chart rate_chart(const RunSet& run_set) {
             if (run.workload.steps.empty()) {
                 return QString("not counted");
             }
-            QString words = worded_for(is_of_signals(run), "%1 GFLOP/s, %2 GFLOP an image")
+            QString words = worded_for(input_kind_of(run), "%1 GFLOP/s, %2 GFLOP an image")
                                 .arg(brief(run.gflops_per_second(), 4),
                                      brief(run.flops / 1e9 / static_cast<double>(run.workload.shape[0])));
             chart.series_named("rate").points.push_back({.key = row,

@@ -13,11 +13,11 @@ namespace scatterscope::ui {
 /// A back end has one colour in every chart. Those of other programs follow ours, as they first appear.
 std::size_t colour_of(const RunSet& run_set, const Run& run);
 
-inline bool is_of_signals(const Run& run) {
-    return run.workload.shape.size() == 3;
+inline InputKind input_kind_of(const Run& run) {
+    return kind_of(run.workload.shape);
 }
 
-/// Words about images, for recordings if all the runs are of signals.
+/// Words about images, for another kind of input if all the runs are of it.
 QString worded_for_runs(const RunSet& run_set, const QString& text);
 
 /// A colour for each kind of stage: its usual one, unless a larger stage has taken that.

@@ -89,7 +89,7 @@ void ProfileTabs::add_sweep() {
                 if (all->isChecked() || !all->isEnabled()) {
                     runs = RunSet(profiler_.profile(), [](const Run& run) { return !run.hidden; });
                 }
-                reword({per_image}, is_of_signals(*entry.run));
+                reword({per_image}, input_kind_of(*entry.run));
                 QStringList keys = qt_list(runs.swept_keys());
                 if (keys.removeOne("size")) {
                     keys.prepend("size");

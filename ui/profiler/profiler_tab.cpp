@@ -141,12 +141,19 @@ void ProfilerTab::show_part(TabId tab, const StageKey& part) {
     if (!take_settings()) {
         return;
     }
-    const bool of_signals = is_of_signals(*profiler_.selected()->run);
-    if (of_signals != document_.is_for_signals()) {
-        emit viewing_.messages.error(worded_for(of_signals, "Open an image to look into that run's steps."));
+    const InputKind kind = input_kind_of(*profiler_.selected()->run);
+    if (kind != document_.kind()) {
+        emit viewing_.messages.error(worded_for(kind, "Open an image to look into that run's steps."));
         return;
     }
-    if (of_signals) {
+    if (kind == InputKind::Volume && part.order > 0) {
+        HarmonicChoice choice = viewing_.view.settings().harmonic;
+        const bool second = part.order > 1 && tab != TabId::Filters;
+        choice.scale = second ? 0 : part.scale;
+        choice.second_scale = second ? std::max<Index>(part.scale, 1) : HarmonicChoice::none;
+        viewing_.view.set(&ViewSettings::harmonic, choice);
+    }
+    if (kind != InputKind::Image) {
         viewing_.view.set_tab(tab);
         return;
     }

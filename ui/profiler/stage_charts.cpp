@@ -90,7 +90,7 @@ Chart stage_chart(const Run& run, const StageKey& part) {
 Chart stage_pair_chart(const RunSet::Entry& ours, const RunSet::Entry& theirs,
                        std::vector<Stage> (*sum)(const std::vector<Stage>&)) {
     Chart chart{
-        .values = {worded_for(is_of_signals(*ours.run), "Time for one image (ms): median, with quartiles")},
+        .values = {worded_for(input_kind_of(*ours.run), "Time for one image (ms): median, with quartiles")},
         .series = {{qt(ours.label)}, {qt(theirs.label)}}};
     std::vector<StagePair> pairs = pair_stages(*ours.run, *theirs.run, sum);
     std::ranges::sort(pairs, std::greater(),

@@ -16,6 +16,12 @@ QString usual_values(const Step& owner, const Parameter& parameter) {
     if (parameter.key == "J" && owner.definition->space_axes == 1) {
         return "6, 8, 10";
     }
+    if (parameter.key == "L" && owner.definition->space_axes == 3) {
+        return "1, 2, 3, 4";
+    }
+    if (parameter.kind == Parameter::Kind::Numbers) {
+        return "1, 1x2, 0.5x1x2";
+    }
     if (parameter.kind == Parameter::Kind::Switch) {
         return "false, true";
     }
@@ -58,8 +64,8 @@ SweepEditor::SweepEditor() {
     hide();
 }
 
-void SweepEditor::offer(const std::vector<Step>& steps, bool of_signals) {
-    if (std::exchange(of_signals_, of_signals) != of_signals) {
+void SweepEditor::offer(const std::vector<Step>& steps, InputKind kind) {
+    if (std::exchange(kind_, kind) != kind) {
         clear();
     }
     adder_->clear();
@@ -87,17 +93,20 @@ void SweepEditor::offer(const std::vector<Step>& steps, bool of_signals) {
         }
     };
     adder_->addItem("Add a sweep…");
-    of_signals
-        ? add_key("Length", "size", "8192, 32768, 131072", "In samples. The signal is cut or repeated to it")
-        : add_key("Size", "size", "128, 256, 512", "M × N: one number for a square, or as in 224x160");
+    const auto [title, sizes, help] = ForEachKind<std::array<const char*, 3>>{
+        {"Length", "8192, 32768, 131072", "In samples. The signal is cut or repeated to it"},
+        {"Size", "128, 256, 512", "M × N: one number for a square, or as in 224x160"},
+        {"Size", "32, 64, 128", "D × H × W: one number for a cube, or as in 32x64x64"}}[kind];
+    add_key(title, "size", sizes, help);
     add_parameters(false);
-    add_key("Batch", "batch", "1, 4, 16", worded_for(of_signals, "Images in one call"));
+    add_key("Batch", "batch", "1, 4, 16", worded_for(kind, "Images in one call"));
     add_key("Threads", "threads", usual_threads(), "Of the processor");
     adder_->insertSeparator(adder_->count());
     add_key("Layout", "layout", "nchw, nhwc", "In memory, while computing");
     if (starts_with_resize(steps)) {
-        add_key("Size before resizing", input_size, "256, 512, 1024",
-                worded_for(of_signals, "The image is cropped or repeated to it"));
+        add_key("Size before resizing", input_size,
+                kind == InputKind::Volume ? "64, 128, 256" : "256, 512, 1024",
+                worded_for(kind, "The image is cropped or repeated to it"));
     }
     add_parameters(true);
     for (QWidget* const row : QList(rows_)) {

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] QComboBox* adder() const { return adder_; }
 
     /// Offers the keys of these steps, and drops the sweeps of any others.
-    void offer(const std::vector<Step>& steps, bool of_signals);
+    void offer(const std::vector<Step>& steps, InputKind kind);
     void clear();
 
     /// "size" is what the first step after any resize works on, so it may have to edit that resize. Throws
@@ -38,7 +38,7 @@ private:
         "add_sweep", "Time several values of a setting. With more sweeps, every combination is timed.");
     QGridLayout* grid_ = new QGridLayout(this);
     QList<QWidget*> rows_;
-    bool of_signals_ = false;
+    InputKind kind_ = InputKind::Image;
 };
 
 }  // namespace scatterscope::ui

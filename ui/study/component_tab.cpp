@@ -48,18 +48,17 @@ void ComponentTab::refresh(const MapSet& /*maps*/) {
     if (found.data && found.projection == shown_.projection) {
         return;
     }
-    in_background([found](const Job& /*job*/) { return chart_of(found); },
-                  [this, found](Chart chart) {
-                      shown_ = {found.data, found.projection};
-                      pointed_ = -1;
-                      images_ =
-                          found.data ? std::make_shared<RowImages>(*found.data, study_.options()) : nullptr;
-                      reader_.stop();
-                      plot_->show_chart(std::move(chart));
-                      card_->show_exhibit(
-                          {.details = worded_for(study_.holds_signals(),
-                                                 "Point at a dot to see its image. A click opens it.")});
-                  });
+    in_background(
+        [found](const Job& /*job*/) { return chart_of(found); },
+        [this, found](Chart chart) {
+            shown_ = {found.data, found.projection};
+            pointed_ = -1;
+            images_ = found.data ? std::make_shared<RowImages>(*found.data, study_.options()) : nullptr;
+            reader_.stop();
+            plot_->show_chart(std::move(chart));
+            card_->show_exhibit(
+                {.details = worded_for(study_.kind(), "Point at a dot to see its image. A click opens it.")});
+        });
 }
 
 void ComponentTab::show_image(Index row) {

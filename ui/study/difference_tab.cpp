@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "ui/document/text.h"
+#include "ui/explorer/harmonic_grid.h"
 #include "ui/study/study_tab.h"
 
 namespace scatterscope::ui {
@@ -106,7 +107,9 @@ QWidget* DifferenceTab::make_disks() {
     bands_->hide();
     connect(bands_, &HeatMap::clicked, this, [this](qsizetype path) {
         if (path > 0) {
-            view.set(&ViewSettings::band, signal_paths_[path].wavelets.front().frequency);
+            const Path& chosen = paths_[path];
+            chosen.power > 0 ? view.set(&ViewSettings::harmonic, HarmonicChoice::of(chosen))
+                             : view.set(&ViewSettings::band, chosen.wavelets.front().frequency);
             view.set_tab(TabId::Coefficients);
         }
     });
@@ -161,14 +164,17 @@ void DifferenceTab::show_separation(const DataSet& rows, const std::vector<doubl
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t map) { return std::pair(-size(map), map); });
     const bool of_signals = transform_of(rows.steps).scatters_signals;
+    const bool on_grid = of_signals || transform_of(rows.steps).scatters_volumes;
     bool in_hertz = false;
     if (of_signals) {
-        std::tie(signal_paths_, in_hertz) = signal_paths_of(rows);
+        std::tie(paths_, in_hertz) = signal_paths_of(rows);
+    } else if (on_grid) {
+        paths_ = harmonic_paths(rows.steps);
     }
     QStringList strongest;
     for (const std::size_t map : std::span(order).first(std::min(most_named, order.size()))) {
         strongest +=
-            QString("%1 (%2)").arg(of_signals ? path_in_words(signal_paths_[map], in_hertz) : qt(names_[map]),
+            QString("%1 (%2)").arg(of_signals ? path_in_words(paths_[map], in_hertz) : qt(names_[map]),
                                    brief(gaps[map], size(map) < 10 ? 2 : 4));
     }
 
@@ -177,10 +183,12 @@ void DifferenceTab::show_separation(const DataSet& rows, const std::vector<doubl
         reach = std::max(reach, size(map));
     }
     const ColourScale scale{{-reach, reach}, ColourMap::Signed};
-    for_images_->setVisible(!of_signals);
-    bands_->setVisible(of_signals);
-    if (of_signals) {
-        Grid grid = band_grid(signal_paths_, in_hertz, gaps);
+    for_images_->setVisible(!on_grid);
+    bands_->setVisible(on_grid);
+    if (on_grid) {
+        Grid grid = of_signals
+                        ? band_grid(paths_, in_hertz, gaps)
+                        : harmonic_grid(paths_, gaps, [](const Path& path) { return path.order() > 0; });
         grid.scale = scale;
         bands_->show_grid(std::move(grid));
     } else {

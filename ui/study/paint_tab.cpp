@@ -73,7 +73,7 @@ bool has_map(const Exhibit& painted) {
 }  // namespace
 
 PaintTab::PaintTab(const Viewing& viewing, const Document& document, Painting& painting, Camera& camera)
-    : OutcomeView(viewing, "Paint", Takes::Images),
+    : OutcomeView(viewing, "Paint", InputKind::Image),
       Tab(TabId::Paint, "Pai&nt", Subject::Answers, Pages),
       document_(document),
       painting_(painting),

@@ -5,6 +5,7 @@
 #include "ui/controls/images.h"
 #include "ui/document/step_words.h"
 #include "ui/explorer/signal_strips.h"
+#include "ui/explorer/volume_slices.h"
 #include "ui/study/map_overlay.h"
 
 namespace scatterscope::ui {
@@ -32,7 +33,7 @@ QString model_in_words(const Prediction& prediction) {
     }
     return classes + ". It was right on " +
            QString::number(100 * model.score["accuracy"].get<double>(), 'f', 1) +
-           worded_for(model.is_for_signals(), "% of held-out images.");
+           worded_for(kind_of(model.steps), "% of held-out images.");
 }
 
 QString progress_in_words(const Prediction& prediction) {
@@ -42,7 +43,7 @@ QString progress_in_words(const Prediction& prediction) {
     if (const auto& answers = prediction.answers()) {
         const auto unusual = std::ranges::count_if(answers->rows, &Predictions::Row::is_unusual);
         const QString images =
-            "\n" + counted(std::ssize(answers->rows), noun_for(prediction.model()->is_for_signals())) +
+            "\n" + counted(std::ssize(answers->rows), noun_for(kind_of(prediction.model()->steps))) +
             (answers->rows.size() > 1 ? ", the most doubtful first." : ".");
         return images + (unusual > 0
                              ? QString(" Red marks the %1 unlike those that it learnt from.").arg(unusual)
@@ -82,7 +83,8 @@ QStringList answer_in_words(const Model& model, std::span<const float> answer) {
 struct Shown {
     Exhibit exhibit;
     bool can_be_mapped = false;
-    Strip waveform;  ///< Of a recording, in place of the exhibit's scene.
+    Strip waveform;       ///< Of a recording, in place of the exhibit's scene.
+    SlicedVolume slices;  ///< Likewise, of a volume.
 };
 
 Shown shown_of(const Model& model, const Request& where, const std::filesystem::path& file, Index page,
@@ -90,6 +92,10 @@ Shown shown_of(const Model& model, const Request& where, const std::filesystem::
     Image image = Predictor{model, where}.read(file);
     if (image.is_signal()) {
         return {.waveform = waveform_strip(LoadedImage::of(std::move(image), qt(file), {}), page, 0)};
+    }
+    if (kind_of(image.shape()) == InputKind::Volume) {
+        return {.slices =
+                    input_slices(LoadedImage::of(std::move(image), qt(file), {}), {.batch_index = page})};
     }
     const Tensor& values = image.values;
     page = std::min(page, values.shape()[0] - 1);
@@ -113,10 +119,13 @@ PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, con
       Tab(TabId::Predict, "P&redict", Subject::Answers),
       prediction_(prediction),
       study_(study),
-      camera_(camera) {
+      camera_(camera),
+      slices_(new SliceCard("predicted_slices", *new SliceCursor(camera, this))) {
     found_->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
-    found_->addWidget(widget_of(column_of({{card_, 1}, {waveform_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
+    found_->addWidget(
+        widget_of(column_of({{card_, 1}, {waveform_, 1}, {slices_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
     waveform_->hide();
+    slices_->hide();
     found_->setChildrenCollapsible(false);
     found_->setSizes({450, 450});
     setLayout(
@@ -179,7 +188,7 @@ void PredictTab::refresh(const MapSet& /*maps*/) {
     }
     facts_->setText((model_ ? model_in_words(prediction_) : QString()) + progress_in_words(prediction_));
     concerns_->show_text(concerns_in_words(prediction_, study_));
-    reword(worded_, model_ && model_->is_for_signals());
+    reword(worded_, model_ ? kind_of(model_->steps) : InputKind::Image);
     save_->setVisible(model_ != nullptr);
     no_model_->setVisible(!model_ && !busy);
     no_inputs_->setVisible(model_ && !busy && shown_file().empty());
@@ -231,7 +240,11 @@ void PredictTab::show_image() {
                       shown.exhibit.title =
                           qt(row.name) + (whole ? ": " + answer_in_words(*model, row.answer).join(", ") : "");
                       shown.exhibit.details = whole && !row.unlike.empty() ? sentence(row.unlike) + "." : "";
-                      card_->setVisible(shown.waveform.rows.empty());
+                      card_->setVisible(shown.waveform.rows.empty() && !shown.slices.values);
+                      slices_->setVisible(shown.slices.values != nullptr);
+                      shown.slices.title = shown.exhibit.title;
+                      shown.slices.details = shown.exhibit.details;
+                      slices_->show_slices(std::move(shown.slices));
                       waveform_->setVisible(!shown.waveform.rows.empty());
                       shown.waveform.title = shown.exhibit.title;
                       waveform_->show_strip(std::move(shown.waveform));

@@ -8,6 +8,7 @@
 #include "ui/study/gallery.h"
 #include "ui/study/model_actions.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/slice_card.h"
 #include "ui/viewer/strip_view.h"
 
 namespace scatterscope::ui {
@@ -32,6 +33,7 @@ private:
     const Prediction& prediction_;
     const Study& study_;
     Camera& camera_;
+    SliceCard* slices_;
     PlainLabel* facts_ = named("model_facts", new PlainLabel);
     PlainLabel* concerns_ = named("model_concerns", new PlainLabel(PlainLabel::Tone::Alert));
     QWidget* save_ = new QWidget;

@@ -6,8 +6,8 @@
 namespace scatterscope::ui {
 namespace {
 
-Grid confusion_of(const Score& score, const QStringList& classes, qsizetype selected, bool of_signals) {
-    Grid grid{worded_for(of_signals, "Confusion matrix, in images"), "True class", "Predicted class", classes,
+Grid confusion_of(const Score& score, const QStringList& classes, qsizetype selected, InputKind kind) {
+    Grid grid{worded_for(kind, "Confusion matrix, in images"), "True class", "Predicted class", classes,
               classes};
     for (qsizetype truth = 0; truth < classes.size(); ++truth) {
         for (qsizetype guess = 0; guess < classes.size(); ++guess) {
@@ -17,7 +17,7 @@ Grid confusion_of(const Score& score, const QStringList& classes, qsizetype sele
                 {QString::number(count),
                  count == 0 ? QString()
                             : QString("%1 of %2 taken for %3")
-                                  .arg(counted(count, noun_for(of_signals)), classes[truth], classes[guess]),
+                                  .arg(counted(count, noun_for(kind)), classes[truth], classes[guess]),
                  std::ssize(grid.cells)});
         }
     }
@@ -34,8 +34,8 @@ QString accuracy_of(const Study& study) {
                    ? "There is no score. " + found.no_score + "."
                    : QString(study.runner.busy() ? "Scoring…" : "There is no score yet.");
     }
-    return worded_for(study.holds_signals(), "A linear classifier on held-out images: ") +
-           qt(found.score->text()) + "." + notes_of(*found.score);
+    return worded_for(study.kind(), "A linear classifier on held-out images: ") + qt(found.score->text()) +
+           "." + notes_of(*found.score);
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ void ScoreTab::refresh(const MapSet& /*maps*/) {
     const bool unlabelled = found.source && !found.source->label_table && found.data->classes.size() == 1;
     accuracy_->show_text(unlabelled ? QString() : accuracy_of(study_));
     unlabelled_->setVisible(unlabelled);
-    reword(worded_, study_.holds_signals());
+    reword(worded_, study_.kind());
     found_->setVisible(found.score != nullptr);
     next_step_->setVisible(found.score && found.source);
     if (found.score != shown_.score) {
@@ -108,16 +108,16 @@ void ScoreTab::show_cell(qsizetype cell) {
     const DataSet& rows = *shown_.data;
     const Score& score = *shown_.score;
     const QStringList classes = qt_list(rows.classes);
-    confusion_->show_grid(confusion_of(score, classes, cell, study_.holds_signals()));
+    confusion_->show_grid(confusion_of(score, classes, cell, study_.kind()));
     all_mistakes_->setVisible(cell >= 0);
     rows_ =
         cell < 0 ? score.mistakes(rows) : score.taken_for(rows, cell / classes.size(), cell % classes.size());
-    const QString mistakes = rows_.empty() ? worded_for(study_.holds_signals(), "No image was mistaken.")
+    const QString mistakes = rows_.empty() ? worded_for(study_.kind(), "No image was mistaken.")
                                            : counted(std::ssize(rows_), "mistake") +
                                                  ", the most confident first. Those are often wrong labels.";
     caption_->setText(cell < 0 ? mistakes
                                : QString("%1 of %2, taken for %3.")
-                                     .arg(counted(std::ssize(rows_), noun_for(study_.holds_signals())),
+                                     .arg(counted(std::ssize(rows_), noun_for(study_.kind())),
                                           classes[cell / classes.size()], classes[cell % classes.size()]));
     gallery_->show_items(
         std::make_shared<RowImages>(rows, study_.options()), std::ssize(rows_), [this, classes](Index item) {

@@ -20,7 +20,7 @@ QString facts_of(const Study& study) {
     if (const std::shared_ptr<const DataSet>& data = study.findings().data) {
         facts +=
             QString(": %1%2, with %3 each.")
-                .arg(counted(data->rows(), noun_for(study.holds_signals())),
+                .arg(counted(data->rows(), noun_for(study.kind())),
                      data->classes.size() > 1 ? " in " + counted(std::ssize(data->classes), "class") : "",
                      counted(data->columns(), "feature"));
     } else {
@@ -93,11 +93,11 @@ void StudyTab::offer(const QList<QAction*>& ways_to_open) {
     QList<QPushButton*> buttons;
     std::ranges::transform(ways_to_open, std::back_inserter(buttons),
                            [](QAction* action) { return button_for(action); });
-    invitation_->setLayout(
-        invitation("Open or drop a folder of images or recordings, to see how well its classes can be told "
-                   "apart.\nTheir "
-                   "labels may be subfolders, or in a spreadsheet.",
-                   buttons));
+    invitation_->setLayout(invitation(
+        "Open or drop a folder of images, recordings or volumes, to see how well its classes can be told "
+        "apart.\nTheir "
+        "labels may be subfolders, or in a spreadsheet.",
+        buttons));
 }
 
 void StudyTab::offer(const ModelActions& actions) {
@@ -141,15 +141,15 @@ void StudyTab::show_state() {
     facts_->show_text(study.is_open() ? facts_of(study) : QString());
     problem_->show_text(concerns_of(study));
     reduction_->setVisible(study.is_open() && !study.is_table());
-    replace_items(*reduction_,
-                  worded_for(study.holds_signals(),
-                             "Mean of each map,Logarithm of the means,Isotropic summaries,Whole maps")
-                      .split(','));
+    replace_items(
+        *reduction_,
+        worded_for(study.kind(), "Mean of each map,Logarithm of the means,Isotropic summaries,Whole maps")
+            .split(','));
     const auto isotropic = static_cast<int>(Reduction::Isotropic);
-    qobject_cast<QListView*>(reduction_->view())->setRowHidden(isotropic, study.holds_signals());
+    qobject_cast<QListView*>(reduction_->view())->setRowHidden(isotropic, study.kind() != InputKind::Image);
     qobject_cast<QStandardItemModel*>(reduction_->model())
         ->item(isotropic)
-        ->setEnabled(!study.holds_signals());
+        ->setEnabled(study.kind() == InputKind::Image);
     reduction_->setCurrentIndex(static_cast<int>(study.reduction()));
     labels_button_->setVisible(!reduction_->isHidden());
     show_columns();

@@ -90,8 +90,8 @@ private:
     std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
     ColourBar* bar_ = new ColourBar;
     QWidget* for_images_ = new QWidget;
-    HeatMap* bands_ = new HeatMap("separation_bands");  ///< Stands for the disks, for recordings.
-    std::vector<Path> signal_paths_;
+    HeatMap* bands_ = new HeatMap("separation_bands");  ///< Stands for the disks, for recordings and volumes.
+    std::vector<Path> paths_;                           ///< Of its cells.
     PlainLabel* caption_ = named("separation", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<std::string> names_;  ///< Of a channel's columns.
     std::vector<double> gaps_;
@@ -115,7 +115,7 @@ private:
     ChartView* chart_ = new ChartView("trials");
     PlainLabel* note_ = named("sweep_note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<Trial> shown_;
-    bool of_signals_ = false;
+    InputKind kind_ = InputKind::Image;
 };
 
 /// The open data set, or the ways to open one.

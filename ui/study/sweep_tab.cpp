@@ -28,13 +28,19 @@ constexpr std::array<Setting, 5> signal_settings{{{"Octaves J", "J", "5, 6, 7, 8
                                                   {"Pooling mode", "pool.mode", "max, avg"},
                                                   {"Pooled frames", "pool.size", "1, 2, 4"}}};
 
-std::span<const Setting> settings_for(bool of_signals) {
-    return of_signals ? std::span<const Setting>(signal_settings) : settings;
+constexpr std::array<Setting, 5> volume_settings{{{"Scales J", "J", "0, 1, 2, 3"},
+                                                  {"Degrees L", "L", "1, 2, 3, 4"},
+                                                  {"Powers", "powers", "1, 2, 1x2, 0.5x1x2"},
+                                                  {"Order", "order", "1, 2"},
+                                                  {"Finest width", "sigma", "1, 1.5, 2"}}};
+
+std::span<const Setting> settings_for(InputKind kind) {
+    return ForEachKind<std::span<const Setting>>{signal_settings, settings, volume_settings}[kind];
 }
 
-Chart chart_of(const std::vector<Trial>& trials, bool of_signals) {
+Chart chart_of(const std::vector<Trial>& trials, InputKind kind) {
     Chart chart{.kind = Chart::Kind::Curves,
-                .keys = {worded_for(of_signals, "Time an image (ms), on a log scale"), true},
+                .keys = {worded_for(kind, "Time an image (ms), on a log scale"), true},
                 .values = {"Accuracy (%)"},
                 .placeholder = "Choose a setting and its values, and press Sweep."};
     Chart::Series best{"Best trade-offs", {}, Chart::Style::Mark};
@@ -48,7 +54,7 @@ Chart chart_of(const std::vector<Trial>& trials, bool of_signals) {
         Chart::Point point{.key = trial.ms_per_image, .value = percent, .id = id};
         chart.values.label =
             QString("Accuracy (%), where chance is %1").arg(100 * trial.score->chance, 0, 'f', 1);
-        point.tip = worded_for(of_signals, "%1: %2\nFrom %3, at %4 an image")
+        point.tip = worded_for(kind, "%1: %2\nFrom %3, at %4 an image")
                         .arg(qt_list(trial.steps).join(' '), qt(trial.score->text()),
                              counted(trial.features, "feature"), qt(format_duration(trial.ms_per_image)));
         if (is_best_trade_off(trial, trials)) {
@@ -97,22 +103,22 @@ SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
 }
 
 void SweepTab::list_settings() {
-    of_signals_ = study_.holds_signals();
+    kind_ = study_.kind();
     key_->clear();
-    for (const Setting& setting : settings_for(of_signals_)) {
+    for (const Setting& setting : settings_for(kind_)) {
         key_->addItem(setting.title, setting.key);
         key_->setItemData(key_->count() - 1, setting.values, usual_values_role);
     }
-    values_->setText(settings_for(of_signals_).front().values);
+    values_->setText(settings_for(kind_).front().values);
 }
 
 void SweepTab::refresh(const MapSet& /*maps*/) {
-    if (of_signals_ != study_.holds_signals()) {
+    if (kind_ != study_.kind()) {
         list_settings();
     }
     shown_ = study_.trials();
     start_->setEnabled(!study_.is_table());
-    chart_->show_chart(chart_of(shown_, study_.holds_signals()));
+    chart_->show_chart(chart_of(shown_, study_.kind()));
     QString note =
         "Each sweep starts from the current settings, and adds to the chart. Click a point to take its "
         "settings.";
@@ -128,7 +134,7 @@ void SweepTab::refresh(const MapSet& /*maps*/) {
         }
     }
     note_->setText(study_.is_table()
-                       ? worded_for(study_.holds_signals(),
+                       ? worded_for(study_.kind(),
                                     "A sweep needs the images themselves. Open their folder, not a table.")
                        : note);
 }

@@ -57,6 +57,11 @@ SynthesisFrame::SynthesisFrame(const std::shared_ptr<const Outcome>& outcome, co
         strips[0].title = title;
         return;
     }
+    if (kind() == InputKind::Volume) {
+        slices[0] = SlicedVolume::of(title, {synthesizer, &first}, channel_, report.original);
+        slices[0].scale = Contrast().levels(slices[0].distribution());
+        return;
+    }
     const Tensor planes = shown_planes_of(first);
     const bool has_all = planes.plane_count() == first.plane_count();
     shown_ = has_all ? report.shown() : plane_range(planes, 0);
@@ -101,6 +106,12 @@ void SynthesisFrame::draw(const Synthesis& latest, bool with_spectra, const Job&
         strips[3].scale = strips[1].scale;
         return;
     }
+    if (kind() == InputKind::Volume) {
+        slices[1] = slices[0];
+        slices[1].title = title;
+        slices[1].values = latest.image;
+        return;
+    }
     result = exhibit_of(
         latest.psnr_db ? QString("%1, PSNR %2 dB").arg(title).arg(*latest.psnr_db, 0, 'f', 1) : title,
         *latest.image);
@@ -119,7 +130,7 @@ void SynthesisFrame::draw(const Synthesis& latest, bool with_spectra, const Job&
 
 /// Most of the change comes early, so frames grow farther apart.
 bool SynthesisFrame::is_due(Index iteration) const {
-    return !strips_of_ &&
+    return kind() == InputKind::Image &&
            (animation.empty() || iteration > animation.back().iteration + animation.back().iteration / 16);
 }
 

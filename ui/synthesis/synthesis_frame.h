@@ -6,6 +6,7 @@
 #include "ui/plots/chart.h"
 #include "ui/synthesis/animation.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/sliced_volume.h"
 #include "ui/viewer/strip.h"
 
 namespace scatterscope::ui {
@@ -23,6 +24,7 @@ struct SynthesisFrame {
     /// Whether the animation wants a frame of this iteration.
     [[nodiscard]] bool is_due(Index iteration) const;
 
+    [[nodiscard]] InputKind kind() const { return kind_of(report.original); }
     [[nodiscard]] const Synthesis& synthesis() const { return report.syntheses.front(); }
 
     SynthesisReport report;
@@ -33,7 +35,8 @@ struct SynthesisFrame {
     Chart spectra;  ///< While noise is removed: of the data, the estimate, what was removed, and the noise.
     /// A signal has these instead: the waveform and the first order of the original, and then of the result.
     std::vector<Strip> strips;
-    bool lacks_gaps = false;  ///< It is to fill some, and has only the original to show.
+    std::array<SlicedVolume, 2> slices;  ///< And a volume has these: the original and the result.
+    bool lacks_gaps = false;             ///< It is to fill some, and has only the original to show.
     std::shared_ptr<Synthesizer> synthesizer;
 
 private:

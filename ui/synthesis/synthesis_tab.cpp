@@ -89,19 +89,29 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, Document& document, TaskRunne
     auto* const reseed = named("reseed", new QPushButton("Reseed"), "Start again from other noise");
     switches_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* const figure = new FigureWidget;
-    pictures_ = widget_of(row_of({{cards_[0], 1}, {cards_[1], 1}, {cards_[2], 1}}));
+    displays_.image = widget_of(row_of({{cards_[0], 1}, {cards_[1], 1}, {cards_[2], 1}}));
     QWidget* const original = widget_of(column_of({{strips_[0], 2}, {strips_[1], 4}}, {}, 0));
-    signals_ =
+    displays_.signal =
         widget_of(row_of({{original, 1}, {column_of({{strips_[2], 2}, {strips_[3], 4}}, {}, 0), 1}}, {}, 0));
-    signals_->hide();
+    auto* const cursor = new SliceCursor(camera, this);
+    slices_ = {new SliceCard("original_slices", *cursor), new SliceCard("result_slices", *cursor)};
+    displays_.volume = widget_of(column_of({{slices_[0], 1}, {slices_[1], 1}}, QMargins(), 0));
+    displays_.signal->hide();
+    displays_.volume->hide();
+    connect(cursor, &SliceCursor::pointed, &view, &View::readout);
     for (const StripView* const strip : strips_) {
         connect(strip, &StripView::pointed, this,
                 [this](Index /*row*/, const QString& text) { emit view.readout(text); });
     }
-    figure->setLayout(
-        column_of({{pictures_, 6}, {signals_, 9}, {losses_, 3}, {spectra_, 4}, cautions_, state_},
-                  QMargins(0, 4, 0, 4)));
-    figure->add_part("Original", {cards_[0], original});
+    figure->setLayout(column_of({{displays_.image, 6},
+                                 {displays_.signal, 9},
+                                 {displays_.volume, 12},
+                                 {losses_, 3},
+                                 {spectra_, 4},
+                                 cautions_,
+                                 state_},
+                                QMargins(0, 4, 0, 4)));
+    figure->add_part("Original", {cards_[0], original, slices_[0]});
     figure->add_part("Difference", {cards_[2]});
     figure->add_part("Loss", {losses_});
     figure->add_part("Progress", {state_});
@@ -144,7 +154,8 @@ void SynthesisTab::set_export_menu(QMenu* menu) {
 
 Tab::Controls SynthesisTab::controls() const {
     const Outcome* const outcome = preview.outcome().get();
-    return outcome != nullptr && (outcome->is_signal() || repairs() || outcome->image->values.shape()[1] != 3)
+    return outcome != nullptr && (outcome->kind() != InputKind::Image || repairs() ||
+                                  outcome->image->values.shape()[1] != 3)
                ? Pages | Channels
                : Pages;
 }
@@ -157,7 +168,7 @@ bool SynthesisTab::set_drawing(bool drawing) {
 }
 
 SynthesisGoal SynthesisTab::goal() const {
-    return document_.is_for_signals() ? SynthesisGoal() : goal_bar_->goal();
+    return document_.kind() != InputKind::Image ? SynthesisGoal() : goal_bar_->goal();
 }
 
 void SynthesisTab::follow_goal() {
@@ -186,15 +197,16 @@ void SynthesisTab::refresh(const MapSet& maps) {
     const bool was_running = std::exchange(hidden_while_running_, false);
     const bool other_channel = controls().testFlag(Channels) && seen_as_.channel != maps.view().channel;
     if (outcome_ != preview.outcome() || seen_as_.batch_index != maps.view().batch_index || other_channel) {
-        if (outcome_ && outcome_->is_signal() != maps.is_signal()) {
+        if (outcome_ && outcome_->kind() != maps.kind()) {
             omission_ = {};
             live_.clear();
         }
         outcome_ = preview.outcome();
         seen_as_ = maps.view();
-        goal_bar_->setVisible(!maps.is_signal());
-        pictures_->setVisible(!maps.is_signal());
-        signals_->setVisible(maps.is_signal());
+        goal_bar_->setVisible(maps.kind() == InputKind::Image);
+        for (const InputKind kind : input_kinds) {
+            displays_[kind]->setVisible(kind == maps.kind());
+        }
         list_switches();
         restart();
     } else if (was_running) {
@@ -291,6 +303,9 @@ void SynthesisTab::show_frame() {
     for (std::size_t index = 0; index < strips_.size(); ++index) {
         strips_[index]->show_strip(strips[index]);
     }
+    for (std::size_t index = 0; index < slices_.size(); ++index) {
+        slices_[index]->show_slices(frame != nullptr ? frame->slices[index] : SlicedVolume());
+    }
     const std::array parts{&SynthesisFrame::original, &SynthesisFrame::result, &SynthesisFrame::difference};
     for (std::size_t index = 0; index < cards_.size(); ++index) {
         cards_[index]->show_exhibit(frame != nullptr ? frame->*parts[index] : Exhibit{}, &camera_);
@@ -353,8 +368,9 @@ QString SynthesisTab::state_in_words(const SynthesisFrame& frame) const {
                      .arg(brief(synthesis.losses.back() / report.white_noise_loss, 2));
     }
     if (report.kind == SynthesisKind::Reconstruction) {
-        words += frame.strips.empty() ? " For a new texture, use Covariance or a global average."
-                                      : " For a new texture, set Scattering ▸ More ▸ Average to global.";
+        words += ForEachKind<const char*>{" For a new texture, set Scattering ▸ More ▸ Average to global.",
+                                          " For a new texture, use Covariance or a global average.",
+                                          " For a new texture, tick Scattering."}[frame.kind()];
     }
     if (report.options.repairs() && outcome_ &&
         report.original.map_size() != outcome_->image->signature.map_size()) {

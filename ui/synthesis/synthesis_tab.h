@@ -10,6 +10,7 @@
 #include "ui/plots/chart_view.h"
 #include "ui/synthesis/live_synthesis.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/slice_card.h"
 #include "ui/viewer/strip_view.h"
 
 namespace scatterscope::ui {
@@ -65,8 +66,8 @@ private:
     std::array<PictureCard*, 3> cards_{new PictureCard("original"), new PictureCard("result"),
                                        new PictureCard("difference")};
     std::array<StripView*, 4> strips_;  ///< In the order of a frame's.
-    QWidget* pictures_ = nullptr;
-    QWidget* signals_ = nullptr;
+    std::array<SliceCard*, 2> slices_{};
+    ForEachKind<QWidget*> displays_;
     ChartView* losses_ = new ChartView("losses");
     ChartView* spectra_ = new ChartView("spectra");
     PlainLabel* cautions_ = named("cautions", new PlainLabel(PlainLabel::Tone::Strong));

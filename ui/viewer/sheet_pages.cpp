@@ -10,7 +10,7 @@ namespace {
 constexpr int print_gap = 6;
 
 /// As in "Order 2".
-QString kind_of(const SheetSection& section) {
+QString figure_part_of(const SheetSection& section) {
     static const QRegularExpression rest("[,:].*");
     return typeset(section.title).remove(rest);
 }
@@ -32,14 +32,14 @@ void paint_tiles(QPainter& painter, const SheetPainter& parts, const Sheet& shee
 
 QStringList sheet_parts(const Sheet& sheet) {
     QStringList parts{sheet_banner_part};
-    std::ranges::transform(sheet.sections, std::back_inserter(parts), kind_of);
+    std::ranges::transform(sheet.sections, std::back_inserter(parts), figure_part_of);
     parts.removeDuplicates();
     return parts;
 }
 
 std::vector<FigurePage> sheet_pages(Sheet sheet, const QFont& font, const FigureFrame& frame) {
     std::erase_if(sheet.sections, [&](const SheetSection& section) {
-        return frame.edits.omitted.contains(kind_of(section));
+        return frame.edits.omitted.contains(figure_part_of(section));
     });
     const QFontMetrics metrics(font);
     const int line = metrics.height();

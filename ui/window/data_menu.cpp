@@ -93,7 +93,7 @@ void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
         }
         emit m.bench.messages.status(on ? drawing_help : "");
     });
-    m.follow_kind([draw](bool /*is_signal*/) { draw->setChecked(false); });
+    m.follow_kind([draw](InputKind /*kind*/) { draw->setChecked(false); });
     for (const Camera* const camera : {&m.tab_area.input_camera(), m.tab_area.synthesis().own_camera()}) {
         QObject::connect(camera, &Camera::stroke_drawn, &m.tab_area, [m](const Camera::Stroke& stroke) {
             m.bench.messages.attempt([&] { add_stroke(m.bench, stroke); });
@@ -126,7 +126,7 @@ void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
 }  // namespace
 
 void Menus::open_folder() const {
-    prompts.folder("Open a folder of labelled images or recordings",
+    prompts.folder("Open a folder of labelled images, recordings or volumes",
                    [&bench = bench](const QString& folder) { bench.open_data_set({folder}); });
 }
 

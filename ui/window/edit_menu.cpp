@@ -6,33 +6,35 @@
 namespace scatterscope::ui {
 namespace {
 
-void add_presets(QMenu& menu, Document& document) {
+using Presets = std::vector<std::pair<QString, std::vector<std::string>>>;
+
+ForEachKind<Presets> all_presets() {
     const auto square = [](const std::string& side) {
         return "resize:mode=cubic,antialias=true,size=" + side;
     };
-    const std::vector<std::pair<QString, std::vector<std::string>>> presets{
-        {"&Small images: 32×32, J=2", {square("32"), "scatter:J=2"}},
-        {"&Photographs: 224×224, J=3", {square("224"), "scatter:J=3"}},
-        {"&Textures: 256×256, J=4", {square("256"), "scatter:J=4"}},
-        {"P&eriodic fields: 256×256, J=5, L=4", {square("256"), "scatter:J=5,L=4,border=periodic"}},
-        {"&Fine maps: 256×256, J=3, oversampled", {square("256"), "scatter:J=3,oversampling=2"}},
-        {"&One number a map: 224×224, J=3, averaged",
-         {square("224"), "scatter:J=3", "pool:mode=avg,size=1"}}};
-    for (const auto& [title, steps] : presets) {
-        add_action(menu, title, QString("Alt+%1").arg(menu.actions().size() + 1), "Replace the steps",
-                   [&document, texts = steps] { document.set_steps(parse_steps(texts)); });
-    }
+    return {
+        .signal = {{"&Sound: Q=12", {"scatter1d:Q=12"}},
+                   {"&Fine pitch: Q=24", {"scatter1d:Q=24"}},
+                   {"&Pulses and transients: Q=2, T=32", {"scatter1d:Q=2,T=32"}},
+                   {"Finer &modulations: Q=8, Q2=3", {"scatter1d:Q=8,Q2=3"}},
+                   {"Fo&ur frames a path, in logarithms",
+                    {"scatter1d:Q=12", "pool:mode=avg,size=4,dims=1", "log"}},
+                   {"&One number a path", {"scatter1d:Q=12,average=global"}}},
+        .image = {{"&Small images: 32×32, J=2", {square("32"), "scatter:J=2"}},
+                  {"&Photographs: 224×224, J=3", {square("224"), "scatter:J=3"}},
+                  {"&Textures: 256×256, J=4", {square("256"), "scatter:J=4"}},
+                  {"P&eriodic fields: 256×256, J=5, L=4", {square("256"), "scatter:J=5,L=4,border=periodic"}},
+                  {"&Fine maps: 256×256, J=3, oversampled", {square("256"), "scatter:J=3,oversampling=2"}},
+                  {"&One number a map: 224×224, J=3, averaged",
+                   {square("224"), "scatter:J=3", "pool:mode=avg,size=1"}}},
+        .volume = {
+            {"&Scans: L=3", {"scatter3d"}},
+            {"P&eriodic boxes: L=4", {"scatter3d:L=4,border=periodic"}},
+            {"A &quick look: halved, order 1", {"pool:mode=avg,kernel=2,dims=3", "scatter3d:order=1"}}}};
 }
 
-/// They leave J automatic, since what suits depends on the sample rate.
-void add_signal_presets(QMenu& menu, Document& document) {
-    const std::vector<std::pair<QString, std::vector<std::string>>> presets{
-        {"&Sound: Q=12", {"scatter1d:Q=12"}},
-        {"&Fine pitch: Q=24", {"scatter1d:Q=24"}},
-        {"&Pulses and transients: Q=2, T=32", {"scatter1d:Q=2,T=32"}},
-        {"Finer &modulations: Q=8, Q2=3", {"scatter1d:Q=8,Q2=3"}},
-        {"Fo&ur frames a path, in logarithms", {"scatter1d:Q=12", "pool:mode=avg,size=4,dims=1", "log"}},
-        {"&One number a path", {"scatter1d:Q=12,average=global"}}};
+/// Those of signals and volumes leave J automatic, since what suits depends on the input.
+void add_presets(QMenu& menu, Document& document, const Presets& presets) {
     for (int number = 1; const auto& [title, steps] : presets) {
         add_action(menu, title, QString("Alt+%1").arg(number++), "Replace the steps",
                    [&document, texts = steps] { document.set_steps(parse_steps(texts), true); });
@@ -69,9 +71,9 @@ void Menus::add_edit_menu() const {
         }
     });
     menu.addSeparator();
-    follow_kind([presets = menu.addMenu("Pre&sets"), &document = bench.document](bool is_signal) {
+    follow_kind([presets = menu.addMenu("Pre&sets"), &document = bench.document](InputKind kind) {
         presets->clear();
-        (is_signal ? add_signal_presets : add_presets)(*presets, document);
+        add_presets(*presets, document, all_presets()[kind]);
     });
 }
 

@@ -39,7 +39,7 @@ QString features_in_words(const FeatureReport& report, const FeatureRequest& wan
     return QString("Wrote %1 of %2 to %3, %4")
         .arg(counted(report.rows, "row"), counted(report.columns, "feature"), qt(wanted.table),
              resized ? "after " + qt(steps.front().text())
-                     : worded_for(transform_of(steps).scatters_signals, "with each image at its own size"));
+                     : worded_for(kind_of(steps), "with each image at its own size"));
 }
 
 QString skipped_in_words(const FeatureReport& report) {
@@ -186,8 +186,8 @@ void Exporter::copy_code(decltype(command_line) code, decltype(predicting_comman
 
 void Exporter::export_features(Reduction reduction) {
     catch_up_.commit_typing();
-    const bool of_signals = bench_.document.is_for_signals();
-    FeatureRequest wanted{.options = options_for_kind(of_signals, bench_.library.options()),
+    const InputKind kind = bench_.document.kind();
+    FeatureRequest wanted{.options = options_for_kind(kind, bench_.library.options()),
                           .reduction = reduction};
     const bool possible = bench_.messages.attempt([&] {
         wanted.request = bench_.document.request_for_folder();
@@ -206,9 +206,8 @@ void Exporter::export_features(Reduction reduction) {
         prompts_.new_file("Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
                           QFileInfo(folder).fileName() + "-features", write_to);
     };
-    prompts_.folder(
-        worded_for(of_signals, "Choose a folder of images; its subfolders' names are their labels"),
-        ask_for_table);
+    prompts_.folder(worded_for(kind, "Choose a folder of images; its subfolders' names are their labels"),
+                    ask_for_table);
 }
 
 void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& frame) {
@@ -222,12 +221,12 @@ void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& fra
     };
     // Sound needs a sample rate.
     QStringList formats =
-        frame->strips.empty()
+        frame->kind() == InputKind::Image
             ? QStringList{"PNG image (*.png)", "Float TIFF (*.tif)"}
             : QStringList(frame->report.original.sample_rate() >= 1 ? 1 : 0, "WAV sound (*.wav)");
     // A repaired field is data to go on with, so by default it keeps its values.
     formats.insert(frame->report.kind == SynthesisKind::Denoised ? 0 : formats.size(), "NumPy array (*.npy)");
-    if (frame->strips.empty()) {
+    if (frame->kind() == InputKind::Image) {
         formats.insert(frame->report.fits ? 0 : formats.size(), "FITS (*.fits)");
     }
     ask_about(*frame, "Export the synthesis", formats, write_to);
@@ -237,7 +236,7 @@ void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& fra
     const auto write_to = [this, frame](const QString& path) {
         write([=](const Job& job) {
             if (frame->animation.empty()) {
-                throw Refusal("the latest synthesis is of a signal, which has no animation");
+                throw Refusal("the latest synthesis is not of an image, so it has no animation");
             }
             if (!path.endsWith(".gif", Qt::CaseInsensitive)) {
                 refuse_target(path.toStdString(), "an animation's name must end in .gif");
@@ -334,12 +333,12 @@ void Exporter::ask_about(const SynthesisFrame& frame, const QString& title, cons
                          now.inputs == then.inputs && now.options == then.options;
     const char* const suffix =
         frame.report.options.repairs() ? name_of(frame.report.kind, synthesis_kind_names) : "synthesis";
-    prompts_.confirm(
-        "Export",
-        current ? QStringList()
-                : QStringList{worded_for(!frame.strips.empty(),
-                                         "This synthesis is of earlier settings, or of another image.")},
-        [=, this] { prompts_.new_file(title, filters, image_name() + "-" + suffix, use); });
+    prompts_.confirm("Export",
+                     current
+                         ? QStringList()
+                         : QStringList{worded_for(
+                               frame.kind(), "This synthesis is of earlier settings, or of another image.")},
+                     [=, this] { prompts_.new_file(title, filters, image_name() + "-" + suffix, use); });
 }
 
 QString Exporter::image_name() const {

@@ -41,7 +41,7 @@ FigureRecord record_of(const Study& study) {
     std::ranges::transform(study.sources(), std::back_inserter(names),
                            [](const QString& path) { return QFileInfo(path).fileName(); });
     return record_of(QString("%1 of %2%3")
-                         .arg(counted(data.rows(), noun_for(study.holds_signals())), names.join(", "),
+                         .arg(counted(data.rows(), noun_for(study.kind())), names.join(", "),
                               study.is_table() ? "" : in_brackets(study.options())),
                      data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }
@@ -77,7 +77,7 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
         return record_of("Learnt from strokes on the image", bench.document.request_for_folder().steps);
     }
     if (tab.subject() == Answers) {
-        return bench.prediction.model() ? record_of(worded_for(bench.prediction.model()->is_for_signals(),
+        return bench.prediction.model() ? record_of(worded_for(kind_of(bench.prediction.model()->steps),
                                                                "Predicted from the image"),
                                                     bench.prediction.model()->steps)
                                         : FigureRecord();
@@ -103,7 +103,7 @@ FigureRecord record_of(const Workbench& bench, const Tab& tab) {
         return record;
     }
     FigureRecord record =
-        record_of(*shown, view, tab.subject() == Images ? worded_for(shown->is_signal(), "Each image") : "");
+        record_of(*shown, view, tab.subject() == Images ? worded_for(shown->kind(), "Each image") : "");
     if (tab.subject() == PinnedAndResult && bench.preview.pinned()) {
         const FigureRecord pinned = record_of(*bench.preview.pinned(), view);
         record = {"A: " + pinned.caption + "\nB: " + record.caption,

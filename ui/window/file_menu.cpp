@@ -53,8 +53,9 @@ void add_synthesis_exports(const Menus& m, QMenu& menu) {
                          [action, &live] { action->setEnabled(live.frame() != nullptr); });
     }
     m.only_for_images({menu.actions().back()});
-    m.follow_kind([action = menu.actions().front()](bool is_signal) {
-        action->setText(is_signal ? "As &sound or an array…" : "As an &image or array…");
+    m.follow_kind([action = menu.actions().front()](InputKind kind) {
+        action->setText(ForEachKind<const char*>{"As &sound or an array…", "As an &image or array…",
+                                                 "As an a&rray…"}[kind]);
     });
     m.tab_area.synthesis().set_export_menu(&menu);
 }
@@ -65,7 +66,7 @@ void Menus::add_file_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&File");
     const Menus m = *this;
     add_tool(add_action(menu, "&Open…", "Ctrl+O",
-                        "Open images, recordings, documents or profiles, or drop them on the window",
+                        "Open images, recordings, volumes, documents or profiles, or drop them on the window",
                         [m] { m.opener.ask_and_open(); }),
              "open", true);
     add_recent_files(*menu.addMenu("Open &recent"), opener);

@@ -12,8 +12,8 @@ namespace {
 void show_about(QWidget& window) {
     QMessageBox::about(
         &window, "About Scatterscope",
-        QString("<h3>Scatterscope %1</h3><p>Explores and times the wavelet scattering transform of images "
-                "and signals.</p>"
+        QString("<h3>Scatterscope %1</h3><p>Explores and times the wavelet scattering transform of images, "
+                "signals and volumes.</p>"
                 "<p>Licensed under the GNU GPL, version 3 or later.<br>The cat was photographed by "
                 "Stefan van der Walt (CC0).</p>")
             .arg(qt(std::string(program_version))));

@@ -39,8 +39,8 @@ MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     const QSize window_frame(8, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - window_frame));
     restoreGeometry(opener_.start(files, !steps.empty()));
-    if (files.empty() && transform_of(steps).scatters_signals) {
-        opener_.open_sample_sound();
+    if (files.empty() && kind_of(steps) != InputKind::Image) {
+        opener_.open_sample(kind_of(steps));
     }
 }
 

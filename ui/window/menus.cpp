@@ -80,21 +80,22 @@ QAction* Menus::enable_when(QAction* action, const std::function<bool()>& condit
     return action;
 }
 
-void Menus::follow_kind(const std::function<void(bool)>& adapt) const {
+void Menus::follow_kind(const std::function<void(InputKind)>& adapt) const {
     const Document& document = bench.document;
     QObject::connect(&document, &Document::kind_changed, &bar,
-                     [&document, adapt] { adapt(document.is_for_signals()); });
-    adapt(document.is_for_signals());
+                     [&document, adapt] { adapt(document.kind()); });
+    adapt(document.kind());
 }
 
 void Menus::only_for_images(const QList<QAction*>& actions) const {
-    follow_kind([actions](bool is_signal) {
-        std::ranges::for_each(actions, [is_signal](QAction* action) { action->setVisible(!is_signal); });
+    follow_kind([actions](InputKind kind) {
+        std::ranges::for_each(actions,
+                              [kind](QAction* action) { action->setVisible(kind == InputKind::Image); });
     });
 }
 
 void Menus::worded(const QList<QObject*>& actions) const {
-    follow_kind([actions](bool is_signal) { reword(actions, is_signal); });
+    follow_kind([actions](InputKind kind) { reword(actions, kind); });
 }
 
 QAction* Menus::needs_image(QAction* action) const {

@@ -47,11 +47,11 @@ struct Menus {
     QAction* needs_image(QAction* action) const;
     QAction* needs_result(QAction* action) const;
 
-    /// Calls `adapt` now, and whenever a recording takes the place of an image, or the other way round.
-    void follow_kind(const std::function<void(bool is_signal)>& adapt) const;
-    /// They are hidden for recordings, and so are their shortcuts.
+    /// Calls `adapt` now, and whenever an input of another kind becomes the current one.
+    void follow_kind(const std::function<void(InputKind)>& adapt) const;
+    /// They are hidden for other kinds, and so are their shortcuts.
     void only_for_images(const QList<QAction*>& actions) const;
-    /// Their texts speak of recordings while one is current.
+    /// Their texts speak of the current kind.
     void worded(const QList<QObject*>& actions) const;
 };
 

@@ -28,10 +28,12 @@ void start_training(Workbench& bench, const Prediction::Trainer& trainer,
 }
 
 void train_on_good_examples(Workbench& bench, FeatureRequest wanted) {
-    // A recording is one example, whose quiet bands would count for nothing without logarithms.
+    // A recording or a volume is one example, whose weak paths would count for nothing without logarithms.
     const std::vector<Step>& steps = wanted.request.steps;
     wanted.reduction =
-        transform_of(steps).scatters_signals && keeps_units(steps) ? Reduction::Log : Reduction::Mean;
+        kind_of(steps) != InputKind::Image && transform_of(steps).scatters() && keeps_units(steps)
+            ? Reduction::Log
+            : Reduction::Mean;
     wanted.labels = {};
     start_training(bench, [wanted](const Job& job) { return train(wanted, {.anomalies = true}, job); });
 }
@@ -121,7 +123,7 @@ void Menus::learn_good_examples() const {
     prompts.folder("Choose a folder that holds only good examples", [&bench = bench](const QString& folder) {
         bench.with_sample_of(folder, [&bench, folder](const Signature& sample) {
             FeatureRequest wanted{.request = bench.document.request_for_folder(sample),
-                                  .options = options_for_kind(sample.is_signal(), bench.library.options())};
+                                  .options = options_for_kind(kind_of(sample), bench.library.options())};
             wanted.inputs = {native(folder)};
             train_on_good_examples(bench, wanted);
         });
@@ -192,8 +194,9 @@ void Menus::add_model_menu() const {
     actions.export_map = add(
         "Export the &map…", "Alt+Shift+Z", "Each pixel's class or anomaly score",
         [m, has_model] {
-            return is_painting(m.bench) || (has_model() && !m.bench.prediction.model()->is_for_signals() &&
-                                            m.bench.view.tab() == TabId::Predict);
+            return is_painting(m.bench) ||
+                   (has_model() && kind_of(m.bench.prediction.model()->steps) == InputKind::Image &&
+                    m.bench.view.tab() == TabId::Predict);
         },
         [m] { export_map(m); });
     tab_area.study().offer(actions);

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "engine/analysis/sample_sound.h"
+#include "engine/analysis/sample_volume.h"
 #include "engine/io/input.h"
 #include "engine/io/json.h"
 #include "ui/document/samples.h"
@@ -13,6 +14,25 @@
 
 namespace scatterscope::ui {
 namespace {
+
+/// A document that has no steps for volumes resized and pooled its volume with those for images.
+void give_steps_to_volume(Document& document) {
+    Document::State state = document.state();
+    Document::Chain steps = state.chains.image;
+    const auto takes_only_images = [](const Document::Entry& entry) {
+        return entry.enabled && entry.step.definition->space_axes > 0;
+    };
+    if (document.kind() != InputKind::Volume || std::ranges::any_of(steps.entries, takes_only_images)) {
+        return;
+    }
+    if (document.has_automatic_size()) {
+        steps.entries.front().step.settings.set(
+            "size",
+            Document::starting_size(document.input().rows().length, document.input().columns().length));
+    }
+    state.chains.volume = steps;
+    document.restore(state);
+}
 
 /// The bundled photograph is opened if no other image can be.
 void restore(const SavedDocument& saved, Workbench& bench) {
@@ -37,11 +57,17 @@ void restore(const SavedDocument& saved, Workbench& bench) {
     emit bench.messages.error(saved.warnings.join('\n'));
     const auto free_fitted_size = [&bench] {
         const Tensor& image = bench.library.current()->values;
-        if (bench.document.state().for_images.entries.front().step.settings.value("size") ==
-            Value(Document::starting_size(image.rows(), image.columns()))) {
+        if (bench.document.kind() == InputKind::Image &&
+            bench.document.state().chains.image.entries.front().step.settings.value("size") ==
+                Value(Document::starting_size(image.rows(), image.columns()))) {
             bench.document.set_automatic_size(true);
         }
     };
+    if (saved.state.chains.volume.entries.empty()) {
+        QObject::connect(
+            &bench.library, &ImageLibrary::current_changed, &bench,
+            [&bench] { give_steps_to_volume(bench.document); }, Qt::SingleShotConnection);
+    }
     if (saved.size_may_be_fitted) {
         QObject::connect(&bench.library, &ImageLibrary::current_changed, &bench, free_fitted_size,
                          Qt::SingleShotConnection);
@@ -200,8 +226,8 @@ void Opener::ask_and_open() {
             images += "*." + qt(std::string(extension)) + " ";
         }
     }
-    prompts_.files("Open images, recordings, documents, models or profiles",
-                   {"Images, recordings, arrays, documents, models and profiles (" + images +
+    prompts_.files("Open images, recordings, volumes, documents, models or profiles",
+                   {"Images, recordings, volumes, arrays, documents, models and profiles (" + images +
                     "*.csv *.tsv *.txt *.json)"},
                    [this](const QStringList& files) { open(files); });
 }
@@ -237,8 +263,15 @@ void Opener::open_made(const QString& name, const Tensor& image) {
     bench_.messages.attempt([&] { open({store_made(name, image)}); });
 }
 
-void Opener::open_sample_sound() {
-    bench_.messages.attempt([&] { open({store_sound("sample-sound", sample_sound(), sample_sound_rate)}); });
+void Opener::open_sample(InputKind kind) {
+    if (kind == InputKind::Signal) {
+        bench_.messages.attempt(
+            [&] { open({store_sound("sample-sound", sample_sound(), sample_sound_rate)}); });
+    } else if (kind == InputKind::Volume) {
+        open_made("sample-volume", sample_volume());
+    } else if (const auto& image = bench_.library.current(); image && image->path != bundled_photograph()) {
+        bench_.library.open({bundled_photograph()});
+    }
 }
 
 void Opener::remember(const QString& path) {

@@ -36,7 +36,8 @@ public:
 
     /// An image that has no file yet.
     void open_made(const QString& name, const Tensor& image);
-    void open_sample_sound();
+    /// The bundled photograph, or a sound or a volume that it makes.
+    void open_sample(InputKind kind);
 
     [[nodiscard]] const QStringList& recent_files() const { return recent_; }
 

@@ -7,6 +7,8 @@
 #include "ui/controls/theme.h"
 #include "ui/explorer/signal_filter_tab.h"
 #include "ui/explorer/signal_tab.h"
+#include "ui/explorer/volume_filter_tab.h"
+#include "ui/explorer/volume_tab.h"
 
 namespace scatterscope::ui {
 namespace {
@@ -26,7 +28,7 @@ const std::array<Activity, 3>& all_activities() {
     static const std::array<Activity, 3> activities{
         {{"Explore",
           "explore",
-          "Look into one image or recording, and design its filters",
+          "Look into one image, recording or volume, and design its filters",
           {Coefficients, Filters, Disk, Summaries, Compare, Synthesis}},
          {"Study",
           "study",
@@ -65,20 +67,7 @@ TabArea::TabArea(Workbench& bench)
       contrast_(new ContrastPane(viewing_)),
       timings_(new QuickTimings(bench.preview)),
       inspector_button_(make_pane_button(bench.view, Pane::Inspector, Qt::ToolButtonIconOnly)) {
-    // In the order of their ids.
-    for (QWidget* const each : std::initializer_list<QWidget*>{
-             coefficients_, new FilterTab(viewing_, bench.document), new DiskTab(viewing_),
-             new SummaryTab(viewing_, bench.document, bench.library, bench.study), compare_, profiler_,
-             study_, synthesis_, predict_, paint_}) {
-        stack_->addWidget(each);
-    }
-    for_signals_ = {{TabId::Coefficients, new SignalTab(viewing_, bench.library, *signal_camera_)},
-                    {TabId::Filters, new SignalFilterTab(viewing_, bench.document)}};
-    std::ranges::for_each(for_signals_, [this](const auto& own) { stack_->addWidget(own.second); });
-    for (const TabId id :
-         {TabId::Summaries, TabId::Synthesis, TabId::DataSet, TabId::Predict, TabId::Profiler}) {
-        for_signals_[id] = stack_->widget(static_cast<int>(id));
-    }
+    add_pages();
     tabs_->setExpanding(false);
     tabs_->setDrawBase(false);
     add_activities();
@@ -93,8 +82,8 @@ TabArea::TabArea(Workbench& bench)
                          contrast_},
                         QMargins(), 4));
     // Last, so that they outlive the widgets that look through them.
-    for (Camera* const camera :
-         {camera_, compare_camera_, synthesis_camera_, predict_camera_, paint_camera_, signal_camera_}) {
+    for (Camera* const camera : {camera_, compare_camera_, synthesis_camera_, predict_camera_, paint_camera_,
+                                 signal_camera_, volume_camera_, filter_camera_}) {
         camera->setParent(this);
     }
 
@@ -127,13 +116,38 @@ TabArea::TabArea(Workbench& bench)
     show_tab();
 }
 
+void TabArea::add_pages() {
+    const auto add = [this](auto* page, std::optional<InputKind> only = {}) {
+        stack_->addWidget(page);
+        for (const InputKind kind : input_kinds) {
+            if (only.value_or(kind) == kind) {
+                pages_[kind][page->id] = page;
+            }
+        }
+    };
+    Document& document = bench_.document;
+    add(coefficients_, InputKind::Image);
+    add(new FilterTab(viewing_, document), InputKind::Image);
+    add(new DiskTab(viewing_), InputKind::Image);
+    add(new SummaryTab(viewing_, document, bench_.library, bench_.study));
+    add(compare_, InputKind::Image);
+    add(profiler_);
+    add(study_);
+    add(synthesis_);
+    add(predict_);
+    add(paint_, InputKind::Image);
+    add(new SignalTab(viewing_, bench_.library, *signal_camera_), InputKind::Signal);
+    add(new SignalFilterTab(viewing_, document), InputKind::Signal);
+    add(new VolumeTab(viewing_, bench_.library, *contrast_, *volume_camera_), InputKind::Volume);
+    add(new VolumeFilterTab(viewing_, document, *filter_camera_), InputKind::Volume);
+}
+
 bool TabArea::offers(TabId id) const {
-    return !bench_.document.is_for_signals() || for_signals_.contains(id);
+    return pages_[bench_.document.kind()].contains(id);
 }
 
 QWidget* TabArea::page(TabId id) const {
-    return bench_.document.is_for_signals() && offers(id) ? for_signals_.at(id)
-                                                          : stack_->widget(static_cast<int>(id));
+    return pages_[offers(id) ? bench_.document.kind() : InputKind::Image].at(id);
 }
 
 const Tab& TabArea::tab(TabId id) const {

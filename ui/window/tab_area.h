@@ -58,6 +58,7 @@ public:
 private:
     [[nodiscard]] QWidget* make_outdated_mark();
     [[nodiscard]] QWidget* page(TabId id) const;
+    void add_pages();
     void add_activities();
     void leave_idle_tab();
     void show_activity(TabId id);
@@ -72,6 +73,9 @@ private:
     Camera* predict_camera_ = new Camera;
     Camera* paint_camera_ = new Camera;
     Camera* signal_camera_ = new Camera;
+    Camera* volume_camera_ = new Camera;
+    Camera* filter_camera_ = new Camera;
+
     QActionGroup* activities_ = new QActionGroup(this);
     QTabBar* tabs_ = new QTabBar;
     QStackedWidget* stack_ = new QStackedWidget;
@@ -87,7 +91,7 @@ private:
     ContrastPane* contrast_;
     QuickTimings* timings_;
     QWidget* inspector_button_;
-    std::map<TabId, QWidget*> for_signals_;
+    ForEachKind<std::map<TabId, QWidget*>> pages_;
     QWidget* middle_ = nullptr;
     bool enlarged_ = false;
 };

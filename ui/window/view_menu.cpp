@@ -46,7 +46,7 @@ void Menus::add_view_menu() const {
         add_action(menu, tab_area.tab(id).menu_text,
                    QString(number < 8 ? "Ctrl+%1" : "Alt+%1").arg((number + 1) % 10), "Show this tab",
                    [m, id] { m.bench.view.set_tab(id); });
-        follow_kind([m, id, action = menu.actions().back()](bool /*is_signal*/) {
+        follow_kind([m, id, action = menu.actions().back()](InputKind /*kind*/) {
             action->setText(m.tab_area.tab(id).menu_text);
             action->setVisible(m.tab_area.offers(id));
         });

@@ -25,7 +25,7 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     // The settings beside a data set must be those that it follows.
     connect(&view, &View::tab_changed, this, [this] {
         if (view.tab() == TabId::DataSet && study.findings().source && !library.runner().busy() &&
-            study.holds_signals() != document.is_for_signals()) {
+            study.kind() != document.kind()) {
             open_row(study.findings().data, 0);
         }
     });
@@ -33,8 +33,9 @@ Workbench::Workbench(const std::vector<Step>& steps) : document(steps) {
     connect(&library, &ImageLibrary::opening, this, &Workbench::recall_reading);
     connect(&library, &ImageLibrary::current_changed, this, [this](bool newly_opened) {
         // The settings that a data set has must not change with the row that is looked at.
-        document.fit_to(study.sample().is_signal() ? study.sample() : library.current()->signature);
-        document.set_input(library.current()->signature, newly_opened);
+        const Signature& input = library.current()->signature;
+        document.fit_to(kind_of(study.sample()) == kind_of(input) ? study.sample() : input);
+        document.set_input(input, newly_opened);
         recompute(live_ || !preview.outcome());
     });
     connect(&preview, &Preview::outcome_changed, this, [this, shown = QString()]() mutable {
@@ -95,7 +96,7 @@ void Workbench::follow_edit(const Document::State& before) {
 /// their own, so a new one takes the settings as they are. So do the rows of a data set.
 void Workbench::recall_reading(const QString& path) {
     const auto& current = library.current();
-    if (!current || current->path == path || (study.is_open() && study.holds_signals())) {
+    if (!current || current->path == path || (study.is_open() && study.kind() != InputKind::Image)) {
         return;
     }
     InputOptions reading = document.state().reading;
@@ -123,15 +124,15 @@ void Workbench::open_data_set(const QStringList& sources, const LabelOptions& la
     view.set_tab(TabId::DataSet);
 }
 
-void Workbench::follow_sample(const QString& recording) {
+void Workbench::follow_sample(const QString& file) {
     update_study();
-    if (document.fit_to(study.sample()) && document.is_for_signals()) {
+    if (document.fit_to(study.sample()) && document.kind() == study.kind()) {
         recompute(live_);
     }
     // If its steps are refused, there will be no first row to bring up their controls.
-    const bool is_one_recording = !recording.isEmpty() && study.sample().axes.front().length == 1;
-    if (is_one_recording && !document.is_for_signals() && std::exchange(wants_first_row_, false)) {
-        library.open({recording});
+    const bool is_one_row = !file.isEmpty() && study.sample().axes.front().length == 1;
+    if (is_one_row && document.kind() != study.kind() && std::exchange(wants_first_row_, false)) {
+        library.open({file});
     }
 }
 
@@ -140,7 +141,7 @@ void Workbench::update_study() {
         study.follow(document, library.options());
     } catch (const Refusal& refusal) {
         // Only the steps for the current kind of input have controls to show it beside.
-        const bool in_view = study.holds_signals() == document.is_for_signals();
+        const bool in_view = study.kind() == document.kind();
         emit messages.settings_error(in_view ? Error::from(refusal) : Error{sentence(refusal.what())});
     }
 }

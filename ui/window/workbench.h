@@ -63,7 +63,7 @@ public:
 private:
     void recompute(bool now);
     void update_study();
-    void follow_sample(const QString& recording);
+    void follow_sample(const QString& file);
     void recall_reading(const QString& path);
     void follow_edit(const Document::State& before);
     /// Makes the image of a data set's row the current one.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/explorer/summary_bands.h"
+
+namespace scatterscope::ui {
+
+/// As `group_bands`, for a data set of volumes.
+std::vector<SummaryBand> volume_group_bands(const DataSet& data, Index channel, bool gaussian,
+                                            const Job& job);
+
+/// Of the volume at `path`, at the settings of `maps`, cut into `blocks` a side. It is named only by its
+/// page. Throws `Refusal`.
+SummaryBand volume_band(const QString& path, const InputOptions& options, const MapSet& maps, Index blocks,
+                        bool gaussian, const Job& job);
+
+/// At the chosen power: s1 and s21 against scale for the chosen degree, and s1 against degree for the chosen
+/// scale.
+std::vector<Chart> volume_summary_charts(const std::vector<SummaryBand>& bands, const HarmonicChoice& choice,
+                                         bool standard_error, bool log);
+
+}  // namespace scatterscope::ui
