@@ -6,7 +6,8 @@
 
 namespace scatterscope {
 
-/// Of a volume's depth, rows and columns, the two that run down and across a slice through `axis`.
+/// Of a volume's depth, rows and columns, the two that are the rows and the columns of a slice through
+/// `axis`.
 constexpr std::array<Index, 2> axes_of_slice(Index axis) {
     return {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2};
 }

@@ -7,6 +7,8 @@
 #include "engine/analysis/harmonic_portrait.h"
 #include "engine/backends/cpu/volume/volume_modulus.h"
 #include "engine/steps/volume/scatter3d_step.h"
+#include "tests/support/fits_unit.h"
+#include "tests/support/volume_files.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/heat_map.h"
@@ -61,8 +63,9 @@ protected:
         return view(card).transform(axis).map(QPointF(across + 0.5, down + 0.5)).toPoint();
     }
 
+    /// Beside the middle of a voxel, where the cursor's lines may cross it.
     [[nodiscard]] int lightness(Index axis, double down, double across) const {
-        return qGray(view("input_slices").grab().toImage().pixel(point_in(axis, down, across)));
+        return qGray(view("input_slices").grab().toImage().pixel(point_in(axis, down + 0.35, across + 0.35)));
     }
 
     void turn_wheel(Index axis, int notches, Qt::KeyboardModifiers modifiers = {}) const {
@@ -79,6 +82,16 @@ protected:
     [[nodiscard]] double mean_of(const QString& card) const {
         const std::span<const float> voxels = slices(card).voxels();
         return std::accumulate(voxels.begin(), voxels.end(), 0.0) / static_cast<double>(voxels.size());
+    }
+
+    /// Of 4 by 4 pixels of 0.5 mm.
+    QString series(const std::string& name, Index slices, double gap, Index first = 0) {
+        std::filesystem::create_directories(folder / name);
+        for (Index slice = 0; slice < slices; ++slice) {
+            folder.write(fmt::format("{}/{}.dcm", name, slice),
+                         dicom_slice(gap * static_cast<double>(slice), first + 100 * slice));
+        }
+        return qt(folder / name);
     }
 
     /// Two classes, in the folder that it returns.
@@ -103,6 +116,98 @@ TEST_F(Volumes, ADroppedVolumeHasItsOwnStepsTabsAndWords) {
     EXPECT_THAT(commands(), testing::AllOf(HasSubstr("Close this volume"), testing::Not(HasSubstr("mask"))));
     drop_and_wait(image);
     EXPECT_EQ(result().request.steps.back().definition->name, "scatter");
+}
+
+TEST_F(Volumes, LongVoxelsAreDrawnInProportionAndResampledByOneClick) {
+    const QString scan =
+        qt(folder.write("scan.nii", NiftiFile{.lengths = {32, 24, 8}, .sides = {0.5, 0.5, 2}}.bytes()));
+    open_small();
+    drop({scan});
+    wait_until([&] { return !visible_text("run_message").empty(); });
+    EXPECT_THAT(visible_text("run_message"), HasSubstr("cubic voxels"));
+    EXPECT_THAT(visible_text("image/facts"), HasSubstr("8 × 24 × 32 voxels of 2 × 0.5 × 0.5 mm"));
+    EXPECT_EQ(readout(), "Depth 4, row 12, column 16 (8, 6, 8 mm): 3472");
+    const QRectF frame = view("input_slices").frame_of(1);
+    EXPECT_NEAR(frame.height() / frame.width(), 1, 1e-9);
+    EXPECT_GT(lightness(1, 7, 3), lightness(1, 0, 3) + 150);
+    EXPECT_LT(point_in(1, 7, 3).y(), point_in(1, 0, 3).y());
+
+    QTest::mouseClick(&find("run_message/remedy"), Qt::LeftButton);
+    wait_for_image(scan);
+    wait_for_result();
+    EXPECT_EQ(slices("input_slices").details, "32 × 24 × 32 voxels of 0.5 × 0.5 × 0.5 mm");
+    EXPECT_EQ(slices("made_slices").details, "Wavelets of width 2 voxels (1 mm)");
+
+    // That size is the scan's alone, and comes back with it.
+    drop_and_wait(file());
+    EXPECT_EQ(slices("input_slices").details, "16 × 24 × 32 voxels");
+    drop_and_wait(qt(folder / "small.npy"));
+    EXPECT_FALSE(find("image/voxel_size").isVisible());
+    drop_and_wait(scan);
+    EXPECT_TRUE(find("image/voxel_size").isVisible());
+    save_with("Ctrl+Shift+S", folder / "work.json");
+    open({qt(folder / "work.json")});
+    EXPECT_EQ(slices("input_slices").details, "32 × 24 × 32 voxels of 0.5 × 0.5 × 0.5 mm");
+}
+
+TEST_F(Volumes, AStackBecomesAVolumeAndPagesAgainByAButton) {
+    const QString cube = qt(folder.write("cube.fits", fits_unit({{"SIMPLE", "T"},
+                                                                 {"BITPIX", "16"},
+                                                                 {"NAXIS", "3"},
+                                                                 {"NAXIS1", "16"},
+                                                                 {"NAXIS2", "12"},
+                                                                 {"NAXIS3", "8"}},
+                                                                counting_words(1536, true))));
+    const auto shape_after_click = [&] {
+        const Shape before = window->bench().library.current()->values.shape();
+        QTest::mouseClick(&find("image/restack"), Qt::LeftButton);
+        wait_until([&] { return window->bench().preview.outcome()->image->values.shape() != before; });
+        return window->bench().preview.outcome()->image->values.shape();
+    };
+    open_small();
+    EXPECT_FALSE(find("image/restack").isVisible());
+    drop_and_wait(cube);
+    EXPECT_THAT(shape_after_click(), ElementsAre(1, 1, 8, 12, 16));
+    drop_and_wait(qt(folder / "small.npy"));
+    drop_and_wait(cube);
+    EXPECT_TRUE(find("Volume").isVisible());
+    EXPECT_THAT(shape_after_click(), ElementsAre(8, 1, 12, 16));
+    drop_and_wait(file("batch.npy", random_tensor({6, 2, 12, 16}, DType::Float32, 1)));
+    EXPECT_THAT(shape_after_click(), ElementsAre(1, 2, 6, 12, 16));
+    EXPECT_THAT(shape_after_click(), ElementsAre(6, 2, 12, 16));
+
+    open({cube}, {"scatter3d:J=1"});
+    EXPECT_EQ(result().request.steps.back().definition->name, "scatter3d");
+}
+
+TEST_F(Volumes, TheFolderOfASeriesIsOneVolumeAndAFolderOfThemADataSet) {
+    open_small();
+    const QString one = series("one", 6, 0.5);
+    drop({one + "/"});
+    wait_for_image(one);
+    wait_for_result();
+    EXPECT_FALSE(window->bench().study.is_open());
+    EXPECT_EQ(slices("input_slices").title, "one");
+    EXPECT_EQ(slices("input_slices").details, "6 × 4 × 4 voxels of 0.5 × 0.5 × 0.5 mm");
+
+    for (Index number = 0; number < 6; ++number) {
+        series(fmt::format("patients/{}/{}", number % 2, number), 4, 0.5, 1000 * number);
+    }
+    drop({qt(folder / "patients")});
+    wait_until([&] {
+        return window->bench().library.current()->path.contains("patients") &&
+               window->bench().study.findings().data;
+    });
+    EXPECT_THAT(visible_text("data_facts"), HasSubstr("6 volumes in 2 classes"));
+}
+
+TEST_F(Volumes, AnImagesMaskIsNotLaidOnThem) {
+    open_small();
+    window->bench().document.apply("mask",
+                                   folder.write("mask.npy", random_tensor({40, 56}, DType::Float32, 1)));
+    wait_until([&] { return result().request.masked; });
+    drop_and_wait(file());
+    EXPECT_FALSE(result().request.masked);
 }
 
 TEST_F(Volumes, AClickInOneSliceMovesTheOtherTwo) {
@@ -260,20 +365,20 @@ TEST_F(Volumes, SummariesSetVolumesSideBySideAndCutThemIntoBlocks) {
     show_tab("Summaries");
     choose("Summaries/patches", "Whole volumes");
     wait_for_result();
-    ASSERT_EQ(chart("s1").series.size(), 2);
-    EXPECT_EQ(chart("s1").series[0].points[2].value, coefficient("S1_j2_l1_q1"));
-    EXPECT_THAT(chart("s21").keys.names, ElementsAre("j0→j1", "j0→j2", "j1→j2"));
+    ASSERT_EQ(chart("s1_by_scale").series.size(), 2);
+    EXPECT_EQ(chart("s1_by_scale").series[0].points[2].value, coefficient("S1_j2_l1_q1"));
+    EXPECT_THAT(chart("s21_by_scale").keys.names, ElementsAre("j0→j1", "j0→j2", "j1→j2"));
     choose("Summaries/power", "Power 0.5");
-    EXPECT_NEAR(chart("s21").series[0].points[1].value,
+    EXPECT_NEAR(chart("s21_by_scale").series[0].points[1].value,
                 coefficient("S2_j0_j2_l1_q0.5") / coefficient("S1_j0_l1_q0.5"), 1e-9);
-    EXPECT_EQ(chart("s22").series[0].points[2].value, coefficient("S1_j1_l2_q0.5"));
+    EXPECT_EQ(chart("s1_by_degree").series[0].points[2].value, coefficient("S1_j1_l2_q0.5"));
 
     choose("Summaries/patches", "2 × 2 × 2 blocks");
     click_checkbox("Summaries/surrogate");
     wait_for_result();
-    ASSERT_EQ(chart("s1").series.size(), 4);
-    EXPECT_THAT(chart("s1").series[0].points[0].tip.toStdString(), HasSubstr(", of 8"));
-    EXPECT_NE(chart("s1").series[0].points[0].value, chart("s1").series[1].points[0].value);
+    ASSERT_EQ(chart("s1_by_scale").series.size(), 4);
+    EXPECT_THAT(chart("s1_by_scale").series[0].points[0].tip.toStdString(), HasSubstr(", of 8"));
+    EXPECT_NE(chart("s1_by_scale").series[0].points[0].value, chart("s1_by_scale").series[1].points[0].value);
 }
 
 TEST_F(Volumes, AFolderIsScoredComparedSweptAndLearntWhileAnImageIsOpen) {
@@ -305,11 +410,11 @@ TEST_F(Volumes, AFolderIsScoredComparedSweptAndLearntWhileAnImageIsOpen) {
     EXPECT_EQ(study.findings().data, data);
     show_tab("Summaries");
     wait_for_result();
-    ASSERT_EQ(chart("s1").series.size(), 2);
-    EXPECT_THAT(chart("s1").series[0].points[0].tip.toStdString(),
+    ASSERT_EQ(chart("s1_by_scale").series.size(), 2);
+    EXPECT_THAT(chart("s1_by_scale").series[0].points[0].tip.toStdString(),
                 testing::MatchesRegex("fibres, j0: .* of 10"));
-    EXPECT_GT(chart("s1").series[0].points[0].spread.value().first,
-              chart("s1").series[1].points[0].spread.value().second);
+    EXPECT_GT(chart("s1_by_scale").series[0].points[0].spread.value().first,
+              chart("s1_by_scale").series[1].points[0].spread.value().second);
 
     press("Ctrl+R");
     wait_until([&] { return window->bench().prediction.model() != nullptr; });

@@ -5,12 +5,13 @@
 #include "ui/controls/side_panel.h"
 #include "ui/controls/thumbnail_strip.h"
 #include "ui/document/text.h"
+#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 
 namespace {
 
-/// An option for signals also shows while a file that may need it is refused.
+/// An option for signals or volumes also shows while a file that may need it is refused.
 QStringList idle_options(const ImageLibrary& library) {
     const LoadedImage* const current = library.current().get();
     const bool is_signal = current != nullptr && current->signature.is_signal();
@@ -27,7 +28,28 @@ QStringList idle_options(const ImageLibrary& library) {
     if (is_signal) {
         keys += "fits_rows";
     }
+    const auto is_volume = [&](const QString& path) {
+        return kind_of_file(path, library.options().axes) == InputKind::Volume;
+    };
+    if ((current == nullptr || current->kind() != InputKind::Volume) &&
+        std::ranges::none_of(library.refused_paths(), is_volume)) {
+        keys << "voxel_size" << "stored_voxels";
+    }
     return keys;
+}
+
+/// Those that show a stack's pages as a volume, or such a volume as pages again. Nothing for any other input.
+std::optional<std::string> other_axes(const LoadedImage& input) {
+    std::string axes = input.options.axes;
+    if (input.kind() == InputKind::Image && input.values.shape()[0] > 1) {
+        return axes_for_volume(input.path, axes);
+    }
+    if (input.kind() != InputKind::Volume || kind_of_file(input.path, {}) == InputKind::Volume ||
+        axes.find('b') != std::string::npos) {
+        return std::nullopt;
+    }
+    std::ranges::replace(axes, 'd', 'b');
+    return ending_of(native(input.path)) == ".npy" ? axes : "auto";
 }
 
 }  // namespace
@@ -40,10 +62,19 @@ ImagePanel::ImagePanel(Document& document, ImageLibrary& library, std::shared_pt
     auto* const form =
         new SettingsForm(reading_parameters(), {"mask", "invert_mask"});  // The Data menu has those.
     auto* const facts = named("facts", new PlainLabel(PlainLabel::Tone::Quiet));
-    setLayout(column_of({files_, new ThumbnailStrip(library, std::move(gate)), facts, form},
+    auto* const restack = named("restack", new QPushButton, "It sets Axes");
+    restack->hide();
+    setLayout(column_of({files_, new ThumbnailStrip(library, std::move(gate)), facts, restack, form},
                         QMargins(8, 6, 8, 6), 3));
-    connect(&library_, &ImageLibrary::current_changed, this,
-            [this, facts] { facts->setText(library_.current()->description); });
+    connect(&library_, &ImageLibrary::current_changed, this, [this, facts, restack] {
+        const LoadedImage& current = *library_.current();
+        facts->setText(current.description);
+        restack->setText(current.kind() == InputKind::Volume ? "See the slices as images"
+                                                             : "See the pages as a volume");
+        restack->setVisible(other_axes(current).has_value());
+    });
+    connect(restack, &QPushButton::clicked, this,
+            [this, &document] { document.apply("axes", other_axes(*library_.current()).value_or("auto")); });
 
     connect(&library_, &ImageLibrary::paths_changed, this, &ImagePanel::list_files);
     connect(&library_, &ImageLibrary::paths_changed, this, [this, form] {

@@ -17,6 +17,8 @@ public:
         setLayout(row_of({control_}, QMargins()));
         setFocusProxy(control_);
     }
+    /// A text field that has the focus would say that its edit is finished, to a form that is half gone.
+    ~SingleControlEditor() override { control_->blockSignals(true); }
 
 protected:
     [[nodiscard]] Control& control() const { return *control_; }

@@ -239,6 +239,9 @@ Request Document::request_of(InputKind kind, const Signature& sample, const Sign
             continue;
         }
         try {
+            if (step.role() == StepRole::Geometry && transform_of(request.steps).scatters_volumes) {
+                throw Refusal("scattering leaves one number of each path, so this step must come before it");
+            }
             request.steps.push_back(checked(step));
             if (!input.axes.empty()) {
                 trace(request.steps, input);

@@ -192,6 +192,9 @@ SavedDocument SavedDocument::read(const QString& path) {
                                field_or<std::string>(json, "axes", "")};
         saved.state.reading.sample_rate = limited_field(json, "sample_rate", 0, {0, 1e12});
         saved.state.reading.columns = field_or<std::string>(json, "columns", "");
+        for (const char* const key : {"voxel_size", "stored_voxels"}) {
+            saved.state.reading.set(key, field_or<std::string>(json, key, ""));
+        }
         // A document that does not say keeps its mask the way up that it was saved with.
         if (const auto rows = enum_field<FitsRows>(json, "fits_rows", fits_rows_names);
             field_or(json, "fits_rows_chosen", rows == FitsRows::Stored || json.contains("mask"))) {
@@ -253,6 +256,8 @@ void SavedDocument::write(const QString& path) const {
                  {"axes", options.axes},
                  {"sample_rate", options.sample_rate},
                  {"columns", options.columns},
+                 {"voxel_size", options.voxel_size},
+                 {"stored_voxels", options.stored_voxels},
                  {"fits_rows", name_of(options.fits_rows.value_or(FitsRows::Flipped), fits_rows_names)},
                  {"fits_rows_chosen", options.fits_rows.has_value()}});
     for (const InputKind kind : input_kinds) {

@@ -33,7 +33,11 @@ FolderSample sample_of_folder(const QStringList& sources, const InputOptions& op
     std::ranges::transform(sources, std::back_inserter(inputs), native);
     Listing listing;
     try {
-        listing = list_images(inputs, {file_of(options.mask), labels}, job);
+        // A series among the files is one volume, but a data set that is a single series can only be of its
+        // slices.
+        const bool for_volumes =
+            options.axes != "bhw" && (sources.size() > 1 || !is_series_folder(sources.value(0)));
+        listing = list_images(inputs, {file_of(options.mask), labels}, job, for_volumes);
     } catch (const Refusal&) {
         return {};
     }

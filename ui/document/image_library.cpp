@@ -66,9 +66,14 @@ void refuse_sliver(const Image& image) {
 
 /// A file that comes with a document is read as it was then.
 std::shared_ptr<const LoadedImage> load(const QString& path, const InputOptions& chosen, bool restoring) {
-    const InputOptions options = options_for(path, chosen);
+    InputOptions options = options_for(path, chosen);
     const QDateTime modified = file_info(path).lastModified();
     Image image = read_image(native(path), options);
+    // Only images take a mask, and a file may not be of the kind that its format suggests.
+    if (const InputOptions fitting = options_for(path, chosen, kind_of(image.shape()));
+        fitting.masks() != options.masks()) {
+        image = read_image(native(path), options = fitting);
+    }
     if (!restoring && options.axes.empty()) {
         refuse_sliver(image);
     }
@@ -106,6 +111,9 @@ std::shared_ptr<const LoadedImage> LoadedImage::of(Image image, const QString& p
     }
     if (options.sample_rate > 0) {
         loaded.description += " Its rate is the one that is set below.";
+    }
+    if (!options.voxel_size.empty() || !options.stored_voxels.empty()) {
+        loaded.description += " Its voxels are as they are set below.";
     }
     return std::make_shared<const LoadedImage>(std::move(loaded));
 }

@@ -84,7 +84,8 @@ Request Prediction::where() const {
     return {.backend = state.backend, .threads = state.threads, .device = state.device};
 }
 
-/// The window's mask is of the image on screen. A model cannot do without its colour or its sample rate.
+/// The window's mask is of the image on screen. A model cannot do without its colour, its sample rate or its
+/// voxels.
 Prediction::Reading Prediction::reading() const {
     Reading given =
         options_for_kind(saved_ ? kind_of(saved_->steps) : InputKind::Image, document_.state().reading)
@@ -92,6 +93,7 @@ Prediction::Reading Prediction::reading() const {
     std::erase_if(given, [this](const auto& option) {
         return option.first.ends_with("mask") ||
                (option.first == "colour" && saved_ && saved_->shape[0] > 1) ||
+               (option.first == "voxel_size" && !saved_->reading.voxel_size.empty()) ||
                (option.first == "sample_rate" && saved_->reading.sample_rate > 0);
     });
     return given;

@@ -61,7 +61,10 @@ void Preview::reach(Stage stage) {
 void Preview::compute(const Order& wanted) {
     runner_.start([this, wanted](const Job& job, const TaskRunner::Deliver& deliver) {
         const auto& [request, image, focus] = wanted;
-        if (auto excerpt = Outcome::excerpt(image, request, focus, executor_, job.part(0, 0.1))) {
+        constexpr double share = 0.1;
+        double done = 0;
+        if (auto excerpt = Outcome::excerpt(image, request, focus, executor_, job.part(0, share))) {
+            done = share;
             deliver([this, excerpt = std::move(excerpt)] {
                 excerpt_ = excerpt;
                 reach(Stage::Excerpted);
@@ -69,7 +72,7 @@ void Preview::compute(const Order& wanted) {
             });
         }
         deliver(
-            [this, outcome = std::make_shared<const Outcome>(image, request, executor_, job.part(0.1, 1))] {
+            [this, outcome = std::make_shared<const Outcome>(image, request, executor_, job.part(done, 1))] {
                 excerpt_.reset();
                 outcome_ = outcome;
                 runs_.clear();

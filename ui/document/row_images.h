@@ -3,6 +3,7 @@
 #include <QString>
 
 #include "engine/io/json.h"
+#include "engine/io/long_signals.h"
 #include "engine/study/data_set.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
@@ -20,7 +21,7 @@ public:
     }
 
     RowImages(const DataSet& data, const InputOptions& options)
-        : RowImages(data.description.folder, options) {
+        : RowImages(data.description.folder, reading_for(data.steps, options)) {
         options_.axes = field_or<std::string>(data.description.settings, "axes", "");
     }
 

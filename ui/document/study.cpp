@@ -51,7 +51,7 @@ Study::Study() {
 
 bool Study::is_data_set(const QString& path) {
     std::error_code ignored;
-    return is_directory(native(path), ignored) || names_a_table(path);
+    return (is_directory(native(path), ignored) && !is_series_folder(path)) || names_a_table(path);
 }
 
 bool Study::is_table() const {

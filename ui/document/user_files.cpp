@@ -13,6 +13,7 @@
 #include <fstream>
 
 #include "engine/core/errors.h"
+#include "engine/io/dicom_series.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
 #include "engine/models/model.h"
@@ -54,7 +55,7 @@ std::string marked_axes(const QString& path) {
 InputKind kind_of_array(const QString& path, const std::string& axes) {
     try {
         std::ifstream file(native(path), std::ios::binary);
-        return kind_of(Shape(image_axes(read_npy_header(file).shape, axes).size()));
+        return kind_of(Shape(image_axes(read_npy_header(file).shape, axes, false).size()));
     } catch (const Refusal&) {
         return InputKind::Image;  // Reading it will say why.
     }
@@ -182,16 +183,48 @@ bool is_signal_file(const QString& path) {
     return format != nullptr ? format->name == "sound" : is_text_table(native(path));
 }
 
+bool is_series_folder(const QString& path) {
+    try {
+        std::error_code ignored;
+        return is_directory(native(path), ignored) && is_dicom_series(native(path));
+    } catch (const Refusal&) {
+        return false;  // Reading its files will say that the module is missing.
+    }
+}
+
 InputKind kind_of_file(const QString& path, const std::string& axes) {
     if (is_signal_file(path)) {
         return InputKind::Signal;
     }
-    return ending_of(native(path)) == ".npy" ? kind_of_array(path, axes) : InputKind::Image;
+    const Format* const format = format_of(native(path));
+    const std::string_view name = format != nullptr ? format->name : "";
+    if (name == "npy") {
+        return kind_of_array(path, axes);
+    }
+    const bool is_volume = name == "nifti" || name == "mrc" || is_series_folder(path);
+    const bool is_stack = name == "tiff" || name == "fits" || name == "dicom";
+    return (is_volume && axes != "bhw" && axes != "bchw") ||
+                   (is_stack && InputOptions{.axes = axes}.names_depth())
+               ? InputKind::Volume
+               : InputKind::Image;
 }
 
-InputOptions options_for(const QString& path, InputOptions options) {
+std::optional<std::string> axes_for_volume(const QString& path, const std::string& axes) {
+    std::string stacked = ending_of(native(path)) == ".npy" ? axes : "";
+    std::ranges::replace(stacked, 'b', 'd');
+    for (const std::string& wanted : {stacked, std::string("dhw"), std::string("dchw")}) {
+        if (!is_made(path) && !wanted.empty() && kind_of_file(path, wanted) == InputKind::Volume) {
+            return wanted;
+        }
+    }
+    return std::nullopt;
+}
+
+InputOptions options_for(const QString& path, InputOptions options, std::optional<InputKind> known) {
     if (is_made(path)) {
         options.axes = marked_axes(path);
+        options.stored_voxels =
+            is_page(path) ? "" : options.stored_voxels;  // A page has been resampled already.
     }
     if (is_signal_file(path) && options.axes.find('t') == std::string::npos) {
         options.axes.clear();
@@ -199,7 +232,7 @@ InputOptions options_for(const QString& path, InputOptions options) {
     if (!is_text_table(native(path))) {
         options.columns.clear();
     }
-    const InputKind kind = kind_of_file(path, options.axes);
+    const InputKind kind = known ? *known : kind_of_file(path, options.axes);
     return kind != InputKind::Image ? options_for_kind(kind, options) : options;
 }
 
@@ -208,6 +241,11 @@ InputOptions options_for_kind(InputKind kind, InputOptions options) {
         options.mask.clear();
         options.invert_mask = false;
         options.non_finite = options.non_finite == NonFinite::Mask ? NonFinite::Refuse : options.non_finite;
+    }
+    options.wants_volumes = kind == InputKind::Volume;
+    if (kind != InputKind::Volume) {
+        options.voxel_size.clear();
+        options.stored_voxels.clear();
     }
     if (kind == InputKind::Signal) {
         options.fits_rows.reset();

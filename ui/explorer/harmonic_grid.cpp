@@ -6,6 +6,16 @@
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
+namespace {
+
+/// In few letters, as in "0.024" or "2.4e-4".
+QString two_digits(double value) {
+    const bool plain = value == 0 || (std::abs(value) >= 0.001 && std::abs(value) < 1e5);
+    return plain ? brief(std::abs(value) < 99 ? value : std::round(value), std::abs(value) < 99 ? 2 : 5)
+                 : QString::number(value, 'e', 1).replace("e-0", "e-").replace("e+0", "e");
+}
+
+}  // namespace
 
 std::vector<Path> harmonic_paths(const std::vector<Step>& steps) {
     return transform_of(steps).scatters_volumes
@@ -37,8 +47,8 @@ Grid harmonic_grid(const std::vector<Path>& paths, const std::vector<double>& va
             grid.columns += QString("ℓ%1").arg(path.wavelets.front().l) +
                             (powers.size() > 1 ? " q" + brief(path.power, 6) : "");
             grid.values.push_back(values[number]);
-            grid.cells.push_back({brief(values[number], std::abs(values[number]) < 100 ? 2 : 4),
-                                  qt(path.name()) + ": " + brief(values[number], 5), number});
+            grid.cells.push_back(
+                {two_digits(values[number]), qt(path.name()) + ": " + brief(values[number], 5), number});
         }
     }
     grid.rows.removeDuplicates();

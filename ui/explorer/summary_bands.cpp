@@ -16,6 +16,7 @@ std::pair<Tensor, QString> chosen_plane(const QString& path, const InputOptions&
         path == current.path ? Tensor() : read_input(native(path), options_for(path, options));
     const Tensor& image = read.size() > 0 ? read : current.values;
 
+    Signature(image.shape()).require_images();
     const Index channels = image.shape()[1];
     const Index page = std::min(maps.view().batch_index, image.shape()[0] - 1);
     return {copy_of_plane(image, page * channels + std::min(maps.view().channel, channels - 1)),

@@ -19,7 +19,8 @@ QString explanation(InputKind kind) {
         "Averages over time. s1 is a spectrum, and s21 says how much the bands swell and fade at each rate.",
         "Averages over position and angle. s21 is high where structure is sparse, and s22 where edges run "
         "straight on.",
-        "Averages over the volume, which hardly change when it is turned. s21 is high where structure is "
+        "Averages over the volume, which hardly change when it is turned. Above degree 0, s21 is high where "
+        "structure is "
         "sparse."}[kind];
 }
 
@@ -56,9 +57,12 @@ SummaryTab::SummaryTab(const Viewing& viewing, const Document& document, const I
       study_(study) {
     patches_->addItems(ways_to_cut(kind_));
     harmonic_->hide();
-    setLayout(
-        column_of({row_of({patches_, spread_, surrogate_, log_, nullptr, harmonic_}), {charts_, 1}, note_},
-                  QMargins(4, 0, 4, 4)));
+    volume_charts_->hide();
+    setLayout(column_of({row_of({patches_, spread_, surrogate_, log_, nullptr, harmonic_}),
+                         {charts_, 1},
+                         {volume_charts_, 1},
+                         note_},
+                        QMargins(4, 0, 4, 4)));
     connect(&library_, &ImageLibrary::paths_changed, this, &SummaryTab::invalidate);
     connect(&study_, &Study::changed, this, &SummaryTab::invalidate);
     connect(patches_, &QComboBox::activated, this, &SummaryTab::invalidate);
@@ -183,11 +187,15 @@ void SummaryTab::show_bands() {
     const bool standard_error = spread_->currentIndex() == 1;
     const ViewSettings& settings = view.settings();
     harmonic_->offer(bands_.empty() ? std::vector<Path>() : bands_.front().paths);
-    charts_->show_charts(
-        kind_ == InputKind::Volume
-            ? volume_summary_charts(bands_, settings.harmonic, standard_error, settings.log_axes)
-            : (kind_ == InputKind::Signal ? signal_summary_charts : summary_charts)(bands_, standard_error,
-                                                                                    settings.log_axes));
+    charts_->setVisible(kind_ != InputKind::Volume);
+    volume_charts_->setVisible(kind_ == InputKind::Volume);
+    if (kind_ == InputKind::Volume) {
+        volume_charts_->show_charts(
+            volume_summary_charts(bands_, settings.harmonic, standard_error, settings.log_axes));
+    } else {
+        charts_->show_charts((kind_ == InputKind::Signal ? signal_summary_charts : summary_charts)(
+            bands_, standard_error, settings.log_axes));
+    }
 }
 
 }  // namespace scatterscope::ui

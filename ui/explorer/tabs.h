@@ -117,6 +117,8 @@ private:
     const ImageLibrary& library_;
     Study& study_;
     ChartRow* charts_ = new ChartRow({new ChartView("s1"), new ChartView("s21"), new ChartView("s22")});
+    ChartRow* volume_charts_ = new ChartRow(
+        {new ChartView("s1_by_scale"), new ChartView("s1_by_degree"), new ChartView("s21_by_scale")});
     QComboBox* spread_ = make_choice("spread", "What a band spans around its mean",
                                      {"± standard deviation", "± standard error"});
     QComboBox* patches_ = make_choice("patches", "Cut each one into pieces, to get a band from it");

@@ -52,12 +52,13 @@ Chart gain_chart(const HarmonicLayout& layout, Index scale, Index degree) {
 
 }  // namespace
 
-VolumeFilterTab::VolumeFilterTab(const Viewing& viewing, const Document& document, Camera& camera)
-    : OutcomeView(viewing, "Volume filters"),
-      Tab(TabId::Filters, "&Filters", Subject::Filters),
+VolumeFilterTab::VolumeFilterTab(View& view, const Document& document, Camera& camera)
+    : Tab(TabId::Filters, "&Filters", Subject::Filters),
+      view_(view),
       document_(document),
       cursors_{new SliceCursor(camera, this), new SliceCursor(camera, this)},
       cards_{new SliceCard("in_space", *cursors_[0]), new SliceCard("in_frequency", *cursors_[1])} {
+    setObjectName("Volume filters");
     m_->setPrefix("m = ");
     m_->setAccessibleName(m_->toolTip());
     gains_->setFocusPolicy(Qt::NoFocus);
@@ -75,12 +76,16 @@ VolumeFilterTab::VolumeFilterTab(const Viewing& viewing, const Document& documen
     for (const SliceCursor* const cursor : cursors_) {
         connect(cursor, &SliceCursor::pointed, &view, &View::readout);
     }
-    connect(m_, &QSpinBox::valueChanged, this, &VolumeFilterTab::invalidate);
-    connect(&document, &Document::edited, this, &VolumeFilterTab::invalidate);
-    connect(&document, &Document::image_changed, this, &VolumeFilterTab::invalidate);
+    connect(&view, &View::changed, this, &VolumeFilterTab::refresh);
+    connect(m_, &QSpinBox::valueChanged, this, &VolumeFilterTab::refresh);
+    connect(&document, &Document::edited, this, &VolumeFilterTab::refresh);
+    connect(&document, &Document::image_changed, this, &VolumeFilterTab::refresh);
 }
 
-void VolumeFilterTab::refresh(const MapSet& /*maps*/) {
+void VolumeFilterTab::refresh() {
+    if (!isVisible()) {
+        return;
+    }
     std::vector<Step> steps;
     QString obstacle = "Tick Scattering to see its filters.";
     try {
@@ -98,7 +103,7 @@ void VolumeFilterTab::refresh(const MapSet& /*maps*/) {
     }
     const Index position = position_of(StepRole::Transform, steps);
     const HarmonicLayout layout(steps[position].settings);
-    const Wavelet wavelet = paths[view.settings().harmonic.among(paths)].wavelets.front();
+    const Wavelet wavelet = paths[view_.settings().harmonic.among(paths)].wavelets.front();
     const QSignalBlocker quiet(m_);
     m_->setRange(static_cast<int>(-wavelet.l), static_cast<int>(wavelet.l));
     const HarmonicFilter filter = layout.filter(wavelet.j, wavelet.l, m_->value());

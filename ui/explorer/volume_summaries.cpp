@@ -1,6 +1,7 @@
 #include "ui/explorer/volume_summaries.h"
 
 #include "engine/analysis/gaussian_surrogate.h"
+#include "engine/steps/volume/voxels.h"
 #include "ui/explorer/harmonic_grid.h"
 
 namespace scatterscope::ui {
@@ -96,6 +97,8 @@ SummaryBand volume_band(const QString& path, const InputOptions& options, const 
         return band;
     }
     trace(request.steps, volume->signature);  // Its voxels may not be cubes.
+    require_one_voxel_size(VoxelSize::of(outcome.image->signature), outcome.image->file_name().toStdString(),
+                           VoxelSize::of(volume->signature), {});
     const Index position = outcome.transform_position();
     Tensor seen =
         compute_part(request, 0, position,
@@ -130,21 +133,21 @@ std::vector<Chart> volume_summary_charts(const std::vector<SummaryBand>& bands, 
     };
     const Chart::Axis means{"Mean of order 1, power " + brief(chosen.power, 6), log};
     const QString none = "This needs Scattering.";
-    return {chart_along({.title = QString("s1: strength at ℓ%1").arg(chosen.degree),
+    const Chart strength{.title = QString("s1: strength at ℓ%1").arg(chosen.degree),
                          .keys = {"Scale"},
                          .values = means,
-                         .placeholder = none},
-                        bands, 0, standard_error, by_scale),
-            chart_along({.title = QString("s21: sparsity at ℓ%1").arg(chosen.degree),
+                         .placeholder = none};
+    const Chart shape{.title = QString("s1: strength at j%1").arg(chosen.scale),
+                      .keys = {"Degree"},
+                      .values = means,
+                      .placeholder = none};
+    const Chart sparsity{.title = QString("s21: sparsity at ℓ%1").arg(chosen.degree),
                          .keys = {"First and second scale"},
                          .values = {"Order 2 over order 1, power " + brief(chosen.power, 6), log},
-                         .placeholder = "This needs order 2 and J > 0."},
-                        bands, 1, standard_error, by_scale),
-            chart_along({.title = QString("s1: strength at j%1").arg(chosen.scale),
-                         .keys = {"Degree"},
-                         .values = means,
-                         .placeholder = none},
-                        bands, 0, standard_error, by_degree)};
+                         .placeholder = "This needs order 2 and J > 0."};
+    return {chart_along(strength, bands, 0, standard_error, by_scale),
+            chart_along(shape, bands, 0, standard_error, by_degree),
+            chart_along(sparsity, bands, 1, standard_error, by_scale)};
 }
 
 }  // namespace scatterscope::ui

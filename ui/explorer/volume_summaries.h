@@ -13,8 +13,7 @@ std::vector<SummaryBand> volume_group_bands(const DataSet& data, Index channel, 
 SummaryBand volume_band(const QString& path, const InputOptions& options, const MapSet& maps, Index blocks,
                         bool gaussian, const Job& job);
 
-/// At the chosen power: s1 and s21 against scale for the chosen degree, and s1 against degree for the chosen
-/// scale.
+/// At the chosen power, degree and scale: s1 against scale and against degree, and s21 against scale.
 std::vector<Chart> volume_summary_charts(const std::vector<SummaryBand>& bands, const HarmonicChoice& choice,
                                          bool standard_error, bool log);
 

@@ -41,8 +41,16 @@ VolumeTab::VolumeTab(const Viewing& viewing, const ImageLibrary& library, Contra
     figure->add_part("Input", {input_});
     figure->add_part("Lower slices", {made_});
     figure->add_part("Coefficients", {grids});
+    figure->numbers = [this] {
+        Table table{{"path", "value"}};
+        for (std::size_t number = 0; number < paths_.size(); ++number) {
+            table.rows.push_back({paths_[number].name(), coefficients_[number]});
+        }
+        return table;
+    };
     auto* const hint = new PlainLabel(
-        PlainLabel::Tone::Quiet, "Click or drag in a slice to move the others. The wheel steps through it.");
+        PlainLabel::Tone::Quiet,
+        "Click in a slice to move the others, or turn the wheel. Click a coefficient to see its modulus.");
     setLayout(column_of({{figure, 1}, row_of({picker_, {hint, 1}}, QMargins(4, 0, 0, 0), 12)},
                         QMargins(0, 0, 4, 2), 2));
     setFocusProxy(input_);
@@ -60,7 +68,7 @@ VolumeTab::VolumeTab(const Viewing& viewing, const ImageLibrary& library, Contra
         show_input();
         show_made({.details = "There is no result for this volume yet."});
         orders_[0]->parentWidget()->hide();
-        picker_->offer({});
+        picker_->offer(paths_ = {});
     });
     connect(&view, &View::changed, this, &VolumeTab::show_input);
     connect(cursor_, &SliceCursor::pointed, &view, &View::readout);
@@ -113,16 +121,17 @@ void VolumeTab::show_coefficients(const MapSet& maps) {
     paths_ = maps.outcome().result.signature.paths;
     picker_->offer(paths_);
     orders_[0]->parentWidget()->setVisible(maps.has_paths());
-    const std::span<const float> stored = maps.channel_values();
+    const std::span<const float> stored = maps.channel_values().first(paths_.size());
+    coefficients_.assign(stored.begin(), stored.end());
     for (Index order = 1; maps.has_paths() && order <= std::ssize(orders_); ++order) {
         const double power = maps.path(maps.current())->power;
-        Grid grid = harmonic_grid(paths_, {stored.begin(), stored.end()}, [&](const Path& path) {
+        Grid grid = harmonic_grid(paths_, coefficients_, [&](const Path& path) {
             return path.order() == order && path.power == power;
         });
         grid.title = QString("Order %1, power %2").arg(order).arg(brief(power, 6)) +
                      (maps.change_of_units().isEmpty() ? "" : ", after " + maps.change_of_units());
         grid.scale = scale_of_cells(grid.values, maps.view().colours);
-        grid.spells_values = true;
+        grid.spells_values = grid.spells_all_or_none = true;
         grid.selected = maps.current();
         orders_[order - 1]->setVisible(!grid.values.empty());
         orders_[order - 1]->show_grid(std::move(grid));

@@ -31,6 +31,7 @@ private:
     std::array<HeatMap*, 2> orders_{new HeatMap("order_1"), new HeatMap("order_2")};
     std::optional<MapSet> shown_;  ///< That the lower slices are of.
     std::vector<Path> paths_;      ///< Of the grids.
+    std::vector<double> coefficients_;
 };
 
 }  // namespace scatterscope::ui

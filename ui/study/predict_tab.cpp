@@ -211,15 +211,15 @@ void PredictTab::show_answers() {
         const bool by_anomaly = answers_->rows[row].is_unusual() || likeliest(answer) < 0;
         return std::pair(by_anomaly ? -answer.back() : answer[likeliest(answer)], row);
     });
-    gallery_->show_items(std::make_shared<RowImages>(answers_->folder, model_->reading), std::ssize(order_),
-                         [answers = answers_, model = model_, order = order_](Index item) {
-                             const auto& [name, source, answer, unlike] = answers->rows[order[item]];
-                             const QStringList words = answer_in_words(*model, answer);
-                             return Gallery::Item{
-                                 source, words.front() + "\n" + qt(name).section('/', -1),
+    gallery_->show_items(
+        std::make_shared<RowImages>(answers_->folder, reading_for(model_->steps, model_->reading)),
+        std::ssize(order_), [answers = answers_, model = model_, order = order_](Index item) {
+            const auto& [name, source, answer, unlike] = answers->rows[order[item]];
+            const QStringList words = answer_in_words(*model, answer);
+            return Gallery::Item{source, words.front() + "\n" + qt(name).section('/', -1),
                                  unlike.empty() ? qt(name) + "\n" + words.join(", ") : sentence(unlike),
                                  answers->rows[order[item]].is_unusual()};
-                         });
+        });
     gallery_->setCurrentIndex(gallery_->model()->index(0, 0));
 }
 

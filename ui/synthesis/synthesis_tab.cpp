@@ -103,14 +103,10 @@ SynthesisTab::SynthesisTab(const Viewing& viewing, Document& document, TaskRunne
         connect(strip, &StripView::pointed, this,
                 [this](Index /*row*/, const QString& text) { emit view.readout(text); });
     }
-    figure->setLayout(column_of({{displays_.image, 6},
-                                 {displays_.signal, 9},
-                                 {displays_.volume, 12},
-                                 {losses_, 3},
-                                 {spectra_, 4},
-                                 cautions_,
-                                 state_},
-                                QMargins(0, 4, 0, 4)));
+    with_losses_ = column_of(
+        {{displays_.image, 6}, {displays_.signal, 9}, {displays_.volume, 7}, {losses_, 3}, {spectra_, 4}},
+        QMargins());
+    figure->setLayout(column_of({{with_losses_, 1}, cautions_, state_}, QMargins(0, 4, 0, 4)));
     figure->add_part("Original", {cards_[0], original, slices_[0]});
     figure->add_part("Difference", {cards_[2]});
     figure->add_part("Loss", {losses_});
@@ -207,6 +203,9 @@ void SynthesisTab::refresh(const MapSet& maps) {
         for (const InputKind kind : input_kinds) {
             displays_[kind]->setVisible(kind == maps.kind());
         }
+        // Two rows of slices need all the height.
+        with_losses_->setDirection(maps.kind() == InputKind::Volume ? QBoxLayout::LeftToRight
+                                                                    : QBoxLayout::TopToBottom);
         list_switches();
         restart();
     } else if (was_running) {

@@ -68,6 +68,7 @@ private:
     std::array<StripView*, 4> strips_;  ///< In the order of a frame's.
     std::array<SliceCard*, 2> slices_{};
     ForEachKind<QWidget*> displays_;
+    QBoxLayout* with_losses_ = nullptr;
     ChartView* losses_ = new ChartView("losses");
     ChartView* spectra_ = new ChartView("spectra");
     PlainLabel* cautions_ = named("cautions", new PlainLabel(PlainLabel::Tone::Strong));

@@ -93,6 +93,12 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
     const QRectF area = cells();
     const QSizeF cell(area.width() / static_cast<double>(grid_.columns.size()),
                       area.height() / static_cast<double>(grid_.rows.size()));
+    const auto fits = [&](const Grid::Cell& said) {
+        const QSize size = fontMetrics().size(0, said.text);
+        return size.boundedTo(cell.toSize()) == size;
+    };
+    const bool spells =
+        grid_.spells_values && (!grid_.spells_all_or_none || std::ranges::all_of(grid_.cells, fits));
     for (qsizetype row = 0; row < grid_.rows.size(); ++row) {
         for (qsizetype column = 0; column < grid_.columns.size(); ++column) {
             const QRectF box(area.topLeft() + QPointF(cell.width() * static_cast<double>(column),
@@ -107,8 +113,7 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
                                                         : grid_.cells[row * grid_.columns.size() + column];
             painter.fillRect(box.toAlignedRect(), QColor(red, green, blue));
             painter.setPen(QPen(qGray(red, green, blue) > 140 ? Qt::black : Qt::white, 2));
-            if (const QSize size = fontMetrics().size(0, said.text);
-                grid_.spells_values && size.boundedTo(cell.toSize()) == size) {
+            if (spells && fits(said)) {
                 painter.drawText(box, Qt::AlignCenter, said.text);
             }
             if (said.id >= 0 && said.id == grid_.selected && export_frame(*this) == nullptr) {

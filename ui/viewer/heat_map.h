@@ -24,8 +24,9 @@ struct Grid {
     std::vector<double> values;  ///< Row by row. NaN leaves a cell empty.
     ColourScale scale;
     bool spells_values = false;  ///< Where they fit.
-    std::vector<Cell> cells;     ///< One for each value, or none.
-    qsizetype selected = -1;     ///< The id of a cell to frame.
+    bool spells_all_or_none = false;
+    std::vector<Cell> cells;  ///< One for each value, or none.
+    qsizetype selected = -1;  ///< The id of a cell to frame.
 
     [[nodiscard]] double at(qsizetype row, qsizetype column) const {
         return values[row * columns.size() + column];

@@ -11,10 +11,15 @@
 namespace scatterscope::ui {
 namespace {
 
-constexpr int slice_gap = 5;
+constexpr int slice_gap = 8;
 constexpr std::array slice_axis_names{"Depth", "Row", "Column"};
 /// A slice's frame has the colour of its line in the other two.
 constexpr std::array<QRgb, 3> slice_colours{0xE69F00, 0x56B4E9, 0xCC79A7};
+
+/// Depth does, so that a scan from the feet to the head stands upright.
+constexpr bool runs_upwards(Index axis) {
+    return axes_of_slice(axis)[0] == 0;
+}
 
 }  // namespace
 
@@ -92,8 +97,8 @@ QTransform SliceView::transform(Index axis) const {
     const auto [top, rows] = in_view(axes_of_slice(axis)[0]);
     const auto [left, columns] = in_view(axes_of_slice(axis)[1]);
     const QRectF frame = frame_of(axis);
-    return QTransform::fromTranslate(frame.left(), frame.top())
-        .scale(frame.width() / columns, frame.height() / rows)
+    return QTransform::fromTranslate(frame.left(), runs_upwards(axis) ? frame.bottom() : frame.top())
+        .scale(frame.width() / columns, frame.height() / (runs_upwards(axis) ? -rows : rows))
         .translate(-left, -top);
 }
 
@@ -126,7 +131,8 @@ void SliceView::paint_slice(QPainter& painter, Index axis) const {
     QPainter own(&picture);
     own.scale(picture.width() / frame.width(), picture.height() / frame.height());
     own.translate(-frame.topLeft());
-    paint_picture(own, transform(axis).mapRect(QRectF(slice.rect())), slice, pixel_ratio, false);
+    paint_picture(own, transform(axis).mapRect(QRectF(slice.rect())),
+                  slice.mirrored(false, runs_upwards(axis)), pixel_ratio, false);
     own.end();
     painter.setRenderHint(QPainter::LosslessImageRendering);
     painter.drawImage(frame, picture);
@@ -142,13 +148,14 @@ void SliceView::paint_cursor(QPainter& painter, Index axis) const {
     const QPointF at = transform(axis).map(
         QPointF(static_cast<double>(voxel[across]) + 0.5, static_cast<double>(voxel[down]) + 0.5));
     const QRectF frame = frame_of(axis);
-    const double clear = 2 * slice_gap + transform(axis).m11() / 2;
+    const double clear = slice_gap + transform(axis).m11() / 2;
     const auto draw = [&](Index colour, const QPointF& from, const QPointF& to) {
-        QColor ink(slice_colours[colour]);
-        ink.setAlpha(170);
-        painter.setPen(ink);
         if (frame.contains(from) && frame.contains(to)) {
-            painter.drawLine(from, to);
+            for (const QPen& pen : {QPen(QColor(0, 0, 0, 70), 3, Qt::SolidLine, Qt::FlatCap),
+                                    QPen(QColor(slice_colours[colour]))}) {
+                painter.setPen(pen);
+                painter.drawLine(from, to);
+            }
         }
     };
     const QRectF inside = frame.adjusted(0.01, 0.01, -0.01, -0.01);
@@ -172,12 +179,13 @@ void SliceView::paint_labels(QPainter& painter, Index axis) const {
     painter.drawText(below, (both_fit ? Qt::AlignLeft : Qt::AlignHCenter) | Qt::TextDontClip, name);
     painter.setPen(quiet_colour(palette()));
     painter.drawText(below, Qt::AlignRight, both_fit ? rightwards : QString());
-    if (const QString downwards = "← " + QString(slice_axis_names[down]).toLower();
-        fontMetrics().horizontalAdvance(downwards) < frame.height()) {
+    if (const QString upright =
+            QString(runs_upwards(axis) ? "%1 →" : "← %1").arg(slice_axis_names[down]).toLower();
+        fontMetrics().horizontalAdvance(upright) < frame.height()) {
         painter.save();
         painter.rotate(-90);
-        painter.drawText(QRectF(-frame.bottom(), frame.left() - line - 2, frame.height(), line),
-                         Qt::AlignLeft, downwards);
+        painter.drawText(QRectF(-frame.bottom(), frame.left() - line - 1, frame.height(), line),
+                         runs_upwards(axis) ? Qt::AlignRight : Qt::AlignLeft, upright);
         painter.restore();
     }
 }
@@ -241,9 +249,10 @@ void SliceView::wheelEvent(QWheelEvent* event) {
 
 void SliceView::keyPressEvent(QKeyEvent* event) {
     const auto [down, across] = axes_of_slice(active_);
+    const Index up = runs_upwards(active_) ? 1 : -1;
     const std::map<int, std::pair<Index, Index>> moves{
-        {Qt::Key_PageUp, {active_, 1}}, {Qt::Key_PageDown, {active_, -1}}, {Qt::Key_Up, {down, -1}},
-        {Qt::Key_Down, {down, 1}},      {Qt::Key_Left, {across, -1}},      {Qt::Key_Right, {across, 1}}};
+        {Qt::Key_PageUp, {active_, 1}}, {Qt::Key_PageDown, {active_, -1}}, {Qt::Key_Up, {down, up}},
+        {Qt::Key_Down, {down, -up}},    {Qt::Key_Left, {across, -1}},      {Qt::Key_Right, {across, 1}}};
     if (const auto move = moves.find(event->key()); move != moves.end() && slices_.values) {
         step(move->second.first,
              move->second.second * (event->modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1));

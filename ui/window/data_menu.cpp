@@ -127,7 +127,9 @@ void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
 
 void Menus::open_folder() const {
     prompts.folder("Open a folder of labelled images, recordings or volumes",
-                   [&bench = bench](const QString& folder) { bench.open_data_set({folder}); });
+                   [m = *this](const QString& folder) {
+                       is_series_folder(folder) ? m.opener.open({folder}) : m.bench.open_data_set({folder});
+                   });
 }
 
 void Menus::add_data_menu() const {
@@ -135,7 +137,7 @@ void Menus::add_data_menu() const {
     const Menus m = *this;
     const auto open = [m](const QStringList& sources) { m.bench.open_data_set(sources); };
     add_action(menu, "Open a &folder…", "Ctrl+D",
-               "A data set, labelled by its subfolders, its stacks or a spreadsheet",
+               "A data set, labelled by its subfolders, its stacks or a spreadsheet, or one DICOM series",
                [m] { m.open_folder(); });
     add_action(menu, "Open &stacks…", "Ctrl+Shift+D", "A data set with a file of many pages for each class",
                [=] { m.prompts.files("Open a stack for each class", {}, open); });

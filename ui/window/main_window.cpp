@@ -38,6 +38,10 @@ MainWindow::MainWindow(const QStringList& files, const std::vector<Step>& steps)
     menus.add_all();
     const QSize window_frame(8, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - window_frame));
+    if (!files.empty() && kind_of(steps) == InputKind::Volume &&
+        kind_of_file(files.front(), {}) != InputKind::Volume) {
+        bench_.document.apply("axes", axes_for_volume(files.front(), {}).value_or("auto"));
+    }
     restoreGeometry(opener_.start(files, !steps.empty()));
     if (files.empty() && kind_of(steps) != InputKind::Image) {
         opener_.open_sample(kind_of(steps));

@@ -1,5 +1,6 @@
 #include "ui/window/opener.h"
 
+#include <QDir>
 #include <QImage>
 #include <QUrl>
 #include <iostream>
@@ -167,7 +168,7 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
     const bool with_folder =
         std::ranges::any_of(files, [](const QString& file) { return QFileInfo(file).isDir(); });
     for (const QString& file : files) {
-        const QString path = absolute_path(file);
+        const QString path = QDir::cleanPath(absolute_path(file));
         const std::string format = own_format_of(native(path));
         remember(path);
         if (is_spreadsheet(path)) {
@@ -276,7 +277,7 @@ void Opener::open_sample(InputKind kind) {
 
 void Opener::remember(const QString& path) {
     constexpr qsizetype most_recent_files = 10;
-    if (is_file(path)) {
+    if (is_file(path) || is_series_folder(path)) {
         recent_.removeAll(path);
         recent_ = (QStringList{path} + recent_).mid(0, most_recent_files);
     }

@@ -139,7 +139,7 @@ void TabArea::add_pages() {
     add(new SignalTab(viewing_, bench_.library, *signal_camera_), InputKind::Signal);
     add(new SignalFilterTab(viewing_, document), InputKind::Signal);
     add(new VolumeTab(viewing_, bench_.library, *contrast_, *volume_camera_), InputKind::Volume);
-    add(new VolumeFilterTab(viewing_, document, *filter_camera_), InputKind::Volume);
+    add(new VolumeFilterTab(bench_.view, document, *filter_camera_), InputKind::Volume);
 }
 
 bool TabArea::offers(TabId id) const {

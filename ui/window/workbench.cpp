@@ -92,30 +92,36 @@ void Workbench::follow_edit(const Document::State& before) {
     }
 }
 
-/// One recording's rate would resample the next, and its columns or axes misread it. Arrays have no rate of
-/// their own, so a new one takes the settings as they are. So do the rows of a data set.
+/// One recording's rate would resample the next, and its columns or axes misread it. So would a volume's
+/// voxels. Arrays have no rate of their own, so a new one takes that as it is. So do the rows of a data set.
 void Workbench::recall_reading(const QString& path) {
     const auto& current = library.current();
     if (!current || current->path == path || (study.is_open() && study.kind() != InputKind::Image)) {
         return;
     }
     InputOptions reading = document.state().reading;
-    if (current->signature.is_signal()) {
-        readings_[current->path] = reading;
-    }
-    if (!readings_.contains(path) && !is_signal_file(path)) {
-        return;
-    }
+    current->kind() != InputKind::Image ? void(readings_[current->path] = reading)
+                                        : void(readings_.remove(current->path));
     const InputOptions own = readings_.value(path);
-    reading.sample_rate = own.sample_rate;
-    reading.columns = own.columns;
-    reading.axes = (reading.axes + own.axes).find('t') != std::string::npos ? own.axes : reading.axes;
+    reading.voxel_size = own.voxel_size;
+    reading.stored_voxels = own.stored_voxels;
+    if (readings_.contains(path) || is_signal_file(path)) {
+        reading.sample_rate = own.sample_rate;
+        reading.columns = own.columns;
+        reading.axes =
+            (reading.axes + own.axes).find_first_of("td") != std::string::npos ? own.axes : reading.axes;
+    } else if (kind_of_file(path, reading.axes) != InputKind::Volume &&
+               (reading.names_depth() || (!study.is_open() && kind_of_file(path, {}) == InputKind::Volume))) {
+        reading.axes.clear();
+    }
     document.set_reading(reading);
 }
 
 void Workbench::open_data_set(const QStringList& sources, const LabelOptions& labels) {
     if (InputOptions reading = document.state().reading; sources != study.sources()) {
-        reading.sample_rate = 0;  // It was for other recordings.
+        reading.sample_rate = 0;  // These were for other files.
+        reading.voxel_size.clear();
+        reading.stored_voxels.clear();
         document.set_reading(reading);
     }
     emit messages.error({});

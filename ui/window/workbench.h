@@ -69,7 +69,7 @@ private:
     /// Makes the image of a data set's row the current one.
     void open_row(const std::shared_ptr<const DataSet>& data, Index row);
 
-    QHash<QString, InputOptions> readings_;  ///< How each recording was last read.
+    QHash<QString, InputOptions> readings_;  ///< How each recording or volume was last read.
     bool wants_first_row_ = false;
     bool live_ = true;
     TaskRunner row_reader_;
