@@ -68,12 +68,13 @@ TEST_F(RealFieldsInTheWindow, SamplesOfAnotherSizeAreRefusedInPlaceAndRightOnesR
 
 TEST_F(RealFieldsInTheWindow, AGapThatIsDrawnOnTheDataIsFilled) {
     open_with_goal("fill_gaps");
+    type("Synthesis/iterations", "4");  // So few pixels are at their best before 12, and it stops there.
     frame_after(0);
     EXPECT_THAT(visible_text("Synthesis/state"), HasSubstr("no gaps"));
     find<QAbstractButton>("Synthesis/draw_gaps").click();
     auto* const data = find("Synthesis/original").findChild<ui::ImageView*>();
     QTest::mouseClick(data, Qt::LeftButton, {}, data->transform().map(QPoint(20, 30)));
-    const std::vector<double> filled = values_of(*frame_after(12).synthesis().image);
+    const std::vector<double> filled = values_of(*frame_after(4).synthesis().image);
     EXPECT_NE(filled[30 * 48 + 20], values_of(field)[30 * 48 + 20]);
     EXPECT_EQ(filled[10 * 48 + 20], values_of(field)[10 * 48 + 20]);
 }
