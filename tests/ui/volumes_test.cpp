@@ -39,6 +39,17 @@ Tensor fibres(Index side, std::uint32_t seed) {
     return volume;
 }
 
+/// 8 planes of 12 by 16, which count from `first`.
+std::string fits_stack(Index first = 0) {
+    return fits_unit({{"SIMPLE", "T"},
+                      {"BITPIX", "16"},
+                      {"NAXIS", "3"},
+                      {"NAXIS1", "16"},
+                      {"NAXIS2", "12"},
+                      {"NAXIS3", "8"}},
+                     counting_words(1536, true, first));
+}
+
 class Volumes : public Window {
 protected:
     QString file(const std::string& name = "speck.npy", const Tensor& volume = speckled_volume()) {
@@ -151,13 +162,7 @@ TEST_F(Volumes, LongVoxelsAreDrawnInProportionAndResampledByOneClick) {
 }
 
 TEST_F(Volumes, AStackBecomesAVolumeAndPagesAgainByAButton) {
-    const QString cube = qt(folder.write("cube.fits", fits_unit({{"SIMPLE", "T"},
-                                                                 {"BITPIX", "16"},
-                                                                 {"NAXIS", "3"},
-                                                                 {"NAXIS1", "16"},
-                                                                 {"NAXIS2", "12"},
-                                                                 {"NAXIS3", "8"}},
-                                                                counting_words(1536, true))));
+    const QString cube = qt(folder.write("cube.fits", fits_stack()));
     const auto shape_after_click = [&] {
         const Shape before = window->bench().library.current()->values.shape();
         QTest::mouseClick(&find("image/restack"), Qt::LeftButton);
@@ -199,6 +204,42 @@ TEST_F(Volumes, TheFolderOfASeriesIsOneVolumeAndAFolderOfThemADataSet) {
                window->bench().study.findings().data;
     });
     EXPECT_THAT(visible_text("data_facts"), HasSubstr("6 volumes in 2 classes"));
+}
+
+TEST_F(Volumes, AFolderOfScansIsScoredOnceItsVoxelsAreCubes) {
+    for (Index number = 0; number < 12; ++number) {
+        std::filesystem::create_directories(folder / "scans" / std::to_string(number % 2));
+        folder.write(fmt::format("scans/{}/{}.nii", number % 2, number),
+                     NiftiFile{.lengths = {32, 32, 16},
+                               .sides = {1, 1, 2},
+                               .slope = static_cast<float>(1 + number % 2 * 50 + number)}
+                         .bytes());
+    }
+    launch({qt(folder / "scans/0/0.nii"), qt(folder / "scans")});
+    wait_until([&] { return visible_text("data_problem").find("cubic voxels") != std::string::npos; });
+    wait_until([&] { return !find("unlabelled").isVisible(); });
+    EXPECT_FALSE(find("display/channel").isVisible());
+    QTest::mouseClick(&find("Data set/remedy"), Qt::LeftButton);
+    wait_until([&] { return window->bench().study.findings().score != nullptr; });
+    wait_for_result();
+    EXPECT_EQ(scales(), 2);
+    EXPECT_EQ(step_texts(window->bench().study.findings().data->steps), step_texts(result().request.steps));
+}
+
+TEST_F(Volumes, AFolderOfStacksBecomesOneOfVolumesByItsAxes) {
+    std::filesystem::create_directories(folder / "cubes");
+    for (Index number = 0; number < 3; ++number) {
+        folder.write(fmt::format("cubes/{}.fits", number), fits_stack(number));
+    }
+    open_small();
+    drop({qt(folder / "cubes")});
+    const ui::Study& study = window->bench().study;
+    wait_until([&] { return study.findings().data && ui::is_page(window->bench().library.current()->path); });
+    choose("image/axes", "dhw");
+    wait_until([&] {
+        return study.findings().data->rows() == 3 && window->bench().document.kind() == ui::InputKind::Volume;
+    });
+    EXPECT_THAT(visible_text("data_facts"), HasSubstr("3 volumes"));
 }
 
 TEST_F(Volumes, AnImagesMaskIsNotLaidOnThem) {

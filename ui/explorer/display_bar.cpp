@@ -69,8 +69,10 @@ void DisplayBar::offer(Tab::Controls controls) {
 
 void DisplayBar::show_controls() {
     constexpr int sections_in_easy_reach = 5;
-    batch_index_->setVisible(offered_.testFlag(Tab::Pages) && batch_index_->maximum() > 0);
-    channel_->setVisible(offered_.testFlag(Tab::Channels) && channel_->count() > 1);
+    // They are listed from the outcome, which lags while a new input is slow or refused.
+    const bool listed = preview.outcome() && preview.outcome()->kind() == document_.kind();
+    batch_index_->setVisible(listed && offered_.testFlag(Tab::Pages) && batch_index_->maximum() > 0);
+    channel_->setVisible(listed && offered_.testFlag(Tab::Channels) && channel_->count() > 1);
     // A pipeline that stops early acts on every tab.
     step_->setVisible((offered_.testFlag(Tab::Steps) || document_.chain().last_entry) && step_->count() > 1);
     section_->setVisible(offered_.testFlag(Tab::Sections) && section_->count() > sections_in_easy_reach);

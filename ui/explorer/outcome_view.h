@@ -22,8 +22,8 @@ class OutcomeView : public QWidget {
     Q_OBJECT
 
 public:
-    /// Whether it waits for a whole outcome, or shows the excerpt that comes first.
-    enum class Shows : std::uint8_t { Outcomes, ExcerptsToo };
+    /// Whether it waits for a whole outcome, shows the excerpt that comes first, or needs no outcome at all.
+    enum class Shows : std::uint8_t { Outcomes, ExcerptsToo, OtherState };
 
     /// With `takes`, it is given only the outcomes of that kind of input.
     OutcomeView(const Viewing& viewing, const QString& name, std::optional<InputKind> takes = {},
@@ -55,7 +55,9 @@ public:
     [[nodiscard]] virtual bool busy() const { return stale_ || runner.busy(); }
 
 protected:
-    virtual void refresh(const MapSet& maps) = 0;
+    virtual void refresh(const MapSet& /*maps*/) {}
+    /// In place of that for `Shows::OtherState`, since the first outcome may be slow or refused.
+    virtual void refresh_state() {}
 
     /// Whether a change of the view calls for a refresh.
     [[nodiscard]] virtual bool follows(const ViewSettings& /*before*/, const ViewSettings& /*now*/) const {
@@ -68,8 +70,10 @@ protected:
         const auto refresh_if_needed = [this] {
             const auto& latest =
                 shows_ == Shows::ExcerptsToo && preview.excerpt() ? preview.excerpt() : preview.outcome();
-            if (isVisible() && latest && std::exchange(stale_, false) &&
-                takes_.value_or(latest->kind()) == latest->kind()) {
+            if (shows_ == Shows::OtherState && isVisible() && std::exchange(stale_, false)) {
+                refresh_state();
+            } else if (isVisible() && latest && std::exchange(stale_, false) &&
+                       takes_.value_or(latest->kind()) == latest->kind()) {
                 refresh({latest, view.settings()});
             }
         };

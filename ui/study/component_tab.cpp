@@ -33,7 +33,7 @@ Chart chart_of(const Study::Findings& found) {
 }  // namespace
 
 ComponentTab::ComponentTab(const Viewing& viewing, Study& study)
-    : OutcomeView(viewing, "Components"), study_(study) {
+    : OutcomeView(viewing, "Components", {}, Shows::OtherState), study_(study) {
     card_->setFixedWidth(fontMetrics().horizontalAdvance('0') * 28);
     setLayout(row_of({{plot_, 1}, column_of({{card_, 1}, nullptr})}, QMargins()));
     connect(&study_, &Study::changed, this, &ComponentTab::invalidate);
@@ -43,7 +43,7 @@ ComponentTab::ComponentTab(const Viewing& viewing, Study& study)
             [this](const Error& error) { card_->show_exhibit({.details = error.message}); });
 }
 
-void ComponentTab::refresh(const MapSet& /*maps*/) {
+void ComponentTab::refresh_state() {
     const Study::Findings& found = study_.findings();
     if (found.data && found.projection == shown_.projection) {
         return;

@@ -62,7 +62,7 @@ Grid band_grid(const std::vector<Path>& paths, bool in_hertz, const std::vector<
 }  // namespace
 
 DifferenceTab::DifferenceTab(const Viewing& viewing, const Study& study)
-    : OutcomeView(viewing, "Differences"), study_(study) {
+    : OutcomeView(viewing, "Differences", {}, Shows::OtherState), study_(study) {
     setLayout(column_of(
         {row_of({new QLabel("What tells"), classes_[0], new QLabel("from"), classes_[1], channel_, nullptr},
                 {}, 6),
@@ -116,7 +116,7 @@ QWidget* DifferenceTab::make_disks() {
     return figure;
 }
 
-void DifferenceTab::refresh(const MapSet& /*maps*/) {
+void DifferenceTab::refresh_state() {
     const Study::Findings& found = study_.findings();
     const QStringList classes = found.data ? qt_list(found.data->classes) : QStringList();
     const bool chosen = classes.contains(classes_[1]->currentText());

@@ -115,7 +115,7 @@ Shown shown_of(const Model& model, const Request& where, const std::filesystem::
 
 PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, const Study& study,
                        Camera& camera)
-    : OutcomeView(viewing, "Predict"),
+    : OutcomeView(viewing, "Predict", {}, Shows::OtherState),
       Tab(TabId::Predict, "P&redict", Subject::Answers),
       prediction_(prediction),
       study_(study),
@@ -176,7 +176,7 @@ std::filesystem::path PredictTab::shown_file() const {
                : "";
 }
 
-void PredictTab::refresh(const MapSet& /*maps*/) {
+void PredictTab::refresh_state() {
     const std::shared_ptr<const Model> before = std::exchange(model_, prediction_.model());
     const bool busy = prediction_.runner.busy();
     if (model_ && (!before || before->steps != model_->steps || before->of_patches != model_->of_patches)) {

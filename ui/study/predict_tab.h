@@ -26,7 +26,7 @@ public:
     [[nodiscard]] std::filesystem::path shown_file() const;
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     void show_answers();
     void show_image();
 

@@ -48,7 +48,8 @@ QString notes_of(const Score& score) {
     return notes;
 }
 
-ScoreTab::ScoreTab(const Viewing& viewing, Study& study) : OutcomeView(viewing, "Score"), study_(study) {
+ScoreTab::ScoreTab(const Viewing& viewing, Study& study)
+    : OutcomeView(viewing, "Score", {}, Shows::OtherState), study_(study) {
     auto* const splitter = new QSplitter;
     splitter->addWidget(confusion_);
     splitter->addWidget(widget_of(column_of(
@@ -84,7 +85,7 @@ void ScoreTab::offer(const ModelActions& actions) {
     worded_.removeIf(std::not_fn(&QObject::isWidgetType));
 }
 
-void ScoreTab::refresh(const MapSet& /*maps*/) {
+void ScoreTab::refresh_state() {
     const Study::Findings& found = study_.findings();
     const bool unlabelled = found.source && !found.source->label_table && found.data->classes.size() == 1;
     accuracy_->show_text(unlabelled ? QString() : accuracy_of(study_));

@@ -30,7 +30,7 @@ public:
     ComponentTab(const Viewing& viewing, Study& study);
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     void show_image(Index row);
     void open_image(Index row);
 
@@ -50,7 +50,7 @@ public:
     void offer(const ModelActions& actions);
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     /// The images of a cell of the matrix or, for −1, all the mistakes.
     void show_cell(qsizetype cell);
 
@@ -78,7 +78,7 @@ public:
 
 private:
     [[nodiscard]] QWidget* make_disks();
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     void show_separation(const DataSet& rows, const std::vector<double>& gaps);
     void show_disks(const DataSet& rows, Index strongest, const ColourScale& scale);
 
@@ -103,7 +103,7 @@ public:
     SweepTab(const Viewing& viewing, Document& document, Study& study);
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
 
     void list_settings();
 

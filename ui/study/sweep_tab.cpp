@@ -77,7 +77,7 @@ Chart chart_of(const std::vector<Trial>& trials, InputKind kind) {
 }  // namespace
 
 SweepTab::SweepTab(const Viewing& viewing, Document& document, Study& study)
-    : OutcomeView(viewing, "Sweep settings"), document_(document), study_(study) {
+    : OutcomeView(viewing, "Sweep settings", {}, Shows::OtherState), document_(document), study_(study) {
     list_settings();
     values_->setAccessibleName("Its values, between commas");
     values_->setToolTip(values_->accessibleName());
@@ -112,7 +112,7 @@ void SweepTab::list_settings() {
     values_->setText(settings_for(kind_).front().values);
 }
 
-void SweepTab::refresh(const MapSet& /*maps*/) {
+void SweepTab::refresh_state() {
     if (kind_ != study_.kind()) {
         list_settings();
     }

@@ -137,7 +137,8 @@ void Workbench::follow_sample(const QString& file) {
     }
     // If its steps are refused, there will be no first row to bring up their controls.
     const bool is_one_row = !file.isEmpty() && study.sample().axes.front().length == 1;
-    if (is_one_row && document.kind() != study.kind() && std::exchange(wants_first_row_, false)) {
+    if (is_one_row && document.kind() != study.kind() &&
+        (std::exchange(wants_first_row_, false) || view.tab() == TabId::DataSet)) {
         library.open({file});
     }
 }
