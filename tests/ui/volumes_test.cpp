@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QGroupBox>
 #include <QLineEdit>
+#include <QStatusBar>
 #include <fstream>
 #include <numeric>
 
@@ -454,14 +455,17 @@ TEST_F(Volumes, AFolderIsScoredComparedSweptAndLearntWhileAnImageIsOpen) {
     ASSERT_EQ(chart("s1_by_scale").series.size(), 2);
     EXPECT_THAT(chart("s1_by_scale").series[0].points[0].tip.toStdString(),
                 testing::MatchesRegex("fibres, j0: .* of 10"));
-    EXPECT_GT(chart("s1_by_scale").series[0].points[0].spread.value().first,
-              chart("s1_by_scale").series[1].points[0].spread.value().second);
+    constexpr std::pair<double, double> none{NAN, NAN};
+    EXPECT_GT(chart("s1_by_scale").series[0].points[0].spread.value_or(none).first,
+              chart("s1_by_scale").series[1].points[0].spread.value_or(none).second);
 
     press("Ctrl+R");
     wait_until([&] { return window->bench().prediction.model() != nullptr; });
     drop({file("new.npy", fibres(12, 99))});
     wait_until([&] { return find("predicted_slices").isVisible(); });
     EXPECT_THAT(slices("predicted_slices").title.toStdString(), HasSubstr("new.npy: fibres"));
+    press("Ctrl+C");
+    wait_until([&] { return window->statusBar()->currentMessage() == "Copied the figure"; });
 }
 
 TEST_F(Volumes, ASynthesisIsShownInSlicesAndSavedAsAnArray) {

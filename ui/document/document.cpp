@@ -25,13 +25,15 @@ Step starting_step(const StepDefinition& definition, InputKind kind) {
 /// The steps that take this kind, in their usual order.
 std::vector<const StepDefinition*> definitions_for(InputKind kind) {
     std::vector<const StepDefinition*> suited;
-    std::ranges::copy_if(step_definitions(), std::back_inserter(suited), [kind](const StepDefinition* each) {
-        return each->role != StepRole::Rival &&
-               (each->space_axes == 0 || each->space_axes == space_axes_of(kind));
-    });
-    if (kind == InputKind::Volume) {  // Its scattering leaves nothing to pool.
-        std::ranges::stable_partition(
-            suited, [](const StepDefinition* each) { return each->role == StepRole::Geometry; });
+    for (const StepDefinition* const each : step_definitions()) {
+        // The scattering of a volume leaves nothing to pool.
+        const bool comes_early = kind == InputKind::Volume && each->role == StepRole::Geometry;
+        if (each->role != StepRole::Rival &&
+            (each->space_axes == 0 || each->space_axes == space_axes_of(kind))) {
+            suited.insert(comes_early ? std::ranges::find(suited, StepRole::Transform, &StepDefinition::role)
+                                      : suited.end(),
+                          each);
+        }
     }
     return suited;
 }

@@ -105,7 +105,7 @@ void SweepEditor::offer(const std::vector<Step>& steps, InputKind kind) {
     add_key("Layout", "layout", "nchw, nhwc", "In memory, while computing");
     if (starts_with_resize(steps)) {
         add_key("Size before resizing", input_size,
-                kind == InputKind::Volume ? "64, 128, 256" : "256, 512, 1024",
+                ForEachKind<const char*>{sizes, "256, 512, 1024", "64, 128, 256"}[kind],
                 worded_for(kind, "The image is cropped or repeated to it"));
     }
     add_parameters(true);

@@ -121,11 +121,13 @@ PredictTab::PredictTab(const Viewing& viewing, const Prediction& prediction, con
       study_(study),
       camera_(camera),
       slices_(new SliceCard("predicted_slices", *new SliceCursor(camera, this))) {
+    auto* const sliced = new FigureWidget;
+    sliced->setLayout(column_of({slices_}, QMargins()));
     found_->addWidget(widget_of(column_of({{gallery_, 1}, below_gallery_}, QMargins())));
     found_->addWidget(
-        widget_of(column_of({{card_, 1}, {waveform_, 1}, {slices_, 1}, below_card_}, QMargins(8, 0, 0, 0))));
+        widget_of(column_of({{card_, 1}, {waveform_, 1}, {sliced, 1}, below_card_}, QMargins(8, 0, 0, 0))));
     waveform_->hide();
-    slices_->hide();
+    sliced->hide();
     found_->setChildrenCollapsible(false);
     found_->setSizes({450, 450});
     setLayout(
@@ -241,7 +243,7 @@ void PredictTab::show_image() {
                           qt(row.name) + (whole ? ": " + answer_in_words(*model, row.answer).join(", ") : "");
                       shown.exhibit.details = whole && !row.unlike.empty() ? sentence(row.unlike) + "." : "";
                       card_->setVisible(shown.waveform.rows.empty() && !shown.slices.values);
-                      slices_->setVisible(shown.slices.values != nullptr);
+                      slices_->parentWidget()->setVisible(shown.slices.values != nullptr);
                       shown.slices.title = shown.exhibit.title;
                       shown.slices.details = shown.exhibit.details;
                       slices_->show_slices(std::move(shown.slices));

@@ -15,10 +15,13 @@ public:
         setObjectName(name);
         setFocusProxy(view_);
         // A long file name must not widen the column, nor a moving cursor change its height.
-        for (PlainLabel* const label : {title_, details_, readout_}) {
+        for (PlainLabel* const label : {title_, readout_}) {
             label->setWordWrap(false);
             label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         }
+        QSizePolicy wrapping = details_->sizePolicy();
+        wrapping.setHorizontalPolicy(QSizePolicy::Ignored);
+        details_->setSizePolicy(wrapping);
         setLayout(column_of({title_, details_, {view_, 1}, row_of({{readout_, 1}, bar_})},
                             QMargins(4, 2, 4, 4), 2));
         connect(&cursor, &SliceCursor::moved, this, &SliceCard::show_readout);
