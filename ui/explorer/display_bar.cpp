@@ -54,8 +54,8 @@ void DisplayBar::refresh(const MapSet& maps) {
     const QSignalBlocker quiet(batch_index_);
     batch_index_->setMaximum(static_cast<int>(shape[0] - 1));
     batch_index_->setValue(static_cast<int>(settings.batch_index));
-    replace_items(*channel_,
-                  channel_names(maps.channel_count(), !maps.is_signal() && !maps.outcome().image->fits));
+    replace_items(*channel_, channel_names(maps.channel_count(),
+                                           maps.kind() == InputKind::Image && !maps.outcome().image->fits));
     channel_->setCurrentIndex(static_cast<int>(settings.channel));
     colours_->setCurrentIndex(static_cast<int>(settings.colours));
     list_sections(maps);
@@ -69,8 +69,10 @@ void DisplayBar::offer(Tab::Controls controls) {
 
 void DisplayBar::show_controls() {
     constexpr int sections_in_easy_reach = 5;
-    batch_index_->setVisible(offered_.testFlag(Tab::Pages) && batch_index_->maximum() > 0);
-    channel_->setVisible(offered_.testFlag(Tab::Channels) && channel_->count() > 1);
+    // They are listed from the outcome, which lags while a new input is slow or refused.
+    const bool listed = preview.outcome() && preview.outcome()->kind() == document_.kind();
+    batch_index_->setVisible(listed && offered_.testFlag(Tab::Pages) && batch_index_->maximum() > 0);
+    channel_->setVisible(listed && offered_.testFlag(Tab::Channels) && channel_->count() > 1);
     // A pipeline that stops early acts on every tab.
     step_->setVisible((offered_.testFlag(Tab::Steps) || document_.chain().last_entry) && step_->count() > 1);
     section_->setVisible(offered_.testFlag(Tab::Sections) && section_->count() > sections_in_easy_reach);
@@ -81,7 +83,7 @@ void DisplayBar::show_controls() {
 
 void DisplayBar::list_sections(const MapSet& maps) {
     if (const PathOrder paths = maps.outcome().paths(); std::exchange(listed_, paths) != paths) {
-        sections_ = maps.has_paths() && !maps.is_signal()
+        sections_ = maps.has_paths() && maps.kind() == InputKind::Image
                         ? map_sections(maps.outcome().result.signature.paths, maps.count())
                         : std::vector<SheetSection>();
         section_->clear();

@@ -8,6 +8,7 @@
 #include "ui/study/gallery.h"
 #include "ui/study/model_actions.h"
 #include "ui/viewer/picture_card.h"
+#include "ui/viewer/slice_card.h"
 #include "ui/viewer/strip_view.h"
 
 namespace scatterscope::ui {
@@ -25,13 +26,14 @@ public:
     [[nodiscard]] std::filesystem::path shown_file() const;
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     void show_answers();
     void show_image();
 
     const Prediction& prediction_;
     const Study& study_;
     Camera& camera_;
+    SliceCard* slices_;
     PlainLabel* facts_ = named("model_facts", new PlainLabel);
     PlainLabel* concerns_ = named("model_concerns", new PlainLabel(PlainLabel::Tone::Alert));
     QWidget* save_ = new QWidget;

@@ -30,7 +30,7 @@ public:
     ComponentTab(const Viewing& viewing, Study& study);
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     void show_image(Index row);
     void open_image(Index row);
 
@@ -50,7 +50,7 @@ public:
     void offer(const ModelActions& actions);
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     /// The images of a cell of the matrix or, for −1, all the mistakes.
     void show_cell(qsizetype cell);
 
@@ -78,7 +78,7 @@ public:
 
 private:
     [[nodiscard]] QWidget* make_disks();
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
     void show_separation(const DataSet& rows, const std::vector<double>& gaps);
     void show_disks(const DataSet& rows, Index strongest, const ColourScale& scale);
 
@@ -90,8 +90,8 @@ private:
     std::array<DiskView*, 2> disks_{new DiskView(1), new DiskView(2)};
     ColourBar* bar_ = new ColourBar;
     QWidget* for_images_ = new QWidget;
-    HeatMap* bands_ = new HeatMap("separation_bands");  ///< Stands for the disks, for recordings.
-    std::vector<Path> signal_paths_;
+    HeatMap* bands_ = new HeatMap("separation_bands");  ///< Stands for the disks, for recordings and volumes.
+    std::vector<Path> paths_;                           ///< Of its cells.
     PlainLabel* caption_ = named("separation", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<std::string> names_;  ///< Of a channel's columns.
     std::vector<double> gaps_;
@@ -103,7 +103,7 @@ public:
     SweepTab(const Viewing& viewing, Document& document, Study& study);
 
 private:
-    void refresh(const MapSet& maps) override;
+    void refresh_state() override;
 
     void list_settings();
 
@@ -115,7 +115,7 @@ private:
     ChartView* chart_ = new ChartView("trials");
     PlainLabel* note_ = named("sweep_note", new PlainLabel(PlainLabel::Tone::Quiet));
     std::vector<Trial> shown_;
-    bool of_signals_ = false;
+    InputKind kind_ = InputKind::Image;
 };
 
 /// The open data set, or the ways to open one.

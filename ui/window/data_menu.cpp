@@ -93,7 +93,7 @@ void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
         }
         emit m.bench.messages.status(on ? drawing_help : "");
     });
-    m.follow_kind([draw](bool /*is_signal*/) { draw->setChecked(false); });
+    m.follow_kind([draw](InputKind /*kind*/) { draw->setChecked(false); });
     for (const Camera* const camera : {&m.tab_area.input_camera(), m.tab_area.synthesis().own_camera()}) {
         QObject::connect(camera, &Camera::stroke_drawn, &m.tab_area, [m](const Camera::Stroke& stroke) {
             m.bench.messages.attempt([&] { add_stroke(m.bench, stroke); });
@@ -126,8 +126,10 @@ void add_mask_and_noise_actions(const Menus& m, QMenu& menu) {
 }  // namespace
 
 void Menus::open_folder() const {
-    prompts.folder("Open a folder of labelled images or recordings",
-                   [&bench = bench](const QString& folder) { bench.open_data_set({folder}); });
+    prompts.folder("Open a folder of labelled images, recordings or volumes",
+                   [m = *this](const QString& folder) {
+                       is_series_folder(folder) ? m.opener.open({folder}) : m.bench.open_data_set({folder});
+                   });
 }
 
 void Menus::add_data_menu() const {
@@ -135,7 +137,7 @@ void Menus::add_data_menu() const {
     const Menus m = *this;
     const auto open = [m](const QStringList& sources) { m.bench.open_data_set(sources); };
     add_action(menu, "Open a &folder…", "Ctrl+D",
-               "A data set, labelled by its subfolders, its stacks or a spreadsheet",
+               "A data set, labelled by its subfolders, its stacks or a spreadsheet, or one DICOM series",
                [m] { m.open_folder(); });
     add_action(menu, "Open &stacks…", "Ctrl+Shift+D", "A data set with a file of many pages for each class",
                [=] { m.prompts.files("Open a stack for each class", {}, open); });
