@@ -114,7 +114,7 @@ RowSource TableDescription::source(Index number) const {
 
 void TableDescription::require_rows() const {
     if (files.empty() && shard.count == 1) {
-        throw Refusal("no image could be used: " + skipped.front());
+        throw Refusal("no file could be used: " + skipped.front());
     }
 }
 

@@ -97,7 +97,8 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
     }
     if (found.rows.empty()) {
         if (found.misfit) {
-            throw found.misfit->after("the steps fit none of the images that were tried: ");
+            throw found.misfit->after(fmt::format("the steps fit none of the {}s that were tried: ",
+                                                  input_noun(wanted.request.steps)));
         }
         return {};
     }

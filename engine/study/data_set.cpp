@@ -22,7 +22,7 @@ std::vector<double> DataSet::means(Index number, Index channel) const {
             row(number).subspan((channel * maps + map) * height * width, height * width);
         const double mean =
             std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
-        found[map] = reduction == Reduction::Log && map > 0 ? std::exp(mean) : mean;
+        found[map] = is_logged(map) ? std::exp(mean) : mean;
     }
     return found;
 }

@@ -22,6 +22,11 @@ struct DataSet : GatheredRows {
         return std::span(values).subspan(number * columns(), columns());
     }
 
+    /// Whether the rows hold that map's logarithm. S0 may be negative, except for a volume.
+    [[nodiscard]] bool is_logged(Index map) const {
+        return reduction == Reduction::Log && (map > 0 || transform_of(steps).scatters_volumes);
+    }
+
     /// One channel's mean of each map, whatever logarithms or whole maps the row holds. Not for isotropic
     /// rows.
     [[nodiscard]] std::vector<double> means(Index number, Index channel) const;

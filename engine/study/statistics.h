@@ -58,7 +58,7 @@ inline std::vector<double> separation(const DataSet& data, Index channel, Index 
         if (const Index label = data.label_of[row]; label == first_class || label == second_class) {
             auto map = maps.begin();
             for (const double mean : data.means(row, channel)) {
-                const bool logged = data.reduction == Reduction::Log && map != maps.begin();
+                const bool logged = data.is_logged(map - maps.begin());
                 (*map++)[label == second_class ? 1 : 0].add(logged ? std::log(mean) : mean);
             }
         }

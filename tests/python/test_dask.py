@@ -122,7 +122,7 @@ def test_what_cannot_work_is_refused_by_name(tmp_path):
     with pytest.raises(Refusal, match="not 'median'"):
         features(reduce="median")
     (tmp_path / "a.png").touch()
-    with pytest.raises(Refusal, match="no image could be used: .*a.png': the file is empty"):
+    with pytest.raises(Refusal, match="no file could be used: .*a.png': the file is empty"):
         features()
     with pytest.raises(Refusal, match="^device 3"):
         scatterscope.dask.features(Pipeline(*STEPS, device=3), tmp_path)
