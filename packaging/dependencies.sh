@@ -11,7 +11,7 @@ engine_packages=(
   libfftw3-dev libhwy-dev libfmt-dev liblbfgs-dev
   libopencv-imgcodecs-dev libopencv-imgproc-dev libtiff-dev libpng-dev libjpeg-dev libwebp-dev
   libgif-dev libcfitsio-dev libdcmtk-dev libopenjp2-7-dev libexif-dev zlib1g-dev libboost-iostreams-dev libdnnl-dev
-  libpugixml-dev libsndfile1-dev libsoxr-dev libogg-dev libniftiio-dev gemmi-dev libgtest-dev libgmock-dev
+  libpugixml-dev libsndfile1-dev libsoxr-dev libogg-dev libnifti2-dev gemmi-dev libgtest-dev libgmock-dev
 )
 window_packages=(
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev libqcustomplot2.1-qt6 fonts-dejavu-core

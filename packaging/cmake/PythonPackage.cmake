@@ -17,7 +17,7 @@ foreach(need
     libcfitsio-dev:fitsio.h libdcmtk-dev:dcmtk/dcmdata/dctk.h libexif-dev:libexif/exif-data.h
     libopenjp2-7-dev:openjpeg.h zlib1g-dev:zlib.h libeigen3-dev:Eigen/Core liblbfgs-dev:lbfgs.h
     libsndfile1-dev:sndfile.h libsoxr-dev:soxr.h libogg-dev:ogg/ogg.h
-    libniftiio-dev:nifti1_io.h gemmi-dev:gemmi/ccp4.hpp
+    libnifti2-dev:nifti1.h gemmi-dev:gemmi/ccp4.hpp
     libpugixml-dev:pugixml.hpp libboost-iostreams-dev:boost/iostreams/filter/gzip.hpp)
   string(REPLACE : ";" need ${need})
   list(POP_FRONT need package header)
