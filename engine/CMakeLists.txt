@@ -1,11 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-foreach(library fftw3_threads fftw3f_threads) # They have no pkg-config files.
-  find_library(${library}_LIBRARY ${library} HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
-  list(APPEND fftw_threads ${${library}_LIBRARY})
+foreach(library fftw3 fftw3f) # These have no pkg-config files, and on Windows are part of the main ones.
+  find_library(${library}_threads_LIBRARY NAMES ${library}_threads ${library} HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+  list(APPEND fftw_threads ${${library}_threads_LIBRARY})
 endforeach()
 
 # One library for each folder. It can link only the layers named after it, which keeps dependencies one way.
@@ -25,20 +24,24 @@ function(add_module name)
   set_target_properties(scatterscope_${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${SCATTERSCOPE_LIBRARY_OUTPUT}/${SCATTERSCOPE_MODULE_FOLDER})
   install(TARGETS scatterscope_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${SCATTERSCOPE_MODULE_FOLDER} COMPONENT modules)
-  if(NOT SCATTERSCOPE_SANITIZE)
+  if(WIN32)
+    target_link_options(scatterscope_${name} PRIVATE LINKER:--exclude-libs,ALL) # A DLL can export only so much.
+  elseif(LINUX AND NOT SCATTERSCOPE_SANITIZE)
     target_link_options(scatterscope_${name} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()
 
-add_engine_layer(core)
+add_subdirectory(system)
+add_engine_layer(core system)
 add_engine_layer(steps core)
 add_engine_layer(backends steps)
 add_engine_layer(rivals backends)
 add_engine_layer(pipeline rivals)
 
-target_link_libraries(scatterscope_core PUBLIC fmt::fmt Threads::Threads PRIVATE ${fftw_threads} PkgConfig::FFTW ${CMAKE_DL_LIBS})
+target_link_libraries(scatterscope_core PUBLIC fmt::fmt PRIVATE ${fftw_threads} PkgConfig::FFTW)
 target_compile_definitions(scatterscope_core PRIVATE
-  SCATTERSCOPE_LIBRARY_FOLDER="${SCATTERSCOPE_LIBRARY_FOLDER}" SCATTERSCOPE_MODULE_FOLDER="${SCATTERSCOPE_MODULE_FOLDER}")
+  SCATTERSCOPE_LIBRARY_FOLDER="${SCATTERSCOPE_LIBRARY_FOLDER}" SCATTERSCOPE_MODULE_FOLDER="${SCATTERSCOPE_MODULE_FOLDER}"
+  SCATTERSCOPE_MODULE_ENDING="${CMAKE_SHARED_MODULE_SUFFIX}")
 
 # Highway includes each of these files once for each instruction set.
 include(../packaging/cmake/InstructionSets.cmake)

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 layers=(
-  engine/{core,steps,backends,rivals,pipeline,io,profile,render,analysis,features,study,models,synthesis,api}
+  engine/{system,core,steps,backends,rivals,pipeline,io,profile,render,analysis,features,study,models,synthesis,api}
   ui/{document,controls,viewer,plots,explorer,synthesis,study,profiler,window}
   app/{cli,gui,python}
 )
@@ -15,3 +15,12 @@ for layer in "${layers[@]}"; do
     exit 1
   fi
 done
+
+# Only engine/system knows the operating system. Any other header that ends in .h must be a library's.
+libraries='fmt/|hwy/|nanobind/|dcmtk/|scatterscope/|webp/|ogg/|libexif/|oneapi/|cuda_|cufft|cudnn|fftw3|fitsio|gif_lib|jpeglib|jerror'
+libraries+='|lbfgs|nifti1_io|openjpeg|png|qcustomplot|sndfile|soxr|tiffio|zlib'
+search=(grep -rnE --include='*.cpp' --include='*.h' --include='*.cu*' --exclude-dir=system)
+if "${search[@]}" '#include <.*\.h>' app engine ui | grep -vE "#include <($libraries)" ||
+  "${search[@]}" '\b(_WIN32|__linux__|__APPLE__|Q_OS_[A-Z]+)\b|"/(proc|sys|dev)/|<csignal>' app engine ui; then
+  exit 1
+fi

@@ -1,10 +1,12 @@
 #include "app/cli/commands.h"
 #include "engine/rivals/rivals.h"
+#include "engine/system/process.h"
 
 int main(int argc, char** argv) {
     using namespace scatterscope;
     constexpr int failed = 1;
     constexpr int refused = 2;
+    os::prepare_process();
     shorten_openmp_spinning();
     try {
         return cli::run_program(argc, argv);

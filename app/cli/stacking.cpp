@@ -28,7 +28,7 @@ Tensor join(std::vector<Tensor> parts) {
         next = std::ranges::copy(part.bytes(), next).out;
         part = {};
         if (next - released > release_bytes) {
-            release_freed_memory();
+            os::release_freed_memory();
             released = next;
         }
     }

@@ -1,20 +1,17 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 
 #include "app/cli/commands.h"
 #include "engine/core/text.h"
 #include "engine/core/timing.h"
 #include "engine/io/file_names.h"
-#include "engine/io/staged_files.h"
+#include "engine/system/process.h"
 
 namespace scatterscope::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
 bool progress_shown = false;
 
 // It does not use fmt::print, which throws once the terminal has gone.
@@ -30,17 +27,8 @@ void print_line(std::FILE* stream, std::string line) {
 }  // namespace
 
 Job terminal_job() {
-    struct sigaction action{};
-    action.sa_handler = [](int) { interrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND);  // A second Ctrl-C ends the program at once.
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
-    // Under nohup it stays ignored. A closing terminal may send two, so the second must not end the program.
-    if (std::signal(SIGHUP, action.sa_handler) == SIG_IGN) {
-        std::signal(SIGHUP, SIG_IGN);
-    }
-    prepare_process_for_writing();
-    if (isatty(STDERR_FILENO) == 0) {
+    const std::atomic<bool>& interrupted = os::catch_interrupts();
+    if (!os::errors_go_to_a_terminal()) {
         return {&interrupted, {}};
     }
     return {&interrupted, [clock = Stopwatch(), due_ms = 500.0](double fraction) mutable {

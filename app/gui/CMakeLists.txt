@@ -1,4 +1,4 @@
-add_executable(scatterscope main.cpp)
+add_executable(scatterscope WIN32 main.cpp)
 target_link_libraries(scatterscope PRIVATE scatterscope_ui)
 target_compile_options(scatterscope PRIVATE ${SCATTERSCOPE_LIGHTLY_OPTIMISED})
 qt_add_resources(scatterscope icon PREFIX / BASE ../../resources FILES ../../resources/icon.png)

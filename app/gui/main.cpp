@@ -2,13 +2,12 @@
 #include <QCommandLineParser>
 #include <QIcon>
 #include <algorithm>
-#include <functional>
 #include <iostream>
 #include <span>
 
 #include "engine/core/installation.h"
-#include "engine/io/staged_files.h"
 #include "engine/rivals/rivals.h"
+#include "engine/system/process.h"
 #include "ui/document/text.h"
 #include "ui/window/main_window.h"
 
@@ -16,8 +15,7 @@ namespace {
 
 /// Without one, Qt aborts before the program can say anything.
 bool has_display(std::span<char*> words) {
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                               std::not_fn(qEnvironmentVariableIsEmpty)) ||
+    return scatterscope::os::has_display() || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") ||
            std::ranges::any_of(words, [](std::string_view word) {
                return word.ends_with("-platform") || word.ends_with("-display");
            });
@@ -29,7 +27,7 @@ int main(int argc, char** argv) {
     using namespace scatterscope;
     constexpr int refused = 2;
 
-    prepare_process_for_writing();
+    os::prepare_process();
     shorten_openmp_spinning();
     const bool displayed = has_display(std::span(argv, argc));
     if (!displayed) {

@@ -9,8 +9,12 @@ add_library(Scatterscope::engine ALIAS scatterscope_engine)
 target_sources(scatterscope_engine PUBLIC FILE_SET HEADERS BASE_DIRS include FILES include/scatterscope/scatterscope.h)
 target_compile_features(scatterscope_engine PUBLIC cxx_std_20)
 target_link_libraries(scatterscope_engine PRIVATE scatterscope_api)
-target_link_options(scatterscope_engine PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(scatterscope_engine PRIVATE LINKER:-z,nodelete) # FFTW keeps hooks into a library that it loads.
+if(NOT APPLE)
+  target_link_options(scatterscope_engine PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
+if(LINUX)
+  target_link_options(scatterscope_engine PRIVATE LINKER:-z,nodelete) # FFTW keeps hooks into a library that it loads.
+endif()
 set_target_properties(scatterscope_engine PROPERTIES
   OUTPUT_NAME scatterscope
   EXPORT_NAME engine

@@ -1,9 +1,10 @@
 #include "engine/core/fftw.h"
 
 #include <fftw3.h>
-#include <pthread.h>
 
 #include <mutex>
+
+#include "engine/system/threads.h"
 
 namespace scatterscope {
 namespace {
@@ -29,17 +30,11 @@ struct Fftw<double> {
     static constexpr auto destroy = fftw_destroy_plan;
 };
 
-// Of FFTW's functions, only execution is thread-safe.
-std::mutex planner_mutex;
-
 [[gnu::constructor]] void guard_planner() {
     // FFTW's own lock also covers a host program's calls. It does nothing if that links FFTW's OpenMP
     // library.
     fftw_make_planner_thread_safe();
     fftwf_make_planner_thread_safe();
-    // A child that was forked while another thread was planning would find it locked for good.
-    pthread_atfork([] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); },
-                   [] { planner_mutex.unlock(); });
 }
 
 }  // namespace
@@ -50,12 +45,13 @@ FftwPlan<T>::FftwPlan(const Shape& lengths, FftDirection direction) {
     Buffer<std::complex<T>> example(element_count(lengths));
     const std::vector<int> sides(lengths.begin(), lengths.end());
     auto* const values = reinterpret_cast<Fftw<T>::Complex*>(example.data());
-    std::unique_lock lock(planner_mutex);
+    // A child that was forked while another thread was planning would find FFTW's lock taken for good.
+    std::unique_lock lock(os::fork_safe_mutex());
     const auto plan = Fftw<T>::plan(static_cast<int>(sides.size()), sides.data(), values, values,
                                     static_cast<int>(direction), FFTW_ESTIMATE);
     lock.unlock();
     plan_.reset(plan, [](auto* finished) {
-        const std::scoped_lock guard(planner_mutex);
+        const std::scoped_lock guard(os::fork_safe_mutex());
         Fftw<T>::destroy(finished);
     });
 }

@@ -1,31 +1,12 @@
 #include "engine/core/memory.h"
 
 #include <fmt/format.h>
-#include <malloc.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 #include <array>
-#include <new>
-
-#include "engine/core/control_groups.h"
 
 namespace scatterscope {
-namespace {
-
-double address_space_limit() {
-    rlimit limit{};
-    const bool limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return limited ? static_cast<double>(limit.rlim_cur) : unlimited;
-}
-
-}  // namespace
 
 double default_memory_limit() {
-    static const double limit = [] {
-        const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-        return 0.8 * std::min({installed, GroupLimits::read().memory_bytes, address_space_limit()});
-    }();
+    static const double limit = 0.8 * std::min(os::installed_bytes(), os::allowed_bytes());
     return limit;
 }
 
@@ -47,25 +28,6 @@ void require_memory(double bytes, double limit, std::string_view subject, std::s
         throw Refusal(remedy.key.empty() ? fmt::format("{}; {}", cause, advice) : cause, remedy,
                       memory_limit_key);
     }
-}
-
-void release_freed_memory() {
-    malloc_trim(0);
-}
-
-void* allocate_aligned(std::size_t bytes) {
-    constexpr std::size_t cache_line = 64;
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    const bool large = bytes >= 2 * huge_page;
-    void* memory = nullptr;
-    if (posix_memalign(&memory, large ? huge_page : cache_line, std::max<std::size_t>(bytes, 1)) != 0) {
-        throw std::bad_alloc();
-    }
-    if (large) {
-        // Transposes touch a new small page at every step. The advice is harmless where it is ignored.
-        madvise(memory, bytes, MADV_HUGEPAGE);
-    }
-    return memory;
 }
 
 }  // namespace scatterscope

@@ -15,10 +15,11 @@
 
 #include "engine/core/errors.h"
 #include "engine/core/shape.h"
+#include "engine/system/memory.h"
 
 namespace scatterscope {
 
-/// Most of what the machine, the process's cgroup and its ulimit allow, in bytes.
+/// Most of what the machine has and the process is allowed, in bytes.
 double default_memory_limit();
 
 /// As in "1.5 GB".
@@ -34,13 +35,6 @@ constexpr auto memory_limit_key = "memory-limit";
 void require_memory(double bytes, double limit, std::string_view subject, std::string_view advice,
                     Remedy remedy = {});
 
-/// Memory aligned for any SIMD target, to be released with `std::free`.
-void* allocate_aligned(std::size_t bytes);
-
-/// Hands freed memory back to the system. The allocator keeps it otherwise, and it counts against the
-/// process.
-void release_freed_memory();
-
 /// A fixed, aligned array that starts uninitialised, so that pages are first touched by whoever fills them.
 template <class T>
 class Buffer {
@@ -48,7 +42,12 @@ class Buffer {
 
 public:
     Buffer() = default;
-    explicit Buffer(Index size) : values_(static_cast<T*>(allocate_aligned(size * sizeof(T)))), size_(size) {}
+    explicit Buffer(Index size)
+        : values_(static_cast<T*>(os::allocate_aligned(size * sizeof(T)))), size_(size) {
+        if (!values_) {
+            throw std::bad_alloc();
+        }
+    }
 
     [[nodiscard]] T* data() { return values_.get(); }
     [[nodiscard]] const T* data() const { return values_.get(); }
@@ -59,7 +58,7 @@ public:
 
 private:
     struct Free {
-        void operator()(T* values) const { std::free(values); }
+        void operator()(T* values) const { os::free_aligned(values); }
     };
 
     std::unique_ptr<T, Free> values_;

@@ -1,16 +1,12 @@
 #include "engine/core/parallel.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <cmath>
 #include <exception>
 #include <memory>
 
-#include "engine/core/affinity.h"
-#include "engine/core/control_groups.h"
 #include "engine/core/team_timer.h"
 #include "engine/core/thread_team.h"
+#include "engine/system/threads.h"
 
 namespace scatterscope {
 namespace {
@@ -18,20 +14,18 @@ namespace {
 /// Of the tasks that this thread is working on.
 thread_local const std::atomic<bool>* any_task_failed = nullptr;
 
-thread_local std::unique_ptr<ThreadTeam> team;
-
-// A forked child has none of the helpers, so it can neither use its team nor wait for it to end.
-[[gnu::constructor]] void forget_team_on_fork() {
-    pthread_atfork(nullptr, nullptr, [] { std::ignore = team.release(); });
+ThreadTeam& own_team() {
+    std::shared_ptr<void>& team = os::helpers_of_this_thread();
+    if (!team) {
+        team = std::make_shared<ThreadTeam>();
+    }
+    return *static_cast<ThreadTeam*>(team.get());
 }
 
 }  // namespace
 
 int available_threads() {
-    const std::optional<cpu_set_t> allowed = allowed_cores();
-    const int cores = allowed ? CPU_COUNT(&*allowed) : static_cast<int>(std::thread::hardware_concurrency());
-    static const double quota = std::ceil(GroupLimits::read().cores);
-    return static_cast<int>(std::clamp<double>(cores, 1, quota));
+    return std::max(os::allowed_cores(), 1);
 }
 
 void run_tasks(Index count, int threads, const Job& job, const Task& task) {
@@ -63,10 +57,7 @@ void run_tasks(Index count, int threads, const Job& job, const Task& task) {
     };
     const int size = static_cast<int>(std::min<Index>(threads, count));
     if (size > 1) {
-        if (!team) {
-            team = std::make_unique<ThreadTeam>();
-        }
-        team->run(size, std::cref(work));
+        own_team().run(size, std::cref(work));
     } else {
         work(0);
     }

@@ -1,9 +1,7 @@
 #include "engine/core/thread_team.h"
 
-#include <pthread.h>
-
-#include "engine/core/affinity.h"
 #include "engine/core/timing.h"
+#include "engine/system/threads.h"
 
 namespace scatterscope {
 namespace {
@@ -28,9 +26,7 @@ ThreadTeam::~ThreadTeam() {
 void ThreadTeam::run(int size, const Work& work) {
     while (std::ssize(helpers_) + 1 < size) {
         helpers_.emplace_back([this, worker = static_cast<int>(helpers_.size()) + 1] { help(worker); });
-        if (const std::optional<cpu_set_t> cores = allowed_cores()) {
-            pthread_setaffinity_np(helpers_.back().native_handle(), sizeof(*cores), &*cores);
-        }
+        os::allow_every_core(helpers_.back().native_handle());
     }
     work_ = &work;
     size_ = size;

@@ -46,7 +46,7 @@ Ticks ThreadTimer::check_core() {
         return 0;
     }
     // A thread that only slept, as at a library's barrier, wanted no core.
-    const auto [sleeps, losses] = std::exchange(switches_, thread_switches());
+    const auto [sleeps, losses] = std::exchange(switches_, os::thread_switches());
     const bool only_slept = switches_[0] > sleeps && switches_[1] == losses;
     return only_slept ? 0
                       : static_cast<Ticks>(static_cast<double>(checked_ - before) *

@@ -91,7 +91,7 @@ private:
     Ticks cold_until_ = 0;
     Stopwatch since_check_;
     double checked_thread_ms_ = 0;
-    std::array<long, 2> switches_{};
+    std::array<std::int64_t, 2> switches_{};
     std::vector<Totals> totals_;
     std::size_t current_ = 0;  ///< In `totals_`.
     std::vector<Span> spans_;

@@ -7,6 +7,7 @@
 
 #include "engine/core/shape.h"
 #include "engine/core/uncopyable.h"
+#include "engine/system/threads.h"
 
 namespace scatterscope {
 
@@ -24,10 +25,11 @@ private:
 
 /// A clock that runs only while this thread has a core. Where the system has no such clock that is fine
 /// enough, as in some sandboxes, it never stops.
-double thread_time_ms();
-
-/// How often this thread has gone to sleep, and how often its core was taken from it.
-std::array<long, 2> thread_switches();
+inline double thread_time_ms() {
+    static const Stopwatch since_first;
+    const std::optional<double> on_core = os::time_on_core_ms();
+    return on_core ? *on_core : since_first.elapsed_ms();
+}
 
 enum class Pass : std::uint8_t { Forward, Backward };
 

@@ -1,7 +1,6 @@
 #include "engine/features/features.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -11,6 +10,7 @@
 #include <unordered_map>
 
 #include "engine/features/rows.h"
+#include "engine/system/files.h"
 
 namespace scatterscope {
 namespace {
@@ -231,7 +231,7 @@ private:
     }
 
     [[nodiscard]] bool out_of_reach(const File& file) const {
-        return access((folder_ / file.name).c_str(), R_OK) != 0 ||
+        return os::check_access(folder_ / file.name, os::Access::Read) ||
                identity_of(folder_, file.name) != file.identity;
     }
 

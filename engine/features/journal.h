@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "engine/features/reduction.h"
+#include "engine/system/files.h"
 
 namespace scatterscope {
 
@@ -52,7 +53,7 @@ private:
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
-    int file_;
+    os::File file_;
     Index position_ = 0;
 };
 

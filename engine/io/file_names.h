@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "engine/system/files.h"
+
 namespace scatterscope {
 
 /// A file's name can be any bytes, but tables, JSON and labels must be UTF-8. This spells each byte that is
@@ -15,9 +17,9 @@ namespace scatterscope {
 inline std::string as_text(std::string_view bytes) {
     namespace utf = boost::locale::utf;
     std::string text;
-    for (const auto* at = bytes.begin(); at != bytes.end();) {
+    for (const char *at = bytes.data(), *const last = at + bytes.size(); at != last;) {
         const auto* end = at;
-        if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, bytes.end()))) {
+        if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, last))) {
             text.append(std::exchange(at, end), end);
         } else {
             text += fmt::format("\\x{:02X}", static_cast<unsigned char>(*at++));
@@ -38,12 +40,15 @@ inline std::filesystem::path path_from_text(const std::string& text) {
         }
     }
     std::error_code ignored;
-    return bytes == text || as_text(bytes) != text || std::filesystem::exists(text, ignored) ? text : bytes;
+    return !os::names_are_bytes || bytes == text || as_text(bytes) != text ||
+                   std::filesystem::exists(text, ignored)
+               ? text
+               : bytes;
 }
 
 /// The file that holds an input such as "m31.fits[SCI]". It is all of `input` if a file has that very name.
 inline std::filesystem::path file_of(const std::filesystem::path& input) {
-    const std::string name = input.filename();
+    const std::string name = input.filename().string();
     const std::size_t bracket = name.rfind('[');
     std::error_code ignored;
     return name.ends_with(']') && bracket > 0 && bracket != std::string::npos && !exists(input, ignored)

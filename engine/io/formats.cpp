@@ -64,7 +64,8 @@ std::string start_of(const std::filesystem::path& path) {
     }
     if (start.starts_with("\x1F\x8B")) {
         std::string unpacked(start_bytes, '\0');
-        const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rbe"), gzclose);
+        const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.string().c_str(), "rbe"),
+                                                                 gzclose);
         if (file && gzread(file.get(), unpacked.data(), start_bytes) > 0 &&
             (is_mrc(unpacked) || is_nifti(unpacked))) {
             return unpacked;

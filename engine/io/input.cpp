@@ -1,7 +1,6 @@
 #include "engine/io/input.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -12,6 +11,7 @@
 #include "engine/io/dicom_series.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
+#include "engine/system/files.h"
 
 namespace scatterscope {
 namespace {
@@ -160,8 +160,8 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
     if (error) {
         throw Refusal(error.message());
     }
-    if (access(place.c_str(), R_OK) != 0) {
-        throw Refusal(std::generic_category().message(errno));
+    if (const std::error_code denied = os::check_access(place, os::Access::Read)) {
+        throw Refusal(denied.message());
     }
     refuse_foreign_format(place);
     if (std::filesystem::is_directory(status) && place == path) {

@@ -1,6 +1,6 @@
 #include "engine/io/number_table.h"
 
-#include <ctime>
+#include <chrono>
 #include <fstream>
 #include <set>
 #include <span>
@@ -15,17 +15,26 @@ namespace {
 
 constexpr double not_given = std::numeric_limits<double>::quiet_NaN();
 
+std::optional<std::chrono::sys_days> date_in(std::string_view text) {
+    const std::vector<std::string_view> fields = split(text, '-');
+    const auto number = [&](std::size_t at) { return parse_number<short>(fields[at]).value_or(0); };
+    if (fields.size() != 3 || fields[0].size() != 4 || fields[1].size() > 2 || fields[2].size() > 2) {
+        return std::nullopt;
+    }
+    const std::chrono::year_month_day date = std::chrono::year(number(0)) / number(1) / number(2);
+    return number(0) > 0 && date.ok() ? std::optional<std::chrono::sys_days>(date) : std::nullopt;
+}
+
 /// The seconds of a time as in 2024-03-01 12:00:00.25, 12:00:00.25 or 0:00.25. Any zone is passed over.
 std::optional<long double> seconds_in(std::string text) {
     std::ranges::replace(text, ',', '.');
-    std::tm date{};
-    const char* const after_date =
-        text.size() >= 10 && text[4] == '-' ? strptime(text.c_str(), "%Y-%m-%d", &date) : nullptr;
+    const std::string_view digits = std::string_view(text).substr(0, text.find_first_not_of("0123456789-"));
+    const std::optional<std::chrono::sys_days> date = date_in(digits);
     std::string_view clock =
-        after_date != nullptr ? after_date + (*after_date != '\0' ? 1 : 0) : text.c_str();
-    clock = clock.substr(0, after_date != nullptr ? clock.find_first_of("Z+- ") : clock.size());
+        std::string_view(text).substr(date ? std::min(digits.size() + 1, text.size()) : 0);
+    clock = clock.substr(0, date ? clock.find_first_of("Z+- ") : clock.size());
     const std::vector<std::string_view> fields = split(clock, ':');
-    if (fields.size() > 3 || (fields.size() == 1 && (after_date == nullptr || !clock.empty()))) {
+    if (fields.size() > 3 || (fields.size() == 1 && (!date || !clock.empty()))) {
         return std::nullopt;
     }
     long double seconds = 0;
@@ -37,7 +46,7 @@ std::optional<long double> seconds_in(std::string text) {
         seconds = 60 * seconds + *number;
     }
     seconds *= fields.size() == 2 && clock.find('.') == std::string_view::npos ? 60 : 1;
-    return seconds + static_cast<long double>(after_date != nullptr ? timegm(&date) : 0);
+    return seconds + (date ? std::chrono::duration<long double>(date->time_since_epoch()).count() : 0);
 }
 
 class TableParser : public NumberTable {

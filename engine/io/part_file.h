@@ -5,11 +5,9 @@
 
 #include "engine/core/uncopyable.h"
 #include "engine/io/fingerprint.h"
+#include "engine/system/files.h"
 
 namespace scatterscope {
-
-/// Returns false, with `errno` set, if it could not.
-bool write_all(int file, Bytes bytes);
 
 /// A file on its way to `target`, which is no link. Where the file system allows, it has no name until it is
 /// whole, so that a killed program leaves nothing. Elsewhere it is a hidden `.part` file beside the target.
@@ -26,7 +24,7 @@ public:
     [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
     void write(Bytes bytes);
-    void seek(std::uint64_t offset);
+    void seek(std::uint64_t offset) { offset_ = static_cast<std::int64_t>(offset); }
     void finish_writing();
 
     /// The last step that a full disk can fail.
@@ -35,11 +33,13 @@ public:
 
 private:
     void require(bool done) const;
+    [[noreturn]] void fail(std::error_code error) const;
 
     std::filesystem::path target_;
     std::string name_;
     std::filesystem::path part_;
-    int file_ = -1;
+    os::File file_;
+    std::int64_t offset_ = 0;
     bool named_ = false;
 };
 

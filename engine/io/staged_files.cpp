@@ -1,15 +1,8 @@
 #include "engine/io/staged_files.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
-#include <optional>
 #include <ranges>
 #include <system_error>
 #include <thread>
@@ -23,30 +16,17 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The wait is bounded, since a script may hold the same lock around the whole command.
-class FolderLock : Uncopyable {
-public:
-    explicit FolderLock(const fs::path& folder) : folder_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-        constexpr double most_wait_ms = 5000;
-        for (const Stopwatch waited; flock(folder_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-                                     waited.elapsed_ms() < most_wait_ms;) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        }
+os::File locked_folder(const fs::path& folder) {
+    constexpr double most_wait_ms = 5000;
+    os::File lock = os::File::of_folder(folder);
+    for (const Stopwatch waited;
+         lock.try_lock() == os::Lock::HeldByAnother && waited.elapsed_ms() < most_wait_ms;) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    ~FolderLock() { close(folder_); }
-
-private:
-    int folder_;
-};
+    return lock;
+}
 
 }  // namespace
-
-void prepare_process_for_writing() {
-    std::signal(SIGXFSZ, SIG_IGN);
-    if (rlimit open_files{}; getrlimit(RLIMIT_NOFILE, &open_files) == 0) {
-        open_files.rlim_cur = std::clamp<rlim_t>(65536, open_files.rlim_cur, open_files.rlim_max);
-        setrlimit(RLIMIT_NOFILE, &open_files);
-    }
-}
 
 void refuse_target(const fs::path& target, std::string_view reason) {
     throw Refusal(fmt::format("cannot write '{}': {}", target.string(), reason));
@@ -63,8 +43,10 @@ void require_writable(const fs::path& target, const std::vector<fs::path>& input
     if (!place.has_filename() || (exists && !fs::is_regular_file(target, ignored))) {
         refuse_target(target, "it is a folder or a device; name a file");
     }
-    if (access(folder.c_str(), W_OK | X_OK) != 0 || (exists && access(target.c_str(), W_OK) != 0)) {
-        refuse_target(target, std::generic_category().message(errno));
+    std::error_code denied = os::check_access(folder, os::Access::AddFiles);
+    denied = !denied && exists ? os::check_access(target, os::Access::Write) : denied;
+    if (denied) {
+        refuse_target(target, denied.message());
     }
     for (const fs::path& input : inputs) {
         if (fs::equivalent(file_of(input), target, ignored)) {
@@ -102,19 +84,19 @@ StagedFiles::~StagedFiles() {
 }
 
 void StagedFiles::add_folder(const fs::path& folder) {
-    fs::path partial;
-    for (const fs::path& name : folder) {
-        partial /= name;
-        std::error_code error;
-        if (fs::is_symlink(partial, error)) {
-            partial = destination_of(partial);
-        }
-        if (fs::create_directory(partial, error)) {
-            new_folders_.push_back(partial);
-        } else if (error) {
-            refuse_target(folder, error == std::errc::file_exists ? "a file is in the way; name a folder"
-                                                                  : error.message());
-        }
+    std::error_code error;
+    if (folder.empty() || fs::is_directory(folder, error)) {
+        return;
+    }
+    if (folder.has_relative_path()) {
+        add_folder(folder.parent_path());
+    }
+    const fs::path place = fs::is_symlink(folder, error) ? destination_of(folder) : folder;
+    if (fs::create_directory(place, error)) {
+        new_folders_.push_back(place);
+    } else if (error) {
+        refuse_target(folder, error == std::errc::file_exists ? "a file is in the way; name a folder"
+                                                              : error.message());
     }
 }
 
@@ -129,7 +111,7 @@ PartFile& StagedFiles::start(const fs::path& target) {
     if (cleaned_folders_.insert(destination.parent_path()).second) {
         PartFile::remove_abandoned(destination.parent_path());
     }
-    return files_.emplace_back(destination, target);
+    return files_.emplace_back(destination, target.string());
 }
 
 Fingerprint StagedFiles::add_in_pieces(const fs::path& target, std::uint64_t bytes,
@@ -164,10 +146,8 @@ Fingerprint StagedFiles::add_streamed(const fs::path& target,
 }
 
 void StagedFiles::commit(const std::function<void()>& make_way) {
-    std::optional<FolderLock> turn;
-    if (files_.size() > 1) {
-        turn.emplace(files_.back().target().parent_path());
-    }
+    const os::File turn =
+        files_.size() > 1 ? locked_folder(files_.back().target().parent_path()) : os::File();
     job_.check();
     std::ranges::for_each(files_, &PartFile::take_name);
     make_way();

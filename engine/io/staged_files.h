@@ -12,10 +12,6 @@
 
 namespace scatterscope {
 
-/// For a program's start. A limit on file size becomes an error and not the program's end, and an export may
-/// keep thousands of files open.
-void prepare_process_for_writing();
-
 [[noreturn]] void refuse_target(const std::filesystem::path& target, std::string_view reason);
 
 /// Refuses a path where no file can be written, or that is one of `inputs`, before any work is spent on it.

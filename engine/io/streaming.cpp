@@ -83,7 +83,7 @@ void stream_file(Request request, RegionReader& reader, const MapWriter& writer,
         Tensor means;
         for (Index row = 0; row < tiling.rows.count(); row += down) {
             for (Index column = 0; column < tiling.columns.count(); column += across) {
-                release_freed_memory();  // Parts differ in size, so the heap would reuse theirs badly.
+                os::release_freed_memory();  // Parts differ in size, so the heap would reuse theirs badly.
                 const Tiling& part = request.tiles.emplace(tiling.part({row, down}, {column, across}));
                 const double before =
                     std::exchange(done, done + static_cast<double>(taken.count * part.count()));

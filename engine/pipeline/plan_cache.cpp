@@ -10,11 +10,11 @@ std::shared_ptr<const Plan> make_plan(const Outline::Link& link, int threads, co
     constexpr double large_bytes = 4e6;
     const bool large = link.table_bytes > large_bytes;
     if (large) {
-        release_freed_memory();
+        os::release_freed_memory();
     }
     std::shared_ptr<const Plan> plan = link.implementation->plan(link.planned(), threads, job);
     if (large) {
-        release_freed_memory();
+        os::release_freed_memory();
     }
     return plan;
 }

@@ -1,10 +1,6 @@
 #include "engine/profile/machine.h"
 
-#include <fmt/format.h>
-#include <sys/utsname.h>
-#include <unistd.h>
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -16,19 +12,10 @@
 #include "engine/core/text.h"
 #include "engine/core/timing.h"
 #include "engine/pipeline/catalogue.h"
+#include "engine/system/process.h"
 
 namespace scatterscope {
 namespace {
-
-std::string processor_name() {
-    std::ifstream description("/proc/cpuinfo");
-    for (std::string line; std::getline(description, line);) {
-        if (line.starts_with("model name")) {
-            return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
-        }
-    }
-    return "unknown";
-}
 
 /// Of the tasks on every core. Time in which their threads had no core is left out, so that a busy machine
 /// does not seem a slow one.
@@ -58,7 +45,7 @@ double peak_gflops(int cores) {
 /// Each block is read and written in place, so that nothing moves but what is counted.
 double bandwidth_gbps(int cores) {
     constexpr Index block = 1 << 20;
-    const double beyond_cache = std::max(8.0 * static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE)), 128e6);
+    const double beyond_cache = std::max(8.0 * os::last_level_cache_bytes(), 128e6);
     const auto blocks =
         static_cast<Index>(std::min({beyond_cache, 1e9, default_memory_limit() / 8})) / block + 1;
     Buffer<std::uint32_t> memory(blocks * block / 4);
@@ -70,31 +57,15 @@ double bandwidth_gbps(int cores) {
     return 2 * static_cast<double>(blocks * block) / best_ms(5, blocks, cores, update) / 1e6;
 }
 
-double status_bytes(const std::string& field) {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word;) {
-        if (double kibibytes = 0; word == field && status >> kibibytes) {
-            return 1024 * kibibytes;
-        }
-    }
-    return 0;
-}
-
-bool reset_peak() {
-    release_freed_memory();  // Otherwise it would be reused unseen, and without its page faults.
-    return static_cast<bool>(std::ofstream("/proc/self/clear_refs") << "5" << std::flush);
-}
-
 }  // namespace
 
 Machine this_machine() {
-    utsname system{};
-    uname(&system);
-    return {.processor = processor_name(),
+    const std::string processor(trim(os::processor_name()));
+    return {.processor = processor.empty() ? "unknown" : processor,
             .cores = available_threads(),
             .simd = find_backend("cpu").simd,
-            .memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
-            .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+            .memory_bytes = static_cast<Index>(os::installed_bytes()),
+            .system = os::system_name(),
             .compiler = SCATTERSCOPE_COMPILER};
 }
 
@@ -119,10 +90,14 @@ Roof measured_gpu(int device) {
     }
 }
 
-MemoryWatch::MemoryWatch() : peak_was_reset_(reset_peak()), start_bytes_(status_bytes("VmRSS:")) {}
+MemoryWatch::MemoryWatch() {
+    os::release_freed_memory();  // Otherwise it would be reused unseen, and without its page faults.
+    os::reset_peak();
+    start_bytes_ = os::resident_bytes();
+}
 
 double MemoryWatch::peak_growth_bytes() const {
-    return std::max(status_bytes(peak_was_reset_ ? "VmHWM:" : "VmRSS:") - start_bytes_, 0.0);
+    return std::max(os::peak_resident_bytes() - start_bytes_, 0.0);
 }
 
 }  // namespace scatterscope

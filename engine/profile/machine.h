@@ -38,8 +38,7 @@ public:
     [[nodiscard]] double peak_growth_bytes() const;
 
 private:
-    bool peak_was_reset_;
-    double start_bytes_;
+    double start_bytes_ = 0;
 };
 
 }  // namespace scatterscope

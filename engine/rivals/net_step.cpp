@@ -5,6 +5,7 @@
 #include "engine/backends/cuda/cuda_backend.h"
 #include "engine/core/installation.h"
 #include "engine/rivals/rivals.h"
+#include "engine/system/process.h"
 
 namespace scatterscope {
 namespace {
@@ -104,7 +105,7 @@ const StepDefinition& small_net_step() {
 
 void shorten_openmp_spinning() {
     if (std::getenv("OMP_WAIT_POLICY") == nullptr) {
-        setenv("GOMP_SPINCOUNT", "1000", 0);
+        os::set_default_variable("GOMP_SPINCOUNT", "1000");
     }
 }
 

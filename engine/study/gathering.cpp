@@ -175,7 +175,7 @@ private:
 GatheredRows gather_rows(const FeatureSource& source, const GatherOptions& options, const Job& job) {
     GatheredRows rows{source.blank_description(job)};
     Gathering(source, options, rows).run(job);
-    release_freed_memory();
+    os::release_freed_memory();
     rows.description.require_rows();
     return rows;
 }

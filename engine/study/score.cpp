@@ -190,7 +190,7 @@ Score::Score(const DataSet& data, Index folds, const Request& request, const Job
         fitting.report(fraction_done(fold + 1, dealt.count));
     }
     ridge.reset();
-    release_freed_memory();
+    os::release_freed_memory();
     std::ranges::sort(penalties);
     penalty = penalties[penalties.size() / 2];
     sharpness = fitted_sharpness(data, probabilities);

@@ -115,7 +115,7 @@ void Trial::record(const DataSet& data, Score found) {
     std::exchange(found.predicted, {});
     std::exchange(found.fold_of, {});
     score = std::move(found);
-    release_freed_memory();
+    os::release_freed_memory();
 }
 
 Json Trial::describe() const {

@@ -7,6 +7,9 @@ set(THREADS_PREFER_PTHREAD_FLAG ON)
 
 # Programs find their modules, sample and manual by paths from their own folder, so the build folder is laid out
 # as an installation is, and either can be moved.
+if(WIN32)
+  set(CMAKE_INSTALL_LIBDIR bin) # There a library lies beside its programs.
+endif()
 include(GNUInstallDirs)
 file(RELATIVE_PATH SCATTERSCOPE_LIBRARY_FOLDER ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
@@ -35,6 +38,10 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-semantic-interposition>")
 # With no build type, CMake would leave the kernels unoptimised and many times slower.
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
+if(MINGW)
+  # GCC does not align the stack for AVX there. A folder compiled as one has more sections than a plain object file holds.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>")
+endif()
 
 # Most of a small file's time goes on the libraries' headers and templates, which a folder's files share.
 function(compile_by_folder target)

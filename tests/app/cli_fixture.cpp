@@ -32,7 +32,7 @@ int Cli::run(const std::string& arguments, const std::string& prefix) {
     std::string option = "-c";
     const std::array<char*, 4> words{shell.data(), option.data(), command.data()};
     // The child inherits this process's peak, which an earlier test may have raised.
-    release_freed_memory();
+    os::release_freed_memory();
     std::ofstream("/proc/self/clear_refs") << 5;
     pid_t child = 0;
     int status = 0;

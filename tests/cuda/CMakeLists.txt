@@ -34,6 +34,6 @@ add_dependencies(backend_tests cuda_stand_in_module)
 
 if(TARGET scatterscope_cudnn)
   add_test_program(cudnn "cudnn/library_test.cpp;${PROJECT_SOURCE_DIR}/engine/rivals/cudnn/library.cpp"
-    ${CUDNN_LIBRARY} ${CMAKE_DL_LIBS} GTest::gtest_main)
+    ${CUDNN_LIBRARY} GTest::gtest_main)
   target_include_directories(cudnn_tests SYSTEM PRIVATE ${CUDNN_INCLUDE_DIR} ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 endif()

@@ -3,7 +3,7 @@
 find_package(hwy REQUIRED)
 set(engine ${PROJECT_SOURCE_DIR}/engine)
 set(shared_code ${engine}/api/operator.cpp)
-foreach(layer core steps backends pipeline)
+foreach(layer system core steps backends pipeline)
   get_target_property(sources scatterscope_${layer} SOURCES)
   list(APPEND shared_code ${sources})
 endforeach()

@@ -19,8 +19,16 @@ protected:
     void TearDown() override { cpu::cap_simd(cpu::supported_simd().front()); }
 };
 
-/// A fixture whose parameter is a back end's name. cuda runs on the stand-in.
+/// A fixture whose parameter is a back end's name. cuda runs on the stand-in, which only Linux has.
 using EveryBackend = testing::TestWithParam<std::string>;
+
+inline std::vector<std::string> tested_backends() {
+#ifdef __linux__
+    return {"cpu", "cuda", "reference"};
+#else
+    return {"cpu", "reference"};
+#endif
+}
 
 inline std::string parameter_name(const testing::TestParamInfo<std::string>& info) {
     return info.param;
@@ -32,4 +40,4 @@ inline std::string parameter_name(const testing::TestParamInfo<std::string>& inf
     INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(cpu::supported_simd()), parameter_name)
 
 #define SCATTERSCOPE_ON_EVERY_BACKEND(suite) \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("cpu", "cuda", "reference"), parameter_name)
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(tested_backends()), parameter_name)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/io/input.h"
+#include "tests/support/scratch_folder.h"
 
 namespace scatterscope::test {
 
@@ -12,27 +13,6 @@ constexpr auto photograph = SCATTERSCOPE_SOURCE "/resources/samples/chelsea.png"
 
 /// As the first release wrote them. They are never edited or made again.
 constexpr auto version_1_files = SCATTERSCOPE_SOURCE "/tests/fixtures/version-1";
-
-/// A new folder that is removed with all that it holds.
-class ScratchFolder {
-public:
-    ScratchFolder();
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-    ~ScratchFolder();
-
-    std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-
-    // Each returns the file's path.
-    std::filesystem::path write(const std::string& name, std::string_view content);
-    std::filesystem::path write(const std::string& name, const Tensor& tensor);
-
-    /// Sorted, hidden files included.
-    [[nodiscard]] std::vector<std::string> names(const std::string& subfolder = {}) const;
-
-private:
-    std::filesystem::path path_;
-};
 
 /// PyTorch's answer for one row, from `make_pytorch_fixtures.py`.
 struct RowCase {

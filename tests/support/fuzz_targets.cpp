@@ -1,8 +1,6 @@
 #include "tests/support/fuzz_targets.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <sstream>
@@ -15,6 +13,7 @@
 #include "engine/profile/profile_file.h"
 #include "engine/profile/report.h"
 #include "engine/profile/summary.h"
+#include "tests/support/scratch_folder.h"
 
 namespace scatterscope::test {
 namespace {
@@ -53,11 +52,8 @@ void parse_settings(std::string_view bytes) {
 
 /// It is written over by the next call.
 std::string file_holding(std::string_view bytes) {
-    static const int file = memfd_create("fuzzed", 0);
-    if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
-        throw std::runtime_error("the bytes could not be stored");
-    }
-    return fmt::format("/proc/self/fd/{}", file);
+    static ScratchFolder folder;
+    return folder.write("fuzzed", bytes).string();
 }
 
 void parse_labels(std::string_view bytes) {

@@ -115,6 +115,7 @@ TEST(Promises, TheWindowKeepsItsOptions) {
     }
 }
 
+#ifdef __linux__
 TEST_F(Window, TheProgramSurvivesTheSignalOfAFileSizeLimit) {
     QProcess process;
     process.start(QCoreApplication::applicationDirPath() + "/scatterscope", {"-platform", "offscreen"});
@@ -131,6 +132,7 @@ TEST(Program, SaysSoWhenThereIsNoDisplay) {
     EXPECT_EQ(exit.status, 2);
     EXPECT_THAT(exit.output, HasSubstr("there is no display"));
 }
+#endif
 
 }  // namespace
 }  // namespace scatterscope::test

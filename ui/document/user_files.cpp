@@ -1,9 +1,5 @@
 #include "ui/document/user_files.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <QBuffer>
 #include <QCryptographicHash>
 #include <QDir>
@@ -135,8 +131,11 @@ QString kept(const QString& path) {
         copy = kept_folder() + file.completeBaseName() + "-" + QString::number(own.crc32, 16) + "." +
                file.suffix();
     }
-    if (!is_file(copy) && link(native(path).c_str(), native(copy).c_str()) != 0) {
-        std::filesystem::copy_file(native(path), native(copy));
+    if (std::error_code not_linked; !is_file(copy)) {
+        std::filesystem::create_hard_link(native(path), native(copy), not_linked);
+        if (not_linked) {
+            std::filesystem::copy_file(native(path), native(copy));
+        }
     }
     return copy;
 }
@@ -154,19 +153,14 @@ Provenance kept(Provenance provenance) {
     return provenance;
 }
 
-UnsavedFiles::UnsavedFiles()
-    : folder_(open(native(file_in(unsaved_folder(), ".")).c_str(), O_RDONLY | O_CLOEXEC)) {
-    flock(folder_, LOCK_SH);
-}
-
-UnsavedFiles::~UnsavedFiles() {
-    close(folder_);
+UnsavedFiles::UnsavedFiles() : folder_(os::File::of_folder(native(file_in(unsaved_folder(), ".")))) {
+    folder_.lock_shared();
 }
 
 void UnsavedFiles::close_with(const std::function<QStringList()>& save) const {
     // The lock comes first, so that no other window's state can replace this one before the files go.
-    const bool last = flock(folder_, LOCK_EX | LOCK_NB) == 0;
-    const auto unlock = qScopeGuard([this] { flock(folder_, LOCK_UN); });
+    const bool last = folder_.try_lock() == os::Lock::Taken;
+    const auto unlock = qScopeGuard([this] { folder_.unlock(); });
     const QStringList named = save();
     for (QDirIterator files(unsaved_folder(), QDir::Files, QDirIterator::Subdirectories);
          last && files.hasNext();) {

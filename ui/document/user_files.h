@@ -6,6 +6,7 @@
 
 #include "engine/core/tensor.h"
 #include "engine/io/array_export.h"
+#include "engine/system/files.h"
 #include "ui/document/input_kind.h"
 
 namespace scatterscope {
@@ -38,16 +39,15 @@ InputOptions kept(InputOptions options);
 Provenance kept(Provenance provenance);
 
 /// One window's share in the unsaved files. None is deleted while another window has a share.
-class UnsavedFiles : Uncopyable {
+class UnsavedFiles {
 public:
     UnsavedFiles();
-    ~UnsavedFiles();
 
     /// Calls `save`, which returns the files that the saved state names. The last window deletes the others.
     void close_with(const std::function<QStringList()>& save) const;
 
 private:
-    int folder_;
+    os::File folder_;
 };
 
 /// Whether its format holds nothing else. An array may hold any kind.

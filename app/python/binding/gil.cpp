@@ -1,6 +1,5 @@
-#include <unistd.h>
-
 #include <future>
+#include <thread>
 
 #include "app/python/binding/binding.h"
 
@@ -13,7 +12,7 @@ void take_gil(PyThreadState* state) {
     } catch (...) {
         // Python is exiting, and unwinds this daemon thread, which would abort. From 3.14 it waits, as here.
         for (;;) {
-            pause();
+            std::this_thread::sleep_for(std::chrono::hours(1));
         }
     }
 }

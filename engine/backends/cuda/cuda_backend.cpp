@@ -1,6 +1,5 @@
 #include "engine/backends/cuda/cuda_backend.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "engine/backends/cuda/device_check.h"
 #include "engine/core/installation.h"
+#include "engine/system/libraries.h"
 
 namespace scatterscope::cuda {
 namespace {
@@ -22,7 +22,7 @@ const Driver& load_driver() {
         throw Refusal("this build has no CUDA module; on a machine with an NVIDIA GPU, ./dev builds one");
     }
     for (const std::filesystem::path& library : preferred_libraries()) {
-        dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);  // The module then finds it by its name.
+        os::load_library(library);  // The module then finds it by its name.
     }
     const auto entry = load_module<decltype(scatterscope_cuda_driver)>("cuda", "scatterscope_cuda_driver",
                                                                        "the CUDA libraries did not load");

@@ -32,7 +32,7 @@ find_library(GEMMI_LIBRARY gemmi_cpp) # Early releases are only headers.
 
 add_decoder(bmp)
 add_decoder(dicom SOURCES dicom_slices.cpp dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
-  LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2 ${CMAKE_DL_LIBS})
+  LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2)
 add_decoder(fits SOURCES fits_voxels.cpp fits_writer.cpp LIBRARIES PkgConfig::cfitsio Boost::iostreams)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)

@@ -5,7 +5,6 @@
 #include <dcmtk/dcmjpls/djdecode.h>
 #include <dcmtk/oflog/appender.h>
 #include <dcmtk/oflog/spi/logevent.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <bit>
@@ -21,6 +20,7 @@
 #include "engine/io/decoders/dicom_values.h"
 #include "engine/io/decoders/jpeg2000.h"
 #include "engine/io/dicom_series.h"
+#include "engine/system/libraries.h"
 
 namespace scatterscope {
 namespace {
@@ -163,12 +163,25 @@ public:
 
     void close() override {}
 
-    static inline thread_local std::vector<std::string> warnings;
+    /// Of the call that it is given.
+    static std::vector<std::string> warnings_of(const std::function<void()>& decode) {
+        std::vector<std::string> found;
+        const std::unique_ptr<void, void (*)(void*)> listening(warnings_ = &found,
+                                                               [](void*) { warnings_ = nullptr; });
+        decode();
+        return found;
+    }
 
 protected:
     void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
-        warnings.emplace_back(event.getMessage().begin(), event.getMessage().end());
+        if (warnings_ != nullptr) {
+            warnings_->emplace_back(event.getMessage().begin(), event.getMessage().end());
+        }
     }
+
+private:
+    // Only a pointer, since MinGW frees a thread's variables before it destroys them.
+    static inline thread_local std::vector<std::string>* warnings_ = nullptr;
 };
 
 struct RegisteredCodecs : Uncopyable {
@@ -196,10 +209,9 @@ struct RegisteredCodecs : Uncopyable {
 /// Files that leave their elements' types unsaid need DCMTK's dictionary. The wheel brings one beside this
 /// module.
 bool load_own_dictionary() {
-    Dl_info self{};
-    dladdr(reinterpret_cast<void*>(&load_own_dictionary), &self);
-    const auto path = std::filesystem::path(self.dli_fname).replace_filename("dicom.dic");
-    const bool loaded = dcmDataDict.wrlock().loadDictionary(path.c_str(), false);
+    const auto path =
+        os::file_of_code(reinterpret_cast<void*>(&load_own_dictionary)).replace_filename("dicom.dic");
+    const bool loaded = dcmDataDict.wrlock().loadDictionary(path.string().c_str(), false);
     dcmDataDict.wrunlock();
     return loaded;
 }
@@ -208,7 +220,7 @@ bool load_own_dictionary() {
 void load(DcmFileFormat& file, const std::filesystem::path& path) {
     static const RegisteredCodecs codecs;
     [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
-    const OFCondition status = file.loadFile(std::filesystem::absolute(path).c_str());
+    const OFCondition status = file.loadFile(std::filesystem::absolute(path).string().c_str());
     if (OFString syntax; file.getMetaInfo()->findAndGetOFString(DCM_TransferSyntaxUID, syntax).good() &&
                          !syntax.empty() && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown) {
         refuse_unsupported("DICOM", fmt::format("the transfer syntax {}", syntax.c_str()));
@@ -278,9 +290,8 @@ std::vector<std::string> decompress(DcmDataset& data) {
     if (coding == DicomCoding::Jpeg2000) {
         return frames;
     }
-    JpegLog::warnings.clear();
-    check_dicom(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr));
-    for (const std::string& warning : JpegLog::warnings) {
+    const auto decode = [&] { check_dicom(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr)); };
+    for (const std::string& warning : JpegLog::warnings_of(decode)) {
         if (tells_of_loss(warning, frames)) {
             refuse_damaged("DICOM", warning);
         }

@@ -36,7 +36,7 @@ public:
         fitsfile* opened = nullptr;
         if (std::ifstream(path).peek() == 'S' && bytes_ % block_bytes == 0) {
             // The plain call would take brackets in a name for a filter.
-            fits_open_diskfile(&opened, std::filesystem::absolute(path).c_str(), READONLY, &status);
+            fits_open_diskfile(&opened, std::filesystem::absolute(path).string().c_str(), READONLY, &status);
         } else {
             load(path, memory_limit);
             fits_open_memfile(&opened, "image", READONLY, &address_, &padded_bytes_, 0, nullptr, &status);

@@ -24,7 +24,7 @@ void check(int status, int error) {
 
 Gif open_gif(const std::filesystem::path& path) {
     int error = 0;
-    Gif gif(DGifOpenFileName(path.c_str(), &error));
+    Gif gif(DGifOpenFileName(path.string().c_str(), &error));
     check(gif ? GIF_OK : GIF_ERROR, error);
     return gif;
 }

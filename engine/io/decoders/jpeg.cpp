@@ -1,4 +1,3 @@
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -35,9 +34,13 @@ void on_error(j_common_ptr jpeg) {
 /// over, but those are coded pixels, which look random.
 bool passed_over_filler(const jpeg_decompress_struct& jpeg, int count) {
     auto* const file = static_cast<std::FILE*>(jpeg.client_data);
-    const off_t end = ftello(file) - static_cast<off_t>(jpeg.src->bytes_in_buffer);
     std::vector<unsigned char> bytes(std::clamp(count, 1, 4096));
-    return pread(fileno(file), bytes.data(), bytes.size(), end - std::ssize(bytes)) == std::ssize(bytes) &&
+    std::fpos_t place{};
+    std::fgetpos(file, &place);
+    const bool was_read =
+        std::fseek(file, -static_cast<long>(jpeg.src->bytes_in_buffer + bytes.size()), SEEK_CUR) == 0 &&
+        std::fread(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    return std::fsetpos(file, &place) == 0 && was_read &&
            (std::ranges::max(bytes) < 0x80 || std::ranges::min(bytes) == std::ranges::max(bytes));
 }
 

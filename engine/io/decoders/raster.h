@@ -7,6 +7,7 @@
 
 #include "engine/core/errors.h"
 #include "engine/io/input.h"
+#include "engine/system/files.h"
 
 namespace scatterscope {
 
@@ -15,7 +16,7 @@ struct CloseFile {
 };
 
 inline std::unique_ptr<std::FILE, CloseFile> open_for_reading(const std::filesystem::path& path) {
-    std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rbe"));
+    std::unique_ptr<std::FILE, CloseFile> file(os::open_stream(path));
     if (!file) {
         throw Refusal(std::generic_category().message(errno));
     }

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "engine/io/decoders/tiff_channels.h"
@@ -73,11 +71,8 @@ public:
 
 private:
     [[nodiscard]] bool read_raw(Index start, std::span<std::uint8_t> target) const {
-        for (ssize_t done = 0, count = 0; done < std::ssize(target); done += count) {
-            count = pread(TIFFFileno(file_.get()), &target[done], target.size() - done, start + done);
-            if (count <= 0) {
-                return false;
-            }
+        if (!file_.read_at(start, std::as_writable_bytes(target))) {
+            return false;
         }
         const int bits = file_.field(TIFFTAG_BITSPERSAMPLE);
         if (TIFFIsByteSwapped(file_.get()) != 0 && bits % 8 == 0) {
@@ -172,8 +167,7 @@ void require_declared_colours(const TiffFile& file) {
     if (file.field(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
         file.field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB &&
         file.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG && file.field(TIFFTAG_SAMPLESPERPIXEL) == 3 &&
-        pread(TIFFFileno(file.get()), start.data(), start.size(),
-              static_cast<off_t>(TIFFGetStrileOffset(file.get(), 0))) > 0 &&
+        file.read_at(TIFFGetStrileOffset(file.get(), 0), std::as_writable_bytes(std::span(start))) &&
         std::string_view(start.data(), start.size()).ends_with("JFIF")) {
         refuse_damaged("TIFF", "its JPEG data's colour model is YCbCr, not the RGB declared");
     }

@@ -39,8 +39,14 @@ TiffFile::TiffFile(const std::filesystem::path& path, bool whole_strips) : tiff_
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, this);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_warning, this);
     // Not mapped, because a file that shrinks meanwhile would then end the program.
-    tiff_.reset(TIFFOpenExt(path.c_str(), whole_strips ? "rmc" : "rm", options.get()));
+    tiff_.reset(TIFFOpenExt(path.string().c_str(), whole_strips ? "rmc" : "rm", options.get()));
     require(tiff_ != nullptr);
+}
+
+bool TiffFile::read_at(std::uint64_t offset, std::span<std::byte> bytes) const {
+    return TIFFGetSeekProc(get())(TIFFClientdata(get()), offset, SEEK_SET) == offset &&
+           TIFFGetReadProc(get())(TIFFClientdata(get()), bytes.data(), std::ssize(bytes)) ==
+               std::ssize(bytes);
 }
 
 std::pair<std::uint32_t, const void*> TiffFile::values(std::uint32_t tag) const {

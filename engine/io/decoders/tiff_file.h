@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "engine/core/shape.h"
@@ -33,6 +34,8 @@ public:
 
     /// Empty if the field is missing.
     [[nodiscard]] std::string_view text(std::uint32_t tag) const;
+
+    [[nodiscard]] bool read_at(std::uint64_t offset, std::span<std::byte> bytes) const;
 
     /// Returns false after the last.
     [[nodiscard]] bool next_directory() const;

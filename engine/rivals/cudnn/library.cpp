@@ -1,11 +1,11 @@
 #include "engine/rivals/cudnn/library.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <filesystem>
 
 #include "engine/backends/cuda/driver.h"
+#include "engine/system/libraries.h"
 
 namespace scatterscope::cudnn {
 
@@ -34,15 +34,14 @@ void check(cudnnStatus_t status, const char* action) {
 }
 
 void require_sub_libraries(const std::vector<std::string>& names) {
-    Dl_info cudnn{};
-    dladdr(reinterpret_cast<void*>(&cudnnCreate), &cudnn);
+    const std::filesystem::path cudnn = os::file_of_code(reinterpret_cast<void*>(&cudnnCreate));
     for (const std::string& name : names) {
         const std::string file = fmt::format("libcudnn_{}.so.{}", name, CUDNN_MAJOR);
         // cuDNN looks in its own folder as well as on the system's path.
-        const auto beside = std::filesystem::path(cudnn.dli_fname).replace_filename(file);
-        if (dlopen(std::filesystem::exists(beside) ? beside.c_str() : file.c_str(), RTLD_LAZY) == nullptr) {
-            throw Refusal(
-                fmt::format("net needs cuDNN's sub-library {}, which did not load: {}", file, dlerror()));
+        const auto beside = cudnn.parent_path() / file;
+        if (os::load_library(exists(beside) ? beside : beside.filename()) == nullptr) {
+            throw Refusal(fmt::format("net needs cuDNN's sub-library {}, which did not load: {}", file,
+                                      os::library_error()));
         }
     }
 }

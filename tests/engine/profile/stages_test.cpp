@@ -1,6 +1,8 @@
 #include "engine/profile/stages.h"
 
+#ifdef __linux__
 #include <sched.h>
+#endif
 
 #include <thread>
 
@@ -51,6 +53,7 @@ TEST(Recording, ItsSpansLieInOrderWithinTheCallAndAddUpToItsStages) {
     }
 }
 
+#ifdef __linux__
 TEST(Recording, TimeWithoutACoreIsChargedToSchedulingAndNotToTheStageThatLostIt) {
     constexpr double work_ms = 30;
     Recording recording;
@@ -84,6 +87,7 @@ TEST(Recording, TimeWithoutACoreIsChargedToSchedulingAndNotToTheStageThatLostIt)
     EXPECT_NEAR(total_of(recording.stages, {scheduling_stage}).ms, recording.timeline.ms - worked_ms,
                 0.1 * recording.timeline.ms);
 }
+#endif
 
 TEST(Stages, DivideByStepOrderScaleAndKindAndTheirCountsAddUp) {
     Benchmark benchmark =

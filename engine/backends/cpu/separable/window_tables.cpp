@@ -1,14 +1,14 @@
 #include "engine/backends/cpu/separable/window_tables.h"
 
-#include <unistd.h>
-
 #include <algorithm>
+
+#include "engine/system/memory.h"
 
 namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {
 
 Index last_level_cache_bytes() {
-    static const Index reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    static const auto reported = static_cast<Index>(os::last_level_cache_bytes());
     // A server's cache is shared among many more cores than a job is likely to have.
     return std::clamp(reported, power_of_two(23), power_of_two(25));
 }

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <limits>
 
-namespace scatterscope {
+#include "engine/system/memory.h"
 
-constexpr double unlimited = std::numeric_limits<double>::infinity();
+namespace scatterscope::os {
 
 /// The tightest limits of the process's control groups and their parents, as Docker and Slurm set them.
 /// Each is infinite if there is none.
@@ -17,4 +16,4 @@ struct GroupLimits {
     double cores;  ///< The CPU quota, which need not be whole.
 };
 
-}  // namespace scatterscope
+}  // namespace scatterscope::os

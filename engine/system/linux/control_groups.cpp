@@ -1,11 +1,11 @@
-#include "engine/core/control_groups.h"
+#include "engine/system/linux/control_groups.h"
 
 #include <algorithm>
 #include <fstream>
 #include <sstream>
 #include <vector>
 
-namespace scatterscope {
+namespace scatterscope::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -65,4 +65,4 @@ GroupLimits GroupLimits::read(const fs::path& root) {
     return limits;
 }
 
-}  // namespace scatterscope
+}  // namespace scatterscope::os

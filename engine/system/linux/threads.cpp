@@ -1,13 +1,19 @@
-#include "engine/core/affinity.h"
+#include "engine/system/threads.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <vector>
 
-namespace scatterscope {
+#include "engine/system/linux/control_groups.h"
+
+namespace scatterscope::os {
 namespace {
 
 /// `library` may be `RTLD_DEFAULT`.
@@ -28,9 +34,9 @@ void add_openmp_places(void* library, cpu_set_t& cores) {
     }
 }
 
-}  // namespace
-
-std::optional<cpu_set_t> allowed_cores() {
+/// Nothing on a machine with too many to list. Under OMP_PROC_BIND, OpenMP binds the thread that loads it to
+/// one core, so all of OpenMP's places count too.
+std::optional<cpu_set_t> allowed_set() {
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof(cores), &cores) != 0) {
         return std::nullopt;
@@ -48,4 +54,25 @@ std::optional<cpu_set_t> allowed_cores() {
     return cores;
 }
 
-}  // namespace scatterscope
+}  // namespace
+
+int allowed_cores() {
+    const std::optional<cpu_set_t> allowed = allowed_set();
+    const int cores = allowed ? CPU_COUNT(&*allowed) : static_cast<int>(std::thread::hardware_concurrency());
+    static const double quota = std::ceil(GroupLimits::read().cores);
+    return static_cast<int>(std::min<double>(cores, quota));
+}
+
+void allow_every_core(std::thread::native_handle_type helper) {
+    if (const std::optional<cpu_set_t> cores = allowed_set()) {
+        pthread_setaffinity_np(helper, sizeof(*cores), &*cores);
+    }
+}
+
+std::array<std::int64_t, 2> thread_switches() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return {usage.ru_nvcsw, usage.ru_nivcsw};
+}
+
+}  // namespace scatterscope::os

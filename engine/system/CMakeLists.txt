@@ -1,0 +1,20 @@
+if(WIN32)
+  set(folders windows)
+elseif(APPLE)
+  set(folders posix macos)
+else()
+  set(folders posix linux)
+endif()
+list(TRANSFORM folders APPEND /*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${folders})
+
+find_package(Threads REQUIRED)
+add_library(scatterscope_system STATIC ${sources})
+compile_by_folder(scatterscope_system)
+target_link_libraries(scatterscope_system PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+
+if(WIN32)
+  # Every program needs this manifest.
+  set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+  target_sources(scatterscope_system INTERFACE $<${is_program}:${CMAKE_CURRENT_SOURCE_DIR}/windows/program.rc>)
+endif()

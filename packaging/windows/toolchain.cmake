@@ -1,0 +1,16 @@
+# MinGW's GCC on the Universal C Runtime, and the libraries that libraries.sh builds with it.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+cmake_path(SET home NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build/mingw)
+set(CMAKE_C_COMPILER ${home}/tools/bin/x86_64-w64-mingw32-gcc)
+set(CMAKE_CXX_COMPILER ${home}/tools/bin/x86_64-w64-mingw32-g++)
+set(CMAKE_RC_COMPILER ${home}/tools/bin/x86_64-w64-mingw32-windres)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+list(APPEND CMAKE_FIND_ROOT_PATH ${home}/libraries)
+foreach(kind INCLUDE LIBRARY PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(ENV{PKG_CONFIG_LIBDIR} ${home}/libraries/lib/pkgconfig)
+set(QT_HOST_PATH ${home}/qt-tools CACHE PATH "The same release of Qt, for this machine")
