@@ -59,7 +59,8 @@ Result Executor::compute(const Request& request, const Input& input, const Job& 
     Outline outline(without_idle_mask(request, input), input.signature);
     Result result{.request = request,
                   .signature = outline.signatures[output_gradient != nullptr ? 0 : request.steps.size()]};
-    // Set-up takes about as long as one item. That of a tile, a signal or a volume is nothing beside the whole.
+    // Set-up takes about as long as one item. That of a tile, a signal or a volume is nothing beside the
+    // whole.
     const bool is_mostly_running = input.signature.is_signal() || input.signature.is_volume();
     const auto is_new = [&](const Outline::Link& link) {
         return !link.tiling && !is_mostly_running && cache_.lacks(link);

@@ -37,7 +37,7 @@ TEST(Completion, OffersAnOptionsValues) {
 }
 
 TEST(Completion, OffersStepsThenTheirUnusedKeysThenValues) {
-    EXPECT_THAT(offered("scatterscope-cli run -s sc"), ElementsAre("scatter:", "scatter1d:"));
+    EXPECT_THAT(offered("scatterscope-cli run -s sc"), ElementsAre("scatter:", "scatter1d:", "scatter3d:"));
     EXPECT_THAT(offered("scatterscope-cli run -s scatter:o"),
                 ElementsAre("scatter:order=", "scatter:oversampling="));
     EXPECT_THAT(offered("scatterscope-cli run -s scatter:order=1,o"),
@@ -61,7 +61,7 @@ TEST(Completion, OffersTheWindowOnlyTheStepsThatItShows) {
 
 TEST_F(Cli, CompletingACommandDoesNotRunIt) {
     ASSERT_EQ(run("__complete scatterscope-cli bench --shape 1x1x8x8 -o profile.json -s sc"), 0);
-    EXPECT_EQ(output(), "scatter:\nscatter1d:\n");
+    EXPECT_EQ(output(), "scatter:\nscatter1d:\nscatter3d:\n");
     EXPECT_THAT(folder.names(), IsEmpty());
 }
 

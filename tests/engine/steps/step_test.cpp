@@ -31,11 +31,11 @@ TEST(Step, WritesEveryKeyThatAppliesAndReadsItBack) {
 }
 
 TEST(Step, EveryDefinitionStartsWithSettingsThatWork) {
+    const std::vector<Shape> shapes{{1, 3, 224, 224}, {1, 2, 8000}, {1, 3, 224, 224}, {1, 1, 64, 64, 64}};
     for (const StepDefinition* definition : step_definitions()) {
-        EXPECT_NO_THROW(
-            output_shape({definition->name + ":" + definition->starting_settings +
-                          (definition->resizes ? ",size=224" : "")},
-                         definition->space_axes == 1 ? Shape{1, 2, 8000} : Shape{1, 3, 224, 224}));
+        EXPECT_NO_THROW(output_shape({definition->name + ":" + definition->starting_settings +
+                                      (definition->resizes ? ",size=224" : "")},
+                                     shapes.at(definition->space_axes)));
     }
 }
 
@@ -44,7 +44,7 @@ TEST(Step, RefusalsNameTheCauseAndWhatWouldWork) {
     std::ranges::transform(step_definitions(), std::back_inserter(names), &StepDefinition::name);
     const std::vector<std::pair<std::string, std::string>> cases{
         {"blur", "there is no step 'blur'; use " + list_alternatives(names)},
-        {"blur", "use resize, scatter, scatter1d, pool, covariance, log, fft"},
+        {"blur", "use resize, scatter, scatter1d, scatter3d, pool, covariance, log, fft"},
         {"scatter:border=wrap", "border must be reflect, zero or periodic, not 'wrap'"},
         {"scatter:Q=2", "there is no key 'Q'; use J, L, order"},
         {"scatter:J=0", "J must be a whole number from 1 to 16, not '0'"},
