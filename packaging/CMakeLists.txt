@@ -12,7 +12,6 @@ configure_file(desktop/${metainfo} ${metainfo} @ONLY)
 install(FILES ${made}/${metainfo} DESTINATION ${data}/metainfo)
 install(FILES desktop/scatterscope.desktop DESTINATION ${data}/applications)
 install(FILES ../resources/icon.png DESTINATION ${data}/icons/hicolor/128x128/apps RENAME scatterscope.png)
-install(DIRECTORY ../docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # Bash and fish look for a file named after the command.
 foreach(program scatterscope scatterscope-cli)

@@ -68,6 +68,11 @@ exif() {
     >"$prefix/lib/pkgconfig/libexif.pc"
 }
 
+cfitsio() {
+  truncate --size 0 f77_wrap?.c # Debian takes Fortran's header from another package.
+  with_cmake -DUSE_{CURL,BZIP2}=OFF -D{TESTS,UTILS}=OFF
+}
+
 lame() {
   ./configure --host=$target --prefix="$prefix" --disable-{shared,frontend,decoder}
   make -C libmp3lame -j "$(nproc)" install
@@ -102,7 +107,7 @@ library tiff with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF
 library giflib by_hand gif gif_lib.h '?gif_lib.c' gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c quantize.c
 library libexif exif
 library openjpeg2 with_cmake -DBUILD_{CODEC,STATIC_LIBS}=OFF
-library cfitsio with_cmake -DUSE_{CURL,BZIP2}=OFF -D{TESTS,UTILS}=OFF
+library cfitsio cfitsio
 library pugixml with_cmake -DBUILD_SHARED_LIBS=OFF
 library nifticlib with_cmake -DNIFTI_BUILD_APPLICATIONS=OFF -DUSE_{NIFTI2,NIFTICDF,CIFTI,FSL}_CODE=OFF -DNIFTI_INSTALL_NO_DOCS=ON
 library gemmi cp -r include/gemmi "$prefix/include"

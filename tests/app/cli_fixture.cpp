@@ -8,7 +8,7 @@
 
 #include <array>
 
-#include <fstream>
+#include "engine/system/libraries.h"
 
 namespace scatterscope::test {
 namespace {
@@ -24,7 +24,8 @@ std::string quoted(const std::filesystem::path& path) {
 }  // namespace
 
 int Cli::run(const std::string& arguments, const std::string& prefix) {
-    const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("scatterscope-cli");
+    const char* const chosen = std::getenv("SCATTERSCOPE_CLI");
+    const auto program = chosen != nullptr ? chosen : os::program_file().replace_filename("scatterscope-cli");
     std::string command =
         fmt::format("cd {} && export CUDA_VISIBLE_DEVICES=-1 && {} {} {} >{} 2>{}", quoted(folder / ""),
                     prefix, quoted(program), arguments, quoted(streams_ / "out"), quoted(streams_ / "err"));
@@ -33,7 +34,7 @@ int Cli::run(const std::string& arguments, const std::string& prefix) {
     const std::array<char*, 4> words{shell.data(), option.data(), command.data()};
     // The child inherits this process's peak, which an earlier test may have raised.
     os::release_freed_memory();
-    std::ofstream("/proc/self/clear_refs") << 5;
+    os::reset_peak();
     pid_t child = 0;
     int status = 0;
     rusage usage{};
