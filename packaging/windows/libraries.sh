@@ -19,7 +19,7 @@ apt=(apt-get -qq -o Dir::Etc::SourceList="$home/apt/sources.list" -o Dir::Etc::S
 # usage: library PACKAGE COMMAND...  The command runs in that package's sources.
 library() {
   local recipe log=$home/built/$1.log status
-  recipe="$* $(declare -f "$2")"
+  recipe="$* $(declare -f "$2" || true)"
   [[ ! -f $home/built/$1 || $(<"$home/built/$1") != "$recipe" ]] || return 0
   echo "Building $1 for Windows"
   rm -rf "$home/sources" && mkdir "$home/sources"
@@ -109,11 +109,11 @@ library libexif exif
 library openjpeg2 with_cmake -DBUILD_{CODEC,STATIC_LIBS}=OFF
 library cfitsio cfitsio
 library pugixml with_cmake -DBUILD_SHARED_LIBS=OFF
-library nifticlib with_cmake -DNIFTI_BUILD_APPLICATIONS=OFF -DUSE_{NIFTI2,NIFTICDF,CIFTI,FSL}_CODE=OFF -DNIFTI_INSTALL_NO_DOCS=ON
+library nifticlib with_cmake -DCMAKE_C_STANDARD_INCLUDE_DIRECTORIES="$prefix/include" -DNIFTI_BUILD_APPLICATIONS=OFF -DUSE_{NIFTI2,NIFTICDF,CIFTI,FSL}_CODE=OFF -DNIFTI_INSTALL_NO_DOCS=ON
 library gemmi cp -r include/gemmi "$prefix/include"
 library dcmtk with_cmake '-DDCMTK_MODULES=oficonv;ofstd;oflog;dcmdata;dcmimgle;dcmimage;dcmjpeg;dcmjpls' -DBUILD_APPS=OFF \
   -DDCMTK_WITH_{TIFF,PNG,XML,OPENSSL,SNDFILE,ICONV,OPENJPEG,DOXYGEN}=OFF -DDCMTK_DEFAULT_DICT=builtin -DDCMTK_USE_FIND_PACKAGE=ON \
-  -DDCMTK_WINEPREFIX="$WINEPREFIX"
+  -DDCMTK_WINEPREFIX="$WINEPREFIX" -DWINE_CPP_RUNTIME="$home/tools/$target/lib"
 library opencv with_cmake -DBUILD_LIST=core,imgproc,imgcodecs -DCPU_DISPATCH= -DOPENCV_{INCLUDE_INSTALL_PATH=include,LIB_INSTALL_PATH=lib} \
   -DOPENCV_{BIN_INSTALL_PATH=bin,LIB_ARCHIVE_INSTALL_PATH=lib,DLLVERSION=} -DCV_TRACE=OFF -DBUILD_{TESTS,PERF_TESTS,opencv_apps,JAVA}=OFF \
   -DBUILD_{ZLIB,PNG,TIFF,JPEG,WEBP,OPENJPEG}=OFF -DWITH_{ADE,DIRECTML,DIRECTX,DSHOW,EIGEN,FFMPEG,FLATBUFFERS,GSTREAMER,IPP,ITT,JASPER}=OFF \
