@@ -79,7 +79,7 @@ struct VolumeArrays {
     /// The gradient that a value has through the means of its powers, times the number of voxels.
     [[nodiscard]] SCATTERSCOPE_ANYWHERE Wide slope(Index volume, Wide value) const {
         Wide sum = 0;
-        const bool is_zero = std::abs(value) < faintest_modulus<Wide> * faintest_modulus<Wide>;
+        const bool is_zero = std::abs(value) < faintest_modulus<T> * faintest_modulus<T>;
         for (Index power = 0; !is_zero && power < power_count; ++power) {
             sum += slope_factors[volume * power_count + power] *
                    (raised(value, static_cast<Wide>(powers[power])) / value);
