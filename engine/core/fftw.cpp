@@ -31,8 +31,7 @@ struct Fftw<double> {
 };
 
 [[gnu::constructor]] void guard_planner() {
-    // FFTW's own lock also covers a host program's calls. It does nothing if that links FFTW's OpenMP
-    // library.
+    // FFTW's own lock also covers a host program's calls, unless that links FFTW's OpenMP library.
     fftw_make_planner_thread_safe();
     fftwf_make_planner_thread_safe();
 }

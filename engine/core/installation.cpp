@@ -22,10 +22,11 @@ std::filesystem::path module_path(std::string_view name) {
 }
 
 void* module_symbol(std::string_view name, const char* symbol, std::string_view failure) {
-    if (!std::filesystem::exists(module_path(name))) {
+    const std::filesystem::path path = module_path(name);
+    if (!std::filesystem::exists(path)) {
         throw Refusal(fmt::format("{}: this build or package does not have the {} module", failure, name));
     }
-    void* const library = os::load_library(module_path(name));
+    void* const library = os::load_library(path);
     void* const address = library != nullptr ? os::find_symbol(library, symbol) : nullptr;
     if (address == nullptr) {
         throw Refusal(fmt::format("{}: {}", failure, os::library_error()));

@@ -1,8 +1,8 @@
 #include "engine/core/parameter.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <optional>
 

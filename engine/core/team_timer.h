@@ -25,8 +25,7 @@ public:
 
     [[nodiscard]] std::int32_t section() const { return static_cast<std::int32_t>(sections_.size()) - 1; }
 
-    // The owner offers work, each thread that comes joins, and the owner gathers `size` threads when it is
-    // done.
+    // The owner offers work, each thread that comes joins, and in the end the owner gathers `size` threads.
     void offer();
     [[nodiscard]] ThreadTimer& join(int worker);
     void gather(int size);

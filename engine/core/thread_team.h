@@ -15,7 +15,7 @@ namespace scatterscope {
 /// 8 ms, however small the work.
 class ThreadTeam : Uncopyable {
 public:
-    /// It must not throw, and is done when the owner's call returns and the others' do.
+    /// It must not throw.
     using Work = std::function<void(int worker)>;
 
     ~ThreadTeam();

@@ -73,8 +73,9 @@ void ThreadTimer::end(Phase phase) {
 
 void ThreadTimer::resume(Ticks wanted) {
     check_core();
-    cold_until_ =
-        cold_until_ == 0 ? checked_ + refilling : cold_until_;  // What came before the call is unknown.
+    if (cold_until_ == 0) {
+        cold_until_ = checked_ + refilling;  // What came before the call is unknown.
+    }
     miss(wanted, checked_);
 }
 

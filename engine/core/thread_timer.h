@@ -79,8 +79,7 @@ public:
     [[nodiscard]] bool overflowed() const { return overflowed_; }
 
 private:
-    /// Reads the clocks anew, and returns the ticks since they were last read in which the thread had no
-    /// core.
+    /// Reads the clocks anew, and returns the ticks since their last reading that the thread had no core.
     Ticks check_core();
     void add(Place place, Ticks start, Ticks end);
     [[nodiscard]] Place coarsened(Place place) const;
