@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 #include <scatterscope/scatterscope.h>
+
 #include <algorithm>
 #include <functional>
-
 #include <system_error>
 
 #include "engine/pipeline/outline.h"

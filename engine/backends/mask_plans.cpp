@@ -230,7 +230,7 @@ private:
 /// The grid around which a transform's wavelets wrap, down and across.
 struct WaveletGrid {
     explicit WaveletGrid(const PlanKey& key) : scales(key.settings.get<Index>("J")) {
-        if (key.definition == &mask_steps().flag_unpadded.first) {
+        if (key.definition == &mask_steps().flag_unpadded.definition) {
             for (const Index length : std::span(key.input).last(2)) {
                 Shape& own = sources.emplace_back(length);
                 std::iota(own.begin(), own.end(), 0);

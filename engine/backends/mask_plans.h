@@ -8,7 +8,10 @@
 namespace scatterscope {
 
 struct MaskSteps {
-    using Entry = std::pair<StepDefinition, Implementations>;
+    struct Entry {
+        StepDefinition definition;
+        Implementations implementations;
+    };
 
     Entry find;  ///< From the values and the caller's mask: 1 on each missing pixel, and 0 elsewhere.
     Entry fill;  ///< From the values and that mask: the values, with each hole filled from its surroundings.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -82,6 +83,23 @@ public:
         throw std::logic_error("this plan has no backward pass");
     }
 };
+
+/// A plan is made from its key. One that has tables to build takes the threads and the job too.
+template <class SomePlan>
+std::unique_ptr<Plan> make_plan(const PlanKey& key, int threads, const Job& job) {
+    if constexpr (std::constructible_from<SomePlan, const PlanKey&>) {
+        return std::make_unique<SomePlan>(key);
+    } else {
+        return std::make_unique<SomePlan>(key, threads, job);
+    }
+}
+
+/// Makes `TypedPlan<float>` or `TypedPlan<double>`, as the key asks.
+template <template <class> class TypedPlan>
+std::unique_ptr<Plan> make_typed_plan(const PlanKey& key, int threads, const Job& job) {
+    return key.dtype == DType::Float32 ? make_plan<TypedPlan<float>>(key, threads, job)
+                                       : make_plan<TypedPlan<double>>(key, threads, job);
+}
 
 /// In bytes, and known before anything is allocated, so that a job can be refused in time.
 struct MemoryEstimate {

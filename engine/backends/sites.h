@@ -177,29 +177,19 @@ void add_up_at(const Site& site, const Sums& sums, const BlockAxes& counts, Comp
     site.run({1, images, count}, StoreTotals<Sums>{first}, context, label);
 }
 
-/// A plan that has tables to build takes the threads and the job too.
-template <class SitedPlan>
-std::unique_ptr<Plan> sited_plan(const PlanKey& key, int threads, const Job& job) {
-    if constexpr (std::constructible_from<SitedPlan, const PlanKey&>) {
-        return std::make_unique<SitedPlan>(key);
-    } else {
-        return std::make_unique<SitedPlan>(key, threads, job);
-    }
-}
-
-/// `SitedPlan` has a constructor from its key, and a static `estimate`.
+/// `SitedPlan` suits `make_plan`, and has a static `estimate`.
 template <template <class> class SitedPlan>
 Implementations at_every_site() {
     return {.reference = {{.estimate = SitedPlan<OnHost<float>>::estimate,
                            .plan =
                                [](const PlanKey& key, int threads, const Job& job) {
                                    return with_type(key.dtype, [&]<class T>(T) {
-                                       return sited_plan<SitedPlan<OnHost<T>>>(key, threads, job);
+                                       return make_plan<SitedPlan<OnHost<T>>>(key, threads, job);
                                    });
                                },
                            .channels_last = true}},
             .cuda = {{.estimate = SitedPlan<OnDevice>::estimate,
-                      .plan = sited_plan<SitedPlan<OnDevice>>,
+                      .plan = make_plan<SitedPlan<OnDevice>>,
                       .channels_last = true}}};
 }
 

@@ -8,9 +8,9 @@ namespace scatterscope {
 namespace {
 
 /// Enough to keep a GPU busy. It does not depend on the threads, so that no result does.
-Index tiles_at_once(const Shape& input, const Shape& output, Index tiles) {
+Index tiles_at_once(Index values_each, Index tiles) {
     constexpr Index values = 8'000'000;
-    return std::clamp<Index>(values / (element_count(input) + element_count(output)), 1, tiles);
+    return std::clamp<Index>(values / values_each, 1, tiles);
 }
 
 /// The same values, where a tile holds them and where the whole arrays do. Offsets count from the start of
@@ -112,7 +112,7 @@ private:
 
     [[nodiscard]] Index tile_count(Index batch) const { return batch * planes_ * tiling_.count(); }
     [[nodiscard]] Index group_size(Index batch) const {
-        return tiles_at_once({tile_.input_size()}, {tile_.output_size()}, tile_count(batch));
+        return tiles_at_once(tile_.input_size() + tile_.output_size(), tile_count(batch));
     }
 
     [[nodiscard]] Group take_group(Pass pass, Index batch, Workspace& memory) const {
@@ -209,7 +209,7 @@ private:
         std::vector<SharedBlock> blocks;
         for (const Layer& layer : tile_.cascade.layers) {
             const auto share = [&](const TileSpan& span, const ScatterAxis& axis) {
-                return static_cast<double>(span.averaged_samples(layer.level)) /
+                return static_cast<double>(subsampled(span.averaged, layer.level).count) /
                        static_cast<double>(axis.end_inside(layer.level) - axis.first_inside(layer.level));
             };
             std::array<Index, 3> counts{1, 1, 1};
@@ -289,10 +289,10 @@ std::unique_ptr<Plan> tiled_plan(const PlanKey& key, const Tiling& tiling,
 
 MemoryEstimate tiled_estimate(const StepImplementation& implementation, const PlanKey& tile, Index tiles,
                               int threads) {
-    const Shape output = tile.output();
-    const Index group = tiles_at_once(tile.input, output, tiles);
-    const Index values =
-        element_count(tile.input) * ((tile.backward ? 2 : 1) + (tile.masked ? 1 : 0)) + element_count(output);
+    const Index inputs = element_count(tile.input);
+    const Index outputs = element_count(tile.output());
+    const Index group = tiles_at_once(inputs + outputs, tiles);
+    const Index values = inputs * ((tile.backward ? 2 : 1) + (tile.masked ? 1 : 0)) + outputs;
     MemoryEstimate memory = implementation.estimate(tile, group, threads);
     memory.workspace += static_cast<double>(group * values * dtype_bytes(tile.dtype));
     return memory;

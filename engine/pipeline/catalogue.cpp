@@ -63,7 +63,7 @@ const Backend& with_steps() {
         all.push_back({&scatter1d_block_step(), signal_scattering()});
         for (const MaskSteps::Entry* const step :
              {&mask_steps().find, &mask_steps().fill, &mask_steps().flag, &mask_steps().flag_unpadded}) {
-            all.push_back({&step->first, step->second});
+            all.push_back({&step->definition, step->implementations});
         }
         Backend made = Make();
         for (const auto& [definition, implementations] : all) {
@@ -126,8 +126,9 @@ std::string migrated_step(std::string text) {
 
 std::vector<std::string> whole_texts(std::vector<std::string> saved) {
     for (std::string& text : saved) {
+        text = migrated_step(text);
         try {
-            text = parse_step(text = migrated_step(text)).text();
+            text = parse_step(text).text();
         } catch (const Refusal&) {
             continue;  // A run that was skipped keeps the value that was refused.
         }

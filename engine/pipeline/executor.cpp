@@ -88,8 +88,7 @@ Result Executor::compute(const Request& request, const Input& input, const Job& 
 }
 
 void Executor::prepare(Outline outline, double memory_limit, const Job& job) {
-    // Earlier plans only save their set-up, and the caller needs room too, such as for reading the next
-    // input.
+    // Earlier plans only save their set-up, and the caller needs room too, as for its next input.
     constexpr double most_spare_bytes = 64e6;
     const double spare_bytes = std::min(most_spare_bytes, (memory_limit - outline.bytes) / 2);
     if (latest_ && !same_plans(latest_->outline, outline)) {
@@ -98,8 +97,8 @@ void Executor::prepare(Outline outline, double memory_limit, const Job& job) {
     std::unique_ptr<const Pipeline> pipeline = cache_.pipeline(outline, job, spare_bytes);
     if (latest_ && same_arrays(latest_->outline, outline)) {
         latest_->outline = std::move(outline);
-    } else if (latest_ &&
-               latest_->runner->adopt(*pipeline, outline.batch)) {  // As for the parts of one image.
+    } else if (latest_ && latest_->runner->adopt(*pipeline, outline.batch)) {
+        // As for the parts of one image.
         latest_->outline = std::move(outline);
         latest_->pipeline = std::move(pipeline);
     } else {

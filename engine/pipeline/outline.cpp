@@ -105,9 +105,14 @@ std::vector<Chained> chain_of(const Request& request, const std::vector<Signatur
                                           : signatures[position + 1].shape();
         if (position == honouring) {
             const MaskSteps::Entry& flag = transform.scatters() ? of_masks.flag : of_masks.flag_unpadded;
-            chain.push_back({{&flag.first, step.settings}, "mask", shape, shape, false, true});
+            chain.push_back({.step = {&flag.definition, step.settings},
+                             .label = "mask",
+                             .input = shape,
+                             .output = shape,
+                             .makes_mask = true});
         } else if (position < honouring && step.definition->masks == MaskPolicy::Follows) {
-            chain.push_back({step, "mask", shape, next, false, true});
+            chain.push_back(
+                {.step = step, .label = "mask", .input = shape, .output = next, .makes_mask = true});
         }
         chain.push_back({step, label_of(steps, position), shape, next, position == honouring});
         shape = next;
@@ -118,10 +123,11 @@ std::vector<Chained> chain_of(const Request& request, const std::vector<Signatur
         const auto needs_filling = std::ranges::find_if(
             chain, [](const Chained& each) { return each.step.definition->masks != MaskPolicy::Ignores; });
         shape = signatures.front().shape();
-        chain.insert(needs_filling, {Step{&of_masks.fill.first}.with("periodic", transform.periodic), "mask",
-                                     shape, shape, true});
-        chain.insert(chain.begin(), {Step{&of_masks.find.first}.with("shared", transform.couples_channels),
-                                     "mask", shape, shape, true, true});
+        chain.insert(needs_filling, {Step{&of_masks.fill.definition}.with("periodic", transform.periodic),
+                                     "mask", shape, shape, true});
+        chain.insert(chain.begin(),
+                     {Step{&of_masks.find.definition}.with("shared", transform.couples_channels), "mask",
+                      shape, shape, true, true});
     }
     return chain;
 }
@@ -153,9 +159,14 @@ Outline::Link link_of(const Chained& each, const Request& request, const Backend
         .masked = masked};
     // A part has no count of operations of its own, and as the only step it needs none.
     const double flops = request.tiles || makes_mask ? 0 : step.definition->flops(step.settings, key.input);
-    return {
-        &implementation, key,       item_of(after, request), step.traits().linear, false, flops, 0, tiling,
-        label,           makes_mask};
+    return {.implementation = &implementation,
+            .key = key,
+            .output = item_of(after, request),
+            .linear = step.traits().linear,
+            .flops = flops,
+            .tiling = tiling,
+            .label = label,
+            .makes_mask = makes_mask};
 }
 
 MemoryEstimate estimate_of(const Outline::Link& link, const Shape& input, const Batch& batch) {

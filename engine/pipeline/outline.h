@@ -19,9 +19,9 @@ struct Outline {
         PlanKey key;  ///< Its layout differs from the request's if the step must be copied around.
         Shape output;
         bool linear;
-        bool gives_indices;  ///< True for the last max pooling step, the only one that writes indices.
+        bool gives_indices = false;  ///< Only the last max pooling step does.
         double flops;
-        double table_bytes;
+        double table_bytes = 0;
         std::optional<Tiling> tiling;
         std::string label;        ///< The step's name, with a number from its second use on, as in "pool 2".
         bool makes_mask = false;  ///< Its output is the mask of the links after it, and has no gradient.

@@ -6,7 +6,7 @@ namespace scatterscope {
 namespace {
 
 /// Large tables seldom fit the holes that older ones left, and building them leaves more holes.
-std::shared_ptr<const Plan> make_plan(const Outline::Link& link, int threads, const Job& job) {
+std::shared_ptr<const Plan> plan_of_link(const Outline::Link& link, int threads, const Job& job) {
     constexpr double large_bytes = 4e6;
     const bool large = link.table_bytes > large_bytes;
     if (large) {
@@ -59,10 +59,8 @@ std::unique_ptr<const Pipeline> PlanCache::pipeline(const Outline& outline, cons
         } else if (std::shared_ptr<const Plan> adapted = adapt(link)) {
             newest_first_.push_front({link, std::move(adapted)});
         } else {
-            const auto done = static_cast<double>(plans.size());
-            const auto count = static_cast<double>(outline.links.size());
-            newest_first_.push_front(
-                {link, make_plan(link, outline.batch.threads, job.part(done / count, (done + 1) / count))});
+            const Job part = job.part(plans.size(), plans.size() + 1, outline.links.size());
+            newest_first_.push_front({link, plan_of_link(link, outline.batch.threads, part)});
         }
         plans.push_back(newest_first_.front().plan);
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -43,34 +42,12 @@ struct Request {
     /// The same with only steps `first` up to `end`.
     [[nodiscard]] Request part(Index first, Index end) const {
         Request request = *this;
-        request.steps = {steps.begin() + first, steps.begin() + std::min(end, std::ssize(steps))};
+        request.steps = {steps.begin() + first, steps.begin() + std::min<Index>(end, std::ssize(steps))};
         return request;
     }
 
     /// Refuses if the back end is unavailable, or lacks the type or the device.
-    void require_backend() const {
-        const Backend& chosen = find_backend(backend);
-        if (!chosen.available()) {
-            throw Refusal(fmt::format("the {} back end is unavailable: {}; use {}", backend,
-                                      chosen.unavailable, list_backends()));
-        }
-        if (dtype == DType::Float64 && !chosen.float64) {
-            throw Refusal(
-                fmt::format("the {} back end computes in float32 only; for dtype float64 use the {} back end",
-                            backend, list_backends(&Backend::float64)));
-        }
-        if (device >= std::max<Index>(std::ssize(chosen.devices), 1)) {
-            throw Refusal(chosen.devices.empty()
-                              ? fmt::format("device {} applies only to the cuda back end", device)
-                              : fmt::format("there is no device {}; use a device from 0 to {}", device,
-                                            chosen.devices.size() - 1));
-        }
-        if (!chosen.devices.empty() && !chosen.devices[device].available()) {
-            throw Refusal(fmt::format(
-                "device {} is unavailable: {}; use device {}", device, chosen.devices[device].unavailable,
-                std::ranges::find_if(chosen.devices, &Device::available) - chosen.devices.begin()));
-        }
-    }
+    void require_backend() const;
 
     bool operator==(const Request&) const = default;
 };
@@ -87,24 +64,10 @@ void require_maskable(const Request& request);
 std::vector<Step> honouring_mask(const Request& request, const std::vector<Signature>& signatures);
 
 /// A value for a key of the steps' transform, which there must be.
-inline Remedy remedy_in_transform(const std::vector<Step>& steps, const std::string& key,
-                                  const std::string& value) {
-    return {steps[position_of(StepRole::Transform, steps)].definition->name + "." + key, {value}};
-}
+Remedy remedy_in_transform(const std::vector<Step>& steps, const std::string& key, const std::string& value);
 
 /// Refuses a rival, which gives no maps. One that gives results, as a network does, passes if those will do.
-inline void require_maps(const std::vector<Step>& steps, bool results_will_do = false) {
-    for (const Step& step : steps) {
-        if (step.role() == StepRole::Rival && !step.definition->trains) {
-            throw Refusal(step.definition->name + " is for timing only; use it with scatterscope-cli bench");
-        }
-        if (step.role() == StepRole::Rival && !results_will_do) {
-            throw Refusal(
-                step.definition->name +
-                " gives no maps; use it with scatterscope-cli run or bench, or the profiler's presets");
-        }
-    }
-}
+void require_maps(const std::vector<Step>& steps, bool results_will_do = false);
 
 /// A refusal that knows which step of a pipeline it is about.
 class StepRefusal : public Refusal {
@@ -123,29 +86,6 @@ private:
 };
 
 /// The input's signature and then each step's, found without computing anything. Throws `StepRefusal`.
-inline std::vector<Signature> trace(const std::vector<Step>& steps, Signature input) {
-    std::vector<Signature> signatures{std::move(input)};
-    for (const Step& step : steps) {
-        try {
-            if (const Signature& given = signatures.back();
-                given.lengths(Axis::Role::Space).empty() ||
-                (given.is_signal() && step.definition->space_axes > 1)) {
-                throw Refusal(fmt::format("it takes {}, not ",
-                                          step.definition->space_axes == 3 ? "volumes" : "images") +
-                              format_shape(given.shape()) +
-                              (given.is_signal() ? "; scatter1d takes signals" : ""));
-            }
-            Signature output = step.definition->output(step.settings, signatures.back());
-            element_count(output.shape());
-            if (step.role() != StepRole::Rival && output.map_size() == std::array<Index, 2>{1, 1}) {
-                output.warn_of_means();
-            }
-            signatures.push_back(std::move(output));
-        } catch (const Refusal& refusal) {
-            throw StepRefusal(refusal, step, std::ssize(signatures) - 1);
-        }
-    }
-    return signatures;
-}
+std::vector<Signature> trace(const std::vector<Step>& steps, Signature input);
 
 }  // namespace scatterscope

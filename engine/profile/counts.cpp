@@ -102,7 +102,7 @@ double counted_bytes(const Request& request, const Shape& input) {
 void count_stages(std::vector<Stage>& stages, const Outline& outline) {
     const Shape input = outline.signatures.front().shape();
     for (const Outline::Link& link : outline.links) {
-        if (link.label == mask_steps().fill.first.name ||
+        if (link.label == mask_steps().fill.definition.name ||
             std::ranges::any_of(stages, [&](const Stage& stage) {
                 return stage.key.step == link.label && !stage.shape.empty();
             })) {

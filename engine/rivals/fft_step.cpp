@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "engine/backends/cuda/cuda_backend.h"
-#include "engine/backends/reference/reference_backend.h"
 #include "engine/core/fftw.h"
 #include "engine/core/parallel.h"
 #include "engine/rivals/rivals.h"
@@ -30,7 +29,7 @@ double fft_flops(const Settings& /*settings*/, const Shape& input) {
 template <class T>
 class PlanOnFftw final : public Plan {
 public:
-    PlanOnFftw(const PlanKey& key, int /*threads*/, const Job& /*job*/)
+    explicit PlanOnFftw(const PlanKey& key)
         : planes_(leading_count(key.input, 2)),
           points_(key.input[2] * key.input[3]),
           fft_(key.input[2], key.input[3], FftDirection::Forward) {}
@@ -97,8 +96,14 @@ private:
 };
 
 /// Of the complex planes that are transformed at once.
-MemoryEstimate estimate(const PlanKey& key, Index items) {
+MemoryEstimate estimate_fftw(const PlanKey& key, Index batch, int threads) {
+    const Index items = std::min<Index>(batch, threads);
     return {0, 2 * static_cast<double>(items * element_count(key.input) * dtype_bytes(key.dtype))};
+}
+
+MemoryEstimate estimate_cufft(const PlanKey& key, Index batch, int /*threads*/) {
+    const Index each = cuda::Fft::most_work_bytes(element_count(key.input));
+    return {0, static_cast<double>(batch) * static_cast<double>(each)};
 }
 
 }  // namespace
@@ -116,23 +121,11 @@ const StepDefinition& fft_step() {
 }
 
 StepImplementation fft_on_fftw() {
-    return {.estimate = [](const PlanKey& key, Index batch,
-                           int threads) { return estimate(key, std::min<Index>(batch, threads)); },
-            .plan = reference::typed_plan<PlanOnFftw>,
-            .has_backward = false};
+    return {.estimate = estimate_fftw, .plan = make_typed_plan<PlanOnFftw>, .has_backward = false};
 }
 
 StepImplementation fft_on_cufft() {
-    return {.estimate =
-                [](const PlanKey& key, Index batch, int /*threads*/) {
-                    return MemoryEstimate{
-                        0, static_cast<double>(batch) *
-                               static_cast<double>(cuda::Fft::most_work_bytes(element_count(key.input)))};
-                },
-            .plan = [](const PlanKey& key, int /*threads*/, const Job& /*job*/) -> std::unique_ptr<Plan> {
-                return std::make_unique<PlanOnCufft>(key);
-            },
-            .has_backward = false};
+    return {.estimate = estimate_cufft, .plan = make_plan<PlanOnCufft>, .has_backward = false};
 }
 
 }  // namespace scatterscope

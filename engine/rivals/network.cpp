@@ -31,8 +31,8 @@ Shape Network::weight_shape(const NetLayer& layer) const {
 
 std::vector<float> Network::weights(const NetLayer& layer) const {
     const Index count = element_count(weight_shape(layer));
-    const double gain =
-        layer.shortcut ? 0.25 : 1;  // Otherwise each residual block would double the variance.
+    // With a gain of 1, each residual block would double the variance.
+    const double gain = layer.shortcut ? 0.25 : 1;
     return uniform(count,
                    gain * std::sqrt(6.0 * static_cast<double>(layer.channels) / static_cast<double>(count)),
                    stream_of(*this, layer));
@@ -70,16 +70,16 @@ Index Network::activation_count() const {
     return total;
 }
 
-Stage stage_of(const Network& network, const NetLayer& layer, Index batch, bool backward) {
+Stage stage_of(const Network& network, const NetLayer& layer, Index batch, Pass pass) {
     Index values = element_count(layer.shape(batch));
     for (const Index source : layer.inputs) {
         values += element_count(network.layers[source].shape(batch));
     }
     values += layer.shortcut ? element_count(layer.shape(batch)) : 0;
     values += layer.has_weights() ? element_count(network.weight_shape(layer)) : 0;
-    const double passes = backward ? 2 : 1;
+    const double passes = pass == Pass::Backward ? 2 : 1;
     return {
-        .key = {layer.name + (backward ? " backward" : "")},
+        .key = {layer.name + suffix_of(pass)},
         .shape = layer.shape(batch),
         .flops = 2 * passes * static_cast<double>(network.multiply_adds(layer)) * static_cast<double>(batch),
         .bytes = passes * sizeof(float) * static_cast<double>(values)};

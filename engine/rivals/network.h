@@ -65,7 +65,7 @@ Network network_of(const Settings& settings, const Shape& input);
 bool is_resnet(const Settings& settings);
 
 /// A layer's stage in a profile, with no time yet.
-Stage stage_of(const Network& network, const NetLayer& layer, Index batch, bool backward);
+Stage stage_of(const Network& network, const NetLayer& layer, Index batch, Pass pass);
 
 /// The weights, and the activations of a batch, with their gradients if there is a backward pass.
 double network_bytes(const PlanKey& key);

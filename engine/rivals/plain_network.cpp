@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/backends/reference/reference_backend.h"
 #include "engine/rivals/rivals.h"
 
 namespace scatterscope {
@@ -154,7 +153,7 @@ private:
 template <class T>
 class PlainPlan final : public NetworkPlan {
 public:
-    PlainPlan(const PlanKey& key, int /*threads*/, const Job& /*job*/)
+    explicit PlainPlan(const PlanKey& key)
         : network_(network_of(key.settings, key.input)), batch_(key.input[0]) {}
 
     void forward(const Forward& arrays, const Context& context) const override {
@@ -215,7 +214,7 @@ StepImplementation net_in_plain_loops() {
     return {[](const PlanKey& key, Index /*batch*/, int /*threads*/) {
                 return MemoryEstimate{2 * network_bytes(key)};
             },
-            reference::typed_plan<PlainPlan>};
+            make_typed_plan<PlainPlan>};
 }
 
 }  // namespace scatterscope

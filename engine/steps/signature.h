@@ -36,12 +36,16 @@ struct Axis {
     Role role;
     Index length;
     Placement placement;    ///< On the same axis of the pipeline's input.
-    std::string_view unit;  ///< Of that placement, for an axis of space: "px", "sample", "s", or a volume's
-                            ///< length such as "mm".
+    std::string_view unit;  ///< Of that placement, for an axis of space, as in "px", "sample", "s" or "mm".
 
     /// The same axis with other samples, which `next` places on its own.
     [[nodiscard]] Axis resampled(Index samples, const Placement& next) const {
         return {role, samples, placement.then(next), unit};
+    }
+
+    /// The same axis with one sample, which covers all of it.
+    [[nodiscard]] Axis averaged() const {
+        return resampled(1, Placement::of_cells(static_cast<double>(length)));
     }
 };
 
@@ -70,7 +74,9 @@ struct Signature {
     [[nodiscard]] Shape lengths(Axis::Role role) const {
         Shape found;
         for (const Axis& axis : axes) {
-            found.insert(found.end(), axis.role == role ? 1 : 0, axis.length);
+            if (axis.role == role) {
+                found.push_back(axis.length);
+            }
         }
         return found;
     }
@@ -135,7 +141,7 @@ struct Signature {
         axes.insert(axes.begin() + 2, {Axis::Role::Path, std::ssize(paths)});
     }
 
-    /// Is told that means are taken over its space.
+    /// For when means are taken over its space. It warns once if they take in filled holes.
     void warn_of_means() {
         if (!filled_file.empty()) {
             warnings.push_back(fmt::format(

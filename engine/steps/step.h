@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,8 +45,9 @@ struct StepTraits {
     [[nodiscard]] bool lists_moments() const { return path_count > 0 && !scatters(); }
 };
 
-inline Signature unchanged(const Settings& /*settings*/, Signature input) {
-    return input;
+/// The largest J for which 2^J samples fit in `length`.
+inline Index floor_log2(Index length) {
+    return static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(length))) - 1;
 }
 
 /// What a step means, for every back end. Callers ask this, and never which step it is.
@@ -62,7 +64,9 @@ struct StepDefinition {
     std::string starting_settings;  ///< What the window offers before the user has chosen.
 
     /// Refuses settings that do not fit the input.
-    Signature (*output)(const Settings&, Signature input) = unchanged;
+    Signature (*output)(const Settings&, Signature input) = [](const Settings&, Signature input) {
+        return input;
+    };
     /// Floating-point operations by the count in docs/profiling.md, which no back end affects.
     double (*flops)(const Settings&, const Shape& input) = [](const Settings&, const Shape&) { return 0.0; };
     StepTraits (*traits)(const Settings&) = [](const Settings&) { return StepTraits(); };

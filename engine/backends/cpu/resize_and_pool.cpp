@@ -97,11 +97,11 @@ std::unique_ptr<Plan> plan_pool(const PlanKey& key, int /*threads*/, const Job& 
 }  // namespace
 
 StepImplementation resize() {
-    return {estimate<resize_table_bytes>, plan_resize, true};
+    return {.estimate = estimate<resize_table_bytes>, .plan = plan_resize, .channels_last = true};
 }
 
 StepImplementation pool() {
-    return {estimate<pool_table_bytes>, plan_pool, true};
+    return {.estimate = estimate<pool_table_bytes>, .plan = plan_pool, .channels_last = true};
 }
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

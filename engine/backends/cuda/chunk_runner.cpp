@@ -42,8 +42,8 @@ ChunkRunner::ChunkRunner(std::unique_ptr<Session> session, const Plan& plan, con
       workspace_bytes_(largest_workspace(plan, batch, chunk_size)),
       workspace_(session_->allocate(workspace_bytes_), workspace_bytes_) {
     for (Slot& slot : slots_) {
-        for (Interval* const interval : {&slot.upload, &slot.compute, &slot.download}) {
-            *interval = {session_->make_event(), session_->make_event()};
+        for (EventPair* const events : {&slot.upload, &slot.compute, &slot.download}) {
+            *events = {session_->make_event(), session_->make_event()};
         }
     }
 }
@@ -247,13 +247,13 @@ void ChunkRunner::finish_chunk(const Call& call, Index chunk) {
     }
     record_staging(call, staging_ms);
     const double finished_ms = host_origin_.elapsed_ms();
-    const auto ms_of = [&](const Interval& interval) {
-        return session_->elapsed_ms(interval.start, interval.end);
+    const auto ms_of = [&](const EventPair& events) {
+        return session_->elapsed_ms(events.start, events.end);
     };
     if (Recording* const recording = call.probe.recording) {
-        const auto add_copy = [&](const std::string& name, const Interval& interval) {
-            const double start_ms = session_->elapsed_ms(origin_, interval.start);
-            recording->add("GPU " + name, {{name}}, start_ms, start_ms + ms_of(interval));
+        const auto add_copy = [&](const std::string& name, const EventPair& events) {
+            const double start_ms = session_->elapsed_ms(origin_, events.start);
+            recording->add("GPU " + name, {{name}}, start_ms, start_ms + ms_of(events));
         };
         add_copy(upload_stage, upload);
         timers_[slot].collect(*recording, origin_);

@@ -46,15 +46,15 @@ private:
 
     enum class Use : std::uint8_t { None, Launched, Captured };
 
-    struct Interval {
+    struct EventPair {
         Event start;
         Event end;
     };
 
     struct Slot {
-        Interval upload{};
-        Interval compute{};
-        Interval download{};
+        EventPair upload{};
+        EventPair compute{};
+        EventPair download{};
         std::array<std::optional<Graph>, 2> graphs;  ///< By pass.
     };
 

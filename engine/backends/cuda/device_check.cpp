@@ -134,8 +134,9 @@ bool tiles_pass(int device) {
 bool items_pass(int device) {
     const auto results_of = [&](const auto way, const auto runner) {
         const PlanKey flagged = Trial{"J=1", {1, 1, 8, 12}}.key(scatter_step(), device);
-        const PlanKey found = Trial{"", flagged.input}.key(mask_steps().find.first, device);
-        const PlanKey filled = Trial{"periodic=true", flagged.input}.key(mask_steps().fill.first, device);
+        const PlanKey found = Trial{"", flagged.input}.key(mask_steps().find.definition, device);
+        const PlanKey filled =
+            Trial{"periodic=true", flagged.input}.key(mask_steps().fill.definition, device);
         const auto run = [&](const MaskSteps::Entry& step, const PlanKey& key, const Tensor& input,
                              const void* mask) {
             Tensor output(input.shape());
@@ -145,7 +146,7 @@ bool items_pass(int device) {
                               .output_bytes = bytes,
                               .mask_bytes = mask != nullptr ? bytes : 0,
                               .device = device};
-            runner(*(step.second.*way).value().plan(key, 1, {}), batch)
+            runner(*(step.implementations.*way).value().plan(key, 1, {}), batch)
                 ->forward({input.data(), output.data(), nullptr, mask}, {}, nullptr);
             return output;
         };

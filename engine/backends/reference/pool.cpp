@@ -11,8 +11,7 @@ namespace {
 template <class T>
 class PoolPlan final : public Plan {
 public:
-    PoolPlan(const PlanKey& key, int /*threads*/, const Job& /*job*/)
-        : geometry_(pool_geometry(key.settings, key.input, key.layout)) {}
+    explicit PoolPlan(const PlanKey& key) : geometry_(pool_geometry(key.settings, key.input, key.layout)) {}
 
     void forward(const Forward& arrays, const Context& context) const override {
         const auto* const input = static_cast<const T*>(arrays.input);
@@ -94,7 +93,7 @@ MemoryEstimate estimate_pool(const PlanKey& key, Index /*batch*/, int /*threads*
 }  // namespace
 
 StepImplementation pool() {
-    return {estimate_pool, typed_plan<PoolPlan>, true};
+    return {.estimate = estimate_pool, .plan = make_typed_plan<PoolPlan>, .channels_last = true};
 }
 
 }  // namespace scatterscope::reference

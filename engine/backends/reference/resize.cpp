@@ -8,7 +8,7 @@ namespace {
 template <class T>
 class ResizePlan final : public Plan {
 public:
-    ResizePlan(const PlanKey& key, int /*threads*/, const Job& /*job*/)
+    explicit ResizePlan(const PlanKey& key)
         : geometry_(resize_geometry(key.settings, key.input, key.layout)) {}
 
     void forward(const Forward& arrays, const Context& context) const override {
@@ -59,7 +59,7 @@ MemoryEstimate estimate_resize(const PlanKey& key, Index /*batch*/, int /*thread
 }  // namespace
 
 StepImplementation resize() {
-    return {estimate_resize, typed_plan<ResizePlan>, true};
+    return {.estimate = estimate_resize, .plan = make_typed_plan<ResizePlan>, .channels_last = true};
 }
 
 }  // namespace scatterscope::reference

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <complex>
 
-#include "engine/backends/reference/plane_plan.h"
 #include "engine/backends/reference/reference_backend.h"
 #include "engine/core/fftw.h"
 #include "engine/core/parallel.h"
@@ -41,9 +40,6 @@ struct ScatterTables {
         }
     }
 
-    [[nodiscard]] Index input_stride() const { return geometry.input_size(); }
-    [[nodiscard]] Index output_stride() const { return geometry.output_size(); }
-
     ScatterGeometry geometry;
     double background_gain = geometry.background_gain();
     std::vector<std::vector<T>> wavelets;
@@ -67,10 +63,10 @@ public:
         }
     }
 
-    void take_mask(const T* flags) { flags_ = flags; }
-
-    void forward(const T* plane, T* maps) {
+    // `flags` are null without a mask.
+    void forward(const T* plane, const T* flags, T* maps) {
         plane_ = plane;
+        flags_ = flags;
         maps_ = maps;
         geometry_.cascade.forward(*this, geometry_.cascade.root());
         const double background = geometry_.background(plane) * tables_.background_gain;
@@ -78,8 +74,9 @@ public:
                         [&](T& value) { value = static_cast<T>(value + background); });
     }
 
-    void backward(const T* plane, const T* map_gradients, T* plane_gradient) {
+    void backward(const T* plane, const T* flags, const T* map_gradients, T* plane_gradient) {
         plane_ = plane;
+        flags_ = flags;
         map_gradients_ = map_gradients;
         plane_gradient_ = plane_gradient;
         geometry_.cascade.backward(*this, geometry_.cascade.root());
@@ -290,7 +287,57 @@ private:
 };
 
 template <class T>
-using ScatterPlan = PlanePlan<T, ScatterTables<T>, ScatterWorker<T>>;
+class ScatterPlan final : public Plan {
+public:
+    ScatterPlan(const PlanKey& key, int threads, const Job& job)
+        : planes_(key.input[0] * key.input[1]), tables_(key, threads, job) {}
+
+    [[nodiscard]] Index workspace_bytes(Pass pass, Index batch, int threads) const override {
+        Workspace memory;
+        std::ignore = lay_out(pass, {batch, threads, {}, {}}, memory);
+        return memory.used();
+    }
+
+    void forward(const Forward& arrays, const Context& context) const override {
+        for_each_plane(Pass::Forward, context, [&](ScatterWorker<T>& worker, Index input, Index output) {
+            worker.forward(at(arrays.input, input), at(arrays.mask, input),
+                           static_cast<T*>(arrays.output) + output);
+        });
+    }
+
+    void backward(const Backward& arrays, const Context& context) const override {
+        for_each_plane(Pass::Backward, context, [&](ScatterWorker<T>& worker, Index input, Index output) {
+            worker.backward(at(arrays.input, input), at(arrays.mask, input),
+                            at(arrays.output_gradient, output),
+                            static_cast<T*>(arrays.input_gradient) + input);
+        });
+    }
+
+private:
+    static const T* at(const void* array, Index offset) {
+        return array != nullptr ? static_cast<const T*>(array) + offset : nullptr;
+    }
+
+    [[nodiscard]] std::vector<ScatterWorker<T>> lay_out(Pass pass, const Context& context,
+                                                        Workspace& memory) const {
+        return make_workers(std::min<Index>(context.threads, context.batch * planes_), memory,
+                            [&] { return ScatterWorker<T>(tables_, pass, memory, context.job); });
+    }
+
+    /// `visit` is given a worker, and where the plane starts in the input and in the output.
+    template <class Visit>
+    void for_each_plane(Pass pass, const Context& context, Visit visit) const {
+        Workspace memory = context.workspace;
+        std::vector<ScatterWorker<T>> workers = lay_out(pass, context, memory);
+        parallel_for(context.batch * planes_, context.threads, context.job, [&](Index plane, int worker) {
+            visit(workers[worker], plane * tables_.geometry.input_size(),
+                  plane * tables_.geometry.output_size());
+        });
+    }
+
+    Index planes_;  ///< Of one item.
+    ScatterTables<T> tables_;
+};
 
 MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
     const ScatterGeometry geometry = scatter_geometry(key.settings, key.input, key.masked);
@@ -306,7 +353,7 @@ MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
 }  // namespace
 
 StepImplementation scatter() {
-    return {estimate_scatter, typed_plan<ScatterPlan>};
+    return {estimate_scatter, make_typed_plan<ScatterPlan>};
 }
 
 }  // namespace scatterscope::reference

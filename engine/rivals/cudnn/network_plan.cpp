@@ -58,7 +58,7 @@ public:
                         reached[*layer.shortcut]);
                 reached[*layer.shortcut] = true;
             }
-            end_stage(context, layer, true);
+            end_stage(context, layer, Pass::Backward);
         }
     }
 
@@ -98,13 +98,13 @@ private:
         arrays_.front().values = static_cast<float*>(const_cast<void*>(input));
         for (Index index = 1; index < std::ssize(arrays_); ++index) {
             forward_layer(index);
-            end_stage(context, network_.layers[index], false);
+            end_stage(context, network_.layers[index], Pass::Forward);
         }
     }
 
-    void end_stage(const Context& context, const NetLayer& layer, bool backward) const {
+    void end_stage(const Context& context, const NetLayer& layer, Pass pass) const {
         if (context.timer != nullptr) {
-            context.timer->end_stage(stage_of(network_, layer, setup_.batch, backward));
+            context.timer->end_stage(stage_of(network_, layer, setup_.batch, pass));
         }
     }
 

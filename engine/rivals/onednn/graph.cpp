@@ -40,7 +40,7 @@ Graph::Graph(const PlanKey& key, const Job& job)
     std::vector<BackwardBuilder> builders(1);
     for (const NetLayer& layer : std::span(network.layers).subspan(1)) {
         job.check();
-        forward.begin(stage_of(network, layer, batch_, false));
+        forward.begin(stage_of(network, layer, batch_, Pass::Forward));
         builders.push_back(add_layer(layer));
     }
     if (!network.classifies()) {
@@ -51,7 +51,7 @@ Graph::Graph(const PlanKey& key, const Job& job)
     }
     for (std::size_t index = builders.size() - 1; key.backward && index > 0; --index) {
         job.check();
-        backward.begin(stage_of(network, network.layers[index], batch_, true));
+        backward.begin(stage_of(network, network.layers[index], batch_, Pass::Backward));
         builders[index](gradients_[index]);
     }
     if (key.backward) {

@@ -20,7 +20,7 @@ std::vector<Choice> choices(const FilterBank& bank, int count) {
         }
         return found;
     };
-    const auto combinations = [count](Index base) { return std::lround(std::pow(base, count)); };
+    const auto combinations = [count](Index base) { return std::llround(std::pow(base, count)); };
     std::vector<Choice> all;
     for (Index scales = 0; scales < combinations(bank.scales); ++scales) {
         const Choice j = digits(scales, bank.scales);
@@ -117,7 +117,7 @@ Signature covariance_output(const Settings& settings, Signature input) {
     require_scales_fit(layout.bank.scales, input.lengths(Axis::Role::Space));
     require_fields_fit(layout, input.axes[0].length);
     for (Axis& axis : std::span(input.axes).last(2)) {
-        axis = axis.resampled(1, Placement::of_cells(static_cast<double>(axis.length)));
+        axis = axis.averaged();
     }
     input.axes[1].length /= layout.fields;
     input.add_paths(layout.entries());

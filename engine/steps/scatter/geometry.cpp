@@ -67,7 +67,7 @@ void Filterings::for_each_wavelet(const ScatterGeometry& geometry, double reach,
             spectrum.values = scratch[worker].span();
         }
         const Wavelet wavelet = bank.wavelet(number);
-        spectrum = wavelet_spectrum(bank.gabor(wavelet.j, wavelet.l), spectrum, job, reach);
+        spectrum = wavelet_spectrum(bank.gabor(number), spectrum, job, reach);
         for (Index filtering = 0; filtering < std::ssize(all); ++filtering) {
             if (all[filtering].scale == wavelet.j) {
                 job.check();

@@ -16,6 +16,12 @@ enum class Border : std::uint8_t { Reflect, Zero, Periodic };
 /// `Masked` is global, over the samples that the plan's mask allows. See `usable_for`.
 enum class Average : std::uint8_t { Local, Global, Masked };
 
+/// The samples at `level` that lie on these positions.
+inline Interval subsampled(const Interval& positions, Index level) {
+    const Index first = ceil_div(positions.first, power_of_two(level));
+    return {first, ceil_div(positions.end(), power_of_two(level)) - first};
+}
+
 /// One axis of the transform, from the input through the padded grid to the kept outputs.
 struct ScatterAxis {
     Index inputs = 0;
@@ -122,8 +128,7 @@ struct Filterings {
     /// orientation. Several threads call it at once.
     using Visit = std::function<void(const SpectrumGrid& spectrum, Index filtering, Index l)>;
 
-    /// Gaussians are followed out to `reach` standard deviations. Each thread holds one whole spectrum at a
-    /// time.
+    /// Gaussians are followed out to `reach` standard deviations. Each thread holds one whole spectrum.
     void for_each_wavelet(const ScatterGeometry& geometry, double reach, int threads, const Job& job,
                           const Visit& visit) const;
 

@@ -2,7 +2,6 @@
 #include <numeric>
 
 #include "engine/core/fftw.h"
-#include "engine/steps/scatter/filters.h"
 #include "engine/steps/scatter/geometry.h"
 
 namespace scatterscope {

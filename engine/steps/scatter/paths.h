@@ -9,6 +9,9 @@
 
 namespace scatterscope {
 
+/// Of scattering, for images and for signals.
+constexpr Index most_paths = 1'000'000;
+
 /// The wavelets that a coefficient map has been through, in order.
 struct Path {
     std::vector<Wavelet> wavelets;
@@ -19,8 +22,8 @@ struct Path {
     bool isotropic = false;      ///< Its orientations then count from the first wavelet's.
     Shape channels;              ///< The one or two that it is of, if channels are described together.
 
-    double power =
-        0;  ///< For a volume, of the modulus that is averaged. Each wavelet's `l` is then its degree.
+    /// For a volume, of the modulus that is averaged. Each wavelet's `l` is then its degree.
+    double power = 0;
 
     [[nodiscard]] Index order() const { return std::ssize(wavelets); }
 

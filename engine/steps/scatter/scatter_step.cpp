@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include "engine/core/errors.h"
 #include "engine/core/text.h"
@@ -14,7 +12,6 @@ namespace {
 
 constexpr double most_scales = 16;
 constexpr double most_orientations = 256;
-constexpr Index most_paths = 1'000'000;
 constexpr Index longest_side = power_of_two(24);
 constexpr std::array border_names{"reflect", "zero", "periodic"};
 
@@ -131,9 +128,7 @@ Signature scatter_output(const Settings& settings, Signature input) {
     for (auto axis = input.axes.end() - 2; const ScatterAxis& along : {geometry.rows, geometry.columns}) {
         const Placement local{static_cast<double>(along.cut * stride - along.padding_before()),
                               static_cast<double>(stride)};
-        *axis = axis->resampled(along.outputs, is_global(settings)
-                                                   ? Placement::of_cells(static_cast<double>(along.inputs))
-                                                   : local);
+        *axis = is_global(settings) ? axis->averaged() : axis->resampled(along.outputs, local);
         ++axis;
     }
     input.add_paths(geometry.paths.list());
@@ -181,7 +176,7 @@ void require_scales_fit(Index scales, const Shape& plane) {
     const auto [shortest, longest] = std::ranges::minmax(plane);
     const std::string size = format_shape(plane);
     if (shortest < cell) {
-        const auto largest = std::bit_width(static_cast<std::uint64_t>(shortest)) - 1;
+        const Index largest = floor_log2(shortest);
         const std::string lower = largest >= 1 ? fmt::format("use J from 1 to {}, or ", largest) : "";
         throw Refusal(
             fmt::format("J={} is too large for a {} image; {}resize it to at least {} pixels a side", scales,

@@ -22,11 +22,6 @@ struct TileSpan {
         double slope;
     };
 
-    /// Of a global mean of signals at `level`.
-    [[nodiscard]] Index averaged_samples(Index level) const {
-        return ceil_div(averaged.end(), power_of_two(level)) - ceil_div(averaged.first, power_of_two(level));
-    }
-
     std::vector<Run> runs;
     Interval outputs;   ///< The samples of the result that it gives,
     Index skipped = 0;  ///< and how many of its own come before them.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace scatterscope {
 namespace {
@@ -49,10 +48,6 @@ std::vector<Parameter> scatter1d_parameters() {
 
 Index average_width(const Settings& settings) {
     return settings.is_set("T") ? settings.get<Index>("T") : power_of_two(settings.get<Index>("J"));
-}
-
-Index floor_log2(Index number) {
-    return static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(number))) - 1;
 }
 
 std::vector<Shape> scales_of(const std::vector<std::vector<SignalFilter>>& banks) {
@@ -122,8 +117,7 @@ Signature scatter1d_output(const Settings& settings, Signature input) {
     const Placement frames{
         static_cast<double>(round_up(geometry.kept.first, stride) - geometry.axis.padding_before()),
         static_cast<double>(stride)};
-    time = time.resampled(geometry.frames(),
-                          geometry.global ? Placement::of_cells(static_cast<double>(time.length)) : frames);
+    time = geometry.global ? time.averaged() : time.resampled(geometry.frames(), frames);
     input.add_paths(signal_paths(settings, spacing));
     return input;
 }
@@ -177,7 +171,6 @@ Step step_for_block(const Step& scatter1d, const SignalBlock& block) {
 }
 
 SignalGeometry signal_geometry(const StepDefinition& step, const Settings& settings, Index samples) {
-    constexpr Index most_paths = 1'000'000;
     if (const Index count = signal_path_count(settings); count > most_paths) {
         throw Refusal(fmt::format("J, Q and Q2 make {} paths, and the most is {}", count, most_paths), "Q2");
     }

@@ -6,12 +6,6 @@
 
 namespace scatterscope {
 
-/// The samples at `level` that lie on these positions.
-inline Interval subsampled(const Interval& positions, Index level) {
-    const Index first = ceil_div(positions.first, power_of_two(level));
-    return {first, ceil_div(positions.end(), power_of_two(level)) - first};
-}
-
 /// A stretch of the padded signal that is transformed by itself, as if it wrapped around.
 struct SignalBlock {
     Interval positions;  ///< They may run past either end of the padded signal, which wraps around.

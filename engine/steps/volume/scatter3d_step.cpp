@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <bit>
 #include <numbers>
 #include <set>
 
@@ -33,8 +32,7 @@ void require_harmonics_fit(const HarmonicLayout& layout, const Shape& sides) {
         throw Refusal(
             fmt::format("J={} is too large for a {} volume; use J up to {}, or resize it to at least "
                         "{} voxels a side",
-                        layout.scales - 1, format_shape(sides),
-                        std::bit_width(static_cast<std::uint64_t>(shortest)) - 1, needed),
+                        layout.scales - 1, format_shape(sides), floor_log2(shortest), needed),
             "J");
     }
     const Index longest = std::ranges::max(sides);
@@ -76,7 +74,7 @@ Signature scatter3d_output(const Settings& settings, Signature input) {
     const HarmonicLayout layout(settings);
     require_harmonics_fit(layout, input.lengths(Axis::Role::Space));
     for (Axis& axis : std::span(input.axes).last(3)) {
-        axis = axis.resampled(1, Placement::of_cells(static_cast<double>(axis.length)));
+        axis = axis.averaged();
     }
     input.add_paths(layout.paths());
     return input;

@@ -96,13 +96,13 @@ private:
 
 Tensor filled_periodically(const Tensor& images) {
     const MaskSteps::Entry& fill = mask_steps().fill;
-    const PlanKey key{&fill.first, Settings::parse(fill.first.parameters, "periodic=true"), images.shape(),
-                      images.dtype()};
+    const PlanKey key{&fill.definition, Settings::parse(fill.definition.parameters, "periodic=true"),
+                      images.shape(), images.dtype()};
     Tensor missing = copy_of(images);
     std::ranges::for_each(missing.values<double>(), [](double& value) { value = std::isnan(value) ? 1 : 0; });
     Tensor filled = copy_of(images);
     const Index bytes = std::ssize(images.bytes());
-    const auto plan = find_backend("reference").implementation(fill.first).plan(key, 1, {});
+    const auto plan = find_backend("reference").implementation(fill.definition).plan(key, 1, {});
     host_runner(*plan, {.count = 1, .input_bytes = bytes, .output_bytes = bytes, .mask_bytes = bytes})
         ->forward({images.data(), filled.data(), nullptr, missing.data()}, {}, nullptr);
     return filled;

@@ -88,10 +88,7 @@ MemoryEstimate estimate_covariance(const PlanKey& key, Index batch, int threads)
 }  // namespace
 
 StepImplementation covariance() {
-    return {estimate_covariance,
-            [](const PlanKey& key, int threads, const Job& job) -> std::unique_ptr<Plan> {
-                return std::make_unique<CovariancePlan>(key, threads, job);
-            }};
+    return {estimate_covariance, make_plan<CovariancePlan>};
 }
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -59,8 +59,8 @@ struct ImageState {
     Real* spectra;  ///< By signal.
     Real* gradients;
     std::vector<Transformer> transformers;
-    std::vector<ComplexPair<double>*>
-        sums;  ///< For each thread: room for the moments of one strip and scale.
+    /// For each thread: room for the moments of one strip and scale.
+    std::vector<ComplexPair<double>*> sums;
 };
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -8,7 +8,7 @@ namespace {
 Index most_filtered_reals(const CovarianceTables& tables) {
     Index most = 0;
     for (Index wavelet = 0; wavelet < tables.moments.wavelets; ++wavelet) {
-        most = std::max(
+        most = std::max<Index>(
             most, tables.moments.by_wavelet[wavelet].signals * std::ssize(tables.filters[wavelet].strips));
     }
     return most * tables.across.strip_reals;

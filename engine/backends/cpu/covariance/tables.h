@@ -76,9 +76,8 @@ struct CovarianceTables : Uncopyable {
     std::vector<FilteredStrip> whole_half;  ///< Every strip, and no mirror image.
     std::vector<SparseFilter> filters;
     Shape kept_strips;  ///< For a modulus of each scale: those that any wavelet which it meets will read.
-    std::vector<std::array<Index, 2>>
-        product_tasks;             ///< Each scale, with each strip that its wavelets reach.
-    std::vector<Real> edge_gains;  ///< Laid out as a spectrum. None for a periodic border.
+    std::vector<std::array<Index, 2>> product_tasks;  ///< Each scale, with each strip that it reaches.
+    std::vector<Real> edge_gains;                     ///< Laid out as a spectrum. None for a periodic border.
 
 private:
     [[nodiscard]] FilteredStrip filtered_strip(Index source, Index strip, bool mirrored) const;

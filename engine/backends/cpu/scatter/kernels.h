@@ -58,8 +58,7 @@ struct ScatterKernels {
     /// A wavelet times the conjugate of a bundle's half spectrum, with the aliases added up.
     void (*filter_bundle)(const BundleWavelet& wavelet, const Real* half_spectrum, Real* target);
 
-    /// Gives each point its source's row of `planes`, less each lane's background, or zero for a source of
-    /// −1.
+    /// Gives each point its source's row of `planes`, less each lane's background. A source of −1 gives zero.
     void (*pad_bundle)(const Real* planes, std::span<const Index> sources, const Real* backgrounds,
                        StripRows pair);
 

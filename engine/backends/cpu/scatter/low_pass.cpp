@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/backends/cpu/fft/factorisation.h"
-#include "engine/steps/scatter/filters.h"
 
 namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {

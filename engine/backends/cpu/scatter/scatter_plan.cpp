@@ -123,14 +123,10 @@ MemoryEstimate estimate_scatter(const PlanKey& key, Index batch, int threads) {
                      std::min<double>(threads, tasks) * each * (key.backward ? 3 : 1))};
 }
 
-std::unique_ptr<Plan> plan(const PlanKey& key, int threads, const Job& job) {
-    return std::make_unique<ScatterPlan>(key, threads, job);
-}
-
 }  // namespace
 
 StepImplementation scatter() {
-    return {estimate_scatter, plan};
+    return {estimate_scatter, make_plan<ScatterPlan>};
 }
 
 }  // namespace scatterscope::cpu::SCATTERSCOPE_PRECISION

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {

@@ -1,6 +1,5 @@
 #include "engine/backends/cpu/signal/signal_tables.h"
 
-#include <bit>
 #include <cmath>
 
 #include "engine/core/parallel.h"

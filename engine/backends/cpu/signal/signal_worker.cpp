@@ -115,7 +115,7 @@ void SignalWorker::filter(Bins spectrum, const Layer& of, const SignalTables::Fi
     for_each_period({0, std::ssize(by.gains)}, fft.length, [&](Index offset, Index /*first*/, Index count) {
         kernels_.multiply(band + offset, &by.gains[offset], count, bins_, offset > 0);
     });
-    kernels_.spread(fft, bins_, std::min(std::ssize(by.gains), fft.length), strip);
+    kernels_.spread(fft, bins_, std::min<Index>(std::ssize(by.gains), fft.length), strip);
 }
 
 void SignalWorker::add_filtered(Bins bins, const LineFft& fft, const SignalTables::Filter& by,

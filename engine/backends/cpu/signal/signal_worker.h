@@ -47,8 +47,8 @@ private:
         Index first = 0;
         std::array<Bins, 2> spectra;
         std::array<Bins, 2> gradients;  ///< Of the spectra.
-        std::array<Real*, 2>
-            convolved{};  ///< Before the modulus and, once differentiated, the bins' gradient.
+        /// Before the modulus and, once differentiated, the bins' gradient.
+        std::array<Real*, 2> convolved{};
     };
 
     /// A signal's wavelet, and which of the held signals is its parent.

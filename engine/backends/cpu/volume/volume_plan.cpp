@@ -93,9 +93,7 @@ MemoryEstimate estimate_volumes(const PlanKey& key, Index batch, int threads) {
 }  // namespace
 
 StepImplementation scatter3d() {
-    return {estimate_volumes, [](const PlanKey& key, int threads, const Job& job) -> std::unique_ptr<Plan> {
-                return std::make_unique<VolumePlan>(key, threads, job);
-            }};
+    return {estimate_volumes, make_plan<VolumePlan>};
 }
 
 Tensor volume_modulus(const Tensor& volumes, Index number, const Settings& settings, const Path& path,

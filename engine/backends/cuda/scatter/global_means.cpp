@@ -33,7 +33,6 @@ GlobalMeans::GlobalMeans(Session& session, const ScatterGeometry& geometry, RowO
              .image = {.source_rows = store_pixels(session, geometry.rows, level, row_order(rows)),
                        .source_columns =
                            store_pixels(session, geometry.columns, level, natural_order(columns))},
-
              .pieces = piece_count(geometry, level)});
     }
 }

@@ -264,7 +264,7 @@ std::unique_ptr<Plan> plan_scatter(const PlanKey& key, int threads, const Job& j
 }
 
 StepImplementation scatter() {
-    return {estimate_scatter, plan, true};
+    return {.estimate = estimate_scatter, .plan = plan, .channels_last = true};
 }
 
 }  // namespace scatterscope::cuda

@@ -261,11 +261,11 @@ std::unique_ptr<Plan> plan_pool(const PlanKey& key, int /*threads*/, const Job& 
 }  // namespace
 
 StepImplementation resize() {
-    return {estimate_resize, plan_resize, true};
+    return {.estimate = estimate_resize, .plan = plan_resize, .channels_last = true};
 }
 
 StepImplementation pool() {
-    return {estimate_pool, plan_pool, true};
+    return {.estimate = estimate_pool, .plan = plan_pool, .channels_last = true};
 }
 
 }  // namespace scatterscope::cuda

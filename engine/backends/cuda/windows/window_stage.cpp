@@ -67,7 +67,7 @@ Index slots_needed(const AxisTaps& axis, Index height, Index enough = most_offse
     std::vector<int> rows;
     for (Index first = 0; first < axis.outputs() && most <= enough; first += height) {
         find_source_rows(axis, band_at(axis, first, height), rows);
-        most = std::max(most, std::ssize(rows));
+        most = std::max<Index>(most, std::ssize(rows));
     }
     return most;
 }

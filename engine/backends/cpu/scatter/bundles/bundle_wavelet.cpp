@@ -10,7 +10,7 @@ using Terms = std::vector<BundleWavelet::Term>;
 
 Terms aliases_of(const SpectrumGrid& spectrum, const BundleGrid& input, const BundleGrid& output,
                  Index first_y, Index first_x, bool with_mirror) {
-    // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves out.
+    // The gains carry the inverse FFT's normalisation, and undo the doubling of a real pair.
     const double scale = 0.5 / static_cast<double>(input.lines * input.columns);
     const auto gain_at = [&](Index y, Index x) {
         const double gain =

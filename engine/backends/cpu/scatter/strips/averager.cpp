@@ -100,7 +100,7 @@ void Averager::low_pass(const LowPassMethod& method, const Real* pair, Index hal
 
 void Averager::transpose_result(Rows rows, Index square, Index half, Real* target) const {
     const Index lanes = kernels_.lanes;
-    const Rows rest = rows.subspan(std::min(square * lanes, std::ssize(rows)));
+    const Rows rest = rows.subspan(std::min<Index>(square * lanes, std::ssize(rows)));
     kernels_.transpose_square(filtered_ + half * lanes, rest.data(), std::ssize(rest),
                               target + square % 2 * lanes);
 }

@@ -76,8 +76,7 @@ void StripWorker::add_to_parent(const SignalGroup& signal) {
     if (cascade_.is_last_child(layer, signal.first)) {
         std::fill(sums.data, blocks, Real{0});
     }
-    // Orientations come last first. They add up in the blocks, which then go back to the spectrum all at
-    // once.
+    // Orientations come last first. They add up in the blocks, which then go back to the spectrum together.
     if (l == layer.wavelets.count - 1) {
         std::fill_n(blocks, bank.gathered_blocks * 2 * lanes, Real{0});
     }

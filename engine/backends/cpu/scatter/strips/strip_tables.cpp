@@ -1,6 +1,7 @@
 #include "engine/backends/cpu/scatter/strips/strip_tables.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace scatterscope::cpu::SCATTERSCOPE_PRECISION {
 namespace {

@@ -85,8 +85,7 @@ bool read_block(const GainRow& row, const GainColumns& alias, double scale, Real
 /// The terms of one strip, while its rows are still being read.
 struct GrowingStrip {
     void add_row(const AliasGrid& grid, const std::vector<GainRow>& sources) {
-        // The gains carry the inverse FFT's normalisation, and the half that separating a real pair leaves
-        // out.
+        // The gains carry the inverse FFT's normalisation, and undo the doubling of a real pair.
         const double scale = 0.5 / static_cast<double>(grid.rows * grid.columns);
         std::array<Real, 2 * cache_line_reals> block;  // No vector is wider than a cache line.
         Index terms = 0;
