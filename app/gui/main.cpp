@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
     }
     const QApplication application(argc, argv);
     QApplication::setApplicationName("scatterscope");
-    QApplication::setApplicationVersion(QString::fromStdString(std::string(program_version)));
+    QApplication::setApplicationVersion(ui::qt(program_version));
     QApplication::setWindowIcon(QIcon(":/icon.png"));
 
     QCommandLineParser parser;

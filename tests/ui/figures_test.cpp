@@ -73,12 +73,13 @@ TEST_F(Figures, TheDialogDecidesTheSizeAndTheWindowDoesNot) {
 }
 
 TEST_F(Figures, PartsAndTheCaptionCanBeLeftOutButTheMetadataStays) {
-    open({qt(folder.write("<a>&b.npy", random_tensor({32, 32}, DType::Float32, 1)))}, {"scatter:sigma=0.9"});
+    const std::string name = os::names_are_bytes ? "<a>&b.npy" : "a&b.npy";
+    open({qt(folder.write(name, random_tensor({32, 32}, DType::Float32, 1)))}, {"scatter:sigma=0.9"});
     show_tab("Summaries");
     wait_for_result();
     save_with("Ctrl+G", folder / "all.svg");
     EXPECT_THAT(texts_of("all.svg")["text"],
-                testing::AllOf(HasSubstr("s21: sparsity"), HasSubstr("<a>&b.npy"), HasSubstr("sigma=0.9")));
+                testing::AllOf(HasSubstr("s21: sparsity"), HasSubstr(name), HasSubstr("sigma=0.9")));
     press("Ctrl+G");
     click_checkbox("figure_dialog/s21");
     click_checkbox("figure_dialog/caption");
@@ -93,7 +94,7 @@ TEST_F(Figures, PartsAndTheCaptionCanBeLeftOutButTheMetadataStays) {
     press("Ctrl+G");
     click_checkbox("figure_dialog/Order 2");
     save_as(folder / "maps.svg");
-    EXPECT_THAT(texts_of("maps.svg")["desc"], HasSubstr("<a>&b.npy"));
+    EXPECT_THAT(texts_of("maps.svg")["desc"], HasSubstr(name));
     EXPECT_THAT(texts_of("maps.svg")["text"], Not(HasSubstr("Order 2")));
 }
 

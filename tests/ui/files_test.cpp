@@ -2,7 +2,6 @@
 #include <QComboBox>
 #include <QInputDialog>
 #include <QLabel>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QStatusBar>
 #include <QWindow>
@@ -103,10 +102,14 @@ TEST_F(Window, ChangingAnOptionTriesEveryRefusedFileAgain) {
 }
 
 TEST_F(Window, ANameThatIsNotUtf8OpensAndIsRememberedAndCopied) {
+    if (!os::names_are_bytes) {
+        GTEST_SKIP() << "this system allows no such name";
+    }
     open_small({"scatter:order=0"});
     const auto path = folder.write("caf\xE9 'x'.npy", random_tensor({16, 16}, DType::Float32, 1));
     QMimeData data;
-    data.setData("text/uri-list", "file://" + QByteArray::fromStdString(path).toPercentEncoding("/"));
+    data.setData("text/uri-list",
+                 "file://" + QByteArray::fromStdString(path.string()).toPercentEncoding("/"));
     QDragEnterEvent enter({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(window.get(), &enter);
     QDropEvent release({600, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
@@ -122,6 +125,9 @@ TEST_F(Window, ANameThatIsNotUtf8OpensAndIsRememberedAndCopied) {
 }
 
 TEST_F(Window, TheTitleNamesTheImageAsItIsWritten) {
+    if (!os::names_are_bytes) {
+        GTEST_SKIP() << "this system allows no such name";
+    }
     open({qt(folder.write("a[*]%1.npy", random_tensor({16, 16}, DType::Float32, 1)))});
     EXPECT_EQ(window->windowHandle()->title().toStdString(), "a[*]%1.npy - Scatterscope");
 }
@@ -129,9 +135,10 @@ TEST_F(Window, TheTitleNamesTheImageAsItIsWritten) {
 TEST_F(Window, AFileThatIsNoImageIsNamedAndChangesNothing) {
     open_small();
     const auto before = window->bench().preview.outcome();
-    drop({qt(folder.write("<b>notes.png", "no image"))});
+    const std::string name = os::names_are_bytes ? "<b>notes.png" : "&lt;notes.png";
+    drop({qt(folder.write(name, "no image"))});
     wait_until([&] { return !visible_text("file_message").empty(); });
-    EXPECT_THAT(visible_text("file_message"), HasSubstr("<b>notes.png': it is not an image"));
+    EXPECT_THAT(visible_text("file_message"), HasSubstr(name + "': it is not an image"));
     EXPECT_EQ(find("file_message").findChild<QLabel*>()->textFormat(), Qt::PlainText);
     EXPECT_EQ(window->bench().preview.outcome(), before);
     EXPECT_FALSE(window->bench().preview.outdated());
@@ -228,8 +235,7 @@ TEST_F(Window, ExportsTheMapsAndAsksBeforeReplacingThem) {
     QTest::qWait(10);
     press("Ctrl+E");
     answer_dialog(folder / "maps");
-    wait_until([] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr; });
-    QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
+    QTest::keyClick(&message_box(), Qt::Key_Escape);
     QTest::qWait(50);
     EXPECT_EQ(read_file(folder / "maps/mosaic.png"), "edited");
 }

@@ -1,5 +1,3 @@
-#include <QApplication>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QStatusBar>
 #include <fstream>
@@ -44,16 +42,15 @@ TEST_F(FolderFeatures, ATypedPathWinsOverTheRowsThatTypingItHighlighted) {
     open_small();
     for (const char* const name : {"in", "in/b", "in/b/c", "in/b", "in"}) {
         press("Ctrl+F");
-        wait_until([] { return qobject_cast<QFileDialog*>(QApplication::activeWindow()) != nullptr; });
+        QFileDialog& dialog = file_dialog();
         QTest::qWait(50);  // Until the dialog has listed its folder.
-        auto* const field = QApplication::activeWindow()->findChild<QLineEdit*>("fileNameEdit");
+        auto* const field = dialog.findChild<QLineEdit*>("fileNameEdit");
         field->setFocus();
         QTest::keyClicks(field, qt(folder / name));
         QTest::qWait(50);
-        auto* const dialog = qobject_cast<QFileDialog*>(field->window());
-        ASSERT_EQ(dialog->selectedFiles(), QStringList{qt(folder / name)});
-        QMetaObject::invokeMethod(dialog, "accept");
-        EXPECT_EQ(finish_export()["folder"], (folder / name).string());
+        ASSERT_EQ(dialog.selectedFiles(), QStringList{qt(folder / name)});
+        QMetaObject::invokeMethod(&dialog, "accept");
+        EXPECT_EQ(std::filesystem::path(finish_export()["folder"].get<std::string>()), folder / name);
     }
 }
 

@@ -1,8 +1,6 @@
 #include <QAbstractSpinBox>
 #include <QApplication>
 #include <QClipboard>
-#include <QProcess>
-#include <QStandardPaths>
 #include <regex>
 
 #include "engine/io/input.h"
@@ -68,8 +66,7 @@ TEST_F(Window, WithoutLiveAnEditOnlyForecastsUntilRunIsPressed) {
     open_small();
     press("Ctrl+Shift+L");
     type("scatter/J", "1");
-    EXPECT_THAT(visible_text("forecast"),
-                testing::ContainsRegex("1 × 3 × 9 × 20 × 28, with about [0-9.]+ [kM]B"));
+    EXPECT_THAT(visible_text("forecast"), HasMatch("1 × 3 × 9 × 20 × 28, with about [0-9.]+ [kM]B"));
     EXPECT_FALSE(window->bench().preview.runner().busy());
     press("F5");
     wait_for_result();
@@ -82,15 +79,16 @@ TEST_F(Window, TheCopiedCommandWritesTheSameBytesWhateverTheFileIsCalled) {
     choose("image/colour", "grey");
     wait_for_result();
     press("Ctrl+Shift+C");
-    QProcess shell;
-    shell.setWorkingDirectory(qt(folder / ""));
-    shell.start("sh", {"-c", "PATH=$0:$PATH; " + QApplication::clipboard()->text(),
-                       QApplication::applicationDirPath()});
-    ASSERT_TRUE(shell.waitForFinished());
+    if (!run_copied_command()) {
+        GTEST_SKIP() << "there is no POSIX shell";
+    }
     EXPECT_TRUE(same_bits(read_npy(folder / (name + "-coefficients.npy"), DType::Float32), result().values));
 }
 
 TEST_F(Window, TheCopiedPythonComputesTheSameBytesWhateverTheFileIsCalled) {
+    if (!os::names_are_bytes) {
+        GTEST_SKIP() << "this system allows no such name";
+    }
     open({qt(folder.write("it's \"é\" \\n\n%1.npy", random_tensor({3, 16, 24}, DType::Float32, 1)))});
     choose("image/colour", "grey");
     wait_for_result();
@@ -101,10 +99,7 @@ TEST_F(Window, TheCopiedPythonComputesTheSameBytesWhateverTheFileIsCalled) {
     if (interpreter.isEmpty()) {
         GTEST_SKIP() << "set SCATTERSCOPE_PYTHON to a Python that has the package, as ./dev test does";
     }
-    QProcess python;
-    python.setWorkingDirectory(qt(folder / ""));
-    python.start(interpreter, {"-c", code + "import numpy; numpy.save('result.npy', result)"});
-    ASSERT_TRUE(python.waitForFinished());
+    std::ignore = run_in_folder(interpreter, {"-c", code + "import numpy; numpy.save('result.npy', result)"});
     EXPECT_TRUE(same_bits(read_npy(folder / "result.npy", DType::Float32), result().values));
 }
 
@@ -153,9 +148,7 @@ TEST_F(Window, ComesBackAsItWasLeft) {
 TEST_F(Window, LeavesANewerReleasesStateAlone) {
     open_small();
     press("Ctrl+Q");
-    const std::string state =
-        QStandardPaths::locate(QStandardPaths::GenericConfigLocation, "scatterscope/window.json")
-            .toStdString();
+    const std::filesystem::path state = ui::native(ui::window_state_file());
     const std::string newer =
         std::regex_replace(read_file(state), std::regex("\"version\": 1"), "\"version\": 9");
     std::filesystem::copy(folder.write("newer", newer), state,

@@ -1,6 +1,5 @@
 #include <QApplication>
 #include <QClipboard>
-#include <QProcess>
 
 #include "engine/io/npy.h"
 #include "tests/support/fields.h"
@@ -68,9 +67,7 @@ protected:
     void paint(QPoint from, QPoint to, Qt::KeyboardModifiers keys = {}) const {
         auto* const picture = find("painted").findChild<ui::ImageView*>();
         QTest::mousePress(picture, Qt::LeftButton, keys, picture->transform().map(from));
-        QMouseEvent move(QEvent::MouseMove, picture->transform().map(to), QPointF(), Qt::NoButton,
-                         Qt::LeftButton, keys);
-        QApplication::sendEvent(picture, &move);
+        hover(*picture, picture->transform().map(to), Qt::LeftButton, keys);
         QTest::mouseRelease(picture, Qt::LeftButton, keys, picture->transform().map(to));
         settle();
     }
@@ -115,23 +112,16 @@ TEST_F(ModelsInTheWindow, NewImagesGetTheLabelsThatTheCopiedCodeGives) {
     EXPECT_TRUE(captions("answers").value(1).startsWith("upright"));
     EXPECT_THAT(visible_text("model_facts"), HasSubstr("Red marks the 1 unlike"));
     save_with("Alt+Shift+R", folder / "window.csv");
-    const auto run = [&](const QString& program, const QString& code) {
-        QProcess process;
-        process.setWorkingDirectory(qt(folder / ""));
-        process.start(program, {"-c", code});
-        EXPECT_TRUE(process.waitForFinished() && process.exitCode() == 0)
-            << process.readAllStandardError().toStdString();
-        return process.readAllStandardOutput().toStdString();
-    };
     press("Ctrl+Shift+C");
-    run("sh", QApplication::applicationDirPath() + "/" + QApplication::clipboard()->text());
-    EXPECT_EQ(read_file(folder / "predictions.csv"), read_file(folder / "window.csv"));
+    if (run_copied_command()) {
+        EXPECT_EQ(read_file(folder / "predictions.csv"), read_file(folder / "window.csv"));
+    }
     press("Ctrl+Shift+Y");
     if (const QString python = qEnvironmentVariable("SCATTERSCOPE_PYTHON"); !python.isEmpty()) {
-        const std::string row =
-            run(python, QApplication::clipboard()->text() +
-                            "print(result.files[0], result.labels[0], *result.scores[0], sep=',')");
-        EXPECT_THAT(read_file(folder / "window.csv"), HasSubstr(row));
+        const std::string row = run_in_folder(
+            python, {"-c", QApplication::clipboard()->text() +
+                               "print(result.files[0], result.labels[0], *result.scores[0], sep=',')"});
+        EXPECT_THAT(read_file(folder / "window.csv"), HasSubstr(row + "\n"));
     }
 }
 

@@ -2,7 +2,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QTableView>
 #include <QTextDocumentFragment>
@@ -89,8 +88,7 @@ protected:
     }
 
     static void answer(QMessageBox::StandardButton button) {
-        wait_until([] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr; });
-        qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(button)->click();
+        message_box().button(button)->click();
         QTest::qWait(1);
     }
 
@@ -124,7 +122,7 @@ TEST_F(Profiling, PlotsTheValuesOfProfilesSideBySide) {
                 ElementsAre(ElementsAre(3.0 / 16, 1.0 / 16), ElementsAre(3, 1)));
     EXPECT_THAT(visible_text("ratio"), HasSubstr("as long as in #1 laptop"));
     click_run(2, 100, Qt::ControlModifier);
-    EXPECT_THAT(visible_text("ratio"), testing::ContainsRegex("^#3 .* as long as in #2 laptop"));
+    EXPECT_THAT(visible_text("ratio"), HasMatch("^#3 .* as long as in #2 laptop"));
 
     show_tab("Table");
     auto& table = find<QTableView>("table");

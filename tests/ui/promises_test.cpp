@@ -82,7 +82,7 @@ TEST_F(VersionOneDocuments, TheWindowComesBackAsItWasLeft) {
     const std::filesystem::path state = folder / "config/scatterscope/window.json";
     std::filesystem::create_directories(state.parent_path());
     std::filesystem::copy(folder / "study/window.json", state);
-    qputenv("XDG_CONFIG_HOME", (folder / "config").c_str());
+    qputenv("XDG_CONFIG_HOME", qt(folder / "config").toUtf8());
     const ui::WindowState kept = ui::SavedDocument::read(qt(state)).window.value_or(ui::WindowState{});
     EXPECT_TRUE(QWidget().restoreGeometry(kept.geometry));
     EXPECT_EQ(kept.recent_files.size(), 2);
@@ -99,9 +99,12 @@ struct Exit {
 Exit run_without_a_display(const QStringList& arguments) {
     QProcess process;
     process.setProcessChannelMode(QProcess::MergedChannels);
-    process.start("env", QStringList{"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM",
-                                     QCoreApplication::applicationDirPath() + "/scatterscope"} +
-                             arguments);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* const name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
+        environment.remove(name);
+    }
+    process.setProcessEnvironment(environment);
+    process.start(QCoreApplication::applicationDirPath() + "/scatterscope", arguments);
     process.waitForFinished();
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             process.readAll().toStdString()};

@@ -2,10 +2,8 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDirIterator>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QProgressDialog>
-#include <QStandardPaths>
 #include <QStatusBar>
 
 #include "engine/io/json.h"
@@ -21,16 +19,10 @@ using testing::HasSubstr;
 
 class Saving : public Window {
 protected:
-    static QFileDialog& file_dialog() {
-        wait_until([] { return qobject_cast<QFileDialog*>(QApplication::activeWindow()) != nullptr; });
-        return dynamic_cast<QFileDialog&>(*QApplication::activeWindow());
-    }
-
     /// The names of all the files in the user's data folder.
-    static std::vector<std::string> data_files() {
-        const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
+    [[nodiscard]] std::vector<std::string> data_files() const {
         std::vector<std::string> names;
-        for (QDirIterator files(data, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        for (QDirIterator files(data_home(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
             names.push_back(files.nextFileInfo().fileName().toStdString());
         }
         std::ranges::sort(names);
@@ -150,6 +142,7 @@ TEST_F(Saving, TheOpenDialogsPatternsMatchCapitalsEvenWhereCaseCounts) {
     open_small({"scatter:order=0"});
     press("Ctrl+O");
     const QStringList patterns = file_dialog().nameFilters().front().section('(', -1).chopped(1).split(' ');
+    EXPECT_TRUE(patterns.contains("*.jpg"));
     EXPECT_TRUE(std::ranges::any_of(patterns, [](const QString& pattern) {
         return QRegularExpression::fromWildcard(pattern, Qt::CaseSensitive).match("IMG.JPG").hasMatch();
     }));
@@ -167,7 +160,7 @@ TEST_F(Saving, ADocumentDoesNotReplaceADescription) {
 
 TEST_F(Saving, TheDataFolderKeepsOnlyWhatIsReferredTo) {
     open_small({"scatter:order=0"});
-    const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
+    const QString data = data_home();
     QFile::copy(qt(folder / "small.npy"), data + "/scatterscope/earlier.npy");
     show_page("documented");
     save_with("Ctrl+Shift+S", folder / "document.json");
@@ -181,7 +174,9 @@ TEST_F(Saving, TheDataFolderKeepsOnlyWhatIsReferredTo) {
     EXPECT_THAT(data_files(),
                 ElementsAre("copied.npy", "documented.npy", "earlier.npy", "exported.npy", "last.npy"));
     const QString exported = data + "/scatterscope/exported.npy";
-    EXPECT_EQ(Json::parse(read_file(folder / "out.json"))["inputs"][0], exported.toStdString());
+    EXPECT_EQ(
+        std::filesystem::path(Json::parse(read_file(folder / "out.json"))["inputs"][0].get<std::string>()),
+        ui::native(exported));
     EXPECT_TRUE(QApplication::clipboard()->text().contains(data + "/scatterscope/copied.npy"));
     open();
     EXPECT_EQ(find<QComboBox>("image/files").currentText(), "last.npy");

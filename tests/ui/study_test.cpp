@@ -80,9 +80,7 @@ TEST_F(DataSets, PointingShowsAnImageAndAClickOpensIt) {
     show_tab("Components");
     settle();
     auto& plot = find<ui::ChartView>("components");
-    QMouseEvent move(QEvent::MouseMove, plot.position_of(41), QPointF(), Qt::NoButton, Qt::NoButton,
-                     Qt::NoModifier);
-    QApplication::sendEvent(&plot, &move);
+    hover(plot, plot.position_of(41));
     wait_until([&] { return find<ui::PictureCard>("pointed").exhibit().details == "sparse.npy#11"; });
     const auto data = study().findings().data;
     click_point("components", 41);

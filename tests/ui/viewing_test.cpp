@@ -39,11 +39,6 @@ protected:
         return ui::to_rect(maps.tiles()[position].box).center() +
                QPoint(0, maps.fontMetrics().height() + 10 - maps.verticalScrollBar()->value());
     }
-
-    static void hover(QWidget& widget, const QPointF& at, Qt::MouseButtons held = {}) {
-        QMouseEvent move(QEvent::MouseMove, at, widget.mapToGlobal(at), Qt::NoButton, held, {});
-        QCoreApplication::sendEvent(&widget, &move);
-    }
 };
 
 TEST_F(Viewing, OpensWithTheBundledPhotographComputed) {
@@ -134,7 +129,7 @@ TEST_F(Viewing, ThePicturesZoomTogether) {
     EXPECT_EQ(map->transform().m11(), 2);
     hover(*input, input->transform().map(QPointF(30.5, 10.5)));
     EXPECT_THAT(window->statusBar()->currentMessage().toStdString(),
-                testing::ContainsRegex("Input, row 10, column 30: .*c0_S1_j1_l3, row 1, column 4"));
+                HasMatch("Input, row 10, column 30: .*c0_S1_j1_l3, row 1, column 4"));
     press("Ctrl+0");
     EXPECT_GT(input->transform().m11(), 2);
 }
@@ -330,7 +325,7 @@ TEST_F(Viewing, AGratingLightsOneMapAndHardlyChangesWhenItIsMoved) {
     find<QSlider>("shift").setValue(16);
     wait_for_result();
     EXPECT_THAT(visible_text("verdict"),
-                testing::ContainsRegex("all coefficients by [01][.].* above order 0 by [0-4][.].*cropped"));
+                HasMatch("all coefficients by [01][.].* above order 0 by [0-4][.].*cropped"));
 }
 
 TEST_F(Viewing, SummarisesEveryOpenedImage) {
@@ -371,7 +366,7 @@ TEST_F(Viewing, ComparesLogarithmsByTheirDifferenceAndNotWithOtherUnits) {
     show_tab("Compare");
     QTest::keyClick(&find("shift"), Qt::Key_Right);
     wait_for_result();
-    EXPECT_THAT(visible_text("verdict"), testing::ContainsRegex("all coefficients by 0[.][0-9]+ RMS"));
+    EXPECT_THAT(visible_text("verdict"), HasMatch("all coefficients by 0[.][0-9]+ RMS"));
     window->bench().document.set_steps(parse_steps({"scatter:J=2,L=2"}));
     wait_for_result();
     EXPECT_THAT(visible_text("verdict"), testing::HasSubstr("cannot be compared"));
@@ -384,11 +379,11 @@ TEST_F(Viewing, ComparesWithAPinnedResultAndWithAMovedImage) {
     show_tab("Compare");
     wait_for_result();
     EXPECT_THAT(visible_text("verdict"),
-                testing::ContainsRegex("pixels differ by 0%; all coefficients by [0-9.]+e-0[4-6]%"));
+                HasMatch("pixels differ by 0%; all coefficients by [0-9.]+e-0[4-6]%"));
     QTest::keyClick(&find("shift"), Qt::Key_Right);
     wait_for_result();
     EXPECT_THAT(visible_text("verdict"),
-                testing::ContainsRegex("pixels differ by [67][0-9.]+%; all coefficients by [0-4][.]"));
+                HasMatch("pixels differ by [67][0-9.]+%; all coefficients by [0-4][.]"));
     press("F");
     EXPECT_THAT(exhibit("first").title.toStdString(), testing::StartsWith("B: reference; moved"));
     press("F");

@@ -2,7 +2,6 @@
 #include <QGroupBox>
 #include <QLineEdit>
 #include <QStatusBar>
-#include <fstream>
 #include <numeric>
 
 #include "engine/analysis/harmonic_portrait.h"
@@ -245,8 +244,8 @@ TEST_F(Volumes, AFolderOfStacksBecomesOneOfVolumesByItsAxes) {
 
 TEST_F(Volumes, AnImagesMaskIsNotLaidOnThem) {
     open_small();
-    window->bench().document.apply("mask",
-                                   folder.write("mask.npy", random_tensor({40, 56}, DType::Float32, 1)));
+    window->bench().document.apply(
+        "mask", folder.write("mask.npy", random_tensor({40, 56}, DType::Float32, 1)).string());
     wait_until([&] { return result().request.masked; });
     drop_and_wait(file());
     EXPECT_FALSE(result().request.masked);
@@ -270,9 +269,7 @@ TEST_F(Volumes, AClickInOneSliceMovesTheOtherTwo) {
     EXPECT_THAT(readout(), HasSubstr("Depth 0, row 7, column 19: "));
 
     QTest::mousePress(&view("made_slices"), Qt::LeftButton, {}, point_in(2, 3, 3, "made_slices"));
-    const QPointF beyond = point_in(2, 9, -30, "made_slices");
-    QMouseEvent drag(QEvent::MouseMove, beyond, beyond, Qt::NoButton, Qt::LeftButton, {});
-    QApplication::sendEvent(&view("made_slices"), &drag);
+    hover(view("made_slices"), point_in(2, 9, -30, "made_slices"), Qt::LeftButton);
     EXPECT_THAT(readout(), HasSubstr("Depth 9, row 0, column 19: "));
 }
 
@@ -454,7 +451,7 @@ TEST_F(Volumes, AFolderIsScoredComparedSweptAndLearntWhileAnImageIsOpen) {
     wait_for_result();
     ASSERT_EQ(chart("s1_by_scale").series.size(), 2);
     EXPECT_THAT(chart("s1_by_scale").series[0].points[0].tip.toStdString(),
-                testing::MatchesRegex("fibres, j0: .* of 10"));
+                HasMatch("^fibres, j0: .* of 10$"));
     constexpr std::pair<double, double> none{NAN, NAN};
     EXPECT_GT(chart("s1_by_scale").series[0].points[0].spread.value_or(none).first,
               chart("s1_by_scale").series[1].points[0].spread.value_or(none).second);
@@ -506,8 +503,7 @@ TEST_F(Volumes, TheWholeTabIsTheFigureEvenAfterAClickInASlice) {
     press("Ctrl+G");
     wait_until([&] { return window->findChild<QPushButton*>("export") != nullptr; });
     save_as(folder / "slices.svg");
-    std::ifstream svg(folder / "slices.svg");
-    EXPECT_THAT(std::string(std::istreambuf_iterator<char>(svg), {}),
+    EXPECT_THAT(read_file(folder / "slices.svg"),
                 testing::AllOf(HasSubstr("speck.npy"), HasSubstr("Modulus U[j1"),
                                HasSubstr("Order 2, power 1"), HasSubstr("Column 20")));
 }

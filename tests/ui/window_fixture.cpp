@@ -4,14 +4,15 @@
 #include <QAbstractSpinBox>
 #include <QApplication>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QMessageBox>
 #include <QMimeData>
+#include <QProcess>
 #include <QPushButton>
+#include <QStandardPaths>
 #include <QStatusBar>
 #include <QTabBar>
 #include <QToolButton>
@@ -37,8 +38,8 @@ void replace_text(QWidget* field, const QString& text) {
 }  // namespace
 
 Window::Window() {
-    qputenv("XDG_CONFIG_HOME", (home_ / "config").c_str());
-    qputenv("XDG_DATA_HOME", (home_ / "data").c_str());
+    qputenv("XDG_CONFIG_HOME", qt(home_ / "config").toUtf8());
+    qputenv("XDG_DATA_HOME", data_home().toUtf8());
 }
 
 void Window::launch(const QStringList& files, const std::vector<std::string>& steps) {
@@ -160,19 +161,50 @@ void Window::drop(const QStringList& files) const {
     QApplication::sendEvent(window.get(), &release);
 }
 
-void Window::answer_dialog(const std::filesystem::path& path) {
+QFileDialog& Window::file_dialog() {
     wait_until([] { return qobject_cast<QFileDialog*>(QApplication::activeWindow()) != nullptr; });
-    auto* const name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+    return dynamic_cast<QFileDialog&>(*QApplication::activeWindow());
+}
+
+QMessageBox& Window::message_box() {
+    wait_until([] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr; });
+    return dynamic_cast<QMessageBox&>(*QApplication::activeModalWidget());
+}
+
+void Window::hover(QWidget& widget, const QPointF& at, Qt::MouseButtons held, Qt::KeyboardModifiers keys) {
+    QMouseEvent move(QEvent::MouseMove, at, widget.mapToGlobal(at), Qt::NoButton, held, keys);
+    QApplication::sendEvent(&widget, &move);
+}
+
+std::string Window::run_in_folder(const QString& program, const QStringList& arguments) const {
+    QProcess process;
+    process.setWorkingDirectory(qt(folder / ""));
+    process.start(program, arguments);
+    EXPECT_TRUE(process.waitForFinished() && process.exitCode() == 0)
+        << process.readAllStandardError().toStdString();
+    return process.readAllStandardOutput().trimmed().toStdString();
+}
+
+bool Window::run_copied_command() const {
+    const QString shell = QStandardPaths::findExecutable("sh");
+    if (!shell.isEmpty()) {
+        std::ignore = run_in_folder(
+            shell, {"-c", "\"$0\"/" + QApplication::clipboard()->text(), QApplication::applicationDirPath()});
+    }
+    return !shell.isEmpty();
+}
+
+void Window::answer_dialog(const std::filesystem::path& path) {
+    auto* const name = file_dialog().findChild<QLineEdit*>("fileNameEdit");
     name->setCompleter(nullptr);  // Its list would take the Return key.
     replace_text(name, qt(path));
 }
 
 std::string Window::confirm() {
-    const auto box = [] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()); };
-    wait_until([&] { return box() != nullptr; });
-    std::string text = box()->text().toStdString();
-    const QList<QAbstractButton*> buttons = box()->buttons();
-    QTest::mouseClick(buttons.front() != box()->defaultButton() ? buttons.front() : buttons.back(),
+    const QMessageBox& box = message_box();
+    std::string text = box.text().toStdString();
+    const QList<QAbstractButton*> buttons = box.buttons();
+    QTest::mouseClick(buttons.front() != box.defaultButton() ? buttons.front() : buttons.back(),
                       Qt::LeftButton);
     return text;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QRegularExpression>
 #include <QTest>
 #include <memory>
 
@@ -9,6 +12,13 @@
 #include "ui/window/main_window.h"
 
 namespace scatterscope::test {
+
+using ui::qt;
+
+/// GoogleTest's own regular expressions have no classes or alternatives on Windows.
+MATCHER_P(HasMatch, pattern, "") {
+    return qt(arg).contains(QRegularExpression(pattern, QRegularExpression::DotMatchesEverythingOption));
+}
 
 /// Drives the real main window as a user would, by clicks and keys.
 class Window : public testing::Test {
@@ -40,6 +50,18 @@ protected:
     void press(const QString& keys) const;
     void drop(const QStringList& files) const;
     void drop_and_wait(const QString& file) const;
+    static void hover(QWidget& widget, const QPointF& at, Qt::MouseButtons held = {},
+                      Qt::KeyboardModifiers keys = {});
+
+    // Each waits until one is open.
+    static QFileDialog& file_dialog();
+    static QMessageBox& message_box();
+
+    /// It must succeed. Returns what it printed, trimmed.
+    [[nodiscard]] std::string run_in_folder(const QString& program, const QStringList& arguments) const;
+
+    /// Returns false if there is no POSIX shell to run it.
+    [[nodiscard]] bool run_copied_command() const;
 
     /// Presses `keys`, names `path` in the dialog, and waits until the file has been written.
     void save_with(const QString& keys, const std::filesystem::path& path) const;
@@ -72,6 +94,8 @@ protected:
     void wait_for_image(const QString& path) const;
     [[nodiscard]] const Result& result() const { return window->bench().preview.outcome()->result; }
 
+    [[nodiscard]] QString data_home() const { return qt(home_ / "data"); }
+
     ScratchFolder folder;
     std::unique_ptr<ui::MainWindow> window;
 
@@ -80,7 +104,5 @@ private:
 
     [[nodiscard]] QWidget& find_widget(const QString& path) const;
 };
-
-using ui::qt;
 
 }  // namespace scatterscope::test

@@ -12,7 +12,7 @@ namespace {
 
 QString shell_word(QString word) {
     static const QRegularExpression plain(R"(\A[A-Za-z0-9_./:,=+-]+\z)");
-    if (const std::string bytes = native(word); bytes != word.toStdString()) {
+    if (const std::string bytes = native(word).string(); bytes != word.toStdString()) {
         // Only this kind of quotation can hold bytes that are not UTF-8.
         return "$'" + QByteArray::fromStdString(bytes).toPercentEncoding("/").replace('%', "\\x") + "'";
     }
@@ -20,7 +20,7 @@ QString shell_word(QString word) {
 }
 
 QString python_string(const QString& text) {
-    if (const std::string bytes = native(text); bytes != text.toStdString()) {
+    if (const std::string bytes = native(text).string(); bytes != text.toStdString()) {
         // Python holds each byte of a name that is not UTF-8 as a lone surrogate.
         return '"' +
                QString(QByteArray::fromStdString(bytes).toPercentEncoding("/"))

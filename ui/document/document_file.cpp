@@ -278,7 +278,7 @@ void SavedDocument::write(const QString& path) const {
                                &QString::toStdString);
     }
     StagedFiles files;
-    stage_json(files, path.toStdString(), json);
+    stage_json(files, native(path), json);
     files.commit();
 }
 

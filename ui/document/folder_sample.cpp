@@ -29,15 +29,13 @@ Signature signature_in_file(const std::filesystem::path& path, const InputOption
 FolderSample sample_of_folder(const QStringList& sources, const InputOptions& options,
                               const std::filesystem::path& labels, const Job& job) {
     constexpr Index most_files = 7;
-    std::vector<std::filesystem::path> inputs;
-    std::ranges::transform(sources, std::back_inserter(inputs), native);
     Listing listing;
     try {
         // A series among the files is one volume, but a data set that is a single series can only be of its
         // slices.
         const bool for_volumes =
             options.axes != "bhw" && (sources.size() > 1 || !is_series_folder(sources.value(0)));
-        listing = list_images(inputs, {file_of(options.mask), labels}, job, for_volumes);
+        listing = list_images(native_list(sources), {file_of(options.mask), labels}, job, for_volumes);
     } catch (const Refusal&) {
         return {};
     }

@@ -65,10 +65,8 @@ void Prediction::ask_about(const QStringList& inputs) {
         model_ = std::make_shared<const Model>(std::move(own));
     }
     if (model_ && !inputs.empty()) {
-        std::vector<std::filesystem::path> paths;
-        std::ranges::transform(inputs, std::back_inserter(paths), native);
-        runner.start([this, paths, model = model_, request = where()](const Job& job,
-                                                                      const TaskRunner::Deliver& deliver) {
+        runner.start([this, paths = native_list(inputs), model = model_, request = where()](
+                         const Job& job, const TaskRunner::Deliver& deliver) {
             deliver([this, answers = std::make_shared<const Predictions>(
                                Predictor{*model, request}.predict(paths, job))] {
                 answers_ = answers;

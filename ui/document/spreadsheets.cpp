@@ -27,7 +27,7 @@ QRegularExpression file_endings() {
     QStringList endings{"csv", "tsv"};
     for (const Format& format : formats()) {
         std::ranges::transform(format.extensions, std::back_inserter(endings),
-                               [](std::string_view ending) { return qt(std::string(ending)); });
+                               [](std::string_view ending) { return qt(ending); });
     }
     return QRegularExpression(R"(\.()" + endings.join('|') + R"()\b)",
                               QRegularExpression::CaseInsensitiveOption);

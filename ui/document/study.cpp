@@ -139,7 +139,7 @@ FeatureRequest Study::wanted_with(const Request& request, const InputOptions& op
     FeatureRequest wanted{.options = options, .reduction = fits ? reduction() : Reduction::Mean};
     wanted.request = request;
     wanted.labels = labels_;
-    std::ranges::transform(sources_, std::back_inserter(wanted.inputs), native);
+    wanted.inputs = native_list(sources_);
     return wanted;
 }
 

@@ -1,19 +1,25 @@
 #pragma once
 
+#include <QFileInfo>
 #include <QStringList>
 #include <algorithm>
+#include <cmath>
+#include <concepts>
 #include <string>
 #include <vector>
-
-#include <cmath>
 #include "engine/core/text.h"
 #include "engine/io/file_names.h"
 #include "ui/document/input_kind.h"
 
 namespace scatterscope::ui {
 
-inline QString qt(const std::string& text) {
+inline QString qt(std::string_view text) {
     return QString::fromStdString(as_text(text));
+}
+
+/// With forward slashes on every system, as Qt's own paths have, so that the two can be compared as text.
+QString qt(const std::same_as<std::filesystem::path> auto& path) {
+    return qt(path.generic_string());
 }
 
 /// The window keeps paths as `qt` spells them. Qt cannot open a name that is not UTF-8, and this path can.
@@ -33,8 +39,21 @@ inline bool is_file(const QString& path) {
 
 inline QStringList qt_list(const std::vector<std::string>& texts) {
     QStringList list;
-    std::ranges::transform(texts, std::back_inserter(list), qt);
+    std::ranges::transform(texts, std::back_inserter(list), [](const std::string& text) { return qt(text); });
     return list;
+}
+
+inline std::vector<std::filesystem::path> native_list(const QStringList& paths) {
+    std::vector<std::filesystem::path> list;
+    std::ranges::transform(paths, std::back_inserter(list), native);
+    return list;
+}
+
+inline QStringList file_names(QStringList paths) {
+    for (QString& path : paths) {
+        path = QFileInfo(path).fileName();
+    }
+    return paths;
 }
 
 inline QString brief(double value, int digits = 3) {

@@ -18,12 +18,15 @@
 namespace scatterscope::ui {
 namespace {
 
-QString user_folder(QStandardPaths::StandardLocation location) {
-    return QStandardPaths::writableLocation(location) + "/scatterscope/";
+/// Qt reads the XDG variables only on some systems. Here they move the user's files on all.
+QString user_folder(const char* variable, QStandardPaths::StandardLocation usual) {
+    const QString chosen = qEnvironmentVariable(variable);
+    return QDir::cleanPath(QDir::isAbsolutePath(chosen) ? chosen : QStandardPaths::writableLocation(usual)) +
+           "/scatterscope/";
 }
 
 QString kept_folder() {
-    return user_folder(QStandardPaths::GenericDataLocation);
+    return user_folder("XDG_DATA_HOME", QStandardPaths::GenericDataLocation);
 }
 
 QString unsaved_folder() {
@@ -75,7 +78,7 @@ bool is_page(const QString& path) {
 }
 
 QString window_state_file() {
-    return file_in(user_folder(QStandardPaths::GenericConfigLocation), "window.json");
+    return file_in(user_folder("XDG_CONFIG_HOME", QStandardPaths::GenericConfigLocation), "window.json");
 }
 
 /// Named by its content, so that storing it again makes no second file and overwrites no other.
@@ -87,7 +90,7 @@ QString store_image(const QString& kind, const QImage& image) {
     const QString digest = QCryptographicHash::hash(png.data(), QCryptographicHash::Sha256).toHex().left(12);
     QString path = file_in(unsaved_folder(), kind + "-" + digest + ".png");
     StagedFiles files;
-    files.add(path.toStdString(), {bytes_of(png.data().toStdString())});
+    files.add(native(path), {bytes_of(png.data().toStdString())});
     files.commit();
     return path;
 }

@@ -33,10 +33,7 @@ QStringList ways_to_cut(InputKind kind) {
 /// The whole path, if another file has the same name.
 QString distinct_name(const QString& path, const QStringList& paths) {
     const QString name = QFileInfo(path).fileName();
-    return std::ranges::count_if(
-               paths, [&](const QString& other) { return QFileInfo(other).fileName() == name; }) > 1
-               ? path
-               : name;
+    return file_names(paths).count(name) > 1 ? path : name;
 }
 
 }  // namespace

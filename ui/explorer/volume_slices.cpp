@@ -50,8 +50,7 @@ QString width_in_words(double voxels, const Signature& scattered) {
     return QString(voxels == 1 ? "width %1 voxel" : "width %1 voxels").arg(brief(voxels, 4)) +
            (axis.unit == "px"
                 ? ""
-                : QString(" (%1 %2)")
-                      .arg(plain_number(voxels * axis.placement.spacing), qt(std::string(axis.unit))));
+                : QString(" (%1 %2)").arg(plain_number(voxels * axis.placement.spacing), qt(axis.unit)));
 }
 
 SlicedVolume input_slices(const std::shared_ptr<const LoadedImage>& volume, const ViewSettings& view) {

@@ -232,7 +232,8 @@ void PredictTab::show_image() {
         card_->show_exhibit({});
         return;
     }
-    const Predictions::Row row = answers_ ? answers_->rows[chosen_] : Predictions::Row{file.filename()};
+    const Predictions::Row row =
+        answers_ ? answers_->rows[chosen_] : Predictions::Row{file.filename().string()};
     in_background([file, page = row.source.page.value_or(0), model = model_, where = prediction_.where(),
                    mapped = overlay_->isChecked()](
                       const Job& job) { return shown_of(*model, where, file, page, mapped, job); },

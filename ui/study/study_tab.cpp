@@ -1,7 +1,5 @@
 #include "ui/study/study_tab.h"
 
-#include <QFileInfo>
-
 #include <QListView>
 #include <QStandardItemModel>
 #include "ui/document/text.h"
@@ -10,9 +8,7 @@ namespace scatterscope::ui {
 namespace {
 
 QString facts_of(const Study& study) {
-    QStringList names;
-    std::ranges::transform(study.sources().mid(0, 3), std::back_inserter(names),
-                           [](const QString& path) { return QFileInfo(path).fileName(); });
+    const QStringList names = file_names(study.sources().mid(0, 3));
     QString facts = names.join(", ") + (study.sources().size() > names.size() ? " and more" : "");
     if (const std::filesystem::path& table = study.labels().table; !table.empty()) {
         facts += ", labelled by " + qt(table.filename());

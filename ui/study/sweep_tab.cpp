@@ -56,7 +56,7 @@ Chart chart_of(const std::vector<Trial>& trials, InputKind kind) {
             QString("Accuracy (%), where chance is %1").arg(100 * trial.score->chance, 0, 'f', 1);
         point.tip = worded_for(kind, "%1: %2\nFrom %3, at %4 an image")
                         .arg(qt_list(trial.steps).join(' '), qt(trial.score->text()),
-                             counted(trial.features, "feature"), qt(format_duration(trial.ms_per_image)));
+                             counted(trial.features, "feature"), duration(trial.ms_per_image));
         if (is_best_trade_off(trial, trials)) {
             best.points.push_back(point);
         }

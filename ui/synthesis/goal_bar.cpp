@@ -1,6 +1,5 @@
 #include "ui/synthesis/goal_bar.h"
 
-#include <QFileInfo>
 #include <QRadioButton>
 
 #include "ui/document/text.h"
@@ -76,11 +75,7 @@ void GoalBar::show_goal() {
     for_gaps_->setVisible(goal_.kind == SynthesisGoal::Kind::FillGaps);
     for_noise_->setVisible(of_noise);
     sigma_->setText(goal_.noise_sigma);
-    QStringList names;
-    for (const QString& file : of_noise ? goal_.noise_files : QStringList()) {
-        names += QFileInfo(file).fileName();
-    }
-    files_->setText(names.join(", "));
+    files_->setText(of_noise ? file_names(goal_.noise_files).join(", ") : QString());
 }
 
 }  // namespace scatterscope::ui

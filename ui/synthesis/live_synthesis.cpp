@@ -10,9 +10,8 @@ NoiseModel noise_of(const SynthesisGoal& goal, const LoadedImage& image) {
     if (goal.noise_files.isEmpty()) {
         return NoiseModel::parse(goal.noise_sigma.toStdString());
     }
-    std::vector<std::filesystem::path> files;
-    std::ranges::transform(goal.noise_files, std::back_inserter(files), native);
-    return NoiseModel::read(files, native(image.path), image.values.shape(), image.fits.get(), image.options);
+    return NoiseModel::read(native_list(goal.noise_files), native(image.path), image.values.shape(),
+                            image.fits.get(), image.options);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ int screen_resolution() {
 }
 
 QString program_name() {
-    return "Scatterscope " + qt(std::string(program_version));
+    return "Scatterscope " + qt(program_version);
 }
 
 QFont title_font(QFont font) {

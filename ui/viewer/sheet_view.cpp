@@ -155,7 +155,7 @@ void SheetView::mouseMoveEvent(QMouseEvent* event) {
     }
     constexpr Index unit = 10'000;
     const QRectF box =
-        to_rect(fit_box(tiles()[position].box, std::max(std::lround(unit * sheet_.aspect), 1L), unit));
+        to_rect(fit_box(tiles()[position].box, std::max<Index>(std::llround(unit * sheet_.aspect), 1), unit));
     const QPointF point = event->position() + offset() - box.topLeft();
     emit hovered(tiles()[position].id, {point.x() / box.width(), point.y() / box.height()});
 }

@@ -45,7 +45,7 @@ QString SliceView::place_along(Index axis, Index sample) const {
 }
 
 QString SliceView::readout(const Voxel& voxel) const {
-    const QString unit = qt(std::string(slices_.axes[2].unit));
+    const QString unit = qt(slices_.axes[2].unit);
     const QString place =
         QString("%1, %2, %3 %4")
             .arg(place_along(0, voxel[0]), place_along(1, voxel[1]), place_along(2, voxel[2]), unit);

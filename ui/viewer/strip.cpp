@@ -10,8 +10,8 @@ namespace {
 
 /// For each column of pixels, the frames that are nearest to some part of it.
 std::vector<Interval> frames_by_column(const Strip& strip, double from, double to, int columns) {
-    const auto edge = [&](int column) {
-        return std::lround(
+    const auto edge = [&](int column) -> Index {
+        return std::llround(
             std::floor(strip.frame_at(std::lerp(from, to, fraction_done(column, columns))) + 0.5));
     };
     std::vector<Interval> frames(columns);
@@ -70,7 +70,7 @@ void paint_colours(QImage& image, const Strip& strip, const std::vector<Interval
 }  // namespace
 
 QString Strip::readout(Index row, double position) const {
-    const Index frame = std::lround(frame_at(position));
+    const Index frame = std::llround(frame_at(position));
     if (row < 0 || row >= std::ssize(rows) || rows[row] == blank || frame < 0 || frame >= time.length) {
         return {};
     }

@@ -19,7 +19,7 @@ std::vector<double> round_numbers(double low, double high, double count) {
     const std::array steps{power, 2 * power, 5 * power, 10 * power};
     const double step = *std::lower_bound(steps.begin(), steps.end() - 1, least);
     std::vector<double> numbers;
-    for (Index number = std::lround(std::ceil(low / step)); static_cast<double>(number) * step <= high;
+    for (Index number = std::llround(std::ceil(low / step)); static_cast<double>(number) * step <= high;
          ++number) {
         numbers.push_back(static_cast<double>(number) * step);
     }
@@ -130,8 +130,8 @@ void StripView::paint_values(QPainter& painter) {
 /// Few enough to be joined by lines and, closer still, to get a dot each.
 void StripView::paint_samples(QPainter& painter) const {
     const auto [from, to] = shown();
-    const Index first = std::max(std::lround(std::ceil(strip_.frame_at(from))), 0L);
-    const Index end = std::min(std::lround(std::floor(strip_.frame_at(to))) + 1, strip_.time.length);
+    const Index first = std::max<Index>(std::llround(std::ceil(strip_.frame_at(from))), 0);
+    const Index end = std::min<Index>(std::llround(std::floor(strip_.frame_at(to))) + 1, strip_.time.length);
     QPolygonF points;
     QList<QLineF> lines;
     bool joined = false;

@@ -75,10 +75,9 @@ private:
         const Request& request = result.request;
         const Backend& backend = find_backend(request.backend);
         const std::string device = backend.device_name(request.device);
-        QString summary =
-            QString("Computed in %1 after %2 of set-up, on %3")
-                .arg(qt(format_duration(result.compute_ms)), qt(format_duration(result.setup_ms)),
-                     qt(device.empty() ? backend.name : backend.name + " (" + device + ")"));
+        QString summary = QString("Computed in %1 after %2 of set-up, on %3")
+                              .arg(duration(result.compute_ms), duration(result.setup_ms),
+                                   qt(device.empty() ? backend.name : backend.name + " (" + device + ")"));
         if (backend.devices.empty()) {
             summary += " with " + counted(request.threads, "thread");
         }

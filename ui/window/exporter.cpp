@@ -27,8 +27,7 @@ std::vector<std::filesystem::path> page_files(const QString& path, qsizetype pag
     std::vector<std::filesystem::path> files;
     for (qsizetype page = 1; page <= pages; ++page) {
         const QString number = "-" + QString::number(page).rightJustified(QString::number(pages).size(), '0');
-        files.emplace_back(
-            QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "").toStdString());
+        files.push_back(native(QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "")));
     }
     return files;
 }
@@ -66,9 +65,9 @@ void Exporter::write_array(const std::vector<Index>& planes, const QString& path
     write([=, outcome = bench_.preview.outcome()](const Job& job) {
         const Provenance provenance = kept(outcome->image->provenance());
         if (planes.empty()) {
-            scatterscope::export_array(outcome->result, provenance, path.toStdString(), job);
+            scatterscope::export_array(outcome->result, provenance, native(path), job);
         } else {
-            export_some_planes(outcome->result, planes, provenance, path.toStdString(), job);
+            export_some_planes(outcome->result, planes, provenance, native(path), job);
         }
         return described(path);
     });
@@ -82,7 +81,7 @@ void Exporter::export_maps(MapFormat format, const Selection& selection) {
 
 void Exporter::write_maps(MapFormat format, const std::vector<Index>& planes, const QString& folder) {
     const std::shared_ptr<const Outcome> outcome = bench_.preview.outcome();
-    QStringList concerns = overwriting(map_files(outcome->result, planes, folder.toStdString(), format));
+    QStringList concerns = overwriting(map_files(outcome->result, planes, native(folder), format));
     if (planes.empty() && own_format_of(native(folder) / "manifest.json") == array_format) {
         concerns +=
             QString("%1 holds an earlier export. Its files of the same names will be replaced.").arg(folder);
@@ -91,10 +90,10 @@ void Exporter::write_maps(MapFormat format, const std::vector<Index>& planes, co
         const Provenance provenance = outcome->image->provenance();
         std::string warning;
         if (planes.empty()) {
-            warning = scatterscope::export_maps(outcome->result, kept(provenance), folder.toStdString(),
-                                                format, job);
+            warning =
+                scatterscope::export_maps(outcome->result, kept(provenance), native(folder), format, job);
         } else {
-            export_some_maps(outcome->result, planes, provenance, folder.toStdString(), format, job);
+            export_some_maps(outcome->result, planes, provenance, native(folder), format, job);
         }
         return Written{QString("Exported to %1. %2").arg(folder, qt(warning))};
     };
@@ -126,7 +125,7 @@ void Exporter::write_figure(Figure& figure, const FigureEdits& edits, const QStr
     const std::optional<Table> table = figure.figure_table();
     if (suffix == "csv" && table) {
         write_file("Exported", path, [path, csv = to_csv(*table)](StagedFiles& files) {
-            files.add(path.toStdString(), {bytes_of(csv)});
+            files.add(native(path), {bytes_of(csv)});
         });
         return;
     }
@@ -200,7 +199,7 @@ void Exporter::export_features(Reduction reduction) {
         const auto write_to = [=, this](const QString& path) {
             FeatureRequest placed = wanted;
             placed.inputs = {native(folder)};
-            placed.table = path.toStdString();
+            placed.table = native(path);
             write_features(placed);
         };
         prompts_.new_file("Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
@@ -215,7 +214,7 @@ void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& fra
         write([=](const Job& job) {
             SynthesisReport report = frame->report;
             report.provenance = kept(report.provenance);
-            std::ignore = SynthesisOutput{path.toStdString()}.write(report, job);
+            std::ignore = SynthesisOutput{native(path)}.write(report, job);
             return described(path);
         });
     };
@@ -239,16 +238,16 @@ void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& fra
                 throw Refusal("the latest synthesis is not of an image, so it has no animation");
             }
             if (!path.endsWith(".gif", Qt::CaseInsensitive)) {
-                refuse_target(path.toStdString(), "an animation's name must end in .gif");
+                refuse_target(native(path), "an animation's name must end in .gif");
             }
-            require_writable(path.toStdString(), frame->report.provenance.inputs);
+            require_writable(native(path), frame->report.provenance.inputs);
             std::vector<AnimationFrame> frames = frame->animation;
             if (const Index last = frame->synthesis().iterations(); frames.back().iteration < last) {
                 frames.emplace_back(frame->result.scene.layers.front().reduced, last);
             }
             StagedFiles files(job);
             files.add(
-                path.toStdString(),
+                native(path),
                 {bytes_of(encode_animation(frame->original.scene.layers.front().reduced, frames, job))});
             files.commit();
             return Written{"Exported " + path};
@@ -258,7 +257,7 @@ void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& fra
 }
 
 Exporter::Written Exporter::described(const QString& path) {
-    return {QString("Exported %1 and %2").arg(path, qt(description_path(path.toStdString()).filename()))};
+    return {QString("Exported %1 and %2").arg(path, qt(description_path(native(path)).filename()))};
 }
 
 void Exporter::save_profile(const std::function<void()>& then) {
@@ -279,7 +278,7 @@ void Exporter::save_profile(const std::function<void()>& then) {
 void Exporter::export_trace() {
     const auto write_to = [this, profile = bench_.profiler.profile()](const QString& path) {
         write_file("Exported", path,
-                   [=](StagedFiles& files) { stage_trace(files, path.toStdString(), RunSet(profile)); });
+                   [=](StagedFiles& files) { stage_trace(files, native(path), RunSet(profile)); });
     };
     prompts_.new_file("Export a trace for Perfetto", {"Chrome traces (*.json)"}, "trace", write_to);
 }

@@ -37,13 +37,11 @@ FigureRecord record_of(const Outcome& outcome, const ViewSettings& view, QString
 
 FigureRecord record_of(const Study& study) {
     const DataSet& data = *study.findings().data;
-    QStringList names;
-    std::ranges::transform(study.sources(), std::back_inserter(names),
-                           [](const QString& path) { return QFileInfo(path).fileName(); });
-    return record_of(QString("%1 of %2%3")
-                         .arg(counted(data.rows(), noun_for(study.kind())), names.join(", "),
-                              study.is_table() ? "" : in_brackets(study.options())),
-                     data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
+    return record_of(
+        QString("%1 of %2%3")
+            .arg(counted(data.rows(), noun_for(study.kind())), file_names(study.sources()).join(", "),
+                 study.is_table() ? "" : in_brackets(study.options())),
+        data.steps, ", reduced by " + qt(name_of(data.reduction, reduction_names)));
 }
 
 FigureRecord record_of(const RunSet& run_set) {

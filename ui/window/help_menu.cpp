@@ -16,7 +16,7 @@ void show_about(QWidget& window) {
                 "signals and volumes.</p>"
                 "<p>Licensed under the GNU GPL, version 3 or later.<br>The cat was photographed by "
                 "Stefan van der Walt (CC0).</p>")
-            .arg(qt(std::string(program_version))));
+            .arg(qt(program_version)));
 }
 
 }  // namespace

@@ -107,7 +107,7 @@ void export_map(const Menus& m) {
     const bool labels = painted || !bench.prediction.model()->classes.empty();
     m.prompts.new_file("Export the map",
                        QStringList{"NumPy array (*.npy)", "Label image (*.png)"}.first(labels ? 2 : 1),
-                       qt(stem_of(file)) + "-map", write_to);
+                       qt(stem_of(file.string())) + "-map", write_to);
 }
 
 }  // namespace

@@ -79,7 +79,9 @@ QStringList local_files(const QMimeData& data) {
     QStringList files;
     for (const QUrl& url : data.urls()) {
         if (url.isLocalFile()) {
-            files += qt(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
+            // `toLocalFile` knows of drives, but loses bytes that are not UTF-8.
+            const QByteArray bytes = QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8());
+            files += os::names_are_bytes ? qt(bytes.toStdString()) : url.toLocalFile();
         }
     }
     return files;
@@ -224,7 +226,7 @@ void Opener::ask_and_open() {
     QString images;
     for (const Format& format : formats()) {
         for (const std::string_view extension : format.extensions) {
-            images += "*." + qt(std::string(extension)) + " ";
+            images += "*." + qt(extension) + " ";
         }
     }
     prompts_.files("Open images, recordings, volumes, documents, models or profiles",

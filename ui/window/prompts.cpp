@@ -23,11 +23,11 @@ void show(QFileDialog& dialog) {
     }
 }
 
-/// GTK's dialog matches case, so that "*.jpg" would hide IMG.JPG.
+/// GTK's dialog matches case, so that "*.jpg" would hide IMG.JPG. The plain patterns stay for dialogs that
+/// know no brackets.
 QString in_any_case(const QString& filter) {
-    const qsizetype patterns = filter.lastIndexOf('(');
-    QString widened = filter.left(patterns);
-    for (const QChar letter : filter.mid(patterns)) {
+    QString widened = filter.chopped(1) + ' ';
+    for (const QChar letter : filter.section('(', -1)) {
         widened +=
             letter.isLetter() ? QString("[%1%2]").arg(letter.toLower(), letter.toUpper()) : QString(letter);
     }
