@@ -216,6 +216,16 @@ TEST_F(Figures, AnotherResolutionNeedsNoNewLayout) {
     }
 }
 
+TEST_F(Figures, APaintingIsNotExportedWithSettingsThatAreRefused) {
+    open_small({"scatter:J=2"});
+    show_tab("Paint");
+    wait_for_result();
+    type("scatter/J", "0");
+    press("Ctrl+G");
+    wait_until([&] { return !visible_text("file_message").empty(); });
+    EXPECT_EQ(window->findChild<QWidget*>("figure_dialog"), nullptr);
+}
+
 TEST_F(Figures, ALongSheetBreaksIntoPages) {
     open_small({"scatter:J=3"});
     press("Ctrl+G");

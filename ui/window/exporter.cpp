@@ -106,8 +106,9 @@ void Exporter::export_figure(const FigureFinder& find) {
         if (figure == nullptr) {
             return;
         }
-        auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, *figure,
-                                              [this] { return record_of(bench_, catch_up_.tab()); });
+        const auto record = [this] { return record_of(bench_, catch_up_.tab()); };
+        std::ignore = record();  // It may refuse the settings, which the dialog could not report.
+        auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, *figure, record);
         QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, figure] {
             prompts_.new_file("Export the figure",
                               {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
