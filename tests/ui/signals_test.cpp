@@ -8,7 +8,7 @@
 #include "engine/analysis/frequency_response.h"
 #include "engine/io/sound.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/document/spreadsheets.h"
+#include "ui/document/input_files.h"
 #include "ui/plots/chart_view.h"
 #include "ui/viewer/heat_map.h"
 #include "ui/viewer/strip_view.h"

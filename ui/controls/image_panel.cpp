@@ -4,8 +4,8 @@
 #include "ui/controls/settings_form.h"
 #include "ui/controls/side_panel.h"
 #include "ui/controls/thumbnail_strip.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 

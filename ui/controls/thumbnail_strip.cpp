@@ -4,8 +4,8 @@
 #include <QStyle>
 
 #include "ui/controls/images.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "engine/features/listing.h"
 #include "engine/io/long_signals.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {

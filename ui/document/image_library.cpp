@@ -6,6 +6,7 @@
 #include "engine/render/contrast.h"
 #include "engine/steps/volume/voxels.h"
 #include "ui/document/document.h"
+#include "ui/document/input_files.h"
 #include "ui/document/user_files.h"
 
 namespace scatterscope::ui {

@@ -1,5 +1,6 @@
 #include "ui/document/prediction.h"
 
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 

@@ -1,8 +1,8 @@
 #include "ui/document/study.h"
 
 #include "ui/document/folder_sample.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {

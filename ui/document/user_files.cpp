@@ -6,10 +6,8 @@
 #include <QDirIterator>
 #include <QScopeGuard>
 #include <QStandardPaths>
-#include <fstream>
 
 #include "engine/core/errors.h"
-#include "engine/io/dicom_series.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
 #include "engine/models/model.h"
@@ -42,24 +40,6 @@ QString file_in(const QString& folder, const QString& name) {
 /// A stored page has its axes in its name, where they might be guessed wrongly.
 constexpr ForEachKind<const char*> axes_marks{".bct", "", ".bcdhw"};
 
-std::string marked_axes(const QString& path) {
-    for (const char* const mark : {axes_marks.signal, axes_marks.volume}) {
-        if (QFileInfo(path).fileName().contains(mark)) {
-            return mark + 1;
-        }
-    }
-    return {};
-}
-
-InputKind kind_of_array(const QString& path, const std::string& axes) {
-    try {
-        std::ifstream file(native(path), std::ios::binary);
-        return kind_of(Shape(image_axes(read_npy_header(file).shape, axes, false).size()));
-    } catch (const Refusal&) {
-        return InputKind::Image;  // Reading it will say why.
-    }
-}
-
 QString store_array(QString path, const Tensor& image) {
     StagedFiles files;
     stage_npy(files, native(path), image);
@@ -75,6 +55,15 @@ bool is_made(const QString& path) {
 
 bool is_page(const QString& path) {
     return path.startsWith(unsaved_folder() + "pages/");
+}
+
+std::string marked_axes(const QString& path) {
+    for (const char* const mark : {axes_marks.signal, axes_marks.volume}) {
+        if (QFileInfo(path).fileName().contains(mark)) {
+            return mark + 1;
+        }
+    }
+    return {};
 }
 
 QString window_state_file() {
@@ -173,84 +162,6 @@ void UnsavedFiles::close_with(const std::function<QStringList()>& save) const {
             QFile::remove(file);
         }
     }
-}
-
-bool is_signal_file(const QString& path) {
-    const Format* const format = format_of(native(path));
-    return format != nullptr ? format->name == "sound" : is_text_table(native(path));
-}
-
-bool is_series_folder(const QString& path) {
-    try {
-        std::error_code ignored;
-        return is_directory(native(path), ignored) && is_dicom_series(native(path));
-    } catch (const Refusal&) {
-        return false;  // Reading its files will say that the module is missing.
-    }
-}
-
-InputKind kind_of_file(const QString& path, const std::string& axes) {
-    if (is_signal_file(path)) {
-        return InputKind::Signal;
-    }
-    const Format* const format = format_of(native(path));
-    const std::string_view name = format != nullptr ? format->name : "";
-    if (name == "npy") {
-        return kind_of_array(path, axes);
-    }
-    const bool is_volume = name == "nifti" || name == "mrc" || is_series_folder(path);
-    const bool is_stack = name == "tiff" || name == "fits" || name == "dicom";
-    return (is_volume && axes != "bhw" && axes != "bchw") ||
-                   (is_stack && InputOptions{.axes = axes}.names_depth())
-               ? InputKind::Volume
-               : InputKind::Image;
-}
-
-std::optional<std::string> axes_for_volume(const QString& path, const std::string& axes) {
-    std::string stacked = ending_of(native(path)) == ".npy" ? axes : "";
-    std::ranges::replace(stacked, 'b', 'd');
-    for (const std::string& wanted : {stacked, std::string("dhw"), std::string("dchw")}) {
-        if (!is_made(path) && !wanted.empty() && kind_of_file(path, wanted) == InputKind::Volume) {
-            return wanted;
-        }
-    }
-    return std::nullopt;
-}
-
-InputOptions options_for(const QString& path, InputOptions options, std::optional<InputKind> known) {
-    if (is_made(path)) {
-        options.axes = marked_axes(path);
-        options.stored_voxels =
-            is_page(path) ? "" : options.stored_voxels;  // A page has been resampled already.
-    }
-    if (is_signal_file(path) && options.axes.find('t') == std::string::npos) {
-        options.axes.clear();
-    }
-    if (!is_text_table(native(path))) {
-        options.columns.clear();
-    }
-    const InputKind kind = known ? *known : kind_of_file(path, options.axes);
-    return kind != InputKind::Image ? options_for_kind(kind, options) : options;
-}
-
-InputOptions options_for_kind(InputKind kind, InputOptions options) {
-    if (kind != InputKind::Image) {
-        options.mask.clear();
-        options.invert_mask = false;
-        options.non_finite = options.non_finite == NonFinite::Mask ? NonFinite::Refuse : options.non_finite;
-    }
-    options.wants_volumes = kind == InputKind::Volume;
-    if (kind != InputKind::Volume) {
-        options.voxel_size.clear();
-        options.stored_voxels.clear();
-    }
-    if (kind == InputKind::Signal) {
-        options.fits_rows.reset();
-    } else {
-        options.sample_rate = 0;
-        options.columns.clear();
-    }
-    return options;
 }
 
 }  // namespace scatterscope::ui

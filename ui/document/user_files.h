@@ -7,7 +7,6 @@
 #include "engine/core/tensor.h"
 #include "engine/io/array_export.h"
 #include "engine/system/files.h"
-#include "ui/document/input_kind.h"
 
 namespace scatterscope {
 struct Model;
@@ -33,6 +32,9 @@ bool is_made(const QString& path);
 /// Whether it is an unsaved page of a data set, which a click makes again.
 bool is_page(const QString& path);
 
+/// The axes that the name of a stored page gives. Usually empty.
+std::string marked_axes(const QString& path);
+
 /// What to name in anything that is saved or copied. An unsaved file gets a copy that is never deleted.
 QString kept(const QString& path);
 InputOptions kept(InputOptions options);
@@ -49,22 +51,5 @@ public:
 private:
     os::File folder_;
 };
-
-/// Whether its format holds nothing else. An array may hold any kind.
-bool is_signal_file(const QString& path);
-
-/// Whether it holds the slices of one DICOM series, and so is one input and no data set.
-bool is_series_folder(const QString& path);
-
-/// What reading it with these axes should give, judged by its format. One that could hold a volume may yet
-/// have only one slice.
-InputKind kind_of_file(const QString& path, const std::string& axes);
-
-/// The axes that make the pages of a stack its depth, if any do. `axes` are those that it is read with now.
-std::optional<std::string> axes_for_volume(const QString& path, const std::string& axes);
-
-// The user's options, less those that are meant for another kind of file.
-InputOptions options_for(const QString& path, InputOptions options, std::optional<InputKind> known = {});
-InputOptions options_for_kind(InputKind kind, InputOptions options);
 
 }  // namespace scatterscope::ui

@@ -2,8 +2,8 @@
 
 #include "engine/analysis/gaussian_surrogate.h"
 #include "ui/document/document.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 namespace {

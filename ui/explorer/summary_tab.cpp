@@ -2,9 +2,9 @@
 #include <QComboBox>
 #include <QFileInfo>
 
+#include "ui/document/input_files.h"
 #include "ui/document/samples.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 #include "ui/explorer/signal_summaries.h"
 #include "ui/explorer/tabs.h"
 #include "ui/explorer/volume_summaries.h"

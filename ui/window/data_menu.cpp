@@ -1,6 +1,7 @@
 #include <QInputDialog>
 #include <QPainter>
 
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 #include "ui/study/study_tab.h"

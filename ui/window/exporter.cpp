@@ -5,6 +5,7 @@
 
 #include "engine/io/description.h"
 #include "engine/profile/profile_file.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 #include "ui/synthesis/synthesis_frame.h"

@@ -11,6 +11,7 @@
 #include "ui/controls/remedy_buttons.h"
 #include "ui/controls/side_panel.h"
 #include "ui/controls/theme.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/viewer/figure.h"
 #include "ui/window/activity_bar.h"

@@ -1,4 +1,5 @@
 #include "ui/controls/common_widgets.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 #include "ui/study/map_overlay.h"

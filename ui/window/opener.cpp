@@ -9,8 +9,8 @@
 #include "engine/analysis/sample_volume.h"
 #include "engine/io/input.h"
 #include "engine/io/json.h"
+#include "ui/document/input_files.h"
 #include "ui/document/samples.h"
-#include "ui/document/spreadsheets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {

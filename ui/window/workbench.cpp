@@ -1,9 +1,9 @@
 #include "ui/window/workbench.h"
 
 #include "ui/document/folder_sample.h"
+#include "ui/document/input_files.h"
 #include "ui/document/row_images.h"
 #include "ui/document/text.h"
-#include "ui/document/user_files.h"
 
 namespace scatterscope::ui {
 
