@@ -44,8 +44,7 @@ void CardButton::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(quiet_colour(palette()));
     painter.drawText(QRectF(line, 5.8 * line, width() - 2 * line, 3 * line),
                      Qt::AlignHCenter | Qt::TextWordWrap, accessibleDescription());
-    QFont large = font();
-    large.setBold(true);
+    QFont large = in_bold(font());
     large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.3);
     painter.setFont(large);
     painter.setPen(palette().color(QPalette::Text));

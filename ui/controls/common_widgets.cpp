@@ -37,9 +37,7 @@ PlainLabel::PlainLabel(Tone tone, const QString& text) : tone_(tone) {
     setWordWrap(true);
     setText(text);
     if (tone == Tone::Strong) {
-        QFont bold = font();
-        bold.setBold(true);
-        setFont(bold);
+        setFont(in_bold(font()));
     }
 }
 
@@ -160,9 +158,7 @@ QPushButton* button_for(QAction* action, const QString& text) {
 }
 
 QPushButton* emphasised(QPushButton* button) {
-    QFont bold = button->font();
-    bold.setBold(true);
-    button->setFont(bold);
+    button->setFont(in_bold(button->font()));
     button->setDefault(true);
     return button;
 }

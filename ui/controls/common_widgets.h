@@ -35,6 +35,11 @@ private:
 QColor quiet_colour(const QPalette& palette);
 QColor alert_colour(const QPalette& palette);
 
+inline QFont in_bold(QFont font) {
+    font.setBold(true);
+    return font;
+}
+
 /// Writes in a box of this colour, in black or white, as much of the text as is worth reading.
 void paint_caption(QPainter& painter, const QRectF& box, const QString& text, const QColor& background);
 

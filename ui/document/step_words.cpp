@@ -5,31 +5,31 @@
 namespace scatterscope::ui {
 namespace {
 
-/// The step of `rivals` that stands for `step` of `steps`: the one of its kind with as many before it.
-const Step* counterpart(const Step& step, const std::vector<Step>& steps, const std::vector<Step>& rivals) {
+/// The step of `others` that stands for `step` of `steps`: the one of its kind with as many before it.
+const Step* counterpart(const Step& step, const std::vector<Step>& steps, const std::vector<Step>& others) {
     auto before = std::ranges::count(steps.data(), &step, step.definition, &Step::definition);
     const auto found = std::ranges::find_if(
-        rivals, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
-    return found != rivals.end() ? &*found : nullptr;
+        others, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
+    return found != others.end() ? &*found : nullptr;
 }
 
 QStringList own_settings(const std::vector<Step>& own, const std::vector<Step>& other) {
     QStringList words;
     for (const Step& step : own) {
-        const Step* const rival = counterpart(step, own, other);
+        const Step* const match = counterpart(step, own, other);
         QStringList keys;
         for (const Parameter& parameter : step.definition->parameters) {
             const Value& value = step.settings.value(parameter.key);
-            if (rival != nullptr && value != rival->settings.value(parameter.key) &&
+            if (match != nullptr && value != match->settings.value(parameter.key) &&
                 step.settings.applies(parameter.key)) {
                 const QString text = qt(format_value(value));
                 keys +=
                     text.isEmpty() ? "no " + qt(parameter.key) + " given" : qt(parameter.key) + "=" + text;
             }
         }
-        if (rival == nullptr || !keys.empty()) {
+        if (match == nullptr || !keys.empty()) {
             words +=
-                rival == nullptr ? step_in_words(step) : qt(step.definition->name) + " " + keys.join(", ");
+                match == nullptr ? step_in_words(step) : qt(step.definition->name) + " " + keys.join(", ");
         }
     }
     for (const Step& step : other) {

@@ -147,8 +147,7 @@ QString verdict_on(const Side& a, const Side& b) {
                       parts.join("; ") + ". ") +
            (alike ? ""
                   : "The two have different paths, sizes or units, so their coefficients cannot be compared "
-                    "as a "
-                    "whole.");
+                    "as a whole.");
 }
 
 }  // namespace

@@ -7,7 +7,6 @@ namespace scatterscope::ui {
 HarmonicPicker::HarmonicPicker(View& view, int extras) : view_(view), extras_(extras) {
     setLayout(row_of({scale_, second_, degree_, power_}, QMargins()));
     const auto bind = [this]<class T>(QComboBox* box, T HarmonicChoice::* member) {
-        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         connect(box, &QComboBox::activated, this, [this, box, member] {
             HarmonicChoice choice = view_.settings().harmonic;
             choice.*member = box->currentData().value<T>();

@@ -71,9 +71,9 @@ public:
         return scale(distribution(map), has_paths() ? path(map)->order() : 1);
     }
 
-    /// The image's file, with its page if it has several.
     /// The steps that took the values out of the transform's units, as in "logarithm". Usually none.
     [[nodiscard]] QString change_of_units() const;
+    /// The image's file, with its page if it has several.
     [[nodiscard]] QString image_name() const { return outcome_->image->name_of_page(view_.batch_index); }
 
     /// The sample nearest a position in the input, if the maps reach there.

@@ -29,24 +29,16 @@ void SummaryBand::add(const SignalSummary& summary) {
     }
 }
 
-std::vector<SummaryBand> recording_group_bands(const DataSet& data, Index channel, bool gaussian,
+std::vector<SummaryBand> recording_class_bands(const DataSet& data, Index channel, bool gaussian,
                                                const Job& job) {
     if (!keeps_units(data.steps)) {
         return {};
     }
     const auto [paths, in_hertz] = signal_paths_of(data);
-    std::vector<SummaryBand> bands;
-    bands.reserve(data.classes.size());
-    for (const std::string& group : data.classes) {
-        bands.push_back(
-            {.name = qt(group), .colour = bands.size(), .gaussian = gaussian, .in_hertz = in_hertz});
-    }
-    for (Index row = 0; row < data.rows(); ++row) {
-        job.check();
-        bands[data.label_of[row]].add(
-            SignalSummary(data.means(row, std::min(channel, data.description.shape[0] - 1)), paths));
-    }
-    return bands;
+    return class_bands(data, channel, {.gaussian = gaussian, .in_hertz = in_hertz}, job,
+                       [&data, &all = paths](SummaryBand& band, Index row, Index shown) {
+                           band.add(SignalSummary(data.means(row, shown), all));
+                       });
 }
 
 SummaryBand recording_band(const QString& path, const InputOptions& options, const MapSet& maps, Index parts,

@@ -4,12 +4,12 @@
 
 namespace scatterscope::ui {
 
-/// As `group_bands`, for a data set of recordings.
-std::vector<SummaryBand> recording_group_bands(const DataSet& data, Index channel, bool gaussian,
+/// As `image_class_bands`, for a data set of recordings.
+std::vector<SummaryBand> recording_class_bands(const DataSet& data, Index channel, bool gaussian,
                                                const Job& job);
 
 /// Of the recording at `path`, at the settings of `maps`, cut into `parts`. It is named only by its page.
-///  Throws `Refusal`.
+/// Throws `Refusal`.
 SummaryBand recording_band(const QString& path, const InputOptions& options, const MapSet& maps, Index parts,
                            bool gaussian, const Job& job);
 

@@ -102,20 +102,29 @@ std::shared_ptr<const LoadedImage> input_at(const QString& path, const InputOpti
                : LoadedImage::of(read_image(native(path), options_for(path, options)), path, options);
 }
 
-std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job) {
-    if (!transform_of(data.steps).scatters_images() || !keeps_units(data.steps)) {
-        return {};
-    }
-    std::vector<SummaryBand> bands;
-    bands.reserve(data.classes.size());
-    for (const std::string& group : data.classes) {
-        bands.push_back({qt(group), bands.size(), gaussian});
+std::vector<SummaryBand> class_bands(const DataSet& data, Index channel, const SummaryBand& blank,
+                                     const Job& job,
+                                     const std::function<void(SummaryBand&, Index, Index)>& add) {
+    std::vector<SummaryBand> bands(data.classes.size(), blank);
+    for (std::size_t label = 0; label < bands.size(); ++label) {
+        bands[label].name = qt(data.classes[label]);
+        bands[label].colour = label;
     }
     for (Index row = 0; row < data.rows(); ++row) {
         job.check();
-        bands[data.label_of[row]].add(data.summary(row, std::min(channel, data.description.shape[0] - 1)));
+        add(bands[data.label_of[row]], row, std::min(channel, data.description.shape[0] - 1));
     }
     return bands;
+}
+
+std::vector<SummaryBand> image_class_bands(const DataSet& data, Index channel, bool gaussian,
+                                           const Job& job) {
+    if (!transform_of(data.steps).scatters_images() || !keeps_units(data.steps)) {
+        return {};
+    }
+    return class_bands(
+        data, channel, {.gaussian = gaussian}, job,
+        [&](SummaryBand& band, Index row, Index shown) { band.add(data.summary(row, shown)); });
 }
 
 SummaryBand image_band(const QString& path, const InputOptions& options, const MapSet& maps, bool own_size,

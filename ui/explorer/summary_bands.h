@@ -7,7 +7,7 @@
 
 namespace scatterscope::ui {
 
-/// The summaries of a group of images, or of one image's patches. Likewise for recordings and volumes.
+/// The summaries of a class of images, or of one image's patches. Likewise for recordings and volumes.
 struct SummaryBand {
     void add(const IsotropicSummary& summary);
     void add(const SignalSummary& summary);
@@ -38,7 +38,12 @@ struct SummaryBand {
 std::shared_ptr<const LoadedImage> input_at(const QString& path, const InputOptions& options,
                                             const Outcome& outcome);
 
-std::vector<SummaryBand> group_bands(const DataSet& data, Index channel, bool gaussian, const Job& job);
+/// A copy of `blank` for each class. `add` is given each row's band, the row and the channel.
+std::vector<SummaryBand> class_bands(const DataSet& data, Index channel, const SummaryBand& blank,
+                                     const Job& job,
+                                     const std::function<void(SummaryBand&, Index, Index)>& add);
+
+std::vector<SummaryBand> image_class_bands(const DataSet& data, Index channel, bool gaussian, const Job& job);
 
 /// Of the file at `path`, at the settings of `maps`, cut into `patches` a side. It is named only by its page.
 /// With `own_size`, it is resized as it would be if it were the current image.

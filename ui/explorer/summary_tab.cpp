@@ -20,8 +20,7 @@ QString explanation(InputKind kind) {
         "Averages over position and angle. s21 is high where structure is sparse, and s22 where edges run "
         "straight on.",
         "Averages over the volume, which hardly change when it is turned. Above degree 0, s21 is high where "
-        "structure is "
-        "sparse."}[kind];
+        "structure is sparse."}[kind];
 }
 
 QStringList ways_to_cut(InputKind kind) {
@@ -88,10 +87,10 @@ void SummaryTab::refresh(const MapSet& maps) {
     spread_->setEnabled(of_classes || patches_->currentIndex() > 0);
     surrogate_->setEnabled(!study_.is_table());
 
-    of_classes ? show_groups(maps) : show_images(maps);
+    of_classes ? show_classes(maps) : show_images(maps);
 }
 
-void SummaryTab::show_groups(const MapSet& maps) {
+void SummaryTab::show_classes(const MapSet& maps) {
     const Study& study = study_;
     const Study::Findings& found = study.findings();
     QStringList notes{explanation(kind_), "Each colour is a class of the data set."};
@@ -105,8 +104,8 @@ void SummaryTab::show_groups(const MapSet& maps) {
     note_->setText(notes.join(' '));
     const auto work = [found, kind = kind_, channel = maps.view().channel,
                        surrogate = surrogate_->isChecked()](const Job& job) {
-        const auto bands_of =
-            ForEachKind<decltype(&group_bands)>{recording_group_bands, group_bands, volume_group_bands}[kind];
+        const auto bands_of = ForEachKind<decltype(&image_class_bands)>{
+            recording_class_bands, image_class_bands, volume_class_bands}[kind];
         std::vector<SummaryBand> bands =
             found.data ? bands_of(*found.data, channel, false, job) : std::vector<SummaryBand>();
         if (surrogate && found.surrogate) {

@@ -87,7 +87,7 @@ private:
     std::vector<double> means_;
 };
 
-/// s1, s21 and s22 against scale, for each group of the data set, or else for every opened image.
+/// s1, s21 and s22 against scale, for each class of the data set, or else for every opened image.
 class SummaryTab : public OutcomeView, public Tab {
 public:
     SummaryTab(const Viewing& viewing, const Document& document, const ImageLibrary& library, Study& study);
@@ -108,7 +108,7 @@ private:
     [[nodiscard]] bool follows(const ViewSettings& before, const ViewSettings& now) const override {
         return before.batch_index != now.batch_index || before.channel != now.channel;
     }
-    void show_groups(const MapSet& maps);
+    void show_classes(const MapSet& maps);
     void show_images(const MapSet& maps);
     void add_band(const SummaryBand& band);
     void show_bands();

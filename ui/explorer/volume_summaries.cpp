@@ -64,22 +64,14 @@ void SummaryBand::add(std::span<const double> coefficients) {
     }
 }
 
-std::vector<SummaryBand> volume_group_bands(const DataSet& data, Index channel, bool gaussian,
+std::vector<SummaryBand> volume_class_bands(const DataSet& data, Index channel, bool gaussian,
                                             const Job& job) {
     const std::vector<Path> paths = harmonic_paths(data.steps);
     if (paths.empty() || !keeps_units(data.steps)) {
         return {};
     }
-    std::vector<SummaryBand> bands;
-    bands.reserve(data.classes.size());
-    for (const std::string& group : data.classes) {
-        bands.push_back({.name = qt(group), .colour = bands.size(), .gaussian = gaussian, .paths = paths});
-    }
-    for (Index row = 0; row < data.rows(); ++row) {
-        job.check();
-        bands[data.label_of[row]].add(data.means(row, std::min(channel, data.description.shape[0] - 1)));
-    }
-    return bands;
+    return class_bands(data, channel, {.gaussian = gaussian, .paths = paths}, job,
+                       [&](SummaryBand& band, Index row, Index shown) { band.add(data.means(row, shown)); });
 }
 
 SummaryBand volume_band(const QString& path, const InputOptions& options, const MapSet& maps, Index blocks,

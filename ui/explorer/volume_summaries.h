@@ -4,8 +4,8 @@
 
 namespace scatterscope::ui {
 
-/// As `group_bands`, for a data set of volumes.
-std::vector<SummaryBand> volume_group_bands(const DataSet& data, Index channel, bool gaussian,
+/// As `image_class_bands`, for a data set of volumes.
+std::vector<SummaryBand> volume_class_bands(const DataSet& data, Index channel, bool gaussian,
                                             const Job& job);
 
 /// Of the volume at `path`, at the settings of `maps`, cut into `blocks` a side. It is named only by its

@@ -381,8 +381,7 @@ private:
 
     void add_title() {
         auto* const title = qobject_cast<QCPTextElement*>(plot_.plotLayout()->element(0, 0));
-        QFont bold = host_.font();
-        bold.setBold(true);
+        const QFont bold = in_bold(host_.font());
         title->setFont(bold);
         title->setTextColor(ink());
         // An export wraps the title, which the view cuts short.

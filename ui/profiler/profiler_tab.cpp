@@ -33,8 +33,7 @@ ProfilerTab::ProfilerTab(Viewing viewing, Document& document, ImageLibrary& libr
     add_budget();
     add_run_actions();
     buttons_->addStretch(1);
-    auto* const runs = new QWidget;
-    runs->setLayout(column_of({{list_, 1}, buttons_}, QMargins()));
+    QWidget* const runs = widget_of(column_of({{list_, 1}, buttons_}));
     auto* const tabs = new ProfileTabs(profiler);
     auto* const splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(runs);

@@ -167,8 +167,6 @@ QTreeWidgetItem* RunList::make_item(const RunSet::Entry& entry) {
     item->setFlags(item->flags() | Qt::ItemIsEditable);
     item->setCheckState(0, run.hidden ? Qt::Unchecked : Qt::Checked);
     setColumnCount(static_cast<int>(cells.size()));
-    QFont bold = font();
-    bold.setBold(true);
     for (int column = 0; const auto& [heading, text, rank] : cells) {
         const bool is_notes = column + 1 == columnCount();
         const bool is_figure = column > bar_column && !is_notes;
@@ -185,7 +183,7 @@ QTreeWidgetItem* RunList::make_item(const RunSet::Entry& entry) {
             item->setForeground(column, quiet_colour(palette()));
         }
         if (is_figure && (text == name_of(Fit::Fits, fit_names) || text == "baseline")) {
-            item->setFont(column, bold);
+            item->setFont(column, in_bold(font()));
         }
         ++column;
     }

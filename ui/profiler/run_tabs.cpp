@@ -35,8 +35,7 @@ QString in_markup(const std::vector<Finding>& findings) {
 }
 
 PlainLabel* make_note(const QString& name, PlainLabel::Tone tone) {
-    auto* const note = named(name, new PlainLabel(tone));
-    return note;
+    return named(name, new PlainLabel(tone));
 }
 
 QString timeline_in_words(const Run& run) {

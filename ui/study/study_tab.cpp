@@ -91,8 +91,7 @@ void StudyTab::offer(const QList<QAction*>& ways_to_open) {
                            [](QAction* action) { return button_for(action); });
     invitation_->setLayout(invitation(
         "Open or drop a folder of images, recordings or volumes, to see how well its classes can be told "
-        "apart.\nTheir "
-        "labels may be subfolders, or in a spreadsheet.",
+        "apart.\nTheir labels may be subfolders, or in a spreadsheet.",
         buttons));
 }
 

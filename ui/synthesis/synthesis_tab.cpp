@@ -6,9 +6,8 @@ namespace scatterscope::ui {
 namespace {
 
 QSpinBox* make_count(const QString& name, const QString& help, int least, int most, int value) {
-    auto* const box = named(name, new QSpinBox);
+    auto* const box = named(name, new QSpinBox, help);
     box->setAccessibleName(help);
-    box->setToolTip(help);
     box->setRange(least, most);
     box->setValue(value);
     box->setKeyboardTracking(false);

@@ -51,16 +51,10 @@ FigureWidget::OwnTexts HeatMap::own_texts() {
             {"Y axis", &grid_.row_label}};
 }
 
-QFont HeatMap::title_font() const {
-    QFont bold = font();
-    bold.setBold(true);
-    return bold;
-}
-
 int HeatMap::title_height() const {
     return export_frame(*this) == nullptr
                ? fontMetrics().height()
-               : QFontMetrics(title_font())
+               : QFontMetrics(in_bold(font()))
                      .boundingRect({0, 0, width() - axis_gap, 0}, Qt::TextWordWrap, grid_.title)
                      .height();
 }
@@ -127,7 +121,7 @@ void HeatMap::paintEvent(QPaintEvent* /*event*/) {
     const int bar = std::min(legend.width(fontMetrics()), width() - 2 * axis_gap);
     painter.setPen(palette().color(QPalette::Text));
     legend.paint(painter, {width() - axis_gap - bar, height() - line - 2, bar, line});
-    painter.setFont(title_font());
+    painter.setFont(in_bold(font()));
     const QRect heading(axis_gap, 0, width() - axis_gap, title_height());
     painter.drawText(heading, Qt::TextWordWrap,
                      export_frame(*this) != nullptr

@@ -58,8 +58,6 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
-    [[nodiscard]] QFont title_font() const;
-
     /// An export wraps the title, which the view cuts short.
     [[nodiscard]] int title_height() const;
     [[nodiscard]] int widest(const QStringList& names) const;

@@ -28,11 +28,6 @@ QString program_name() {
     return "Scatterscope " + qt(program_version);
 }
 
-QFont title_font(QFont font) {
-    font.setBold(true);
-    return font;
-}
-
 /// With its margins.
 int wrapped_height(const QString& text, const QFont& font, int width) {
     return text.isEmpty()
@@ -108,7 +103,7 @@ std::vector<QByteArray> PrintedFigure::encode(const QString& suffix, const Job& 
 }
 
 int PrintedFigure::title_height(int width) const {
-    return wrapped_height(title_, title_font(font_), width);
+    return wrapped_height(title_, in_bold(font_), width);
 }
 
 int PrintedFigure::caption_height(int width) const {
@@ -126,7 +121,7 @@ void PrintedFigure::draw(QPainter& painter, qsizetype page, double width) const 
     painter.scale(width / whole.width(), width / whole.width());
     painter.fillRect(whole, frame_.palette.base());
     if (!title_.isEmpty()) {
-        painter.setFont(title_font(font_));
+        painter.setFont(in_bold(font_));
         painter.setPen(frame_.palette.color(QPalette::Text));
         painter.drawText(whole.adjusted(margin, margin, -margin, 0), wrapping | Qt::AlignHCenter, title_);
         painter.translate(0, title_height(whole.width()));

@@ -27,8 +27,7 @@ void SheetPainter::heading(const SheetLayout::Heading& heading) const {
         return;
     }
     // A title is a name, and then a hint after a colon.
-    QFont bold = font_;
-    bold.setBold(true);
+    const QFont bold = in_bold(font_);
     const QString name = typeset(heading.text).section(": ", 0, 0);
     const int indent = QFontMetrics(bold).horizontalAdvance(name) + banner_gap;
     if (const QString hint = typeset(heading.text).section(": ", 1);

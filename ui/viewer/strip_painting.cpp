@@ -211,9 +211,7 @@ void StripView::paint_heading(QPainter& painter) const {
         legend.paint(painter, room.adjusted(room.width() - bar, 0, 0, 0));
         room.setRight(room.right() - bar - 8);
     }
-    QFont bold = font();
-    bold.setBold(true);
-    painter.setFont(bold);
+    painter.setFont(in_bold(font()));
     painter.drawText(room, Qt::AlignVCenter,
                      painter.fontMetrics().elidedText(strip_.title, Qt::ElideMiddle, room.width()));
     painter.setFont(font());

@@ -126,7 +126,7 @@ void Exporter::write_figure(Figure& figure, const FigureEdits& edits, const QStr
     const QString suffix = QFileInfo(path).suffix().toLower();
     const std::optional<Table> table = figure.figure_table();
     if (suffix == "csv" && table) {
-        write_file("Exported", path, [path, csv = to_csv(*table)](StagedFiles& files) {
+        write_file(path, [path, csv = to_csv(*table)](StagedFiles& files) {
             files.add(native(path), {bytes_of(csv)});
         });
         return;
@@ -279,8 +279,7 @@ void Exporter::save_profile(const std::function<void()>& then) {
 
 void Exporter::export_trace() {
     const auto write_to = [this, profile = bench_.profiler.profile()](const QString& path) {
-        write_file("Exported", path,
-                   [=](StagedFiles& files) { stage_trace(files, native(path), RunSet(profile)); });
+        write_file(path, [=](StagedFiles& files) { stage_trace(files, native(path), RunSet(profile)); });
     };
     prompts_.new_file("Export a trace for Perfetto", {"Chrome traces (*.json)"}, "trace", write_to);
 }
@@ -299,13 +298,12 @@ void Exporter::write(const Writer& writer) {
     });
 }
 
-void Exporter::write_file(const QString& verb, const QString& path,
-                          const std::function<void(StagedFiles&)>& stage) {
+void Exporter::write_file(const QString& path, const std::function<void(StagedFiles&)>& stage) {
     write([=](const Job& job) {
         StagedFiles files(job);
         stage(files);
         files.commit();
-        return Written{verb + " " + path};
+        return Written{"Exported " + path};
     });
 }
 

@@ -56,8 +56,8 @@ public:
     void write(const Writer& writer);
 
 private:
-    /// The one file that `stage` adds. The status is `verb` and the path.
-    void write_file(const QString& verb, const QString& path, const std::function<void(StagedFiles&)>& stage);
+    /// The one file that `stage` adds.
+    void write_file(const QString& path, const std::function<void(StagedFiles&)>& stage);
 
     /// The path's suffix decides the format.
     void write_figure(Figure& figure, const FigureEdits& edits, const QString& path);

@@ -157,11 +157,6 @@ void Opener::open(const QStringList& files) {
     }
 }
 
-/// Beside a folder, a spreadsheet is about its files.
-bool Opener::holds_labels(const QString& path, bool with_folder) {
-    return with_folder || !seems_a_signal(path);
-}
-
 QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList images;
     QStringList data_set;
@@ -174,7 +169,8 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         const std::string format = own_format_of(native(path));
         remember(path);
         if (is_spreadsheet(path)) {
-            holds_labels(path, with_folder) ? void(labels = path) : void(images += path);
+            // Beside a folder, a spreadsheet is about its files.
+            with_folder || !seems_a_signal(path) ? void(labels = path) : void(images += path);
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {

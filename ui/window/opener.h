@@ -42,7 +42,6 @@ public:
     [[nodiscard]] const QStringList& recent_files() const { return recent_; }
 
 private:
-    static bool holds_labels(const QString& path, bool with_folder);
     /// Returns the rest, which should be images.
     QStringList open_all_but_images(const QStringList& files);
     void remember(const QString& path);
