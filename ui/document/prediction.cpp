@@ -1,5 +1,6 @@
 #include "ui/document/prediction.h"
 
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 
@@ -65,10 +66,8 @@ void Prediction::ask_about(const QStringList& inputs) {
         model_ = std::make_shared<const Model>(std::move(own));
     }
     if (model_ && !inputs.empty()) {
-        std::vector<std::filesystem::path> paths;
-        std::ranges::transform(inputs, std::back_inserter(paths), native);
-        runner.start([this, paths, model = model_, request = where()](const Job& job,
-                                                                      const TaskRunner::Deliver& deliver) {
+        runner.start([this, paths = native_list(inputs), model = model_, request = where()](
+                         const Job& job, const TaskRunner::Deliver& deliver) {
             deliver([this, answers = std::make_shared<const Predictions>(
                                Predictor{*model, request}.predict(paths, job))] {
                 answers_ = answers;

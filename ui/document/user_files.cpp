@@ -6,10 +6,8 @@
 #include <QDirIterator>
 #include <QScopeGuard>
 #include <QStandardPaths>
-#include <fstream>
 
 #include "engine/core/errors.h"
-#include "engine/io/dicom_series.h"
 #include "engine/io/npy.h"
 #include "engine/io/sound.h"
 #include "engine/models/model.h"
@@ -18,12 +16,15 @@
 namespace scatterscope::ui {
 namespace {
 
-QString user_folder(QStandardPaths::StandardLocation location) {
-    return QStandardPaths::writableLocation(location) + "/scatterscope/";
+/// Qt reads the XDG variables only on some systems. Here they move the user's files on all.
+QString user_folder(const char* variable, QStandardPaths::StandardLocation usual) {
+    const QString chosen = qEnvironmentVariable(variable);
+    return QDir::cleanPath(QDir::isAbsolutePath(chosen) ? chosen : QStandardPaths::writableLocation(usual)) +
+           "/scatterscope/";
 }
 
 QString kept_folder() {
-    return user_folder(QStandardPaths::GenericDataLocation);
+    return user_folder("XDG_DATA_HOME", QStandardPaths::GenericDataLocation);
 }
 
 QString unsaved_folder() {
@@ -38,24 +39,6 @@ QString file_in(const QString& folder, const QString& name) {
 
 /// A stored page has its axes in its name, where they might be guessed wrongly.
 constexpr ForEachKind<const char*> axes_marks{".bct", "", ".bcdhw"};
-
-std::string marked_axes(const QString& path) {
-    for (const char* const mark : {axes_marks.signal, axes_marks.volume}) {
-        if (QFileInfo(path).fileName().contains(mark)) {
-            return mark + 1;
-        }
-    }
-    return {};
-}
-
-InputKind kind_of_array(const QString& path, const std::string& axes) {
-    try {
-        std::ifstream file(native(path), std::ios::binary);
-        return kind_of(Shape(image_axes(read_npy_header(file).shape, axes, false).size()));
-    } catch (const Refusal&) {
-        return InputKind::Image;  // Reading it will say why.
-    }
-}
 
 QString store_array(QString path, const Tensor& image) {
     StagedFiles files;
@@ -74,8 +57,17 @@ bool is_page(const QString& path) {
     return path.startsWith(unsaved_folder() + "pages/");
 }
 
+std::string marked_axes(const QString& path) {
+    for (const char* const mark : {axes_marks.signal, axes_marks.volume}) {
+        if (QFileInfo(path).fileName().contains(mark)) {
+            return mark + 1;
+        }
+    }
+    return {};
+}
+
 QString window_state_file() {
-    return file_in(user_folder(QStandardPaths::GenericConfigLocation), "window.json");
+    return file_in(user_folder("XDG_CONFIG_HOME", QStandardPaths::GenericConfigLocation), "window.json");
 }
 
 /// Named by its content, so that storing it again makes no second file and overwrites no other.
@@ -87,7 +79,7 @@ QString store_image(const QString& kind, const QImage& image) {
     const QString digest = QCryptographicHash::hash(png.data(), QCryptographicHash::Sha256).toHex().left(12);
     QString path = file_in(unsaved_folder(), kind + "-" + digest + ".png");
     StagedFiles files;
-    files.add(path.toStdString(), {bytes_of(png.data().toStdString())});
+    files.add(native(path), {bytes_of(png.data().toStdString())});
     files.commit();
     return path;
 }
@@ -170,84 +162,6 @@ void UnsavedFiles::close_with(const std::function<QStringList()>& save) const {
             QFile::remove(file);
         }
     }
-}
-
-bool is_signal_file(const QString& path) {
-    const Format* const format = format_of(native(path));
-    return format != nullptr ? format->name == "sound" : is_text_table(native(path));
-}
-
-bool is_series_folder(const QString& path) {
-    try {
-        std::error_code ignored;
-        return is_directory(native(path), ignored) && is_dicom_series(native(path));
-    } catch (const Refusal&) {
-        return false;  // Reading its files will say that the module is missing.
-    }
-}
-
-InputKind kind_of_file(const QString& path, const std::string& axes) {
-    if (is_signal_file(path)) {
-        return InputKind::Signal;
-    }
-    const Format* const format = format_of(native(path));
-    const std::string_view name = format != nullptr ? format->name : "";
-    if (name == "npy") {
-        return kind_of_array(path, axes);
-    }
-    const bool is_volume = name == "nifti" || name == "mrc" || is_series_folder(path);
-    const bool is_stack = name == "tiff" || name == "fits" || name == "dicom";
-    return (is_volume && axes != "bhw" && axes != "bchw") ||
-                   (is_stack && InputOptions{.axes = axes}.names_depth())
-               ? InputKind::Volume
-               : InputKind::Image;
-}
-
-std::optional<std::string> axes_for_volume(const QString& path, const std::string& axes) {
-    std::string stacked = ending_of(native(path)) == ".npy" ? axes : "";
-    std::ranges::replace(stacked, 'b', 'd');
-    for (const std::string& wanted : {stacked, std::string("dhw"), std::string("dchw")}) {
-        if (!is_made(path) && !wanted.empty() && kind_of_file(path, wanted) == InputKind::Volume) {
-            return wanted;
-        }
-    }
-    return std::nullopt;
-}
-
-InputOptions options_for(const QString& path, InputOptions options, std::optional<InputKind> known) {
-    if (is_made(path)) {
-        options.axes = marked_axes(path);
-        options.stored_voxels =
-            is_page(path) ? "" : options.stored_voxels;  // A page has been resampled already.
-    }
-    if (is_signal_file(path) && options.axes.find('t') == std::string::npos) {
-        options.axes.clear();
-    }
-    if (!is_text_table(native(path))) {
-        options.columns.clear();
-    }
-    const InputKind kind = known ? *known : kind_of_file(path, options.axes);
-    return kind != InputKind::Image ? options_for_kind(kind, options) : options;
-}
-
-InputOptions options_for_kind(InputKind kind, InputOptions options) {
-    if (kind != InputKind::Image) {
-        options.mask.clear();
-        options.invert_mask = false;
-        options.non_finite = options.non_finite == NonFinite::Mask ? NonFinite::Refuse : options.non_finite;
-    }
-    options.wants_volumes = kind == InputKind::Volume;
-    if (kind != InputKind::Volume) {
-        options.voxel_size.clear();
-        options.stored_voxels.clear();
-    }
-    if (kind == InputKind::Signal) {
-        options.fits_rows.reset();
-    } else {
-        options.sample_rate = 0;
-        options.columns.clear();
-    }
-    return options;
 }
 
 }  // namespace scatterscope::ui

@@ -5,6 +5,7 @@
 
 #include "engine/io/description.h"
 #include "engine/profile/profile_file.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 #include "ui/synthesis/synthesis_frame.h"
@@ -27,8 +28,7 @@ std::vector<std::filesystem::path> page_files(const QString& path, qsizetype pag
     std::vector<std::filesystem::path> files;
     for (qsizetype page = 1; page <= pages; ++page) {
         const QString number = "-" + QString::number(page).rightJustified(QString::number(pages).size(), '0');
-        files.emplace_back(
-            QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "").toStdString());
+        files.push_back(native(QString(path).insert(path.lastIndexOf('.'), pages > 1 ? number : "")));
     }
     return files;
 }
@@ -66,9 +66,9 @@ void Exporter::write_array(const std::vector<Index>& planes, const QString& path
     write([=, outcome = bench_.preview.outcome()](const Job& job) {
         const Provenance provenance = kept(outcome->image->provenance());
         if (planes.empty()) {
-            scatterscope::export_array(outcome->result, provenance, path.toStdString(), job);
+            scatterscope::export_array(outcome->result, provenance, native(path), job);
         } else {
-            export_some_planes(outcome->result, planes, provenance, path.toStdString(), job);
+            export_some_planes(outcome->result, planes, provenance, native(path), job);
         }
         return described(path);
     });
@@ -82,7 +82,7 @@ void Exporter::export_maps(MapFormat format, const Selection& selection) {
 
 void Exporter::write_maps(MapFormat format, const std::vector<Index>& planes, const QString& folder) {
     const std::shared_ptr<const Outcome> outcome = bench_.preview.outcome();
-    QStringList concerns = overwriting(map_files(outcome->result, planes, folder.toStdString(), format));
+    QStringList concerns = overwriting(map_files(outcome->result, planes, native(folder), format));
     if (planes.empty() && own_format_of(native(folder) / "manifest.json") == array_format) {
         concerns +=
             QString("%1 holds an earlier export. Its files of the same names will be replaced.").arg(folder);
@@ -91,10 +91,10 @@ void Exporter::write_maps(MapFormat format, const std::vector<Index>& planes, co
         const Provenance provenance = outcome->image->provenance();
         std::string warning;
         if (planes.empty()) {
-            warning = scatterscope::export_maps(outcome->result, kept(provenance), folder.toStdString(),
-                                                format, job);
+            warning =
+                scatterscope::export_maps(outcome->result, kept(provenance), native(folder), format, job);
         } else {
-            export_some_maps(outcome->result, planes, provenance, folder.toStdString(), format, job);
+            export_some_maps(outcome->result, planes, provenance, native(folder), format, job);
         }
         return Written{QString("Exported to %1. %2").arg(folder, qt(warning))};
     };
@@ -107,8 +107,9 @@ void Exporter::export_figure(const FigureFinder& find) {
         if (figure == nullptr) {
             return;
         }
-        auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, *figure,
-                                              [this] { return record_of(bench_, catch_up_.tab()); });
+        const auto record = [this] { return record_of(bench_, catch_up_.tab()); };
+        std::ignore = record();  // It may refuse the settings, which the dialog could not report.
+        auto* const dialog = new FigureDialog(prompts_.window(), bench_.view, *figure, record);
         QObject::connect(dialog, &QDialog::accepted, &bench_, [this, dialog, figure] {
             prompts_.new_file("Export the figure",
                               {QString("%1 (*.%2)").arg(dialog->suffix().toUpper(), dialog->suffix())},
@@ -125,8 +126,8 @@ void Exporter::write_figure(Figure& figure, const FigureEdits& edits, const QStr
     const QString suffix = QFileInfo(path).suffix().toLower();
     const std::optional<Table> table = figure.figure_table();
     if (suffix == "csv" && table) {
-        write_file("Exported", path, [path, csv = to_csv(*table)](StagedFiles& files) {
-            files.add(path.toStdString(), {bytes_of(csv)});
+        write_file(path, [path, csv = to_csv(*table)](StagedFiles& files) {
+            files.add(native(path), {bytes_of(csv)});
         });
         return;
     }
@@ -200,7 +201,7 @@ void Exporter::export_features(Reduction reduction) {
         const auto write_to = [=, this](const QString& path) {
             FeatureRequest placed = wanted;
             placed.inputs = {native(folder)};
-            placed.table = path.toStdString();
+            placed.table = native(path);
             write_features(placed);
         };
         prompts_.new_file("Write the table of features", {"CSV table (*.csv)", "NumPy array (*.npy)"},
@@ -215,7 +216,7 @@ void Exporter::export_synthesis(const std::shared_ptr<const SynthesisFrame>& fra
         write([=](const Job& job) {
             SynthesisReport report = frame->report;
             report.provenance = kept(report.provenance);
-            std::ignore = SynthesisOutput{path.toStdString()}.write(report, job);
+            std::ignore = SynthesisOutput{native(path)}.write(report, job);
             return described(path);
         });
     };
@@ -239,16 +240,16 @@ void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& fra
                 throw Refusal("the latest synthesis is not of an image, so it has no animation");
             }
             if (!path.endsWith(".gif", Qt::CaseInsensitive)) {
-                refuse_target(path.toStdString(), "an animation's name must end in .gif");
+                refuse_target(native(path), "an animation's name must end in .gif");
             }
-            require_writable(path.toStdString(), frame->report.provenance.inputs);
+            require_writable(native(path), frame->report.provenance.inputs);
             std::vector<AnimationFrame> frames = frame->animation;
             if (const Index last = frame->synthesis().iterations(); frames.back().iteration < last) {
                 frames.emplace_back(frame->result.scene.layers.front().reduced, last);
             }
             StagedFiles files(job);
             files.add(
-                path.toStdString(),
+                native(path),
                 {bytes_of(encode_animation(frame->original.scene.layers.front().reduced, frames, job))});
             files.commit();
             return Written{"Exported " + path};
@@ -258,7 +259,7 @@ void Exporter::export_animation(const std::shared_ptr<const SynthesisFrame>& fra
 }
 
 Exporter::Written Exporter::described(const QString& path) {
-    return {QString("Exported %1 and %2").arg(path, qt(description_path(path.toStdString()).filename()))};
+    return {QString("Exported %1 and %2").arg(path, qt(description_path(native(path)).filename()))};
 }
 
 void Exporter::save_profile(const std::function<void()>& then) {
@@ -278,8 +279,7 @@ void Exporter::save_profile(const std::function<void()>& then) {
 
 void Exporter::export_trace() {
     const auto write_to = [this, profile = bench_.profiler.profile()](const QString& path) {
-        write_file("Exported", path,
-                   [=](StagedFiles& files) { stage_trace(files, path.toStdString(), RunSet(profile)); });
+        write_file(path, [=](StagedFiles& files) { stage_trace(files, native(path), RunSet(profile)); });
     };
     prompts_.new_file("Export a trace for Perfetto", {"Chrome traces (*.json)"}, "trace", write_to);
 }
@@ -298,13 +298,12 @@ void Exporter::write(const Writer& writer) {
     });
 }
 
-void Exporter::write_file(const QString& verb, const QString& path,
-                          const std::function<void(StagedFiles&)>& stage) {
+void Exporter::write_file(const QString& path, const std::function<void(StagedFiles&)>& stage) {
     write([=](const Job& job) {
         StagedFiles files(job);
         stage(files);
         files.commit();
-        return Written{verb + " " + path};
+        return Written{"Exported " + path};
     });
 }
 

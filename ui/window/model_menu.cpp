@@ -1,4 +1,5 @@
 #include "ui/controls/common_widgets.h"
+#include "ui/document/input_files.h"
 #include "ui/document/text.h"
 #include "ui/document/user_files.h"
 #include "ui/study/map_overlay.h"
@@ -107,7 +108,7 @@ void export_map(const Menus& m) {
     const bool labels = painted || !bench.prediction.model()->classes.empty();
     m.prompts.new_file("Export the map",
                        QStringList{"NumPy array (*.npy)", "Label image (*.png)"}.first(labels ? 2 : 1),
-                       qt(stem_of(file)) + "-map", write_to);
+                       qt(stem_of(file.string())) + "-map", write_to);
 }
 
 }  // namespace

@@ -9,8 +9,8 @@
 #include "engine/analysis/sample_volume.h"
 #include "engine/io/input.h"
 #include "engine/io/json.h"
+#include "ui/document/input_files.h"
 #include "ui/document/samples.h"
-#include "ui/document/spreadsheets.h"
 #include "ui/document/text.h"
 
 namespace scatterscope::ui {
@@ -79,7 +79,9 @@ QStringList local_files(const QMimeData& data) {
     QStringList files;
     for (const QUrl& url : data.urls()) {
         if (url.isLocalFile()) {
-            files += qt(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8()).toStdString());
+            // `toLocalFile` knows of drives, but loses bytes that are not UTF-8.
+            const QByteArray bytes = QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toUtf8());
+            files += os::names_are_bytes ? qt(bytes.toStdString()) : url.toLocalFile();
         }
     }
     return files;
@@ -155,11 +157,6 @@ void Opener::open(const QStringList& files) {
     }
 }
 
-/// Beside a folder, a spreadsheet is about its files.
-bool Opener::holds_labels(const QString& path, bool with_folder) {
-    return with_folder || !seems_a_signal(path);
-}
-
 QStringList Opener::open_all_but_images(const QStringList& files) {
     QStringList images;
     QStringList data_set;
@@ -172,7 +169,8 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         const std::string format = own_format_of(native(path));
         remember(path);
         if (is_spreadsheet(path)) {
-            holds_labels(path, with_folder) ? void(labels = path) : void(images += path);
+            // Beside a folder, a spreadsheet is about its files.
+            with_folder || !seems_a_signal(path) ? void(labels = path) : void(images += path);
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {
@@ -224,7 +222,7 @@ void Opener::ask_and_open() {
     QString images;
     for (const Format& format : formats()) {
         for (const std::string_view extension : format.extensions) {
-            images += "*." + qt(std::string(extension)) + " ";
+            images += "*." + qt(extension) + " ";
         }
     }
     prompts_.files("Open images, recordings, volumes, documents, models or profiles",
