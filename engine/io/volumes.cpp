@@ -66,6 +66,7 @@ void resample_voxels(Image& volumes, const InputOptions& options) {
         } catch (const Refusal& refusal) {
             throw refusal.after(fmt::format("its voxels cannot be resampled to {}: ", wanted.text()));
         }
+        volumes.encoding += ", resampled from voxels of " + stored.words();
     }
     volumes.voxels = wanted;
 }

@@ -113,8 +113,8 @@ std::shared_ptr<const LoadedImage> LoadedImage::of(Image image, const QString& p
     if (options.sample_rate > 0) {
         loaded.description += " Its rate is the one that is set below.";
     }
-    if (!options.voxel_size.empty() || !options.stored_voxels.empty()) {
-        loaded.description += " Its voxels are as they are set below.";
+    if (!options.stored_voxels.empty()) {
+        loaded.description += " Stored voxels, below, overrides the file's own.";
     }
     return std::make_shared<const LoadedImage>(std::move(loaded));
 }

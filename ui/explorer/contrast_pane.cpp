@@ -142,7 +142,7 @@ ContrastPane::ContrastPane(const Viewing& viewing)
 void ContrastPane::show_volumes(const SlicedVolume& input, const SlicedVolume& made) {
     runner.stop();
     by_order_->hide();
-    maps_->set_title("Lower slices");
+    maps_->set_title("Result");
     for (const auto& [editor, slices] : {std::pair{input_, &input}, {maps_, &made}}) {
         editor->setVisible(slices->values != nullptr);
         if (slices->values) {

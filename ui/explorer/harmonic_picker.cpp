@@ -47,7 +47,7 @@ void HarmonicPicker::show_choice() {
         list(degree_, QString("Degree ℓ%1").arg(own.degree), own.degree, chosen.degree);
         list(power_, "Power " + brief(own.power, 6), own.power, chosen.power);
         if (own.scale == chosen.scale) {
-            list(second_, path.order() > 1 ? QString("then j%1").arg(own.second_scale) : "alone",
+            list(second_, path.order() > 1 ? QString("then j%1").arg(own.second_scale) : "no second scale",
                  own.second_scale, chosen.second_scale);
         }
     }

@@ -6,6 +6,8 @@
 namespace scatterscope::ui {
 namespace {
 
+constexpr auto slices_hint = "Click in a slice to move the others, or turn the wheel.";
+
 bool make_same_slices(const MapSet& one, const MapSet& other) {
     return &one.outcome() == &other.outcome() && one.plane(0) == other.plane(0) &&
            (!one.has_paths() || one.path(one.current())->wavelets == other.path(other.current())->wavelets);
@@ -33,13 +35,14 @@ VolumeTab::VolumeTab(const Viewing& viewing, const ImageLibrary& library, Contra
       contrast_(contrast),
       cursor_(new SliceCursor(camera, this)),
       input_(new SliceCard("input_slices", *cursor_)),
-      made_(new SliceCard("made_slices", *cursor_)) {
+      made_(new SliceCard("made_slices", *cursor_)),
+      hint_(new PlainLabel(PlainLabel::Tone::Quiet, slices_hint)) {
     auto* const figure = named("volume_figure", new FigureWidget);
     auto* const grids = widget_of(column_of({{orders_[0], 5}, {orders_[1], 6}}, QMargins(0, 2, 0, 4), 8));
     figure->setLayout(
         row_of({{column_of({{input_, 1}, {made_, 1}}, QMargins(), 4), 9}, {grids, 4}}, QMargins(), 10));
     figure->add_part("Input", {input_});
-    figure->add_part("Lower slices", {made_});
+    figure->add_part("Result", {made_});
     figure->add_part("Coefficients", {grids});
     figure->numbers = [this] {
         Table table{{"path", "value"}};
@@ -48,10 +51,7 @@ VolumeTab::VolumeTab(const Viewing& viewing, const ImageLibrary& library, Contra
         }
         return table;
     };
-    auto* const hint = new PlainLabel(
-        PlainLabel::Tone::Quiet,
-        "Click in a slice to move the others, or turn the wheel. Click a coefficient to see its modulus.");
-    setLayout(column_of({{figure, 1}, row_of({picker_, {hint, 1}}, QMargins(4, 0, 0, 0), 12)},
+    setLayout(column_of({{figure, 1}, row_of({picker_, {hint_, 1}}, QMargins(4, 0, 0, 0), 12)},
                         QMargins(0, 0, 4, 2), 2));
     setFocusProxy(input_);
     picker_->hide();
@@ -121,6 +121,7 @@ void VolumeTab::show_coefficients(const MapSet& maps) {
     paths_ = maps.outcome().result.signature.paths;
     picker_->offer(paths_);
     orders_[0]->parentWidget()->setVisible(maps.has_paths());
+    hint_->setText(slices_hint + QString(maps.has_paths() ? " Click a coefficient to see its modulus." : ""));
     const std::span<const float> stored = maps.channel_values().first(paths_.size());
     coefficients_.assign(stored.begin(), stored.end());
     for (Index order = 1; maps.has_paths() && order <= std::ssize(orders_); ++order) {

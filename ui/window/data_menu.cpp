@@ -137,7 +137,7 @@ void Menus::add_data_menu() const {
     QMenu& menu = *window.menuBar()->addMenu("&Data");
     const Menus m = *this;
     const auto open = [m](const QStringList& sources) { m.bench.open_data_set(sources); };
-    add_action(menu, "Open a &folder…", "Ctrl+D",
+    add_action(menu, "Open a &folder or DICOM series…", "Ctrl+D",
                "A data set, labelled by its subfolders, its stacks or a spreadsheet, or one DICOM series",
                [m] { m.open_folder(); });
     add_action(menu, "Open &stacks…", "Ctrl+Shift+D", "A data set with a file of many pages for each class",

@@ -33,7 +33,7 @@ inline void gather(const WaveletBank& bank, const Real* half_spectrum, Index str
             constexpr Index lead = 24;
             const Rows rows = column.rows;
             for (Index at = 0; at < std::ssize(rows); ++at, blocks += row_reals) {
-                const RowOffset ahead = rows[std::min(at + lead, std::ssize(rows) - 1)];
+                const RowOffset ahead = rows[std::min<Index>(at + lead, std::ssize(rows) - 1)];
                 low.prefetch(ahead);
                 high.prefetch(ahead);
                 store_row(block_at(rows[at]), blocks);
