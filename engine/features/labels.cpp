@@ -11,6 +11,10 @@
 namespace scatterscope {
 namespace {
 
+std::string folder_of(const std::string& file) {
+    return std::filesystem::path(file).parent_path().generic_string();
+}
+
 /// The folders above one, less those that only split a data set: train/cat and test/cat are one class.
 std::vector<std::string> ancestors_of(const std::filesystem::path& folder) {
     static const std::regex split("train(ing)?|test(ing)?|val(id(ation)?)?", std::regex::icase);
@@ -18,7 +22,7 @@ std::vector<std::string> ancestors_of(const std::filesystem::path& folder) {
     std::vector<std::string> names;
     for (const auto& name : absolute(folder, ignored).lexically_normal().parent_path().relative_path()) {
         if (!std::regex_match(name.string(), split)) {
-            names.push_back(name);
+            names.push_back(name.string());
         }
     }
     return names;
@@ -31,7 +35,7 @@ std::string folder_name_of(const std::string& file) {
 }
 
 std::string stem_of(const std::string& file) {
-    const std::string name = std::filesystem::path(file).filename();
+    const std::string name = std::filesystem::path(file).filename().string();
     return name.substr(0, name.size() - ending_of(name).size());
 }
 
@@ -39,11 +43,12 @@ Labels::Labels(const std::vector<std::string>& files, std::set<std::string> name
     : named_(std::move(named)) {
     std::map<std::string, std::map<std::string, std::vector<std::string>>> namesakes;
     for (const std::string& file : files) {
-        const std::filesystem::path folder = std::filesystem::path(file).parent_path();
-        if (auto& same = namesakes[folder.filename()]; !same.contains(folder)) {
+        const std::string folder = folder_of(file);
+        const std::string name = folder_name_of(file);
+        if (auto& same = namesakes[name]; !same.contains(folder)) {
             same[folder] = ancestors_of(folder);
         }
-        ++stem_uses_[named_.contains(file) ? stem_of(file) : folder.filename().string()];
+        ++stem_uses_[named_.contains(file) ? stem_of(file) : name];
     }
     for (const auto& [name, folders] : namesakes) {
         std::span<const std::string> shared = folders.begin()->second;
@@ -61,7 +66,7 @@ std::string Labels::of(const std::string& file, bool stack) const {
     if (stack && named_.contains(file)) {
         return stem_uses_.at(stem_of(file)) == 1 ? stem_of(file) : file;
     }
-    return of_folder_.at(std::filesystem::path(file).parent_path());
+    return of_folder_.at(folder_of(file));
 }
 
 Index Labels::count() const {

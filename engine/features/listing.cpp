@@ -58,7 +58,7 @@ private:
         for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
              next.increment(error)) {
             job_.check();
-            names.insert(entries.emplace_back(*next).path().filename());
+            names.insert(entries.emplace_back(*next).path().filename().string());
         }
         if (error && prefix.empty()) {
             throw Refusal(fmt::format("cannot read '{}': {}", folder.string(), error.message()));
@@ -137,7 +137,7 @@ Listing list_images(const std::vector<fs::path>& inputs, const Companions& compa
             const fs::path own = input.has_filename() ? input : input.parent_path();
             all.folder = alone ? own.parent_path() : "";
             ++files;
-            all.named.insert(all.images.emplace_back(alone ? own.filename() : own));
+            all.named.insert(all.images.emplace_back((alone ? own.filename() : own).generic_string()));
             continue;
         }
         all.folder = alone ? input : "";
@@ -149,7 +149,7 @@ Listing list_images(const std::vector<fs::path>& inputs, const Companions& compa
         std::ranges::sort(names);
         std::ranges::transform(
             names, std::back_inserter(origin == Origin::View ? views : all.images),
-            [&](const std::string& name) { return alone ? name : (input / name).string(); });
+            [&](const std::string& name) { return alone ? name : (input / name).generic_string(); });
     }
     if (all.images.empty()) {
         all.images = std::move(views);

@@ -21,7 +21,8 @@ std::string format_endings(const EndingCounts& counts);
 struct Listing {
     std::filesystem::path folder;  ///< Empty with several inputs, whose paths then stay as they were given.
     std::set<std::string> named;   ///< The images that were inputs themselves.
-    std::vector<std::string> images;  ///< By their paths from the folder. Each input's are in byte order.
+    /// By their paths from the folder, with "/" on every system. Each input's are in byte order.
+    std::vector<std::string> images;
     EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
     Index exports = 0;         ///< How many images were left out as our own.
 };

@@ -28,7 +28,7 @@ std::string loosely(std::string name) {
 NameIndex::NameIndex(const Listing& listing) : listing_(listing) {
     const std::filesystem::path folder = absolute(listing.folder / ".");
     for (Index file = 0; file < std::ssize(listing.images); ++file) {
-        const std::string path = as_text((folder / listing.images[file]).lexically_normal().string());
+        const std::string path = as_text((folder / listing.images[file]).lexically_normal().generic_string());
         for (const std::string& name : std::set{path, path.substr(0, path.size() - ending_of(path).size())}) {
             for (const std::string& tail : tails_of(name)) {
                 exact_[tail].push_back(file);

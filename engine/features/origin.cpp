@@ -25,13 +25,13 @@ Origin origin_of(const std::filesystem::path& file, const std::set<std::string>&
     // A selection of maps has no manifest, but only we would name a file by a path.
     static const std::regex of_a_path(R"((b\d+_)?c\d+_S(0|\d(_j\d+_l\d+)+)\.(png|tiff))");
     static const std::regex of_an_export(R"(mosaic\.png|(b\d+_)?c\d+(_d\d+)?\.(png|tiff))");
-    const std::string name = file.filename();
+    const std::string name = file.filename().string();
     if (std::regex_match(name, of_a_path) ||
         (neighbours.contains("manifest.json") && std::regex_match(name, of_an_export) &&
          own_format_of(file.parent_path() / "manifest.json") == array_format)) {
         return Origin::View;
     }
-    if (neighbours.contains(description_path(name)) || neighbours.contains(name + ".json")) {
+    if (neighbours.contains(description_path(name).string()) || neighbours.contains(name + ".json")) {
         if (const std::filesystem::path description = find_description(file); describes(description, file)) {
             return own_format_of(description) == features_format ? Origin::Table : Origin::Result;
         }

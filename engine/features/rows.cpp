@@ -67,7 +67,7 @@ FeatureSource::FeatureSource(FeatureRequest request, const Job& job, std::option
 
 TableDescription FeatureSource::blank_description(const Job& job) const {
     TableDescription description{
-        .folder = listing.folder.string(),
+        .folder = listing.folder.generic_string(),
         .shard = wanted.shard,
         .skipped = wanted.shard.number == 1 ? unlabelled : std::vector<std::string>(),
         .passed_over = listing.passed_over,

@@ -48,7 +48,13 @@ void describe_reading(const InputOptions& options, Json& json) {
     json["colour"] = name_of(options.colour, colour_names);
     json["non_finite"] = name_of(options.non_finite, non_finite_names);
     for (const auto& [key, text] : options.given()) {
-        json[key] = text == "true" && key == "invert_mask" ? Json(true) : Json(text);
+        json[key] = text;
+    }
+    if (!options.mask.empty()) {
+        json["mask"] = options.mask.generic_string();
+    }
+    if (options.invert_mask) {
+        json["invert_mask"] = true;
     }
     if (options.sample_rate > 0) {
         json["sample_rate"] = options.sample_rate;
@@ -57,14 +63,14 @@ void describe_reading(const InputOptions& options, Json& json) {
 
 Json describe_array(const Result& result, const Provenance& provenance) {
     Json json = versioned_json(array_format, 1);
-    json["inputs"] = std::vector<std::string>(provenance.inputs.begin(), provenance.inputs.end());
+    json["inputs"] = generic_strings(provenance.inputs);
     describe_reading(provenance.options, json);
     if (provenance.voxels.known()) {
         json["voxel_size"] = provenance.voxels.text();
     }
     json["steps"] = step_texts(result.request.steps);
     if (!provenance.output_gradient.empty()) {
-        json["grad"] = provenance.output_gradient.string();
+        json["grad"] = provenance.output_gradient.generic_string();
     }
     json["backend"] = result.request.backend;
     json["dtype"] = dtype_name(result.request.dtype);

@@ -17,7 +17,7 @@ std::string ending_described(const fs::path& description, const fs::path& data) 
     if (!is_description_format(format)) {
         return {};
     }
-    std::string ending = data.extension();
+    std::string ending = data.extension().string();
     try {
         read_versioned_json(description, format, 1, [&](const Json& json) {
             std::error_code ignored;
@@ -29,12 +29,13 @@ std::string ending_described(const fs::path& description, const fs::path& data) 
                 // It does not say, so it is of the later table.
                 const fs::path namesake = namesake_of(data);
                 if (fs::last_write_time(namesake, ignored) > fs::last_write_time(data, ignored)) {
-                    ending = namesake.extension();
+                    ending = namesake.extension().string();
                 }
             }
         });
     } catch (const Refusal&) {
-        return data.extension();  // It is damaged or newer, and its name is all that there is to go by.
+        // It is damaged or newer, and its name is all that there is to go by.
+        return data.extension().string();
     }
     return ending;
 }

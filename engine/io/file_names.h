@@ -1,12 +1,14 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <boost/locale/utf.hpp>
 #include <charconv>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "engine/system/files.h"
 
@@ -44,6 +46,13 @@ inline std::filesystem::path path_from_text(const std::string& text) {
                    std::filesystem::exists(text, ignored)
                ? text
                : bytes;
+}
+
+/// As documents record them: with "/" between folders on every system.
+inline std::vector<std::string> generic_strings(const std::vector<std::filesystem::path>& paths) {
+    std::vector<std::string> names(paths.size());
+    std::ranges::transform(paths, names.begin(), [](const auto& path) { return path.generic_string(); });
+    return names;
 }
 
 /// The file that holds an input such as "m31.fits[SCI]". It is all of `input` if a file has that very name.

@@ -2,7 +2,9 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <fstream>
+#include <limits>
 
 namespace scatterscope {
 
@@ -27,7 +29,12 @@ void Fingerprint::insert(std::uint64_t offset, Bytes piece) {
     Fingerprint own;
     own.add(piece);
     // A CRC is linear, so each piece's adds to it, once it is carried past the bytes that follow.
-    crc32 ^= crc32_combine(own.crc32, 0, static_cast<z_off_t>(bytes - offset - piece.size()));
+    constexpr std::uint64_t most_at_once = std::numeric_limits<z_off_t>::max();  // Only 2 GB on Windows.
+    for (std::uint64_t rest = bytes - offset - piece.size(), count = 0; rest > 0; rest -= count) {
+        count = std::min(rest, most_at_once);
+        own.crc32 = crc32_combine(own.crc32, 0, static_cast<z_off_t>(count));
+    }
+    crc32 ^= own.crc32;
 }
 
 }  // namespace scatterscope

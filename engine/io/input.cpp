@@ -260,7 +260,7 @@ Signature Image::signature() const {
     known.set_sample_rate(sample_rate);
     voxels.place_on(known);
     known.warnings.assign(warning.empty() ? 0 : 1, warning);
-    known.filled_file = filled > 0 ? file : "";
+    known.filled_file = filled > 0 ? file.string() : "";
     return known;
 }
 

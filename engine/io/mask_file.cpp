@@ -186,7 +186,7 @@ bool changes_when_flipped(const std::vector<bool>& present, Index rows, Index co
 }  // namespace
 
 Mask read_mask(const std::filesystem::path& image, const Shape& shape, const InputOptions& options) {
-    const std::string name = options.mask;
+    const std::string name = options.mask.string();
     const Image stored = read_stored(options, shape);
     const Shape& own = stored.values.shape();
     if (own.size() != 4 || !std::equal(shape.end() - 2, shape.end(), own.end() - 2) ||
@@ -205,7 +205,7 @@ Mask read_mask(const std::filesystem::path& image, const Shape& shape, const Inp
                           : Remedy{"invert_mask", {"true"}, " if it marks the good pixels with 0"});
     }
     if (changes_when_flipped(mask.present, own[2], own[3])) {
-        require_one_way_up(image, name, fmt::format("its mask '{}'", name), options);
+        require_one_way_up(image, options.mask, fmt::format("its mask '{}'", name), options);
     }
     return mask;
 }

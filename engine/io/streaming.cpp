@@ -128,7 +128,8 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
             throw provenance.inputs.size() > 1 ? about_file(path, refusal) : refusal;
         }
         if (later_pages > 0) {
-            require_one_rate(last_rate, provenance.inputs.back(), input.sample_rate(), path);
+            require_one_rate(last_rate, provenance.inputs.back().string(), input.sample_rate(),
+                             path.string());
             require_stackable(stacked.shape(), provenance.inputs.back(), output.shape(), path);
         }
         last_rate = later_pages > 0 ? last_rate : input.sample_rate();

@@ -106,7 +106,7 @@ Model Model::from(const Json& json) {
     }
     Model model{parse_steps(whole_texts(steps)), *reduction, field<double>(json, "log_floor")};
     for (const auto& [key, text] : field<std::map<std::string, std::string>>(json, "reading")) {
-        model.reading.set(key, path_from_text(text));
+        model.reading.set(key, path_from_text(text).string());
     }
     model.reading.dtype = field<std::string>(json, "dtype") == "float64" ? DType::Float64 : DType::Float32;
     model.shape = field<RowShape>(json, "row_shape");

@@ -107,7 +107,7 @@ void write_map(const std::vector<PlaceMap>& pages, const Model& model, const Pro
         }
     });
     Json json = versioned_json(array_format, 1);
-    json["inputs"] = {provenance.inputs.front().string()};
+    json["inputs"] = {provenance.inputs.front().generic_string()};
     describe_reading(provenance.options, json);
     json.update({{"steps", step_texts(model.steps)},
                  {"dtype", labels ? "int32" : "float32"},

@@ -140,7 +140,7 @@ std::vector<PlaceMap> Predictor::map(const Image& images, std::vector<std::strin
         throw images.file.empty() ? refusal : about_file(images.file, refusal);
     }
     for (const std::string& note : {warning_about(images, maker.wanted()),
-                                    how_unlike(model, images.file, images.storage, 0, highest)}) {
+                                    how_unlike(model, images.file.string(), images.storage, 0, highest)}) {
         notes.insert(notes.end(), note.empty() ? 0 : 1, note);
     }
     return pages;

@@ -56,7 +56,8 @@ void DataSet::find_classes() {
     std::error_code ignored;
     const std::string rest =
         std::filesystem::weakly_canonical(std::filesystem::path(description.folder) / ".", ignored)
-            .filename();
+            .filename()
+            .string();
     std::set<std::string> taken(description.labels.begin(), description.labels.end());
     std::map<std::pair<std::string, std::string>, Index> numbers;  // By label, or else by stack.
     if (description.has_label_table()) {

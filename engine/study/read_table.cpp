@@ -68,7 +68,7 @@ DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, c
     naming_file(table, [&] { require_consistent(data); });
     // The folder was recorded as it was typed, and that is most often from where the table lies.
     if (std::error_code ignored; is_directory(table.parent_path() / description.folder, ignored)) {
-        description.folder = table.parent_path() / description.folder;
+        description.folder = (table.parent_path() / description.folder).generic_string();
     }
     // Version 0.1.0 gave folders of one name the same label.
     const Labels labels(description.files);

@@ -200,11 +200,12 @@ bool is_best_trade_off(const Trial& trial, const std::vector<Trial>& all) {
 
 Json describe_trials(const FeatureRequest& wanted, Index folds, const std::vector<Trial>& trials) {
     Json json = versioned_json("scatterscope-scores", 1);
-    json["inputs"] = std::vector<std::string>(wanted.inputs.begin(), wanted.inputs.end());
+    json["inputs"] = generic_strings(wanted.inputs);
     describe_reading(wanted.options, json);
     if (const auto& [table, label_column, group_column] = wanted.labels; !table.empty()) {
-        json.update(
-            {{"labels", table.string()}, {"label_column", label_column}, {"group_column", group_column}});
+        json.update({{"labels", table.generic_string()},
+                     {"label_column", label_column},
+                     {"group_column", group_column}});
     }
     json["reduce"] = name_of(wanted.reduction, reduction_names);
     json["backend"] = wanted.request.backend;

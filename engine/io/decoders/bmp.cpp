@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <fstream>
 #include <vector>
 
 #include "engine/io/decoders/raster.h"
@@ -16,25 +17,25 @@ namespace {
 
 class BmpFile {
 public:
-    explicit BmpFile(const std::filesystem::path& path) : file_(open_for_reading(path)) {}
+    explicit BmpFile(const std::filesystem::path& path) : file_(path, std::ios::binary) {}
 
-    void seek(Index offset) const { std::fseek(file_.get(), offset, SEEK_SET); }
+    void seek(Index offset) { file_.seekg(offset); }
 
-    void read(std::span<std::uint8_t> bytes) const {
-        if (std::fread(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    void read(std::span<std::uint8_t> bytes) {
+        if (!file_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
             refuse_damaged("BMP", "it ends early");
         }
     }
 
     template <class Number>
-    [[nodiscard]] Number next() const {
+    [[nodiscard]] Number next() {
         std::array<std::uint8_t, sizeof(Number)> bytes{};
         read(bytes);
         return std::bit_cast<Number>(bytes);
     }
 
 private:
-    std::unique_ptr<std::FILE, CloseFile> file_;
+    std::ifstream file_;
 };
 
 /// The bits of a pixel that hold red, green and blue.
@@ -42,7 +43,7 @@ using Masks = std::array<std::uint32_t, 3>;
 constexpr Masks byte_masks{0xFF0000, 0xFF00, 0xFF};
 
 struct Header {
-    explicit Header(const BmpFile& file) {
+    explicit Header(BmpFile& file) {
         constexpr Index info_start = 14;
         file.seek(10);
         pixels_start = file.next<std::uint32_t>();
@@ -81,7 +82,7 @@ struct Header {
     }
 
     /// The palette fills the room before the pixels.
-    void read_palette(const BmpFile& file, Index start, std::size_t entry_bytes) {
+    void read_palette(BmpFile& file, Index start, std::size_t entry_bytes) {
         Index count = std::min(Index{1} << bits, (pixels_start - start) / static_cast<Index>(entry_bytes));
         for (file.seek(start); count > 0; --count) {
             std::array<std::uint8_t, 4> entry{};
@@ -130,7 +131,7 @@ std::uint32_t pixel_at(const std::uint8_t* row, Index column, int bits) {
 }
 
 /// A byte for each pixel. Those that the runs pass over take the palette's first colour.
-std::vector<std::uint8_t> expand_runs(const BmpFile& file, const Header& header) {
+std::vector<std::uint8_t> expand_runs(BmpFile& file, const Header& header) {
     enum Escape : std::uint8_t { EndOfRow, EndOfImage, Jump };
     std::vector<std::uint8_t> pixels(header.rows * header.columns);
     Index row = 0;
@@ -171,7 +172,7 @@ std::vector<std::uint8_t> expand_runs(const BmpFile& file, const Header& header)
 }  // namespace
 
 Image decode(const std::filesystem::path& path, const InputOptions& options) {
-    const BmpFile file(path);
+    BmpFile file(path);
     const Header header(file);
     if (std::ranges::count(header.masks, 0) > 0) {
         refuse_damaged("BMP", "one of its colours has no bits");

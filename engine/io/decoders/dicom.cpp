@@ -371,7 +371,7 @@ void for_each_image(const std::vector<std::filesystem::path>& files,
             load(file, path);
             if (!is_other_object(file)) {
                 require_pixels(*file.getDataset());
-                use(*file.getDataset(), path.filename());
+                use(*file.getDataset(), path.filename().string());
             }
         } catch (const Refusal& refusal) {
             throw refusal.after(fmt::format("its slice '{}': ", path.filename().string()));

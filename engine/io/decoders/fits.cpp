@@ -34,7 +34,7 @@ public:
         : path_(path), bytes_(static_cast<Index>(std::filesystem::file_size(path))) {
         int status = 0;
         fitsfile* opened = nullptr;
-        if (std::ifstream(path).peek() == 'S' && bytes_ % block_bytes == 0) {
+        if (std::ifstream(path, std::ios::binary).peek() == 'S' && bytes_ % block_bytes == 0) {
             // The plain call would take brackets in a name for a filter.
             fits_open_diskfile(&opened, std::filesystem::absolute(path).string().c_str(), READONLY, &status);
         } else {
