@@ -91,7 +91,9 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
         files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
         const LabelTable::Entry entry = label_table ? *label_table->find(file, page) : LabelTable::Entry();
         labels.push_back(entry.label.empty() ? label : entry.label);
-        groups.insert(groups.end(), entry.group.empty() ? 0 : 1, entry.group);
+        if (!entry.group.empty()) {
+            groups.push_back(entry.group);
+        }
         storage.push_back(facts.storage);
         pixels.push_back(facts.pixels);
         checksums.push_back(page < std::ssize(facts.checksums) ? facts.checksums[page] : 0);

@@ -89,7 +89,7 @@ private:
     /// The records of one identity, without their values.
     struct Journalled {
         PixelFacts facts;  ///< These two are from the heading, which version 0.1.0 did not write.
-        Index sample = 0;
+        Index checksum = 0;
         std::string warning;
         std::vector<Index> positions;
         RowShape shape{};
@@ -126,7 +126,7 @@ private:
             written = record->identity == found.identity;
             index(*record, std::exchange(position, journal_.position()));
         }
-        const bool precious = !written && holds_rows();
+        const bool has_unwritten_rows = !written && holds_rows();
         if (found.identity != own.identity) {
             journalled_.clear();
         }
@@ -136,7 +136,7 @@ private:
             journal_.cut_at(position);
             return rest;
         }
-        if (precious) {
+        if (has_unwritten_rows) {
             throw Refusal(
                 fmt::format("a stopped run with other settings or other images has its rows in '{}'; finish "
                             "that run, give this table another name, or delete that file",
@@ -170,7 +170,9 @@ private:
     }
 
     /// Files of two folders may agree in name, size and time, as archives leave them.
-    [[nodiscard]] Index sample(const File& file) const { return sample_of(folder_ / file.name, 1 << 16); }
+    [[nodiscard]] Index checksum_of_file(const File& file) const {
+        return partial_checksum(folder_ / file.name, 1 << 16);
+    }
 
     void append(const Journal::Record& record) { index(record, journal_.append(record)); }
 
@@ -181,7 +183,8 @@ private:
             file.identity = journalled_.empty() ? 0 : identity_of(folder_, file.name);
             const auto found = journalled_.find(file.identity);
             if (found == journalled_.end() || !found->second.whole() ||
-                (!found->second.facts.checksums.empty() && found->second.sample != sample(file))) {
+                (!found->second.facts.checksums.empty() &&
+                 found->second.checksum != checksum_of_file(file))) {
                 rest.push_back(&file);
             }
         }
@@ -238,7 +241,7 @@ private:
     void append_rows(const File& file, const Image& image, RowMaker& maker, const Job& job) {
         const PixelFacts facts = PixelFacts::of(image);
         Journal::Record first{file.identity, {heading}};
-        Json::to_cbor(Json{facts.storage, facts.checksums, sample(file)}, first.content);
+        Json::to_cbor(Json{facts.storage, facts.checksums, checksum_of_file(file)}, first.content);
         append(first);
         try {
             maker.make_rows(image, job, [&](const FeatureRows& rows) {

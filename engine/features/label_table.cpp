@@ -126,7 +126,7 @@ void LabelTable::read(const Listing& listing, const Job& job) {
     // If some rows say test/1.png and fit, then train/2.png is of another folder, and not of this one before
     // it was moved.
     const Index deepest = std::ranges::max(sheet.matches, {}, &NameIndex::Match::depth).depth;
-    std::vector<std::string> lonely;
+    std::vector<std::string> unmatched;
     for (Index row = sheet.heading_row + 1; row < std::ssize(sheet.matches); ++row) {
         const auto& [files, page, depth, moved] = sheet.matches[row];
         const std::string name = sheet.cell(row, sheet.file_column);
@@ -136,7 +136,7 @@ void LabelTable::read(const Listing& listing, const Job& job) {
             continue;
         }
         if (files.empty() || (moved && depth < deepest)) {
-            lonely.push_back(fmt::format("'{}' (row {})", name, entry.row));
+            unmatched.push_back(fmt::format("'{}' (row {})", name, entry.row));
         } else if (files.size() > 1) {
             throw Refusal(
                 fmt::format("'{}' in row {} could be '{}' or '{}'; write it with its folder and its ending",
@@ -148,12 +148,12 @@ void LabelTable::read(const Listing& listing, const Job& job) {
     if (entries_.empty()) {
         throw Refusal(fmt::format("its column '{}' has no label for any of the images", chosen.label_column));
     }
-    if (!lonely.empty()) {
+    if (!unmatched.empty()) {
         notes.push_back(
-            fmt::format("no image was found for {} of '{}': {}{}", counted(std::ssize(lonely), "row"),
+            fmt::format("no image was found for {} of '{}': {}{}", counted(std::ssize(unmatched), "row"),
                         chosen.table.filename().string(),
-                        fmt::join(std::span(lonely).first(std::min(most_named, lonely.size())), ", "),
-                        lonely.size() > most_named ? " and more" : ""));
+                        fmt::join(std::span(unmatched).first(std::min(most_named, unmatched.size())), ", "),
+                        unmatched.size() > most_named ? " and more" : ""));
     }
 }
 

@@ -35,8 +35,8 @@ public:
 
     [[nodiscard]] Index label_count() const { return std::ssize(labels_); }
 
-    LabelOptions
-        chosen;  ///< A table that gives only groups has no label column, and the folders give the labels.
+    /// A table that gives only groups has no label column, and the folders give the labels.
+    LabelOptions chosen;
     std::vector<std::string> columns;  ///< Those that do not name the files.
     std::vector<std::string> notes;
 

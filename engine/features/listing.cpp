@@ -19,10 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The images under one input. Refuses a folder that has none.
-class Walk {
+class FolderSearch {
 public:
-    Walk(const fs::path& folder, const Companions& companions, bool for_volumes, EndingCounts& passed_over,
-         const Job& job)
+    FolderSearch(const fs::path& folder, const Companions& companions, bool for_volumes,
+                 EndingCounts& passed_over, const Job& job)
         : companions_(companions), for_volumes_(for_volumes), passed_over_(passed_over), job_(job) {
         naming_file(folder, [&] { refuse_foreign_format(folder); });
         enter(folder, {});
@@ -141,11 +141,11 @@ Listing list_images(const std::vector<fs::path>& inputs, const Companions& compa
             continue;
         }
         all.folder = alone ? input : "";
-        Walk walk(input, companions, for_volumes, all.passed_over, job);
-        for (const auto& [origin, names] : walk.images) {
+        FolderSearch found(input, companions, for_volumes, all.passed_over, job);
+        for (const auto& [origin, names] : found.images) {
             all.exports += std::ssize(names);
         }
-        auto& [origin, names] = *walk.images.begin();
+        auto& [origin, names] = *found.images.begin();
         std::ranges::sort(names);
         std::ranges::transform(
             names, std::back_inserter(origin == Origin::View ? views : all.images),
@@ -158,7 +158,7 @@ Listing list_images(const std::vector<fs::path>& inputs, const Companions& compa
     return all;
 }
 
-std::uint32_t sample_of(const fs::path& file, std::uintmax_t bytes) {
+std::uint32_t partial_checksum(const fs::path& file, std::uintmax_t bytes) {
     std::error_code error;
     if (fs::is_directory(file, error)) {
         constexpr std::uintmax_t of_a_slice = 1024;
@@ -166,7 +166,7 @@ std::uint32_t sample_of(const fs::path& file, std::uintmax_t bytes) {
         for (fs::directory_iterator next(file, error); !error && next != fs::directory_iterator();
              next.increment(error)) {
             std::error_code ignored;
-            sum += next->is_regular_file(ignored) ? sample_of(next->path(), of_a_slice) : 0;
+            sum += next->is_regular_file(ignored) ? partial_checksum(next->path(), of_a_slice) : 0;
         }
         return sum;
     }
@@ -211,7 +211,7 @@ std::vector<std::uint32_t> shard_contents(const Listing& listing, Index count, c
         for (Index sample = 0; sample < samples; ++sample) {
             job.check();
             const std::string& file = files[sample * std::ssize(files) / samples];
-            contents[shard] = 31 * contents[shard] + sample_of(listing.folder / file, bytes);
+            contents[shard] = 31 * contents[shard] + partial_checksum(listing.folder / file, bytes);
         }
     }
     return contents;

@@ -42,7 +42,7 @@ Listing list_images(const std::vector<std::filesystem::path>& inputs, const Comp
 
 /// A checksum of up to `bytes` from the middle of a file, or of those in a folder, which tells it from
 /// another of its name and size.
-std::uint32_t sample_of(const std::filesystem::path& file, std::uintmax_t bytes);
+std::uint32_t partial_checksum(const std::filesystem::path& file, std::uintmax_t bytes);
 
 /// Part `number` of `count`, from 1. Each is an unbroken stretch of the listing, so that merging is joining.
 struct Shard {

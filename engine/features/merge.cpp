@@ -63,9 +63,9 @@ std::map<Index, Part> read_parts(const std::vector<fs::path>& tables, const fs::
 /// Machines may mount one folder at different paths, and a file may be mended and its shard run again. So
 /// the parts fit if one of them saw every shard's files as that shard did.
 void require_one_folder(const std::map<Index, Part>& parts) {
-    const Part* stranger = nullptr;
-    for (const auto& [number, witness] : parts) {
-        const TableDescription& seen = witness.description;
+    const Part* misfit = nullptr;
+    for (const auto& [number, part] : parts) {
+        const TableDescription& seen = part.description;
         const auto other = std::ranges::find_if(parts, [&](const auto& entry) {
             const TableDescription& own = entry.second.description;
             return seen.contents.empty() || own.contents.empty()
@@ -75,9 +75,9 @@ void require_one_folder(const std::map<Index, Part>& parts) {
         if (other == parts.end()) {
             return;
         }
-        stranger = stranger != nullptr ? stranger : &other->second;
+        misfit = misfit != nullptr ? misfit : &other->second;
     }
-    refuse_part(stranger->table,
+    refuse_part(misfit->table,
                 fmt::format("its files have the names of those of '{}', but are from another folder or have "
                             "changed; run the shards on one folder",
                             parts.at(1).table.string()));

@@ -9,7 +9,7 @@ namespace scatterscope {
 namespace {
 
 /// Figures and animations have no description, but name the program before their pixels.
-bool is_signed(const std::filesystem::path& file) {
+bool names_this_program(const std::filesystem::path& file) {
     using namespace std::string_view_literals;
     std::string start(4096, '\0');
     if (has_content(file)) {
@@ -37,7 +37,7 @@ Origin origin_of(const std::filesystem::path& file, const std::set<std::string>&
         }
     }
     const bool drawn = name.ends_with(".png") || name.ends_with(".gif");
-    return drawn && is_signed(file) ? Origin::View : Origin::User;
+    return drawn && names_this_program(file) ? Origin::View : Origin::User;
 }
 
 }  // namespace scatterscope

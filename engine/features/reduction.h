@@ -19,6 +19,11 @@ constexpr double default_log_floor = 1e-12;
 /// Channels, maps for each channel, rows and columns. The last two are 1 unless whole maps are kept.
 using RowShape = std::array<Index, 4>;
 
+/// The values in a row. Refuses a number that would overflow.
+inline Index row_length(const RowShape& shape) {
+    return element_count({shape.begin(), shape.end()});
+}
+
 /// One file's features: a row for each of its pages.
 struct FeatureRows {
     [[nodiscard]] std::span<const double> row(Index number) const {

@@ -9,7 +9,7 @@
 namespace scatterscope {
 namespace {
 
-struct Findings {
+struct SurveyedFiles {
     std::filesystem::path folder;
     std::vector<UsualRow> rows;
     std::optional<Refusal> misfit;  ///< Why the steps do not fit the last file that they did not.
@@ -74,7 +74,7 @@ Survey survey(const FeatureRequest& wanted, const Listing& listing, const Job& j
     constexpr std::size_t most_samples = 16;
     const std::vector<std::string>& images = listing.images;
     const std::size_t samples = std::min(images.size(), most_samples);
-    Findings found{listing.folder};
+    SurveyedFiles found{listing.folder};
     for (std::size_t sample = 0; sample < samples; ++sample) {
         job.check();
         found.add(wanted, images[(2 * sample + 1) * images.size() / (2 * samples)]);

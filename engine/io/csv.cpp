@@ -1,8 +1,8 @@
 #include "engine/io/csv.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <boost/spirit/home/x3.hpp>
 

@@ -1,7 +1,6 @@
 #include "engine/io/dicom_series.h"
 
 #include "engine/core/installation.h"
-#include "engine/core/text.h"
 
 namespace scatterscope {
 namespace {

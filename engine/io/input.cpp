@@ -195,8 +195,7 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
     }
     if (format->name == "sound") {
         InputOptions own = options;
-        own.sample_rate =
-            options.fills_holes() ? 0 : options.sample_rate;  // Resampling would spread them first.
+        own.sample_rate = options.fills_holes() ? 0 : options.sample_rate;  // Resampling spreads holes.
         return sound_library().open(path, own)->read(std::nullopt);
     }
     Image image;

@@ -70,7 +70,11 @@ void InputOptions::set(std::string_view key, const std::string& text) {
         std::ignore = VoxelSize::parse(text, std::string(key));
     }
     Settings all = settings();
-    key == "sample_rate" && text.empty() ? all.set(key, {}) : all.set_text(key, text);
+    if (key == "sample_rate" && text.empty()) {
+        all.set(key, {});
+    } else {
+        all.set_text(key, text);
+    }
     const auto word = [&](const char* of) { return all.get<std::string>(of); };
     colour = value_named<Colour>(word("colour"), colour_names).value_or(colour);
     non_finite = value_named<NonFinite>(word("non_finite"), non_finite_names).value_or(non_finite);

@@ -31,15 +31,14 @@ struct InputOptions {
     std::filesystem::path mask;  ///< An image in which 0 marks a missing pixel.
     bool invert_mask = false;    ///< Then 0 marks the pixels that are present.
 
-    double sample_rate =
-        0;  ///< Of signals, in hertz. Those that have another are resampled. 0 takes each file's own.
+    /// Of signals, in hertz. Those that have another are resampled. 0 takes each file's own.
+    double sample_rate = 0;
     std::string columns;  ///< Those of a CSV file that are read, by heading or number, between commas.
 
-    /// The rate that a signal must have, and a file that has it, so that a folder is not a mixture. 0 is
-    /// none.
+    /// The rate that a signal must have or 0, and a file that has it, so that a folder is not a mixture.
     std::optional<std::pair<double, std::string>> required_rate;
-    std::vector<std::string>
-        required_order;  ///< That file's channels. A table must not have one in another place.
+    /// That file's channels. A table must not have one in another place.
+    std::vector<std::string> required_order;
 
     std::string voxel_size;     ///< As in "0.7mm". Volumes that have another are resampled.
     std::string stored_voxels;  ///< Their size in the file, whatever that says, or "cubes".

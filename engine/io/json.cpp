@@ -5,7 +5,6 @@
 #include <fstream>
 
 #include "engine/core/installation.h"
-#include "engine/io/file_names.h"
 #include "engine/io/input.h"
 
 namespace scatterscope {

@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <fstream>
-#include <limits>
 #include <numeric>
 
 #include "engine/core/errors.h"
@@ -15,11 +12,11 @@
 namespace scatterscope {
 namespace {
 
-/// Walks through the wanted values of a file in their stored order, and says where each lies in some array.
-class Walk {
+/// Moves through the wanted values of a file in their stored order, and says where each lies in some array.
+class Cursor {
 public:
     /// `lengths` and `strides` are by the file's axes, the fastest first.
-    Walk(Shape lengths, Shape strides, Index first = 0)
+    Cursor(Shape lengths, Shape strides, Index first = 0)
         : lengths_(std::move(lengths)),
           strides_(std::move(strides)),
           positions_(lengths_.size()),
@@ -50,7 +47,7 @@ private:
     Index offset_;
 };
 
-/// What is wanted of an array, and the walks through it in the file and in the result.
+/// What is wanted of an array, and its axes in the file and in the result.
 struct Selection {
     Selection(const NpyHeader& header, const AxisOrder& order, const std::optional<Region>& region) {
         std::vector<Interval> wanted;
@@ -130,8 +127,8 @@ Image read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrd
     constexpr Index chunk = 8192;
     std::vector<std::byte> bytes(chunk * header.item_bytes);
     std::vector<double> values;
-    Walk source(selection.in_file.lengths, selection.in_file.strides, selection.first);
-    Walk target(selection.in_result.lengths, selection.in_result.strides);
+    Cursor source(selection.in_file.lengths, selection.in_file.strides, selection.first);
+    Cursor target(selection.in_result.lengths, selection.in_result.strides);
     Magnitude magnitude;
     const SampleType type{header.kind, header.item_bytes, header.big_endian};
     const Index start = file.tellg();

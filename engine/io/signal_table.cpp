@@ -55,8 +55,9 @@ void choose_channels(NumberTable& table, const InputOptions& options, bool time_
         if (column.numbers == 0 && !column.fault.empty() && !column.has_grouped_digits) {
             doubts.push_back("has a column of text, which was left out: " + quoted_name(column));
         } else if (!is_axis && (column.numbers > 0 || column.has_grouped_digits)) {
-            doubts.insert(doubts.end(), time_runs_down && only_rises(column) ? 1 : 0,
-                          "has a channel that only rises, as times do: " + quoted_name(column));
+            if (time_runs_down && only_rises(column)) {
+                doubts.push_back("has a channel that only rises, as times do: " + quoted_name(column));
+            }
             kept.push_back(std::move(column));
         }
     }

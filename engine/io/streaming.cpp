@@ -117,11 +117,11 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
     double last_rate = 0;
     for (const std::filesystem::path& path : std::views::reverse(provenance.inputs)) {
         first_reader.reset();
-        Signature output;
         first_reader = std::make_unique<RegionReader>(path, provenance.options);
         Signature input = first_reader->signature();
         input.warnings.clear();  // They are added as each file is computed.
         input.filled_file.clear();
+        Signature output;
         try {
             output = trace(request.steps, input).back();
         } catch (const Refusal& refusal) {

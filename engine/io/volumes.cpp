@@ -73,8 +73,8 @@ void resample_voxels(Image& volumes, const InputOptions& options) {
 }  // namespace
 
 void settle_volumes(Image& image, const InputOptions& options) {
-    const bool has_header = is_read_as_volumes(image, options);
-    if (has_header) {
+    const bool was_pages = is_read_as_volumes(image, options);
+    if (was_pages) {
         const Index depth = image.slices.depth > 0 ? image.slices.depth : image.shape()[0];
         image.values = stacked_in_depth(std::move(image.values), depth, options.memory_limit);
     }
@@ -93,7 +93,7 @@ void settle_volumes(Image& image, const InputOptions& options) {
                         "cell; regrid it first",
                         image.slices.skew_degrees),
             Remedy{"stored_voxels", {"cubes"}, " to take its voxels as cubes all the same"});
-    } else if (has_header && options.wants_volumes && !image.voxels.known()) {
+    } else if (was_pages && options.wants_volumes && !image.voxels.known()) {
         image.add_warning("gives no voxel size, so its voxels are taken as cubes");
     }
     std::ranges::transform(image.voxels.units, image.voxels.units.begin(), as_text);

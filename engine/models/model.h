@@ -30,7 +30,7 @@ struct Model {
     /// Of its features, on the back end and the threads of `where` and within its memory limit.
     [[nodiscard]] FeatureRequest request_on(const Request& where) const;
 
-    [[nodiscard]] Index columns() const { return element_count({shape.begin(), shape.end()}); }
+    [[nodiscard]] Index columns() const { return row_length(shape); }
 
     [[nodiscard]] bool is_for_signals() const { return transform_of(steps).scatters_signals; }
 

@@ -141,12 +141,15 @@ DataSet Canvas::painted_rows(const Strokes& strokes) const {
     const Index each = std::min(most, enough_rows / used);
     for (std::size_t label = 0; label < painted.size(); ++label) {
         const std::vector<Index> places(painted[label].begin(), painted[label].end());
-        for (Index at = 0; at < each && !places.empty(); ++at) {
+        if (places.empty()) {
+            continue;
+        }
+        for (Index at = 0; at < each; ++at) {
             std::ranges::copy(places_.row(places[at * std::ssize(places) / each]),
                               std::back_inserter(rows.values));
             rows.label_of.push_back(std::ssize(rows.classes));
         }
-        rows.classes.insert(rows.classes.end(), places.empty() ? 0 : 1, strokes.classes[label]);
+        rows.classes.push_back(strokes.classes[label]);
     }
     return rows;
 }

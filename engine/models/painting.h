@@ -13,8 +13,8 @@ struct Strokes {
     static Strokes read(const std::filesystem::path& file, const PatchSize& size, double memory_limit);
 
     std::vector<std::string> classes;
-    std::vector<std::uint8_t>
-        pixels;  ///< Row by row: 0 where nothing is painted, and otherwise 1 more than the class.
+    /// Row by row: 0 where nothing is painted, and otherwise 1 more than the class.
+    std::vector<std::uint8_t> pixels;
 };
 
 /// The features of every place of one page. They are computed once, so a classifier can follow each stroke.

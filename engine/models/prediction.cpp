@@ -141,7 +141,9 @@ std::vector<PlaceMap> Predictor::map(const Image& images, std::vector<std::strin
     }
     for (const std::string& note : {warning_about(images, maker.wanted()),
                                     how_unlike(model, images.file.string(), images.storage, 0, highest)}) {
-        notes.insert(notes.end(), note.empty() ? 0 : 1, note);
+        if (!note.empty()) {
+            notes.push_back(note);
+        }
     }
     return pages;
 }

@@ -157,7 +157,7 @@ Trained train(const FeatureRequest& wanted, const Training& training, const Job&
         return painted ? train_on_strokes(wanted, training, job)
                        : train_on_good_images(wanted, training.patch, job);
     }
-    const auto& [folds, described, predictions] = training.scoring;
+    const std::filesystem::path& predictions = training.scoring.predictions;
     if (!predictions.empty()) {
         require_csv_target(predictions, wanted.sources());
     }
@@ -165,11 +165,10 @@ Trained train(const FeatureRequest& wanted, const Training& training, const Job&
     const auto kept_bytes = [&](double classes) {
         const RowShape shape = source.surveyed.usual.value_or(UsualRow()).shape;
         constexpr double bytes_in_json = 64;
-        return bytes_in_json * classes *
-               (classes + static_cast<double>(element_count({shape.begin(), shape.end()})));
+        return bytes_in_json * classes * (classes + static_cast<double>(row_length(shape)));
     };
     const DataSet data = data_set_to_score(source, job.part(0, 0.5), kept_bytes);
-    const Score score(data, folds, wanted.request, job.part(0.5, 0.9),
+    const Score score(data, training.scoring.folds, wanted.request, job.part(0.5, 0.9),
                       kept_bytes(static_cast<double>(data.classes.size())));
     Trained trained{train_classifier(source, data, score, job.part(0.9, 1))};
     trained.trial.record(data, score);

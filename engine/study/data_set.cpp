@@ -5,6 +5,7 @@
 #include "engine/core/text.h"
 
 namespace scatterscope {
+
 DataSet DataSet::compute(const FeatureSource& source, const Job& job, bool gaussian) {
     DataSet data;
     static_cast<GatheredRows&>(data) = gather_rows(source, {gaussian}, job);

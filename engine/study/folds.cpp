@@ -69,7 +69,9 @@ std::vector<Unit> units_of(const DataSet& data, std::vector<std::string>& source
     for (std::vector<Unit>& files : files_of(data)) {
         const std::string& name = data.classes[data.label_of[files.front().front()]];
         if (grouped || files.size() == 1) {
-            lone.insert(lone.end(), grouped ? 0 : 1, name);
+            if (!grouped) {
+                lone.push_back(name);
+            }
             files = each_row_of(files);
         } else {
             stacked = std::ranges::count_if(files, [](const Unit& file) { return file.size() > 1; }) > 1
@@ -116,17 +118,17 @@ std::map<Index, Index> shares_of(const DataSet& data, const Unit& unit) {
 Folds::Folds(const DataSet& data, Index wanted, const Job& job) : count(wanted), of_row(data.rows()) {
     require_enough(data, wanted);
     const bool grouped = !data.description.groups.empty();
-    std::vector<std::string> names;
-    std::vector<Unit> units = units_of(data, names, notes);
-    units = join_copies(data, units, names, job);
-    std::vector<Index> sources(data.classes.size());
+    std::vector<std::string> sources;
+    std::vector<Unit> units = units_of(data, sources, notes);
+    units = join_copies(data, units, sources, job);
+    std::vector<Index> units_in_class(data.classes.size());
     for (const Unit& unit : units) {
         for (const auto& [label, rows] : shares_of(data, unit)) {
-            ++sources[label];
+            ++units_in_class[label];
         }
     }
-    const auto least = std::ranges::min_element(sources);
-    const std::string& scarce = data.classes[least - sources.begin()];
+    const auto least = std::ranges::min_element(units_in_class);
+    const std::string& scarce = data.classes[least - units_in_class.begin()];
     if (*least < 2 && grouped) {
         throw Refusal(fmt::format("the class '{}' is all in one group, counting groups that share an image "
                                   "as one, so none of it can be held out; add another group",

@@ -97,10 +97,10 @@ private:
             if (files.size() == 1) {
                 data_.description.skipped.emplace_back(
                     about_file(source_.listing.folder / first.name, refusal).what());
-            }
-            // Only one file of a batch may be at fault.
-            for (File& file : files.first(files.size() > 1 ? files.size() : 0)) {
-                add({&file, 1}, job.quiet());
+            } else {
+                for (File& file : files) {  // Only one file of a batch may be at fault.
+                    add({&file, 1}, job.quiet());
+                }
             }
         }
         std::ranges::for_each(files, [](File& file) { file.image = {}; });
@@ -152,7 +152,7 @@ private:
     /// Rows that outgrow their place are held twice while they move, beside the file that was read.
     void make_room(Index more_rows, double file_bytes) {
         const std::optional<UsualRow>& usual = data_.description.usual;
-        const Index features = usual ? element_count({usual->shape.begin(), usual->shape.end()}) : 0;
+        const Index features = usual ? row_length(usual->shape) : 0;
         const std::size_t needed =
             data_.values.size() + more_rows * (options_.condense ? options_.kept : features);
         require_memory(2 * sizeof(float) * static_cast<double>(needed) + file_bytes,

@@ -21,7 +21,10 @@ void read_csv_values(const std::filesystem::path& table, DataSet& data, const Jo
         job.check();
         for (const std::string& cell : row | std::views::drop(data.description.text_columns())) {
             const std::optional<double> value = parse_number<double>(trim(cell));
-            value ? data.values.push_back(static_cast<float>(*value)) : refuse_changed();
+            if (!value) {
+                refuse_changed();
+            }
+            data.values.push_back(static_cast<float>(*value));
         }
     });
 }

@@ -54,7 +54,7 @@ struct Split {
     std::vector<Rows> sets;
 };
 
-/// Walks by powers of ten for as long as the error on held-out training rows falls.
+/// Moves by powers of ten for as long as the error on held-out training rows falls.
 double chosen_penalty(const DataSet& data, const Split& split, Index fold, const Ridge& ridge) {
     constexpr std::size_t enough_rows = 500;
     constexpr int lowest = -6;
@@ -75,17 +75,20 @@ double chosen_penalty(const DataSet& data, const Split& split, Index fold, const
         }
         return error;
     };
-    int best = -2;
+    constexpr int start = -2;
+    int best = start;
     double least = error_at(best);
     for (const int step : {-1, 1}) {
-        for (const int start = best;
-             best + step >= lowest && best + step <= highest && (step < 0 || start == -2);) {
+        while (best + step >= lowest && best + step <= highest) {
             const double error = error_at(best + step);
             if (!(error < least)) {
                 break;
             }
             least = error;
             best += step;
+        }
+        if (best != start) {
+            break;
         }
     }
     return std::pow(10, best);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <numbers>
 
 #include "engine/study/data_set.h"
 
@@ -51,24 +50,6 @@ struct Projection {
 };
 
 /// For each map of a channel, the second class's mean less the first's, in pooled standard deviations.
-inline std::vector<double> separation(const DataSet& data, Index channel, Index first_class,
-                                      Index second_class) {
-    std::vector<std::array<Tally, 2>> maps(data.description.shape[1]);
-    for (Index row = 0; row < data.rows(); ++row) {
-        if (const Index label = data.label_of[row]; label == first_class || label == second_class) {
-            auto map = maps.begin();
-            for (const double mean : data.means(row, channel)) {
-                const bool logged = data.is_logged(map - maps.begin());
-                (*map++)[label == second_class ? 1 : 0].add(logged ? std::log(mean) : mean);
-            }
-        }
-    }
-    std::vector<double> gaps(maps.size());
-    std::ranges::transform(maps, gaps.begin(), [](const std::array<Tally, 2>& pair) {
-        return (pair[1].mean() - pair[0].mean()) /
-               (std::hypot(pair[0].deviation(), pair[1].deviation()) / std::numbers::sqrt2);
-    });
-    return gaps;
-}
+std::vector<double> separation(const DataSet& data, Index channel, Index first_class, Index second_class);
 
 }  // namespace scatterscope

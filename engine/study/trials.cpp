@@ -87,7 +87,7 @@ DataSet data_set_to_score(const FeatureSource& source, const Job& job,
                           const std::function<double(double classes)>& kept_bytes) {
     if (const std::optional<UsualRow>& usual = source.surveyed.usual) {
         const auto rows = static_cast<double>(source.surveyed.least_rows);
-        const auto columns = static_cast<double>(element_count({usual->shape.begin(), usual->shape.end()}));
+        const auto columns = static_cast<double>(row_length(usual->shape));
         const auto classes = static_cast<double>(source.label_table ? source.label_table->label_count()
                                                                     : source.labels.count());
         ScoreSize{rows, columns, classes, 2, kept_bytes(classes)}.require_room(

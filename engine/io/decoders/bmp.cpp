@@ -39,8 +39,8 @@ private:
 };
 
 /// The bits of a pixel that hold red, green and blue.
-using Masks = std::array<std::uint32_t, 3>;
-constexpr Masks byte_masks{0xFF0000, 0xFF00, 0xFF};
+using BitFields = std::array<std::uint32_t, 3>;
+constexpr BitFields byte_masks{0xFF0000, 0xFF00, 0xFF};
 
 struct Header {
     explicit Header(BmpFile& file) {
@@ -70,7 +70,7 @@ struct Header {
         }
         if (has_masks) {
             file.seek(info_start + 40);
-            masks = file.next<Masks>();
+            masks = file.next<BitFields>();
             alpha_mask = info_bytes >= 56 || compression == 6 ? file.next<std::uint32_t>() : 0;
         } else if (bits == 32) {
             alpha_mask = 0xFF000000;
@@ -118,7 +118,7 @@ struct Header {
     int orientation;
     int bits;
     bool run_lengths;
-    Masks masks = byte_masks;
+    BitFields masks = byte_masks;
     std::uint32_t alpha_mask = 0;
     std::vector<std::uint32_t> palette;
 };

@@ -1,20 +1,11 @@
-#include <dcmtk/dcmdata/dccodec.h>
-#include <dcmtk/dcmdata/dcrledrg.h>
 #include <dcmtk/dcmdata/dctk.h>
-#include <dcmtk/dcmjpeg/djdecode.h>
-#include <dcmtk/dcmjpls/djdecode.h>
-#include <dcmtk/oflog/appender.h>
-#include <dcmtk/oflog/spi/logevent.h>
 #include <fmt/format.h>
 
 #include <bit>
 #include <cstring>
-#include <numeric>
 #include <set>
 
 #include "engine/core/errors.h"
-#include "engine/core/text.h"
-#include "engine/core/uncopyable.h"
 #include "engine/io/decoders/dicom_slices.h"
 #include "engine/io/decoders/dicom_streams.h"
 #include "engine/io/decoders/dicom_values.h"
@@ -156,56 +147,6 @@ private:
     std::vector<std::string> compressed_;
 };
 
-/// DCMTK fills in a JPEG frame that ends early, and says so only in its log.
-class JpegLog : public dcmtk::log4cplus::Appender, Uncopyable {
-public:
-    ~JpegLog() override { destructorImpl(); }
-
-    void close() override {}
-
-    /// Of the call that it is given.
-    static std::vector<std::string> warnings_of(const std::function<void()>& decode) {
-        std::vector<std::string> found;
-        const std::unique_ptr<void, void (*)(void*)> listening(warnings_ = &found,
-                                                               [](void*) { warnings_ = nullptr; });
-        decode();
-        return found;
-    }
-
-protected:
-    void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
-        if (warnings_ != nullptr) {
-            warnings_->emplace_back(event.getMessage().begin(), event.getMessage().end());
-        }
-    }
-
-private:
-    // Only a pointer, since MinGW frees a thread's variables before it destroys them.
-    static inline thread_local std::vector<std::string>* warnings_ = nullptr;
-};
-
-struct RegisteredCodecs : Uncopyable {
-    RegisteredCodecs() {
-        OFLog::configure(OFLogger::OFF_LOG_LEVEL);
-        jpeg_logger.setLogLevel(dcmtk::log4cplus::WARN_LOG_LEVEL);
-        jpeg_logger.setAdditivity(false);
-        jpeg_logger.addAppender(dcmtk::log4cplus::SharedAppenderPtr(new JpegLog));
-        // Otherwise a number whose type was saved as unknown would be read as its bytes in hexadecimal.
-        dcmEnableUnknownVRConversion.set(OFTrue);
-        DcmRLEDecoderRegistration::registerCodecs();
-        DJDecoderRegistration::registerCodecs();
-        DJLSDecoderRegistration::registerCodecs();
-    }
-    ~RegisteredCodecs() {
-        DJLSDecoderRegistration::cleanup();
-        DJDecoderRegistration::cleanup();
-        DcmRLEDecoderRegistration::cleanup();
-        jpeg_logger.removeAllAppenders();
-    }
-
-    dcmtk::log4cplus::Logger jpeg_logger = dcmtk::log4cplus::Logger::getInstance("dcmtk.dcmjpeg");
-};
-
 /// Files that leave their elements' types unsaid need DCMTK's dictionary. The wheel brings one beside this
 /// module.
 bool load_own_dictionary() {
@@ -218,7 +159,7 @@ bool load_own_dictionary() {
 
 /// Its pixels stay on the disk until they are asked for.
 void load(DcmFileFormat& file, const std::filesystem::path& path) {
-    static const RegisteredCodecs codecs;
+    start_dcmtk();
     [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
     const OFCondition status = file.loadFile(std::filesystem::absolute(path).string().c_str());
     if (OFString syntax; file.getMetaInfo()->findAndGetOFString(DCM_TransferSyntaxUID, syntax).good() &&
@@ -245,60 +186,6 @@ void require_pixels(DcmDataset& data) {
     }
 }
 
-DicomCoding coding_of(const DcmXfer& syntax) {
-#if OFFIS_DCMTK_VERSION_NUMBER >= 369
-    const bool compressed = syntax.usesEncapsulatedFormat();
-#else
-    const bool compressed = syntax.isEncapsulated();
-#endif
-    if (!compressed) {
-        return DicomCoding::Plain;
-    }
-    if (syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000) {
-        return DicomCoding::Jpeg2000;
-    }
-    if (!DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
-        refuse_unsupported("DICOM", fmt::format("the compression '{}'", syntax.getXferName()));
-    }
-    return syntax.getXfer() == EXS_RLELossless ? DicomCoding::RunLengths : DicomCoding::Jpeg;
-}
-
-/// Whether libjpeg warned of lost pixels. Spare bytes are harmless in a header, or as padding after a frame.
-bool tells_of_loss(std::string_view warning, const std::vector<std::string>& frames) {
-    constexpr std::string_view corrupt = "Corrupt JPEG data: ";
-    if (!warning.starts_with(corrupt)) {
-        return warning.starts_with("Premature end");
-    }
-    const std::optional spare = parse_number<std::size_t>(split(warning.substr(corrupt.size()), ' ').front());
-    const auto is_padded = [&](std::string_view frame) {
-        const std::size_t end = frame.rfind("\xFF\xD9");
-        return end != std::string_view::npos && end > *spare &&
-               frame.find_first_not_of(frame[end - 1], end - *spare) >= end;
-    };
-    const bool among_pixels =
-        warning.ends_with("0xd9") || (warning.find("0xd") != std::string_view::npos && warning.back() < '8');
-    return !spare || (among_pixels && std::ranges::none_of(frames, is_padded));
-}
-
-/// Leaves plain pixels in `data`, except that it returns the frames of JPEG 2000, which DCMTK cannot decode.
-std::vector<std::string> decompress(DcmDataset& data) {
-    const DicomCoding coding = coding_of(data.getOriginalXfer());
-    std::vector<std::string> frames;
-    if (coding != DicomCoding::Plain) {
-        frames = compressed_frames(data, coding, stored_size(data));
-    }
-    if (coding == DicomCoding::Jpeg2000) {
-        return frames;
-    }
-    const auto decode = [&] { check_dicom(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr)); };
-    for (const std::string& warning : JpegLog::warnings_of(decode)) {
-        if (tells_of_loss(warning, frames)) {
-            refuse_damaged("DICOM", warning);
-        }
-    }
-    return {};
-}
-
 /// DCMTK holds every frame of a file at once, in words of up to 4 bytes, and one frame is held as doubles.
 double extra_bytes(Index frames) {
     return 4 * static_cast<double>(frames) + 8;
@@ -317,7 +204,8 @@ public:
         const std::array lossy{EXS_JPEGProcess1,     EXS_JPEGProcess2_4, EXS_JPEGProcess6_8,
                                EXS_JPEGProcess10_12, EXS_JPEGLSLossy,    EXS_JPEG2000};
         const bool is_lossy = std::ranges::count(lossy, data.getOriginalXfer()) > 0;
-        const Frames frames(data, decompress(data));  // That comes first, since it can rearrange the samples.
+        // Decompressing comes first, since it can rearrange the samples.
+        const Frames frames(data, decompress(data, stored_size(data)));
         const Index samples = frames.size.channels;
         DicomValues values(data, samples, frames.white(), options_.as_stored);
         size.channels = values.channels();

@@ -1,10 +1,19 @@
 #include "engine/io/decoders/dicom_streams.h"
 
+#include <dcmtk/dcmdata/dccodec.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
+#include <dcmtk/dcmdata/dcrledrg.h>
+#include <dcmtk/dcmjpeg/djdecode.h>
+#include <dcmtk/dcmjpls/djdecode.h>
+#include <dcmtk/oflog/appender.h>
+#include <dcmtk/oflog/spi/logevent.h>
 #include <fmt/format.h>
 
+#include <functional>
 #include <map>
 
+#include "engine/core/text.h"
+#include "engine/core/uncopyable.h"
 #include "engine/io/decoders/dicom_values.h"
 #include "engine/io/decoders/jpeg2000.h"
 
@@ -12,6 +21,8 @@ namespace scatterscope {
 namespace {
 
 using namespace std::string_view_literals;
+
+enum class DicomCoding : std::uint8_t { Plain, RunLengths, Jpeg, Jpeg2000 };
 
 /// What a compressed frame says of itself.
 struct FrameHeader {
@@ -172,8 +183,7 @@ std::vector<std::string> joined_fragments(DcmDataset& data, DicomCoding coding) 
     return frames;
 }
 
-}  // namespace
-
+/// Each compressed frame, with its fragments joined and its header held against the file's.
 std::vector<std::string> compressed_frames(DcmDataset& data, DicomCoding coding,
                                            const Raster::Size& declared) {
     std::vector<std::string> frames = joined_fragments(data, coding);
@@ -202,6 +212,115 @@ std::vector<std::string> compressed_frames(DcmDataset& data, DicomCoding coding,
         }
     }
     return frames;
+}
+
+/// DCMTK fills in a JPEG frame that ends early, and says so only in its log.
+class JpegLog : public dcmtk::log4cplus::Appender, Uncopyable {
+public:
+    ~JpegLog() override { destructorImpl(); }
+
+    void close() override {}
+
+    /// Of the call that it is given.
+    static std::vector<std::string> warnings_of(const std::function<void()>& decode) {
+        std::vector<std::string> found;
+        const std::unique_ptr<void, void (*)(void*)> listening(warnings_ = &found,
+                                                               [](void*) { warnings_ = nullptr; });
+        decode();
+        return found;
+    }
+
+protected:
+    void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
+        if (warnings_ != nullptr) {
+            warnings_->emplace_back(event.getMessage().begin(), event.getMessage().end());
+        }
+    }
+
+private:
+    // Only a pointer, since MinGW frees a thread's variables before it destroys them.
+    static inline thread_local std::vector<std::string>* warnings_ = nullptr;
+};
+
+struct RegisteredCodecs : Uncopyable {
+    RegisteredCodecs() {
+        OFLog::configure(OFLogger::OFF_LOG_LEVEL);
+        jpeg_logger.setLogLevel(dcmtk::log4cplus::WARN_LOG_LEVEL);
+        jpeg_logger.setAdditivity(false);
+        jpeg_logger.addAppender(dcmtk::log4cplus::SharedAppenderPtr(new JpegLog));
+        // Otherwise a number whose type was saved as unknown would be read as its bytes in hexadecimal.
+        dcmEnableUnknownVRConversion.set(OFTrue);
+        DcmRLEDecoderRegistration::registerCodecs();
+        DJDecoderRegistration::registerCodecs();
+        DJLSDecoderRegistration::registerCodecs();
+    }
+    ~RegisteredCodecs() {
+        DJLSDecoderRegistration::cleanup();
+        DJDecoderRegistration::cleanup();
+        DcmRLEDecoderRegistration::cleanup();
+        jpeg_logger.removeAllAppenders();
+    }
+
+    dcmtk::log4cplus::Logger jpeg_logger = dcmtk::log4cplus::Logger::getInstance("dcmtk.dcmjpeg");
+};
+
+DicomCoding coding_of(const DcmXfer& syntax) {
+#if OFFIS_DCMTK_VERSION_NUMBER >= 369
+    const bool compressed = syntax.usesEncapsulatedFormat();
+#else
+    const bool compressed = syntax.isEncapsulated();
+#endif
+    if (!compressed) {
+        return DicomCoding::Plain;
+    }
+    if (syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000) {
+        return DicomCoding::Jpeg2000;
+    }
+    if (!DcmCodecList::canChangeCoding(syntax.getXfer(), EXS_LittleEndianExplicit)) {
+        refuse_unsupported("DICOM", fmt::format("the compression '{}'", syntax.getXferName()));
+    }
+    return syntax.getXfer() == EXS_RLELossless ? DicomCoding::RunLengths : DicomCoding::Jpeg;
+}
+
+/// Whether libjpeg warned of lost pixels. Spare bytes are harmless in a header, or as padding after a frame.
+bool tells_of_loss(std::string_view warning, const std::vector<std::string>& frames) {
+    constexpr std::string_view corrupt = "Corrupt JPEG data: ";
+    if (!warning.starts_with(corrupt)) {
+        return warning.starts_with("Premature end");
+    }
+    const std::optional spare = parse_number<std::size_t>(split(warning.substr(corrupt.size()), ' ').front());
+    const auto is_padded = [&](std::string_view frame) {
+        const std::size_t end = frame.rfind("\xFF\xD9");
+        return end != std::string_view::npos && end > *spare &&
+               frame.find_first_not_of(frame[end - 1], end - *spare) >= end;
+    };
+    const bool among_pixels =
+        warning.ends_with("0xd9") || (warning.find("0xd") != std::string_view::npos && warning.back() < '8');
+    return !spare || (among_pixels && std::ranges::none_of(frames, is_padded));
+}
+
+}  // namespace
+
+void start_dcmtk() {
+    static const RegisteredCodecs codecs;
+}
+
+std::vector<std::string> decompress(DcmDataset& data, const Raster::Size& declared) {
+    const DicomCoding coding = coding_of(data.getOriginalXfer());
+    std::vector<std::string> frames;
+    if (coding != DicomCoding::Plain) {
+        frames = compressed_frames(data, coding, declared);
+    }
+    if (coding == DicomCoding::Jpeg2000) {
+        return frames;
+    }
+    const auto decode = [&] { check_dicom(data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr)); };
+    for (const std::string& warning : JpegLog::warnings_of(decode)) {
+        if (tells_of_loss(warning, frames)) {
+            refuse_damaged("DICOM", warning);
+        }
+    }
+    return {};
 }
 
 }  // namespace scatterscope

@@ -9,11 +9,12 @@
 
 namespace scatterscope {
 
-enum class DicomCoding : std::uint8_t { Plain, RunLengths, Jpeg, Jpeg2000 };
+/// Registers DCMTK's codecs and silences its log, once. It comes before any file is loaded.
+void start_dcmtk();
 
-/// Each compressed frame, with its fragments joined. Refuses frames whose own headers give another number,
-/// size, depth or colour model than the file's, since the decoders would trust one or the other.
-std::vector<std::string> compressed_frames(DcmDataset& data, DicomCoding coding,
-                                           const Raster::Size& declared);
+/// Leaves plain pixels in `data`, except that it returns the frames of JPEG 2000, which DCMTK cannot decode.
+/// Refuses frames whose own headers give another number, size, depth or colour model than the file's, since
+/// the decoders would trust one or the other.
+std::vector<std::string> decompress(DcmDataset& data, const Raster::Size& declared);
 
 }  // namespace scatterscope

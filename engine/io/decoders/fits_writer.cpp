@@ -44,7 +44,7 @@ void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& 
     static const std::regex of_a_matrix(R"((CD|PC)\d_\d([A-Z]?) .*)");
     static const std::regex of_a_distortion("(A_ORDER|C[PQ]DIS|D2IM|CNPIX|(PC|CD)0).*");
     const bool resized = axes.placements[0].spacing != 1 || axes.placements[1].spacing != 1;
-    std::map<std::string, std::string> matrices;  // By the system's letter. CD has precedence.
+    std::map<std::string, std::string> matrices;  // By the system's letter. PC has precedence over CD.
     for (const std::string& card : result.source.cards) {
         std::smatch found;
         if (std::regex_match(card, found, of_a_system)) {

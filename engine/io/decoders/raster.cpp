@@ -94,15 +94,14 @@ void Magnitude::require_fits(const InputOptions& options) const {
 
 Image Raster::finish(std::string encoding, std::string warning) {
     magnitude_.require_fits(options_);
-    return {std::move(values_),
-            std::move(encoding),
-            std::move(warning),
-            0,
-            whole_,
-            magnitude_.largest(),
-            std::move(alpha_),
-            lossy,
-            lossy ? "lossy " + storage : storage};
+    return {.values = std::move(values_),
+            .encoding = std::move(encoding),
+            .warning = std::move(warning),
+            .whole = whole_,
+            .largest = magnitude_.largest(),
+            .alpha = std::move(alpha_),
+            .lossy = lossy,
+            .storage = lossy ? "lossy " + storage : storage};
 }
 
 double number_in(std::string_view text, std::string_view format, std::string_view role) {

@@ -5,8 +5,6 @@
 #include <boost/endian/conversion.hpp>
 #include <mutex>
 
-#include "engine/core/text.h"
-
 namespace scatterscope {
 namespace {
 
@@ -18,8 +16,7 @@ namespace {
 [[noreturn]] void refuse_more_sound() {
     throw Refusal(
         "it holds more sound than its header declares, as when files were joined or a recorder was switched "
-        "off; "
-        "repair it with a sound editor");
+        "off; repair it with a sound editor");
 }
 
 /// Every page must be whole, and the last must end the stream. libsndfile reads only a file's first stream.
