@@ -59,7 +59,8 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
             (!found.contents.empty() && std::ssize(found.contents) != found.shard.count)) {
             throw Refusal("it is damaged: its rows do not add up");
         }
-        element_count({found.shape.begin(), found.shape.end()});  // Refuses a product that would overflow.
+        element_count(
+            {std::ssize(found.files), row_length(found.shape)});  // Refuses a product that would overflow.
     });
     return found;
 }
@@ -105,8 +106,7 @@ RowSource TableDescription::source(Index number) const {
     // Pages are numbered from 0 in a run of two or more, which tells them from a name that ends in "#3".
     const std::string& name = files[number];
     const std::size_t mark = name.rfind('#');
-    const Index page =
-        mark == std::string::npos ? -1 : parse_number<Index>(name.substr(mark + 1)).value_or(-1);
+    const Index page = mark == std::string::npos ? -1 : parse_number<int>(name.substr(mark + 1)).value_or(-1);
     const std::string file = name.substr(0, mark);
     const Index first = number - page;
     const bool paged = page >= 0 && first >= 0 && first + 1 < std::ssize(files) &&

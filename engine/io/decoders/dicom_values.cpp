@@ -163,8 +163,9 @@ double DicomValues::channel(std::span<const double> pixel, Index channel) const 
         case Model::Palette: {
             // The standard gives levels beyond the table its first or last colour.
             const auto& [first_level, colours] = palettes_[channel];
-            return colours[static_cast<std::size_t>(
-                std::clamp(pixel[0] - first_level, 0.0, static_cast<double>(colours.size() - 1)))];
+            const double entry =
+                std::clamp(pixel[0] - first_level, 0.0, static_cast<double>(colours.size() - 1));
+            return std::isnan(entry) ? entry : colours[static_cast<std::size_t>(entry)];
         }
         default: {
             const double level = model_ == Model::Inverted ? white_ - pixel[0] : pixel[0];

@@ -34,7 +34,9 @@ nifti_1_header read_header(UnpackedFile& file, bool& big_endian) {
     }
     [[maybe_unused]] static const bool is_quiet = (nifti_set_debug_level(0), true);
     const bool has_offset = header.vox_offset >= 0 && header.vox_offset < 1e9;
-    if (nifti_hdr_looks_good(&header) == 0 || header.dim[0] < 1 || !has_offset) {
+    // With any other number of axes, the library would swap the header's bytes again.
+    const bool has_rank = header.dim[0] >= 1 && header.dim[0] <= 7;
+    if (nifti_hdr_looks_good(&header) == 0 || !has_rank || !has_offset) {
         refuse_damaged("NIfTI", "its header's lengths, type or offset cannot be right");
     }
     return header;

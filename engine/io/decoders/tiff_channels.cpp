@@ -32,8 +32,8 @@ struct Series {
         } else if (letter == 'Z' || ((letter == 'Q' || letter == 'I') && depth == 1)) {  // Those are unnamed.
             depth = length;
             depth_stride = planes;
-        } else {
-            times *= letter == 'T' ? length : 1;
+        } else if (letter == 'T') {
+            times = std::min(times * length, most_planes);
         }
         planes = std::min(planes * length, most_planes);
     }

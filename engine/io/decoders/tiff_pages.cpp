@@ -67,8 +67,8 @@ Index room_for_pixels(const TiffFile& file) {
     TIFF* const tiff = file.get();
     const std::uint64_t start = TIFFGetStrileOffset(tiff, 0);
     const std::uint64_t directory = TIFFCurrentDirOffset(tiff);
-    return static_cast<Index>((directory > start ? directory : TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))) -
-                              start);
+    const std::uint64_t end = directory > start ? directory : TIFFGetSizeProc(tiff)(TIFFClientdata(tiff));
+    return static_cast<Index>(end - std::min(start, end));
 }
 
 /// Plain rows that are longer than declared would be read askew. A last strip may be padded with whole rows.

@@ -48,6 +48,11 @@ TEST_F(Formats, DicomPalettesLumaAndChromaAndBareDataSets) {
         palette[0x00281201 + channel] = {"OW", little(Index{13107} * channel, 2) + little(65535, 2)};
     }
     EXPECT_THAT(values(dicom(palette)), ElementsAre(0, 1, 0.2, 1, 0.4, 1));
+    Elements floats = two_pixels(palette, 32);
+    floats.erase(pixel_data);
+    floats[0x7FE00008] = {"UN", little(0x7FC00000, 8)};
+    const auto nan = testing::IsNan();
+    EXPECT_THAT(values(data_set(floats)), ElementsAre(nan, 0, nan, 0.2, nan, 0.4));
     EXPECT_THAT(values(dicom({{0x00280002, number(3)},
                               {colour_model, {"CS", "YBR_FULL_422"}},
                               {pixel_data, {"OW", "\x33\xFF\x80\x80"}}},

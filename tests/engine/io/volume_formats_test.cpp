@@ -166,6 +166,8 @@ TEST_F(VolumeFormats, WhatIsNotReadIsNamed) {
     EXPECT_THAT(refusal(NiftiFile().bytes().replace(0, 4, little(540, 4))), HasSubstr("NIfTI-2"));
     EXPECT_THAT(refusal(NiftiFile().bytes().replace(344, 3, "ni1")), HasSubstr("separate .img"));
     EXPECT_THAT(refusal(NiftiFile{.lengths = {2, -3, 4}, .data = "ab"}.bytes()), HasSubstr("damaged"));
+    EXPECT_THAT(refusal(NiftiFile{.lengths = {2, 3, 4, 1, 1, 1, 1}}.bytes().replace(40, 2, big(3, 2))),
+                HasSubstr("cannot be right"));
     EXPECT_THAT(refusal(mrc({{4, 4}})), HasSubstr("complex samples of mode 4"));
     EXPECT_THAT(refusal(mrc({{17, 2}})), HasSubstr("damaged"));
 }
