@@ -40,8 +40,8 @@ add_executable(version_1_program EXCLUDE_FROM_ALL packaging/version_1_program.cp
 target_link_libraries(version_1_program PRIVATE Scatterscope::engine)
 
 # Only the fuzz preset can link it.
-add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp support/fuzz_targets.cpp support/scratch_folder.cpp)
-target_link_libraries(fuzzer PRIVATE scatterscope_models -fsanitize=fuzzer)
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE scatterscope_test_support -fsanitize=fuzzer)
 
 if(SCATTERSCOPE_WINDOW)
   find_package(Qt6 REQUIRED COMPONENTS Test)

@@ -21,7 +21,10 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
     const auto found =
         std::ranges::find(targets, name != nullptr ? name : "", &scatterscope::test::FuzzTarget::name);
     if (found == targets.end() || *argc < 2) {
-        std::cerr << "Set TARGET to npy, pnm, settings or profile, and name a folder for the corpus.\n";
+        std::cerr << "Name a folder for the corpus, and set TARGET to one of these:\n";
+        for (const auto& each : targets) {
+            std::cerr << "  " << each.name << '\n';
+        }
         std::exit(2);
     }
     target = &*found;
@@ -29,7 +32,7 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
     if (!std::filesystem::exists(corpus)) {
         std::filesystem::create_directories(corpus);
         for (std::size_t seed = 0; seed < target->seeds.size(); ++seed) {
-            std::ofstream(corpus / std::to_string(seed)) << target->seeds[seed];
+            std::ofstream(corpus / std::to_string(seed), std::ios::binary) << target->seeds[seed];
         }
     }
     return 0;

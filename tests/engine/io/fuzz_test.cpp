@@ -19,10 +19,11 @@ TEST(Parsers, RefuseOrReadAnyMutationOfTheirSeeds) {
     Dice dice(7);
     for (const FuzzTarget& target : fuzz_targets()) {
         for (const std::string& seed : target.seeds) {
-            EXPECT_TRUE(target.accepts(seed)) << seed;
+            EXPECT_TRUE(target.accepts(seed)) << target.name << ' ' << testing::PrintToString(seed);
             for (int round = 0; round < 500; ++round) {
                 const std::string bytes = mutated(seed, dice);
-                EXPECT_NO_THROW(std::ignore = target.accepts(bytes)) << bytes;
+                EXPECT_NO_THROW(std::ignore = target.accepts(bytes))
+                    << target.name << ' ' << testing::PrintToString(bytes);
             }
         }
     }
