@@ -59,7 +59,8 @@ TableDescription TableDescription::read(const std::filesystem::path& table) {
             (!found.contents.empty() && std::ssize(found.contents) != found.shard.count)) {
             throw Refusal("it is damaged: its rows do not add up");
         }
-        element_count({found.shape.begin(), found.shape.end()});  // Refuses a product that would overflow.
+        element_count(
+            {std::ssize(found.files), row_length(found.shape)});  // Refuses a product that would overflow.
     });
     return found;
 }
@@ -91,7 +92,9 @@ bool TableDescription::add_rows(const std::string& file, const RowShape& row_sha
         files.push_back(pages > 1 ? fmt::format("{}#{}", file, page) : file);
         const LabelTable::Entry entry = label_table ? *label_table->find(file, page) : LabelTable::Entry();
         labels.push_back(entry.label.empty() ? label : entry.label);
-        groups.insert(groups.end(), entry.group.empty() ? 0 : 1, entry.group);
+        if (!entry.group.empty()) {
+            groups.push_back(entry.group);
+        }
         storage.push_back(facts.storage);
         pixels.push_back(facts.pixels);
         checksums.push_back(page < std::ssize(facts.checksums) ? facts.checksums[page] : 0);
@@ -103,8 +106,7 @@ RowSource TableDescription::source(Index number) const {
     // Pages are numbered from 0 in a run of two or more, which tells them from a name that ends in "#3".
     const std::string& name = files[number];
     const std::size_t mark = name.rfind('#');
-    const Index page =
-        mark == std::string::npos ? -1 : parse_number<Index>(name.substr(mark + 1)).value_or(-1);
+    const Index page = mark == std::string::npos ? -1 : parse_number<int>(name.substr(mark + 1)).value_or(-1);
     const std::string file = name.substr(0, mark);
     const Index first = number - page;
     const bool paged = page >= 0 && first >= 0 && first + 1 < std::ssize(files) &&

@@ -21,7 +21,8 @@ std::string format_endings(const EndingCounts& counts);
 struct Listing {
     std::filesystem::path folder;  ///< Empty with several inputs, whose paths then stay as they were given.
     std::set<std::string> named;   ///< The images that were inputs themselves.
-    std::vector<std::string> images;  ///< By their paths from the folder. Each input's are in byte order.
+    /// By their paths from the folder, with "/" on every system. Each input's are in byte order.
+    std::vector<std::string> images;
     EndingCounts passed_over;  ///< Tables of features, and what is an image by neither name nor content.
     Index exports = 0;         ///< How many images were left out as our own.
 };
@@ -41,7 +42,7 @@ Listing list_images(const std::vector<std::filesystem::path>& inputs, const Comp
 
 /// A checksum of up to `bytes` from the middle of a file, or of those in a folder, which tells it from
 /// another of its name and size.
-std::uint32_t sample_of(const std::filesystem::path& file, std::uintmax_t bytes);
+std::uint32_t partial_checksum(const std::filesystem::path& file, std::uintmax_t bytes);
 
 /// Part `number` of `count`, from 1. Each is an unbroken stretch of the listing, so that merging is joining.
 struct Shard {

@@ -195,8 +195,7 @@ Image decode_file(const std::filesystem::path& path, const InputOptions& options
     }
     if (format->name == "sound") {
         InputOptions own = options;
-        own.sample_rate =
-            options.fills_holes() ? 0 : options.sample_rate;  // Resampling would spread them first.
+        own.sample_rate = options.fills_holes() ? 0 : options.sample_rate;  // Resampling spreads holes.
         return sound_library().open(path, own)->read(std::nullopt);
     }
     Image image;
@@ -260,7 +259,7 @@ Signature Image::signature() const {
     known.set_sample_rate(sample_rate);
     voxels.place_on(known);
     known.warnings.assign(warning.empty() ? 0 : 1, warning);
-    known.filled_file = filled > 0 ? file : "";
+    known.filled_file = filled > 0 ? file.string() : "";
     return known;
 }
 

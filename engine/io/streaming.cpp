@@ -117,18 +117,19 @@ Signature stacked_output(const Request& request, const Provenance& provenance,
     double last_rate = 0;
     for (const std::filesystem::path& path : std::views::reverse(provenance.inputs)) {
         first_reader.reset();
-        Signature output;
         first_reader = std::make_unique<RegionReader>(path, provenance.options);
         Signature input = first_reader->signature();
         input.warnings.clear();  // They are added as each file is computed.
         input.filled_file.clear();
+        Signature output;
         try {
             output = trace(request.steps, input).back();
         } catch (const Refusal& refusal) {
             throw provenance.inputs.size() > 1 ? about_file(path, refusal) : refusal;
         }
         if (later_pages > 0) {
-            require_one_rate(last_rate, provenance.inputs.back(), input.sample_rate(), path);
+            require_one_rate(last_rate, provenance.inputs.back().string(), input.sample_rate(),
+                             path.string());
             require_stackable(stacked.shape(), provenance.inputs.back(), output.shape(), path);
         }
         last_rate = later_pages > 0 ? last_rate : input.sample_rate();

@@ -140,8 +140,10 @@ std::vector<PlaceMap> Predictor::map(const Image& images, std::vector<std::strin
         throw images.file.empty() ? refusal : about_file(images.file, refusal);
     }
     for (const std::string& note : {warning_about(images, maker.wanted()),
-                                    how_unlike(model, images.file, images.storage, 0, highest)}) {
-        notes.insert(notes.end(), note.empty() ? 0 : 1, note);
+                                    how_unlike(model, images.file.string(), images.storage, 0, highest)}) {
+        if (!note.empty()) {
+            notes.push_back(note);
+        }
     }
     return pages;
 }

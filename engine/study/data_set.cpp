@@ -5,6 +5,7 @@
 #include "engine/core/text.h"
 
 namespace scatterscope {
+
 DataSet DataSet::compute(const FeatureSource& source, const Job& job, bool gaussian) {
     DataSet data;
     static_cast<GatheredRows&>(data) = gather_rows(source, {gaussian}, job);
@@ -56,7 +57,8 @@ void DataSet::find_classes() {
     std::error_code ignored;
     const std::string rest =
         std::filesystem::weakly_canonical(std::filesystem::path(description.folder) / ".", ignored)
-            .filename();
+            .filename()
+            .string();
     std::set<std::string> taken(description.labels.begin(), description.labels.end());
     std::map<std::pair<std::string, std::string>, Index> numbers;  // By label, or else by stack.
     if (description.has_label_table()) {

@@ -21,7 +21,10 @@ void read_csv_values(const std::filesystem::path& table, DataSet& data, const Jo
         job.check();
         for (const std::string& cell : row | std::views::drop(data.description.text_columns())) {
             const std::optional<double> value = parse_number<double>(trim(cell));
-            value ? data.values.push_back(static_cast<float>(*value)) : refuse_changed();
+            if (!value) {
+                refuse_changed();
+            }
+            data.values.push_back(static_cast<float>(*value));
         }
     });
 }
@@ -68,7 +71,7 @@ DataSet DataSet::read(const std::filesystem::path& table, double memory_limit, c
     naming_file(table, [&] { require_consistent(data); });
     // The folder was recorded as it was typed, and that is most often from where the table lies.
     if (std::error_code ignored; is_directory(table.parent_path() / description.folder, ignored)) {
-        description.folder = table.parent_path() / description.folder;
+        description.folder = (table.parent_path() / description.folder).generic_string();
     }
     // Version 0.1.0 gave folders of one name the same label.
     const Labels labels(description.files);
