@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <set>
 
 #include "app/cli/commands.h"
@@ -42,8 +42,8 @@ void say_trial(const Trial& trial, bool alone) {
         return;
     }
     const std::string noun = input_noun(parse_steps(trial.steps_run));
-    say(fmt::format("{}{}; {}, {} features, {} {} {}", name, trial.score->text(), counted(trial.images, noun),
-                    trial.features, format_duration(trial.ms_per_image), noun == "image" ? "an" : "a", noun));
+    say(fmt::format("{}{}; {}, {} features, {} {}", name, trial.score->text(), counted(trial.images, noun),
+                    trial.features, format_duration(trial.ms_per_image), with_article(noun)));
     if (alone) {
         say_confusion(*trial.score, trial.classes);
         say_mistakes(trial.mistakes);

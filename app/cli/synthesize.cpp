@@ -88,7 +88,8 @@ public:
                 if (number == 0) {
                     throw;
                 }
-                cut_short = fmt::format("stopped after {} of {} images, which are kept", number, total);
+                cut_short = fmt::format("stopped after {} of {} {}s, which are kept", number, total,
+                                        input_noun(report_.request.steps));
                 break;
             }
             Synthesis& synthesis = report_.syntheses.back();

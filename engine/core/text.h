@@ -47,6 +47,16 @@ inline std::string counted(std::int64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
 }
 
+/// What messages call one input that has so many axes of space.
+inline const char* input_noun(std::int64_t space_axes) {
+    return space_axes == 1 ? "recording" : space_axes == 3 ? "volume" : "image";
+}
+
+/// As in "an image" or "a volume".
+inline std::string with_article(std::string_view noun) {
+    return fmt::format("{} {}", noun.find_first_of("aeiou") == 0 ? "an" : "a", noun);
+}
+
 /// As in "0.42 ms", "31.5 ms" or "2.10 s".
 inline std::string format_duration(double milliseconds) {
     if (milliseconds >= 999.5) {

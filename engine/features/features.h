@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "engine/core/text.h"
 #include "engine/features/label_table.h"
 #include "engine/features/reduction.h"
 #include "engine/io/input.h"
@@ -29,7 +30,7 @@ struct FeatureRequest {
 
 /// What messages call the input of one row.
 inline const char* input_noun(const std::vector<Step>& steps) {
-    return std::array{"recording", "image", "volume"}.at(transformed_axes(steps) - 1);
+    return input_noun(transformed_axes(steps));
 }
 
 struct FeatureReport {

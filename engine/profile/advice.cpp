@@ -78,11 +78,6 @@ private:
         }
     }
 
-    [[nodiscard]] const char* noun() const {
-        const Signature& input = signatures_.front();
-        return input.is_signal() ? "signal" : input.is_volume() ? "volume" : "image";
-    }
-
     void add_batch(const std::string& reason, Index batch) {
         Workload work = run_.workload;
         work.shape[0] = batch;
@@ -188,7 +183,7 @@ private:
             })) {
             add_batch(fmt::format("The {} threads are idle for {:.0f}% of a call, for lack of work to share. "
                                   "Each {} of a larger batch should take less time.",
-                                  run_.target.threads, 100 * idle, noun()),
+                                  run_.target.threads, 100 * idle, run_.workload.noun()),
                       shape[0] * std::max(run_.target.threads, 8));
         }
     }
@@ -207,9 +202,9 @@ private:
             add_scatter_key(fact + " Tiles need only the filters of one tile.", "tile", "auto",
                             "tiles move the maps slightly");
         } else if (calls > 3) {
-            add_batch(
-                fmt::format("{} Keep the plan between calls, or share it among more {}s.", fact, noun()),
-                run_.workload.shape[0] * static_cast<Index>(std::min(std::ceil(calls), 64.0)));
+            add_batch(fmt::format("{} Keep the plan between calls, or share it among more {}s.", fact,
+                                  run_.workload.noun()),
+                      run_.workload.shape[0] * static_cast<Index>(std::min(std::ceil(calls), 64.0)));
         }
     }
 

@@ -19,7 +19,7 @@ struct Advice {
     }
 };
 
-/// None for a run that was skipped, or that timed other code, a baseline or steps that are unknown here.
+/// None for a run that was skipped, or that timed other code, a rival or steps that are unknown here.
 std::vector<Advice> advice_on(const Run& run);
 
 /// A run of what was advised on `run`: the latest, unless one took turns with it. Null if there is none.

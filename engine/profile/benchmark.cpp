@@ -152,19 +152,18 @@ void Benchmark::add_rival(const Step& step) {
 }
 
 Benchmark Benchmark::of(const Workload& workload, const Target& target) const {
-    Benchmark other{
-        .base_cases = {{workload.shape, parse_steps(workload.steps)}},
-        .base = {.backend = find_backend(target.backend).name,
-                 .threads = target.threads,
-                 .dtype = workload.dtype == dtype_name(DType::Float64) ? DType::Float64 : DType::Float32,
-                 .memory_limit = base.memory_limit,
-                 .layout = parse_layout(target.layout),
-                 .indices = workload.with_indices,
-                 .backward = workload.backward,
-                 .device = target.backend == "cuda" ? base.device : 0,
-                 .masked = workload.masked},
-        .input = workload.masked == base.masked ? input : nullptr,
-        .machine = machine};
+    Benchmark other{.base_cases = {{workload.shape, parse_steps(workload.steps)}},
+                    .base = {.backend = find_backend(target.backend).name,
+                             .threads = target.threads,
+                             .dtype = workload.value_type(),
+                             .memory_limit = base.memory_limit,
+                             .layout = parse_layout(target.layout),
+                             .indices = workload.with_indices,
+                             .backward = workload.backward,
+                             .device = target.backend == "cuda" ? base.device : 0,
+                             .masked = workload.masked},
+                    .input = workload.masked == base.masked ? input : nullptr,
+                    .machine = machine};
     if (workload.masked && !other.input) {
         throw Refusal(
             "that run had a mask, which a profile does not keep; open its image, and time it there");

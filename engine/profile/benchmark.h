@@ -71,7 +71,7 @@ struct Benchmark {
     [[nodiscard]] std::vector<BenchmarkCase> cases() const;
 };
 
-/// Reads "BxCxHxW" or "BxCxDxHxW".
+/// Reads "BxCxN", "BxCxHxW" or "BxCxDxHxW".
 Shape parse_shape(std::string_view text);
 
 /// The keys that a sweep over these steps can have.

@@ -1,8 +1,8 @@
 #include "engine/profile/findings.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -57,12 +57,9 @@ std::string warm_calls(const Run& run, double budget_ms) {
     for (const auto& [name, ms] : {std::pair("p95", times.p95), {"p99", times.p99}}) {
         text += ms ? fmt::format(", {} {}", name, format_duration(*ms)) : "";
     }
-    text += fmt::format("; from {} to {}. {:.{}f} {} a second.", format_duration(times.minimum),
+    text += fmt::format("; from {} to {}. {:.{}f} {}s a second.", format_duration(times.minimum),
                         format_duration(times.maximum), 1000 / run.ms_per_image(),
-                        run.ms_per_image() < 10 ? 0 : 2,
-                        run.workload.shape.size() == 3   ? "signals"
-                        : run.workload.shape.size() == 5 ? "volumes"
-                                                         : "images");
+                        run.ms_per_image() < 10 ? 0 : 2, run.workload.noun());
     if (budget_ms > 0) {
         constexpr std::array verdicts{"It fits", "Its median fits, but it does not fit", "It does not fit"};
         text += fmt::format(" {} in {}, going by its {}.", name_of(fit_of(run, budget_ms), verdicts),
@@ -222,7 +219,7 @@ std::string memory(const RunSet::Entry& entry) {
     return std::string(trim(text));
 }
 
-/// Against the other pipelines that its benchmark timed on the same images and target.
+/// Against the other pipelines that its benchmark timed on the same inputs and target.
 std::string beside_rivals(const RunSet& run_set, const RunSet::Entry& entry) {
     constexpr std::size_t most_named = 4;
     const Run& run = *entry.run;
@@ -231,8 +228,8 @@ std::string beside_rivals(const RunSet& run_set, const RunSet::Entry& entry) {
         const Run& rival = *other->run;
         if (run.started_us != 0 && rival.started_us == run.started_us && rival.target == run.target &&
             other != run_set.baseline() && other->facet("pipeline") != entry.facet("pipeline") &&
-            other->facet("size") == entry.facet("size") && rival.images() == run.images() &&
-            sentences.size() < most_named) {
+            other->facet("size") == entry.facet("size") && other->facet("length") == entry.facet("length") &&
+            rival.images() == run.images() && sentences.size() < most_named) {
             sentences.push_back(Ratio(run, rival).in_words(other->label));
         }
     }

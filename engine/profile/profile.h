@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/core/stage.h"
+#include "engine/core/text.h"
 #include "engine/profile/machine.h"
 
 namespace scatterscope {
@@ -36,8 +37,11 @@ struct Statistics {
 /// What is computed. It is all text and numbers, so that a profile opens even if it names what is unknown
 /// here.
 struct Workload {
+    [[nodiscard]] const char* noun() const { return input_noun(std::ssize(shape) - 2); }
+    [[nodiscard]] DType value_type() const { return dtype == "float64" ? DType::Float64 : DType::Float32; }
+
     /// Of a value, beside one of float32. A vector holds that many times fewer.
-    [[nodiscard]] int width() const { return dtype == "float64" ? 2 : 1; }
+    [[nodiscard]] int width() const { return value_type() == DType::Float64 ? 2 : 1; }
 
     Shape shape;
     std::vector<std::string> steps;
@@ -101,6 +105,9 @@ struct Run {
 
     [[nodiscard]] bool on_processor() const { return external ? device.empty() : !on_gpu(); }
     [[nodiscard]] double images() const { return static_cast<double>(workload.shape.front()); }
+
+    /// Whether it is a network's, which was faster on fewer threads than its target has.
+    [[nodiscard]] bool took_fewer_threads() const { return on_processor() && method.starts_with("net on "); }
 
     [[nodiscard]] bool outnumbers_cores() const {
         return machine.cores > 0 && target.threads > machine.cores;

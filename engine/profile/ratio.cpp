@@ -40,7 +40,8 @@ std::string three_digits(double ratio) {
 Ratio::Ratio(const Run& run, const Run& baseline)
     : value(run.ms_per_image() / baseline.ms_per_image()),
       timed_apart(run.started_us == 0 || run.started_us != baseline.started_us ||
-                  run.group != baseline.group) {
+                  run.group != baseline.group),
+      noun(common_noun(run.workload.noun(), baseline.workload.noun())) {
     if (std::min(std::ssize(run.samples_ms), std::ssize(baseline.samples_ms)) >= fewest_blocks) {
         // Equal plans differ by where their memory lies, and a machine drifts. No samples show either.
         const double unseen = timed_apart ? 0.05 : 0.02;
@@ -58,8 +59,10 @@ std::string Ratio::figures() const {
 
 std::string Ratio::in_words(const std::string& baseline) const {
     const bool unclear = interval && interval->first <= 1 && interval->second >= 1;
+    std::string subject = with_article(noun);
+    subject.front() = 'A';
     return fmt::format(
-        "An image takes {} as long as in {}.{}{}", figures(), baseline,
+        "{} takes {} as long as in {}.{}{}", subject, figures(), baseline,
         unclear ? " That is no clear difference." : "",
         timed_apart ? " The two are not known to have taken turns, so the machine may have changed." : "");
 }

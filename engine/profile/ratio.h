@@ -4,7 +4,12 @@
 
 namespace scatterscope {
 
-/// One timed run's median time for an image, over a baseline's.
+/// What to call the inputs of two runs together.
+inline const char* common_noun(const char* one, const char* other) {
+    return std::string_view(one) == other ? one : "input";
+}
+
+/// One timed run's median time for one input, over a baseline's.
 struct Ratio {
     Ratio(const Run& run, const Run& baseline);
 
@@ -17,6 +22,7 @@ struct Ratio {
     double value;
     std::optional<std::pair<double, double>> interval;  ///< Of 95%. Each run needs three samples.
     bool timed_apart;  ///< Whether the machine may have changed between the two, which widens the interval.
+    const char* noun;  ///< For the input of both runs.
 };
 
 }  // namespace scatterscope

@@ -90,8 +90,8 @@ Lines report_runs(const RunSet& run_set) {
     }
     Lines lines = aligned(rows);
     if (const RunSet::Entry* const baseline = run_set.baseline(); baseline != nullptr && rows.size() > 2) {
-        lines.push_back("Ratios are of the time for an image, with 95% intervals. The baseline is " +
-                        baseline->label + ".");
+        lines.push_back(fmt::format("Ratios are of the time for {}, with 95% intervals. The baseline is {}.",
+                                    with_article(run_set.noun()), baseline->label));
     }
     if (const std::vector<std::string> keys = run_set.swept_keys();
         keys.size() > 1 && run_set.timed().size() > 3) {
@@ -119,22 +119,24 @@ Lines report_findings(const RunSet& run_set, const RunSet::Entry& entry) {
 
 Lines report_parts(const Run& run) {
     const Stage whole = total_of(run.stages);
-    Rows rows{{"part", "time (quartiles)", "share", "MFLOP", "bytes", "of peak", "signals or output"}};
-    if (whole.ms > 0) {
-        add_parts(run, whole, 0, whole.ms, rows);
+    if (whole.ms <= 0) {
+        return {};
     }
-    return whole.ms > 0 ? aligned(rows) : Lines();
+    Rows rows{{"part", "time (quartiles)", "share", "MFLOP", "bytes", "of peak", "signals or output"}};
+    add_parts(run, whole, 0, whole.ms, rows);
+    return aligned(rows);
 }
 
 Lines report_stages_beside(const Run& run, const Run& baseline, const std::string& name,
                            const std::string& baseline_name) {
-    Rows rows{{"stage, for one image", name, baseline_name, "difference"}};
+    const Ratio ratio(run, baseline);
+    Rows rows{{fmt::format("stage, for one {}", ratio.noun), name, baseline_name, "difference"}};
     for (const auto& [ours, theirs] : pair_stages(run, baseline)) {
         rows.push_back({title_of(ours.key), with_spread(ours), with_spread(theirs),
                         fmt::format("{:+.3g} ms", ours.ms - theirs.ms)});
     }
     Lines lines = aligned(rows);
-    lines.push_back(Ratio(run, baseline).in_words(baseline_name));
+    lines.push_back(ratio.in_words(baseline_name));
     for (const auto& [each, its_name] : {std::pair(&run, name), {&baseline, baseline_name}}) {
         if (const std::string doubt = doubt_about_stages(*each); !doubt.empty()) {
             lines.push_back(fmt::format("{}: {}", its_name, doubt));

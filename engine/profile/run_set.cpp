@@ -134,7 +134,7 @@ std::string named_by(const Facets& facets, const std::function<bool(const RunSet
 }  // namespace
 
 double RunSet::Entry::output_bytes() const {
-    const DType dtype = run->workload.dtype == dtype_name(DType::Float64) ? DType::Float64 : DType::Float32;
+    const DType dtype = run->workload.value_type();
     return output.empty()
                ? 0
                : static_cast<double>(element_count(output)) * static_cast<double>(dtype_bytes(dtype));
@@ -154,6 +154,7 @@ RunSet::RunSet(const Profile& profile, const std::function<bool(const Run&)>& wa
             continue;
         }
         has_batches_ = has_batches_ || run.images() > 1;
+        noun_ = entries_.empty() ? run.workload.noun() : common_noun(noun_, run.workload.noun());
         const Index steps = std::ssize(run.workload.steps);
         Entry& entry = entries_.emplace_back(
             Entry{&run, facets_of(run), steps > 0 ? shape_after(run.workload, steps) : Shape()});

@@ -48,8 +48,11 @@ public:
     [[nodiscard]] Index baseline_id() const { return baseline_id_; }
     [[nodiscard]] double budget_ms() const { return budget_ms_; }
 
-    /// Whether any run has several images.
+    /// Whether any run has several inputs.
     [[nodiscard]] bool has_batches() const { return has_batches_; }
+
+    /// For the inputs of all its runs.
+    [[nodiscard]] const char* noun() const { return noun_; }
 
     /// The facets in which runs differ, apart from their profile, back end, pipeline and channels.
     [[nodiscard]] std::vector<std::string> swept_keys() const;
@@ -67,6 +70,7 @@ private:
     Index baseline_id_ = 0;
     double budget_ms_;
     bool has_batches_ = false;
+    const char* noun_ = "input";
 };
 
 }  // namespace scatterscope

@@ -93,7 +93,7 @@ std::string notes_on(const RunSet::Entry& entry) {
     } else if (run.statistics().noisy()) {
         notes.emplace_back("noisy");
     }
-    if (run.on_processor() && !run.method.empty()) {
+    if (run.took_fewer_threads()) {
         notes.emplace_back("fewer threads");
     }
     if (entry.ratio && entry.ratio->timed_apart) {
@@ -121,7 +121,7 @@ std::vector<ListCell> list_row(const RunSet& run_set, const RunSet::Entry& entry
     constexpr double last = std::numeric_limits<double>::infinity();
     const Run& run = *entry.run;
     const Statistics times(run.timed() ? run.samples_ms : std::vector{1.0});
-    const auto time = [&](const char* heading, std::optional<double> ms) {
+    const auto time = [&](const std::string& heading, std::optional<double> ms) {
         return ms && run.timed() ? ListCell{heading, format_duration(*ms), *ms}
                                  : ListCell{heading, "–", last};
     };
@@ -142,7 +142,7 @@ std::vector<ListCell> list_row(const RunSet& run_set, const RunSet::Entry& entry
                          run.timed() ? times.median : last});
     }
     if (run_set.has_batches()) {
-        cells.push_back(time("an image", times.median / run.images()));
+        cells.push_back(time(with_article(run_set.noun()), times.median / run.images()));
     }
     cells.insert(cells.end(), {ratio,
                                {"output", entry.output.empty() ? "–" : format_bytes(entry.output_bytes()),

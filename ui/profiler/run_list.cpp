@@ -78,6 +78,7 @@ QString help_on(const QString& heading) {
         {"p95", "95% of calls were faster. It needs 20 calls."},
         {"p99", "99% of calls were faster. It needs 100 calls."},
         {"in", "A run fits if its p95 does, and is borderline if only its median does"},
+        {"a", "The median over the batch"},
         {"an", "The median over the batch"},
         {"ratio", "The time for an image over the baseline's, with a 95% interval. Under 1 is faster."},
         {"output", "The size of one call's result"},

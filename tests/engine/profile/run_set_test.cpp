@@ -54,6 +54,42 @@ TEST(RunSet, EveryRatioIsForAnImageAndAgainstTheBaseline) {
     EXPECT_THAT(refusal_of([&] { profile.set_baseline(4); }), HasSubstr("no run #4"));
 }
 
+TEST(RunSet, SentencesNameTheKindOfInput) {
+    const scatterscope::Run image = run_of({2, 1, 8, 8}, {"log"}, 1);
+    const scatterscope::Run volume = run_of({2, 1, 8, 8, 8}, {"log"}, 1);
+    EXPECT_THAT(Ratio(image, image).in_words("#1"), testing::StartsWith("An image takes"));
+    EXPECT_THAT(Ratio(volume, volume).in_words("#1"), testing::StartsWith("A volume takes"));
+    EXPECT_THAT(Ratio(volume, image).in_words("#1"), testing::StartsWith("An input takes"));
+    const Profile profile = profile_of({run_of({2, 1, 64}, {"log"}, 1)});
+    const RunSet run_set(profile);
+    EXPECT_EQ(list_row(run_set, run_set.entries()[0]).end()[-4].heading, "a recording");
+}
+
+TEST(RunSet, OnlyANetworkIsSaidToTakeFewerThreads) {
+    const auto notes = [](const std::string& method) {
+        Profile profile = profile_of({made_up_run("cpu", 1, {1, 1, 1})});
+        profile.runs[0].method = method;
+        const RunSet run_set(profile);
+        return list_row(run_set, run_set.entries()[0]).back().text;
+    };
+    EXPECT_EQ(notes("net on 1 thread, which was faster here than 2"), "fewer threads");
+    EXPECT_EQ(notes("scatter in 4 tiles of 64x64"), "");
+    EXPECT_EQ(notes("blocks of 4096 samples"), "");
+}
+
+TEST(RunSet, ASignalStandsOnlyBesideRivalsOfItsLength) {
+    Profile profile = profile_of({run_of({1, 1, 512}, {"scatter1d:J=3"}, 1), run_of({1, 1, 512}, {"log"}, 1),
+                                  run_of({1, 1, 1024}, {"log"}, 1)});
+    for (scatterscope::Run& run : profile.runs) {
+        run.started_us = 1;
+    }
+    const RunSet run_set(profile);
+    const std::vector<Finding> findings = findings_on(run_set, run_set.entries()[0]);
+    const auto beside = std::ranges::find(findings, "Beside", &Finding::topic);
+    ASSERT_NE(beside, findings.end());
+    EXPECT_THAT(beside->text, testing::AllOf(HasSubstr("#2"), testing::Not(HasSubstr("#3"))));
+}
+
 TEST(RunSet, LabelsNameTheTrueSizeTheBatchAndAllThatDiffers) {
     Profile profile =
         profile_of({run_of({1, 3, 300, 451}, {"resize:size=64", "scatter:J=2,L=4"}, 1),
