@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <thread>
 
 #include "engine/core/text.h"
 #include "engine/profile/counts.h"
+#include "engine/system/process.h"
 
 namespace scatterscope {
 namespace {
@@ -19,12 +19,12 @@ constexpr Index least_turns = 4;
 /// OpenMP's threads spin for up to 200 ms after their work, and would take cores from the next run's turn.
 void wait_for_threads_to_sleep() {
     constexpr double most_ms = 300;
-    constexpr std::clock_t idle = CLOCKS_PER_SEC / 1000;
+    constexpr double idle_ms = 1;
     for (const Stopwatch waited; waited.elapsed_ms() < most_ms;) {
-        const std::clock_t before = std::clock();
+        const double before = os::process_time_ms();
         // The kernel adds up other threads' time only at its ticks, which can be 10 ms apart.
         std::this_thread::sleep_for(std::chrono::milliseconds(12));
-        if (std::clock() - before < idle) {
+        if (os::process_time_ms() - before < idle_ms) {
             return;
         }
     }
@@ -79,13 +79,12 @@ bool RunSampler::may_have_twin(const BenchmarkCase& timed, double bytes) {
 /// faster. A rival that was left slow would flatter whatever stands beside it.
 void RunSampler::start_twin(const Tensor& input, const Job& job) {
     constexpr double watched_ms = 100;
-    const std::clock_t before = std::clock();
+    const double before = os::process_time_ms();
     const Stopwatch watched;
     do {
         timed_call();
     } while (watched.elapsed_ms() < watched_ms);
-    const double cores =
-        1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / watched.elapsed_ms();
+    const double cores = (os::process_time_ms() - before) / watched.elapsed_ms();
     if (cores < 0.8 * case_.request.threads) {
         BenchmarkCase fewer = case_;
         fewer.request.threads = std::max(static_cast<int>(cores), 1);

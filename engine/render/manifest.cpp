@@ -14,7 +14,7 @@ std::map<std::string, Fingerprint> files_named_as_exports(const fs::path& folder
     const std::regex exported(R"(mosaic\.png|(b\d+_)?c\d+(_[Sd]\w+)?\.(png|tiff))");
     std::map<std::string, Fingerprint> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (const std::string name = entry.path().filename(); std::regex_match(name, exported)) {
+        if (const std::string name = entry.path().filename().string(); std::regex_match(name, exported)) {
             files[name] = Fingerprint::of(entry, {});
         }
     }

@@ -32,9 +32,11 @@ bool is_fits(const fs::path& file) {
 Json describe(const SynthesisReport& report, std::span<const Synthesis> syntheses) {
     Json json{{"kind", name_of(report.kind, synthesis_kind_names)}};
     if (const std::optional<NoiseModel>& noise = report.options.noise) {
+        std::vector<std::string> names;
+        std::ranges::transform(noise->files, std::back_inserter(names),
+                               [](const fs::path& file) { return file.generic_string(); });
         json[noise->samples ? "noise" : "noise_sigma"] =
-            noise->samples ? Json(std::vector<std::string>(noise->files.begin(), noise->files.end()))
-                           : Json(noise->deviations);
+            noise->samples ? Json(names) : Json(noise->deviations);
         json["cautions"] = report.cautions;
     } else {
         json["white_noise_loss"] = report.white_noise_loss;

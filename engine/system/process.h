@@ -21,6 +21,9 @@ bool has_display();
 /// Unless it is set already.
 void set_default_variable(const char* name, const char* value);
 
+/// The time for which all the threads of this process have had cores.
+double process_time_ms();
+
 std::int64_t process_number();
 bool has_ended(std::int64_t process);
 

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 
 namespace scatterscope::os {
 
@@ -39,6 +40,10 @@ bool errors_go_to_a_terminal() {
 
 void set_default_variable(const char* name, const char* value) {
     setenv(name, value, 0);
+}
+
+double process_time_ms() {
+    return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
 std::int64_t process_number() {

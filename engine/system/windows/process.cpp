@@ -62,6 +62,18 @@ void set_default_variable(const char* name, const char* value) {
     }
 }
 
+// Here std::clock is the time on the wall.
+double process_time_ms() {
+    FILETIME ignored{};
+    FILETIME kernel{};
+    FILETIME user{};
+    GetProcessTimes(GetCurrentProcess(), &ignored, &ignored, &kernel, &user);
+    const auto ms = [](const FILETIME& time) {
+        return (0x1p32 * time.dwHighDateTime + time.dwLowDateTime) / 1e4;
+    };
+    return ms(kernel) + ms(user);
+}
+
 std::int64_t process_number() {
     return GetCurrentProcessId();
 }
