@@ -7,6 +7,17 @@
 namespace scatterscope::cli {
 namespace {
 
+/// Reads the sides, as in "HxW", or one number for all.
+Shape parse_size(std::string_view text) {
+    const std::vector<Parameter> size{{.key = wording.option("size"),
+                                       .kind = Parameter::Kind::AxisSizes,
+                                       .minimum = 1,
+                                       .maximum = 1 << 24}};
+    Settings settings(size);
+    settings.set_text(size.front().key, text);
+    return settings.get<Sizes>(size.front().key);
+}
+
 struct Inputs {
     Inputs(const Request& request, const Provenance& provenance, const Job& job) {
         double bytes = 0;

@@ -9,8 +9,8 @@
 
 namespace scatterscope {
 
-/// Of `count` planes from `first` on.
-/// A map is a plane, unless it has a `map_size`, as the frames of a signal do.
+/// Of `count` maps from `first` on. A map is a plane, unless it has a `map_size`, as the frames of a signal
+/// do.
 std::vector<double> spatial_means(const Tensor& maps, Index first, Index count, Index map_size = 0);
 
 /// The share of a plane's energy that each order of its maps holds. They need not add up to 1.

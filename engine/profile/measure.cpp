@@ -10,14 +10,6 @@
 namespace scatterscope {
 namespace {
 
-/// The estimate of its memory. Throws `Refusal`.
-double checked_bytes(const BenchmarkCase& timed) {
-    if (!timed.refused.empty()) {
-        throw Refusal(timed.refused);
-    }
-    return timed.external ? 0 : Outline(timed.request, timed.shape).bytes;
-}
-
 /// `source` again and again along each axis.
 Tensor tiled(const Tensor& source, const Shape& shape) {
     Tensor whole(shape, source.dtype());
@@ -81,8 +73,8 @@ std::list<RunSampler> next_group(std::span<const BenchmarkCase> waiting, const S
         run.started_us = stamp.started_us;
         run.group = stamp.group;
         try {
-            double own = checked_bytes(timed);
-            own *= RunSampler::may_have_twin(timed, own) ? 2 : 1;
+            double own = require_runnable(timed);
+            own *= RunSampler::may_try_fewer_threads(timed, own) ? 2 : 1;
             const double own_share = share_of_device(timed, own);
             const bool device_is_full = own_share > 0 && device_share > 0 && device_share + own_share > 1;
             if (bytes > 0 && (bytes + own > timed.request.memory_limit || device_is_full)) {
@@ -184,15 +176,18 @@ void measure(const Benchmark& benchmark, const Sampling& sampling, const Job& jo
     }
 }
 
-void require_runnable(const BenchmarkCase& timed) {
-    checked_bytes(timed);
+double require_runnable(const BenchmarkCase& timed) {
+    if (!timed.refused.empty()) {
+        throw Refusal(timed.refused);
+    }
+    return timed.external ? 0 : Outline(timed.request, timed.shape).bytes;
 }
 
 void require_any_runnable(const Benchmark& benchmark) {
     std::string first_reason;
     for (const BenchmarkCase& timed : benchmark.cases()) {
         try {
-            checked_bytes(timed);
+            require_runnable(timed);
             return;
         } catch (const Refusal& refusal) {
             first_reason = first_reason.empty() ? refusal.what() : first_reason;

@@ -36,8 +36,8 @@ struct Sampling {
 void measure(const Benchmark& benchmark, const Sampling& sampling, const Job& job,
              const std::function<void(Run)>& finished);
 
-/// Refuses a case that is known to be skipped, with the reason.
-void require_runnable(const BenchmarkCase& timed);
+/// Refuses a case that is known to be skipped, with the reason. Returns the estimate of its memory.
+double require_runnable(const BenchmarkCase& timed);
 
 /// Refuses, with the first one's reason, if no case can run.
 void require_any_runnable(const Benchmark& benchmark);

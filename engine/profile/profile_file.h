@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "engine/io/staged_files.h"
-#include "engine/profile/profile.h"
 #include "engine/profile/run_set.h"
 
 namespace scatterscope {

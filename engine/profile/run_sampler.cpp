@@ -63,13 +63,14 @@ void RunSampler::start(const Tensor& input, const Job& job) {
         run_.peak_memory_bytes =
             memory ? memory->peak_growth_bytes() + static_cast<double>(input.bytes().size()) : 0;
         warm_up();
-        if (!is_twin_ && may_have_twin(case_, Outline(case_.request, input.shape()).bytes)) {
-            start_twin(input, job);
+        if (!has_fewer_threads_ &&
+            may_try_fewer_threads(case_, Outline(case_.request, input.shape()).bytes)) {
+            try_fewer_threads(input, job);
         }
     });
 }
 
-bool RunSampler::may_have_twin(const BenchmarkCase& timed, double bytes) {
+bool RunSampler::may_try_fewer_threads(const BenchmarkCase& timed, double bytes) {
     const Request& request = timed.request;
     return ends_in_network(request.steps) && request.backend == "cpu" && request.threads > 1 &&
            !timed.external && 2 * bytes <= request.memory_limit;
@@ -77,7 +78,7 @@ bool RunSampler::may_have_twin(const BenchmarkCase& timed, double bytes) {
 
 /// Each of oneDNN's threads waits for all the others, so where they cannot all have a core, fewer can be
 /// faster. A rival that was left slow would flatter whatever stands beside it.
-void RunSampler::start_twin(const Tensor& input, const Job& job) {
+void RunSampler::try_fewer_threads(const Tensor& input, const Job& job) {
     constexpr double watched_ms = 100;
     const double before = os::process_time_ms();
     const Stopwatch watched;
@@ -88,9 +89,9 @@ void RunSampler::start_twin(const Tensor& input, const Job& job) {
     if (cores < 0.8 * case_.request.threads) {
         BenchmarkCase fewer = case_;
         fewer.request.threads = std::max(static_cast<int>(cores), 1);
-        twin_ = std::make_unique<RunSampler>(fewer, blank_, sampling_, most_spans_);
-        twin_->is_twin_ = true;
-        twin_->start(input, job);
+        on_fewer_threads_ = std::make_unique<RunSampler>(fewer, blank_, sampling_, most_spans_);
+        on_fewer_threads_->has_fewer_threads_ = true;
+        on_fewer_threads_->start(input, job);
     }
 }
 
@@ -113,7 +114,7 @@ void RunSampler::warm_up() {
 
 void RunSampler::take_turn(bool displaced) {
     attempt([&] {
-        if ((displaced || twin_) && latest_ms_ < turn_ms) {
+        if ((displaced || on_fewer_threads_) && latest_ms_ < turn_ms) {
             timed_call();
         }
         double spent_ms = 0;
@@ -131,8 +132,8 @@ void RunSampler::take_turn(bool displaced) {
             wait_for_threads_to_sleep();
         }
     });
-    while (twin_ && run_.timed() && twin_->progress() < progress()) {
-        twin_->take_turn(true);
+    while (on_fewer_threads_ && run_.timed() && on_fewer_threads_->progress() < progress()) {
+        on_fewer_threads_->take_turn(true);
     }
 }
 
@@ -179,12 +180,12 @@ void RunSampler::check() {
 }
 
 Run RunSampler::finish() {
-    if (twin_ && run_.timed() && !twin_->run_.samples_ms.empty() &&
-        twin_->run_.median_ms() < run_.median_ms()) {
-        twin_->run_.method =
+    if (on_fewer_threads_ && run_.timed() && !on_fewer_threads_->run_.samples_ms.empty() &&
+        on_fewer_threads_->run_.median_ms() < run_.median_ms()) {
+        on_fewer_threads_->run_.method =
             fmt::format("net on {}, which was faster here than {}",
-                        counted(twin_->case_.request.threads, "thread"), case_.request.threads);
-        return twin_->finish();
+                        counted(on_fewer_threads_->case_.request.threads, "thread"), case_.request.threads);
+        return on_fewer_threads_->finish();
     }
     if (run_.timed()) {
         stages_.finish(run_);

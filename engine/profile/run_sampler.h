@@ -13,7 +13,7 @@ public:
         : case_(timed), sampling_(sampling), blank_(run), run_(std::move(run)), most_spans_(most_spans) {}
 
     /// Whether it may time a second plan, on fewer threads, and so needs its memory twice.
-    [[nodiscard]] static bool may_have_twin(const BenchmarkCase& timed, double bytes);
+    [[nodiscard]] static bool may_try_fewer_threads(const BenchmarkCase& timed, double bytes);
 
     [[nodiscard]] const Run& run() const { return run_; }
     [[nodiscard]] bool done() const { return progress() >= 1; }
@@ -41,7 +41,7 @@ private:
     void attempt(Action action);
 
     void warm_up();
-    void start_twin(const Tensor& input, const Job& job);
+    void try_fewer_threads(const Tensor& input, const Job& job);
     double timed_call();
     void take_sample();
     void record_calls();
@@ -56,8 +56,9 @@ private:
     double latest_ms_ = 0;
     double spent_ms_ = 0;
     StageSampler stages_;
-    std::unique_ptr<RunSampler> twin_;
-    bool is_twin_ = false;
+    std::unique_ptr<RunSampler>
+        on_fewer_threads_;  ///< The same case, whose run replaces this one if it is faster.
+    bool has_fewer_threads_ = false;
 };
 
 }  // namespace scatterscope

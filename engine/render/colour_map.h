@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <complex>
-#include <optional>
+#include <vector>
 
 #include "engine/core/picture.h"
 #include "engine/core/tensor.h"
@@ -71,6 +71,9 @@ Picture map_picture(const Tensor& tensor, Index plane);
 
 /// Of every `step`th row and column.
 Picture map_picture(const Tensor& tensor, Index plane, const ColourScale& scale, Index step = 1);
+
+/// One plane in 16 bits, with `range` from black to white. NaN is black.
+std::vector<std::uint16_t> grey_levels(const Tensor& tensor, Index plane, const ValueRange& range);
 
 /// From black to white: 0 to 1 for a picture that covers a good part of that, and otherwise its own range.
 inline ValueRange display_range(const ValueRange& values) {

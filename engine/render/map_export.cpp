@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/core/text.h"
 #include "engine/io/npy.h"
@@ -13,24 +12,13 @@
 namespace scatterscope {
 namespace {
 
-std::vector<std::uint16_t> grey_levels(const Tensor& values, Index plane) {
-    const ValueRange range = plane_range(values, plane);
-    std::vector<std::uint16_t> levels;
-    with_type(values.dtype(), [&]<class T>(T) {
-        for (const T value : values.plane<T>(plane)) {
-            const double fraction = std::isnan(value) ? 0 : std::clamp(range.fraction(value), 0.0, 1.0);
-            levels.push_back(static_cast<std::uint16_t>(std::lround(65535 * fraction)));
-        }
-    });
-    return levels;
-}
-
 ImageEncoders::File encode_map(const Tensor& values, Index plane, MapFormat format) {
     if (format == MapFormat::FloatTiff) {
         return image_encoders().float_tiff(values, plane, 1);
     }
     if (format == MapFormat::GreyPng) {
-        return image_encoders().grey_png(grey_levels(values, plane), values.columns());
+        return image_encoders().grey_png(grey_levels(values, plane, plane_range(values, plane)),
+                                         values.columns());
     }
     return image_encoders().colour_png(map_picture(values, plane), {});
 }

@@ -37,6 +37,17 @@ Picture map_picture(const Tensor& tensor, Index plane, const ColourScale& scale,
     return picture;
 }
 
+std::vector<std::uint16_t> grey_levels(const Tensor& tensor, Index plane, const ValueRange& range) {
+    std::vector<std::uint16_t> levels;
+    with_type(tensor.dtype(), [&]<class T>(T) {
+        for (const T value : tensor.plane<T>(plane)) {
+            const double fraction = std::isnan(value) ? 0 : std::clamp(range.fraction(value), 0.0, 1.0);
+            levels.push_back(static_cast<std::uint16_t>(std::lround(65535 * fraction)));
+        }
+    });
+    return levels;
+}
+
 Picture image_picture(const Tensor& images, Index image, const ColourScale& levels, Index step) {
     const Index first = image * (images.plane_count() / images.shape()[0]);
     const Index planes = shown_planes(images);

@@ -1,8 +1,8 @@
 #include "engine/render/sheet.h"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <functional>
 #include <map>

@@ -68,8 +68,7 @@ NoiseCheck::NoiseCheck(const Tensor& data, const Tensor& draws, int threads, con
             if (octave.significance(1.2 * octave.over_weakest) < -standard_errors) {
                 throw Refusal(
                     fmt::format("the noise is too strong: at wavelengths of {:g} to {:g} pixels it has "
-                                "{:.2g} times the power of {}, "
-                                "which should hold it",
+                                "{:.2g} times the power of {}, which should hold it",
                                 octave.shortest, 2 * octave.shortest, 1 / octave.over_mean, name));
             }
         }

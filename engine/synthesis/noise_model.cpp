@@ -112,7 +112,7 @@ NoiseModel NoiseModel::read(const std::vector<std::filesystem::path>& files,
     return {{}, std::make_shared<const Tensor>(std::move(samples)), files};
 }
 
-void NoiseModel::require_fits(const Tensor& image) const {
+void NoiseModel::require_plausible(const Tensor& image) const {
     const Shape& shape = image.shape();
     if (samples && !std::ranges::equal(std::span(samples->shape()).subspan(1), std::span(shape).subspan(1))) {
         refuse_size("the noise", samples->shape(), shape);
@@ -144,8 +144,7 @@ void NoiseModel::require_fits(const Tensor& image) const {
                 of_data.means[channel] > 0 && of_data.means[channel] + of_data.deviation(channel) < 1.5;
             throw Refusal(
                 fmt::format("the noise has a deviation of {:.3g}{}, and the data that should hold it has "
-                            "only {:.3g}; give "
-                            "the noise in the data's units{}",
+                            "only {:.3g}; give the noise in the data's units{}",
                             least, where, of_data.deviation(channel),
                             is_within_one ? ", where unsigned samples run from 0 to 1" : ""));
         }

@@ -22,7 +22,7 @@ struct NoiseModel {
                            const Shape& shape, const FitsHeader* fits, const InputOptions& options);
 
     /// Refuses noise that cannot be what this image holds. Missing pixels are NaN.
-    void require_fits(const Tensor& image) const;
+    void require_plausible(const Tensor& image) const;
 
     [[nodiscard]] Index draw_count() const {
         return samples ? std::min(samples->shape()[0], most_draws) : most_draws;

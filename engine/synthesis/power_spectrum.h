@@ -14,8 +14,7 @@ struct PowerSpectrum {
     struct Ring {
         double wavelength;  ///< In pixels.
         double power;
-        double
-            modes;  ///< How many independent ones it averages, with each frequency and its opposite as two.
+        double modes;  ///< The independent ones that it averages. Opposite frequencies count as two.
     };
 
     /// Of the images of a batch together. They fade towards their edges, and towards the NaN in `data`.

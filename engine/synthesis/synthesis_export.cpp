@@ -93,12 +93,7 @@ ImageEncoders::File png_file(const Tensor& image, const SynthesisReport& report)
     if (!report.keeps_deep_pixels || image.plane_count() > 1) {
         return image_encoders().plain_png(image_picture(image, 0, {shown}), image.plane_count() == 3);
     }
-    const Tensor values = image.converted(DType::Float64);
-    std::vector<std::uint16_t> levels(image.size());
-    std::ranges::transform(values.values<double>(), levels.begin(), [&](double value) {
-        return std::isnan(value) ? 0 : std::lround(65535 * std::clamp(shown.fraction(value), 0.0, 1.0));
-    });
-    return image_encoders().grey_png(levels, image.columns());
+    return image_encoders().grey_png(grey_levels(image, 0, shown), image.columns());
 }
 
 Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
@@ -117,7 +112,7 @@ Fingerprint stage(StagedFiles& files, const fs::path& file, const Tensor& image,
     return files.add(file, {std::as_bytes(std::span(bytes))});
 }
 
-void require_format_fits(const fs::path& output, const SynthesisReport& report) {
+void require_suitable_format(const fs::path& output, const SynthesisReport& report) {
     const Signature& original = report.original;
     const Shape image = original.shape();
     if (!is_array(output) && original.is_volume()) {
@@ -231,7 +226,7 @@ void SynthesisOutput::require_writable(const Provenance& provenance, const Synth
     }
     std::vector<fs::path> sources = provenance.sources();
     if (report != nullptr) {
-        require_format_fits(path, *report);
+        require_suitable_format(path, *report);
         std::ranges::copy(report->options.noise.value_or(NoiseModel()).files, std::back_inserter(sources));
     }
     for (const fs::path& file : files()) {

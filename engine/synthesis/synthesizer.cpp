@@ -7,7 +7,7 @@
 #include "engine/core/text.h"
 #include "engine/render/colour_map.h"
 #include "engine/synthesis/lbfgs.h"
-#include "engine/synthesis/noise.h"
+#include "engine/synthesis/starting_noise.h"
 
 namespace scatterscope {
 namespace {
@@ -276,16 +276,6 @@ void Synthesizer::descend(Synthesis& synthesis, Index iterations, const Job& job
         return synthesis.iterations() < iterations &&
                (!target_.options.noise || synthesis.iterations() % iterations_of_a_round != 0);
     });
-}
-
-Shape parse_size(std::string_view text) {
-    const std::vector<Parameter> size{{.key = wording.option("size"),
-                                       .kind = Parameter::Kind::AxisSizes,
-                                       .minimum = 1,
-                                       .maximum = 1 << 24}};
-    Settings settings(size);
-    settings.set_text(size.front().key, text);
-    return settings.get<Sizes>(size.front().key);
 }
 
 }  // namespace scatterscope

@@ -77,7 +77,4 @@ private:
     double white_noise_loss_;
 };
 
-/// Reads "HxW", or one number for both.
-Shape parse_size(std::string_view text);
-
 }  // namespace scatterscope

@@ -20,7 +20,7 @@ SynthesisKind kind_of(const Request& whole, const SynthesisOptions& options) {
     return transform_of(whole.steps).global ? SynthesisKind::Texture : SynthesisKind::Reconstruction;
 }
 
-bool fits_the_limit(const Step& crossed, const Shape& components) {
+bool is_within_limit(const Step& crossed, const Shape& components) {
     try {
         trace({crossed}, components);
         return true;
@@ -45,7 +45,8 @@ Request with_colours_together(Request request, Index channels, const Shape& comp
             step.settings.set("cross", "false");  // It is a grey image that was saved in colour.
         } else if (step.settings.get<std::string>("cross") == "auto" && channels > 1 &&
                    channels <= most_colours) {
-            step = fits_the_limit(step.with("cross", "true"), components) ? step.with("cross", "true") : step;
+            step =
+                is_within_limit(step.with("cross", "true"), components) ? step.with("cross", "true") : step;
         }
     }
     return request;
@@ -278,7 +279,7 @@ SynthesisTarget::SynthesisTarget(const Request& whole, const std::vector<Tensor>
         repaired.push_back(copy_of(data));
     }
     if (options.noise) {
-        options.noise->require_fits(given);
+        options.noise->require_plausible(given);
         const Interval draws{0, std::min(options.noise->draw_count(), NoiseCheck::most_draws)};
         noise_check = {data, draw_noise(0, draws, job), whole.threads, job};
     }

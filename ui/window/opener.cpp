@@ -5,8 +5,7 @@
 #include <QUrl>
 #include <iostream>
 
-#include "engine/analysis/sample_sound.h"
-#include "engine/analysis/sample_volume.h"
+#include "engine/analysis/sample_inputs.h"
 #include "engine/io/input.h"
 #include "engine/io/json.h"
 #include "ui/document/samples.h"

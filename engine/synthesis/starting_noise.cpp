@@ -1,4 +1,4 @@
-#include "engine/synthesis/noise.h"
+#include "engine/synthesis/starting_noise.h"
 
 #include <numeric>
 
@@ -80,8 +80,8 @@ Tensor spectral_noise(const std::vector<Tensor>& images, bool periodic, const Sh
                 const Tensor white = random_tensor({size}, DType::Float64, seed);
                 std::ranges::copy(white.values<double>(), phases.data());
                 forward.execute(phases.data());
-                seed =
-                    seed * 1'664'525U + 1'013'904'223U;  // Not seed + 1, which the next result starts from.
+                // Not seed + 1, which the next result starts from.
+                seed = seed * 1'664'525U + 1'013'904'223U;
             }
             wrap_onto(batch, plane, sides, grid);
             forward.execute(grid.data());
