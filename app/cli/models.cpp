@@ -62,8 +62,9 @@ void predict(const Arguments& arguments, const Job& job) {
     Model model = Model::read(arguments.model);
     const double trained_rate = model.reading.sample_rate;
     for (const std::string& key : arguments.reading_keys) {
-        model.reading.invert_mask =
-            key == "mask" ? arguments.input_options.invert_mask : model.reading.invert_mask;
+        if (key == "mask") {
+            model.reading.invert_mask = arguments.input_options.invert_mask;
+        }
         model.set_reading(key, format_value(arguments.input_options.settings().value(key)));
     }
     if (trained_rate > 0 && model.reading.sample_rate != trained_rate) {

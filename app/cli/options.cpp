@@ -1,33 +1,32 @@
-#include "app/cli/options.h"
+// The declaration of every command and option.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "app/cli/program.h"
+#include "engine/core/installation.h"
+#include "engine/core/text.h"
 #include "engine/profile/benchmark.h"
 
 namespace scatterscope::cli {
 namespace {
 
 constexpr int most_devices = 1024;
-constexpr Index most_rounds = 10'000'000;
+constexpr Index most_count = 10'000'000;
 
-void add_descent_options(CLI::App& command, Arguments& arguments, Index iterations) {
-    command.remove_option(command.get_option("--layout"));
-    command.add_option("-o,--output", arguments.output, "The .npy, .png, .tif or .fits file to write")
-        ->required();
-    command.add_option("--iterations", arguments.iterations, "Of L-BFGS, for each image")
-        ->check(CLI::Range(Index{0}, most_iterations).description(""))
-        ->default_str(std::to_string(iterations));
-    command.add_option("--seed", arguments.seed, "Of the noise that is drawn")->capture_default_str();
-}
+/// From version 2.5, CLI11 fills a footer as a paragraph, which would ruin the table of steps.
+class VerbatimFooter : public CLI::Formatter {
+public:
+    std::string make_footer(const CLI::App* /*command*/) const override { return {}; }
 
-}  // namespace
+    std::string make_help(const CLI::App* command, std::string name, CLI::AppFormatMode mode) const override {
+        const std::string footer = command->get_footer();
+        return Formatter::make_help(command, std::move(name), mode) + (footer.empty() ? "" : footer + "\n");
+    }
+};
 
-std::string option_name(const std::string& key) {
-    std::string name = "--" + key;
-    std::ranges::replace(name, '_', '-');
-    return name;
+CLI::Validator whole_within(Index least, Index most = most_count) {
+    return CLI::Range(least, most).description("");
 }
 
 void add_words(CLI::App& command, const std::string& name, const std::vector<std::string>& choices,
@@ -38,6 +37,17 @@ void add_words(CLI::App& command, const std::string& name, const std::vector<std
         ->default_str(choices.front());
 }
 
+/// An option whose words stand for an enumeration's values, in order.
+template <class Enum, std::size_t Count>
+void add_choice(CLI::App& command, const std::string& name, Enum& target,
+                const std::array<const char*, Count>& words, const std::string& help) {
+    const auto store = [&target, words](const std::string& word) {
+        target = value_named<Enum>(word, words).value_or(Enum{});
+    };
+    add_words(command, name, {words.begin(), words.end()}, store, help);
+}
+
+/// CLI11's own range lets NaN through.
 std::function<std::string(const std::string&)> number_within(double least, double most) {
     return [=](const std::string& text) {
         const double number = parse_number<double>(text).value_or(NAN);
@@ -54,12 +64,12 @@ void add_backend_options(CLI::App& command, Arguments& arguments) {
         ->type_name("NAME")
         ->default_str("cpu");
     command.add_option("--device", arguments.device, "Which GPU; see the devices command")
-        ->check(CLI::Range(0, most_devices - 1).description(""))
+        ->check(whole_within(0, most_devices - 1))
         ->capture_default_str();
     command.add_option("--threads", arguments.threads, "By default, every core that the process may use")
         ->expected(1)
         ->allow_extra_args(false)
-        ->check(CLI::Range(1, most_threads).description(""));
+        ->check(whole_within(1, most_threads));
 }
 
 CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
@@ -67,8 +77,7 @@ CLI::App& add_pipeline_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("INPUT", arguments.inputs,
                     "Images, volumes, DICOM series, recordings, CSV signals or .npy arrays; a.fits[2] or "
-                    "a.fits[SCI] is one image "
-                    "of a FITS file")
+                    "a.fits[SCI] is one image of a FITS file")
         ->required();
     command.add_option("-s,--step", arguments.steps, "A step; repeat it for a pipeline")
         ->type_name("STEP")
@@ -157,7 +166,7 @@ void add_scoring_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("--folds", arguments.folds,
                     "Of the cross-validation; fewer if a class has fewer stacks or groups")
-        ->check(CLI::Range(Index{2}, most_rounds).description(""))
+        ->check(whole_within(2))
         ->capture_default_str();
     command
         .add_option("--predictions", arguments.predictions,
@@ -176,7 +185,7 @@ void add_training_options(CLI::App& command, Arguments& arguments) {
         ->type_name("FILE");
     command
         .add_option("--patch", arguments.patch, "For those two, the side of a patch; by default it follows J")
-        ->check(CLI::Range(Index{2}, most_rounds).description(""));
+        ->check(whole_within(2));
 }
 
 void add_prediction_options(CLI::App& command, Arguments& arguments) {
@@ -198,7 +207,17 @@ void add_prediction_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("--stride", arguments.stride,
                     "The pixels from one patch to the next; by default, a quarter of a patch")
-        ->check(CLI::Range(Index{1}, most_rounds).description(""));
+        ->check(whole_within(1));
+}
+
+void add_descent_options(CLI::App& command, Arguments& arguments, Index iterations) {
+    command.remove_option(command.get_option("--layout"));
+    command.add_option("-o,--output", arguments.output, "The .npy, .png, .tif or .fits file to write")
+        ->required();
+    command.add_option("--iterations", arguments.iterations, "Of L-BFGS, for each image")
+        ->check(whole_within(0, most_iterations))
+        ->default_str(std::to_string(iterations));
+    command.add_option("--seed", arguments.seed, "Of the noise that is drawn")->capture_default_str();
 }
 
 void add_synthesis_options(CLI::App& command, Arguments& arguments) {
@@ -210,7 +229,7 @@ void add_synthesis_options(CLI::App& command, Arguments& arguments) {
         "Of the first image's noise; each further image takes the next");
     command.add_option("--size", arguments.size, "Of a texture; by default, the input's")->type_name("HxW");
     command.add_option("--count", arguments.count, "How many images to make")
-        ->check(CLI::Range(Index{1}, most_iterations).description(""))
+        ->check(whole_within(1, most_iterations))
         ->capture_default_str();
     command.add_flag(
         "--fill-gaps", arguments.fill_gaps,
@@ -257,11 +276,11 @@ void add_bench_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("--warmup", arguments.sampling.warmup,
                     "Untimed executions after the first; by default 1, unless that was slow")
-        ->check(CLI::Range(Index{0}, most_rounds).description(""));
+        ->check(whole_within(0));
     CLI::Option* const rounds = command
                                     .add_option("--rounds", arguments.sampling.rounds,
                                                 "Samples of each run; by default, until time is up")
-                                    ->check(CLI::Range(Index{1}, most_rounds).description(""));
+                                    ->check(whole_within(1));
     command.add_option("--seconds", arguments.sampling.seconds, "How long to sample each run")
         ->check(number_within(Sampling::fewest_seconds, Sampling::most_seconds))
         ->capture_default_str()
@@ -276,7 +295,7 @@ void add_bench_options(CLI::App& command, Arguments& arguments) {
     command
         .add_option("--baseline", arguments.baseline,
                     "The number of the run that ratios refer to; by default, the first that was timed")
-        ->check(CLI::Range(Index{1}, most_rounds).description(""));
+        ->check(whole_within(1));
     command.add_option("--budget", arguments.budget_ms, "Say which runs fit a call into this time")
         ->check(number_within(1e-6, 1e9))
         ->type_name("MS");
@@ -288,6 +307,121 @@ void add_bench_options(CLI::App& command, Arguments& arguments) {
     command.add_option("-o,--output", arguments.output, "A JSON profile to write");
     command.add_option("--trace", arguments.trace,
                        "A Chrome trace of each run's timeline, which Perfetto opens");
+}
+
+}  // namespace
+
+std::string option_name(const std::string& key) {
+    std::string name = "--" + key;
+    std::ranges::replace(name, '_', '-');
+    return name;
+}
+
+void declare_program(CLI::App& program, Arguments& arguments) {
+    program.formatter(std::make_shared<VerbatimFooter>());
+    program.name("scatterscope-cli");
+    program.description(
+        "The wavelet scattering transform of images, signals and volumes, with resizing before it and "
+        "pooling after it.");
+    program.set_version_flag("--version", std::string(program_version));
+    program.require_subcommand(0, 1);
+    const auto on_choice = [&](CLI::App& command, void (*action)(const Arguments&, const Job&)) {
+        command.callback([&arguments, action] { action(arguments, terminal_job()); });
+    };
+
+    CLI::App& run_command = add_pipeline_command(
+        program, "run", "Write the result as an array, with a JSON description", arguments);
+    run_command.add_option("-o,--output", arguments.output, "The .npy file to write")->required();
+    run_command.add_option("--indices", arguments.indices,
+                           "A .npy file for the last max pool's int64 indices");
+    run_command.add_option("--grad", arguments.output_gradient,
+                           "A .npy gradient, shaped as the output; the gradient of the input is written");
+    on_choice(run_command, run);
+
+    CLI::App& export_command = add_pipeline_command(
+        program, "export", "Write each map as an image, with a labelled mosaic", arguments);
+    export_command.get_option("INPUT")->expected(1)->description("An image file or a .npy array");
+    export_command.add_option("-o,--output", arguments.output, "The folder to write in")->required();
+    add_choice(export_command, "--format", arguments.format, map_format_names,
+               "Colour-mapped, 16-bit grey, or the float values");
+    on_choice(export_command, export_images);
+
+    CLI::App& features_command = add_data_set_command(
+        program, "features", "Write a row of features for each image, page or recording", arguments);
+    features_command.add_option("-o,--output", arguments.output, "The .csv or .npy table to write")
+        ->required();
+    features_command.add_flag("--resume")
+        ->description("Go on from where a stopped or killed run got to, as is done anyway");
+    features_command
+        .add_option("--shard", arguments.shard, "Do only part K of N, from 1; merge joins the parts")
+        ->type_name("K/N");
+    on_choice(features_command, features);
+
+    CLI::App& score_command = add_data_set_command(
+        program, "score", "Say how well a linear classifier tells the labels from the features", arguments);
+    score_command
+        .add_option("--sweep", arguments.sweeps,
+                    "size or a step's key, as in scatter.J=2,3,4; repeat it for a grid")
+        ->type_name("KEY=V1,V2,...")
+        ->allow_extra_args(false);
+    add_scoring_options(score_command, arguments);
+    score_command.add_option("-o,--output", arguments.output, "A JSON file for the scores");
+    on_choice(score_command, score);
+
+    CLI::App& train_command = add_data_set_command(
+        program, "train", "Save a model that labels new images, or finds anomalies in them", arguments);
+    add_training_options(train_command, arguments);
+    on_choice(train_command, train);
+
+    CLI::App& predict_command =
+        *program.add_subcommand("predict", "Label new images, or each place in one, with a model");
+    add_prediction_options(predict_command, arguments);
+    on_choice(predict_command, predict);
+
+    CLI::App& synthesize_command = add_pipeline_command(
+        program, "synthesize", "Rebuild an image from its maps, or make new textures from its statistics",
+        arguments);
+    add_synthesis_options(synthesize_command, arguments);
+    on_choice(synthesize_command, synthesize);
+
+    CLI::App& denoise_command = add_pipeline_command(
+        program, "denoise", "Recover the statistics of a field from under its noise", arguments);
+    add_denoising_options(denoise_command, arguments);
+    on_choice(denoise_command, denoise);
+
+    CLI::App& merge_command = *program.add_subcommand("merge", "Join the shards of a table of features");
+    merge_command.add_option("PART", arguments.inputs, "Every shard's table, in any order")->required();
+    merge_command.add_option("-o,--output", arguments.output, "The table to write")->required();
+    on_choice(merge_command, merge);
+
+    CLI::App& bench_command = add_pipeline_command(program, "bench", "Time a pipeline", arguments);
+    add_bench_options(bench_command, arguments);
+    on_choice(bench_command, bench);
+
+    CLI::App& compare_command =
+        *program.add_subcommand("compare", "Say whether each run of a profile got faster or slower");
+    compare_command.add_option("PROFILES", arguments.inputs, "The old profile and the new one")
+        ->expected(2)
+        ->required();
+    compare_command
+        .add_option("--fail-above", arguments.fail_above,
+                    "Exit with 1 if a run is clearly slower by more than this, or is no longer timed")
+        ->type_name("PERCENT")
+        ->check(number_within(0, 1e9));
+    compare_command.add_flag("--stages", arguments.stages, "Compare each pair of runs stage by stage");
+    on_choice(compare_command, compare);
+
+    on_choice(*program.add_subcommand("devices", "List each back end, or why it is unavailable"), devices);
+    CLI::App& selftest_command =
+        *program.add_subcommand("selftest", "Check a back end against the reference");
+    add_backend_options(selftest_command, arguments);
+    selftest_command
+        .add_option("--only", arguments.tested_steps,
+                    "Only the cases whose last step starts so, such as pool; repeat it for more")
+        ->type_name("TEXT")
+        ->allow_extra_args(false);
+    on_choice(selftest_command, selftest);
+    program.footer(step_help());
 }
 
 }  // namespace scatterscope::cli

@@ -12,6 +12,9 @@ namespace scatterscope::cli {
 /// The help, the man page and the shells' completion all come from this.
 void declare_program(CLI::App& program, Arguments& arguments);
 
+/// As in "--non-finite" for "non_finite".
+std::string option_name(const std::string& key);
+
 std::vector<const CLI::App*> commands_of(const CLI::App& program);
 std::vector<std::string> command_names(const CLI::App& program);
 

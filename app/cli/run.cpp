@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "engine/io/array_export.h"
 #include "engine/io/long_signals.h"
 #include "engine/render/manifest.h"
 

@@ -10,7 +10,7 @@
 namespace scatterscope::cli {
 namespace {
 
-class Findings {
+class Tally {
 public:
     void fail(std::string_view what) {
         ++failures_;
@@ -88,24 +88,24 @@ void selftest(const Arguments& arguments, const Job& job) {
     const Backend& backend = find_backend(target.backend);
     target.require_backend();
     const std::vector<SelfTestCase> cases = chosen_cases(arguments.tested_steps);
-    Findings findings;
+    Tally tally;
     for (const std::string& fault : backend.faults(target.device)) {
-        findings.fail("at first use: " + fault);
+        tally.fail("at first use: " + fault);
     }
     for (const SelfTestCase& each : cases) {
         job.report(fraction_done(&each - cases.data(), cases.size()));
         if (const std::string reason = backend.lacks(*each.parsed_steps().back().definition);
             !reason.empty()) {
-            findings.skipped.insert(reason);
+            tally.skipped.insert(reason);
             continue;
         }
         try {
-            findings.add(each.description(), check_case(each, target, job.quiet()));
+            tally.add(each.description(), check_case(each, target, job.quiet()));
         } catch (const std::runtime_error& error) {
-            findings.fail(fmt::format("{}: {}", each.description(), error.what()));
+            tally.fail(fmt::format("{}: {}", each.description(), error.what()));
         }
     }
-    findings.conclude(target.backend);
+    tally.conclude(target.backend);
 }
 
 }  // namespace scatterscope::cli

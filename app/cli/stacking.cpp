@@ -69,8 +69,8 @@ Result compute_one(Request request, const Input& input, GradientFeed* gradients,
     std::optional<TensorView> gradient;
     if (gradients != nullptr) {
         gradient = gradients->next(outline.signatures.back().shape(), last);
-        held_bytes -=
-            static_cast<double>(outline.batch.count * outline.batch.output_bytes);  // The job counts these.
+        // The outline counts this input's share of the gradient.
+        held_bytes -= static_cast<double>(outline.batch.count * outline.batch.output_bytes);
     }
     require_memory(outline.bytes + held_bytes, request.memory_limit, "this job, with the results before it,",
                    "give fewer inputs at a time");

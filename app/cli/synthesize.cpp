@@ -139,12 +139,12 @@ private:
 
     /// Whether it is a page that is all missing, as some planes of a cube are.
     [[nodiscard]] bool is_blank(Index number) const {
+        if (output_.pages == 1) {
+            return false;
+        }
         const Tensor page =
-            output_.pages > 1
-                ? copy_of_page(inputs_.values.front(), number % output_.pages).converted(DType::Float32)
-                : Tensor();
-        return output_.pages > 1 &&
-               std::ranges::all_of(page.values<float>(), [](float value) { return std::isnan(value); });
+            copy_of_page(inputs_.values.front(), number % output_.pages).converted(DType::Float32);
+        return std::ranges::all_of(page.values<float>(), [](float value) { return std::isnan(value); });
     }
 
     void keep_blank(Index number) {
