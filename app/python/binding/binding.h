@@ -17,6 +17,7 @@
 #include <functional>
 
 #include "engine/io/input_options.h"
+#include "engine/io/json.h"
 
 namespace scatterscope::python {
 
@@ -52,6 +53,10 @@ NumpyArray array_of(Tensor tensor);
 /// A file's name, or a message that holds one, may not be UTF-8.
 nb::str decoded(const std::string& text);
 nb::list decoded(const Texts& texts);
+
+inline std::string json_text(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 /// Lets other Python threads run meanwhile.
 void without_gil(const std::function<void()>& action);

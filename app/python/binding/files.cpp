@@ -81,7 +81,7 @@ std::string score(const FeatureRequest& wanted, const Texts& sweeps, Index folds
         run_trials(wanted, parsed, {folds, true, predictions}, {stop, {}},
                    [&](Trial trial) { trials.push_back(std::move(trial)); });
     });
-    return describe_trials(wanted, folds, trials).dump(-1, ' ', false, Json::error_handler_t::replace);
+    return json_text(describe_trials(wanted, folds, trials));
 }
 
 /// Gathers what Dask's workers found, as `features` gathers its own rows.

@@ -10,10 +10,6 @@
 namespace scatterscope::python {
 namespace {
 
-std::string json_text(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 Tensor images_of(const InputArray& array, const InputOptions& options) {
     Tensor images = tensor_of(array).converted(options.dtype);
     if (!options.mask.empty()) {

@@ -23,18 +23,16 @@ def scatter(do: "Operations", x: Any, step: str) -> Any:
         return _raised(do, do.mean(squares, 1) * len(filters), 0.5)
 
     spectrum = _periodic_spectrum(do, x, sides) if smooth else do.fft[2](x)
-    by_path = {((), 0): means(do.modulus(x))}
+    by_path: dict[tuple[tuple[int, ...], int], Any] = {((), 0): means(do.modulus(x))}
     for degree in range(degrees):
         filters = [_engine.harmonic_spectra(step, sides, j, degree) for j in range(scales)]
         for j1 in range(scales):
             parent = modulus(spectrum, filters[j1])
-            paths: dict[Any, Any] = {((j1,), degree): means(parent)}
+            by_path[(j1,), degree] = means(parent)
             if order > 1 and j1 + 1 < scales:
                 own = do.fft[2](parent)
-                paths |= {
-                    ((j1, j2), degree): means(modulus(own, filters[j2])) for j2 in range(j1 + 1, scales)
-                }
-            by_path |= paths
+                for j2 in range(j1 + 1, scales):
+                    by_path[(j1, j2), degree] = means(modulus(own, filters[j2]))
     in_order = sorted(by_path, key=lambda path: (len(path[0]), path))
     return do.concatenate([by_path[path] for path in in_order], 1)[..., None, None, None]
 

@@ -24,7 +24,6 @@ from scatterscope._files import (
     reading_options,
     reading_word,
 )
-from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 Inputs = FilePath | Sequence[FilePath] | ArrayLike
@@ -63,7 +62,7 @@ class Model:
         self, path: FilePath, *, backend: str = "cpu", device: int = 0, threads: int | None = None
     ) -> None:
         self._model = _engine.Model.read(os.fspath(path))
-        self._where = Pipeline(*self.steps, backend=backend, device=device, threads=threads)
+        self._pipeline = Pipeline(*self.steps, backend=backend, device=device, threads=threads)
 
     @property
     def steps(self) -> list[str]:
@@ -139,13 +138,13 @@ class Model:
         if "mask" in words:
             words.setdefault("invert_mask", "false")
         step = 0 if stride is None else whole_number("stride", stride, least=1)
-        return _engine.Predictor(self._model, words, *_where(self._where), step)
+        return _engine.Predictor(self._model, words, *self._pipeline._where(), step)
 
     def __getstate__(self) -> tuple[str, Pipeline]:
-        return self._model.text(), self._where
+        return self._model.text(), self._pipeline
 
     def __setstate__(self, state: tuple[str, Pipeline]) -> None:
-        self._model, self._where = _engine.Model.parse(state[0]), state[1]
+        self._model, self._pipeline = _engine.Model.parse(state[0]), state[1]
 
     def __repr__(self) -> str:
         return f"<Model of {self.classes or 'anomalies'}>"
@@ -201,15 +200,15 @@ def train(
         voxel_size=voxel_size,
         stored_voxels=stored_voxels,
     )
-    given, side = (
-        _files_or_array(inputs, pipeline.steps),
-        0 if patch is None else whole_number("patch", patch, least=2),
-    )
+    given = _files_or_array(inputs, pipeline.steps)
+    side = 0 if patch is None else whole_number("patch", patch, least=2)
     files = given if isinstance(given, list) else []
-    wanted = _engine.FeatureRequest(files, pipeline.steps, str(reduce), log_floor, options, *_where(pipeline))
+    wanted = _engine.FeatureRequest(
+        files, pipeline.steps, str(reduce), log_floor, options, *pipeline._where()
+    )
     wanted.label(*label_options(labels, label_column, group_column))
     model = Model.__new__(Model)
-    model._where = pipeline
+    model._pipeline = pipeline
     if strokes is None or isinstance(strokes, str | os.PathLike):
         if not isinstance(given, list):
             raise Refusal("train takes files and folders, or one image's array with an array of strokes")
@@ -270,10 +269,6 @@ def _files_or_array(inputs: Any, steps: Sequence[str]) -> list[str] | Array:
     if images.ndim != len(axes.split(",")):
         raise Refusal(f"an array of {kind} must be [{axes}], not {images.shape}")
     return images
-
-
-def _where(pipeline: Pipeline) -> tuple[str, int, int]:
-    return pipeline.backend, pipeline.device, pipeline.threads or default_threads()
 
 
 def _warn(skipped: list[str], notes: list[str]) -> None:

@@ -17,7 +17,6 @@ from scatterscope._files import (
     optional_path,
     reading_options,
 )
-from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 
@@ -71,9 +70,8 @@ def score(
         f"{key}={values if isinstance(values, str) else ','.join(str(value).lower() for value in values)}"
         for key, values in (sweep or {}).items()
     ]
-    where = (pipeline.backend, pipeline.device, pipeline.threads or default_threads())
     wanted = _engine.FeatureRequest(
-        absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options, *where
+        absolute_paths(inputs), pipeline.steps, str(reduce), log_floor, options, *pipeline._where()
     )
     wanted.label(*label_options(labels, label_column, group_column))
     scores = json.loads(

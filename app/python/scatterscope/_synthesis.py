@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from scatterscope import _engine, _masks
 from scatterscope._arguments import Array, checked_shape, dense, trace, whole_number
 from scatterscope._errors import Refusal
-from scatterscope._operators import default_threads
 from scatterscope.numpy import Pipeline, _require_pipeline
 
 
@@ -189,7 +188,4 @@ def _synthesizer_for(
         each = "a volume's three sides" if axes == 3 else "an image's rows and columns"
         raise Refusal(f"size must be one number, or {each}, not {size!r}")
     _engine.check_backend(pipeline.backend, pipeline.device, batches[0].itemsize == 8)
-    threads = pipeline.threads or default_threads()
-    return _engine.Synthesizer(
-        pipeline.steps, batches, sides, count, options, masked, pipeline.backend, pipeline.device, threads
-    )
+    return _engine.Synthesizer(pipeline.steps, batches, sides, count, options, masked, *pipeline._where())

@@ -231,9 +231,7 @@ def _maps_of_part(
     row, column = block_id[-2:]
     if x.size == 0:
         return np.empty((*x.shape[:2], paths, samples[0][row], samples[1][column]), x.dtype)
-    return _worker().compute_part(
-        pipeline.steps, shape, row, column, x, pipeline.backend, pipeline.device, pipeline.threads or 1
-    )
+    return _worker().compute_part(pipeline.steps, shape, row, column, x, *pipeline._where())
 
 
 def _rows_of_files(
@@ -250,9 +248,7 @@ def _rows_of_files(
     if not folder.is_dir():
         raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
     _engine.check_backend(pipeline.backend, pipeline.device, reading["dtype"] == "float64")
-    wanted = _engine.FeatureRequest(
-        [], pipeline.steps, *reducing, reading, pipeline.backend, pipeline.device, pipeline.threads or 1
-    )
+    wanted = _engine.FeatureRequest([], pipeline.steps, *reducing, reading, *pipeline._where())
     if required_rate:
         wanted.require_rate(*required_rate)
     if required_voxels:

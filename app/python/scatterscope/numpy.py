@@ -121,8 +121,10 @@ class Pipeline:
 
     def _operator(self, x: Array, mask: ArrayLike | None) -> _engine.Operator:
         require_batch(x.shape)
-        where = (self.backend, self.device, self.threads or default_threads())
-        return operator_for(self.steps, x.shape[1:], x.itemsize == 8, *where, _masks.is_given(mask))
+        return operator_for(self.steps, x.shape[1:], x.itemsize == 8, *self._where(), _masks.is_given(mask))
+
+    def _where(self) -> tuple[str, int, int]:
+        return self.backend, self.device, self.threads or default_threads()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(migrated_pipeline(state))

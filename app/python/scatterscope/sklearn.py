@@ -85,9 +85,8 @@ class _Scattering(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         channels = _channels(self._width(input_features) or math.prod(plane), plane)
         place = ("_t{}", "_y{}_x{}", "")[len(plane) - 1]
         cells = [place.format(*cell) for cell in itertools.product(*map(range, lengths))]
-        kept = paths[
-            len(paths) - math.prod(transform._output_lengths()) // len(cells) :
-        ]  # A volume has no S0.
+        count = math.prod(transform._output_lengths()) // len(cells)
+        kept = paths[len(paths) - count :]  # A volume has no S0.
         return np.array(
             [f"c{c}_{path}{cell}" for c in range(channels) for path in kept for cell in cells], object
         )
