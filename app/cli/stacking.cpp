@@ -101,10 +101,11 @@ Result compute_stacked(const Request& request, Provenance& provenance, const Job
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
         const Image input = open_input(path, provenance.options, request);
+        const std::string first_file = provenance.inputs.front().string();
         first_rate = values.empty() ? input.sample_rate : first_rate;
-        require_one_rate(first_rate, provenance.inputs.front(), input.sample_rate, path);
+        require_one_rate(first_rate, first_file, input.sample_rate, path.string());
         provenance.voxels = values.empty() ? input.voxels : provenance.voxels;
-        require_one_voxel_size(provenance.voxels, provenance.inputs.front(), input.voxels, path);
+        require_one_voxel_size(provenance.voxels, first_file, input.voxels, path.string());
         const auto done = static_cast<double>(values.size());
         try {
             const Job part = job.part(done / count, (done + 1) / count);

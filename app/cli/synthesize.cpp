@@ -28,8 +28,9 @@ struct Inputs {
                 first = image.signature();
                 fits = image.fits;
             }
-            require_one_rate(first.sample_rate(), provenance.inputs.front(), image.sample_rate, path);
-            require_one_voxel_size(VoxelSize::of(first), provenance.inputs.front(), image.voxels, path);
+            const std::string first_file = provenance.inputs.front().string();
+            require_one_rate(first.sample_rate(), first_file, image.sample_rate, path.string());
+            require_one_voxel_size(VoxelSize::of(first), first_file, image.voxels, path.string());
             std::ranges::for_each(trace(request.steps, image.signature()).back().warnings, say_error);
             bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
             require_memory(bytes, provenance.options.memory_limit, "holding the inputs",
