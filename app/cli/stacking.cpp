@@ -69,8 +69,8 @@ Result compute_one(Request request, const Input& input, GradientFeed* gradients,
     std::optional<TensorView> gradient;
     if (gradients != nullptr) {
         gradient = gradients->next(outline.signatures.back().shape(), last);
-        held_bytes -=
-            static_cast<double>(outline.batch.count * outline.batch.output_bytes);  // The job counts these.
+        // The outline counts this input's share of the gradient.
+        held_bytes -= static_cast<double>(outline.batch.count * outline.batch.output_bytes);
     }
     require_memory(outline.bytes + held_bytes, request.memory_limit, "this job, with the results before it,",
                    "give fewer inputs at a time");
@@ -101,10 +101,11 @@ Result compute_stacked(const Request& request, Provenance& provenance, const Job
     for (const std::filesystem::path& path : provenance.inputs) {
         job.check();
         const Image input = open_input(path, provenance.options, request);
+        const std::string first_file = provenance.inputs.front().string();
         first_rate = values.empty() ? input.sample_rate : first_rate;
-        require_one_rate(first_rate, provenance.inputs.front(), input.sample_rate, path);
+        require_one_rate(first_rate, first_file, input.sample_rate, path.string());
         provenance.voxels = values.empty() ? input.voxels : provenance.voxels;
-        require_one_voxel_size(provenance.voxels, provenance.inputs.front(), input.voxels, path);
+        require_one_voxel_size(provenance.voxels, first_file, input.voxels, path.string());
         const auto done = static_cast<double>(values.size());
         try {
             const Job part = job.part(done / count, (done + 1) / count);

@@ -7,6 +7,17 @@
 namespace scatterscope::cli {
 namespace {
 
+/// Reads the sides, as in "HxW", or one number for all.
+Shape parse_size(std::string_view text) {
+    const std::vector<Parameter> size{{.key = wording.option("size"),
+                                       .kind = Parameter::Kind::AxisSizes,
+                                       .minimum = 1,
+                                       .maximum = 1 << 24}};
+    Settings settings(size);
+    settings.set_text(size.front().key, text);
+    return settings.get<Sizes>(size.front().key);
+}
+
 struct Inputs {
     Inputs(const Request& request, const Provenance& provenance, const Job& job) {
         double bytes = 0;
@@ -17,8 +28,9 @@ struct Inputs {
                 first = image.signature();
                 fits = image.fits;
             }
-            require_one_rate(first.sample_rate(), provenance.inputs.front(), image.sample_rate, path);
-            require_one_voxel_size(VoxelSize::of(first), provenance.inputs.front(), image.voxels, path);
+            const std::string first_file = provenance.inputs.front().string();
+            require_one_rate(first.sample_rate(), first_file, image.sample_rate, path.string());
+            require_one_voxel_size(VoxelSize::of(first), first_file, image.voxels, path.string());
             std::ranges::for_each(trace(request.steps, image.signature()).back().warnings, say_error);
             bytes += 3 * static_cast<double>(image.values.bytes().size());  // With the target's two copies.
             require_memory(bytes, provenance.options.memory_limit, "holding the inputs",
@@ -88,7 +100,8 @@ public:
                 if (number == 0) {
                     throw;
                 }
-                cut_short = fmt::format("stopped after {} of {} images, which are kept", number, total);
+                cut_short = fmt::format("stopped after {} of {} {}s, which are kept", number, total,
+                                        input_noun(report_.request.steps));
                 break;
             }
             Synthesis& synthesis = report_.syntheses.back();
@@ -127,12 +140,12 @@ private:
 
     /// Whether it is a page that is all missing, as some planes of a cube are.
     [[nodiscard]] bool is_blank(Index number) const {
+        if (output_.pages == 1) {
+            return false;
+        }
         const Tensor page =
-            output_.pages > 1
-                ? copy_of_page(inputs_.values.front(), number % output_.pages).converted(DType::Float32)
-                : Tensor();
-        return output_.pages > 1 &&
-               std::ranges::all_of(page.values<float>(), [](float value) { return std::isnan(value); });
+            copy_of_page(inputs_.values.front(), number % output_.pages).converted(DType::Float32);
+        return std::ranges::all_of(page.values<float>(), [](float value) { return std::isnan(value); });
     }
 
     void keep_blank(Index number) {
