@@ -27,6 +27,7 @@ private:
     SliceCursor* cursor_;
     SliceCard* input_;
     SliceCard* made_;
+    PlainLabel* hint_;
     HarmonicPicker* picker_ = new HarmonicPicker(view, HarmonicPicker::Powers | HarmonicPicker::SecondScales);
     std::array<HeatMap*, 2> orders_{new HeatMap("order_1"), new HeatMap("order_2")};
     std::optional<MapSet> shown_;  ///< That the lower slices are of.
