@@ -138,7 +138,8 @@ CLI::App& add_data_set_command(CLI::App& program, const std::string& name, const
                                Arguments& arguments) {
     CLI::App& command = add_pipeline_command(program, name, help, arguments);
     command.get_option("INPUT")->description(
-        "Folders, images, stacks or recordings. An input's label is the name of its subfolder or of its "
+        "Folders, images, stacks, recordings or volumes. An input's label is the name of its subfolder or of "
+        "its "
         "stack");
     command
         .add_option("--labels", arguments.labels.table,
@@ -198,7 +199,7 @@ void add_prediction_options(CLI::App& command, Arguments& arguments) {
     for (const Parameter& parameter : reading_parameters()) {
         command.get_option(option_name(parameter.key))->default_str("");
     }
-    command.get_option("INPUT")->description("Folders, images, stacks or recordings");
+    command.get_option("INPUT")->description("Folders, images, stacks, recordings or volumes");
     command
         .add_option("-o,--output", arguments.output, "The .csv table to write, or with --map the .npy array")
         ->required();

@@ -50,7 +50,7 @@ void RunSampler::attempt(Action action) {
 
 void RunSampler::start(const Tensor& input, const Job& job) {
     attempt([&] {
-        const auto memory = sampling_.explains ? std::optional(MemoryWatch()) : std::nullopt;
+        const auto memory = sampling_.explains ? std::make_unique<MemoryWatch>() : nullptr;
         const Request request = without_idle_mask(case_.request, input);
         run_.setup_ms =
             sampling_.clock([&] { prepared_ = std::make_unique<PreparedCase>(request, input, job); });

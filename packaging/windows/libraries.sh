@@ -85,7 +85,8 @@ boost() {
 }
 
 qt() {
-  with_cmake -DQT_UNITY_BUILD=ON -DBUILD_WITH_PCH=OFF -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON -DQT_BUILD_{EXAMPLES,TESTS}=OFF "$@"
+  with_cmake -DQT_UNITY_BUILD=ON -DBUILD_WITH_PCH=OFF -DQT_USE_DEFAULT_CMAKE_OPTIMIZATION_FLAGS=ON -DQT_BUILD_{EXAMPLES,TESTS}=OFF \
+    -DQT_GENERATE_SBOM=OFF "$@"
 }
 
 library zlib by_hand z 'zlib.h zconf.h' './*.c'
@@ -129,6 +130,7 @@ library lame lame
 library libsndfile with_cmake -DBUILD_{EXAMPLES,PROGRAMS}=OFF -DENABLE_CPACK=OFF -DCMAKE_C_FLAGS="$CFLAGS -DFLAC__NO_DLL"
 library libsoxr with_cmake -DBUILD_{EXAMPLES,TESTS}=OFF -DWITH_{OPENMP,LSR_BINDINGS}=OFF
 
-library qt6-base qt -DFEATURE_{concurrent,dbus,network,opengl,sql,vulkan,xml}=OFF -DINPUT_opengl=no -DFEATURE_system_{zlib,png,jpeg}=ON
+# Debian leaves out the headers for tablets.
+library qt6-base qt -DFEATURE_{concurrent,dbus,network,opengl,sql,tabletevent,vulkan,xml}=OFF -DINPUT_opengl=no -DFEATURE_system_{zlib,png,jpeg}=ON
 library qt6-svg qt
 library qcustomplot cp qcustomplot.h qcustomplot.cpp "$prefix/include"

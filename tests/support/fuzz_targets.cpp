@@ -77,8 +77,6 @@ void parse_option(std::string_view line) {
         Shard::parse(value);
     } else if (key == "noise") {
         NoiseModel::parse(value);
-    } else if (key == "size") {
-        parse_size(value);
     } else if (!key.empty()) {
         InputOptions(small).set(key, as_text(value));
     }
