@@ -206,7 +206,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
          {"1x3x32x32\nscatter:J=2,L=4,border=zero\nscatter.J=1,3\nshard=1/8",
           "2x1x300\nscatter1d:J=4,Q=2,T=20\nsize=64,90\nnoise=0.1,2",
           "1x1x4x9x9\npool:dims=3,kernel=2x3x3,padding=1\nsize=8,9x7\nvoxel_size=2x0.5x0.5um",
-          "2x1x8x8\nresize:scale=1.5x2,mode=cubic\nbatch=1,2\nsize=64x48"}},
+          "2x1x8x8\nresize:scale=1.5x2,mode=cubic\nbatch=1,2\nsample_rate=8000"}},
         {"labels",
          parse_labels,
          {"Title\r\nfile;label\r\n1;\"x;\"\"y\"\r\nb\\2;z\r\nc#0;x\r\nc#1;z\r\n", "a/2.png,1\nc,2"}},
