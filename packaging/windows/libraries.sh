@@ -52,6 +52,11 @@ by_hand() {
   cp -r $2 "$prefix/include"
 }
 
+# usage: add_pkg_config NAME LIBRARY
+add_pkg_config() {
+  printf '%s\n' "Name: $1" Description: Version: "Libs: -L$prefix/lib -l$2" "Cflags: -I$prefix/include" >"$prefix/lib/pkgconfig/$1.pc"
+}
+
 fftw() {
   local precision
   for precision in OFF ON; do
@@ -64,8 +69,7 @@ exif() {
   echo '#define GETTEXT_PACKAGE "libexif"' >config.h
   echo '#include <stdint.h>' >libexif/_stdint.h
   by_hand exif libexif -I. libexif/*.c libexif/{canon,fuji,olympus,pentax}/*.c
-  printf '%s\n' 'Name: libexif' Description: Version: "Libs: -L$prefix/lib -lexif" "Cflags: -I$prefix/include" \
-    >"$prefix/lib/pkgconfig/libexif.pc"
+  add_pkg_config libexif exif
 }
 
 cfitsio() {
@@ -129,6 +133,7 @@ library mpg123 with_cmake -S ports/cmake -DBUILD_{LIBOUT123,PROGRAMS}=OFF
 library lame lame
 library libsndfile with_cmake -DBUILD_{EXAMPLES,PROGRAMS}=OFF -DENABLE_CPACK=OFF -DCMAKE_C_FLAGS="$CFLAGS -DFLAC__NO_DLL"
 library libsoxr with_cmake -DBUILD_{EXAMPLES,TESTS}=OFF -DWITH_{OPENMP,LSR_BINDINGS}=OFF
+add_pkg_config soxr soxr
 
 # Debian leaves out the headers for tablets.
 library qt6-base qt -DFEATURE_{concurrent,dbus,network,opengl,sql,tabletevent,vulkan,xml}=OFF -DINPUT_opengl=no -DFEATURE_system_{zlib,png,jpeg}=ON
