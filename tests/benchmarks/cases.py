@@ -47,12 +47,6 @@ def parse_case(shape: str, step: str) -> Case:
 
 
 def suite(name: str) -> list[Case]:
-    if name == "gradient":
-        return [replace(case, backward=True) for case in suite("scatter")]
-    if name.endswith("-gradient"):
-        return [replace(case, backward=True) for case in suite(name.removesuffix("-gradient"))]
-    if name == "float64":
-        return [replace(case, dtype="float64") for case in suite("scatter")]
     lines = (line.split() for line in Path(__file__).with_name("cases.txt").read_text().splitlines())
     return [parse_case(*words[1:]) for words in lines if words[0] == name]
 

@@ -1,15 +1,15 @@
-"""Times Scatterscope and its peers in turns, and prints each side's best call as a Markdown table.
-
-Needs, beyond the tests' environment: pip install opencv-python-headless
-"""
+"""Times Scatterscope and its peers in turns, and prints the ratios of their best calls as a Markdown table."""
 
 import argparse
 import ctypes
+import math
 import os
 import resource
-import statistics
 import sys
 from collections import defaultdict
+from dataclasses import dataclass, replace
+from statistics import geometric_mean
+from typing import Any
 
 import cv2
 import torch
@@ -18,8 +18,11 @@ from peer_calls import Call, peer_calls, torch_call
 
 from scatterscope import Profile
 
+SUITES = ("scatter", "signals", "volumes", "covariance", "pool", "resize", "net")
+COLUMNS: dict[str, dict[str, Any]] = {"one-thread": {}, "gradient": {"backward": True}, "float64": {"dtype": "float64"}}
 MOST_WARM_UPS = 8
 FEW_FAULTS = 100
+MOST_VALUES_OF_A_VARIANT = 10**8  # The largest case, with its gradient, would need 15 GB.
 
 # Our benchmark keeps its workspace, so the peers keep freed memory too, and reuse it without page faults.
 MALLOC_SETTINGS = ("mmap_max=0", "trim_threshold=68719476736", "tcache_count=0", "mxfast=0")
@@ -39,61 +42,88 @@ def warm_up(call: Call) -> None:
     print("warning: this peer's time includes page faults", file=sys.stderr)
 
 
-def best_times(
-    profile: Profile, case: Case, calls: dict[str, Call], threads: int
-) -> tuple[str, float, float]:
-    """The fastest peer, its time, and ours, in milliseconds."""
+@dataclass(frozen=True)
+class Timing:
+    peer: str
+    our_ms: float
+    ratio: float
+
+
+def timing(profile: Profile, case: Case, calls: dict[str, Call], threads: int) -> Timing:
+    """Against the fastest of the calls."""
+    torch.set_num_threads(threads)
+    cv2.setNumThreads(threads)
     for call in calls.values():
         warm_up(call)
     runs = profile.time(case.shape, case.step_text(), calls=calls, threads=threads, **case.options())
     if runs["cpu"].skipped:
         sys.exit(runs["cpu"].skipped)
     peer_ms, peer = min((min(runs[name].samples_ms), name) for name in calls)
-    return peer, peer_ms, min(runs["cpu"].samples_ms)
+    calls.clear()
+    ctypes.CDLL("libc.so.6").malloc_trim(0)  # The largest cases do not fit twice.
+    our_ms = min(runs["cpu"].samples_ms)
+    return Timing(peer, our_ms, peer_ms / our_ms)
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def rounded(value: float) -> str:
+    return f"{value:.0f}" if value >= 10 else f"{value:#.2g}"
+
+
+def print_cases(profile: Profile, cases: list[Case], columns: list[str], threads: int) -> None:
+    names = ["one thread" if threads == 1 else f"{threads} threads", *columns]
+    print_row("input", "step", *(name.replace("-", " ") for name in names))
+    print_row("---", "---", *["---:"] * len(names))
+    ratios = defaultdict(list)
+    for base in cases:
+        cells = []
+        for name in names:
+            case = replace(base, **COLUMNS.get(name, {}))
+            calls = dict(peer_calls(case))
+            has_choice = len(calls) > 1
+            found = timing(profile, case, calls, 1 if name == "one-thread" else threads)
+            ratios[name].append(found.ratio)
+            peer = f", against {found.peer}" if has_choice else ""
+            cells.append(f"{rounded(found.ratio)}× ({rounded(found.our_ms)} ms{peer})")
+        print_row(spell(base.shape).replace("x", "×"), f"`{base.step_text()}`", *cells)
+    if len(cases) > 1:
+        print_row("geometric mean", "", *(f"{rounded(geometric_mean(each))}×" for each in ratios.values()))
+
+
+def print_variants(profile: Profile, cases: list[Case], threads: int) -> None:
+    ratios = defaultdict(list)
+    for base in (case for case in cases if math.prod(case.shape) < MOST_VALUES_OF_A_VARIANT):
+        for name, case in variants(base):
+            ratios[name].append(timing(profile, case, {"PyTorch": torch_call(case)}, threads).ratio)
+    print_row("variant", "lowest ratio", "geometric mean")
+    print_row("---", "---:", "---:")
+    for name, each in ratios.items():
+        print_row(name, f"{rounded(min(each))}×", f"{rounded(geometric_mean(each))}×")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    of_scattering = [
-        "scatter",
-        "gradient",
-        "float64",
-        "signals",
-        "signals-gradient",
-        "volumes",
-        "volumes-gradient",
-    ]
-    parser.add_argument("suite", choices=[*of_scattering, "pool", "resize", "net", "net-gradient"])
+    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("--also", nargs="+", default=[], choices=COLUMNS, help="further columns")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("-o", "--output", help="save the runs as a profile")
-    parser.add_argument("--only", default="", help="keep the cases whose labels hold this text")
+    parser.add_argument("--only", default="", help="keep the cases whose shape or step holds this text")
     parser.add_argument("--variants", action="store_true", help="layouts, indices, averages and gradients")
     options = parser.parse_args()
     if options.variants and options.suite not in ("pool", "resize"):
         parser.error("only pool and resize have variants")
     if os.environ.pop("GLIBC_TUNABLES", None) != TUNABLES:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"GLIBC_TUNABLES": TUNABLES})
-    torch.set_num_threads(options.threads)
-    cv2.setNumThreads(options.threads)
 
-    print("| case | fastest peer | its ms | our ms | ratio |\n| --- | --- | ---: | ---: | ---: |")
-    profile, ratios = Profile(), defaultdict(list)
-    for base in suite(options.suite):
-        for kind, case in variants(base) if options.variants else [(options.suite, base)]:
-            label = f"{spell(case.shape)} {case.step_text()}" + (f" {kind}" if options.variants else "")
-            if options.only not in label:
-                continue
-            calls = {"PyTorch": torch_call(case)} if options.variants else dict(peer_calls(case))
-            peer, peer_ms, our_ms = best_times(profile, case, calls, options.threads)
-            calls.clear()
-            ctypes.CDLL("libc.so.6").malloc_trim(0)  # The largest cases do not fit twice.
-            ratios[kind].append(peer_ms / our_ms)
-            print(
-                f"| `{label}` | {peer} | {peer_ms:.4g} | {our_ms:.3g} | {peer_ms / our_ms:.1f}× |", flush=True
-            )
-    print("\n| kind | lowest ratio | geometric mean |\n| --- | ---: | ---: |")
-    for kind, values in ratios.items():
-        print(f"| {kind} | {min(values):.1f}× | {statistics.geometric_mean(values):.1f}× |")
+    profile = Profile()
+    cases = [case for case in suite(options.suite) if options.only in f"{spell(case.shape)} {case.step_text()}"]
+    if options.variants:
+        print_variants(profile, cases, options.threads)
+    else:
+        print_cases(profile, cases, options.also, options.threads)
     if options.output:
         profile.save(options.output)
 

@@ -5,13 +5,15 @@ from functools import partial
 from typing import Any
 
 import torch
-from cases import spell, suite
+from cases import suite
 from peer_calls import Call, kymatio_transform
 from torch import nn
 
 import scatterscope.torch
 from scatterscope import Profile, Run
 from scatterscope.numpy import Scattering2D
+
+FRONT_ENDS = ("NumPy", "PyTorch")
 
 
 def best_ms(runs: dict[str, Run]) -> dict[str, float]:
@@ -46,17 +48,13 @@ def main() -> None:
     parser.add_argument("-o", "--output", help="save the runs as a profile")
     options, profile = parser.parse_args(), Profile()
 
-    print(
-        "| forward call | engine ms | NumPy's share of its speed | PyTorch's |\n| --- | ---: | ---: | ---: |"
-    )
-    for case in suite("scatter"):
-        times = forward_ms(profile, case.shape, case.settings["J"], rounds=40)
-        shares = " | ".join(f"{times['cpu'] / times[name]:.0%}" for name in ("NumPy", "PyTorch"))
-        print(f"| {spell(case.shape)} {case.step_text()} | {times['cpu']:.3g} | {shares} |", flush=True)
-
-    times = forward_ms(profile, (1, 1, 32, 32), 2, rounds=400)
-    for name in ("NumPy", "PyTorch"):
-        print(f"\nOverhead on one 32×32 image in {name}: {1000 * (times[name] - times['cpu']):.0f} µs")
+    forward = [forward_ms(profile, case.shape, case.settings["J"], rounds=40) for case in suite("scatter")]
+    tiny = forward_ms(profile, (1, 1, 32, 32), 2, rounds=400)
+    shares = (f"{min(times['cpu'] / times[name] for times in forward):.0%}" for name in FRONT_ENDS)
+    overheads = (f"{1000 * (tiny[name] - tiny['cpu']):.0f} µs" for name in FRONT_ENDS)
+    print("| measure | NumPy | PyTorch |\n| --- | ---: | ---: |")
+    print(f"| Speed relative to the bare engine, in the worst of the cases above | {' | '.join(shares)} |")
+    print(f"| Overhead of a call on one 32×32 image | {' | '.join(overheads)} |")
 
     images = torch.rand(128, 3, 32, 32)
     modules = {
@@ -66,7 +64,7 @@ def main() -> None:
     calls = {name: training_step(module, images) for name, module in modules.items()}
     times = best_ms(profile.time(images.shape, calls=calls, backward=True, rounds=12))
     theirs, ours = times.values()
-    print(f"\nA training step, 128×3×32×32: {ours:.3g} ms, Kymatio's {theirs:.4g}: {theirs / ours:.1f}×")
+    print(f"| A training step at 128×3×32×32, against Kymatio | | {theirs / ours:.0f}× ({ours:.0f} ms) |")
     if options.output:
         profile.save(options.output)
 

@@ -71,9 +71,9 @@ void wait_for_maps(ui::MainWindow& window) {
     window.findChild<QWidget*>("maps")->repaint();
 }
 
-void report(const char* what, const std::vector<double>& samples_ms) {
+void report(const std::string& wait, const std::vector<double>& samples_ms, const StallMeter& meter) {
     const Statistics times(samples_ms);
-    fmt::print("{}: median {:.0f} ms, worst {:.0f} ms\n", what, times.median, times.maximum);
+    fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} |\n", wait, times.median, times.maximum, meter.longest_ms);
 }
 
 void time_edits(const QTemporaryDir& folder) {
@@ -90,8 +90,7 @@ void time_edits(const QTemporaryDir& folder) {
         wait_for_maps(*window);
         samples_ms.push_back(clock.elapsed_ms());
     }
-    report("3x256x256, J=3, from a change of L (6 to 10) to new maps", samples_ms);
-    fmt::print("longest stall meanwhile: {:.0f} ms\n", meter.longest_ms);
+    report("From changing L until the visible channel's maps are drawn, at 3×256×256", samples_ms, meter);
 }
 
 void time_stops(const QTemporaryDir& folder) {
@@ -110,14 +109,12 @@ void time_stops(const QTemporaryDir& folder) {
         spin_until([&] { return !bench.preview.runner().busy(); });
         samples_ms.push_back(clock.elapsed_ms());
     }
-    report("3x2048x2048, J=3, from Stop to an idle worker", samples_ms);
-    fmt::print("longest stall meanwhile: {:.0f} ms\n", meter.longest_ms);
+    report("From pressing Stop until computing has stopped, at 3×2048×2048", samples_ms, meter);
 }
 
 void time_strokes(const QTemporaryDir& folder, Index channels) {
     const auto window = open(folder, 512, channels);
     wait_for_maps(*window);
-    const Stopwatch opening;
     window->bench().view.set_tab(ui::TabId::Paint);
     auto* const tab = window->findChild<ui::OutcomeView*>("Paint");
     const auto wait_for_map = [tab] {
@@ -125,7 +122,7 @@ void time_strokes(const QTemporaryDir& folder, Index channels) {
         tab->repaint();
     };
     wait_for_map();
-    fmt::print("{}x512x512, J=3, until Paint takes strokes: {:.0f} ms\n", channels, opening.elapsed_ms());
+    const StallMeter meter;
     auto* const picture = tab->findChild<ui::ImageView*>();
     std::vector<double> samples_ms;
     for (int stroke = 0; stroke < 20; ++stroke) {
@@ -141,40 +138,40 @@ void time_strokes(const QTemporaryDir& folder, Index channels) {
         wait_for_map();
         samples_ms.push_back(clock.elapsed_ms());
     }
-    report("from the end of a stroke to its map", samples_ms);
+    report(fmt::format("From the end of a painted stroke until its map is drawn, at {}×512×512", channels), samples_ms, meter);
 }
 
-/// Counts the paintings of a widget that show a new iteration.
-class PictureCounter : public QObject {
+/// Times the paintings of a widget that show a new iteration.
+class PictureTimer : public QObject {
 public:
-    PictureCounter(QWidget& card, const ui::LiveSynthesis& live) : live_(live) {
+    PictureTimer(QWidget& card, const ui::LiveSynthesis& live) : live_(live) {
         card.installEventFilter(this);
     }
 
-    std::set<Index> painted;
+    std::vector<double> gaps_ms;
 
 private:
     bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-        if (event->type() == QEvent::Paint && live_.frame()) {
-            painted.insert(live_.frame()->synthesis().iterations());
+        if (event->type() == QEvent::Paint && live_.frame() && painted_.insert(live_.frame()->synthesis().iterations()).second) {
+            gaps_ms.push_back(std::exchange(since_, {}).elapsed_ms());
         }
         return false;
     }
 
     const ui::LiveSynthesis& live_;
+    std::set<Index> painted_;
+    Stopwatch since_;
 };
 
 void time_synthesis(const QTemporaryDir& folder) {
     const auto window = open(folder, 256, 1);
     wait_for_maps(*window);
     const auto& tab = dynamic_cast<ui::SynthesisTab&>(*window->findChild<QWidget*>("Synthesis"));
-    PictureCounter counter(*tab.findChild<QWidget*>("result"), tab.live());
+    PictureTimer timer(*tab.findChild<QWidget*>("result"), tab.live());
     const StallMeter meter;
-    const Stopwatch clock;
     window->bench().view.set_tab(ui::TabId::Synthesis);
     spin_until([&] { return tab.live().started() && !window->bench().synthesizing.busy(); });
-    fmt::print("1x256x256, J=3, synthesis: {:.0f} new pictures a second; longest stall {:.0f} ms\n",
-               1000 * static_cast<double>(counter.painted.size()) / clock.elapsed_ms(), meter.longest_ms);
+    report("For the next picture of a synthesis, at 1×256×256", timer.gaps_ms, meter);
 }
 
 }  // namespace
@@ -185,6 +182,7 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
     const QApplication application(argc, argv);
+    fmt::print("| wait | median ms | worst ms | longest stall, ms |\n| --- | ---: | ---: | ---: |\n");
     scatterscope::time_edits(folder);
     scatterscope::time_synthesis(folder);
     scatterscope::time_strokes(folder, 1);

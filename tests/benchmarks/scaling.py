@@ -5,12 +5,17 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable
+import timeit
+import wave
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from peer_calls import kymatio_transform
+
+import scatterscope
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build/release/bin/scatterscope-cli"
 TURNS = 3
@@ -58,8 +63,9 @@ def slowest_set_up() -> str:
     for side, scales, angles in ((64, 6, 8), (256, 4, 32), (256, 6, 32), (1024, 3, 8), (1024, 10, 8)):
         runs = [bench(f"1x1x{side}x{side}", scales, "--rounds=1", angles=angles)[0] for _ in range(TURNS)]
         set_up_ms, transform_ms = min(run["setup_ms"] for run in runs), min(map(best_ms, runs))
-        case = f"{set_up_ms:.0f} ms at side {side}, J={scales}, L={angles}"
-        shares[f"{case}: {set_up_ms / transform_ms:.1f} transforms"] = set_up_ms / max(transform_ms, 10)
+        case = f"{set_up_ms:.0f} ms at {side}×{side}, J = {scales}, L = {angles}"
+        said = f"{case}: as long as transforming one plane {set_up_ms / transform_ms:.1f} times"
+        shares[said] = set_up_ms / max(transform_ms, 10)
     return max(shares, key=shares.__getitem__)
 
 
@@ -72,31 +78,50 @@ def cliffs() -> str:
     # Sides up to the next multiple of 8 share a padded grid, so these are the worst for each grid.
     times = nanoseconds_a_pixel(range(200, 521, 8), rounds=12)
     worst = max(times, key=times.__getitem__)
-    return f"at worst {times[worst] / min(times.values()):.1f}× the best, at {worst}"
+    return f"The slowest side, {worst}, takes {times[worst] / min(times.values()):.1f}× as long as the fastest"
 
 
 def cameras() -> str:
-    ratios = {}
+    ratios = []
     for rows, columns in ((1080, 1920), (1264, 1900), (1536, 2048), (1944, 2592), (2000, 3000), (2112, 2816)):
         small = nanoseconds_a_pixel([256], rounds=100)[256]
         (run,) = bench(f"1x1x{rows}x{columns}", 3, "--threads=1", "--rounds=3")
-        ratios[f"{columns}×{rows}"] = 1e6 * best_ms(run) / (rows * columns) / small
-    return ", ".join(f"{ratio:.1f}× at {size}" for size, ratio in ratios.items())
+        ratios.append(1e6 * best_ms(run) / (rows * columns) / small)
+    return f"{min(ratios):.1f}× to {max(ratios):.1f}×"
 
 
-def tiles() -> str:
-    rows, columns = 8000, 12000
+def from_file_to_file(name: str, write: Callable[[str], object], *options: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        np.save(Path(folder, "in.npy"), np.random.default_rng(0).random((rows, columns), np.float32))
-        small = best_ms(bench("1x1x256x256", 4, "--rounds=200")[0]) / 256**2
-        command = [str(PROGRAM), "run", "in.npy", "-s", "scatter:J=4,tile=auto", "-o", "out.npy"]
-        start = time.perf_counter()
+        write(f"{folder}/{name}")
         # GNU time gives the command's own peak. A child of this process would count ours too.
-        timed = subprocess.run(["time", "-f%M", *command], cwd=folder, check=True, capture_output=True)
-        seconds = time.perf_counter() - start
-    peak = 1024 * int(timed.stderr.split()[-1])
-    ratio = 1e3 * seconds / (rows * columns) / small
-    return f"{seconds:.0f} s and {peak / 1e9:.2f} GB; a pixel takes {ratio:.1f}× that at 256"
+        command = ["time", "-f%e %M", str(PROGRAM), "run", name, *options, "-o", "out.npy"]
+        timed = subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    seconds, kibibytes = map(float, timed.stderr.split()[-2:])
+    return f"{seconds:.2g} s and {1024e-9 * kibibytes:.2f} GB"
+
+
+def random_array(shape: tuple[int, ...], step: str) -> str:
+    values = np.random.default_rng(0).random(shape, np.float32)
+    return from_file_to_file("in.npy", lambda path: np.save(path, values), "-s", step)
+
+
+def hour_of_sound() -> str:
+    def write(path: str) -> None:
+        with wave.open(path, "w") as sound:
+            sound.setparams((1, 2, 44100, 0, "NONE", ""))
+            sound.writeframes(np.random.default_rng(0).bytes(2 * 44100 * 3600))
+
+    return from_file_to_file("in.wav", write, "-s", "scatter1d:J=10,Q=8,T=4096")
+
+
+def masked_covariance() -> str:
+    image = np.random.default_rng(0).random((1, 1, 256, 256), np.float32)
+    mask = np.hypot(*np.ogrid[-128:128, -128:128]) > 59
+    covariance = scatterscope.Pipeline("covariance:J=6")
+    whole, masked = (
+        min(timeit.repeat(partial(covariance, image, mask=each), number=1, repeat=10)) for each in (None, mask)
+    )
+    return f"{1000 * masked:.0f} ms, or {masked / whole:.0f}× the time without it"
 
 
 def memory() -> str:
@@ -112,20 +137,23 @@ def batch_memory() -> str:
 def avx2() -> str:
     widest, capped = (bench("2x3x256x256", 3, "--rounds=50", simd=simd)[0] for simd in ("", "avx2"))
     if widest["device"] == capped["device"]:
-        return "this processor has nothing wider"
-    return f"{best_ms(widest) / best_ms(capped):.0%} of the speed with {widest['device']}"
+        return "This processor has nothing wider"
+    return f"{best_ms(widest) / best_ms(capped):.0%} of the speed with the widest instruction set"
 
 
-MEASURES = {
+MEASURES: dict[str, Callable[[], str]] = {
     "Set-up at 256×256": set_up,
-    "The slowest set-up, beside one plane's transform": slowest_set_up,
+    "The slowest set-up of five, up to L = 32 and J = 10": slowest_set_up,
     "One grey 256×256 image on two threads": two_threads,
-    "Time a pixel, sides 200 to 520": cliffs,
-    "Time a pixel, whole photographs, over that at 256": cameras,
-    "96 megapixels in tiles, J=4, from file to file": tiles,
-    "Peak memory at 4096×4096, J=4": memory,
-    "Memory beyond input and output, batches of 8 and 512": batch_memory,
-    "Capped at AVX2": avx2,
+    "Time per pixel on one thread, for sides from 200 to 520": cliffs,
+    "The same for photographs of 2 to 6 megapixels, over that at 256×256": cameras,
+    "Peak memory at 4096×4096 without tiles, J = 4": memory,
+    "Memory beyond the input and output, for 8 and for 512 images of 3×128×128": batch_memory,
+    "Limited to AVX2": avx2,
+    "`covariance:J=6` at 256×256, with a mask": masked_covariance,
+    "`run` of 96 megapixels in tiles, J = 4": partial(random_array, (8000, 12000), "scatter:J=4,tile=auto"),
+    "`run` of an hour of mono WAV at 44.1 kHz, with `scatter1d:J=10,Q=8,T=4096`": hour_of_sound,
+    "`run` of 256³ voxels, J = 4, L = 4": partial(random_array, (1, 1, 256, 256, 256), "scatter3d:J=4,L=4"),
 }
 
 if __name__ == "__main__":

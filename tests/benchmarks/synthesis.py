@@ -54,7 +54,7 @@ def main() -> None:
         (noise,) = scatterscope.synthesize(pipeline, image, iterations=0)
         theirs, goal = their_run(image, noise.image, scales)
         ours, iterations = our_run(pipeline, image, goal)
-        print(f"| {side} | {scales} | {theirs:.3g} | {ours:.2g} | {iterations} | {theirs / ours:.0f} |")
+        print(f"| {side} | {scales} | {theirs:.3g} | {ours:.2g} | {iterations} | {theirs / ours:.0f}× |")
 
 
 if __name__ == "__main__":

@@ -44,10 +44,13 @@ try_package() {
   "$checkout/dev" build everything
   bootstrap "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)"
   cp "$("$checkout/packaging/debian/make-deb.sh" "$checkout/build/release" "$scratch")" "$system/home/scatterscope.deb"
+  (cd "$system/home" && write_signal_and_volume)
   as_root 'apt-get update -qq
     apt-get install -y -qq --no-install-recommends ./scatterscope.deb >/dev/null
     ldd /usr/lib/scatterscope/modules/*.so /usr/lib/libscatterscope.so | grep "not found" | grep -v libcu && exit 1
     scatterscope-cli export /usr/share/scatterscope/samples/chelsea.png -s scatter:L=2 -o /tmp/maps
+    scatterscope-cli run a.wav -s scatter1d -o /tmp/signal.npy
+    scatterscope-cli run a.nii -s scatter3d:J=1 -o /tmp/volume.npy
     scatterscope-cli selftest'
   shows_the_sample root scatterscope
 }

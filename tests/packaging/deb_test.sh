@@ -36,6 +36,7 @@ completed=$(bash -c '
 
 photograph=$share/scatterscope/samples/chelsea.png
 scatterscope-cli run "$photograph" -s scatter:J=3 -o cat.npy | grep -F '(1x3x217x37x56)'
+scatters_signal_and_volume scatterscope-cli
 scatterscope-cli export "$photograph" -s scatter:J=1,L=2 -o maps
 [[ -s maps/mosaic.png ]]
 

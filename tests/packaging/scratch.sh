@@ -54,6 +54,24 @@ sys.stdout.buffer.write(bytes(128) + b"DICM\2\0\x10\0UI\x12\x001.2.840.10008.1.2
     element(0x7FE0, 0x10, b"\0\xFF"))' >"$1"
 }
 
+# Writes a.wav, of 4096 samples, and a.nii, of 16×16×16 voxels.
+write_signal_and_volume() {
+  python3 -c 'import random, struct, wave
+random.seed(0)
+with wave.open("a.wav", "w") as sound:
+    sound.setparams((1, 2, 8000, 0, "NONE", ""))
+    sound.writeframes(random.randbytes(8192))
+header = struct.pack("<i36x8h14x2h2x9f232x4s4x", 348, 3, 16, 16, 16, 1, 1, 1, 1, 2, 8, *[1] * 8, 352, b"n+1")
+open("a.nii", "wb").write(header + random.randbytes(4096))'
+}
+
+# usage: scatters_signal_and_volume COMMAND_LINE...
+scatters_signal_and_volume() {
+  write_signal_and_volume
+  "$@" run a.wav -s scatter1d:J=4,Q=1 -o signal.npy | grep -F '(1x1x1x4096)'
+  "$@" run a.nii -s scatter3d:J=1,L=1 -o volume.npy | grep -F '(1x1x1x4096)'
+}
+
 # usage: builds_the_manuals_program PREFIX [CMAKE_TEXT]
 builds_the_manuals_program() {
   manual_block 'int main' >main.cpp

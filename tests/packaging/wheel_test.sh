@@ -1,16 +1,20 @@
 #!/usr/bin/env bash
 # usage: wheel_test.sh WHEEL
-# Runs the README's Python example in fresh virtual environments, from the wheel and from a git URL.
+# Runs the README's Python example, a signal and a volume in fresh virtual environments, from the wheel and from a git URL.
 wheel=$(readlink -f "$1")
 # shellcheck source=tests/packaging/scratch.sh
 source "$(dirname "$0")/scratch.sh"
 pip=$checkout/build/tools/bin/pip
 
 manual_block scatterscope.numpy README.md >example.py
+write_signal_and_volume
 install_and_run() {
   "${PYTHON:-python3}" -m venv --without-pip "$1"
   "$pip" --python "$1/bin/python" install --quiet "${@:2}"
   [[ $("$1/bin/python" example.py) == '(128, 3, 81, 8, 8)' ]]
+  "$1/bin/python" -c 'from scatterscope import Pipeline, read
+assert Pipeline("scatter1d:J=4,Q=1")(read("a.wav")).shape == (1, 1, 1, 256)
+assert Pipeline("scatter3d:J=1,L=1")(read("a.nii")).shape == (1, 1, 1, 256)'
 }
 
 install_and_run 'from wheel' "$wheel"

@@ -26,6 +26,7 @@ done
 cli features 'données 数据' -s scatter:J=2 -o 'таблица 1.csv'
 "$linux/scatterscope-cli" features 'données 数据' -s scatter:J=2 -o table.csv
 diff <(cut -d, -f1,2 'таблица 1.csv') <(cut -d, -f1,2 table.csv)
+scatters_signal_and_volume cli
 cli selftest | tail -n 1 | grep -F ' 0 failed'
 cp "$checkout/resources/samples/chelsea.png" 'données 数据'
 "$checkout/tests/packaging/open_and_quit.sh" wine "$home/bin/scatterscope.exe" 'données 数据/chelsea.png'

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -34,7 +33,7 @@ RUN_ELSEWHERE = [
     ("#include <scatterscope/", "install_test.sh", "builds_the_manuals_program"),
     ("cmake_minimum_required", "fetch_test.sh", "manual_block FetchContent"),
 ]
-BENCHMARKS = "./dev build && ./dev python"  # How the block starts that a test below runs in short.
+BENCHMARKS = "./dev benchmark"  # How the block starts that a test below runs in short.
 
 
 def blocks(page):
@@ -156,12 +155,11 @@ def test_no_command_hides_in_a_block_without_a_language():
 
 def test_the_benchmarks_start():
     """In full they take many minutes of a quiet machine. Each script is loaded, and one case is timed."""
-    (text,) = (text for _, text in blocks(ROOT / "docs/performance.md") if text.startswith(BENCHMARKS))
-    scripts = set(re.findall(r"^python tests/benchmarks/(\w+)\.py", text, re.MULTILINE))
+    names = set(re.findall(r"^<!-- (\S+)", (ROOT / "docs/performance.md").read_text(), re.MULTILINE))
+    scripts = {name.removesuffix(".py") for name in names if name.endswith(".py")}
     run_python("-c", f"import {', '.join(scripts)}", cwd=ROOT / "tests/benchmarks")
-    first = shlex.split(re.search(r"^python (.*peers\.py.*)", text, re.MULTILINE)[1], comments=True)
-    assert "`1x3x224x224 scatter" in run_python(*first, "--only=1x3x224x224", cwd=ROOT)
-    for target in re.findall(r"--target (\w+)", text):
+    assert "| 1×1×256×256 | `covariance:" in run_python("tests/benchmarks/figures.py", "covariance", cwd=ROOT)
+    for target in ("responsiveness", "data_set_speed"):
         assert f"build {target}: " in (BUILD / "build.ninja").read_text()
 
 
