@@ -7,7 +7,8 @@
 
 namespace scatterscope::test {
 
-/// Runs the real command line in a scratch folder, with any GPU hidden. SCATTERSCOPE_CLI may name another build of it.
+/// Runs the real command line in a scratch folder, with any GPU hidden. SCATTERSCOPE_CLI may name another
+/// build of it.
 class Cli : public testing::Test {
 protected:
     /// Returns the exit status. `arguments` and `prefix` are shell text.

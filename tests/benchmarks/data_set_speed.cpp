@@ -1,6 +1,6 @@
 // usage: data_set_speed FOLDER J...
-// Opens a data set in the real window, off screen, and prints the cells of a table's row: the time until each J's score
-// is there, the longest that the window went without answering, and the peak memory.
+// Opens a data set in the real window, off screen, and prints the cells of a table's row: the time until each
+// J's score is there, the longest that the window went without answering, and the peak memory.
 
 #include <fmt/format.h>
 #include <sys/resource.h>

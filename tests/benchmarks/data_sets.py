@@ -14,7 +14,9 @@ PROGRAM = Path(__file__).resolve().parents[2] / "build/release/bin/data_set_spee
 
 def write_images(folder: Path, count: int, in_colour: bool) -> None:
     pixels, labels = (
-        np.frombuffer(gzip.decompress((SOURCE / f"train-{name}-ubyte.gz").read_bytes()), np.uint8, offset=offset)
+        np.frombuffer(
+            gzip.decompress((SOURCE / f"train-{name}-ubyte.gz").read_bytes()), np.uint8, offset=offset
+        )
         for name, offset in (("images-idx3", 16), ("labels-idx1", 8))
     )
     tints = np.random.default_rng(0).uniform(0.4, 1, (count, 3))
@@ -22,7 +24,9 @@ def write_images(folder: Path, count: int, in_colour: bool) -> None:
         image = np.pad(grey, 2)
         path = folder / str(labels[number]) / f"{number}.png"
         path.parent.mkdir(exist_ok=True)
-        Image.fromarray((image[..., None] * tints[number]).astype(np.uint8) if in_colour else image).save(path)
+        Image.fromarray((image[..., None] * tints[number]).astype(np.uint8) if in_colour else image).save(
+            path
+        )
 
 
 def main() -> None:

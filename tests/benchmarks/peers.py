@@ -19,7 +19,11 @@ from peer_calls import Call, peer_calls, torch_call
 from scatterscope import Profile
 
 SUITES = ("scatter", "signals", "volumes", "covariance", "pool", "resize", "net")
-COLUMNS: dict[str, dict[str, Any]] = {"one-thread": {}, "gradient": {"backward": True}, "float64": {"dtype": "float64"}}
+COLUMNS: dict[str, dict[str, Any]] = {
+    "one-thread": {},
+    "gradient": {"backward": True},
+    "float64": {"dtype": "float64"},
+}
 MOST_WARM_UPS = 8
 FEW_FAULTS = 100
 MOST_VALUES_OF_A_VARIANT = 10**8  # The largest case, with its gradient, would need 15 GB.
@@ -119,7 +123,9 @@ def main() -> None:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"GLIBC_TUNABLES": TUNABLES})
 
     profile = Profile()
-    cases = [case for case in suite(options.suite) if options.only in f"{spell(case.shape)} {case.step_text()}"]
+    cases = [
+        case for case in suite(options.suite) if options.only in f"{spell(case.shape)} {case.step_text()}"
+    ]
     if options.variants:
         print_variants(profile, cases, options.threads)
     else:

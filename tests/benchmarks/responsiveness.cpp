@@ -138,7 +138,8 @@ void time_strokes(const QTemporaryDir& folder, Index channels) {
         wait_for_map();
         samples_ms.push_back(clock.elapsed_ms());
     }
-    report(fmt::format("From the end of a painted stroke until its map is drawn, at {}×512×512", channels), samples_ms, meter);
+    report(fmt::format("From the end of a painted stroke until its map is drawn, at {}×512×512", channels),
+           samples_ms, meter);
 }
 
 /// Times the paintings of a widget that show a new iteration.
@@ -152,7 +153,8 @@ public:
 
 private:
     bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-        if (event->type() == QEvent::Paint && live_.frame() && painted_.insert(live_.frame()->synthesis().iterations()).second) {
+        if (event->type() == QEvent::Paint && live_.frame() &&
+            painted_.insert(live_.frame()->synthesis().iterations()).second) {
             gaps_ms.push_back(std::exchange(since_, {}).elapsed_ms());
         }
         return false;

@@ -78,7 +78,9 @@ def cliffs() -> str:
     # Sides up to the next multiple of 8 share a padded grid, so these are the worst for each grid.
     times = nanoseconds_a_pixel(range(200, 521, 8), rounds=12)
     worst = max(times, key=times.__getitem__)
-    return f"The slowest side, {worst}, takes {times[worst] / min(times.values()):.1f}× as long as the fastest"
+    return (
+        f"The slowest side, {worst}, takes {times[worst] / min(times.values()):.1f}× as long as the fastest"
+    )
 
 
 def cameras() -> str:
@@ -119,7 +121,8 @@ def masked_covariance() -> str:
     mask = np.hypot(*np.ogrid[-128:128, -128:128]) > 59
     covariance = scatterscope.Pipeline("covariance:J=6")
     whole, masked = (
-        min(timeit.repeat(partial(covariance, image, mask=each), number=1, repeat=10)) for each in (None, mask)
+        min(timeit.repeat(partial(covariance, image, mask=each), number=1, repeat=10))
+        for each in (None, mask)
     )
     return f"{1000 * masked:.0f} ms, or {masked / whole:.0f}× the time without it"
 
