@@ -12,18 +12,16 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-import scatterscope
-
 HERE = Path(__file__).resolve().parent
 PAGE = HERE.parents[1] / "docs/performance.md"
 TABLE = re.compile(r"^<!-- (.*) -->\n(?:\|.*\n)*", re.MULTILINE)
 
 
 def machine() -> str:
-    run = scatterscope.Profile().time((1, 1, 8, 8), "scatter:J=1", rounds=1)["cpu"]
-    family = re.findall(r"^cpu family\s*: (\d+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)[:1]
+    processor = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
     rows = {
-        "Processor": ", family ".join([run.device, *family]),
+        "Processor": f"{processor.get('model name')}, family {processor.get('cpu family')}",
+        "AVX-512": "yes" if "avx512f" in processor.get("flags", "") else "no",
         "Cores": os.cpu_count(),
         "PyTorch": version("torch"),
         "Kymatio": version("kymatio"),

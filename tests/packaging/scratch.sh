@@ -68,8 +68,8 @@ open("a.nii", "wb").write(header + random.randbytes(4096))'
 # usage: scatters_signal_and_volume COMMAND_LINE...
 scatters_signal_and_volume() {
   write_signal_and_volume
-  "$@" run a.wav -s scatter1d:J=4,Q=1 -o signal.npy | grep -F '(1x1x1x4096)'
-  "$@" run a.nii -s scatter3d:J=1,L=1 -o volume.npy | grep -F '(1x1x1x4096)'
+  "$@" run a.wav -s scatter1d:J=4,Q=1 -o signal.npy | grep -F '(1x1x13x256)'
+  "$@" run a.nii -s scatter3d:J=1,L=1 -o volume.npy | grep -F '(1x1x21x1x1x1)'
 }
 
 # usage: builds_the_manuals_program PREFIX [CMAKE_TEXT]

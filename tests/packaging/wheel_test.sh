@@ -13,8 +13,8 @@ install_and_run() {
   "$pip" --python "$1/bin/python" install --quiet "${@:2}"
   [[ $("$1/bin/python" example.py) == '(128, 3, 81, 8, 8)' ]]
   "$1/bin/python" -c 'from scatterscope import Pipeline, read
-assert Pipeline("scatter1d:J=4,Q=1")(read("a.wav")).shape == (1, 1, 1, 256)
-assert Pipeline("scatter3d:J=1,L=1")(read("a.nii")).shape == (1, 1, 1, 256)'
+assert Pipeline("scatter1d:J=4,Q=1")(read("a.wav")).shape == (1, 1, 13, 256)
+assert Pipeline("scatter3d:J=1,L=1")(read("a.nii")).shape == (1, 1, 21, 1, 1, 1)'
 }
 
 install_and_run 'from wheel' "$wheel"
