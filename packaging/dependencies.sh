@@ -17,7 +17,7 @@ window_packages=(
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev libqcustomplot2.1-qt6 fonts-dejavu-core
 )
 build_packages=(g++ "${tool_packages[@]}" "${header_packages[@]}" "${engine_packages[@]}" "${window_packages[@]}")
-test_packages=(bzip2 parallel dataset-fashion-mnist)
+test_packages=(parallel dataset-fashion-mnist)
 python_packages=(python3-venv ca-certificates time) # A benchmark measures memory with GNU time.
 packaging_packages=(dpkg-dev file libdeflate-tools python3-dev)
 smoke_packages=(lintian desktop-file-utils appstream bash-completion man-db git xvfb xauth xdotool)

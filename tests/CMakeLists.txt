@@ -26,11 +26,12 @@ if(NOT LINUX)
   list(FILTER engine_sources EXCLUDE REGEX linux_test)
 endif()
 
+find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
 find_package(GIF REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 add_test_program(engine "${engine_sources}"
-  Scatterscope::engine GTest::gtest_main GIF::GIF TIFF::TIFF ZLIB::ZLIB PkgConfig::sndfile scatterscope_opencv)
+  Scatterscope::engine GTest::gtest_main Boost::iostreams GIF::GIF TIFF::TIFF ZLIB::ZLIB PkgConfig::sndfile scatterscope_opencv)
 
 add_executable(dump_weights EXCLUDE_FROM_ALL benchmarks/dump_weights.cpp)
 target_link_libraries(dump_weights PRIVATE scatterscope_io)

@@ -14,7 +14,7 @@ MASK = np.hypot(*(np.indices((24, 28)) - 10)) > 3
 
 
 def test_noise_is_removed_from_dust_within_bounds():
-    table = run_python(ROOT / "tests/benchmarks/fields.py")
+    table = run_python(ROOT / "tests/benchmarks/denoising.py")
     means = [[float(cell.split()[0]) for cell in row.split("|")[3:6]] for row in table.splitlines()]
     assert (
         np.less_equal(means[1], [0.38, 0.1, 0.14]).all() and np.less_equal(means[3], [0.5, 0.24, 0.25]).all()

@@ -58,7 +58,9 @@ TEST_F(Spreadsheets, NameRowsWithoutAFileEvenAboveTheRest) {
     for (const std::string heading : {"", "file,label\n"}) {
         const LabelTable table = read(heading + "gone,x\n7,x\nCafé,\nlost,z\n");
         EXPECT_THAT(labels(table), ElementsAre("x", "-", "-"));
-        EXPECT_THAT(table.notes, ElementsAre(testing::ContainsRegex("2 rows.*'gone' .row [12]., 'lost'")));
+        const std::string row = heading.empty() ? "1" : "2";
+        EXPECT_THAT(table.notes,
+                    ElementsAre(testing::ContainsRegex("2 rows.*'gone' .row " + row + "., 'lost'")));
     }
 }
 

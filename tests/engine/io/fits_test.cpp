@@ -1,5 +1,3 @@
-#include <cstdlib>
-
 #include "tests/engine/io/formats_fixture.h"
 
 namespace scatterscope::test {
@@ -77,13 +75,10 @@ TEST_F(Formats, FitsRowsCanStayAsStored) {
 }
 
 TEST_F(Formats, CompressedFitsIsReadWhateverItsNameButNotWhenCut) {
-    const auto plain = folder.write("a.fits", image(8, {}, "\x33\xFF"));
-    for (const char* const packer : {"gzip", "bzip2"}) {
-        const std::string command = fmt::format("{0} -c '{1}' > '{1}.packed'", packer, plain.string());
-        ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
-        const std::string packed = read_file(folder / "a.fits.packed");
-        EXPECT_THAT(values(packed), ElementsAre(1, 0.2)) << packer;
-        EXPECT_THROW(read(packed.substr(0, packed.size() - 6)), Refusal) << packer;
+    const std::string plain = image(8, {}, "\x33\xFF");
+    for (const std::string& packed : {gzipped(plain), bzipped(plain)}) {
+        EXPECT_THAT(values(packed), ElementsAre(1, 0.2));
+        EXPECT_THROW(read(packed.substr(0, packed.size() - 6)), Refusal);
     }
 }
 

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <boost/iostreams/device/back_inserter.hpp>
+#include <boost/iostreams/filter/bzip2.hpp>
+#include <boost/iostreams/filter/gzip.hpp>
+#include <boost/iostreams/filtering_stream.hpp>
 #include <opencv2/imgcodecs.hpp>
 
 #include "engine/io/input.h"
@@ -18,6 +22,17 @@ inline std::string encoded(const char* extension, const cv::Mat& image,
     cv::imencode(extension, image, bytes, options);
     return {bytes.begin(), bytes.end()};
 }
+
+template <class Compressor>
+std::string compressed(const std::string& bytes) {
+    std::string result;
+    boost::iostreams::filtering_ostream stream(Compressor() | boost::iostreams::back_inserter(result));
+    stream << bytes;
+    stream.reset();
+    return result;
+}
+inline constexpr auto gzipped = compressed<boost::iostreams::gzip_compressor>;
+inline constexpr auto bzipped = compressed<boost::iostreams::bzip2_compressor>;
 
 class Formats : public testing::Test {
 protected:

@@ -1,5 +1,4 @@
 #include <tiffio.h>
-#include <zlib.h>
 
 #include <numeric>
 
@@ -24,13 +23,6 @@ protected:
     }
     std::string voxels(const std::string& bytes, const InputOptions& options = {}) {
         return describe_voxels(open(bytes, options).signature());
-    }
-
-    std::string gzipped(const std::string& bytes) {
-        gzFile file = gzopen((folder / "packed").c_str(), "wb");
-        gzwrite(file, bytes.data(), bytes.size());
-        gzclose(file);
-        return read_file(folder / "packed");
     }
 
     /// Each page is one row of two pixels, which hold its number.
