@@ -26,7 +26,8 @@ if "CI" in os.environ and not wanted:
     sources = {
         file for top in ("app", "engine", "ui", "tests") for file in Path(top).resolve().rglob("*.cpp")
     }
-    if missed := [str(file) for file in sources - seen if not re.search("cuda/module|cudnn", str(file))]:
+    built_otherwise = re.compile("cuda/module|cudnn|system/(macos|windows)")
+    if missed := [str(file) for file in sources - seen if not built_otherwise.search(str(file))]:
         sys.exit(f"These would not be checked: {', '.join(missed)}")
 for files in sorted(groups.values(), key=len, reverse=True):
     print(*sorted(files))

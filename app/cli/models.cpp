@@ -40,12 +40,12 @@ void train(const Arguments& arguments, const Job& job) {
     const double rate = model.reading.sample_rate;
     const std::string at_rate = rate > 0 ? fmt::format(" at {:g} Hz", rate) : "";
     const char* const kind = model.of_patches ? "patches of" : "images of about";
-    const std::string inputs =
-        model.is_for_signals()
-            ? fmt::format("recordings of about {}{}", counted(model.size[1], "sample"), at_rate)
-        : transformed_axes(model.steps) == 3
-            ? "volumes"
-            : fmt::format("{} {}", kind, format_shape({model.size.begin(), model.size.end()}));
+    std::string inputs = fmt::format("{} {}", kind, format_shape({model.size.begin(), model.size.end()}));
+    if (model.is_for_signals()) {
+        inputs = fmt::format("recordings of about {}{}", counted(model.size[1], "sample"), at_rate);
+    } else if (transformed_axes(model.steps) == 3) {
+        inputs = "volumes";
+    }
     say(fmt::format(
         "wrote {}, which {} by {} of {}{}", arguments.output,
         model.classes.empty()

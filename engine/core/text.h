@@ -50,7 +50,10 @@ inline std::string counted(std::int64_t count, std::string_view noun) {
 
 /// What messages call one input that has so many axes of space.
 inline const char* input_noun(std::int64_t space_axes) {
-    return space_axes == 1 ? "recording" : space_axes == 3 ? "volume" : "image";
+    if (space_axes == 1) {
+        return "recording";
+    }
+    return space_axes == 3 ? "volume" : "image";
 }
 
 /// As in "an image" or "a volume".

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <boost/spirit/home/x3.hpp>
 
+#include "engine/core/shape.h"
 #include "engine/core/text.h"
 #include "engine/io/file_names.h"
 #include "engine/io/staged_files.h"

@@ -51,13 +51,14 @@ Distance NoiseCorrection::corrected(const SynthesisTarget& target, const Tensor&
         forms.emplace_back(own.signature.paths[at % own.signature.paths.size()], keeps_units(request.steps));
     }
     const Index draws = target.options.noise ? target.options.noise->draw_count() : 0;
-    const Index at_once = std::max<Index>(power_of_two(20) / estimate.size(), 1);
+    const Index pixels = std::max<Index>(estimate.size(), 1);
+    const Index at_once = std::max<Index>(power_of_two(20) / pixels, 1);
     std::vector<double> noisy(forms.size());
     for (Index first = 0; first < draws; first += at_once) {
         Tensor sums = target.draw_noise(seed, {first, std::min(at_once, draws - first)}, job);
         with_type(sums.dtype(), [&]<class T>(T) {
             for (Index at = 0; T & sum : sums.values<T>()) {
-                sum += estimate.values<T>()[at++ % estimate.size()];
+                sum += estimate.values<T>()[at++ % pixels];
             }
         });
         const Tensor entries = executor_.compute(request, sums, job).values.converted(DType::Float64);

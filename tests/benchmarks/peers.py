@@ -1,4 +1,4 @@
-"""Times Scatterscope and its peers in turns, and prints the ratios of their best calls as a Markdown table."""
+"""Times Scatterscope and its peers in turns, and prints the ratios of their best calls as a table."""
 
 import argparse
 import ctypes

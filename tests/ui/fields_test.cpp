@@ -61,7 +61,7 @@ TEST_F(RealFieldsInTheWindow, SamplesOfAnotherSizeAreRefusedInPlaceAndRightOnesR
     EXPECT_THAT(visible_text("Synthesis/refusal"), HasSubstr("another size"));
     press("Ctrl+Shift+N");
     answer_dialog(folder.write("noise.npy", NoiseModel{{0.1}}.draw(field, 1, {0, 5})));
-    EXPECT_EQ(frame_after(12).report.options.noise.value().draw_count(), 5);
+    EXPECT_EQ(frame_after(12).report.options.noise.value_or(NoiseModel{}).draw_count(), 5);
     EXPECT_EQ(visible_text("Synthesis/noise_files"), "noise.npy");
     EXPECT_EQ(visible_text("Synthesis/refusal"), "");
 }

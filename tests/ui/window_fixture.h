@@ -16,7 +16,7 @@ namespace scatterscope::test {
 using ui::qt;
 
 /// GoogleTest's own regular expressions have no classes or alternatives on Windows.
-MATCHER_P(HasMatch, pattern, "") {
+MATCHER_P(HasMatch, pattern, "") {  // NOLINT(readability-identifier-naming): named as its matchers are.
     return qt(arg).contains(QRegularExpression(pattern, QRegularExpression::DotMatchesEverythingOption));
 }
 

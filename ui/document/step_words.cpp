@@ -5,12 +5,13 @@
 namespace scatterscope::ui {
 namespace {
 
-/// The step of `others` that stands for `step` of `steps`: the one of its kind with as many before it.
-const Step* counterpart(const Step& step, const std::vector<Step>& steps, const std::vector<Step>& others) {
+/// The step of `candidates` that stands for `step` of `steps`: the one of its kind with as many before it.
+const Step* counterpart(const Step& step, const std::vector<Step>& steps,
+                        const std::vector<Step>& candidates) {
     auto before = std::ranges::count(steps.data(), &step, step.definition, &Step::definition);
     const auto found = std::ranges::find_if(
-        others, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
-    return found != others.end() ? &*found : nullptr;
+        candidates, [&](const Step& each) { return each.definition == step.definition && before-- == 0; });
+    return found != candidates.end() ? &*found : nullptr;
 }
 
 QStringList own_settings(const std::vector<Step>& own, const std::vector<Step>& other) {

@@ -167,9 +167,9 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         const QString path = QDir::cleanPath(absolute_path(file));
         const std::string format = own_format_of(native(path));
         remember(path);
-        if (is_spreadsheet(path)) {
-            // Beside a folder, a spreadsheet is about its files.
-            with_folder || !seems_a_signal(path) ? void(labels = path) : void(images += path);
+        // Beside a folder, a spreadsheet is about its files.
+        if (is_spreadsheet(path) && (with_folder || !seems_a_signal(path))) {
+            labels = path;
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {

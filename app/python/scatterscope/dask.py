@@ -248,7 +248,8 @@ def _rows_of_files(
     if not folder.is_dir():
         raise Refusal(f"a worker cannot see the folder '{folder}'; put it where all of them can")
     _engine.check_backend(pipeline.backend, pipeline.device, reading["dtype"] == "float64")
-    wanted = _engine.FeatureRequest([], pipeline.steps, *reducing, reading, *pipeline._where())
+    reduction, log_floor = reducing
+    wanted = _engine.FeatureRequest([], pipeline.steps, reduction, log_floor, reading, *pipeline._where())
     if required_rate:
         wanted.require_rate(*required_rate)
     if required_voxels:

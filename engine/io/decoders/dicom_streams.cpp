@@ -224,22 +224,22 @@ public:
     /// Of the call that it is given.
     static std::vector<std::string> warnings_of(const std::function<void()>& decode) {
         std::vector<std::string> found;
-        const std::unique_ptr<void, void (*)(void*)> listening(warnings_ = &found,
-                                                               [](void*) { warnings_ = nullptr; });
+        const std::unique_ptr<void, void (*)(void*)> listening(listener = &found,
+                                                               [](void*) { listener = nullptr; });
         decode();
         return found;
     }
 
 protected:
     void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
-        if (warnings_ != nullptr) {
-            warnings_->emplace_back(event.getMessage().begin(), event.getMessage().end());
+        if (listener != nullptr) {
+            listener->emplace_back(event.getMessage().begin(), event.getMessage().end());
         }
     }
 
 private:
     // Only a pointer, since MinGW frees a thread's variables before it destroys them.
-    static inline thread_local std::vector<std::string>* warnings_ = nullptr;
+    static inline thread_local std::vector<std::string>* listener = nullptr;
 };
 
 struct RegisteredCodecs : Uncopyable {

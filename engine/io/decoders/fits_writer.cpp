@@ -38,13 +38,13 @@ struct FitsAxes {
     std::vector<Placement> placements;
 };
 
-/// Moves the reference pixel and scales the axes, in the main system of coordinates and in any alternative.
-void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& axes, int& status) {
+/// The kind of matrix of each system of coordinates, by the system's letter. PC has precedence over CD.
+std::map<std::string, std::string> matrices_of(const FitsResult& result, const FitsAxes& axes) {
     static const std::regex of_a_system(R"((CTYPE|CRPIX|CRVAL|CDELT)\d([A-Z]?) .*)");
     static const std::regex of_a_matrix(R"((CD|PC)\d_\d([A-Z]?) .*)");
     static const std::regex of_a_distortion("(A_ORDER|C[PQ]DIS|D2IM|CNPIX|(PC|CD)0).*");
     const bool resized = axes.placements[0].spacing != 1 || axes.placements[1].spacing != 1;
-    std::map<std::string, std::string> matrices;  // By the system's letter. PC has precedence over CD.
+    std::map<std::string, std::string> matrices;
     for (const std::string& card : result.source.cards) {
         std::smatch found;
         if (std::regex_match(card, found, of_a_system)) {
@@ -57,30 +57,41 @@ void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& 
                 "size; leave out the resizing");
         }
     }
+    return matrices;
+}
+
+/// Moves the reference pixel and scales the axis, in one system of coordinates. Axes count from 1.
+void move_axis(fitsfile* file, const FitsAxes& axes, std::size_t axis, const std::string& letter,
+               const std::string& matrix, int& status) {
     const auto update = [&](const std::string& key, double value) {
         fits_update_key_dbl(file, key.c_str(), value, -17, nullptr, &status);
     };
-    for (const auto& [letter, matrix] : matrices) {
-        for (std::size_t axis = 1; const Placement& placement : axes.placements) {
-            if (placement.first != 0 || placement.spacing != 1) {
-                const std::string key = fmt::format("CRPIX{}{}", axis, letter);
-                update(key, placement.sample_at(keyword(file, key.c_str(), 0) - 1) + 1);
-            }
-            for (std::size_t world = 1; placement.spacing != 1 && world <= axes.placements.size(); ++world) {
-                const std::string key = matrix.empty()
-                                            ? fmt::format("CDELT{}{}", axis, letter)
-                                            : fmt::format("{}{}_{}{}", matrix, world, axis, letter);
-                const double value = keyword(file, key.c_str(), world == axis && matrix != "CD" ? 1 : 0);
-                if (value != 0 && (world == axis || !matrix.empty())) {
-                    update(key, value * placement.spacing);
-                }
-            }
-            // Some files give both, for programs that do not read a matrix.
-            if (const std::string key = fmt::format("CDELT{}{}", axis, letter);
-                matrix == "CD" && placement.spacing != 1 && keyword(file, key.c_str(), 0) != 0) {
-                update(key, keyword(file, key.c_str(), 0) * placement.spacing);
-            }
-            ++axis;
+    const Placement& placement = axes.placements[axis - 1];
+    if (placement.first != 0 || placement.spacing != 1) {
+        const std::string key = fmt::format("CRPIX{}{}", axis, letter);
+        update(key, placement.sample_at(keyword(file, key.c_str(), 0) - 1) + 1);
+    }
+    if (placement.spacing == 1) {
+        return;
+    }
+    const std::string step = fmt::format("CDELT{}{}", axis, letter);
+    for (std::size_t world = 1; world <= axes.placements.size(); ++world) {
+        const std::string key = matrix.empty() ? step : fmt::format("{}{}_{}{}", matrix, world, axis, letter);
+        const double value = keyword(file, key.c_str(), world == axis && matrix != "CD" ? 1 : 0);
+        if (value != 0 && (world == axis || !matrix.empty())) {
+            update(key, value * placement.spacing);
+        }
+    }
+    // Some files give both, for programs that do not read a matrix.
+    if (matrix == "CD" && keyword(file, step.c_str(), 0) != 0) {
+        update(step, keyword(file, step.c_str(), 0) * placement.spacing);
+    }
+}
+
+void move_coordinates(fitsfile* file, const FitsResult& result, const FitsAxes& axes, int& status) {
+    for (const auto& [letter, matrix] : matrices_of(result, axes)) {
+        for (std::size_t axis = 1; axis <= axes.placements.size(); ++axis) {
+            move_axis(file, axes, axis, letter, matrix, status);
         }
     }
 }

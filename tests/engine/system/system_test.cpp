@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "engine/core/parallel.h"
+#include "engine/io/fingerprint.h"
 #include "engine/system/files.h"
 #include "engine/system/libraries.h"
 #include "engine/system/process.h"

@@ -21,8 +21,8 @@ __global__ void __launch_bounds__(block_threads, resident_blocks) run_items(cons
         Index plane = item;
         const Index column = take_digit(plane, counts.column);
         const Index row = take_digit(plane, counts.row);
-        call.kernel(plane, row,
-                    column);  // NOLINT(readability-suspicious-call-argument): kernels name their own.
+        // NOLINTNEXTLINE(readability-suspicious-call-argument): kernels name their own.
+        call.kernel(plane, row, column);
     }
 }
 
