@@ -57,6 +57,11 @@ add_pkg_config() {
   printf '%s\n' "Name: $1" Description: Version: "Libs: -L$prefix/lib -l$2" "Cflags: -I$prefix/include" >"$prefix/lib/pkgconfig/$1.pc"
 }
 
+highway() {
+  with_cmake -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF -DBUILD_SHARED_LIBS=OFF
+  cp -r hwy/contrib "$prefix/include/hwy" # We need only its headers, and its sorting is slow to compile.
+}
+
 fftw() {
   local precision
   for precision in OFF ON; do
@@ -96,7 +101,7 @@ qt() {
 library zlib by_hand z 'zlib.h zconf.h' './*.c'
 library bzip2 by_hand bz2 bzlib.h blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c
 library fmtlib with_cmake -DFMT_{DOC,TEST}=OFF -DBUILD_SHARED_LIBS=OFF
-library highway with_cmake -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF -DBUILD_SHARED_LIBS=OFF
+library highway highway
 library fftw3 fftw
 library liblbfgs by_hand lbfgs include/lbfgs.h -Iinclude lib/lbfgs.c
 library nlohmann-json3 with_cmake -DJSON_BuildTests=OFF

@@ -167,17 +167,18 @@ QStringList Opener::open_all_but_images(const QStringList& files) {
         const QString path = QDir::cleanPath(absolute_path(file));
         const std::string format = own_format_of(native(path));
         remember(path);
-        // Beside a folder, a spreadsheet is about its files.
-        if (is_spreadsheet(path) && (with_folder || !seems_a_signal(path))) {
-            labels = path;
+        if (is_spreadsheet(path)) {
+            // Beside a folder, a spreadsheet is about its files.
+            with_folder || !seems_a_signal(path) ? void(labels = path) : void(images += path);
         } else if (format == model_format) {
             model = path;
         } else if (Study::is_data_set(path)) {
             data_set += path;
         } else if (format == "scatterscope-profile") {
-            if (bench_.messages.attempt([&] { bench_.profiler.open(path); })) {
+            bench_.messages.attempt([&] {
+                bench_.profiler.open(path);
                 bench_.view.set_tab(TabId::Profiler);
-            }
+            });
         } else if (!format.empty() || path.endsWith(".json", Qt::CaseInsensitive)) {
             bench_.messages.attempt([&] { restore(SavedDocument::read(path), bench_); });
         } else {

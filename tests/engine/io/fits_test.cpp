@@ -111,7 +111,7 @@ TEST_F(Formats, AFitsImageIsChosenByItsNumberOrName) {
     const Cards named{{"EXTNAME", "'SCI'"}};
     const std::string path =
         folder.write("a.fits", image(8, named, big(0x3333, 2)) + extension(8, {}, big(0x6666, 2)) +
-                                   extension(8, {named[0], {"EXTVER", "2"}}, "\xFF\xFF"));
+                                   extension(8, {named[0], {"EXTVER", "2"}}, "\xFF\xFF")).string();
     for (const auto& [choice, level] :
          {std::pair{"[1]", 0.2}, {"[2]", 0.4}, {"[sci]", 0.2}, {"[SCI,2]", 1.0}}) {
         const Image chosen = read_image(path + choice, {.dtype = DType::Float64});
@@ -122,7 +122,7 @@ TEST_F(Formats, AFitsImageIsChosenByItsNumberOrName) {
         EXPECT_THAT(refusal_of([&] { read_input(path + choice, {}); }),
                     HasSubstr("choose [1] SCI, [2] or [3] SCI"));
     }
-    const std::string other = folder.write("a.pgm", "P2 1 1 1 1");
+    const std::string other = folder.write("a.pgm", "P2 1 1 1 1").string();
     EXPECT_THAT(refusal_of([&] { read_input(other + "[1]", {}); }), HasSubstr("only a FITS file"));
 }
 

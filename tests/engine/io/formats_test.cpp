@@ -202,7 +202,7 @@ TEST_F(Formats, ADamagedBmpIsRefusedOrInRange) {
 TEST_F(Formats, AGifsFramesAreLaidOverEachOther) {
     const std::array<GifColorType, 2> colours{{{51, 0, 255}, {255, 255, 0}}};
     ColorMapObject* const palette = GifMakeMapObject(2, colours.data());
-    GifFileType* const gif = EGifOpenFileName((folder / "a.gif").c_str(), false, nullptr);
+    GifFileType* const gif = EGifOpenFileName((folder / "a.gif").string().c_str(), false, nullptr);
     EGifPutScreenDesc(gif, 2, 1, 8, 0, palette);
     std::array<GifPixelType, 3> pixels{0, 0, 1};
     EGifPutImageDesc(gif, 0, 0, 2, 1, false, nullptr);

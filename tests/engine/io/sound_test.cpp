@@ -24,7 +24,7 @@ protected:
 
     std::filesystem::path write(const std::string& name, int format) {
         SF_INFO info{.samplerate = rate, .channels = 2, .format = format};
-        SNDFILE* const file = sf_open((folder / name).c_str(), SFM_WRITE, &info);
+        SNDFILE* const file = sf_open((folder / name).string().c_str(), SFM_WRITE, &info);
         EXPECT_NE(file, nullptr) << sf_strerror(nullptr);
         std::vector<double> values(2 * frames);
         for (Index at = 0; at < 2 * frames; ++at) {

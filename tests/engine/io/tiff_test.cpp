@@ -97,7 +97,7 @@ void write_page(TIFF* tiff, const Page& page) {
 class Tiff : public testing::Test {
 protected:
     std::filesystem::path write(const std::vector<Page>& pages, const char* mode = "w") {
-        TIFF* const tiff = TIFFOpen((folder / "a.tif").c_str(), mode);
+        TIFF* const tiff = TIFFOpen((folder / "a.tif").string().c_str(), mode);
         std::ranges::for_each(pages, [&](const Page& page) { write_page(tiff, page); });
         TIFFClose(tiff);
         return folder / "a.tif";

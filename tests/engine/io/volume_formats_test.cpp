@@ -27,7 +27,7 @@ protected:
 
     /// Each page is one row of two pixels, which hold its number.
     std::string tiff_stack(int pages, const std::string& description, float resolution = 1) {
-        TIFF* const tiff = TIFFOpen((folder / "stack").c_str(), "w");
+        TIFF* const tiff = TIFFOpen((folder / "stack").string().c_str(), "w");
         for (int page = 0; page < pages; ++page) {
             TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, 2);
             TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, 1);
