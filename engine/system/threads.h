@@ -21,8 +21,8 @@ std::optional<double> time_on_core_ms();
 /// How often this thread has gone to sleep, and how often its core was taken from it. Zero if not known.
 std::array<std::int64_t, 2> thread_switches();
 
-/// Holds this thread's helpers. It is emptied as the thread ends, while that can still wait for them. A
-/// forked child has none of them, so there it starts empty.
+/// Holds this thread's helpers. They end with it, or on Windows pass to a later thread. A forked child has
+/// none of them, so there it starts empty.
 std::shared_ptr<void>& helpers_of_this_thread();
 
 /// A mutex that a forked child never finds locked.

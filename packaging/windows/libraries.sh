@@ -57,6 +57,14 @@ add_pkg_config() {
   printf '%s\n' "Name: $1" Description: Version: "Libs: -L$prefix/lib -l$2" "Cflags: -I$prefix/include" >"$prefix/lib/pkgconfig/$1.pc"
 }
 
+# The compiler's package has only the half of this library that links.
+winpthreads() {
+  cd mingw-w64-libraries/winpthreads
+  ./configure --host=$target --disable-static
+  make -j "$(nproc)"
+  cp .libs/libwinpthread-1.dll "$prefix/bin"
+}
+
 highway() {
   with_cmake -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF -DBUILD_SHARED_LIBS=OFF
   cp -r hwy/contrib "$prefix/include/hwy" # We need only its headers, and its sorting is slow to compile.
@@ -98,6 +106,7 @@ qt() {
     -DQT_GENERATE_SBOM=OFF "$@"
 }
 
+library mingw-w64 winpthreads
 library zlib by_hand z 'zlib.h zconf.h' './*.c'
 library bzip2 by_hand bz2 bzlib.h blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c
 library fmtlib with_cmake -DFMT_{DOC,TEST}=OFF -DBUILD_SHARED_LIBS=OFF

@@ -34,7 +34,7 @@ cp "$checkout/resources/samples/chelsea.png" 'données 数据'
 left_out() {
   sed -n "/^\[$1\]/,/^\[/ s/^\([A-Z*][^ ]*\).*/\1/p" "$checkout/tests/packaging/not-on-windows.txt" | paste -sd:
 }
-export QT_QPA_FONTDIR=/usr/share/fonts/truetype/dejavu
+export WINEQT_QPA_FONTDIR=/usr/share/fonts/truetype/dejavu # Wine drops the variables of Qt that lack its own name in front.
 for tests in engine backend ui; do
   wine "$windows/${tests}_tests.exe" --gtest_brief=1 --gtest_filter="-$(left_out $tests)"
 done

@@ -1,5 +1,6 @@
 #include <QDir>
 #include <QProcess>
+#include <QStandardPaths>
 #include <csignal>
 #include <fstream>
 
@@ -104,7 +105,8 @@ Exit run_without_a_display(const QStringList& arguments) {
         environment.remove(name);
     }
     process.setProcessEnvironment(environment);
-    process.start(QCoreApplication::applicationDirPath() + "/scatterscope", arguments);
+    process.start(QStandardPaths::findExecutable("scatterscope", {QCoreApplication::applicationDirPath()}),
+                  arguments);
     process.waitForFinished();
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             process.readAll().toStdString()};

@@ -252,7 +252,7 @@ void Window::wait_for_result() const {
 }
 
 void Window::wait_for_image(const QString& path) const {
-    wait_until([&] { return window->bench().preview.outcome()->image->path == path; });
+    wait_until([&] { return window->bench().preview.outcome()->image->path == ui::absolute_path(path); });
 }
 
 }  // namespace scatterscope::test

@@ -96,6 +96,9 @@ protected:
 
     [[nodiscard]] QString data_home() const { return qt(home_ / "data"); }
 
+    /// It closes first, since on Windows a folder that it watches cannot be deleted.
+    void TearDown() override { window.reset(); }
+
     ScratchFolder folder;
     std::unique_ptr<ui::MainWindow> window;
 

@@ -162,8 +162,12 @@ void load(DcmFileFormat& file, const std::filesystem::path& path) {
     start_dcmtk();
     [[maybe_unused]] static const bool has_own_dictionary = load_own_dictionary();
     const OFCondition status = file.loadFile(std::filesystem::absolute(path).string().c_str());
-    if (OFString syntax; file.getMetaInfo()->findAndGetOFString(DCM_TransferSyntaxUID, syntax).good() &&
-                         !syntax.empty() && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown) {
+    // Only what was loaded is read, since a damaged file's lengths may be anything.
+    DcmElement* element = nullptr;
+    file.getMetaInfo()->findAndGetElement(DCM_TransferSyntaxUID, element);
+    if (OFString syntax; element != nullptr && element->valueLoaded() &&
+                         element->getOFString(syntax, 0).good() && !syntax.empty() &&
+                         DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown) {
         refuse_unsupported("DICOM", fmt::format("the transfer syntax {}", syntax.c_str()));
     }
     check_dicom(status);

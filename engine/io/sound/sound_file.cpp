@@ -86,8 +86,8 @@ void require_whole_chunk(const std::filesystem::path& path) {
     }
 }
 
-/// It cannot seek from the end. libmpg123 would then estimate the length of an MP3 file that states none, and
-/// libsndfile would stop reading there.
+/// It hides where the file ends. libmpg123 would otherwise estimate the length of an MP3 file that states
+/// none, and libsndfile would stop reading there.
 SF_VIRTUAL_IO reading_from_stream() {
     static constexpr auto of = [](void* stream) { return static_cast<std::filebuf*>(stream); };
     return {.get_filelen = [](void* stream) -> sf_count_t {
@@ -97,7 +97,9 @@ SF_VIRTUAL_IO reading_from_stream() {
                 return end;
             },
             .seek = [](sf_count_t offset, int whence, void* stream) -> sf_count_t {
-                return whence == SEEK_END ? std::streampos(-1)
+                // Later releases count the frames themselves, which they cannot do if a seek has failed.
+                const bool counts_frames = std::string_view(sf_version_string()) >= "libsndfile-1.2.1";
+                return whence == SEEK_END ? std::streampos(counts_frames ? 0 : -1)
                                           : of(stream)->pubseekoff(
                                                 offset, whence == SEEK_SET ? std::ios::beg : std::ios::cur);
             },

@@ -7,13 +7,14 @@
 namespace scatterscope::os {
 namespace {
 
-void WINAPI end_helpers(void* helpers) {
-    using Query = BOOLEAN(WINAPI*)();
-    const auto is_exiting = reinterpret_cast<Query>(
-        reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ntdll"), "RtlDllShutdownInProgress")));
-    if (is_exiting() == 0) {  // By then the helpers were ended, wherever they stood.
-        delete static_cast<std::shared_ptr<void>*>(helpers);
-    }
+struct Helpers : SLIST_ENTRY {
+    std::shared_ptr<void> team;
+};
+
+SLIST_HEADER without_an_owner;
+
+void WINAPI pass_on(void* helpers) {
+    InterlockedPushEntrySList(&without_an_owner, static_cast<Helpers*>(helpers));
 }
 
 }  // namespace
@@ -35,13 +36,14 @@ std::array<std::int64_t, 2> thread_switches() {
     return {};
 }
 
-// A thread_local would be destroyed under the loader's lock, which each helper needs in order to end.
+// A thread ends under locks that its helpers would need in order to end. So they stay, for the next thread.
 std::shared_ptr<void>& helpers_of_this_thread() {
-    static const DWORD slot = FlsAlloc(end_helpers);
+    static const DWORD slot = FlsAlloc(pass_on);
     if (FlsGetValue(slot) == nullptr) {
-        FlsSetValue(slot, new std::shared_ptr<void>);
+        auto* const idle = static_cast<Helpers*>(InterlockedPopEntrySList(&without_an_owner));
+        FlsSetValue(slot, idle != nullptr ? idle : new Helpers);
     }
-    return *static_cast<std::shared_ptr<void>*>(FlsGetValue(slot));
+    return static_cast<Helpers*>(FlsGetValue(slot))->team;
 }
 
 std::mutex& fork_safe_mutex() {

@@ -85,6 +85,12 @@ TEST_F(Formats, DicomThatIsCutOrHasOtherFramesThanDeclaredIsRefused) {
                 HasSubstr("frames number 2"));
 }
 
+TEST_F(Formats, ALengthInADamagedDicomHeaderIsNotTrusted) {
+    std::string file = dicom({});
+    file.replace(file.find("UI"), 8, "OL" + little(0, 2) + little(0xADAD'ADAC, 4));
+    EXPECT_THAT(refusal_of([&] { read(file); }), HasSubstr("damaged"));
+}
+
 constexpr std::uint32_t row_count = 0x00280010;
 constexpr std::uint32_t column_count = 0x00280011;
 

@@ -21,7 +21,7 @@ TEST(FileNames, AnyBytesBecomeJsonAndComeBack) {
         const std::string text = as_text(bytes);
         ASSERT_NO_THROW(std::ignore = Json(text).dump()) << text;
         ASSERT_EQ(text == bytes, Json::accept('"' + bytes + '"')) << text;
-        ASSERT_EQ(path_from_text(text).string(), bytes);
+        ASSERT_EQ(path_from_text(text).string(), os::names_are_bytes ? bytes : text);
     }
 }
 

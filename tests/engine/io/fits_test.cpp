@@ -110,8 +110,10 @@ TEST_F(Formats, LaterFitsImagesAreNotDroppedInSilence) {
 TEST_F(Formats, AFitsImageIsChosenByItsNumberOrName) {
     const Cards named{{"EXTNAME", "'SCI'"}};
     const std::string path =
-        folder.write("a.fits", image(8, named, big(0x3333, 2)) + extension(8, {}, big(0x6666, 2)) +
-                                   extension(8, {named[0], {"EXTVER", "2"}}, "\xFF\xFF")).string();
+        folder
+            .write("a.fits", image(8, named, big(0x3333, 2)) + extension(8, {}, big(0x6666, 2)) +
+                                 extension(8, {named[0], {"EXTVER", "2"}}, "\xFF\xFF"))
+            .string();
     for (const auto& [choice, level] :
          {std::pair{"[1]", 0.2}, {"[2]", 0.4}, {"[sci]", 0.2}, {"[SCI,2]", 1.0}}) {
         const Image chosen = read_image(path + choice, {.dtype = DType::Float64});
