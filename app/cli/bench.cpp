@@ -117,7 +117,7 @@ void require_targets(const Arguments& arguments) {
 }
 
 void require_named_runs(const Arguments& arguments, const std::vector<BenchmarkCase>& cases) {
-    if (std::max(arguments.baseline, std::ssize(arguments.names)) > std::ssize(cases)) {
+    if (std::max<Index>(arguments.baseline, std::ssize(arguments.names)) > std::ssize(cases)) {
         throw Refusal(fmt::format("there will be only {}, which is too few for --baseline or --name",
                                   counted(std::ssize(cases), "run")));
     }

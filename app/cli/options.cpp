@@ -319,6 +319,7 @@ std::string option_name(const std::string& key) {
 }
 
 void declare_program(CLI::App& program, Arguments& arguments) {
+    program.allow_windows_style_options(false);  // Or a path that starts with "/" would be an option there.
     program.formatter(std::make_shared<VerbatimFooter>());
     program.name("scatterscope-cli");
     program.description(

@@ -58,7 +58,8 @@ struct ChosenColumns {
 
     [[nodiscard]] Remedy remedy(const char* key) const {
         constexpr Index most_offered = 30;
-        return {key, {headings.begin(), headings.begin() + std::min(most_offered, std::ssize(headings))}};
+        return {key,
+                {headings.begin(), headings.begin() + std::min<Index>(most_offered, std::ssize(headings))}};
     }
 
     [[nodiscard]] Index named(const std::string& name, const char* key) const {

@@ -49,8 +49,8 @@ private:
     void enter(const fs::path& folder, const std::string& prefix) {
         std::error_code error;
         // A link back to a folder on the way here would never end.
-        const fs::path real = fs::canonical(folder, error);
-        if (std::ranges::count(trail_, real) > 0) {
+        if (std::ranges::any_of(
+                trail_, [&](const fs::path& above) { return fs::equivalent(above, folder, error); })) {
             return;
         }
         std::vector<fs::directory_entry> entries;
@@ -66,7 +66,7 @@ private:
         if (error) {
             images[Origin::User].push_back(prefix);
         }
-        trail_.push_back(real);
+        trail_.push_back(folder);
         for (const fs::directory_entry& entry : entries) {
             job_.check();
             visit(entry, prefix, names);
@@ -203,11 +203,11 @@ std::vector<std::string> Shard::of(const std::vector<std::string>& files) const 
 std::vector<std::uint32_t> shard_contents(const Listing& listing, Index count, const Job& job) {
     // Every shard does this, so it cannot read the whole folder.
     constexpr Index most_files = 1024;
-    const Index bytes = 64'000'000 / std::min(std::ssize(listing.images), most_files);
+    const Index bytes = 64'000'000 / std::min<Index>(std::ssize(listing.images), most_files);
     std::vector<std::uint32_t> contents(count);
     for (Index shard = 0; shard < count; ++shard) {
         const std::vector<std::string> files = Shard{shard + 1, count}.of(listing.images);
-        const Index samples = std::min(std::ssize(files), ceil_div(most_files, count));
+        const Index samples = std::min<Index>(std::ssize(files), ceil_div(most_files, count));
         for (Index sample = 0; sample < samples; ++sample) {
             job.check();
             const std::string& file = files[sample * std::ssize(files) / samples];

@@ -49,7 +49,7 @@ Spreadsheet::Spreadsheet(const std::string& text, char separator) {
     std::istringstream lines(text);
     for_each_csv_row(lines, separator, [&](CsvRow& row) {
         std::ranges::transform(row, row.begin(), plain_cell);
-        width = std::max(width, std::ssize(rows_.emplace_back(std::move(row))));
+        width = std::max<Index>(width, std::ssize(rows_.emplace_back(std::move(row))));
     });
 }
 

@@ -145,7 +145,7 @@ Image read_npy_values(std::istream& file, const NpyHeader& header, const AxisOrd
         with_type(options.dtype, [&]<class T>(T) {
             T* const result = tensor.values<T>().data();
             for (std::span<const double> rest = values; !rest.empty();) {
-                const Index run = std::min(target.left(), std::ssize(rest));
+                const Index run = std::min<Index>(target.left(), std::ssize(rest));
                 for (Index at = target.take(run); const double value : rest.first(run)) {
                     magnitude.include(value);
                     result[std::exchange(at, at + target.stride())] = static_cast<T>(value);

@@ -7,7 +7,8 @@ namespace {
 
 /// A few thousand rows tell as much as all, and whole maps must not take longer than their classifier.
 std::vector<Index> affordable(const DataSet& data, const std::vector<Index>& rows) {
-    std::vector<Index> chosen(std::min(std::ssize(rows), std::max<Index>(8'000'000 / data.columns(), 200)));
+    std::vector<Index> chosen(
+        std::min<Index>(std::ssize(rows), std::max<Index>(8'000'000 / data.columns(), 200)));
     for (std::size_t at = 0; at < chosen.size(); ++at) {
         chosen[at] = rows[(2 * at + 1) * rows.size() / (2 * chosen.size())];
     }
@@ -17,7 +18,7 @@ std::vector<Index> affordable(const DataSet& data, const std::vector<Index>& row
 AnomalyDetector fitted_to(const DataSet& data, const std::vector<Index>& all, const Job& job) {
     constexpr double least_variance = 1e-6;
     const std::vector<Index> rows = affordable(data, all);
-    const Index count = std::min({Index{8}, std::ssize(rows) / 8, data.columns() / 2});
+    const Index count = std::min<Index>({Index{8}, std::ssize(rows) / 8, data.columns() / 2});
     AnomalyDetector detector;
     detector.scaling = Scaling(data, all);
     // A feature that never varied must count when it does.

@@ -130,7 +130,7 @@ DataSet Canvas::painted_rows(const Strokes& strokes) const {
     Index used = 0;
     for (std::set<Index>& places : painted) {
         std::erase_if(places, [&](Index place) { return !std::ranges::binary_search(defined_, place); });
-        most = std::max(most, std::ssize(places));
+        most = std::max<Index>(most, std::ssize(places));
         used += places.empty() ? 0 : 1;
     }
     if (used < 2 || defined_.size() < 2) {

@@ -37,7 +37,7 @@ void set_size(Shape& shape, const std::string& value, Index transformed) {
         throw Refusal(
             fmt::format("size must be one number or rows x columns, as in 224x160, not '{}'", value));
     }
-    const Index axes = std::max(
+    const Index axes = std::max<Index>(
         std::ssize(sides),
         std::min<Index>(std::ssize(shape) - 2, sides.size() == 1 ? std::max<Index>(transformed, 2) : 2));
     for (Index axis = 0; axis < axes; ++axis) {

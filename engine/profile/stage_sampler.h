@@ -42,7 +42,7 @@ public:
         }
         for (const Stage& stage : run.stages) {
             if (stage.key.order != StageKey::none) {
-                run.order_ms.resize(std::max(std::ssize(run.order_ms), stage.key.order + 1));
+                run.order_ms.resize(std::max<Index>(std::ssize(run.order_ms), stage.key.order + 1));
                 run.order_ms[stage.key.order] += stage.ms;
             }
         }

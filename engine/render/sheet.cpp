@@ -127,7 +127,7 @@ std::vector<SheetLayout> paginate(const std::vector<SheetSection>& sections,
             }
             const Index taken = std::clamp<Index>((room - heading) / row_height(metrics), 1, rows);
             piece.tiles.assign(rest.begin(),
-                               rest.begin() + std::min(taken * section.columns(), std::ssize(rest)));
+                               rest.begin() + std::min<Index>(taken * section.columns(), std::ssize(rest)));
             pages.back().push_back(piece);
             room -= heading + taken * row_height(metrics);
         }

@@ -90,7 +90,7 @@ private:
             std::ranges::transform(units, nearest.begin(), [&](Index other) {
                 return std::pair((sketches_.col(other) - sketches_.col(unit)).squaredNorm(), other);
             });
-            Index count = std::min(room_[unit], std::ssize(units) - 1);
+            Index count = std::min<Index>(room_[unit], std::ssize(units) - 1);
             std::ranges::partial_sort(nearest, nearest.begin() + count + 1);
             while (count > 0 && 4 * nearest[count - 1].first >= nearest[count].first) {
                 --count;

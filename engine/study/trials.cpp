@@ -37,7 +37,7 @@ std::vector<BenchmarkCase> cases_of(const Request& base, std::vector<Sweep>& swe
         } else if (sweep.key.starts_with("pool.") &&
                    std::ranges::count(sweep_keys(steps), "pool.size") == 0) {
             const Index transform = position_of(StepRole::Transform, steps);
-            steps.insert(steps.begin() + std::min(transform + 1, std::ssize(steps)),
+            steps.insert(steps.begin() + std::min<Index>(transform + 1, std::ssize(steps)),
                          parse_step("pool:mode=avg,size=2").with("dims", dims));
         } else if (sweep.key == "resize.mode" && std::ranges::count(sweep_keys(steps), sweep.key) == 0) {
             throw Refusal("the images keep their own size, so none is interpolated; give them a size first");

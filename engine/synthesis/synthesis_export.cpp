@@ -250,7 +250,7 @@ std::vector<fs::path> SynthesisOutput::write(const SynthesisReport& report, cons
     const Index each = images_in_a_file();
     written.resize(ceil_div(std::ssize(report.syntheses), each));
     for (std::span<const Synthesis> rest = report.syntheses; const fs::path& file : written) {
-        const std::span<const Synthesis> syntheses = rest.first(std::min(each, std::ssize(rest)));
+        const std::span<const Synthesis> syntheses = rest.first(std::min<Index>(each, std::ssize(rest)));
         rest = rest.subspan(syntheses.size());
         Result result{.request = report.request, .values = stacked_images(syntheses)};
         result.signature = result.values.shape();

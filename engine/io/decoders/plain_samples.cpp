@@ -69,7 +69,7 @@ Index skip(const std::function<Index(std::span<char>)>& read, Index most) {
     std::vector<char> piece(1 << 16);
     Index done = 0;
     for (Index count = 1; count > 0 && done < most; done += count) {
-        count = read(std::span(piece).first(std::min(most - done, std::ssize(piece))));
+        count = read(std::span(piece).first(std::min<Index>(most - done, std::ssize(piece))));
     }
     return done;
 }

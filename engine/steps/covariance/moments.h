@@ -10,6 +10,8 @@
 // A wavelet has a square matrix of products, one for each pair of those signals. Two fields or two moduli
 // give ⟨(a∗ψ)·conj(b∗ψ)⟩, and a field with a modulus gives ⟨(a∗ψ)·b⟩.
 
+#include <cstddef>
+
 #include "engine/core/complex_pair.h"
 
 namespace scatterscope {
