@@ -13,7 +13,7 @@ unless_current $libcxx make_libcxx /dev/null
 
 # Debian's C++ libraries are built for libstdc++. So GoogleTest and fmt are compiled here, and the modules that need
 # Boost, DCMTK or OpenCV are compiled but cannot be loaded.
-export CXX=clang++-$tidy_version CXXFLAGS="-nostdinc++ -isystem $PWD/$libcxx/include/c++/v1 -DFMT_HEADER_ONLY -DBOOST_NO_CXX98_FUNCTION_BASE"
+export CC=clang-$tidy_version CXX=clang++-$tidy_version CXXFLAGS="-nostdinc++ -isystem $PWD/$libcxx/include/c++/v1 -DFMT_HEADER_ONLY -DBOOST_NO_CXX98_FUNCTION_BASE"
 mkdir -p build/clang/runtime && cp -P $libcxx/lib/libc++* build/clang/runtime # Without conda's other libraries.
 export LDFLAGS="-stdlib=libc++ -L$PWD/build/clang/runtime -Wl,-rpath,$PWD/build/clang/runtime"
 cmake -S /usr/src/googletest -B build/clang/googletest -G Ninja --install-prefix "$PWD/build/clang/googletest" >/dev/null

@@ -14,7 +14,7 @@ make_zig() {
 unless_current build/zig make_zig packaging/python/zig.txt
 export ZIG_GLOBAL_CACHE_DIR=$PWD/build/zig/cache
 
-CXX=$PWD/build/zig/c++ CXXFLAGS='-DFMT_HEADER_ONLY -DBOOST_NO_CXX98_FUNCTION_BASE -idirafter /usr/include' cmake --preset release -B build/macos \
+CXX=$PWD/build/zig/c++ CXXFLAGS='-DFMT_HEADER_ONLY -DBOOST_NO_CXX98_FUNCTION_BASE -idirafter /usr/include -Wno-unused-command-line-argument' cmake --preset release -B build/macos \
   -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCMAKE_LIBRARY_ARCHITECTURE="$(c++ -print-multiarch)" \
   -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_INSTALL_NAME_TOOL=true -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g0 -DNDEBUG' \
   -DSCATTERSCOPE_{WINDOW,TESTS,CUDA,ONEDNN}=OFF >/dev/null
