@@ -24,8 +24,8 @@ ninja -C build/macos -k 0 -j "$(nproc)" "${objects[@]}"
 
 cd build/macos
 ../zig/c++ -o scatterscope-cli -Wl,-undefined,dynamic_lookup "${objects[@]}"
-"llvm-objdump-$clang_version" --file-headers scatterscope-cli | grep -F 'mach-o arm64'
-"llvm-nm-$clang_version" -m --undefined-only scatterscope-cli | grep -F 'dynamically looked up' >missing.txt
+"llvm-readobj-$clang_version" --file-header scatterscope-cli | grep -F 'Mach-O arm64'
+"llvm-nm-$clang_version" -m --undefined-only scatterscope-cli | grep -vF '(from libSystem)' >missing.txt
 if grep -vE ' (_fftwf?_|__ZN3hwy|_lbfgs|_gz|_crc32)' missing.txt; then
   exit 1
 fi
