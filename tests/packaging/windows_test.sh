@@ -7,6 +7,8 @@ linux=$(readlink -f "$3")/bin
 # shellcheck source=tests/packaging/scratch.sh
 source "$(dirname "$0")/scratch.sh"
 trap 'wineserver --kill; rm -rf "$scratch"' EXIT
+wineserver --kill || true # The build may have left one.
+wineserver --wait
 wineserver --persistent
 
 unzip -q "$zip"
