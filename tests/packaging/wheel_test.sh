@@ -24,7 +24,8 @@ has_no_foreign_search_path "$packages/scatterscope"
 
 # Each bundled library, and each that lends a header, has its copyright file here, and any text that this points to.
 licences=$(echo "$packages"/scatterscope-*/licenses)
-grep -rhoP '^#include <\K(?!opencv|oneapi|cu|nanobind|scatterscope|sys/)[^>]*[./][^>]*' "$checkout"/{engine,app/python} >borrowed
+grep -rhoP '^#include <\K(?!opencv|oneapi|cu|nanobind|scatterscope|sys/)[^>]*[./][^>]*' \
+  --exclude-dir={macos,windows} "$checkout"/{engine,app/python} >borrowed
 find "$packages/scatterscope.libs" -type f -printf '%f\n' | sed -E 's/-[0-9a-f]{8}\././' >>borrowed
 dpkg-query -S '/usr/include/*' '*/lib/*.so*' >installed
 find "$licences" -type f -exec md5sum {} + >carried
