@@ -18,7 +18,7 @@ std::vector<Index> affordable(const DataSet& data, const std::vector<Index>& row
 AnomalyDetector fitted_to(const DataSet& data, const std::vector<Index>& all, const Job& job) {
     constexpr double least_variance = 1e-6;
     const std::vector<Index> rows = affordable(data, all);
-    const Index count = std::min<Index>({Index{8}, std::ssize(rows) / 8, data.columns() / 2});
+    const auto count = std::min<Index>({8, std::ssize(rows) / 8, data.columns() / 2});
     AnomalyDetector detector;
     detector.scaling = Scaling(data, all);
     // A feature that never varied must count when it does.
