@@ -92,7 +92,8 @@ def print_cases(profile: Profile, cases: list[Case], columns: list[str], threads
             ratios[name].append(found.ratio)
             peer = f", against {found.peer}" if has_choice else ""
             cells.append(f"{rounded(found.ratio)}× ({rounded(found.our_ms)} ms{peer})")
-        print_row(spell(base.shape).replace("x", "×"), f"`{base.step_text()}`", *cells)
+        step = base.step_text().replace(",", ", ")  # So that a long one wraps.
+        print_row(spell(base.shape).replace("x", "×"), f"`{step}`", *cells)
     if len(cases) > 1:
         print_row("geometric mean", "", *(f"{rounded(geometric_mean(each))}×" for each in ratios.values()))
 
