@@ -15,6 +15,7 @@ class Case:
     indices: bool = False
     backward: bool = False
     dtype: str = "float32"
+    threads: int = 2
 
     def step_text(self) -> str:
         return f"{self.step}:" + ",".join(f"{key}={spell(value)}" for key, value in self.settings.items())
@@ -27,6 +28,7 @@ class Case:
             "with_indices": self.indices,
             "backward": self.backward,
             "dtype": self.dtype,
+            "threads": self.threads,
         }
 
 

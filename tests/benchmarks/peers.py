@@ -20,7 +20,7 @@ from scatterscope import Profile
 
 SUITES = ("scatter", "signals", "volumes", "covariance", "pool", "resize", "net")
 COLUMNS: dict[str, dict[str, Any]] = {
-    "one-thread": {},
+    "one-thread": {"threads": 1},
     "gradient": {"backward": True},
     "float64": {"dtype": "float64"},
 }
@@ -53,13 +53,13 @@ class Timing:
     ratio: float
 
 
-def timing(profile: Profile, case: Case, calls: dict[str, Call], threads: int) -> Timing:
+def timing(profile: Profile, case: Case, calls: dict[str, Call]) -> Timing:
     """Against the fastest of the calls."""
-    torch.set_num_threads(threads)
-    cv2.setNumThreads(threads)
+    torch.set_num_threads(case.threads)
+    cv2.setNumThreads(case.threads)
     for call in calls.values():
         warm_up(call)
-    runs = profile.time(case.shape, case.step_text(), calls=calls, threads=threads, **case.options())
+    runs = profile.time(case.shape, case.step_text(), calls=calls, **case.options())
     if runs["cpu"].skipped:
         sys.exit(runs["cpu"].skipped)
     peer_ms, peer = min((min(runs[name].samples_ms), name) for name in calls)
@@ -77,7 +77,8 @@ def rounded(value: float) -> str:
     return f"{value:.0f}" if value >= 10 else f"{value:#.2g}"
 
 
-def print_cases(profile: Profile, cases: list[Case], columns: list[str], threads: int) -> None:
+def print_cases(profile: Profile, cases: list[Case], columns: list[str]) -> None:
+    threads = cases[0].threads
     names = ["one thread" if threads == 1 else f"{threads} threads", *columns]
     print_row("input", "step", *(name.replace("-", " ") for name in names))
     print_row("---", "---", *["---:"] * len(names))
@@ -88,7 +89,7 @@ def print_cases(profile: Profile, cases: list[Case], columns: list[str], threads
             case = replace(base, **COLUMNS.get(name, {}))
             calls = dict(peer_calls(case))
             has_choice = len(calls) > 1
-            found = timing(profile, case, calls, 1 if name == "one-thread" else threads)
+            found = timing(profile, case, calls)
             ratios[name].append(found.ratio)
             peer = f", against {found.peer}" if has_choice else ""
             cells.append(f"{rounded(found.ratio)}× ({rounded(found.our_ms)} ms{peer})")
@@ -98,11 +99,11 @@ def print_cases(profile: Profile, cases: list[Case], columns: list[str], threads
         print_row("geometric mean", "", *(f"{rounded(geometric_mean(each))}×" for each in ratios.values()))
 
 
-def print_variants(profile: Profile, cases: list[Case], threads: int) -> None:
+def print_variants(profile: Profile, cases: list[Case]) -> None:
     ratios = defaultdict(list)
     for base in (case for case in cases if math.prod(case.shape) < MOST_VALUES_OF_A_VARIANT):
         for name, case in variants(base):
-            ratios[name].append(timing(profile, case, {"PyTorch": torch_call(case)}, threads).ratio)
+            ratios[name].append(timing(profile, case, {"PyTorch": torch_call(case)}).ratio)
     print_row("variant", "lowest ratio", "geometric mean")
     print_row("---", "---:", "---:")
     for name, each in ratios.items():
@@ -125,12 +126,16 @@ def main() -> None:
 
     profile = Profile()
     cases = [
-        case for case in suite(options.suite) if options.only in f"{spell(case.shape)} {case.step_text()}"
+        replace(case, threads=options.threads)
+        for case in suite(options.suite)
+        if options.only in f"{spell(case.shape)} {case.step_text()}"
     ]
+    if not cases:
+        parser.error(f"no case holds '{options.only}'")
     if options.variants:
-        print_variants(profile, cases, options.threads)
+        print_variants(profile, cases)
     else:
-        print_cases(profile, cases, options.also, options.threads)
+        print_cases(profile, cases, options.also)
     if options.output:
         profile.save(options.output)
 

@@ -85,6 +85,7 @@ TEST_F(Formats, DicomThatIsCutOrHasOtherFramesThanDeclaredIsRefused) {
                 HasSubstr("frames number 2"));
 }
 
+// The sanitizers fail it if that length is allocated.
 TEST_F(Formats, ALengthInADamagedDicomHeaderIsNotTrusted) {
     std::string file = dicom({});
     file.replace(file.find("UI"), 8, "OL" + little(0, 2) + little(0xADAD'ADAC, 4));
