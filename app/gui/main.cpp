@@ -2,7 +2,6 @@
 #include <QCommandLineParser>
 #include <QIcon>
 #include <algorithm>
-#include <iostream>
 #include <span>
 
 #include "engine/core/installation.h"
@@ -65,7 +64,7 @@ int main(int argc, char** argv) {
             throw Refusal("there is no display; set DISPLAY, or use scatterscope-cli, which needs none");
         }
     } catch (const Refusal& refusal) {
-        std::cerr << "scatterscope: " << refusal.what() << '\n';
+        os::show_error(std::string("scatterscope: ") + refusal.what());
         return refused;
     }
     ui::MainWindow window(parser.positionalArguments(), steps);

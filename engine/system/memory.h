@@ -25,7 +25,7 @@ void release_freed_memory();
 
 double resident_bytes();
 
-/// Where the peak cannot be reset, `peak_resident_bytes` is the same as `resident_bytes`.
+/// On macOS, `peak_resident_bytes` is the same as `resident_bytes`.
 void reset_peak();
 double peak_resident_bytes();
 

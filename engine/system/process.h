@@ -15,6 +15,9 @@ const std::atomic<bool>& catch_interrupts();
 
 bool errors_go_to_a_terminal();
 
+/// On standard error, or in a message box if the program has none, as the window's on Windows.
+void show_error(const std::string& message);
+
 /// False where a window would need a display server that the environment does not name.
 bool has_display();
 

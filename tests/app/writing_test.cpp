@@ -25,7 +25,10 @@ protected:
         const std::string before = read_file(folder / name);
         const std::vector<std::string> names = folder.names();
         EXPECT_EQ(run(command), 2) << command;
-        EXPECT_THAT(errors(), testing::AllOf(HasSubstr(name), HasSubstr("would be lost")));
+        EXPECT_THAT(errors(), HasSubstr("would be lost"));
+        std::string message = errors();
+        std::ranges::replace(message, '\\', '/');  // Windows's separator.
+        EXPECT_THAT(message, HasSubstr(name));
         EXPECT_EQ(read_file(folder / name), before) << command;
         EXPECT_EQ(folder.names(), names);
     }

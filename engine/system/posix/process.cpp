@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 
@@ -36,6 +37,10 @@ const std::atomic<bool>& catch_interrupts() {
 
 bool errors_go_to_a_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+void show_error(const std::string& message) {
+    std::fprintf(stderr, "%s\n", message.c_str());
 }
 
 void set_default_variable(const char* name, const char* value) {

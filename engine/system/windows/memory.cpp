@@ -6,9 +6,21 @@
 #include <psapi.h>
 
 #include <algorithm>
+#include <atomic>
 #include <vector>
 
 namespace scatterscope::os {
+namespace {
+
+constexpr std::size_t alignment = 64;
+
+/// The heap hands a block of this size back to the system as soon as it is freed.
+constexpr std::size_t large_block_bytes = 1 << 20;
+
+/// Windows's own peak cannot be reset, so this one is noted whenever the memory is about to fall.
+std::atomic<double> noted_peak = 0;
+
+}  // namespace
 
 double installed_bytes() {
     MEMORYSTATUSEX status{.dwLength = sizeof(status)};
@@ -40,10 +52,15 @@ double last_level_cache_bytes() {
 }
 
 void* allocate_aligned(std::size_t bytes) {
-    return _aligned_malloc(std::max<std::size_t>(bytes, 1), 64);
+    return _aligned_malloc(std::max<std::size_t>(bytes, 1), alignment);
 }
 
 void free_aligned(void* memory) {
+    if (memory != nullptr && _aligned_msize(memory, alignment, 0) >= large_block_bytes) {
+        const double now = resident_bytes();
+        for (double noted = noted_peak; noted < now && !noted_peak.compare_exchange_weak(noted, now);) {
+        }
+    }
     _aligned_free(memory);
 }
 
@@ -57,10 +74,12 @@ double resident_bytes() {
     return static_cast<double>(counters.WorkingSetSize);
 }
 
-void reset_peak() {}
+void reset_peak() {
+    noted_peak = 0;
+}
 
 double peak_resident_bytes() {
-    return resident_bytes();
+    return std::max(noted_peak.load(), resident_bytes());
 }
 
 }  // namespace scatterscope::os

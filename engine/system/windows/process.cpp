@@ -52,6 +52,14 @@ bool errors_go_to_a_terminal() {
     return is_console(STD_ERROR_HANDLE);
 }
 
+void show_error(const std::string& message) {
+    if (GetFileType(GetStdHandle(STD_ERROR_HANDLE)) == FILE_TYPE_UNKNOWN) {
+        MessageBoxA(nullptr, message.c_str(), "Scatterscope", MB_ICONERROR);
+    } else {
+        std::fprintf(stderr, "%s\n", message.c_str());
+    }
+}
+
 bool has_display() {
     return true;
 }

@@ -73,6 +73,19 @@ TEST(Measure, KeepsSetUpFirstCallWarmUpAndSamplesApart) {
     EXPECT_THAT(stage_names(run), ElementsAre("resize", "pool", "idle", "scheduling"));
 }
 
+TEST(MemoryWatch, SeesWhatWasFreedAndNothingFromBeforeIt) {
+    const auto fill_and_free = [](Index bytes) {
+        Buffer<char> block(bytes);
+        for (volatile char& byte : block.span()) {
+            byte = 1;
+        }
+    };
+    fill_and_free(160'000'000);
+    const MemoryWatch memory;
+    fill_and_free(40'000'000);
+    EXPECT_NEAR(memory.peak_growth_bytes(), 50e6, 15e6);  // The sanitizers add an eighth.
+}
+
 TEST(Measure, CountsOnlyTheIndicesThatAreComputed) {
     Benchmark benchmark = benchmark_on({1, 1, 8, 8}, {"pool:kernel=2", "pool:kernel=2"});
     constexpr Index value_bytes = Index{4} * (64 + 16 + 16 + 4);
