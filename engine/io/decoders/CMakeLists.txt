@@ -15,7 +15,7 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-foreach(library cfitsio libexif libopenjp2 libwebpdemux)
+foreach(library cfitsio libexif libwebpdemux)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET GLOBAL ${library})
 endforeach()
 foreach(part dcmdata dcmjpeg dcmjpls oflog ofstd)
@@ -27,12 +27,16 @@ target_link_libraries(scatterscope_dcmtk INTERFACE ${dcmtk})
 # conda-forge's nifticlib is the one in ITK.
 find_path(NIFTI_INCLUDE_DIR nifti1_io.h PATH_SUFFIXES nifti ITK-5.4 REQUIRED)
 find_library(NIFTI_LIBRARY NAMES niftiio ITKniftiio-5.4 NAMES_PER_DIR REQUIRED)
+# That package writes over OpenJPEG's file for pkg-config.
+find_path(OPENJPEG_INCLUDE_DIR openjpeg.h PATH_SUFFIXES openjpeg-2.5 REQUIRED)
+find_library(OPENJPEG_LIBRARY openjp2 REQUIRED)
 find_path(GEMMI_INCLUDE_DIR gemmi/ccp4.hpp REQUIRED)
 find_library(GEMMI_LIBRARY gemmi_cpp) # Early releases are only headers.
 
 add_decoder(bmp)
 add_decoder(dicom SOURCES dicom_slices.cpp dicom_streams.cpp dicom_values.cpp jpeg2000.cpp
-  LIBRARIES scatterscope_dcmtk PkgConfig::libopenjp2)
+  LIBRARIES scatterscope_dcmtk ${OPENJPEG_LIBRARY})
+target_include_directories(scatterscope_dicom SYSTEM PRIVATE ${OPENJPEG_INCLUDE_DIR})
 add_decoder(fits SOURCES fits_voxels.cpp fits_writer.cpp LIBRARIES PkgConfig::cfitsio Boost::iostreams)
 add_decoder(gif LIBRARIES GIF::GIF)
 add_decoder(jpeg LIBRARIES JPEG::JPEG PkgConfig::libexif)
