@@ -75,8 +75,8 @@ void Gaps::project(std::span<double> variables, const Tensor* data) const {
     const auto& [weights, offsets] = to_channels_;
     const Index components = shape_[1];
     for (const auto& [channels, holes] : partly_known_) {
-        Matrix known =
-            Eigen::Map<const Matrix>(weights.data(), std::ssize(offsets), components)(channels, Eigen::all);
+        Matrix known = Eigen::Map<const Matrix>(weights.data(), std::ssize(offsets), components)(
+            channels, Eigen::indexing::all);
         // In units of each channel's deviation, so that a faint one is not lost.
         const Eigen::VectorXd scales =
             known.rowwise().norm().unaryExpr([](double norm) { return norm > 0 ? 1 / norm : 0; });
