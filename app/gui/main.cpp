@@ -7,6 +7,7 @@
 #include "engine/core/installation.h"
 #include "engine/rivals/rivals.h"
 #include "engine/system/process.h"
+#include "ui/controls/theme.h"
 #include "ui/document/text.h"
 #include "ui/window/main_window.h"
 
@@ -67,6 +68,7 @@ int main(int argc, char** argv) {
         os::show_error(std::string("scatterscope: ") + refusal.what());
         return refused;
     }
+    ui::apply_theme(ui::Theme::System);
     ui::MainWindow window(parser.positionalArguments(), steps);
     window.show();
     return QApplication::exec();

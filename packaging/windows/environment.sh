@@ -20,6 +20,6 @@ build_for_windows() {
   # Windows finds a program's libraries in its own folder.
   mkdir -p build/windows/bin
   cp --update build/mingw/libraries/bin/*.dll build/mingw/tools/x86_64-w64-mingw32/lib/lib{gcc_s_seh-1,stdc++-6}.dll build/windows/bin
-  cp --update --recursive build/mingw/libraries/plugins/{platforms,styles,imageformats} build/windows/bin
+  cp --update --recursive build/mingw/libraries/plugins/{platforms,imageformats} build/windows/bin
   cmake --build build/windows --parallel "$(nproc)" --target scatterscope scatterscope-cli
 }

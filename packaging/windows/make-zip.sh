@@ -12,7 +12,7 @@ stage=$scratch/$name
 for component in programs cli modules; do
   cmake --install "$1" --prefix "$stage" --component $component >/dev/null
 done
-cp -r "$1"/bin/{platforms,styles,imageformats} "$stage/bin"
+cp -r "$1"/bin/{platforms,imageformats} "$stage/bin"
 # The libraries that those import, and then the ones that these do.
 while
   found=0

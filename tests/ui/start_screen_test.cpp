@@ -3,6 +3,7 @@
 #include <QScrollBar>
 
 #include "tests/ui/window_fixture.h"
+#include "ui/controls/card_button.h"
 #include "ui/window/start_screen.h"
 
 namespace scatterscope::test {
@@ -30,6 +31,25 @@ TEST_F(FirstStart, ShowsEveryCardAndIsSkippedOnceThereIsWorkToComeBackTo) {
     window->close();
     launch();
     EXPECT_FALSE(at_start());
+}
+
+TEST_F(FirstStart, ACardGrowsToHoldItsWords) {
+    const QString words =
+        "These are far too many words to fit into the two lines that a card has, in any font";
+    const ui::CardButton brief("open", "Title", "Few");
+    const ui::CardButton wordy("open", "Title", words);
+    EXPECT_GE(wordy.sizeHint().height(), brief.sizeHint().height() + brief.fontMetrics().height());
+}
+
+TEST_F(FirstStart, TheNextStartLooksForFilesWhereTheLastOneWas) {
+    open({image_file()});
+    press("Alt+Home");
+    click_card("Explore a sound");
+    wait_for_result();
+    window->close();
+    open();
+    press("Ctrl+O");
+    EXPECT_TRUE(file_dialog().directory().exists("own.npy"));
 }
 
 TEST_F(FirstStart, FilesOrStepsSkipIt) {

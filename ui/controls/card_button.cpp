@@ -13,12 +13,15 @@ CardButton::CardButton(const QString& icon, const QString& title, const QString&
     setAccessibleDescription(line);
     setAutoDefault(true);  // So that Return presses it.
     setAttribute(Qt::WA_Hover);
+    setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Minimum);  // A row is as tall as its tallest.
     setCursor(Qt::PointingHandCursor);
 }
 
 QSize CardButton::sizeHint() const {
     const int line = fontMetrics().height();
-    return {14 * line, 17 * line / 2};
+    const QRect words =
+        fontMetrics().boundingRect({0, 0, 12 * line, 0}, Qt::TextWordWrap, accessibleDescription());
+    return {14 * line, 13 * line / 2 + std::max(words.height(), 2 * line)};
 }
 
 void CardButton::paintEvent(QPaintEvent* /*event*/) {
@@ -42,7 +45,7 @@ void CardButton::paintEvent(QPaintEvent* /*event*/) {
     painter.drawPixmap(QRect((width() - side) / 2, qRound(1.1 * line), side, side), symbol);
 
     painter.setPen(quiet_colour(palette()));
-    painter.drawText(QRectF(line, 5.8 * line, width() - 2 * line, 3 * line),
+    painter.drawText(QRectF(line, 5.8 * line, width() - 2 * line, height()),
                      Qt::AlignHCenter | Qt::TextWordWrap, accessibleDescription());
     QFont large = in_bold(font());
     large.setPointSizeF(QFontInfo(large).pointSizeF() * 1.3);

@@ -1,6 +1,7 @@
 #include "ui/controls/theme.h"
 
 #include <QApplication>
+#include <QStyle>
 
 #include "ui/controls/common_widgets.h"
 
@@ -60,7 +61,16 @@ QPalette theme_palette(bool dark) {
 }
 
 void apply_theme(Theme theme) {
+    if (QApplication::style()->name().startsWith("windows")) {
+        QApplication::setStyle("Fusion");  // Windows's own styles ignore most of a palette.
+    }
     QApplication::setPalette(theme == Theme::System ? QPalette() : theme_palette(theme == Theme::Dark));
+    // A selection says which image, map or run is shown, so it must not fade when the focus leaves it.
+    QPalette palette = QApplication::palette();
+    for (const QPalette::ColorRole role : {QPalette::Highlight, QPalette::HighlightedText}) {
+        palette.setColor(QPalette::Inactive, role, palette.color(QPalette::Active, role));
+    }
+    QApplication::setPalette(palette);
 }
 
 QAction* make_pane_action(View& view, Pane pane, QObject* parent) {

@@ -118,6 +118,9 @@ QByteArray Opener::start(const QStringList& files, bool steps_given) {
     bench_.view.set_preferences(window.preferences);
     if (last && files.empty() && !steps_given) {
         restore(*last, bench_);
+        if (const auto own = std::ranges::find_if_not(recent_, is_made); own != recent_.end()) {
+            prompts_.start_in(QFileInfo(*own).path());
+        }
     } else {
         bench_.library.open_or({}, {bundled_photograph()});
         if (const QStringList images = open_all_but_images(files); !images.empty()) {

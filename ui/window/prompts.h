@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] QWidget& window() const { return window_; }
 
+    /// Each later dialog starts where the one before it ended.
+    void start_in(const QString& folder) { folder_ = folder; }
+
     void files(const QString& title, const QStringList& filters,
                const std::function<void(const QStringList&)>& use);
     void folder(const QString& title, const PathUser& use);
