@@ -14,9 +14,9 @@ export QEMU_CPU=cortex-a72 # Newer ones sign their pointers, which is slow to em
 cmake --preset release -DSCATTERSCOPE_WINDOW=OFF >/dev/null
 cmake --build --preset release --parallel "$(nproc)" --target engine_tests backend_tests app_tests
 build/release/bin/scatterscope-cli devices | grep -w neon
-# ThreadSanitizer does not run under qemu. Two tests would count qemu's memory as ours, and one allows two seconds.
+# ThreadSanitizer does not run under qemu. Four tests would count qemu's memory as ours, and two allow two seconds.
 ctest --preset release --parallel "$(nproc)" --timeout 1200 \
-  --exclude-regex '^Races|LimitHoldsForTheProcess|OverTheMemoryLimitGoThrough|AnInterruptKeepsTheBestImage'
+  --exclude-regex '^Races|LimitHoldsForTheProcess|OverTheMemoryLimit(GoThrough|IsStreamed)|ManyClassesKeepTo|Synthesize.AnInterrupt'
 
 # This PyTorch is for the CPU alone on Arm. Later ones bring gigabytes of CUDA.
 python3 -m venv --without-pip --system-site-packages build/python-env
