@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "engine/core/errors.h"
 #include "engine/io/staged_files.h"
@@ -40,14 +42,35 @@ void read_versioned_json(const std::filesystem::path& path, std::string_view for
 /// Refuses a document of another format, or of a version after this one.
 void require_version(const Json& json, std::string_view format, int version);
 
+/// Whether every integer in a `T` would get its number unchanged. The library would cut 1.5 or 1e99 to fit.
+template <class T>
+bool keeps_integers(const Json& json) {
+    if constexpr (std::integral<T> && !std::same_as<T, bool>) {
+        return json.is_number_unsigned()
+                   ? std::in_range<T>(json.get<std::uint64_t>())
+                   : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>());
+    } else if constexpr (requires { typename T::mapped_type; }) {
+        return std::ranges::all_of(json, keeps_integers<typename T::mapped_type>);
+    } else if constexpr (std::ranges::range<T> && !std::same_as<T, std::string> && !std::same_as<T, Json>) {
+        return std::ranges::all_of(json, keeps_integers<typename T::value_type>);
+    } else {
+        return true;
+    }
+}
+
 /// The value at `key`. Refuses, naming the key, if it is missing or of another type.
 template <class T>
 T field(const Json& json, const char* key) {
+    const auto refusal = [&](const char* fault) {
+        return Refusal(std::string("it is damaged: '") + key + fault);
+    };
     try {
+        if (!keeps_integers<T>(json.at(key))) {
+            throw refusal("' has the wrong type");
+        }
         return json.at(key).get<T>();
     } catch (const Json::exception&) {
-        throw Refusal(std::string("it is damaged: '") + key +
-                      (json.contains(key) ? "' has the wrong type" : "' is missing"));
+        throw refusal(json.contains(key) ? "' has the wrong type" : "' is missing");
     }
 }
 

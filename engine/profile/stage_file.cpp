@@ -158,8 +158,11 @@ std::vector<double> numbers(const Json& json, const char* key, double least) {
 }
 
 Shape lengths(const Json& json, const char* key) {
-    const std::vector<double> values = numbers(json, key, 1);
-    return {values.begin(), values.end()};
+    auto values = field_or<Shape>(json, key, {});
+    for (const Index value : values) {
+        require_range(static_cast<double>(value), 1, 1e15, key);
+    }
+    return values;
 }
 
 }  // namespace scatterscope

@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
-#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "engine/core/text.h"
 #include "engine/io/decoders/raster.h"
+#include "engine/io/json.h"
 
 namespace scatterscope {
 
@@ -96,13 +96,13 @@ TifffileArray::TifffileArray(std::string_view description) {
         }
     } else if (description.starts_with('{')) {
         static const std::regex only_in_python("NaN|Infinity");
-        const auto json = nlohmann::json::parse(
-            std::regex_replace(std::string(description), only_in_python, "0"), nullptr, false);
+        const auto json =
+            Json::parse(std::regex_replace(std::string(description), only_in_python, "0"), nullptr, false);
         try {
-            shape = json.at("shape").get<Shape>();
-            truncated = json.value("truncated", false);
-            axes = json.value("axes", "");
-        } catch (const nlohmann::json::exception&) {
+            shape = field<Shape>(json, "shape");
+            truncated = field_or(json, "truncated", false);
+            axes = field_or<std::string>(json, "axes", "");
+        } catch (const Refusal&) {
             return;  // Other programs write JSON there too.
         }
     }
