@@ -87,7 +87,8 @@ exif() {
 
 cfitsio() {
   truncate --size 0 f77_wrap?.c # Debian takes Fortran's header from another package.
-  with_cmake -DUSE_{CURL,BZIP2}=OFF -D{TESTS,UTILS}=OFF
+  # We read files on several threads. Without its locks, two of them can get the same slot in its table of files.
+  CFLAGS+=' -D_REENTRANT -pthread' with_cmake -DUSE_{CURL,BZIP2}=OFF -D{TESTS,UTILS}=OFF
 }
 
 lame() {
