@@ -96,13 +96,20 @@ TifffileArray::TifffileArray(std::string_view description) {
         }
     } else if (description.starts_with('{')) {
         static const std::regex only_in_python("NaN|Infinity");
-        const auto json =
-            Json::parse(std::regex_replace(std::string(description), only_in_python, "0"), nullptr, false);
+        // Not our ordered Json, which is quadratic in its keys and overflows the stack on deep nesting.
+        const auto json = nlohmann::json::parse(
+            std::regex_replace(std::string(description), only_in_python, "0"), nullptr, false);
+        const auto is_index = [](const nlohmann::json& length) {
+            return length.is_number() && keeps_integers<Index>(Json(length));
+        };
         try {
-            shape = field<Shape>(json, "shape");
-            truncated = field_or(json, "truncated", false);
-            axes = field_or<std::string>(json, "axes", "");
-        } catch (const Refusal&) {
+            if (!std::ranges::all_of(json.at("shape"), is_index)) {
+                return;
+            }
+            shape = json.at("shape").get<Shape>();
+            truncated = json.value("truncated", false);
+            axes = json.value("axes", "");
+        } catch (const nlohmann::json::exception&) {
             return;  // Other programs write JSON there too.
         }
     }

@@ -219,8 +219,10 @@ TEST_F(Tiff, PagesAreABatchWithoutThumbnailsAndAreNeverHalfRead) {
 }
 
 TEST_F(Tiff, AStackInOneDirectoryHasAllItsPages) {
+    const std::string nested = R"({"notes":)" + std::string(300'000, '[') + std::string(300'000, ']') +
+                               R"(,"shape":[2,1,2],"truncated":true})";
     for (const char* const description :
-         {"ImageJ=1.54\nimages=2\n", R"({"shape":[2,1,2],"gain":NaN,"truncated":true})"}) {
+         {"ImageJ=1.54\nimages=2\n", R"({"shape":[2,1,2],"gain":NaN,"truncated":true})", nested.c_str()}) {
         const Page both{.bits = 16,
                         .format = SAMPLEFORMAT_INT,
                         .rows = 2,
